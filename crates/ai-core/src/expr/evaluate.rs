@@ -1,0 +1,123 @@
+use glam::Vec3;
+
+use super::{Arithmetic, Expr, Field, Precision};
+use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
+
+/// Where an expression finds its values.
+pub(crate) trait Scope {
+    fn value(&self, key: KeyId) -> Value;
+
+    fn units_per_metre(&self) -> f32;
+
+    fn list(&self, _key: KeyId) -> &[Candidate] {
+        &[]
+    }
+
+    /// What a `for_each` variable stands for now.
+    fn candidate(&self, _variable: VariableId, _list: KeyId) -> Option<&Candidate> {
+        None
+    }
+
+    /// The truth that a planning problem gives a belief, whatever its keys say.
+    fn assumed(&self, _belief: BeliefId) -> Option<bool> {
+        None
+    }
+}
+
+impl Expr {
+    /// An unset `bool` is false.
+    pub(crate) fn truth(&self, scope: &impl Scope) -> bool {
+        match self {
+            Self::Belief(belief, body) => scope.assumed(*belief).unwrap_or_else(|| body.truth(scope)),
+            Self::Not(inner) => !inner.truth(scope),
+            Self::All(terms) => terms.iter().all(|term| term.truth(scope)),
+            Self::Any(terms) => terms.iter().any(|term| term.truth(scope)),
+            Self::IsSet(inner) => inner.plain_value(scope) != Value::Unset,
+            Self::Compare(comparison, pair) => comparison.holds(pair[0].number(scope), pair[1].number(scope)),
+            Self::Same(equal, pair) => {
+                let (left, right) = (pair[0].plain_value(scope), pair[1].plain_value(scope));
+                left != Value::Unset && right != Value::Unset && (left == right) == *equal
+            }
+            _ => self.number(scope).abs() > 0.0,
+        }
+    }
+
+    /// NaN if it is unset.
+    pub(crate) fn number(&self, scope: &impl Scope) -> f64 {
+        match self {
+            Self::Constant(number) => *number,
+            Self::Point(_) | Self::Key(_) | Self::Item { .. } => self.plain_value(scope).to_number(),
+            Self::Count(list) => scope.list(*list).len() as f64,
+            Self::Arithmetic(operation, precision, pair) => {
+                calculate(*operation, *precision, pair[0].number(scope), pair[1].number(scope))
+            }
+            Self::Negate(inner) => -inner.number(scope),
+            Self::Abs(inner) => inner.number(scope).abs(),
+            Self::Distance(pair) => match (pair[0].plain_value(scope), pair[1].plain_value(scope)) {
+                (Value::Vec3(from), Value::Vec3(to)) => distance(from, to, scope.units_per_metre()),
+                _ => f64::NAN,
+            },
+            Self::Belief(..)
+            | Self::Not(_)
+            | Self::All(_)
+            | Self::Any(_)
+            | Self::IsSet(_)
+            | Self::Compare(..)
+            | Self::Same(..) => f64::from(u8::from(self.truth(scope))),
+        }
+    }
+
+    /// The result as a key or a parameter of that type would hold it.
+    pub(crate) fn value(&self, scope: &impl Scope, kind: ValueType) -> Value {
+        match kind {
+            ValueType::Entity | ValueType::Vec3 => self.plain_value(scope),
+            _ => Value::from_number(self.number(scope), kind),
+        }
+    }
+
+    fn plain_value(&self, scope: &impl Scope) -> Value {
+        match *self {
+            Self::Point(point) => Value::Vec3(point),
+            Self::Key(key) => scope.value(key),
+            Self::Item { variable, list, field } => {
+                scope.candidate(variable, list).map_or(Value::Unset, |candidate| match field {
+                    Field::Entity => Value::Entity(candidate.entity),
+                    Field::Position => Value::Vec3(candidate.position),
+                    Field::Number(index) => Value::Float(candidate.fields[usize::from(index)]),
+                    Field::Flag(index) => Value::Bool(candidate.fields[usize::from(index)] != 0.0),
+                })
+            }
+            _ => Value::from_number(self.number(scope), ValueType::Float),
+        }
+    }
+}
+
+fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64) -> f64 {
+    // `f64::min` would drop a NaN, and treats ±0 differently from one processor to another.
+    let result = match operation {
+        _ if left.is_nan() || right.is_nan() => f64::NAN,
+        Arithmetic::Add => left + right,
+        Arithmetic::Subtract => left - right,
+        Arithmetic::Multiply => left * right,
+        Arithmetic::Divide => left / right,
+        Arithmetic::Min if right < left => right,
+        Arithmetic::Max if right > left => right,
+        Arithmetic::Min | Arithmetic::Max => left,
+    };
+    let rounded = match precision {
+        Precision::Exact => result,
+        Precision::Single => f64::from(result as f32),
+    };
+    if rounded.is_finite() { rounded } else { f64::NAN }
+}
+
+/// Summed in `f64`, so that the result is the same whichever axis is up.
+fn distance(from: Vec3, to: Vec3, units_per_metre: f32) -> f64 {
+    let [x, y, z] = [0, 1, 2].map(|axis| f64::from(from[axis]) - f64::from(to[axis]));
+    calculate(
+        Arithmetic::Divide,
+        Precision::Single,
+        (x * x + y * y + z * z).sqrt(),
+        f64::from(units_per_metre),
+    )
+}

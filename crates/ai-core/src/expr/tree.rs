@@ -1,0 +1,129 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::value::{BeliefId, KeyId, VariableId};
+
+/// An expression whose names are resolved and whose types agree.
+///
+/// Numbers, `bool`s (0 or 1) and enum values (their index) are all computed as `f64`, with NaN for unset.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expr {
+    /// A number, a `bool` or an enum value; NaN is `null`, of any type. A literal that meets a `float`
+    /// is already rounded to `f32`, so that `speed == 0.1` holds once 0.1 is written.
+    Constant(f64),
+    /// A `vec3` literal, as a parameter's default or argument.
+    Point(Vec3),
+    /// Any key but a list. `self` is a key too.
+    Key(KeyId),
+    Belief(BeliefId, Arc<Expr>),
+    /// Part of the candidate that a `for_each` variable stands for.
+    Item {
+        variable: VariableId,
+        list: KeyId,
+        field: Field,
+    },
+    /// The length of a list.
+    Count(KeyId),
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    IsSet(Box<Expr>),
+    /// Of two numbers, `bool`s or enum values.
+    Compare(Comparison, Box<[Expr; 2]>),
+    /// `==` (true) or `!=` (false) of two entities or two `vec3`s.
+    Same(bool, Box<[Expr; 2]>),
+    Arithmetic(Arithmetic, Precision, Box<[Expr; 2]>),
+    Negate(Box<Expr>),
+    Abs(Box<Expr>),
+    /// In metres.
+    Distance(Box<[Expr; 2]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Field {
+    Entity,
+    Position,
+    Number(u8),
+    Flag(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Comparison {
+    /// False if either side is unset, for `!=` too.
+    #[inline]
+    pub(crate) fn holds(self, left: f64, right: f64) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left.partial_cmp(&right).is_some_and(|order| order.is_ne()),
+            Self::Less => left < right,
+            Self::LessOrEqual => left <= right,
+            Self::Greater => left > right,
+            Self::GreaterOrEqual => left >= right,
+        }
+    }
+
+    /// The same test with its sides exchanged.
+    pub(crate) fn mirrored(self) -> Self {
+        match self {
+            Self::Equal | Self::NotEqual => self,
+            Self::Less => Self::Greater,
+            Self::LessOrEqual => Self::GreaterOrEqual,
+            Self::Greater => Self::Less,
+            Self::GreaterOrEqual => Self::LessOrEqual,
+        }
+    }
+}
+
+/// `clamp(x, low, high)` is `max(low, min(high, x))`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+}
+
+/// Arithmetic on `int`s is exact. With a `float` it rounds to `f32`, as the host's own would.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Precision {
+    Exact,
+    Single,
+}
+
+impl Expr {
+    /// The expressions directly inside this one. A belief's body counts.
+    pub(crate) fn operands(&self) -> &[Expr] {
+        match self {
+            Self::Constant(_) | Self::Point(_) | Self::Key(_) | Self::Item { .. } | Self::Count(_) => &[],
+            Self::Belief(_, body) => std::slice::from_ref(body),
+            Self::Not(inner) | Self::IsSet(inner) | Self::Negate(inner) | Self::Abs(inner) => {
+                std::slice::from_ref(inner)
+            }
+            Self::All(terms) | Self::Any(terms) => terms,
+            Self::Compare(_, pair)
+            | Self::Same(_, pair)
+            | Self::Arithmetic(_, _, pair)
+            | Self::Distance(pair) => &pair[..],
+        }
+    }
+
+    /// Visits every key that it can read, in the order written and with repeats.
+    pub(crate) fn for_each_key(&self, visit: &mut impl FnMut(KeyId)) {
+        if let Self::Key(key) | Self::Count(key) | Self::Item { list: key, .. } = self {
+            visit(*key);
+        }
+        self.operands().iter().for_each(|operand| operand.for_each_key(visit));
+    }
+}

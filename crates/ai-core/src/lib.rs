@@ -1,0 +1,8 @@
+//! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
+
+mod expr;
+mod model;
+mod value;
+
+pub use glam::Vec3;
+pub use value::{ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, Value, ValueType};

@@ -1,0 +1,84 @@
+use std::sync::Arc;
+
+use super::Node;
+use crate::expr::Expr;
+use crate::value::time::Micros;
+use crate::value::{KeyScope, Value, ValueType};
+
+/// An expression beside its text, which the debugger shows.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Formula {
+    pub text: Arc<str>,
+    pub expr: Expr,
+}
+
+/// A type with what its declaration adds.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Type {
+    pub kind: ValueType,
+    /// An enum's values.
+    pub values: Vec<String>,
+    /// A list's fields, each `Float` or `Bool`.
+    pub fields: Vec<(String, ValueType)>,
+    /// A `vec3` that an origin shift leaves alone.
+    pub is_direction: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Key {
+    pub name: String,
+    pub declared: Type,
+    pub scope: KeyScope,
+    pub default: Value,
+    /// Only on agent-scoped keys that are neither triggers nor lists. Such a key starts unset.
+    pub ask: Option<Ask>,
+    /// A reload removed it. Its id stays taken, so that the host's other handles keep their meaning.
+    pub retired: bool,
+}
+
+/// How the host is asked for a key's value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ask {
+    /// How long an answer serves.
+    pub max_age: Micros,
+    /// How long a query stays open.
+    pub timeout: Micros,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Belief {
+    pub name: String,
+    pub text: Arc<str>,
+    pub body: Arc<Expr>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Action {
+    pub name: String,
+    pub parameters: Vec<(String, Type)>,
+    /// The longest that its successor waits for the host to acknowledge a Stop.
+    pub slow_stop: Option<Micros>,
+    /// See [`Key::retired`].
+    pub retired: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SharedCooldown {
+    pub name: String,
+    pub scope: KeyScope,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Brain {
+    pub name: String,
+    pub body: BrainBody,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum BrainBody {
+    Runnable(Box<Node>),
+    /// It has this parameter with no default, so only a `run` can start it.
+    NeedsArgument(String),
+    /// See [`Key::retired`].
+    Retired,
+}

@@ -1,0 +1,60 @@
+macro_rules! index_id {
+    ($(#[$doc:meta])* $visibility:vis $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $visibility struct $name(pub(crate) u32);
+
+        impl $name {
+            /// Its place among its kind, from zero: an index for a table of your own.
+            #[inline]
+            $visibility const fn index(self) -> usize {
+                self.0 as usize
+            }
+
+            /// The id with that index. Whatever receives it checks that it exists.
+            #[inline]
+            $visibility const fn from_index(index: usize) -> Self {
+                Self(if index > u32::MAX as usize { u32::MAX } else { index as u32 })
+            }
+        }
+    };
+}
+
+index_id! {
+    /// A blackboard key of a library.
+    pub KeyId
+}
+index_id! {
+    /// An action that the host performs.
+    pub ActionId
+}
+index_id! {
+    /// A tree, a utility set or a GOAP domain that an agent can run.
+    pub BrainId
+}
+index_id! {
+    /// A named condition.
+    pub(crate) BeliefId
+}
+index_id! {
+    /// A cooldown that several nodes or agents share.
+    pub(crate) CooldownId
+}
+index_id! {
+    /// The rules of a GOAP domain, which all of its `run` sites share.
+    pub(crate) DomainId
+}
+index_id! {
+    /// A `for_each` variable, numbered within its root brain.
+    pub(crate) VariableId
+}
+
+/// The host's own name for something in its game. Wily compares it and hands it back, nothing more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(pub u64);
+
+impl From<u64> for EntityId {
+    fn from(id: u64) -> Self {
+        Self(id)
+    }
+}
