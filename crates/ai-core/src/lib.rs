@@ -2,6 +2,7 @@
 
 mod expr;
 mod model;
+mod utility;
 mod value;
 
 pub use glam::Vec3;
