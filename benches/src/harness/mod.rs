@@ -1,0 +1,146 @@
+//! Runs workloads and reports on them.
+//!
+//! A workload is a module with a function that prepares a [`Workload`], and an [`Entry`] in `main.rs`.
+//! Each of its runners does the whole job afresh when called, and fails if its answer is wrong.
+
+mod heap;
+mod options;
+mod report;
+mod target;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use cpu_time::ThreadTime;
+
+pub use heap::HeapMark;
+use options::Options;
+pub use target::Target;
+
+/// The name of the figure that [`HeapMark::bytes_for_each`] gives.
+pub const BYTES_PER_AGENT: &str = "bytes_per_agent";
+
+/// A workload that has not been prepared yet.
+pub struct Entry {
+    pub name: &'static str,
+    /// What `ns` is per.
+    pub unit: &'static str,
+    /// Does the untimed work that the runners share.
+    pub prepare: fn(Length) -> Result<Workload>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Length {
+    Full,
+    /// Under `--check`: only enough to check the answers, within a second or two.
+    Short,
+}
+
+pub struct Workload {
+    pub runners: Vec<Runner>,
+    pub targets: Vec<Target>,
+}
+
+/// One way to do a workload's job.
+pub struct Runner {
+    name: &'static str,
+    run: Box<dyn FnMut() -> Result<Sample>>,
+}
+
+impl Runner {
+    pub fn new(name: &'static str, run: impl FnMut() -> Result<Sample> + 'static) -> Self {
+        Self { name, run: Box::new(run) }
+    }
+}
+
+/// What one run measured.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    ns: f64,
+    figures: Vec<(&'static str, f64)>,
+}
+
+impl Sample {
+    /// A run that took `time` over that many of the workload's units.
+    pub fn new(time: Duration, units: usize) -> Self {
+        Self { ns: time.as_secs_f64() * 1e9 / units as f64, figures: Vec::new() }
+    }
+
+    /// Adds a figure to the table, and a field to the JSON.
+    pub fn with(mut self, name: &'static str, value: f64) -> Self {
+        self.figures.push((name, value));
+        self
+    }
+}
+
+/// Each runner's name, with its best sample.
+type Results = [(&'static str, Sample)];
+
+/// Does `work`, and adds the CPU time that this thread spent on it to `total`.
+pub fn timed<T>(total: &mut Duration, work: impl FnOnce() -> T) -> T {
+    let start = ThreadTime::now();
+    let result = work();
+    *total += start.elapsed();
+    result
+}
+
+pub fn main(entries: &'static [Entry]) -> ExitCode {
+    let options = match Options::parse(entries) {
+        Ok(Some(options)) => options,
+        Ok(None) => return ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            return ExitCode::from(2);
+        }
+    };
+    let mut status = ExitCode::SUCCESS;
+    for entry in &options.workloads {
+        if let Err(error) = run(entry, &options) {
+            eprintln!("error: {}: {error:#}", entry.name);
+            status = ExitCode::FAILURE;
+        }
+    }
+    status
+}
+
+fn run(entry: &Entry, options: &Options) -> Result<()> {
+    let Workload { mut runners, targets } = (entry.prepare)(options.length)?;
+    let names: Vec<_> = runners.iter().map(|runner| runner.name).collect();
+    runners.retain(|runner| {
+        options.runners.is_empty() || options.runners.iter().any(|name| name == runner.name)
+    });
+    ensure!(!runners.is_empty(), "no such runner; there are: {}", names.join(", "));
+
+    let results = best_of(options.rounds, &mut runners)?;
+    if options.length == Length::Short {
+        report::print_checked(entry, &results);
+        return Ok(());
+    }
+    let verdicts: Vec<_> = targets.iter().filter_map(|target| target.judge(&results)).collect();
+    if options.json {
+        report::print_json(entry, &results);
+    } else {
+        report::print_table(entry, &results, &verdicts);
+    }
+    for verdict in verdicts {
+        ensure!(verdict.is_met || !verdict.is_required, "the run is not valid: {verdict}");
+    }
+    Ok(())
+}
+
+/// The runners take turns, so that a slow spell of the machine falls on them all.
+fn best_of(rounds: u32, runners: &mut [Runner]) -> Result<Vec<(&'static str, Sample)>> {
+    let mut results: Vec<(_, Sample)> = Vec::new();
+    for _ in 0..rounds {
+        for (index, runner) in runners.iter_mut().enumerate() {
+            let sample = (runner.run)().context(runner.name)?;
+            match results.get_mut(index) {
+                None => results.push((runner.name, sample)),
+                Some((_, best)) if sample.ns < best.ns => *best = sample,
+                Some(_) => {}
+            }
+        }
+    }
+    Ok(results)
+}

@@ -1,0 +1,62 @@
+//! The command line.
+
+use std::num::NonZeroU32;
+
+use anyhow::{Context, Result, ensure};
+use lexopt::prelude::*;
+
+use super::{Entry, Length};
+
+const USAGE: &str = "\
+usage: wily-benches [WORKLOAD...] [OPTIONS]
+
+  --json         print a line of JSON for each runner
+  --rounds N     take the best of N runs (default 5)
+  --runner NAME  run only this runner, as under a profiler; may be repeated
+  --check        run each briefly, and check only its answers";
+
+pub(super) struct Options {
+    pub workloads: Vec<&'static Entry>,
+    /// None means all.
+    pub runners: Vec<String>,
+    pub rounds: u32,
+    pub length: Length,
+    pub json: bool,
+}
+
+impl Options {
+    /// `None` if help was asked for, and has been given.
+    pub fn parse(entries: &'static [Entry]) -> Result<Option<Self>> {
+        let names = entries.iter().map(|entry| entry.name).collect::<Vec<_>>().join(", ");
+        let mut options =
+            Self { workloads: Vec::new(), runners: Vec::new(), rounds: 5, length: Length::Full, json: false };
+        let mut parser = lexopt::Parser::from_env();
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Long("json") => options.json = true,
+                Long("rounds") => options.rounds = parser.value()?.parse::<NonZeroU32>()?.get(),
+                Long("runner") => options.runners.push(parser.value()?.string()?),
+                Long("check") => (options.length, options.rounds) = (Length::Short, 1),
+                Long("help") | Short('h') => {
+                    println!("{USAGE}\n\nworkloads: {names}");
+                    return Ok(None);
+                }
+                Value(name) => options.workloads.push(
+                    entries
+                        .iter()
+                        .find(|entry| name == entry.name)
+                        .with_context(|| format!("no workload is called {name:?}; there are: {names}"))?,
+                ),
+                _ => return Err(argument.unexpected().into()),
+            }
+        }
+        ensure!(
+            !options.json || options.length == Length::Full,
+            "--check has no figures for --json to print"
+        );
+        if options.workloads.is_empty() {
+            options.workloads.extend(entries);
+        }
+        Ok(Some(options))
+    }
+}

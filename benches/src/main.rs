@@ -1,0 +1,22 @@
+//! Wily's benchmarks. `docs/performance.md` has the method and the figures.
+
+mod guard;
+mod harness;
+mod hash;
+mod timers;
+mod utility;
+mod writes;
+
+use std::process::ExitCode;
+
+use harness::Entry;
+
+const WORKLOADS: &[Entry] = &[
+    Entry { name: "guard-calm", unit: "agent and frame", prepare: guard::calm },
+    Entry { name: "guard-busy", unit: "agent and frame", prepare: guard::busy },
+    Entry { name: "utility", unit: "decision", prepare: utility::workload },
+];
+
+fn main() -> ExitCode {
+    harness::main(WORKLOADS)
+}
