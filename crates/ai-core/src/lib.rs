@@ -2,8 +2,10 @@
 
 mod expr;
 mod model;
+mod planner;
 mod utility;
 mod value;
 
 pub use glam::Vec3;
+pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
 pub use value::{ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, Value, ValueType};

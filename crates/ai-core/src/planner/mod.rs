@@ -1,0 +1,30 @@
+//! GOAP search: the cheapest list of actions that makes a goal true.
+//!
+//! A [`SearchSpace`] turns a domain's facts into bits, once. A [`Search`] then answers one [`Problem`] at a
+//! time. Everything that it does, tables included, is a sequence of small fixed steps that each report their
+//! work, so where a caller pauses it changes nothing.
+
+mod backward;
+mod bits;
+mod explain;
+mod fact_costs;
+mod forward;
+mod frontier;
+mod number;
+mod pairs;
+mod problem;
+mod queue;
+mod relevance;
+mod search;
+mod space;
+mod unmet;
+mod visited;
+
+pub(crate) use explain::explain;
+pub(crate) use problem::Problem;
+pub(crate) use search::{Search, SearchEnd};
+pub(crate) use space::SearchSpace;
+pub use unmet::{Obstacle, Provider, RootCause, UnmetFact};
+
+#[cfg(test)]
+mod tests;

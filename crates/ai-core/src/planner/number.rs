@@ -1,0 +1,179 @@
+//! Every value that a fact can read as one ordered `i32`, so that a fact is a range.
+
+use crate::expr::Comparison;
+use crate::model::FactTest;
+use crate::value::{Value, ValueType};
+
+/// A value's place among those of its type. Neighbouring `f32`s have neighbouring ranks.
+pub(super) type Rank = i32;
+
+/// Below every value.
+pub(super) const UNSET: Rank = i32::MIN;
+
+/// How values map to ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Scale {
+    /// An `int`, an enum or a `bool`.
+    Whole,
+    Float,
+}
+
+impl Scale {
+    pub fn of(kind: ValueType) -> Self {
+        if kind == ValueType::Float { Self::Float } else { Self::Whole }
+    }
+
+    /// The rank of the greatest value. That of the least is its negative.
+    pub fn top(self) -> Rank {
+        match self {
+            Self::Whole => i32::MAX,
+            Self::Float => f32::MAX.to_bits() as Rank,
+        }
+    }
+
+    /// The rank of what a key would hold if `number` were written to it.
+    #[inline]
+    pub fn rank(self, number: f64) -> Rank {
+        let kind = if self == Self::Float { ValueType::Float } else { ValueType::Int };
+        match Value::from_number(number, kind) {
+            Value::Int(whole) => whole,
+            Value::Float(float) if float < 0.0 => -((-float).to_bits() as Rank),
+            Value::Float(float) => float.to_bits() as Rank,
+            _ => UNSET,
+        }
+    }
+
+    #[inline]
+    pub fn number(self, rank: Rank) -> f64 {
+        match self {
+            _ if rank == UNSET => f64::NAN,
+            Self::Whole => f64::from(rank),
+            Self::Float if rank < 0 => -f64::from(f32::from_bits(rank.unsigned_abs())),
+            Self::Float => f64::from(f32::from_bits(rank.unsigned_abs())),
+        }
+    }
+
+    /// `+=`, with the key's own rounding and saturation.
+    #[inline]
+    pub fn add(self, rank: Rank, amount: f64) -> Rank {
+        self.rank(self.number(rank) + amount)
+    }
+
+    /// The first rank whose value passes a test that all greater values pass too; `top + 1` if none does.
+    /// It is quickest where `guess` is close.
+    pub fn first(self, guess: f64, passes: impl Fn(f64) -> bool) -> i64 {
+        let top = i64::from(self.top());
+        let passes = |rank: i64| rank > top || rank >= -top && passes(self.number(rank as Rank));
+        let mut high = i64::from(self.rank(guess)).clamp(-top, top);
+        let (mut low, mut stride) = (high - 1, 1);
+        while !passes(high) {
+            (low, high, stride) = (high, high + stride, stride * 2);
+        }
+        while passes(low) {
+            (low, high, stride) = (low - stride, low, stride * 2);
+        }
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *(if passes(middle) { &mut high } else { &mut low }) = middle;
+        }
+        high
+    }
+}
+
+/// The ranks from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Span {
+    pub low: Rank,
+    pub high: Rank,
+}
+
+impl Span {
+    /// Every value, and unset too.
+    pub const ALL: Self = Self { low: UNSET, high: Rank::MAX };
+    pub const EMPTY: Self = Self { low: Rank::MAX, high: UNSET };
+
+    fn between(low: i64, high: i64) -> Self {
+        if low > high { Self::EMPTY } else { Self { low: low as Rank, high: high as Rank } }
+    }
+
+    #[inline(always)]
+    pub fn contains(self, rank: Rank) -> bool {
+        (self.low <= rank) & (rank <= self.high)
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    #[inline]
+    pub fn intersect(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// The values that adding `amount` takes into this span, which must not hold unset. They are a span too,
+    /// because rounding and saturation keep order.
+    pub fn before_adding(self, scale: Scale, amount: f64) -> Self {
+        let sum = |number: f64| match scale {
+            Scale::Whole => (number + amount).clamp(-f64::from(i32::MAX), f64::from(i32::MAX)),
+            Scale::Float => f64::from((number + amount) as f32),
+        };
+        if self.is_empty() {
+            return self;
+        }
+        let (low, high) = (scale.number(self.low), scale.number(self.high));
+        Self::between(
+            scale.first(low - amount, |number| sum(number) >= low),
+            scale.first(high - amount, |number| sum(number) > high) - 1,
+        )
+    }
+}
+
+/// The ranks for which a fact holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Accepted {
+    pub span: Span,
+    /// The hole that `!=` leaves in the span.
+    pub except: Option<Rank>,
+}
+
+impl Accepted {
+    pub fn new(test: FactTest, scale: Scale) -> Self {
+        let (comparison, literal) = match test {
+            FactTest::Is(true) => return Self { span: Span { low: 1, high: Rank::MAX }, except: None },
+            FactTest::Is(false) => return Self { span: Span { low: UNSET, high: 0 }, except: None },
+            FactTest::Compare(comparison, literal) => (comparison, literal),
+        };
+        let top = i64::from(scale.top());
+        let at_least = scale.first(literal, |number| number >= literal);
+        let above = scale.first(literal, |number| number > literal);
+        let (low, high) = match comparison {
+            Comparison::Equal => (at_least, above - 1),
+            Comparison::NotEqual => (-top, top),
+            Comparison::Less => (-top, at_least - 1),
+            Comparison::LessOrEqual => (-top, above - 1),
+            Comparison::Greater => (above, top),
+            Comparison::GreaterOrEqual => (at_least, top),
+        };
+        let except = (comparison == Comparison::NotEqual && at_least < above).then_some(at_least as Rank);
+        Self { span: Span::between(low, high), except }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, rank: Rank) -> bool {
+        self.span.contains(rank) & (self.except != Some(rank))
+    }
+
+    /// Whether no value is accepted by both.
+    pub fn contradicts(self, other: Self) -> bool {
+        let shared = self.span.intersect(other.span);
+        shared.is_empty() || shared.low == shared.high && !(self.holds(shared.low) && other.holds(shared.low))
+    }
+
+    /// Whether adding `amount` can turn the fact from false to true.
+    pub fn is_helped_by(self, scale: Scale, amount: f64) -> bool {
+        let fails_below = self.except.is_some() || self.span.low > -scale.top();
+        let fails_above = self.except.is_some() || self.span.high < scale.top();
+        amount > 0.0 && fails_below || amount < 0.0 && fails_above
+    }
+}

@@ -1,0 +1,3 @@
+mod exhaustive;
+mod fixture;
+mod plans;
