@@ -1,1 +1,38 @@
 //! Wily's log format, and the symptoms that can be found in a log.
+//!
+//! This crate depends on no other part of Wily, so whatever it finds, it finds from the log alone.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Find misbehaving agents, in a file or live | [`Diagnosis`] |
+//! | Read a log from start to end, from any stream | [`LogReader`] |
+//! | Jump to a tick, a roster or some agents' actions | [`IndexedLog`] |
+//! | Write a log | [`LogWriter`] and [`RecordBatch`] |
+//!
+//! ```no_run
+//! use ai_diagnosis::{Diagnosis, DiagnosisSettings, LogReader};
+//!
+//! let mut log = LogReader::new(std::fs::File::open("nightly.wlog")?)?;
+//! for finding in Diagnosis::analyse(&mut log, DiagnosisSettings::default())? {
+//!     println!("{finding}");
+//! }
+//! for damage in log.damage().places() {
+//!     eprintln!("warning: {damage}");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod diagnosis;
+mod log;
+mod names;
+mod record;
+mod roster;
+
+pub use diagnosis::{Diagnosis, DiagnosisSettings, Finding, Symptom};
+pub use log::{
+    ActionRun, Chunk, ChunkKind, Compression, Content, Damage, DamageKind, DamageReport, Ending,
+    FORMAT_VERSION, IndexedLog, Lane, LogError, LogReader, LogWriter, RecordBatch, Records, Span,
+};
+pub use names::{BrainNames, Names};
+pub use record::{Activity, AgentRef, Event, Identity, Moment, Record, SearchOutcome, StopReason};
+pub use roster::{Roster, RosterEntry, RunningAction};

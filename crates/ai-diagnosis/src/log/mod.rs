@@ -1,0 +1,20 @@
+//! The `.wlog` format. docs/log-format.md describes its bytes.
+
+mod chunk;
+mod damage;
+mod index;
+mod lanes;
+mod reader;
+mod records;
+mod scanner;
+mod tables;
+mod writer;
+
+pub use chunk::{Chunk, ChunkKind, FORMAT_VERSION, Span};
+pub use damage::{Damage, DamageKind, DamageReport, LogError};
+pub use index::IndexedLog;
+pub use lanes::{ActionRun, Ending, Lane};
+pub use reader::{Content, LogReader};
+pub(crate) use records::Item;
+pub use records::{RecordBatch, Records};
+pub use writer::{Compression, LogWriter};

@@ -1,0 +1,93 @@
+//! The payloads of names and roster chunks, in bincode.
+//!
+//! Lists are read an element at a time, so a forged count runs out of bytes before it costs memory.
+
+use bincode::config::standard;
+use bincode::{BorrowDecode, Encode};
+
+use crate::{Activity, AgentRef, BrainNames, Identity, Names, Roster, RosterEntry, RunningAction};
+
+/// Followed by `running` pairs of a node and an action.
+#[derive(Encode, BorrowDecode)]
+struct StoredAgent<'a> {
+    slot: u32,
+    generation: u32,
+    brain: u32,
+    entity: u64,
+    name: Option<&'a str>,
+    activity: u8,
+    held: bool,
+    paused: bool,
+    running: u64,
+}
+
+fn put(bytes: &mut Vec<u8>, value: impl Encode) {
+    let written = bincode::encode_into_std_write(value, bytes, standard());
+    debug_assert!(written.is_ok(), "writing to memory cannot fail");
+}
+
+fn take<'a, T: BorrowDecode<'a, ()>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (value, used) = bincode::borrow_decode_from_slice(bytes, standard()).ok()?;
+    *bytes = bytes.get(used..)?;
+    Some(value)
+}
+
+fn take_strings(bytes: &mut &[u8]) -> Option<Vec<String>> {
+    (0..take::<u64>(bytes)?).map(|_| take::<&str>(bytes).map(String::from)).collect()
+}
+
+pub(super) fn encode_names(names: &Names) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    put(&mut bytes, (&names.actions, names.brains.len() as u64));
+    names.brains.iter().for_each(|brain| put(&mut bytes, (&brain.name, &brain.nodes)));
+    bytes
+}
+
+pub(super) fn decode_names(mut bytes: &[u8]) -> Option<Names> {
+    let bytes = &mut bytes;
+    let actions = take_strings(bytes)?;
+    let brains = (0..take::<u64>(bytes)?)
+        .map(|_| Some(BrainNames { name: take::<&str>(bytes)?.into(), nodes: take_strings(bytes)? }))
+        .collect::<Option<_>>()?;
+    bytes.is_empty().then_some(Names { actions, brains })
+}
+
+pub(super) fn encode_roster(roster: &Roster) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for entry in roster.iter() {
+        let stored = StoredAgent {
+            slot: entry.agent.slot,
+            generation: entry.agent.generation,
+            brain: entry.identity.brain,
+            entity: entry.identity.entity,
+            name: entry.identity.name.as_deref(),
+            activity: entry.activity as u8,
+            held: entry.held,
+            paused: entry.paused,
+            running: entry.running.len() as u64,
+        };
+        put(&mut bytes, stored);
+        entry.running.iter().for_each(|run| put(&mut bytes, (run.node, run.action)));
+    }
+    bytes
+}
+
+pub(super) fn decode_roster(mut bytes: &[u8]) -> Option<Roster> {
+    let mut roster = Roster::default();
+    while !bytes.is_empty() {
+        let StoredAgent { slot, generation, brain, entity, name, activity, held, paused, running } =
+            take::<StoredAgent>(&mut bytes)
+                .filter(|agent| agent.running <= RosterEntry::MAX_RUNNING as u64)?;
+        roster.insert(RosterEntry {
+            agent: AgentRef { slot, generation },
+            identity: Identity { brain, entity, name: name.map(String::from) },
+            activity: Activity::from_code(activity)?,
+            held,
+            paused,
+            running: (0..running)
+                .map(|_| take(&mut bytes).map(|(node, action)| RunningAction { node, action }))
+                .collect::<Option<_>>()?,
+        });
+    }
+    Some(roster)
+}
