@@ -2,10 +2,14 @@
 
 mod expr;
 mod model;
+mod perception;
 mod planner;
 mod utility;
 mod value;
 
 pub use glam::Vec3;
+pub use perception::{PerceivedTarget, SenseKind, SenseShape, SensesView};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
-pub use value::{ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, Value, ValueType};
+pub use value::{
+    ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,
+};

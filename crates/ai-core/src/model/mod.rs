@@ -5,12 +5,16 @@
 mod declarations;
 mod goap;
 mod node;
+mod senses;
 mod utility;
 
 pub(crate) use declarations::*;
 pub(crate) use goap::*;
 pub(crate) use node::*;
+pub(crate) use senses::*;
 pub(crate) use utility::*;
+
+use std::sync::Arc;
 
 use crate::value::KeyId;
 
@@ -25,4 +29,5 @@ pub(crate) struct Model {
     pub cooldowns: Vec<SharedCooldown>,
     pub domains: Vec<DomainRules>,
     pub brains: Vec<Brain>,
+    pub senses: Arc<SenseRules>,
 }

@@ -33,6 +33,14 @@ index_id! {
     pub BrainId
 }
 index_id! {
+    /// A team, whose attitudes decide what its members' senses take notice of.
+    pub TeamId
+}
+index_id! {
+    /// A profile of the `senses` section.
+    pub SensesId
+}
+index_id! {
     /// A named condition.
     pub(crate) BeliefId
 }

@@ -4,6 +4,6 @@ mod ids;
 pub(crate) mod time;
 mod types;
 
-pub use ids::{ActionId, BrainId, EntityId, KeyId};
+pub use ids::{ActionId, BrainId, EntityId, KeyId, SensesId, TeamId};
 pub(crate) use ids::{BeliefId, CooldownId, DomainId, VariableId};
 pub use types::{Candidate, KeyScope, Value, ValueType};

@@ -1,0 +1,227 @@
+//! Teams and sense profiles. Every length is in metres.
+
+use super::Formula;
+use crate::value::time::Micros;
+use crate::value::{Candidate, KeyId, TeamId, Value, ValueType};
+
+/// One bit for each team, by its index. The last stands for entities on no team.
+pub(crate) type TeamSet = u64;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SenseRules {
+    pub teams: Vec<Team>,
+    pub profiles: Vec<SenseProfile>,
+}
+
+impl SenseRules {
+    pub const MAX_TEAMS: usize = TeamSet::BITS as usize - 1;
+    pub const NO_TEAM: u8 = Self::MAX_TEAMS as u8;
+
+    pub fn team_index(team: Option<TeamId>) -> u8 {
+        team.map_or(Self::NO_TEAM, |team| team.index().min(Self::MAX_TEAMS) as u8)
+    }
+
+    /// An entity on no team is neutral to all.
+    #[inline]
+    pub fn attitudes(&self, team: u8) -> Attitudes {
+        self.teams.get(usize::from(team)).map_or(Attitudes::default(), |team| team.attitudes)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Team {
+    pub name: String,
+    pub attitudes: Attitudes,
+    /// See [`super::Key::retired`].
+    pub retired: bool,
+}
+
+/// How one team regards the others. Those in neither set are neutral.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Attitudes {
+    pub friendly: TeamSet,
+    pub hostile: TeamSet,
+}
+
+#[inline]
+pub(crate) fn includes(teams: TeamSet, team: u8) -> bool {
+    teams >> team & 1 != 0
+}
+
+/// A `detect` list: whom a sense or a binding takes notice of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Detect {
+    pub friendly: bool,
+    pub neutral: bool,
+    pub hostile: bool,
+    pub named: TeamSet,
+}
+
+impl Detect {
+    pub const ALL: Self = Self { friendly: true, neutral: true, hostile: true, named: 0 };
+
+    #[inline]
+    pub fn teams(self, attitudes: Attitudes) -> TeamSet {
+        let only_if = |wanted: bool, teams: TeamSet| if wanted { teams } else { 0 };
+        self.named
+            | only_if(self.friendly, attitudes.friendly)
+            | only_if(self.hostile, attitudes.hostile)
+            | only_if(self.neutral, !(attitudes.friendly | attitudes.hostile))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SenseProfile {
+    pub name: String,
+    /// Sight, spheres, team, damage, hearing: of two equally fresh reports, the earlier sense's is believed.
+    pub senses: Vec<Sense>,
+    /// How many targets a listener holds.
+    pub capacity: usize,
+    pub far: Vec<FarBand>,
+    pub bindings: Vec<Binding>,
+    /// See [`super::Key::retired`].
+    pub retired: bool,
+}
+
+impl SenseProfile {
+    pub const MAX_SPHERES: usize = 8;
+    pub const MAX_BINDINGS: usize = u8::BITS as usize;
+    pub const MAX_CAPACITY: usize = 1024;
+    /// The longest radius, whose square stays finite in any sensible unit.
+    pub const MAX_RADIUS: f32 = 1e9;
+}
+
+/// Farther than `beyond` from every focus point, nothing is sensed more often than `every`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FarBand {
+    pub beyond: f32,
+    pub every: Micros,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Sense {
+    /// `sight`, `hearing`, `damage`, `team`, or a sphere's own name.
+    pub name: String,
+    pub organ: Organ,
+    pub detect: Detect,
+    pub memory: Micros,
+    /// Zero is every step. Noises and damage arrive at once, and this only refreshes their bindings.
+    pub every: Micros,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Organ {
+    Sight { reach: Reach, cone: Cone, line_of_sight: bool },
+    Proximity(Reach),
+    Team { radius: f32 },
+    Damage,
+    Hearing { radius: f32, threshold: f32 },
+}
+
+impl Organ {
+    /// It reports moments, which go straight to memory, and never holds a target.
+    #[inline]
+    pub fn is_momentary(&self) -> bool {
+        matches!(self, Self::Damage | Self::Hearing { .. })
+    }
+}
+
+/// A target is gained within `radius` and kept within `lose_radius`, which is no smaller.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Reach {
+    pub radius: f32,
+    pub lose_radius: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Cone {
+    /// From edge to edge, in degrees.
+    pub full_angle: f32,
+    /// The cosine of the half angle times its magnitude, which compares with no square root.
+    signed_square: f32,
+}
+
+impl Cone {
+    pub fn new(full_angle: f32) -> Self {
+        // The slack keeps a target exactly on the edge inside, however the scene is turned or scaled.
+        let cosine = libm::cos(f64::from(full_angle).to_radians() / 2.0) - 1e-6;
+        Self { full_angle, signed_square: (cosine * cosine.abs()) as f32 }
+    }
+
+    /// `ahead` is how far a point lies along the cone's axis.
+    #[inline]
+    pub fn contains(self, ahead: f32, distance_squared: f32) -> bool {
+        ahead * ahead.abs() >= self.signed_square * distance_squared
+    }
+}
+
+/// Picks among the perceived targets and writes agent-scoped keys.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Binding {
+    pub name: String,
+    /// One bit for each of the profile's senses.
+    pub from: u16,
+    pub detect: Detect,
+    /// Targets that are only remembered count too.
+    pub remembered: bool,
+    /// Any `Item` in it is the target being scored, with the fields of [`TargetField::ALL`]. `None` picks the nearest.
+    pub best: Option<Formula>,
+    /// By how much a rival must beat the chosen target, in metres or in `best`'s own units.
+    pub margin: f32,
+    pub outputs: Vec<(KeyId, Output)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Output {
+    Target,
+    Position,
+    Field(TargetField),
+    Count,
+    Gained,
+    Lost,
+    /// What fills each of the list's declared fields.
+    List(Vec<TargetField>),
+}
+
+/// What is known of a perceived target besides its id and position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TargetField {
+    Visible,
+    Sensed,
+    Hostile,
+    Friendly,
+    Age,
+    Distance,
+    Strength,
+    Damage,
+}
+
+impl TargetField {
+    /// In the order of the variants.
+    pub const ALL: [(&str, Self); Candidate::MAX_FIELDS] = [
+        ("visible", Self::Visible),
+        ("sensed", Self::Sensed),
+        ("hostile", Self::Hostile),
+        ("friendly", Self::Friendly),
+        ("age", Self::Age),
+        ("distance", Self::Distance),
+        ("strength", Self::Strength),
+        ("damage", Self::Damage),
+    ];
+
+    pub fn kind(self) -> ValueType {
+        match self {
+            Self::Visible | Self::Sensed | Self::Hostile | Self::Friendly => ValueType::Bool,
+            Self::Age | Self::Distance | Self::Strength | Self::Damage => ValueType::Float,
+        }
+    }
+
+    /// With no target a `bool` is false and a number unset.
+    pub fn value(self, target: Option<&Candidate>) -> Value {
+        let number = target.map(|target| target.fields[self as usize]);
+        match self.kind() {
+            ValueType::Bool => Value::Bool(number.is_some_and(|number| number != 0.0)),
+            _ => number.into(),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! What can be sensed: the host's entities, with their poses and teams.
+
+use glam::Vec3;
+
+use super::grid::{Entry, Grid};
+use super::hits::Hits;
+use super::slab::{IdMap, Slab};
+use crate::model::{SenseRules, TeamSet};
+use crate::value::EntityId;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entity {
+    pub id: EntityId,
+    pub position: Vec3,
+    /// Of length one.
+    pub facing: Vec3,
+    /// The first of the listeners that sense from here.
+    pub listener: Option<u32>,
+    pub team: u8,
+    pub is_posed: bool,
+    pub is_visible: bool,
+    /// Its slot is held until the listeners have forgotten it.
+    pub is_removed: bool,
+    /// It was removed or changed team, and the listeners have yet to be told.
+    pub is_changed: bool,
+    /// False only if no listener refers to it, which saves looking for those that do.
+    pub may_be_known: bool,
+}
+
+impl Entity {
+    pub fn new(id: EntityId) -> Self {
+        Self {
+            id,
+            position: Vec3::ZERO,
+            facing: Vec3::X,
+            listener: None,
+            team: SenseRules::NO_TEAM,
+            is_posed: false,
+            is_visible: true,
+            is_removed: false,
+            is_changed: false,
+            may_be_known: false,
+        }
+    }
+
+    fn entry(&self, slot: u32) -> Entry {
+        Entry::new(slot, self.position, self.is_visible)
+    }
+}
+
+/// One grid for each team, so that a search never reads those whom its filter would refuse.
+#[derive(Clone, Debug)]
+struct Index {
+    empty: Grid,
+    grids: Vec<Option<Grid>>,
+    occupied: TeamSet,
+    places: Vec<u32>,
+}
+
+impl Index {
+    fn insert(&mut self, slot: u32, entity: &Entity) {
+        if self.places.len() <= slot as usize {
+            self.places.resize(slot as usize + 1, 0);
+        }
+        self.occupied |= 1 << entity.team;
+        let grid = self.grids[usize::from(entity.team)].get_or_insert_with(|| self.empty.clone());
+        grid.insert(entity.entry(slot), &mut self.places);
+    }
+
+    fn remove(&mut self, slot: u32, entity: &Entity) {
+        if let Some(grid) = &mut self.grids[usize::from(entity.team)] {
+            grid.remove(slot, &mut self.places);
+        }
+    }
+
+    #[inline]
+    fn update(&mut self, slot: u32, entity: &Entity) {
+        if let Some(grid) = &mut self.grids[usize::from(entity.team)] {
+            grid.update(entity.entry(slot), &mut self.places);
+        }
+    }
+}
+
+/// Ties are broken by slot and never by id, so that remapping ids changes no decision.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Entities {
+    pub slots: Slab<Entity>,
+    by_id: IdMap,
+    /// Hosts write poses in the same order each frame, so the slot after the last is tried before the map.
+    likely_next: u32,
+    /// Absent while nobody listens.
+    index: Option<Index>,
+}
+
+impl Entities {
+    /// `None` if two of them share an id.
+    pub fn from_slots(slots: Slab<Entity>) -> Option<Self> {
+        let mut by_id = IdMap::default();
+        let is_unique = slots
+            .iter()
+            .filter(|(_, entity)| !entity.is_removed)
+            .all(|(slot, entity)| by_id.insert(entity.id.0, slot).is_none());
+        is_unique.then_some(Self { slots, by_id, likely_next: 0, index: None })
+    }
+
+    pub fn find(&self, id: EntityId) -> Option<u32> {
+        self.by_id.get(&id.0).copied()
+    }
+
+    #[inline]
+    pub fn find_or_add(&mut self, id: EntityId) -> u32 {
+        let slot = match self.slots.get(self.likely_next) {
+            Some(entity) if entity.id == id && !entity.is_removed => self.likely_next,
+            _ => *self.by_id.entry(id.0).or_insert_with(|| self.slots.insert(Entity::new(id))),
+        };
+        self.likely_next = slot + 1;
+        slot
+    }
+
+    #[inline]
+    pub fn set_pose(&mut self, slot: u32, position: Vec3, facing: Vec3) {
+        let entity = &mut self.slots[slot];
+        let was_posed = entity.is_posed;
+        (entity.position, entity.facing, entity.is_posed) = (position, facing, true);
+        match &mut self.index {
+            Some(index) if was_posed => index.update(slot, entity),
+            Some(index) => index.insert(slot, entity),
+            None => {}
+        }
+    }
+
+    /// For changes that may move it to another grid, or out of all.
+    pub fn edit(&mut self, slot: u32, change: impl FnOnce(&mut Entity)) {
+        let entity = &mut self.slots[slot];
+        if let (Some(index), true) = (&mut self.index, entity.is_posed) {
+            index.remove(slot, entity);
+        }
+        change(entity);
+        if let (Some(index), true) = (&mut self.index, entity.is_posed) {
+            index.insert(slot, entity);
+        }
+    }
+
+    /// Frees its id at once. The slot is the caller's to free.
+    pub fn retire(&mut self, slot: u32) {
+        self.by_id.remove(&self.slots[slot].id.0);
+        self.edit(slot, |entity| (entity.is_posed, entity.is_removed) = (false, true));
+    }
+
+    pub fn drop_index(&mut self) {
+        self.index = None;
+    }
+
+    pub fn ensure_index(&mut self, empty_grid: impl FnOnce() -> Grid) {
+        if self.index.is_none() {
+            let grids = vec![None; TeamSet::BITS as usize];
+            let mut index = Index { empty: empty_grid(), grids, occupied: 0, places: Vec::new() };
+            for (slot, entity) in self.slots.iter().filter(|(_, entity)| entity.is_posed) {
+                index.insert(slot, entity);
+            }
+            self.index = Some(index);
+        }
+    }
+
+    /// Finds the members of `teams` within `radius` of `centre` that `accept` passes, given each one's
+    /// offset and its squared length.
+    #[inline]
+    pub fn search(
+        &mut self,
+        teams: TeamSet,
+        (centre, radius): (Vec3, f32),
+        hits: &mut Hits,
+        accept: impl Fn(Entry, Vec3, f32) -> bool,
+    ) {
+        hits.clear();
+        let Some(index) = &mut self.index else { return };
+        let limit = squared(radius);
+        // A little wide, since the test below rounds.
+        let (low, high) = (centre - radius * 1.0001, centre + radius * 1.0001);
+        let mut teams = teams & index.occupied;
+        while teams != 0 {
+            if let Some(grid) = &mut index.grids[teams.trailing_zeros() as usize] {
+                grid.search(low, high, &mut index.places, |run| {
+                    hits.extend_where(run, |entry| {
+                        let offset = entry.position - centre;
+                        let distance_squared = offset.length_squared();
+                        (distance_squared <= limit) & accept(entry, offset, distance_squared)
+                    });
+                });
+            }
+            teams &= teams - 1;
+        }
+    }
+}
+
+/// Finite, so that a distance which overflows is out of range.
+#[inline]
+pub(super) fn squared(radius: f32) -> f32 {
+    (radius * radius).min(f32::MAX)
+}

@@ -1,0 +1,218 @@
+//! The spatial index of one team: its members, packed in the order of their cells on the ground plane.
+//!
+//! The grid wraps round at its edges, so its size follows the number of members and not how far apart
+//! they are. A member that moves within its cell is updated in place. One that leaves becomes a stray,
+//! which every search reads, and the grid is sorted again once strays have cost as much as that would.
+//! The order of entries depends on that history, so no result may depend on it.
+
+use glam::Vec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub position: Vec3,
+    /// The entity's slot, with the top bit set if it cannot be seen.
+    tag: u32,
+}
+
+impl Entry {
+    const INVISIBLE: u32 = 1 << 31;
+    /// It is within no distance of anything.
+    pub const VACANT: Self = Self { position: Vec3::NAN, tag: u32::MAX };
+
+    #[inline]
+    pub fn new(slot: u32, position: Vec3, visible: bool) -> Self {
+        Self { position, tag: if visible { slot } else { slot | Self::INVISIBLE } }
+    }
+
+    #[inline]
+    pub fn slot(self) -> u32 {
+        self.tag & !Self::INVISIBLE
+    }
+
+    #[inline]
+    pub fn is_visible(self) -> bool {
+        self.tag < Self::INVISIBLE
+    }
+
+    #[inline]
+    pub fn is_vacant(self) -> bool {
+        self.tag == Self::VACANT.tag
+    }
+}
+
+/// How one axis of the ground plane is cut up.
+#[derive(Clone, Copy, Debug)]
+struct Ruler {
+    axis: usize,
+    cells_per_unit: f32,
+    /// A power of two.
+    cells: usize,
+}
+
+impl Ruler {
+    /// Never decreases as the coordinate grows, which is all that a search relies on.
+    #[inline]
+    fn mark(self, coordinate: f32) -> i64 {
+        let scaled = coordinate * self.cells_per_unit;
+        i64::from(scaled as i32) - i64::from(scaled < 0.0)
+    }
+
+    #[inline]
+    fn wrap(self, mark: i64) -> usize {
+        mark as usize & (self.cells - 1)
+    }
+
+    /// The first cell of that stretch, and how many it covers.
+    #[inline]
+    fn span(self, low: Vec3, high: Vec3) -> (usize, usize) {
+        let (first, last) = (self.mark(low[self.axis]), self.mark(high[self.axis]));
+        (self.wrap(first), (last - first + 1).clamp(0, self.cells as i64) as usize)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Grid {
+    columns: Ruler,
+    rows: Ruler,
+    /// The sorted entries, some of them vacant, and then the strays.
+    entries: Vec<Entry>,
+    sorted: usize,
+    /// Where each cell begins among the sorted entries, row by row, and then their end.
+    starts: Vec<u32>,
+    /// Entries read since the last sort that a sorted grid would have skipped.
+    waste: usize,
+    vacant: usize,
+    spare: Vec<Entry>,
+}
+
+impl Grid {
+    /// Up to this many strays are read faster than cells are looked up.
+    const FEW: usize = 4;
+    /// Sorting costs about as much for each member as reading this many entries.
+    const SORT_COST: usize = 4;
+
+    /// Cells are narrow along a row, since neighbours there are read in one run.
+    pub fn new(ground: [usize; 2], usual_radius: f32) -> Self {
+        Self {
+            columns: Ruler { axis: ground[0], cells_per_unit: 4.0 / usual_radius, cells: 1 },
+            rows: Ruler { axis: ground[1], cells_per_unit: 1.0 / usual_radius, cells: 1 },
+            entries: Vec::new(),
+            sorted: 0,
+            starts: vec![0; 2],
+            waste: 0,
+            vacant: 0,
+            spare: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn cell(&self, position: Vec3) -> usize {
+        let [column, row] =
+            [self.columns, self.rows].map(|ruler| ruler.wrap(ruler.mark(position[ruler.axis])));
+        row * self.columns.cells + column
+    }
+
+    /// `places` says where each slot's entry is, here and in the other teams' grids.
+    pub fn insert(&mut self, entry: Entry, places: &mut [u32]) {
+        places[entry.slot() as usize] = self.entries.len() as u32;
+        self.entries.push(entry);
+    }
+
+    pub fn remove(&mut self, slot: u32, places: &mut [u32]) {
+        let place = places[slot as usize] as usize;
+        if place < self.sorted {
+            self.entries[place] = Entry::VACANT;
+            self.vacant += 1;
+        } else {
+            self.entries.swap_remove(place);
+            if let Some(moved) = self.entries.get(place) {
+                places[moved.slot() as usize] = place as u32;
+            }
+        }
+    }
+
+    #[inline]
+    pub fn update(&mut self, entry: Entry, places: &mut [u32]) {
+        let place = places[entry.slot() as usize] as usize;
+        if place >= self.sorted || self.cell(self.entries[place].position) == self.cell(entry.position) {
+            self.entries[place] = entry;
+        } else {
+            self.remove(entry.slot(), places);
+            self.insert(entry, places);
+        }
+    }
+
+    /// Visits runs of entries that include, once each, every member in the box from `low` to `high`.
+    #[inline]
+    pub fn search(&mut self, low: Vec3, high: Vec3, places: &mut [u32], mut visit: impl FnMut(&[Entry])) {
+        let strays = self.entries.len() - self.sorted;
+        self.waste += strays.max(self.vacant).saturating_sub(Self::FEW);
+        if self.waste > self.entries.len() * Self::SORT_COST {
+            self.sort(places);
+        }
+        let width = self.columns.cells;
+        let (first_column, columns) = self.columns.span(low, high);
+        let (first_row, rows) = self.rows.span(low, high);
+        let end_column = first_column + columns;
+        for row in first_row..first_row + rows {
+            let starts = &self.starts[self.rows.wrap(row as i64) * width..];
+            let run = |from: usize, to: usize| &self.entries[starts[from] as usize..starts[to] as usize];
+            visit(run(first_column, end_column.min(width)));
+            if end_column > width {
+                visit(run(0, end_column - width));
+            }
+        }
+        if self.entries.len() > self.sorted {
+            visit(&self.entries[self.sorted..]);
+        }
+    }
+
+    #[cold]
+    fn sort(&mut self, places: &mut [u32]) {
+        self.spare.clear();
+        self.spare.extend(self.entries.iter().filter(|entry| !entry.is_vacant()));
+        let members = self.spare.len();
+        let most_cells = (members * 4).max(1);
+        self.fit(most_cells);
+
+        // Room for the largest layout, and for every member to stray, so that movement never allocates.
+        self.starts.clear();
+        self.starts.reserve(most_cells + 1);
+        self.starts.resize(self.columns.cells * self.rows.cells + 1, 0);
+        self.entries.clear();
+        self.entries.reserve(members * 2);
+        self.entries.resize(members, Entry::VACANT);
+
+        for entry in &self.spare {
+            let cell = self.cell(entry.position);
+            self.starts[cell] += 1;
+        }
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        for entry in &self.spare {
+            let cell = self.cell(entry.position);
+            self.starts[cell] -= 1;
+            self.entries[self.starts[cell] as usize] = *entry;
+            places[entry.slot() as usize] = self.starts[cell];
+        }
+        (self.sorted, self.waste, self.vacant) = (members, 0, 0);
+    }
+
+    /// Covers the members' bounds if that takes few enough cells, and otherwise folds the longer side.
+    fn fit(&mut self, most_cells: usize) {
+        let (low, high) = self.spare.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), entry| {
+            (low.min(entry.position), high.max(entry.position))
+        });
+        for ruler in [&mut self.columns, &mut self.rows] {
+            let marks = ruler.mark(high[ruler.axis]) - ruler.mark(low[ruler.axis]) + 1;
+            ruler.cells = (marks.clamp(1, most_cells as i64) as usize).next_power_of_two();
+        }
+        while self.columns.cells.saturating_mul(self.rows.cells) > most_cells {
+            let is_wide = self.columns.cells > self.rows.cells * 4 || self.rows.cells == 1;
+            if is_wide { &mut self.columns } else { &mut self.rows }.cells /= 2;
+        }
+    }
+}

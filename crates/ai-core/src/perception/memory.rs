@@ -1,0 +1,289 @@
+//! What one listener knows: a trace for each target and each sense that has reported it.
+
+use std::cmp::Reverse;
+
+use glam::Vec3;
+
+use super::entities::Entities;
+use super::hits::Hits;
+use crate::model::{Organ, SenseProfile, TeamSet, includes};
+use crate::value::time::{Micros, NEVER};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Presence {
+    Sensed,
+    /// A noise or a hit that the bindings have not yet seen.
+    Fresh,
+    Remembered,
+    /// Kept only until the bindings have seen it go.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trace {
+    /// When it was last reported, or found to be lost.
+    pub time: Micros,
+    pub position: Vec3,
+    pub strength: f32,
+    pub target: u32,
+    /// An index into the profile's senses.
+    pub sense: u8,
+    pub presence: Presence,
+    /// One bit for each binding that last counted it as sensed.
+    pub held_by: u8,
+    /// One bit for each binding whose chosen target this is.
+    pub chosen_by: u8,
+}
+
+impl Trace {
+    pub fn new(target: u32, sense: u8, presence: Presence, position: Vec3, time: Micros) -> Self {
+        Self { time, position, strength: 1.0, target, sense, presence, held_by: 0, chosen_by: 0 }
+    }
+
+    pub fn key(&self) -> (u32, u8) {
+        (self.target, self.sense)
+    }
+
+    #[inline]
+    pub fn is_sensed(&self) -> bool {
+        self.presence == Presence::Sensed
+    }
+
+    #[inline]
+    pub fn is_gone(&self) -> bool {
+        self.presence == Presence::Gone
+    }
+
+    /// Of one target's traces the highest is believed, or the first among equals.
+    #[inline]
+    pub fn freshness(&self) -> Micros {
+        if self.is_sensed() { NEVER } else { self.time }
+    }
+
+    pub fn age(&self, now: Micros) -> Micros {
+        now.saturating_sub(self.freshness())
+    }
+
+    fn deadline(&self, profile: &SenseProfile) -> Micros {
+        self.freshness().saturating_add(profile.senses[usize::from(self.sense)].memory)
+    }
+}
+
+/// The traces of one target that are not gone, and the one of them to believe.
+pub(super) fn freshest(traces: &[Trace]) -> Option<&Trace> {
+    traces.iter().filter(|trace| !trace.is_gone()).min_by_key(|trace| Reverse(trace.freshness()))
+}
+
+/// Buffers that all listeners share.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Intake {
+    /// New traces, which [`Memory::admit`] has yet to find room for.
+    arrivals: Vec<Trace>,
+    claims: Vec<Claim>,
+}
+
+/// A target's claim to a place in a full memory. The least wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    is_harmless: bool,
+    freshness: Reverse<Micros>,
+    is_unchosen: bool,
+    /// The bits of a squared distance, which order as it does.
+    distance: u32,
+    first_trace: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Memory {
+    /// In order of target, then sense.
+    pub traces: Vec<Trace>,
+    /// When the next trace fades.
+    pub forget_at: Micros,
+    /// Some trace has changed its presence since [`Self::tidy`].
+    is_untidy: bool,
+}
+
+impl Memory {
+    pub fn new(mut traces: Vec<Trace>, profile: &SenseProfile) -> Self {
+        let usual = profile.capacity.min(16) * profile.senses.len().min(2);
+        traces.reserve_exact(usual.saturating_sub(traces.len()));
+        let mut memory = Self { traces, forget_at: NEVER, is_untidy: true };
+        memory.tidy(profile);
+        memory
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &[Trace]> {
+        self.traces.chunk_by(|left, right| left.target == right.target)
+    }
+
+    pub fn find(&mut self, target: u32, sense: u8) -> Option<&mut Trace> {
+        let place = self.traces.binary_search_by_key(&(target, sense), Trace::key).ok()?;
+        Some(&mut self.traces[place])
+    }
+
+    /// Makes `hits` what a sense holds now. One that it did not hold must also be near enough to gain.
+    #[inline]
+    pub fn hold(
+        &mut self,
+        sense: u8,
+        hits: &mut Hits,
+        can_gain: impl Fn(Vec3) -> bool,
+        now: Micros,
+        intake: &mut Intake,
+    ) {
+        for trace in self.traces.iter_mut().filter(|trace| trace.sense == sense) {
+            match (hits.take(trace.target), trace.is_sensed()) {
+                (Some(position), true) => (trace.position, trace.time) = (position, now),
+                (Some(position), false) if can_gain(position) => {
+                    (trace.position, trace.time, trace.presence) = (position, now, Presence::Sensed);
+                    self.is_untidy = true;
+                }
+                (None, true) => {
+                    (trace.time, trace.presence) = (now, Presence::Remembered);
+                    self.is_untidy = true;
+                }
+                (_, false) => {}
+            }
+        }
+        for hit in hits.iter().filter(|hit| can_gain(hit.position)) {
+            intake.arrivals.push(Trace::new(hit.slot(), sense, Presence::Sensed, hit.position, now));
+        }
+    }
+
+    /// Takes in a moment. `merge` gives its strength from a trace that it replaces, or `None` to keep that.
+    pub fn note(&mut self, moment: Trace, intake: &mut Intake, merge: impl FnOnce(&Trace) -> Option<f32>) {
+        match self.find(moment.target, moment.sense) {
+            Some(trace) => {
+                let merged = if trace.is_gone() { Some(moment.strength) } else { merge(trace) };
+                if let Some(strength) = merged {
+                    *trace = Trace { strength, held_by: trace.held_by, chosen_by: trace.chosen_by, ..moment };
+                    self.is_untidy = true;
+                }
+            }
+            None => intake.arrivals.push(moment),
+        }
+    }
+
+    pub fn forget_where(&mut self, is_forgotten: impl Fn(&Trace) -> bool) {
+        for trace in self.traces.iter_mut().filter(|trace| is_forgotten(trace)) {
+            trace.presence = Presence::Gone;
+            self.is_untidy = true;
+        }
+    }
+
+    #[inline]
+    pub fn fade(&mut self, profile: &SenseProfile, now: Micros) {
+        if self.is_untidy || self.forget_at <= now {
+            self.forget_where(|trace| {
+                trace.presence == Presence::Remembered && trace.deadline(profile) <= now
+            });
+        }
+    }
+
+    /// Moves every time on, so that nothing has aged.
+    pub fn delay(&mut self, delay: Micros) {
+        self.traces.iter_mut().for_each(|trace| trace.time = trace.time.saturating_add(delay));
+        self.forget_at = self.forget_at.saturating_add(delay);
+    }
+
+    /// Takes in the arrivals, and lets go of the targets that there is no room for.
+    #[inline]
+    pub fn admit(&mut self, standpoint: &Standpoint, entities: &mut Entities, intake: &mut Intake) {
+        if self.is_untidy || !intake.arrivals.is_empty() {
+            self.make_room(standpoint, entities, intake);
+        }
+    }
+
+    fn make_room(&mut self, standpoint: &Standpoint, entities: &mut Entities, intake: &mut Intake) {
+        self.is_untidy = true;
+        let Intake { arrivals, claims } = intake;
+        for arrival in arrivals.iter() {
+            entities.slots[arrival.target].may_be_known = true;
+        }
+        let capacity = standpoint.profile.capacity;
+        if self.traces.len() + arrivals.len() <= capacity {
+            self.traces.append(arrivals);
+            self.traces.sort_unstable_by_key(Trace::key);
+            return;
+        }
+
+        arrivals.extend_from_slice(&self.traces);
+        arrivals.sort_unstable_by_key(Trace::key);
+        claims.clear();
+        let mut first_trace = 0;
+        for traces in arrivals.chunk_by(|left, right| left.target == right.target) {
+            let is_known = self.traces.binary_search_by_key(&traces[0].target, |trace| trace.target).is_ok();
+            claims.extend(standpoint.claim(traces, first_trace, is_known, entities));
+            first_trace += traces.len();
+        }
+        if claims.len() > capacity {
+            claims.select_nth_unstable(capacity);
+            for claim in &claims[capacity..] {
+                let target = arrivals[claim.first_trace].target;
+                let traces = arrivals[claim.first_trace..].iter_mut();
+                traces
+                    .take_while(|trace| trace.target == target)
+                    .for_each(|trace| trace.presence = Presence::Gone);
+            }
+        }
+        self.traces.clear();
+        self.traces.extend(arrivals.drain(..).filter(|trace| !trace.is_gone() || trace.held_by != 0));
+    }
+
+    /// Ends a visit, once the bindings have seen what came and went.
+    #[inline]
+    pub fn tidy(&mut self, profile: &SenseProfile) {
+        if std::mem::take(&mut self.is_untidy) {
+            self.traces.retain(|trace| !trace.is_gone());
+            self.forget_at = NEVER;
+            for trace in self.traces.iter_mut().filter(|trace| !trace.is_sensed()) {
+                trace.presence = Presence::Remembered;
+                self.forget_at = self.forget_at.min(trace.deadline(profile));
+            }
+        }
+    }
+
+    /// Has the next [`Self::admit`] check the capacity, though nothing arrives.
+    pub fn unsettle(&mut self) {
+        self.is_untidy = true;
+    }
+}
+
+/// Who is judging the targets, and from where.
+pub(super) struct Standpoint<'a> {
+    pub profile: &'a SenseProfile,
+    /// `None` without a pose, when every distance counts as zero.
+    pub position: Option<Vec3>,
+    pub hostile: TeamSet,
+}
+
+impl Standpoint<'_> {
+    /// A newcomer must be a tenth nearer than a known target to take its place.
+    const INCUMBENT_SQUARED: f32 = 0.81;
+
+    #[inline]
+    pub fn distance_squared(&self, to: Vec3) -> f32 {
+        self.position.map_or(0.0, |position| position.distance_squared(to).min(f32::MAX))
+    }
+
+    fn claim(
+        &self,
+        traces: &[Trace],
+        first_trace: usize,
+        is_known: bool,
+        entities: &Entities,
+    ) -> Option<Claim> {
+        let lead = freshest(traces)?;
+        let is_attacker = traces.iter().any(|trace| {
+            !trace.is_gone() && self.profile.senses[usize::from(trace.sense)].organ == Organ::Damage
+        });
+        let favour = if is_known { Self::INCUMBENT_SQUARED } else { 1.0 };
+        Some(Claim {
+            is_harmless: !is_attacker && !includes(self.hostile, entities.slots[lead.target].team),
+            freshness: Reverse(if is_attacker { NEVER } else { lead.freshness() }),
+            is_unchosen: !is_attacker && traces.iter().all(|trace| trace.chosen_by == 0),
+            distance: (self.distance_squared(lead.position) * favour).to_bits(),
+            first_trace,
+        })
+    }
+}

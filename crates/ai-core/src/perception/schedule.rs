@@ -1,0 +1,125 @@
+//! Which listeners have work to do, found without visiting those that have none.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::value::time::Micros;
+
+/// A set of listeners that gives them up in order, which is also their order in memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ListenerSet {
+    words: Vec<u64>,
+    /// No word before this one has a member.
+    first: usize,
+}
+
+impl ListenerSet {
+    pub fn make_room(&mut self, listeners: usize) {
+        self.words.resize(listeners.div_ceil(64).max(self.words.len()), 0);
+    }
+
+    #[inline]
+    pub fn insert(&mut self, listener: u32) {
+        let word = listener as usize / 64;
+        self.words[word] |= 1 << (listener % 64);
+        self.first = self.first.min(word);
+    }
+
+    pub fn remove(&mut self, listener: u32) {
+        self.words[listener as usize / 64] &= !(1 << (listener % 64));
+    }
+
+    #[inline]
+    pub fn pop_first(&mut self) -> Option<u32> {
+        loop {
+            let word = self.words.get_mut(self.first)?;
+            if *word != 0 {
+                let bit = word.trailing_zeros();
+                *word &= *word - 1;
+                return Some(self.first as u32 * 64 + bit);
+            }
+            self.first += 1;
+        }
+    }
+
+    fn append(&mut self, other: &mut Self) {
+        for (word, more) in self.words.iter_mut().zip(&mut other.words).skip(other.first) {
+            *word |= std::mem::take(more);
+        }
+        self.first = self.first.min(other.first);
+        other.first = other.words.len();
+    }
+}
+
+/// All of it follows from the listeners' own state, so none of it is saved.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Schedule {
+    /// To be visited by the next step or settling, whichever comes first.
+    pub pending: ListenerSet,
+    /// Waiting to hear from their allies, later in this step.
+    pub sharing: ListenerSet,
+    next_step: ListenerSet,
+    /// An alarm counts only while its listener still holds that time.
+    alarms: BinaryHeap<Reverse<(Micros, u32)>>,
+}
+
+impl Schedule {
+    pub fn make_room(&mut self, listeners: usize) {
+        for set in [&mut self.pending, &mut self.sharing, &mut self.next_step] {
+            set.make_room(listeners);
+        }
+        self.alarms.reserve((listeners * 2).saturating_sub(self.alarms.len()));
+    }
+
+    /// Replaces the listener's `alarm`. A time that has passed means the next step.
+    #[inline]
+    pub fn set_alarm(
+        &mut self,
+        listener: u32,
+        alarm: &mut Option<Micros>,
+        time: Option<Micros>,
+        now: Micros,
+    ) {
+        match time {
+            Some(time) if time <= now => {
+                self.next_step.insert(listener);
+                *alarm = None;
+            }
+            _ => {
+                self.next_step.remove(listener);
+                if let Some(time) = time.filter(|&time| *alarm != Some(time)) {
+                    self.alarms.push(Reverse((time, listener)));
+                }
+                *alarm = time;
+            }
+        }
+    }
+
+    pub fn forget(&mut self, listener: u32) {
+        self.pending.remove(listener);
+        self.next_step.remove(listener);
+    }
+
+    /// Makes pending those that are due.
+    pub fn ring(&mut self, now: Micros, alarm_of: impl Fn(u32) -> Option<Micros>) {
+        self.pending.append(&mut self.next_step);
+        while let Some(&Reverse((time, listener))) = self.alarms.peek().filter(|alarm| alarm.0.0 <= now) {
+            self.alarms.pop();
+            if alarm_of(listener) == Some(time) {
+                self.pending.insert(listener);
+            }
+        }
+    }
+}
+
+/// The first of a listener's beats after `time`. With no interval it is any later step.
+///
+/// Listeners are offset by multiples of the golden ratio, which spreads any number of them evenly.
+#[inline]
+pub(super) fn next_beat(listener: u32, interval: Micros, time: Micros) -> Micros {
+    if interval == 0 {
+        return time;
+    }
+    let offset = ((u128::from(listener.wrapping_mul(0x9E37_79B9)) * u128::from(interval)) >> 32) as Micros;
+    time.saturating_add(interval - time.saturating_add(offset) % interval)
+}

@@ -1,0 +1,107 @@
+//! The two containers that entities and listeners are kept in.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::{Index, IndexMut};
+
+/// Items that keep their index. The lowest hole is filled first, so the holes alone decide what comes next.
+#[derive(Clone, Debug)]
+pub(super) struct Slab<T> {
+    items: Vec<Option<T>>,
+    holes: BinaryHeap<Reverse<u32>>,
+}
+
+impl<T> Default for Slab<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), holes: BinaryHeap::new() }
+    }
+}
+
+impl<T> FromIterator<Option<T>> for Slab<T> {
+    fn from_iter<I: IntoIterator<Item = Option<T>>>(items: I) -> Self {
+        let items: Vec<_> = items.into_iter().collect();
+        let holes = (0..).zip(&items).filter(|(_, item)| item.is_none()).map(|(at, _)| Reverse(at)).collect();
+        Self { items, holes }
+    }
+}
+
+impl<T> Slab<T> {
+    pub fn insert(&mut self, item: T) -> u32 {
+        if let Some(Reverse(hole)) = self.holes.pop() {
+            self.items[hole as usize] = Some(item);
+            return hole;
+        }
+        self.items.push(Some(item));
+        self.items.len() as u32 - 1
+    }
+
+    pub fn remove(&mut self, index: u32) -> Option<T> {
+        let item = self.items.get_mut(index as usize)?.take()?;
+        self.holes.push(Reverse(index));
+        Some(item)
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&T> {
+        self.items.get(index as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
+        self.items.get_mut(index as usize)?.as_mut()
+    }
+
+    /// Every place, holes included.
+    pub fn places(&self) -> &[Option<T>] {
+        &self.items
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {
+        (0..).zip(&self.items).filter_map(|(index, item)| Some((index, item.as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (u32, &mut T)> {
+        (0..).zip(&mut self.items).filter_map(|(index, item)| Some((index, item.as_mut()?)))
+    }
+}
+
+impl<T> Index<u32> for Slab<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: u32) -> &T {
+        self.get(index).expect("an item outlives every reference to its index")
+    }
+}
+
+impl<T> IndexMut<u32> for Slab<T> {
+    #[inline]
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        self.get_mut(index).expect("an item outlives every reference to its index")
+    }
+}
+
+/// Finds an id's index in a slab. It is never iterated, so its order decides nothing.
+pub(super) type IdMap = HashMap<u64, u32, BuildHasherDefault<IdHasher>>;
+
+/// One folded multiplication: ids are often counters or aligned pointers, and both spread well.
+#[derive(Default)]
+pub(super) struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    #[inline]
+    fn write_u64(&mut self, id: u64) {
+        let product = u128::from(self.0 ^ id) * 0x9E37_79B9_7F4A_7C15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}

@@ -1,0 +1,165 @@
+//! A read-only look at one agent's senses, for debuggers and for hosts that want more than bound keys.
+
+use glam::Vec3;
+
+use super::memory::{Trace, freshest};
+use super::{Listener, Perception};
+use crate::model::{Organ, Sense, SenseProfile};
+use crate::value::{EntityId, time};
+
+/// The kinds of sense.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SenseKind {
+    /// A cone.
+    Sight,
+    /// Noises.
+    Hearing,
+    /// Being hurt.
+    Damage,
+    /// A sphere.
+    Proximity,
+    /// What allies sense.
+    Team,
+}
+
+/// Something that an agent senses or remembers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PerceivedTarget<'a> {
+    /// What it is.
+    pub entity: EntityId,
+    /// Where it was last known to be, in the host's space.
+    pub position: Vec3,
+    /// The sense with the freshest report of it.
+    pub sense: SenseKind,
+    /// That sense's name in the asset, which tells spheres apart.
+    pub sense_name: &'a str,
+    /// Seconds since it was lost, heard or felt. Zero while it is sensed.
+    pub age: f64,
+    /// A noise's loudness as heard, the damage taken, or else 1.
+    pub strength: f32,
+    /// Sight, a sphere or an ally holds it now.
+    pub is_sensed: bool,
+    /// The agent's own sight holds it now.
+    pub is_visible: bool,
+    /// Some binding has picked it.
+    pub is_chosen: bool,
+}
+
+/// How far one sense reaches. Lengths are in the host's units, ready to draw around the agent's pose.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SenseShape<'a> {
+    /// Its name in the asset.
+    pub name: &'a str,
+    /// Its kind.
+    pub kind: SenseKind,
+    /// Within this a target is gained. `None` for damage, and for a sense with no limit of its own.
+    pub radius: Option<f32>,
+    /// Beyond this a target is lost. Only for sight and spheres.
+    pub lose_radius: Option<f32>,
+    /// The cone's angle from edge to edge, in degrees. Only for sight.
+    pub full_angle: Option<f32>,
+    /// It senses some target now.
+    pub holds_target: bool,
+}
+
+/// One agent's senses and what they have found.
+#[derive(Clone, Copy)]
+pub struct SensesView<'a> {
+    perception: &'a Perception,
+    listener: &'a Listener,
+    profile: &'a SenseProfile,
+}
+
+impl std::fmt::Debug for SensesView<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("SensesView").field("profile", &self.profile.name).finish_non_exhaustive()
+    }
+}
+
+impl Perception {
+    pub fn view(&self, agent: u32) -> Option<SensesView<'_>> {
+        let listener = &self.listeners[self.listener_of(agent)?];
+        Some(SensesView {
+            perception: self,
+            listener,
+            profile: &self.rules.profiles[listener.profile.index()],
+        })
+    }
+}
+
+impl<'a> SensesView<'a> {
+    /// The name of the agent's profile.
+    pub fn profile(self) -> &'a str {
+        &self.profile.name
+    }
+
+    /// Everything sensed or remembered, once each, in an order that does not change as targets move.
+    pub fn targets(self) -> impl Iterator<Item = PerceivedTarget<'a>> {
+        let now = self.listener.paused_at.unwrap_or(self.perception.now);
+        let sense_of = move |trace: &Trace| &self.profile.senses[usize::from(trace.sense)];
+        self.listener.memory.targets().filter_map(move |traces| {
+            let lead = freshest(traces)?;
+            let sense = kind(sense_of(lead));
+            Some(PerceivedTarget {
+                entity: self.perception.entities.slots[lead.target].id,
+                position: lead.position,
+                sense,
+                sense_name: &sense_of(lead).name,
+                age: time::seconds(lead.age(now)),
+                strength: lead.strength,
+                is_sensed: lead.is_sensed(),
+                is_visible: lead.is_sensed() && sense == SenseKind::Sight,
+                is_chosen: traces.iter().any(|trace| trace.chosen_by != 0),
+            })
+        })
+    }
+
+    /// Each sense of the profile.
+    pub fn shapes(self) -> impl Iterator<Item = SenseShape<'a>> {
+        let in_units = move |metres: f32| {
+            (metres < SenseProfile::MAX_RADIUS).then_some(metres * self.perception.space.units_per_metre)
+        };
+        (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
+            let (radius, lose_radius, full_angle) = match sense.organ {
+                Organ::Sight { reach, cone, .. } => {
+                    (Some(reach.radius), Some(reach.lose_radius), Some(cone.full_angle))
+                }
+                Organ::Proximity(reach) => (Some(reach.radius), Some(reach.lose_radius), None),
+                Organ::Team { radius } | Organ::Hearing { radius, .. } => (Some(radius), None, None),
+                Organ::Damage => (None, None, None),
+            };
+            SenseShape {
+                name: &sense.name,
+                kind: kind(sense),
+                radius: radius.and_then(in_units),
+                lose_radius: lose_radius.and_then(in_units),
+                full_angle,
+                holds_target: self
+                    .listener
+                    .memory
+                    .traces
+                    .iter()
+                    .any(|trace| trace.sense == place && trace.is_sensed()),
+            }
+        })
+    }
+
+    /// Those within the cone for which the host's last answer was not "clear", or has yet to come.
+    pub fn obscured(self) -> impl Iterator<Item = EntityId> {
+        let blocked = self.listener.sightlines.iter().filter(|sightline| sightline.clear_at.is_none());
+        blocked.map(move |sightline| self.perception.entities.slots[sightline.target].id)
+    }
+}
+
+fn kind(sense: &Sense) -> SenseKind {
+    match sense.organ {
+        Organ::Sight { .. } => SenseKind::Sight,
+        Organ::Proximity(_) => SenseKind::Proximity,
+        Organ::Team { .. } => SenseKind::Team,
+        Organ::Damage => SenseKind::Damage,
+        Organ::Hearing { .. } => SenseKind::Hearing,
+    }
+}
