@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use multiversion::multiversion;
 
-use super::math::at_least;
+use super::math::{at_least, each};
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
 use super::term::{Range, Term};
 use crate::expr::Expr;
@@ -19,7 +19,7 @@ pub(crate) const VETOED: f32 = -1.0;
 /// Stands for an option, where all are vetoed.
 pub(crate) const NO_LEADER: u32 = u32::MAX;
 
-/// A batch that is at most half full is scored this many lanes at a time.
+/// A batch of no more agents than this is scored on this many lanes alone.
 const NARROW: usize = 16;
 /// How many readings a batch keeps, on the stack. Any more are mapped again at each use.
 const KEPT_READINGS: usize = 15;
@@ -116,7 +116,7 @@ impl Scorer {
         simd: bool,
     ) {
         let batch = Batch { inputs, count: count.min(BATCH), scores, leaders };
-        if simd { score_with_best_instructions(self, batch) } else { self.score_blocks(batch) }
+        if simd { score_with_best_instructions(self, batch) } else { self.score_lanes(batch) }
     }
 
     /// What a batch would give for one option, bit for bit; `for_each` options are scored too.
@@ -136,67 +136,64 @@ impl Scorer {
     /// One consideration's factor at `x`, which is within 0..=1.
     pub(crate) fn curve_at(&self, option: usize, consideration: usize, x: f32) -> f32 {
         let term = &self.options[option].considerations[consideration].term;
-        let (mut tally, mut factor) = (Tally::new(), [0.0]);
+        let mut tally = Tally::new();
         tally.include(term, &[x]);
-        tally.take_mean(Mean::of([term].into_iter()), &mut factor, |y| {
-            if y.is_nan() { 0.0 } else { at_least(y, f32::MIN_POSITIVE) }
-        });
-        factor[0]
+        let [factor] = tally.mean(Mean::of([term].into_iter()));
+        if factor.is_nan() { 0.0 } else { at_least(factor, f32::MIN_POSITIVE) }
     }
 
     #[inline(always)]
-    fn score_blocks(&self, mut batch: Batch<'_>) {
-        if batch.count > BATCH / 2 {
-            self.score_block::<BATCH>(&mut batch, 0);
+    fn score_lanes(&self, batch: Batch<'_>) {
+        if batch.count > NARROW {
+            self.score_first::<BATCH>(batch)
         } else {
-            for block in 0..batch.count.div_ceil(NARROW) {
-                self.score_block::<NARROW>(&mut batch, block);
-            }
+            self.score_first::<NARROW>(batch)
         }
     }
 
-    /// Scores the `N` lanes from `block * N`.
     #[inline(always)]
-    fn score_block<const N: usize>(&self, batch: &mut Batch<'_>, block: usize) {
-        let inputs = batch.inputs;
-        let lanes_of = |reading: &Reading| &inputs[reading.input].as_chunks::<N>().0[block];
-        let Aligned([spare, kept @ ..]) = &mut Aligned([[0.0; N]; 1 + KEPT_READINGS]);
-        for (xs, reading) in kept.iter_mut().zip(&self.readings) {
-            reading.range.map(lanes_of(reading), xs);
+    fn score_first<const N: usize>(&self, batch: Batch<'_>) {
+        let lanes_of = |reading: &Reading| &batch.inputs[reading.input].as_chunks::<N>().0[0];
+        // The last is for a reading that is not kept.
+        let Aligned(xs) = &mut Aligned([[0.0; N]; KEPT_READINGS + 1]);
+        for (x, reading) in xs[..KEPT_READINGS].iter_mut().zip(&self.readings) {
+            *x = reading.range.map(lanes_of(reading));
         }
 
         let mut contest = Contest::<N>::new();
         for &index in &self.ranking {
             let option = &self.options[index as usize];
-            let scores = &mut batch.scores[index as usize].as_chunks_mut::<N>().0[block];
+            let column = &mut batch.scores[index as usize][..N];
             let Some(places) = &option.readings else {
-                scores.fill(VETOED);
+                column.fill(VETOED);
                 continue;
             };
 
             let mut tally = Tally::new();
             for (consideration, &place) in option.considerations.iter().zip(places) {
                 if place >= KEPT_READINGS {
-                    consideration.range.map(lanes_of(&self.readings[place]), spare);
+                    xs[KEPT_READINGS] = consideration.range.map(lanes_of(&self.readings[place]));
                 }
-                tally.include(&consideration.term, kept.get(place).unwrap_or(spare));
+                tally.include(&consideration.term, &xs[place.min(KEPT_READINGS)]);
             }
-            tally.take_mean(option.mean, scores, |mean| option.weigh(mean));
+            let mean = tally.mean(option.mean);
+            let mut scores = each(|lane| option.weigh(mean[lane]));
             if tally.has_any_underflowed() {
-                for lane in (0..N.min(batch.count - block * N)).filter(|&lane| tally.has_underflowed(lane)) {
+                for lane in (0..batch.count).filter(|&lane| tally.has_underflowed(lane)) {
                     let input = |nth: usize| lanes_of(&self.readings[places[nth]])[lane];
                     scores[lane] = option.weigh(tiny_mean_of(&option.considerations, input));
                 }
             }
-            contest.enter(index, option.tier, scores);
+            contest.enter(index, option.tier, &scores);
+            column.copy_from_slice(&scores);
         }
-        batch.leaders.as_chunks_mut().0[block] = contest.leaders;
+        batch.leaders[..N].copy_from_slice(&contest.leaders.map(i32::cast_unsigned));
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 fn score_with_best_instructions(scorer: &Scorer, batch: Batch<'_>) {
-    scorer.score_blocks(batch);
+    scorer.score_lanes(batch);
 }
 
 impl ScoredOption {
@@ -208,15 +205,14 @@ impl ScoredOption {
 }
 
 fn mean_of(considerations: &[Consideration], mean: Mean, mut input: impl FnMut(usize) -> f32) -> f32 {
-    let (mut tally, mut result) = (Tally::new(), [0.0]);
+    let mut tally = Tally::new();
     for (nth, each) in considerations.iter().enumerate() {
         tally.include(&each.term, &[x_of(each.range, input(nth))]);
     }
     if tally.has_underflowed(0) {
         return tiny_mean_of(considerations, input);
     }
-    tally.take_mean(mean, &mut result, |mean| mean);
-    result[0]
+    tally.mean(mean)[0]
 }
 
 fn tiny_mean_of(considerations: &[Consideration], mut input: impl FnMut(usize) -> f32) -> f32 {
@@ -225,9 +221,7 @@ fn tiny_mean_of(considerations: &[Consideration], mut input: impl FnMut(usize) -
 }
 
 fn x_of(range: Range, input: f32) -> f32 {
-    let mut x = [0.0];
-    range.map(&[input], &mut x);
-    x[0]
+    range.map(&[input])[0]
 }
 
 /// Where `item` is in `list`, to which it is added if it is new.
@@ -238,32 +232,37 @@ fn place_in<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) -> usize {
     })
 }
 
-/// Each lane's leader among the options so far, which enter by falling tier.
+/// Each lane's leader among the options so far, which enter by falling tier, and within one as written.
+///
+/// It is all maxima of integers: an `if` would be compiled to masked stores, which are slow on some
+/// processors. The bits of scores are in the scores' order, and a veto's are negative.
 #[repr(align(32))]
 struct Contest<const N: usize> {
-    leaders: [u32; N],
-    to_beat: [f32; N],
+    leaders: [i32; N],
+    to_beat: [i32; N],
     tier: Option<i32>,
 }
 
 impl<const N: usize> Contest<N> {
+    const NOBODY: i32 = NO_LEADER.cast_signed();
+
     #[inline(always)]
     fn new() -> Self {
-        Self { leaders: [NO_LEADER; N], to_beat: [VETOED; N], tier: None }
+        Self { leaders: [Self::NOBODY; N], to_beat: [-1; N], tier: None }
     }
 
     #[inline(always)]
     fn enter(&mut self, option: u32, tier: i32, scores: &[f32; N]) {
         if self.tier.replace(tier).is_some_and(|last| last != tier) {
+            // A lane that has a leader becomes unbeatable; -1 stays as it is.
             for to_beat in &mut self.to_beat {
-                *to_beat = if *to_beat > VETOED { f32::INFINITY } else { VETOED };
+                *to_beat |= i32::MAX;
             }
         }
-        for ((leader, to_beat), &score) in self.leaders.iter_mut().zip(&mut self.to_beat).zip(scores) {
-            // A mask, since an `if` here would be compiled to a slow masked store.
-            let wins = u32::from(score > *to_beat).wrapping_neg();
-            *leader ^= (*leader ^ option) & wins;
-            *to_beat = at_least(*to_beat, score);
+        for ((leader, to_beat), score) in self.leaders.iter_mut().zip(&mut self.to_beat).zip(scores) {
+            let score = score.to_bits().cast_signed();
+            *leader = (*leader).max(if score > *to_beat { option.cast_signed() } else { Self::NOBODY });
+            *to_beat = (*to_beat).max(score);
         }
     }
 }

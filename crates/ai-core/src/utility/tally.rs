@@ -1,6 +1,6 @@
 //! Multiplies an option's factors together, and takes their geometric mean.
 
-use super::math::{at_least, at_most, exp2, log2, only_if, within};
+use super::math::{at_least, at_most, each, exp2, log2, only_if, square_root, within};
 use super::term::{Clamp, Degree, Line, Term};
 
 /// Below this, a product is too near underflow to be trusted.
@@ -28,8 +28,7 @@ impl Mean {
     }
 }
 
-// A loop is compiled for the instruction set of the function that it ends up in, so everything here is
-// inlined by force. Each `match` stands outside its loops, which leaves them without a branch.
+// Each `match` stands outside the loops over lanes, which leaves those without a branch.
 impl<const N: usize> Tally<N> {
     #[inline(always)]
     pub(super) fn new() -> Self {
@@ -38,83 +37,76 @@ impl<const N: usize> Tally<N> {
 
     /// Takes in the term's factor at each x, which is within 0..=1, or NaN for unset.
     #[inline(always)]
-    pub(super) fn include(&mut self, term: &Term, xs: &[f32; N]) {
+    pub(super) fn include(&mut self, term: &Term, x: &[f32; N]) {
         match *term {
             Term::Polynomial { degree, line, clamp } => match degree {
-                Degree::Half => self.include_line(line, clamp, xs, f32::sqrt),
-                Degree::One => self.include_line(line, clamp, xs, |x| x),
-                Degree::Two => self.include_line(line, clamp, xs, |x| x * x),
-                Degree::Three => self.include_line(line, clamp, xs, |x| x * x * x),
+                Degree::Half => self.include_line(line, clamp, x, f32::sqrt),
+                Degree::One => self.include_line(line, clamp, x, |x| x),
+                Degree::Two => self.include_line(line, clamp, x, |x| x * x),
+                Degree::Three => self.include_line(line, clamp, x, |x| x * x * x),
             },
             Term::Power { exponent, line } => {
-                for (product, &x) in self.product.iter_mut().zip(xs) {
-                    *product *= factor(line.at(exp2(within(exponent * log2(x), -127.0, 128.0))));
-                }
+                let log_x = log2(*x);
+                let power = exp2::<N>(each(|i| within(exponent * log_x[i], -127.0, 128.0)));
+                self.multiply(|i| factor(line.at(power[i])));
             }
             Term::PurePower { exponent, log_slope } => {
-                for (logarithm, &x) in self.logarithm.iter_mut().zip(xs) {
-                    let is_above_zero = (x > 0.0) | (exponent < 0.0);
-                    *logarithm += only_if(is_above_zero, at_most(log_slope + exponent * log2(x), 0.0));
-                }
+                let log_x = log2(*x);
+                let is_above_zero = |i: usize| (x[i] > 0.0) | (exponent < 0.0);
+                self.halve(|i| only_if(is_above_zero(i), at_least(-log_slope - exponent * log_x[i], 0.0)));
             }
             Term::Logistic { rate, midpoint, is_steep: false } => {
-                for (product, &x) in self.product.iter_mut().zip(xs) {
-                    *product /= 1.0 + exp2(rate * (x - midpoint));
-                }
+                let odds_against = exp2::<N>(each(|i| rate * (x[i] - midpoint)));
+                self.divide(|i| 1.0 + odds_against[i]);
             }
             Term::Logistic { rate, midpoint, is_steep: true } => {
                 // For t above zero, 1 / (1 + 2^t) = 2^-t / (1 + 2^-t).
-                for ((product, logarithm), &x) in self.product.iter_mut().zip(&mut self.logarithm).zip(xs) {
-                    let t = rate * (x - midpoint);
-                    *product /= 1.0 + exp2(at_least(-t.abs(), -64.0));
-                    *logarithm -= at_least(t, 0.0);
-                }
+                let t = each::<N>(|i| rate * (x[i] - midpoint));
+                self.halve(|i| at_least(t[i], 0.0));
+                let longer_odds = exp2::<N>(each(|i| at_least(-t[i].abs(), -64.0)));
+                self.divide(|i| 1.0 + longer_odds[i]);
             }
             Term::Logit(line) => {
-                for (product, &x) in self.product.iter_mut().zip(xs) {
-                    *product *= factor(line.at(log2(x / (1.0 - x))));
-                }
+                let log_odds = log2::<N>(each(|i| x[i] / (1.0 - x[i])));
+                self.multiply(|i| factor(line.at(log_odds[i])));
             }
-            Term::Gaussian { center, sharpness } => {
-                for (logarithm, &x) in self.logarithm.iter_mut().zip(xs) {
-                    let distance = (x - center) * sharpness;
-                    *logarithm -= distance * distance;
-                }
-            }
+            Term::Gaussian { center, sharpness } => self.halve(|i| {
+                let distance = (x[i] - center) * sharpness;
+                distance * distance
+            }),
             Term::Points { first, ref segments } => {
-                let mut ys = [first; N];
+                let mut y = [first; N];
                 for &segment in segments {
-                    for (y, &x) in ys.iter_mut().zip(xs) {
-                        *y = segment.extend(x, *y);
-                    }
+                    y = each(|i| segment.extend(x[i], y[i]));
                 }
-                for ((product, &y), &x) in self.product.iter_mut().zip(&ys).zip(xs) {
-                    *product *= only_if(!x.is_nan(), factor(y));
-                }
+                self.multiply(|i| only_if(!x[i].is_nan(), factor(y[i])));
             }
         }
     }
 
     #[inline(always)]
-    fn include_line(&mut self, line: Line, clamp: Clamp, xs: &[f32; N], raise: impl Fn(f32) -> f32) {
-        let lanes = self.product.iter_mut().zip(xs);
+    fn include_line(&mut self, line: Line, clamp: Clamp, x: &[f32; N], raise: impl Fn(f32) -> f32) {
+        let y = |i: usize| line.at(raise(x[i]));
         match clamp {
-            Clamp::Needless => {
-                for (product, &x) in lanes {
-                    *product *= line.at(raise(x));
-                }
-            }
-            Clamp::FromOrigin => {
-                for (product, &x) in lanes {
-                    *product *= only_if(x > 0.0, at_most(line.at(raise(x)), 1.0));
-                }
-            }
-            Clamp::Full => {
-                for (product, &x) in lanes {
-                    *product *= factor(line.at(raise(x)));
-                }
-            }
+            Clamp::Needless => self.multiply(y),
+            Clamp::FromOrigin => self.multiply(|i| only_if(x[i] > 0.0, at_most(y(i), 1.0))),
+            Clamp::Full => self.multiply(|i| factor(y(i))),
         }
+    }
+
+    #[inline(always)]
+    fn multiply(&mut self, factor: impl Fn(usize) -> f32) {
+        self.product = each(|i| self.product[i] * factor(i));
+    }
+
+    #[inline(always)]
+    fn divide(&mut self, divisor: impl Fn(usize) -> f32) {
+        self.product = each(|i| self.product[i] / divisor(i));
+    }
+
+    #[inline(always)]
+    fn halve(&mut self, times: impl Fn(usize) -> f32) {
+        self.logarithm = each(|i| self.logarithm[i] - times(i));
     }
 
     /// Whether the lane's mean must be worked out again, by [`mean_of_tiny_factors`].
@@ -132,44 +124,25 @@ impl<const N: usize> Tally<N> {
         any
     }
 
-    /// Writes `finish` of each lane's geometric mean, which is NaN for a veto.
+    /// Each lane's geometric mean, which is NaN for a veto.
     #[inline(always)]
-    pub(super) fn take_mean(&self, mean: Mean, results: &mut [f32; N], finish: impl Fn(f32) -> f32) {
-        match mean.factors {
-            0 | 1 => self.take_root(mean, results, finish, 1.0, |product| product),
-            2 => self.take_root(mean, results, finish, 0.5, f32::sqrt),
-            4 => self.take_root(mean, results, finish, 0.25, |product| product.sqrt().sqrt()),
+    pub(super) fn mean(&self, mean: Mean) -> [f32; N] {
+        let Self { product, logarithm } = self;
+        let (root, share) = match mean.factors {
+            0 | 1 => (*product, 1.0),
+            2 => (square_root(product), 0.5),
+            4 => (square_root(&square_root(product)), 0.25),
             factors => {
                 // Dividing keeps a whole quotient whole, so factors of a half have a mean of just that.
-                for ((result, &product), &logarithm) in
-                    results.iter_mut().zip(&self.product).zip(&self.logarithm)
-                {
-                    *result = finish(from_logarithm((log2(product) + logarithm) / factors as f32));
-                }
+                let log_product = log2(*product);
+                return from_logarithm(|i| (log_product[i] + logarithm[i]) / factors as f32);
             }
+        };
+        if !mean.has_logarithm {
+            return root;
         }
-    }
-
-    /// `root` raises to the power of `share`.
-    #[inline(always)]
-    fn take_root(
-        &self,
-        mean: Mean,
-        results: &mut [f32; N],
-        finish: impl Fn(f32) -> f32,
-        share: f32,
-        root: impl Fn(f32) -> f32,
-    ) {
-        let lanes = results.iter_mut().zip(&self.product);
-        if mean.has_logarithm {
-            for ((result, &product), &logarithm) in lanes.zip(&self.logarithm) {
-                *result = finish(root(product) * from_logarithm(logarithm * share));
-            }
-        } else {
-            for (result, &product) in lanes {
-                *result = finish(root(product));
-            }
-        }
+        let rest = from_logarithm::<N>(|i| logarithm[i] * share);
+        each(|i| root[i] * rest[i])
     }
 }
 
@@ -182,9 +155,10 @@ pub(super) fn mean_of_tiny_factors<'a>(terms: impl ExactSizeIterator<Item = (&'a
     for (term, x) in terms {
         let mut tally = Tally::new();
         tally.include(term, &[x]);
-        sum += f64::from(log2(at_least(tally.product[0], f32::MIN_POSITIVE))) + f64::from(tally.logarithm[0]);
+        sum += f64::from(log2([at_least(tally.product[0], f32::MIN_POSITIVE)])[0])
+            + f64::from(tally.logarithm[0]);
     }
-    from_logarithm((sum / factors as f64) as f32)
+    from_logarithm::<1>(|_| (sum / factors as f64) as f32)[0]
 }
 
 /// Clamps a curve's value. Zero becomes NaN, since a product's zero may be mere underflow.
@@ -195,6 +169,6 @@ fn factor(y: f32) -> f32 {
 
 /// Never zero, however low the logarithm.
 #[inline(always)]
-fn from_logarithm(logarithm: f32) -> f32 {
-    exp2(at_least(logarithm, -126.0))
+fn from_logarithm<const N: usize>(logarithm: impl Fn(usize) -> f32) -> [f32; N] {
+    exp2(each(|i| at_least(logarithm(i), -126.0)))
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E};
 
-use super::math::within;
+use super::math::{each, within};
 use crate::model::Curve;
 
 /// Maps an input to x. It divides, since multiplying by a reciprocal would miss the range's end.
@@ -21,21 +21,18 @@ impl Range {
     }
 
     #[inline(always)]
-    pub(super) fn map<const N: usize>(self, inputs: &[f32; N], xs: &mut [f32; N]) {
+    pub(super) fn map<const N: usize>(self, inputs: &[f32; N]) -> [f32; N] {
         if self.start == 0.0 && self.span == 1.0 {
-            for (x, &input) in xs.iter_mut().zip(inputs) {
-                *x = within(input, 0.0, 1.0);
-            }
+            each(|i| within(inputs[i], 0.0, 1.0))
         } else {
-            for (x, &input) in xs.iter_mut().zip(inputs) {
-                *x = within((input * self.scale - self.start) / self.span, 0.0, 1.0);
-            }
+            each(|i| within((inputs[i] * self.scale - self.start) / self.span, 0.0, 1.0))
         }
     }
 }
 
 /// A curve. Exponentials and logarithms are to base 2, and every coefficient is finite.
 #[derive(Debug)]
+#[repr(u8)] // A plain tag is quicker to match than one hidden in the `Vec`.
 pub(super) enum Term {
     /// A line through a power of x that needs no logarithm.
     Polynomial {

@@ -194,6 +194,7 @@ proptest! {
 
 #[test]
 fn exponentials_and_logarithms_are_accurate() {
+    let (exp2, log2) = (|t| exp2([t])[0], |x| log2([x])[0]);
     for step in -125_000..=127_000 {
         let t = step as f32 / 1000.0;
         let power = exp2(t);
