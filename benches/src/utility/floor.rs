@@ -11,9 +11,11 @@ use super::{Choosers, KEYS, Picks};
 use crate::writes::{AGENTS, Frame};
 
 const LANES: usize = 8;
+/// Vectors that take each step together, which hides the steps' latency.
+const ABREAST: usize = 5;
 /// Agents are scored this many at a time, so that an option's constants stay in registers.
 const TILE: usize = 400;
-const _: () = assert!(AGENTS.is_multiple_of(TILE) && TILE.is_multiple_of(LANES));
+const _: () = assert!(AGENTS.is_multiple_of(TILE) && TILE.is_multiple_of(LANES * ABREAST));
 
 #[repr(align(32))]
 #[derive(Clone)]
@@ -60,19 +62,34 @@ impl Choosers for Floor {
     }
 }
 
+type Group = [__m256; ABREAST];
+
+/// One step, for every vector of a group.
+macro_rules! abreast {
+    ($i:ident => $step:expr) => {{
+        let mut group = [_mm256_setzero_ps(); ABREAST];
+        for ($i, vector) in group.iter_mut().enumerate() {
+            *vector = $step;
+        }
+        group
+    }};
+}
+
 #[target_feature(enable = "avx2,fma")]
 fn pick(tile: &Tile, picks: &mut [u8; TILE]) {
     let mut best_scores = [_mm256_setzero_ps(); TILE / LANES];
     let mut leaders = [_mm256_setzero_si256(); TILE / LANES];
     for (index, option) in (0..).zip(&OPTIONS) {
         let columns = option.keys.map(|key| tile.keys[key].as_chunks::<LANES>().0);
-        for (vector, (best, leader)) in best_scores.iter_mut().zip(&mut leaders).enumerate() {
+        for first in (0..TILE / LANES).step_by(ABREAST) {
             // SAFETY: a chunk is eight floats.
-            let load = |curve: usize| unsafe { _mm256_loadu_ps(columns[curve][vector].as_ptr()) };
-            let score = score(option, [load(0), load(1), load(2), load(3)]);
-            let wins = _mm256_castps_si256(_mm256_cmp_ps::<_CMP_GT_OQ>(score, *best));
-            *leader = _mm256_max_epi32(*leader, _mm256_and_si256(wins, _mm256_set1_epi32(index)));
-            *best = _mm256_max_ps(*best, score);
+            let load =
+                |curve: usize| abreast!(i => unsafe { _mm256_loadu_ps(columns[curve][first + i].as_ptr()) });
+            for (i, score) in (first..).zip(score(option, load)) {
+                let wins = _mm256_castps_si256(_mm256_cmp_ps::<_CMP_GT_OQ>(score, best_scores[i]));
+                leaders[i] = _mm256_max_epi32(leaders[i], _mm256_and_si256(wins, _mm256_set1_epi32(index)));
+                best_scores[i] = _mm256_max_ps(best_scores[i], score);
+            }
         }
     }
     for (picks, leaders) in picks.as_chunks_mut::<LANES>().0.iter_mut().zip(leaders) {
@@ -81,41 +98,56 @@ fn pick(tile: &Tile, picks: &mut [u8; TILE]) {
     }
 }
 
+/// `load(n)` gives the input of the option's n-th curve.
 #[target_feature(enable = "avx2,fma")]
 #[inline]
-fn score(option: &Curves, x: [__m256; 4]) -> __m256 {
-    let line = |x, slope, offset| _mm256_fmadd_ps(x, _mm256_set1_ps(slope), _mm256_set1_ps(offset));
-    let weight = option.weight.powi(4);
-    let linear = line(x[0], option.linear_slope * weight, option.linear_offset * weight);
-
-    let square = _mm256_mul_ps(x[1], x[1]);
-    let raised = if option.exponent == 2 { square } else { _mm256_mul_ps(square, x[1]) };
-    let power = line(raised, option.power_slope, option.power_offset);
-
+fn score(option: &Curves, load: impl Fn(usize) -> Group) -> Group {
     let rate = -option.steepness * LOG2_E;
-    let logistic_divisor =
-        _mm256_add_ps(exp2(line(x[2], rate, -rate * option.midpoint)), _mm256_set1_ps(1.0));
+    let odds_against = exp2(line(load(2), rate, -rate * option.midpoint));
 
     let sharpness = (LOG2_E / 2.0).sqrt() / option.width;
-    let distance = line(x[3], sharpness, -sharpness * option.center);
-    let gaussian_divisor = exp2(_mm256_mul_ps(distance, distance));
+    let distance = line(load(3), sharpness, -sharpness * option.center);
+    let inverse_gaussian = exp2(multiply(distance, distance));
+    let divisor = abreast!(i => _mm256_fmadd_ps(odds_against[i], inverse_gaussian[i], inverse_gaussian[i]));
 
-    let product =
-        _mm256_div_ps(_mm256_mul_ps(linear, power), _mm256_mul_ps(logistic_divisor, gaussian_divisor));
-    _mm256_sqrt_ps(_mm256_sqrt_ps(product))
+    let square = multiply(load(1), load(1));
+    let raised = if option.exponent == 2 { square } else { multiply(square, load(1)) };
+    let power = line(raised, option.power_slope, option.power_offset);
+
+    let weight = option.weight.powi(4);
+    let dividend =
+        multiply(power, line(load(0), option.linear_slope * weight, option.linear_offset * weight));
+
+    let product = abreast!(i => _mm256_div_ps(dividend[i], divisor[i]));
+    let root = abreast!(i => _mm256_sqrt_ps(product[i]));
+    abreast!(i => _mm256_sqrt_ps(root[i]))
 }
 
 #[target_feature(enable = "avx2,fma")]
 #[inline]
-fn exp2(t: __m256) -> __m256 {
+fn multiply(a: Group, b: Group) -> Group {
+    abreast!(i => _mm256_mul_ps(a[i], b[i]))
+}
+
+#[target_feature(enable = "avx2,fma")]
+#[inline]
+fn line(x: Group, slope: f32, offset: f32) -> Group {
+    abreast!(i => _mm256_fmadd_ps(x[i], _mm256_set1_ps(slope), _mm256_set1_ps(offset)))
+}
+
+#[target_feature(enable = "avx2,fma")]
+#[inline]
+fn exp2(t: Group) -> Group {
     // Adding this leaves the nearest whole number in the low bits.
     let rounder = _mm256_set1_ps(12_582_912.0);
-    let rounded = _mm256_add_ps(t, rounder);
-    let fraction = _mm256_sub_ps(t, _mm256_sub_ps(rounded, rounder));
-    let mut power = _mm256_set1_ps(0.001_326_475_6);
-    for coefficient in [0.009_671_523, 0.055_507_338, 0.240_222_42, 0.693_147, 1.0] {
-        power = _mm256_fmadd_ps(power, fraction, _mm256_set1_ps(coefficient));
+    let rounded = abreast!(i => _mm256_add_ps(t[i], rounder));
+    let fraction = abreast!(i => _mm256_sub_ps(t[i], _mm256_sub_ps(rounded[i], rounder)));
+    let mut power = line(fraction, 0.001_326_475_6, 0.009_671_523);
+    for coefficient in [0.055_507_338, 0.240_222_42, 0.693_147, 1.0] {
+        power = abreast!(i => _mm256_fmadd_ps(power[i], fraction[i], _mm256_set1_ps(coefficient)));
     }
-    let exponent = _mm256_slli_epi32::<23>(_mm256_castps_si256(rounded));
-    _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(power), exponent))
+    abreast!(i => {
+        let exponent = _mm256_slli_epi32::<23>(_mm256_castps_si256(rounded[i]));
+        _mm256_castsi256_ps(_mm256_add_epi32(_mm256_castps_si256(power[i]), exponent))
+    })
 }
