@@ -1,5 +1,7 @@
 //! Teams and sense profiles. Every length is in metres.
 
+use glam::Vec3;
+
 use super::Formula;
 use crate::value::time::Micros;
 use crate::value::{Candidate, KeyId, TeamId, Value, ValueType};
@@ -139,13 +141,28 @@ pub(crate) struct Cone {
     pub full_angle: f32,
     /// The cosine of the half angle times its magnitude, which compares with no square root.
     signed_square: f32,
+    /// Of the half angle.
+    cosine: f32,
+    sine: f32,
 }
 
 impl Cone {
     pub fn new(full_angle: f32) -> Self {
         // The slack keeps a target exactly on the edge inside, however the scene is turned or scaled.
         let cosine = libm::cos(f64::from(full_angle).to_radians() / 2.0) - 1e-6;
-        Self { full_angle, signed_square: (cosine * cosine.abs()) as f32 }
+        let sine = (1.0 - cosine * cosine).max(0.0).sqrt() as f32;
+        Self { full_angle, signed_square: (cosine * cosine.abs()) as f32, cosine: cosine as f32, sine }
+    }
+
+    /// How far a cone of length one reaches along each axis, with room for rounding.
+    #[inline]
+    pub fn extent(self, facing: Vec3) -> Vec3 {
+        facing.map(|along| {
+            let aside = (1.0 - along * along).abs().sqrt();
+            let rim = along * self.cosine + aside * self.sine;
+            let reach = std::hint::select_unpredictable(along >= self.cosine, 1.0, rim);
+            reach.max(0.0) + 0.01
+        })
     }
 
     /// `ahead` is how far a point lies along the cone's axis.

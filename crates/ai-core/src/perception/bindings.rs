@@ -1,5 +1,7 @@
 //! Turns a listener's memory into key writes.
 
+use std::hint::select_unpredictable;
+
 use super::entities::Entities;
 use super::memory::{Memory, Presence, Standpoint, Trace};
 use crate::expr::Scope;
@@ -18,56 +20,20 @@ pub(crate) trait BoundKeys {
 
 /// Writes what an output holds when nothing is perceived.
 pub(super) fn release(agent: u32, (key, output): &(KeyId, Output), keys: &mut impl BoundKeys) {
-    Findings::default().write(agent, *key, output, &mut Vec::new(), keys);
-}
-
-#[derive(Default)]
-struct Findings<'a> {
-    chosen: Option<Candidate>,
-    count: i32,
-    is_gain: bool,
-    is_loss: bool,
-    /// Filled only for a binding that has a list.
-    all: &'a [Candidate],
-}
-
-impl Findings<'_> {
-    #[inline]
-    fn write(
-        &self,
-        agent: u32,
-        key: KeyId,
-        output: &Output,
-        list: &mut Vec<Candidate>,
-        keys: &mut impl BoundKeys,
-    ) {
-        let value = match output {
-            Output::Target => self.chosen.map(|target| target.entity).into(),
-            Output::Position => self.chosen.map(|target| target.position).into(),
-            Output::Field(field) => field.value(self.chosen.as_ref()),
-            Output::Count => Value::Int(self.count),
-            Output::Gained if self.is_gain => Value::Bool(true),
-            Output::Lost if self.is_loss => Value::Bool(true),
-            Output::Gained | Output::Lost => return,
-            Output::List(fields) => {
-                list.clear();
-                list.extend(self.all.iter().map(|target| {
-                    let field =
-                        |place: usize| fields.get(place).map_or(0.0, |&field| target.fields[field as usize]);
-                    Candidate { fields: std::array::from_fn(field), ..*target }
-                }));
-                return keys.write_list(agent, key, list);
-            }
-        };
-        keys.write(agent, key, value);
+    match output {
+        Output::Target | Output::Position => keys.write(agent, *key, Value::Unset),
+        Output::Field(field) => keys.write(agent, *key, field.value(None)),
+        Output::Count => keys.write(agent, *key, Value::Int(0)),
+        Output::Gained | Output::Lost => {}
+        Output::List(_) => keys.write_list(agent, *key, &[]),
     }
 }
 
-/// Buffers that all listeners share.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Lists {
-    described: Vec<Candidate>,
-    written: Vec<Candidate>,
+/// What came and went since a binding last looked.
+#[derive(Default)]
+struct Findings {
+    is_gain: bool,
+    is_loss: bool,
 }
 
 pub(super) struct Binder<'a> {
@@ -81,89 +47,108 @@ pub(super) struct Binder<'a> {
 
 impl Binder<'_> {
     #[inline]
-    pub fn bind(&self, memory: &mut Memory, lists: &mut Lists, keys: &mut impl BoundKeys) {
+    pub fn bind(&self, memory: &mut Memory, list: &mut Vec<Candidate>, keys: &mut impl BoundKeys) {
         for (place, binding) in self.standpoint.profile.bindings.iter().enumerate() {
-            lists.described.clear();
-            let findings = self.survey(binding, 1 << place, &mut memory.traces, &mut lists.described, keys);
+            let bit = 1 << place;
+            let mut findings = Findings::default();
+            if memory.is_untidy {
+                self.recount(binding, bit, &mut memory.traces, &mut findings);
+            }
+            let chosen = self.choose(binding, bit, &mut memory.traces, keys);
+            let traces = &memory.traces[..];
+            let leads = || (0..traces.len()).filter(|&place| traces[place].leads & bit != 0);
             for (key, output) in &binding.outputs {
-                findings.write(self.agent, *key, output, &mut lists.written, keys);
+                let value = match output {
+                    Output::Target => chosen.map(|lead| traces[lead].id).into(),
+                    Output::Position => chosen.map(|lead| traces[lead].position).into(),
+                    Output::Field(field) => {
+                        field.value(chosen.map(|lead| self.describe(traces, lead)).as_ref())
+                    }
+                    Output::Count => Value::Int(leads().count() as i32),
+                    Output::Gained if findings.is_gain => Value::Bool(true),
+                    Output::Lost if findings.is_loss => Value::Bool(true),
+                    Output::Gained | Output::Lost => continue,
+                    Output::List(fields) => {
+                        list.clear();
+                        list.extend(leads().map(|lead| with_fields(self.describe(traces, lead), fields)));
+                        keys.write_list(self.agent, *key, list);
+                        continue;
+                    }
+                };
+                keys.write(self.agent, *key, value);
             }
         }
     }
 
-    /// Finds what one binding makes of the traces, and leaves its `bit` on those that it holds and chooses.
+    /// Leaves a binding's `bit` on the traces that it holds, and on the one that it believes of each target.
+    fn recount(&self, binding: &Binding, bit: u8, traces: &mut [Trace], findings: &mut Findings) {
+        let teams = binding.detect.teams(self.attitudes);
+        for traces in traces.chunk_by_mut(|left, right| left.target == right.target) {
+            let is_wanted =
+                teams == TeamSet::MAX || includes(teams, self.entities.slots[traces[0].target].team);
+            let (mut held_by, mut chosen_by, mut is_held) = (0, 0, false);
+            let mut lead: Option<&mut Trace> = None;
+            // Whether a target is sensed cannot be predicted, hence `&` and `|`, which do not branch.
+            for trace in traces {
+                let is_heeded = is_wanted & (binding.from >> trace.sense & 1 != 0);
+                let holds = is_heeded & trace.is_sensed();
+                held_by |= trace.held_by;
+                chosen_by |= trace.chosen_by;
+                is_held |= holds;
+                findings.is_gain |= is_heeded & (trace.presence == Presence::Fresh);
+                trace.held_by = trace.held_by & !bit | (bit * u8::from(holds));
+                trace.chosen_by &= !bit;
+                trace.leads &= !bit;
+                let counts = if binding.remembered { is_heeded & !trace.is_gone() } else { holds };
+                if counts && lead.as_ref().is_none_or(|lead| trace.freshness() > lead.freshness()) {
+                    lead = Some(trace);
+                }
+            }
+            if let Some(lead) = lead {
+                lead.leads |= bit;
+                lead.chosen_by |= chosen_by & bit;
+            }
+            let was_held = held_by & bit != 0;
+            findings.is_gain |= is_held & !was_held;
+            findings.is_loss |= was_held & !is_held;
+        }
+    }
+
+    /// The place of the chosen target's leading trace, to which the binding's `bit` moves.
     #[inline]
-    fn survey<'a>(
+    fn choose(
         &self,
         binding: &Binding,
         bit: u8,
         traces: &mut [Trace],
-        described: &'a mut Vec<Candidate>,
         keys: &impl BoundKeys,
-    ) -> Findings<'a> {
-        let teams = binding.detect.teams(self.attitudes);
-        let has_list = binding.outputs.iter().any(|(_, output)| matches!(output, Output::List(_)));
-        let mut findings = Findings::default();
-        let mut best = ((false, f32::NEG_INFINITY, false), None);
-        let mut end = 0;
-        while let Some(&Trace { target, .. }) = traces.get(end) {
-            let start = end;
-            let is_wanted = teams == TeamSet::MAX || includes(teams, self.entities.slots[target].team);
-            let (mut was_held, mut is_held, mut was_chosen) = (false, false, false);
-            let mut lead: Option<(usize, Micros)> = None;
-            while let Some(trace) = traces.get_mut(end).filter(|trace| trace.target == target) {
-                let is_heeded = is_wanted && binding.from >> trace.sense & 1 != 0;
-                let holds = is_heeded && trace.is_sensed();
-                was_held |= trace.held_by & bit != 0;
-                was_chosen |= trace.chosen_by & bit != 0;
-                is_held |= holds;
-                trace.held_by = trace.held_by & !bit | if holds { bit } else { 0 };
-                trace.chosen_by &= !bit;
-                findings.is_gain |= is_heeded && trace.presence == Presence::Fresh;
-                let counts = holds || is_heeded && binding.remembered && !trace.is_gone();
-                if counts && lead.is_none_or(|(_, freshness)| trace.freshness() > freshness) {
-                    lead = Some((end, trace.freshness()));
-                }
-                end += 1;
-            }
-            findings.is_gain |= is_held && !was_held;
-            findings.is_loss |= was_held && !is_held;
-
-            let Some((lead, _)) = lead else { continue };
-            findings.count += 1;
-            if has_list {
-                described.push(self.describe(&traces[start..end], &traces[lead]));
-            }
-            let (is_preferred, merit) = match &binding.best {
-                None => (is_held, -self.distance(&traces[lead])),
-                Some(formula) => {
-                    let target = self.describe(&traces[start..end], &traces[lead]);
-                    (true, formula.expr.number(&Scoring { binder: self, keys, target }) as f32)
-                }
-            };
-            let rank = (is_preferred, if was_chosen { merit + binding.margin } else { merit }, was_chosen);
-            if !merit.is_nan() && rank > best.0 {
-                best = (rank, Some((start..end, lead)));
+    ) -> Option<usize> {
+        let (chosen, previous) = match &binding.best {
+            None => highest(traces, bit, binding.margin * self.units_per_metre, |place| {
+                let trace = &traces[place];
+                (trace.is_sensed(), -self.standpoint.distance_squared(trace.position).sqrt())
+            }),
+            Some(formula) => highest(traces, bit, binding.margin, |place| {
+                let target = self.describe(traces, place);
+                (true, formula.expr.number(&Scoring { binder: self, keys, target }) as f32)
+            }),
+        };
+        if chosen != previous {
+            for place in [chosen, previous].into_iter().flatten() {
+                traces[place].chosen_by ^= bit;
             }
         }
-        if let Some((range, lead)) = best.1 {
-            traces[lead].chosen_by |= bit;
-            findings.chosen = Some(self.describe(&traces[range], &traces[lead]));
-        }
-        Findings { all: described, ..findings }
+        chosen
     }
 
-    #[inline]
-    fn distance(&self, trace: &Trace) -> f32 {
-        self.standpoint.distance_squared(trace.position).sqrt() / self.units_per_metre
-    }
-
-    /// One target, with every [`TargetField`], as `lead` reports it.
-    #[inline]
-    fn describe(&self, traces: &[Trace], lead: &Trace) -> Candidate {
+    /// The target of the trace at `place`, with every [`TargetField`], as that trace reports it.
+    fn describe(&self, traces: &[Trace], place: usize) -> Candidate {
+        let lead = &traces[place];
+        let traces = &traces[traces[..place].partition_point(|trace| trace.target < lead.target)..];
+        let distance = self.standpoint.distance_squared(lead.position).sqrt() / self.units_per_metre;
         let entity = &self.entities.slots[lead.target];
         let (mut is_visible, mut damage) = (false, 0.0);
-        for trace in traces {
+        for trace in traces.iter().take_while(|trace| trace.target == lead.target) {
             match self.standpoint.profile.senses[usize::from(trace.sense)].organ {
                 Organ::Sight { .. } => is_visible = trace.is_sensed(),
                 Organ::Damage if !trace.is_gone() => damage = trace.strength,
@@ -176,12 +161,47 @@ impl Binder<'_> {
             TargetField::Hostile => includes(self.attitudes.hostile, entity.team).into(),
             TargetField::Friendly => includes(self.attitudes.friendly, entity.team).into(),
             TargetField::Age => time::seconds(lead.age(self.now)) as f32,
-            TargetField::Distance => self.distance(lead).min(f32::MAX),
+            TargetField::Distance => distance.min(f32::MAX),
             TargetField::Strength => lead.strength,
             TargetField::Damage => damage,
         });
         Candidate { entity: entity.id, position: lead.position, fields }
     }
+}
+
+/// Of a binding's leading traces, the one that `appraise` rates highest and the one that was chosen before.
+#[inline]
+fn highest(
+    traces: &[Trace],
+    bit: u8,
+    margin: f32,
+    appraise: impl Fn(usize) -> (bool, f32),
+) -> (Option<usize>, Option<usize>) {
+    let (mut best_rank, mut best, mut previous) = (0, usize::MAX, usize::MAX);
+    for (place, trace) in traces.iter().enumerate().filter(|(_, trace)| trace.leads & bit != 0) {
+        let was_chosen = trace.chosen_by & bit != 0;
+        let (is_preferred, merit) = appraise(place);
+        let rank = rank(is_preferred, merit + f32::from(was_chosen) * margin, was_chosen);
+        previous = select_unpredictable(was_chosen, place, previous);
+        best = select_unpredictable(rank > best_rank, place, best);
+        best_rank = best_rank.max(rank);
+    }
+    let found = |place: usize| (place < traces.len()).then_some(place);
+    (found(best), found(previous))
+}
+
+fn with_fields(target: Candidate, fields: &[TargetField]) -> Candidate {
+    let field = |place: usize| fields.get(place).map_or(0.0, |&field| target.fields[field as usize]);
+    Candidate { fields: std::array::from_fn(field), ..target }
+}
+
+/// Orders as the three would in turn, in one comparison. An unset merit ranks zero, and any other higher.
+#[inline]
+fn rank(is_preferred: bool, merit: f32, was_chosen: bool) -> u64 {
+    let bits = merit.to_bits();
+    let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
+    let rank = u64::from(is_preferred) << 33 | u64::from(ordered) << 1 | u64::from(was_chosen);
+    if merit.is_nan() { 0 } else { rank }
 }
 
 /// What a `best` expression reads.

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::grid::{Entry, Grid};
 use super::hits::Hits;
 use super::slab::{IdMap, Slab};
-use crate::model::{SenseRules, TeamSet};
+use crate::model::{Cone, SenseRules, TeamSet};
 use crate::value::EntityId;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,30 @@ impl Entity {
 
     fn entry(&self, slot: u32) -> Entry {
         Entry::new(slot, self.position, self.is_visible)
+    }
+}
+
+/// A sphere, and a box round the part of it that matters.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    centre: Vec3,
+    radius: f32,
+    low: Vec3,
+    high: Vec3,
+}
+
+impl Region {
+    #[inline]
+    pub fn sphere(centre: Vec3, radius: f32) -> Self {
+        // A little wide, since distances are rounded.
+        Self { centre, radius, low: centre - radius * 1.001, high: centre + radius * 1.001 }
+    }
+
+    #[inline]
+    pub fn cone(viewer: &Entity, cone: Cone, radius: f32) -> Self {
+        let [behind, ahead] = [cone.extent(-viewer.facing), cone.extent(viewer.facing)];
+        let centre = viewer.position;
+        Self { centre, radius, low: centre - behind * radius, high: centre + ahead * radius }
     }
 }
 
@@ -162,21 +186,19 @@ impl Entities {
         }
     }
 
-    /// Finds the members of `teams` within `radius` of `centre` that `accept` passes, given each one's
+    /// Finds the members of `teams` in a region that `accept` passes, given each one's
     /// offset and its squared length.
     #[inline]
     pub fn search(
         &mut self,
         teams: TeamSet,
-        (centre, radius): (Vec3, f32),
+        Region { centre, radius, low, high }: Region,
         hits: &mut Hits,
         accept: impl Fn(Entry, Vec3, f32) -> bool,
     ) {
         hits.clear();
         let Some(index) = &mut self.index else { return };
         let limit = squared(radius);
-        // A little wide, since the test below rounds.
-        let (low, high) = (centre - radius * 1.0001, centre + radius * 1.0001);
         let mut teams = teams & index.occupied;
         while teams != 0 {
             if let Some(grid) = &mut index.grids[teams.trailing_zeros() as usize] {

@@ -1,12 +1,14 @@
 //! What one listener knows: a trace for each target and each sense that has reported it.
 
 use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
 use super::entities::Entities;
 use super::hits::Hits;
 use crate::model::{Organ, SenseProfile, TeamSet, includes};
+use crate::value::EntityId;
 use crate::value::time::{Micros, NEVER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,19 +27,35 @@ pub(super) struct Trace {
     pub time: Micros,
     pub position: Vec3,
     pub strength: f32,
+    /// The target's slot.
     pub target: u32,
+    /// A copy of its id, made on admission, which saves a cache miss at each sensing.
+    pub id: EntityId,
     /// An index into the profile's senses.
     pub sense: u8,
     pub presence: Presence,
     /// One bit for each binding that last counted it as sensed.
     pub held_by: u8,
+    /// One bit for each binding that believes it above the target's other traces.
+    pub leads: u8,
     /// One bit for each binding whose chosen target this is.
     pub chosen_by: u8,
 }
 
 impl Trace {
     pub fn new(target: u32, sense: u8, presence: Presence, position: Vec3, time: Micros) -> Self {
-        Self { time, position, strength: 1.0, target, sense, presence, held_by: 0, chosen_by: 0 }
+        Self {
+            time,
+            position,
+            strength: 1.0,
+            target,
+            id: EntityId(0),
+            sense,
+            presence,
+            held_by: 0,
+            leads: 0,
+            chosen_by: 0,
+        }
     }
 
     pub fn key(&self) -> (u32, u8) {
@@ -57,7 +75,7 @@ impl Trace {
     /// Of one target's traces the highest is believed, or the first among equals.
     #[inline]
     pub fn freshness(&self) -> Micros {
-        if self.is_sensed() { NEVER } else { self.time }
+        select_unpredictable(self.is_sensed(), NEVER, self.time)
     }
 
     pub fn age(&self, now: Micros) -> Micros {
@@ -99,8 +117,8 @@ pub(super) struct Memory {
     pub traces: Vec<Trace>,
     /// When the next trace fades.
     pub forget_at: Micros,
-    /// Some trace has changed its presence since [`Self::tidy`].
-    is_untidy: bool,
+    /// Since [`Self::tidy`], more has changed than the positions of what is sensed.
+    pub is_untidy: bool,
 }
 
 impl Memory {
@@ -109,7 +127,7 @@ impl Memory {
         traces.reserve_exact(usual.saturating_sub(traces.len()));
         let mut memory = Self { traces, forget_at: NEVER, is_untidy: true };
         memory.tidy(profile);
-        memory
+        Self { is_untidy: true, ..memory }
     }
 
     pub fn targets(&self) -> impl Iterator<Item = &[Trace]> {
@@ -132,20 +150,20 @@ impl Memory {
         intake: &mut Intake,
     ) {
         for trace in self.traces.iter_mut().filter(|trace| trace.sense == sense) {
-            match (hits.take(trace.target), trace.is_sensed()) {
-                (Some(position), true) => (trace.position, trace.time) = (position, now),
-                (Some(position), false) if can_gain(position) => {
-                    (trace.position, trace.time, trace.presence) = (position, now, Presence::Sensed);
-                    self.is_untidy = true;
-                }
-                (None, true) => {
-                    (trace.time, trace.presence) = (now, Presence::Remembered);
-                    self.is_untidy = true;
-                }
-                (_, false) => {}
+            let (is_hit, position) = hits.take(trace.target);
+            if is_hit == trace.is_sensed() {
+                // Nearly always so, but which of the two it is cannot be predicted.
+                trace.position = *select_unpredictable(is_hit, &position, &trace.position);
+                trace.time = select_unpredictable(is_hit, now, trace.time);
+            } else if !is_hit {
+                (trace.time, trace.presence) = (now, Presence::Remembered);
+                self.is_untidy = true;
+            } else if can_gain(position) {
+                (trace.position, trace.time, trace.presence) = (position, now, Presence::Sensed);
+                self.is_untidy = true;
             }
         }
-        for hit in hits.iter().filter(|hit| can_gain(hit.position)) {
+        for hit in hits.left_where(can_gain) {
             intake.arrivals.push(Trace::new(hit.slot(), sense, Presence::Sensed, hit.position, now));
         }
     }
@@ -156,7 +174,8 @@ impl Memory {
             Some(trace) => {
                 let merged = if trace.is_gone() { Some(moment.strength) } else { merge(trace) };
                 if let Some(strength) = merged {
-                    *trace = Trace { strength, held_by: trace.held_by, chosen_by: trace.chosen_by, ..moment };
+                    let Trace { time, position, presence, .. } = moment;
+                    *trace = Trace { time, position, presence, strength, ..*trace };
                     self.is_untidy = true;
                 }
             }
@@ -197,8 +216,9 @@ impl Memory {
     fn make_room(&mut self, standpoint: &Standpoint, entities: &mut Entities, intake: &mut Intake) {
         self.is_untidy = true;
         let Intake { arrivals, claims } = intake;
-        for arrival in arrivals.iter() {
-            entities.slots[arrival.target].may_be_known = true;
+        for arrival in arrivals.iter_mut() {
+            let target = &mut entities.slots[arrival.target];
+            (arrival.id, target.may_be_known) = (target.id, true);
         }
         let capacity = standpoint.profile.capacity;
         if self.traces.len() + arrivals.len() <= capacity {
@@ -241,11 +261,6 @@ impl Memory {
                 self.forget_at = self.forget_at.min(trace.deadline(profile));
             }
         }
-    }
-
-    /// Has the next [`Self::admit`] check the capacity, though nothing arrives.
-    pub fn unsettle(&mut self) {
-        self.is_untidy = true;
     }
 }
 

@@ -27,7 +27,6 @@ pub(crate) use saved::SavedPerception;
 pub(crate) use sightlines::SightRequest;
 pub use view::{PerceivedTarget, SenseKind, SenseShape, SensesView};
 
-use self::bindings::Lists;
 use self::entities::{Entities, Entity};
 use self::hits::Hits;
 use self::memory::{Intake, Memory, Trace};
@@ -37,7 +36,7 @@ use self::slab::{IdMap, Slab};
 use self::stimuli::{Delivery, Spread, Stimulus};
 use crate::model::SenseRules;
 use crate::value::time::Micros;
-use crate::value::{EntityId, SensesId, TeamId};
+use crate::value::{Candidate, EntityId, SensesId, TeamId};
 
 /// The host's conventions.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +100,7 @@ pub(crate) struct Perception {
     // Buffers, which hold nothing from one call to the next.
     hits: Hits,
     intake: Intake,
-    lists: Lists,
+    list: Vec<Candidate>,
     deliveries: Vec<Delivery>,
     reports: Vec<(u32, Trace)>,
 }
@@ -122,7 +121,7 @@ impl Perception {
             focus: Vec::new(),
             hits: Hits::default(),
             intake: Intake::default(),
-            lists: Lists::default(),
+            list: Vec::new(),
             deliveries: Vec::new(),
             reports: Vec::new(),
         }

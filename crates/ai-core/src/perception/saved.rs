@@ -298,11 +298,12 @@ impl SavedListener {
 
         let mut traces = Vec::new();
         for saved in &self.traces {
-            known(saved.target)?;
+            let id = known(saved.target)?.id;
             let name = names.senses.get(usize::from(saved.sense)).ok_or("a memory's sense is missing")?;
             let Some(sense) = profile.senses.iter().position(|sense| sense.name == *name) else { continue };
             let presence = if saved.is_sensed { Presence::Sensed } else { Presence::Remembered };
             traces.push(Trace {
+                id,
                 strength: amount(saved.strength)?,
                 held_by: names.translate(saved.held_by, profile),
                 chosen_by: names.translate(saved.chosen_by, profile),

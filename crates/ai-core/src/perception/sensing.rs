@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::bindings::{Binder, BoundKeys};
-use super::entities::{Entity, squared};
+use super::entities::{Entity, Region, squared};
 use super::grid::{Entry, Grid};
 use super::memory::{Presence, Standpoint, Trace};
 use super::schedule::next_beat;
@@ -97,7 +97,7 @@ impl Perception {
                 target.is_removed || !includes(sense.detect.teams(attitudes), target.team)
             };
             listener.memory.forget_where(|trace| is_refused(trace.target, trace.sense));
-            listener.memory.unsettle();
+            listener.memory.is_untidy = true;
             listener.sightlines.retain(|sightline| !is_refused(sightline.target, SIGHT));
         }
 
@@ -109,8 +109,8 @@ impl Perception {
                 let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
                 let reach = match sense.organ {
                     Organ::Sight { reach, cone, .. } if is_due || has_answers => {
-                        let sphere = (body.position, reach.lose_radius * scale);
-                        entities.search(teams, sphere, hits, |entry, offset, distance_squared| {
+                        let region = Region::cone(&body, cone, reach.lose_radius * scale);
+                        entities.search(teams, region, hits, |entry, offset, distance_squared| {
                             entry.is_visible() & cone.contains(offset.dot(body.facing), distance_squared)
                         });
                         reach
@@ -118,7 +118,7 @@ impl Perception {
                     Organ::Proximity(reach) if is_due => {
                         entities.search(
                             teams,
-                            (body.position, reach.lose_radius * scale),
+                            Region::sphere(body.position, reach.lose_radius * scale),
                             hits,
                             |_, _, _| true,
                         );
@@ -173,7 +173,9 @@ impl Perception {
         let wanted = sense.detect.teams(attitudes);
 
         let friends = if body.is_posed { attitudes.friendly } else { 0 };
-        entities.search(friends, (body.position, radius), hits, |entry, _, _| entry.slot() != own_slot);
+        entities.search(friends, Region::sphere(body.position, radius), hits, |entry, _, _| {
+            entry.slot() != own_slot
+        });
         reports.clear();
         let allies = hits.iter().map(|hit| &entities.slots[hit.slot()]);
         for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
@@ -197,7 +199,7 @@ impl Perception {
             hits.extend_where(&[Entry::new(report.target, report.position, true)], |_| true);
         }
         hits.index(entities.slots.places().len());
-        memory.hold(place, hits, |_| true, self.now, intake);
+        memory.hold(place, hits, Vec3::is_finite, self.now, intake);
         memory.fade(profile, self.now);
         for (_, report) in reports.iter().filter(|(_, report)| !report.is_sensed()) {
             if report.age(self.now) < sense.memory {
@@ -221,7 +223,7 @@ impl Perception {
             units_per_metre: self.space.units_per_metre,
             now: listener.paused_at.unwrap_or(self.now),
         };
-        binder.bind(&mut listener.memory, &mut self.lists, keys);
+        binder.bind(&mut listener.memory, &mut self.list, keys);
         listener.memory.tidy(profile);
         self.set_alarm(index);
     }

@@ -68,7 +68,7 @@ impl Questions {
     ) {
         sightlines.retain(|sightline| hits.contains(sightline.target));
         let known = sightlines.len();
-        for hit in hits.iter().filter(|hit| can_gain(hit.position)) {
+        for hit in hits.left_where(can_gain) {
             if sightlines[..known].binary_search_by_key(&hit.slot(), |sightline| sightline.target).is_err() {
                 sightlines.push(Sightline { target: hit.slot(), question: 0, clear_at: None });
                 entities.slots[hit.slot()].may_be_known = true;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Perception;
+use super::entities::Region;
 use super::memory::{Intake, Memory, Presence, Trace};
 use crate::model::{Organ, Sense, TeamSet, includes};
 use crate::value::time::Micros;
@@ -43,7 +44,7 @@ impl Perception {
             match stimulus.spread {
                 Spread::Damage { victim } => self.deliver(stimulus, victim),
                 Spread::Noise { range } => {
-                    let sphere = (stimulus.position, range * self.space.units_per_metre);
+                    let sphere = Region::sphere(stimulus.position, range * self.space.units_per_metre);
                     self.entities.search(TeamSet::MAX, sphere, &mut hits, |_, _, _| true);
                     hits.iter().for_each(|hit| self.deliver(stimulus, hit.slot()));
                 }

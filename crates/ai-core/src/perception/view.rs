@@ -104,7 +104,7 @@ impl<'a> SensesView<'a> {
             let lead = freshest(traces)?;
             let sense = kind(sense_of(lead));
             Some(PerceivedTarget {
-                entity: self.perception.entities.slots[lead.target].id,
+                entity: lead.id,
                 position: lead.position,
                 sense,
                 sense_name: &sense_of(lead).name,
