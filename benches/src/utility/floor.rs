@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
-use std::f32::consts::LOG2_E;
+use std::f32::consts::{LN_2, LOG2_E};
 
 use anyhow::{Result, ensure};
 
@@ -82,9 +82,7 @@ fn pick(tile: &Tile, picks: &mut [u8; TILE]) {
     for (index, option) in (0..).zip(&OPTIONS) {
         let columns = option.keys.map(|key| tile.keys[key].as_chunks::<LANES>().0);
         for first in (0..TILE / LANES).step_by(ABREAST) {
-            // SAFETY: a chunk is eight floats.
-            let load =
-                |curve: usize| abreast!(i => unsafe { _mm256_loadu_ps(columns[curve][first + i].as_ptr()) });
+            let load = |curve: usize| abreast!(i => vector_of(&columns[curve][first + i]));
             for (i, score) in (first..).zip(score(option, load)) {
                 let wins = _mm256_castps_si256(_mm256_cmp_ps::<_CMP_GT_OQ>(score, best_scores[i]));
                 leaders[i] = _mm256_max_epi32(leaders[i], _mm256_and_si256(wins, _mm256_set1_epi32(index)));
@@ -125,6 +123,13 @@ fn score(option: &Curves, load: impl Fn(usize) -> Group) -> Group {
 
 #[target_feature(enable = "avx2,fma")]
 #[inline]
+fn vector_of(lanes: &[f32; LANES]) -> __m256 {
+    // SAFETY: it reads those eight floats, at any alignment.
+    unsafe { _mm256_loadu_ps(lanes.as_ptr()) }
+}
+
+#[target_feature(enable = "avx2,fma")]
+#[inline]
 fn multiply(a: Group, b: Group) -> Group {
     abreast!(i => _mm256_mul_ps(a[i], b[i]))
 }
@@ -143,7 +148,7 @@ fn exp2(t: Group) -> Group {
     let rounded = abreast!(i => _mm256_add_ps(t[i], rounder));
     let fraction = abreast!(i => _mm256_sub_ps(t[i], _mm256_sub_ps(rounded[i], rounder)));
     let mut power = line(fraction, 0.001_326_475_6, 0.009_671_523);
-    for coefficient in [0.055_507_338, 0.240_222_42, 0.693_147, 1.0] {
+    for coefficient in [0.055_507_34, 0.240_222_42, LN_2 - 2e-7, 1.0] {
         power = abreast!(i => _mm256_fmadd_ps(power[i], fraction[i], _mm256_set1_ps(coefficient)));
     }
     abreast!(i => {

@@ -3,7 +3,7 @@
 //! A loop is compiled for the instruction set of the function that it ends up in, so all is inlined by force.
 //! Long formulas go in short passes over all the lanes, so that no operation waits long for the one before.
 
-use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
@@ -51,7 +51,7 @@ pub(super) fn exp2<const N: usize>(t: [f32; N]) -> [f32; N] {
     // Adding this rounds to a whole number, and leaves it in the low bits with an exponent's bias.
     const ROUNDER: f32 = (3 << (MANTISSA_BITS - 1)) as f32 + 127.0;
     // A minimax fit of (2^f - 1) / f, for f within a half of zero.
-    const FIT: [f32; 5] = [0.693_147, 0.240_222_42, 0.055_507_338, 0.009_671_523, 0.001_326_475_6];
+    const FIT: [f32; 5] = [LN_2 - 2e-7, 0.240_222_42, 0.055_507_34, 0.009_671_523, 0.001_326_475_6];
 
     let rounded = each::<N>(|i| t[i] + ROUNDER);
     let f = each::<N>(|i| t[i] - (rounded[i] - ROUNDER));
