@@ -1,5 +1,7 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
 
+mod check;
+pub mod document;
 mod expr;
 mod model;
 mod perception;
@@ -7,9 +9,12 @@ mod planner;
 mod utility;
 mod value;
 
+pub use check::Handles;
+pub use document::{Diagnostic, LoadError, Severity, Source};
 pub use glam::Vec3;
 pub use perception::{PerceivedTarget, SenseKind, SenseShape, SensesView};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
+pub use value::limits;
 pub use value::{
     ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,
 };

@@ -1,6 +1,7 @@
 //! Values, ids and time: the vocabulary of every other module.
 
 mod ids;
+pub mod limits;
 pub(crate) mod time;
 mod types;
 

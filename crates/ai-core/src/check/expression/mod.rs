@@ -1,0 +1,11 @@
+//! From an expression's text to an [`Expr`](crate::expr::Expr): tokens, then syntax, then names and types.
+
+mod operators;
+mod syntax;
+mod term;
+mod tokens;
+mod typing;
+
+pub(super) use term::{Kind, Term};
+pub(super) use tokens::{Lexeme, RESERVED_WORDS, Token, decimal_comma, is_identifier, tokenize};
+pub(super) use typing::Typer;

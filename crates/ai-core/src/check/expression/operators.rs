@@ -1,0 +1,145 @@
+//! The types that each operator and function takes and gives.
+
+use glam::Vec3;
+
+use super::syntax::{Form, Syntax};
+use super::term::{Kind, Term};
+use super::typing::{Typer, mismatch};
+use crate::document::quoted;
+use crate::expr::{Arithmetic, Comparison, Expr, Precision};
+
+const FUNCTIONS: [(&str, &str); 6] = [
+    ("distance", "two positions"),
+    ("min", "two or more numbers"),
+    ("max", "two or more numbers"),
+    ("abs", "one number"),
+    ("clamp", "a number, its lowest value and its highest"),
+    ("count", "one list"),
+];
+
+impl Typer<'_> {
+    /// Anything but a name, over operands that are already checked.
+    pub(super) fn operation(&mut self, syntax: &Syntax, operands: Vec<Term>) -> Term {
+        let wanted = match syntax.form {
+            Form::Call(name) if !FUNCTIONS.iter().any(|&(function, _)| function == name) => {
+                let start = syntax.span.start + self.slice(syntax).find(name).unwrap_or(0);
+                let word = self.item.part(start..start + name.len());
+                self.reader.unknown(&word, "function", FUNCTIONS.map(|(function, _)| function));
+                return Term::faulty();
+            }
+            Form::Or | Form::And | Form::Not => Kind::Bool,
+            Form::Call("distance") => Kind::Vec3,
+            Form::IsSet(_) | Form::Compare(_) => Kind::Faulty,
+            _ => Kind::Float,
+        };
+        let mut is_sound = true;
+        for (operand, term) in syntax.operands.iter().zip(&operands) {
+            if !term.kind.agrees_with(&wanted) {
+                self.fault(operand.span.clone(), mismatch(self.slice(operand), &term.kind, &wanted));
+            }
+            is_sound &= term.kind != Kind::Faulty && term.kind.agrees_with(&wanted);
+        }
+        if !is_sound {
+            return Term::faulty();
+        }
+        if let (Form::Compare(comparison), [left, right]) = (syntax.form, operands.as_slice())
+            && let Some(refusal) = incomparable(comparison, &left.kind, &right.kind)
+        {
+            return self.fault(syntax.span.clone(), format!("{refusal}, in {}", quoted(self.slice(syntax))));
+        }
+        apply(syntax.form, operands).unwrap_or_else(|| {
+            let function = FUNCTIONS.iter().find(|&&(name, _)| syntax.form == Form::Call(name));
+            let message = function
+                .map_or("a vec3 is written as three numbers, `[x, y, z]`".to_owned(), |(name, takes)| {
+                    format!("`{name}` takes {takes}")
+                });
+            self.fault(syntax.span.clone(), message)
+        })
+    }
+}
+
+fn incomparable(comparison: Comparison, left: &Kind, right: &Kind) -> Option<String> {
+    if !left.agrees_with(right) {
+        return Some(format!("type mismatch: {left} cannot be compared with {right}"));
+    }
+    let needs_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+    (needs_order && !left.is_number()).then(|| format!("{left} has no order, only `==` and `!=`"))
+}
+
+/// `None` if the number of operands is wrong.
+fn apply(form: Form, operands: Vec<Term>) -> Option<Term> {
+    Some(match form {
+        Form::Number { value, is_whole } => {
+            Term::leaf(Expr::Constant(value), if is_whole { Kind::Int } else { Kind::Float })
+        }
+        Form::Or => Term::over_many(operands, Kind::Bool, Expr::Any),
+        Form::And => Term::over_many(operands, Kind::Bool, Expr::All),
+        Form::Not => unary(operands, Kind::Bool, Expr::Not)?,
+        Form::IsSet(true) => unary(operands, Kind::Bool, Expr::IsSet)?,
+        Form::IsSet(false) => unary(vec![unary(operands, Kind::Bool, Expr::IsSet)?], Kind::Bool, Expr::Not)?,
+        Form::Compare(comparison) => compare(comparison, operands.try_into().ok()?),
+        Form::Arithmetic(operation) => arithmetic(operation, operands.try_into().ok()?),
+        Form::Negate | Form::Call("abs") => {
+            let Term { expr, kind, .. } = operands.first()?;
+            match (form, expr, kind.clone()) {
+                (Form::Negate, Expr::Constant(number), kind) => {
+                    Term::leaf(Expr::Constant(0.0 - number), kind)
+                }
+                (Form::Negate, _, kind) => unary(operands, kind, Expr::Negate)?,
+                (_, _, kind) => unary(operands, kind, Expr::Abs)?,
+            }
+        }
+        Form::Call("distance") => {
+            Term::over::<2>(operands.try_into().ok()?, Kind::Float, |pair| Expr::Distance(Box::new(pair)))
+        }
+        Form::Call(name @ ("min" | "max")) if operands.len() >= 2 => {
+            extreme(if name == "min" { Arithmetic::Min } else { Arithmetic::Max }, operands)?
+        }
+        Form::Call("clamp") => {
+            let [value, low, high] = operands.try_into().ok()?;
+            arithmetic(Arithmetic::Max, [low, arithmetic(Arithmetic::Min, [high, value])])
+        }
+        Form::Point => {
+            let [x, y, z] = <[Term; 3]>::try_from(operands).ok()?.map(|term| match term.expr {
+                Expr::Constant(number) if !number.is_nan() => Some(number as f32),
+                _ => None,
+            });
+            Term::leaf(Expr::Point(Vec3::new(x?, y?, z?)), Kind::Vec3)
+        }
+        Form::Call(_) | Form::Name(_) | Form::Member => return None,
+    })
+}
+
+fn unary(operands: Vec<Term>, kind: Kind, make: fn(Box<Expr>) -> Expr) -> Option<Term> {
+    Some(Term::over::<1>(operands.try_into().ok()?, kind, |[inner]| make(Box::new(inner))))
+}
+
+/// Splits the operands in halves, so that a long list is not a deep expression.
+fn extreme(operation: Arithmetic, mut operands: Vec<Term>) -> Option<Term> {
+    if operands.len() <= 1 {
+        return operands.pop();
+    }
+    let later = operands.split_off(operands.len().div_ceil(2));
+    Some(arithmetic(operation, [extreme(operation, operands)?, extreme(operation, later)?]))
+}
+
+fn compare(comparison: Comparison, [left, right]: [Term; 2]) -> Term {
+    if matches!(left.kind, Kind::Entity | Kind::Vec3) {
+        let equal = comparison == Comparison::Equal;
+        return Term::over([left, right], Kind::Bool, |pair| Expr::Same(equal, Box::new(pair)));
+    }
+    let meets_float = [right.kind == Kind::Float, left.kind == Kind::Float];
+    let side = |term: Term, meets_float| if meets_float { term.rounded() } else { term };
+    let pair = [side(left, meets_float[0]), side(right, meets_float[1])];
+    Term::over(pair, Kind::Bool, |pair| Expr::Compare(comparison, Box::new(pair)))
+}
+
+fn arithmetic(operation: Arithmetic, pair: [Term; 2]) -> Term {
+    let has_float = pair.iter().any(|term| term.kind == Kind::Float);
+    let (kind, precision) = match has_float || operation == Arithmetic::Divide {
+        true => (Kind::Float, Precision::Single),
+        false => (Kind::Int, Precision::Exact),
+    };
+    let pair = if has_float { pair.map(Term::rounded) } else { pair };
+    Term::over(pair, kind, |pair| Expr::Arithmetic(operation, precision, Box::new(pair)))
+}

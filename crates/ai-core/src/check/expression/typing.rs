@@ -1,0 +1,220 @@
+//! Looks up an expression's names.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::syntax::{Form, Syntax, parse};
+use super::term::{Kind, Term, too_deep, too_long};
+use crate::check::symbols::{Local, Locals, Symbol, Symbols};
+use crate::document::{Data, Item, Reader, quoted};
+use crate::expr::{Expr, Field};
+use crate::model::Formula;
+use crate::value::ValueType;
+use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
+
+/// Checks the expression in one item.
+pub(crate) struct Typer<'a> {
+    pub reader: &'a mut Reader,
+    pub symbols: &'a Symbols,
+    pub locals: &'a Locals,
+    pub item: &'a Item,
+}
+
+impl Typer<'_> {
+    /// The expression, of whatever type. `hint` says which enum a bare value belongs to.
+    pub(crate) fn term(&mut self, hint: &Kind) -> Term {
+        let item = self.item;
+        let literal = match item.data() {
+            Data::Text(text) => return self.written(text, hint),
+            Data::Bool(value) => Some(Term::constant((*value).into(), Kind::Bool)),
+            Data::Integer(_) | Data::Float(_) => self.reader.number(item).map(|number| {
+                let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX);
+                Term::leaf(Expr::Constant(number + 0.0), if is_whole { Kind::Int } else { Kind::Float })
+            }),
+            Data::List(_) if matches!(hint, Kind::Vec3 | Kind::Faulty) => {
+                self.reader.vec3(item).map(|point| Term::constant(point.into(), Kind::Vec3))
+            }
+            _ => {
+                self.reader.expected(item, "an expression");
+                None
+            }
+        };
+        literal.unwrap_or_else(Term::faulty)
+    }
+
+    /// The expression, which must agree with `wanted`.
+    pub(crate) fn term_of(&mut self, wanted: &Kind) -> Term {
+        let term = self.term(wanted);
+        if term.kind.agrees_with(wanted) {
+            return term;
+        }
+        self.reader.error(self.item, mismatch(&self.text(), &term.kind, wanted));
+        Term::faulty()
+    }
+
+    pub(crate) fn formula(&self, term: Term) -> Formula {
+        Formula { text: self.text(), expr: term.expr }
+    }
+
+    /// A literal's text is the same however its number was written.
+    pub(crate) fn text(&self) -> Arc<str> {
+        let number = |item: &Item| (item.as_number().unwrap_or_default() + 0.0).to_string();
+        match self.item.data() {
+            Data::Text(text) if text.trim().len() == text.len() => text.clone(),
+            Data::Text(text) => text.trim().into(),
+            Data::Integer(_) | Data::Float(_) => number(self.item).into(),
+            Data::List(items) => {
+                format!("[{}]", items.iter().map(number).collect::<Vec<_>>().join(", ")).into()
+            }
+            Data::Bool(value) => value.to_string().into(),
+            Data::Null | Data::Mapping(_) => "null".into(),
+        }
+    }
+
+    fn written(&mut self, text: &str, hint: &Kind) -> Term {
+        let term = match parse(text) {
+            Ok(syntax) => self.resolve(&syntax, hint),
+            Err(fault) => return self.fault(fault.span, fault.message),
+        };
+        let excess = match term {
+            Term { depth, .. } if depth > MAX_EXPRESSION_DEPTH => too_deep(),
+            Term { size, .. } if size > MAX_EXPRESSION_TERMS => too_long(),
+            _ => return term,
+        };
+        self.reader.error(self.item, excess + ", counting the beliefs and parameters in it");
+        Term::faulty()
+    }
+
+    fn resolve(&mut self, syntax: &Syntax, hint: &Kind) -> Term {
+        match (syntax.form, syntax.operands.as_slice()) {
+            (Form::Name(name), _) => self.name(name, syntax, hint),
+            (Form::Member, [variable, field]) => self.member(variable, field),
+            (Form::Call("count"), [list]) => self.count(list),
+            _ => {
+                let operands = self.operands(syntax);
+                self.operation(syntax, operands)
+            }
+        }
+    }
+
+    /// In a comparison, the side that is checked first says which enum a bare value on the other belongs to.
+    fn operands(&mut self, syntax: &Syntax) -> Vec<Term> {
+        let is_comparison = matches!(syntax.form, Form::Compare(_));
+        let is_reversed = is_comparison
+            && self.is_undeclared(&syntax.operands[0])
+            && !self.is_undeclared(&syntax.operands[1]);
+        let mut terms: Vec<Term> = Vec::with_capacity(syntax.operands.len());
+        for index in 0..syntax.operands.len() {
+            let hint = terms.first().filter(|_| is_comparison).map_or(&Kind::Bool, |first| &first.kind);
+            let term = self.resolve(&syntax.operands[index ^ usize::from(is_reversed)], hint);
+            terms.push(term);
+        }
+        if is_reversed {
+            terms.reverse();
+        }
+        terms
+    }
+
+    fn is_undeclared(&self, syntax: &Syntax) -> bool {
+        matches!(syntax.form, Form::Name(name) if self.locals.get(name).is_none() && self.symbols.get(name).is_none())
+    }
+
+    fn name(&mut self, name: &str, syntax: &Syntax, hint: &Kind) -> Term {
+        let span = syntax.span.clone();
+        let declared = match (self.locals.get(name), self.symbols.get(name)) {
+            (Some(Local::Parameter(term)), _) | (None, Some(Symbol::Belief(_, term))) => Some(term.clone()),
+            (Some(&Local::Variable { variable, list, .. }), _) => {
+                Some(Term::leaf(Expr::Item { variable, list, field: Field::Entity }, Kind::Entity))
+            }
+            (None, Some(Symbol::Key(key, kind))) => Some(Term::leaf(Expr::Key(*key), kind.clone())),
+            (None, Some(Symbol::Faulty)) => Some(Term::faulty()),
+            (None, Some(Symbol::List(..)) | None) => None,
+        };
+        let value = hint.enum_values().iter().position(|value| value == name);
+        match (declared, value, name) {
+            (Some(term), Some(_), _) if term.kind == *hint => term,
+            (_, Some(index), _) => Term::leaf(Expr::Constant(index as f64), hint.clone()),
+            (Some(term), None, _) => term,
+            (_, _, "true" | "false") => Term::constant((name == "true").into(), Kind::Bool),
+            (_, _, "null") => self.fault(span, "`null` is no value; test with `is set` or `is not set`"),
+            (_, _, "self") => match self.symbols.read_own_position() {
+                Some(key) => Term::leaf(Expr::Key(key), Kind::Vec3),
+                None => self.fault(span, "`self` is not kept, since nothing in this library reads it"),
+            },
+            _ if self.symbols.get(name).is_some() => {
+                self.fault(span, format!("`{name}` is a list; read it with `count({name})` or `for_each`"))
+            }
+            // It may be a value of an enum whose own error has been reported.
+            _ if *hint == Kind::Faulty => Term::faulty(),
+            _ => {
+                let values = hint.enum_values().iter().map(String::as_str);
+                let is_value = matches!(hint, Kind::Enum(_));
+                let names = self.locals.names().chain(self.symbols.names()).chain(["self", "true", "false"]);
+                let what = if is_value { "enum value" } else { "key or belief" };
+                self.reader.unknown(&self.word(syntax), what, values.chain(names.filter(|_| !is_value)));
+                Term::faulty()
+            }
+        }
+    }
+
+    fn member(&mut self, owner: &Syntax, member: &Syntax) -> Term {
+        let (Form::Name(owner_name), Form::Name(name)) = (owner.form, member.form) else {
+            return Term::faulty();
+        };
+        let (variable, list, fields) = match self.locals.get(owner_name) {
+            Some(Local::Variable { variable, list, fields }) => (*variable, *list, fields),
+            Some(Local::Parameter(Term { kind: Kind::Faulty, .. })) => return Term::faulty(),
+            _ => {
+                self.reader.unknown(&self.word(owner), "`for_each` variable", self.locals.variables());
+                return Term::faulty();
+            }
+        };
+        let (field, kind) = match fields.iter().position(|(field, _)| field == name) {
+            Some(index) if fields[index].1 == ValueType::Bool => (Field::Flag(index as u8), Kind::Bool),
+            Some(index) => (Field::Number(index as u8), Kind::Float),
+            None if name == "position" => (Field::Position, Kind::Vec3),
+            None => {
+                let names = fields.iter().map(|(field, _)| field.as_str()).chain(["position"]);
+                self.reader.unknown(&self.word(member), "field", names);
+                return Term::faulty();
+            }
+        };
+        Term::leaf(Expr::Item { variable, list, field }, kind)
+    }
+
+    fn count(&mut self, list: &Syntax) -> Term {
+        let Form::Name(_) = list.form else {
+            return self.fault(list.span.clone(), "`count` takes the name of a list key");
+        };
+        let key = self.symbols.list(self.reader, &self.word(list));
+        key.map_or_else(Term::faulty, |(key, _)| Term::leaf(Expr::Count(key), Kind::Int))
+    }
+
+    /// A name as an item of its own, less any parentheses around it.
+    fn word(&self, syntax: &Syntax) -> Item {
+        let written = self.slice(syntax);
+        let name =
+            written.trim_matches(|character: char| "()".contains(character) || character.is_whitespace());
+        let start = syntax.span.start + written.find(name).unwrap_or(0);
+        self.item.part(start..start + name.len())
+    }
+
+    pub(super) fn slice(&self, syntax: &Syntax) -> &str {
+        self.item.as_text().and_then(|text| text.get(syntax.span.clone())).unwrap_or_default()
+    }
+
+    pub(super) fn fault(&mut self, span: Range<usize>, message: impl AsRef<str>) -> Term {
+        self.reader.error(&self.item.part(span), message);
+        Term::faulty()
+    }
+}
+
+pub(super) fn mismatch(text: &str, found: &Kind, wanted: &Kind) -> String {
+    let advice = match (wanted, found) {
+        (Kind::Bool, Kind::Entity | Kind::Vec3) => "; test it with `is set`",
+        (Kind::Bool, _) => "; compare it with something",
+        _ => "",
+    };
+    let wanted = if wanted.is_number() { "a number".to_owned() } else { wanted.to_string() };
+    format!("type mismatch: expected {wanted}, but {} is {found}{advice}", quoted(text))
+}

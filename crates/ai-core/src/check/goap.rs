@@ -1,0 +1,220 @@
+//! The `goap` section.
+
+use std::collections::{HashMap, HashSet};
+
+use super::brains::BrainDeclaration;
+use super::checker::Checker;
+use super::facts;
+use super::nodes::{Built, Role};
+use super::outlook::Outlook;
+use super::symbols::Symbol;
+use crate::document::{Entry, Fields, Item, quoted};
+use crate::expr::Expr;
+use crate::model::{
+    ActionRule, Change, Domain, DomainAction, DomainRules, Effect, Fact, FactTest, ForEach, Formula, Goal,
+    GoalRule, NodeKind, Subject,
+};
+use crate::value::DomainId;
+
+const DOMAIN_FIELDS: &[&str] =
+    &["goals", "actions", "exclusive", "replan_on", "retry_after", "margin", "params"];
+
+/// A domain's `exclusive` groups.
+#[derive(Default)]
+struct Exclusive {
+    /// For each member, the effect that takes it away.
+    groups: Vec<Vec<Effect>>,
+    memberships: HashMap<Subject, Vec<usize>>,
+}
+
+impl Checker {
+    pub(super) fn domain(&mut self, brain: &BrainDeclaration) -> Built {
+        let item = &brain.entry.value;
+        if !self.enter_node(item) {
+            return Built::faulty();
+        }
+        let fields = self.reader.fields(item, DOMAIN_FIELDS);
+        let mut actions = Vec::new();
+        for entry in self.named_children(fields, "actions") {
+            let outer_locals = self.locals.0.len();
+            let for_each = self.for_each(&entry.value);
+            let (built, action_fields) = self.node(&entry.value, Role::Action(entry));
+            self.add_action(&mut actions, for_each, built, action_fields);
+            self.locals.0.truncate(outer_locals);
+        }
+        self.leave_node();
+        self.finish_domain(brain, fields, actions)
+    }
+
+    #[inline(never)]
+    fn add_action(
+        &mut self,
+        actions: &mut Vec<DomainAction>,
+        for_each: Option<ForEach>,
+        built: Built,
+        fields: Fields,
+    ) {
+        let (cost, apply) = (self.quantity_or_one(fields, "cost"), self.flag(fields, "apply"));
+        actions.push(DomainAction { cost, apply, for_each, node: *built.node });
+    }
+
+    #[inline(never)]
+    fn finish_domain(
+        &mut self,
+        brain: &BrainDeclaration,
+        fields: Fields,
+        actions: Vec<DomainAction>,
+    ) -> Built {
+        let goals = fields.get("goals").map_or(&[][..], |item| self.reader.entries(item));
+        let rules = brain.rules.get().unwrap_or_else(|| self.rules(brain, goals));
+        brain.rules.set(Some(rules));
+        let domain = Domain {
+            rules,
+            goals: goals.iter().map(|entry| self.goal(&entry.value)).collect(),
+            actions,
+            replan_on: self
+                .listed(fields.item(), "replan_on")
+                .iter()
+                .filter_map(|item| self.watched(item))
+                .collect(),
+            retry_after: self.retry_after(fields),
+            margin: self.amount(fields, "margin", 0.0),
+        };
+        Built::bare(NodeKind::Goap(Box::new(domain)), Outlook::PLANNER)
+    }
+
+    fn goal(&mut self, item: &Item) -> Goal {
+        let fields = self.reader.fields_of(
+            item,
+            &["want", "priority", "if", "while"],
+            "a goal, such as `{ want: [FACT] }`",
+        );
+        self.reader.required(fields, "want");
+        Goal {
+            priority: self.quantity_or_one(fields, "priority"),
+            only_if: fields.get("if").map(|item| self.condition(item)),
+            only_while: fields.get("while").map(|item| self.condition(item)),
+        }
+    }
+
+    fn watched(&mut self, item: &Item) -> Option<Formula> {
+        let expr = match self.symbols.table.find(&mut self.reader, item, "key or belief")? {
+            Symbol::Key(key, _) => Expr::Key(*key),
+            Symbol::List(key, _) => Expr::Count(*key),
+            Symbol::Belief(_, term) => term.expr.clone(),
+            Symbol::Faulty => return None,
+        };
+        Some(Formula { text: self.label(item), expr })
+    }
+
+    fn listed<'a>(&mut self, owner: &'a Item, name: &str) -> &'a [Item] {
+        owner.get(name).map_or(&[], |item| self.reader.list(item))
+    }
+
+    fn rules(&mut self, brain: &BrainDeclaration, goals: &[Entry]) -> DomainId {
+        let domain = &brain.entry.value;
+        let exclusive = self.exclusive(domain);
+        let mut rules = DomainRules { brain: brain.id, goals: Vec::new(), actions: Vec::new() };
+        let mut asked = Vec::new();
+        for entry in goals {
+            let want = self.facts(&entry.value, "want", &mut asked);
+            rules.goals.push(GoalRule { name: self.label(&entry.key), want });
+        }
+        for entry in domain.get("actions").and_then(Item::as_mapping).unwrap_or_default() {
+            let needs = self.facts(&entry.value, "needs", &mut asked);
+            let gives = self.effects(&entry.value, &exclusive);
+            rules.actions.push(ActionRule { name: self.label(&entry.key), needs, gives });
+        }
+        self.warn_of_unmoved_beliefs(&rules, &asked);
+        self.model.domains.push(rules);
+        DomainId::from_index(self.model.domains.len() - 1)
+    }
+
+    /// Also adds each fact that is not about a key's value to `asked`.
+    fn facts<'a>(
+        &mut self,
+        owner: &'a Item,
+        name: &str,
+        asked: &mut Vec<(&'a Item, Subject, bool)>,
+    ) -> Vec<Fact> {
+        let mut read = Vec::new();
+        for item in self.listed(owner, name) {
+            let Some(fact) = facts::fact(&mut self.reader, &self.symbols, item) else { continue };
+            if let (Subject::Belief(_) | Subject::IsSet(_), FactTest::Is(truth)) = (fact.subject, fact.test) {
+                asked.push((item, fact.subject, truth));
+            }
+            read.push(fact);
+        }
+        read
+    }
+
+    fn exclusive(&mut self, domain: &Item) -> Exclusive {
+        let mut exclusive = Exclusive::default();
+        for group in self.listed(domain, "exclusive") {
+            let mut removals = Vec::new();
+            for item in self.reader.list(group) {
+                let Some(fact) = facts::fact(&mut self.reader, &self.symbols, item) else { continue };
+                if fact.test != FactTest::Is(true) {
+                    self.reader.expected(item, "the name of a belief or a bool key");
+                }
+                exclusive.memberships.entry(fact.subject).or_default().push(exclusive.groups.len());
+                let text = format!("not {}", fact.text).into();
+                removals.push(Effect { text, subject: fact.subject, change: Change::Assign(0.0) });
+            }
+            exclusive.groups.push(removals);
+        }
+        exclusive
+    }
+
+    fn effects(&mut self, action: &Item, exclusive: &Exclusive) -> Vec<Effect> {
+        let (mut removals, mut written) = (Vec::new(), Vec::new());
+        let mut removed = HashSet::new();
+        for item in self.listed(action, "gives") {
+            let Some(effect) = facts::effect(&mut self.reader, &self.symbols, item) else { continue };
+            let groups =
+                exclusive.memberships.get(&effect.subject).filter(|_| effect.change == Change::Assign(1.0));
+            for rival in groups.into_iter().flatten().flat_map(|&group| &exclusive.groups[group]) {
+                if !self.expand(rival.text.len() + 8, item) {
+                    break;
+                }
+                if rival.subject != effect.subject && removed.insert(rival.subject) {
+                    removals.push(rival.clone());
+                }
+            }
+            written.push(effect);
+        }
+        removals.extend(written);
+        removals
+    }
+
+    /// Warns of a belief that no action gives, although one changes a key that it reads.
+    fn warn_of_unmoved_beliefs(&mut self, rules: &DomainRules, asked: &[(&Item, Subject, bool)]) {
+        let mut given = HashSet::new();
+        let mut changers = HashMap::new();
+        for action in &rules.actions {
+            for effect in &action.gives {
+                match effect.subject {
+                    Subject::Key(key) => drop(changers.entry(key).or_insert((action, effect))),
+                    subject => drop(given.insert((subject, effect.change == Change::Assign(1.0)))),
+                }
+            }
+        }
+        for &(item, subject, _) in asked.iter().filter(|&&(_, subject, truth)| given.insert((subject, truth)))
+        {
+            let mut changer = None;
+            let mut visit = |key| changer = changer.or(changers.get(&key));
+            match subject {
+                Subject::Belief(belief) => self.model.beliefs[belief.index()].body.for_each_key(&mut visit),
+                Subject::Key(key) | Subject::IsSet(key) => visit(key),
+            }
+            if let Some((action, effect)) = changer {
+                let (fact, action, effect) = (item.describe(), quoted(&action.name), quoted(&effect.text));
+                let message = format!(
+                    "no action gives {fact}: to the planner a belief is a fact of its own, which the effect \
+                     {effect} of {action} does not change; add it to that action's `gives`, or test the key"
+                );
+                self.reader.warn(item, message);
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Turns asset files into a [`Model`], or into every error that they hold.
+//!
+//! Declarations are read first, so that anything may name anything in any file. Each brain is then read from
+//! its document once as a root and once more at each `run` of it, with that site's arguments.
+
+mod beliefs;
+mod brains;
+mod checker;
+mod declarations;
+mod decorators;
+mod expression;
+mod facts;
+mod goap;
+mod handles;
+mod leaves;
+mod nodes;
+mod outlook;
+mod sections;
+mod symbols;
+#[cfg(all(test, feature = "yaml"))]
+mod tests;
+mod types;
+mod utility;
+
+pub use handles::Handles;
+
+use self::checker::Checker;
+use self::expression::{Kind, Typer};
+use self::sections::Sections;
+use self::symbols::{Locals, Symbols};
+use crate::document::{Diagnostic, Item, LoadError, Reader, Source};
+use crate::model::{Fact, Formula, Model};
+
+/// Assets that have no error.
+#[derive(Debug)]
+pub(crate) struct Checked {
+    pub model: Model,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Checks some files as one library. With `handles`, the names in them keep their ids.
+pub(crate) fn check(sources: &[Source], handles: Option<&Handles>) -> Result<Checked, LoadError> {
+    let mut checker = Checker::default();
+    if let Some(sections) = Sections::read(&mut checker.reader, sources) {
+        let no_handles = Handles::default();
+        let handles = handles.unwrap_or(&no_handles);
+        let key_places = checker.declare_keys(&sections.keys, handles);
+        checker.declare_beliefs(&sections.beliefs);
+        checker.declare_actions(&sections.actions, handles);
+        checker.declare_cooldowns(&sections.cooldowns);
+        checker.read_brains(&sections, handles);
+        checker.declare_own_position(&key_places);
+    }
+    Ok(Checked { warnings: checker.reader.finish()?, model: checker.model })
+}
+
+/// A condition over a finished model's keys and beliefs.
+pub(crate) fn condition(model: &Model, text: &str) -> Result<Formula, LoadError> {
+    let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("condition", text)));
+    let (symbols, locals) = (Symbols::of(model), Locals::default());
+    let mut typer = Typer { reader: &mut reader, symbols: &symbols, locals: &locals, item: &item };
+    let term = typer.term_of(&Kind::Bool);
+    let formula = typer.formula(term);
+    reader.finish_with(Some(formula))
+}
+
+/// A fact over a finished model's keys and beliefs, as `want` would list it.
+pub(crate) fn fact(model: &Model, text: &str) -> Result<Fact, LoadError> {
+    let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("fact", text)));
+    let fact = facts::fact(&mut reader, &Symbols::of(model), &item);
+    reader.finish_with(fact)
+}

@@ -1,0 +1,184 @@
+//! What each name stands for.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::expression::{Kind, Term};
+use crate::document::{Item, Reader, quoted};
+use crate::expr::Expr;
+use crate::model::{Key, Model};
+use crate::value::{BeliefId, KeyId, ValueType, VariableId};
+
+/// Names with their meanings, kept in the order declared so that suggestions never depend on a hash.
+#[derive(Debug)]
+pub(super) struct Table<T> {
+    entries: Vec<(String, T)>,
+    places: HashMap<String, usize>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), places: HashMap::new() }
+    }
+}
+
+impl<T> Table<T> {
+    pub(super) fn insert(&mut self, name: &str, meaning: T) {
+        if let Some(&place) = self.places.get(name) {
+            self.entries[place].1 = meaning;
+        } else {
+            self.places.insert(name.to_owned(), self.entries.len());
+            self.entries.push((name.to_owned(), meaning));
+        }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&T> {
+        self.places.get(name).map(|&place| &self.entries[place].1)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.entries.iter().map(|(name, meaning)| (name.as_str(), meaning))
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|(name, _)| name)
+    }
+
+    /// The meaning of the name in `item`, or else an error that calls it an unknown `what`.
+    pub(super) fn find(&self, reader: &mut Reader, item: &Item, what: &str) -> Option<&T> {
+        let Some(name) = item.as_text() else {
+            reader.expected(item, "a name");
+            return None;
+        };
+        let meaning = self.get(name);
+        if meaning.is_none() {
+            reader.unknown(item, what, self.names());
+        }
+        meaning
+    }
+}
+
+pub(super) type ListFields = Rc<[(String, ValueType)]>;
+
+/// A key or a belief: they share one namespace.
+#[derive(Clone, Debug)]
+pub(super) enum Symbol {
+    Key(KeyId, Kind),
+    List(KeyId, ListFields),
+    Belief(BeliefId, Term),
+    /// Its declaration has an error.
+    Faulty,
+}
+
+impl Symbol {
+    pub(super) fn of_key(id: KeyId, key: &Key) -> Self {
+        match key.declared.kind {
+            ValueType::List => Self::List(id, key.declared.fields.as_slice().into()),
+            _ => Self::Key(id, Kind::of(&key.declared)),
+        }
+    }
+}
+
+/// The names that every expression of a library can read.
+#[derive(Debug, Default)]
+pub(super) struct Symbols {
+    pub table: Table<Symbol>,
+    /// The id that `self` has, or will have if something reads it.
+    pub own_position: Option<KeyId>,
+    pub reads_own_position: Cell<bool>,
+}
+
+impl Symbols {
+    /// The names of a finished model.
+    pub(super) fn of(model: &Model) -> Self {
+        let mut table = Table::default();
+        for (index, key) in model.keys.iter().enumerate() {
+            let id = KeyId::from_index(index);
+            if !key.retired && Some(id) != model.own_position {
+                table.insert(&key.name, Symbol::of_key(id, key));
+            }
+        }
+        for (index, belief) in model.beliefs.iter().enumerate() {
+            let id = BeliefId::from_index(index);
+            let expr = Expr::Belief(id, belief.body.clone());
+            let (depth, size) = measure(&expr);
+            table.insert(&belief.name, Symbol::Belief(id, Term { expr, kind: Kind::Bool, depth, size }));
+        }
+        Self { table, own_position: model.own_position, reads_own_position: Cell::new(false) }
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Symbol> {
+        self.table.get(name)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.table.names()
+    }
+
+    pub(super) fn read_own_position(&self) -> Option<KeyId> {
+        self.reads_own_position.set(true);
+        self.own_position
+    }
+
+    /// The list key that `item` names.
+    pub(super) fn list(&self, reader: &mut Reader, item: &Item) -> Option<(KeyId, ListFields)> {
+        match self.table.find(reader, item, "key")? {
+            Symbol::List(key, fields) => return Some((*key, fields.clone())),
+            Symbol::Faulty => {}
+            _ => reader.error(item, format!("{} is not a list key", item.describe())),
+        }
+        None
+    }
+
+    /// The key that `item` names, which a brain is about to write.
+    pub(super) fn writable(&self, reader: &mut Reader, item: &Item) -> Option<(KeyId, Kind)> {
+        let name = item.as_text().unwrap_or_default();
+        let reason = match name {
+            "self" => "the host moves the agent",
+            _ => match self.table.find(reader, item, "key")? {
+                Symbol::Key(key, kind) => return Some((*key, kind.clone())),
+                Symbol::List(..) => "only the host or a sense writes a list",
+                Symbol::Belief(..) => "it is a belief, which follows from keys",
+                Symbol::Faulty => return None,
+            },
+        };
+        reader.error(item, format!("{} cannot be written: {reason}", quoted(name)));
+        None
+    }
+}
+
+fn measure(expr: &Expr) -> (usize, usize) {
+    let inner = expr.operands().iter().map(measure);
+    inner.fold((1, 1), |(depth, size), (inner_depth, inner_size)| {
+        (depth.max(inner_depth + 1), size + inner_size)
+    })
+}
+
+/// A name that only one brain can read. It hides a key or a belief of the same name.
+#[derive(Clone, Debug)]
+pub(super) enum Local {
+    Parameter(Term),
+    Variable { variable: VariableId, list: KeyId, fields: ListFields },
+}
+
+/// The innermost comes last.
+#[derive(Debug, Default)]
+pub(super) struct Locals(pub Vec<(String, Local)>);
+
+impl Locals {
+    pub(super) fn get(&self, name: &str) -> Option<&Local> {
+        self.0.iter().rfind(|(other, _)| other == name).map(|(_, local)| local)
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .iter()
+            .filter(|(_, local)| matches!(local, Local::Variable { .. }))
+            .map(|(name, _)| name.as_str())
+    }
+}

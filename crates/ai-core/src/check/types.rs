@@ -1,0 +1,162 @@
+//! The type syntax that keys and parameters share.
+
+use std::collections::HashSet;
+
+use super::checker::Checker;
+use super::expression::{Kind, Term};
+use super::sections::{check_identifier, check_unreserved};
+use crate::document::{Entry, Fields, Item};
+use crate::model::{Formula, Type};
+use crate::value::limits::{MAX_ENUM_VALUES, MAX_PARAMETERS};
+use crate::value::{Candidate, ValueType};
+
+const TYPES: [(&str, ValueType); 8] = [
+    ("bool", ValueType::Bool),
+    ("int", ValueType::Int),
+    ("float", ValueType::Float),
+    ("enum", ValueType::Enum),
+    ("entity", ValueType::Entity),
+    ("vec3", ValueType::Vec3),
+    ("trigger", ValueType::Trigger),
+    ("list", ValueType::List),
+];
+
+/// Fields that belong to one type.
+const TYPE_FIELDS: [(&str, ValueType); 3] =
+    [("values", ValueType::Enum), ("fields", ValueType::List), ("direction", ValueType::Vec3)];
+
+/// A parameter of an action or a brain.
+pub(super) struct Parameter {
+    pub name: String,
+    /// `None` if it has an error.
+    pub declared: Option<Type>,
+    pub kind: Kind,
+    pub default: Option<Formula>,
+}
+
+impl Parameter {
+    /// Its value at a site that gives no argument.
+    pub(super) fn fallback(&self) -> Term {
+        let unset = || Term::unset(self.kind.clone());
+        self.default
+            .as_ref()
+            .map_or_else(unset, |default| Term::leaf(default.expr.clone(), self.kind.clone()))
+    }
+}
+
+pub(super) fn plain_type(kind: ValueType) -> Type {
+    Type { kind, values: Vec::new(), fields: Vec::new(), is_direction: false }
+}
+
+impl Checker {
+    /// A type's name, or a mapping of `known` fields with `type` among them.
+    pub(super) fn declared_type(&mut self, item: &Item, known: &[&str]) -> Option<Type> {
+        let fields = item.as_mapping().map(|_| self.reader.fields(item, known));
+        let name = match fields {
+            Some(fields) => self.reader.required(fields, "type")?,
+            None => item,
+        };
+        let mut declared = plain_type(self.reader.choice(name, "type", &TYPES)?);
+        for (field, owner) in TYPE_FIELDS.into_iter().filter(|&(_, owner)| owner != declared.kind) {
+            if let Some(entry) = item.entry(field).filter(|_| known.contains(&field)) {
+                self.reader.error(&entry.key, format!("`{field}` is only for the type `{owner}`"));
+            }
+        }
+        match (declared.kind, fields) {
+            (ValueType::Enum, Some(fields)) => declared.values = self.enum_values(fields)?,
+            (ValueType::Enum, None) => {
+                self.reader.error(item, "an enum needs its values: `{ type: enum, values: [a, b] }`");
+                return None;
+            }
+            (ValueType::List, _) => {
+                declared.fields = item.get("fields").map_or(Vec::new(), |it| self.list_fields(it))
+            }
+            (ValueType::Vec3, Some(fields)) => declared.is_direction = self.flag(fields, "direction"),
+            _ => {}
+        }
+        Some(declared)
+    }
+
+    fn enum_values(&mut self, fields: Fields) -> Option<Vec<String>> {
+        let list = self.reader.required(fields, "values")?;
+        let items = list.as_list().unwrap_or_default();
+        if !(1..=MAX_ENUM_VALUES).contains(&items.len()) {
+            self.reader.error(
+                list,
+                format!("`values` is a list of names: at least one, and the limit is {MAX_ENUM_VALUES}"),
+            );
+            return None;
+        }
+        let mut seen = HashSet::new();
+        let mut values = Vec::new();
+        for item in items {
+            let Some(name) = self.reader.text(item) else { continue };
+            check_identifier(&mut self.reader, item);
+            check_unreserved(&mut self.reader, item);
+            if !seen.insert(name) {
+                self.reader.error(item, format!("the value {} is listed twice", item.describe()));
+            }
+            values.push(name.to_owned());
+        }
+        (values.len() == items.len()).then_some(values)
+    }
+
+    fn list_fields(&mut self, item: &Item) -> Vec<(String, ValueType)> {
+        let entries = self.reader.entries(item);
+        if let Some(extra) = entries.get(Candidate::MAX_FIELDS) {
+            self.reader.error(
+                &extra.key,
+                format!("a list has more fields than the limit of {}", Candidate::MAX_FIELDS),
+            );
+        }
+        let field = |entry: &Entry| {
+            check_identifier(&mut self.reader, &entry.key);
+            if entry.name() == "position" {
+                self.reader.error(&entry.key, "every candidate already has a `position`");
+            }
+            let kinds = [("float", ValueType::Float), ("bool", ValueType::Bool)];
+            let kind = self.reader.choice(&entry.value, "field type", &kinds);
+            (entry.name().to_owned(), kind.unwrap_or(ValueType::Float))
+        };
+        entries.iter().take(Candidate::MAX_FIELDS).map(field).collect()
+    }
+
+    pub(super) fn parameters<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        for entry in entries {
+            if parameters.len() == MAX_PARAMETERS {
+                self.reader.error(&entry.key, format!("more parameters than the limit of {MAX_PARAMETERS}"));
+                break;
+            }
+            check_identifier(&mut self.reader, &entry.key);
+            let mut declared = self.declared_type(&entry.value, &["type", "values", "direction", "default"]);
+            if let Some(Type { kind, .. }) =
+                declared.take_if(|it| matches!(it.kind, ValueType::Trigger | ValueType::List))
+            {
+                self.reader.error(&entry.value, format!("only a key can be a {kind}, not a parameter"));
+            }
+            let kind = declared.as_ref().map_or(Kind::Faulty, Kind::of);
+            let default =
+                entry.value.get("default").map(|item| self.default_argument(item, declared.as_ref(), &kind));
+            parameters.push(Parameter { name: entry.name().to_owned(), declared, kind, default });
+        }
+        parameters
+    }
+
+    fn default_argument(&mut self, item: &Item, declared: Option<&Type>, kind: &Kind) -> Formula {
+        match declared.filter(|_| !item.is_null()) {
+            Some(declared) if declared.kind == ValueType::Entity => {
+                self.reader.error(item, "an entity parameter has no default but `null`");
+            }
+            Some(declared) if self.reader.value(item, declared.kind, &declared.values).is_some() => {
+                // An enum's value is meant, even where a key has the same name.
+                let symbols = std::mem::take(&mut self.symbols);
+                let formula = self.formula(item, kind);
+                self.symbols = symbols;
+                return formula;
+            }
+            _ => {}
+        }
+        super::checker::null()
+    }
+}

@@ -1,0 +1,171 @@
+//! Builds a tree from a parser's events, without recursion, and notices what commas and quotes have broken.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::{Data, Diagnostic, Entry, Item, Source, quoted};
+use crate::value::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_DEPTH, MAX_DOCUMENT_VALUES, MAX_FILE_BYTES};
+
+pub(super) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
+pub(super) const STRAIGHT_QUOTES: &str = "curly quotes do not quote anything; use straight ones (\")";
+
+/// A tree, and the faults that did not stop the parser.
+pub(super) struct Parsed {
+    pub root: Option<Item>,
+    pub faults: Vec<Diagnostic>,
+}
+
+struct Open {
+    start: usize,
+    is_mapping: bool,
+    /// A mapping's keys and values alternate.
+    items: Vec<Item>,
+}
+
+pub(super) struct Assembler<'a> {
+    source: &'a Source,
+    open: Vec<Open>,
+    values: usize,
+    parsed: Parsed,
+}
+
+impl<'a> Assembler<'a> {
+    pub(super) fn new(source: &'a Source) -> Self {
+        Self { source, open: Vec::new(), values: 0, parsed: Parsed { root: None, faults: Vec::new() } }
+    }
+
+    pub(super) fn finish(self) -> Parsed {
+        self.parsed
+    }
+
+    /// Whether the innermost open collection is a mapping; `None` outside any.
+    pub(super) fn in_mapping(&self) -> Option<bool> {
+        self.open.last().map(|open| open.is_mapping)
+    }
+
+    pub(super) fn expects_key(&self) -> bool {
+        self.open.last().is_some_and(|open| open.is_mapping && open.items.len().is_multiple_of(2))
+    }
+
+    pub(super) fn fault(&mut self, span: Range<usize>, message: impl AsRef<str>) {
+        if self.parsed.faults.len() < MAX_DIAGNOSTICS {
+            self.parsed.faults.push(Diagnostic::at(self.source, span, message));
+        }
+    }
+
+    pub(super) fn open(&mut self, start: usize, is_mapping: bool) -> Result<(), Diagnostic> {
+        self.make_room(1, start..start + 1)?;
+        self.open.push(Open { start, is_mapping, items: Vec::new() });
+        Ok(())
+    }
+
+    /// Refuses a value that would reach too many levels down from here.
+    pub(super) fn make_room(&self, levels: usize, span: Range<usize>) -> Result<(), Diagnostic> {
+        if self.open.len() + levels <= MAX_DOCUMENT_DEPTH {
+            return Ok(());
+        }
+        Err(Diagnostic::at(self.source, span, too_deep()))
+    }
+
+    pub(super) fn close(&mut self) -> Result<Option<Item>, Diagnostic> {
+        let Some(open) = self.open.pop() else { return Ok(None) };
+        // A block mapping has no bracket, so its first key stands for it.
+        let first = open.items.first().map(Item::span).filter(|span| span.start == open.start);
+        let span = first.unwrap_or(open.start..open.start + 1);
+        let data = match open.is_mapping {
+            true => Data::Mapping(self.entries(open.items).into()),
+            false => Data::List(open.items.into()),
+        };
+        let item = Item::new(self.source, span, data);
+        self.add(item.clone())?;
+        Ok(Some(item))
+    }
+
+    pub(super) fn add(&mut self, item: Item) -> Result<(), Diagnostic> {
+        self.values += 1;
+        let refusal = if self.values > MAX_DOCUMENT_VALUES {
+            format!("the document has more values than the limit of {MAX_DOCUMENT_VALUES}")
+        } else if item.size() > MAX_FILE_BYTES {
+            format!(
+                "with its aliases expanded, this is larger than the limit of {} MiB",
+                MAX_FILE_BYTES >> 20
+            )
+        } else if self.expects_key() && item.as_text().is_none() {
+            format!("expected a name before the colon, found {}", item.describe())
+        } else {
+            match self.open.last_mut() {
+                Some(open) => open.items.push(item),
+                None => self.parsed.root = Some(item),
+            }
+            return Ok(());
+        };
+        Err(Diagnostic::at(self.source, item.span(), refusal))
+    }
+
+    fn entries(&mut self, items: Vec<Item>) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = Vec::with_capacity(items.len() / 2);
+        let mut names = HashSet::new();
+        let mut rejoined = 0;
+        for pair in items.chunks_exact(2) {
+            let (key, value) = (&pair[0], &pair[1]);
+            let is_bare = value.is_null() && value.span().is_empty();
+            if is_bare
+                && rejoined < MOST_REJOINED
+                && let Some(previous) = entries.last_mut()
+                && let Some(whole) = self.rejoin(&previous.value, key)
+            {
+                previous.value = whole;
+                rejoined += 1;
+            } else if names.insert(key.as_text()) {
+                let value =
+                    if is_bare { Item::new(self.source, key.span(), Data::Null) } else { value.clone() };
+                entries.push(Entry { key: key.clone(), value });
+            } else {
+                let name = quoted(key.as_text().unwrap_or_default());
+                self.fault(key.span(), format!("duplicate key {name}: it is written twice in this mapping"));
+            }
+        }
+        entries
+    }
+
+    /// Inside `{ }`, YAML ends `distance(a, b)` and `1,5` at the comma, and takes the rest for a key.
+    /// Putting the value back together spares the author the errors that would follow from that.
+    fn rejoin(&mut self, value: &Item, rest: &Item) -> Option<Item> {
+        let (text, span) = (self.source.text(), value.span().start..rest.span().end);
+        let (head, whole) = (text.get(value.span())?, text.get(span.clone())?);
+        let between = text.get(value.span().end..rest.span().start)?;
+        if between.trim() != "," || head.starts_with(['"', '\'']) {
+            return None;
+        }
+        let is_digit = |character: char| character.is_ascii_digit();
+        if head.matches('(').count() > head.matches(')').count() {
+            let message =
+                "inside `{ }` a comma ends the value, which splits this expression; put it in quotes";
+            self.fault(value.span(), message);
+        } else if between == "," && head.ends_with(is_digit) && rest.as_text()?.starts_with(is_digit) {
+            self.fault(span.clone(), super::DECIMAL_COMMA);
+            let mended = whole.replace(',', ".");
+            let data = number(&mended).unwrap_or_else(|| Data::Text(mended.into()));
+            return Some(Item::new(self.source, span, data));
+        } else {
+            return None;
+        }
+        Some(Item::new(self.source, span, Data::Text(whole.into())))
+    }
+}
+
+/// Each rejoining copies the value, so their number in one mapping is bounded.
+const MOST_REJOINED: usize = 32;
+
+/// A finite decimal number, as JSON and YAML both write it.
+pub(super) fn number(text: &str) -> Option<Data> {
+    if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
+        return None;
+    }
+    let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Data::Float);
+    text.parse().ok().map(Data::Integer).or_else(float)
+}
+
+pub(super) fn too_deep() -> String {
+    format!("the nesting is deeper than the limit of {MAX_DOCUMENT_DEPTH} levels")
+}

@@ -1,0 +1,210 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+
+use super::{Source, quoted};
+
+/// One value of a document, and its place in the source. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Item {
+    source: Source,
+    span: Range<u32>,
+    /// Roughly the bytes that it takes to write, with aliases expanded.
+    size: u32,
+    /// The levels of lists and mappings in it.
+    height: u16,
+    data: Data,
+}
+
+/// What an [`Item`] holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Data {
+    /// `null`, `~`, or nothing at all.
+    Null,
+    /// `true` or `false`. The words `yes`, `no`, `on` and `off` are text.
+    Bool(bool),
+    /// A number written with no point or exponent.
+    Integer(i128),
+    /// Any other finite number.
+    Float(f64),
+    /// Any other scalar.
+    Text(Arc<str>),
+    /// A sequence.
+    List(Arc<[Item]>),
+    /// A mapping, in the order written. No two names are the same.
+    Mapping(Arc<[Entry]>),
+}
+
+/// One `name: value` of a mapping.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// The name as text, whatever it looks like. An error about the name points here.
+    pub key: Item,
+    /// What follows the colon.
+    pub value: Item,
+}
+
+impl Entry {
+    /// The text of the key.
+    pub fn name(&self) -> &str {
+        self.key.as_text().unwrap_or_default()
+    }
+}
+
+/// A mapping whose field names have been checked. [`Reader::fields`](super::Reader::fields) makes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Fields<'a> {
+    pub(super) item: &'a Item,
+    /// Its faults have been reported, and a missing field is probably one of them.
+    pub(super) is_faulty: bool,
+}
+
+impl<'a> Fields<'a> {
+    /// The mapping itself.
+    pub fn item(&self) -> &'a Item {
+        self.item
+    }
+
+    /// The value of a field, if it is there.
+    pub fn get(&self, name: &str) -> Option<&'a Item> {
+        self.item.get(name)
+    }
+
+    /// Whether something was wrong with the names.
+    pub(crate) fn is_faulty(&self) -> bool {
+        self.is_faulty
+    }
+}
+
+impl Item {
+    pub(super) fn new(source: &Source, span: Range<usize>, data: Data) -> Self {
+        let (mut size, mut height) = (2u32, 0);
+        let mut hold = |inner: &Self| {
+            size = size.saturating_add(inner.size);
+            height = height.max(inner.height + 1);
+        };
+        match &data {
+            Data::List(items) => items.iter().for_each(hold),
+            Data::Mapping(entries) => {
+                entries.iter().flat_map(|entry| [&entry.key, &entry.value]).for_each(&mut hold);
+            }
+            Data::Text(text) => size = (text.len() as u32).saturating_add(1),
+            _ => {}
+        }
+        Self { source: source.clone(), span: span.start as u32..span.end as u32, size, height, data }
+    }
+
+    /// A whole source as one piece of text, for an expression that comes from no file.
+    pub(crate) fn from_text(source: &Source) -> Self {
+        Self::new(source, 0..source.text().len(), Data::Text(source.text().into()))
+    }
+
+    /// What it holds.
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+
+    /// The file that it is written in.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// Whether it is `null` or left empty.
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    /// Its text, if it is text.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Data::Text(text) = &self.data { Some(text) } else { None }
+    }
+
+    /// Its value, if it is a number.
+    pub fn as_number(&self) -> Option<f64> {
+        match self.data {
+            Data::Integer(number) => Some(number as f64),
+            Data::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Its items, if it is a list.
+    pub fn as_list(&self) -> Option<&[Item]> {
+        if let Data::List(items) = &self.data { Some(items) } else { None }
+    }
+
+    /// Its entries, if it is a mapping.
+    pub fn as_mapping(&self) -> Option<&[Entry]> {
+        if let Data::Mapping(entries) = &self.data { Some(entries) } else { None }
+    }
+
+    /// The entry of that name, if this is a mapping that has one.
+    pub fn entry(&self, name: &str) -> Option<&Entry> {
+        self.as_mapping()?.iter().find(|entry| entry.name() == name)
+    }
+
+    /// The value under that name, if this is a mapping that has one.
+    pub fn get(&self, name: &str) -> Option<&Item> {
+        self.entry(name).map(|entry| &entry.value)
+    }
+
+    /// The same value as JSON text.
+    pub fn to_json(&self) -> String {
+        // Names are text and numbers are finite, so nothing can be refused.
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// Some bytes of this item's text, as an item for an error to point at. Where escapes or folded lines
+    /// hide their place in the file, it has the place of the whole.
+    pub(crate) fn part(&self, range: Range<usize>) -> Self {
+        let text = self.as_text().unwrap_or_default();
+        let written = self.source.text().get(self.span()).unwrap_or_default();
+        let quote = usize::from(written != text && written.starts_with(['"', '\'']));
+        let start = self.span().start + quote;
+        let is_verbatim = written.get(quote..quote + range.end).is_some_and(|raw| text.starts_with(raw));
+        let span = if is_verbatim { start + range.start..start + range.end } else { self.span() };
+        Self::new(&self.source, span, Data::Text(text.get(range).unwrap_or_default().into()))
+    }
+
+    pub(crate) fn size(&self) -> usize {
+        self.size as usize
+    }
+
+    #[cfg(feature = "yaml")]
+    pub(super) fn height(&self) -> usize {
+        self.height.into()
+    }
+
+    pub(super) fn span(&self) -> Range<usize> {
+        self.span.start as usize..self.span.end as usize
+    }
+
+    /// What it is, to follow "found" in a message.
+    pub(crate) fn describe(&self) -> String {
+        match &self.data {
+            Data::Null => "nothing".to_owned(),
+            Data::Text(text) => quoted(text),
+            Data::List(_) => "a list".to_owned(),
+            Data::Mapping(_) => "a mapping".to_owned(),
+            Data::Bool(_) | Data::Integer(_) | Data::Float(_) => quoted(&self.to_json()),
+        }
+    }
+}
+
+impl Serialize for Item {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.data {
+            Data::Null => serializer.serialize_unit(),
+            Data::Bool(value) => serializer.serialize_bool(*value),
+            Data::Integer(number) => serializer.serialize_i128(*number),
+            Data::Float(number) => serializer.serialize_f64(*number),
+            Data::Text(text) => serializer.serialize_str(text),
+            Data::List(items) => serializer.collect_seq(items.iter()),
+            Data::Mapping(entries) => {
+                serializer.collect_map(entries.iter().map(|entry| (entry.name(), &entry.value)))
+            }
+        }
+    }
+}

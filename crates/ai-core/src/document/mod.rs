@@ -1,0 +1,37 @@
+//! YAML and JSON files as trees whose every value knows where it was written.
+//!
+//! Assets are read with this, and so can your own files be, with errors of the same quality.
+//! A [`Reader`] notes each fault and goes on, so that one run reports them all.
+//!
+//! ```
+//! use ai_core::Source;
+//! use ai_core::document::Reader;
+//!
+//! let mut reader = Reader::new();
+//! let root = reader.parse(&Source::new("scene.json", r#"{"tikcs": 40}"#)).unwrap();
+//! let fields = reader.fields(&root, &["ticks", "seed"]);
+//! assert!(fields.get("ticks").is_none());
+//!
+//! let error = reader.finish().unwrap_err();
+//! assert_eq!(error.diagnostics()[0].column(), Some(2));
+//! assert_eq!(error.diagnostics()[0].suggestion(), Some("ticks"));
+//! ```
+
+mod assemble;
+mod diagnostic;
+mod item;
+mod json;
+mod reader;
+mod source;
+mod spelling;
+mod values;
+#[cfg(feature = "yaml")]
+mod yaml;
+
+pub(crate) use diagnostic::quoted;
+pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub use item::{Data, Entry, Fields, Item};
+pub use reader::Reader;
+pub use source::Source;
+pub use spelling::nearest_spelling;
+pub(crate) use values::DECIMAL_COMMA;

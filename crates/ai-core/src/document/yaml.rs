@@ -1,0 +1,98 @@
+//! YAML 1.2, in which `no` and `on` are plain words.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
+
+use super::assemble::{Assembler, CURLY_QUOTES, Parsed, STRAIGHT_QUOTES, number};
+use super::{Data, Diagnostic, Item, Source};
+
+pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
+    let mut tree = Assembler::new(source);
+    let mut anchors: HashMap<usize, Item> = HashMap::new();
+    let mut open_anchors = Vec::new();
+    let mut documents = 0;
+    for event in Parser::new_from_str(source.text()) {
+        let (event, place) = event.map_err(|error| syntax_error(source, &error))?;
+        let span = offset(source, &place.start)..offset(source, &place.end);
+        if event.tag().is_some() {
+            let start = place.tag_start().map_or(span.start, |marker| offset(source, &marker));
+            let message = "`!` starts a YAML tag, which has no meaning here; to negate, write `not`";
+            return Err(Diagnostic::at(source, start..start + 1, message));
+        }
+        match event {
+            Event::DocumentStart { .. } => documents += 1,
+            Event::Scalar { ref value, .. } if documents > 1 && (value.is_empty() || span.is_empty()) => {}
+            _ if documents > 1 && event.is_node() => {
+                return Err(Diagnostic::at(source, span, "a second YAML document; a file holds only one"));
+            }
+            Event::Scalar { value, style, anchor_id, .. } => {
+                let item = match style {
+                    ScalarStyle::Plain { .. } => plain(source, &mut tree, &value, span),
+                    _ => Item::new(source, span, Data::Text(value.as_ref().into())),
+                };
+                if anchor_id != 0 {
+                    anchors.insert(anchor_id, item.clone());
+                }
+                tree.add(item)?;
+            }
+            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                tree.open(span.start, matches!(event, Event::MappingStart { .. }))?;
+                open_anchors.push(anchor_id);
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                if let (Some(item), Some(anchor @ 1..)) = (tree.close()?, open_anchors.pop()) {
+                    anchors.insert(anchor, item);
+                }
+            }
+            Event::Alias { anchor_id, .. } => {
+                let Some(item) = anchors.get(&anchor_id) else {
+                    return Err(Diagnostic::at(source, span, "this alias is inside the value that it names"));
+                };
+                tree.make_room(item.height(), span)?;
+                tree.add(item.clone())?;
+            }
+            _ => {}
+        }
+    }
+    Ok(tree.finish())
+}
+
+fn plain(source: &Source, tree: &mut Assembler, mut text: &str, span: Range<usize>) -> Item {
+    if text.starts_with(CURLY_QUOTES) {
+        tree.fault(span.clone(), STRAIGHT_QUOTES);
+        text = text.trim_matches(CURLY_QUOTES);
+    }
+    let data = match text {
+        _ if tree.expects_key() => Data::Text(text.into()),
+        "" | "~" | "null" | "Null" | "NULL" => Data::Null,
+        "true" | "True" | "TRUE" => Data::Bool(true),
+        "false" | "False" | "FALSE" => Data::Bool(false),
+        _ => number(text).unwrap_or_else(|| Data::Text(text.into())),
+    };
+    let is_absent = matches!(data, Data::Null) && source.text().get(span.clone()) != Some(text);
+    Item::new(source, if is_absent || text.is_empty() { span.start..span.start } else { span }, data)
+}
+
+fn offset(source: &Source, marker: &Marker) -> usize {
+    marker.byte_offset().unwrap_or_else(|| {
+        source.text().char_indices().nth(marker.index()).map_or(source.text().len(), |(at, _)| at)
+    })
+}
+
+fn syntax_error(source: &Source, error: &ScanError) -> Diagnostic {
+    let at = offset(source, error.marker());
+    let (_, line_start, line) = source.line_at(at);
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let (at, message) = if let Some(tab) = indent.find('\t') {
+        (line_start + tab, "a tab cannot indent YAML; use spaces".to_owned())
+    } else if let Some(quote) = line.find(CURLY_QUOTES).filter(|_| !line.contains(['"', '#'])) {
+        (line_start + quote, STRAIGHT_QUOTES.to_owned())
+    } else if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded) {
+        (at, super::assemble::too_deep())
+    } else {
+        (at, format!("invalid YAML: {}", error.kind()))
+    };
+    Diagnostic::at(source, at..at + 1, message)
+}

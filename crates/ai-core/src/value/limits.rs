@@ -1,0 +1,50 @@
+//! The most that Wily accepts. Past a limit comes an error that names it.
+
+/// Bytes in one asset, script, scene or batch, also once its YAML aliases are expanded.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
+
+/// Scalars, lists and mappings in one document.
+pub const MAX_DOCUMENT_VALUES: usize = 1_000_000;
+
+/// Lists and mappings inside one another.
+pub const MAX_DOCUMENT_DEPTH: usize = 160;
+
+/// Characters in a declared name.
+pub const MAX_NAME_LENGTH: usize = 256;
+
+/// Keys in a library. Beliefs, actions, cooldowns and brains each have the same limit.
+pub const MAX_DECLARATIONS: usize = 32_768;
+
+/// Keys with `ask` in a library.
+pub const MAX_ASKED_KEYS: usize = 64;
+
+/// Values of one enum.
+pub const MAX_ENUM_VALUES: usize = 1024;
+
+/// Parameters of one action or brain.
+pub const MAX_PARAMETERS: usize = 32;
+
+/// Nodes inside one another, after `run` is inlined.
+pub const MAX_NODE_DEPTH: usize = 64;
+
+/// Nodes in one brain, after `run` is inlined.
+pub const MAX_BRAIN_NODES: usize = 32_768;
+
+/// Nodes in all brains together, after `run` is inlined.
+pub const MAX_LIBRARY_NODES: usize = 131_072;
+
+/// The size of all brains together, in bytes of text, once every `run`, belief, parameter and `exclusive`
+/// group is written out.
+pub const MAX_EXPANDED_BYTES: usize = 32 << 20;
+
+/// Operations inside one another in an expression, counted through beliefs and parameters.
+pub const MAX_EXPRESSION_DEPTH: usize = 48;
+
+/// Operations, names and literals in an expression, counted through beliefs and parameters.
+pub const MAX_EXPRESSION_TERMS: usize = 1024;
+
+/// Errors, and warnings, that one load keeps.
+pub const MAX_DIAGNOSTICS: usize = 1000;
+
+/// Characters in the text of a [`LoadError`](crate::LoadError).
+pub const MAX_ERROR_TEXT: usize = 20_000;
