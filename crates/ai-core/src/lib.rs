@@ -1,5 +1,6 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
 
+pub mod asset;
 mod check;
 pub mod document;
 mod expr;

@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 
 use super::expression::{RESERVED_WORDS, is_identifier};
+use crate::asset::FORMAT_VERSION;
 use crate::document::{Diagnostic, Entry, Item, Reader, Source, quoted};
 use crate::value::limits::{MAX_DECLARATIONS, MAX_NAME_LENGTH};
-
-/// The version of the asset format, which each file states as `wily`.
-pub(crate) const FORMAT_VERSION: u32 = 1;
 
 const TOP_FIELDS: &[&str] =
     &["wily", "$schema", "keys", "beliefs", "actions", "cooldowns", "trees", "utility", "goap"];

@@ -1,0 +1,253 @@
+use super::definition::texts;
+use super::named::Named;
+use super::{Expression, Seconds};
+use crate::value::KeyScope;
+
+authored! {
+    #[derive(Copy)]
+    pub(super) enum TypeName {
+        Bool,
+        Int,
+        Float,
+        Enum,
+        Entity,
+        Vec3,
+        Trigger,
+        List,
+    }
+
+    /// A type's name, or a mapping with `type` in it.
+    #[serde(untagged)]
+    pub(super) enum Declaration {
+        Name(TypeName),
+        Full(Box<Type>),
+    }
+
+    enum FieldType {
+        Float,
+        Bool,
+    }
+
+    enum Scope {
+        Agent,
+        Group,
+        World,
+    }
+
+    /// An action that the host performs: each of its parameters with its type.
+    #[derive(Default)]
+    #[must_use]
+    pub struct Action(Named<ActionField>);
+
+    /// A parameter's type, or under `slow_stop` the longest wait, in seconds, for a Stop to be acknowledged.
+    #[serde(untagged)]
+    enum ActionField {
+        SlowStop(f64),
+        Parameter(Declaration),
+    }
+
+    /// The moment from which a cooldown runs.
+    #[derive(Copy, Eq)]
+    #[non_exhaustive]
+    pub enum CooldownStart {
+        /// When the node ends, however it ends.
+        End,
+        /// When the node is entered.
+        Start,
+        /// When the node succeeds.
+        Success,
+    }
+
+    #[serde(untagged)]
+    pub(super) enum CooldownUse {
+        Plain(Seconds),
+        Full(Cooldown),
+        Shared {
+            /// The name of one of the library's `cooldowns`.
+            shared: String,
+        },
+    }
+}
+
+definition! {
+    /// The type of a key or a parameter, with what its declaration adds.
+    pub struct Type {
+        required {
+            #[serde(rename = "type")]
+            name: TypeName,
+        }
+        optional {
+            /// An enum's values.
+            values: Vec<String>,
+            /// What a list holds about each candidate, besides its entity and position.
+            fields: Named<FieldType>,
+            /// The starting value of a key, or the value of a parameter that is given none.
+            #[serde(deserialize_with = "super::definition::present")]
+            default: Option<Expression>,
+            /// Who shares the key.
+            scope: Option<Scope>,
+            /// An origin shift leaves this vec3 alone.
+            direction: bool,
+            /// The host is asked for the key's value when a brain needs it.
+            ask: Option<Ask>,
+        }
+    }
+}
+
+definition! {
+    struct Ask {
+        optional {
+            /// Seconds for which an answer serves. Default 1.
+            max_age: Option<f64>,
+            /// Seconds for which a query stays open. Default 2.
+            timeout: Option<f64>,
+        }
+    }
+}
+
+definition! {
+    /// A time for which a node cannot be entered again.
+    pub struct Cooldown {
+        required {
+            /// How long it lasts.
+            seconds: Seconds,
+        }
+        optional {
+            /// The moment from which it runs. Default `end`.
+            from: Option<CooldownStart>,
+            /// Who shares it. Only under `cooldowns`.
+            scope: Option<Scope>,
+        }
+    }
+}
+
+impl Type {
+    /// True or false.
+    pub fn bool() -> Self {
+        Self::with_required(TypeName::Bool)
+    }
+
+    /// A 32-bit whole number.
+    pub fn int() -> Self {
+        Self::with_required(TypeName::Int)
+    }
+
+    /// An `f32`.
+    pub fn float() -> Self {
+        Self::with_required(TypeName::Float)
+    }
+
+    /// An `enum`: one of these names.
+    pub fn one_of(values: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { values: texts(values), ..Self::with_required(TypeName::Enum) }
+    }
+
+    /// One of the host's ids.
+    pub fn entity() -> Self {
+        Self::with_required(TypeName::Entity)
+    }
+
+    /// A position.
+    pub fn vec3() -> Self {
+        Self::with_required(TypeName::Vec3)
+    }
+
+    /// A `vec3` that an origin shift leaves alone.
+    pub fn direction() -> Self {
+        Self { direction: true, ..Self::vec3() }
+    }
+
+    /// Reads as true for one think after it is fired.
+    pub fn trigger() -> Self {
+        Self::with_required(TypeName::Trigger)
+    }
+
+    /// The candidates of a `for_each`.
+    pub fn list() -> Self {
+        Self::with_required(TypeName::List)
+    }
+
+    /// Adds a `float` field to a list.
+    pub fn float_field(mut self, name: impl Into<String>) -> Self {
+        self.fields.add(name, FieldType::Float);
+        self
+    }
+
+    /// Adds a `bool` field to a list.
+    pub fn bool_field(mut self, name: impl Into<String>) -> Self {
+        self.fields.add(name, FieldType::Bool);
+        self
+    }
+
+    /// `default`: a literal.
+    pub fn with_default(self, value: impl Into<Expression>) -> Self {
+        Self { default: Some(value.into()), ..self }
+    }
+
+    /// Who shares the key.
+    pub fn scope(self, scope: KeyScope) -> Self {
+        Self { scope: Some(scope.into()), ..self }
+    }
+
+    /// The host is asked for the key. An answer serves for `max_age` seconds; a query is open for `timeout`.
+    pub fn ask(self, max_age: f64, timeout: f64) -> Self {
+        let mut ask = Ask::with_required();
+        (ask.max_age, ask.timeout) = (Some(max_age), Some(timeout));
+        Self { ask: Some(ask), ..self }
+    }
+}
+
+impl From<Type> for Declaration {
+    fn from(declared: Type) -> Self {
+        match declared == Type::with_required(declared.name) {
+            true => Self::Name(declared.name),
+            false => Self::Full(Box::new(declared)),
+        }
+    }
+}
+
+impl From<KeyScope> for Scope {
+    fn from(scope: KeyScope) -> Self {
+        match scope {
+            KeyScope::Agent => Self::Agent,
+            KeyScope::Group => Self::Group,
+            KeyScope::World => Self::World,
+        }
+    }
+}
+
+impl Action {
+    /// An action with no parameters.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a parameter.
+    pub fn parameter(mut self, name: impl Into<String>, declared: Type) -> Self {
+        self.0.add(name, ActionField::Parameter(declared.into()));
+        self
+    }
+
+    /// After a Stop, its successor waits for the host's acknowledgement, or for this many seconds.
+    pub fn slow_stop(mut self, seconds: f64) -> Self {
+        self.0.add("slow_stop", ActionField::SlowStop(seconds));
+        self
+    }
+}
+
+impl Cooldown {
+    /// A cooldown of each agent's own, which runs from the node's end.
+    pub fn new(seconds: impl Into<Seconds>) -> Self {
+        Self::with_required(seconds.into())
+    }
+
+    /// `from`: the moment from which it runs.
+    pub fn starting(self, from: CooldownStart) -> Self {
+        Self { from: Some(from), ..self }
+    }
+
+    /// Who shares it. Only for one that [`Asset::cooldown`](super::Asset::cooldown) declares.
+    pub fn scope(self, scope: KeyScope) -> Self {
+        Self { scope: Some(scope.into()), ..self }
+    }
+}
