@@ -1,0 +1,23 @@
+//! One module for each subcommand, with its `Arguments` and its `run`.
+
+mod completions;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::output::Output;
+use crate::status::Status;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a script that completes wily's arguments in a shell
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    pub fn run(self, output: &mut Output) -> Result<Status> {
+        match self {
+            Self::Completions(arguments) => completions::run(arguments, output),
+        }
+    }
+}

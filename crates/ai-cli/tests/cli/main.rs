@@ -1,0 +1,4 @@
+//! Runs the `wily` program as a user would. One module for each subcommand.
+
+mod program;
+mod support;
