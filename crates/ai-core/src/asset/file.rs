@@ -1,6 +1,6 @@
 use super::declarations::{CooldownUse, Declaration};
 use super::named::Named;
-use super::{Action, Cooldown, Domain, Expression, Node, Type, UtilitySet};
+use super::{Action, Cooldown, Domain, Expression, Node, Senses, Team, Type, UtilitySet};
 use crate::document::Source;
 
 /// The version of the asset format, which each file states as `wily`.
@@ -32,6 +32,10 @@ definition! {
             utility: Named<UtilitySet>,
             /// GOAP domains.
             goap: Named<Domain>,
+            /// Teams, and how each regards the others.
+            teams: Named<Option<Team>>,
+            /// Profiles of senses, which the host gives to agents.
+            senses: Named<Senses>,
         }
     }
 }
@@ -87,6 +91,18 @@ impl Asset {
     /// Adds a GOAP domain.
     pub fn goap(mut self, name: impl Into<String>, domain: Domain) -> Self {
         self.goap.add(name, domain);
+        self
+    }
+
+    /// Declares a team.
+    pub fn team(mut self, name: impl Into<String>, team: Team) -> Self {
+        self.teams.add(name, Some(team));
+        self
+    }
+
+    /// Adds a profile of senses.
+    pub fn senses(mut self, name: impl Into<String>, profile: Senses) -> Self {
+        self.senses.add(name, profile);
         self
     }
 

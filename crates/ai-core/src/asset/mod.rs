@@ -30,6 +30,7 @@ mod file;
 mod goap;
 mod named;
 mod node;
+mod senses;
 mod utility;
 
 pub use declarations::{Action, Cooldown, CooldownStart, Type};
@@ -38,4 +39,5 @@ pub use file::Asset;
 pub(crate) use file::FORMAT_VERSION;
 pub use goap::{Domain, Goal};
 pub use node::Node;
+pub use senses::{Binding, DamageSense, Hearing, Senses, Sight, Sphere, Team, TeamSense};
 pub use utility::{Consideration, Curve, UtilitySet};

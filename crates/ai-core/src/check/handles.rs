@@ -16,6 +16,10 @@ pub struct Handles {
     pub actions: Vec<String>,
     /// Trees, utility sets and GOAP domains.
     pub brains: Vec<String>,
+    /// Teams.
+    pub teams: Vec<String>,
+    /// Sense profiles.
+    pub senses: Vec<String>,
 }
 
 impl Handles {
@@ -24,6 +28,8 @@ impl Handles {
             keys: model.keys.iter().map(|key| (key.name.clone(), key.declared.kind)).collect(),
             actions: model.actions.iter().map(|action| action.name.clone()).collect(),
             brains: model.brains.iter().map(|brain| brain.name.clone()).collect(),
+            teams: model.senses.teams.iter().map(|team| team.name.clone()).collect(),
+            senses: model.senses.profiles.iter().map(|profile| profile.name.clone()).collect(),
         }
     }
 }

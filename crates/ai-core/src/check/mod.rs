@@ -16,6 +16,7 @@ mod leaves;
 mod nodes;
 mod outlook;
 mod sections;
+mod senses;
 mod symbols;
 #[cfg(all(test, feature = "yaml"))]
 mod tests;
@@ -49,6 +50,7 @@ pub(crate) fn check(sources: &[Source], handles: Option<&Handles>) -> Result<Che
         checker.declare_actions(&sections.actions, handles);
         checker.declare_cooldowns(&sections.cooldowns);
         checker.read_brains(&sections, handles);
+        checker.read_senses(&sections, handles);
         checker.declare_own_position(&key_places);
     }
     Ok(Checked { warnings: checker.reader.finish()?, model: checker.model })

@@ -7,8 +7,19 @@ use crate::asset::FORMAT_VERSION;
 use crate::document::{Diagnostic, Entry, Item, Reader, Source, quoted};
 use crate::value::limits::{MAX_DECLARATIONS, MAX_NAME_LENGTH};
 
-const TOP_FIELDS: &[&str] =
-    &["wily", "$schema", "keys", "beliefs", "actions", "cooldowns", "trees", "utility", "goap"];
+const TOP_FIELDS: &[&str] = &[
+    "wily",
+    "$schema",
+    "keys",
+    "beliefs",
+    "actions",
+    "cooldowns",
+    "trees",
+    "utility",
+    "goap",
+    "teams",
+    "senses",
+];
 
 /// The entries of each section, from all files in order. No name is there twice in one namespace.
 pub(super) struct Sections {
@@ -19,6 +30,8 @@ pub(super) struct Sections {
     pub trees: Vec<Entry>,
     pub utility: Vec<Entry>,
     pub goap: Vec<Entry>,
+    pub teams: Vec<Entry>,
+    pub senses: Vec<Entry>,
 }
 
 impl Sections {
@@ -35,7 +48,9 @@ impl Sections {
         let [actions] = namespace(reader, &files, ["actions"])?;
         let [cooldowns] = namespace(reader, &files, ["cooldowns"])?;
         let [trees, utility, goap] = namespace(reader, &files, ["trees", "utility", "goap"])?;
-        Some(Self { keys, beliefs, actions, cooldowns, trees, utility, goap })
+        let [teams] = namespace(reader, &files, ["teams"])?;
+        let [senses] = namespace(reader, &files, ["senses"])?;
+        Some(Self { keys, beliefs, actions, cooldowns, trees, utility, goap, teams, senses })
     }
 }
 

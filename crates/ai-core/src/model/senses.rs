@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::Formula;
+use crate::value::limits::MAX_TEAMS;
 use crate::value::time::Micros;
 use crate::value::{Candidate, KeyId, TeamId, Value, ValueType};
 
@@ -16,11 +17,10 @@ pub(crate) struct SenseRules {
 }
 
 impl SenseRules {
-    pub const MAX_TEAMS: usize = TeamSet::BITS as usize - 1;
-    pub const NO_TEAM: u8 = Self::MAX_TEAMS as u8;
+    pub const NO_TEAM: u8 = MAX_TEAMS as u8;
 
     pub fn team_index(team: Option<TeamId>) -> u8 {
-        team.map_or(Self::NO_TEAM, |team| team.index().min(Self::MAX_TEAMS) as u8)
+        team.map_or(Self::NO_TEAM, |team| team.index().min(MAX_TEAMS) as u8)
     }
 
     /// An entity on no team is neutral to all.
@@ -83,14 +83,6 @@ pub(crate) struct SenseProfile {
     pub bindings: Vec<Binding>,
     /// See [`super::Key::retired`].
     pub retired: bool,
-}
-
-impl SenseProfile {
-    pub const MAX_SPHERES: usize = 8;
-    pub const MAX_BINDINGS: usize = u8::BITS as usize;
-    pub const MAX_CAPACITY: usize = 1024;
-    /// The longest radius, whose square stays finite in any sensible unit.
-    pub const MAX_RADIUS: f32 = 1e9;
 }
 
 /// Farther than `beyond` from every focus point, nothing is sensed more often than `every`.

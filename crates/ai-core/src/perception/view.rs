@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::memory::{Trace, freshest};
 use super::{Listener, Perception};
 use crate::model::{Organ, Sense, SenseProfile};
+use crate::value::limits::MAX_SENSE_RADIUS;
 use crate::value::{EntityId, time};
 
 /// The kinds of sense.
@@ -120,7 +121,7 @@ impl<'a> SensesView<'a> {
     /// Each sense of the profile.
     pub fn shapes(self) -> impl Iterator<Item = SenseShape<'a>> {
         let in_units = move |metres: f32| {
-            (metres < SenseProfile::MAX_RADIUS).then_some(metres * self.perception.space.units_per_metre)
+            (metres < MAX_SENSE_RADIUS).then_some(metres * self.perception.space.units_per_metre)
         };
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
             let (radius, lose_radius, full_angle) = match sense.organ {

@@ -48,3 +48,21 @@ pub const MAX_DIAGNOSTICS: usize = 1000;
 
 /// Characters in the text of a [`LoadError`](crate::LoadError).
 pub const MAX_ERROR_TEXT: usize = 20_000;
+
+/// Teams in a library.
+pub const MAX_TEAMS: usize = 63;
+
+/// Proximity spheres in one sense profile.
+pub const MAX_SPHERES: usize = 8;
+
+/// Bindings in one sense profile.
+pub const MAX_BINDINGS: usize = 8;
+
+/// `far` bands in one sense profile.
+pub const MAX_FAR_BANDS: usize = 8;
+
+/// A sense profile's `capacity`.
+pub const MAX_PERCEIVED: usize = 1024;
+
+/// Metres in a sense's radius.
+pub const MAX_SENSE_RADIUS: f32 = 1e9;

@@ -1,0 +1,221 @@
+//! The `teams` and `senses` sections.
+
+mod bindings;
+mod teams;
+#[cfg(all(test, feature = "yaml"))]
+mod tests;
+
+use std::sync::Arc;
+
+use self::teams::TeamNames;
+use super::checker::Checker;
+use super::handles::{Handles, Places};
+use super::sections::{Sections, check_identifier};
+use crate::document::{Entry, Fields, Item, quoted};
+use crate::model::{Cone, Detect, FarBand, Organ, Reach, Sense, SenseProfile, SenseRules};
+use crate::value::limits::{MAX_FAR_BANDS, MAX_PERCEIVED, MAX_SENSE_RADIUS, MAX_SPHERES};
+use crate::value::time::{Micros, micros};
+
+const PROFILE_FIELDS: &[&str] = &[
+    "sight",
+    "proximity",
+    "team",
+    "damage",
+    "hearing",
+    "every",
+    "memory",
+    "detect",
+    "capacity",
+    "far",
+    "bind",
+];
+
+/// The fields that hold senses, which a binding's `from` names too.
+const SENSE_WORDS: &[&str] = PROFILE_FIELDS.split_at(5).0;
+
+/// What a profile's senses have unless they say otherwise.
+#[derive(Clone, Copy)]
+struct Defaults<'a> {
+    teams: &'a TeamNames,
+    detect: Detect,
+    memory: Micros,
+    every: Micros,
+}
+
+impl Checker {
+    pub(super) fn read_senses(&mut self, sections: &Sections, handles: &Handles) {
+        let mut rules = SenseRules::default();
+        let teams = self.declare_teams(&sections.teams, &handles.teams, &mut rules.teams);
+        let retired =
+            |name: &String| SenseProfile { name: name.clone(), retired: true, ..Default::default() };
+        let places = Places::reserve(&handles.senses, &mut rules.profiles, retired);
+        for entry in &sections.senses {
+            let profile = self.sense_profile(entry, &teams);
+            places.put(&entry.name().to_owned(), &mut rules.profiles, profile);
+        }
+        self.model.senses = Arc::new(rules);
+    }
+
+    fn sense_profile(&mut self, entry: &Entry, teams: &TeamNames) -> SenseProfile {
+        let fields = self.reader.fields(&entry.value, PROFILE_FIELDS);
+        let standard = Defaults { teams, detect: Detect::ALL, memory: micros(5.0), every: micros(0.2) };
+        let defaults = self.overridden(standard, fields);
+
+        let mut senses = Vec::from_iter(entry.value.entry("sight").map(|sight| self.sight(sight, defaults)));
+        if let Some(spheres) = fields.get("proximity") {
+            self.spheres(spheres, defaults, &mut senses);
+        }
+        senses.extend(entry.value.entry("team").map(|team| self.team_sense(team, defaults)));
+        senses.extend(entry.value.entry("damage").map(|damage| self.damage(damage, defaults)));
+        senses.extend(entry.value.entry("hearing").map(|hearing| self.hearing(hearing, defaults)));
+        if senses.is_empty() && !fields.is_faulty() {
+            let message = format!("a profile needs at least one of {}", SENSE_WORDS.join(", "));
+            self.reader.error(&entry.key, message);
+        }
+
+        let capacity = fields.get("capacity").and_then(|item| self.reader.integer(item, 1..=MAX_PERCEIVED));
+        SenseProfile {
+            name: entry.name().to_owned(),
+            capacity: capacity.unwrap_or(16),
+            far: fields.get("far").map_or(Vec::new(), |item| self.far_bands(item)),
+            bindings: fields.get("bind").map_or(Vec::new(), |item| self.bindings(item, &senses, teams)),
+            senses,
+            retired: false,
+        }
+    }
+
+    fn overridden<'a>(&mut self, defaults: Defaults<'a>, fields: Fields) -> Defaults<'a> {
+        let mut time = |name| fields.get(name).and_then(|item| self.reader.non_negative(item)).map(micros);
+        let (memory, every) = (time("memory"), time("every"));
+        Defaults {
+            teams: defaults.teams,
+            detect: fields.get("detect").map_or(defaults.detect, |item| self.detect(item, defaults.teams)),
+            memory: memory.unwrap_or(defaults.memory),
+            every: every.unwrap_or(defaults.every),
+        }
+    }
+
+    /// Reads the fields that all senses share, and leaves those of `own` to `organ`.
+    fn sense(
+        &mut self,
+        entry: &Entry,
+        defaults: Defaults,
+        own: &[&str],
+        organ: impl FnOnce(&mut Self, Fields) -> Organ,
+    ) -> Sense {
+        if entry.value.is_null() {
+            self.reader.error(&entry.key, "a sense is a mapping; write `{}` for one with no settings");
+        }
+        let fields = self.reader.fields(&entry.value, &[own, &["detect", "memory"]].concat());
+        let Defaults { detect, memory, every, .. } = self.overridden(defaults, fields);
+        Sense { name: entry.name().to_owned(), organ: organ(self, fields), detect, memory, every }
+    }
+
+    fn sight(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
+        let own = ["radius", "lose_radius", "full_angle", "line_of_sight", "every"];
+        self.sense(entry, defaults, &own, |checker, fields| {
+            let full_angle = fields.get("full_angle").and_then(|item| {
+                let degrees = checker.reader.positive(item)?;
+                if degrees > 360.0 {
+                    checker.reader.expected(item, "the degrees from edge to edge, at most 360");
+                }
+                Some(degrees as f32)
+            });
+            let line_of_sight = fields.get("line_of_sight").and_then(|item| checker.reader.boolean(item));
+            Organ::Sight {
+                reach: checker.reach(fields),
+                cone: Cone::new(full_angle.unwrap_or(120.0)),
+                line_of_sight: line_of_sight.unwrap_or(true),
+            }
+        })
+    }
+
+    /// A sphere says what is inside it now, so it remembers nothing unless it is told to.
+    fn spheres(&mut self, item: &Item, defaults: Defaults, senses: &mut Vec<Sense>) {
+        let entries = self.reader.entries(item);
+        if let Some(extra) = entries.get(MAX_SPHERES) {
+            self.reader
+                .error(&extra.key, format!("a profile has more spheres than the limit of {MAX_SPHERES}"));
+        }
+        for entry in entries.iter().take(MAX_SPHERES) {
+            check_identifier(&mut self.reader, &entry.key);
+            if SENSE_WORDS.contains(&entry.name()) {
+                self.reader.error(
+                    &entry.key,
+                    format!("{} is a sense, so it cannot name a sphere", quoted(entry.name())),
+                );
+            }
+            if entry.value.as_number().is_some() {
+                self.reader
+                    .error(&entry.key, "each sphere has a name, as in `proximity: { near: { radius: 5 } }`");
+                continue;
+            }
+            let (own, defaults) = (["radius", "lose_radius", "every"], Defaults { memory: 0, ..defaults });
+            senses.push(
+                self.sense(entry, defaults, &own, |checker, fields| Organ::Proximity(checker.reach(fields))),
+            );
+        }
+    }
+
+    fn team_sense(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
+        self.sense(entry, defaults, &["radius", "every"], |checker, fields| Organ::Team {
+            radius: checker.required_metres(fields, "radius").unwrap_or_default(),
+        })
+    }
+
+    fn damage(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
+        self.sense(entry, defaults, &[], |_, _| Organ::Damage)
+    }
+
+    fn hearing(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
+        self.sense(entry, defaults, &["radius", "threshold"], |checker, fields| Organ::Hearing {
+            radius: fields.get("radius").and_then(|item| checker.metres(item)).unwrap_or(MAX_SENSE_RADIUS),
+            threshold: checker.amount(fields, "threshold", 0.0) as f32,
+        })
+    }
+
+    fn reach(&mut self, fields: Fields) -> Reach {
+        let radius = self.required_metres(fields, "radius").unwrap_or_default();
+        let lose_radius = fields.get("lose_radius").and_then(|item| {
+            let lose_radius = self.metres(item)?;
+            if lose_radius < radius {
+                self.reader
+                    .error(item, format!("`lose_radius` cannot be less than `radius`, which is {radius}"));
+            }
+            Some(lose_radius)
+        });
+        Reach { radius, lose_radius: lose_radius.unwrap_or((f64::from(radius) * 1.1) as f32) }
+    }
+
+    fn required_metres(&mut self, fields: Fields, name: &str) -> Option<f32> {
+        let item = self.reader.required(fields, name)?;
+        self.metres(item)
+    }
+
+    fn metres(&mut self, item: &Item) -> Option<f32> {
+        let metres = self.reader.positive(item)? as f32;
+        if metres > MAX_SENSE_RADIUS {
+            self.reader.error(item, format!("this is longer than the limit of {MAX_SENSE_RADIUS} metres"));
+        }
+        Some(metres)
+    }
+
+    fn far_bands(&mut self, item: &Item) -> Vec<FarBand> {
+        let items = one_or_many(item);
+        if let Some(extra) = items.get(MAX_FAR_BANDS) {
+            self.reader.error(extra, format!("`far` has more bands than the limit of {MAX_FAR_BANDS}"));
+        }
+        let band = |item: &Item| {
+            let what = "a band, such as `{ beyond: 50, every: 1 }`";
+            let fields = self.reader.fields_of(item, &["beyond", "every"], what);
+            let every = self.reader.required(fields, "every").and_then(|item| self.reader.positive(item));
+            Some(FarBand { beyond: self.required_metres(fields, "beyond")?, every: micros(every?) })
+        };
+        items.iter().filter_map(band).collect()
+    }
+}
+
+/// A list of one needs no brackets.
+fn one_or_many(item: &Item) -> &[Item] {
+    item.as_list().unwrap_or(std::slice::from_ref(item))
+}
