@@ -7,7 +7,7 @@ use crate::value::{BeliefId, KeyId, VariableId};
 /// An expression whose names are resolved and whose types agree.
 ///
 /// Numbers, `bool`s (0 or 1) and enum values (their index) are all computed as `f64`, with NaN for unset.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Expr {
     /// A number, a `bool` or an enum value; NaN is `null`, of any type. A literal that meets a `float`
     /// is already rounded to `f32`, so that `speed == 0.1` holds once 0.1 is written.
@@ -38,6 +38,26 @@ pub(crate) enum Expr {
     Abs(Box<Expr>),
     /// In metres.
     Distance(Box<[Expr; 2]>),
+}
+
+/// Written out so that `null`, which is NaN, equals itself.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        let is_same_operation = match (self, other) {
+            (Self::Constant(a), Self::Constant(b)) => a == b || (a.is_nan() && b.is_nan()),
+            (Self::Point(a), Self::Point(b)) => a == b,
+            (Self::Key(a), Self::Key(b)) | (Self::Count(a), Self::Count(b)) => a == b,
+            (Self::Belief(a, _), Self::Belief(b, _)) => a == b,
+            (Self::Item { variable, list, field }, Self::Item { variable: a, list: b, field: c }) => {
+                (variable, list, field) == (a, b, c)
+            }
+            (Self::Compare(a, _), Self::Compare(b, _)) => a == b,
+            (Self::Same(a, _), Self::Same(b, _)) => a == b,
+            (Self::Arithmetic(a, first, _), Self::Arithmetic(b, second, _)) => (a, first) == (b, second),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        };
+        is_same_operation && self.operands() == other.operands()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
