@@ -74,7 +74,7 @@ impl<'a> Assembler<'a> {
         let span = first.unwrap_or(open.start..open.start + 1);
         let data = match open.is_mapping {
             true => Data::Mapping(self.entries(open.items).into()),
-            false => Data::List(open.items.into()),
+            false => Data::List(self.items(open.items).into()),
         };
         let item = Item::new(self.source, span, data);
         self.add(item.clone())?;
@@ -128,7 +128,26 @@ impl<'a> Assembler<'a> {
         entries
     }
 
-    /// Inside `{ }`, YAML ends `distance(a, b)` and `1,5` at the comma, and takes the rest for a key.
+    fn items(&mut self, written: Vec<Item>) -> Vec<Item> {
+        let mut items: Vec<Item> = Vec::with_capacity(written.len());
+        let mut rejoined = 0;
+        for item in written {
+            // `[1,5]` is two numbers.
+            if rejoined < MOST_REJOINED
+                && let Some(previous) =
+                    items.last_mut().filter(|previous| previous.as_text().is_some_and(is_expression))
+                && let Some(whole) = self.rejoin(previous, &item)
+            {
+                *previous = whole;
+                rejoined += 1;
+            } else {
+                items.push(item);
+            }
+        }
+        items
+    }
+
+    /// Inside `{ }` or `[ ]`, YAML ends `distance(a, b)` and `1,5` at the comma, and takes the rest for more.
     /// Putting the value back together spares the author the errors that would follow from that.
     fn rejoin(&mut self, value: &Item, rest: &Item) -> Option<Item> {
         let (text, span) = (self.source.text(), value.span().start..rest.span().end);
@@ -139,10 +158,9 @@ impl<'a> Assembler<'a> {
         }
         let is_digit = |character: char| character.is_ascii_digit();
         if head.matches('(').count() > head.matches(')').count() {
-            let message =
-                "inside `{ }` a comma ends the value, which splits this expression; put it in quotes";
+            let message = "inside `{ }` or `[ ]` a comma ends the value, which splits this expression; put it in quotes";
             self.fault(value.span(), message);
-        } else if between == "," && head.ends_with(is_digit) && rest.as_text()?.starts_with(is_digit) {
+        } else if between == "," && head.ends_with(is_digit) && text.get(rest.span())?.starts_with(is_digit) {
             self.fault(span.clone(), super::DECIMAL_COMMA);
             let mended = whole.replace(',', ".");
             let data = number(&mended).unwrap_or_else(|| Data::Text(mended.into()));
@@ -154,7 +172,7 @@ impl<'a> Assembler<'a> {
     }
 }
 
-/// Each rejoining copies the value, so their number in one mapping is bounded.
+/// Each rejoining copies the value, so their number in one collection is bounded.
 const MOST_REJOINED: usize = 32;
 
 /// A finite decimal number, as JSON and YAML both write it.
@@ -168,4 +186,8 @@ pub(super) fn number(text: &str) -> Option<Data> {
 
 pub(super) fn too_deep() -> String {
     format!("the nesting is deeper than the limit of {MAX_DOCUMENT_DEPTH} levels")
+}
+
+fn is_expression(text: &str) -> bool {
+    text.contains(['(', '<', '>', '='])
 }
