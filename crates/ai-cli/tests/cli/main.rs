@@ -1,4 +1,5 @@
 //! Runs the `wily` program as a user would. One module for each subcommand.
 
 mod program;
+mod schema;
 mod support;

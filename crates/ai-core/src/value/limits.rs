@@ -12,7 +12,7 @@ pub const MAX_DOCUMENT_DEPTH: usize = 160;
 /// Characters in a declared name.
 pub const MAX_NAME_LENGTH: usize = 256;
 
-/// Keys in a library. Beliefs, actions, cooldowns and brains each have the same limit.
+/// Names in each section of a library: its keys, its actions, its trees and so on.
 pub const MAX_DECLARATIONS: usize = 32_768;
 
 /// Keys with `ask` in a library.
