@@ -46,6 +46,24 @@ pub(super) fn remove(set: &mut [u64], member: usize) {
 }
 
 #[inline(always)]
+pub(super) fn set(set: &mut [u64], member: usize, is_in: bool) {
+    set[member / 64] = set[member / 64] & !(1 << (member % 64)) | u64::from(is_in) << (member % 64);
+}
+
+#[inline(always)]
+pub(super) fn retain(set: &mut [u64], kept: &[u64]) {
+    set.iter_mut().zip(kept).for_each(|(word, kept)| *word &= kept);
+}
+
+pub(super) fn overlap(left: &[u64], right: &[u64]) -> bool {
+    left.iter().zip(right).any(|(left, right)| left & right != 0)
+}
+
+pub(super) fn count(set: &[u64]) -> u64 {
+    set.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+#[inline(always)]
 pub(super) fn insert_all(set: &mut [u64], others: &[u64]) {
     set.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
 }
@@ -114,9 +132,12 @@ impl BitTable {
         self.width = width;
     }
 
+    /// Returns the new row's index.
     #[inline(always)]
-    pub fn push(&mut self, row: &[u64]) {
+    pub fn push(&mut self, row: &[u64]) -> u32 {
+        let index = self.words.len() / row.len();
         self.words.extend_from_slice(row);
+        index as u32
     }
 
     pub fn push_empty(&mut self) {
@@ -136,7 +157,13 @@ impl BitTable {
 
     #[inline(always)]
     pub fn row_mut(&mut self, index: usize) -> &mut [u64] {
-        &mut self.words[index * self.width..][..self.width]
+        self.sized_row_mut::<ANY>(index)
+    }
+
+    #[inline(always)]
+    pub fn sized_row_mut<const WORDS: usize>(&mut self, index: usize) -> &mut [u64] {
+        let width = length::<WORDS>(self.width);
+        &mut self.words[index * width..][..width]
     }
 
     #[inline(always)]

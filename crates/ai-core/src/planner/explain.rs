@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::backward::Pairs;
 use super::bits::{self, ANY};
-use super::fact_costs::FactCosts;
-use super::pairs::Pairs;
 use super::problem::{Problem, Task};
+use super::relaxation::Relaxation;
 use super::space::{SearchSpace, written_facts};
 use super::unmet::{Obstacle, Provider, RootCause, UnmetFact};
-use crate::model::{Change, DomainRules, Fact};
+use crate::model::{DomainRules, Fact};
 use crate::value::Value;
 
 /// Past this much work on pairs of facts, an explanation goes without them.
@@ -22,7 +22,11 @@ pub(crate) fn explain(space: &SearchSpace, rules: &DomainRules, problem: &Proble
     };
     let mut task = Task::default();
     task.load(space, problem, goal);
-    let inquiry = Inquiry::new(space, rules, &task);
+    let mut relaxed = Relaxation::default();
+    relaxed.begin(space, &task);
+    while !relaxed.advance::<ANY>(space, &task, &task.costs, &mut 0) {}
+    task.narrow::<ANY>(space, &relaxed);
+    let inquiry = Inquiry::new(space, rules, &task, relaxed.reached);
     let indexed = rule.want.iter().filter_map(|fact| Some((fact, space.index_of(fact)?)));
     indexed
         .filter(|&(_, index)| !bits::contains(&task.origins()[0].facts, index))
@@ -51,14 +55,10 @@ struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    fn new(space: &'a SearchSpace, rules: &'a DomainRules, task: &'a Task) -> Self {
-        let mut costs = FactCosts::default();
-        costs.begin(space, task);
-        while !costs.advance::<ANY>(space, task, &mut 0) {}
-
+    fn new(space: &'a SearchSpace, rules: &'a DomainRules, task: &'a Task, reached: Vec<u64>) -> Self {
         let (mut pairs, mut spent) = (Pairs::default(), 0);
         pairs.begin(space, task);
-        while spent < MOST_PAIR_WORK && !pairs.advance::<ANY>(space, task, &mut spent) {}
+        while spent < MOST_PAIR_WORK && !pairs.advance::<ANY>(space, task, &task.costs, &mut spent) {}
         let pairs = (spent < MOST_PAIR_WORK).then_some(pairs);
 
         let mut texts = vec![None; space.facts.len()];
@@ -67,8 +67,8 @@ impl<'a> Inquiry<'a> {
                 texts[index].get_or_insert(&fact.text);
             }
         }
-        let blame = assign_blame(space, task, &costs.reached);
-        Self { space, rules, task, reached: costs.reached, pairs, texts, blame }
+        let blame = assign_blame(space, task, &reached);
+        Self { space, rules, task, reached, pairs, texts, blame }
     }
 
     fn describe(&self, fact: &Fact, index: usize, problem: &Problem) -> UnmetFact {
@@ -85,14 +85,7 @@ impl<'a> Inquiry<'a> {
             Value::Unset => "unset".to_owned(),
             _ => number.to_string(),
         };
-        let moves_towards = |action: usize| {
-            self.space.counter_effects[action].iter().any(|effect| {
-                Some(effect.counter) == variable.counter
-                    && matches!(effect.change, Change::Add(amount) if test.accepted.is_helped_by(effect.scale, amount))
-            })
-        };
-        let providers = (0..self.space.action_count)
-            .filter(|&action| bits::contains(self.space.givers.row(index), action) || moves_towards(action))
+        let providers = bits::members(&self.space.helpers(index))
             .map(|action| Provider {
                 action,
                 name: self.name(action),
@@ -103,7 +96,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn obstacle(&self, action: usize, fact: usize) -> Obstacle {
-        if self.task.costs[action].is_nan() {
+        if self.task.stated_costs[action].is_nan() {
             return Obstacle::Unavailable;
         }
         let needs = self.space.needs.row(action);
@@ -111,7 +104,7 @@ impl<'a> Inquiry<'a> {
         if let Some(need) = missing.min_by_key(|&need| self.blame[need].is_none()) {
             return self.follow(need);
         }
-        if let Some((first, second)) = self.pairs.as_ref().and_then(|pairs| pairs.clash(needs)) {
+        if let Some((first, second)) = self.pairs.as_ref().and_then(|pairs| pairs.clash(self.task, needs)) {
             // A need that clashes with itself is out of reach for a deeper reason.
             if first != second {
                 return Obstacle::NeedsBoth(self.text(first), self.text(second));
@@ -159,7 +152,7 @@ fn assign_blame(space: &SearchSpace, task: &Task, reached: &[u64]) -> Vec<Option
         let mut givers = bits::members(space.givers.row(fact)).peekable();
         blame[fact] = match givers.peek() {
             None => Some(Blame::NothingGives),
-            Some(_) => givers.find(|&action| task.costs[action].is_nan()).map(Blame::Unavailable),
+            Some(_) => givers.find(|&action| task.stated_costs[action].is_nan()).map(Blame::Unavailable),
         };
         pending.extend(blame[fact].map(|_| fact));
     }

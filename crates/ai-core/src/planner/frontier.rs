@@ -2,14 +2,17 @@
 
 use super::bits;
 use super::problem::Task;
-use super::queue::{NONE, Queue, Step};
+use super::queue::{Queue, Step};
 use super::visited::Visited;
 
 /// How a search in one direction ends.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Outcome {
     /// The trail from this node holds a cheapest plan.
-    Reached(u32),
+    Reached {
+        node: u32,
+        starts_under_way: bool,
+    },
     Exhausted,
 }
 
@@ -33,20 +36,21 @@ impl Frontier {
         self.untried = 0..0;
     }
 
-    /// Makes `key`, to which `step` has led, the current node, unless it has been visited.
+    /// Makes `key`, to which `step` has led, the current node.
     #[inline(always)]
-    pub fn visit<const WORDS: usize>(&mut self, step: Step) -> Option<u32> {
-        let node = self.visited.insert::<WORDS>(&self.key, step.parent, step.action)?;
-        self.current = Step { parent: node, action: NONE, ..step };
-        Some(node)
+    pub fn visit<const WORDS: usize>(&mut self, vacancy: usize, step: Step) -> u32 {
+        let node = self.visited.insert(vacancy, bits::sized::<WORDS>(&self.key), step.parent, step.action);
+        self.current = Step { parent: node, ..step };
+        node
     }
 
     /// Queues `action` from the current node. No plan that goes on from it costs less than `estimate` more.
     #[inline(always)]
-    pub fn offer(&mut self, task: &Task, action: usize, estimate: f64) {
-        let own_cost = task.cost(action);
+    pub fn offer(&mut self, task: &Task, action: usize, branch: u32, estimate: f64) {
+        let own_cost = task.costs[action];
         let cost = self.current.cost + own_cost;
         let penalty = self.current.penalty.saturating_add(task.penalty(own_cost));
-        self.queue.push(cost + estimate, Step { cost, penalty, action: action as u32, ..self.current });
+        self.queue
+            .push(cost + estimate, Step { cost, penalty, action: action as u32, branch, ..self.current });
     }
 }

@@ -6,14 +6,14 @@
 
 mod backward;
 mod bits;
+mod counter;
 mod explain;
-mod fact_costs;
 mod forward;
 mod frontier;
 mod number;
-mod pairs;
 mod problem;
 mod queue;
+mod relaxation;
 mod relevance;
 mod search;
 mod space;

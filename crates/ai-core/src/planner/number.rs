@@ -31,6 +31,11 @@ impl Scale {
         }
     }
 
+    /// Every rank but unset.
+    pub fn values(self) -> Span {
+        Span { low: -self.top(), high: self.top() }
+    }
+
     /// The rank of what a key would hold if `number` were written to it.
     #[inline]
     pub fn rank(self, number: f64) -> Rank {
@@ -56,7 +61,10 @@ impl Scale {
     /// `+=`, with the key's own rounding and saturation.
     #[inline]
     pub fn add(self, rank: Rank, amount: f64) -> Rank {
-        self.rank(self.number(rank) + amount)
+        match self {
+            Self::Whole if rank != UNSET => rank.saturating_add(amount as Rank).max(-Rank::MAX),
+            _ => self.rank(self.number(rank) + amount),
+        }
     }
 
     /// The first rank whose value passes a test that all greater values pass too; `top + 1` if none does.
@@ -111,16 +119,24 @@ impl Span {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
+    /// The least span that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     /// The values that adding `amount` takes into this span, which must not hold unset. They are a span too,
     /// because rounding and saturation keep order.
     pub fn before_adding(self, scale: Scale, amount: f64) -> Self {
-        let sum = |number: f64| match scale {
-            Scale::Whole => (number + amount).clamp(-f64::from(i32::MAX), f64::from(i32::MAX)),
-            Scale::Float => f64::from((number + amount) as f32),
-        };
         if self.is_empty() {
             return self;
         }
+        if scale == Scale::Whole {
+            let (top, amount) = (i64::from(i32::MAX), i64::from(scale.rank(amount)));
+            let low = if self.low == -i32::MAX { -top } else { i64::from(self.low) - amount };
+            let high = if self.high == i32::MAX { top } else { i64::from(self.high) - amount };
+            return Self::between(low.max(-top), high.min(top));
+        }
+        let sum = |number: f64| f64::from((number + amount) as f32);
         let (low, high) = (scale.number(self.low), scale.number(self.high));
         Self::between(
             scale.first(low - amount, |number| sum(number) >= low),
@@ -170,10 +186,23 @@ impl Accepted {
         shared.is_empty() || shared.low == shared.high && !(self.holds(shared.low) && other.holds(shared.low))
     }
 
-    /// Whether adding `amount` can turn the fact from false to true.
-    pub fn is_helped_by(self, scale: Scale, amount: f64) -> bool {
-        let fails_below = self.except.is_some() || self.span.low > -scale.top();
-        let fails_above = self.except.is_some() || self.span.high < scale.top();
-        amount > 0.0 && fails_below || amount < 0.0 && fails_above
+    /// Whether every value of `span` is accepted.
+    pub fn covers(self, span: Span) -> bool {
+        span.intersect(self.span) == span && !self.except.is_some_and(|hole| span.contains(hole))
+    }
+
+    /// The accepted values above the hole, or below it; all of them if there is none.
+    pub fn side(self, above: bool) -> Span {
+        match self.except.map(i64::from) {
+            None => self.span,
+            Some(hole) if above => Span::between(hole + 1, self.span.high.into()),
+            Some(hole) => Span::between(self.span.low.into(), hole - 1),
+        }
+    }
+
+    /// Whether a rise can turn the fact from false to true, and whether a fall can.
+    pub fn is_helped_by(self, scale: Scale) -> (bool, bool) {
+        let has_hole = self.except.is_some();
+        (has_hole || self.span.low > -scale.top(), has_hole || self.span.high < scale.top())
     }
 }

@@ -1,7 +1,8 @@
 //! What a search is asked, and the same in bits.
 
-use super::bits;
-use super::number::{Rank, UNSET};
+use super::bits::{self, ANY};
+use super::number::{Rank, Span, UNSET};
+use super::relaxation::Relaxation;
 use super::relevance::Goal;
 use super::space::SearchSpace;
 
@@ -50,7 +51,15 @@ pub(super) struct Task {
     pub under_way: Option<(u32, f64)>,
     /// The facts that hold in some origin.
     pub given: Vec<u64>,
+    /// The facts that matter to the goal and may be either true or false. No other is part of a subgoal.
+    pub tracked: Vec<u64>,
+    /// By counter, its place among those of the goal.
+    pub places: Vec<Option<usize>>,
+    /// By place, the values that the counter can come to.
+    pub bounds: Vec<Span>,
     /// By action, as the problem has them.
+    pub stated_costs: Vec<f64>,
+    /// By action, as the search adds them up.
     pub costs: Vec<f64>,
     /// The actions not yet known to be of no use.
     pub usable: Vec<u64>,
@@ -81,12 +90,14 @@ impl Task {
     }
 
     fn load_costs(&mut self, space: &SearchSpace, problem: &Problem, goal: &Goal) {
-        bits::assign(&mut self.costs, &problem.costs);
-        self.costs.resize(space.action_count, f64::NAN);
+        bits::assign(&mut self.stated_costs, &problem.costs);
+        self.stated_costs.resize(space.action_count, f64::NAN);
+        self.costs.clear();
+        self.costs.extend(self.stated_costs.iter().map(|&cost| rounded(cost)));
         bits::reset(&mut self.usable, space.action_words, 0);
         let mut greatest = 0.0;
         for ((usable, costs), relevant) in
-            self.usable.iter_mut().zip(self.costs.chunks(64)).zip(&goal.actions)
+            self.usable.iter_mut().zip(self.stated_costs.chunks(64)).zip(&goal.actions)
         {
             for (bit, &cost) in costs.iter().enumerate() {
                 *usable |= u64::from(!cost.is_nan()) << bit;
@@ -109,7 +120,7 @@ impl Task {
             }
         }
         now.values.clear();
-        now.values.extend(space.counters.iter().map(|&variable| rank(variable)));
+        now.values.extend(space.counters.iter().map(|counter| rank(counter.variable)));
         now.penalty = 0;
         bits::assign(&mut self.given, &now.facts);
     }
@@ -118,16 +129,12 @@ impl Task {
         let [now, after] = &mut self.origins;
         bits::assign(&mut after.values, &now.values);
         bits::assign(&mut after.facts, &now.facts);
-        for fact in bits::members(space.undoes.row(action)) {
-            bits::remove(&mut after.facts, fact);
-        }
-        bits::insert_all(&mut after.facts, space.gives.row(action));
-        for effect in &space.counter_effects[action] {
-            let value = effect.apply(after.values[effect.counter]);
-            after.values[effect.counter] = value;
-            for fact in space.variables[space.counters[effect.counter]].facts.clone() {
-                let set = if space.facts[fact].accepted.holds(value) { bits::insert } else { bits::remove };
-                set(&mut after.facts, fact);
+        space.apply_to_facts::<ANY>(action, &mut after.facts);
+        for (index, shift) in &space.shifts[action] {
+            let (counter, value) = (&space.counters[*index], &mut after.values[*index]);
+            *value = shift.apply(counter.scale, *value);
+            for fact in counter.facts.clone() {
+                bits::set(&mut after.facts, fact, space.facts[fact].accepted.holds(*value));
             }
         }
         bits::insert_all(&mut self.given, &after.facts);
@@ -137,14 +144,46 @@ impl Task {
             if cost > self.negligible { (SWITCH_PENALTY, 0) } else { (0, FREE_STEP_PENALTY / 2) };
     }
 
-    #[inline(always)]
-    pub fn origins(&self) -> &[Origin] {
-        &self.origins[..1 + usize::from(self.under_way.is_some())]
+    /// Drops the actions that can never be taken, and works out what the rest can change. Returns the work done.
+    pub fn narrow<const WORDS: usize>(&mut self, space: &SearchSpace, relaxed: &Relaxation<f64>) -> u64 {
+        let goal = &space.goals[self.goal];
+        self.usable.copy_from_slice(&relaxed.enabled);
+        let origins = &self.origins[..1 + usize::from(self.under_way.is_some())];
+        let (first, last) = (&origins[0], &origins[origins.len() - 1]);
+        self.tracked.clear();
+        self.tracked.extend(first.facts.iter().zip(&last.facts).map(|(first, last)| !(first & last)));
+        for action in bits::members(&self.usable) {
+            bits::insert_all(&mut self.tracked, space.undoes.sized_row::<WORDS>(action));
+        }
+        let mut work = 4 + bits::count(&self.usable) * space.fact_words as u64 / 16;
+
+        bits::reset(&mut self.places, space.counters.len(), None);
+        self.bounds.clear();
+        for (place, &index) in goal.counters.iter().enumerate() {
+            let (counter, values) = (&space.counters[index], [first.values[index], last.values[index]]);
+            let start = Span { low: values[0].min(values[1]), high: values[0].max(values[1]) };
+            let bounds = counter.bounds(start, &self.usable);
+            for fact in counter.facts.clone() {
+                bits::set(&mut self.tracked, fact, !space.facts[fact].accepted.covers(bounds));
+            }
+            self.places[index] = Some(place);
+            self.bounds.push(bounds);
+            work += 1 + (counter.changers.len() + counter.facts.len()) as u64 / 8;
+        }
+        bits::retain(&mut self.tracked, &goal.facts);
+        work
+    }
+
+    /// Whether each counter's bounds leave room for all that the goal wants of it.
+    pub fn bounds_allow_goal(&self, space: &SearchSpace) -> bool {
+        let goal = &space.goals[self.goal];
+        let mut counters = goal.counters.iter().zip(&self.bounds);
+        counters.all(|(&counter, &bounds)| !space.narrowed(counter, bounds, &goal.want).is_empty())
     }
 
     #[inline(always)]
-    pub fn cost(&self, action: usize) -> f64 {
-        rounded(self.costs[action])
+    pub fn origins(&self) -> &[Origin] {
+        &self.origins[..1 + usize::from(self.under_way.is_some())]
     }
 
     #[inline(always)]

@@ -17,6 +17,8 @@ pub(super) struct Step {
     pub penalty: u32,
     pub parent: u32,
     pub action: u32,
+    /// Which of the nodes that the action leads to.
+    pub branch: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,12 +46,20 @@ pub(super) struct Queue {
     buckets: Vec<Bucket>,
     heap: BinaryHeap<Reverse<u128>>,
     recent: [u32; 1 << RECENT_BITS],
+    highest_taken: f64,
 }
 
 impl Default for Queue {
     fn default() -> Self {
         let recent = [NONE; 1 << RECENT_BITS];
-        Self { links: Vec::new(), free: NONE, buckets: Vec::new(), heap: BinaryHeap::new(), recent }
+        Self {
+            links: Vec::new(),
+            free: NONE,
+            buckets: Vec::new(),
+            heap: BinaryHeap::new(),
+            recent,
+            highest_taken: 0.0,
+        }
     }
 }
 
@@ -60,6 +70,7 @@ impl Queue {
         self.buckets.clear();
         self.heap.clear();
         self.recent.fill(NONE);
+        self.highest_taken = 0.0;
     }
 
     /// `bound` is zero or more, so its bits sort as it does.
@@ -90,17 +101,38 @@ impl Queue {
         index
     }
 
+    /// The best step, with its bound.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Step> {
+    pub fn pop(&mut self) -> Option<(f64, Step)> {
+        let best = self.best_bucket()?;
+        let bucket = &mut self.buckets[best];
+        let link = &mut self.links[bucket.head as usize];
+        let next = std::mem::replace(&mut link.next, self.free);
+        self.free = std::mem::replace(&mut bucket.head, next);
+        let bound = f64::from_bits(bucket.bound);
+        self.highest_taken = if bound > self.highest_taken { bound } else { self.highest_taken };
+        Some((bound, link.step))
+    }
+
+    #[inline(always)]
+    pub fn least_bound(&mut self) -> Option<f64> {
+        self.best_bucket().map(|best| f64::from_bits(self.buckets[best].bound))
+    }
+
+    /// In a search, no plan costs less than this.
+    pub fn highest_taken(&self) -> f64 {
+        self.highest_taken
+    }
+
+    #[inline(always)]
+    fn best_bucket(&mut self) -> Option<usize> {
         loop {
             let Reverse(priority) = *self.heap.peek()?;
-            let bucket = &mut self.buckets[!(priority as u32) as usize];
-            if let Some(link) = self.links.get_mut(bucket.head as usize) {
-                let next = std::mem::replace(&mut link.next, self.free);
-                self.free = std::mem::replace(&mut bucket.head, next);
-                return Some(link.step);
+            let index = !(priority as u32) as usize;
+            if self.buckets[index].head != NONE {
+                return Some(index);
             }
-            bucket.bound = u64::MAX;
+            self.buckets[index].bound = u64::MAX;
             self.heap.pop();
         }
     }

@@ -1,17 +1,22 @@
 //! One search, from its problem to its plan, in stages that can pause anywhere.
 
-use super::backward::{Backward, Guide};
+use super::backward::Backward;
 use super::bits::{self, ANY};
-use super::fact_costs::FactCosts;
 use super::forward::Forward;
-use super::frontier::Outcome;
-use super::pairs::Pairs;
+use super::frontier::{Frontier, Outcome};
 use super::problem::{Problem, Task};
 use super::queue::NONE;
+use super::relaxation::Relaxation;
 use super::space::SearchSpace;
 
 /// Keeps every node's index within 32 bits.
 const GREATEST_LIMIT: u64 = 1 << 31;
+
+/// Where both directions search, the work in one turn.
+const TURN: u64 = 128;
+
+/// The direction that has proved the higher bound on the cost gets up to this many times the other's work.
+const LEADERS_SHARE: u64 = 8;
 
 const STEPS_TRACED_AT_ONCE: usize = 64;
 
@@ -26,7 +31,7 @@ pub(crate) enum SearchEnd {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Direction {
+pub(super) enum Direction {
     Backward,
     Forward,
 }
@@ -36,10 +41,8 @@ enum Stage {
     /// The problem has been read, with this much work that is not yet counted.
     Loaded(u64),
     Costing,
-    /// Searching with only the cheapest table, until this much has been spent. Most problems end here.
-    Probing(u64),
-    Pairing,
-    Searching(Direction),
+    /// Until this much has been spent in all.
+    Searching(Direction, u64),
     /// Reading the plan off the trail, from this node.
     Tracing(Direction, u32),
     Ended(SearchEnd),
@@ -52,14 +55,16 @@ impl Default for Stage {
 }
 
 /// A search and its memory, which serves one problem after another, of any space.
+///
+/// It goes backwards from the goal. With counters either direction can be far the quicker, or the only one that
+/// ends, so the two take turns.
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     stage: Stage,
     spent: u64,
     limit: u64,
     task: Task,
-    costs: FactCosts,
-    pairs: Pairs,
+    fact_costs: Relaxation<f64>,
     backward: Backward,
     forward: Forward,
     steps: Vec<u32>,
@@ -107,23 +112,19 @@ impl Search {
 
     fn run<const WORDS: usize>(&mut self, space: &SearchSpace, until: u64) -> Option<SearchEnd> {
         loop {
-            let pause = until.min(self.limit);
             self.stage = match self.stage {
                 Stage::Ended(end) => return Some(end),
-                Stage::Loaded(work) if self.spent < until => self.start(space, work),
-                Stage::Tracing(direction, node) if self.spent < until => self.trace(direction, node),
-                Stage::Loaded(_) | Stage::Tracing(..) => return None,
-                _ if self.spent >= self.limit => Stage::Ended(SearchEnd::Budget),
-                Stage::Probing(end) if self.spent >= end => {
-                    self.pairs.begin(space, &self.task);
-                    Stage::Pairing
+                Stage::Costing | Stage::Searching(..) if self.spent >= self.limit => {
+                    Stage::Ended(SearchEnd::Budget)
                 }
                 _ if self.spent >= until => return None,
+                Stage::Loaded(work) => self.start(space, work),
                 Stage::Costing => self.find_costs::<WORDS>(space),
-                Stage::Probing(end) => self.search_backward::<WORDS>(space, pause.min(end)),
-                Stage::Pairing => self.find_pairs::<WORDS>(space, pause),
-                Stage::Searching(Direction::Backward) => self.search_backward::<WORDS>(space, pause),
-                Stage::Searching(Direction::Forward) => self.search_forward::<WORDS>(space, pause),
+                Stage::Searching(_, turn_ends) if self.spent >= turn_ends => self.next_turn(),
+                Stage::Searching(direction, turn_ends) => {
+                    self.search::<WORDS>(space, direction, until.min(turn_ends).min(self.limit) - self.spent)
+                }
+                Stage::Tracing(direction, node) => self.trace(direction, node),
             };
         }
     }
@@ -133,80 +134,82 @@ impl Search {
         if bits::is_subset(&space.goals[self.task.goal].want, &self.task.origins()[0].facts) {
             return Stage::Ended(SearchEnd::Found);
         }
-        self.costs.begin(space, &self.task);
+        self.fact_costs.begin(space, &self.task);
         Stage::Costing
     }
 
     fn find_costs<const WORDS: usize>(&mut self, space: &SearchSpace) -> Stage {
-        if !self.costs.advance::<WORDS>(space, &self.task, &mut self.spent) {
+        if !self.fact_costs.advance::<WORDS>(space, &self.task, &self.task.costs, &mut self.spent) {
             return Stage::Costing;
         }
-        self.spent += 4;
         let goal = &space.goals[self.task.goal];
-        if !bits::is_subset(&goal.want, &self.costs.reached) {
+        self.spent += self.task.narrow::<WORDS>(space, &self.fact_costs);
+        if !bits::is_subset(&goal.want, &self.fact_costs.reached) || !self.task.bounds_allow_goal(space) {
             return Stage::Ended(SearchEnd::Unreachable);
         }
-        self.task.usable.copy_from_slice(&self.costs.enabled);
-        if !goal.counters.is_empty() {
-            return Stage::Probing(0);
+        if goal.suits_regression {
+            self.backward.begin(space, &self.task);
         }
-        self.backward.begin(space);
-        Stage::Probing(self.spent * 4)
-    }
-
-    fn find_pairs<const WORDS: usize>(&mut self, space: &SearchSpace, pause: u64) -> Stage {
-        while !self.pairs.advance::<WORDS>(space, &self.task, &mut self.spent) {
-            if self.spent >= pause {
-                return Stage::Pairing;
-            }
-        }
-        let goal = &space.goals[self.task.goal];
-        if self.pairs.clash(&goal.want).is_some() {
-            return Stage::Ended(SearchEnd::Unreachable);
-        }
-        self.task.usable.copy_from_slice(&self.pairs.enabled);
         if goal.counters.is_empty() {
-            self.backward.begin(space);
-            Stage::Searching(Direction::Backward)
+            return Stage::Searching(Direction::Backward, u64::MAX);
+        }
+        self.forward.begin(space, &self.task);
+        self.spent += 4 + space.action_count as u64 / 2;
+        if goal.suits_regression {
+            Stage::Searching(Direction::Backward, self.spent + TURN)
         } else {
-            self.forward.begin(space, &self.task);
-            Stage::Searching(Direction::Forward)
+            Stage::Searching(Direction::Forward, u64::MAX)
         }
     }
 
-    fn search_backward<const WORDS: usize>(&mut self, space: &SearchSpace, pause: u64) -> Stage {
-        let breakers =
-            if let Stage::Probing(_) = self.stage { &space.breakers } else { &self.pairs.breakers };
-        let guide = Guide { costs: &self.costs, breakers };
-        while self.spent < pause {
-            if let Some(outcome) = self.backward.advance::<WORDS>(space, &self.task, &guide, &mut self.spent)
-            {
-                if self.backward.starts_under_way {
+    fn next_turn(&mut self) -> Stage {
+        let (backward, forward) = (self.backward.spent, self.forward.spent);
+        let backward_leads = self.backward.proved_bound() > self.forward.frontier.queue.highest_taken();
+        let is_backward = if backward_leads {
+            backward <= forward * LEADERS_SHARE
+        } else {
+            backward * LEADERS_SHARE < forward
+        };
+        Stage::Searching(
+            if is_backward { Direction::Backward } else { Direction::Forward },
+            self.spent + TURN,
+        )
+    }
+
+    fn search<const WORDS: usize>(&mut self, space: &SearchSpace, direction: Direction, work: u64) -> Stage {
+        let Self { task, fact_costs, backward, forward, .. } = self;
+        let before = backward.spent + forward.spent;
+        let outcome = match direction {
+            Direction::Forward => forward.advance::<WORDS>(space, task, forward.spent + work),
+            Direction::Backward if task.bounds.is_empty() => {
+                backward.advance::<WORDS>(space, task, fact_costs, backward.spent + work)
+            }
+            Direction::Backward => backward.advance::<ANY>(space, task, fact_costs, backward.spent + work),
+        };
+        self.spent += backward.spent + forward.spent - before;
+        match outcome {
+            None => self.stage,
+            Some(Outcome::Exhausted) => Stage::Ended(SearchEnd::Unreachable),
+            Some(Outcome::Reached { node, starts_under_way }) => {
+                if starts_under_way {
                     self.add_under_way();
                 }
-                return conclude(Direction::Backward, outcome);
+                Stage::Tracing(direction, node)
             }
         }
-        self.stage
     }
 
-    fn search_forward<const WORDS: usize>(&mut self, space: &SearchSpace, pause: u64) -> Stage {
-        while self.spent < pause {
-            if let Some(outcome) = self.forward.advance::<WORDS>(space, &self.task, &mut self.spent) {
-                return conclude(Direction::Forward, outcome);
-            }
+    fn frontier(&self, direction: Direction) -> &Frontier {
+        match direction {
+            Direction::Backward => self.backward.frontier(),
+            Direction::Forward => &self.forward.frontier,
         }
-        self.stage
     }
 
     fn trace(&mut self, direction: Direction, mut node: u32) -> Stage {
         self.spent += 2;
         for _ in 0..STEPS_TRACED_AT_ONCE {
-            let frontier = match direction {
-                Direction::Backward => &self.backward.frontier,
-                Direction::Forward => &self.forward.frontier,
-            };
-            let (parent, action) = frontier.visited.parent_and_action(node);
+            let (parent, action) = self.frontier(direction).visited.parent_and_action(node);
             if parent == NONE {
                 if direction == Direction::Forward {
                     // A root's action is the index of its origin.
@@ -218,7 +221,7 @@ impl Search {
                 return Stage::Ended(SearchEnd::Found);
             }
             self.steps.push(action);
-            self.cost += self.task.costs[action as usize].max(0.0);
+            self.cost += self.task.stated_costs[action as usize].max(0.0);
             node = parent;
         }
         self.spent += STEPS_TRACED_AT_ONCE as u64 / 4;
@@ -233,9 +236,26 @@ impl Search {
     }
 }
 
-fn conclude(direction: Direction, outcome: Outcome) -> Stage {
-    match outcome {
-        Outcome::Reached(node) => Stage::Tracing(direction, node),
-        Outcome::Exhausted => Stage::Ended(SearchEnd::Unreachable),
+/// Small problems end in the first stage of one direction, so tests need a way into the others.
+#[cfg(test)]
+impl Search {
+    pub(super) fn finish_by(
+        &mut self,
+        space: &SearchSpace,
+        direction: Direction,
+        tables: usize,
+    ) -> SearchEnd {
+        while matches!(self.stage, Stage::Loaded(_) | Stage::Costing) {
+            self.advance(space, 1);
+        }
+        let goal = &space.goals[self.task.goal];
+        if matches!(self.stage, Stage::Searching(..)) && goal.suits_regression {
+            self.stage = Stage::Searching(direction, u64::MAX);
+            self.forward.begin(space, &self.task);
+            for _ in 0..tables {
+                self.backward.lose_patience(space, &self.task, &self.fact_costs);
+            }
+        }
+        self.advance(space, u64::MAX).unwrap()
     }
 }

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::bits::{self, BitTable};
-use super::number::{Accepted, Rank, Scale, Span};
+use super::counter::{Counter, Shift};
+use super::number::{Accepted, Scale, Span};
 use super::relevance::{self, Goal};
 use crate::model::{ActionRule, Change, DomainRules, Fact, Key, Subject};
 use crate::value::ValueType;
@@ -29,23 +30,6 @@ pub(super) struct Test {
     pub accepted: Accepted,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct CounterEffect {
-    pub counter: usize,
-    pub scale: Scale,
-    pub change: Change,
-}
-
-impl CounterEffect {
-    #[inline]
-    pub fn apply(self, rank: Rank) -> Rank {
-        match self.change {
-            Change::Assign(value) => self.scale.rank(value),
-            Change::Add(amount) => self.scale.add(rank, amount),
-        }
-    }
-}
-
 /// All that can be worked out from a domain alone.
 ///
 /// A variable that is only ever assigned needs no value: each assignment settles all of its facts. The others,
@@ -54,10 +38,11 @@ impl CounterEffect {
 pub(crate) struct SearchSpace {
     subjects: Vec<Subject>,
     pub(super) variables: Vec<Variable>,
-    /// The variable of each counter.
-    pub(super) counters: Vec<usize>,
+    pub(super) counters: Vec<Counter>,
     pub(super) facts: Vec<Test>,
     pub(super) counter_facts: Vec<u64>,
+    /// The facts that test a counter with `!=`.
+    holes: Vec<u64>,
     pub(super) action_count: usize,
     pub(super) fact_words: usize,
     pub(super) action_words: usize,
@@ -65,10 +50,10 @@ pub(crate) struct SearchSpace {
     pub(super) needs: BitTable,
     /// By action, the facts that it makes true; of a counter's, those that it may.
     pub(super) gives: BitTable,
-    /// By action, the facts that its assignments make false.
+    /// By action, the facts that its effects are sure to leave false.
     pub(super) undoes: BitTable,
-    /// By action, in the order applied.
-    pub(super) counter_effects: Vec<Vec<CounterEffect>>,
+    /// By action, each counter that it changes, and how.
+    pub(super) shifts: Vec<Vec<(usize, Shift)>>,
     /// By fact, the actions that need it.
     pub(super) users: BitTable,
     /// By fact, the actions that give it.
@@ -140,10 +125,20 @@ impl SearchSpace {
 
         let action_count = rules.actions.len();
         let (fact_words, action_words) = (bits::words_for(facts.len()), bits::words_for(action_count));
-        let mut counter_facts = vec![0; fact_words];
+        let (mut counter_facts, mut holes) = (vec![0; fact_words], vec![0; fact_words]);
         for fact in counters.iter().flat_map(|&variable| variables[variable].facts.clone()) {
             bits::insert(&mut counter_facts, fact);
+            bits::set(&mut holes, fact, facts[fact].accepted.except.is_some());
         }
+        let counters = counters.into_iter().map(|variable| Counter {
+            variable,
+            scale: variables[variable].scale,
+            facts: variables[variable].facts.clone(),
+            changers: Vec::new(),
+            raisers: vec![0; action_words],
+            lowerers: vec![0; action_words],
+        });
+        let counters = counters.collect();
         let by_action = || BitTable::new(action_count, fact_words);
         let by_fact = || BitTable::new(facts.len(), action_words);
         Self {
@@ -153,13 +148,14 @@ impl SearchSpace {
             users: by_fact(),
             givers: by_fact(),
             breakers: by_fact(),
-            counter_effects: vec![Vec::new(); action_count],
+            shifts: vec![Vec::new(); action_count],
             goals: Vec::new(),
             subjects,
             variables,
             counters,
             facts,
             counter_facts,
+            holes,
             action_count,
             fact_words,
             action_words,
@@ -178,9 +174,8 @@ impl SearchSpace {
         }
         for group in changes.chunk_by(|left, right| left.0 == right.0) {
             let variable = group[0].0;
-            let changes =
-                fold_changes(group.iter().map(|&(_, change)| change), self.variables[variable].scale);
-            self.add_changes(action, variable, &changes, &needs);
+            let shift = Shift::new(group.iter().map(|&(_, change)| change), self.variables[variable].scale);
+            self.add_shift(action, variable, shift, &needs);
         }
         // What it needs and leaves alone still holds afterwards, and so rules out its opposites.
         let is_unchanged = |need: usize| {
@@ -192,39 +187,64 @@ impl SearchSpace {
         }
     }
 
-    fn add_changes(&mut self, action: usize, variable: usize, changes: &[Change], needs: &[usize]) {
+    fn add_shift(&mut self, action: usize, variable: usize, shift: Shift, needs: &[usize]) {
         let Variable { scale, counter, ref facts, .. } = self.variables[variable];
-        if let Some(counter) = counter {
-            let effects = changes.iter().map(|&change| CounterEffect { counter, scale, change });
-            self.counter_effects[action].extend(effects);
-        }
         let guards = needs.iter().filter(|need| facts.contains(need));
         let guard = guards.fold(Span::ALL, |span, &need| span.intersect(self.facts[need].accepted.span));
+        let ((raises, lowers), after) = (shift.directions(), shift.after(scale, guard));
         for fact in facts.clone() {
             let accepted = self.facts[fact].accepted;
-            let (gives, breaks) = match *changes {
-                [Change::Assign(value)] => {
-                    let holds = accepted.holds(scale.rank(value));
-                    (holds, !holds)
+            let (can_hold, can_turn_true) = match shift {
+                Shift::Assign(rank) => (accepted.holds(rank), true),
+                Shift::Add(_) => {
+                    let (by_rise, by_fall) = accepted.is_helped_by(scale);
+                    (!after.intersect(accepted.span).is_empty(), raises && by_rise || lowers && by_fall)
                 }
-                [Change::Add(amount)] if accepted.is_helped_by(scale, amount) => {
-                    let in_reach = !accepted.span.before_adding(scale, amount).intersect(guard).is_empty();
-                    (in_reach, !in_reach)
-                }
-                [_] => (false, false),
-                _ => (true, false),
             };
-            if gives {
+            if !can_hold {
+                self.breakers.insert(fact, action);
+                self.undoes.insert(action, fact);
+            } else if can_turn_true {
                 self.gives.insert(action, fact);
                 self.givers.insert(fact, action);
             }
-            if breaks {
-                self.breakers.insert(fact, action);
-            }
-            if breaks && matches!(changes, [Change::Assign(_)]) {
-                self.undoes.insert(action, fact);
+        }
+        if let Some(counter) = counter {
+            self.counters[counter].add_changer(action, shift.clone(), guard);
+            self.shifts[action].push((counter, shift));
+        }
+    }
+
+    /// The actions that give `fact`, or that take its counter a step towards it.
+    pub(super) fn helpers(&self, fact: usize) -> Vec<u64> {
+        let mut helpers = self.givers.row(fact).to_vec();
+        let Test { variable, accepted } = self.facts[fact];
+        if let Some(counter) = self.variables[variable].counter.map(|counter| &self.counters[counter]) {
+            let (by_rise, by_fall) = accepted.is_helped_by(counter.scale);
+            for (helps, actions) in [(by_rise, &counter.raisers), (by_fall, &counter.lowerers)] {
+                bits::insert_all(&mut helpers, if helps { actions } else { &[] });
             }
         }
+        helpers
+    }
+
+    /// The part of `span` that the facts of `required` about this counter allow, holes aside.
+    pub(super) fn narrowed(&self, counter: usize, span: Span, required: &[u64]) -> Span {
+        let facts = self.counters[counter].facts.clone().filter(|&fact| bits::contains(required, fact));
+        facts.fold(span, |span, fact| span.intersect(self.facts[fact].accepted.span))
+    }
+
+    /// How many of `facts` test a counter with `!=`.
+    pub(super) fn count_holes(&self, facts: &[u64]) -> u32 {
+        facts.iter().zip(&self.holes).map(|(facts, holes)| (facts & holes).count_ones()).sum()
+    }
+
+    /// Exact for every fact but those about counters.
+    #[inline(always)]
+    pub(super) fn apply_to_facts<const WORDS: usize>(&self, action: usize, facts: &mut [u64]) {
+        let changes =
+            self.undoes.sized_row::<WORDS>(action).iter().zip(self.gives.sized_row::<WORDS>(action));
+        facts.iter_mut().zip(changes).for_each(|(word, (undoes, gives))| *word = *word & !undoes | gives);
     }
 
     /// The facts that cannot hold along with `fact`, whatever the state. It may leave some out.
@@ -246,18 +266,4 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     items.sort_unstable();
     items.dedup();
     items
-}
-
-/// One action's changes to one variable, as either one assignment or only additions.
-fn fold_changes(changes: impl Iterator<Item = Change>, scale: Scale) -> Vec<Change> {
-    changes.fold(Vec::new(), |mut folded, change| match (folded.as_slice(), change) {
-        (_, Change::Assign(_)) => vec![change],
-        (&[Change::Assign(value)], Change::Add(amount)) => {
-            vec![Change::Assign(scale.number(scale.add(scale.rank(value), amount)))]
-        }
-        (_, Change::Add(_)) => {
-            folded.push(change);
-            folded
-        }
-    })
 }

@@ -38,15 +38,15 @@ impl Visited {
         self.trail[node as usize]
     }
 
-    /// While this holds, call [`Self::grow`] in place of [`Self::insert`].
+    /// While this holds, call [`Self::grow`] in place of [`Self::vacancy`].
     #[inline(always)]
     pub fn is_growing(&self) -> bool {
         self.indexed < self.trail.len()
     }
 
-    /// The new node, or `None` if the key has been seen.
+    /// The slot for a key, or `None` if it has been seen.
     #[inline(always)]
-    pub fn insert<const WORDS: usize>(&mut self, key: &[u64], parent: u32, action: u32) -> Option<u32> {
+    pub fn vacancy<const WORDS: usize>(&self, key: &[u64]) -> Option<usize> {
         let key = bits::sized::<WORDS>(key);
         let mut slot = self.home(key);
         while self.slots[slot] != NONE {
@@ -56,8 +56,14 @@ impl Visited {
             }
             slot = (slot + 1) & (self.capacity - 1);
         }
+        Some(slot)
+    }
+
+    /// Returns the new node.
+    #[inline(always)]
+    pub fn insert(&mut self, vacancy: usize, key: &[u64], parent: u32, action: u32) -> u32 {
         let node = self.trail.len() as u32;
-        self.slots[slot] = node;
+        self.slots[vacancy] = node;
         self.keys.push(key);
         self.trail.push((parent, action));
         self.indexed += 1;
@@ -66,7 +72,7 @@ impl Visited {
             self.slots.clear();
             self.indexed = 0;
         }
-        Some(node)
+        node
     }
 
     /// Returns the work done.

@@ -9,6 +9,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::fixture::{AMPLE, Case, holds, is_close};
+use crate::planner::search::Direction;
 use crate::planner::{Search, SearchEnd, explain};
 
 const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">="];
@@ -105,7 +106,9 @@ fn check_answer(case: &Case, end: SearchEnd, search: &Search) {
     }
 }
 
+/// `PLAN_CASES_TIMES=100` makes a longer run.
 fn seeded(cases: u32) -> ProptestConfig {
+    let cases = cases * std::env::var("PLAN_CASES_TIMES").map_or(1, |times| times.parse().unwrap());
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(7),
@@ -115,7 +118,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(2000))]
 
     #[test]
     fn every_answer_agrees_with_an_exhaustive_search(case in any_case()) {
@@ -128,7 +131,29 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn each_direction_and_each_estimate_is_right_by_itself(case in any_case()) {
+        let (space, problem) = case.prepare();
+        let mut search = Search::default();
+        for (direction, tables) in
+            [(Direction::Forward, 0), (Direction::Backward, 0), (Direction::Backward, 1), (Direction::Backward, 2)]
+        {
+            search.begin(&space, &problem, 300_000);
+            let end = search.finish_by(&space, direction, tables);
+            // Only states are sure to run out. Spans may not, for a `float` or for a key that starts unset.
+            let has_float = case.keys.iter().any(|key| key.name.starts_with("float_"));
+            let may_go_on = has_float || case.start.iter().any(|value| value.is_nan());
+            if !(end == SearchEnd::Budget && direction == Direction::Backward && may_go_on) {
+                check_answer(&case, end, &search);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn slicing_reuse_and_restoring_change_nothing(

@@ -1,0 +1,111 @@
+//! Variables that some action adds to, whose values a search must therefore track.
+
+use std::ops::Range;
+
+use super::bits;
+use super::number::{Rank, Scale, Span, UNSET};
+use crate::model::Change;
+
+/// All that one action does to one counter.
+#[derive(Clone, Debug)]
+pub(super) enum Shift {
+    Assign(Rank),
+    /// Each amount is added, and the sum rounded, in turn.
+    Add(Vec<f64>),
+}
+
+impl Shift {
+    pub fn new(changes: impl Iterator<Item = Change>, scale: Scale) -> Self {
+        changes.fold(Self::Add(Vec::new()), |shift, change| match (shift, change) {
+            (_, Change::Assign(value)) => Self::Assign(scale.rank(value)),
+            (Self::Assign(rank), Change::Add(amount)) => Self::Assign(scale.add(rank, amount)),
+            (Self::Add(mut amounts), Change::Add(amount)) => {
+                amounts.push(amount);
+                Self::Add(amounts)
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, scale: Scale, rank: Rank) -> Rank {
+        match self {
+            Self::Assign(rank) => *rank,
+            Self::Add(amounts) => amounts.iter().fold(rank, |rank, &amount| scale.add(rank, amount)),
+        }
+    }
+
+    /// Bounds on what it makes of the values in `span`.
+    pub fn after(&self, scale: Scale, span: Span) -> Span {
+        let from = span.intersect(scale.values());
+        match (self.apply(scale, from.low), self.apply(scale, from.high)) {
+            _ if from.is_empty() => Span::EMPTY,
+            // A `float` that overflows becomes unset.
+            (UNSET, _) | (_, UNSET) => Span::ALL,
+            (low, high) => Span { low, high },
+        }
+    }
+
+    /// The values that it takes into `span`, which must not hold unset.
+    pub fn before(&self, scale: Scale, span: Span) -> Span {
+        match self {
+            Self::Assign(rank) if span.contains(*rank) => Span::ALL,
+            Self::Assign(_) => Span::EMPTY,
+            Self::Add(amounts) => {
+                amounts.iter().rfold(span, |span, &amount| span.before_adding(scale, amount))
+            }
+        }
+    }
+
+    /// Whether it may raise a value, and whether it may lower one.
+    pub fn directions(&self) -> (bool, bool) {
+        match self {
+            Self::Assign(_) => (true, true),
+            Self::Add(amounts) => {
+                (amounts.iter().any(|&amount| amount > 0.0), amounts.iter().any(|&amount| amount < 0.0))
+            }
+        }
+    }
+}
+
+/// An action that changes a counter.
+#[derive(Clone, Debug)]
+pub(super) struct Changer {
+    pub action: usize,
+    pub shift: Shift,
+    /// The values that its needs allow.
+    pub guard: Span,
+    /// How low and how high it can take the counter. A side that it never moves towards is that of an empty span.
+    pub reach: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Counter {
+    pub variable: usize,
+    pub scale: Scale,
+    pub facts: Range<usize>,
+    pub changers: Vec<Changer>,
+    /// The actions that may raise it.
+    pub raisers: Vec<u64>,
+    /// The actions that may lower it.
+    pub lowerers: Vec<u64>,
+}
+
+impl Counter {
+    pub fn add_changer(&mut self, action: usize, shift: Shift, guard: Span) {
+        let (raises, lowers) = shift.directions();
+        bits::set(&mut self.raisers, action, raises);
+        bits::set(&mut self.lowerers, action, lowers);
+        let after = shift.after(self.scale, guard);
+        let reach = Span {
+            low: if lowers || after == Span::ALL { after.low } else { Span::EMPTY.low },
+            high: if raises { after.high } else { Span::EMPTY.high },
+        };
+        self.changers.push(Changer { action, shift, guard, reach });
+    }
+
+    /// Bounds on every value that the counter can come to, from those in `start`, by these actions.
+    pub fn bounds(&self, start: Span, actions: &[u64]) -> Span {
+        let usable = self.changers.iter().filter(|changer| bits::contains(actions, changer.action));
+        usable.fold(start, |bounds, changer| bounds.hull(changer.reach))
+    }
+}
