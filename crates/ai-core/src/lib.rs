@@ -3,19 +3,33 @@
 pub mod asset;
 mod check;
 pub mod document;
+mod executor;
 mod expr;
+mod library;
 mod model;
 mod perception;
 mod planner;
 mod utility;
 mod value;
+mod world;
 
 pub use check::Handles;
 pub use document::{Diagnostic, LoadError, Severity, Source};
+#[cfg(feature = "debug")]
+pub use executor::{Activity, Event};
+pub use executor::{Command, CommandIter, CommandKind, Commands, StopReason};
 pub use glam::Vec3;
+pub use library::{ActionInfo, Key, KeyInfo, KeyType, KeyValue, Library, LookupError};
 pub use perception::{PerceivedTarget, SenseKind, SenseShape, SensesView};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
 pub use value::limits;
 pub use value::{
     ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,
 };
+pub use value::{AgentId, AskId, GroupId, NodeId, Ticket};
+pub use world::{
+    Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, StepStats, World, WorldError,
+    WorldSettings,
+};
+#[cfg(feature = "debug")]
+pub use world::{JournalEntry, TrapId, TrapSpec};

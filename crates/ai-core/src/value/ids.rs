@@ -41,6 +41,10 @@ index_id! {
     pub SensesId
 }
 index_id! {
+    /// A node or a goal of one brain, numbered in pre-order with every `run` inlined.
+    pub NodeId
+}
+index_id! {
     /// A named condition.
     pub(crate) BeliefId
 }

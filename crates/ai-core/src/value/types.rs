@@ -123,6 +123,20 @@ impl<T: Into<Value>> From<Option<T>> for Value {
 }
 
 impl Value {
+    /// Its type, unless it is unset.
+    #[inline]
+    pub fn kind(self) -> Option<ValueType> {
+        match self {
+            Self::Unset => None,
+            Self::Bool(_) => Some(ValueType::Bool),
+            Self::Int(_) => Some(ValueType::Int),
+            Self::Float(_) => Some(ValueType::Float),
+            Self::Enum(_) => Some(ValueType::Enum),
+            Self::Entity(_) => Some(ValueType::Entity),
+            Self::Vec3(_) => Some(ValueType::Vec3),
+        }
+    }
+
     /// The value, if it is a `bool`.
     pub fn as_bool(self) -> Option<bool> {
         if let Self::Bool(value) = self { Some(value) } else { None }

@@ -1,0 +1,98 @@
+//! Values that come and go on their own: asked keys, which age, and triggers, which last one think.
+
+use super::thinker::Notes;
+use super::{AskState, Flow, Parked, Request, Thinker, write_own};
+use crate::expr::Expr;
+use crate::value::cell;
+use crate::value::time::NEVER;
+
+impl Thinker<'_> {
+    /// Evaluates something, and parks if that read an asked key which has never been answered.
+    #[inline]
+    pub(super) fn read<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> Flow<T> {
+        self.asked |= self.asked_just_now.take();
+        let value = evaluate(self);
+        let asked = self.asked_just_now.get();
+        if asked == 0 {
+            return Ok(value);
+        }
+        let states = self.agent.extra.as_ref().map_or(&[][..], |extra| &extra.asks);
+        let is_answered = |number: usize| states.get(number).is_some_and(|state| state.answered_at.is_some());
+        if (0..64).all(|number| asked >> number & 1 == 0 || is_answered(number)) {
+            return Ok(value);
+        }
+        self.notes |= Notes::ASKING;
+        Err(Parked)
+    }
+
+    pub(crate) fn truth(&mut self, expr: &Expr) -> Flow<bool> {
+        self.read(|thinker| expr.truth(&thinker.blackboard()))
+    }
+
+    pub(crate) fn number(&mut self, expr: &Expr) -> Flow<f64> {
+        self.read(|thinker| expr.number(&thinker.blackboard()))
+    }
+
+    /// Asks for each key that this think read and whose answer is too old, and wakes when the others will be.
+    pub(super) fn refresh_asks(&mut self) {
+        let (needed, declared) = (self.asked | self.asked_just_now.take(), &self.frame.library.layout.asked);
+        if needed == 0 {
+            return;
+        }
+        self.agent.extra().asks.resize(declared.len(), AskState::default());
+        for (number, (_, ask)) in declared.iter().enumerate().filter(|(number, _)| needed >> number & 1 == 1)
+        {
+            let state = self.agent.extra().asks[number];
+            match state.answered_at.map(|time| time + ask.max_age.max(1)) {
+                _ if state.open.is_some() => {}
+                Some(stale_at) if self.now < stale_at => self.wake_by(stale_at),
+                _ => {
+                    self.agent.extra().asks[number].open = Some((self.agent.next_serial(), NEVER));
+                    self.request(Request::Ask(number as u8));
+                }
+            }
+        }
+    }
+
+    /// A query that expires counts as answered with the value that the key has.
+    pub(super) fn expire_asks(&mut self) {
+        let (now, mut next) = (self.now, NEVER);
+        for state in &mut self.agent.extra().asks {
+            match state.open {
+                Some((_, deadline)) if now < deadline => next = next.min(deadline),
+                Some(_) => *state = AskState { answered_at: Some(now), open: None },
+                None => {}
+            }
+        }
+        self.wake_by(next);
+    }
+
+    /// Makes the triggers that have fired read as true.
+    pub(super) fn show_triggers(&mut self) {
+        for key in &self.program.triggers {
+            let cells = &mut self.row[self.frame.library.layout.place(*key).cells()];
+            if cells == [cell::FALSE, cell::TRUE] {
+                write_own(self.agent, self.program, *key, cells, &[cell::TRUE, cell::FALSE]);
+            }
+        }
+    }
+
+    pub(super) fn sees_trigger(&self) -> bool {
+        let layout = &self.frame.library.layout;
+        self.program.triggers.iter().any(|key| self.row[layout.place(*key).offset as usize] == cell::TRUE)
+    }
+
+    /// A trigger stays in sight of an agent that could not finish deciding, unless it has already acted on one.
+    pub(super) fn hide_triggers(&mut self) {
+        let is_undecided = self.notes.intersects(Notes::SEARCHING | Notes::ASKING)
+            || self.agent.flags.contains(super::Flags::HELD);
+        if is_undecided && !self.notes.contains(Notes::USED_TRIGGER) {
+            return;
+        }
+        for key in &self.program.triggers {
+            let cells = &mut self.row[self.frame.library.layout.place(*key).cells()];
+            let hidden = [cell::FALSE, cells[1]];
+            self.changed |= write_own(self.agent, self.program, *key, cells, &hidden).unwrap_or(0);
+        }
+    }
+}

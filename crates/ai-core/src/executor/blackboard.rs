@@ -1,0 +1,142 @@
+//! An agent's keys as its expressions see them, and writes to them.
+
+use std::cell::Cell as Noted;
+
+use super::{Agent, Extra, Shared, SharedWrite, Thinker};
+use crate::expr::Scope;
+use crate::library::{Layout, Mask, Program};
+use crate::model::Assignment;
+use crate::value::cell::{self, Cell};
+use crate::value::{Candidate, EntityId, KeyId, KeyScope, Value, ValueType, VariableId};
+
+pub(crate) struct Blackboard<'a> {
+    pub layout: &'a Layout,
+    pub program: &'a Program,
+    pub row: &'a [Cell],
+    pub block: &'a [u8],
+    pub extra: Option<&'a Extra>,
+    pub shared: &'a Shared,
+    pub own_shared_writes: &'a [SharedWrite],
+    /// Gains a bit for each asked key that is read.
+    pub asked: Option<&'a Noted<u64>>,
+}
+
+impl Scope for Blackboard<'_> {
+    #[inline]
+    fn value(&self, key: KeyId) -> Value {
+        let place = self.layout.place(key);
+        if place.is_plain {
+            return cell::decode(place.kind, &self.row[place.offset as usize..]);
+        }
+        if let (Some(number), Some(asked)) = (place.asked, self.asked) {
+            asked.set(asked.get() | 1 << number);
+        }
+        let Some(board) = self.shared.board(place.row, self.extra.and_then(|extra| extra.group)) else {
+            return cell::decode(place.kind, self.row.get(place.cells()).unwrap_or_default());
+        };
+        let written = self.own_shared_writes.iter().rev().find_map(|write| match write {
+            SharedWrite::Key(written, value) if *written == key => Some(*value),
+            _ => None,
+        });
+        written
+            .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
+    }
+
+    fn units_per_metre(&self) -> f32 {
+        self.shared.units_per_metre
+    }
+
+    fn list(&self, key: KeyId) -> &[Candidate] {
+        let place = self.layout.place(key);
+        let board = self.shared.board(place.row, self.extra.and_then(|extra| extra.group));
+        let lists = board.map(|board| &board.lists).or(self.extra.map(|extra| &extra.lists));
+        lists.and_then(|lists| lists.get(place.offset as usize)).map_or(&[], Vec::as_slice)
+    }
+
+    fn candidate(&self, variable: VariableId, list: KeyId) -> Option<&Candidate> {
+        let (variable, list) = (&self.program.variables[variable.index()], self.list(list));
+        let entity = EntityId(variable.entity.get(self.block));
+        let hinted = list.get(variable.hint.get(self.block) as usize);
+        hinted.into_iter().chain(list).find(|candidate| candidate.entity == entity)
+    }
+}
+
+/// Stores a key's cells in the agent's own row and brings its facts up to date.
+/// Returns what changed as its brain sees it, or `None` if the key already had that value.
+#[inline(always)]
+pub(crate) fn write_own(
+    agent: &mut Agent,
+    program: &Program,
+    key: KeyId,
+    stored: &mut [Cell],
+    cells: &[Cell],
+) -> Option<Mask> {
+    if stored == cells {
+        return None;
+    }
+    stored.copy_from_slice(cells);
+    let Some(reader) = program.readers.get(key) else { return Some(0) };
+    let facts = reader.update(agent.facts, cells[0]);
+    Some(Mask::from(std::mem::replace(&mut agent.facts, facts) ^ facts) | reader.key_bit)
+}
+
+impl Thinker<'_> {
+    pub(crate) fn blackboard(&self) -> Blackboard<'_> {
+        Blackboard {
+            layout: &self.frame.library.layout,
+            program: self.program,
+            row: self.row,
+            block: self.block,
+            extra: self.agent.extra.as_deref(),
+            shared: self.frame.shared,
+            own_shared_writes: &self.out.shared_writes,
+            asked: Some(&self.asked_just_now),
+        }
+    }
+
+    /// Reads every expression before it writes any key.
+    pub(super) fn assign(&mut self, assignments: &[Assignment]) {
+        let values = self.evaluate_assignments(assignments);
+        self.write_assignments(assignments, values);
+    }
+
+    pub(super) fn evaluate_assignments(&mut self, assignments: &[Assignment]) -> Vec<Value> {
+        let mut values = std::mem::take(&mut self.out.scratch.values);
+        let (board, layout) = (self.blackboard(), &self.frame.library.layout);
+        values.clear();
+        values.extend(
+            assignments.iter().map(|each| each.value.expr.value(&board, layout.place(each.key).kind)),
+        );
+        values
+    }
+
+    pub(super) fn write_assignments(&mut self, assignments: &[Assignment], values: Vec<Value>) {
+        for (assignment, value) in assignments.iter().zip(&values) {
+            self.write(assignment.key, *value);
+        }
+        self.out.scratch.values = values;
+    }
+
+    pub(super) fn write(&mut self, key: KeyId, value: Value) {
+        let place = self.frame.library.layout.place(key);
+        let group = self.agent.extra.as_ref().and_then(|extra| extra.group);
+        let changed = if place.kind == ValueType::Trigger {
+            (value == Value::Bool(true)).then(|| self.write_shared(key, value))
+        } else if place.row == KeyScope::World || (place.row == KeyScope::Group && group.is_some()) {
+            (self.blackboard().value(key) != value).then(|| self.write_shared(key, value))
+        } else {
+            let cells = &cell::encode(value)[..cell::width(place.kind)];
+            write_own(self.agent, self.program, key, &mut self.row[place.cells()], cells)
+        };
+        if let Some(changed) = changed {
+            self.changed |= changed;
+            self.notes |= super::thinker::Notes::WROTE;
+        }
+    }
+
+    /// The world wakes the watchers, this agent among them, as it applies the write.
+    fn write_shared(&mut self, key: KeyId, value: Value) -> Mask {
+        self.out.shared_writes.push(SharedWrite::Key(key, value));
+        0
+    }
+}

@@ -1,0 +1,322 @@
+//! Between a domain and the searches that it needs: posing problems, and remembering their verdicts.
+//!
+//! An agent has one search at a time. A verdict is kept with a fingerprint of all that its search read,
+//! and holds until that changes. A *deliberation* is a run of thinks that each wait for a search; once it
+//! spans ticks, its own verdicts are trusted unchecked, or an agent whose keys change in every tick would
+//! never finish choosing.
+
+use super::phases::Phase;
+use super::thinker::Notes;
+use super::{Flags, Flow, Parked, Request, Round, Thinker};
+use crate::expr::Scope;
+use crate::library::{Compiled, Domain, OpIndex, OpKind, Program};
+use crate::model::Subject;
+use crate::planner::{Problem, SearchEnd};
+use crate::value::mix::mix;
+use crate::value::{DomainId, EntityId, Value};
+
+/// Beyond two for each goal, for domains that are looked at once for each candidate of a `for_each`.
+const SPARE_VERDICTS: usize = 64;
+
+/// Room made for a plan before the agent first thinks. A longer one grows it.
+const USUAL_PLAN_LENGTH: usize = 32;
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Question {
+    pub site: u32,
+    pub goal: u32,
+    /// Without the actions that have failed in the goal's turn.
+    pub avoids_failed: bool,
+    /// The running action, which may head the plan whatever it needs.
+    pub under_way: Option<u32>,
+    /// The candidate of the nearest `for_each` around the domain.
+    pub candidate: Option<EntityId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Verdict {
+    pub question: Question,
+    /// Of the facts, and of which actions were available.
+    pub fingerprint: u64,
+    pub end: SearchEnd,
+    /// It was reached in the deliberation that is going on.
+    pub is_fresh: bool,
+}
+
+/// A search that has been asked for and has not ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pending {
+    pub question: Question,
+    pub fingerprint: u64,
+    /// Tells it from the agent's earlier searches.
+    pub serial: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Plan {
+    pub steps: Vec<u32>,
+    /// How many steps have been begun.
+    pub begun: usize,
+    pub cost: f64,
+}
+
+/// A plan of the host's own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Offer {
+    pub rules: DomainId,
+    pub goal: u32,
+    pub steps: Vec<u32>,
+}
+
+/// An action that has failed in a goal's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Failure {
+    pub site: u32,
+    pub goal: u32,
+    pub action: u32,
+    pub candidate: Option<EntityId>,
+}
+
+/// What an agent's domains keep that has no fixed size.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mind {
+    /// By site.
+    pub plans: Vec<Plan>,
+    pub failures: Vec<Failure>,
+    pub verdicts: Vec<Verdict>,
+    pub offer: Option<Offer>,
+    pub pending: Option<Pending>,
+    /// That of the pending search, or of the last one.
+    pub problem: Problem,
+    /// The question that `found` answers, until a domain takes that plan up.
+    pub found_for: Option<Question>,
+    pub found: Plan,
+    /// The tick in which the deliberation began.
+    pub deliberating_since: Option<u32>,
+    /// Where to take up a think that parked in this tick. Always `None` between the host's calls.
+    pub resume: Option<(Phase, Notes, OpIndex)>,
+}
+
+impl Mind {
+    /// With room for what the brain usually needs, so that its steps do not allocate.
+    pub(crate) fn new(program: &Program, library: &Compiled) -> Self {
+        let mut mind = Self::default();
+        let plan = || Plan { steps: Vec::with_capacity(USUAL_PLAN_LENGTH), ..Plan::default() };
+        for domain in program.domains() {
+            mind.plans.push(plan());
+            mind.problem.state.reserve(library.spaces[domain.rules.index()].subjects().len());
+            mind.problem.costs.reserve(domain.actions.len());
+        }
+        if !mind.plans.is_empty() {
+            mind.found = plan();
+            mind.verdicts.reserve(program.domains().map(|domain| domain.goals.len() * 2).sum());
+            mind.failures.reserve(4);
+        }
+        mind
+    }
+
+    /// Takes the result of the pending search.
+    pub(crate) fn conclude(&mut self, program: &Program, end: SearchEnd, steps: &[u32], cost: f64) {
+        let Some(Pending { question, fingerprint, .. }) = self.pending.take() else { return };
+        let verdict = Verdict { question, fingerprint, end, is_fresh: true };
+        if let Some(known) = self.verdicts.iter_mut().find(|known| known.question == question) {
+            *known = verdict;
+        } else {
+            let goals: usize = program.domains().map(|domain| domain.goals.len()).sum();
+            if self.verdicts.len() >= goals * 2 + SPARE_VERDICTS {
+                self.verdicts.remove(0);
+            }
+            self.verdicts.push(verdict);
+        }
+        self.found_for = (end == SearchEnd::Found).then_some(question);
+        self.found.steps.clear();
+        self.found.steps.extend_from_slice(if end == SearchEnd::Found { steps } else { &[] });
+        self.found.cost = cost;
+    }
+}
+
+impl Thinker<'_> {
+    pub(super) fn mind(&mut self) -> &mut Mind {
+        &mut self.agent.extra().mind
+    }
+
+    /// Whether the goal has a plan, preferring one without the actions that have failed in its turn.
+    /// With `take`, a true answer leaves that plan in the mind's `found`.
+    pub(super) fn has_plan(
+        &mut self,
+        domain: &Domain,
+        goal: u32,
+        under_way: Option<u32>,
+        take: bool,
+    ) -> Flow<bool> {
+        let question = self.question(domain, goal, under_way);
+        Ok(self.answer(domain, question, take)?
+            || (question.avoids_failed
+                && self.answer(domain, Question { avoids_failed: false, ..question }, take)?))
+    }
+
+    /// Whether some action has failed in the goal's turn, and no plan is left without those that have.
+    pub(super) fn has_every_route_failed(&mut self, domain: &Domain, goal: u32) -> Flow<bool> {
+        let question = self.question(domain, goal, None);
+        Ok(question.avoids_failed && !self.answer(domain, question, false)?)
+    }
+
+    pub(crate) fn question(&mut self, domain: &Domain, goal: u32, under_way: Option<u32>) -> Question {
+        let site = domain.site;
+        let avoids_failed =
+            self.mind().failures.iter().any(|failure| (failure.site, failure.goal) == (site, goal));
+        Question { site, goal, avoids_failed, under_way, candidate: self.enclosing_candidate(domain) }
+    }
+
+    fn enclosing_candidate(&self, domain: &Domain) -> Option<EntityId> {
+        let mut op = self.program.op(self.program.domains[domain.site as usize]);
+        while !self.program.variables.is_empty() {
+            let parent = self.program.ops.get(op.parent as usize)?;
+            let variable = match &parent.kind {
+                OpKind::Utility(set) => set.options[op.ordinal as usize].for_each,
+                OpKind::Goap(outer) => outer.actions[op.ordinal as usize].for_each,
+                _ => None,
+            };
+            if let Some((entity, _)) = self.binding(variable) {
+                return Some(entity);
+            }
+            op = parent;
+        }
+        None
+    }
+
+    fn answer(&mut self, domain: &Domain, question: Question, take: bool) -> Flow<bool> {
+        let mut problem = std::mem::take(&mut self.out.scratch.problem);
+        let posed = self.pose(domain, question, &mut problem);
+        let answer = posed.and_then(|()| self.recall_or_search(question, &problem, take));
+        self.out.scratch.problem = problem;
+        answer
+    }
+
+    fn recall_or_search(&mut self, question: Question, problem: &Problem, take: bool) -> Flow<bool> {
+        let (fingerprint, tick, mind) = (fingerprint(problem), self.frame.tick, self.mind());
+        let is_late = mind.deliberating_since.is_some_and(|since| since != tick);
+        if let Some(verdict) = mind.verdicts.iter().find(|verdict| verdict.question == question) {
+            let is_trusted = is_late && verdict.is_fresh;
+            let has_steps =
+                || mind.found_for == Some(question) && (is_trusted || same_costs(&mind.problem, problem));
+            let is_found = verdict.end == SearchEnd::Found;
+            if (is_trusted || verdict.fingerprint == fingerprint) && (!is_found || !take || has_steps()) {
+                return Ok(is_found);
+            }
+        }
+        // The first need of a think is the one that is served.
+        let is_being_served = mind.pending.is_some_and(|pending| pending.question == question);
+        if !is_being_served && !self.notes.contains(Notes::SEARCHING) {
+            let serial = self.agent.next_serial();
+            let mind = self.mind();
+            (mind.pending, mind.found_for) = (Some(Pending { question, fingerprint, serial }), None);
+            (mind.problem.goal, mind.problem.under_way) = (problem.goal, problem.under_way);
+            mind.problem.state.clone_from(&problem.state);
+            mind.problem.costs.clone_from(&problem.costs);
+            mind.deliberating_since.get_or_insert(tick);
+            self.request(Request::Search);
+        }
+        self.notes |= Notes::SEARCHING;
+        Err(Parked)
+    }
+
+    /// Reads the facts, costs and gates as they are now.
+    pub(crate) fn pose(&mut self, domain: &Domain, question: Question, problem: &mut Problem) -> Flow<()> {
+        let subjects = self.frame.library.spaces[domain.rules.index()].subjects();
+        problem.goal = question.goal as usize;
+        problem.state.clear();
+        self.read(|thinker| problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject))))?;
+        problem.costs.clear();
+        let is_plain = self.agent.setbacks.is_empty() && !self.agent.flags.contains(Flags::RESTRICTED);
+        for (action, fixed) in (0..).zip(&domain.fixed_costs) {
+            let avoided_for =
+                (question.avoids_failed && question.under_way != Some(action)).then_some(question.goal);
+            problem.costs.push(if is_plain && avoided_for.is_none() && !fixed.is_nan() {
+                *fixed
+            } else {
+                self.cheapest_use(domain, action, avoided_for)?.map_or(f64::NAN, |(cost, _)| cost)
+            });
+        }
+        problem.under_way = None;
+        if let Some(action) = question.under_way {
+            let cost = self.number(&domain.actions[action as usize].cost.expr)?;
+            problem.under_way = (!cost.is_nan()).then_some((action, if cost > 0.0 { cost } else { 0.0 }));
+        }
+        Ok(())
+    }
+
+    /// As expressions compute it.
+    pub(crate) fn subject(&self, subject: Subject) -> f64 {
+        let board = self.blackboard();
+        let truth = match subject {
+            Subject::Key(key) => return board.value(key).to_number(),
+            Subject::IsSet(key) => board.value(key) != Value::Unset,
+            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(&board),
+        };
+        f64::from(u8::from(truth))
+    }
+
+    /// Returns the phase to begin with.
+    pub(super) fn take_up_parked_think(&mut self) -> Phase {
+        let resume = self.agent.extra.as_mut().and_then(|extra| extra.mind.resume.take());
+        match resume {
+            Some((phase, notes, tested_up_to)) => {
+                (self.notes, self.tested_up_to) = (self.notes | notes, tested_up_to);
+                phase
+            }
+            None => {
+                // Its search has ended late, so phase 2 has yet to hear of it.
+                self.notes.set(
+                    Notes::AGAIN,
+                    self.frame.round == Round::Resume || self.notes.contains(Notes::AGAIN),
+                );
+                Phase::Results
+            }
+        }
+    }
+
+    pub(super) fn end_deliberation(&mut self, parked: Option<Phase>) {
+        if self.program.domains.is_empty() {
+            return;
+        }
+        let (notes, tick, is_held) = (self.notes, self.frame.tick, self.agent.flags.contains(Flags::HELD));
+        if notes.contains(Notes::SEARCHING) {
+            if let Some(phase) = parked.filter(|_| self.frame.may_search && !is_held) {
+                let kept =
+                    Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
+                self.mind().resume = Some((phase, notes & kept, self.tested_up_to));
+                self.request(Request::Resume);
+            }
+            return;
+        }
+        let mind = self.mind();
+        // Only a step asks all the questions, so only a step can find that a search is no longer wanted.
+        let has_news = mind.deliberating_since.is_some_and(|since| since != tick) || mind.pending.is_some();
+        if is_held || (has_news && !notes.contains(Notes::STEPPING)) {
+            return;
+        }
+        if mind.deliberating_since.take().is_some() {
+            mind.pending = None;
+            mind.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
+            self.notes.set(Notes::AGAIN, has_news || notes.contains(Notes::AGAIN));
+        }
+    }
+}
+
+/// Of all that decides whether a problem has a plan.
+pub(crate) fn fingerprint(problem: &Problem) -> u64 {
+    let bits = |number: &f64| if number.is_nan() { u64::MAX } else { number.to_bits() };
+    let state = problem.state.iter().map(bits);
+    let closed = problem
+        .costs
+        .chunks(64)
+        .map(|costs| costs.iter().fold(0, |word, cost| word << 1 | u64::from(cost.is_nan())));
+    state.chain(closed).fold(u64::from(problem.under_way.is_some()), mix)
+}
+
+fn same_costs(one: &Problem, other: &Problem) -> bool {
+    let same = |(one, other): (&f64, &f64)| one == other || (one.is_nan() && other.is_nan());
+    one.under_way == other.under_way && one.costs.iter().zip(&other.costs).all(same)
+}

@@ -1,0 +1,63 @@
+//! Holds an agent as it is about to enter a node.
+
+use std::ops::Range;
+
+use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Thinker};
+use crate::library::{Cursor, OpIndex};
+use crate::model::Formula;
+use crate::value::{AgentId, BrainId, NodeId};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trap {
+    pub brain: BrainId,
+    /// A node and all inside it.
+    pub nodes: Range<NodeId>,
+    pub agent: Option<AgentId>,
+    pub condition: Option<Formula>,
+}
+
+impl Thinker<'_> {
+    /// Enters one op only, where the usual way would skip those that do nothing.
+    #[cold]
+    pub(super) fn enter_past_traps(&mut self, index: OpIndex) -> Flow<Cursor> {
+        let op = self.program.op(index);
+        if op.opens_node {
+            self.meet_traps(op.node)?;
+        }
+        let next = self.begin(index)?;
+        if op.opens_node {
+            self.nodes_entered += 1;
+            self.leave_traps(op.node);
+        }
+        Ok(next)
+    }
+
+    /// Parks and holds the agent if a trap catches it at the node, unless it has been let go from there.
+    pub(super) fn meet_traps(&mut self, node: NodeId) -> Flow<()> {
+        if !DEBUG || self.agent.extra.as_ref().is_some_and(|extra| extra.trapped_at == Some(node)) {
+            return Ok(());
+        }
+        // A trap's condition must not ask for a key.
+        let board = Blackboard { asked: None, ..self.blackboard() };
+        let is_caught = self.frame.traps.iter().any(|trap| {
+            trap.brain == self.agent.brain
+                && trap.nodes.contains(&node)
+                && trap.agent.is_none_or(|agent| agent == self.id)
+                && trap.condition.as_ref().is_none_or(|condition| condition.expr.truth(&board))
+        });
+        if !is_caught {
+            return Ok(());
+        }
+        self.agent.freeze(Flags::HELD, true, self.frame.time);
+        self.agent.extra().trapped_at = Some(node);
+        self.report(Event::Held { node });
+        Err(Parked)
+    }
+
+    /// Once the node is entered, its traps are armed again.
+    pub(super) fn leave_traps(&mut self, node: NodeId) {
+        if let Some(extra) = &mut self.agent.extra {
+            extra.trapped_at.take_if(|trapped_at| *trapped_at == node);
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! From names to ids, and back.
+
+use std::collections::BTreeMap;
+
+use super::{Key, KeyType, Library};
+use crate::document::nearest_spelling;
+use crate::model::{self, BrainBody, Model};
+use crate::value::{ActionId, BrainId, KeyId, KeyScope, Value, ValueType};
+
+/// A name that the library does not have, or not with that type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LookupError {
+    /// Nothing of that kind has the name.
+    #[error("there is no {what} named `{name}`{}", suggestion.as_ref().map_or(String::new(), |near| format!("; did you mean `{near}`?")))]
+    Unknown {
+        /// Such as "key" or "brain".
+        what: &'static str,
+        /// As it was given, or the start of it.
+        name: String,
+        /// The nearest valid spelling.
+        suggestion: Option<String>,
+    },
+    /// The key has another type.
+    #[error("the key `{name}` is of type {declared}, not {wanted}")]
+    WrongType {
+        /// The key's.
+        name: String,
+        /// In the asset.
+        declared: ValueType,
+        /// By the caller.
+        wanted: ValueType,
+    },
+}
+
+impl LookupError {
+    pub(crate) fn unknown<'a>(
+        what: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let name: String = name.chars().take(crate::limits::MAX_NAME_LENGTH).collect();
+        Self::Unknown { what, suggestion: nearest_spelling(&name, known).map(str::to_owned), name }
+    }
+
+    /// The place of `name` among `names`.
+    pub(crate) fn position<'a>(
+        what: &'static str,
+        name: &str,
+        names: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<usize, Self> {
+        names.clone().position(|known| known == name).ok_or_else(|| Self::unknown(what, name, names))
+    }
+}
+
+type Index = BTreeMap<String, usize>;
+
+pub(super) struct Names {
+    keys: Index,
+    actions: Index,
+    brains: Index,
+}
+
+impl Names {
+    pub(super) fn of(model: &Model) -> Self {
+        fn index<'a>(names: impl Iterator<Item = (&'a String, bool)>) -> Index {
+            let in_use = names.enumerate().filter(|(_, (_, retired))| !retired);
+            in_use.map(|(place, (name, _))| (name.clone(), place)).collect()
+        }
+        Self {
+            keys: index(model.keys.iter().map(|key| (&key.name, key.retired))),
+            actions: index(model.actions.iter().map(|action| (&action.name, action.retired))),
+            brains: index(
+                model.brains.iter().map(|brain| (&brain.name, matches!(brain.body, BrainBody::Retired))),
+            ),
+        }
+    }
+}
+
+fn find(index: &Index, what: &'static str, name: &str) -> Result<usize, LookupError> {
+    index.get(name).copied().ok_or_else(|| LookupError::unknown(what, name, index.keys().map(String::as_str)))
+}
+
+impl Library {
+    /// A handle for reading and writing the key as a `T`.
+    pub fn key<T: KeyType>(&self, name: &str) -> Result<Key<T>, LookupError> {
+        let id = self.key_id(name)?;
+        match self.0.layout.place(id).kind {
+            ValueType::Trigger if T::TYPE == ValueType::Bool => Ok(Key::new(id)),
+            declared if declared == T::TYPE => Ok(Key::new(id)),
+            declared => Err(LookupError::WrongType { name: name.to_owned(), declared, wanted: T::TYPE }),
+        }
+    }
+
+    /// The key of that name, whatever its type.
+    pub fn key_id(&self, name: &str) -> Result<KeyId, LookupError> {
+        find(&self.0.names.keys, "key", name).map(KeyId::from_index)
+    }
+
+    /// The action of that name.
+    pub fn action(&self, name: &str) -> Result<ActionId, LookupError> {
+        find(&self.0.names.actions, "action", name).map(ActionId::from_index)
+    }
+
+    /// The tree, utility set or GOAP domain of that name.
+    pub fn brain(&self, name: &str) -> Result<BrainId, LookupError> {
+        find(&self.0.names.brains, "brain", name).map(BrainId::from_index)
+    }
+
+    /// One of an enum key's values.
+    pub fn enum_value(&self, key: KeyId, name: &str) -> Result<Value, LookupError> {
+        let values = self.key_info(key).map_or(&[][..], KeyInfo::values);
+        LookupError::position("enum value", name, values.iter().map(String::as_str))
+            .map(|index| Value::Enum(index as u32))
+    }
+
+    /// The keys, in the order declared. `self` is among them if an expression reads it.
+    pub fn keys(&self) -> impl Iterator<Item = KeyInfo<'_>> {
+        (0..self.0.model.keys.len()).filter_map(|index| self.key_info(KeyId::from_index(index)))
+    }
+
+    /// The actions, in the order declared.
+    pub fn actions(&self) -> impl Iterator<Item = ActionInfo<'_>> {
+        let actions =
+            (0..self.0.model.actions.len()).filter_map(|index| self.action_info(ActionId::from_index(index)));
+        actions.filter(|info| !info.action.retired)
+    }
+
+    /// The brains and their names.
+    pub fn brains(&self) -> impl Iterator<Item = (BrainId, &str)> {
+        let in_use = self
+            .0
+            .model
+            .brains
+            .iter()
+            .enumerate()
+            .filter(|(_, brain)| !matches!(brain.body, BrainBody::Retired));
+        in_use.map(|(index, brain)| (BrainId::from_index(index), brain.name.as_str()))
+    }
+
+    /// A key's declaration.
+    pub fn key_info(&self, id: KeyId) -> Option<KeyInfo<'_>> {
+        self.0.model.keys.get(id.index()).filter(|key| !key.retired).map(|key| KeyInfo { id, key })
+    }
+
+    /// An action's declaration. One that a reload has removed keeps its name, for the Stops that name it.
+    pub fn action_info(&self, id: ActionId) -> Option<ActionInfo<'_>> {
+        self.0.model.actions.get(id.index()).map(|action| ActionInfo { id, action })
+    }
+
+    /// An action's name, or nothing for an id that is not this library's.
+    pub fn action_name(&self, id: ActionId) -> &str {
+        self.action_info(id).map_or("", ActionInfo::name)
+    }
+
+    /// A brain's name, or nothing for an id that is not this library's.
+    pub fn brain_name(&self, id: BrainId) -> &str {
+        self.0.model.brains.get(id.index()).map_or("", |brain| &brain.name)
+    }
+}
+
+/// A key's declaration.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyInfo<'a> {
+    id: KeyId,
+    key: &'a model::Key,
+}
+
+impl<'a> KeyInfo<'a> {
+    /// Its id.
+    pub fn id(self) -> KeyId {
+        self.id
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        &self.key.name
+    }
+
+    /// Its type.
+    pub fn kind(self) -> ValueType {
+        self.key.declared.kind
+    }
+
+    /// Who shares it.
+    pub fn scope(self) -> KeyScope {
+        self.key.scope
+    }
+
+    /// Its value before anything writes it.
+    pub fn default_value(self) -> Value {
+        self.key.default
+    }
+
+    /// Whether the world asks the host for it.
+    pub fn is_asked(self) -> bool {
+        self.key.ask.is_some()
+    }
+
+    /// An enum's values, in order.
+    pub fn values(self) -> &'a [String] {
+        &self.key.declared.values
+    }
+
+    /// A list's fields, in order.
+    pub fn fields(self) -> impl ExactSizeIterator<Item = (&'a str, ValueType)> + Clone {
+        self.key.declared.fields.iter().map(|(name, kind)| (name.as_str(), *kind))
+    }
+}
+
+/// An action's declaration.
+#[derive(Clone, Copy, Debug)]
+pub struct ActionInfo<'a> {
+    id: ActionId,
+    action: &'a model::Action,
+}
+
+impl<'a> ActionInfo<'a> {
+    /// Its id.
+    pub fn id(self) -> ActionId {
+        self.id
+    }
+
+    /// Its name.
+    pub fn name(self) -> &'a str {
+        &self.action.name
+    }
+
+    /// Its parameters, in the order of a command's arguments.
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = (&'a str, ValueType)> + Clone {
+        self.action.parameters.iter().map(|(name, declared)| (name.as_str(), declared.kind))
+    }
+
+    /// The values of the enum parameter in that place.
+    pub fn parameter_values(self, parameter: usize) -> &'a [String] {
+        self.action.parameters.get(parameter).map_or(&[], |(_, declared)| &declared.values)
+    }
+
+    /// Whether its Stops must be acknowledged.
+    pub fn stops_slowly(self) -> bool {
+        self.action.slow_stop.is_some()
+    }
+}

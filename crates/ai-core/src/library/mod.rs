@@ -1,0 +1,138 @@
+//! Assets compiled into the immutable form that worlds, agents and threads share.
+
+mod key;
+mod layout;
+mod lookup;
+mod program;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use key::{Key, KeyType, KeyValue};
+pub(crate) use layout::{Layout, Place};
+pub use lookup::{ActionInfo, KeyInfo, LookupError};
+pub(crate) use program::*;
+
+use crate::asset::Asset;
+use crate::check::{Checked, Handles, check};
+use crate::document::{Diagnostic, LoadError, Source};
+use crate::model::{BrainBody, Model};
+use crate::planner::SearchSpace;
+use crate::value::BrainId;
+
+/// Keys, actions and brains, checked and compiled. It never changes, and a clone shares it.
+///
+/// Two libraries are equal when they define the same things in the same order, however those were written.
+#[derive(Clone)]
+pub struct Library(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub model: Model,
+    pub layout: Layout,
+    /// By brain.
+    pub programs: Vec<Program>,
+    /// By domain.
+    pub spaces: Vec<SearchSpace>,
+    /// Whether any brain has a set that is scored in batches.
+    pub scores_in_batches: bool,
+    /// Whether any brain writes what other agents read.
+    pub writes_shared: bool,
+    names: lookup::Names,
+    sources: Vec<Source>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    #[inline(always)]
+    pub(crate) fn program(&self, brain: BrainId) -> &Program {
+        &self.programs[brain.index()]
+    }
+}
+
+impl Library {
+    /// Loads several files as one library.
+    ///
+    /// # Errors
+    /// Every mistake in them, each with its place.
+    pub fn load(sources: &[Source]) -> Result<Self, LoadError> {
+        Ok(Self::compile(check(sources, None)?, sources))
+    }
+
+    /// As [`Self::load`], but each key, action and brain that `handles` names keeps the id that it has there.
+    pub fn load_with_handles(sources: &[Source], handles: &Handles) -> Result<Self, LoadError> {
+        Ok(Self::compile(check(sources, Some(handles))?, sources))
+    }
+
+    /// Loads one asset from YAML text.
+    #[cfg(feature = "yaml")]
+    pub fn from_yaml(text: &str) -> Result<Self, LoadError> {
+        Self::load(&[Source::new("asset.yaml", text)])
+    }
+
+    /// Loads one asset from JSON text.
+    pub fn from_json(text: &str) -> Result<Self, LoadError> {
+        Self::load(&[Source::new("asset.json", text)])
+    }
+
+    /// Loads assets made by builders as one library.
+    pub fn from_assets<'a>(assets: impl IntoIterator<Item = &'a Asset>) -> Result<Self, LoadError> {
+        Self::load(&assets.into_iter().map(Asset::to_source).collect::<Vec<_>>())
+    }
+
+    /// Reads files and loads them as one library.
+    pub fn from_files(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, LoadError> {
+        Self::load(&paths.into_iter().map(Source::from_file).collect::<Result<Vec<_>, _>>()?)
+    }
+
+    fn compile(Checked { model, warnings }: Checked, sources: &[Source]) -> Self {
+        let layout = Layout::new(&model);
+        let programs = model.brains.iter().map(|brain| match &brain.body {
+            BrainBody::Runnable(root) => Program::compile(root, &model, &layout),
+            BrainBody::NeedsArgument(_) | BrainBody::Retired => Program::default(),
+        });
+        let programs: Vec<Program> = programs.collect();
+        Self(Arc::new(Compiled {
+            spaces: model.domains.iter().map(|rules| SearchSpace::new(rules, &model.keys)).collect(),
+            scores_in_batches: programs
+                .iter()
+                .flat_map(|program| &program.ops)
+                .any(|op| op.links.scored_by != NO_OP),
+            writes_shared: programs.iter().any(|program| program.writes_shared),
+            names: lookup::Names::of(&model),
+            sources: sources.to_vec(),
+            model,
+            layout,
+            programs,
+            warnings,
+        }))
+    }
+
+    /// What loads, but is probably not what the author meant.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// The texts that it was loaded from.
+    pub fn sources(&self) -> &[Source] {
+        &self.0.sources
+    }
+
+    /// The names behind its ids.
+    pub fn handles(&self) -> Handles {
+        Handles::of(&self.0.model)
+    }
+}
+
+impl PartialEq for Library {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.model == other.0.model
+    }
+}
+
+impl fmt::Debug for Library {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sources: Vec<&str> = self.sources().iter().map(Source::name).collect();
+        formatter.debug_struct("Library").field("sources", &sources).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+//! A brain compiled for the executor: flat ops, and the layout of the block that holds their state.
+
+mod cursor;
+mod link;
+mod lower;
+mod lower_planners;
+mod op;
+mod reads;
+mod slot;
+mod watch;
+
+use std::sync::Arc;
+
+pub(crate) use cursor::{Cursor, Mode};
+pub(crate) use op::*;
+pub(crate) use slot::Slot;
+pub(crate) use watch::{FactsTest, Mask, Readers};
+
+use crate::value::time::Micros;
+use crate::value::{KeyId, NodeId, Value};
+
+/// Op 0 is the loop that starts the brain again. A brain that cannot be an agent's own has no ops.
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub ops: Vec<Op>,
+    pub guards: Vec<Guard>,
+    pub conditions: Vec<Condition>,
+    pub readers: Readers,
+    /// Lane 0 is the root's.
+    pub lanes: Vec<Lane>,
+    pub nodes: Vec<NodeSpan>,
+    pub variables: Vec<Variable>,
+    /// The op of each domain, by site.
+    pub domains: Vec<OpIndex>,
+    pub block_size: u32,
+    /// The slots that wake the agent when their time comes.
+    pub deadlines: Vec<Slot<Micros>>,
+    /// The slots that hold a moment in the past.
+    pub moments: Vec<Slot<Micros>>,
+    pub random_stream: Option<Slot<u64>>,
+    pub triggers: Vec<KeyId>,
+    /// Watched wherever the cursors are.
+    pub always_watched: Mask,
+    /// The world-scoped keys and triggers that it reads, and the union of their bits.
+    pub world_keys: Vec<(KeyId, Mask)>,
+    pub world_watch: Mask,
+    /// Whether it can write what other agents read, so that its agents must think one after another.
+    pub writes_shared: bool,
+    /// Whether a think has more to do than its three phases: domains, triggers, asked keys or slow stops.
+    pub has_extras: bool,
+}
+
+/// The part of a brain that one cursor runs: the root, or one branch of a parallel.
+#[derive(Debug, Default)]
+pub(crate) struct Lane {
+    pub top: OpIndex,
+    /// Unused for lane 0, whose cursor is kept in the agent itself.
+    pub cursor: Slot<Cursor>,
+    /// When the running `wait` ends.
+    pub wait: Slot<Micros>,
+    /// The arguments that the running `do` last sent.
+    pub sent: Slot<Value>,
+    /// The `do` last started in or under this lane. Kept only while the agent has setbacks.
+    pub last_started: Slot<u32>,
+    /// The outermost node around that `do` that has been entered again since.
+    pub entered_since: Slot<u32>,
+}
+
+/// An authored node or a goal. These too are in pre-order, with a domain's goals before its actions.
+#[derive(Debug)]
+pub(crate) struct NodeSpan {
+    pub name: Option<Arc<str>>,
+    pub parent: Option<NodeId>,
+    /// One past its last descendant.
+    pub end: NodeId,
+    /// Its outermost decorator and its kind, with the other decorators between. `None` for a goal.
+    pub ops: Option<(OpIndex, OpIndex)>,
+}
+
+/// A `for_each` variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Variable {
+    pub name: Arc<str>,
+    pub list: KeyId,
+    pub entity: Slot<u64>,
+    /// Where in the list that entity was last found.
+    pub hint: Slot<u32>,
+}
+
+impl Program {
+    #[inline(always)]
+    pub(crate) fn op(&self, index: OpIndex) -> &Op {
+        &self.ops[index as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn lane(&self, index: LaneIndex) -> &Lane {
+        &self.lanes[index as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn exit(&self, op: OpIndex, success: bool) -> Cursor {
+        self.op(op).links.exits[usize::from(success)]
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub(crate) fn contains(&self, outer: OpIndex, inner: OpIndex) -> bool {
+        outer <= inner && self.ops.get(outer as usize).is_some_and(|op| inner < op.end)
+    }
+
+    /// By site.
+    pub(crate) fn domains(&self) -> impl Iterator<Item = &Domain> {
+        self.domains.iter().filter_map(|op| {
+            if let OpKind::Goap(domain) = &self.op(*op).kind { Some(&**domain) } else { None }
+        })
+    }
+
+    pub(crate) fn children(&self, parent: OpIndex) -> impl Iterator<Item = OpIndex> {
+        let end = self.op(parent).end;
+        let within = move |child: OpIndex| (child < end).then_some(child);
+        std::iter::successors(within(parent + 1), move |child| within(self.op(*child).end))
+    }
+}

@@ -1,0 +1,292 @@
+//! Which changes matter to a brain.
+//!
+//! Each test of one of the agent's own keys against a literal is a *fact*: a bit that every write keeps
+//! up to date. Most conditions are then one comparison of the agent's facts, and a write that changes
+//! no watched fact wakes nobody. Any other read of a key is watched through a bit for the whole key.
+
+use std::collections::BTreeMap;
+
+use crate::expr::{Arithmetic, Comparison, Expr};
+use crate::library::Layout;
+use crate::model::{FactTest, Subject};
+use crate::value::cell::{self, Cell};
+use crate::value::{KeyId, KeyScope, ValueType};
+
+/// Facts in the low half and whole keys in the high half. Past 32 keys share bits, which only costs idle wakes.
+pub(crate) type Mask = u64;
+
+const MAX_FACTS: usize = 32;
+
+/// True when the facts of `mask` are as in `wanted`; or, if `negated`, when they are not.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct FactsTest {
+    mask: u32,
+    wanted: u32,
+    negated: bool,
+}
+
+impl FactsTest {
+    #[inline(always)]
+    pub(crate) fn holds(self, facts: u32) -> bool {
+        (facts & self.mask == self.wanted) != self.negated
+    }
+
+    fn not(self) -> Self {
+        if self.mask.is_power_of_two() {
+            Self { wanted: self.wanted ^ self.mask, ..self }
+        } else {
+            Self { negated: !self.negated, ..self }
+        }
+    }
+
+    fn and(self, other: Self) -> Option<Self> {
+        let agree = (self.wanted ^ other.wanted) & self.mask & other.mask == 0;
+        (agree && !self.negated && !other.negated).then_some(Self {
+            mask: self.mask | other.mask,
+            wanted: self.wanted | other.wanted,
+            negated: false,
+        })
+    }
+}
+
+/// "The key's first cell is within `low..=low + span`."
+#[derive(Clone, Copy, Debug, Default)]
+struct Fact {
+    low: Cell,
+    span: Cell,
+    bit: u32,
+}
+
+impl Fact {
+    #[inline(always)]
+    fn update(self, facts: u32, cell: Cell) -> u32 {
+        facts & !self.bit | self.bit & u32::from(cell.wrapping_sub(self.low) <= self.span).wrapping_neg()
+    }
+}
+
+/// How one brain reads one key.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Reader {
+    /// Zero unless something reads more of the key than its facts.
+    pub key_bit: Mask,
+    first: Fact,
+    more: Vec<Fact>,
+}
+
+impl Reader {
+    /// The agent's facts once the key's first cell is `cell`.
+    #[inline(always)]
+    pub(crate) fn update(&self, facts: u32, cell: Cell) -> u32 {
+        self.more.iter().fold(self.first.update(facts, cell), |facts, fact| fact.update(facts, cell))
+    }
+}
+
+/// A brain's readers, by key.
+#[derive(Debug, Default)]
+pub(crate) struct Readers {
+    /// For each key, one more than its place in `readers`.
+    places: Vec<u32>,
+    readers: Vec<(KeyId, Reader)>,
+}
+
+impl Readers {
+    #[inline(always)]
+    pub(crate) fn get(&self, key: KeyId) -> Option<&Reader> {
+        let place = self.places.get(key.index())?.wrapping_sub(1);
+        self.readers.get(place as usize).map(|(_, reader)| reader)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(KeyId, Reader)> {
+        self.readers.iter()
+    }
+
+    /// The facts of a whole row.
+    pub(crate) fn facts(&self, layout: &Layout, row: &[Cell]) -> u32 {
+        let tested = self.iter().filter(|(_, reader)| reader.first.bit != 0);
+        tested.fold(0, |facts, (key, reader)| reader.update(facts, row[layout.place(*key).offset as usize]))
+    }
+}
+
+/// Gives out a brain's bits as its expressions are met.
+pub(crate) struct WatchPlan<'a> {
+    layout: &'a Layout,
+    readers: BTreeMap<KeyId, Reader>,
+    facts: usize,
+    whole_keys: u32,
+}
+
+impl<'a> WatchPlan<'a> {
+    pub(crate) fn new(layout: &'a Layout) -> Self {
+        Self { layout, readers: BTreeMap::new(), facts: 0, whole_keys: 0 }
+    }
+
+    pub(crate) fn keys(&self) -> Vec<KeyId> {
+        self.readers.keys().copied().collect()
+    }
+
+    pub(crate) fn finish(self) -> Readers {
+        let mut places = vec![0; self.readers.last_key_value().map_or(0, |(key, _)| key.index() + 1)];
+        for (place, key) in self.readers.keys().enumerate() {
+            places[key.index()] = place as u32 + 1;
+        }
+        Readers { places, readers: self.readers.into_iter().collect() }
+    }
+
+    /// Any change to the key.
+    pub(crate) fn key(&mut self, key: KeyId) -> Mask {
+        let reader = self.readers.entry(key).or_default();
+        if reader.key_bit == 0 {
+            reader.key_bit = 1 << (32 + self.whole_keys % 32);
+            self.whole_keys += 1;
+        }
+        reader.key_bit
+    }
+
+    /// What can change the expression's value.
+    pub(crate) fn value(&mut self, expr: &Expr) -> Mask {
+        match expr {
+            Expr::Key(key) | Expr::Count(key) | Expr::Item { list: key, .. } => self.key(*key),
+            Expr::Belief(..)
+            | Expr::Not(_)
+            | Expr::All(_)
+            | Expr::Any(_)
+            | Expr::IsSet(_)
+            | Expr::Compare(..) => self.truth(expr),
+            _ => self.operands(expr, Self::value),
+        }
+    }
+
+    /// What can change whether it is true.
+    pub(crate) fn truth(&mut self, expr: &Expr) -> Mask {
+        match expr {
+            Expr::Belief(..) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) => self.operands(expr, Self::truth),
+            _ => match (self.quick(expr), expr) {
+                (Some(test), _) => Mask::from(test.mask),
+                (None, Expr::IsSet(_) | Expr::Compare(..)) => self.operands(expr, Self::value),
+                (None, _) => self.value(expr),
+            },
+        }
+    }
+
+    /// What can change whether it is set.
+    pub(crate) fn presence(&mut self, expr: &Expr) -> Mask {
+        match expr {
+            Expr::Key(key) => self.subject_presence(*key),
+            Expr::Arithmetic(Arithmetic::Divide, _, pair) => self.presence(&pair[0]) | self.value(&pair[1]),
+            Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Abs(_) | Expr::Distance(_) => {
+                self.operands(expr, Self::presence)
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    /// What can change one of a planner's variables. `belief` gives a belief's body.
+    pub(crate) fn subject<'e>(&mut self, subject: Subject, belief: impl Fn(usize) -> &'e Expr) -> Mask {
+        match subject {
+            Subject::Key(key) => self.key(key),
+            Subject::IsSet(key) => self.subject_presence(key),
+            Subject::Belief(id) => self.truth(belief(id.index())),
+        }
+    }
+
+    fn subject_presence(&mut self, key: KeyId) -> Mask {
+        self.is_set(key).map_or_else(|| self.key(key), |test| Mask::from(test.mask))
+    }
+
+    fn operands(&mut self, expr: &Expr, mask_of: fn(&mut Self, &Expr) -> Mask) -> Mask {
+        expr.operands().iter().fold(0, |mask, operand| mask | mask_of(self, operand))
+    }
+
+    /// The condition as one test of the facts, if it is a conjunction of them or the negation of one.
+    pub(crate) fn quick(&mut self, expr: &Expr) -> Option<FactsTest> {
+        let always = FactsTest::default();
+        match expr {
+            Expr::Constant(_) => None,
+            Expr::Belief(_, body) => self.quick(body),
+            Expr::Not(inner) => Some(self.quick(inner)?.not()),
+            Expr::All(terms) => terms.iter().try_fold(always, |all, term| all.and(self.quick(term)?)),
+            Expr::Any(terms) => terms
+                .iter()
+                .try_fold(always, |none, term| none.and(self.quick(term)?.not()))
+                .map(FactsTest::not),
+            Expr::Key(key)
+                if matches!(self.layout.place(*key).kind, ValueType::Bool | ValueType::Trigger) =>
+            {
+                self.fact(*key, cell::TRUE, cell::TRUE)
+            }
+            Expr::IsSet(inner) => match **inner {
+                Expr::Key(key) => self.is_set(key),
+                _ => None,
+            },
+            Expr::Compare(comparison, pair) => match **pair {
+                [Expr::Key(key), Expr::Constant(literal)] => self.comparison(key, *comparison, literal),
+                [Expr::Constant(literal), Expr::Key(key)] => {
+                    self.comparison(key, comparison.mirrored(), literal)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn is_set(&mut self, key: KeyId) -> Option<FactsTest> {
+        self.fact(key, cell::UNSET + 1, Cell::MAX)
+    }
+
+    fn comparison(&mut self, key: KeyId, comparison: Comparison, literal: f64) -> Option<FactsTest> {
+        let kind = self.layout.place(key).kind;
+        let [lowest, highest] = cell::bounds(kind).filter(|_| !literal.is_nan())?;
+        let first_that_is = |comparison| {
+            let test = FactTest::Compare(comparison, literal);
+            first_cell(lowest, highest, |cell| test.holds(cell::decode(kind, &[cell]).to_number()))
+        };
+        let (at, above) = (first_that_is(Comparison::GreaterOrEqual), first_that_is(Comparison::Greater));
+        let (from, until) = match comparison {
+            Comparison::Less => (lowest.into(), at),
+            Comparison::LessOrEqual => (lowest.into(), above),
+            Comparison::Equal | Comparison::NotEqual => (at, above),
+            Comparison::GreaterOrEqual => (at, u64::from(highest) + 1),
+            Comparison::Greater => (above, u64::from(highest) + 1),
+        };
+        let within = (from < until).then(|| self.fact(key, from as Cell, (until - 1) as Cell))??;
+        if comparison == Comparison::NotEqual { self.is_set(key)?.and(within.not()) } else { Some(within) }
+    }
+
+    fn fact(&mut self, key: KeyId, low: Cell, high: Cell) -> Option<FactsTest> {
+        let place = self.layout.place(key);
+        if place.row != KeyScope::Agent || place.asked.is_some() || place.kind == ValueType::List {
+            return None;
+        }
+        let (reader, span) = (self.readers.entry(key).or_default(), high - low);
+        let mut known = std::iter::once(&reader.first).chain(&reader.more);
+        let bit = match known.find(|fact| fact.bit != 0 && (fact.low, fact.span) == (low, span)) {
+            Some(fact) => fact.bit,
+            None if self.facts == MAX_FACTS => return None,
+            None => {
+                let fact = Fact { low, span, bit: 1 << self.facts };
+                self.facts += 1;
+                if reader.first.bit == 0 {
+                    reader.first = fact;
+                } else {
+                    reader.more.push(fact);
+                }
+                fact.bit
+            }
+        };
+        Some(FactsTest { mask: bit, wanted: bit, negated: false })
+    }
+}
+
+/// The first cell from which `holds` stays true, or one past `highest`.
+fn first_cell(lowest: Cell, highest: Cell, holds: impl Fn(Cell) -> bool) -> u64 {
+    let (mut low, mut high) = (u64::from(lowest), u64::from(highest) + 1);
+    while low < high {
+        let middle = low.midpoint(high);
+        if holds(middle as Cell) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    low
+}

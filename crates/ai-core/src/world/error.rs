@@ -1,0 +1,45 @@
+use std::fmt::Display;
+
+use crate::document::LoadError;
+use crate::library::LookupError;
+use crate::value::{AgentId, EntityId, GroupId, KeyScope, ValueType};
+
+/// Why a call on a world was refused. The world is as it was.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum WorldError {
+    #[error("agent {0} is not in this world; it may have been despawned")]
+    UnknownAgent(AgentId),
+    #[error("entity {} already has an agent, {agent}", entity.0)]
+    EntityInUse { entity: EntityId, agent: AgentId },
+    #[error("group {} has never had a member or a key written", .0.0)]
+    UnknownGroup(GroupId),
+    #[error("the library has no {what} with id {index}; a reload may have removed it")]
+    UnknownId { what: &'static str, index: usize },
+    #[error(transparent)]
+    UnknownName(#[from] LookupError),
+    #[error("the key `{key}` is of type {declared}, not {given}")]
+    WrongType { key: String, declared: ValueType, given: ValueType },
+    #[error("the key `{key}` belongs to {}", if *scope == KeyScope::Agent { "each agent; name one" } else { "each group; name one, or one of its agents" })]
+    WrongScope { key: String, scope: KeyScope },
+    #[error("{what} must be {expected}, not {given}")]
+    OutOfRange { what: String, expected: &'static str, given: String },
+    #[error("the list `{key}` would hold entity {} twice", entity.0)]
+    DuplicateCandidate { key: String, entity: EntityId },
+    #[error("the brain `{brain}` cannot be an agent's own: its parameter `{parameter}` has no default")]
+    NeedsArgument { brain: String, parameter: String },
+    #[error("the brain of agent {agent} does not run a GOAP domain named `{domain}`")]
+    DomainNotRun { agent: AgentId, domain: String },
+    #[error("a world holds at most {limit} {what}")]
+    TooMany { what: &'static str, limit: usize },
+    #[error(transparent)]
+    Invalid(#[from] LoadError),
+}
+
+impl WorldError {
+    #[cold]
+    pub(crate) fn out_of_range(what: impl Into<String>, expected: &'static str, given: impl Display) -> Self {
+        Self::OutOfRange { what: what.into(), expected, given: given.to_string() }
+    }
+}

@@ -1,0 +1,125 @@
+//! Groups, and telling the agents that share a key when it changes.
+
+use super::keys::Holder;
+use super::{Input, World, WorldError};
+use crate::executor::{Board, Group};
+use crate::value::{AgentId, GroupId, KeyId, KeyScope, ValueType, cell};
+
+impl World {
+    /// Puts the agent in a group, which is created if it is new, and takes it out of any other.
+    /// `None` leaves it in no group, with group keys of its own that begin at their defaults.
+    pub fn set_group(&mut self, agent: AgentId, group: impl Into<Option<GroupId>>) -> Result<(), WorldError> {
+        let (slot, group) = (self.agents.find(agent)?, group.into());
+        if self.group_at(slot) != group {
+            self.journal.input(|| Input::SetGroup { agent, group });
+            self.move_to_group(slot, group);
+        }
+        Ok(())
+    }
+
+    /// The agent's group.
+    pub fn group(&self, agent: AgentId) -> Result<Option<GroupId>, WorldError> {
+        Ok(self.group_at(self.agents.find(agent)?))
+    }
+
+    /// A group's members, by index.
+    pub fn members(&self, group: GroupId) -> impl Iterator<Item = AgentId> {
+        self.shared
+            .groups
+            .get(&group)
+            .into_iter()
+            .flat_map(|group| &group.members)
+            .map(|slot| self.agents.id(*slot))
+    }
+
+    /// Takes every member out of the group and forgets its keys, which otherwise outlast them.
+    pub fn remove_group(&mut self, group: GroupId) -> Result<(), WorldError> {
+        let removed = self.shared.groups.remove(&group).ok_or(WorldError::UnknownGroup(group))?;
+        self.journal.input(|| Input::RemoveGroup { group });
+        removed.members.into_iter().for_each(|slot| self.move_to_group(slot, None));
+        Ok(())
+    }
+
+    pub(super) fn group_at(&self, slot: u32) -> Option<GroupId> {
+        self.agents[slot].extra.as_ref()?.group
+    }
+
+    pub(super) fn move_to_group(&mut self, slot: u32, group: Option<GroupId>) {
+        let before = self.group_at(slot);
+        if before == group {
+            return;
+        }
+        if let Some(left) = before.and_then(|id| self.shared.groups.get_mut(&id)) {
+            left.members.remove(&slot);
+        }
+        if let Some(id) = group {
+            self.group_mut(id).members.insert(slot);
+        }
+        let (layout, (agent, row)) = (&self.library.0.layout, self.agents.parts(slot));
+        let extra = agent.extra();
+        extra.group = group;
+        for place in layout.places.iter().filter(|place| place.row == KeyScope::Group) {
+            match place.kind {
+                ValueType::List => extra.lists.get_mut(place.offset as usize).map_or((), Vec::clear),
+                _ => row[place.cells()].copy_from_slice(&layout.defaults[place.cells()]),
+            }
+        }
+        self.schedule.woken.insert(slot);
+    }
+
+    fn group_mut(&mut self, id: GroupId) -> &mut Group {
+        let new = || Group { board: Board::new(&self.library.0), members: Default::default() };
+        self.shared.groups.entry(id).or_insert_with(new)
+    }
+
+    pub(super) fn board(&self, holder: Holder) -> Option<&Board> {
+        match holder {
+            Holder::Agent(_) => None,
+            Holder::Group(id) => self.shared.groups.get(&id).map(|group| &group.board),
+            Holder::World => Some(&self.shared.world),
+        }
+    }
+
+    /// For a group or the world.
+    pub(super) fn board_mut(&mut self, holder: Holder) -> &mut Board {
+        if let Holder::Group(id) = holder { &mut self.group_mut(id).board } else { &mut self.shared.world }
+    }
+
+    /// Lists the agent under each world key that it is watching.
+    pub(super) fn enlist_watcher(&mut self, slot: u32) {
+        let agent = &self.agents[slot];
+        for (key, bit) in &self.library.0.program(agent.brain).world_keys {
+            if agent.watch & bit != 0 {
+                let watchers = self.schedule.watchers.entry(*key).or_default();
+                watchers.make_room(self.agents.slots.len());
+                watchers.insert(slot);
+            }
+        }
+    }
+
+    /// Wakes those of the holder's agents that are watching the key; for a trigger, fires it for them.
+    pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
+        let place = self.library.0.layout.place(key);
+        let mut notify = |slot: u32| {
+            let (agent, row) = self.agents.parts(slot);
+            let reader = self.library.0.program(agent.brain).readers.get(key);
+            let is_watching = reader.is_some_and(|reader| reader.key_bit & agent.watch != 0);
+            if is_watching && place.kind == ValueType::Trigger {
+                row[place.offset as usize + 1] = cell::TRUE;
+            }
+            self.schedule.woken.insert_if(slot, is_watching);
+            is_watching
+        };
+        match holder {
+            Holder::Agent(slot) => drop(notify(slot)),
+            Holder::Group(id) => {
+                for slot in self.shared.groups.get(&id).into_iter().flat_map(|group| &group.members) {
+                    notify(*slot);
+                }
+            }
+            Holder::World => {
+                self.schedule.watchers.get_mut(&key).map_or((), |watchers| watchers.retain(notify))
+            }
+        }
+    }
+}

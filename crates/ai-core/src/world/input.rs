@@ -1,0 +1,146 @@
+//! Every call that changes a world, as data.
+
+use glam::Vec3;
+
+use super::{Budget, Outcome, Owner, World, WorldError};
+use crate::value::{ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, Ticket, Value};
+
+/// One call that changes a world. Each variant stands for the method of [`World`] with that name, and
+/// applying a world's inputs in order to a copy of it gives the same world.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the methods are documented")]
+pub enum Input {
+    Step {
+        micros: u64,
+    },
+    Settle,
+    Spawn {
+        brain: BrainId,
+        entity: EntityId,
+        name: Option<Box<str>>,
+    },
+    Despawn {
+        agent: AgentId,
+    },
+    SetBrain {
+        agent: AgentId,
+        brain: BrainId,
+    },
+    OverrideBrain {
+        agent: AgentId,
+        brain: BrainId,
+    },
+    EndOverride {
+        agent: AgentId,
+    },
+    Set {
+        owner: Owner,
+        key: KeyId,
+        value: Value,
+    },
+    SetList {
+        owner: Owner,
+        key: KeyId,
+        candidates: Box<[Candidate]>,
+    },
+    SetGroup {
+        agent: AgentId,
+        group: Option<GroupId>,
+    },
+    RemoveGroup {
+        group: GroupId,
+    },
+    Finish {
+        ticket: Ticket,
+        outcome: Outcome,
+    },
+    AcknowledgeStop {
+        ticket: Ticket,
+    },
+    Answer {
+        query: AskId,
+        value: Value,
+    },
+    SetPaused {
+        agent: AgentId,
+        paused: bool,
+    },
+    SetThinkInterval {
+        agent: AgentId,
+        micros: u64,
+    },
+    SetActionEnabled {
+        agent: AgentId,
+        action: ActionId,
+        enabled: bool,
+    },
+    GivePlan {
+        agent: AgentId,
+        domain: BrainId,
+        goal_and_steps: Box<[String]>,
+    },
+    SetBudget(Box<Budget>),
+    SetPose {
+        entity: EntityId,
+        position: Vec3,
+        facing: Vec3,
+    },
+    ShiftOrigin {
+        offset: Vec3,
+    },
+    #[cfg(feature = "debug")]
+    SetTrap(Box<super::TrapSpec>),
+    #[cfg(feature = "debug")]
+    ClearTrap {
+        trap: super::TrapId,
+    },
+    #[cfg(feature = "debug")]
+    Resume {
+        agent: AgentId,
+    },
+}
+
+impl World {
+    /// Makes the call that `input` stands for.
+    pub fn apply(&mut self, input: &Input) -> Result<(), WorldError> {
+        match *input {
+            Input::Step { micros } => self.step_micros(micros)?,
+            Input::Settle => self.settle(),
+            Input::Spawn { brain, entity, ref name } => {
+                _ = self.spawn_agent(brain, entity, name.as_deref())?
+            }
+            Input::Despawn { agent } => self.despawn(agent)?,
+            Input::SetBrain { agent, brain } => self.set_brain(agent, brain)?,
+            Input::OverrideBrain { agent, brain } => self.override_brain(agent, brain)?,
+            Input::EndOverride { agent } => self.end_override(agent)?,
+            Input::Set { owner, key, value } => self.set_value(owner, key, value)?,
+            Input::SetList { owner, key, ref candidates } => self.set_list(owner, key, candidates)?,
+            Input::SetGroup { agent, group } => self.set_group(agent, group)?,
+            Input::RemoveGroup { group } => self.remove_group(group)?,
+            Input::Finish { ticket, outcome } => _ = self.finish(ticket, outcome),
+            Input::AcknowledgeStop { ticket } => _ = self.acknowledge_stop(ticket),
+            Input::Answer { query, value } => _ = self.answer(query, value)?,
+            Input::SetPaused { agent, paused } => self.set_paused(agent, paused)?,
+            Input::SetThinkInterval { agent, micros } => self.set_think_interval_micros(agent, micros)?,
+            Input::SetActionEnabled { agent, action, enabled } => {
+                self.set_action_enabled(agent, action, enabled)?
+            }
+            Input::GivePlan { agent, domain, ref goal_and_steps } => {
+                let (goal, steps) =
+                    goal_and_steps.split_first().map_or(("", &[][..]), |(goal, steps)| (goal, steps));
+                self.give_plan(agent, domain, goal, steps)?;
+            }
+            Input::SetBudget(ref budget) => self.set_budget(**budget)?,
+            Input::SetPose { entity, position, facing } => self.set_pose(entity, position, facing)?,
+            Input::ShiftOrigin { offset } => self.shift_origin(offset)?,
+            #[cfg(feature = "debug")]
+            Input::SetTrap(ref spec) => _ = self.set_trap((**spec).clone())?,
+            #[cfg(feature = "debug")]
+            Input::ClearTrap { trap } => _ = self.clear_trap(trap),
+            #[cfg(feature = "debug")]
+            Input::Resume { agent } => self.resume(agent)?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,250 @@
+//! Spawning and despawning agents, and changing their brains.
+
+use super::{Input, World, WorldError};
+use crate::executor::{Event, Flags, Mind, SetbackList, StopReason, Suspended};
+use crate::library::{Mode, OpIndex};
+use crate::limits::MAX_NAME_LENGTH;
+use crate::model::BrainBody;
+use crate::value::mix::mix;
+use crate::value::{AgentId, BrainId, EntityId, cell};
+
+impl World {
+    /// Adds an agent for one of the host's entities, which can have only one. It first thinks in the next
+    /// step or settle.
+    pub fn spawn(&mut self, brain: BrainId, entity: impl Into<EntityId>) -> Result<AgentId, WorldError> {
+        self.spawn_agent(brain, entity.into(), None)
+    }
+
+    /// As [`Self::spawn`], with a name for the debugger and the log.
+    pub fn spawn_named(
+        &mut self,
+        brain: BrainId,
+        entity: impl Into<EntityId>,
+        name: &str,
+    ) -> Result<AgentId, WorldError> {
+        self.spawn_agent(brain, entity.into(), Some(name))
+    }
+
+    pub(super) fn spawn_agent(
+        &mut self,
+        brain: BrainId,
+        entity: EntityId,
+        name: Option<&str>,
+    ) -> Result<AgentId, WorldError> {
+        self.check_brain(brain)?;
+        if name.is_some_and(|name| name.chars().nth(MAX_NAME_LENGTH).is_some()) {
+            return Err(WorldError::TooMany {
+                what: "characters in an agent's name",
+                limit: MAX_NAME_LENGTH,
+            });
+        }
+        let slot = self.agents.occupy(entity, &self.library.0.layout.defaults)?;
+        self.journal.input(|| Input::Spawn { brain, entity, name: name.map(Into::into) });
+        self.schedule.make_room(self.agents.slots.len());
+        if let Some(name) = name {
+            self.agents[slot].extra().name = Some(name.into());
+        }
+        self.install(slot, brain);
+        let id = self.agents.id(slot);
+        self.journal.event(id, Event::Spawned { brain, entity });
+        Ok(id)
+    }
+
+    /// Removes an agent. Each action that it was running gets a Stop, uninterruptible or not.
+    pub fn despawn(&mut self, agent: AgentId) -> Result<(), WorldError> {
+        let slot = self.agents.find(agent)?;
+        self.journal.input(|| Input::Despawn { agent });
+        self.remove_brains(slot, StopReason::Despawned);
+        self.move_to_group(slot, None);
+        self.schedule.forget(slot);
+        self.agents.vacate(slot);
+        self.journal.event(agent, Event::Despawned);
+        Ok(())
+    }
+
+    /// Stops what the agent is doing, an override included, and starts it afresh on another brain. It keeps its keys.
+    pub fn set_brain(&mut self, agent: AgentId, brain: BrainId) -> Result<(), WorldError> {
+        let slot = self.agents.find(agent)?;
+        self.check_brain(brain)?;
+        self.journal.input(|| Input::SetBrain { agent, brain });
+        self.remove_brains(slot, StopReason::BrainChanged);
+        self.install(slot, brain);
+        self.journal.event(agent, Event::BrainChanged { brain });
+        Ok(())
+    }
+
+    /// Sets the agent's brain aside and runs another, as for a cut-scene, until [`Self::end_override`].
+    /// Its running actions are stopped. A second override replaces the first.
+    pub fn override_brain(&mut self, agent: AgentId, brain: BrainId) -> Result<(), WorldError> {
+        let slot = self.agents.find(agent)?;
+        self.check_brain(brain)?;
+        self.journal.input(|| Input::OverrideBrain { agent, brain });
+        if self.is_overridden_at(slot) {
+            self.uninstall(slot, StopReason::BrainChanged);
+        } else {
+            self.suspend(slot);
+        }
+        self.install(slot, brain);
+        self.journal.event(agent, Event::BrainChanged { brain });
+        Ok(())
+    }
+
+    /// Stops the override and goes on with the brain that it set aside, whose timers have stood still and
+    /// whose actions start again. Without an override it does nothing.
+    pub fn end_override(&mut self, agent: AgentId) -> Result<(), WorldError> {
+        let slot = self.agents.find(agent)?;
+        if self.is_overridden_at(slot) {
+            self.journal.input(|| Input::EndOverride { agent });
+            self.uninstall(slot, StopReason::BrainChanged);
+            self.reinstate(slot);
+            self.journal.event(agent, Event::BrainChanged { brain: self.agents[slot].brain });
+        }
+        Ok(())
+    }
+
+    /// How many agents there are.
+    pub fn agent_count(&self) -> usize {
+        self.agents.len()
+    }
+
+    /// Every agent, by index.
+    pub fn agents(&self) -> impl Iterator<Item = AgentId> {
+        self.agents.live().map(|slot| self.agents.id(slot))
+    }
+
+    /// Whether the agent is in this world.
+    pub fn contains(&self, agent: AgentId) -> bool {
+        self.agents.find(agent).is_ok()
+    }
+
+    /// The agent of one of the host's entities.
+    pub fn agent_of(&self, entity: impl Into<EntityId>) -> Option<AgentId> {
+        self.agents.with_entity(entity.into()).map(|slot| self.agents.id(slot))
+    }
+
+    /// The entity that the agent was spawned for.
+    pub fn entity(&self, agent: AgentId) -> Result<EntityId, WorldError> {
+        Ok(self.agents.entities[self.agents.find(agent)? as usize])
+    }
+
+    /// The name that it was spawned with.
+    pub fn name(&self, agent: AgentId) -> Result<Option<&str>, WorldError> {
+        Ok(self.agents[self.agents.find(agent)?].extra.as_ref().and_then(|extra| extra.name.as_deref()))
+    }
+
+    /// The brain that it is running, which during an override is the override.
+    pub fn brain(&self, agent: AgentId) -> Result<BrainId, WorldError> {
+        Ok(self.agents[self.agents.find(agent)?].brain)
+    }
+
+    /// Whether it has a brain set aside.
+    pub fn is_overridden(&self, agent: AgentId) -> Result<bool, WorldError> {
+        Ok(self.is_overridden_at(self.agents.find(agent)?))
+    }
+
+    fn is_overridden_at(&self, slot: u32) -> bool {
+        self.agents[slot].extra.as_ref().is_some_and(|extra| extra.suspended.is_some())
+    }
+
+    pub(super) fn check_brain(&self, id: BrainId) -> Result<(), WorldError> {
+        match self.library.0.model.brains.get(id.index()).map(|brain| (&brain.name, &brain.body)) {
+            Some((_, BrainBody::Runnable(_))) => Ok(()),
+            Some((name, BrainBody::NeedsArgument(parameter))) => {
+                Err(WorldError::NeedsArgument { brain: name.clone(), parameter: parameter.clone() })
+            }
+            _ => Err(WorldError::UnknownId { what: "brain", index: id.index() }),
+        }
+    }
+
+    /// Gives an agent that has no brain a fresh one.
+    pub(super) fn install(&mut self, slot: u32, brain: BrainId) {
+        let program = self.library.0.program(brain);
+        let (agent, page) = self.agents.with_page(slot);
+        (agent.brain, agent.cursor, agent.block) =
+            (brain, Mode::Entering.at(0), page.allocate(program.block_size));
+        if let Some(stream) = program.random_stream {
+            let seed = mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
+            stream.set(&mut page.blocks[agent.block as usize..], seed);
+        }
+        if program.has_extras {
+            let extra = agent.extra();
+            extra.mind = Mind::new(program, &self.library.0);
+            extra.asks.resize(self.library.0.layout.asked.len(), Default::default());
+        }
+        self.greet_brain(slot);
+    }
+
+    /// Brings what depends on the agent's brain into line with it, and wakes the agent.
+    fn greet_brain(&mut self, slot: u32) {
+        let (layout, (agent, row)) = (&self.library.0.layout, self.agents.parts(slot));
+        let program = self.library.0.program(agent.brain);
+        for place in program.triggers.iter().map(|key| layout.place(*key)) {
+            row[place.cells()].fill(cell::FALSE);
+        }
+        (agent.facts, agent.watch) = (program.readers.facts(layout, row), program.always_watched);
+        agent.flags |= Flags::PARKED;
+        if let Some(extra) = &mut agent.extra {
+            extra.stopping.iter_mut().for_each(|stop| stop.lane = 0..OpIndex::MAX);
+            extra.trapped_at = None;
+        }
+        self.release_hold(slot);
+        self.enlist_watcher(slot);
+        self.schedule.woken.insert(slot);
+    }
+
+    /// Stops the agent's brain and frees its state.
+    pub(super) fn uninstall(&mut self, slot: u32, reason: StopReason) {
+        self.direct(slot, |thinker| thinker.stop_lane(0, reason));
+        let (agent, page) = self.agents.with_page(slot);
+        page.release(agent.block, self.library.0.program(agent.brain).block_size);
+        page.setbacks.retain(&mut agent.setbacks, |_| false);
+        if let Some(extra) = &mut agent.extra {
+            extra.mind = Mind::default();
+        }
+    }
+
+    fn remove_brains(&mut self, slot: u32, reason: StopReason) {
+        self.uninstall(slot, reason);
+        if self.is_overridden_at(slot) {
+            // So that the `finally`s of the brain set aside still run.
+            self.reinstate(slot);
+            self.uninstall(slot, reason);
+        }
+    }
+
+    fn suspend(&mut self, slot: u32) {
+        self.direct(slot, |thinker| thinker.suspend_actions());
+        let agent = &mut self.agents[slot];
+        let suspended = Suspended {
+            brain: agent.brain,
+            cursor: agent.cursor,
+            block: agent.block,
+            setbacks: std::mem::replace(&mut agent.setbacks, SetbackList::EMPTY),
+            since: agent.now(self.time),
+            mind: Mind { pending: None, ..std::mem::take(&mut agent.extra().mind) },
+        };
+        agent.extra().suspended = Some(Box::new(suspended));
+    }
+
+    fn reinstate(&mut self, slot: u32) {
+        let (agent, page) = self.agents.with_page(slot);
+        let Some(suspended) = agent.extra().suspended.take() else { return };
+        let Suspended { brain, cursor, block, setbacks, mind, since } = *suspended;
+        (agent.brain, agent.cursor, agent.block, agent.setbacks) = (brain, cursor, block, setbacks);
+        agent.extra().mind = mind;
+
+        let (program, block) = (self.library.0.program(brain), &mut page.blocks[block as usize..]);
+        let now = agent.now(self.time);
+        let delayed = |deadline| if deadline == 0 { 0 } else { deadline + (now - since) };
+        program.deadlines.iter().for_each(|deadline| deadline.set(block, delayed(deadline.get(block))));
+        program.moments.iter().for_each(|moment| moment.set(block, moment.get(block) + (now - since)));
+        page.setbacks.retain(&mut agent.setbacks, |setback| {
+            setback.left_out_until = delayed(setback.left_out_until);
+            true
+        });
+        // Its next think looks at all its timers.
+        agent.wake_at = now;
+        self.schedule.set_timer(slot, agent);
+        self.greet_brain(slot);
+    }
+}

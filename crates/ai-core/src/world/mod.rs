@@ -1,0 +1,138 @@
+//! The world: a state machine that the host writes to, steps, and reads commands from.
+
+mod agent_set;
+mod agents;
+mod control;
+mod error;
+mod groups;
+mod input;
+mod journal;
+mod keys;
+mod lifecycle;
+mod lists;
+mod poses;
+mod queries;
+mod reports;
+mod schedule;
+mod searches;
+mod settings;
+mod step;
+mod timers;
+#[cfg(feature = "debug")]
+mod traps;
+
+use std::fmt;
+
+pub use error::WorldError;
+pub use input::Input;
+#[cfg(feature = "debug")]
+pub use journal::JournalEntry;
+pub use keys::Owner;
+pub use queries::{KeyQuery, Queries};
+pub use reports::{Outcome, RunningAction};
+pub use settings::{Axis, Budget, WorldSettings};
+pub use step::StepStats;
+#[cfg(feature = "debug")]
+pub use traps::{TrapId, TrapSpec};
+
+use self::agents::Agents;
+use self::journal::Journal;
+use self::queries::OpenQueries;
+use self::schedule::Schedule;
+use self::searches::Searches;
+use crate::executor::{Batch, Board, Commands, Outbox, Shared, Trap};
+use crate::library::Library;
+use crate::value::time::{Micros, seconds};
+
+/// Agents, their keys, and the clock.
+///
+/// A world never calls the host. Each frame the host writes keys and reports results, calls
+/// [`step`](Self::step), and carries out what [`take_commands`](Self::take_commands) gives it.
+/// The same library, settings and calls always give the same commands.
+///
+/// A call that returns an error has changed nothing.
+pub struct World {
+    library: Library,
+    settings: WorldSettings,
+    agents: Agents,
+    shared: Shared,
+    schedule: Schedule,
+    searches: Searches,
+    queries: OpenQueries,
+    /// Holds the commands that the host has not yet taken.
+    outbox: Outbox,
+    batch: Batch,
+    traps: Vec<Trap>,
+    /// Beside each trap, what the host asked for.
+    #[cfg(feature = "debug")]
+    trap_specs: traps::TrapSpecs,
+    journal: Journal,
+    steps: u64,
+    time: Micros,
+    stats: StepStats,
+}
+
+impl World {
+    /// A world with no agents, at time zero.
+    pub fn new(library: Library, settings: WorldSettings) -> Result<Self, WorldError> {
+        settings.validate()?;
+        let world = Board::new(&library.0);
+        Ok(Self {
+            agents: Agents::new(library.0.layout.stride),
+            shared: Shared { world, groups: Default::default(), units_per_metre: settings.units_per_metre },
+            schedule: Schedule::default(),
+            searches: Searches::new(&settings.budget),
+            queries: OpenQueries::new(&settings.budget),
+            outbox: Outbox::default(),
+            batch: Batch::default(),
+            traps: Vec::new(),
+            #[cfg(feature = "debug")]
+            trap_specs: Default::default(),
+            journal: Journal::default(),
+            steps: 0,
+            time: 0,
+            stats: StepStats::default(),
+            library,
+            settings,
+        })
+    }
+
+    /// The library that its agents run.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// Its settings, with the budget now in force.
+    pub fn settings(&self) -> &WorldSettings {
+        &self.settings
+    }
+
+    /// How many steps it has taken. The first is tick 0, so the next is this tick.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The sum of its steps, in seconds.
+    pub fn time(&self) -> f64 {
+        seconds(self.time)
+    }
+
+    /// The same in microseconds, as the world counts it.
+    pub fn time_micros(&self) -> u64 {
+        self.time
+    }
+
+    /// Moves the commands issued since the last call into `commands`, in place of what it held.
+    #[inline]
+    pub fn take_commands(&mut self, commands: &mut Commands) {
+        commands.clear();
+        std::mem::swap(commands, &mut self.outbox.commands);
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("World");
+        fields.field("agents", &self.agent_count()).field("steps", &self.steps).finish_non_exhaustive()
+    }
+}

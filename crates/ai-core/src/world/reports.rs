@@ -1,0 +1,96 @@
+//! What the host says of the actions that it was given.
+
+use super::{Input, World, WorldError};
+use crate::library::{LaneIndex, Mode, OpKind};
+use crate::value::{ActionId, AgentId, NodeId, Ticket, Value};
+
+/// How an action ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// It did what it was for.
+    Success,
+    /// It could not.
+    Failure,
+}
+
+/// An action that has been started, and has been neither finished nor stopped.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RunningAction {
+    /// That of its Start.
+    pub ticket: Ticket,
+    /// Which action.
+    pub action: ActionId,
+    /// The `do` that started it.
+    pub node: NodeId,
+    /// Those of its Start, or of its last Update.
+    pub arguments: Vec<Value>,
+}
+
+impl World {
+    /// Reports how an action ended. The agent goes on in the next step or settle.
+    ///
+    /// Returns whether the action was still running. A stale ticket is harmless; that of a slow stop
+    /// acknowledges it.
+    #[inline]
+    pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
+        let Some(agent) = self.agents.slots.get_mut(ticket.slot as usize) else { return false };
+        if agent.cursor.mode == Mode::Running && agent.cursor.detail == ticket.count {
+            agent.cursor = Mode::Reported.with(agent.cursor.op, outcome == Outcome::Success);
+        } else if !self.finish_in_branch(ticket, outcome) {
+            self.acknowledge_stop(ticket);
+            return false;
+        }
+        self.journal.input(|| Input::Finish { ticket, outcome });
+        self.schedule.reported.insert(ticket.slot);
+        true
+    }
+
+    fn finish_in_branch(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
+        let (agent, page) = self.agents.with_page(ticket.slot);
+        if agent.cursor.mode != Mode::Forked {
+            return false;
+        }
+        let block = &mut page.blocks[agent.block as usize..];
+        for lane in &self.library.0.program(agent.brain).lanes[1..] {
+            let cursor = lane.cursor.get(block);
+            if cursor.mode == Mode::Running && cursor.detail == ticket.count {
+                lane.cursor.set(block, Mode::Reported.with(cursor.op, outcome == Outcome::Success));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Says that an action with a `slow_stop` has now stopped, so that its successor may start.
+    ///
+    /// Returns whether that was still awaited. Any other ticket is harmless.
+    pub fn acknowledge_stop(&mut self, ticket: Ticket) -> bool {
+        let extra = self.agents.slots.get_mut(ticket.slot as usize).and_then(|agent| agent.extra.as_mut());
+        let Some(stopping) = extra.map(|extra| &mut extra.stopping) else { return false };
+        let Some(place) = stopping.iter().position(|stop| stop.serial == ticket.count) else { return false };
+        stopping.remove(place);
+        self.journal.input(|| Input::AcknowledgeStop { ticket });
+        self.schedule.reported.insert(ticket.slot);
+        true
+    }
+
+    /// The agent's running actions: one at most, but for the branches of a `parallel`.
+    pub fn running_actions(&self, agent: AgentId) -> Result<Vec<RunningAction>, WorldError> {
+        let slot = self.agents.find(agent)?;
+        let (program, block) = (self.library.0.program(self.agents[slot].brain), self.agents.block(slot));
+        let running = (0 as LaneIndex..).zip(&program.lanes).filter_map(|(index, lane)| {
+            let cursor = if index == 0 { self.agents[slot].cursor } else { lane.cursor.get(block) };
+            let op = program.op(cursor.op);
+            let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &op.kind) else { return None };
+            let arguments = (0..leaf.arguments.len()).map(|place| lane.sent.at(place).get(block)).collect();
+            Some(RunningAction {
+                ticket: Ticket { slot, count: cursor.detail },
+                action: leaf.action,
+                node: op.node,
+                arguments,
+            })
+        });
+        Ok(running.collect())
+    }
+}

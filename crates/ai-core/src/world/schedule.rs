@@ -1,0 +1,87 @@
+//! Which agents have cause to think, and which of them think now.
+
+use std::collections::BTreeMap;
+
+use super::agent_set::AgentSet;
+use super::timers::Timers;
+use crate::executor::{Agent, Flags};
+use crate::value::KeyId;
+use crate::value::time::{Micros, NEVER};
+
+#[derive(Debug, Default)]
+pub(super) struct Schedule {
+    /// Something that they watch has changed. A settle looks at them too, and leaves them for the next step.
+    pub woken: AgentSet,
+    /// They have a result, an answer or an acknowledgement to take up.
+    pub reported: AgentSet,
+    /// They think in the next step; or the cap on agents has kept them waiting.
+    pub next_step: AgentSet,
+    /// They think in the next round of the call in progress.
+    pub next_round: AgentSet,
+    pub timers: Timers,
+    /// For each world key, the agents that have watched it since it was last written.
+    pub watchers: BTreeMap<KeyId, AgentSet>,
+    /// Under a cap, the slot from which the next step serves.
+    pub turn: u32,
+    /// How many agents the last step left waiting.
+    pub backlog: usize,
+    /// The slots of the round in progress, in order.
+    pub thinking: Vec<u32>,
+    /// Those of them that can write shared state.
+    pub thinking_in_turn: Vec<u32>,
+}
+
+impl Schedule {
+    fn sets(&mut self) -> [&mut AgentSet; 4] {
+        [&mut self.woken, &mut self.reported, &mut self.next_step, &mut self.next_round]
+    }
+
+    pub(super) fn make_room(&mut self, slots: usize) {
+        self.sets().into_iter().for_each(|set| set.make_room(slots));
+    }
+
+    pub(super) fn forget(&mut self, slot: u32) {
+        self.sets().into_iter().for_each(|set| set.remove(slot));
+        self.timers.set(slot, NEVER);
+    }
+
+    /// Follows the agent's `wake_at`, which is on its own clock.
+    pub(super) fn set_timer(&mut self, slot: u32, agent: &Agent) {
+        let is_frozen = agent.flags.intersects(Flags::FROZEN);
+        self.timers.set(slot, if is_frozen { NEVER } else { agent.wake_at.saturating_add(agent.lag()) });
+    }
+
+    /// Lists at most `cap` of the agents that have cause to think, going round so that none starves.
+    pub(super) fn begin_step(&mut self, now: Micros, cap: u32) {
+        while let Some(slot) = self.timers.pop_due(now) {
+            self.woken.insert(slot);
+        }
+        self.woken.absorb(&mut self.reported);
+        self.woken.absorb(&mut self.next_step);
+        self.thinking.clear();
+        self.backlog = if cap == u32::MAX { 0 } else { self.woken.len().saturating_sub(cap as usize) };
+        if self.backlog == 0 {
+            return self.woken.drain_into(&mut self.thinking);
+        }
+        self.next_step.absorb(&mut self.woken);
+        let waiting = &self.next_step;
+        self.thinking.extend(waiting.iter_from(self.turn).chain(waiting.iter()).take(cap as usize));
+        self.turn = self.thinking.last().map_or(0, |slot| slot + 1);
+        self.thinking.iter().for_each(|slot| self.next_step.remove(*slot));
+        self.thinking.sort_unstable();
+    }
+
+    pub(super) fn begin_settle(&mut self) {
+        self.woken.iter().for_each(|slot| self.reported.insert(slot));
+        self.next_step.absorb(&mut self.woken);
+        self.thinking.clear();
+        self.reported.drain_into(&mut self.thinking);
+    }
+
+    /// Returns whether anyone is left to think.
+    pub(super) fn begin_next_round(&mut self) -> bool {
+        self.thinking.clear();
+        self.next_round.drain_into(&mut self.thinking);
+        !self.thinking.is_empty()
+    }
+}

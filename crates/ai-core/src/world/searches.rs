@@ -1,0 +1,183 @@
+//! Shares a step's search work among the agents that need plans.
+//!
+//! Every search first gets a short try, which is enough for most. Only those that need more compete for
+//! the few places in which a search can go on across steps, so a cheap search never waits behind a dear one.
+
+use std::collections::VecDeque;
+
+use super::agent_set::AgentSet;
+use super::{Budget, World};
+use crate::executor::{Event, Mind};
+use crate::planner::{Search, SearchEnd, SearchSpace};
+
+/// How many searches can be under way between two steps.
+const PLACES: usize = 8;
+
+const FIRST_TRY: u64 = 4096;
+
+/// Charged for each search begun, for posing it and for the think that takes up its answer.
+const OVERHEAD: u64 = 32;
+
+#[derive(Default)]
+pub(super) struct Running {
+    pub slot: u32,
+    /// That of the agent's pending search when this one began.
+    pub serial: u32,
+    pub search: Search,
+}
+
+#[derive(Default)]
+pub(super) struct Searches {
+    /// Waiting for a first try.
+    pub untried: VecDeque<u32>,
+    /// Waiting for a place.
+    pub long: VecDeque<u32>,
+    /// The slots in either queue. An agent keeps its turn when its question changes.
+    pub queued: AgentSet,
+    pub running: Vec<Running>,
+    spare: Vec<Search>,
+    pub work_left: u64,
+    pub starts_left: u32,
+}
+
+impl Searches {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { work_left: budget.search_work, starts_left: budget.searches, ..Self::default() }
+    }
+
+    pub(super) fn refill(&mut self, budget: &Budget) {
+        (self.work_left, self.starts_left) = (budget.search_work, budget.searches);
+    }
+
+    pub(super) fn exhaust(&mut self) {
+        self.work_left = 0;
+    }
+
+    pub(super) fn has_budget(&self) -> bool {
+        self.work_left > 0 && self.starts_left > 0
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.untried.len() + self.long.len() + self.running.len()
+    }
+
+    pub(super) fn enqueue(&mut self, slot: u32) {
+        self.join(slot, false);
+    }
+
+    fn join(&mut self, slot: u32, is_long: bool) {
+        if !self.queued.contains(slot) {
+            self.queued.make_room(slot as usize + 1);
+            self.queued.insert(slot);
+            if is_long { &mut self.long } else { &mut self.untried }.push_back(slot);
+        }
+    }
+}
+
+impl World {
+    /// Leaves every search either ended or without budget, and lists the agents whose own has ended.
+    pub(super) fn serve_searches(&mut self) {
+        if self.searches.len() == 0 {
+            return;
+        }
+        let has_long = self.searches.len() > self.searches.untried.len();
+        // The long ones are owed half; with too small a budget to share, every other step.
+        let owed = if has_long { self.searches.work_left.saturating_add(self.steps % 2) / 2 } else { 0 };
+        self.give_first_tries(owed);
+        self.continue_long_searches();
+        self.give_first_tries(0);
+        self.continue_long_searches();
+    }
+
+    fn give_first_tries(&mut self, reserve: u64) {
+        while self.searches.work_left > reserve
+            && self.searches.starts_left > 0
+            && let Some(slot) = self.searches.untried.pop_front()
+        {
+            let Some(running) = self.begin_search(slot) else { continue };
+            self.searches.starts_left -= 1;
+            let work = FIRST_TRY.min(self.searches.work_left.max(1));
+            let Some(running) = self.advance_search(running, work) else { continue };
+            if self.searches.running.len() < PLACES && self.searches.long.is_empty() {
+                self.searches.running.push(running);
+            } else {
+                self.searches.spare.push(running.search);
+                self.searches.join(slot, true);
+            }
+        }
+    }
+
+    fn continue_long_searches(&mut self) {
+        while self.searches.work_left > 0 {
+            while self.searches.running.len() < PLACES
+                && let Some(slot) = self.searches.long.pop_front()
+            {
+                let begun = self.begin_search(slot);
+                self.searches.running.extend(begun);
+            }
+            let count = self.searches.running.len();
+            if count == 0 {
+                return;
+            }
+            let share = (self.searches.work_left / count as u64).max(1);
+            for _ in 0..count {
+                let running = self.searches.running.remove(0);
+                let unfinished = self.advance_search(running, share);
+                self.searches.running.extend(unfinished);
+            }
+        }
+    }
+
+    /// The agent's mind and the space of its pending search.
+    pub(super) fn pending_search(&self, slot: u32) -> Option<(&Mind, &SearchSpace)> {
+        let agent = &self.agents[slot];
+        let mind = &agent.extra.as_ref()?.mind;
+        let domain =
+            self.library.0.program(agent.brain).domains().nth(mind.pending?.question.site as usize)?;
+        Some((mind, &self.library.0.spaces[domain.rules.index()]))
+    }
+
+    fn begin_search(&mut self, slot: u32) -> Option<Running> {
+        self.searches.queued.remove(slot);
+        let serial = self.pending_search(slot)?.0.pending?.serial;
+        let mut search = self.searches.spare.pop().unwrap_or_default();
+        let (mind, space) = self.pending_search(slot)?;
+        search.begin(space, &mind.problem, self.settings.budget.work_per_search);
+        self.charge(OVERHEAD + search.spent());
+        Some(Running { slot, serial, search })
+    }
+
+    /// Gives the search back unless it has ended or is no longer wanted.
+    fn advance_search(&mut self, mut running: Running, work: u64) -> Option<Running> {
+        let is_wanted =
+            |(mind, _): &(&Mind, _)| mind.pending.is_some_and(|pending| pending.serial == running.serial);
+        if let Some((_, space)) = self.pending_search(running.slot).filter(is_wanted) {
+            let before = running.search.spent();
+            let end = running.search.advance(space, work);
+            self.charge(running.search.spent() - before);
+            let Some(end) = end else { return Some(running) };
+            self.conclude_search(running.slot, end, running.search.steps(), running.search.cost());
+        }
+        self.searches.spare.push(running.search);
+        None
+    }
+
+    fn conclude_search(&mut self, slot: u32, end: SearchEnd, steps: &[u32], cost: f64) {
+        let (id, agent) = (self.agents.id(slot), &mut self.agents[slot]);
+        let (program, mind) = (self.library.0.program(agent.brain), &mut agent.extra().mind);
+        if let Some(pending) = mind.pending
+            && let Some(domain) = program.domains().nth(pending.question.site as usize)
+        {
+            let goal = domain.goals[pending.question.goal as usize].node;
+            self.journal.event(id, Event::Searched { goal, found: end == SearchEnd::Found });
+        }
+        mind.conclude(program, end, steps, cost);
+        self.stats.searches_ended += 1;
+        self.schedule.next_round.insert(slot);
+    }
+
+    fn charge(&mut self, work: u64) {
+        self.searches.work_left = self.searches.work_left.saturating_sub(work);
+        self.stats.search_work += work;
+    }
+}

@@ -1,0 +1,215 @@
+//! A step: rounds of thinks, with searches served between them.
+
+use super::agents::Agents;
+use super::{Input, World, WorldError};
+use crate::executor::{Batch, Frame, Outbox, Request, Round, SharedWrite, Thinker};
+use crate::value::time::{LONGEST, Micros, micros};
+
+/// Each round serves one search of an agent. Past this many, the rest wait for the next step.
+const MAX_ROUNDS: usize = 4096;
+
+/// What the last step did, together with the settles after it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepStats {
+    /// How many times an agent was woken.
+    pub agents_woken: u64,
+    /// How many nodes they entered.
+    pub nodes_entered: u64,
+    /// How many searches ended.
+    pub searches_ended: u64,
+    /// Units of search spent.
+    pub search_work: u64,
+    /// How many queries were issued.
+    pub queries: u64,
+    /// Agents with cause to think that the budget left for later.
+    pub agents_waiting: u64,
+    /// Searches that have not ended.
+    pub searches_waiting: u64,
+    /// Queries that the budget left for later.
+    pub queries_waiting: u64,
+}
+
+/// What every think of a round reads. A macro, so that it borrows only those fields of the world.
+macro_rules! frame {
+    ($world:expr, $round:expr, $previous_time:expr) => {
+        $crate::executor::Frame {
+            library: &$world.library.0,
+            shared: &$world.shared,
+            traps: &$world.traps,
+            round: $round,
+            tick: $world.steps as u32,
+            time: $world.time,
+            previous_time: $previous_time,
+            may_search: $world.searches.has_budget(),
+            journaling: $world.journal.is_on(),
+        }
+    };
+}
+
+impl World {
+    /// Advances time by `dt` seconds, to the nearest microsecond, and lets every agent that has something
+    /// to react to think.
+    pub fn step(&mut self, dt: f64) -> Result<(), WorldError> {
+        if !(dt.is_finite() && dt >= 0.0) {
+            return Err(WorldError::out_of_range("`dt`", "a finite number of seconds, zero or more", dt));
+        }
+        self.step_micros(micros(dt))
+    }
+
+    /// As [`Self::step`], in microseconds.
+    pub fn step_micros(&mut self, dt: u64) -> Result<(), WorldError> {
+        if dt >= LONGEST - self.time {
+            return Err(WorldError::out_of_range(
+                "`dt`",
+                "small enough to keep the clock under 36,000 years",
+                dt,
+            ));
+        }
+        self.journal.input(|| Input::Step { micros: dt });
+        let previous_time = if self.schedule.backlog == 0 { self.time } else { 0 };
+        (self.time, self.steps, self.stats) = (self.time + dt, self.steps + 1, StepStats::default());
+        self.searches.refill(&self.settings.budget);
+        self.queries.refill(&self.settings.budget);
+        self.schedule.begin_step(self.time, self.settings.budget.agents);
+        self.run_rounds(Round::Step, previous_time);
+        Ok(())
+    }
+
+    /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no
+    /// time passing. Nothing is aborted until the next step.
+    pub fn settle(&mut self) {
+        self.journal.input(|| Input::Settle);
+        self.schedule.begin_settle();
+        self.run_rounds(Round::Settle, 0);
+    }
+
+    /// What the last step did.
+    pub fn stats(&self) -> StepStats {
+        StepStats {
+            agents_waiting: self.schedule.backlog as u64,
+            searches_waiting: self.searches.len() as u64,
+            queries_waiting: self.queries.waiting() as u64,
+            ..self.stats
+        }
+    }
+
+    fn run_rounds(&mut self, first: Round, previous_time: Micros) {
+        self.run_round(first, previous_time);
+        for round in 1.. {
+            self.serve_searches();
+            if round == MAX_ROUNDS {
+                self.searches.exhaust();
+            }
+            if !self.schedule.begin_next_round() {
+                break;
+            }
+            self.run_round(Round::Resume, previous_time);
+        }
+        self.issue_key_queries();
+    }
+
+    /// Agents that only read what is shared think first, all from the same picture of it. Those that can
+    /// write it follow one by one, each seeing the writes of those before: so only one takes the squad's grenade.
+    fn run_round(&mut self, round: Round, previous_time: Micros) {
+        let mut readers = std::mem::take(&mut self.schedule.thinking);
+        let mut writers = std::mem::take(&mut self.schedule.thinking_in_turn);
+        if self.library.0.writes_shared {
+            writers.extend(
+                readers.extract_if(.., |slot| self.library.0.program(self.agents[*slot].brain).writes_shared),
+            );
+        }
+        let simd = self.settings.simd;
+        let frame = frame!(self, round, previous_time);
+        if frame.library.scores_in_batches {
+            for slots in readers.chunks(Batch::CAPACITY) {
+                score(&frame, slots, &self.agents, &mut self.batch, simd);
+                think(&frame, slots, &mut self.agents, Some((&self.batch, 0)), &mut self.outbox);
+            }
+        } else {
+            think(&frame, &readers, &mut self.agents, None, &mut self.outbox);
+        }
+        self.collect_requests();
+        for slots in writers.chunks(Batch::CAPACITY) {
+            score(&frame!(self, round, previous_time), slots, &self.agents, &mut self.batch, simd);
+            for (member, slot) in slots.iter().enumerate() {
+                let frame = frame!(self, round, previous_time);
+                think(&frame, &[*slot], &mut self.agents, Some((&self.batch, member)), &mut self.outbox);
+                self.collect(*slot);
+            }
+        }
+        writers.clear();
+        (self.schedule.thinking, self.schedule.thinking_in_turn) = (readers, writers);
+    }
+
+    /// Has an agent do something outside a round, such as stop.
+    pub(super) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
+        let frame = frame!(self, Round::Settle, 0);
+        let result = act(&mut self.agents.thinker(&frame, slot, &mut self.outbox));
+        self.outbox.requests.push((slot, Request::Timer));
+        self.collect(slot);
+        result
+    }
+
+    /// Takes in all that one agent has put in the outbox.
+    fn collect(&mut self, slot: u32) {
+        self.collect_requests();
+        let mut writes = std::mem::take(&mut self.outbox.shared_writes);
+        let group = self.group_at(slot);
+        for write in writes.drain(..) {
+            match write {
+                SharedWrite::Key(key, value) => drop(self.write_as(slot, key, value)),
+                SharedWrite::Cooldown(id, ends) => {
+                    if let Some(board) =
+                        self.shared.board_mut(self.library.0.model.cooldowns[id.index()].scope, group)
+                    {
+                        board.cooldowns[id.index()] = board.cooldowns[id.index()].max(ends);
+                    }
+                }
+            }
+        }
+        self.outbox.shared_writes = writes;
+    }
+
+    fn collect_requests(&mut self) {
+        self.stats.agents_woken += std::mem::take(&mut self.outbox.thinks);
+        self.stats.nodes_entered += std::mem::take(&mut self.outbox.nodes_entered);
+        self.journal.events(&mut self.outbox.events);
+        let mut requests = std::mem::take(&mut self.outbox.requests);
+        for (slot, request) in requests.drain(..) {
+            match request {
+                Request::NextTick => self.schedule.next_step.insert(slot),
+                Request::Timer => self.schedule.set_timer(slot, &self.agents[slot]),
+                Request::WatchWorld => self.enlist_watcher(slot),
+                Request::Search => self.searches.enqueue(slot),
+                Request::Resume => self.schedule.next_round.insert(slot),
+                Request::Ask(number) => self.queries.enqueue(slot, number, &self.agents[slot]),
+            }
+        }
+        self.outbox.requests = requests;
+    }
+}
+
+fn score(frame: &Frame<'_>, slots: &[u32], agents: &Agents, batch: &mut Batch, simd: bool) {
+    batch.clear();
+    for slot in slots {
+        batch.add(frame, &agents[*slot], agents.row(*slot), &agents.page(*slot).blocks);
+    }
+    batch.score(frame, simd);
+}
+
+/// `scores` is a batch, and the place in it of the first slot.
+#[inline(never)]
+fn think(
+    frame: &Frame<'_>,
+    slots: &[u32],
+    agents: &mut Agents,
+    scores: Option<(&Batch, usize)>,
+    outbox: &mut Outbox,
+) {
+    for (offset, slot) in slots.iter().enumerate() {
+        let mut thinker = agents.thinker(frame, *slot, outbox);
+        thinker.scored = scores.and_then(|(batch, first)| batch.scored(first + offset));
+        thinker.think();
+    }
+}

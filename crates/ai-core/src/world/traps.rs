@@ -1,0 +1,102 @@
+//! Traps, on which a debugger builds its breakpoints.
+
+use super::{Input, World, WorldError};
+use crate::executor::{Flags, Trap};
+use crate::library::Compiled;
+use crate::value::{AgentId, BrainId, NodeId};
+
+const MAX_TRAPS: usize = 1024;
+
+/// Names a trap until it is cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TrapId(pub u32);
+
+/// Where to hold agents, and which.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TrapSpec {
+    /// The agents' own brain.
+    pub brain: BrainId,
+    /// A node or a goal. The trap catches anything inside it too.
+    pub node: NodeId,
+    /// One agent, or all.
+    pub agent: Option<AgentId>,
+    /// An expression over the agent's keys that must be true.
+    pub condition: Option<String>,
+}
+
+impl TrapSpec {
+    pub(super) fn compile(&self, library: &Compiled) -> Result<Trap, WorldError> {
+        let span =
+            library.programs.get(self.brain.index()).and_then(|program| program.nodes.get(self.node.index()));
+        let span =
+            span.ok_or(WorldError::UnknownId { what: "node of that brain", index: self.node.index() })?;
+        let condition = self.condition.as_deref().map(|text| crate::check::condition(&library.model, text));
+        Ok(Trap {
+            brain: self.brain,
+            nodes: self.node..span.end,
+            agent: self.agent,
+            condition: condition.transpose()?,
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct TrapSpecs {
+    /// In step with the world's traps.
+    pub specs: Vec<(TrapId, TrapSpec)>,
+    pub last_id: u32,
+}
+
+impl World {
+    /// From now on, an agent that is about to enter the node is held: it does not think and its timers
+    /// stand still, until [`Self::resume`]. A node that its gate refuses is not entered.
+    pub fn set_trap(&mut self, spec: TrapSpec) -> Result<TrapId, WorldError> {
+        spec.agent.map(|agent| self.agents.find(agent)).transpose()?;
+        if self.traps.len() == MAX_TRAPS {
+            return Err(WorldError::TooMany { what: "breakpoints", limit: MAX_TRAPS });
+        }
+        self.traps.push(spec.compile(&self.library.0)?);
+        self.journal.input(|| Input::SetTrap(Box::new(spec.clone())));
+        self.trap_specs.last_id = self.trap_specs.last_id.wrapping_add(1);
+        self.trap_specs.specs.push((TrapId(self.trap_specs.last_id), spec));
+        Ok(TrapId(self.trap_specs.last_id))
+    }
+
+    /// Returns whether there was such a trap. The agents that it holds stay held.
+    pub fn clear_trap(&mut self, trap: TrapId) -> bool {
+        let Some(place) = self.trap_specs.specs.iter().position(|(id, _)| *id == trap) else { return false };
+        self.journal.input(|| Input::ClearTrap { trap });
+        self.trap_specs.specs.remove(place);
+        self.traps.remove(place);
+        true
+    }
+
+    /// The traps, oldest first.
+    pub fn traps(&self) -> impl Iterator<Item = (TrapId, &TrapSpec)> {
+        self.trap_specs.specs.iter().map(|(id, spec)| (*id, spec))
+    }
+
+    /// Lets a held agent enter its node, in the next step. The trap stays. For any other agent it does nothing.
+    pub fn resume(&mut self, agent: AgentId) -> Result<(), WorldError> {
+        if self.held_at(agent)?.is_some() {
+            self.journal.input(|| Input::Resume { agent });
+            self.release_hold(agent.slot);
+        }
+        Ok(())
+    }
+
+    /// The node at which the agent is held.
+    pub fn held_at(&self, agent: AgentId) -> Result<Option<NodeId>, WorldError> {
+        let agent = &self.agents[self.agents.find(agent)?];
+        Ok(agent
+            .extra
+            .as_ref()
+            .and_then(|extra| extra.trapped_at)
+            .filter(|_| agent.flags.contains(Flags::HELD)))
+    }
+
+    /// Every held agent, with its node.
+    pub fn held_agents(&self) -> impl Iterator<Item = (AgentId, NodeId)> {
+        self.agents().filter_map(|agent| Some((agent, self.held_at(agent).ok()??)))
+    }
+}

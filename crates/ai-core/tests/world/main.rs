@@ -1,0 +1,4 @@
+//! A world's behaviour, through its public API.
+#![cfg(feature = "yaml")]
+
+mod first_steps;
