@@ -1,6 +1,7 @@
 //! The `wily` program.
 
 mod commands;
+mod logs;
 mod output;
 mod status;
 

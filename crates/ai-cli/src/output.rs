@@ -46,6 +46,11 @@ impl Output {
         self.is_json
     }
 
+    /// Whether the reader of the results has gone.
+    pub fn is_closed(&self) -> bool {
+        self.results.is_none()
+    }
+
     /// A line of results for people.
     pub fn line(&mut self, text: impl Display) -> Result<()> {
         let text = text.to_string();

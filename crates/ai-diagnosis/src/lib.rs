@@ -34,5 +34,5 @@ pub use log::{
     FORMAT_VERSION, IndexedLog, Lane, LogError, LogReader, LogWriter, RecordBatch, Records, Span,
 };
 pub use names::{BrainNames, Names};
-pub use record::{Activity, AgentRef, Event, Identity, Moment, Record, SearchOutcome, StopReason};
+pub use record::{Activity, AgentRef, Event, Identity, Moment, Record, StopReason};
 pub use roster::{Roster, RosterEntry, RunningAction};

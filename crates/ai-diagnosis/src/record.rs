@@ -121,18 +121,26 @@ pub enum Event {
     Planned {
         /// The goal's node.
         goal: u32,
-        /// The nodes of the plan's actions, in order.
-        steps: Box<[u32]>,
+        /// How many actions it has.
+        steps: u32,
     },
     /// A search for a plan ended.
-    Searched(SearchOutcome),
+    Searched {
+        /// The goal's node.
+        goal: u32,
+        /// False if the goal is unreachable, or the search gave up.
+        found: bool,
+    },
     /// The host never acknowledged a slow stop, and the agent went on.
     StopTimedOut {
         /// The action that was being stopped.
         action: u32,
     },
     /// A breakpoint held it.
-    Held,
+    Held {
+        /// The node that it was about to enter.
+        node: u32,
+    },
     /// It was let go from a breakpoint.
     Resumed,
     /// The host paused it.
@@ -182,18 +190,6 @@ coded_enum! {
         Idle = "idle",
         /// It is held or paused, has no goal to pursue, or awaits a search, a query or a cooldown's end.
         Excused = "excused",
-    }
-}
-
-coded_enum! {
-    /// How a search for a plan ended.
-    SearchOutcome {
-        /// It found a plan.
-        Found = "found",
-        /// It proved that there is none.
-        Unreachable = "unreachable",
-        /// It gave up.
-        Budget = "budget",
     }
 }
 

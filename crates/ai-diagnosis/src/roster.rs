@@ -55,7 +55,7 @@ impl RosterEntry {
                     self.running.remove(place);
                 }
             }
-            Event::Held | Event::Resumed => self.held = *event == Event::Held,
+            Event::Held { .. } | Event::Resumed => self.held = *event != Event::Resumed,
             Event::Paused | Event::Unpaused => self.paused = *event == Event::Paused,
             Event::Activity(activity) => self.activity = activity,
             _ => {}

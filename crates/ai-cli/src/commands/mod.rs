@@ -1,6 +1,8 @@
 //! One module for each subcommand, with its `Arguments` and its `run`.
 
 mod completions;
+mod diagnose;
+mod export;
 mod schema;
 
 use anyhow::Result;
@@ -11,6 +13,10 @@ use crate::status::Status;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Name the agents that misbehaved, from their logs alone
+    Diagnose(diagnose::Arguments),
+    /// Print a log's decisions as JSON Lines, for other tools
+    Export(export::Arguments),
     /// Print the JSON Schema of an asset, for editors
     Schema,
     /// Print a script that completes wily's arguments in a shell
@@ -20,6 +26,8 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: &mut Output) -> Result<Status> {
         match self {
+            Self::Diagnose(arguments) => diagnose::run(arguments, output),
+            Self::Export(arguments) => export::run(arguments, output),
             Self::Schema => schema::run(output),
             Self::Completions(arguments) => completions::run(arguments, output),
         }

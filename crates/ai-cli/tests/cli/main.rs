@@ -1,5 +1,6 @@
 //! Runs the `wily` program as a user would. One module for each subcommand.
 
+mod diagnose;
 mod program;
 mod schema;
 mod support;

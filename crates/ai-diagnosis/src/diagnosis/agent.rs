@@ -76,7 +76,7 @@ impl Watched {
                 self.thrashing.enter(nodes, *now, window, limits, ended);
             }
             Event::Activity(activity) => self.set_status(activity, self.held, self.paused, context),
-            Event::Held => self.set_status(self.activity, true, self.paused, context),
+            Event::Held { .. } => self.set_status(self.activity, true, self.paused, context),
             Event::Resumed => self.set_status(self.activity, false, self.paused, context),
             Event::Paused => self.set_status(self.activity, self.held, true, context),
             Event::Unpaused => self.set_status(self.activity, self.held, false, context),

@@ -3,7 +3,7 @@
 //! This is the one hot encoding, so it is written out here: a typical record is one five-byte store.
 
 use super::{Chunk, DamageKind, DamageReport, Span};
-use crate::{Activity, AgentRef, Event, Identity, Moment, Record, SearchOutcome, StopReason};
+use crate::{Activity, AgentRef, Event, Identity, Moment, Record, StopReason};
 
 mod tag {
     pub const TICK: u8 = 0;
@@ -21,9 +21,10 @@ mod tag {
     pub const PAUSED: u8 = 12;
     pub const UNPAUSED: u8 = 13;
     pub const ENTERED: u8 = 14;
+    pub const NOT_FOUND: u8 = 15;
+    pub const FOUND: u8 = 16;
     // Each of these is the first of a run, one tag for each value of its enum.
-    pub const ACTIVITY: u8 = 16;
-    pub const SEARCHED: u8 = 24;
+    pub const ACTIVITY: u8 = 24;
     pub const STOPPED: u8 = 32;
 }
 
@@ -80,13 +81,10 @@ impl RecordBatch {
             Event::Despawned => self.put(tag::DESPAWNED, agent, []),
             Event::BrainChanged { brain } => self.put(tag::BRAIN_CHANGED, agent, [brain]),
             Event::Marker { node } => self.put(tag::MARKER, agent, [node]),
-            Event::Planned { goal, ref steps } => {
-                self.put(tag::PLANNED, agent, [goal, steps.len() as u32]);
-                steps.iter().for_each(|&step| self.number(step.into()));
-            }
-            Event::Searched(outcome) => self.put(tag::SEARCHED + outcome as u8, agent, []),
+            Event::Planned { goal, steps } => self.put(tag::PLANNED, agent, [goal, steps]),
+            Event::Searched { goal, found } => self.put(tag::NOT_FOUND + u8::from(found), agent, [goal]),
             Event::StopTimedOut { action } => self.put(tag::STOP_TIMED_OUT, agent, [action]),
-            Event::Held => self.put(tag::HELD, agent, []),
+            Event::Held { node } => self.put(tag::HELD, agent, [node]),
             Event::Resumed => self.put(tag::RESUMED, agent, []),
             Event::Paused => self.put(tag::PAUSED, agent, []),
             Event::Unpaused => self.put(tag::UNPAUSED, agent, []),
@@ -222,17 +220,14 @@ impl<'a> Records<'a> {
             tag::DESPAWNED => Event::Despawned,
             tag::BRAIN_CHANGED => Event::BrainChanged { brain: self.index()? },
             tag::MARKER => Event::Marker { node: self.index()? },
-            tag::PLANNED => {
-                let (goal, length) = (self.index()?, self.index()?);
-                Event::Planned { goal, steps: (0..length).map(|_| self.index()).collect::<Option<_>>()? }
-            }
+            tag::PLANNED => Event::Planned { goal: self.index()?, steps: self.index()? },
             tag::STOP_TIMED_OUT => Event::StopTimedOut { action: self.index()? },
-            tag::HELD => Event::Held,
+            tag::NOT_FOUND | tag::FOUND => Event::Searched { goal: self.index()?, found: tag == tag::FOUND },
+            tag::HELD => Event::Held { node: self.index()? },
             tag::RESUMED => Event::Resumed,
             tag::PAUSED => Event::Paused,
             tag::UNPAUSED => Event::Unpaused,
-            tag::ACTIVITY..tag::SEARCHED => Event::Activity(Activity::from_code(tag - tag::ACTIVITY)?),
-            tag::SEARCHED.. => Event::Searched(SearchOutcome::from_code(tag - tag::SEARCHED)?),
+            tag::ACTIVITY.. => Event::Activity(Activity::from_code(tag - tag::ACTIVITY)?),
             _ => return None,
         })
     }

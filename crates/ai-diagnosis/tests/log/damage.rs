@@ -112,9 +112,9 @@ fn nonsense_under_a_right_checksum_never_panics() {
 #[test]
 fn forged_counts_in_a_payload_are_damage() {
     let huge = [0xfd, 255, 255, 255, 255, 255, 255, 255, 127];
-    let long_plan = [8, 0, 0, 0, 255, 255, 255, 255, 15];
+    let long_name = [1, 0, 0, 0, 0, 255, 255, 255, 127];
     for (kind, payload) in
-        [(ChunkKind::Names, huge), (ChunkKind::Roster, huge), (ChunkKind::Decisions, long_plan)]
+        [(ChunkKind::Names, huge), (ChunkKind::Roster, huge), (ChunkKind::Decisions, long_name)]
     {
         let mut writer = LogWriter::new(Vec::new()).unwrap();
         writer.write_chunk(kind, Span::default(), &payload).unwrap();

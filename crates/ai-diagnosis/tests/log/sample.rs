@@ -25,10 +25,10 @@ pub fn records() -> Vec<Record> {
     let mut bob = vec![
         Event::Started { node: 1000, action: 2 },
         Event::Marker { node: 1 },
-        Event::Planned { goal: 3, steps: [4, 500, 4].into() },
-        Event::Searched(SearchOutcome::Budget),
+        Event::Planned { goal: 3, steps: 500 },
+        Event::Searched { goal: 3, found: true },
         Event::StopTimedOut { action: 1 },
-        Event::Held,
+        Event::Held { node: 1 },
         Event::Resumed,
         Event::Paused,
         Event::Unpaused,

@@ -23,7 +23,7 @@ fn play(diagnosis: &mut Diagnosis, agent: AgentRef, story: &str) {
             ("busy", _) => Event::Activity(Activity::Busy),
             ("idle", _) => Event::Activity(Activity::Idle),
             ("excused", _) => Event::Activity(Activity::Excused),
-            ("held", _) => Event::Held,
+            ("held", _) => Event::Held { node: 1 },
             ("resumed", _) => Event::Resumed,
             ("paused", _) => Event::Paused,
             ("unpaused", _) => Event::Unpaused,
