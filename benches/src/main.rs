@@ -1,8 +1,10 @@
 //! Wily's benchmarks. `docs/performance.md` has the method and the figures.
 
+mod crowd;
 mod guard;
 mod harness;
 mod hash;
+mod shapes;
 mod timers;
 mod utility;
 mod writes;
@@ -15,6 +17,8 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "guard-calm", unit: "agent and frame", prepare: guard::calm },
     Entry { name: "guard-busy", unit: "agent and frame", prepare: guard::busy },
     Entry { name: "utility", unit: "decision", prepare: utility::workload },
+    Entry { name: "soldier", unit: "agent and frame", prepare: shapes::soldier },
+    Entry { name: "villager", unit: "agent and frame", prepare: shapes::villager },
 ];
 
 fn main() -> ExitCode {

@@ -23,7 +23,7 @@ pub struct Writes<const KEYS: usize> {
 /// Who gets a write in each frame.
 #[derive(Clone, Copy)]
 pub enum Written {
-    OneInAHundred,
+    OneIn(u32),
     Everyone,
 }
 
@@ -35,7 +35,7 @@ impl<const KEYS: usize> Writes<KEYS> {
             (0..AGENTS as u32).map(write).collect()
         });
         let one_in = match written {
-            Written::OneInAHundred => 100,
+            Written::OneIn(count) => count,
             Written::Everyone => 1,
         };
         let writes_of = |frame| {

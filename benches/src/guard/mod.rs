@@ -2,6 +2,7 @@
 
 mod bonsai;
 mod floor;
+mod wily;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -41,7 +42,7 @@ pub fn calm(length: Length) -> Result<Workload> {
     };
     let targets =
         vec![Target::faster("wily", 25.0, "bonsai"), Target::at_most("wily", 160.0, BYTES_PER_AGENT)];
-    Ok(Workload { runners: runners::<30, 91>(length, Written::OneInAHundred, expected), targets })
+    Ok(Workload { runners: runners::<30, 91>(length, Written::OneIn(100), expected), targets })
 }
 
 /// A write to every agent in every frame, and actions that take 1 to 4 frames.
@@ -71,6 +72,7 @@ fn runners<const SHORTEST: u32, const SPREAD: u32>(
         Runner::new(name, move || run(&writes, expected))
     };
     vec![
+        runner("wily", run::<wily::Wily, SHORTEST, SPREAD>),
         runner("floor", run::<floor::Floor, SHORTEST, SPREAD>),
         runner("bonsai", run::<bonsai::Bonsai, SHORTEST, SPREAD>),
     ]

@@ -4,12 +4,14 @@
 mod floor;
 mod formulas;
 mod scalar;
+mod wily;
 
 use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use crate::crowd::Crowd;
 use crate::harness::{BYTES_PER_AGENT, HeapMark, Length, Runner, Sample, Target, Workload, timed};
 use crate::hash::{Checksum, unit};
 use crate::writes::{AGENTS, Frame, Writes, Written};
@@ -48,6 +50,7 @@ pub fn workload(_: Length) -> Result<Workload> {
         Runner::new(name, move || run(&script))
     };
     let runners = vec![
+        runner("wily", run::<Crowd<KEYS>>),
         #[cfg(target_arch = "x86_64")]
         runner("floor", run::<floor::Floor>),
         runner("scalar", run::<scalar::Scalar>),
