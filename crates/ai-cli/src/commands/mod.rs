@@ -1,9 +1,11 @@
 //! One module for each subcommand, with its `Arguments` and its `run`.
 
+mod check;
 mod completions;
 mod diagnose;
 mod export;
 mod schema;
+mod test;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -17,6 +19,10 @@ pub enum Command {
     Diagnose(diagnose::Arguments),
     /// Print a log's decisions as JSON Lines, for other tools
     Export(export::Arguments),
+    /// Report the errors and warnings in some assets
+    Check(check::Arguments),
+    /// Run a brain against a scripted host
+    Test(test::Arguments),
     /// Print the JSON Schema of an asset, for editors
     Schema,
     /// Print a script that completes wily's arguments in a shell
@@ -28,6 +34,8 @@ impl Command {
         match self {
             Self::Diagnose(arguments) => diagnose::run(arguments, output),
             Self::Export(arguments) => export::run(arguments, output),
+            Self::Check(arguments) => check::run(arguments, output),
+            Self::Test(arguments) => test::run(arguments, output),
             Self::Schema => schema::run(output),
             Self::Completions(arguments) => completions::run(arguments, output),
         }

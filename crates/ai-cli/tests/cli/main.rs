@@ -1,6 +1,8 @@
 //! Runs the `wily` program as a user would. One module for each subcommand.
 
+mod check;
 mod diagnose;
 mod program;
 mod schema;
 mod support;
+mod test;

@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use crate::check::yaml_blocks;
+use crate::support::Folder;
+
+const GUARD: &str = "
+wily: 1
+keys: { health: { type: float, default: 100 } }
+actions: { patrol: {}, flee: { pace: float, gait: { type: enum, values: [walk, run] } } }
+trees:
+  guard: { priority: [{ if: health < 25, do: flee, with: { pace: 0.1, gait: run } }, do: patrol] }
+";
+
+const SCRIPT: &str = "
+assets: ../guard.yaml
+brain: guard
+dt: 0.25
+ticks: 12
+set: [{ tick: 10, keys: { health: 10 } }]
+";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("guard.yaml", GUARD);
+    folder.write(
+        "my tests/good.yaml",
+        format!("{SCRIPT}expect: [0 start patrol, 10 stop patrol, 10 start flee]"),
+    );
+    folder.write(
+        "my tests/bad.yaml",
+        format!("{SCRIPT}expect: [0 start patrol, 9 stop patrol, 10 start flee]"),
+    );
+    folder
+}
+
+#[test]
+fn json_is_the_commands_and_nothing_else() {
+    let run = folder().wily(&["test", "my tests/good.yaml", "--json"]);
+    let commands = [
+        json!({"tick": 0, "command": "start", "action": "patrol"}),
+        json!({"tick": 10, "command": "stop", "action": "patrol", "reason": "takeover"}),
+        json!({"tick": 10, "command": "start", "action": "flee", "with": {"pace": 0.1, "gait": "run"}}),
+    ];
+    assert_eq!((run.status, run.objects(), run.stderr.as_str()), (0, commands.to_vec(), ""));
+}
+
+#[test]
+fn a_failed_expectation_exits_1_with_a_diff() {
+    let run = folder().wily(&["test", "my tests/bad.yaml"]);
+    assert_eq!((run.status, run.stdout.as_str()), (1, "0 start patrol\n10 stop patrol\n10 start flee\n"));
+    assert!(run.stderr.contains(" 0 start patrol\n-9 stop patrol\n+10 stop patrol\n"), "{run:?}");
+}
+
+#[test]
+fn every_script_is_played_and_the_worst_status_wins() {
+    let run = folder().wily(&["test", "guard.yaml", "my tests/bad.yaml", "my tests/good.yaml"]);
+    assert_eq!(run.status, 2);
+    for words in ["an asset, not a script", "FAILED: my tests/bad.yaml", "ok: my tests/good.yaml"] {
+        assert!(run.stderr.contains(words), "{words}: {run:?}");
+    }
+}
+
+#[test]
+fn a_script_saved_as_utf16_with_crlf_plays_the_same() {
+    let folder = folder();
+    let text = format!("\u{feff}{}", SCRIPT.replace('\n', "\r\n"));
+    folder.write("my tests/Saved.YML", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let [saved, clean] =
+        ["my tests/Saved.YML", "my tests/good.yaml"].map(|name| folder.wily(&["test", name]));
+    assert_eq!((saved.status, saved.stdout), (0, clean.stdout));
+}
+
+#[test]
+fn the_manuals_script_passes() {
+    let folder = Folder::new();
+    folder.write("script.yaml", &yaml_blocks("scripts.md")[0]);
+    let run = folder.wily(&["test", "script.yaml"]);
+    assert!(run.status == 0 && run.stderr.contains("as expected"), "{run:?}");
+}

@@ -1,0 +1,164 @@
+//! From a script's document to a [`Script`].
+
+use std::path::Path;
+
+use ai_core::document::{Entry, Fields, Item, Reader};
+use ai_core::{ActionId, BrainId, KeyId, Library, LoadError, Outcome, Source, Value};
+
+use super::timetable::Timetable;
+use super::{MAX_TICKS, Replies, Reply, Script};
+
+const FIELDS: &[&str] =
+    &["assets", "brain", "seed", "dt", "ticks", "host", "stops", "answers", "set", "expect"];
+const OUTCOMES: [(&str, Outcome); 2] = [("success", Outcome::Success), ("failure", Outcome::Failure)];
+
+pub(super) fn script(source: &Source, folder: &Path) -> Result<Script, LoadError> {
+    let mut reader = Reader::new();
+    let script = reader.parse(source).and_then(|root| contents(&mut reader, &root, folder));
+    reader.finish_with(script)
+}
+
+fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
+    if root.get("wily").is_some() && root.get("assets").is_none() {
+        reader.error(root, "this is an asset, not a script; a script names its asset under `assets`");
+        return None;
+    }
+    let fields = reader.fields(root, FIELDS);
+    let seed = fields.get("seed").and_then(|item| reader.integer(item, 0..=u64::MAX)).unwrap_or(0);
+    let dt = reader.required(fields, "dt").and_then(|item| reader.non_negative(item));
+    let ticks = reader.required(fields, "ticks").and_then(|item| reader.integer(item, 0..=MAX_TICKS));
+    let expected = fields.get("expect").map(|item| expected(reader, item));
+    let brain = reader.required(fields, "brain");
+
+    let assets = reader.required(fields, "assets")?;
+    let library = library(reader, assets, folder)?;
+    let brain = brain.and_then(|item| self::brain(reader, &library, item));
+    let results = section(reader, fields, "host", |reader, entry| results(reader, &library, entry));
+    let acknowledgements =
+        section(reader, fields, "stops", |reader, entry| acknowledgements(reader, &library, entry));
+    let answers = section(reader, fields, "answers", |reader, entry| answers(reader, &library, entry));
+    let timetable = fields.get("set").map(|item| Timetable::read(reader, &library, item)).unwrap_or_default();
+    Some(Script {
+        library,
+        brain: brain?,
+        seed,
+        dt: dt?,
+        ticks: ticks?,
+        results,
+        acknowledgements,
+        answers,
+        timetable,
+        expected,
+    })
+}
+
+fn library(reader: &mut Reader, assets: &Item, folder: &Path) -> Option<Library> {
+    let items = assets.as_list().filter(|items| !items.is_empty()).unwrap_or(std::slice::from_ref(assets));
+    let source = |item: &Item| match (item.as_text(), item.as_mapping()) {
+        (Some(path), _) => Source::from_file(folder.join(path)).map_err(|error| reader.include(error)).ok(),
+        (_, Some(_)) => Some(Source::from_item(item)),
+        _ => {
+            reader.expected(item, "the path of an asset, or an asset");
+            None
+        }
+    };
+    let sources: Vec<Source> = items.iter().filter_map(source).collect();
+    if sources.len() < items.len() {
+        return None;
+    }
+    Library::load(&sources).map_err(|error| reader.include(error)).ok()
+}
+
+fn brain(reader: &mut Reader, library: &Library, name: &Item) -> Option<BrainId> {
+    let brain = library.brain(reader.text(name)?);
+    brain.map_err(|_| reader.unknown(name, "brain", library.brains().map(|(_, name)| name))).ok()
+}
+
+fn action(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<ActionId> {
+    let action = library.action(entry.name());
+    action
+        .map_err(|_| reader.unknown(&entry.key, "action", library.actions().map(|action| action.name())))
+        .ok()
+}
+
+pub(super) fn key<'a>(
+    reader: &mut Reader,
+    library: &'a Library,
+    entry: &Entry,
+) -> Option<ai_core::KeyInfo<'a>> {
+    let key = library.key_id(entry.name());
+    library.key_info(
+        key.map_err(|_| reader.unknown(&entry.key, "key", library.keys().map(|key| key.name()))).ok()?,
+    )
+}
+
+fn section<About: Ord, Content>(
+    reader: &mut Reader,
+    fields: Fields,
+    name: &str,
+    read: impl Fn(&mut Reader, &Entry) -> Option<(About, Vec<Reply<Content>>)>,
+) -> Replies<About, Content> {
+    let entries = fields.get(name).map_or(&[][..], |item| reader.entries(item));
+    entries.iter().filter_map(|entry| read(reader, entry)).collect()
+}
+
+fn results(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<(ActionId, Vec<Reply<Outcome>>)> {
+    let replies = replies(reader, &entry.value, &["after", "result"], |reader, fields| {
+        reader.required(fields, "result").and_then(|item| reader.choice(item, "result", &OUTCOMES))
+    });
+    Some((action(reader, library, entry)?, replies))
+}
+
+fn acknowledgements(
+    reader: &mut Reader,
+    library: &Library,
+    entry: &Entry,
+) -> Option<(ActionId, Vec<Reply<()>>)> {
+    let action = action(reader, library, entry)?;
+    if !library.action_info(action)?.stops_slowly() {
+        reader.error(&entry.key, "this action has no `slow_stop`, so its Stops are not acknowledged");
+    }
+    Some((action, replies(reader, &entry.value, &["after"], |_, _| Some(()))))
+}
+
+fn answers(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<(KeyId, Vec<Reply<Value>>)> {
+    let key = key(reader, library, entry)?;
+    if !key.is_asked() {
+        reader.error(
+            &entry.key,
+            "this key has no `ask`, so the host is never asked for it; write it under `set`",
+        );
+    }
+    let replies = replies(reader, &entry.value, &["after", "value"], |reader, fields| {
+        reader.required(fields, "value").and_then(|item| reader.value(item, key.kind(), key.values()))
+    });
+    Some((key.id(), replies))
+}
+
+fn replies<Content>(
+    reader: &mut Reader,
+    list: &Item,
+    known: &[&str],
+    content: impl Fn(&mut Reader, Fields) -> Option<Content>,
+) -> Vec<Reply<Content>> {
+    let items = reader.list(list);
+    let reply = |item| {
+        let fields = reader.fields(item, known);
+        let after =
+            reader.required(fields, "after").and_then(|item| reader.integer(item, 0..=u64::from(u32::MAX)));
+        Some(Reply { content: content(reader, fields)?, after: after? })
+    };
+    items.iter().filter_map(reply).collect()
+}
+
+fn expected(reader: &mut Reader, list: &Item) -> Vec<String> {
+    let items = reader.list(list);
+    let line = |item: &Item| {
+        let words: Vec<&str> = item.as_text().unwrap_or_default().split_whitespace().collect();
+        if !matches!(words[..], [tick, "start" | "update" | "stop", _] if tick.parse::<u64>().is_ok()) {
+            reader.expected(item, "a tick, then `start`, `update` or `stop`, then an action");
+        }
+        words.join(" ")
+    };
+    items.iter().map(line).collect()
+}

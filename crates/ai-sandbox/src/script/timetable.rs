@@ -1,0 +1,90 @@
+//! A script's `set` section: what the host writes, and when.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ai_core::document::{Entry, Item, Reader};
+use ai_core::{
+    AgentId, Candidate, EntityId, KeyId, KeyInfo, Library, Value, ValueType, Vec3, World, WorldError,
+};
+
+use super::read;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Timetable(BTreeMap<u64, Writes>);
+
+/// The writes of one tick. Of two to the same key, only the later is made.
+#[derive(Clone, Debug, Default)]
+struct Writes {
+    position: Option<Vec3>,
+    values: BTreeMap<KeyId, Value>,
+    lists: BTreeMap<KeyId, Vec<Candidate>>,
+}
+
+impl Timetable {
+    pub(super) fn read(reader: &mut Reader, library: &Library, list: &Item) -> Self {
+        let mut ticks: BTreeMap<u64, Writes> = BTreeMap::new();
+        for item in reader.list(list) {
+            let fields = reader.fields(item, &["tick", "keys"]);
+            let tick = reader.required(fields, "tick").and_then(|item| reader.integer(item, 0..=u64::MAX));
+            let writes = ticks.entry(tick.unwrap_or(0)).or_default();
+            let keys = reader.required(fields, "keys").map_or(&[][..], |item| reader.entries(item));
+            keys.iter().for_each(|entry| writes.read(reader, library, entry));
+        }
+        Self(ticks)
+    }
+
+    pub(super) fn apply(&self, tick: u64, world: &mut World, agent: AgentId) -> Result<(), WorldError> {
+        let Some(writes) = self.0.get(&tick) else { return Ok(()) };
+        if let Some(position) = writes.position {
+            world.set_pose(world.entity(agent)?, position, Vec3::X)?;
+        }
+        writes.values.iter().try_for_each(|(&key, &value)| world.set_value(agent, key, value))?;
+        writes.lists.iter().try_for_each(|(&key, candidates)| world.set_list(agent, key, candidates))
+    }
+}
+
+impl Writes {
+    fn read(&mut self, reader: &mut Reader, library: &Library, entry: &Entry) {
+        // A library has a key for `self` only if something reads it, but an agent can always be moved.
+        if entry.name() == "self" {
+            let own_key = library.key_id("self").ok();
+            self.values.retain(|&key, _| Some(key) != own_key);
+            self.position = if entry.value.is_null() { None } else { reader.vec3(&entry.value) };
+            self.values.extend(own_key.filter(|_| entry.value.is_null()).map(|key| (key, Value::Unset)));
+            return;
+        }
+        let Some(key) = read::key(reader, library, entry) else { return };
+        if key.kind() == ValueType::List {
+            self.lists.insert(key.id(), candidates(reader, key, &entry.value));
+        } else if let Some(value) = reader.value(&entry.value, key.kind(), key.values()) {
+            self.values.insert(key.id(), value);
+        }
+    }
+}
+
+/// `[{ entity, position, FIELD... }]`. What is left out but the entity is zero.
+fn candidates(reader: &mut Reader, key: KeyInfo, list: &Item) -> Vec<Candidate> {
+    let known: Vec<&str> =
+        ["entity", "position"].into_iter().chain(key.fields().map(|(name, _)| name)).collect();
+    let mut entities = BTreeSet::new();
+    let items = reader.list(list);
+    let candidate = |item| {
+        let fields = reader.fields(item, &known);
+        let position = fields.get("position").and_then(|item| reader.vec3(item)).unwrap_or_default();
+        let id = reader.required(fields, "entity")?;
+        let entity = EntityId(reader.integer(id, 0..=u64::MAX)?);
+        if !entities.insert(entity) {
+            reader.error(id, "this entity is in the list twice");
+        }
+        let mut candidate = Candidate::new(entity, position);
+        for (stored, (name, kind)) in candidate.fields.iter_mut().zip(key.fields()) {
+            *stored = match fields.get(name).and_then(|item| reader.value(item, kind, &[])) {
+                Some(Value::Float(number)) => number,
+                Some(Value::Bool(true)) => 1.0,
+                _ => 0.0,
+            };
+        }
+        Some(candidate)
+    };
+    items.iter().filter_map(candidate).collect()
+}

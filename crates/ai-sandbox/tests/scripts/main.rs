@@ -1,0 +1,4 @@
+//! The scripted host, and the executor through it.
+
+mod corpus;
+mod host;
