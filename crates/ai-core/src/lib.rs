@@ -26,10 +26,10 @@ pub use value::limits;
 pub use value::{
     ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,
 };
-pub use value::{AgentId, AskId, GroupId, NodeId, Ticket};
+pub use value::{AgentId, AskId, GroupId, NodeId, SightId, Ticket};
 pub use world::{
-    Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, StepStats, World, WorldError,
-    WorldSettings,
+    Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, SightQuery, StepStats, World,
+    WorldError, WorldSettings,
 };
 #[cfg(feature = "debug")]
 pub use world::{JournalEntry, TrapId, TrapSpec};

@@ -137,6 +137,8 @@ settable! {
             full_angle: f64 => f64,
             /// Whether the host is asked if anything is in the way. Default true.
             line_of_sight: bool => bool,
+            /// Seconds for which a sight query stays open. Default 2.
+            timeout: f64 => f64,
             /// Seconds between sensings. Default the profile's.
             every: f64 => f64,
             /// Seconds for which a lost target is remembered. Default the profile's.

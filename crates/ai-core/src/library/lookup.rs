@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Key, KeyType, Library};
 use crate::document::nearest_spelling;
 use crate::model::{self, BrainBody, Model};
-use crate::value::{ActionId, BrainId, KeyId, KeyScope, Value, ValueType};
+use crate::value::{ActionId, BrainId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType};
 
 /// A name that the library does not have, or not with that type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,6 +59,8 @@ pub(super) struct Names {
     keys: Index,
     actions: Index,
     brains: Index,
+    teams: Index,
+    senses: Index,
 }
 
 impl Names {
@@ -70,6 +72,8 @@ impl Names {
         Self {
             keys: index(model.keys.iter().map(|key| (&key.name, key.retired))),
             actions: index(model.actions.iter().map(|action| (&action.name, action.retired))),
+            teams: index(model.senses.teams.iter().map(|team| (&team.name, team.retired))),
+            senses: index(model.senses.profiles.iter().map(|profile| (&profile.name, profile.retired))),
             brains: index(
                 model.brains.iter().map(|brain| (&brain.name, matches!(brain.body, BrainBody::Retired))),
             ),
@@ -105,6 +109,27 @@ impl Library {
     /// The tree, utility set or GOAP domain of that name.
     pub fn brain(&self, name: &str) -> Result<BrainId, LookupError> {
         find(&self.0.names.brains, "brain", name).map(BrainId::from_index)
+    }
+
+    /// The team of that name.
+    pub fn team(&self, name: &str) -> Result<TeamId, LookupError> {
+        find(&self.0.names.teams, "team", name).map(TeamId::from_index)
+    }
+
+    /// The sense profile of that name.
+    pub fn senses(&self, name: &str) -> Result<SensesId, LookupError> {
+        find(&self.0.names.senses, "sense profile", name).map(SensesId::from_index)
+    }
+
+    /// A team's name, or nothing for an id that is not this library's or that a reload has removed.
+    pub fn team_name(&self, id: TeamId) -> &str {
+        self.0.model.senses.teams.get(id.index()).filter(|team| !team.retired).map_or("", |team| &team.name)
+    }
+
+    /// A sense profile's name, or nothing for an id that is not this library's or that a reload has removed.
+    pub fn senses_name(&self, id: SensesId) -> &str {
+        let profile = self.0.model.senses.profiles.get(id.index());
+        profile.filter(|profile| !profile.retired).map_or("", |profile| &profile.name)
     }
 
     /// One of an enum key's values.

@@ -105,11 +105,21 @@ pub(crate) struct Sense {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Organ {
-    Sight { reach: Reach, cone: Cone, line_of_sight: bool },
+    /// `line_of_sight` is how long a query stays open, if the host is asked at all.
+    Sight {
+        reach: Reach,
+        cone: Cone,
+        line_of_sight: Option<Micros>,
+    },
     Proximity(Reach),
-    Team { radius: f32 },
+    Team {
+        radius: f32,
+    },
     Damage,
-    Hearing { radius: f32, threshold: f32 },
+    Hearing {
+        radius: f32,
+        threshold: f32,
+    },
 }
 
 impl Organ {

@@ -14,7 +14,7 @@ pub(super) struct Entity {
     pub position: Vec3,
     /// Of length one.
     pub facing: Vec3,
-    /// The first of the listeners that sense from here.
+    /// The listener that senses from here.
     pub listener: Option<u32>,
     pub team: u8,
     pub is_posed: bool,

@@ -24,7 +24,7 @@ use glam::Vec3;
 
 pub(crate) use bindings::BoundKeys;
 pub(crate) use saved::SavedPerception;
-pub(crate) use sightlines::SightRequest;
+
 pub use view::{PerceivedTarget, SenseKind, SenseShape, SensesView};
 
 use self::entities::{Entities, Entity};
@@ -57,9 +57,8 @@ impl Space {
 struct Listener {
     agent: u32,
     profile: SensesId,
-    /// The slot of the entity that it senses from, and the next listener that does.
+    /// The slot of the entity that it senses from, which has no other listener.
     body: u32,
-    next_on_body: Option<u32>,
     memory: Memory,
     /// In order of target.
     sightlines: Vec<Sightline>,
@@ -73,13 +72,6 @@ struct Listener {
     has_answers: bool,
     /// Something that it knows may have been removed, or may no longer pass its filters.
     needs_review: bool,
-}
-
-fn listeners_on<'a>(
-    body: &Entity,
-    all: &'a Slab<Listener>,
-) -> impl Iterator<Item = (u32, &'a Listener)> + use<'a> {
-    std::iter::successors(body.listener, |&index| all[index].next_on_body).map(|index| (index, &all[index]))
 }
 
 #[derive(Clone, Debug)]
@@ -162,29 +154,36 @@ impl Perception {
         is_change
     }
 
-    pub fn set_visible(&mut self, id: EntityId, is_visible: bool) {
-        let slot = self.entities.find_or_add(id);
-        if self.entities.slots[slot].is_visible != is_visible {
+    /// False if it was known, and was so already.
+    pub fn set_visible(&mut self, id: EntityId, is_visible: bool) -> bool {
+        let is_change = self.entity(id).is_none_or(|entity| entity.is_visible != is_visible);
+        if is_change {
+            let slot = self.entities.find_or_add(id);
             self.entities.edit(slot, |entity| entity.is_visible = is_visible);
         }
+        is_change
     }
 
-    pub fn set_team(&mut self, id: EntityId, team: Option<TeamId>) {
-        let (slot, team) = (self.entities.find_or_add(id), SenseRules::team_index(team));
-        if self.entities.slots[slot].team != team {
+    /// False if it was known, and was on that team already.
+    pub fn set_team(&mut self, id: EntityId, team: Option<TeamId>) -> bool {
+        let team = SenseRules::team_index(team);
+        let is_change = self.entity(id).is_none_or(|entity| entity.team != team);
+        if is_change {
+            let slot = self.entities.find_or_add(id);
             self.entities.edit(slot, |entity| entity.team = team);
-            self.move_listeners(slot, slot);
+            self.move_listener(slot, slot);
             self.mark_changed(slot);
         }
+        is_change
     }
 
-    /// False if it is unknown. Agents that sensed from it keep their senses, and wait for a new pose.
+    /// False if it is unknown. An agent that sensed from it keeps its senses, and waits for a new pose.
     pub fn remove_entity(&mut self, id: EntityId) -> bool {
         let Some(slot) = self.entities.find(id) else { return false };
         self.entities.retire(slot);
         if self.entities.slots[slot].listener.is_some() {
             let successor = self.entities.find_or_add(id);
-            self.move_listeners(slot, successor);
+            self.move_listener(slot, successor);
         }
         self.stimuli.retain(|stimulus| {
             stimulus.source != slot && !matches!(stimulus.spread, Spread::Damage { victim } if victim == slot)
@@ -193,15 +192,13 @@ impl Perception {
         true
     }
 
-    /// Has the listeners on one body review what they know, from a body that may be another.
-    fn move_listeners(&mut self, from: u32, to: u32) {
-        let mut next = self.entities.slots[from].listener.take();
-        self.entities.slots[to].listener = next;
-        while let Some(index) = next {
+    /// Has a body's listener review what it knows, from a body that may be another.
+    fn move_listener(&mut self, from: u32, to: u32) {
+        if let Some(index) = self.entities.slots[from].listener.take() {
+            self.entities.slots[to].listener = Some(index);
             let listener = &mut self.listeners[index];
             (listener.body, listener.needs_review) = (to, true);
             self.schedule.pending.insert(index);
-            next = listener.next_on_body;
         }
     }
 
@@ -235,7 +232,7 @@ impl Perception {
             agent,
             profile,
             body,
-            next_on_body: None,
+
             memory: Memory::new(Vec::new(), &self.rules.profiles[profile.index()]),
             sightlines: Vec::new(),
             sensed_at: None,
@@ -251,8 +248,8 @@ impl Perception {
     /// Enters a listener in everything that is derived from the listeners.
     fn enrol(&mut self, index: u32) {
         self.schedule.make_room(self.listeners.places().len());
-        let listener = &mut self.listeners[index];
-        listener.next_on_body = self.entities.slots[listener.body].listener.replace(index);
+        let listener = &self.listeners[index];
+        self.entities.slots[listener.body].listener = Some(index);
         self.by_agent.insert(listener.agent.into(), index);
         if listener.has_answers || listener.needs_review {
             self.schedule.pending.insert(index);
@@ -272,19 +269,13 @@ impl Perception {
     #[inline]
     pub fn remove_listener(&mut self, agent: u32) {
         let Some(index) = self.by_agent.remove(&agent.into()) else { return };
-        let Listener { body: slot, next_on_body, .. } = self.listeners[index];
-        let body = &mut self.entities.slots[slot];
-        let previous =
-            listeners_on(body, &self.listeners).find(|(_, other)| other.next_on_body == Some(index));
-        match previous {
-            Some((previous, _)) => self.listeners[previous].next_on_body = next_on_body,
-            None => body.listener = next_on_body,
-        }
+        let body = &mut self.entities.slots[self.listeners[index].body];
+        body.listener = None;
         self.listeners.remove(index);
         self.schedule.forget(index);
 
         let is_blank = !body.is_posed && body.is_visible && body.team == SenseRules::NO_TEAM;
-        if is_blank && body.listener.is_none() {
+        if is_blank {
             let id = body.id;
             self.remove_entity(id);
         }
@@ -338,6 +329,10 @@ impl Perception {
             });
         }
         true
+    }
+
+    pub fn focus(&self) -> &[Vec3] {
+        &self.focus
     }
 
     pub fn set_focus(&mut self, points: &[Vec3]) {

@@ -173,12 +173,16 @@ impl Perception {
         for index in 0..saved.listeners.len() as u32 {
             if let Some(listener) = restored.listeners.get(index) {
                 require(restored.listener_of(listener.agent).is_none(), "an agent has two sets of senses")?;
+                require(
+                    restored.entities.slots[listener.body].listener.is_none(),
+                    "an entity has two agents",
+                )?;
                 restored.enrol(index);
             }
         }
 
         restored.questions.last_serial = saved.last_serial;
-        require(saved.last_serial < u64::MAX / 2, "the count of sight queries is impossible")?;
+        require(saved.last_serial < 1 << 55, "the count of sight queries is impossible")?;
         if !restored.has_listeners() {
             restored.release_changed_entities();
             return Ok(restored);
@@ -187,7 +191,7 @@ impl Perception {
         restored.questions.waiting = saved.waiting.iter().map(question).collect();
         for &(ref open, position, deadline) in &saved.open {
             let open = OpenQuestion { question: question(open), target_position: point(position)?, deadline };
-            restored.questions.open.push_back(open);
+            restored.questions.open.push(open);
         }
         let stimuli = saved.stimuli.iter().map(|stimulus| stimulus.restore(&restored.entities));
         restored.stimuli = stimuli.collect::<Result<_, _>>()?;
@@ -314,7 +318,10 @@ impl SavedListener {
         traces.dedup_by_key(|trace| trace.key());
 
         let mut sightlines = Vec::new();
-        if profile.senses.iter().any(|sense| matches!(sense.organ, Organ::Sight { line_of_sight: true, .. }))
+        if profile
+            .senses
+            .iter()
+            .any(|sense| matches!(sense.organ, Organ::Sight { line_of_sight: Some(_), .. }))
         {
             require(
                 self.sightlines.is_sorted_by(|left, right| left.0 < right.0),
@@ -329,7 +336,7 @@ impl SavedListener {
             agent,
             profile: SensesId::from_index(id),
             body,
-            next_on_body: None,
+
             memory: Memory::new(traces, profile),
             sightlines,
             sensed_at,

@@ -8,7 +8,7 @@ use super::grid::{Entry, Grid};
 use super::memory::{Presence, Standpoint, Trace};
 use super::schedule::next_beat;
 use super::sightlines::{self, SIGHT};
-use super::{Listener, Perception, listeners_on, stimuli};
+use super::{Listener, Perception, stimuli};
 use crate::model::{Organ, SenseProfile, SenseRules, includes};
 use crate::value::time::{Micros, NEVER};
 
@@ -133,7 +133,7 @@ impl Perception {
                 hits.take(listener.body);
                 let limit = squared(reach.radius * scale);
                 let can_gain = |position: Vec3| position.distance_squared(body.position) <= limit;
-                if let Organ::Sight { line_of_sight: true, .. } = sense.organ {
+                if let Organ::Sight { line_of_sight: Some(_), .. } = sense.organ {
                     self.questions.screen(
                         (index, &mut listener.sightlines),
                         hits,
@@ -179,14 +179,14 @@ impl Perception {
         reports.clear();
         let allies = hits.iter().map(|hit| &entities.slots[hit.slot()]);
         for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
-            for (teller, listener) in
-                listeners_on(ally, listeners).filter(|(_, ally)| ally.paused_at.is_none())
-            {
-                let told = listener.first_hand(rules).filter(|trace| {
-                    trace.target != own_slot && includes(wanted, entities.slots[trace.target].team)
-                });
-                reports.extend(told.map(|trace| (teller, trace)));
-            }
+            let Some(teller) = ally.listener.filter(|&teller| listeners[teller].paused_at.is_none()) else {
+                continue;
+            };
+            let is_wanted = |trace: &Trace| {
+                trace.target != own_slot && includes(wanted, entities.slots[trace.target].team)
+            };
+            reports
+                .extend(listeners[teller].first_hand(rules).filter(is_wanted).map(|trace| (teller, trace)));
         }
         reports.sort_unstable_by_key(|(teller, trace)| {
             (trace.target, !trace.is_sensed(), std::cmp::Reverse(trace.time), trace.sense, *teller)
@@ -254,7 +254,7 @@ impl Listener {
             Organ::Team { .. } => None,
             Organ::Damage | Organ::Hearing { .. } => (!trace.is_gone()).then_some(trace),
             _ if !trace.is_sensed() => None,
-            Organ::Sight { line_of_sight: true, .. } => {
+            Organ::Sight { line_of_sight: Some(_), .. } => {
                 let sightline = &self.sightlines[sightlines::find(&self.sightlines, trace.target)?];
                 Some(Trace { position: sightline.clear_at?, ..trace })
             }

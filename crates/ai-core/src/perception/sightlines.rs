@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::Perception;
 use super::entities::Entities;
 use super::hits::Hits;
+use crate::model::Organ;
 use crate::value::EntityId;
 use crate::value::time::Micros;
 
@@ -36,11 +37,11 @@ pub(super) struct OpenQuestion {
 }
 
 /// Both queues are in order of serial, and first come is first served. An entry whose sightline no longer
-/// holds its serial is void, and is dropped when it reaches the front.
+/// holds its serial is void.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Questions {
     pub waiting: VecDeque<Question>,
-    pub open: VecDeque<OpenQuestion>,
+    pub open: Vec<OpenQuestion>,
     pub last_serial: u64,
 }
 
@@ -104,8 +105,8 @@ impl Perception {
         self.questions.waiting.len()
     }
 
-    /// Opens the question that has waited longest, for `timeout`. Call it only straight after a step.
-    pub fn next_question(&mut self, timeout: Micros) -> Option<SightRequest> {
+    /// Opens the question that has waited longest. Call it only straight after a step.
+    pub fn next_question(&mut self) -> Option<SightRequest> {
         loop {
             let question = self.questions.waiting.pop_front()?;
             if self.sightline(question).is_none() {
@@ -114,12 +115,10 @@ impl Perception {
             let listener = &self.listeners[question.listener];
             let (viewer, target) =
                 (&self.entities.slots[listener.body], &self.entities.slots[question.target]);
+            let sight = &self.rules.profiles[listener.profile.index()].senses[usize::from(SIGHT)];
+            let Organ::Sight { line_of_sight: Some(timeout), .. } = sight.organ else { continue };
             let deadline = self.now.saturating_add(timeout);
-            self.questions.open.push_back(OpenQuestion {
-                question,
-                target_position: target.position,
-                deadline,
-            });
+            self.questions.open.push(OpenQuestion { question, target_position: target.position, deadline });
             return Some(SightRequest {
                 serial: question.serial,
                 agent: listener.agent,
@@ -131,15 +130,25 @@ impl Perception {
         }
     }
 
+    /// The place of an open question that still matters.
+    fn open_place(&self, serial: u64) -> Option<usize> {
+        let place = self.questions.open.binary_search_by_key(&serial, |open| open.question.serial).ok()?;
+        let Question { listener, target, .. } = self.questions.open[place].question;
+        let sightlines = &self.listeners.get(listener)?.sightlines;
+        let is_current = sightlines[find(sightlines, target)?].question == serial;
+        (is_current && !self.entities.slots[target].is_removed).then_some(place)
+    }
+
+    pub fn is_open(&self, serial: u64) -> bool {
+        self.open_place(serial).is_some()
+    }
+
     /// False, and nothing changes, if the question is not open or no longer matters.
     pub fn answer(&mut self, serial: u64, is_clear: bool) -> bool {
-        let Ok(place) = self.questions.open.binary_search_by_key(&serial, |open| open.question.serial) else {
-            return false;
-        };
+        let Some(place) = self.open_place(serial) else { return false };
         let OpenQuestion { question, target_position, .. } = self.questions.open[place];
-        if self.entities.slots.get(question.target).is_none_or(|target| target.is_removed) {
-            return false;
-        }
+        // The next step sweeps it away.
+        self.questions.open[place].deadline = 0;
         let Some(sightline) = self.sightline(question) else { return false };
         sightline.question = 0;
         let was_clear_at = std::mem::replace(&mut sightline.clear_at, is_clear.then_some(target_position));
@@ -160,15 +169,15 @@ impl Perception {
 
     /// The last answer stands, and the pair is asked about again at its next sensing.
     pub(super) fn expire_questions(&mut self) {
-        let now = self.now;
-        while let Some(&OpenQuestion { question, deadline, .. }) = self.questions.open.front() {
-            match self.sightline(question) {
-                Some(_) if deadline > now => break,
-                Some(sightline) => sightline.question = 0,
-                None => {}
+        let mut open = std::mem::take(&mut self.questions.open);
+        open.retain(|&OpenQuestion { question, deadline, .. }| {
+            let has_expired = deadline <= self.now;
+            if has_expired && let Some(sightline) = self.sightline(question) {
+                sightline.question = 0;
             }
-            self.questions.open.pop_front();
-        }
+            !has_expired
+        });
+        self.questions.open = open;
     }
 }
 

@@ -60,20 +60,17 @@ impl Perception {
 
     fn deliver(&mut self, stimulus: Stimulus, body: u32) {
         let (receiver, source) = (&self.entities.slots[body], &self.entities.slots[stimulus.source]);
-        if body == stimulus.source {
-            return;
-        }
+        let Some(index) = receiver.listener.filter(|_| body != stimulus.source) else { return };
+        let listener = &self.listeners[index];
         let attitudes = self.rules.attitudes(receiver.team);
         let distance = receiver.position.distance(stimulus.position) / self.space.units_per_metre;
-        for (index, listener) in super::listeners_on(receiver, &self.listeners) {
-            for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
-                let Some(strength) = stimulus.received(sense.organ, distance) else { continue };
-                if listener.paused_at.is_none() && includes(sense.detect.teams(attitudes), source.team) {
-                    let moment =
-                        Trace::new(stimulus.source, place, Presence::Fresh, stimulus.position, self.now);
-                    self.deliveries.push(Delivery { listener: index, moment: Trace { strength, ..moment } });
-                    self.schedule.pending.insert(index);
-                }
+
+        for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
+            let Some(strength) = stimulus.received(sense.organ, distance) else { continue };
+            if listener.paused_at.is_none() && includes(sense.detect.teams(attitudes), source.team) {
+                let moment = Trace::new(stimulus.source, place, Presence::Fresh, stimulus.position, self.now);
+                self.deliveries.push(Delivery { listener: index, moment: Trace { strength, ..moment } });
+                self.schedule.pending.insert(index);
             }
         }
     }

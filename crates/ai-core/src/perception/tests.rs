@@ -128,7 +128,7 @@ fn what_is_sensed_equals_a_check_of_every_pair() {
         let size = [3.0, 15.0, 40.0][dice.below(3) as usize];
         let full_angle = [30.0, 120.0, 180.0, 270.0, 360.0][dice.below(5) as usize];
         let reaches = [radius, 4.0].map(|radius| Reach { radius, lose_radius: radius * 1.25 });
-        let sight = Organ::Sight { reach: reaches[0], cone: Cone::new(full_angle), line_of_sight: false };
+        let sight = Organ::Sight { reach: reaches[0], cone: Cone::new(full_angle), line_of_sight: None };
         let detect = Detect { friendly: seed & 1 != 0, neutral: seed & 2 != 0, hostile: true, named: 0 };
         let rules = rules(&[sight, Organ::Proximity(reaches[1])], detect, 0, ACTORS as usize);
         let mut perception =
@@ -197,7 +197,7 @@ const SPACE: Space = Space { up_axis: 1, units_per_metre: 1.0 };
 fn every_sense() -> Arc<SenseRules> {
     let reach = Reach { radius: 14.0, lose_radius: 16.0 };
     let organs = [
-        Organ::Sight { reach, cone: Cone::new(200.0), line_of_sight: true },
+        Organ::Sight { reach, cone: Cone::new(200.0), line_of_sight: Some(3 * TICK) },
         Organ::Proximity(Reach { radius: 6.0, lose_radius: 7.0 }),
         Organ::Team { radius: 20.0 },
         Organ::Damage,
@@ -220,15 +220,15 @@ fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<Strin
             4 => perception.move_positions(|position| position + 0.5),
             5 => perception.settle(&mut writes),
             6..9 => drop(perception.make_noise(id, dice.point(20.0), 1.0, 15.0)),
-            9..11 => drop(perception.deal_damage(id, EntityId((agent / 2).into()), 3.0)),
+            9..11 => drop(perception.deal_damage(id, EntityId(agent.into()), 3.0)),
             11..15 if perception.profile(agent).is_none() => {
-                perception.add_listener(agent, EntityId((agent / 2).into()), SensesId::from_index(0));
+                perception.add_listener(agent, EntityId(agent.into()), SensesId::from_index(0));
             }
             _ => Actor::random(dice, 12.0).place(id, perception),
         }
     }
     perception.step(tick * TICK, &mut writes);
-    let requests: Vec<_> = std::iter::from_fn(|| perception.next_question(3 * TICK)).take(40).collect();
+    let requests: Vec<_> = std::iter::from_fn(|| perception.next_question()).take(40).collect();
     for _ in 0..80 {
         let serial = requests.last().map_or(0, |request| request.serial).saturating_sub(dice.below(150));
         perception.answer(serial, dice.below(3) != 0);
@@ -274,7 +274,7 @@ fn a_damaged_save_is_refused_or_runs_without_a_panic() {
             Ok(mut restored) => {
                 accepted += 1;
                 restored.step(8 * TICK, &mut Writes::default());
-                while restored.next_question(TICK).is_some() {}
+                while restored.next_question().is_some() {}
                 restored.step(30 * TICK, &mut Writes::default());
             }
             Err(_) => refused += 1,

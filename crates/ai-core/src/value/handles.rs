@@ -44,6 +44,26 @@ handle! {
     AskId, 3
 }
 
+/// One request to test a line of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SightId(pub(crate) u64);
+
+impl SightId {
+    const TAG: u64 = 4 << 56;
+
+    /// As one number, which is never zero and never equals an id of another kind.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        Self::TAG | self.0
+    }
+
+    /// The inverse of [`Self::to_bits`]. `None` if the number is not an id of this kind.
+    #[inline]
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        if bits >> 56 == Self::TAG >> 56 { Some(Self(bits ^ Self::TAG)) } else { None }
+    }
+}
+
 impl AgentId {
     /// A small number for indexing the host's own arrays. It is used again after a despawn.
     #[inline]

@@ -66,3 +66,6 @@ pub const MAX_PERCEIVED: usize = 1024;
 
 /// Metres in a sense's radius.
 pub const MAX_SENSE_RADIUS: f32 = 1e9;
+
+/// Focus points in a world.
+pub const MAX_FOCUS_POINTS: usize = 1024;

@@ -9,7 +9,7 @@ pub(crate) mod time;
 mod types;
 
 pub(crate) use handles::MAX_SLOTS;
-pub use handles::{AgentId, AskId, GroupId, Ticket};
+pub use handles::{AgentId, AskId, GroupId, SightId, Ticket};
 pub use ids::{ActionId, BrainId, EntityId, KeyId, NodeId, SensesId, TeamId};
 pub(crate) use ids::{BeliefId, CooldownId, DomainId, VariableId};
 pub use types::{Candidate, KeyScope, Value, ValueType};

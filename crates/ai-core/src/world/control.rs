@@ -28,6 +28,7 @@ impl World {
         self.agents[slot].freeze(cause, frozen, self.time);
         self.schedule.set_timer(slot, &self.agents[slot]);
         self.schedule.next_step.insert_if(slot, !frozen);
+        self.freeze_senses(slot);
     }
 
     /// Lets the agent go if a trap holds it.

@@ -13,6 +13,8 @@ pub enum WorldError {
     UnknownAgent(AgentId),
     #[error("entity {} already has an agent, {agent}", entity.0)]
     EntityInUse { entity: EntityId, agent: AgentId },
+    #[error("entity {} has no pose in this world; call `set_pose` first", .0.0)]
+    UnknownEntity(EntityId),
     #[error("group {} has never had a member or a key written", .0.0)]
     UnknownGroup(GroupId),
     #[error("the library has no {what} with id {index}; a reload may have removed it")]

@@ -3,7 +3,10 @@
 use glam::Vec3;
 
 use super::{Budget, Outcome, Owner, World, WorldError};
-use crate::value::{ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, Ticket, Value};
+use crate::value::{
+    ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, SensesId, SightId, TeamId,
+    Ticket, Value,
+};
 
 /// One call that changes a world. Each variant stands for the method of [`World`] with that name, and
 /// applying a world's inputs in order to a copy of it gives the same world.
@@ -89,6 +92,39 @@ pub enum Input {
     ShiftOrigin {
         offset: Vec3,
     },
+    SetTeam {
+        entity: EntityId,
+        team: Option<TeamId>,
+    },
+    SetVisible {
+        entity: EntityId,
+        visible: bool,
+    },
+    RemoveEntity {
+        entity: EntityId,
+    },
+    SetSenses {
+        agent: AgentId,
+        profile: Option<SensesId>,
+    },
+    MakeNoise {
+        source: EntityId,
+        position: Vec3,
+        loudness: f32,
+        range: f32,
+    },
+    ReportDamage {
+        source: EntityId,
+        victim: EntityId,
+        amount: f32,
+    },
+    AnswerSight {
+        query: SightId,
+        is_clear: bool,
+    },
+    SetFocus {
+        points: Box<[Vec3]>,
+    },
     #[cfg(feature = "debug")]
     SetTrap(Box<super::TrapSpec>),
     #[cfg(feature = "debug")]
@@ -134,6 +170,16 @@ impl World {
             Input::SetBudget(ref budget) => self.set_budget(**budget)?,
             Input::SetPose { entity, position, facing } => self.set_pose(entity, position, facing)?,
             Input::ShiftOrigin { offset } => self.shift_origin(offset)?,
+            Input::SetTeam { entity, team } => self.set_team(entity, team)?,
+            Input::SetVisible { entity, visible } => self.set_visible(entity, visible),
+            Input::RemoveEntity { entity } => self.remove_entity(entity)?,
+            Input::SetSenses { agent, profile } => self.set_senses(agent, profile)?,
+            Input::MakeNoise { source, position, loudness, range } => {
+                self.make_noise(source, position, loudness, range)?
+            }
+            Input::ReportDamage { source, victim, amount } => self.report_damage(source, victim, amount)?,
+            Input::AnswerSight { query, is_clear } => _ = self.answer_sight(query, is_clear),
+            Input::SetFocus { ref points } => self.set_focus(points)?,
             #[cfg(feature = "debug")]
             Input::SetTrap(ref spec) => _ = self.set_trap((**spec).clone())?,
             #[cfg(feature = "debug")]

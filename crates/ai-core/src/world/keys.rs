@@ -256,7 +256,7 @@ impl World {
         self.write(self.holder_for(slot, self.library.0.model.keys[key.index()].scope), key, value)
     }
 
-    fn write(&mut self, holder: Holder, key: KeyId, value: Value) -> bool {
+    pub(super) fn write(&mut self, holder: Holder, key: KeyId, value: Value) -> bool {
         let place = self.library.0.layout.place(key);
         let cells = &cell::encode(value)[..cell::width(place.kind)];
         match (place.kind, holder) {

@@ -45,6 +45,9 @@ impl World {
             self.agents[slot].extra().name = Some(name.into());
         }
         self.install(slot, brain);
+        if let Some((position, _)) = self.pose(entity) {
+            self.write_own_position(entity, position.into());
+        }
         let id = self.agents.id(slot);
         self.journal.event(id, Event::Spawned { brain, entity });
         Ok(id)
@@ -57,6 +60,9 @@ impl World {
         self.remove_brains(slot, StopReason::Despawned);
         self.move_to_group(slot, None);
         self.schedule.forget(slot);
+        if let Some(perception) = &mut self.perception {
+            perception.remove_listener(slot);
+        }
         self.agents.vacate(slot);
         self.journal.event(agent, Event::Despawned);
         Ok(())

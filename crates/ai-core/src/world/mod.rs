@@ -10,11 +10,13 @@ mod journal;
 mod keys;
 mod lifecycle;
 mod lists;
+mod origin;
 mod poses;
 mod queries;
 mod reports;
 mod schedule;
 mod searches;
+mod senses;
 mod settings;
 mod step;
 mod timers;
@@ -30,6 +32,7 @@ pub use journal::JournalEntry;
 pub use keys::Owner;
 pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};
+pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
 #[cfg(feature = "debug")]
@@ -42,6 +45,7 @@ use self::schedule::Schedule;
 use self::searches::Searches;
 use crate::executor::{Batch, Board, Commands, Outbox, Shared, Trap};
 use crate::library::Library;
+use crate::perception::Perception;
 use crate::value::time::{Micros, seconds};
 
 /// Agents, their keys, and the clock.
@@ -59,6 +63,8 @@ pub struct World {
     schedule: Schedule,
     searches: Searches,
     queries: OpenQueries,
+    /// Absent until the host first speaks of an entity or of senses.
+    perception: Option<Box<Perception>>,
     /// Holds the commands that the host has not yet taken.
     outbox: Outbox,
     batch: Batch,
@@ -83,6 +89,7 @@ impl World {
             schedule: Schedule::default(),
             searches: Searches::new(&settings.budget),
             queries: OpenQueries::new(&settings.budget),
+            perception: None,
             outbox: Outbox::default(),
             batch: Batch::default(),
             traps: Vec::new(),

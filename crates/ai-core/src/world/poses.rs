@@ -1,121 +1,110 @@
-//! Where things are.
+//! The host's entities: where they are, whose side they are on, and whether they can be seen.
 
 use glam::Vec3;
 
 use super::{Input, World, WorldError};
-use crate::executor::write_own;
-use crate::library::{Mode, OpKind, Program, Slot};
-use crate::value::{Candidate, EntityId, KeyId, Value, ValueType, cell};
+use crate::value::{EntityId, TeamId, Value};
+
+/// The position, and the facing at length one.
+#[inline]
+fn checked_pose(entity: EntityId, position: Vec3, facing: Vec3) -> Result<(Vec3, Vec3), WorldError> {
+    let refuse = |what: &str, expected, given| {
+        WorldError::out_of_range(format!("the {what} of entity {}", entity.0), expected, given)
+    };
+    if !position.is_finite() {
+        return Err(refuse("position", "finite", position));
+    }
+    // The square of a very long or very short facing is out of range until it is scaled.
+    let is_moderate = (1e-20..1e20).contains(&facing.length_squared());
+    let scaled = if is_moderate { facing } else { facing / facing.abs().max_element() };
+    let unit =
+        scaled.try_normalize().ok_or_else(|| refuse("facing", "finite and longer than zero", facing))?;
+    // Adding zero turns -0 into 0, so that poses which compare equal are equal in every bit.
+    Ok((position + 0.0, unit + 0.0))
+}
 
 impl World {
-    /// Says where an entity is and which way it faces. For an agent, the position is its `self`.
+    /// Says where an entity is and which way it faces, at any length but zero. An agent senses from its
+    /// entity's pose, and the position is its `self`.
+    #[inline]
     pub fn set_pose(
         &mut self,
         entity: impl Into<EntityId>,
         position: impl Into<Vec3>,
         facing: impl Into<Vec3>,
     ) -> Result<(), WorldError> {
-        let (entity, position, facing) = (entity.into(), position.into(), facing.into());
-        if !position.is_finite() {
-            return Err(WorldError::out_of_range("a position", "finite", position));
-        }
-        self.journal.input(|| Input::SetPose { entity, position, facing });
-        if let Some(key) = self.library.0.model.own_position
-            && let Some(slot) = self.agents.with_entity(entity)
-        {
-            self.write_as(slot, key, Value::Vec3(position));
+        let (entity, facing) = (entity.into(), facing.into());
+        let (position, unit) = checked_pose(entity, position.into(), facing)?;
+        let has_moved = self.perception_mut().set_pose(entity, position, unit);
+        if self.write_own_position(entity, position.into()) || has_moved {
+            self.journal.input(|| Input::SetPose { entity, position, facing });
         }
         Ok(())
     }
 
-    /// Adds `offset` to every position that the world holds, for a host that has moved its origin.
-    /// Directions stay as they are. Nothing is decided anew, but a running action that tracks a position
-    /// gets an Update.
-    pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), WorldError> {
-        let offset = offset.into();
-        if !offset.is_finite() {
-            return Err(WorldError::out_of_range("an origin shift", "finite", offset));
+    /// Writes many poses, each an entity, a position and a facing. If any would be refused, none is written.
+    pub fn set_poses<Entity: Into<EntityId>, Point: Into<Vec3>>(
+        &mut self,
+        poses: impl IntoIterator<Item = (Entity, Point, Point), IntoIter: Clone>,
+    ) -> Result<(), WorldError> {
+        let mut poses = poses.into_iter();
+        for (entity, position, facing) in poses.clone() {
+            checked_pose(entity.into(), position.into(), facing.into())?;
         }
-        self.journal.input(|| Input::ShiftOrigin { offset });
-        self.shift_keys(|position| (position + offset).clamp(Vec3::MIN, Vec3::MAX));
+        poses.try_for_each(|(entity, position, facing)| self.set_pose(entity, position, facing))
+    }
+
+    /// An entity's position, and its facing at length one.
+    pub fn pose(&self, entity: impl Into<EntityId>) -> Option<(Vec3, Vec3)> {
+        self.perception.as_ref()?.pose(entity.into())
+    }
+
+    /// Returns whether it was a change.
+    #[inline]
+    pub(super) fn write_own_position(&mut self, entity: EntityId, position: Value) -> bool {
+        let Some(key) = self.library.0.model.own_position else { return false };
+        self.agents.with_entity(entity).is_some_and(|slot| self.write_as(slot, key, position))
+    }
+
+    /// Puts an entity on a team, or with `None` on no team.
+    pub fn set_team(
+        &mut self,
+        entity: impl Into<EntityId>,
+        team: impl Into<Option<TeamId>>,
+    ) -> Result<(), WorldError> {
+        let (entity, team) = (entity.into(), team.into());
+        if let Some(team) = team.filter(|&team| self.library.team_name(team).is_empty()) {
+            return Err(WorldError::UnknownId { what: "team", index: team.index() });
+        }
+        if self.perception_mut().set_team(entity, team) {
+            self.journal.input(|| Input::SetTeam { entity, team });
+        }
         Ok(())
     }
 
-    fn shift_keys(&mut self, moved: impl Fn(Vec3) -> Vec3) {
-        let library = self.library.clone();
-        let (layout, keys) = (&library.0.layout, &library.0.model.keys);
-        let is_position = |key: &KeyId| {
-            keys[key.index()].declared.kind == ValueType::Vec3 && !keys[key.index()].declared.is_direction
-        };
-        let positions: Vec<KeyId> = (0..keys.len()).map(KeyId::from_index).filter(is_position).collect();
-        let shift = |value: Value| value.as_vec3().map_or(value, |position| Value::Vec3(moved(position)));
-        let shifted = |cells: &[cell::Cell]| cell::encode(shift(cell::decode(ValueType::Vec3, cells)));
-        let shift_lists = |lists: &mut Vec<Vec<Candidate>>| {
-            lists.iter_mut().flatten().for_each(|candidate| candidate.position = moved(candidate.position));
-        };
+    /// The team that an entity is on.
+    pub fn team(&self, entity: impl Into<EntityId>) -> Option<TeamId> {
+        self.perception.as_ref()?.team(entity.into())
+    }
 
-        let groups = self.shared.groups.values_mut().map(|group| &mut group.board);
-        for board in groups.chain([&mut self.shared.world]) {
-            for place in positions.iter().map(|key| layout.place(*key)) {
-                let cells = shifted(&board.cells[place.cells()]);
-                board.cells[place.cells()].copy_from_slice(&cells);
-            }
-            shift_lists(&mut board.lists);
-        }
-        for slot in self.agents.live().collect::<Vec<u32>>() {
-            let (agent, row) = self.agents.parts(slot);
-            for key in &positions {
-                if let Some(stored) = row.get_mut(layout.place(*key).cells()) {
-                    write_own(agent, library.0.program(agent.brain), *key, stored, &shifted(stored));
-                }
-            }
-            let (agent, page) = self.agents.with_page(slot);
-            let suspended = agent.extra.as_mut().and_then(|extra| {
-                shift_lists(&mut extra.lists);
-                extra.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
-            });
-            for (brain, block, root) in
-                suspended.into_iter().chain([(agent.brain, agent.block, agent.cursor)])
-            {
-                let (program, block) = (library.0.program(brain), &mut page.blocks[block as usize..]);
-                for stored in stored_positions(&library.0.model, program, root, block) {
-                    stored.set(block, shift(stored.get(block)));
-                }
-            }
-            self.schedule.next_step.insert(slot);
+    /// Hides an entity from sight, and from no other sense, or shows it again.
+    pub fn set_visible(&mut self, entity: impl Into<EntityId>, visible: bool) {
+        let entity = entity.into();
+        if self.perception_mut().set_visible(entity, visible) {
+            self.journal.input(|| Input::SetVisible { entity, visible });
         }
     }
-}
 
-/// The slots of a block that remember a position which has not changed in the host's eyes: those that
-/// `replan_on` compares, and the arguments of running actions that do not track them.
-fn stored_positions(
-    model: &crate::model::Model,
-    program: &Program,
-    root: crate::library::Cursor,
-    block: &[u8],
-) -> Vec<Slot<Value>> {
-    let mut slots = Vec::new();
-    for domain in program.domains() {
-        for (place, watched) in domain.replan_on.iter().enumerate() {
-            if matches!(watched.expr, crate::expr::Expr::Key(key) if !model.keys[key.index()].declared.is_direction)
-            {
-                slots.push(domain.planned_with.at(place));
-            }
+    /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle.
+    ///
+    /// Its agent, if it has one, stays; and despawning an agent does not remove its entity.
+    pub fn remove_entity(&mut self, entity: impl Into<EntityId>) -> Result<(), WorldError> {
+        let entity = entity.into();
+        if !self.perception.as_mut().is_some_and(|perception| perception.remove_entity(entity)) {
+            return Err(WorldError::UnknownEntity(entity));
         }
+        self.journal.input(|| Input::RemoveEntity { entity });
+        self.write_own_position(entity, Value::Unset);
+        Ok(())
     }
-    for (index, lane) in program.lanes.iter().enumerate() {
-        let cursor = if index == 0 { root } else { lane.cursor.get(block) };
-        if let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &program.op(cursor.op).kind)
-            && !leaf.track
-        {
-            let parameters = model.actions[leaf.action.index()].parameters.iter().enumerate();
-            slots.extend(
-                parameters
-                    .filter(|(_, (_, declared))| !declared.is_direction)
-                    .map(|(place, _)| lane.sent.at(place)),
-            );
-        }
-    }
-    slots
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Budget, Input, World, WorldError};
+use super::{Budget, Input, SightQuery, World, WorldError};
 use crate::executor::{Agent, AskState};
 use crate::value::{AgentId, AskId, KeyId, Value};
 
@@ -22,6 +22,7 @@ pub struct KeyQuery {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queries {
     keys: Vec<KeyQuery>,
+    pub(super) sight: Vec<SightQuery>,
 }
 
 impl Queries {
@@ -35,13 +36,19 @@ impl Queries {
         &self.keys
     }
 
+    /// The lines of sight.
+    pub fn sight(&self) -> &[SightQuery] {
+        &self.sight
+    }
+
     /// Whether it holds no query of any kind.
     pub fn is_empty(&self) -> bool {
-        self.keys.is_empty()
+        self.keys.is_empty() && self.sight.is_empty()
     }
 
     fn clear(&mut self) {
         self.keys.clear();
+        self.sight.clear();
     }
 }
 
@@ -84,6 +91,9 @@ impl World {
     /// One that has closed in the meantime is left out.
     pub fn take_queries(&mut self, queries: &mut Queries) {
         self.drop_closed_queries();
+        if let Some(perception) = &self.perception {
+            self.queries.issued.sight.retain(|query| perception.is_open(query.id.0));
+        }
         queries.clear();
         std::mem::swap(queries, &mut self.queries.issued);
     }

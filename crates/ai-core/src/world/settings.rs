@@ -49,6 +49,8 @@ pub struct Budget {
     pub work_per_search: u64,
     /// How many asked keys it queries. The default is 256.
     pub key_queries: u32,
+    /// How many lines of sight it queries. The default is 256.
+    pub sight_queries: u32,
 }
 
 impl Budget {
@@ -59,6 +61,7 @@ impl Budget {
         search_work: u64::MAX,
         work_per_search: 200_000_000,
         key_queries: u32::MAX,
+        sight_queries: u32::MAX,
     };
 
     fn validate(&self) -> Result<(), WorldError> {
@@ -68,6 +71,7 @@ impl Budget {
             ("the budget's `search_work`", self.search_work),
             ("the budget's `work_per_search`", self.work_per_search),
             ("the budget's `key_queries`", u64::from(self.key_queries)),
+            ("the budget's `sight_queries`", u64::from(self.sight_queries)),
         ];
         let zero = caps.into_iter().find(|(_, cap)| *cap == 0);
         zero.map_or(Ok(()), |(what, _)| Err(WorldError::out_of_range(what, "at least 1", 0)))
@@ -76,7 +80,13 @@ impl Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { search_work: 100_000, work_per_search: 2_000_000, key_queries: 256, ..Self::UNLIMITED }
+        Self {
+            search_work: 100_000,
+            work_per_search: 2_000_000,
+            key_queries: 256,
+            sight_queries: 256,
+            ..Self::UNLIMITED
+        }
     }
 }
 

@@ -71,6 +71,7 @@ impl World {
         (self.time, self.steps, self.stats) = (self.time + dt, self.steps + 1, StepStats::default());
         self.searches.refill(&self.settings.budget);
         self.queries.refill(&self.settings.budget);
+        self.step_senses();
         self.schedule.begin_step(self.time, self.settings.budget.agents);
         self.run_rounds(Round::Step, previous_time);
         Ok(())
@@ -80,16 +81,18 @@ impl World {
     /// time passing. Nothing is aborted until the next step.
     pub fn settle(&mut self) {
         self.journal.input(|| Input::Settle);
+        self.with_perception(|perception, keys| perception.settle(keys));
         self.schedule.begin_settle();
         self.run_rounds(Round::Settle, 0);
     }
 
     /// What the last step did.
     pub fn stats(&self) -> StepStats {
+        let sightlines = self.perception.as_ref().map_or(0, |perception| perception.waiting_questions());
         StepStats {
             agents_waiting: self.schedule.backlog as u64,
             searches_waiting: self.searches.len() as u64,
-            queries_waiting: self.queries.waiting() as u64,
+            queries_waiting: (self.queries.waiting() + sightlines) as u64,
             ..self.stats
         }
     }
@@ -107,6 +110,7 @@ impl World {
             self.run_round(Round::Resume, previous_time);
         }
         self.issue_key_queries();
+        self.freeze_senses_of_held_agents();
     }
 
     /// Agents that only read what is shared think first, all from the same picture of it. Those that can

@@ -112,7 +112,7 @@ impl Checker {
     }
 
     fn sight(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        let own = ["radius", "lose_radius", "full_angle", "line_of_sight", "every"];
+        let own = ["radius", "lose_radius", "full_angle", "line_of_sight", "timeout", "every"];
         self.sense(entry, defaults, &own, |checker, fields| {
             let full_angle = fields.get("full_angle").and_then(|item| {
                 let degrees = checker.reader.positive(item)?;
@@ -122,10 +122,11 @@ impl Checker {
                 Some(degrees as f32)
             });
             let line_of_sight = fields.get("line_of_sight").and_then(|item| checker.reader.boolean(item));
+            let timeout = fields.get("timeout").and_then(|item| checker.reader.positive(item));
             Organ::Sight {
                 reach: checker.reach(fields),
                 cone: Cone::new(full_angle.unwrap_or(120.0)),
-                line_of_sight: line_of_sight.unwrap_or(true),
+                line_of_sight: line_of_sight.unwrap_or(true).then_some(micros(timeout.unwrap_or(2.0))),
             }
         })
     }

@@ -1,0 +1,227 @@
+//! Giving agents senses, telling them of noises and damage, and running perception in a step.
+
+use glam::Vec3;
+
+use super::keys::Holder;
+use super::{Input, World, WorldError};
+use crate::executor::{DEBUG, Flags};
+use crate::expr::Scope;
+use crate::perception::{BoundKeys, Perception, SensesView, Space};
+use crate::value::limits::MAX_FOCUS_POINTS;
+use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
+
+/// A request to test whether anything blocks a line of sight. Reply with [`World::answer_sight`], now or
+/// some frames later.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SightQuery {
+    /// What to answer.
+    pub id: SightId,
+    /// Who is looking.
+    pub agent: AgentId,
+    /// That agent's entity.
+    pub viewer: EntityId,
+    /// What it is looking at.
+    pub target: EntityId,
+    /// The viewer's position.
+    pub from: Vec3,
+    /// The target's position.
+    pub to: Vec3,
+}
+
+fn check_amount(what: &str, amount: f32) -> Result<(), WorldError> {
+    let is_valid = (0.0..=f32::MAX).contains(&amount);
+    is_valid.then_some(()).ok_or_else(|| WorldError::out_of_range(what, "finite, and zero or more", amount))
+}
+
+fn check_point(what: &str, point: Vec3) -> Result<(), WorldError> {
+    point.is_finite().then_some(()).ok_or_else(|| WorldError::out_of_range(what, "finite", point))
+}
+
+impl World {
+    /// Gives an agent a profile of senses, or with `None` takes its senses away. It first senses in the next
+    /// step. A change of profile empties its memory, and the keys that the old profile bound.
+    pub fn set_senses(
+        &mut self,
+        agent: AgentId,
+        profile: impl Into<Option<SensesId>>,
+    ) -> Result<(), WorldError> {
+        let (slot, profile) = (self.agents.find(agent)?, profile.into());
+        if let Some(profile) = profile.filter(|&profile| self.library.senses_name(profile).is_empty()) {
+            return Err(WorldError::UnknownId { what: "sense profile", index: profile.index() });
+        }
+        if self.perception.as_ref().and_then(|perception| perception.profile(slot)) == profile {
+            return Ok(());
+        }
+        self.journal.input(|| Input::SetSenses { agent, profile });
+        self.with_perception(|perception, keys| {
+            perception.release_keys(slot, keys);
+            perception.remove_listener(slot);
+        });
+        if let Some(profile) = profile {
+            let entity = self.agents.entities[slot as usize];
+            self.perception_mut().add_listener(slot, entity, profile);
+            self.freeze_senses(slot);
+        }
+        Ok(())
+    }
+
+    /// An agent's senses and what they have found, or `None` if it has none.
+    pub fn senses(&self, agent: AgentId) -> Result<Option<SensesView<'_>>, WorldError> {
+        let slot = self.agents.find(agent)?;
+        Ok(self.perception.as_ref().and_then(|perception| perception.view(slot)))
+    }
+
+    /// Makes a noise, which is heard in the next step. It fades in a straight line from `loudness` at
+    /// `position` to zero at `range` metres. Those who hear it take `source` to be at `position`.
+    pub fn make_noise(
+        &mut self,
+        source: impl Into<EntityId>,
+        position: impl Into<Vec3>,
+        loudness: f32,
+        range: f32,
+    ) -> Result<(), WorldError> {
+        let (source, position) = (source.into(), position.into());
+        check_point("a noise's position", position)?;
+        check_amount("a noise's loudness", loudness)?;
+        check_amount("a noise's range", range)?;
+        let perception = self.perception.as_mut();
+        if !perception
+            .is_some_and(|perception| perception.make_noise(source, position, loudness + 0.0, range))
+        {
+            return Err(WorldError::UnknownEntity(source));
+        }
+        self.journal.input(|| Input::MakeNoise { source, position, loudness, range });
+        Ok(())
+    }
+
+    /// Tells `victim`, in the next step, that `source` hurt it from where `source` now stands. A victim that
+    /// has no `damage` sense feels nothing.
+    pub fn report_damage(
+        &mut self,
+        source: impl Into<EntityId>,
+        victim: impl Into<EntityId>,
+        amount: f32,
+    ) -> Result<(), WorldError> {
+        let (source, victim) = (source.into(), victim.into());
+        check_amount("an amount of damage", amount)?;
+        if !self
+            .perception
+            .as_mut()
+            .is_some_and(|perception| perception.deal_damage(source, victim, amount + 0.0))
+        {
+            return Err(WorldError::UnknownEntity(source));
+        }
+        self.journal.input(|| Input::ReportDamage { source, victim, amount });
+        Ok(())
+    }
+
+    /// Says whether a line of sight is clear. The agent's keys follow in the next step or settle.
+    ///
+    /// Returns whether the query was still open. Answering one that has expired, or whose target is no longer
+    /// in the agent's cone or in the world, does nothing.
+    pub fn answer_sight(&mut self, query: SightId, is_clear: bool) -> bool {
+        let was_open =
+            self.perception.as_mut().is_some_and(|perception| perception.answer(query.0, is_clear));
+        if was_open {
+            self.journal.input(|| Input::AnswerSight { query, is_clear });
+        }
+        was_open
+    }
+
+    /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured.
+    /// With none, nobody is far.
+    pub fn set_focus(&mut self, points: &[Vec3]) -> Result<(), WorldError> {
+        if points.len() > MAX_FOCUS_POINTS {
+            return Err(WorldError::TooMany { what: "focus points", limit: MAX_FOCUS_POINTS });
+        }
+        points.iter().try_for_each(|&point| check_point("a focus point", point))?;
+        if self.perception.as_ref().map_or(&[][..], |perception| perception.focus()) != points {
+            self.journal.input(|| Input::SetFocus { points: points.into() });
+            self.perception_mut().set_focus(points);
+        }
+        Ok(())
+    }
+
+    pub(super) fn space(&self) -> Space {
+        Space { up_axis: self.settings.up_axis as usize, units_per_metre: self.settings.units_per_metre }
+    }
+
+    /// A world that is never told of an entity has no perception at all.
+    #[inline]
+    pub(super) fn perception_mut(&mut self) -> &mut Perception {
+        let (rules, space) = (&self.library.0.model.senses, self.space());
+        self.perception.get_or_insert_with(|| Box::new(Perception::new(rules.clone(), space)))
+    }
+
+    /// Lends out perception and the agents' keys together.
+    #[inline]
+    pub(super) fn with_perception(&mut self, act: impl FnOnce(&mut Perception, &mut AgentKeys<'_>)) {
+        if let Some(mut perception) = self.perception.take() {
+            act(&mut perception, &mut AgentKeys(self));
+            self.perception = Some(perception);
+        }
+    }
+
+    /// Comes before any agent thinks, so that each sees in this step what it sensed in it.
+    #[inline]
+    pub(super) fn step_senses(&mut self) {
+        let now = self.time;
+        self.with_perception(|perception, keys| perception.step(now, keys));
+        let Some(perception) = self.perception.as_mut().filter(|it| it.waiting_questions() > 0) else {
+            return;
+        };
+        let issued = &mut self.queries.issued.sight;
+        // So that a host which never takes them does not let them pile up.
+        issued.retain(|query| perception.is_open(query.id.0));
+        let requests = std::iter::from_fn(|| perception.next_question());
+        for request in requests.take(self.settings.budget.sight_queries as usize) {
+            issued.push(SightQuery {
+                id: SightId(request.serial),
+                agent: self.agents.id(request.agent),
+                viewer: request.viewer,
+                target: request.target,
+                from: request.from,
+                to: request.to,
+            });
+            self.stats.queries += 1;
+        }
+    }
+
+    /// An agent's senses stand still while its clock does.
+    pub(super) fn freeze_senses(&mut self, slot: u32) {
+        if let Some(perception) = &mut self.perception {
+            perception.set_paused(slot, self.agents[slot].flags.intersects(Flags::FROZEN));
+        }
+    }
+
+    #[inline]
+    pub(super) fn freeze_senses_of_held_agents(&mut self) {
+        if let Some(perception) = self.perception.as_mut().filter(|_| DEBUG && !self.traps.is_empty()) {
+            let held = self.agents.live().filter(|&slot| self.agents[slot].flags.contains(Flags::HELD));
+            held.for_each(|slot| perception.set_paused(slot, true));
+        }
+    }
+}
+
+/// The keys that senses write. All are of `agent` scope.
+pub(super) struct AgentKeys<'a>(pub &'a mut World);
+
+impl BoundKeys for AgentKeys<'_> {
+    fn value(&self, agent: u32, key: KeyId) -> Value {
+        self.0.blackboard(agent).value(key)
+    }
+
+    fn list(&self, agent: u32, key: KeyId) -> &[Candidate] {
+        self.0.list(self.0.agents.id(agent), key).unwrap_or_default()
+    }
+
+    #[inline]
+    fn write(&mut self, agent: u32, key: KeyId, value: Value) {
+        self.0.write(Holder::Agent(agent), key, value);
+    }
+
+    fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]) {
+        self.0.write_list(Holder::Agent(agent), key, candidates);
+    }
+}
