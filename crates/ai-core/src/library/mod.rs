@@ -7,7 +7,7 @@ mod program;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use key::{Key, KeyType, KeyValue};
 pub(crate) use layout::{Layout, Place};
@@ -38,6 +38,8 @@ pub(crate) struct Compiled {
     pub scores_in_batches: bool,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
+    /// By brain, worked out when first needed.
+    paths: Vec<OnceLock<Paths>>,
     names: lookup::Names,
     sources: Vec<Source>,
     warnings: Vec<Diagnostic>,
@@ -47,6 +49,10 @@ impl Compiled {
     #[inline(always)]
     pub(crate) fn program(&self, brain: BrainId) -> &Program {
         &self.programs[brain.index()]
+    }
+
+    pub(crate) fn paths(&self, brain: BrainId) -> &Paths {
+        self.paths[brain.index()].get_or_init(|| Paths::of(&self.model, brain))
     }
 }
 
@@ -99,6 +105,7 @@ impl Library {
                 .flat_map(|program| &program.ops)
                 .any(|op| op.links.scored_by != NO_OP),
             writes_shared: programs.iter().any(|program| program.writes_shared),
+            paths: programs.iter().map(|_| OnceLock::new()).collect(),
             names: lookup::Names::of(&model),
             sources: sources.to_vec(),
             model,

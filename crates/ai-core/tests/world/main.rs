@@ -2,3 +2,4 @@
 #![cfg(feature = "yaml")]
 
 mod first_steps;
+mod paths;

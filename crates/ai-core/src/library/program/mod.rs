@@ -5,6 +5,7 @@ mod link;
 mod lower;
 mod lower_planners;
 mod op;
+mod paths;
 mod reads;
 mod slot;
 mod watch;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use cursor::{Cursor, Mode};
 pub(crate) use op::*;
+pub(crate) use paths::{Paths, Step};
 pub(crate) use slot::Slot;
 pub(crate) use watch::{FactsTest, Mask, Readers};
 
