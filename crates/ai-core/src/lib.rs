@@ -3,6 +3,7 @@
 pub mod asset;
 mod check;
 pub mod document;
+mod driver;
 mod executor;
 mod expr;
 mod library;
@@ -15,6 +16,7 @@ mod world;
 
 pub use check::Handles;
 pub use document::{Diagnostic, LoadError, Severity, Source};
+pub use driver::{Action, Call, CallbackError, Context, Driver, DriverError, Ending, Progress};
 #[cfg(feature = "debug")]
 pub use executor::{Activity, Event};
 pub use executor::{Command, CommandIter, CommandKind, Commands, StopReason};

@@ -1,0 +1,109 @@
+//! The closures that tell agents about the game: beliefs, sensors and answers.
+
+use super::frame::Frame;
+use super::performers::entry;
+use super::{CallbackError, Context, DriverError};
+use crate::{AgentId, Key, KeyId, KeyQuery, Value};
+
+type Belief<Host> = Box<dyn FnMut(&Context<'_, Host>) -> bool + Send>;
+type Sense<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Result<(), CallbackError> + Send>;
+type Answer<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Value + Send>;
+
+pub(super) struct Sensor<Host> {
+    /// Microseconds. Zero is every frame.
+    pub interval: u64,
+    pub sense: Sense<Host>,
+}
+
+impl<Host> Sensor<Host> {
+    /// Whether one of the agent's turns lies in `from..=to`, `from` itself excepted.
+    fn is_due(&self, agent: AgentId, from: u64, to: u64) -> bool {
+        // Multiples of the golden ratio spread any number of agents evenly over the interval.
+        let fraction = (agent.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let offset = (u128::from(fraction) * u128::from(self.interval)) >> 64;
+        let turns = |time: u64| (u128::from(time) + offset).checked_div(u128::from(self.interval));
+        self.interval == 0 || turns(from) != turns(to)
+    }
+}
+
+pub(super) struct Observers<Host> {
+    pub beliefs: Vec<(Key<bool>, Belief<Host>)>,
+    pub sensors: Vec<Sensor<Host>>,
+    /// By key.
+    answers: Vec<Option<Answer<Host>>>,
+    /// By index, the agent that the sensors last ran for there.
+    met: Vec<Option<AgentId>>,
+    /// A copy of the world's list, which callbacks may change.
+    roll: Vec<AgentId>,
+}
+
+impl<Host> Observers<Host> {
+    pub fn new() -> Self {
+        Self {
+            beliefs: Vec::new(),
+            sensors: Vec::new(),
+            answers: Vec::new(),
+            met: Vec::new(),
+            roll: Vec::new(),
+        }
+    }
+
+    pub fn register_answer(&mut self, key: KeyId, answer: Answer<Host>) {
+        *entry(&mut self.answers, key.index()) = Some(answer);
+    }
+
+    pub fn answers(&self, key: KeyId) -> bool {
+        self.answers.get(key.index()).is_some_and(Option::is_some)
+    }
+
+    /// Runs the sensors that fall due in the coming step, and then every belief.
+    pub fn observe(&mut self, frame: &mut Frame<'_, Host>) {
+        if self.beliefs.is_empty() && self.sensors.is_empty() {
+            return;
+        }
+        let from = frame.world.time_micros();
+        let to = from.saturating_add(super::micros(frame.dt));
+        let mut roll = std::mem::take(&mut self.roll);
+        roll.extend(frame.world.agents());
+        for agent in roll.drain(..) {
+            let is_new = entry(&mut self.met, agent.index()).replace(agent) != Some(agent);
+            for (number, sensor) in self.sensors.iter_mut().enumerate() {
+                if (is_new || sensor.is_due(agent, from, to))
+                    && let Some(mut context) = frame.context_of(agent)
+                    && let Err(error) = (sensor.sense)(&mut context)
+                {
+                    frame.fail(|_| DriverError::Callback {
+                        callback: format!("sensor {number}"),
+                        agent,
+                        error,
+                    });
+                }
+            }
+            self.refresh_beliefs(frame, agent);
+        }
+        self.roll = roll;
+    }
+
+    pub fn refresh_beliefs(&mut self, frame: &mut Frame<'_, Host>, agent: AgentId) {
+        for (key, belief) in &mut self.beliefs {
+            let Some(context) = frame.context_of(agent) else { return };
+            let holds = belief(&context);
+            let written = frame.world.set(agent, *key, holds);
+            frame.note(written);
+        }
+    }
+
+    pub fn answer(&mut self, frame: &mut Frame<'_, Host>, query: &KeyQuery) {
+        let Some(answer) = self.answers.get_mut(query.key.index()).and_then(Option::as_mut) else {
+            return frame.fail(|world| {
+                let key = world.library().key_info(query.key).map_or("", |key| key.name());
+                DriverError::NoAnswer { key: key.into() }
+            });
+        };
+        if let Some(mut context) = frame.context_of(query.agent) {
+            let value = answer(&mut context);
+            let answered = frame.world.answer(query.id, value);
+            frame.note(answered);
+        }
+    }
+}

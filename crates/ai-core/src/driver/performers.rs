@@ -1,0 +1,209 @@
+//! Each agent's action values, and the runs that they are in.
+
+use super::frame::Frame;
+use super::{Action, Call, CallbackError, Context, DriverError, Ending, Progress};
+use crate::{ActionId, ActionInfo, AgentId, EntityId, Outcome, StopReason, Ticket, Value};
+
+pub(super) type Factory<Host> = Box<dyn FnMut() -> Box<dyn Action<Host>> + Send>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    Idle,
+    Running(Ticket),
+    WindingDown(Ticket),
+}
+
+struct Instance<Host> {
+    action: Box<dyn Action<Host>>,
+    call: Call,
+    phase: Phase,
+}
+
+struct Performer<Host> {
+    agent: AgentId,
+    /// Kept for the Stops that follow a despawn, when the world no longer knows it.
+    entity: EntityId,
+    instances: Vec<Instance<Host>>,
+}
+
+pub(super) struct Performers<Host> {
+    /// By action.
+    factories: Vec<Option<Factory<Host>>>,
+    pub fallback: Option<Factory<Host>>,
+    /// By the agent's index.
+    agents: Vec<Option<Performer<Host>>>,
+}
+
+/// The place for `index` in a sparse table, which grows to hold it.
+pub(super) fn entry<T>(table: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
+    if table.len() <= index {
+        table.resize_with(index + 1, || None);
+    }
+    &mut table[index]
+}
+
+impl<Host> Performers<Host> {
+    pub fn new() -> Self {
+        Self { factories: Vec::new(), fallback: None, agents: Vec::new() }
+    }
+
+    pub fn register(&mut self, action: ActionId, factory: Factory<Host>) {
+        *entry(&mut self.factories, action.index()) = Some(factory);
+    }
+
+    pub fn handles(&self, action: ActionId) -> bool {
+        self.fallback.is_some() || self.factories.get(action.index()).is_some_and(Option::is_some)
+    }
+
+    /// Returns whether the action has ended already.
+    pub fn start(
+        &mut self,
+        frame: &mut Frame<'_, Host>,
+        agent: AgentId,
+        ticket: Ticket,
+        action: ActionId,
+        arguments: &[Value],
+    ) -> bool {
+        // Despawned since the Start was issued: its Stop will find nothing to stop.
+        let Ok(entity) = frame.world.entity(agent) else { return false };
+        let Some(instance) = self.vacant_instance(agent, entity, action) else {
+            frame.fail(|world| DriverError::NoHandler { action: world.library().action_name(action).into() });
+            return frame.world.finish(ticket, Outcome::Failure);
+        };
+        if let Phase::WindingDown(abandoned) = std::mem::replace(&mut instance.phase, Phase::Idle) {
+            frame.world.acknowledge_stop(abandoned);
+        }
+        arguments.clone_into(&mut instance.call.arguments);
+        instance.call.elapsed = 0.0;
+        let mut context = frame.context(agent, entity);
+        if !instance.action.can_perform(&context, &instance.call) {
+            // Had it been stopped slowly already, this acknowledges that.
+            frame.world.finish(ticket, Outcome::Failure);
+            return true;
+        }
+        instance.phase = Phase::Running(ticket);
+        let progress = instance.action.start(&mut context, &instance.call);
+        instance.report(frame, agent, entity, ticket, progress)
+    }
+
+    fn vacant_instance(
+        &mut self,
+        agent: AgentId,
+        entity: EntityId,
+        action: ActionId,
+    ) -> Option<&mut Instance<Host>> {
+        let place = entry(&mut self.agents, agent.index());
+        place.take_if(|performer| performer.agent != agent);
+        let instances =
+            &mut place.get_or_insert(Performer { agent, entity, instances: Vec::new() }).instances;
+        let is_vacant =
+            |each: &Instance<Host>| each.call.action == action && !matches!(each.phase, Phase::Running(_));
+        if let Some(vacant) = instances.iter().position(is_vacant) {
+            return instances.get_mut(vacant);
+        }
+        let own = self.factories.get_mut(action.index()).and_then(Option::as_mut);
+        let call = Call { action, arguments: Vec::new(), elapsed: 0.0 };
+        instances.push(Instance { action: own.or(self.fallback.as_mut())?(), call, phase: Phase::Idle });
+        instances.last_mut()
+    }
+
+    fn running(&mut self, agent: AgentId, ticket: Ticket) -> Option<(EntityId, &mut Instance<Host>)> {
+        let performer = self.agents.get_mut(agent.index())?.as_mut()?;
+        let instance = performer.instances.iter_mut().find(|each| each.phase == Phase::Running(ticket))?;
+        Some((performer.entity, instance))
+    }
+
+    pub fn update(&mut self, agent: AgentId, ticket: Ticket, arguments: &[Value]) {
+        if let Some((_, instance)) = self.running(agent, ticket) {
+            arguments.clone_into(&mut instance.call.arguments);
+        }
+    }
+
+    /// Returns whether a slow stop was acknowledged at once.
+    pub fn stop(
+        &mut self,
+        frame: &mut Frame<'_, Host>,
+        agent: AgentId,
+        ticket: Ticket,
+        reason: StopReason,
+    ) -> bool {
+        let Some((entity, instance)) = self.running(agent, ticket) else {
+            return frame.world.acknowledge_stop(ticket);
+        };
+        let mut context = frame.context(agent, entity);
+        instance.action.stop(&mut context, &instance.call, Ending::Stopped(reason));
+        let info = context.world.library().action_info(instance.call.action);
+        if !(info.is_some_and(ActionInfo::stops_slowly) && context.world.contains(agent)) {
+            instance.phase = Phase::Idle;
+            return false;
+        }
+        (instance.phase, instance.call.elapsed) = (Phase::WindingDown(ticket), 0.0);
+        instance.wind_down(&mut context, ticket)
+    }
+
+    /// Gives each run its frame, and drops what despawned agents have left behind.
+    pub fn tick(&mut self, frame: &mut Frame<'_, Host>) {
+        for place in &mut self.agents {
+            let Some(Performer { agent, entity, instances }) = place else { continue };
+            for instance in instances.iter_mut().filter(|each| each.phase != Phase::Idle) {
+                if frame.world.contains(*agent) {
+                    instance.tick(frame, *agent, *entity);
+                }
+            }
+            let awaits_stop = |each: &Instance<Host>| matches!(each.phase, Phase::Running(_));
+            if !frame.world.contains(*agent) && !instances.iter().any(awaits_stop) {
+                *place = None;
+            }
+        }
+    }
+}
+
+impl<Host> Instance<Host> {
+    fn tick(&mut self, frame: &mut Frame<'_, Host>, agent: AgentId, entity: EntityId) {
+        // To the microsecond, as the world counts: ten frames of 0.1 s make exactly one second.
+        self.call.elapsed = ((self.call.elapsed + frame.dt) * 1e6).round() / 1e6;
+        let mut context = frame.context(agent, entity);
+        match self.phase {
+            Phase::Idle => {}
+            Phase::WindingDown(ticket) => _ = self.wind_down(&mut context, ticket),
+            Phase::Running(ticket) => {
+                let progress = match self.action.can_perform(&context, &self.call) {
+                    true => self.action.tick(&mut context, &self.call),
+                    false => Ok(Progress::Failure),
+                };
+                self.report(frame, agent, entity, ticket, progress);
+            }
+        }
+    }
+
+    fn wind_down(&mut self, context: &mut Context<'_, Host>, ticket: Ticket) -> bool {
+        if !self.action.wind_down(context, &self.call) {
+            return false;
+        }
+        self.phase = Phase::Idle;
+        context.world.acknowledge_stop(ticket)
+    }
+
+    /// Returns whether the run is over.
+    fn report(
+        &mut self,
+        frame: &mut Frame<'_, Host>,
+        agent: AgentId,
+        entity: EntityId,
+        ticket: Ticket,
+        progress: Result<Progress, CallbackError>,
+    ) -> bool {
+        let progress = progress.unwrap_or_else(|error| {
+            frame.fail(|world| {
+                let callback = format!("the action `{}`", world.library().action_name(self.call.action));
+                DriverError::Callback { callback, agent, error }
+            });
+            Progress::Failure
+        });
+        let Some(outcome) = progress.outcome() else { return false };
+        self.phase = Phase::Idle;
+        self.action.stop(&mut frame.context(agent, entity), &self.call, Ending::Finished(outcome));
+        frame.world.finish(ticket, outcome);
+        true
+    }
+}

@@ -1,0 +1,285 @@
+//! The driver, over a host that writes down every call.
+
+use ai_core::{
+    Action, AgentId, Call, CallbackError, Context, Driver, DriverError, Ending, Library, Progress, World,
+    WorldSettings,
+};
+
+const ASSET: &str = "
+wily: 1
+keys:
+  scared: bool
+  lit: bool
+  pace: float
+  clear: { type: bool, ask: { max_age: 1 } }
+actions: { work: {}, flee: {}, strike: {}, walk: { pace: float }, climb: { slow_stop: 1 } }
+trees:
+  worker: { priority: [{ while: scared, do: flee }, { do: work }] }
+  walker: { do: walk, with: { pace: pace }, track: true }
+  juggler: { parallel: [{ do: work }, { do: work }] }
+  climber: { priority: [{ while: scared, do: flee }, { do: climb }] }
+  scout: { priority: [{ while: clear, do: flee }, { do: work }] }
+  hasty: { sequence: [{ do: strike }, { do: strike }, { do: work }] }
+goap:
+  reader:
+    goals: { read: { want: [scared] } }
+    actions:
+      strike: { gives: [lit] }
+      work: { needs: [lit], gives: [scared] }
+";
+
+#[derive(Default)]
+struct Game {
+    calls: Vec<String>,
+    is_blocked: bool,
+    is_lit: bool,
+    /// Seconds that an action takes, and that a wind-down does. `None` is for ever.
+    duration: Option<f64>,
+    wind_down: Option<f64>,
+}
+
+#[derive(Default)]
+struct Logged {
+    runs: u32,
+}
+
+fn note(context: &mut Context<'_, Game>, call: &Call, what: impl std::fmt::Display) {
+    let action = context.world.library().action_name(call.action());
+    context.host.calls.push(format!("{} {action} {what}", context.entity.0));
+}
+
+impl Action<Game> for Logged {
+    fn can_perform(&self, context: &Context<'_, Game>, _: &Call) -> bool {
+        !context.host.is_blocked
+    }
+
+    fn start(&mut self, context: &mut Context<'_, Game>, call: &Call) -> Result<Progress, CallbackError> {
+        self.runs += 1;
+        note(context, call, format!("start {}", self.runs));
+        let is_instant = context.world.library().action_name(call.action()) == "strike";
+        context.host.is_lit |= is_instant;
+        Ok(Progress::success_if(is_instant))
+    }
+
+    fn tick(&mut self, context: &mut Context<'_, Game>, call: &Call) -> Result<Progress, CallbackError> {
+        if let Ok(pace) = call.argument::<f32>(0) {
+            note(context, call, format!("at {pace}"));
+        }
+        Ok(Progress::success_if(context.host.duration.is_some_and(|time| call.elapsed() >= time)))
+    }
+
+    fn stop(&mut self, context: &mut Context<'_, Game>, call: &Call, ending: Ending) {
+        note(context, call, format!("{ending:?}"));
+    }
+
+    fn wind_down(&mut self, context: &mut Context<'_, Game>, call: &Call) -> bool {
+        context.host.wind_down.is_some_and(|time| call.elapsed() >= time)
+    }
+}
+
+struct Rig {
+    library: Library,
+    world: World,
+    driver: Driver<Game>,
+    game: Game,
+    agent: AgentId,
+}
+
+impl Rig {
+    fn bare(brain: &str) -> Self {
+        let library = Library::from_yaml(ASSET).unwrap();
+        let mut world = World::new(library.clone(), WorldSettings::default()).unwrap();
+        let agent = world.spawn(library.brain(brain).unwrap(), 1).unwrap();
+        Self { library, world, driver: Driver::new(), game: Game::default(), agent }
+    }
+
+    fn new(brain: &str) -> Self {
+        let mut rig = Self::bare(brain);
+        rig.driver.other_actions(Logged::default);
+        rig
+    }
+
+    fn spawn(&mut self, entity: u64) {
+        self.world.spawn(self.library.brain("worker").unwrap(), entity).unwrap();
+    }
+
+    fn scare(&mut self) {
+        self.world.set(self.agent, self.library.key::<bool>("scared").unwrap(), true).unwrap();
+    }
+
+    fn update(&mut self) -> Result<(), DriverError> {
+        self.driver.update(&mut self.world, &mut self.game, 0.1)
+    }
+
+    /// The calls made in that many frames.
+    fn run(&mut self, frames: usize) -> Vec<String> {
+        (0..frames).for_each(|_| self.update().unwrap());
+        std::mem::take(&mut self.game.calls)
+    }
+}
+
+const NOTHING: [&str; 0] = [];
+
+#[test]
+fn an_action_is_ticked_until_it_succeeds_and_keeps_its_state_for_the_next_run() {
+    let mut rig = Rig::new("worker");
+    rig.game.duration = Some(1.0);
+    assert_eq!(rig.run(10), ["1 work start 1"]);
+    rig.spawn(2);
+    assert_eq!(rig.run(1), ["1 work Finished(Success)", "1 work start 2", "2 work start 1"]);
+}
+
+#[test]
+fn a_stop_comes_before_the_start_that_replaces_it() {
+    let mut rig = Rig::new("worker");
+    rig.run(1);
+    rig.scare();
+    assert_eq!(rig.run(5), ["1 work Stopped(Takeover)", "1 flee start 1"]);
+}
+
+#[test]
+fn an_action_that_cannot_be_performed_fails_and_is_stopped_only_if_it_started() {
+    let mut rig = Rig::new("worker");
+    rig.run(1);
+    rig.game.is_blocked = true;
+    assert_eq!(rig.run(20), ["1 work Finished(Failure)"]);
+    rig.game.is_blocked = false;
+    assert_eq!(rig.run(100), ["1 work start 2"]);
+}
+
+#[test]
+fn tracked_arguments_reach_the_running_action() {
+    let mut rig = Rig::new("walker");
+    assert_eq!(rig.run(2), ["1 walk start 1", "1 walk at 0"]);
+    rig.world.set(rig.agent, rig.library.key::<f32>("pace").unwrap(), 3.0).unwrap();
+    assert_eq!(rig.run(2), ["1 walk at 0", "1 walk at 3"]);
+}
+
+#[test]
+fn two_runs_of_one_action_at_once_have_separate_state() {
+    assert_eq!(Rig::new("juggler").run(3), ["1 work start 1", "1 work start 1"]);
+}
+
+#[test]
+fn instant_actions_follow_each_other_in_one_frame() {
+    let calls = Rig::new("hasty").run(1);
+    assert_eq!((calls.len(), calls[4].as_str()), (5, "1 work start 1"));
+}
+
+#[test]
+fn a_despawn_stops_the_action_and_the_newcomer_in_its_slot_inherits_nothing() {
+    let mut rig = Rig::new("worker");
+    rig.run(1);
+    rig.world.despawn(rig.agent).unwrap();
+    rig.spawn(2);
+    assert_eq!(rig.run(2), ["1 work Stopped(Despawned)", "2 work start 1"]);
+}
+
+#[test]
+fn an_action_may_despawn_an_agent_that_has_not_been_ticked_yet() {
+    let mut rig = Rig::new("walker");
+    rig.spawn(2);
+    rig.game.duration = Some(0.1);
+    rig.driver.action_fn(rig.library.action("walk").unwrap(), |context, _| {
+        context.world.agent_of(2).map(|victim| context.world.despawn(victim)).transpose()?;
+        Ok(Progress::Running)
+    });
+    assert_eq!(rig.run(3), ["2 work start 1", "2 work Stopped(Despawned)"]);
+}
+
+#[test]
+fn a_successor_waits_for_the_wind_down_or_else_the_time_out() {
+    for (wind_down, frames) in [(Some(0.0), 0), (Some(0.3), 3), (None, 10)] {
+        let mut rig = Rig::new("climber");
+        rig.game.wind_down = wind_down;
+        rig.run(1);
+        rig.scare();
+        let frames_of_calls: Vec<Vec<String>> = (0..15).map(|_| rig.run(1)).collect();
+        assert_eq!(frames_of_calls.concat(), ["1 climb Stopped(Takeover)", "1 flee start 1"]);
+        assert_eq!(frames_of_calls.iter().rposition(|calls| !calls.is_empty()), Some(frames));
+    }
+}
+
+#[test]
+fn a_belief_shows_the_effect_of_an_instant_action_to_the_next_step_of_a_plan() {
+    let mut rig = Rig::new("reader");
+    rig.driver.belief(rig.library.key("lit").unwrap(), |context| context.host.is_lit);
+    assert_eq!(rig.run(1), ["1 strike start 1", "1 strike Finished(Success)", "1 work start 1"]);
+}
+
+#[test]
+fn an_asked_key_is_answered_in_the_frame_that_asks_and_only_when_it_is_too_old() {
+    let mut rig = Rig::new("scout");
+    rig.driver.answer(rig.library.key_id("clear").unwrap(), |context| {
+        context.host.calls.push("asked".into());
+        true
+    });
+    assert_eq!(rig.run(1), ["asked", "1 flee start 1"]);
+    assert_eq!(rig.run(8), NOTHING);
+    assert_eq!(rig.run(4), ["asked"]);
+}
+
+#[test]
+fn a_sensor_runs_at_once_and_then_on_its_interval_with_agents_taking_turns() {
+    let mut rig = Rig::new("worker");
+    (2..=100).for_each(|entity| rig.spawn(entity));
+    let sense = |context: &mut Context<'_, Game>| {
+        context.host.calls.push(format!("sensed {}", context.entity.0));
+        Ok(())
+    };
+    rig.driver.sensor(1.0, sense).unwrap();
+    assert_eq!(rig.run(1).iter().filter(|call| call.starts_with("sensed")).count(), 100);
+
+    let frames: Vec<Vec<String>> = (0..30).map(|_| rig.run(1)).collect();
+    assert!(frames.iter().all(|calls| (8..=12).contains(&calls.len())));
+    assert_eq!(frames.concat().iter().filter(|call| *call == "sensed 7").count(), 3);
+
+    rig.driver.update(&mut rig.world, &mut rig.game, 60.0).unwrap();
+    assert_eq!(rig.run(0).len(), 100, "intervals missed in one long frame fire once");
+}
+
+#[test]
+fn an_action_with_no_handler_is_an_error_that_names_it_and_the_others_go_on() {
+    let mut rig = Rig::bare("walker");
+    rig.spawn(2);
+    rig.driver.action(rig.library.action("work").unwrap(), Logged::default);
+    assert!(rig.driver.check(&rig.library).unwrap_err().to_string().contains("`flee`"));
+    assert!(rig.update().unwrap_err().to_string().starts_with("nothing performs the action `walk`"));
+    assert_eq!(rig.game.calls, ["2 work start 1"]);
+    assert_eq!(rig.world.running_actions(rig.agent).unwrap(), []);
+}
+
+#[test]
+fn an_asked_key_with_no_closure_is_an_error_that_names_it() {
+    let mut rig = Rig::new("scout");
+    for error in [rig.driver.check(&rig.library), rig.update()] {
+        assert!(error.unwrap_err().to_string().starts_with("nothing answers the asked key `clear`"));
+    }
+}
+
+#[test]
+fn an_error_in_a_callback_fails_the_action_and_is_returned() {
+    let mut rig = Rig::bare("walker");
+    rig.driver.action_fn(rig.library.action("walk").unwrap(), |_, call| {
+        Ok(Progress::success_if(call.argument::<bool>(0)?))
+    });
+    rig.run(1);
+    assert_eq!(
+        rig.update().unwrap_err().to_string(),
+        format!(
+            "the action `walk` failed for agent {}: it has no parameter of type bool in place 0",
+            rig.agent
+        )
+    );
+}
+
+#[test]
+fn a_bad_time_is_refused_before_anything_is_ticked() {
+    let mut rig = Rig::new("walker");
+    rig.run(1);
+    for seconds in [-1.0, f64::NAN, f64::INFINITY] {
+        assert!(rig.driver.update(&mut rig.world, &mut rig.game, seconds).is_err());
+        assert!(rig.driver.sensor(seconds, |_| Ok(())).is_err());
+    }
+    assert_eq!((rig.run(0).len(), rig.world.steps()), (0, 1));
+}
