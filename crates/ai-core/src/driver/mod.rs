@@ -15,7 +15,9 @@ use self::action::TickOnly;
 use self::frame::Frame;
 use self::observers::{Observers, Sensor};
 use self::performers::Performers;
-use crate::{ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, Value, World, WorldError};
+use crate::{
+    ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, SightQuery, Value, World, WorldError,
+};
 
 /// How often one frame settles. What is left of a longer chain of instant actions waits for the next frame.
 const MAX_SETTLES: usize = 64;
@@ -144,6 +146,15 @@ impl<Host> Driver<Host> {
         self
     }
 
+    /// Answers sight queries with a closure, in the frame that asks: true if nothing is in the way.
+    pub fn line_of_sight(
+        &mut self,
+        is_clear: impl FnMut(&mut Host, &SightQuery) -> bool + Send + 'static,
+    ) -> &mut Self {
+        self.observers.line_of_sight = Some(Box::new(is_clear));
+        self
+    }
+
     /// Finds at start-up what [`update`](Self::update) would find only when an agent got there.
     ///
     /// # Errors
@@ -207,6 +218,9 @@ impl<Host> Driver<Host> {
         frame.world.take_queries(&mut self.queries);
         for query in self.queries.keys() {
             self.observers.answer(frame, query);
+        }
+        for query in self.queries.sight() {
+            self.observers.answer_sight(frame, query);
         }
         !self.queries.is_empty()
     }

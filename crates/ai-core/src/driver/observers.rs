@@ -3,11 +3,12 @@
 use super::frame::Frame;
 use super::performers::entry;
 use super::{CallbackError, Context, DriverError};
-use crate::{AgentId, Key, KeyId, KeyQuery, Value};
+use crate::{AgentId, Key, KeyId, KeyQuery, SightQuery, Value};
 
 type Belief<Host> = Box<dyn FnMut(&Context<'_, Host>) -> bool + Send>;
 type Sense<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Result<(), CallbackError> + Send>;
 type Answer<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Value + Send>;
+type LineOfSight<Host> = Box<dyn FnMut(&mut Host, &SightQuery) -> bool + Send>;
 
 pub(super) struct Sensor<Host> {
     /// Microseconds. Zero is every frame.
@@ -16,7 +17,7 @@ pub(super) struct Sensor<Host> {
 }
 
 impl<Host> Sensor<Host> {
-    /// Whether one of the agent's turns lies in `from..=to`, `from` itself excepted.
+    /// Whether one of the agent's turns falls after `from`, and no later than `to`.
     fn is_due(&self, agent: AgentId, from: u64, to: u64) -> bool {
         // Multiples of the golden ratio spread any number of agents evenly over the interval.
         let fraction = (agent.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -29,6 +30,7 @@ impl<Host> Sensor<Host> {
 pub(super) struct Observers<Host> {
     pub beliefs: Vec<(Key<bool>, Belief<Host>)>,
     pub sensors: Vec<Sensor<Host>>,
+    pub line_of_sight: Option<LineOfSight<Host>>,
     /// By key.
     answers: Vec<Option<Answer<Host>>>,
     /// By index, the agent that the sensors last ran for there.
@@ -42,6 +44,7 @@ impl<Host> Observers<Host> {
         Self {
             beliefs: Vec::new(),
             sensors: Vec::new(),
+            line_of_sight: None,
             answers: Vec::new(),
             met: Vec::new(),
             roll: Vec::new(),
@@ -90,6 +93,13 @@ impl<Host> Observers<Host> {
             let holds = belief(&context);
             let written = frame.world.set(agent, *key, holds);
             frame.note(written);
+        }
+    }
+
+    pub fn answer_sight(&mut self, frame: &mut Frame<'_, Host>, query: &SightQuery) {
+        match &mut self.line_of_sight {
+            Some(is_clear) => _ = frame.world.answer_sight(query.id, is_clear(frame.host, query)),
+            None => frame.fail(|_| DriverError::NoLineOfSight),
         }
     }
 

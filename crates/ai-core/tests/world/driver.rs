@@ -1,8 +1,8 @@
 //! The driver, over a host that writes down every call.
 
 use ai_core::{
-    Action, AgentId, Call, CallbackError, Context, Driver, DriverError, Ending, Library, Progress, World,
-    WorldSettings,
+    Action, AgentId, Call, CallbackError, Context, Driver, DriverError, Ending, Library, Progress, Vec3,
+    World, WorldSettings,
 };
 
 const ASSET: &str = "
@@ -13,6 +13,7 @@ keys:
   pace: float
   clear: { type: bool, ask: { max_age: 1 } }
 actions: { work: {}, flee: {}, strike: {}, walk: { pace: float }, climb: { slow_stop: 1 } }
+senses: { eyes: { sight: { radius: 10 }, bind: { anyone: { visible: scared } } } }
 trees:
   worker: { priority: [{ while: scared, do: flee }, { do: work }] }
   walker: { do: walk, with: { pace: pace }, track: true }
@@ -255,6 +256,23 @@ fn an_asked_key_with_no_closure_is_an_error_that_names_it() {
     for error in [rig.driver.check(&rig.library), rig.update()] {
         assert!(error.unwrap_err().to_string().starts_with("nothing answers the asked key `clear`"));
     }
+}
+
+#[test]
+fn sight_needs_a_closure_and_follows_what_it_says() {
+    let watching = || {
+        let mut rig = Rig::new("worker");
+        rig.world.set_senses(rig.agent, rig.library.senses("eyes").unwrap()).unwrap();
+        rig.world.set_poses([(1, Vec3::ZERO, Vec3::X), (2, Vec3::X, Vec3::X)]).unwrap();
+        rig
+    };
+    assert!(matches!(watching().update(), Err(DriverError::NoLineOfSight)));
+
+    let mut rig = watching();
+    rig.driver.line_of_sight(|game, query| game.is_lit && query.to == Vec3::X);
+    assert_eq!(rig.run(10), ["1 work start 1"]);
+    rig.game.is_lit = true;
+    assert_eq!(rig.run(4), ["1 work Stopped(Takeover)", "1 flee start 1"]);
 }
 
 #[test]
