@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::brains::{BrainDeclaration, Inlining};
 use super::expression::{Kind, Term, Typer};
-use super::symbols::{Locals, Symbols, Table};
+use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::types::Parameter;
 use crate::document::{Data, Fields, Item, Reader};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds};
-use crate::value::ActionId;
 use crate::value::limits::MAX_EXPANDED_BYTES;
 use crate::value::time::{Micros, micros};
+use crate::value::{ActionId, BeliefId};
 
 /// What one term of an expression counts for against [`MAX_EXPANDED_BYTES`].
 const BYTES_PER_TERM: usize = 8;
@@ -44,7 +44,16 @@ impl Checker {
         self.has_room()
     }
 
-    pub(super) fn has_room(&self) -> bool {
+    /// Counts a belief that is named outside an expression.
+    pub(super) fn expand_belief(&mut self, belief: BeliefId, at: &Item) -> bool {
+        let terms = match self.symbols.get(&self.model.beliefs[belief.index()].name) {
+            Some(Symbol::Belief(_, term)) => term.size,
+            _ => 0,
+        };
+        self.expand(terms * BYTES_PER_TERM, at)
+    }
+
+    fn has_room(&self) -> bool {
         self.expanded_bytes <= MAX_EXPANDED_BYTES
     }
 

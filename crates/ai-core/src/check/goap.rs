@@ -104,6 +104,9 @@ impl Checker {
             Symbol::Belief(_, term) => term.expr.clone(),
             Symbol::Faulty => return None,
         };
+        if let Expr::Belief(belief, _) = expr {
+            self.expand_belief(belief, item);
+        }
         Some(Formula { text: self.label(item), expr })
     }
 
@@ -140,6 +143,9 @@ impl Checker {
         let mut read = Vec::new();
         for item in self.listed(owner, name) {
             let Some(fact) = facts::fact(&mut self.reader, &self.symbols, item) else { continue };
+            if matches!(fact.subject, Subject::Belief(belief) if !self.expand_belief(belief, item)) {
+                break;
+            }
             if let (Subject::Belief(_) | Subject::IsSet(_), FactTest::Is(truth)) = (fact.subject, fact.test) {
                 asked.push((item, fact.subject, truth));
             }

@@ -111,8 +111,8 @@ impl Checker {
         }
         let field = |entry: &Entry| {
             check_identifier(&mut self.reader, &entry.key);
-            if entry.name() == "position" {
-                self.reader.error(&entry.key, "every candidate already has a `position`");
+            if let name @ ("entity" | "position") = entry.name() {
+                self.reader.error(&entry.key, format!("every candidate already has its `{name}`"));
             }
             let kinds = [("float", ValueType::Float), ("bool", ValueType::Bool)];
             let kind = self.reader.choice(&entry.value, "field type", &kinds);

@@ -116,6 +116,17 @@ impl<'a> Assembler<'a> {
             {
                 previous.value = whole;
                 rejoined += 1;
+            } else if let Some((name, rest)) =
+                key.as_text().and_then(|text| text.split_once(':')).filter(|_| is_bare)
+            {
+                self.fault(key.span(), "a colon needs an ordinary space after it");
+                let rest = rest.trim();
+                let value = Item::new(
+                    self.source,
+                    key.span(),
+                    number(rest).unwrap_or_else(|| Data::Text(rest.into())),
+                );
+                entries.push(Entry { key: key.part(0..name.len()), value });
             } else if names.insert(key.as_text()) {
                 let value =
                     if is_bare { Item::new(self.source, key.span(), Data::Null) } else { value.clone() };

@@ -1,6 +1,8 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::Source;
 use crate::value::limits::{MAX_DIAGNOSTICS, MAX_ERROR_TEXT};
 
@@ -121,8 +123,8 @@ impl fmt::Display for Diagnostic {
         else {
             return Ok(());
         };
-        let marked = after.char_indices().take_while(|&(at, _)| at < span.len()).count().max(1);
-        let indent = " ".repeat(before.chars().count());
+        let marked = after.get(..span.len()).unwrap_or(&after).width().max(1);
+        let indent = " ".repeat(before.width());
         write!(formatter, "\n{line:>5} | {before}{after}\n{:>5} | {indent}{}", "", "^".repeat(marked))
     }
 }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
+use super::assemble::number;
 use super::{Source, quoted};
 
 /// One value of a document, and its place in the source. Cheap to clone.
@@ -185,6 +186,9 @@ impl Item {
     pub(crate) fn describe(&self) -> String {
         match &self.data {
             Data::Null => "nothing".to_owned(),
+            Data::Text(text) if number(text).is_some() || ["true", "false"].contains(&&**text) => {
+                format!("{} in quotes, which makes it text", quoted(text))
+            }
             Data::Text(text) => quoted(text),
             Data::List(_) => "a list".to_owned(),
             Data::Mapping(_) => "a mapping".to_owned(),

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError};
+use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError};
 
-use super::assemble::{Assembler, CURLY_QUOTES, Parsed, STRAIGHT_QUOTES, number};
+use super::assemble::{Assembler, CURLY_QUOTES, Parsed, STRAIGHT_QUOTES, number, too_deep};
 use super::{Data, Diagnostic, Item, Source};
 
 pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
@@ -89,10 +89,27 @@ fn syntax_error(source: &Source, error: &ScanError) -> Diagnostic {
         (line_start + tab, "a tab cannot indent YAML; use spaces".to_owned())
     } else if let Some(quote) = line.find(CURLY_QUOTES).filter(|_| !line.contains(['"', '#'])) {
         (line_start + quote, STRAIGHT_QUOTES.to_owned())
-    } else if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded) {
-        (at, super::assemble::too_deep())
+    } else if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+        (at, too_deep())
+    } else if let Some((at, cause)) = earlier_cause(source, line_start, line) {
+        (at, cause.to_owned())
+    } else if matches!(error.kind(), ErrorKind::MappingValueNotAllowed) {
+        let advice = "check the indentation here and the colon in the line above, or quote the value";
+        (at, format!("invalid YAML: a colon cannot stand here; {advice}"))
     } else {
         (at, format!("invalid YAML: {}", error.kind()))
     };
     Diagnostic::at(source, at..at + 1, message)
+}
+
+/// Mistakes that YAML takes for plain text, so that it may stumble only on the next line.
+fn earlier_cause(source: &Source, line_start: usize, line: &str) -> Option<(usize, &'static str)> {
+    let (_, start, _) = source.line_at(line_start.saturating_sub(1));
+    let lines = source.text().get(start..line_start + line.len())?;
+    let causes = [
+        (":\u{a0}", "a no-break space follows this colon; use an ordinary space"),
+        ("```", "a Markdown fence is no part of the file; remove this line"),
+        ("// ", "`//` does not start a comment; write `#`"),
+    ];
+    causes.into_iter().find_map(|(sign, cause)| Some((start + lines.find(sign)?, cause)))
 }

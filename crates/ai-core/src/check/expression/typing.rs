@@ -7,7 +7,7 @@ use super::syntax::{Form, Syntax, parse};
 use super::term::{Kind, Term, too_deep, too_long};
 use crate::check::symbols::{Local, Locals, Symbol, Symbols};
 use crate::document::{Data, Item, Reader, quoted};
-use crate::expr::{Expr, Field};
+use crate::expr::{Comparison, Expr, Field};
 use crate::model::Formula;
 use crate::value::ValueType;
 use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
@@ -97,15 +97,15 @@ impl Typer<'_> {
         }
     }
 
-    /// In a comparison, the side that is checked first says which enum a bare value on the other belongs to.
+    /// In `==` and `!=`, the side that is checked first says which enum a bare value on the other belongs to.
     fn operands(&mut self, syntax: &Syntax) -> Vec<Term> {
-        let is_comparison = matches!(syntax.form, Form::Compare(_));
-        let is_reversed = is_comparison
+        let is_equality = matches!(syntax.form, Form::Compare(Comparison::Equal | Comparison::NotEqual));
+        let is_reversed = is_equality
             && self.is_undeclared(&syntax.operands[0])
             && !self.is_undeclared(&syntax.operands[1]);
         let mut terms: Vec<Term> = Vec::with_capacity(syntax.operands.len());
         for index in 0..syntax.operands.len() {
-            let hint = terms.first().filter(|_| is_comparison).map_or(&Kind::Bool, |first| &first.kind);
+            let hint = terms.first().filter(|_| is_equality).map_or(&Kind::Bool, |first| &first.kind);
             let term = self.resolve(&syntax.operands[index ^ usize::from(is_reversed)], hint);
             terms.push(term);
         }

@@ -29,6 +29,17 @@ fn all_errors_are_reported_in_the_order_written() {
 }
 
 #[test]
+fn both_sides_of_a_comparison_are_checked() {
+    assert_eq!(errors("beliefs: { b: helth < coinz }").len(), 2);
+}
+
+#[test]
+fn the_marker_stands_under_the_fault_after_wide_characters() {
+    let text = errors("keys: { 体力: int }\nbeliefs: { b: 体力 < 体カ }")[0].to_string();
+    assert!(text.ends_with(&format!("| {}^^^^", " ".repeat("beliefs: { b: .... < ".len()))), "{text}");
+}
+
+#[test]
 fn a_faulty_declaration_causes_no_errors_where_it_is_used() {
     assert_one_error_each(&[
         (
@@ -66,7 +77,7 @@ fn mistakes_in_expressions() {
         ("stance == \"calm\"", "\"calm", "bare word"),
         ("stance == “calm”", "“", "curly quotes"),
         ("stance == clam", "clam", "`calm`?"),
-        ("stance < alert", "stance", "no order"),
+        ("stance < stance", "stance", "no order"),
         ("health", "'health", "expected a bool, but `health` is a float"),
         ("not target", "target", "`is set`"),
         ("armed + 1 > 0", "armed", "expected a number"),
@@ -211,6 +222,11 @@ fn mistakes_in_the_notation() {
         ("{ if: armed && hurt, do: flee }", "&&", "write `and`"),
         ("\n    if: !armed\n    do: flee", "!", "write `not`"),
         ("{ do: flee }\n---", "wily", "a second YAML document"),
+        ("{ do:flee }", "do:", "needs an ordinary space"),
+        ("\n    do:\u{a0}flee\n    name: a", ":\u{a0}", "no-break space"),
+        ("\n    // Run.\n    do: flee", "//", "write `#`"),
+        ("\n    do: flee\n      name: a", ": a", "check the indentation"),
+        ("{ do: flee, uninterruptible: 'true' }", "'true'", "in quotes, which makes it text"),
         ("{ do: flee ]", "{", "invalid YAML"),
     ]));
 }

@@ -3,10 +3,11 @@
 use super::sources;
 use crate::check::check;
 use crate::document::{LoadError, Source};
+use crate::library::Library;
 use crate::value::limits::*;
 
 fn attempt(snippet: &str) -> Result<(), LoadError> {
-    check(&sources(snippet), None).map(drop)
+    Library::load(&sources(snippet)).map(drop)
 }
 
 /// JSON, which a debug build parses much faster.
@@ -132,6 +133,12 @@ fn text_is_counted_after_inlining_and_after_aliases() {
     let trees =
         format!(r#""trees": {{"a": {{"sequence": [{runs}]}}, "b": {{"log": "{}"}}}}"#, "x".repeat(1 << 19));
     assert_refused(attempt_json(&trees), MAX_EXPANDED_BYTES >> 20);
+
+    let large = format!("beliefs: {{ b: {}armed }}", "armed or ".repeat(1000));
+    for field in ["actions: { eat: { needs: [LIST] } }", "actions: { eat: {} }, replan_on: [LIST]"] {
+        let domain = field.replace("LIST", &joined(5000, |_| "b".to_owned()));
+        assert_refused(attempt(&format!("{large}\ngoap: {{ g: {{ {domain} }} }}")), MAX_EXPANDED_BYTES >> 20);
+    }
 
     let bomb = joined(40, |index| format!("&a{} [*a{index}, *a{index}]", index + 1));
     assert_refused(attempt(&format!("keys: [&a0 x, {bomb}]")), MAX_FILE_BYTES >> 20);
