@@ -30,8 +30,8 @@ pub use value::{
 };
 pub use value::{AgentId, AskId, GroupId, NodeId, SightId, Ticket};
 pub use world::{
-    Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, SightQuery, StepStats, World,
-    WorldError, WorldSettings,
+    Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, SearchRound, SightQuery,
+    StepStats, World, WorldError, WorldSettings,
 };
 #[cfg(feature = "debug")]
-pub use world::{JournalEntry, TrapId, TrapSpec};
+pub use world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};

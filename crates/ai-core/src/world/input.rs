@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Budget, Outcome, Owner, World, WorldError};
+use super::{Budget, Outcome, Owner, SearchRound, World, WorldError};
 use crate::value::{
     ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, SensesId, SightId, TeamId,
     Ticket, Value,
@@ -125,6 +125,9 @@ pub enum Input {
     SetFocus {
         points: Box<[Vec3]>,
     },
+    /// No call of the host's: what searches came to in the step or settle that follows. Only a world that
+    /// has been told to take its plans from its inputs heeds it.
+    Searches(Box<SearchRound>),
     #[cfg(feature = "debug")]
     SetTrap(Box<super::TrapSpec>),
     #[cfg(feature = "debug")]
@@ -180,6 +183,7 @@ impl World {
             Input::ReportDamage { source, victim, amount } => self.report_damage(source, victim, amount)?,
             Input::AnswerSight { query, is_clear } => _ = self.answer_sight(query, is_clear),
             Input::SetFocus { ref points } => self.set_focus(points)?,
+            Input::Searches(ref round) => self.searches.supply(round),
             #[cfg(feature = "debug")]
             Input::SetTrap(ref spec) => _ = self.set_trap((**spec).clone())?,
             #[cfg(feature = "debug")]

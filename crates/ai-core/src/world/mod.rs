@@ -28,10 +28,11 @@ use std::fmt;
 pub use error::WorldError;
 pub use input::Input;
 #[cfg(feature = "debug")]
-pub use journal::JournalEntry;
+pub use journal::{InputDecoder, InputEncoder, Journal, UnreadableInput};
 pub use keys::Owner;
 pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};
+pub use searches::SearchRound;
 pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
@@ -39,7 +40,7 @@ pub use step::StepStats;
 pub use traps::{TrapId, TrapSpec};
 
 use self::agents::Agents;
-use self::journal::Journal;
+use self::journal::Journaling;
 use self::queries::OpenQueries;
 use self::schedule::Schedule;
 use self::searches::Searches;
@@ -72,7 +73,7 @@ pub struct World {
     /// Beside each trap, what the host asked for.
     #[cfg(feature = "debug")]
     trap_specs: traps::TrapSpecs,
-    journal: Journal,
+    journal: Journaling,
     steps: u64,
     time: Micros,
     stats: StepStats,
@@ -95,7 +96,7 @@ impl World {
             traps: Vec::new(),
             #[cfg(feature = "debug")]
             trap_specs: Default::default(),
-            journal: Journal::default(),
+            journal: Journaling::default(),
             steps: 0,
             time: 0,
             stats: StepStats::default(),

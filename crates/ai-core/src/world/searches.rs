@@ -6,8 +6,8 @@
 use std::collections::VecDeque;
 
 use super::agent_set::AgentSet;
-use super::{Budget, World};
-use crate::executor::{Event, Mind};
+use super::{Budget, Input, World};
+use crate::executor::{DEBUG, Event, Mind};
 use crate::planner::{Search, SearchEnd, SearchSpace};
 
 /// How many searches can be under way between two steps.
@@ -26,6 +26,23 @@ pub(super) struct Running {
     pub search: Search,
 }
 
+/// The searches that ended in one round of a step, kept so that a later version of the planner need not repeat them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SearchRound {
+    pub(super) round: u32,
+    pub(super) ended: Vec<EndedSearch>,
+    /// Whether any of the step's search work was left.
+    pub(super) has_budget: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct EndedSearch {
+    pub slot: u32,
+    pub end: SearchEnd,
+    pub steps: Vec<u32>,
+    pub cost: f64,
+}
+
 #[derive(Default)]
 pub(super) struct Searches {
     /// Waiting for a first try.
@@ -38,6 +55,10 @@ pub(super) struct Searches {
     spare: Vec<Search>,
     pub work_left: u64,
     pub starts_left: u32,
+    /// Those of this round, while the journal is on.
+    ended: Vec<EndedSearch>,
+    /// The rounds to come, in a world that takes its plans from its inputs.
+    supplied: Option<VecDeque<SearchRound>>,
 }
 
 impl Searches {
@@ -61,6 +82,12 @@ impl Searches {
         self.untried.len() + self.long.len() + self.running.len()
     }
 
+    pub(super) fn supply(&mut self, round: &SearchRound) {
+        if let Some(supplied) = &mut self.supplied {
+            supplied.push_back(round.clone());
+        }
+    }
+
     pub(super) fn enqueue(&mut self, slot: u32) {
         self.join(slot, false);
     }
@@ -76,7 +103,10 @@ impl Searches {
 
 impl World {
     /// Leaves every search either ended or without budget, and lists the agents whose own has ended.
-    pub(super) fn serve_searches(&mut self) {
+    pub(super) fn serve_searches(&mut self, round: u32) {
+        if DEBUG && self.searches.supplied.is_some() {
+            return self.conclude_supplied_searches(round);
+        }
         if self.searches.len() == 0 {
             return;
         }
@@ -87,6 +117,46 @@ impl World {
         self.continue_long_searches();
         self.give_first_tries(0);
         self.continue_long_searches();
+        if self.journal.is_on() {
+            let (ended, has_budget) = (std::mem::take(&mut self.searches.ended), self.searches.has_budget());
+            self.journal.prior_input(Input::Searches(Box::new(SearchRound { round, ended, has_budget })));
+        }
+    }
+
+    /// From now on the world does not search. Each plan comes from an [`Input::Searches`], in the round in
+    /// which it was recorded. This is how a log is replayed by a version whose planner has been tuned.
+    #[cfg(feature = "debug")]
+    pub fn take_plans_from_inputs(&mut self) {
+        self.searches.supplied.get_or_insert_default();
+    }
+
+    fn conclude_supplied_searches(&mut self, round: u32) {
+        let Searches { untried, long, queued, running, supplied, .. } = &mut self.searches;
+        untried.drain(..).chain(long.drain(..)).for_each(|slot| _ = queued.remove(slot));
+        running.clear();
+        let Some(supplied) =
+            supplied.as_mut().and_then(|rounds| rounds.pop_front_if(|next| next.round == round))
+        else {
+            return;
+        };
+        for EndedSearch { slot, end, steps, cost } in supplied.ended {
+            if self.could_find(slot, end, &steps) {
+                self.conclude_search(slot, end, &steps, cost);
+            }
+        }
+        if !supplied.has_budget {
+            self.searches.exhaust();
+        }
+    }
+
+    /// Whether the agent awaits a search that could end so. A log may say anything.
+    fn could_find(&self, slot: u32, end: SearchEnd, steps: &[u32]) -> bool {
+        let actions = self.agents.slots.get(slot as usize).and_then(|agent| {
+            let site = agent.extra.as_ref()?.mind.pending?.question.site;
+            Some(self.library.0.program(agent.brain).domains().nth(site as usize)?.actions.len())
+        });
+        let is_possible = |actions| steps.iter().all(|&step| (step as usize) < actions);
+        actions.is_some_and(|actions| end != SearchEnd::Found || is_possible(actions))
     }
 
     fn give_first_tries(&mut self, reserve: u64) {
@@ -172,6 +242,9 @@ impl World {
             self.journal.event(id, Event::Searched { goal, found: end == SearchEnd::Found });
         }
         mind.conclude(program, end, steps, cost);
+        if self.journal.is_on() && self.searches.supplied.is_none() {
+            self.searches.ended.push(EndedSearch { slot, end, steps: steps.to_vec(), cost });
+        }
         self.stats.searches_ended += 1;
         self.schedule.next_round.insert(slot);
     }

@@ -100,7 +100,7 @@ impl World {
     fn run_rounds(&mut self, first: Round, previous_time: Micros) {
         self.run_round(first, previous_time);
         for round in 1.. {
-            self.serve_searches();
+            self.serve_searches(round as u32);
             if round == MAX_ROUNDS {
                 self.searches.exhaust();
             }

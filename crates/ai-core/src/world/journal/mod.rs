@@ -1,0 +1,141 @@
+//! The opt-in record of a world's inputs and events, from which a debugger builds a log.
+
+#[cfg(feature = "debug")]
+mod encoding;
+#[cfg(feature = "debug")]
+mod labels;
+#[cfg(feature = "debug")]
+mod stored;
+#[cfg(all(test, feature = "debug"))]
+mod tests;
+
+#[cfg(feature = "debug")]
+pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
+
+use super::Input;
+use crate::executor::{DEBUG, Event};
+use crate::value::AgentId;
+
+/// What a world was told and what its agents did, since the journal was last taken.
+///
+/// A call that was refused, or changed nothing, is left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Journal {
+    inputs: Vec<Input>,
+    events: Vec<(AgentId, Event)>,
+    /// For each input that caused events: how many inputs there are up to it, and how many events before its own.
+    causes: Vec<(usize, usize)>,
+}
+
+#[cfg(feature = "debug")]
+impl Journal {
+    /// An empty journal, to be filled by [`World::take_journal`](super::World::take_journal).
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Every input, in order.
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// Every event, in order.
+    pub fn events(&self) -> &[(AgentId, Event)] {
+        &self.events
+    }
+
+    /// Both together, in order: each time some inputs, and the events that the last of them caused.
+    pub fn runs(&self) -> impl Iterator<Item = (&[Input], &[(AgentId, Event)])> {
+        let end = (self.inputs.len(), self.events.len());
+        (0..=self.causes.len()).map(move |run| {
+            let first_input = run.checked_sub(1).map_or(0, |before| self.causes[before].0);
+            let (inputs_end, first_event) = self.causes.get(run).copied().unwrap_or(end);
+            let (_, events_end) = self.causes.get(run + 1).copied().unwrap_or(end);
+            (&self.inputs[first_input..inputs_end], &self.events[first_event..events_end])
+        })
+    }
+}
+
+/// A world's journal and its switch.
+#[derive(Debug, Default)]
+pub(super) struct Journaling {
+    is_on: bool,
+    journal: Journal,
+}
+
+impl Journaling {
+    #[inline(always)]
+    pub(super) fn is_on(&self) -> bool {
+        DEBUG && self.is_on
+    }
+
+    #[inline(always)]
+    pub(super) fn input(&mut self, input: impl FnOnce() -> Input) {
+        if self.is_on() {
+            self.journal.inputs.push(input());
+        }
+    }
+
+    /// Files an input just before the one being carried out, so that a replay meets it in time.
+    pub(super) fn prior_input(&mut self, input: Input) {
+        let Journal { inputs, causes, .. } = &mut self.journal;
+        if let Some((cause, _)) = causes.last_mut().filter(|(cause, _)| *cause == inputs.len()) {
+            *cause += 1;
+        }
+        inputs.insert(inputs.len().saturating_sub(1), input);
+    }
+
+    pub(super) fn event(&mut self, agent: AgentId, event: Event) {
+        if self.is_on() {
+            self.note_cause();
+            self.journal.events.push((agent, event));
+        }
+    }
+
+    pub(super) fn events(&mut self, events: &mut Vec<(AgentId, Event)>) {
+        if self.is_on() && !events.is_empty() {
+            self.note_cause();
+            if self.journal.events.is_empty() {
+                std::mem::swap(&mut self.journal.events, events);
+            } else {
+                self.journal.events.append(events);
+            }
+        }
+    }
+
+    fn note_cause(&mut self) {
+        let Journal { inputs, events, causes } = &mut self.journal;
+        if causes.last().is_none_or(|(cause, _)| *cause != inputs.len()) {
+            causes.push((inputs.len(), events.len()));
+        }
+    }
+}
+
+#[cfg(feature = "debug")]
+impl super::World {
+    /// Turns the journal on or off. While it is on it grows until it is taken. Turning it off empties it.
+    pub fn set_journaling(&mut self, is_on: bool) {
+        self.journal.is_on = is_on;
+        if !is_on {
+            self.journal.journal = Journal::default();
+        }
+    }
+
+    /// Whether the journal is on.
+    pub fn is_journaling(&self) -> bool {
+        self.journal.is_on
+    }
+
+    /// Moves what the journal holds into `journal`, in place of what that held.
+    pub fn take_journal(&mut self, journal: &mut Journal) {
+        journal.inputs.clear();
+        journal.events.clear();
+        journal.causes.clear();
+        std::mem::swap(journal, &mut self.journal.journal);
+    }
+
+    /// What the agent's last [`Event::Activity`] said, or would have said had the journal been on.
+    pub fn activity(&self, agent: AgentId) -> Result<crate::Activity, super::WorldError> {
+        Ok(self.agents[self.agents.find(agent)?].flags.activity())
+    }
+}

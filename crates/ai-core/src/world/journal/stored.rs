@@ -1,0 +1,196 @@
+//! The stored form of each type that an input holds. Numbers and text are in bincode's standard encoding.
+//!
+//! Lists are read an element at a time, so a forged count runs out of bytes before it costs memory.
+
+use bincode::config::standard;
+use glam::Vec3;
+
+use crate::planner::SearchEnd;
+use crate::value::{
+    ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, NodeId, SensesId, SightId,
+    TeamId, Ticket, Value,
+};
+use crate::world::searches::{EndedSearch, SearchRound};
+use crate::world::{Budget, Outcome, Owner, TrapId, TrapSpec};
+
+pub(super) trait Stored: Sized {
+    fn put(&self, bytes: &mut Vec<u8>);
+
+    fn take(bytes: &mut &[u8]) -> Option<Self>;
+}
+
+fn put_plain(value: impl bincode::Encode, bytes: &mut Vec<u8>) {
+    let written = bincode::encode_into_std_write(value, bytes, standard());
+    debug_assert!(written.is_ok(), "writing to memory cannot fail");
+}
+
+fn take_plain<'a, T: bincode::BorrowDecode<'a, ()>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (value, used) = bincode::borrow_decode_from_slice(bytes, standard()).ok()?;
+    *bytes = bytes.get(used..)?;
+    Some(value)
+}
+
+/// Types that bincode stores, each with the form in which it is read.
+macro_rules! plain {
+    ($($type:ty as $read:ty),*) => {$(
+        impl Stored for $type {
+            fn put(&self, bytes: &mut Vec<u8>) {
+                put_plain(self, bytes);
+            }
+
+            fn take(bytes: &mut &[u8]) -> Option<Self> {
+                take_plain::<$read>(bytes).map(Into::into)
+            }
+        }
+    )*};
+}
+
+/// Structs, as their fields in the order given.
+macro_rules! structs {
+    ($($type:ty { $($field:tt),* })*) => {$(
+        impl Stored for $type {
+            fn put(&self, bytes: &mut Vec<u8>) {
+                $(self.$field.put(bytes);)*
+            }
+
+            fn take(bytes: &mut &[u8]) -> Option<Self> {
+                Some(Self { $($field: Stored::take(bytes)?),* })
+            }
+        }
+    )*};
+}
+
+/// An enum, as a byte and then the variant's fields. A number is never given to another variant.
+macro_rules! variants {
+    ($type:ty: $($tag:literal => $variant:ident $(($only:ident))? $({ $($field:ident),* })?,)*) => {
+        impl Stored for $type {
+            fn put(&self, bytes: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant $(($only))? $({ $($field),* })? => {
+                        bytes.push($tag);
+                        $($only.put(bytes);)?
+                        $($($field.put(bytes);)*)?
+                    })*
+                }
+            }
+
+            fn take(bytes: &mut &[u8]) -> Option<Self> {
+                Some(match *bytes.split_off_first()? {
+                    $($tag => {
+                        $(let $only = Stored::take(bytes)?;)?
+                        $($(let $field = Stored::take(bytes)?;)*)?
+                        Self::$variant $(($only))? $({ $($field),* })?
+                    })*
+                    _ => return None,
+                })
+            }
+        }
+    };
+}
+
+variants! { crate::world::Input:
+    0 => Step { micros },
+    1 => Settle,
+    2 => Spawn { brain, entity, name },
+    3 => Despawn { agent },
+    4 => SetBrain { agent, brain },
+    5 => OverrideBrain { agent, brain },
+    6 => EndOverride { agent },
+    7 => Set { owner, key, value },
+    8 => SetList { owner, key, candidates },
+    9 => SetGroup { agent, group },
+    10 => RemoveGroup { group },
+    11 => Finish { ticket, outcome },
+    12 => AcknowledgeStop { ticket },
+    13 => Answer { query, value },
+    14 => SetPaused { agent, paused },
+    15 => SetThinkInterval { agent, micros },
+    16 => SetActionEnabled { agent, action, enabled },
+    17 => GivePlan { agent, domain, goal_and_steps },
+    18 => SetBudget(budget),
+    19 => SetPose { entity, position, facing },
+    20 => ShiftOrigin { offset },
+    21 => SetTrap(spec),
+    22 => ClearTrap { trap },
+    23 => Resume { agent },
+    24 => Searches(round),
+    25 => SetTeam { entity, team },
+    26 => SetVisible { entity, visible },
+    27 => RemoveEntity { entity },
+    28 => SetSenses { agent, profile },
+    29 => MakeNoise { source, position, loudness, range },
+    30 => ReportDamage { source, victim, amount },
+    31 => AnswerSight { query, is_clear },
+    32 => SetFocus { points },
+}
+
+variants! { Value:
+    0 => Unset, 1 => Bool(value), 2 => Int(value), 3 => Float(value), 4 => Enum(value), 5 => Entity(value),
+    6 => Vec3(value),
+}
+variants! { Owner: 0 => Agent(agent), 1 => Group(group), 2 => World, }
+variants! { Outcome: 0 => Failure, 1 => Success, }
+variants! { SearchEnd: 0 => Found, 1 => Unreachable, 2 => Budget, }
+
+plain!(bool as bool, i32 as i32, u32 as u32, u64 as u64, f32 as f32, f64 as f64);
+plain!(String as &str, Box<str> as &str, [f32; Candidate::MAX_FIELDS] as Self);
+
+structs! {
+    ActionId { 0 }
+    BrainId { 0 }
+    EntityId { 0 }
+    GroupId { 0 }
+    KeyId { 0 }
+    NodeId { 0 }
+    SensesId { 0 }
+    SightId { 0 }
+    TeamId { 0 }
+    TrapId { 0 }
+    AgentId { slot, count }
+    AskId { slot, count }
+    Ticket { slot, count }
+    Vec3 { x, y, z }
+    Candidate { entity, position, fields }
+    Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries }
+    TrapSpec { brain, node, agent, condition }
+    SearchRound { round, ended, has_budget }
+    EndedSearch { slot, end, steps, cost }
+}
+
+impl<T: Stored> Stored for Box<T> {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        (**self).put(bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        T::take(bytes).map(Box::new)
+    }
+}
+
+impl<T: Stored> Stored for Option<T> {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.is_some().put(bytes);
+        self.iter().for_each(|value| value.put(bytes));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        if bool::take(bytes)? { T::take(bytes).map(Some) } else { Some(None) }
+    }
+}
+
+macro_rules! lists {
+    ($($list:ty),*) => {$(
+        impl<T: Stored> Stored for $list {
+            fn put(&self, bytes: &mut Vec<u8>) {
+                (self.len() as u64).put(bytes);
+                self.iter().for_each(|element| element.put(bytes));
+            }
+
+            fn take(bytes: &mut &[u8]) -> Option<Self> {
+                (0..u64::take(bytes)?).map(|_| T::take(bytes)).collect()
+            }
+        }
+    )*};
+}
+
+lists!(Vec<T>, Box<[T]>);
