@@ -1,8 +1,10 @@
-//! What the commands that read logs share.
+//! What the commands that write and read logs share.
 
 use std::fs::File;
 use std::path::Path;
 
+use ai_core::World;
+use ai_debug::Recorder;
 use ai_diagnosis::{DamageReport, Event, Names};
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -14,6 +16,16 @@ const DAMAGE_SHOWN: usize = 10;
 /// Opens the file and hands it to `read`, naming it in any error.
 pub fn read_log<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<T> {
     File::open(path).map_err(Into::into).and_then(read).with_context(|| path.display().to_string())
+}
+
+/// A recorder that writes the world's log to `path`, or one that is off.
+pub fn start_recording(world: &mut World, path: Option<&Path>) -> Result<Recorder> {
+    let mut recorder = Recorder::default();
+    if let Some(path) = path {
+        let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
+        recorder.start(world, file).with_context(|| path.display().to_string())?;
+    }
+    Ok(recorder)
 }
 
 pub fn warn_of_damage(path: &Path, damage: &DamageReport, output: &mut Output) {

@@ -226,5 +226,7 @@ coded_enum! {
         Reloaded = "reloaded",
         /// The agent left the world.
         Despawned = "despawned",
+        /// A reason that is newer than this version of the format.
+        Other = "other",
     }
 }

@@ -75,6 +75,12 @@ impl RunningAction {
     }
 }
 
+impl FromIterator<RosterEntry> for Roster {
+    fn from_iter<Entries: IntoIterator<Item = RosterEntry>>(entries: Entries) -> Self {
+        Self { by_slot: entries.into_iter().map(|entry| (entry.agent.slot, entry)).collect() }
+    }
+}
+
 impl Roster {
     /// Adds an agent, in place of any other in its slot.
     pub fn insert(&mut self, entry: RosterEntry) {

@@ -3,12 +3,13 @@ use std::time::Duration;
 
 use ai_core::{CommandKind, Library, Value};
 use ai_sandbox::script::{Issued, Script, ScriptedHost};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 use similar::TextDiff;
 
+use crate::logs::start_recording;
 use crate::output::{BAD, GOOD, Output, counted, styled};
 use crate::status::Status;
 
@@ -20,12 +21,19 @@ pub struct Arguments {
     /// Each is played in a world of its own
     #[arg(required = true, value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
+    /// Record the run of one script, for diagnose, why, replay and view
+    #[arg(long, value_name = "LOG")]
+    record: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
+    ensure!(
+        arguments.record.is_none() || arguments.scripts.len() == 1,
+        "a log holds one run: give `--record` one script"
+    );
     let mut worst = Status::AllWell;
     for path in &arguments.scripts {
-        let status = test(path, output).unwrap_or_else(|error| {
+        let status = test(path, arguments.record.as_deref(), output).unwrap_or_else(|error| {
             output.error(&error);
             Status::CouldNotRun
         });
@@ -34,9 +42,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     Ok(worst)
 }
 
-fn test(path: &Path, output: &mut Output) -> Result<Status> {
+fn test(path: &Path, log: Option<&Path>, output: &mut Output) -> Result<Status> {
     let script = Script::from_file(path)?;
-    let lines = play(&script, output).with_context(|| path.display().to_string())?;
+    let lines = play(&script, log, output).with_context(|| path.display().to_string())?;
     let verdict = match script.expected() {
         Some(expected) if expected != lines => {
             let heading =
@@ -59,8 +67,9 @@ fn test(path: &Path, output: &mut Output) -> Result<Status> {
 }
 
 /// Prints the commands as they come. Returns them as lines of `expect`, if the script has one.
-fn play(script: &Script, output: &mut Output) -> Result<Vec<String>> {
+fn play(script: &Script, log: Option<&Path>, output: &mut Output) -> Result<Vec<String>> {
     let mut world = script.new_world()?;
+    let mut recorder = start_recording(&mut world, log)?;
     let mut host = ScriptedHost::new(script, &mut world)?;
     let mut lines = Vec::new();
     while !host.is_finished() {
@@ -71,7 +80,9 @@ fn play(script: &Script, output: &mut Output) -> Result<Vec<String>> {
             }
             lines.extend(script.expected().map(|_| issued.to_string()));
         }
+        recorder.update(&mut world)?;
     }
+    recorder.stop(&mut world)?;
     Ok(lines)
 }
 

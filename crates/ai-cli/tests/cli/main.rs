@@ -3,6 +3,7 @@
 mod check;
 mod diagnose;
 mod program;
+mod recording;
 mod schema;
 mod support;
 mod test;

@@ -71,6 +71,11 @@ impl AgentId {
         self.slot as usize
     }
 
+    /// The id with that index and generation, if there can be one. Whatever receives it checks that it exists.
+    pub const fn from_parts(index: usize, generation: u32) -> Option<Self> {
+        if index < MAX_SLOTS { Some(Self { slot: index as u32, count: generation }) } else { None }
+    }
+
     /// How many agents have had this index, this one included.
     pub const fn generation(self) -> u32 {
         self.count

@@ -1,0 +1,203 @@
+//! Records a world: to a stream, to a ring in memory, or for live diagnosis.
+
+mod live;
+mod recording;
+mod sink;
+pub(crate) mod translate;
+
+use std::fmt;
+use std::io::{self, Write};
+
+use ai_core::{Journal, World};
+use ai_diagnosis::DiagnosisSettings;
+pub use live::LiveLog;
+pub use translate::{agent_id, agent_ref};
+
+use self::recording::Recording;
+use self::sink::{Ring, Sink};
+use self::translate::Clock;
+
+/// How a log is laid out. No setting changes what it says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RecorderSettings {
+    /// The least that is logged between two keyframes, before compression. Less makes seeking quicker and
+    /// the log larger. A large world spaces them further by itself. The default is 256 KiB.
+    pub keyframe_bytes: u64,
+    /// Chunks are compressed while a tick logs no more than this on average, which bounds the time that
+    /// compression takes from a frame. `u64::MAX` gives the smallest log. The default is 16 KiB.
+    pub compress_bytes_per_tick: u64,
+}
+
+impl Default for RecorderSettings {
+    fn default() -> Self {
+        Self { keyframe_bytes: 256 << 10, compress_bytes_per_tick: 16 << 10 }
+    }
+}
+
+/// Why a recording could not begin, or has ended. The world is never affected.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordError {
+    /// The writer failed, as on a full disk. What it took before can still be read.
+    #[error("cannot write the log")]
+    Io(#[from] io::Error),
+    /// One recording must be stopped before another starts.
+    #[error("a recording is already under way")]
+    AlreadyRecording,
+    /// Only a ring can be dumped.
+    #[error("no ring is being recorded")]
+    NoRing,
+    /// A ring must hold four keyframes.
+    #[error("the ring is too small for this world, which needs at least {needed} bytes")]
+    RingTooSmall {
+        /// The least capacity that would do now.
+        needed: u64,
+    },
+}
+
+/// Records one world. It is off, and costs nothing, until one of its `start` calls.
+///
+/// While anything is on, call [`update`](Self::update) once a frame: it takes the world's journal, which
+/// grows until then. Stop it before dropping it, unless the world goes too.
+///
+/// ```no_run
+/// # fn play(world: &mut ai_core::World) -> Result<(), Box<dyn std::error::Error>> {
+/// let mut recorder = ai_debug::Recorder::default();
+/// recorder.start(world, std::fs::File::create("nightly.wlog")?)?;
+/// for _ in 0..600 {
+///     world.step(1.0 / 60.0)?;
+///     if let Err(error) = recorder.update(world) {
+///         eprintln!("recording has stopped: {error}");
+///     }
+/// }
+/// recorder.stop(world)?;
+/// # Ok(()) }
+/// ```
+#[derive(Default)]
+pub struct Recorder {
+    settings: RecorderSettings,
+    journal: Journal,
+    recording: Option<Recording>,
+    live: Option<LiveLog>,
+    /// Why the recording ended, until a call can say so.
+    failure: Option<RecordError>,
+}
+
+impl Recorder {
+    /// A recorder that is off.
+    pub fn new(settings: RecorderSettings) -> Self {
+        Self { settings, journal: Journal::new(), recording: None, live: None, failure: None }
+    }
+
+    /// Begins a log with the world as it is now, be it new or long running.
+    ///
+    /// `writer` gets whole chunks and is flushed twice a game second, so it needs no buffer.
+    pub fn start(
+        &mut self,
+        world: &mut World,
+        writer: impl Write + Send + 'static,
+    ) -> Result<(), RecordError> {
+        self.begin(world, Sink::Stream(Box::new(writer)))
+    }
+
+    /// Begins keeping the latest `capacity` bytes of log in memory, for [`dump`](Self::dump).
+    pub fn start_ring(&mut self, world: &mut World, capacity: usize) -> Result<(), RecordError> {
+        self.begin(world, Sink::Ring(Ring::new(capacity)))
+    }
+
+    /// Begins a new [`LiveLog`], with or without a recording.
+    pub fn start_live(&mut self, world: &mut World, settings: DiagnosisSettings) {
+        self.catch_up(world);
+        self.live = Some(LiveLog::new(world, self.clock(world), settings));
+        world.set_journaling(true);
+    }
+
+    /// Takes in what has happened since the last call.
+    ///
+    /// An error ends the recording and is returned once. The world and any live log go on.
+    pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
+        self.catch_up(world);
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Writes the ring, up to this moment, as a whole log. The ring goes on, even if `writer` fails.
+    pub fn dump(&mut self, world: &mut World, mut writer: impl Write) -> Result<(), RecordError> {
+        self.update(world)?;
+        self.recording.as_mut().ok_or(RecordError::NoRing)?.dump(&mut writer)
+    }
+
+    /// Closes the log and drops its writer, or discards the ring. Without a recording it does nothing.
+    pub fn stop(&mut self, world: &mut World) -> Result<(), RecordError> {
+        self.update(world)?;
+        let Some(mut recording) = self.recording.take() else { return Ok(()) };
+        world.set_journaling(self.is_on());
+        Ok(recording.close()?)
+    }
+
+    /// Discards the live log.
+    pub fn stop_live(&mut self, world: &mut World) {
+        if self.live.take().is_some() {
+            world.set_journaling(self.is_on());
+        }
+    }
+
+    /// Whether a stream or a ring is being recorded.
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
+    /// The live log, if it is on, as of the last update.
+    pub fn live(&self) -> Option<&LiveLog> {
+        self.live.as_ref()
+    }
+
+    fn is_on(&self) -> bool {
+        self.recording.is_some() || self.live.is_some()
+    }
+
+    /// The log and the live log number their ticks alike.
+    fn clock(&self, world: &World) -> Clock {
+        let running =
+            self.recording.as_ref().map(Recording::clock).or(self.live.as_ref().map(LiveLog::clock));
+        running.unwrap_or(Clock::of(world))
+    }
+
+    fn begin(&mut self, world: &mut World, sink: Sink) -> Result<(), RecordError> {
+        if self.is_recording() {
+            return Err(RecordError::AlreadyRecording);
+        }
+        self.update(world)?;
+        self.recording = Some(Recording::begin(sink, world, self.clock(world), self.settings)?);
+        world.set_journaling(true);
+        Ok(())
+    }
+
+    fn catch_up(&mut self, world: &mut World) {
+        world.take_journal(&mut self.journal);
+        if let Some(live) = &mut self.live {
+            live.follow(&self.journal);
+        }
+        if let Some(recording) = &mut self.recording
+            && let Err(error) = recording.follow(&self.journal, world)
+        {
+            (self.recording, self.failure) = (None, Some(error));
+            world.set_journaling(self.is_on());
+        }
+    }
+}
+
+/// Closes the log as of the last update. There is nobody to tell if that fails.
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        let _ = self.recording.as_mut().map(Recording::close);
+    }
+}
+
+impl fmt::Debug for Recorder {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Recorder");
+        fields.field("is_recording", &self.is_recording()).field("is_live", &self.live.is_some());
+        fields.finish_non_exhaustive()
+    }
+}

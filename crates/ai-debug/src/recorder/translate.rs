@@ -1,0 +1,156 @@
+//! From the world's terms to the log's, which know nothing of the world.
+
+use ai_core::{Activity, AgentId, Event, Input, Library, StopReason, World, WorldError};
+use ai_diagnosis as log;
+use ai_diagnosis::{AgentRef, BrainNames, Identity, Moment, Names, Roster, RosterEntry, RunningAction};
+
+/// What logs and findings call an agent.
+#[inline]
+pub fn agent_ref(agent: AgentId) -> AgentRef {
+    AgentRef { slot: agent.index() as u32, generation: agent.generation() }
+}
+
+/// The agent that a log or a finding means, if it is in this world.
+pub fn agent_id(world: &World, agent: AgentRef) -> Option<AgentId> {
+    AgentId::from_parts(agent.slot as usize, agent.generation).filter(|&id| world.contains(id))
+}
+
+/// Counts a recording's steps. It begins as the world's clock, and goes on counting through a restore.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bincode::Encode, bincode::Decode)]
+pub(crate) struct Clock {
+    pub steps: u64,
+    pub micros: u64,
+}
+
+impl Clock {
+    pub fn of(world: &World) -> Self {
+        Self { steps: world.steps(), micros: world.time_micros() }
+    }
+
+    /// Returns whether the input was a step.
+    #[inline(always)]
+    pub fn follow(&mut self, input: &Input) -> bool {
+        let Input::Step { micros } = *input else { return false };
+        *self = Self { steps: self.steps.saturating_add(1), micros: self.micros.saturating_add(micros) };
+        true
+    }
+
+    pub fn now(self) -> Moment {
+        Moment { tick: self.steps.saturating_sub(1), micros: self.micros }
+    }
+}
+
+/// Hands `take` the log's form of an event. `causes` end with the input that caused it.
+///
+/// With a call in each common arm, the compiler joins this match to the taker's own.
+#[inline(always)]
+pub(crate) fn translate(event: &Event, causes: &[Input], mut take: impl FnMut(log::Event)) {
+    match *event {
+        Event::Started { node, action } => {
+            take(log::Event::Started { node: node.index() as u32, action: action.index() as u32 });
+        }
+        Event::Finished { node, action, success } => {
+            take(log::Event::Finished { node: node.index() as u32, action: action.index() as u32, success });
+        }
+        Event::Stopped { node, action, reason } => take(log::Event::Stopped {
+            node: node.index() as u32,
+            action: action.index() as u32,
+            reason: stop_reason(reason),
+        }),
+        Event::Entered { nodes } => take(log::Event::Entered { nodes }),
+        _ => rare(event, causes).into_iter().for_each(take),
+    }
+}
+
+fn rare(event: &Event, causes: &[Input]) -> Option<log::Event> {
+    Some(match *event {
+        Event::Spawned { brain, entity } => {
+            let name =
+                if let Some(Input::Spawn { name, .. }) = causes.last() { name.as_deref() } else { None };
+            let identity =
+                Identity { brain: brain.index() as u32, entity: entity.0, name: name.map(Into::into) };
+            log::Event::Spawned(Box::new(identity))
+        }
+        Event::Despawned => log::Event::Despawned,
+        Event::BrainChanged { brain } => log::Event::BrainChanged { brain: brain.index() as u32 },
+        Event::StopTimedOut { action } => log::Event::StopTimedOut { action: action.index() as u32 },
+        Event::Marker { node } => log::Event::Marker { node: node.index() as u32 },
+        Event::Planned { goal, steps } => log::Event::Planned { goal: goal.index() as u32, steps },
+        Event::Searched { goal, found } => log::Event::Searched { goal: goal.index() as u32, found },
+        Event::Held { node } => log::Event::Held { node: node.index() as u32 },
+        Event::Resumed => log::Event::Resumed,
+        Event::Paused => log::Event::Paused,
+        Event::Unpaused => log::Event::Unpaused,
+        Event::Activity(now) => log::Event::Activity(activity(now)),
+        _ => {
+            debug_assert!(false, "the log has no form for {event:?}");
+            return None;
+        }
+    })
+}
+
+fn activity(activity: Activity) -> log::Activity {
+    match activity {
+        Activity::Busy => log::Activity::Busy,
+        Activity::Idle => log::Activity::Idle,
+        Activity::Excused => log::Activity::Excused,
+    }
+}
+
+#[inline(always)]
+fn stop_reason(reason: StopReason) -> log::StopReason {
+    match reason {
+        StopReason::While => log::StopReason::While,
+        StopReason::Timeout => log::StopReason::Timeout,
+        StopReason::Takeover => log::StopReason::Takeover,
+        StopReason::Outscored => log::StopReason::Outscored,
+        StopReason::Vetoed => log::StopReason::Vetoed,
+        StopReason::GoalDropped => log::StopReason::GoalDropped,
+        StopReason::NewPlan => log::StopReason::NewPlan,
+        StopReason::NoPlan => log::StopReason::NoPlan,
+        StopReason::GoalMet => log::StopReason::GoalMet,
+        StopReason::UnsetArgument => log::StopReason::UnsetArgument,
+        StopReason::MainEnded => log::StopReason::MainEnded,
+        StopReason::Disabled => log::StopReason::Disabled,
+        StopReason::BrainChanged => log::StopReason::BrainChanged,
+        StopReason::Reloaded => log::StopReason::Reloaded,
+        StopReason::Despawned => log::StopReason::Despawned,
+        _ => log::StopReason::Other,
+    }
+}
+
+pub(crate) fn names(library: &Library) -> Names {
+    let handles = library.handles();
+    let brains = handles.brains.into_iter().enumerate().map(|(index, name)| BrainNames {
+        name,
+        nodes: library.node_labels(ai_core::BrainId::from_index(index)).map(Into::into).collect(),
+    });
+    Names { actions: handles.actions, brains: brains.collect() }
+}
+
+pub(crate) fn roster(world: &World) -> Roster {
+    world.agents().filter_map(|agent| roster_entry(world, agent).ok()).collect()
+}
+
+fn roster_entry(world: &World, agent: AgentId) -> Result<RosterEntry, WorldError> {
+    let identity = Identity {
+        brain: world.brain(agent)?.index() as u32,
+        entity: world.entity(agent)?.0,
+        name: world.name(agent)?.map(Into::into),
+    };
+    let mut entry = RosterEntry::new(agent_ref(agent), identity);
+    entry.activity = activity(world.activity(agent)?);
+    entry.held = world.held_at(agent)?.is_some();
+    entry.paused = world.is_paused(agent)?;
+    entry.running = (world.unended_actions(agent)?)
+        .map(|(node, action)| RunningAction { node: node.index() as u32, action: action.index() as u32 })
+        .collect();
+    Ok(entry)
+}
+
+#[cfg(test)]
+#[test]
+fn every_stop_reason_has_its_own_form_in_the_log() {
+    let forms: std::collections::HashSet<_> = StopReason::ALL.iter().copied().map(stop_reason).collect();
+    assert!(forms.len() == StopReason::ALL.len() && !forms.contains(&log::StopReason::Other));
+}
