@@ -6,6 +6,8 @@ pub mod document;
 mod driver;
 mod executor;
 mod expr;
+#[cfg(feature = "debug")]
+pub mod inspect;
 mod library;
 mod model;
 mod perception;

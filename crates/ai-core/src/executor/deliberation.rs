@@ -143,7 +143,7 @@ impl Thinker<'_> {
 
     /// Whether the goal has a plan, preferring one without the actions that have failed in its turn.
     /// With `take`, a true answer leaves that plan in the mind's `found`.
-    pub(super) fn has_plan(
+    pub(crate) fn has_plan(
         &mut self,
         domain: &Domain,
         goal: u32,

@@ -41,6 +41,13 @@ pub(crate) use setbacks::{SetbackList, Setbacks};
 pub(crate) use shared::{Board, Group, Shared};
 pub(crate) use thinker::{Frame, Round, Thinker};
 pub(crate) use traps::Trap;
+#[cfg(feature = "debug")]
+pub(crate) use {
+    batch::input as consideration_input,
+    choosing::{Binding, Choice},
+    deliberation::Question,
+    outlook::Outlook,
+};
 
 /// Whether traps and the journal are compiled in.
 pub(crate) const DEBUG: bool = cfg!(feature = "debug");

@@ -129,8 +129,12 @@ impl Scorer {
 
     /// One consideration's factor, which is zero only if it vetoes.
     pub(crate) fn factor(&self, option: usize, consideration: usize, input: f32) -> f32 {
-        let range = self.options[option].considerations[consideration].range;
-        self.curve_at(option, consideration, x_of(range, input))
+        self.curve_at(option, consideration, self.x(option, consideration, input))
+    }
+
+    /// Where an input lies in one consideration's range.
+    pub(crate) fn x(&self, option: usize, consideration: usize, input: f32) -> f32 {
+        x_of(self.options[option].considerations[consideration].range, input)
     }
 
     /// One consideration's factor at `x`, which is within 0..=1.

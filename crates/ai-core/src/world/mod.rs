@@ -6,6 +6,8 @@ mod control;
 mod error;
 mod groups;
 mod input;
+#[cfg(feature = "debug")]
+mod inspection;
 mod journal;
 mod keys;
 mod lifecycle;

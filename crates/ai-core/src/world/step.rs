@@ -146,6 +146,12 @@ impl World {
         (self.schedule.thinking, self.schedule.thinking_in_turn) = (readers, writers);
     }
 
+    /// For looking ahead between two steps.
+    #[cfg(feature = "debug")]
+    pub(super) fn still_frame(&self) -> Frame<'_> {
+        frame!(self, Round::Settle, 0)
+    }
+
     /// Has an agent do something outside a round, such as stop.
     pub(super) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
         let frame = frame!(self, Round::Settle, 0);

@@ -1,0 +1,334 @@
+//! All that never changes about a brain, as plain data that a client fetches once.
+
+use std::fmt::Display;
+
+use serde::{Deserialize, Serialize};
+
+use super::authored::{Authored, Role, nodes_of, result_text, seconds_text};
+use crate::library::{Library, OpKind, Program};
+use crate::model::{self, Assignment, Decorators, ForEach, Formula, Looping, Model, Pick, Rewrite};
+use crate::value::time::seconds;
+use crate::value::{BrainId, NodeId};
+
+/// A curve is sampled at this many even steps, and at zero.
+const CURVE_STEPS: u16 = 32;
+
+/// A brain with every `run` inlined.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BrainOutline {
+    /// The brain's.
+    pub name: String,
+    /// In pre-order, so a node's id is its index. A domain's goals come before its actions.
+    pub nodes: Vec<NodeOutline>,
+}
+
+/// A node or a goal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NodeOutline {
+    /// Its [`NodeId`]'s index.
+    pub id: u32,
+    /// `None` for the root.
+    pub parent: Option<u32>,
+    /// Its subtree is `id..end`, which is also what a breakpoint on it catches.
+    pub end: u32,
+    /// What it does.
+    pub kind: NodeKind,
+    /// Its name, or else a few words such as its action's name.
+    pub label: String,
+    /// As [`Library::node_path`] gives it.
+    pub path: String,
+    /// What its kind is given, such as `do` and `with`; and what it has as an option, a GOAP action or a goal.
+    pub properties: Vec<Property>,
+    /// Outermost first.
+    pub decorators: Vec<Property>,
+    /// What it can interrupt.
+    pub aborts: Vec<AbortScope>,
+    /// An option's considerations.
+    pub curves: Vec<CurveOutline>,
+}
+
+/// The kinds of node, as an asset spells them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the asset reference describes them")]
+pub enum NodeKind {
+    Do,
+    Wait,
+    Until,
+    Check,
+    Set,
+    Log,
+    Finish,
+    Run,
+    Sequence,
+    Selector,
+    Priority,
+    Random,
+    Parallel,
+    Utility,
+    Goap,
+    Goal,
+}
+
+impl NodeKind {
+    /// Its word in an asset.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Do => "do",
+            Self::Wait => "wait",
+            Self::Until => "until",
+            Self::Check => "check",
+            Self::Set => "set",
+            Self::Log => "log",
+            Self::Finish => "finish",
+            Self::Run => "run",
+            Self::Sequence => "sequence",
+            Self::Selector => "selector",
+            Self::Priority => "priority",
+            Self::Random => "random",
+            Self::Parallel => "parallel",
+            Self::Utility => "utility",
+            Self::Goap => "goap",
+            Self::Goal => "goal",
+        }
+    }
+}
+
+/// One field of a node, such as `while` and `health < 60`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Property {
+    /// Its name in an asset.
+    pub name: String,
+    /// Its value.
+    pub text: String,
+}
+
+/// The nodes `first..end` are stopped when this comes about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AbortScope {
+    /// `while`, `timeout` or `takeover`.
+    pub cause: String,
+    /// The first node's id.
+    pub first: u32,
+    /// One past the last.
+    pub end: u32,
+}
+
+/// A consideration.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CurveOutline {
+    /// Its name.
+    pub name: String,
+    /// The expression that it reads.
+    pub input: String,
+    /// The inputs that map to x = 0 and to x = 1.
+    pub range: [f32; 2],
+    /// Its factor at even steps of x from 0 to 1.
+    pub samples: Vec<f32>,
+}
+
+impl Library {
+    /// Describes a brain. `None` unless it is one that an agent can have as its own.
+    pub fn outline(&self, brain: BrainId) -> Option<BrainOutline> {
+        let (model, program) = (&self.0.model, self.0.programs.get(brain.index())?);
+        let nodes = (0..).zip(nodes_of(model, brain)).zip(&program.nodes).map(|((id, authored), span)| {
+            let (mut properties, mut decorators) = (Properties::default(), Properties::default());
+            match authored {
+                Authored::Node(node, role) => {
+                    properties.of_role(model, role);
+                    properties.of_kind(model, &node.kind);
+                    decorators.of_decorators(model, &node.decorators);
+                }
+                Authored::Goal(goal, rule) => {
+                    properties.add("priority", &goal.priority.text);
+                    properties.list("want", rule.want.iter().map(|fact| &fact.text));
+                    decorators.formula("if", &goal.only_if);
+                    decorators.formula("while", &goal.only_while);
+                }
+            }
+            NodeOutline {
+                id,
+                parent: span.parent.map(|parent| parent.0),
+                end: span.end.0,
+                kind: authored.kind(),
+                label: authored.label(model).into_owned(),
+                path: self.node_path(brain, NodeId(id)).unwrap_or_default(),
+                properties: properties.0,
+                decorators: decorators.0,
+                aborts: abort_scopes(program, id, authored),
+                curves: curves(program, id).unwrap_or_default(),
+            }
+        });
+        let outline = BrainOutline { name: self.brain_name(brain).to_owned(), nodes: nodes.collect() };
+        (!outline.nodes.is_empty()).then_some(outline)
+    }
+}
+
+fn abort_scopes(program: &Program, id: u32, authored: Authored<'_>) -> Vec<AbortScope> {
+    let span = &program.nodes[id as usize];
+    let parent = span.parent.map(|parent| &program.nodes[parent.index()]);
+    let siblings_end = parent.map_or(0, |parent| parent.end.0);
+    let scopes =
+        match (authored, parent.and_then(|parent| parent.ops).map(|(_, core)| &program.op(core).kind)) {
+            (Authored::Goal(goal, _), Some(OpKind::Goap(domain))) => {
+                let actions = domain.goals.last().map_or(0, |last| last.node.0 + 1);
+                vec![("while", goal.only_while.is_some(), actions, siblings_end)]
+            }
+            (Authored::Goal(..), _) => Vec::new(),
+            (Authored::Node(node, _), parent) => vec![
+                ("while", node.decorators.only_while.is_some(), id, span.end.0),
+                ("timeout", node.decorators.timeout.is_some(), id, span.end.0),
+                ("takeover", matches!(parent, Some(OpKind::Priority(_))), span.end.0, siblings_end),
+            ],
+        };
+    let scopes = scopes.into_iter().filter(|(_, applies, first, end)| *applies && first < end);
+    scopes.map(|(cause, _, first, end)| AbortScope { cause: cause.to_owned(), first, end }).collect()
+}
+
+fn curves(program: &Program, id: u32) -> Option<Vec<CurveOutline>> {
+    let op = program.op(program.nodes[id as usize].ops?.0);
+    let OpKind::Utility(set) = &program.op(op.parent).kind else { return None };
+    let option = op.ordinal as usize;
+    let curves = set.options[option].considerations.iter().enumerate().map(|(index, consideration)| {
+        let sample = |step| set.scorer.curve_at(option, index, f32::from(step) / f32::from(CURVE_STEPS));
+        CurveOutline {
+            name: consideration.name.to_string(),
+            input: consideration.input.text.to_string(),
+            range: consideration.range,
+            samples: (0..=CURVE_STEPS).map(sample).collect(),
+        }
+    });
+    Some(curves.collect())
+}
+
+#[derive(Default)]
+struct Properties(Vec<Property>);
+
+impl Properties {
+    fn add(&mut self, name: &str, text: impl Display) {
+        self.0.push(Property { name: name.to_owned(), text: text.to_string() });
+    }
+
+    fn add_any(&mut self, name: &str, text: Option<impl Display>) {
+        text.into_iter().for_each(|text| self.add(name, text));
+    }
+
+    fn flag(&mut self, name: &str, is_set: bool) {
+        self.add_any(name, is_set.then_some(true));
+    }
+
+    fn formula(&mut self, name: &str, formula: &Option<Formula>) {
+        self.add_any(name, formula.as_ref().map(|formula| &formula.text));
+    }
+
+    fn list(&mut self, name: &str, items: impl Iterator<Item = impl Display>) {
+        self.add_any(name, Some(joined(items)).filter(|text| !text.is_empty()));
+    }
+
+    fn for_each(&mut self, model: &Model, for_each: &Option<ForEach>) {
+        let text = |each: &ForEach| format!("{} in {}", each.name, model.keys[each.list.index()].name);
+        self.add_any("for_each", for_each.as_ref().map(text));
+    }
+
+    fn of_role(&mut self, model: &Model, role: Role<'_>) {
+        match role {
+            Role::Child | Role::Body(_) => {}
+            Role::Weighted(weight) => self.add("weight", weight),
+            Role::Branch { loops } => self.flag("loop", loops),
+            Role::Option(option) => {
+                self.for_each(model, &option.for_each);
+                self.add("weight", option.weight);
+                self.add("tier", option.tier);
+                self.flag("hold", option.hold);
+            }
+            Role::Action(action, rule) => {
+                self.for_each(model, &action.for_each);
+                self.list("needs", rule.needs.iter().map(|fact| &fact.text));
+                self.list("gives", rule.gives.iter().map(|effect| &effect.text));
+                self.add("cost", &action.cost.text);
+                self.flag("apply", action.apply);
+            }
+        }
+    }
+
+    fn of_kind(&mut self, model: &Model, kind: &model::NodeKind) {
+        use model::NodeKind as Kind;
+        match kind {
+            Kind::Do { action, arguments, track } => {
+                let action = &model.actions[action.index()];
+                self.add("do", &action.name);
+                let arguments = action.parameters.iter().zip(arguments);
+                self.list(
+                    "with",
+                    arguments.map(|((name, _), argument)| format!("{name}: {}", argument.text)),
+                );
+                self.flag("track", *track);
+            }
+            Kind::Wait(seconds) => self.add("wait", seconds_text(seconds)),
+            Kind::Until(condition) => self.add("until", &condition.text),
+            Kind::Check(condition) => self.add("check", &condition.text),
+            Kind::Set(assignments) => self.list("set", written(model, assignments)),
+            Kind::Log(text) => self.add("log", text),
+            Kind::Finish { success } => self.add("finish", result_text(*success)),
+            Kind::Run { brain, .. } => self.add("run", &model.brains[brain.index()].name),
+            Kind::Priority { retry_after, .. } => self.add("retry_after", seconds(*retry_after)),
+            Kind::Utility(set) => {
+                self.add("every", seconds(set.every));
+                self.add("commitment", set.commitment);
+                self.add("retry_after", seconds(set.retry_after));
+                match set.pick {
+                    Pick::Best => self.add("pick", "best"),
+                    Pick::Top(u32::MAX) => self.add("pick", "weighted"),
+                    Pick::Top(count) => self.add("pick", format_args!("top {count}")),
+                }
+            }
+            Kind::Goap(domain) => {
+                self.add("margin", domain.margin);
+                self.add("retry_after", seconds(domain.retry_after));
+                self.list("replan_on", domain.replan_on.iter().map(|watched| &watched.text));
+            }
+            Kind::Sequence(_) | Kind::Selector(_) | Kind::Random(_) | Kind::Parallel(_) => {}
+        }
+    }
+
+    fn of_decorators(&mut self, model: &Model, decorators: &Decorators) {
+        self.flag("uninterruptible", decorators.uninterruptible);
+        self.formula("if", &decorators.only_if);
+        self.formula("while", &decorators.only_while);
+        if let Some(cooldown) = &decorators.cooldown {
+            let shared =
+                cooldown.shared.map(|id| format!(", shared as {}", model.cooldowns[id.index()].name));
+            self.add("cooldown", seconds_text(&cooldown.seconds) + &shared.unwrap_or_default());
+        }
+        self.formula("chance", &decorators.chance);
+        self.list("finally", written(model, &decorators.finally));
+        self.add_any("timeout", decorators.timeout.as_ref().map(seconds_text));
+        match decorators.result {
+            Some(Rewrite::Invert) => self.add("result", "invert"),
+            Some(rewrite) => self.add("result", result_text(rewrite == Rewrite::Success)),
+            None => {}
+        }
+        if let Some(looping @ (Looping::Repeat(limit) | Looping::Retry(limit))) = decorators.looping {
+            let name = if matches!(looping, Looping::Repeat(_)) { "repeat" } else { "retry" };
+            self.add(name, limit.map_or("forever".to_owned(), |limit| limit.to_string()));
+        }
+        for service in &decorators.services {
+            let (every, set) = (seconds_text(&service.every), joined(written(model, &service.set)));
+            self.add("services", format_args!("every {every}, set {set}"));
+        }
+    }
+}
+
+fn written(model: &Model, assignments: &[Assignment]) -> impl Iterator<Item = String> {
+    assignments.iter().map(|each| format!("{}: {}", model.keys[each.key.index()].name, each.value.text))
+}
+
+fn joined(items: impl Iterator<Item = impl Display>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}

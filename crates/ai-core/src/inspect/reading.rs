@@ -1,0 +1,78 @@
+//! An expression beside the values that it reads.
+
+use std::sync::Arc;
+
+use crate::executor::Blackboard;
+use crate::expr::{Expr, Field, Scope};
+use crate::model::{Fact, Formula, Model, Subject};
+use crate::value::{KeyId, Value, ValueType};
+
+/// An expression or a fact as written, with what it reads as that is now.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// As written.
+    pub text: Arc<str>,
+    /// Each once, in the order written, through beliefs and parameters.
+    pub operands: Vec<Operand>,
+}
+
+/// A key, a list's length or part of a `for_each` candidate.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Operand {
+    /// As an expression would spell it.
+    pub name: String,
+    /// The key, if it is one.
+    pub key: Option<KeyId>,
+    /// Its value now.
+    pub value: Value,
+}
+
+impl Reading {
+    pub(super) fn of(formula: &Formula, model: &Model, board: &Blackboard<'_>) -> Self {
+        Self::of_expr(&formula.text, &formula.expr, model, board)
+    }
+
+    pub(super) fn of_fact(fact: &Fact, model: &Model, board: &Blackboard<'_>) -> Self {
+        match fact.subject {
+            Subject::Key(key) | Subject::IsSet(key) => {
+                Self::of_expr(&fact.text, &Expr::Key(key), model, board)
+            }
+            Subject::Belief(id) => Self::of_expr(&fact.text, &model.beliefs[id.index()].body, model, board),
+        }
+    }
+
+    pub(super) fn of_expr(text: &Arc<str>, expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Self {
+        let (mut operands, mut pending) = (Vec::new(), vec![expr]);
+        while let Some(expr) = pending.pop() {
+            pending.extend(expr.operands().iter().rev());
+            let new = operand(expr, model, board).filter(|operand| !operands.contains(operand));
+            operands.extend(new);
+        }
+        Self { text: text.clone(), operands }
+    }
+}
+
+fn operand(expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Option<Operand> {
+    let (name, kind) = match *expr {
+        Expr::Key(key) => {
+            let name = model.keys[key.index()].name.clone();
+            return Some(Operand { name, key: Some(key), value: board.value(key) });
+        }
+        Expr::Count(list) => (format!("count({})", model.keys[list.index()].name), ValueType::Int),
+        Expr::Item { variable, list, field } => {
+            let name = &board.program.variables[variable.index()].name;
+            match field {
+                Field::Entity => (name.to_string(), ValueType::Entity),
+                Field::Position => (format!("{name}.position"), ValueType::Vec3),
+                Field::Number(index) | Field::Flag(index) => {
+                    let (field, kind) = model.keys[list.index()].declared.fields.get(usize::from(index))?;
+                    (format!("{name}.{field}"), *kind)
+                }
+            }
+        }
+        _ => return None,
+    };
+    Some(Operand { name, key: None, value: expr.value(board, kind) })
+}

@@ -1,0 +1,103 @@
+//! A throwaway copy of an agent, on which the executor's own look-ahead can run.
+
+use super::Reading;
+use crate::executor::{Agent, Flow, Frame, Outbox, Setbacks, Thinker};
+use crate::model::{Fact, Formula};
+use crate::planner::{Search, SearchEnd};
+use crate::value::cell::Cell;
+
+/// All the search that one look at an agent may do: a few milliseconds.
+const MOST_WORK: u64 = 200_000;
+/// Charged for each search, so that their number is bounded too.
+const OVERHEAD: u64 = 500;
+
+/// Why looking ahead came to no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unknown {
+    /// It read an asked key that has never been answered.
+    Unanswered,
+    /// It takes more search than a look may do.
+    Unsearched,
+}
+
+pub(crate) struct StandIn<'w> {
+    frame: Frame<'w>,
+    slot: u32,
+    agent: Agent,
+    row: Vec<Cell>,
+    block: Vec<u8>,
+    setbacks: Setbacks,
+    outbox: Outbox,
+    work_per_search: u64,
+    work_left: u64,
+}
+
+impl<'w> StandIn<'w> {
+    /// `block` begins with the agent's own.
+    pub(crate) fn new(
+        frame: Frame<'w>,
+        slot: u32,
+        agent: &Agent,
+        row: &[Cell],
+        block: &[u8],
+        setbacks: &Setbacks,
+        work_per_search: u64,
+    ) -> Self {
+        let block = block[..frame.library.program(agent.brain).block_size as usize].to_vec();
+        let mut agent = Agent { block: 0, ..agent.clone() };
+        if let Some(extra) = &mut agent.extra {
+            // So that an earlier verdict serves only if nothing that it read has changed.
+            extra.mind.pending = None;
+            extra.mind.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
+        }
+        let (row, setbacks, outbox) = (row.to_vec(), setbacks.clone(), Outbox::default());
+        Self { frame, slot, agent, row, block, setbacks, outbox, work_per_search, work_left: MOST_WORK }
+    }
+
+    pub(super) fn thinker(&mut self) -> Thinker<'_> {
+        let Self { frame, slot, agent, row, block, setbacks, outbox, .. } = self;
+        Thinker::new(frame, *slot, agent, row, block, setbacks, outbox)
+    }
+
+    /// Asks until no search stands in the way of an answer.
+    pub(super) fn look<T>(&mut self, mut ask: impl FnMut(&mut Thinker<'_>) -> Flow<T>) -> Result<T, Unknown> {
+        loop {
+            match ask(&mut self.thinker()) {
+                Ok(answer) => return Ok(answer),
+                Err(_) => self.search()?,
+            }
+        }
+    }
+
+    fn search(&mut self) -> Result<(), Unknown> {
+        let (library, program) = (self.frame.library, self.frame.library.program(self.agent.brain));
+        let mind = &mut self.agent.extra().mind;
+        let site = mind.pending.ok_or(Unknown::Unanswered)?.question.site;
+        let domain = program.domains().nth(site as usize).ok_or(Unknown::Unsearched)?;
+        let (space, limit) =
+            (&library.spaces[domain.rules.index()], self.work_per_search.min(self.work_left));
+        let mut search = Search::default();
+        search.begin(space, &mind.problem, limit);
+        let end = if limit > 0 { search.advance(space, u64::MAX) } else { None };
+        self.work_left = self.work_left.saturating_sub(search.spent() + OVERHEAD);
+        // Giving up sooner than the agent would proves nothing.
+        let Some(end) = end.filter(|end| *end != SearchEnd::Budget || limit == self.work_per_search) else {
+            mind.pending = None;
+            return Err(Unknown::Unsearched);
+        };
+        mind.conclude(program, end, search.steps(), search.cost());
+        Ok(())
+    }
+
+    pub(super) fn read(&mut self, formula: &Formula) -> Reading {
+        let model = &self.frame.library.model;
+        Reading::of(formula, model, &self.thinker().blackboard())
+    }
+
+    /// Those of the facts that do not hold.
+    pub(super) fn unmet<'f>(&mut self, facts: impl IntoIterator<Item = &'f Fact>) -> Vec<Reading> {
+        let (model, thinker) = (&self.frame.library.model, self.thinker());
+        let unmet = facts.into_iter().filter(|fact| !fact.test.holds(thinker.subject(fact.subject)));
+        unmet.map(|fact| Reading::of_fact(fact, model, &thinker.blackboard())).collect()
+    }
+}

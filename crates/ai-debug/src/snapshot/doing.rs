@@ -1,0 +1,105 @@
+//! The Doing section: the active path, with each set's options and each domain's plan in place.
+
+use ai_core::inspect::{ActiveNode, NodeState, OptionScore, Pursuit};
+use ai_core::{NodeId, RunningAction, WorldError};
+
+use super::text::{joined, rounded, value_text};
+use super::{Capture, DebugRow, RowKind};
+
+impl Capture<'_> {
+    pub(super) fn doing(&mut self) -> Result<(), WorldError> {
+        let (running, held_at) = (self.world.running_actions(self.agent)?, self.world.held_at(self.agent)?);
+        for &ActiveNode { node, state, timeout, .. } in &self.view.path().to_vec() {
+            let (value, seconds) = match running.iter().find(|running| running.node == node) {
+                Some(running) => (self.call_text(running), None),
+                None if held_at == Some(node) => ("held on entry".to_owned(), None),
+                None => self.state_text(node, state),
+            };
+            let detail = timeout.map(|left| format!("times out in {} s", rounded(left))).unwrap_or_default();
+            let row = self.node_row(RowKind::Node, node, None, value).with_number(seconds);
+            let depth = self.depth(node);
+            self.rows.push(DebugRow { active: true, detail, depth, ..row });
+            if state == NodeState::Entering {
+                continue;
+            }
+            self.view.scores(node).iter().for_each(|option| self.option(option, depth + 1));
+            if let Some(goal) =
+                held_at.filter(|goal| self.view.parent(*goal) == Some(node) && !self.view.is_active(*goal))
+            {
+                let row = self.node_row(RowKind::Node, goal, None, "held on entry");
+                self.rows.push(DebugRow { active: true, depth: depth + 1, ..row });
+            }
+            if let Some(pursuit) = self.view.pursuit(node) {
+                self.plan(&pursuit, depth + 1);
+            }
+        }
+        Ok(())
+    }
+
+    /// `running move_to(to: [1, 0, 2])`
+    fn call_text(&self, running: &RunningAction) -> String {
+        let Some(action) = self.world.library().action_info(running.action) else { return String::new() };
+        let arguments =
+            action.parameters().zip(&running.arguments).enumerate().map(|(place, ((name, _), value))| {
+                format!("{name}: {}", value_text(*value, action.parameter_values(place)))
+            });
+        match joined(arguments, ", ") {
+            arguments if arguments.is_empty() => format!("running {}", action.name()),
+            arguments => format!("running {}({arguments})", action.name()),
+        }
+    }
+
+    fn state_text(&self, node: NodeId, state: NodeState) -> (String, Option<f32>) {
+        let searching = self.view.searching_for().filter(|goal| self.view.parent(*goal) == Some(node));
+        let text = match (state, searching) {
+            (NodeState::Waiting(Some(left)), _) => {
+                return (format!("{} s left", rounded(left)), Some(left as f32));
+            }
+            (NodeState::Choosing, Some(goal)) => {
+                return (format!("searching for a plan for {}", self.view.label(goal)), None);
+            }
+            (NodeState::Waiting(None), _) => "waiting",
+            (NodeState::Entering, _) => "about to be entered",
+            (NodeState::Choosing, _) => "choosing",
+            (NodeState::Yielded, _) => "between passes",
+            (NodeState::Ended(true), _) => "succeeded",
+            (NodeState::Ended(false), _) => "failed",
+            _ => self.view.kind(node).map_or("", |kind| kind.name()),
+        };
+        (text.to_owned(), None)
+    }
+
+    fn option(&mut self, option: &OptionScore, depth: u8) {
+        let tier = (option.tier != 0).then(|| format!("tier {}", option.tier));
+        let defence =
+            option.to_beat.filter(|to_beat| Some(*to_beat) != option.score).map(|to_beat| match to_beat {
+                f32::INFINITY => "holds".to_owned(),
+                _ => format!("{} with commitment", rounded(to_beat)),
+            });
+        let value = option.score.map_or("vetoed".to_owned(), rounded);
+        let row =
+            self.node_row(RowKind::Option, option.node, option.candidate, value).with_number(option.score);
+        let detail = joined(tier.into_iter().chain(defence), ", ");
+        self.rows.push(DebugRow { active: option.to_beat.is_some(), detail, depth, ..row });
+    }
+
+    fn plan(&mut self, pursuit: &Pursuit, depth: u8) {
+        let (value, cost) = match pursuit.steps.len() {
+            0 => ("between plans".to_owned(), None),
+            1 => (format!("1 step, cost {}", rounded(pursuit.cost)), Some(pursuit.cost as f32)),
+            steps => (format!("{steps} steps, cost {}", rounded(pursuit.cost)), Some(pursuit.cost as f32)),
+        };
+        let row = self.node_row(RowKind::Goal, pursuit.goal, None, value).with_number(cost);
+        self.rows.push(DebugRow { active: true, depth, ..row });
+        for (place, step) in (1..).zip(&pursuit.steps) {
+            let active = place == pursuit.begun && self.view.is_active(*step);
+            let value = match place <= pursuit.begun {
+                true if active => "under way",
+                true => "done",
+                false => "to come",
+            };
+            let row = self.node_row(RowKind::Step, *step, None, value);
+            self.rows.push(DebugRow { active, depth: depth + 1, ..row });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Says in words what stands in the way of something that is not running.
+
+use ai_core::UnmetFact;
+use ai_core::inspect::{Factor, Hindrance};
+
+use super::Capture;
+use super::text::{joined, quoted, rounded};
+
+impl Capture<'_> {
+    pub(super) fn hindrance_text(&self, hindrance: &Hindrance) -> String {
+        let library = self.world.library();
+        let (label, quoted) = (|node: &_| self.view.label(*node), |reading| quoted(library, reading));
+        match hindrance {
+            Hindrance::Condition { keyword, reading, holds } => {
+                format!("its {keyword} {} is {holds}", quoted(reading))
+            }
+            Hindrance::Cooldown(seconds) => format!("its cooldown has {} s left", rounded(*seconds)),
+            Hindrance::LeftOut { seconds, undelivered } => {
+                let facts = joined(undelivered.iter().map(quoted), ", ");
+                let fault =
+                    if facts.is_empty() { "failed".to_owned() } else { format!("did not deliver {facts}") };
+                format!("it {fault}, and is left out for {} s more", rounded(*seconds))
+            }
+            Hindrance::Disabled(action) => format!("the action {} is disabled", library.action_name(*action)),
+            Hindrance::Unset { what, reading } => format!("its {what} {} is unset", quoted(reading)),
+            Hindrance::SlowStop(action, seconds) => {
+                format!(
+                    "it waits for {} to stop, for {} s at most",
+                    library.action_name(*action),
+                    rounded(*seconds)
+                )
+            }
+            Hindrance::Fails => "it would fail at once".to_owned(),
+            Hindrance::NoCandidates(list) => {
+                format!("the list `{}` is empty", library.key_info(*list).map_or("", |key| key.name()))
+            }
+            Hindrance::Vetoed(factors) => {
+                format!(
+                    "vetoed by {}",
+                    joined(factors.iter().map(|factor| self.factor_text(factor)), " and by ")
+                )
+            }
+            Hindrance::Outscored { by, score, to_beat, weakest } => {
+                let scores =
+                    format!("it scores {} against {} for {}", rounded(*score), rounded(*to_beat), label(by));
+                let weakest =
+                    weakest.iter().map(|factor| format!("its lowest factor is {}", self.factor_text(factor)));
+                joined([scores].into_iter().chain(weakest), "; ")
+            }
+            Hindrance::OutTiered(by) => format!("{} is of a higher tier", label(by)),
+            Hindrance::HeldBy(by) => format!("{} is running, with `hold`", label(by)),
+            Hindrance::NotDrawn(by) => format!("the draw fell on {}", label(by)),
+            Hindrance::Behind(by) => format!("{} comes first", label(by)),
+            Hindrance::PassedOver(by) => {
+                format!("the selector has gone on to {}, and does not look back", label(by))
+            }
+            Hindrance::Ended => "it has ended".to_owned(),
+            Hindrance::NoChoice => "nothing in it can start".to_owned(),
+            Hindrance::Met => "what it wants is already true".to_owned(),
+            Hindrance::NoPlan { gave_up, unmet, unavailable } => {
+                let verdict = if *gave_up { "no plan, since the search gave up" } else { "no plan" };
+                let facts = unmet.iter().map(|fact| self.unmet_text(fact, unavailable));
+                joined([verdict.to_owned(), joined(facts, ". ")], ": ")
+            }
+            Hindrance::Outranked { by, reading, priority, to_beat } => {
+                let source = if reading.operands.is_empty() {
+                    String::new()
+                } else {
+                    format!(", from {},", quoted(reading))
+                };
+                let priority = if priority.is_finite() { rounded(*priority) } else { "unset".to_owned() };
+                format!(
+                    "its priority {priority}{source} is not above {} for {}",
+                    rounded(*to_beat),
+                    label(by)
+                )
+            }
+            Hindrance::Unanswered(Some(reading)) => format!("{} awaits the host's answer", quoted(reading)),
+            Hindrance::Unanswered(None) => "it awaits the host's answer to an asked key".to_owned(),
+            Hindrance::Unsearched => "it depends on a long search that has not been finished".to_owned(),
+            Hindrance::Ready => {
+                "it is ready, and waits for the next decision or an uninterruptible node's end".to_owned()
+            }
+        }
+    }
+
+    /// ``hungry, where `hunger` (hunger = 0) gives 0``
+    fn factor_text(&self, factor: &Factor) -> String {
+        let outcome =
+            factor.input.map_or("is unset".to_owned(), |_| format!("gives {}", rounded(factor.factor)));
+        format!("{}, where {} {outcome}", factor.name, quoted(self.world.library(), &factor.reading))
+    }
+
+    fn unmet_text(&self, fact: &UnmetFact, unavailable: &[(usize, Hindrance)]) -> String {
+        let providers = fact.providers.iter().map(|provider| {
+            match unavailable.iter().find(|(action, _)| provider.unavailable_action() == Some(*action)) {
+                Some((_, hindrance)) => format!("{provider}, since {}", self.hindrance_text(hindrance)),
+                None => provider.to_string(),
+            }
+        });
+        match joined(providers, "; ") {
+            providers if providers.is_empty() => fact.to_string(),
+            providers => format!("`{}` is unmet (the value is {}): {providers}", fact.text, fact.value_text),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+use std::fmt;
+
+use ai_core::{EntityId, NodeId};
+use serde::{Deserialize, Serialize};
+
+/// The question that a row answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DebugSection {
+    /// The active path, the scored options, the goal and its plan.
+    Doing,
+    /// What is in the way of each alternative; unmet facts, conditions and considerations.
+    Why,
+    /// The keys and the beliefs.
+    Data,
+    /// What it senses or remembers.
+    Senses,
+}
+
+impl DebugSection {
+    /// In the order of a snapshot's rows.
+    pub const ALL: [Self; 4] = [Self::Doing, Self::Why, Self::Data, Self::Senses];
+
+    /// Its name in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Doing => "doing",
+            Self::Why => "why",
+            Self::Data => "data",
+            Self::Senses => "senses",
+        }
+    }
+}
+
+/// What a row is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RowKind {
+    /// A node of the active path.
+    Node,
+    /// An option of a utility set, active if it is running. Its `number` is its score, unless it is vetoed.
+    Option,
+    /// The goal being pursued. Its `number` is its plan's cost.
+    Goal,
+    /// A step of that plan, active if it is under way.
+    Step,
+    /// A branch, an option, a goal or a GOAP action that is not running, and what is in its way.
+    Obstacle,
+    /// A fact that the pursued goal wants, or its next step needs, and that does not hold.
+    Fact,
+    /// A condition's last answer: `true`, `false` or `unseen`. It is active if its node is.
+    Condition,
+    /// A consideration of the option `node`, in the order written. Its `number` is its factor.
+    Consideration,
+    /// A key. One that holds a number has that too.
+    Key,
+    /// A belief, active if it holds.
+    Belief,
+    /// Something perceived, active if it is sensed now. Its `number` is its age in seconds.
+    Target,
+}
+
+/// A name, a reading, and whether it is the live one: the one shape for all three planners.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DebugRow {
+    /// The question that it answers.
+    pub section: DebugSection,
+    /// What it is about.
+    pub kind: RowKind,
+    /// That thing's name or text.
+    pub name: String,
+    /// Its reading.
+    pub value: String,
+    /// Whether it is the live one.
+    pub active: bool,
+    /// More about it, such as the values of the keys that it reads.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+    /// How far to indent it within its section.
+    #[serde(default)]
+    pub depth: u8,
+    /// Its node in the brain's outline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node: Option<u32>,
+    /// That node's parent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parent: Option<u32>,
+    /// The `for_each` candidate or the perceived entity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entity: Option<u64>,
+    /// The reading as a finite number; see [`RowKind`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub number: Option<f32>,
+    /// A consideration's input, unless that is unset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<f32>,
+    /// Where that input lies on the curve, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub x: Option<f32>,
+}
+
+impl DebugRow {
+    pub(super) fn new(kind: RowKind, name: impl Into<String>, value: impl Into<String>) -> Self {
+        let section = match kind {
+            RowKind::Node | RowKind::Option | RowKind::Goal | RowKind::Step => DebugSection::Doing,
+            RowKind::Obstacle | RowKind::Fact | RowKind::Condition | RowKind::Consideration => {
+                DebugSection::Why
+            }
+            RowKind::Key | RowKind::Belief => DebugSection::Data,
+            RowKind::Target => DebugSection::Senses,
+        };
+        Self {
+            section,
+            kind,
+            name: name.into(),
+            value: value.into(),
+            active: false,
+            detail: String::new(),
+            depth: 0,
+            node: None,
+            parent: None,
+            entity: None,
+            number: None,
+            input: None,
+            x: None,
+        }
+    }
+
+    pub(super) fn at(self, node: NodeId, parent: Option<NodeId>) -> Self {
+        let index = |node: NodeId| node.index() as u32;
+        Self { node: Some(index(node)), parent: parent.map(index), ..self }
+    }
+
+    pub(super) fn for_entity(self, entity: Option<EntityId>) -> Self {
+        Self { entity: entity.map(|entity| entity.0), ..self }
+    }
+
+    pub(super) fn with_number(self, number: Option<f32>) -> Self {
+        Self { number: number.filter(|number| number.is_finite()), ..self }
+    }
+}
+
+/// One line: indented, with `>` before the live one.
+impl fmt::Display for DebugRow {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (indent, mark) = (2 * usize::from(self.depth), if self.active { '>' } else { ' ' });
+        write!(formatter, "{mark} {:indent$}{}: {}", "", self.name, self.value)?;
+        if self.detail.is_empty() { Ok(()) } else { write!(formatter, " ({})", self.detail) }
+    }
+}

@@ -1,0 +1,99 @@
+//! The Why section: obstacles, unmet facts, conditions and considerations, in that order.
+
+use ai_core::NodeId;
+use ai_core::inspect::{ConditionAnswer, Hindered, Hindrance, NodeState, Pursuit, Reading};
+
+use super::text::{joined, operands, rounded};
+use super::{Capture, DebugRow, RowKind};
+
+impl Capture<'_> {
+    pub(super) fn why(&mut self) {
+        let hindered = self.view.hindrances();
+        self.obstacles(&hindered);
+        let entered = self.view.path().iter().filter(|active| active.state != NodeState::Entering);
+        let mut nodes: Vec<NodeId> = entered.map(|active| active.node).collect();
+        let pursuits: Vec<Pursuit> = nodes.iter().filter_map(|node| self.view.pursuit(*node)).collect();
+        pursuits.iter().for_each(|pursuit| self.unmet_facts(pursuit));
+
+        let is_live = |node| self.view.is_active(node) || pursuits.iter().any(|pursuit| pursuit.goal == node);
+        let conditions = self.view.conditions().map(|answer| self.condition(&answer, is_live(answer.node)));
+        let conditions: Vec<DebugRow> = conditions.collect();
+        self.rows.extend(conditions);
+
+        nodes
+            .extend(hindered.iter().filter(|each| each.hindrance == Hindrance::NoChoice).map(|each| each.at));
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes.into_iter().for_each(|node| self.considerations(node));
+    }
+
+    fn obstacles(&mut self, hindered: &[Hindered]) {
+        // The entries that follow a composite with no choice are its children's, and are indented under it.
+        let mut open: Vec<NodeId> = Vec::new();
+        for each in hindered {
+            while open.pop_if(|composite| self.view.parent(each.node) != Some(*composite)).is_some() {}
+            let mut value = self.hindrance_text(&each.hindrance);
+            if self.view.label(each.at) != self.view.label(each.node) {
+                value = format!("at {}, {value}", self.view.label(each.at));
+            }
+            let row = self.node_row(RowKind::Obstacle, each.node, each.candidate, value);
+            self.rows.push(DebugRow { depth: open.len() as u8, ..row });
+            open.extend((each.hindrance == Hindrance::NoChoice).then_some(each.at));
+        }
+    }
+
+    fn unmet_facts(&mut self, pursuit: &Pursuit) {
+        let wanted = pursuit.unmet.iter().map(|fact| (fact, "wanted", pursuit.goal));
+        let next = pursuit.steps.get(pursuit.begun).into_iter();
+        let needed = next.flat_map(|step| pursuit.unmet_needs.iter().map(|fact| (fact, "needed", *step)));
+        for (fact, verb, node) in wanted.chain(needed) {
+            let detail = self.beside(format!("{verb} by {}", self.view.label(node)), fact);
+            let row = DebugRow::new(RowKind::Fact, &*fact.text, "unmet").at(node, self.view.parent(node));
+            self.rows.push(DebugRow { active: node == pursuit.goal, detail, ..row });
+        }
+    }
+
+    fn condition(&self, answer: &ConditionAnswer, active: bool) -> DebugRow {
+        let ConditionAnswer { node, keyword, reading, last, now, .. } = answer;
+        let mut site = match *keyword {
+            "check" | "until" => keyword.to_string(),
+            _ => format!("`{keyword}` of {}", self.view.label(*node)),
+        };
+        if *last != Some(*now) {
+            site = format!("{site}, now {now}");
+        }
+        let value = last.map_or("unseen".to_owned(), |last| last.to_string());
+        let row = DebugRow::new(RowKind::Condition, &*reading.text, value).at(*node, self.view.parent(*node));
+        DebugRow { active, detail: self.beside(site, reading), ..row }
+    }
+
+    fn considerations(&mut self, set: NodeId) {
+        for option in self.view.scores(set) {
+            for factor in &option.factors {
+                let name = format!("{}.{}", self.choice_name(option.node, option.candidate), factor.name);
+                let input = factor.input.map_or("unset".to_owned(), rounded);
+                let mut detail = format!("`{}` is {input}", factor.reading.text);
+                if !matches!(&factor.reading.operands[..], [only] if *only.name == *factor.reading.text) {
+                    detail = self.beside(detail, &factor.reading);
+                }
+                let row = DebugRow::new(RowKind::Consideration, name, rounded(factor.factor));
+                let row = row
+                    .at(option.node, Some(set))
+                    .for_entity(option.candidate)
+                    .with_number(Some(factor.factor));
+                self.rows.push(DebugRow {
+                    active: option.to_beat.is_some(),
+                    detail,
+                    input: factor.input,
+                    x: factor.x,
+                    ..row
+                });
+            }
+        }
+    }
+
+    /// Some words, and then the values that an expression reads.
+    pub(super) fn beside(&self, words: String, reading: &Reading) -> String {
+        joined([words, operands(self.world.library(), reading)], "; ")
+    }
+}

@@ -1,0 +1,5 @@
+//! The debugger, through its public API.
+
+mod outlines;
+mod snapshots;
+mod support;
