@@ -1,3 +1,4 @@
 mod exhaustive;
+mod explanations;
 mod fixture;
 mod plans;
