@@ -15,6 +15,7 @@ use crate::model::{
     GoalRule, NodeKind, Subject,
 };
 use crate::value::DomainId;
+use crate::value::limits::{MAX_DOMAIN_ACTIONS, MAX_DOMAIN_FACTS, MAX_DOMAIN_GOALS};
 
 const DOMAIN_FIELDS: &[&str] =
     &["goals", "actions", "exclusive", "replan_on", "retry_after", "margin", "params"];
@@ -128,9 +129,24 @@ impl Checker {
             let gives = self.effects(&entry.value, &exclusive);
             rules.actions.push(ActionRule { name: self.label(&entry.key), needs, gives });
         }
+        self.refuse_oversized(&brain.entry.key, &rules);
         self.warn_of_unmoved_beliefs(&rules, &asked);
         self.model.domains.push(rules);
         DomainId::from_index(self.model.domains.len() - 1)
+    }
+
+    /// The planner's tables grow with the product of these counts.
+    fn refuse_oversized(&mut self, name: &Item, rules: &DomainRules) {
+        let facts: HashSet<&str> = rules.facts().map(|fact| &*fact.text).collect();
+        for (what, count, limit) in [
+            ("goals", rules.goals.len(), MAX_DOMAIN_GOALS),
+            ("actions", rules.actions.len(), MAX_DOMAIN_ACTIONS),
+            ("different facts", facts.len(), MAX_DOMAIN_FACTS),
+        ] {
+            if count > limit {
+                self.reader.error(name, format!("this domain has {count} {what}, over the limit of {limit}"));
+            }
+        }
     }
 
     /// Also adds each fact that is not about a key's value to `asked`.

@@ -13,6 +13,14 @@ pub(crate) struct DomainRules {
     pub actions: Vec<ActionRule>,
 }
 
+impl DomainRules {
+    /// Every fact that a goal wants or an action needs, with repeats.
+    pub(crate) fn facts(&self) -> impl Iterator<Item = &Fact> {
+        let wants = self.goals.iter().flat_map(|goal| &goal.want);
+        wants.chain(self.actions.iter().flat_map(|action| &action.needs))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct GoalRule {
     pub name: Arc<str>,

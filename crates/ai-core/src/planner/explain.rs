@@ -7,7 +7,7 @@ use super::backward::Pairs;
 use super::bits::{self, ANY};
 use super::problem::{Problem, Task};
 use super::relaxation::Relaxation;
-use super::space::{SearchSpace, written_facts};
+use super::space::SearchSpace;
 use super::unmet::{Obstacle, Provider, RootCause, UnmetFact};
 use crate::model::{DomainRules, Fact};
 use crate::value::Value;
@@ -62,7 +62,7 @@ impl<'a> Inquiry<'a> {
         let pairs = (spent < MOST_PAIR_WORK).then_some(pairs);
 
         let mut texts = vec![None; space.facts.len()];
-        for fact in written_facts(rules) {
+        for fact in rules.facts() {
             if let Some(index) = space.index_of(fact) {
                 texts[index].get_or_insert(&fact.text);
             }

@@ -100,7 +100,7 @@ impl SearchSpace {
 
     /// Numbers the variables, the counters and the facts, and leaves every table empty.
     fn with_facts(rules: &DomainRules, keys: &[Key]) -> Self {
-        let subjects = sorted(written_facts(rules).map(|fact| fact.subject));
+        let subjects = sorted(rules.facts().map(|fact| fact.subject));
         let effects = rules.actions.iter().flat_map(|action| &action.gives);
         let added_to = effects.filter(|effect| matches!(effect.change, Change::Add(_)));
         let counters = sorted(added_to.filter_map(|effect| subjects.binary_search(&effect.subject).ok()));
@@ -109,7 +109,7 @@ impl SearchSpace {
             Subject::Belief(_) | Subject::IsSet(_) => None,
         };
         let kind = |subject| declared(subject).map_or(ValueType::Bool, |declared| declared.kind);
-        let facts = sorted(written_facts(rules).map(|fact| Test {
+        let facts = sorted(rules.facts().map(|fact| Test {
             variable: subjects.partition_point(|&subject| subject < fact.subject),
             accepted: Accepted::new(fact.test, Scale::of(kind(fact.subject))),
         }));
@@ -253,12 +253,6 @@ impl SearchSpace {
         let siblings = self.variables[variable].facts.clone().take(MOST_FACTS_COMPARED);
         siblings.filter(move |&other| accepted.contradicts(self.facts[other].accepted))
     }
-}
-
-/// Every fact of a goal or an action, with repeats.
-pub(super) fn written_facts(rules: &DomainRules) -> impl Iterator<Item = &Fact> {
-    let wants = rules.goals.iter().flat_map(|goal| &goal.want);
-    wants.chain(rules.actions.iter().flat_map(|action| &action.needs))
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -33,6 +33,15 @@ pub const MAX_BRAIN_NODES: usize = 32_768;
 /// Nodes in all brains together, after `run` is inlined.
 pub const MAX_LIBRARY_NODES: usize = 131_072;
 
+/// Goals in one GOAP domain.
+pub const MAX_DOMAIN_GOALS: usize = 1024;
+
+/// Actions in one GOAP domain.
+pub const MAX_DOMAIN_ACTIONS: usize = 8192;
+
+/// Differently written facts in one GOAP domain's `want` and `needs` lists.
+pub const MAX_DOMAIN_FACTS: usize = 4096;
+
 /// The size of all brains together, in bytes of text, once every `run`, belief, parameter and `exclusive`
 /// group is written out.
 pub const MAX_EXPANDED_BYTES: usize = 32 << 20;

@@ -188,3 +188,20 @@ fn a_flood_of_errors_on_one_long_line_gives_a_short_text() {
     assert!(text.len() < MAX_ERROR_TEXT && text.ends_with(" more"));
     assert!(text.lines().all(|line| line.chars().count() < 200 && !line.contains('\u{1b}')), "{text}");
 }
+
+#[test]
+fn a_domain_is_limited_to_what_the_planner_can_tabulate() {
+    let domain = |goals: String, actions: String| {
+        let sections = format!(r#""goals": {{ {goals} }}, "actions": {{ {actions} }}"#);
+        attempt_json(&format!(r#""keys": {{ "n": "int" }}, "goap": {{ "d": {{ {sections} }} }}"#))
+    };
+    let goals = |count| joined(count, |index| format!(r#""g{index}": {{ "want": ["n > 0"] }}"#));
+    let actions =
+        |count| joined(count, |index| format!(r#""a{index}": {{ "wait": 1, "gives": ["n = 1"] }}"#));
+    assert_limit(MAX_DOMAIN_GOALS, |count| domain(goals(count), actions(1)));
+    assert_limit(MAX_DOMAIN_ACTIONS, |count| domain(goals(1), actions(count)));
+    assert_limit(MAX_DOMAIN_FACTS, |count| {
+        let want = joined(count, |index| format!(r#""n > {index}""#));
+        domain(format!(r#""g": {{ "want": [{want}] }}"#), actions(1))
+    });
+}
