@@ -12,6 +12,7 @@ mod library;
 mod model;
 mod perception;
 mod planner;
+mod standalone;
 mod utility;
 mod value;
 mod world;
@@ -26,6 +27,9 @@ pub use glam::Vec3;
 pub use library::{ActionInfo, Key, KeyInfo, KeyType, KeyValue, Library, LookupError};
 pub use perception::{PerceivedTarget, SenseKind, SenseShape, SensesView};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
+pub use standalone::{
+    Belief, NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, PlanStep, Planner, Situation,
+};
 pub use value::limits;
 pub use value::{
     ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,

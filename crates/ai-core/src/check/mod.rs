@@ -72,3 +72,10 @@ pub(crate) fn fact(model: &Model, text: &str) -> Result<Fact, LoadError> {
     let fact = facts::fact(&mut reader, &Symbols::of(model), &item);
     reader.finish_with(fact)
 }
+
+/// A list of such facts in a document. Every fault is noted in `reader`.
+pub(crate) fn facts(model: &Model, reader: &mut Reader, list: &Item) -> Option<Vec<Fact>> {
+    let symbols = Symbols::of(model);
+    let facts: Vec<_> = reader.list(list).iter().map(|item| facts::fact(reader, &symbols, item)).collect();
+    list.as_list().and(facts.into_iter().collect())
+}

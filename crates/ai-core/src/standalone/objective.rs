@@ -1,0 +1,97 @@
+//! A goal made ready to plan for.
+
+use std::sync::Arc;
+
+use super::{PlanError, costs};
+use crate::check;
+use crate::library::{Library, LookupError};
+use crate::limits::MAX_DOMAIN_FACTS;
+use crate::model::{Brain, BrainBody, Domain, DomainAction, DomainRules, Fact, GoalRule, NodeKind};
+use crate::planner::SearchSpace;
+
+/// Facts to make true with the actions of one GOAP domain.
+///
+/// Making one resolves every name and builds the search's tables, so make it once. A clone shares them, and any
+/// number of threads may plan for it at a time.
+#[derive(Clone, Debug)]
+pub struct Objective(pub(super) Arc<Prepared>);
+
+#[derive(Debug)]
+pub(super) struct Prepared {
+    pub library: Library,
+    /// The domain's actions, with this as their one goal.
+    pub rules: DomainRules,
+    pub space: SearchSpace,
+    /// By action; NaN for those in `varying`.
+    pub fixed_costs: Vec<f64>,
+    /// The actions whose cost or gate depends on the situation, in order, each with its index.
+    pub varying: Vec<(usize, DomainAction)>,
+}
+
+impl Objective {
+    /// What one of the domain's goals wants. Its `priority`, `if` and `while` play no part.
+    pub fn goal(library: &Library, domain: &str, goal: &str) -> Result<Self, PlanError> {
+        let domain = find_domain(library, domain)?;
+        let goals = &library.0.model.domains[domain.rules.index()].goals;
+        let index = LookupError::position("goal", goal, goals.iter().map(|goal| &*goal.name))?;
+        Self::new(library, domain, goals[index].want.clone())
+    }
+
+    /// Facts written as in `want`, about any of the library's keys and beliefs.
+    pub fn facts(
+        library: &Library,
+        domain: &str,
+        facts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Self, PlanError> {
+        let domain = find_domain(library, domain)?;
+        let facts = facts.into_iter().map(|text| check::fact(&library.0.model, text.as_ref()));
+        Self::new(library, domain, facts.collect::<Result<_, _>>()?)
+    }
+
+    pub(super) fn new(library: &Library, domain: &Domain, want: Vec<Fact>) -> Result<Self, PlanError> {
+        if want.len() > MAX_DOMAIN_FACTS {
+            return Err(PlanError::TooManyFacts);
+        }
+        let model = &library.0.model;
+        let DomainRules { brain, actions, .. } = &model.domains[domain.rules.index()];
+        let goals = vec![GoalRule { name: Arc::default(), want }];
+        let rules = DomainRules { brain: *brain, goals, actions: actions.clone() };
+        let varying = domain.actions.iter().enumerate().filter(|(_, action)| costs::fixed(action).is_none());
+        Ok(Self(Arc::new(Prepared {
+            library: library.clone(),
+            space: SearchSpace::new(&rules, &model.keys),
+            fixed_costs: domain
+                .actions
+                .iter()
+                .map(|action| costs::fixed(action).unwrap_or(f64::NAN))
+                .collect(),
+            varying: varying.map(|(index, action)| (index, action.clone())).collect(),
+            rules,
+        })))
+    }
+}
+
+impl Library {
+    /// The name of each GOAP domain, with those of its goals.
+    pub fn domains(&self) -> impl Iterator<Item = (&str, impl Iterator<Item = &str>)> {
+        let domains = self.0.model.domains.iter();
+        domains.map(|rules| (self.brain_name(rules.brain), rules.goals.iter().map(|goal| &*goal.name)))
+    }
+}
+
+pub(super) fn find_domain<'a>(library: &'a Library, name: &str) -> Result<&'a Domain, PlanError> {
+    let unknown = || LookupError::unknown("GOAP domain", name, library.domains().map(|(name, _)| name));
+    let model = &library.0.model;
+    let mut brains = model.domains.iter().map(|rules| &model.brains[rules.brain.index()]);
+    let Brain { body, .. } = brains.find(|brain| brain.name == name).ok_or_else(unknown)?;
+    match body {
+        BrainBody::Runnable(root) => match &root.kind {
+            NodeKind::Goap(domain) => Ok(domain),
+            _ => Err(unknown().into()),
+        },
+        BrainBody::NeedsArgument(parameter) => {
+            Err(PlanError::NeedsArgument { domain: name.to_owned(), parameter: parameter.clone() })
+        }
+        BrainBody::Retired => Err(unknown().into()),
+    }
+}

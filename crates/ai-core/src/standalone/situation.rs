@@ -1,0 +1,200 @@
+//! The state that a plan starts from.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+
+use super::PlanError;
+use crate::expr::Scope;
+use crate::library::{Key, KeyType, KeyValue, Library, LookupError};
+use crate::model::{self, Subject};
+use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
+
+/// A handle for one of a library's beliefs, from [`Library::belief`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Belief(pub(super) BeliefId);
+
+impl Library {
+    /// The belief of that name, for [`Situation::assume`].
+    pub fn belief(&self, name: &str) -> Result<Belief, LookupError> {
+        let names = self.0.model.beliefs.iter().map(|belief| belief.name.as_str());
+        LookupError::position("belief", name, names).map(|index| Belief(BeliefId::from_index(index)))
+    }
+}
+
+/// What one agent knows: a value for each key, whatever its scope. A write that is refused changes nothing.
+#[derive(Clone, Debug)]
+pub struct Situation {
+    pub(super) library: Library,
+    values: Vec<Value>,
+    assumptions: Vec<Option<bool>>,
+    lists: BTreeMap<KeyId, Vec<Candidate>>,
+    units_per_metre: f32,
+}
+
+impl Situation {
+    /// Every key has its default, lists are empty and `self` is unset.
+    pub fn new(library: &Library) -> Self {
+        let model = &library.0.model;
+        Self {
+            library: library.clone(),
+            values: model.keys.iter().map(|key| key.default).collect(),
+            assumptions: vec![None; model.beliefs.len()],
+            lists: BTreeMap::new(),
+            units_per_metre: 1.0,
+        }
+    }
+
+    /// Goes back to the defaults, but keeps its units and its memory.
+    pub fn reset(&mut self) {
+        self.values.iter_mut().zip(&self.library.0.model.keys).for_each(|(value, key)| *value = key.default);
+        self.assumptions.fill(None);
+        self.lists.values_mut().for_each(Vec::clear);
+    }
+
+    /// Writes a key.
+    pub fn set<T: KeyType>(&mut self, key: Key<T>, value: impl KeyValue<T>) -> Result<(), PlanError> {
+        self.set_value(key.id(), value.into_key_type().into())
+    }
+
+    /// Writes a key of any type but a list. [`Value::Unset`] clears it.
+    pub fn set_value(&mut self, key: KeyId, value: Value) -> Result<(), PlanError> {
+        let model::Key { name, declared, .. } = self.declaration(key)?;
+        let value = match (value, declared.kind) {
+            (Value::Int(whole), ValueType::Float) => Value::Float(whole as f32),
+            _ => value,
+        };
+        let fits = match (value, declared.kind) {
+            (_, ValueType::List) => false,
+            (Value::Unset, _)
+            | (Value::Bool(_), ValueType::Bool | ValueType::Trigger)
+            | (Value::Entity(_), ValueType::Entity) => true,
+            (Value::Int(whole), ValueType::Int) => whole != i32::MIN,
+            (Value::Float(number), ValueType::Float) => number.is_finite(),
+            (Value::Enum(index), ValueType::Enum) => (index as usize) < declared.values.len(),
+            (Value::Vec3(point), ValueType::Vec3) => point.is_finite(),
+            _ => false,
+        };
+        if !fits {
+            return Err(PlanError::UnfitValue { key: name.clone(), declared: declared.kind, given: value });
+        }
+        self.values[key.index()] = value;
+        Ok(())
+    }
+
+    /// Replaces the candidates of a list, over which `for_each` actions are costed.
+    pub fn set_list(&mut self, key: KeyId, candidates: &[Candidate]) -> Result<(), PlanError> {
+        let model::Key { name, declared, .. } = self.declaration(key)?;
+        if declared.kind != ValueType::List {
+            let (name, declared) = (name.clone(), declared.kind);
+            return Err(LookupError::WrongType { name, declared, wanted: ValueType::List }.into());
+        }
+        let is_finite = |candidate: &Candidate| {
+            candidate.position.is_finite() && candidate.fields.iter().all(|field| field.is_finite())
+        };
+        if !candidates.iter().all(is_finite) {
+            return Err(PlanError::OutOfRange {
+                what: "a candidate's position and fields",
+                expected: "finite",
+            });
+        }
+        let mut entities = BTreeSet::new();
+        if !candidates.iter().all(|candidate| entities.insert(candidate.entity)) {
+            return Err(PlanError::OutOfRange { what: "the entities of a list", expected: "all different" });
+        }
+        candidates.clone_into(self.lists.entry(key).or_default());
+        Ok(())
+    }
+
+    /// Sets `self`.
+    pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<(), PlanError> {
+        let position = position.into();
+        if !position.is_finite() {
+            return Err(PlanError::OutOfRange { what: "a position", expected: "finite" });
+        }
+        self.library.0.model.own_position.map_or(Ok(()), |key| self.set_value(key, position.into()))
+    }
+
+    /// Says how many of the host's units make a metre. The default is 1.
+    pub fn set_units_per_metre(&mut self, units: f32) -> Result<(), PlanError> {
+        if !(units.is_normal() && units > 0.0) {
+            return Err(PlanError::OutOfRange {
+                what: "the units per metre",
+                expected: "finite and above zero",
+            });
+        }
+        self.units_per_metre = units;
+        Ok(())
+    }
+
+    /// Makes a belief true or false wherever it is read, whatever its keys say. `None` lets them decide again.
+    pub fn assume(&mut self, belief: Belief, truth: impl Into<Option<bool>>) -> Result<(), PlanError> {
+        *self.assumptions.get_mut(belief.0.index()).ok_or(PlanError::OtherLibrary("belief"))? = truth.into();
+        Ok(())
+    }
+
+    fn declaration(&self, key: KeyId) -> Result<&model::Key, PlanError> {
+        self.library
+            .0
+            .model
+            .keys
+            .get(key.index())
+            .filter(|key| !key.retired)
+            .ok_or(PlanError::OtherLibrary("key"))
+    }
+
+    /// As a search's problem has it.
+    #[inline]
+    pub(super) fn number_of(&self, subject: Subject) -> f64 {
+        let truth = match subject {
+            Subject::Key(key) => return self.value(key).to_number(),
+            Subject::IsSet(key) => self.value(key) != Value::Unset,
+            Subject::Belief(belief) => {
+                let body = &self.library.0.model.beliefs[belief.index()].body;
+                self.assumed(belief)
+                    .unwrap_or_else(|| body.truth(&Considering { situation: self, candidate: None }))
+            }
+        };
+        f64::from(u8::from(truth))
+    }
+
+    fn value(&self, key: KeyId) -> Value {
+        self.values[key.index()]
+    }
+
+    fn assumed(&self, belief: BeliefId) -> Option<bool> {
+        self.assumptions[belief.index()]
+    }
+
+    pub(super) fn list(&self, key: KeyId) -> &[Candidate] {
+        self.lists.get(&key).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// A situation as expressions read it, with the candidate of the action's `for_each`.
+pub(super) struct Considering<'a> {
+    pub situation: &'a Situation,
+    pub candidate: Option<&'a Candidate>,
+}
+
+impl Scope for Considering<'_> {
+    fn value(&self, key: KeyId) -> Value {
+        self.situation.value(key)
+    }
+
+    fn units_per_metre(&self) -> f32 {
+        self.situation.units_per_metre
+    }
+
+    fn list(&self, key: KeyId) -> &[Candidate] {
+        self.situation.list(key)
+    }
+
+    fn candidate(&self, _: VariableId, _: KeyId) -> Option<&Candidate> {
+        self.candidate
+    }
+
+    fn assumed(&self, belief: BeliefId) -> Option<bool> {
+        self.situation.assumed(belief)
+    }
+}
