@@ -45,7 +45,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
 }
 
 /// Names every file that cannot be read, not only the first.
-fn load(paths: &[PathBuf]) -> Result<Library, LoadError> {
+pub fn load(paths: &[PathBuf]) -> Result<Library, LoadError> {
     let mut reader = Reader::new();
     let read = |path| Source::from_file(path).map_err(|error| reader.include(error)).ok();
     let sources: Vec<Source> = paths.iter().filter_map(read).collect();

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod diagnose;
 mod export;
+mod plan;
 mod schema;
 mod test;
 
@@ -21,6 +22,8 @@ pub enum Command {
     Export(export::Arguments),
     /// Report the errors and warnings in some assets
     Check(check::Arguments),
+    /// Find the cheapest GOAP plan, or the reason for none
+    Plan(plan::Arguments),
     /// Run a brain against a scripted host
     Test(test::Arguments),
     /// Print the JSON Schema of an asset, for editors
@@ -35,6 +38,7 @@ impl Command {
             Self::Diagnose(arguments) => diagnose::run(arguments, output),
             Self::Export(arguments) => export::run(arguments, output),
             Self::Check(arguments) => check::run(arguments, output),
+            Self::Plan(arguments) => plan::run(arguments, output),
             Self::Test(arguments) => test::run(arguments, output),
             Self::Schema => schema::run(output),
             Self::Completions(arguments) => completions::run(arguments, output),

@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnose;
+mod plan;
 mod program;
 mod recording;
 mod schema;
