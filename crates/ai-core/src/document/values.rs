@@ -1,12 +1,13 @@
 //! The [`Reader`]'s methods for single values.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
 use super::{Data, Item, Reader};
-use crate::value::{EntityId, Value, ValueType};
+use crate::value::{Candidate, EntityId, Value, ValueType};
 
 pub(crate) const DECIMAL_COMMA: &str = "a decimal comma; write the number with a point, as in 1.5";
 
@@ -121,6 +122,40 @@ impl Reader {
                 None
             }
         }
+    }
+
+    /// The candidates of a list key with those fields: `[{ entity, position, FIELD... }]`. What is left out, but
+    /// for the entity, is zero.
+    pub fn candidates<'a>(
+        &mut self,
+        list: &Item,
+        declared: impl IntoIterator<Item = (&'a str, ValueType)>,
+    ) -> Vec<Candidate> {
+        let declared: Vec<_> = declared.into_iter().collect();
+        let known: Vec<&str> =
+            ["entity", "position"].into_iter().chain(declared.iter().map(|&(name, _)| name)).collect();
+        let mut entities = BTreeSet::new();
+        let items = self.list(list);
+        let candidate = |item| {
+            let fields = self.fields(item, &known);
+            let position = fields.get("position").and_then(|item| self.vec3(item)).unwrap_or_default();
+            let id = self.required(fields, "entity")?;
+            let entity = EntityId(self.integer(id, 0..=u64::MAX)?);
+            if !entities.insert(entity) {
+                self.error(id, "this entity is in the list twice");
+                return None;
+            }
+            let mut candidate = Candidate::new(entity, position);
+            for (stored, &(name, kind)) in candidate.fields.iter_mut().zip(&declared) {
+                *stored = match fields.get(name).and_then(|item| self.value(item, kind, &[])) {
+                    Some(Value::Float(number)) => number,
+                    Some(Value::Bool(true)) => 1.0,
+                    _ => 0.0,
+                };
+            }
+            Some(candidate)
+        };
+        items.iter().filter_map(candidate).collect()
     }
 
     fn or_expected<T>(&mut self, value: Option<T>, item: &Item, wanted: &str) -> Option<T> {

@@ -1,14 +1,12 @@
 //! Problems written in YAML or JSON, with errors that point into the file.
 
-use glam::Vec3;
-
 use super::objective::find_domain;
 use super::{Belief, Objective, PlanError, Situation};
 use crate::check;
 use crate::document::{Entry, Item, Reader};
 use crate::library::Library;
-use crate::model::Type;
-use crate::value::{BeliefId, Candidate, KeyId, ValueType};
+
+use crate::value::{BeliefId, KeyId, ValueType};
 
 impl Objective {
     /// As [`Self::facts`], from a list in a document. Every fault is noted in `reader`.
@@ -23,8 +21,7 @@ impl Objective {
 }
 
 impl Situation {
-    /// Writes each entry of a mapping whose names are keys, beliefs or `self`. An entry with a fault is noted in
-    /// `reader` and passed over.
+    /// Writes each entry of a mapping whose names are keys, beliefs or `self`. Every fault is noted in `reader`.
     ///
     /// `null` clears a key. A list's candidates are mappings of `entity`, `position` and the list's fields.
     pub fn read(&mut self, reader: &mut Reader, mapping: &Item) {
@@ -46,7 +43,10 @@ impl Situation {
         if let Some((index, key)) = keys.clone().find(|(_, key)| key.name == entry.name()) {
             let (id, declared) = (KeyId::from_index(index), &key.declared);
             return Some(match declared.kind {
-                ValueType::List => self.set_list(id, &read_candidates(reader, value, declared)?),
+                ValueType::List => {
+                    let fields = declared.fields.iter().map(|(name, kind)| (name.as_str(), *kind));
+                    self.set_list(id, &reader.candidates(value, fields))
+                }
                 kind => self.set_value(id, reader.value(value, kind, &declared.values)?),
             });
         }
@@ -58,24 +58,4 @@ impl Situation {
         let truth = reader.value(value, ValueType::Bool, &[])?.as_bool();
         Some(self.assume(Belief(BeliefId::from_index(index)), truth))
     }
-}
-
-fn read_candidates(reader: &mut Reader, list: &Item, declared: &Type) -> Option<Vec<Candidate>> {
-    let known: Vec<_> =
-        ["entity", "position"].into_iter().chain(declared.fields.iter().map(|(name, _)| &**name)).collect();
-    let items = reader.list(list);
-    let mut read = |item| {
-        let fields = reader.fields(item, &known);
-        let entity = reader.required(fields, "entity").and_then(|item| reader.integer(item, 0..=u64::MAX));
-        let position = fields.get("position").map_or(Some(Vec3::ZERO), |item| reader.vec3(item));
-        let mut candidate = Candidate::new(entity?, position?);
-        for ((name, kind), field) in declared.fields.iter().zip(&mut candidate.fields) {
-            if let Some(item) = fields.get(name) {
-                *field = reader.value(item, *kind, &[])?.to_number() as f32;
-            }
-        }
-        Some(candidate)
-    };
-    let candidates: Vec<_> = items.iter().map(&mut read).collect();
-    candidates.into_iter().collect::<Option<_>>().filter(|_| list.is_null() || list.as_list().is_some())
 }

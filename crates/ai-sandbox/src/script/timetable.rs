@@ -1,11 +1,9 @@
 //! A script's `set` section: what the host writes, and when.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use ai_core::document::{Entry, Item, Reader};
-use ai_core::{
-    AgentId, Candidate, EntityId, KeyId, KeyInfo, Library, Value, ValueType, Vec3, World, WorldError,
-};
+use ai_core::{AgentId, Candidate, KeyId, Library, Value, ValueType, Vec3, World, WorldError};
 
 use super::read;
 
@@ -55,36 +53,9 @@ impl Writes {
         }
         let Some(key) = read::key(reader, library, entry) else { return };
         if key.kind() == ValueType::List {
-            self.lists.insert(key.id(), candidates(reader, key, &entry.value));
+            self.lists.insert(key.id(), reader.candidates(&entry.value, key.fields()));
         } else if let Some(value) = reader.value(&entry.value, key.kind(), key.values()) {
             self.values.insert(key.id(), value);
         }
     }
-}
-
-/// `[{ entity, position, FIELD... }]`. What is left out but the entity is zero.
-fn candidates(reader: &mut Reader, key: KeyInfo, list: &Item) -> Vec<Candidate> {
-    let known: Vec<&str> =
-        ["entity", "position"].into_iter().chain(key.fields().map(|(name, _)| name)).collect();
-    let mut entities = BTreeSet::new();
-    let items = reader.list(list);
-    let candidate = |item| {
-        let fields = reader.fields(item, &known);
-        let position = fields.get("position").and_then(|item| reader.vec3(item)).unwrap_or_default();
-        let id = reader.required(fields, "entity")?;
-        let entity = EntityId(reader.integer(id, 0..=u64::MAX)?);
-        if !entities.insert(entity) {
-            reader.error(id, "this entity is in the list twice");
-        }
-        let mut candidate = Candidate::new(entity, position);
-        for (stored, (name, kind)) in candidate.fields.iter_mut().zip(key.fields()) {
-            *stored = match fields.get(name).and_then(|item| reader.value(item, kind, &[])) {
-                Some(Value::Float(number)) => number,
-                Some(Value::Bool(true)) => 1.0,
-                _ => 0.0,
-            };
-        }
-        Some(candidate)
-    };
-    items.iter().filter_map(candidate).collect()
 }
