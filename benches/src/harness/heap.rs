@@ -23,6 +23,17 @@ impl HeapMark {
     }
 }
 
+/// Merges the free blocks that earlier runs have left. Built among those, bonsai's trees tick far slower.
+pub(super) fn defragment() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(padding: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 struct Counting;
 
 #[global_allocator]

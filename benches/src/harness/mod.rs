@@ -90,7 +90,7 @@ pub fn main(entries: &'static [Entry]) -> ExitCode {
         Ok(Some(options)) => options,
         Ok(None) => return ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {error}");
             return ExitCode::from(2);
         }
     };
@@ -134,6 +134,7 @@ fn best_of(rounds: u32, runners: &mut [Runner]) -> Result<Vec<(&'static str, Sam
     let mut results: Vec<(_, Sample)> = Vec::new();
     for _ in 0..rounds {
         for (index, runner) in runners.iter_mut().enumerate() {
+            heap::defragment();
             let sample = (runner.run)().context(runner.name)?;
             match results.get_mut(index) {
                 None => results.push((runner.name, sample)),
