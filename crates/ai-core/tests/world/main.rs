@@ -2,5 +2,18 @@
 #![cfg(feature = "yaml")]
 
 mod driver;
+mod actions;
+mod asked_keys;
+mod bad_input;
+mod conditions;
 mod first_steps;
 mod paths;
+mod frame_control;
+mod game;
+mod goap;
+mod loops_and_time;
+mod scale;
+mod shared_keys;
+mod slow_stops;
+mod targets;
+mod utility;
