@@ -1,7 +1,7 @@
 //! Values that come and go on their own: asked keys, which age, and triggers, which last one think.
 
 use super::thinker::Notes;
-use super::{AskState, Flow, Parked, Request, Thinker, write_own};
+use super::{AskState, Flags, Flow, Parked, Request, Thinker, write_own};
 use crate::expr::Expr;
 use crate::value::cell;
 use crate::value::time::NEVER;
@@ -84,10 +84,16 @@ impl Thinker<'_> {
 
     /// A trigger stays in sight of an agent that could not finish deciding, unless it has already acted on one.
     pub(super) fn hide_triggers(&mut self) {
-        let is_undecided = self.notes.intersects(Notes::SEARCHING | Notes::ASKING)
-            || self.agent.flags.contains(super::Flags::HELD);
-        if is_undecided && !self.notes.contains(Notes::USED_TRIGGER) {
-            return;
+        if !self.notes.contains(Notes::USED_TRIGGER) {
+            if self.notes.intersects(Notes::SEARCHING | Notes::ASKING)
+                || self.agent.flags.contains(Flags::HELD)
+            {
+                return;
+            }
+            // What it waited for has come, but only a step tests every abort.
+            if !self.notes.contains(Notes::STEPPING) && self.sees_trigger() {
+                return self.notes.insert(Notes::AGAIN);
+            }
         }
         for key in &self.program.triggers {
             let cells = &mut self.row[self.frame.library.layout.place(*key).cells()];

@@ -99,13 +99,18 @@ fn a_late_result_of_a_stopped_action_is_ignored() {
 #[test]
 fn a_branch_that_fails_is_tried_again_after_the_same_pause_each_time() {
     for branch in ["{ while: hurt, do: flee }", "{ sequence: [{ check: hurt }, { do: flee }] }"] {
-        let asset = format!("keys: {{ hurt: bool }}\ntrees: {{ main: {{ priority: [{branch}, {{ do: patrol }}] }} }}");
+        let asset = format!(
+            "keys: {{ hurt: bool }}\ntrees: {{ main: {{ priority: [{branch}, {{ do: patrol }}] }} }}"
+        );
         let mut game = Game::new(&["flee", "patrol"], &asset);
         game.set("hurt", true);
         assert_eq!(game.step(), "start flee");
         for _ in 0..2 {
             game.fail("flee");
-            assert_eq!([game.step(), game.step(), game.step()], ["start patrol", "", "stop patrol, start flee"]);
+            assert_eq!(
+                [game.step(), game.step(), game.step()],
+                ["start patrol", "", "stop patrol, start flee"]
+            );
             for _ in 0..10 {
                 game.succeed("flee");
                 assert_eq!(game.step(), "start flee");
@@ -136,7 +141,8 @@ fn a_lower_branch_runs_undisturbed_until_a_higher_one_can_start() {
 
 #[test]
 fn retries_spread_out_so_that_what_they_interrupt_gets_done() {
-    let mut game = Game::new(&["cover", "shoot"], "trees: { main: { priority: [{ do: cover }, { do: shoot }] } }");
+    let mut game =
+        Game::new(&["cover", "shoot"], "trees: { main: { priority: [{ do: cover }, { do: shoot }] } }");
     game.reply("cover", 1, Failure);
     game.reply("shoot", 3, Success);
     game.steps(140);
@@ -253,8 +259,11 @@ fn a_batch_stays_valid_while_the_host_despawns_and_swaps_as_it_reads() {
         tickets.push(command.ticket());
     }
     world.take_commands(&mut second);
-    let reasons = [StopReason::Despawned, StopReason::Despawned, StopReason::BrainChanged].map(CommandKind::Stop);
-    assert!(second.iter().map(|command| (command.ticket(), command.kind())).eq(tickets.into_iter().zip(reasons)));
+    let reasons =
+        [StopReason::Despawned, StopReason::Despawned, StopReason::BrainChanged].map(CommandKind::Stop);
+    assert!(
+        second.iter().map(|command| (command.ticket(), command.kind())).eq(tickets.into_iter().zip(reasons))
+    );
 }
 
 #[test]

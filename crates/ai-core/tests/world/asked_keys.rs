@@ -70,7 +70,9 @@ fn a_wrong_answer_is_refused_and_the_query_stays_open() {
     game.set("wants", true);
     game.step();
     let query = game.queries()[0];
-    assert!(game.world.answer(query.id, 1.5.into()).unwrap_err().to_string().contains("`clear` is of type bool"));
+    assert!(
+        game.world.answer(query.id, 1.5.into()).unwrap_err().to_string().contains("`clear` is of type bool")
+    );
     assert!(game.world.answer(query.id, true.into()).unwrap());
 }
 

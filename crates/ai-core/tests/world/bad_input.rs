@@ -1,4 +1,7 @@
-use ai_core::{AgentId, BrainId, Budget, Candidate, GroupId, KeyId, Outcome, Owner, Ticket, Value, World, WorldError, WorldSettings};
+use ai_core::{
+    AgentId, BrainId, Budget, Candidate, GroupId, KeyId, Outcome, Owner, Ticket, Value, World, WorldError,
+    WorldSettings,
+};
 
 use crate::game::Game;
 
@@ -49,10 +52,14 @@ fn a_bulk_write_with_one_bad_entry_writes_none() {
 fn unknown_ids_are_refused() {
     let Game { mut world, agent, .. } = game();
     let (x, main) = (world.library().key_id("x").unwrap(), world.brain(agent).unwrap());
-    assert!(refusal(world.set_value(agent, KeyId::from_index(99), Value::Unset)).contains("no key with id 99"));
+    assert!(
+        refusal(world.set_value(agent, KeyId::from_index(99), Value::Unset)).contains("no key with id 99")
+    );
     assert!(refusal(world.spawn(BrainId::from_index(99), 5)).contains("no brain with id 99"));
     assert!(refusal(world.spawn(main, 0)).contains("entity 0 already has an agent"));
-    assert!(refusal(world.spawn(world.library().brain("part").unwrap(), 5)).contains("`pause` has no default"));
+    assert!(
+        refusal(world.spawn(world.library().brain("part").unwrap(), 5)).contains("`pause` has no default")
+    );
     assert!(refusal(world.set_value(Owner::World, x, Value::Unset)).contains("belongs to each agent"));
     assert!(refusal(world.remove_group(GroupId(3))).contains("group 3"));
     assert_eq!(world.agent_count(), 1);
@@ -69,7 +76,10 @@ fn unknown_ids_are_refused() {
 #[test]
 fn a_lookup_suggests_the_nearest_name_and_checks_the_type() {
     let library = game().world.library().clone();
-    assert_eq!(library.brain("mian").unwrap_err().to_string(), "there is no brain named `mian`; did you mean `main`?");
+    assert_eq!(
+        library.brain("mian").unwrap_err().to_string(),
+        "there is no brain named `mian`; did you mean `main`?"
+    );
     assert_eq!(library.key::<bool>("x").unwrap_err().to_string(), "the key `x` is of type float, not bool");
     assert_eq!(library.enum_value(library.key_id("mood").unwrap(), "wary"), Ok(Value::Enum(1)));
 }
@@ -79,7 +89,9 @@ fn a_list_refuses_a_repeated_entity_and_a_nan() {
     let Game { mut world, agent, .. } = game();
     let (items, item) = (world.library().key_id("items").unwrap(), Candidate::new(4, [0.0; 3]));
     assert!(refusal(world.set_list(agent, items, &[item, item])).contains("entity 4 twice"));
-    assert!(refusal(world.set_list(agent, items, &[item.with_fields([f32::NAN])])).contains("must be finite"));
+    assert!(
+        refusal(world.set_list(agent, items, &[item.with_fields([f32::NAN])])).contains("must be finite")
+    );
     assert_eq!(world.list(agent, items).unwrap(), []);
 }
 

@@ -35,13 +35,31 @@ fn every_comparison_agrees_with_arithmetic_at_its_edges() {
             let exact: f64 = literal.parse().unwrap();
             let number = if kind == "float" { f64::from(exact as f32) } else { exact };
             for (operator, test) in tests {
-                let expect = |test: &dyn Fn(&f64) -> bool| samples.iter().map(|(_, x)| test(x)).chain([false]).collect::<Vec<_>>();
+                let expect = |test: &dyn Fn(&f64) -> bool| {
+                    samples.iter().map(|(_, x)| test(x)).chain([false]).collect::<Vec<_>>()
+                };
                 let (forwards, backwards) = (expect(&|x| test(x, &number)), expect(&|x| test(&number, x)));
                 let negated: Vec<bool> = forwards.iter().map(|holds| !holds).collect();
-                assert_eq!(holds(kind, &format!("x {operator} {literal}"), &values), forwards, "{kind} {operator} {literal}");
-                assert_eq!(holds(kind, &format!("x + 0 {operator} {literal}"), &values), forwards, "{kind} {operator} {literal}");
-                assert_eq!(holds(kind, &format!("{literal} {operator} x"), &values), backwards, "{literal} {operator} {kind}");
-                assert_eq!(holds(kind, &format!("not x {operator} {literal}"), &values), negated, "not {operator} {literal}");
+                assert_eq!(
+                    holds(kind, &format!("x {operator} {literal}"), &values),
+                    forwards,
+                    "{kind} {operator} {literal}"
+                );
+                assert_eq!(
+                    holds(kind, &format!("x + 0 {operator} {literal}"), &values),
+                    forwards,
+                    "{kind} {operator} {literal}"
+                );
+                assert_eq!(
+                    holds(kind, &format!("{literal} {operator} x"), &values),
+                    backwards,
+                    "{literal} {operator} {kind}"
+                );
+                assert_eq!(
+                    holds(kind, &format!("not x {operator} {literal}"), &values),
+                    negated,
+                    "not {operator} {literal}"
+                );
             }
         }
     }
@@ -66,8 +84,13 @@ fn connectives_and_unset_values_follow_the_rules() {
 #[test]
 fn a_brain_with_more_conditions_than_bits_still_reacts_to_each() {
     let keys: Vec<String> = (0..80).map(|index| format!("k{index}: bool")).collect();
-    let branches: Vec<String> = (0..80).map(|index| format!("{{ while: k{index}, do: act, with: {{ n: {index} }} }}")).collect();
-    let asset = format!("keys: {{ {} }}\ntrees: {{ main: {{ priority: [{}] }} }}", keys.join(", "), branches.join(", "));
+    let branches: Vec<String> =
+        (0..80).map(|index| format!("{{ while: k{index}, do: act, with: {{ n: {index} }} }}")).collect();
+    let asset = format!(
+        "keys: {{ {} }}\ntrees: {{ main: {{ priority: [{}] }} }}",
+        keys.join(", "),
+        branches.join(", ")
+    );
     let mut game = Game::new(&["act: { n: int }"], &asset);
     for index in (0..80).rev() {
         game.set(&format!("k{index}"), true);

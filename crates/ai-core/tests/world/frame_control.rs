@@ -55,7 +55,8 @@ fn a_swap_during_an_override_ends_both_brains() {
 
 #[test]
 fn a_cap_on_agents_serves_all_in_turn() {
-    let mut game = Game::with_settings(&["walk", "turn", "bow"], PACER, |settings| settings.budget.agents = 10);
+    let mut game =
+        Game::with_settings(&["walk", "turn", "bow"], PACER, |settings| settings.budget.agents = 10);
     game.world.despawn(game.agent).unwrap();
     game.reply("turn", 1, Success);
     (0..95).for_each(|_| _ = game.spawn("busy"));

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ai_core::{
-    AgentId, Candidate, CommandKind, Commands, KeyQuery, Library, Outcome, Owner, Queries, Ticket, Value, World,
-    WorldSettings,
+    AgentId, Candidate, CommandKind, Commands, KeyQuery, Library, Outcome, Owner, Queries, Ticket, Value,
+    World, WorldSettings,
 };
 
 pub const DT: f64 = 0.25;
@@ -24,7 +24,8 @@ pub struct Game {
 
 /// `actions` are the names of those that take no argument, or whole declarations.
 pub fn library(actions: &[&str], rest: &str) -> Library {
-    let declare = |action: &&str| if action.contains(':') { action.to_string() } else { format!("{action}: {{}}") };
+    let declare =
+        |action: &&str| if action.contains(':') { action.to_string() } else { format!("{action}: {{}}") };
     let actions: Vec<String> = actions.iter().map(declare).collect();
     let indent = rest.trim_start_matches('\n').chars().take_while(|letter| *letter == ' ').count();
     let rest: Vec<&str> = rest.lines().map(|line| line.get(indent..).unwrap_or("")).collect();
@@ -73,7 +74,9 @@ impl Game {
     }
 
     pub fn enable(&mut self, action: &str, enabled: bool) {
-        self.world.set_action_enabled(self.agent, self.world.library().action(action).unwrap(), enabled).unwrap();
+        self.world
+            .set_action_enabled(self.agent, self.world.library().action(action).unwrap(), enabled)
+            .unwrap();
     }
 
     pub fn ticket(&self, action: &str) -> Ticket {
@@ -142,7 +145,8 @@ impl Game {
     }
 
     pub fn take(&mut self) -> String {
-        let (mut commands, tick, mut lines) = (Commands::new(), self.world.steps().saturating_sub(1), Vec::new());
+        let (mut commands, tick, mut lines) =
+            (Commands::new(), self.world.steps().saturating_sub(1), Vec::new());
         self.world.take_commands(&mut commands);
         for command in &commands {
             let action = self.world.library().action_name(command.action()).to_owned();
@@ -151,7 +155,11 @@ impl Game {
                 CommandKind::Update => "update",
                 CommandKind::Stop(_) => "stop",
             };
-            let whose = if command.agent() == self.agent { String::new() } else { format!(" {}", command.agent().index()) };
+            let whose = if command.agent() == self.agent {
+                String::new()
+            } else {
+                format!(" {}", command.agent().index())
+            };
             lines.push(format!("{verb} {action}{whose}"));
             if let Some((after, outcome)) = self.replies.get(&action).filter(|_| verb == "start") {
                 self.due.push((tick + after, command.ticket(), *outcome));

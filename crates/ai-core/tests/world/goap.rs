@@ -5,7 +5,8 @@ use crate::game::Game;
 
 /// Runs a domain whose actions all succeed after a tick.
 fn performed(keys: &str, want: &str, actions: &[(&str, &str)]) -> String {
-    let listed: Vec<String> = actions.iter().map(|(name, rule)| format!("{name}: {{ apply: true, {rule} }}")).collect();
+    let listed: Vec<String> =
+        actions.iter().map(|(name, rule)| format!("{name}: {{ apply: true, {rule} }}")).collect();
     let asset = format!(
         "keys: {{ {keys} }}\ngoap: {{ main: {{ goals: {{ g: {{ want: [{want}] }} }}, actions: {{ {} }} }} }}",
         listed.join(", ")
@@ -42,8 +43,11 @@ fn a_plan_may_use_every_action_of_its_domain() {
 
 #[test]
 fn nothing_is_fetched_for_a_route_that_cannot_be_completed() {
-    let actions =
-        [("shoot", "needs: [bow, arrows], gives: [dead]"), ("fetch", "gives: [arrows]"), ("melee", "gives: [dead], cost: 9")];
+    let actions = [
+        ("shoot", "needs: [bow, arrows], gives: [dead]"),
+        ("fetch", "gives: [arrows]"),
+        ("melee", "gives: [dead], cost: 9"),
+    ];
     assert_eq!(performed("bow: bool, arrows: bool, dead: bool", "dead", &actions), "melee");
 }
 
@@ -133,7 +137,8 @@ fn try_doors(goal: &str, action: &str) -> Vec<String> {
         game.set("hit", tick % 60 == 0);
         game.step();
     }
-    let mut starts: Vec<String> = game.history.iter().filter_map(|(_, line)| Some(line.strip_prefix("start ")?.to_owned())).collect();
+    let mut starts: Vec<String> =
+        game.history.iter().filter_map(|(_, line)| Some(line.strip_prefix("start ")?.to_owned())).collect();
     starts.retain(|action| action != "flinch");
     starts.dedup();
     starts
@@ -263,7 +268,8 @@ fn an_emergency_does_not_wait_for_a_search() {
 
 #[test]
 fn a_search_that_gives_up_counts_as_no_plan() {
-    let mut game = Game::with_settings(&["flee", "add", "idle"], SLOW, |settings| settings.budget.work_per_search = 100);
+    let mut game =
+        Game::with_settings(&["flee", "add", "idle"], SLOW, |settings| settings.budget.work_per_search = 100);
     game.set("go", true);
     assert_eq!(game.step(), "start idle");
     game.assert_sleeps();

@@ -79,9 +79,12 @@ fn a_cooldown_runs_on_while_its_branch_is_inactive() {
 
 #[test]
 fn a_cooldown_can_count_from_a_start_or_a_success() {
-    for (from, outcome, starts) in
-        [("end", Failure, [0, 12]), ("start", Failure, [0, 8]), ("success", Success, [0, 12]), ("success", Failure, [0, 4])]
-    {
+    for (from, outcome, starts) in [
+        ("end", Failure, [0, 12]),
+        ("start", Failure, [0, 8]),
+        ("success", Success, [0, 12]),
+        ("success", Failure, [0, 4]),
+    ] {
         let asset = format!("trees: {{ main: {{ do: act, cooldown: {{ seconds: 2, from: {from} }} }} }}");
         let mut game = Game::new(&["act"], &asset);
         game.reply("act", 4, outcome);

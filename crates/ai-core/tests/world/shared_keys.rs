@@ -109,7 +109,7 @@ fn a_shared_trigger_reaches_each_agent_once() {
     let latecomer = game.spawn("main");
     game.steps(10);
     assert_eq!((game.ticks_of("start flinch"), game.ticks_of("start flinch 1")), (vec![2], vec![2]));
-    assert_eq!(game.ticks_of(&format!("start flinch {}", latecomer.index())), []);
+    assert!(game.ticks_of(&format!("start flinch {}", latecomer.index())).is_empty());
 }
 
 #[test]

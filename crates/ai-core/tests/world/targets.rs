@@ -10,7 +10,8 @@ fn bed(id: u64, x: f32, comfort: f32, taken: bool) -> Candidate {
 }
 
 fn sleeper(brain: &str, beds: &[Candidate]) -> Game {
-    let mut game = Game::new(&["sleep: { bed: entity, at: vec3 }", "idle"], &format!("\n        {KEYS}{brain}"));
+    let mut game =
+        Game::new(&["sleep: { bed: entity, at: vec3 }", "idle"], &format!("\n        {KEYS}{brain}"));
     game.world.set_pose(0, Vec3::ZERO, Vec3::X).unwrap();
     game.set_list("beds", beds);
     game
@@ -35,7 +36,8 @@ const BY_SCORE: &str = "
 
 #[test]
 fn each_candidate_is_scored_with_its_own_values_and_the_best_reaches_the_arguments() {
-    let beds = [bed(1, 90.0, 1.0, false), bed(2, 5.0, 1.0, true), bed(3, 10.0, 0.8, false), bed(4, 1.0, 0.1, false)];
+    let beds =
+        [bed(1, 90.0, 1.0, false), bed(2, 5.0, 1.0, true), bed(3, 10.0, 0.8, false), bed(4, 1.0, 0.1, false)];
     let mut game = sleeper(BY_SCORE, &beds);
     assert_eq!(game.step(), "start sleep");
     assert_eq!(game.arguments("sleep"), [Value::Entity(EntityId(3)), [10.0, 0.0, 0.0].into()]);
@@ -84,7 +86,12 @@ fn a_plan_takes_the_cheapest_candidate_and_then_each_that_has_not_failed() {
                 gives: [rested]
                 with: { bed: bed, at: bed.position }
               idle: { gives: [rested], cost: 50 }";
-    let beds = [bed(1, 30.0, 0.0, false), bed(2, 1.0, 0.0, true), bed(3, 10.0, 0.0, false), bed(4, 20.0, 0.0, false)];
+    let beds = [
+        bed(1, 30.0, 0.0, false),
+        bed(2, 1.0, 0.0, true),
+        bed(3, 10.0, 0.0, false),
+        bed(4, 20.0, 0.0, false),
+    ];
     let mut game = sleeper(brain, &beds);
     game.reply("sleep", 10, Failure);
     for expected in [3, 4, 1] {

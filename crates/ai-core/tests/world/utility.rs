@@ -62,7 +62,8 @@ fn crossing_scores_do_not_flap_but_an_emergency_and_a_veto_act_at_once() {
 
 #[test]
 fn a_set_decides_only_at_multiples_of_its_interval_and_sleeps_between() {
-    let mut game = Game::new(&["first", "second", "escape"], &RIVALS.replace("options:", "every: 2\n        options:"));
+    let mut game =
+        Game::new(&["first", "second", "escape"], &RIVALS.replace("options:", "every: 2\n        options:"));
     game.set("a", 0.5);
     game.step();
     game.assert_sleeps();
@@ -142,7 +143,8 @@ fn when_every_option_is_vetoed_the_running_one_stops_and_the_agent_sleeps() {
 
 #[test]
 fn more_considerations_of_the_same_factor_do_not_lower_a_score() {
-    let consider = |count| (0..count).map(|index| format!("c{index}: {{ input: half }}")).collect::<Vec<_>>().join(", ");
+    let consider =
+        |count| (0..count).map(|index| format!("c{index}: {{ input: half }}")).collect::<Vec<_>>().join(", ");
     for (first, second) in [(3, 6), (6, 3)] {
         let asset = format!(
             "
