@@ -1,11 +1,11 @@
 //! A world's behaviour, through its public API.
 #![cfg(feature = "yaml")]
 
-mod driver;
 mod actions;
 mod asked_keys;
 mod bad_input;
 mod conditions;
+mod driver;
 mod first_steps;
 mod frame_control;
 mod game;
