@@ -1,14 +1,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ai_core::{
-    ActionId, AgentId, AskId, CommandKind, Commands, EntityId, KeyId, Outcome, Queries, Ticket, Value, World,
-    WorldError,
+    ActionId, AgentId, AskId, CommandKind, Commands, EntityId, KeyId, Outcome, Queries, SightId, Ticket,
+    Value, World, WorldError,
 };
 
+use super::stage::Cast;
 use super::{Issued, Replies, Reply, Script};
 
 /// The entity of a script's agent.
-const ENTITY: EntityId = EntityId(0);
+pub(super) const ENTITY: EntityId = EntityId(0);
 
 /// Rounds of replies with `after: 0` in one tick.
 const MAX_SETTLES: usize = 100_000;
@@ -38,6 +39,7 @@ pub struct ScriptedHost<'a> {
     due: BTreeMap<u64, Vec<Report>>,
     /// Started, and neither finished nor stopped.
     running: BTreeSet<Ticket>,
+    cast: Cast,
     commands: Commands,
     queries: Queries,
 }
@@ -47,20 +49,24 @@ enum Report {
     Finish(Ticket, Outcome),
     Acknowledge(Ticket),
     Answer(AskId, Value),
+    Sight(SightId, bool),
 }
 
 impl<'a> ScriptedHost<'a> {
     /// Spawns the agent, named "agent", in a world from [`Script::new_world`].
     pub fn new(script: &'a Script, world: &mut World) -> Result<Self, PlayError> {
+        let agent = world.spawn_named(script.brain, ENTITY, "agent")?;
+        script.stage.set_up(world, agent)?;
         Ok(Self {
             script,
-            agent: world.spawn_named(script.brain, ENTITY, "agent")?,
+            agent,
             tick: 0,
             results: Rota::new(&script.results),
             acknowledgements: Rota::new(&script.acknowledgements),
             answers: Rota::new(&script.answers),
             due: BTreeMap::new(),
             running: BTreeSet::new(),
+            cast: Cast::default(),
             commands: Commands::new(),
             queries: Queries::new(),
         })
@@ -79,6 +85,7 @@ impl<'a> ScriptedHost<'a> {
     /// Writes, reports and steps, then reports and settles until the world is quiet. Returns the commands.
     pub fn tick(&mut self, world: &mut World) -> Result<Vec<Issued>, PlayError> {
         let mut issued = Vec::new();
+        self.cast.perform(&self.script.stage, self.tick, self.script.dt, world)?;
         self.script.timetable.apply(self.tick, world, self.agent)?;
         self.report(world)?;
         world.step(self.script.dt)?;
@@ -104,6 +111,7 @@ impl<'a> ScriptedHost<'a> {
                 }
                 Report::Acknowledge(ticket) => world.acknowledge_stop(ticket),
                 Report::Answer(query, value) => world.answer(query, value)?,
+                Report::Sight(query, is_clear) => world.answer_sight(query, is_clear),
             };
         }
         Ok(was_awaited)
@@ -134,6 +142,12 @@ impl<'a> ScriptedHost<'a> {
             }
             let action = world.library().action_name(action).to_owned();
             issued.push(Issued { tick, kind, action, arguments: command.arguments().to_vec() });
+        }
+        for query in self.queries.sight() {
+            schedule(
+                self.script.stage.sight_delay,
+                Report::Sight(query.id, self.cast.is_in_plain_view(query.target)),
+            );
         }
         for query in self.queries.keys() {
             if let Some(reply) = self.answers.next(query.key) {

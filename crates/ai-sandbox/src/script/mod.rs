@@ -20,6 +20,7 @@
 mod host;
 mod issued;
 mod read;
+mod stage;
 mod timetable;
 
 use std::collections::BTreeMap;
@@ -31,6 +32,7 @@ use ai_core::{
 pub use host::{PlayError, ScriptedHost};
 pub use issued::Issued;
 
+use self::stage::Stage;
 use self::timetable::Timetable;
 
 /// The most ticks that a script may run.
@@ -48,6 +50,7 @@ pub struct Script {
     acknowledgements: Replies<ActionId, ()>,
     answers: Replies<KeyId, Value>,
     timetable: Timetable,
+    stage: Stage,
     expected: Option<Vec<String>>,
 }
 

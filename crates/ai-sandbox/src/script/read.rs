@@ -5,6 +5,7 @@ use std::path::Path;
 use ai_core::document::{Entry, Fields, Item, Reader};
 use ai_core::{ActionId, BrainId, KeyId, Library, LoadError, Outcome, Source, Value};
 
+use super::stage::{self, Stage};
 use super::timetable::Timetable;
 use super::{MAX_TICKS, Replies, Reply, Script};
 
@@ -23,7 +24,7 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
         reader.error(root, "this is an asset, not a script; a script names its asset under `assets`");
         return None;
     }
-    let fields = reader.fields(root, FIELDS);
+    let fields = reader.fields(root, &[FIELDS, stage::FIELDS].concat());
     let seed = fields.get("seed").and_then(|item| reader.integer(item, 0..=u64::MAX)).unwrap_or(0);
     let dt = reader.required(fields, "dt").and_then(|item| reader.non_negative(item));
     let ticks = reader.required(fields, "ticks").and_then(|item| reader.integer(item, 0..=MAX_TICKS));
@@ -38,6 +39,7 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
         section(reader, fields, "stops", |reader, entry| acknowledgements(reader, &library, entry));
     let answers = section(reader, fields, "answers", |reader, entry| answers(reader, &library, entry));
     let timetable = fields.get("set").map(|item| Timetable::read(reader, &library, item)).unwrap_or_default();
+    let stage = Stage::read(reader, &library, fields);
     Some(Script {
         library,
         brain: brain?,
@@ -48,6 +50,7 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
         acknowledgements,
         answers,
         timetable,
+        stage,
         expected,
     })
 }

@@ -34,7 +34,8 @@ impl Timetable {
     pub(super) fn apply(&self, tick: u64, world: &mut World, agent: AgentId) -> Result<(), WorldError> {
         let Some(writes) = self.0.get(&tick) else { return Ok(()) };
         if let Some(position) = writes.position {
-            world.set_pose(world.entity(agent)?, position, Vec3::X)?;
+            let entity = world.entity(agent)?;
+            world.set_pose(entity, position, world.pose(entity).map_or(Vec3::X, |(_, facing)| facing))?;
         }
         writes.values.iter().try_for_each(|(&key, &value)| world.set_value(agent, key, value))?;
         writes.lists.iter().try_for_each(|(&key, candidates)| world.set_list(agent, key, candidates))
