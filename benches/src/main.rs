@@ -4,6 +4,7 @@ mod crowd;
 mod guard;
 mod harness;
 mod hash;
+mod sensing;
 mod shapes;
 mod timers;
 mod utility;
@@ -17,6 +18,8 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "guard-calm", unit: "agent and frame", prepare: guard::calm },
     Entry { name: "guard-busy", unit: "agent and frame", prepare: guard::busy },
     Entry { name: "utility", unit: "decision", prepare: utility::workload },
+    Entry { name: "sense-5k", unit: "listener and frame", prepare: sensing::small },
+    Entry { name: "sense-50k", unit: "listener and frame", prepare: sensing::large },
     Entry { name: "soldier", unit: "agent and frame", prepare: shapes::soldier },
     Entry { name: "villager", unit: "agent and frame", prepare: shapes::villager },
 ];
