@@ -142,7 +142,7 @@ pub(crate) struct Cone {
     /// From edge to edge, in degrees.
     pub full_angle: f32,
     /// The cosine of the half angle times its magnitude, which compares with no square root.
-    signed_square: f32,
+    pub signed_square: f32,
     /// Of the half angle.
     cosine: f32,
     sine: f32,
@@ -165,12 +165,6 @@ impl Cone {
             let reach = std::hint::select_unpredictable(along >= self.cosine, 1.0, rim);
             reach.max(0.0) + 0.01
         })
-    }
-
-    /// `ahead` is how far a point lies along the cone's axis.
-    #[inline]
-    pub fn contains(self, ahead: f32, distance_squared: f32) -> bool {
-        ahead * ahead.abs() >= self.signed_square * distance_squared
     }
 }
 

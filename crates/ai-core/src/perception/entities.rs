@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use super::grid::{Entry, Grid};
 use super::hits::Hits;
+use super::region::Region;
 use super::slab::{IdMap, Slab};
-use crate::model::{Cone, SenseRules, TeamSet};
+use crate::model::{SenseRules, TeamSet};
 use crate::value::EntityId;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,30 +46,6 @@ impl Entity {
 
     fn entry(&self, slot: u32) -> Entry {
         Entry::new(slot, self.position, self.is_visible)
-    }
-}
-
-/// A sphere, and a box round the part of it that matters.
-#[derive(Clone, Copy)]
-pub(super) struct Region {
-    centre: Vec3,
-    radius: f32,
-    low: Vec3,
-    high: Vec3,
-}
-
-impl Region {
-    #[inline]
-    pub fn sphere(centre: Vec3, radius: f32) -> Self {
-        // A little wide, since distances are rounded.
-        Self { centre, radius, low: centre - radius * 1.001, high: centre + radius * 1.001 }
-    }
-
-    #[inline]
-    pub fn cone(viewer: &Entity, cone: Cone, radius: f32) -> Self {
-        let [behind, ahead] = [cone.extent(-viewer.facing), cone.extent(viewer.facing)];
-        let centre = viewer.position;
-        Self { centre, radius, low: centre - behind * radius, high: centre + ahead * radius }
     }
 }
 
@@ -186,37 +163,18 @@ impl Entities {
         }
     }
 
-    /// Finds the members of `teams` in a region that `accept` passes, given each one's
-    /// offset and its squared length.
-    #[inline]
-    pub fn search(
-        &mut self,
-        teams: TeamSet,
-        Region { centre, radius, low, high }: Region,
-        hits: &mut Hits,
-        accept: impl Fn(Entry, Vec3, f32) -> bool,
-    ) {
+    /// Finds the members of `teams` in a region.
+    #[inline(always)]
+    pub fn search(&mut self, teams: TeamSet, region: Region, hits: &mut Hits) {
         hits.clear();
         let Some(index) = &mut self.index else { return };
-        let limit = squared(radius);
         let mut teams = teams & index.occupied;
         while teams != 0 {
             if let Some(grid) = &mut index.grids[teams.trailing_zeros() as usize] {
-                grid.search(low, high, &mut index.places, |run| {
-                    hits.extend_where(run, |entry| {
-                        let offset = entry.position - centre;
-                        let distance_squared = offset.length_squared();
-                        (distance_squared <= limit) & accept(entry, offset, distance_squared)
-                    });
-                });
+                let gather = |entries: &[Entry], run| hits.gather(entries, run, &region);
+                grid.search(region.low, region.high, &mut index.places, gather);
             }
             teams &= teams - 1;
         }
     }
-}
-
-/// Finite, so that a distance which overflows is out of range.
-#[inline]
-pub(super) fn squared(radius: f32) -> f32 {
-    (radius * radius).min(f32::MAX)
 }

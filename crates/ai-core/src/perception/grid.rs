@@ -5,9 +5,12 @@
 //! which every search reads, and the grid is sorted again once strays have cost as much as that would.
 //! The order of entries depends on that history, so no result may depend on it.
 
-use glam::Vec3;
+use std::ops::Range;
+
+use glam::{Vec3, Vec4};
 
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(16))]
 pub(super) struct Entry {
     pub position: Vec3,
     /// The entity's slot, with the top bit set if it cannot be seen.
@@ -29,9 +32,10 @@ impl Entry {
         self.tag & !Self::INVISIBLE
     }
 
-    #[inline]
-    pub fn is_visible(self) -> bool {
-        self.tag < Self::INVISIBLE
+    /// Its position, and a fourth lane that is no number but has its sign set if it is invisible.
+    #[inline(always)]
+    pub fn as_lanes(&self) -> Vec4 {
+        self.position.extend(f32::from_bits(self.tag))
     }
 
     #[inline]
@@ -142,9 +146,15 @@ impl Grid {
         }
     }
 
-    /// Visits runs of entries that include, once each, every member in the box from `low` to `high`.
-    #[inline]
-    pub fn search(&mut self, low: Vec3, high: Vec3, places: &mut [u32], mut visit: impl FnMut(&[Entry])) {
+    /// Visits ranges of the entries that include, once each, every member in the box from `low` to `high`.
+    #[inline(always)]
+    pub fn search(
+        &mut self,
+        low: Vec3,
+        high: Vec3,
+        places: &mut [u32],
+        mut visit: impl FnMut(&[Entry], Range<usize>),
+    ) {
         let strays = self.entries.len() - self.sorted;
         self.waste += strays.max(self.vacant).saturating_sub(Self::FEW);
         if self.waste > self.entries.len() * Self::SORT_COST {
@@ -156,14 +166,14 @@ impl Grid {
         let end_column = first_column + columns;
         for row in first_row..first_row + rows {
             let starts = &self.starts[self.rows.wrap(row as i64) * width..];
-            let run = |from: usize, to: usize| &self.entries[starts[from] as usize..starts[to] as usize];
-            visit(run(first_column, end_column.min(width)));
+            let run = |from: usize, to: usize| starts[from] as usize..starts[to] as usize;
+            visit(&self.entries, run(first_column, end_column.min(width)));
             if end_column > width {
-                visit(run(0, end_column - width));
+                visit(&self.entries, run(0, end_column - width));
             }
         }
         if self.entries.len() > self.sorted {
-            visit(&self.entries[self.sorted..]);
+            visit(&self.entries, self.sorted..self.entries.len());
         }
     }
 

@@ -1,10 +1,12 @@
 //! The result of one search, which can be asked for an entity without being sorted.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use glam::Vec3;
 
 use super::grid::Entry;
+use super::region::Region;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Hits {
@@ -26,17 +28,39 @@ impl Hits {
         self.count = 0;
     }
 
-    /// Writes every entry and keeps some, since a branch on `keep` could not be predicted.
-    #[inline]
-    pub fn extend_where(&mut self, run: &[Entry], keep: impl Fn(Entry) -> bool) {
-        if self.entries.len() < self.count + run.len() {
-            self.entries.resize((self.count + run.len()) * 2, Entry::VACANT);
+    /// The room after the hits, at least that long.
+    #[inline(always)]
+    fn room(&mut self, length: usize) -> &mut [Entry] {
+        if self.entries.len() < self.count + length {
+            self.entries.resize((self.count + length) * 2, Entry::VACANT);
         }
-        let room = &mut self.entries[self.count..];
-        let mut kept = 0;
-        for &entry in run {
-            room[kept] = entry;
-            kept += usize::from(keep(entry));
+        &mut self.entries[self.count..]
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        self.room(1)[0] = entry;
+        self.count += 1;
+    }
+
+    /// Adds those in a run of `entries` that are inside `region`. It writes every entry and keeps some,
+    /// since a branch for each could not be predicted.
+    #[inline(always)]
+    pub fn gather(&mut self, entries: &[Entry], run: Range<usize>, region: &Region) {
+        let room = self.room(run.len() + 4);
+        let (mut start, mut kept) = (run.start, 0);
+        while start < run.end {
+            let rest = &entries[start..];
+            let four = match rest.first_chunk() {
+                Some(four) => four,
+                None => &pad(rest),
+            };
+            let inside = region.contains(four) & ((1 << (run.end - start).min(4)) - 1);
+            let (places, mut added) = (&mut room[kept..kept + 4], 0);
+            for (lane, entry) in four.iter().enumerate() {
+                places[added] = *entry;
+                added += (inside >> lane & 1) as usize;
+            }
+            (start, kept) = (start + 4, kept + added);
         }
         self.count += kept;
     }
@@ -49,17 +73,12 @@ impl Hits {
             self.places.resize(slots, 0);
         }
         // A vacant entry after the last hit stands in for whatever is not found.
-        self.extend_where(&[Entry::VACANT], |_| false);
+        self.room(1)[0] = Entry::VACANT;
+        let hits = (0..).zip(&self.entries[..self.count]);
         for mask in [Self::FEW_BITS, u32::MAX] {
             self.mask = mask;
-            let mut has_clash = false;
-            for (place, entry) in self.entries[..self.count].iter().enumerate() {
-                let old = std::mem::replace(&mut self.places[(entry.slot() & mask) as usize], place as u32)
-                    as usize;
-                has_clash |=
-                    (old < place) & ((self.entries[old.min(place)].slot() ^ entry.slot()) & mask == 0);
-            }
-            if !has_clash {
+            hits.clone().for_each(|(place, hit)| self.places[(hit.slot() & mask) as usize] = place);
+            if hits.clone().all(|(place, hit)| self.places[(hit.slot() & mask) as usize] == place) {
                 break;
             }
         }
@@ -99,4 +118,9 @@ impl Hits {
     pub fn iter(&self) -> impl Iterator<Item = Entry> {
         self.entries[..self.count].iter().copied().filter(|entry| !entry.is_vacant())
     }
+}
+
+#[cold]
+fn pad(entries: &[Entry]) -> [Entry; 4] {
+    std::array::from_fn(|lane| entries.get(lane).copied().unwrap_or(Entry::VACANT))
 }

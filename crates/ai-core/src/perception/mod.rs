@@ -8,6 +8,7 @@ mod entities;
 mod grid;
 mod hits;
 mod memory;
+mod region;
 mod saved;
 mod schedule;
 mod sensing;

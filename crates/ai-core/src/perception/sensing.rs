@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::bindings::{Binder, BoundKeys};
-use super::entities::{Entity, Region, squared};
+use super::entities::Entity;
 use super::grid::{Entry, Grid};
 use super::memory::{Presence, Standpoint, Trace};
+use super::region::{Region, squared};
 use super::schedule::next_beat;
 use super::sightlines::{self, SIGHT};
 use super::{Listener, Perception, stimuli};
@@ -107,28 +108,19 @@ impl Perception {
             for (place, sense) in (0..).zip(&profile.senses) {
                 let is_due = is_step && listener.next_sensing(index, sense.every) <= now;
                 let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
-                let reach = match sense.organ {
+                let (reach, region) = match sense.organ {
                     Organ::Sight { reach, cone, .. } if is_due || has_answers => {
-                        let region = Region::cone(&body, cone, reach.lose_radius * scale);
-                        entities.search(teams, region, hits, |entry, offset, distance_squared| {
-                            entry.is_visible() & cone.contains(offset.dot(body.facing), distance_squared)
-                        });
-                        reach
+                        (reach, Region::cone(body.position, body.facing, cone, reach.lose_radius * scale))
                     }
                     Organ::Proximity(reach) if is_due => {
-                        entities.search(
-                            teams,
-                            Region::sphere(body.position, reach.lose_radius * scale),
-                            hits,
-                            |_, _, _| true,
-                        );
-                        reach
+                        (reach, Region::sphere(body.position, reach.lose_radius * scale))
                     }
                     organ => {
                         is_sharing |= is_due && matches!(organ, Organ::Team { .. });
                         continue;
                     }
                 };
+                entities.search(teams, region, hits);
                 hits.index(entities.slots.places().len());
                 hits.take(listener.body);
                 let limit = squared(reach.radius * scale);
@@ -173,11 +165,9 @@ impl Perception {
         let wanted = sense.detect.teams(attitudes);
 
         let friends = if body.is_posed { attitudes.friendly } else { 0 };
-        entities.search(friends, Region::sphere(body.position, radius), hits, |entry, _, _| {
-            entry.slot() != own_slot
-        });
+        entities.search(friends, Region::sphere(body.position, radius), hits);
         reports.clear();
-        let allies = hits.iter().map(|hit| &entities.slots[hit.slot()]);
+        let allies = hits.iter().filter(|hit| hit.slot() != own_slot).map(|hit| &entities.slots[hit.slot()]);
         for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
             let Some(teller) = ally.listener.filter(|&teller| listeners[teller].paused_at.is_none()) else {
                 continue;
@@ -196,7 +186,7 @@ impl Perception {
         let memory = &mut listeners[index].memory;
         hits.clear();
         for (_, report) in reports.iter().filter(|(_, report)| report.is_sensed()) {
-            hits.extend_where(&[Entry::new(report.target, report.position, true)], |_| true);
+            hits.push(Entry::new(report.target, report.position, true));
         }
         hits.index(entities.slots.places().len());
         memory.hold(place, hits, Vec3::is_finite, self.now, intake);

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Perception;
-use super::entities::Region;
 use super::memory::{Intake, Memory, Presence, Trace};
+use super::region::Region;
 use crate::model::{Organ, Sense, TeamSet, includes};
 use crate::value::time::Micros;
 
@@ -45,7 +45,7 @@ impl Perception {
                 Spread::Damage { victim } => self.deliver(stimulus, victim),
                 Spread::Noise { range } => {
                     let sphere = Region::sphere(stimulus.position, range * self.space.units_per_metre);
-                    self.entities.search(TeamSet::MAX, sphere, &mut hits, |_, _, _| true);
+                    self.entities.search(TeamSet::MAX, sphere, &mut hits);
                     hits.iter().for_each(|hit| self.deliver(stimulus, hit.slot()));
                 }
             }

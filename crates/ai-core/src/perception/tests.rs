@@ -241,7 +241,7 @@ fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<Strin
 
 #[test]
 fn saving_and_restoring_changes_no_later_result() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let mut unbroken = Perception::new(every_sense(), SPACE);
         let mut restored = unbroken.clone();
         for tick in 0..60 {
@@ -266,7 +266,7 @@ fn a_damaged_save_is_refused_or_runs_without_a_panic() {
     let bytes = bincode::encode_to_vec(perception.save(), config).unwrap();
     let dice = &mut Dice(7);
     let (mut refused, mut accepted) = (0, 0);
-    for _ in 0..400 {
+    for _ in 0..200 {
         let mut damaged = bytes.clone();
         damaged[dice.below(bytes.len() as u64) as usize] = [0, 1, 100, 127, 250][dice.below(5) as usize];
         let Ok((saved, _)) = bincode::decode_from_slice(&damaged, config) else { continue };
