@@ -41,3 +41,4 @@ pub use world::{
 };
 #[cfg(feature = "debug")]
 pub use world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
+pub use world::{Losses, LostAction, LostAgent, Restored, SaveError};

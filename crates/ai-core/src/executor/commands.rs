@@ -34,7 +34,7 @@ pub enum StopReason {
     Disabled,
     /// The host gave the agent another brain, or began or ended an override.
     BrainChanged,
-    /// A reload removed or changed its node.
+    /// A reload removed or changed its node, or a save was restored over its world.
     Reloaded,
     /// The host despawned the agent.
     Despawned,

@@ -88,7 +88,7 @@ impl Thinker<'_> {
     /// Stops what runs in the lane inside `top`, innermost first. With `NO_OP` that is the whole lane.
     /// The caller moves the cursor.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn stop_below(&mut self, lane: LaneIndex, top: OpIndex, reason: StopReason) {
+    pub(crate) fn stop_below(&mut self, lane: LaneIndex, top: OpIndex, reason: StopReason) {
         let cursor = self.cursor(lane);
         if cursor.mode == Mode::Running {
             self.stop_action(cursor, reason);

@@ -30,11 +30,11 @@ mod timing;
 mod traps;
 mod utility;
 
-pub(crate) use agent::{Agent, AskState, Extra, Flags, Suspended};
+pub(crate) use agent::{Agent, AskState, Extra, Flags, SlowStop, Suspended};
 pub(crate) use batch::Batch;
 pub(crate) use blackboard::{Blackboard, write_own};
 pub use commands::{Command, CommandIter, CommandKind, Commands, StopReason};
-pub(crate) use deliberation::{Mind, Offer};
+pub(crate) use deliberation::{Failure, Mind, Offer, Pending, Plan, Question, Verdict};
 pub use events::{Activity, Event};
 pub(crate) use outbox::{Outbox, Request, SharedWrite};
 pub(crate) use setbacks::{SetbackList, Setbacks};
@@ -45,7 +45,6 @@ pub(crate) use traps::Trap;
 pub(crate) use {
     batch::input as consideration_input,
     choosing::{Binding, Choice},
-    deliberation::Question,
     outlook::Outlook,
 };
 

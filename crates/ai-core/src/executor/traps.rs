@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Thinker};
+use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker};
 use crate::library::{Cursor, OpIndex};
 use crate::model::Formula;
 use crate::value::{AgentId, BrainId, NodeId};
@@ -50,6 +50,7 @@ impl Thinker<'_> {
         }
         self.agent.freeze(Flags::HELD, true, self.frame.time);
         self.agent.extra().trapped_at = Some(node);
+        self.request(Request::Timer);
         self.report(Event::Held { node });
         Err(Parked)
     }

@@ -113,6 +113,20 @@ impl SavedPerception {
         }
     }
 
+    /// The time of the last step that it took.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// For restoring under other rules, which the next step then applies to all that is known.
+    pub fn for_review(&self) -> Self {
+        let mut saved = self.clone();
+        for listener in saved.listeners.iter_mut().flatten() {
+            (listener.needs_review, listener.sensed_at) = (true, None);
+        }
+        saved
+    }
+
     /// The index of each agent that has senses, and the entity that it senses from.
     pub fn listeners(&self) -> impl Iterator<Item = (u32, Option<EntityId>)> {
         self.listeners.iter().flatten().map(|listener| {
@@ -196,17 +210,6 @@ impl Perception {
         let stimuli = saved.stimuli.iter().map(|stimulus| stimulus.restore(&restored.entities));
         restored.stimuli = stimuli.collect::<Result<_, _>>()?;
         Ok(restored)
-    }
-
-    /// The same state under new rules, which the next step applies to all that is known.
-    pub fn reloaded(&self, rules: Arc<SenseRules>) -> Result<Self, Fault> {
-        let mut saved = self.save();
-        if rules != self.rules {
-            for listener in saved.listeners.iter_mut().flatten() {
-                (listener.needs_review, listener.sensed_at) = (true, None);
-            }
-        }
-        Self::restore(&saved, rules, self.space)
     }
 
     /// Empties the keys that were bound in `before` and no longer are. Key ids must mean the same in both.

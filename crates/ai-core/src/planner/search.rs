@@ -100,6 +100,11 @@ impl Search {
         self.spent
     }
 
+    /// The work after which it gives up.
+    pub fn limit(&self) -> u64 {
+        self.limit
+    }
+
     /// Once it is found, the plan as indices of actions. It is empty if the goal was already met.
     pub fn steps(&self) -> &[u32] {
         &self.steps

@@ -1,5 +1,6 @@
 use std::fmt::Display;
 
+use super::SaveError;
 use crate::document::LoadError;
 use crate::library::LookupError;
 use crate::value::{AgentId, EntityId, GroupId, KeyScope, ValueType};
@@ -37,6 +38,8 @@ pub enum WorldError {
     TooMany { what: &'static str, limit: usize },
     #[error(transparent)]
     Invalid(#[from] LoadError),
+    #[error(transparent)]
+    Save(#[from] SaveError),
 }
 
 impl WorldError {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{Budget, Outcome, Owner, SearchRound, World, WorldError};
+use crate::library::Library;
 use crate::value::{
     ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, SensesId, SightId, TeamId,
     Ticket, Value,
@@ -128,6 +129,13 @@ pub enum Input {
     /// No call of the host's: what searches came to in the step or settle that follows. Only a world that
     /// has been told to take its plans from its inputs heeds it.
     Searches(Box<SearchRound>),
+    Reload {
+        library: Library,
+    },
+    /// With its entity ids already remapped.
+    Restore {
+        save: Box<[u8]>,
+    },
     #[cfg(feature = "debug")]
     SetTrap(Box<super::TrapSpec>),
     #[cfg(feature = "debug")]
@@ -184,6 +192,8 @@ impl World {
             Input::AnswerSight { query, is_clear } => _ = self.answer_sight(query, is_clear),
             Input::SetFocus { ref points } => self.set_focus(points)?,
             Input::Searches(ref round) => self.searches.supply(round),
+            Input::Reload { ref library } => _ = self.reload(library)?,
+            Input::Restore { ref save } => _ = self.restore(save)?,
             #[cfg(feature = "debug")]
             Input::SetTrap(ref spec) => _ = self.set_trap((**spec).clone())?,
             #[cfg(feature = "debug")]

@@ -57,15 +57,25 @@ impl World {
     pub fn despawn(&mut self, agent: AgentId) -> Result<(), WorldError> {
         let slot = self.agents.find(agent)?;
         self.journal.input(|| Input::Despawn { agent });
-        self.remove_brains(slot, StopReason::Despawned);
+        self.remove_agent(slot, StopReason::Despawned);
+        Ok(())
+    }
+
+    pub(super) fn remove_agent(&mut self, slot: u32, reason: StopReason) {
+        let agent = self.agents.id(slot);
+        self.remove_brains(slot, reason);
+        self.vacate(slot);
+        self.journal.event(agent, Event::Despawned);
+    }
+
+    /// Frees the slot of an agent that has no brain.
+    pub(super) fn vacate(&mut self, slot: u32) {
         self.move_to_group(slot, None);
         self.schedule.forget(slot);
         if let Some(perception) = &mut self.perception {
             perception.remove_listener(slot);
         }
         self.agents.vacate(slot);
-        self.journal.event(agent, Event::Despawned);
-        Ok(())
     }
 
     /// Stops what the agent is doing, an override included, and starts it afresh on another brain. It keeps its keys.
@@ -148,7 +158,7 @@ impl World {
         Ok(self.is_overridden_at(self.agents.find(agent)?))
     }
 
-    fn is_overridden_at(&self, slot: u32) -> bool {
+    pub(super) fn is_overridden_at(&self, slot: u32) -> bool {
         self.agents[slot].extra.as_ref().is_some_and(|extra| extra.suspended.is_some())
     }
 
@@ -232,7 +242,7 @@ impl World {
         agent.extra().suspended = Some(Box::new(suspended));
     }
 
-    fn reinstate(&mut self, slot: u32) {
+    pub(super) fn reinstate(&mut self, slot: u32) {
         let (agent, page) = self.agents.with_page(slot);
         let Some(suspended) = agent.extra().suspended.take() else { return };
         let Suspended { brain, cursor, block, setbacks, mind, since } = *suspended;

@@ -5,7 +5,7 @@ use super::{Input, Owner, World, WorldError};
 use crate::value::{Candidate, KeyId, ValueType};
 
 /// The most candidates in one list. Each is scored at every decision.
-const MAX_CANDIDATES: usize = 65_536;
+pub(super) const MAX_CANDIDATES: usize = 65_536;
 
 impl World {
     /// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.

@@ -21,7 +21,7 @@ pub struct KeyQuery {
 /// A batch of queries. Like a batch of commands, it is the host's, and is refilled in place.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queries {
-    keys: Vec<KeyQuery>,
+    pub(super) keys: Vec<KeyQuery>,
     pub(super) sight: Vec<SightQuery>,
 }
 
@@ -81,7 +81,7 @@ impl OpenQueries {
 }
 
 /// Which of the agent's asked keys the query is about, if it is still open.
-fn number_of(agents: &[Agent], id: AskId) -> Option<usize> {
+pub(super) fn number_of(agents: &[Agent], id: AskId) -> Option<usize> {
     let asks = &agents.get(id.slot as usize)?.extra.as_ref()?.asks;
     asks.iter().position(|state| state.open.is_some_and(|(count, _)| count == id.count))
 }

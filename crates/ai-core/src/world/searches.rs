@@ -11,7 +11,7 @@ use crate::executor::{DEBUG, Event, Mind};
 use crate::planner::{Search, SearchEnd, SearchSpace};
 
 /// How many searches can be under way between two steps.
-const PLACES: usize = 8;
+pub(super) const PLACES: usize = 8;
 
 const FIRST_TRY: u64 = 4096;
 
@@ -58,7 +58,7 @@ pub(super) struct Searches {
     /// Those of this round, while the journal is on.
     ended: Vec<EndedSearch>,
     /// The rounds to come, in a world that takes its plans from its inputs.
-    supplied: Option<VecDeque<SearchRound>>,
+    pub supplied: Option<VecDeque<SearchRound>>,
 }
 
 impl Searches {
@@ -92,7 +92,7 @@ impl Searches {
         self.join(slot, false);
     }
 
-    fn join(&mut self, slot: u32, is_long: bool) {
+    pub(super) fn join(&mut self, slot: u32, is_long: bool) {
         if !self.queued.contains(slot) {
             self.queued.make_room(slot as usize + 1);
             self.queued.insert(slot);
@@ -207,6 +207,12 @@ impl World {
         Some((mind, &self.library.0.spaces[domain.rules.index()]))
     }
 
+    /// The same, unless the agent has moved on since this search began.
+    pub(super) fn wanted_search(&self, running: &Running) -> Option<(&Mind, &SearchSpace)> {
+        let is_wanted = |mind: &Mind| mind.pending.is_some_and(|pending| pending.serial == running.serial);
+        self.pending_search(running.slot).filter(|(mind, _)| is_wanted(mind))
+    }
+
     fn begin_search(&mut self, slot: u32) -> Option<Running> {
         self.searches.queued.remove(slot);
         let serial = self.pending_search(slot)?.0.pending?.serial;
@@ -219,9 +225,7 @@ impl World {
 
     /// Gives the search back unless it has ended or is no longer wanted.
     fn advance_search(&mut self, mut running: Running, work: u64) -> Option<Running> {
-        let is_wanted =
-            |(mind, _): &(&Mind, _)| mind.pending.is_some_and(|pending| pending.serial == running.serial);
-        if let Some((_, space)) = self.pending_search(running.slot).filter(is_wanted) {
+        if let Some((_, space)) = self.wanted_search(&running) {
             let before = running.search.spent();
             let end = running.search.advance(space, work);
             self.charge(running.search.spent() - before);

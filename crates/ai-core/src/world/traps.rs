@@ -5,7 +5,7 @@ use crate::executor::{Flags, Trap};
 use crate::library::Compiled;
 use crate::value::{AgentId, BrainId, NodeId};
 
-const MAX_TRAPS: usize = 1024;
+pub(super) const MAX_TRAPS: usize = 1024;
 
 /// Names a trap until it is cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

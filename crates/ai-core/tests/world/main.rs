@@ -17,3 +17,4 @@ mod shared_keys;
 mod slow_stops;
 mod targets;
 mod utility;
+mod saves;

@@ -26,6 +26,8 @@ pub(crate) struct Step {
 pub(crate) struct Paths {
     /// By node.
     pub steps: Vec<Step>,
+    /// By node, what its step would be labelled if it had no name.
+    pub kinds: Vec<Arc<str>>,
     alike: BTreeMap<(Option<NodeId>, Arc<str>), Vec<NodeId>>,
 }
 
@@ -56,25 +58,27 @@ impl Paths {
         Some(text)
     }
 
-    fn add(&mut self, anchor: Option<NodeId>, label: Arc<str>) -> NodeId {
+    fn add(&mut self, anchor: Option<NodeId>, label: Arc<str>, kind: Arc<str>) -> NodeId {
         let id = NodeId::from_index(self.steps.len());
         let alike = self.alike.entry((anchor, label.clone())).or_default();
         self.steps.push(Step { anchor, label, ordinal: alike.len() as u32 });
+        self.kinds.push(kind);
         alike.push(id);
         id
     }
 
     /// Numbers the nodes as the program does. `scope` is what a named node hangs from.
     fn visit(&mut self, model: &Model, node: &Node, parent: Option<NodeId>, scope: Option<NodeId>) {
+        let kind = label(model, &node.kind);
         let id = match &node.name {
-            Some(name) => self.add(scope, name.clone()),
-            None => self.add(parent, label(model, &node.kind)),
+            Some(name) => self.add(scope, name.clone(), kind),
+            None => self.add(parent, kind.clone(), kind),
         };
         let is_scope = node.name.is_some() || matches!(node.kind, NodeKind::Run { .. });
         let scope = if is_scope { Some(id) } else { scope };
         if let NodeKind::Goap(domain) = &node.kind {
             for goal in &model.domains[domain.rules.index()].goals {
-                self.add(scope, format!("goal:{}", goal.name).into());
+                self.add(scope, format!("goal:{}", goal.name).into(), "goal".into());
             }
         }
         for child in children(&node.kind) {

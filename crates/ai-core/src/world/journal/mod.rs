@@ -139,18 +139,7 @@ impl super::World {
         &self,
         agent: AgentId,
     ) -> Result<impl Iterator<Item = (crate::NodeId, crate::ActionId)>, super::WorldError> {
-        use crate::library::{Mode, OpKind};
-
-        let slot = self.agents.find(agent)?;
-        let (program, block) = (self.library.0.program(self.agents[slot].brain), self.agents.block(slot));
-        let branches = program.lanes.iter().skip(1).map(|lane| lane.cursor.get(block));
-        let cursors = [self.agents[slot].cursor].into_iter().chain(branches);
-        Ok(cursors.filter(|cursor| matches!(cursor.mode, Mode::Running | Mode::Reported)).filter_map(
-            |cursor| {
-                let op = program.op(cursor.op);
-                if let OpKind::Do(leaf) = &op.kind { Some((op.node, leaf.action)) } else { None }
-            },
-        ))
+        Ok(self.unended(self.agents.find(agent)?).into_iter())
     }
 
     /// What the agent's last [`Event::Activity`] said, or would have said had the journal been on.

@@ -5,6 +5,8 @@
 use bincode::config::standard;
 use glam::Vec3;
 
+use crate::document::Source;
+use crate::library::Library;
 use crate::planner::SearchEnd;
 use crate::value::{
     ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, NodeId, SensesId, SightId,
@@ -122,6 +124,8 @@ variants! { crate::world::Input:
     30 => ReportDamage { source, victim, amount },
     31 => AnswerSight { query, is_clear },
     32 => SetFocus { points },
+    33 => Reload { library },
+    34 => Restore { save },
 }
 
 variants! { Value:
@@ -133,7 +137,7 @@ variants! { Outcome: 0 => Failure, 1 => Success, }
 variants! { SearchEnd: 0 => Found, 1 => Unreachable, 2 => Budget, }
 
 plain!(bool as bool, i32 as i32, u32 as u32, u64 as u64, f32 as f32, f64 as f64);
-plain!(String as &str, Box<str> as &str, [f32; Candidate::MAX_FIELDS] as Self);
+plain!(String as &str, Box<str> as &str, Box<[u8]> as &[u8], [f32; Candidate::MAX_FIELDS] as Self);
 
 structs! {
     ActionId { 0 }
@@ -155,6 +159,27 @@ structs! {
     TrapSpec { brain, node, agent, condition }
     SearchRound { round, ended, has_budget }
     EndedSearch { slot, end, steps, cost }
+}
+
+impl Stored for Source {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        put_plain((self.name(), self.text()), bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        take_plain::<(&str, &str)>(bytes).map(|(name, text)| Self::new(name, text))
+    }
+}
+
+/// As its texts. The world that reloads it gives it its ids.
+impl Stored for Library {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.sources().to_vec().put(bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Self::load(&Vec::take(bytes)?).ok()
+    }
 }
 
 impl<T: Stored> Stored for Box<T> {

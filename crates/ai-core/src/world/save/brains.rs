@@ -1,0 +1,209 @@
+//! One agent's progress through one brain: its block, its setbacks and its mind.
+
+use super::cursors::{chosen_child, cursors};
+use super::format::{self, Position, Role};
+use super::marks::{self, Marks, Store};
+use super::nodes::NodeMatch;
+use super::{SaveError, values};
+use crate::executor::{Blackboard, Mind, SetbackList, Setbacks, Suspended};
+use crate::library::{Answer, Cursor, Loop, Mode, NO_OP, OpIndex, OpKind, Program};
+use crate::model::Seconds;
+use crate::value::mix::mix;
+use crate::value::time::{Micros, micros};
+use crate::value::{BrainId, EntityId};
+use crate::world::World;
+use crate::world::agents::Page;
+
+/// The brain that an agent runs, or the one that it has set aside.
+#[derive(Clone, Copy)]
+pub(super) struct Progress<'a> {
+    pub brain: BrainId,
+    pub cursor: Cursor,
+    pub block: u32,
+    pub setbacks: SetbackList,
+    pub mind: Option<&'a Mind>,
+}
+
+impl format::Brain {
+    pub(super) fn of(program: &Program, marks: &Marks, page: &Page, progress: Progress<'_>) -> Self {
+        let block = &page.blocks[progress.block as usize..];
+        let cursors = || cursors(program, progress.cursor, block);
+        let values = marks.all.iter().map(|(node, role, store)| (node.0, *role, store.read(program, block)));
+        let setbacks = page.setbacks.iter(progress.setbacks).map(|setback| format::Setback {
+            node: program.op(setback.op).node.0,
+            candidate: setback.candidate.map(|entity| entity.0),
+            failures: setback.failures,
+            left_out_until: setback.left_out_until,
+        });
+        let bindings = marks.variables.iter().filter_map(|(node, variable)| {
+            let (entity, place) = (variable.entity.get(block), variable.hint.get(block));
+            let (outer, _) = marks::ops(program, *node)?;
+            let is_inside =
+                |cursor: Cursor| program.contains(outer, chosen_child(program, cursor).unwrap_or(cursor.op));
+            // Zero is an entity like any other, once it has been chosen.
+            ((entity, place) != (0, 0) || cursors().any(is_inside)).then_some((node.0, entity, place))
+        });
+        let mind = progress.mind.filter(|_| !program.domains.is_empty());
+        Self {
+            brain: progress.brain.0,
+            positions: cursors().map(|cursor| Position::of(program, cursor, block)).collect(),
+            marks: values.filter(|(.., value)| *value != 0).collect(),
+            random_stream: program.random_stream.map(|stream| stream.get(block)),
+            setbacks: setbacks.collect(),
+            bindings: bindings.collect(),
+            mind: mind.map(|mind| Box::new(format::Mind::of(program, block, mind))),
+        }
+    }
+}
+
+impl NodeMatch<'_> {
+    fn restore_marks(&self, saved: &format::Brain, block: &mut [u8]) -> Result<(), SaveError> {
+        self.program.lanes.iter().for_each(|lane| lane.entered_since.set(block, NO_OP));
+        for (node, role, value) in &saved.marks {
+            let node = if *role == Role::IsPursued { self.staying(*node)? } else { self.node(*node)? };
+            if let Some(store) = node.and_then(|node| self.marks.store(node, *role)) {
+                self.write(store, *value, block)?;
+            }
+        }
+        for (node, entity, place) in &saved.bindings {
+            if let Some(variable) = self.node(*node)?.and_then(|node| self.marks.variable(node)) {
+                variable.entity.set(block, *entity);
+                variable.hint.set(block, *place);
+            }
+        }
+        Ok(())
+    }
+
+    fn write(&self, store: Store, value: u64, block: &mut [u8]) -> Result<(), SaveError> {
+        let count = || u32::try_from(value).map_err(|_| SaveError::Damaged("a count is out of range"));
+        let ops = || Ok(self.node(count()?.wrapping_sub(1))?.and_then(|node| marks::ops(self.program, node)));
+        match store {
+            Store::Time(slot) => slot.set(block, values::time(value)?),
+            Store::Number(slot) => slot.set(block, value),
+            Store::Count(slot) => slot.set(block, count()?),
+            Store::Flag(slot) => slot.set(block, true),
+            Store::Equals(slot, number) => slot.set(block, number),
+            Store::Answer(Answer { word, bit }) => {
+                Answer::record(word, block, bit, if value == 2 { bit } else { 0 })
+            }
+            Store::Core(slot) => slot.set(block, ops()?.map_or(0, |(_, core)| core)),
+            Store::Outer(slot) => slot.set(block, ops()?.map_or(NO_OP, |(outer, _)| outer)),
+        }
+        Ok(())
+    }
+
+    /// It is a `do` that fails, and a whole node that is left out.
+    fn restore_setbacks(
+        &self,
+        saved: &[format::Setback],
+        pool: &mut Setbacks,
+    ) -> Result<SetbackList, SaveError> {
+        let mut list = SetbackList::EMPTY;
+        for setback in saved.iter().rev() {
+            let ops = self.node(setback.node)?.and_then(|node| marks::ops(self.program, node));
+            let (Some((outer, core)), candidate) = (ops, setback.candidate.map(EntityId)) else { continue };
+            if setback.failures > 0 {
+                pool.entry(&mut list, core, candidate).failures = setback.failures;
+            }
+            if setback.left_out_until > 0 {
+                pool.entry(&mut list, outer, candidate).left_out_until =
+                    values::time(setback.left_out_until)?;
+            }
+        }
+        Ok(list)
+    }
+}
+
+impl World {
+    /// Gives the brain a block in the agent's page. `since` is the time at which it stands, on the agent's clock.
+    pub(super) fn restore_brain(
+        &mut self,
+        slot: u32,
+        saved: &format::Brain,
+        nodes: &NodeMatch<'_>,
+        since: Micros,
+        is_edited: bool,
+    ) -> Result<Suspended, SaveError> {
+        let (program, library) = (nodes.program, &self.library.0);
+        let (agent, page) = self.agents.with_page(slot);
+        let offset = page.allocate(program.block_size);
+        let block = &mut page.blocks[offset as usize..];
+        nodes.restore_marks(saved, block)?;
+        let cursor = nodes.restore_cursors(saved, &library.model, block)?;
+        if let Some(stream) = program.random_stream {
+            let fresh = || mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
+            stream.set(block, saved.random_stream.unwrap_or_else(fresh));
+        }
+        let mut mind = Mind::new(program, library);
+        if let Some(saved) = &saved.mind {
+            nodes.restore_plans(saved, block, &mut mind)?;
+            if !is_edited {
+                nodes.restore_searches(saved, &mut mind)?;
+            }
+        }
+        let setbacks = nodes.restore_setbacks(&saved.setbacks, &mut page.setbacks)?;
+        Ok(Suspended { brain: nodes.brain, cursor, block: offset, setbacks, mind, since })
+    }
+
+    /// An edit can put a running node inside decorators and composites that were never entered. This gives them
+    /// the state that they would have if they had been entered just now.
+    pub(super) fn enter_new_ancestors(&mut self, slot: u32, program: &Program, brain: &Suspended) {
+        let active =
+            active_ops(program, brain.cursor, &self.agents.page(slot).blocks[brain.block as usize..]);
+        for (index, op) in program.ops.iter().enumerate() {
+            let mut expires = 0;
+            if let (OpKind::Timeout { seconds, .. }, true) = (&op.kind, active[index]) {
+                expires = brain.since + self.longest(slot, program, brain.block, seconds);
+            }
+            let block = &mut self.agents.with_page(slot).1.blocks[brain.block as usize..];
+            match &op.kind {
+                OpKind::Timeout { deadline, .. } if !active[index] || deadline.get(block) == 0 => {
+                    deadline.set(block, expires);
+                }
+                OpKind::Loop(Loop { limit: Some((_, passes)), .. }) if active[index] => {
+                    passes.set(block, passes.get(block).max(1));
+                }
+                OpKind::Random(random) => {
+                    if let Some(running) =
+                        random.children.iter().position(|(_, child)| active[*child as usize])
+                    {
+                        random.tried.at(running).set(block, true);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn longest(&self, slot: u32, program: &Program, block: u32, seconds: &Seconds) -> Micros {
+        let board = Blackboard {
+            layout: &self.library.0.layout,
+            program,
+            row: self.agents.row(slot),
+            block: &self.agents.page(slot).blocks[block as usize..],
+            extra: self.agents[slot].extra.as_deref(),
+            shared: &self.shared,
+            own_shared_writes: &[],
+            asked: None,
+        };
+        let formula = match seconds {
+            Seconds::Exactly(formula) => formula,
+            Seconds::Between(bounds) => &bounds[1],
+        };
+        micros(formula.expr.number(&board))
+    }
+}
+
+/// By op, whether it has been entered and has not ended.
+fn active_ops(program: &Program, root: Cursor, block: &[u8]) -> Vec<bool> {
+    let mut active = vec![false; program.ops.len()];
+    for cursor in cursors(program, root, block) {
+        let is_outside = matches!(cursor.mode, Mode::Entering | Mode::Ended | Mode::Released);
+        let mut index: OpIndex = if is_outside { program.op(cursor.op).parent } else { cursor.op };
+        while index != NO_OP {
+            active[index as usize] = true;
+            index = program.op(index).parent;
+        }
+    }
+    active
+}

@@ -1,0 +1,527 @@
+//! What a save holds, and how it is encoded.
+//!
+//! These types *are* the format: fields are never reordered, variants are only appended, and anything else
+//! takes a new [`VERSION`]. Keys, actions, cooldowns, brains and nodes are places in the save's own [`Catalog`].
+
+use bincode::config::{Config, standard};
+use bincode::de::read::SliceReader;
+use bincode::de::{Decoder, DecoderImpl};
+use bincode::{Decode, Encode};
+
+use super::SaveError;
+use crate::perception::SavedPerception;
+use crate::value::mix::mix;
+
+const MAGIC: [u8; 8] = *b"WILYSAVE";
+const VERSION: u32 = 1;
+
+/// The magic number, the version, and the body's checksum and length.
+const HEADER: usize = 24;
+
+/// No byte of an honest body decodes to more memory than this, so a length that asks for more is forged.
+const EXPANSION: usize = 256;
+const DECODER_LIMIT: usize = usize::MAX / 2;
+
+pub(super) type Point = [f32; 3];
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Save {
+    pub catalog: Catalog,
+    pub state: State,
+    pub untaken: Untaken,
+    pub traps: Traps,
+    pub simd: bool,
+}
+
+/// The names of the library that the save was made under.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Catalog {
+    pub fingerprint: u64,
+    /// `None` for one that a reload had removed.
+    pub keys: Vec<Option<Key>>,
+    pub actions: Vec<Action>,
+    /// Each with its scope.
+    pub cooldowns: Vec<(String, String)>,
+    /// Each with its nodes in pre-order, if the save needs them.
+    pub brains: Vec<(String, Vec<Node>)>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Key {
+    pub name: String,
+    pub declared: Type,
+    pub scope: String,
+    pub default: Value,
+}
+
+#[derive(Debug, PartialEq, Encode, Decode)]
+pub(super) struct Type {
+    pub kind: String,
+    /// An enum's values, or a list's fields.
+    pub members: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Encode, Decode)]
+pub(super) struct Action {
+    pub name: String,
+    pub parameters: Vec<(String, Type)>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Node {
+    pub parent: Option<u32>,
+    pub kind: String,
+    /// The last step of its path.
+    pub anchor: Option<u32>,
+    pub label: String,
+    pub ordinal: u32,
+}
+
+/// All that bears on later decisions. The state hash is of this alone.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct State {
+    pub seed: u64,
+    /// 0, 1 or 2.
+    pub up_axis: u8,
+    pub units_per_metre: f32,
+    pub budget: Budget,
+    pub steps: u64,
+    pub time: u64,
+    pub world: Board,
+    pub groups: Vec<(u32, Board)>,
+    /// In order of slot, in the slots that are not vacant.
+    pub agents: Vec<Agent>,
+    /// The last is used first.
+    pub vacancies: Vec<Vacancy>,
+    pub queues: Queues,
+    pub senses: Option<SavedPerception>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Budget {
+    pub agents: u32,
+    pub searches: u32,
+    pub search_work: u64,
+    pub work_per_search: u64,
+    pub key_queries: u32,
+    pub sight_queries: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Encode, Decode)]
+pub(super) enum Value {
+    Unset,
+    False,
+    True,
+    Int(i32),
+    Float(f32),
+    Enum(u32),
+    Entity(u64),
+    Vec3(Point),
+    Trigger { is_seen: bool, has_fired: bool },
+}
+
+/// What the world, a group or an agent holds for itself.
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct Board {
+    /// Those that differ from the catalog's defaults.
+    pub keys: Vec<(u32, Value)>,
+    pub lists: Vec<(u32, Vec<Candidate>)>,
+    /// When each ends.
+    pub cooldowns: Vec<(u32, u64)>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Candidate {
+    pub entity: u64,
+    pub position: Point,
+    /// Without the zeros at the end.
+    pub fields: Vec<f32>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Vacancy {
+    pub slot: u32,
+    pub generation: u32,
+    pub serial: u32,
+}
+
+/// Its times are on its own clock.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Agent {
+    pub generation: u32,
+    pub serial: u32,
+    pub entity: u64,
+    /// The bits of [`Status`].
+    pub status: u16,
+    pub wake_at: Option<u64>,
+    pub board: Board,
+    pub brain: Brain,
+    pub extra: Option<Box<Extra>>,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug)]
+    pub(super) struct Status: u16 {
+        const WOKEN = 1;
+        const REPORTED = 1 << 1;
+        const THINKS_NEXT_STEP = 1 << 2;
+        const PARKED = 1 << 3;
+        const IDLE = 1 << 4;
+        const EXCUSED = 1 << 5;
+        /// With neither of these two, it watches what its cursors do.
+        const WATCHES_EVERYTHING = 1 << 6;
+        const WATCHES_TRIGGERS_ONLY = 1 << 7;
+        const PAUSED = 1 << 8;
+        const HELD = 1 << 9;
+    }
+}
+
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct Extra {
+    pub name: Option<String>,
+    pub group: Option<u32>,
+    /// How far its clock is behind the world's.
+    pub lag: u64,
+    pub think_interval: u64,
+    pub thought_at: u64,
+    pub next_think: u64,
+    pub disabled: Vec<u32>,
+    pub asks: Vec<Ask>,
+    pub stopping: Vec<SlowStop>,
+    /// With the time at which an override set it aside.
+    pub suspended: Option<(Brain, u64)>,
+    pub trapped_at: Option<u32>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Ask {
+    pub key: u32,
+    pub answered_at: Option<u64>,
+    /// The query's count and deadline.
+    pub open: Option<(u32, u64)>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct SlowStop {
+    pub ticket: u32,
+    pub action: u32,
+    pub deadline: u64,
+    /// The branch of a `parallel` that it holds up, unless it holds up everything.
+    pub branch: Option<u32>,
+}
+
+/// One agent's progress through one brain.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Brain {
+    pub brain: u32,
+    /// One for the root, and one for each running branch of a `parallel`, in pre-order.
+    pub positions: Vec<Position>,
+    /// Each a node, what it remembers, and the value. Zeros are left out.
+    pub marks: Vec<(u32, Role, u64)>,
+    pub random_stream: Option<u64>,
+    pub setbacks: Vec<Setback>,
+    /// Each a node with a `for_each`, its candidate, and that one's place in the list.
+    pub bindings: Vec<(u32, u64, u32)>,
+    pub mind: Option<Box<Mind>>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Position {
+    pub node: u32,
+    pub layer: Layer,
+    pub stage: Stage,
+}
+
+/// A part of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub(super) enum Layer {
+    /// The loop around the root, or around a side branch with `loop`.
+    Restart,
+    /// Whichever of the rest is outermost.
+    Whole,
+    Gate,
+    Finally,
+    Timeout,
+    Result,
+    Loop,
+    Services,
+    Kind,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) enum Stage {
+    Entering,
+    Running {
+        ticket: u32,
+        arguments: Vec<Value>,
+    },
+    Reported {
+        success: bool,
+    },
+    Waiting {
+        until: u64,
+    },
+    /// For a priority, the first child that it may try; for a set, the option that it has chosen.
+    Choosing {
+        child: Option<u32>,
+    },
+    Yielded,
+    Forked {
+        main_result: Option<bool>,
+    },
+    Ended {
+        success: bool,
+    },
+    Released {
+        success: bool,
+    },
+}
+
+/// Something that a node remembers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub(super) enum Role {
+    /// A condition's last answer is 1 for false and 2 for true.
+    IfAnswer,
+    WhileAnswer,
+    OwnAnswer,
+    CooldownEnds,
+    TimeoutExpires,
+    AbortIsHeld(Layer),
+    Passes,
+    PassBeganInTick(Layer),
+    ServiceDue(u32),
+    /// Of a `random`'s child.
+    WasTried,
+    SetEnteredAt,
+    SetDecidedAt,
+    SetDecisionDue,
+    /// Of a goal.
+    IsPursued,
+    LastTurn,
+    /// Of a GOAP action.
+    HasMissed,
+    PlannedInTick,
+    /// Of the root or a branch. The value is one more than a node.
+    LastStarted,
+    EnteredSince,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Setback {
+    pub node: u32,
+    pub candidate: Option<u64>,
+    pub failures: u8,
+    pub left_out_until: u64,
+}
+
+/// Domains, goals and GOAP actions are all nodes.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Mind {
+    /// By domain.
+    pub plans: Vec<(u32, Plan)>,
+    /// By domain, the values of its `replan_on`.
+    pub planned_with: Vec<(u32, Vec<Value>)>,
+    /// Each a goal, an action and a candidate.
+    pub failures: Vec<(u32, u32, Option<u64>)>,
+    /// The goal and the steps of a plan of the host's.
+    pub offer: Option<(u32, Vec<u32>)>,
+    pub verdicts: Vec<Verdict>,
+    /// With its fingerprint and its serial.
+    pub pending: Option<(Question, u64, u32)>,
+    pub problem: Problem,
+    pub found: Option<(Question, Plan)>,
+    pub deliberating_since: Option<u32>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Plan {
+    pub steps: Vec<u32>,
+    pub begun: u32,
+    pub cost: Number,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Question {
+    pub goal: u32,
+    pub avoids_failed: bool,
+    pub under_way: Option<u32>,
+    pub candidate: Option<u64>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Verdict {
+    pub question: Question,
+    pub fingerprint: u64,
+    pub end: SearchEnd,
+    pub is_fresh: bool,
+}
+
+#[derive(Clone, Copy, Debug, Encode, Decode)]
+pub(super) enum SearchEnd {
+    Found,
+    Unreachable,
+    GaveUp,
+}
+
+/// A search's input, in the planner's order. It is read only under a library of the same fingerprint.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Problem {
+    pub goal: u32,
+    pub state: Vec<Number>,
+    pub costs: Vec<Number>,
+    pub under_way: Option<(u32, Number)>,
+}
+
+/// An `f64` with its bytes reversed, so that a round one is short, and with only one NaN.
+#[derive(Clone, Copy, Debug, Encode, Decode)]
+pub(super) struct Number(u64);
+
+impl Number {
+    pub(super) fn of(number: f64) -> Self {
+        Self(if number.is_nan() { 0x7FF8 << 48 } else { number.to_bits() }.swap_bytes())
+    }
+
+    pub(super) fn get(self) -> f64 {
+        f64::from_bits(self.0.swap_bytes())
+    }
+}
+
+/// Who waits for what, by slot, and what is left of this step's budget.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Queues {
+    pub turn: u32,
+    pub backlog: u32,
+    pub untried_searches: Vec<u32>,
+    pub long_searches: Vec<u32>,
+    pub running_searches: Vec<Search>,
+    pub search_work_left: u64,
+    pub search_starts_left: u32,
+    /// Each with its count.
+    pub unsent_queries: Vec<(u32, u32)>,
+    pub key_queries_left: u32,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Search {
+    pub slot: u32,
+    pub serial: u32,
+    pub spent: u64,
+    pub limit: u64,
+}
+
+/// What had been issued, and not yet taken by the host.
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Untaken {
+    pub commands: Vec<Command>,
+    /// Each a slot and a count.
+    pub key_queries: Vec<(u32, u32)>,
+    pub sight_queries: Vec<SightQuery>,
+}
+
+/// A slot and a generation.
+pub(super) type AgentId = (u32, u32);
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Command {
+    pub agent: AgentId,
+    pub ticket: u32,
+    pub action: u32,
+    pub order: Order,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) enum Order {
+    Start(Vec<Value>),
+    Update(Vec<Value>),
+    /// The reason's place in `StopReason::ALL`.
+    Stop(u32),
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct SightQuery {
+    pub serial: u64,
+    pub agent: AgentId,
+    pub viewer: u64,
+    pub target: u64,
+    pub from: Point,
+    pub to: Point,
+}
+
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct Traps {
+    pub traps: Vec<Trap>,
+    pub last_id: u32,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Trap {
+    pub id: u32,
+    pub brain: u32,
+    pub node: u32,
+    pub agent: Option<AgentId>,
+    pub condition: Option<String>,
+}
+
+fn config() -> impl Config {
+    standard().with_limit::<DECODER_LIMIT>()
+}
+
+fn append(value: &impl Encode, bytes: &mut Vec<u8>) {
+    // These types cannot fail to encode, nor a `Vec` to take them.
+    _ = bincode::encode_into_std_write(value, bytes, config());
+}
+
+/// The same on every platform.
+pub(super) fn digest(hash: u64, bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks::<8>();
+    let words = words.iter().map(|word| u64::from_le_bytes(*word));
+    words.chain(rest.iter().map(|byte| u64::from(*byte))).fold(mix(hash, bytes.len() as u64), mix)
+}
+
+impl State {
+    pub(super) fn hash(&self) -> u64 {
+        let mut bytes = Vec::new();
+        append(self, &mut bytes);
+        digest(0, &bytes)
+    }
+}
+
+impl Save {
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = vec![0; HEADER];
+        append(self, &mut bytes);
+        let (header, body) = bytes.split_at_mut(HEADER);
+        header[..8].copy_from_slice(&MAGIC);
+        header[8..12].copy_from_slice(&VERSION.to_le_bytes());
+        header[12..16].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+        header[16..].copy_from_slice(&(body.len() as u64).to_le_bytes());
+        bytes
+    }
+
+    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, SaveError> {
+        let body = checked_body(bytes)?;
+        let mut decoder = DecoderImpl::new(SliceReader::new(body), config(), ());
+        // The limit is a constant, so all of it but this body's share is used up first.
+        let claimed = DECODER_LIMIT.saturating_sub(body.len().saturating_mul(EXPANSION));
+        let save = decoder.claim_bytes_read(claimed).and_then(|()| Self::decode(&mut decoder));
+        save.map_err(|_| SaveError::Damaged("it does not follow the format"))
+    }
+}
+
+fn checked_body(bytes: &[u8]) -> Result<&[u8], SaveError> {
+    if !bytes.starts_with(&MAGIC) {
+        return Err(SaveError::NotASave);
+    }
+    let (header, body) = bytes.split_at_checked(HEADER).ok_or(SaveError::Damaged("it is cut short"))?;
+    let field = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte));
+    let (version, checksum, length) =
+        (field(&header[8..12]) as u32, field(&header[12..16]), field(&header[16..]));
+    if version > VERSION {
+        return Err(SaveError::Newer { version, supported: VERSION });
+    }
+    super::require(version > 0, "its version is zero")?;
+    super::require(body.len() as u64 >= length, "it is cut short")?;
+    super::require(body.len() as u64 == length, "other bytes follow its end")?;
+    super::require(u64::from(crc32fast::hash(body)) == checksum, "its checksum does not match")?;
+    Ok(body)
+}

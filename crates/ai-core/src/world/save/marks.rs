@@ -1,0 +1,189 @@
+//! What the ops of a program and the slots of its block mean, which is all that a save says of them.
+
+use super::format::{Layer, Role};
+use crate::library::{Answer, ConditionIndex, Domain, Gate, NO_OP, OpIndex, OpKind, Program, Slot, Variable};
+use crate::value::time::Micros;
+use crate::value::{NodeId, VariableId};
+
+/// Where a block keeps a mark.
+#[derive(Clone, Copy)]
+pub(super) enum Store {
+    Time(Slot<Micros>),
+    Number(Slot<u64>),
+    Count(Slot<u32>),
+    Flag(Slot<bool>),
+    /// Whether the slot holds this.
+    Equals(Slot<u32>, u32),
+    Answer(Answer),
+    /// The op of a node's kind.
+    Core(Slot<u32>),
+    /// A node's outermost op.
+    Outer(Slot<u32>),
+}
+
+impl Store {
+    #[inline]
+    pub(super) fn read(self, program: &Program, block: &[u8]) -> u64 {
+        match self {
+            Self::Time(slot) | Self::Number(slot) => slot.get(block),
+            Self::Count(slot) => slot.get(block).into(),
+            Self::Flag(slot) => slot.get(block).into(),
+            Self::Equals(slot, wanted) => (slot.get(block) == wanted).into(),
+            Self::Answer(answer) => answer.last(block).map_or(0, |holds| 1 + u64::from(holds)),
+            Self::Core(slot) | Self::Outer(slot) => match slot.get(block) {
+                0 | NO_OP => 0,
+                op => u64::from(program.op(op).node.0) + 1,
+            },
+        }
+    }
+}
+
+/// Everything that a brain's nodes can remember.
+pub(super) struct Marks {
+    /// In order of node and role.
+    pub all: Vec<(NodeId, Role, Store)>,
+    /// The nodes that have a `for_each`, in order.
+    pub variables: Vec<(NodeId, Variable)>,
+}
+
+impl Marks {
+    pub(super) fn of(program: &Program) -> Self {
+        let mut marks = Self { all: Vec::new(), variables: Vec::new() };
+        (0..program.ops.len() as OpIndex).for_each(|index| marks.add_op(program, index));
+        for lane in &program.lanes {
+            let node = program.op(lane.top).node;
+            marks.all.push((node, Role::LastStarted, Store::Core(lane.last_started)));
+            marks.all.push((node, Role::EnteredSince, Store::Outer(lane.entered_since)));
+        }
+        marks.all.sort_unstable_by_key(|(node, role, _)| (*node, *role));
+        marks.variables.sort_unstable_by_key(|(node, _)| *node);
+        marks
+    }
+
+    pub(super) fn store(&self, node: NodeId, role: Role) -> Option<Store> {
+        let place = self.all.binary_search_by_key(&(node, role), |(node, role, _)| (*node, *role));
+        Some(self.all[place.ok()?].2)
+    }
+
+    pub(super) fn variable(&self, node: NodeId) -> Option<&Variable> {
+        Some(&self.variables[self.variables.binary_search_by_key(&node, |(node, _)| *node).ok()?].1)
+    }
+
+    fn add_op(&mut self, program: &Program, index: OpIndex) {
+        let (op, layer) = (program.op(index), layer(program, index));
+        let mut add = |role, store| self.all.push((op.node, role, store));
+        if let Some(held) = op.links.held {
+            add(Role::AbortIsHeld(layer), Store::Flag(held));
+        }
+        match &op.kind {
+            OpKind::Until(condition) | OpKind::Check(condition) => {
+                self.add_answer(program, op.node, Role::OwnAnswer, Some(*condition));
+            }
+            OpKind::Gate(gate) => self.add_gate(program, op.node, gate),
+            OpKind::Timeout { deadline, .. } => add(Role::TimeoutExpires, Store::Time(*deadline)),
+            OpKind::Loop(looping) => {
+                add(Role::PassBeganInTick(layer), Store::Count(looping.began));
+                if let Some((_, passes)) = looping.limit {
+                    add(Role::Passes, Store::Count(passes));
+                }
+            }
+            OpKind::Services(services) => {
+                (0..)
+                    .zip(services)
+                    .for_each(|(place, each)| add(Role::ServiceDue(place), Store::Time(each.due)));
+            }
+            OpKind::Random(random) => {
+                for (place, (_, child)) in random.children.iter().enumerate() {
+                    self.all.push((
+                        program.op(*child).node,
+                        Role::WasTried,
+                        Store::Flag(random.tried.at(place)),
+                    ));
+                }
+            }
+            OpKind::Utility(set) => {
+                add(Role::SetEnteredAt, Store::Time(set.entered));
+                add(Role::SetDecidedAt, Store::Time(set.decided));
+                add(Role::SetDecisionDue, Store::Time(set.due));
+                set.options.iter().for_each(|option| self.add_variable(program, option.op, option.for_each));
+            }
+            OpKind::Goap(domain) => self.add_domain(program, op.node, domain),
+            OpKind::Do(_)
+            | OpKind::Wait(_)
+            | OpKind::Assign(_)
+            | OpKind::Log(_)
+            | OpKind::Finish { .. }
+            | OpKind::Run
+            | OpKind::Sequence
+            | OpKind::Selector
+            | OpKind::Priority(_)
+            | OpKind::Parallel(_)
+            | OpKind::Finally(_)
+            | OpKind::Rewrite(_) => {}
+        }
+    }
+
+    fn add_answer(&mut self, program: &Program, node: NodeId, role: Role, condition: Option<ConditionIndex>) {
+        self.all.extend(
+            condition.map(|index| (node, role, Store::Answer(program.conditions[index as usize].answer))),
+        );
+    }
+
+    fn add_gate(&mut self, program: &Program, node: NodeId, gate: &Gate) {
+        self.add_answer(program, node, Role::IfAnswer, gate.only_if);
+        self.add_answer(program, node, Role::WhileAnswer, gate.only_while);
+        let own = gate.cooldown.as_ref().filter(|(cooldown, _)| cooldown.shared.is_none());
+        self.all.extend(own.map(|(_, ends)| (node, Role::CooldownEnds, Store::Time(*ends))));
+    }
+
+    fn add_domain(&mut self, program: &Program, node: NodeId, domain: &Domain) {
+        self.all.push((node, Role::PlannedInTick, Store::Count(domain.planned_in)));
+        for (number, goal) in (1..).zip(&domain.goals) {
+            self.add_answer(program, goal.node, Role::IfAnswer, goal.only_if);
+            self.add_answer(program, goal.node, Role::WhileAnswer, goal.only_while);
+            self.all.push((goal.node, Role::IsPursued, Store::Equals(domain.goal, number)));
+            self.all.push((goal.node, Role::LastTurn, Store::Number(goal.last_turn)));
+        }
+        for (number, action) in (1..).zip(&domain.actions) {
+            self.all.push((
+                program.op(action.op).node,
+                Role::HasMissed,
+                Store::Equals(domain.missed, number),
+            ));
+            self.add_variable(program, action.op, action.for_each);
+        }
+    }
+
+    fn add_variable(&mut self, program: &Program, op: OpIndex, variable: Option<VariableId>) {
+        self.variables
+            .extend(variable.map(|id| (program.op(op).node, program.variables[id.index()].clone())));
+    }
+}
+
+/// Which part of its node an op is. Never [`Layer::Whole`].
+pub(super) fn layer(program: &Program, index: OpIndex) -> Layer {
+    let op = program.op(index);
+    match op.kind {
+        OpKind::Loop(_) if ops(program, op.node).is_some_and(|(outer, _)| index < outer) => Layer::Restart,
+        OpKind::Loop(_) => Layer::Loop,
+        OpKind::Gate(_) => Layer::Gate,
+        OpKind::Finally(_) => Layer::Finally,
+        OpKind::Timeout { .. } => Layer::Timeout,
+        OpKind::Rewrite(_) => Layer::Result,
+        OpKind::Services(_) => Layer::Services,
+        _ => Layer::Kind,
+    }
+}
+
+/// The node's outermost op, and that of its kind. A goal has none.
+pub(super) fn ops(program: &Program, node: NodeId) -> Option<(OpIndex, OpIndex)> {
+    program.nodes[node.index()].ops
+}
+
+/// The op for that layer of the node, or if it has none, the next one inwards.
+pub(super) fn op_at(program: &Program, node: NodeId, wanted: Layer) -> Option<OpIndex> {
+    let (outer, core) = ops(program, node)?;
+    let around = program.op(outer).parent;
+    let first = if program.op(around).node == node { around } else { outer };
+    (first..=core).find(|index| layer(program, *index) >= wanted)
+}

@@ -1,0 +1,74 @@
+//! Values and times, into a save and back out of it.
+
+use glam::Vec3;
+
+use super::{SaveError, format, require};
+use crate::model::Type;
+use crate::value::time::{LONGEST, Micros};
+use crate::value::{EntityId, Value, ValueType};
+
+impl From<Value> for format::Value {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Unset => Self::Unset,
+            Value::Bool(false) => Self::False,
+            Value::Bool(true) => Self::True,
+            Value::Int(number) => Self::Int(number),
+            Value::Float(number) => Self::Float(number),
+            Value::Enum(index) => Self::Enum(index),
+            Value::Entity(entity) => Self::Entity(entity.0),
+            Value::Vec3(point) => Self::Vec3(point.into()),
+        }
+    }
+}
+
+impl format::Value {
+    /// As a value that some key could hold.
+    pub(super) fn checked(self) -> Result<Value, SaveError> {
+        Ok(match self {
+            Self::Unset => Value::Unset,
+            Self::False => Value::Bool(false),
+            Self::True => Value::Bool(true),
+            Self::Int(number) if number != i32::MIN => Value::Int(number),
+            Self::Float(number) if number.is_finite() => Value::Float(number),
+            Self::Enum(index) => Value::Enum(index),
+            Self::Entity(entity) => Value::Entity(EntityId(entity)),
+            Self::Vec3(saved) => Value::Vec3(point(saved)?),
+            _ => return Err(SaveError::Damaged("a value is out of range")),
+        })
+    }
+}
+
+pub(super) fn point(saved: format::Point) -> Result<Vec3, SaveError> {
+    let point = Vec3::from(saved);
+    require(point.is_finite(), "a position is not finite").map(|()| point)
+}
+
+/// A time to which any span can still be added.
+pub(super) fn time(saved: u64) -> Result<Micros, SaveError> {
+    require(saved <= 4 * LONGEST, "a time is out of range").map(|()| saved)
+}
+
+pub(super) fn arguments(
+    saved: &[format::Value],
+    parameters: &[(String, Type)],
+) -> Result<Vec<Value>, SaveError> {
+    const FAULT: &str = "an action's arguments do not fit its parameters";
+    require(saved.len() == parameters.len(), FAULT)?;
+    let argument = |(saved, (_, declared)): (&format::Value, &(String, Type))| {
+        let value = saved.checked()?;
+        let is_in_range = !matches!(value, Value::Enum(index) if index as usize >= declared.values.len());
+        require(value.kind() == Some(declared.kind) && is_in_range, FAULT).map(|()| value)
+    };
+    saved.iter().zip(parameters).map(argument).collect()
+}
+
+impl format::Type {
+    pub(super) fn of(declared: &Type) -> Self {
+        let members = match declared.kind {
+            ValueType::List => declared.fields.iter().map(|(name, _)| name.clone()).collect(),
+            _ => declared.values.clone(),
+        };
+        Self { kind: declared.kind.to_string(), members }
+    }
+}
