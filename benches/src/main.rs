@@ -4,6 +4,8 @@ mod crowd;
 mod guard;
 mod harness;
 mod hash;
+#[cfg(feature = "debug")]
+mod recording;
 mod sensing;
 mod shapes;
 mod timers;
@@ -22,6 +24,8 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "sense-50k", unit: "listener and frame", prepare: sensing::large },
     Entry { name: "soldier", unit: "agent and frame", prepare: shapes::soldier },
     Entry { name: "villager", unit: "agent and frame", prepare: shapes::villager },
+    #[cfg(feature = "debug")]
+    Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
 ];
 
 fn main() -> ExitCode {

@@ -1,6 +1,8 @@
 //! A guard's tree of 25 nodes: a priority over five sequences, whose actions take a random time.
 
 mod bonsai;
+#[cfg(feature = "debug")]
+mod busy_game;
 mod floor;
 mod wily;
 
@@ -9,6 +11,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
+#[cfg(feature = "debug")]
+pub use busy_game::{BusyGame, BusyScript};
 
 use crate::harness::{BYTES_PER_AGENT, HeapMark, Length, Runner, Sample, Target, Workload, timed};
 use crate::hash::{Checksum, hash};
@@ -45,12 +49,20 @@ pub fn calm(length: Length) -> Result<Workload> {
     Ok(Workload { runners: runners::<30, 91>(length, Written::OneIn(100), expected), targets })
 }
 
-/// A write to every agent in every frame, and actions that take 1 to 4 frames.
-pub fn busy(length: Length) -> Result<Workload> {
-    let expected = match length {
+fn busy_checksum(length: Length) -> Checksum {
+    match length {
         Length::Full => Checksum { count: 3_125_258, sum: 0xa9cf_9be0_91e6_cbf3 },
         Length::Short => Checksum { count: 315_601, sum: 0x3410_1c60_7f72_4b17 },
-    };
+    }
+}
+
+fn frame_count(length: Length) -> u32 {
+    if length == Length::Full { 600 } else { 60 }
+}
+
+/// A write to every agent in every frame, and actions that take 1 to 4 frames.
+pub fn busy(length: Length) -> Result<Workload> {
+    let expected = busy_checksum(length);
     let targets = vec![
         Target::faster("wily", 12.0, "bonsai"),
         Target::within("wily", 5.0, "floor"),
@@ -65,8 +77,7 @@ fn runners<const SHORTEST: u32, const SPREAD: u32>(
     written: Written,
     expected: Checksum,
 ) -> Vec<Runner> {
-    let frames = if length == Length::Full { 600 } else { 60 };
-    let writes = Rc::new(Writes::new(100, frames, written, value_of));
+    let writes = Rc::new(Writes::new(100, frame_count(length), written, value_of));
     let runner = |name, run: fn(&Writes<KEYS>, Checksum) -> Result<Sample>| {
         let writes = Rc::clone(&writes);
         Runner::new(name, move || run(&writes, expected))

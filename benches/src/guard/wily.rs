@@ -14,7 +14,7 @@ const ASSET: Asset<KEYS> = Asset {
 };
 
 pub(super) struct Wily {
-    crowd: Crowd<KEYS>,
+    pub crowd: Crowd<KEYS>,
     /// Of each agent's running action.
     tickets: Vec<Ticket>,
 }

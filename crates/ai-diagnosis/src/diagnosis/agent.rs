@@ -1,11 +1,13 @@
 //! Feeds one agent's events to the four symptoms, and holds the rules between them.
 
 use super::finding::{Episode, Finding};
-use super::flapping::{Flapping, History};
+use super::flapping::Flapping;
 use super::idle::Idleness;
+use super::returns::{End, History};
 use super::settings::Thresholds;
 use super::stuck::Streak;
-use super::thrashing::{Thrashing, Window};
+use super::thrashing::Thrashing;
+use super::window::Window;
 use crate::{Activity, AgentRef, Event, Identity, Moment, Names, RosterEntry, StopReason};
 
 /// What all agents share while they are watched.
@@ -59,7 +61,7 @@ impl Watched {
                 self.thrashing.note_start(action, context.now, &context.limits);
             }
             Event::Finished { node, action, success } => {
-                self.history.finish(node, success);
+                self.history.end(node, if success { End::Succeeded } else { End::Failed });
                 self.restart_idleness(context);
                 if success {
                     self.end_streak_if(context, |_, _| true);
@@ -68,7 +70,8 @@ impl Watched {
                 }
             }
             Event::Stopped { node, reason, .. } => {
-                self.history.stop(node, reason != StopReason::MainEnded);
+                self.history
+                    .end(node, if reason == StopReason::MainEnded { End::WithMain } else { End::Aborted });
                 self.end_streak_if(context, |streak, limits| streak.node == node && !streak.is_stuck(limits));
             }
             Event::Entered { nodes } => {
@@ -99,7 +102,7 @@ impl Watched {
         self.end_streak_if(context, |_, _| true);
         self.history = History::default();
         context.ended.extend(std::mem::take(&mut self.flapping).episode);
-        context.ended.extend(std::mem::take(&mut self.thrashing).episode.map(|episode| *episode));
+        context.ended.extend(self.thrashing.forget(&mut context.window));
     }
 
     /// Ends every episode, and assumes nothing about what the agent does next.

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use crate::{AgentRef, Moment};
 
 /// A shape in the records that a healthy agent does not make. It says nothing of the cause.
@@ -97,16 +99,17 @@ pub(super) struct Episode {
     pub count: u64,
     pub first: Moment,
     pub last: Moment,
-    pub actions: Vec<u32>,
+    pub actions: SmallVec<[u32; Self::MAX_ACTIONS]>,
 }
 
 impl Episode {
     const MAX_ACTIONS: usize = 8;
 
     pub fn new(symptom: Symptom, first: Moment) -> Self {
-        Self { symptom, count: 0, first, last: first, actions: Vec::new() }
+        Self { symptom, count: 0, first, last: first, actions: SmallVec::new() }
     }
 
+    #[inline]
     pub fn involve(&mut self, action: u32) {
         if self.actions.len() < Self::MAX_ACTIONS && !self.actions.contains(&action) {
             self.actions.push(action);

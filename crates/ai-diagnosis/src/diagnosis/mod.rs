@@ -4,10 +4,12 @@ mod agent;
 mod finding;
 mod flapping;
 mod idle;
+mod returns;
 mod settings;
 mod stuck;
 mod table;
 mod thrashing;
+mod window;
 
 use std::io::Read;
 

@@ -73,12 +73,12 @@ pub(super) fn encode_roster(roster: &Roster) -> Vec<u8> {
 }
 
 pub(super) fn decode_roster(mut bytes: &[u8]) -> Option<Roster> {
-    let mut roster = Roster::default();
+    let mut entries = Vec::new();
     while !bytes.is_empty() {
         let StoredAgent { slot, generation, brain, entity, name, activity, held, paused, running } =
             take::<StoredAgent>(&mut bytes)
                 .filter(|agent| agent.running <= RosterEntry::MAX_RUNNING as u64)?;
-        roster.insert(RosterEntry {
+        entries.push(RosterEntry {
             agent: AgentRef { slot, generation },
             identity: Identity { brain, entity, name: name.map(String::from) },
             activity: Activity::from_code(activity)?,
@@ -89,5 +89,5 @@ pub(super) fn decode_roster(mut bytes: &[u8]) -> Option<Roster> {
                 .collect::<Option<_>>()?,
         });
     }
-    Some(roster)
+    Some(entries.into_iter().collect())
 }

@@ -102,6 +102,39 @@ fn an_abort_of_an_action_started_earlier_makes_no_return() {
     assert_eq!(found(&[("b+ a+ 1 ax bx c+ c. b+ b. a+ a.", 20)]), []);
 }
 
+/// The definition of a return, read straight off a list of words.
+fn is_return(before: &[(char, char)], node: char) -> bool {
+    let Some(last) = before.iter().rposition(|&(other, _)| other == node) else { return false };
+    let (end, since) = (before[last].1, &before[last + 1..]);
+    let started_and_aborted = since
+        .iter()
+        .enumerate()
+        .any(|(place, &(other, sign))| sign == 'x' && since[..place].contains(&(other, '+')));
+    let has = |wanted| since.iter().any(|&(_, sign)| sign == wanted);
+    (end == 'x' || (end == '!' && has('+'))) && (!has('.') || started_and_aborted)
+}
+
+#[test]
+fn returns_in_random_parallel_stories_are_those_of_the_definition() {
+    let mut settings = DiagnosisSettings::default();
+    (settings.flapping_returns, settings.stuck_failures) = (1, u32::MAX);
+    let mut seed = 1u64;
+    for _ in 0..300 {
+        let (mut words, mut returns) = (Vec::new(), 0);
+        for _ in 0..60 {
+            seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1);
+            let node = ['a', 'b', 'A', 'B'][(seed >> 40) as usize % 4];
+            let is_running = words.iter().rfind(|&&(other, _)| other == node) == Some(&(node, '+'));
+            returns += u64::from(!is_running && is_return(&words, node));
+            words
+                .push((node, if is_running { ['.', '!', 'x', 'm'][(seed >> 50) as usize % 4] } else { '+' }));
+        }
+        let story: String = words.iter().flat_map(|&(node, sign)| [node, sign, ' ']).collect();
+        let counted: u64 = watch(settings.clone(), &story).findings().iter().map(|it| it.count).sum();
+        assert_eq!(counted, returns, "{story}");
+    }
+}
+
 #[test]
 fn healthy_agents_have_no_finding() {
     assert_eq!(found(&[("a+ 60 ax b+ 60 bx", 10)]), [], "a change of action now and then");

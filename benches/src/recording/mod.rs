@@ -1,0 +1,104 @@
+//! guard-busy recorded to a file, and that file diagnosed: at the workload's length, and at ten times it.
+
+use std::fs::File;
+use std::rc::Rc;
+use std::time::Duration;
+
+use ai_debug::{Recorder, RecorderSettings};
+use ai_diagnosis::{ChunkKind, Diagnosis, IndexedLog, LogReader};
+use anyhow::{Result, ensure};
+use tempfile::NamedTempFile;
+
+use crate::guard::{BusyGame, BusyScript};
+use crate::harness::{HeapMark, Length, Runner, Sample, Target, Workload, timed};
+use crate::writes::AGENTS;
+
+const BYTES_PER_RECORD: &str = "decision_bytes_per_record";
+const FILE_MEGABYTES: &str = "file_mb";
+const HEAP_MEGABYTES: &str = "heap_mb";
+
+pub fn workload(length: Length) -> Result<Workload> {
+    let script = Rc::new(BusyScript::new(length));
+    let [short, long] = Log::short_and_long(&script, length)?;
+    let run = |name, frames, settings| {
+        let script = Rc::clone(&script);
+        Runner::new(name, move || Ok(play(&script, frames, settings)?.0))
+    };
+    let (usual, mut smallest) = (RecorderSettings::default(), RecorderSettings::default());
+    smallest.compress_bytes_per_tick = u64::MAX;
+    let runners = vec![
+        run("wily", short.frames, None),
+        run("record", short.frames, Some(usual)),
+        run("record-smallest", short.frames, Some(smallest)),
+        run("record-10x", long.frames, Some(usual)),
+        Runner::new("diagnose", move || diagnose(&short)),
+        Runner::new("diagnose-10x", move || diagnose(&long)),
+    ];
+    let targets = vec![
+        Target::within("record", 2.0, "wily"),
+        Target::within("diagnose", 2.0, "wily"),
+        Target::at_most("diagnose", 12.0, BYTES_PER_RECORD),
+        Target::within("record-10x", 1.0, "record"),
+        Target::within("diagnose-10x", 1.0, "diagnose"),
+    ];
+    Ok(Workload { runners, targets })
+}
+
+struct Log {
+    file: NamedTempFile,
+    frames: usize,
+}
+
+impl Log {
+    fn short_and_long(script: &BusyScript, length: Length) -> Result<[Self; 2]> {
+        let record = |frames| play(script, frames, Some(RecorderSettings::default())).map(|(_, log)| log);
+        let times = if length == Length::Full { 10 } else { 2 };
+        Ok([record(script.frames())?, record(script.frames() * times)?])
+    }
+}
+
+/// The time includes the first keyframe, the system's writes, and closing the log.
+fn play(script: &BusyScript, frames: usize, settings: Option<RecorderSettings>) -> Result<(Sample, Log)> {
+    let (mut game, file, mut time) = (BusyGame::new(script)?, NamedTempFile::new()?, Duration::ZERO);
+    let heap = HeapMark::now();
+    let growth = timed(&mut time, || -> Result<f64> {
+        let mut recorder = settings.map(Recorder::new);
+        if let Some(recorder) = &mut recorder {
+            recorder.start(game.world(), file.reopen()?)?;
+        }
+        for _ in 0..frames {
+            game.play_frame()?;
+            recorder.iter_mut().try_for_each(|recorder| recorder.update(game.world()))?;
+        }
+        let growth = heap.bytes_for_each(1_000_000);
+        recorder.iter_mut().try_for_each(|recorder| recorder.stop(game.world()))?;
+        Ok(growth)
+    })?;
+    let size = file.as_file().metadata()?.len() as f64 / 1e6;
+    let sample = Sample::new(time, frames * AGENTS).with(HEAP_MEGABYTES, growth).with(FILE_MEGABYTES, size);
+    Ok((sample, Log { file, frames }))
+}
+
+/// As `wily diagnose` does it.
+fn diagnose(log: &Log) -> Result<Sample> {
+    let (heap, mut time) = (HeapMark::now(), Duration::ZERO);
+    let (records, growth) = timed(&mut time, || -> Result<_> {
+        let (mut reader, mut diagnosis) = (LogReader::new(File::open(&log.file)?)?, Diagnosis::default());
+        let mut findings = 0;
+        while diagnosis.read_chunk(&mut reader)? {
+            findings += diagnosis.take_ended().len();
+        }
+        findings += diagnosis.findings().len();
+        ensure!(
+            reader.damage().is_empty() && diagnosis.now().tick + 1 == log.frames as u64,
+            "the log is not whole"
+        );
+        ensure!(findings >= AGENTS / 2, "guards this busy do flap, but there are only {findings} findings");
+        Ok((diagnosis.records(), heap.bytes_for_each(1_000_000)))
+    })?;
+    let index = IndexedLog::open(File::open(&log.file)?)?;
+    let decisions = index.chunks().iter().filter(|chunk| chunk.kind == ChunkKind::Decisions);
+    let bytes: u64 = decisions.map(|chunk| chunk.size()).sum();
+    let sample = Sample::new(time, log.frames * AGENTS).with(HEAP_MEGABYTES, growth);
+    Ok(sample.with(BYTES_PER_RECORD, bytes as f64 / records as f64))
+}
