@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use ai_core::document::{Entry, Fields, Item, Reader};
-use ai_core::{ActionId, BrainId, KeyId, Library, LoadError, Outcome, Source, Value};
+use ai_core::{ActionId, KeyId, Library, LoadError, Outcome, Source, Value};
 
 use super::stage::{self, Stage};
 use super::timetable::Timetable;
 use super::{MAX_TICKS, Replies, Reply, Script};
+use crate::assets::{self, action, key};
 
 const FIELDS: &[&str] =
     &["assets", "brain", "seed", "dt", "ticks", "host", "stops", "answers", "set", "expect"];
@@ -32,8 +33,8 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
     let brain = reader.required(fields, "brain");
 
     let assets = reader.required(fields, "assets")?;
-    let library = library(reader, assets, folder)?;
-    let brain = brain.and_then(|item| self::brain(reader, &library, item));
+    let library = assets::library(reader, assets, &mut |path| Source::from_file(folder.join(path)))?;
+    let brain = brain.and_then(|item| assets::brain(reader, &library, item));
     let results = section(reader, fields, "host", |reader, entry| results(reader, &library, entry));
     let acknowledgements =
         section(reader, fields, "stops", |reader, entry| acknowledgements(reader, &library, entry));
@@ -53,46 +54,6 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
         stage,
         expected,
     })
-}
-
-fn library(reader: &mut Reader, assets: &Item, folder: &Path) -> Option<Library> {
-    let items = assets.as_list().filter(|items| !items.is_empty()).unwrap_or(std::slice::from_ref(assets));
-    let source = |item: &Item| match (item.as_text(), item.as_mapping()) {
-        (Some(path), _) => Source::from_file(folder.join(path)).map_err(|error| reader.include(error)).ok(),
-        (_, Some(_)) => Some(Source::from_item(item)),
-        _ => {
-            reader.expected(item, "the path of an asset, or an asset");
-            None
-        }
-    };
-    let sources: Vec<Source> = items.iter().filter_map(source).collect();
-    if sources.len() < items.len() {
-        return None;
-    }
-    Library::load(&sources).map_err(|error| reader.include(error)).ok()
-}
-
-fn brain(reader: &mut Reader, library: &Library, name: &Item) -> Option<BrainId> {
-    let brain = library.brain(reader.text(name)?);
-    brain.map_err(|_| reader.unknown(name, "brain", library.brains().map(|(_, name)| name))).ok()
-}
-
-fn action(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<ActionId> {
-    let action = library.action(entry.name());
-    action
-        .map_err(|_| reader.unknown(&entry.key, "action", library.actions().map(|action| action.name())))
-        .ok()
-}
-
-pub(super) fn key<'a>(
-    reader: &mut Reader,
-    library: &'a Library,
-    entry: &Entry,
-) -> Option<ai_core::KeyInfo<'a>> {
-    let key = library.key_id(entry.name());
-    library.key_info(
-        key.map_err(|_| reader.unknown(&entry.key, "key", library.keys().map(|key| key.name()))).ok()?,
-    )
 }
 
 fn section<About: Ord, Content>(
@@ -117,10 +78,7 @@ fn acknowledgements(
     library: &Library,
     entry: &Entry,
 ) -> Option<(ActionId, Vec<Reply<()>>)> {
-    let action = action(reader, library, entry)?;
-    if !library.action_info(action)?.stops_slowly() {
-        reader.error(&entry.key, "this action has no `slow_stop`, so its Stops are not acknowledged");
-    }
+    let action = assets::slow_action(reader, library, entry)?;
     Some((action, replies(reader, &entry.value, &["after"], |_, _| Some(()))))
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ai_core::document::{Entry, Item, Reader};
 use ai_core::{AgentId, Candidate, KeyId, Library, Value, ValueType, Vec3, World, WorldError};
 
-use super::read;
+use crate::assets;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timetable(BTreeMap<u64, Writes>);
@@ -52,7 +52,7 @@ impl Writes {
             self.values.extend(own_key.filter(|_| entry.value.is_null()).map(|key| (key, Value::Unset)));
             return;
         }
-        let Some(key) = read::key(reader, library, entry) else { return };
+        let Some(key) = assets::key(reader, library, entry) else { return };
         if key.kind() == ValueType::List {
             self.lists.insert(key.id(), reader.candidates(&entry.value, key.fields()));
         } else if let Some(value) = reader.value(&entry.value, key.kind(), key.values()) {

@@ -1,0 +1,129 @@
+//! Reads agents, actors and props.
+
+use ai_core::document::{Entry, Fields, Item};
+use ai_core::{GroupId, KeyInfo, KeyScope, ValueType};
+use glam::Vec2;
+
+use super::SceneReader;
+use super::names::{Declared, Numbered};
+use super::values::{ANY, Performer, SECONDS, SPEED};
+use crate::assets;
+use crate::scene::steps::{Span, Target};
+use crate::scene::{Cast, Mind, PropList, Props, Role, Stat};
+
+const BODY: &[&str] = &["count", "at", "facing", "speed", "team"];
+const AGENT: &[&str] = &["brain", "senses", "group", "think_every", "keys", "stats"];
+const ACTOR: &[&str] = &["script", "loop"];
+const PROP: &[&str] = &["name", "count", "at", "fields"];
+
+/// Metres a second.
+const WALKING_SPEED: f32 = 1.5;
+
+impl SceneReader<'_> {
+    pub(super) fn casts(&mut self, declared: &Declared) -> Vec<Cast> {
+        let (mut casts, mut groups) = (Vec::new(), Vec::new());
+        for agents in &declared.agents {
+            casts.extend(
+                self.cast(agents, AGENT, |this, fields| this.mind(fields, &mut groups).map(Role::Agent)),
+            );
+        }
+        for actors in &declared.actors {
+            casts.extend(self.cast(actors, ACTOR, |this, fields| {
+                let script = fields.get("script").map(|item| this.steps(item, Performer::Actor));
+                let loops = fields.get("loop").and_then(|item| this.reader.boolean(item));
+                Some(Role::Actor { script: script.unwrap_or_default(), loops: loops.unwrap_or(false) })
+            }));
+        }
+        casts
+    }
+
+    fn cast(
+        &mut self,
+        (item, things): &Numbered,
+        own_fields: &[&str],
+        role: impl FnOnce(&mut Self, Fields) -> Option<Role>,
+    ) -> Option<Cast> {
+        let fields = self.reader.fields(item, &[BODY, own_fields].concat());
+        let facing = fields.get("facing").and_then(|item| {
+            let facing = self.point(item)?.try_normalize();
+            facing.ok_or_else(|| self.reader.error(item, "a facing cannot be `[0, 0]`")).ok()
+        });
+        let speed = fields.get("speed").and_then(|item| self.span(item, SPEED));
+        Some(Cast {
+            things: things.clone(),
+            at: fields.get("at").and_then(|item| self.place(item)).unwrap_or(Target::Point(Vec2::ZERO)),
+            facing: facing.unwrap_or(Vec2::X),
+            speed: speed.unwrap_or(Span(WALKING_SPEED, WALKING_SPEED)),
+            team: fields.get("team").and_then(|item| self.look_up(item, ai_core::Library::team)),
+            role: role(self, fields)?,
+        })
+    }
+
+    /// `groups` holds the names met so far. A group's id is its place there.
+    fn mind(&mut self, fields: Fields, groups: &mut Vec<String>) -> Option<Mind> {
+        let group = fields.get("group").and_then(|item| self.reader.text(item)).map(|name| {
+            let known = groups.iter().position(|group| group == name);
+            GroupId(known.unwrap_or_else(|| {
+                groups.push(name.to_owned());
+                groups.len() - 1
+            }) as u32)
+        });
+        let keys = fields.get("keys").map(|item| self.writes(item, Performer::Agent(None)));
+        let brain = self.reader.required(fields, "brain");
+        Some(Mind {
+            senses: fields.get("senses").and_then(|item| self.look_up(item, ai_core::Library::senses)),
+            group,
+            think_every: self.number_or(fields, "think_every", SECONDS, 0.0),
+            keys: keys.unwrap_or_default(),
+            stats: self.entries(fields, "stats").iter().filter_map(|entry| self.stat(entry)).collect(),
+            brain: assets::brain(self.reader, self.library, brain?)?,
+        })
+    }
+
+    fn stat(&mut self, entry: &Entry) -> Option<Stat> {
+        let fields = self.reader.fields(&entry.value, &["drift", "range"]);
+        let drift = self.number_or(fields, "drift", ANY, 0.0) as f32;
+        let range = fields.get("range").and_then(|item| self.pair(item, ANY));
+        let key = assets::key(self.reader, self.library, entry)?;
+        if (key.kind(), key.scope()) != (ValueType::Float, KeyScope::Agent) {
+            self.reader.error(&entry.key, "a stat must be a `float` key of `agent` scope");
+        }
+        Some(Stat { key: key.id(), drift, range: range.unwrap_or(Span(f32::MIN, f32::MAX)) })
+    }
+
+    pub(super) fn prop_lists(&mut self, declared: &Declared) -> Vec<PropList> {
+        let list = |(entry, numbered): &(&Entry, Vec<Numbered>)| {
+            let key = assets::key(self.reader, self.library, entry)?;
+            if key.kind() != ValueType::List {
+                self.reader
+                    .error(&entry.key, format!("props need a `list` key, and this is a `{}`", key.kind()));
+                return None;
+            }
+            Some(PropList {
+                key: key.id(),
+                field_names: key.fields().map(|(name, _)| name.to_owned()).collect(),
+                props: numbered.iter().filter_map(|props| self.props(props, key)).collect(),
+            })
+        };
+        declared.lists.iter().filter_map(list).collect()
+    }
+
+    fn props(&mut self, (item, things): &Numbered, list: KeyInfo) -> Option<Props> {
+        let fields = self.reader.fields(item, PROP);
+        let names: Vec<&str> = list.fields().map(|(name, _)| name).collect();
+        let given = fields.get("fields").map(|item| self.reader.fields(item, &names));
+        let values = list.fields().map(|(name, kind)| {
+            given.and_then(|given| self.field_value(given.get(name)?, kind)).unwrap_or(Span(0.0, 0.0))
+        });
+        let values = values.collect();
+        let at = self.reader.required(fields, "at")?;
+        Some(Props { things: things.clone(), at: self.place(at)?, fields: values })
+    }
+
+    pub(super) fn field_value(&mut self, item: &Item, kind: ValueType) -> Option<Span> {
+        if kind == ValueType::Bool {
+            return self.reader.boolean(item).map(f32::from).map(|value| Span(value, value));
+        }
+        self.span(item, ANY)
+    }
+}

@@ -1,0 +1,237 @@
+//! Reads numbers, points, targets and the values of keys.
+
+use std::ops::RangeInclusive;
+
+use ai_core::document::{Entry, Fields, Item};
+use ai_core::{ActionId, KeyInfo, KeyScope, Library, LookupError, ValueType};
+use glam::Vec2;
+
+use super::SceneReader;
+use super::names::Named;
+use crate::assets;
+use crate::scene::steps::{Given, Span, Target, Writes};
+
+type Bounds = RangeInclusive<f64>;
+
+pub(super) const ANY: Bounds = -1e9..=1e9;
+pub(super) const SECONDS: Bounds = 0.0..=1e9;
+pub(super) const METRES: Bounds = 0.0..=1e4;
+pub(super) const SPEED: Bounds = 1e-3..=1e3;
+const COORDINATE: Bounds = -1e4..=1e4;
+
+/// Who takes the steps being read, which decides what they may name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Performer {
+    /// With the action that it is performing.
+    Agent(Option<ActionId>),
+    Actor,
+    /// The scene itself.
+    Nobody,
+}
+
+impl SceneReader<'_> {
+    pub(super) fn number(&mut self, item: &Item, bounds: Bounds) -> Option<f64> {
+        let number = self.reader.number(item)?;
+        if !bounds.contains(&number) {
+            self.reader.expected(item, &format!("a number from {} to {}", bounds.start(), bounds.end()));
+            return None;
+        }
+        Some(number)
+    }
+
+    pub(super) fn number_or(&mut self, fields: Fields, name: &str, bounds: Bounds, default: f64) -> f64 {
+        fields.get(name).and_then(|item| self.number(item, bounds)).unwrap_or(default)
+    }
+
+    fn two_numbers(&mut self, item: &Item, shape: &str, bounds: Bounds) -> Option<[f32; 2]> {
+        let numbers = self.reader.numbers(item, shape)?;
+        let in_bounds = item.as_list()?.iter().filter_map(|each| self.number(each, bounds.clone())).count();
+        (in_bounds == 2).then_some(numbers)
+    }
+
+    /// `[low, high]`.
+    pub(super) fn pair(&mut self, item: &Item, bounds: Bounds) -> Option<Span> {
+        let [low, high] = self.two_numbers(item, "[low, high]", bounds)?;
+        if low > high {
+            self.reader.error(item, "expected `[low, high]`, but the first number is the greater");
+            return None;
+        }
+        Some(Span(low, high))
+    }
+
+    /// A number, or `[low, high]`.
+    pub(super) fn span(&mut self, item: &Item, bounds: Bounds) -> Option<Span> {
+        match item.as_list() {
+            Some(_) => self.pair(item, bounds),
+            None => self.number(item, bounds).map(|number| Span(number as f32, number as f32)),
+        }
+    }
+
+    pub(super) fn point(&mut self, item: &Item) -> Option<Vec2> {
+        self.two_numbers(item, "[x, y]", COORDINATE).map(Vec2::from)
+    }
+
+    pub(super) fn point_or_area(&mut self, item: &Item) -> Option<Target> {
+        match item.as_list() {
+            Some([first, second]) if first.as_list().is_some() => {
+                let corners = self.point(first).zip(self.point(second));
+                corners.map(|(first, second)| Target::Area(first, second))
+            }
+            _ => self.point(item).map(Target::Point),
+        }
+    }
+
+    /// A point, an area, or the name of either.
+    pub(super) fn place(&mut self, item: &Item) -> Option<Target> {
+        let Some(name) = item.as_text() else { return self.point_or_area(item) };
+        if let Some(Named::Place(place)) = self.names.meanings.get(name) {
+            return Some(*place);
+        }
+        let places = self.names.meanings.iter().filter(|(_, named)| matches!(named, Named::Place(_)));
+        self.reader.unknown(item, "place", places.map(|(name, _)| name.as_str()));
+        None
+    }
+
+    fn parameters(&self, performer: Performer) -> Vec<(String, ValueType)> {
+        let Performer::Agent(Some(action)) = performer else { return Vec::new() };
+        let parameters = self.library.action_info(action).into_iter().flat_map(|action| action.parameters());
+        parameters.map(|(name, kind)| (name.to_owned(), kind)).collect()
+    }
+
+    /// Anything that has a position. A name is a parameter's, or else the scene's, or else a key's.
+    pub(super) fn target(&mut self, item: &Item, performer: Performer) -> Option<Target> {
+        self.target_of(item, performer, "target", &[ValueType::Vec3, ValueType::Entity])
+    }
+
+    /// A target that is an entity, and no mere position.
+    pub(super) fn thing(&mut self, item: &Item, performer: Performer) -> Option<Target> {
+        self.reader.text(item)?;
+        self.target_of(item, performer, "entity", &[ValueType::Entity])
+    }
+
+    fn target_of(
+        &mut self,
+        item: &Item,
+        performer: Performer,
+        what: &str,
+        kinds: &[ValueType],
+    ) -> Option<Target> {
+        let Some(name) = item.as_text() else { return self.point_or_area(item) };
+        let parameters = self.parameters(performer);
+        let arguments = parameters.iter().enumerate().filter(|(_, (_, kind))| kinds.contains(kind));
+        let arguments = arguments.map(|(place, (name, _))| (name.as_str(), Target::Argument(place)));
+        let named = self.names.meanings.iter().filter_map(|(name, named)| match named {
+            Named::Place(place) if kinds.contains(&ValueType::Vec3) => Some((name.as_str(), *place)),
+            Named::Things(things, _) if things.len() == 1 => {
+                Some((name.as_str(), Target::Thing(things.start)))
+            }
+            _ => None,
+        });
+        let keys = self.library.keys().filter(|key| kinds.contains(&key.kind()) && key.name() != "self");
+        let keys = keys.filter(|key| performer.holds(*key)).map(|key| (key.name(), Target::Key(key.id())));
+        let own = (performer != Performer::Nobody).then_some(("self", Target::Own));
+        let known: Vec<(&str, Target)> = own.into_iter().chain(arguments).chain(named).chain(keys).collect();
+        let found = known.iter().find(|(known, _)| *known == name).map(|(_, target)| *target);
+        if found.is_none() {
+            self.reader.unknown(item, what, known.iter().map(|(name, _)| *name));
+        }
+        found
+    }
+
+    pub(super) fn look_up<Id>(
+        &mut self,
+        item: &Item,
+        find: impl Fn(&Library, &str) -> Result<Id, LookupError>,
+    ) -> Option<Id> {
+        let found = find(self.library, self.reader.text(item)?);
+        found.map_err(|error| self.reader.error(item, error.to_string())).ok()
+    }
+
+    /// Values for the performer's own keys.
+    pub(super) fn writes(&mut self, item: &Item, performer: Performer) -> Writes {
+        self.writes_on(item, performer, performer, &[])
+    }
+
+    /// Values for keys of `holder`'s. With any `kinds`, a key must be of one of them.
+    pub(super) fn writes_on(
+        &mut self,
+        item: &Item,
+        performer: Performer,
+        holder: Performer,
+        kinds: &[ValueType],
+    ) -> Writes {
+        let entries = self.reader.entries(item).iter();
+        let write = |entry: &Entry| {
+            let key = self.key_of(entry, holder, kinds)?;
+            Some((key.id(), self.given(&entry.value, key, performer)?))
+        };
+        entries.filter_map(write).collect()
+    }
+
+    pub(super) fn given(&mut self, item: &Item, key: KeyInfo, performer: Performer) -> Option<Given> {
+        let is_argument = |(name, kind): &(String, ValueType)| {
+            item.as_text() == Some(name) && *kind == key.kind() && *kind != ValueType::Enum
+        };
+        if let Some(place) = self.parameters(performer).iter().position(is_argument) {
+            return Some(Given::Argument(place));
+        }
+        match (key.kind(), item.as_list()) {
+            (ValueType::Vec3, _) if !item.is_null() => self.target(item, performer).map(Given::PositionOf),
+            (ValueType::Entity, _) if !item.is_null() => self.thing(item, performer).map(Given::EntityOf),
+            (ValueType::Float, Some(_)) => self.pair(item, ANY).map(Given::Float),
+            (ValueType::Int, Some(ends)) => {
+                self.pair(item, ANY)?;
+                let low = self.reader.integer(&ends[0], -i32::MAX..=i32::MAX)?;
+                Some(Given::Int(low, self.reader.integer(&ends[1], low..=i32::MAX)?))
+            }
+            (ValueType::Bool, _) if item.as_mapping().is_some() && performer != Performer::Nobody => {
+                self.question(item, performer)
+            }
+            (kind, _) => self.reader.value(item, kind, key.values()).map(Given::Literal),
+        }
+    }
+
+    fn question(&mut self, item: &Item, performer: Performer) -> Option<Given> {
+        match item.as_mapping()? {
+            [entry] => {
+                let questions: [(&str, fn(Target) -> Given); 2] =
+                    [("line_to", Given::LineTo), ("route_to", Given::RouteTo)];
+                let question = self.reader.choice(&entry.key, "question", &questions)?;
+                self.target(&entry.value, performer).map(question)
+            }
+            _ => {
+                self.reader
+                    .expected(item, "`true`, `false`, `{ line_to: TARGET }` or `{ route_to: TARGET }`");
+                None
+            }
+        }
+    }
+}
+
+impl<'a> SceneReader<'a> {
+    pub(super) fn key_of(
+        &mut self,
+        entry: &Entry,
+        holder: Performer,
+        kinds: &[ValueType],
+    ) -> Option<KeyInfo<'a>> {
+        let key = assets::key(self.reader, self.library, entry)?;
+        if !holder.holds(key) {
+            let message = "this key is not of `world` scope, so it can be written only for an agent";
+            self.reader.error(&entry.key, message);
+        } else if !kinds.is_empty() && !kinds.contains(&key.kind()) {
+            let wanted: Vec<String> = kinds.iter().map(|kind| format!("`{kind}`")).collect();
+            let message = format!("expected a key of type {}, not `{}`", wanted.join(" or "), key.kind());
+            self.reader.error(&entry.key, message);
+        } else {
+            return Some(key);
+        }
+        None
+    }
+}
+
+impl Performer {
+    fn holds(self, key: KeyInfo) -> bool {
+        matches!(self, Self::Agent(_)) || key.scope() == KeyScope::World
+    }
+}
