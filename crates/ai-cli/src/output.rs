@@ -25,6 +25,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Text as one word of a command that the user may copy into a shell.
+pub fn shell_word(text: impl Display) -> String {
+    let text = text.to_string();
+    let is_plain = |character: char| character.is_alphanumeric() || "_-./:".contains(character);
+    match (text.chars().all(is_plain), cfg!(windows)) {
+        (true, _) => text,
+        (false, true) => format!("\"{text}\""),
+        (false, false) => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
 pub struct Output {
     is_json: bool,
     has_colour: bool,

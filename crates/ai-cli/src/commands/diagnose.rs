@@ -56,7 +56,7 @@ fn positive(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number above zero")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     positive(text).map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 

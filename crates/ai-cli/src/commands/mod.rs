@@ -2,9 +2,12 @@
 
 mod check;
 mod completions;
+mod demo;
 mod diagnose;
 mod export;
+mod new;
 mod plan;
+mod run;
 mod schema;
 mod test;
 
@@ -16,6 +19,12 @@ use crate::status::Status;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run a village, record it, and find its one mis-tuned agent from the log
+    Demo(demo::Arguments),
+    /// Write a small asset, scene and script to start from
+    New(new::Arguments),
+    /// Play a scene in the sandbox
+    Run(run::Arguments),
     /// Name the agents that misbehaved, from their logs alone
     Diagnose(diagnose::Arguments),
     /// Print a log's decisions as JSON Lines, for other tools
@@ -35,6 +44,9 @@ pub enum Command {
 impl Command {
     pub fn run(self, output: &mut Output) -> Result<Status> {
         match self {
+            Self::Demo(arguments) => demo::run(arguments, output),
+            Self::New(arguments) => new::run(arguments, output),
+            Self::Run(arguments) => run::run(arguments, output),
             Self::Diagnose(arguments) => diagnose::run(arguments, output),
             Self::Export(arguments) => export::run(arguments, output),
             Self::Check(arguments) => check::run(arguments, output),

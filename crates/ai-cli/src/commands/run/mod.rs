@@ -1,0 +1,64 @@
+//! `wily run`
+
+mod report;
+mod session;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ai_sandbox::Scene;
+use anyhow::Result;
+
+pub use self::report::played;
+use self::report::{Summary, Trace};
+pub use self::session::Session;
+use super::diagnose::seconds;
+use crate::output::Output;
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scene file, or an embedded scene: starter, cactus or village
+    scene: PathBuf,
+    /// Write a log, for `wily diagnose` and `wily why`
+    #[arg(long, value_name = "LOG")]
+    record: Option<PathBuf>,
+    /// Game time to play [default: the scene's]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    duration: Option<Duration>,
+    /// Decides every random draw [default: the scene's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Print each action as it starts and ends
+    #[arg(long)]
+    trace: bool,
+    /// Trace only this agent; may be repeated
+    #[arg(long, value_name = "NAME")]
+    agent: Vec<String>,
+}
+
+pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
+    let scene = Scene::load(&arguments.scene)?;
+    scene.warnings().iter().for_each(|warning| output.diagnostic(warning));
+    let mut session = Session::new(scene, arguments.seed, arguments.duration)?;
+    let is_traced = arguments.trace || !arguments.agent.is_empty();
+    let trace = is_traced.then(|| Trace::new(&session.sandbox, &arguments.agent)).transpose()?;
+    if let Some(log) = &arguments.record {
+        session.record(log)?;
+    }
+    if !is_traced {
+        session.show_progress()?;
+    }
+
+    let mut summary = Summary::default();
+    while !session.is_over() {
+        session.tick()?;
+        summary.count(session.sandbox.happenings());
+        if let Some(trace) = &trace {
+            trace.print(&session.sandbox, output)?;
+        }
+    }
+    session.finish()?;
+    summary.print(&session.sandbox, arguments.record.as_deref(), output)?;
+    Ok(Status::AllWell)
+}
