@@ -4,6 +4,7 @@ mod crowd;
 mod guard;
 mod harness;
 mod hash;
+mod planning;
 #[cfg(feature = "debug")]
 mod recording;
 mod sensing;
@@ -24,10 +25,14 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "sense-50k", unit: "listener and frame", prepare: sensing::large },
     Entry { name: "soldier", unit: "agent and frame", prepare: shapes::soldier },
     Entry { name: "villager", unit: "agent and frame", prepare: shapes::villager },
+    Entry { name: "plan-shooter", unit: "plan", prepare: planning::shooter },
+    Entry { name: "plan-settler", unit: "plan", prepare: planning::settler },
+    Entry { name: "plan-trader", unit: "plan", prepare: planning::trader },
+    Entry { name: "plan-heist", unit: "plan", prepare: planning::heist },
     #[cfg(feature = "debug")]
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
 ];
 
 fn main() -> ExitCode {
-    harness::main(WORKLOADS)
+    planning::serve_if_asked().unwrap_or_else(|| harness::main(WORKLOADS))
 }
