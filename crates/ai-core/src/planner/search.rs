@@ -15,8 +15,9 @@ const GREATEST_LIMIT: u64 = 1 << 31;
 /// Where both directions search, the work in one turn.
 const TURN: u64 = 128;
 
-/// The direction that has proved the higher bound on the cost gets up to this many times the other's work.
-const LEADERS_SHARE: u64 = 8;
+/// The direction that has proved the higher bound on the cost gets up to this many times the other's work. The
+/// bound is only a fair sign of which will end first, so the share is modest.
+const LEADERS_SHARE: u64 = 2;
 
 const STEPS_TRACED_AT_ONCE: usize = 64;
 

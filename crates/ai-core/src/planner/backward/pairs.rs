@@ -53,7 +53,7 @@ impl Pairs {
     /// Roughly the work that the tables take.
     pub fn expected_work(space: &SearchSpace, task: &Task) -> u64 {
         let facts = space.facts.len() as u64;
-        facts * facts / 32 + 8 * bits::count(&task.usable)
+        facts * facts / 12 + 20 * bits::count(&task.usable)
     }
 
     pub fn begin(&mut self, space: &SearchSpace, task: &Task) {

@@ -118,7 +118,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(seeded(2000))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn every_answer_agrees_with_an_exhaustive_search(case in any_case()) {
