@@ -1,0 +1,67 @@
+use ai_core::{Outcome, World};
+use wily_tests::{Dice, for_each_seed};
+
+use crate::played;
+
+const HEADER: usize = 24;
+
+fn reseal(save: &mut [u8]) {
+    let checksum = crc32fast::hash(&save[HEADER..]);
+    save[12..16].copy_from_slice(&checksum.to_le_bytes());
+}
+
+#[test]
+fn a_save_cut_anywhere_or_with_any_byte_changed_is_refused_and_the_world_is_as_it_was() {
+    let (_, mut world) = played(1, 200);
+    let save = world.save();
+    for place in 0..save.len() {
+        let mut changed = save.clone();
+        changed[place] ^= 1 << (place % 8);
+        assert!(world.restore(&changed).is_err(), "byte {place}");
+        assert!(world.restore(&save[..place]).is_err(), "cut at {place}");
+    }
+    assert_eq!(world.save(), save);
+}
+
+/// Touches all that a restored world holds.
+fn exercise(world: &mut World) {
+    for dt in [0.0, 0.3, 2.0] {
+        world.settle();
+        world.step(dt).unwrap();
+        for agent in world.agents().collect::<Vec<_>>() {
+            for running in world.running_actions(agent).unwrap() {
+                world.finish(running.ticket, if dt > 0.0 { Outcome::Success } else { Outcome::Failure });
+            }
+            world.set_paused(agent, false).unwrap();
+            world.resume(agent).unwrap();
+            world.end_override(agent).unwrap();
+        }
+    }
+    world.save();
+    world.agents().collect::<Vec<_>>().into_iter().for_each(|agent| world.despawn(agent).unwrap());
+}
+
+#[test]
+fn a_forged_save_with_a_true_checksum_causes_no_panic_then_or_later() {
+    for_each_seed(3, |seed| {
+        let (host, world) = played(seed, 400);
+        let (save, mut dice, mut edited) = (world.save(), Dice::new(seed), host.asset().clone());
+        edited.edit(&mut dice);
+        let libraries = [world.library().clone(), world.library().clone(), edited.library()];
+        let mut opened = 0;
+        for _ in 0..300 {
+            let mut forged = save.clone();
+            // The state follows the names, so more changes go towards the end.
+            let place = (HEADER + dice.below(save.len() - HEADER)).max(dice.below(save.len()));
+            let near =
+                [forged[place].wrapping_add(1), forged[place].wrapping_sub(1), 0, 0xfd, dice.bits() as u8];
+            forged[place] = dice.pick(&near);
+            reseal(&mut forged);
+            if let Ok((mut world, _)) = World::from_save(dice.pick(&libraries), &forged) {
+                exercise(&mut world);
+                opened += 1;
+            }
+        }
+        assert!(opened > 30, "only {opened} forgeries were near enough to open");
+    });
+}

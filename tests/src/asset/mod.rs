@@ -1,0 +1,104 @@
+//! Random assets, in which all three planners nest inside one another.
+
+mod edits;
+mod nodes;
+mod planners;
+
+use ai_core::{Library, Source};
+use serde_json::{Value, json};
+
+use self::nodes::Author;
+use crate::Dice;
+
+/// Each with its section. A brain runs only those after it, so there is no cycle.
+const BRAINS: [(&str, &str); 7] = [
+    ("main", "trees"),
+    ("mood", "utility"),
+    ("life", "goap"),
+    ("errand", "trees"),
+    ("whim", "utility"),
+    ("chore", "goap"),
+    ("reflex", "trees"),
+];
+
+/// An asset that always loads.
+#[derive(Clone, Debug)]
+pub struct RandomAsset {
+    document: Value,
+    has_parallels: bool,
+}
+
+impl RandomAsset {
+    /// A new one.
+    pub fn new(dice: &mut Dice) -> Self {
+        let mut asset = Self { document: declarations(dice), has_parallels: !dice.one_in(3) };
+        for (place, (name, section)) in BRAINS.into_iter().enumerate() {
+            asset.document[section][name] = Author::new(dice, place, asset.has_parallels).brain();
+        }
+        asset
+    }
+
+    /// Without them, no agent ever runs two actions at once.
+    pub fn has_parallels(&self) -> bool {
+        self.has_parallels
+    }
+
+    /// As JSON.
+    pub fn source(&self) -> Source {
+        Source::new("random.json", self.document.to_string())
+    }
+
+    /// Compiles it.
+    pub fn library(&self) -> Library {
+        Library::load(&[self.source()]).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+fn declarations(dice: &mut Dice) -> Value {
+    let scope = dice.pick(&["agent", "group", "world"]);
+    json!({
+        "wily": 1,
+        "keys": {
+            "armed": "bool", "busy": "bool", "calm": { "type": "bool", "default": true },
+            "coins": "int", "health": { "type": "float", "default": 5 },
+            "stance": { "type": "enum", "values": ["low", "mid", "high"] },
+            "target": "entity", "place": "vec3", "wind": { "type": "vec3", "direction": true },
+            "alarm": { "type": "bool", "scope": "group" },
+            "weather": { "type": "int", "scope": "world" },
+            "hit": "trigger", "bell": { "type": "trigger", "scope": scope },
+            "clear": { "type": "bool", "ask": { "max_age": 0.6, "timeout": 0.4 } },
+            "depth": { "type": "float", "ask": {} },
+            "beds": { "type": "list", "scope": scope, "fields": { "comfort": "float", "taken": "bool" } },
+            "enemy": "entity", "seen_at": "vec3", "can_see": "bool", "spotted": "trigger",
+            "foes": { "type": "list", "fields": { "distance": "float" } },
+            "spare": { "type": "int", "default": 1 },
+        },
+        "beliefs": { "hurt": "health < 3", "near": "distance(self, place) < 6" },
+        "actions": {
+            "eat": {}, "idle": {}, "work": {},
+            "climb": { "slow_stop": 0.5 },
+            "walk": { "to": "vec3" },
+            "attack": { "victim": "entity" },
+            "pose": { "as": { "type": "enum", "values": ["low", "mid", "high"] } },
+        },
+        "cooldowns": {
+            "breath": { "seconds": 0.7 },
+            "grenade": { "seconds": 1, "scope": dice.pick(&["group", "world"]), "from": "start" },
+        },
+        "teams": { "red": { "hostile": "blue" }, "blue": { "hostile": "red" } },
+        "senses": {
+            "watchful": {
+                "every": dice.pick(&[0.0, 0.2]), "memory": 1, "capacity": dice.pick(&[2, 16]),
+                "sight": { "radius": 12, "full_angle": 240, "line_of_sight": dice.one_in(2) },
+                "hearing": {}, "damage": {}, "team": { "radius": 10, "every": 0.3 },
+                "far": [{ "beyond": 8, "every": 0.6 }],
+                "bind": {
+                    "threat": { "target": "enemy", "position": "seen_at", "visible": "can_see", "gained": "spotted" },
+                    "all": { "detect": "hostile", "list": "foes" },
+                },
+            },
+            "blind": { "proximity": { "reach": { "radius": 5 } }, "bind": { "touch": { "target": "enemy" } } },
+        },
+        "trees": { "loner": { "sequence": [{ "do": "idle" }, { "wait": 0.3 }] } },
+    })
+}

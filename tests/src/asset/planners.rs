@@ -1,0 +1,111 @@
+use serde_json::{Value, json};
+
+use super::nodes::Author;
+
+const INPUTS: [&str; 8] =
+    ["health", "coins", "weather", "9 - health", "armed", "depth", "hit", "distance(self, place)"];
+const FACTS: [&str; 10] = [
+    "armed",
+    "not armed",
+    "busy",
+    "not busy",
+    "not calm",
+    "coins >= 2",
+    "coins >= 5",
+    "health > 6",
+    "near",
+    "clear",
+];
+const EFFECTS: [&str; 10] = [
+    "armed",
+    "not armed",
+    "busy",
+    "not busy",
+    "not calm",
+    "coins += 1",
+    "coins -= 2",
+    "health = 8",
+    "near",
+    "alarm",
+];
+
+impl Author<'_> {
+    pub(super) fn set(&mut self) -> Value {
+        let mut set = json!({
+            "every": self.dice.pick(&[0.0, 0.2, 0.5]),
+            "pick": self.dice.pick(&[json!("best"), json!("best"), json!("weighted"), json!({ "top": 2 })]),
+        });
+        for place in 0..2 + self.dice.below(3) {
+            set["options"][format!("option{place}")] = self.option();
+        }
+        set
+    }
+
+    pub(super) fn option(&mut self) -> Value {
+        let mut option = self.choice();
+        for place in 0..self.dice.below(3) {
+            let curve = self.dice.pick(&[
+                json!({ "linear": { "slope": 0.8, "offset": 0.2 } }),
+                json!({ "power": { "exponent": 1.5 } }),
+                json!({ "logistic": { "steepness": 8, "midpoint": 0.4 } }),
+                json!({ "gaussian": { "center": 0.3, "width": 0.4 } }),
+                json!({ "points": [[0, 1], [0.5, 0.2], [1, 0.7]] }),
+            ]);
+            let input =
+                if option.get("for_each").is_some() { "bed.comfort" } else { self.dice.pick(&INPUTS) };
+            option["consider"][format!("factor{place}")] =
+                json!({ "input": input, "range": [0, 9], "curve": curve });
+        }
+        option["weight"] = self.dice.pick(&[0.3, 1.0, 1.5]).into();
+        option["tier"] = u8::from(self.dice.one_in(6)).into();
+        option["hold"] = self.dice.one_in(5).into();
+        option
+    }
+
+    /// The node of an option or of a GOAP action.
+    fn choice(&mut self) -> Value {
+        if self.dice.one_in(5) {
+            let steps = [json!({ "do": "attack", "with": { "victim": "bed" } }), self.node(0)];
+            return json!({ "for_each": "bed in beds", "if": "not bed.taken", "sequence": steps });
+        }
+        let depth = self.dice.pick(&[0, 0, 1]);
+        self.node(depth)
+    }
+
+    pub(super) fn domain(&mut self) -> Value {
+        let mut domain = json!({ "margin": self.dice.pick(&[0, 1]), "replan_on": self.some(&["target", "coins", "near", "stance"], 0) });
+        for place in 0..1 + self.dice.below(3) {
+            domain["goals"][format!("goal{place}")] = self.goal();
+        }
+        for place in 0..4 + self.dice.below(5) {
+            domain["actions"][format!("step{place}")] = self.step();
+        }
+        domain
+    }
+
+    pub(super) fn goal(&mut self) -> Value {
+        let mut goal =
+            json!({ "want": self.some(&FACTS, 1), "priority": self.dice.pick(&["1", "1", "2", "coins"]) });
+        if self.dice.one_in(3) {
+            goal[self.dice.pick(&["if", "while"])] = self.condition().into();
+        }
+        goal
+    }
+
+    pub(super) fn step(&mut self) -> Value {
+        let mut step = self.choice();
+        step["needs"] = self.some(&FACTS, 0);
+        step["gives"] = self.some(&EFFECTS, 1);
+        step["cost"] = self.dice.pick(&["1", "2", "0.5", "1 + health / 3"]).into();
+        step["apply"] = self.dice.one_in(2).into();
+        step
+    }
+
+    /// `least` of them or one more, and no two about the same thing.
+    fn some(&mut self, items: &[&str], least: usize) -> Value {
+        let subject = |item: &&str| item.trim_start_matches("not ").split(' ').next().map(str::to_owned);
+        let mut chosen: Vec<&str> = (0..least + self.dice.below(2)).map(|_| self.dice.pick(items)).collect();
+        chosen.dedup_by_key(|item| subject(item));
+        chosen.into()
+    }
+}
