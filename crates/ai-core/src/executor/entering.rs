@@ -1,7 +1,7 @@
 //! Phase 3's two moves: entering an op, and choosing what comes next in a composite.
 
 use super::thinker::Notes;
-use super::{DEBUG, Event, Flow, Thinker};
+use super::{DEBUG, Event, Flow, Parked, Thinker};
 use crate::library::{Cursor, Loop, Mode, NO_OP, Op, OpIndex, OpKind, Service};
 use crate::model::Seconds;
 use crate::value::time::micros;
@@ -13,9 +13,20 @@ impl Thinker<'_> {
             return self.enter_past_traps(index);
         }
         let links = &self.program.op(index).links;
-        let next = self.begin(links.lands)?;
+        let Ok(next) = self.begin(links.lands) else { return self.park_below(index) };
         self.nodes_entered += links.nodes_entered;
         Ok(next)
+    }
+
+    /// The ops that were skipped are entered all the same, as they are when traps make it go one op at a time.
+    #[cold]
+    fn park_below(&mut self, index: OpIndex) -> Flow<Cursor> {
+        let links = &self.program.op(index).links;
+        if links.lands == index {
+            return Err(Parked);
+        }
+        self.nodes_entered += links.nodes_entered - self.program.op(links.lands).links.nodes_entered;
+        Ok(Mode::Entering.at(links.lands))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -44,3 +44,19 @@ fn a_new_brain_waits_for_the_old_ones_slow_stop() {
     game.world.set_brain(game.agent, game.world.library().brain("other").unwrap()).unwrap();
     assert_eq!([game.steps(3), game.step()], ["stop hum", "start flee"]);
 }
+
+#[test]
+fn a_node_that_is_stopped_while_its_action_waits_to_start_still_writes_its_finally() {
+    let mut game = Game::new(
+        &["climb: { slow_stop: 1 }", "flee"],
+        "
+        keys: { hurt: bool, fled: bool }
+        trees:
+          main: { priority: [{ while: hurt, finally: { fled: true }, do: flee }, { do: climb }] }",
+    );
+    game.step();
+    game.set("hurt", true);
+    assert_eq!(game.step(), "stop climb");
+    game.set("hurt", false);
+    assert_eq!((game.step().as_str(), game.get("fled")), ("", true.into()));
+}
