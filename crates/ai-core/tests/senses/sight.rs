@@ -174,3 +174,23 @@ fn an_agent_that_takes_a_despawned_ones_place_inherits_nothing() {
     assert!(!scene.world.answer_sight(query.id, true));
     assert_eq!(scene.targets_of(heir), []);
 }
+
+#[cfg(feature = "debug")]
+#[test]
+fn an_agent_held_at_a_breakpoint_keeps_what_it_saw() {
+    let mut scene = Scene::new(&format!("memory: 0, {EYES}"));
+    let brain = scene.world.library().brain("guard").unwrap();
+    let trap = TrapSpec { brain, node: NodeId::from_index(0), agent: None, condition: Some("seen".into()) };
+    let trap = scene.world.set_trap(trap).unwrap();
+    scene.add(1, "thieves", point(5.0, 0.0));
+    scene.play(2);
+    assert_eq!(scene.world.held_agents().count(), 1);
+    scene.place(1, point(-5.0, 0.0));
+    scene.play(8);
+    assert!(scene.sees());
+
+    scene.world.clear_trap(trap);
+    scene.world.resume(scene.guard).unwrap();
+    scene.play(1);
+    assert_eq!(scene.known(), NOBODY);
+}
