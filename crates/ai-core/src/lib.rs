@@ -40,5 +40,5 @@ pub use world::{
     StepStats, World, WorldError, WorldSettings,
 };
 #[cfg(feature = "debug")]
-pub use world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
+pub use world::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
 pub use world::{Losses, LostAction, LostAgent, Restored, SaveError};

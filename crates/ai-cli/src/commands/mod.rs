@@ -7,9 +7,11 @@ mod diagnose;
 mod export;
 mod new;
 mod plan;
+mod replay;
 mod run;
 mod schema;
 mod test;
+mod why;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -27,6 +29,10 @@ pub enum Command {
     Run(run::Arguments),
     /// Name the agents that misbehaved, from their logs alone
     Diagnose(diagnose::Arguments),
+    /// Show what an agent was doing at one moment of a log, and why
+    Why(why::Arguments),
+    /// Run a log again and check every decision, or find the first that other assets would change
+    Replay(replay::Arguments),
     /// Print a log's decisions as JSON Lines, for other tools
     Export(export::Arguments),
     /// Report the errors and warnings in some assets
@@ -48,6 +54,8 @@ impl Command {
             Self::New(arguments) => new::run(arguments, output),
             Self::Run(arguments) => run::run(arguments, output),
             Self::Diagnose(arguments) => diagnose::run(arguments, output),
+            Self::Why(arguments) => why::run(arguments, output),
+            Self::Replay(arguments) => replay::run(arguments, output),
             Self::Export(arguments) => export::run(arguments, output),
             Self::Check(arguments) => check::run(arguments, output),
             Self::Plan(arguments) => plan::run(arguments, output),

@@ -1,5 +1,7 @@
 //! Scripts recorded with `wily test --record`, and what the other commands make of their logs.
 
+use serde_json::json;
+
 use crate::support::Folder;
 
 /// Records a script of 80 ticks, four to the second, whose brain is `brain`.
@@ -118,4 +120,103 @@ fn one_log_cannot_take_two_scripts() {
     let folder = record("trees: { brain: { do: patrol } }", "");
     let run = folder.wily(&["test", "script.yaml", "script.yaml", "--record", "two.wlog"]);
     assert!(run.status == 2 && !folder.path().join("two.wlog").exists(), "{run:?}");
+}
+
+const GUARD: &str = "trees: { brain: { priority: [{ while: health < 25, do: flee }, { do: patrol }] } }";
+const WOUNDS: &str = "set: [{ tick: 10, keys: { health: 30 } }, { tick: 20, keys: { health: 10 } }]\n\
+                      host: { patrol: [{ after: 3, result: success }] }";
+
+/// Writes the script's asset with other brains.
+fn edit(folder: &Folder, brains: &str) {
+    let keys = "keys: { extra: int, health: { type: float, default: 100 } }";
+    folder
+        .write("edited.yaml", format!("wily: 1\n{keys}\nactions: {{ flee: {{}}, patrol: {{}} }}\n{brains}"));
+}
+
+#[test]
+fn a_log_replays_identically() {
+    let run = record(GUARD, WOUNDS).wily(&["replay", "run.wlog", "--json"]);
+    assert_eq!((run.status, run.objects()), (0, vec![json!({ "identical": true, "ticks": 80 })]));
+}
+
+#[test]
+fn other_assets_show_the_first_decision_that_differs_and_both_sides() {
+    let folder = record(GUARD, WOUNDS);
+    edit(&folder, &GUARD.replace("25", "35"));
+    let run = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml", "--json"]);
+    let expected = json!({
+        "identical": false, "tick": 10, "agent": "agent", "time": 2.75,
+        "recorded": "nothing", "replayed": "stop patrol (takeover), start flee",
+    });
+    assert_eq!((run.status, run.objects()), (1, vec![expected]));
+    let text = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml"]).stdout;
+    assert!(text.contains("health < 25") && text.contains("health < 35"), "{text}");
+}
+
+#[test]
+fn an_edit_that_renumbers_everything_and_changes_no_decision_is_identical() {
+    let folder = record(GUARD, WOUNDS);
+    edit(&folder, &GUARD.replace("priority: [", "priority: [{ if: extra > 0, chance: 0.5, wait: 1 }, "));
+    let run = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml"]);
+    assert_eq!((run.status, run.stdout.as_str()), (0, "identical: 80 ticks\n"));
+}
+
+#[test]
+fn broken_assets_are_refused_with_their_place() {
+    let folder = record(GUARD, WOUNDS);
+    edit(&folder, &GUARD.replace("do: flee", "do: fly"));
+    let run = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml"]);
+    assert!(run.status == 2 && run.stderr.contains("edited.yaml:4:"), "{run:?}");
+}
+
+#[test]
+fn why_shows_the_state_after_a_tick_and_before_the_writes_for_the_next() {
+    let folder = record(GUARD, WOUNDS);
+    for (moment, tick, action, health) in [
+        (["--tick", "0"], 0, "patrol", "100"),
+        (["--tick", "19"], 19, "patrol", "30"),
+        (["--tick", "20"], 20, "flee", "10"),
+        (["--at", "5.2"], 19, "patrol", "30"),
+        (["--at", "00:05.250"], 20, "flee", "10"),
+        (["--at", "0:00:20"], 79, "flee", "10"),
+    ] {
+        let run = folder.wily(&["why", "run.wlog", "--agent", "agent", moment[0], moment[1], "--json"]);
+        let [line] = &run.objects()[..] else { panic!("{run:?}") };
+        let row = line["rows"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|row| row["section"] == "data" && row["name"] == "health");
+        assert_eq!(
+            [&line["tick"], &line["action"], &row.unwrap()["value"]],
+            [&json!(tick), &json!(action), &json!(health)]
+        );
+    }
+}
+
+#[test]
+fn why_takes_an_id_and_names_what_it_cannot_find() {
+    let folder = record(GUARD, WOUNDS);
+    let why = |agent, flag, moment| folder.wily(&["why", "run.wlog", "--agent", agent, flag, moment]);
+    assert!(why("0v1", "--tick", "20").stdout.starts_with("agent (brain) after tick 20 (00:05.250): flee"));
+    for (run, cause) in [
+        (why("bob", "--tick", "3"), "no agent `bob` after tick 3, which has 1 agent: agent"),
+        (why("0", "--tick", "80"), "no tick 80 in the log, which runs from tick 0 to 79"),
+        (why("0", "--at", "03:14"), "03:14.000 is not in the log"),
+        (why("0", "--at", "soon"), "expected a game time"),
+    ] {
+        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
+    }
+}
+
+#[test]
+fn a_damaged_log_replays_as_far_as_it_can_with_a_warning() {
+    let folder = record(GUARD, WOUNDS);
+    let whole = std::fs::read(folder.path().join("run.wlog")).unwrap();
+    folder.write("cut.wlog", &whole[..whole.len() / 2]);
+    let run = folder.wily(&["replay", "cut.wlog", "--json"]);
+    assert!(run.status == 0 && run.stderr.contains("cut short"), "{run:?}");
+    assert!((20..60).contains(&run.objects()[0]["ticks"].as_u64().unwrap()));
+    folder.write("stub.wlog", &whole[..100]);
+    assert_eq!(folder.wily(&["replay", "stub.wlog"]).status, 2);
 }

@@ -20,7 +20,7 @@ pub enum Activity {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' types say what they are")]
 pub enum Event {
-    /// It came into the world, and counts as busy until it first thinks. The input before this has its name.
+    /// It came into the world, and counts as busy until it first thinks. The journal has its name.
     Spawned { brain: BrainId, entity: EntityId },
     /// It left the world, after its actions were stopped.
     Despawned,

@@ -49,7 +49,7 @@ impl World {
             self.write_own_position(entity, position.into());
         }
         let id = self.agents.id(slot);
-        self.journal.event(id, Event::Spawned { brain, entity });
+        self.journal.spawned(id, brain, entity, name);
         Ok(id)
     }
 

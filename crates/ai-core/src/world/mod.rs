@@ -31,7 +31,7 @@ use std::fmt;
 pub use error::WorldError;
 pub use input::Input;
 #[cfg(feature = "debug")]
-pub use journal::{InputDecoder, InputEncoder, Journal, UnreadableInput};
+pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, UnreadableInput};
 pub use keys::Owner;
 pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};

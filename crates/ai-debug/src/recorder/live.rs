@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use ai_core::{AgentId, Journal, World};
+use ai_core::{AgentId, Input, Journal, Library, World};
 use ai_diagnosis::{Diagnosis, DiagnosisSettings, Finding, Moment, Names, Record};
 
 use super::translate::{Clock, agent_ref, names, roster, translate};
@@ -30,7 +30,8 @@ impl LiveLog {
             records: VecDeque::new(),
             ended: VecDeque::new(),
         };
-        live.introduce(world);
+        live.learn_names(world.library());
+        live.diagnosis.set_roster(clock.now(), &roster(world));
         live
     }
 
@@ -68,13 +69,13 @@ impl LiveLog {
         self.clock
     }
 
-    fn introduce(&mut self, world: &World) {
-        self.names = names(world.library());
+    fn learn_names(&mut self, library: &Library) {
+        self.names = names(library);
         self.diagnosis.set_names(self.names.clone());
-        self.diagnosis.set_roster(self.clock.now(), &roster(world));
     }
 
     pub(super) fn follow(&mut self, journal: &Journal) {
+        let mut spawned = journal.spawned_names();
         for (inputs, events) in journal.runs() {
             for input in inputs {
                 if self.clock.follow(input) {
@@ -82,11 +83,14 @@ impl LiveLog {
                 }
             }
             for (agent, event) in events {
-                translate(event, inputs, |event| {
+                translate(event, &mut spawned, |event| {
                     let record = Record { at: self.clock.now(), agent: agent_ref(*agent), event };
                     self.diagnosis.push(&record);
                     keep(&mut self.records, record, Self::MAX_RECORDS);
                 });
+            }
+            if let Some(Input::Reload { library }) = inputs.last() {
+                self.learn_names(library);
             }
         }
         self.diagnosis

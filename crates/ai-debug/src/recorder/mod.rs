@@ -3,6 +3,7 @@
 mod live;
 mod recording;
 mod sink;
+pub(crate) mod stored;
 pub(crate) mod translate;
 
 use std::fmt;
@@ -21,9 +22,9 @@ use self::translate::Clock;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RecorderSettings {
-    /// The least that is logged between two keyframes, before compression. Less makes seeking quicker and
-    /// the log larger. A large world spaces them further by itself. The default is 256 KiB.
-    pub keyframe_bytes: u64,
+    /// How much is logged between two keyframes, before compression. Less makes seeking quicker, and recording
+    /// slower and larger. The default, `None`, follows the world's size and is at least 256 KiB.
+    pub keyframe_bytes: Option<u64>,
     /// Chunks are compressed while a tick logs no more than this on average, which bounds the time that
     /// compression takes from a frame. `u64::MAX` gives the smallest log. The default is 16 KiB.
     pub compress_bytes_per_tick: u64,
@@ -31,7 +32,7 @@ pub struct RecorderSettings {
 
 impl Default for RecorderSettings {
     fn default() -> Self {
-        Self { keyframe_bytes: 256 << 10, compress_bytes_per_tick: 16 << 10 }
+        Self { keyframe_bytes: None, compress_bytes_per_tick: 16 << 10 }
     }
 }
 
@@ -124,7 +125,7 @@ impl Recorder {
     /// Writes the ring, up to this moment, as a whole log. The ring goes on, even if `writer` fails.
     pub fn dump(&mut self, world: &mut World, mut writer: impl Write) -> Result<(), RecordError> {
         self.update(world)?;
-        self.recording.as_mut().ok_or(RecordError::NoRing)?.dump(&mut writer)
+        self.recording.as_mut().ok_or(RecordError::NoRing)?.dump(world, &mut writer)
     }
 
     /// Closes the log and drops its writer, or discards the ring. Without a recording it does nothing.
@@ -132,7 +133,7 @@ impl Recorder {
         self.update(world)?;
         let Some(mut recording) = self.recording.take() else { return Ok(()) };
         world.set_journaling(self.is_on());
-        Ok(recording.close()?)
+        Ok(recording.close(Some(world))?)
     }
 
     /// Discards the live log.
@@ -190,7 +191,7 @@ impl Recorder {
 /// Closes the log as of the last update. There is nobody to tell if that fails.
 impl Drop for Recorder {
     fn drop(&mut self) {
-        let _ = self.recording.as_mut().map(Recording::close);
+        let _ = self.recording.as_mut().map(|recording| recording.close(None));
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use ai_core::{InputEncoder, Journal, World};
+use ai_core::{Input, InputEncoder, Journal, World};
 use ai_diagnosis::{ChunkKind, Compression, LogWriter, RecordBatch};
 
 use super::sink::Sink;
+use super::stored::{Assets, Keyframe, seal_inputs};
 use super::translate::{Clock, agent_ref, names, roster, translate};
 use super::{RecordError, RecorderSettings};
 
@@ -14,8 +15,13 @@ const FLUSH_MICROS: u64 = 500_000;
 const CHUNK_BYTES: usize = 128 << 10;
 /// How many inputs or events are encoded between looks at the chunks' size.
 const SLICE: usize = 8192;
-/// At least this many times a keyframe's size is logged before the next, which bounds what keyframes cost.
-const KEYFRAME_RATIO: u64 = 16;
+/// This many times a keyframe's size is logged for each keyframe and each hash, which bounds their share of the time.
+const KEYFRAME_RATIO: u64 = 48;
+const LEAST_KEYFRAME_BYTES: u64 = 256 << 10;
+/// What a write counts for besides its bytes, so that a small world is hashed at each.
+const HASH_CREDIT: u64 = 64 << 10;
+/// The headers of one write's two chunks, and the seal of its inputs.
+const CHUNK_OVERHEAD: u64 = 128;
 
 pub(super) struct Recording {
     writer: LogWriter<Sink>,
@@ -27,6 +33,9 @@ pub(super) struct Recording {
     chunk_bytes: usize,
     /// Bytes of records and inputs, before compression, until the next keyframe.
     until_keyframe: u64,
+    until_hash: u64,
+    /// The bytes whose logging pays for one look at the whole world.
+    interval: u64,
 }
 
 impl Recording {
@@ -49,6 +58,8 @@ impl Recording {
             encoder: InputEncoder::default(),
             chunk_bytes,
             until_keyframe: 0,
+            until_hash: 0,
+            interval: 0,
         };
         recording.write_keyframe(world)?;
         Ok(recording)
@@ -56,6 +67,7 @@ impl Recording {
 
     /// `world` is as the journal's last input left it.
     pub fn follow(&mut self, journal: &Journal, world: &World) -> Result<(), RecordError> {
+        let mut spawned = journal.spawned_names();
         for (inputs, events) in journal.runs() {
             for slice in inputs.chunks(SLICE) {
                 self.flush_if_full()?;
@@ -71,19 +83,26 @@ impl Recording {
                 for (agent, event) in slice {
                     translate(
                         event,
-                        inputs,
+                        &mut spawned,
                         #[inline(always)]
                         |event| self.records.push(agent_ref(*agent), &event),
                     );
                 }
             }
+            if let Some(Input::Reload { library }) = inputs.last() {
+                self.flush(None)?;
+                self.writer.write_names(self.clock.now(), &names(library))?;
+                self.until_keyframe = 0;
+            }
         }
         let span = self.records.span();
-        if span.last.micros - span.first.micros >= FLUSH_MICROS || self.pending() >= self.chunk_bytes {
-            self.flush()?;
+        let is_due =
+            span.last.micros - span.first.micros >= FLUSH_MICROS || self.pending() >= self.chunk_bytes;
+        if is_due || self.until_keyframe == 0 {
+            self.until_hash = self.until_hash.saturating_sub(HASH_CREDIT);
+            self.flush(Some(world).filter(|_| self.until_hash == 0))?;
         }
         if self.until_keyframe == 0 {
-            self.flush()?;
             self.write_keyframe(world)?;
         }
         Ok(())
@@ -93,13 +112,15 @@ impl Recording {
         self.clock
     }
 
-    pub fn close(&mut self) -> io::Result<()> {
-        self.flush()?;
+    pub fn close(&mut self, world: Option<&World>) -> io::Result<()> {
+        self.flush(world)?;
         self.writer.write_end(self.clock.now())
     }
 
-    pub fn dump(&mut self, destination: &mut dyn Write) -> Result<(), RecordError> {
-        self.flush()?;
+    pub fn dump(&mut self, world: &World, destination: &mut dyn Write) -> Result<(), RecordError> {
+        if let Sink::Ring(_) = self.writer.sink_mut() {
+            self.flush(Some(world))?;
+        }
         let Sink::Ring(ring) = self.writer.sink_mut() else { return Err(RecordError::NoRing) };
         let mut copy = LogWriter::new(destination)?;
         ring.segments().try_for_each(|segment| copy.sink_mut().write_all(segment))?;
@@ -111,22 +132,26 @@ impl Recording {
     }
 
     fn flush_if_full(&mut self) -> io::Result<()> {
-        if self.pending() >= self.chunk_bytes { self.flush() } else { Ok(()) }
+        if self.pending() >= self.chunk_bytes { self.flush(None) } else { Ok(()) }
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    /// With a world, which must be as the pending inputs left it, the chunk of inputs ends with its state hash.
+    fn flush(&mut self, world: Option<&World>) -> io::Result<()> {
         let (span, pending) = (self.records.span(), self.pending() as u64);
-        if pending == 0 {
+        if pending == 0 && world.is_none() {
             return Ok(());
         }
         let allowance =
             self.settings.compress_bytes_per_tick.saturating_mul((span.last.tick - span.first.tick).max(1));
         self.writer.set_compression(if pending <= allowance { Compression::Lz4 } else { Compression::None });
         self.writer.write_records(&self.records)?;
+        seal_inputs(&mut self.inputs, world.map(World::state_hash));
         self.writer.write_chunk(ChunkKind::Inputs, span, &self.inputs)?;
         self.records.clear();
         self.inputs.clear();
-        self.until_keyframe = self.until_keyframe.saturating_sub(pending);
+        self.until_keyframe = self.until_keyframe.saturating_sub(pending + CHUNK_OVERHEAD);
+        self.until_hash =
+            if world.is_some() { self.interval } else { self.until_hash.saturating_sub(pending) };
         self.writer.sink_mut().flush()
     }
 
@@ -138,10 +163,18 @@ impl Recording {
         self.writer.set_compression(Compression::Lz4);
         self.writer.write_names(now, &names(world.library()))?;
         self.writer.write_roster(now, &roster(world))?;
+        let (assets, keyframe) = (Assets::encode(world.library()), Keyframe::encode(world, self.clock));
+        self.writer.write_chunk(ChunkKind::Assets, now.into(), &assets)?;
+        self.writer.write_chunk(ChunkKind::Keyframe, now.into(), &keyframe)?;
         self.encoder = InputEncoder::default();
 
         let stored = self.writer.written() - before;
-        self.until_keyframe = self.settings.keyframe_bytes.max(stored * KEYFRAME_RATIO);
+        self.interval = keyframe.len() as u64 * KEYFRAME_RATIO;
+        if self.until_hash == 0 {
+            self.until_hash = self.interval;
+        }
+        self.until_keyframe =
+            self.settings.keyframe_bytes.unwrap_or((self.interval + stored).max(LEAST_KEYFRAME_BYTES)).max(1);
         if let Sink::Ring(ring) = self.writer.sink_mut() {
             if stored > ring.capacity as u64 / 4 {
                 return Err(RecordError::RingTooSmall { needed: stored * 4 });

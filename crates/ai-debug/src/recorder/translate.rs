@@ -40,11 +40,15 @@ impl Clock {
     }
 }
 
-/// Hands `take` the log's form of an event. `causes` end with the input that caused it.
+/// Hands `take` the log's form of an event. `names` are the journal's, from that of the next spawn on.
 ///
 /// With a call in each common arm, the compiler joins this match to the taker's own.
 #[inline(always)]
-pub(crate) fn translate(event: &Event, causes: &[Input], mut take: impl FnMut(log::Event)) {
+pub(crate) fn translate<'a>(
+    event: &Event,
+    names: &mut impl Iterator<Item = Option<&'a str>>,
+    mut take: impl FnMut(log::Event),
+) {
     match *event {
         Event::Started { node, action } => {
             take(log::Event::Started { node: node.index() as u32, action: action.index() as u32 });
@@ -58,15 +62,14 @@ pub(crate) fn translate(event: &Event, causes: &[Input], mut take: impl FnMut(lo
             reason: stop_reason(reason),
         }),
         Event::Entered { nodes } => take(log::Event::Entered { nodes }),
-        _ => rare(event, causes).into_iter().for_each(take),
+        _ => rare(event, names).into_iter().for_each(take),
     }
 }
 
-fn rare(event: &Event, causes: &[Input]) -> Option<log::Event> {
+fn rare<'a>(event: &Event, names: &mut impl Iterator<Item = Option<&'a str>>) -> Option<log::Event> {
     Some(match *event {
         Event::Spawned { brain, entity } => {
-            let name =
-                if let Some(Input::Spawn { name, .. }) = causes.last() { name.as_deref() } else { None };
+            let name = names.next().flatten();
             let identity =
                 Identity { brain: brain.index() as u32, entity: entity.0, name: name.map(Into::into) };
             log::Event::Spawned(Box::new(identity))

@@ -13,6 +13,7 @@ pub struct IndexedLog<R> {
     scanner: Scanner<R>,
     scratch: Vec<u8>,
     chunks: Vec<Chunk>,
+    was_read: Vec<bool>,
     span: Span,
 }
 
@@ -33,7 +34,7 @@ impl<R: Read + Seek> IndexedLog<R> {
         }
         let first = chunks.first().ok_or(LogError::NoData)?.span.first;
         let span = Span { first, last: scanner.last.unwrap_or(first) };
-        Ok(Self { scanner, scratch: Vec::new(), chunks, span })
+        Ok(Self { scanner, scratch: Vec::new(), was_read: vec![false; chunks.len()], chunks, span })
     }
 
     /// The ticks and times that the log covers.
@@ -49,6 +50,16 @@ impl<R: Read + Seek> IndexedLog<R> {
     /// The damage met so far.
     pub fn damage(&self) -> &DamageReport {
         &self.scanner.damage
+    }
+
+    /// Checks each chunk that has not been read, so that [`damage`](Self::damage) is complete.
+    pub fn check_unread(&mut self) -> Result<(), LogError> {
+        for index in 0..self.chunks.len() {
+            if !self.was_read[index] {
+                self.read(index)?;
+            }
+        }
+        Ok(())
     }
 
     /// A chunk's bytes as they were given to the writer, or `None` if it is damaged.
@@ -172,6 +183,7 @@ impl<R: Read + Seek> IndexedLog<R> {
 
     fn read(&mut self, index: usize) -> Result<Option<Chunk>, LogError> {
         let Some(&chunk) = self.chunks.get(index) else { return Ok(None) };
+        self.was_read[index] = true;
         Ok(self.scanner.revisit(&chunk)?.then_some(chunk))
     }
 }

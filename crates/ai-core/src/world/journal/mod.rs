@@ -14,7 +14,13 @@ pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
 
 use super::Input;
 use crate::executor::{DEBUG, Event};
-use crate::value::AgentId;
+use crate::library::Library;
+use crate::value::{AgentId, BrainId, EntityId};
+
+/// Raised whenever the same inputs may give another state hash, another plan, or a plan on another tick.
+/// A log carries it, so that a later build knows to take that log's plans as they were recorded.
+#[cfg(feature = "debug")]
+pub const BEHAVIOUR_VERSION: u32 = 1;
 
 /// What a world was told and what its agents did, since the journal was last taken.
 ///
@@ -25,6 +31,7 @@ pub struct Journal {
     events: Vec<(AgentId, Event)>,
     /// For each input that caused events: how many inputs there are up to it, and how many events before its own.
     causes: Vec<(usize, usize)>,
+    spawned_names: Vec<Option<Box<str>>>,
 }
 
 #[cfg(feature = "debug")]
@@ -44,7 +51,13 @@ impl Journal {
         &self.events
     }
 
+    /// The name of the agent of each [`Event::Spawned`], in order.
+    pub fn spawned_names(&self) -> impl Iterator<Item = Option<&str>> {
+        self.spawned_names.iter().map(Option::as_deref)
+    }
+
     /// Both together, in order: each time some inputs, and the events that the last of them caused.
+    /// A reload is always the last of its run, and its events name the old library's nodes.
     pub fn runs(&self) -> impl Iterator<Item = (&[Input], &[(AgentId, Event)])> {
         let end = (self.inputs.len(), self.events.len());
         (0..=self.causes.len()).map(move |run| {
@@ -92,6 +105,20 @@ impl Journaling {
         }
     }
 
+    pub(super) fn spawned(&mut self, agent: AgentId, brain: BrainId, entity: EntityId, name: Option<&str>) {
+        if self.is_on() {
+            self.event(agent, Event::Spawned { brain, entity });
+            self.journal.spawned_names.push(name.map(Into::into));
+        }
+    }
+
+    pub(super) fn reload(&mut self, library: &Library) {
+        if self.is_on() {
+            self.journal.inputs.push(Input::Reload { library: library.clone() });
+            self.note_cause();
+        }
+    }
+
     pub(super) fn events(&mut self, events: &mut Vec<(AgentId, Event)>) {
         if self.is_on() && !events.is_empty() {
             self.note_cause();
@@ -104,7 +131,7 @@ impl Journaling {
     }
 
     fn note_cause(&mut self) {
-        let Journal { inputs, events, causes } = &mut self.journal;
+        let Journal { inputs, events, causes, .. } = &mut self.journal;
         if causes.last().is_none_or(|(cause, _)| *cause != inputs.len()) {
             causes.push((inputs.len(), events.len()));
         }
@@ -131,6 +158,7 @@ impl super::World {
         journal.inputs.clear();
         journal.events.clear();
         journal.causes.clear();
+        journal.spawned_names.clear();
         std::mem::swap(journal, &mut self.journal.journal);
     }
 

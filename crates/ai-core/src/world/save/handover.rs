@@ -200,7 +200,8 @@ impl World {
                 agent.flags.contains(Flags::PAUSED).then_some(Event::Paused),
                 held_at.filter(|_| agent.flags.contains(Flags::HELD)).map(|node| Event::Held { node }),
             ];
-            self.journal.event(id, Event::Spawned { brain: agent.brain, entity });
+            let name = agent.extra.as_ref().and_then(|extra| extra.name.as_deref());
+            self.journal.spawned(id, agent.brain, entity, name);
             started.chain(conditions.into_iter().flatten()).for_each(|event| self.journal.event(id, event));
         }
     }

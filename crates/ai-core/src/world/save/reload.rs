@@ -7,7 +7,7 @@ use super::{Losses, LostAction, LostAgent, SaveError, marks};
 use crate::executor::{CommandKind, Event, StopReason};
 use crate::library::{Library, Mode};
 use crate::value::NodeId;
-use crate::world::{Input, World, WorldError};
+use crate::world::{World, WorldError};
 
 impl World {
     /// Swaps the library under the running agents. The host's key, action, brain, team and senses ids keep their
@@ -18,7 +18,7 @@ impl World {
     /// An agent whose brain is gone is despawned.
     pub fn reload(&mut self, library: &Library) -> Result<Losses, WorldError> {
         let library = self.with_own_ids(library)?;
-        self.journal.input(|| Input::Reload { library: library.clone() });
+        self.journal.reload(&library);
         if library == self.library {
             self.library = library;
             return Ok(Losses::default());

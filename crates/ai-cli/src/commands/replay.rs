@@ -1,0 +1,105 @@
+//! `wily replay`
+
+use std::path::PathBuf;
+
+use ai_core::{BEHAVIOUR_VERSION, Source};
+use ai_debug::{AgentSnapshot, DebugSection, Divergence, Replay, ReplayError, Verdict};
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use crate::logs::{printable, read_log, warn_of_damage};
+use crate::output::{BAD, GOOD, Output, counted, styled};
+use crate::status::Status;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .wlog file
+    log: PathBuf,
+    /// Decide with these assets instead of the recorded ones, and find the first decision that differs
+    #[arg(long, num_args = 1.., value_name = "ASSET")]
+    assets: Vec<PathBuf>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Line<'a> {
+    Identical {
+        identical: bool,
+        ticks: u64,
+    },
+    Differs {
+        identical: bool,
+        tick: u64,
+        agent: Option<&'a str>,
+        time: f64,
+        recorded: &'a str,
+        replayed: &'a str,
+    },
+}
+
+pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> Result<Status> {
+    let sources = assets.iter().map(Source::from_file).collect::<Result<Vec<_>, _>>()?;
+    let Verdict { ticks, divergence, other_version, .. } = read_log(&path, |file| {
+        let mut replay = Replay::open(file)?;
+        let span = replay.log().span();
+        let bar = ProgressBar::new(span.last.tick.saturating_sub(span.first.tick));
+        let progress = |tick: u64| bar.set_position(tick.saturating_sub(span.first.tick));
+        let verdict =
+            if sources.is_empty() { replay.verify(progress) } else { replay.compare(&sources, progress) };
+        bar.finish_and_clear();
+        replay.log().check_unread()?;
+        warn_of_damage(&path, replay.log().damage(), output);
+        verdict.map_err(
+            |error| if let ReplayError::Assets(located) = error { located.into() } else { error.into() },
+        )
+    })?;
+    if let Some(version) = other_version {
+        output.warning(format_args!(
+            "the log has behaviour version {version} and this build {BEHAVIOUR_VERSION}, so its plans were taken \
+             as recorded and its state hashes were not compared"
+        ));
+    }
+    match (&divergence, output.is_json()) {
+        (None, true) => output.json(&Line::Identical { identical: true, ticks })?,
+        (None, false) => {
+            output.line(format_args!("{}: {}", styled(GOOD, "identical"), counted(ticks as usize, "tick")))?
+        }
+        (Some(Divergence { at, agent, recorded, replayed, .. }), true) => {
+            let agent = agent.as_ref().map(|(_, name)| name.as_str());
+            output.json(&Line::Differs {
+                identical: false,
+                tick: at.tick,
+                agent,
+                time: at.seconds(),
+                recorded,
+                replayed,
+            })?;
+        }
+        (Some(divergence), false) => show(divergence, output)?,
+    }
+    Ok(Status::found_if(divergence.is_some()))
+}
+
+/// Each side's decision, with the reasons that the other side does not share.
+fn show(divergence: &Divergence, output: &mut Output) -> Result<()> {
+    let Divergence { at, agent, recorded, replayed, recorded_snapshot, replayed_snapshot, .. } = divergence;
+    let who = printable(agent.as_ref().map_or("the world", |(_, name)| name));
+    output.line(format_args!("{}: {who}, at tick {} ({at})", styled(BAD, "differs"), at.tick))?;
+    let [before, after] = [recorded_snapshot, replayed_snapshot].map(|snapshot| reasons(snapshot.as_ref()));
+    for (side, decision, own, other) in
+        [("recorded", recorded, &before, &after), ("replayed", replayed, &after, &before)]
+    {
+        output.line(format_args!("{side}: {}", printable(decision)))?;
+        for reason in own.iter().filter(|reason| !other.contains(reason)) {
+            output.line(format_args!("  {}", printable(reason)))?;
+        }
+    }
+    Ok(())
+}
+
+fn reasons(snapshot: Option<&AgentSnapshot>) -> Vec<String> {
+    let rows = snapshot.into_iter().flat_map(|snapshot| &snapshot.rows);
+    let rows = rows.filter(|row| matches!(row.section, DebugSection::Doing | DebugSection::Why));
+    rows.map(ToString::to_string).collect()
+}

@@ -1,0 +1,95 @@
+//! The payloads of the chunks that serve replay, in bincode. docs/log-format.md describes them.
+
+use ai_core::{BEHAVIOUR_VERSION, Handles, Library, Source, ValueType, World};
+use bincode::config::standard;
+use bincode::{BorrowDecode, Encode};
+
+use super::translate::Clock;
+
+/// A type is stored as its place here.
+const VALUE_TYPES: [ValueType; 8] = [
+    ValueType::Bool,
+    ValueType::Int,
+    ValueType::Float,
+    ValueType::Enum,
+    ValueType::Entity,
+    ValueType::Vec3,
+    ValueType::Trigger,
+    ValueType::List,
+];
+
+fn to_bytes(value: impl Encode) -> Vec<u8> {
+    bincode::encode_to_vec(value, standard()).unwrap_or_default()
+}
+
+fn take<'a, T: BorrowDecode<'a, ()>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (value, used) = bincode::borrow_decode_from_slice(bytes, standard()).ok()?;
+    bytes.split_off(..used).map(|_| value)
+}
+
+/// An element at a time, so that a forged count runs out of bytes before it costs memory.
+fn take_list<'a, Stored: BorrowDecode<'a, ()>, T>(
+    bytes: &mut &'a [u8],
+    convert: impl Fn(Stored) -> Option<T>,
+) -> Option<Vec<T>> {
+    (0..take::<u64>(bytes)?).map(|_| convert(take(bytes)?)).collect()
+}
+
+/// What makes a library again, with the ids that it had.
+pub(crate) struct Assets {
+    pub sources: Vec<Source>,
+    pub handles: Handles,
+}
+
+impl Assets {
+    pub fn encode(library: &Library) -> Vec<u8> {
+        let sources: Vec<_> = library.sources().iter().map(|source| (source.name(), source.text())).collect();
+        let Handles { keys, actions, brains, teams, senses } = library.handles();
+        let code = |kind| VALUE_TYPES.iter().take_while(|&&known| known != kind).count() as u8;
+        let keys: Vec<_> = keys.into_iter().map(|(name, kind)| (name, code(kind))).collect();
+        to_bytes((sources, keys, actions, brains, teams, senses))
+    }
+
+    pub fn decode(mut bytes: &[u8]) -> Option<Self> {
+        let bytes = &mut bytes;
+        let sources = take_list(bytes, |(name, text): (&str, &str)| Some(Source::new(name, text)))?;
+        let keys = take_list(bytes, |(name, code): (&str, u8)| {
+            Some((name.into(), *VALUE_TYPES.get(usize::from(code))?))
+        })?;
+        let mut names = || take_list(bytes, |name: &str| Some(name.into()));
+        let handles =
+            Handles { keys, actions: names()?, brains: names()?, teams: names()?, senses: names()? };
+        Some(Self { sources, handles })
+    }
+}
+
+#[derive(Encode, BorrowDecode)]
+pub(crate) struct Keyframe<'a> {
+    pub behaviour_version: u32,
+    pub clock: Clock,
+    pub save: &'a [u8],
+}
+
+impl<'a> Keyframe<'a> {
+    pub fn encode(world: &World, clock: Clock) -> Vec<u8> {
+        to_bytes(Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save: &world.save() })
+    }
+
+    pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {
+        take(&mut bytes)
+    }
+}
+
+/// Ends a chunk of inputs: with the state hash after them and a one, or with a zero.
+pub(crate) fn seal_inputs(inputs: &mut Vec<u8>, hash: Option<u64>) {
+    inputs.extend(hash.into_iter().flat_map(u64::to_le_bytes));
+    inputs.push(hash.is_some().into());
+}
+
+pub(crate) fn unseal_inputs(payload: &[u8]) -> Option<(&[u8], Option<u64>)> {
+    match payload.split_last()? {
+        (0, inputs) => Some((inputs, None)),
+        (1, rest) => rest.split_last_chunk().map(|(inputs, &hash)| (inputs, Some(u64::from_le_bytes(hash)))),
+        _ => None,
+    }
+}
