@@ -1,10 +1,38 @@
 //! Wily's debugger: what an agent is doing and why, in a running world or from its log.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Give a game an overlay, a port and a recorder | [`Debugger`] |
+//! | Ask what one agent is doing, and why | [`capture`] |
+//! | Hold an agent at a node | [`Breakpoint`] |
+//! | Build a panel, local or remote | [`DebugModel`] over a [`DebugOrigin`] |
 
+mod breakpoints;
+mod channel;
+mod debugger;
+mod error;
+mod history;
+mod model;
+mod overlay;
 mod recorder;
 mod replay;
 mod snapshot;
 
 pub use ai_core::inspect::{AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property};
+pub use breakpoints::{Breakpoint, BreakpointHit, Breakpoints, SetBreakpoint};
+pub use channel::{
+    AgentPosition, AreaQuery, CHANNEL_VERSION, ChannelOrigin, DebugChannel, DebugClient, DebugMessage,
+    DebugOrigin, DebugReply, FindingQuery, LocalOrigin, MAX_PAGE, MAX_POSITIONS, MAX_REPLY_BYTES,
+    MAX_REQUEST_BYTES, Page, RecordPage, RecordQuery, RosterQuery, WorldStatus,
+};
+pub use debugger::Debugger;
+pub use error::{DebugError, DebugErrorKind};
+pub use history::{DecisionRecord, EventFields, FindingReport, History};
+pub use model::DebugModel;
+pub use overlay::{
+    Color, DebugCategories, DebugCategory, DebugDraw, GameplayDebugger, LineKind, OverlayStyle,
+    OverlaySystem, Pen, ScreenLine, WorldLabel, WorldLine,
+};
 pub use recorder::{LiveLog, RecordError, Recorder, RecorderSettings, agent_id, agent_ref};
 pub use replay::{Divergence, Replay, ReplayError, Verdict};
 pub use snapshot::{

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
+use ai_debug::EventFields;
 use ai_diagnosis::{Content, Event, LogError, LogReader, Names, Record, Roster};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::logs::{EventFields, read_log, warn_of_damage};
+use crate::logs::{read_log, warn_of_damage};
 use crate::output::Output;
 use crate::status::Status;
 

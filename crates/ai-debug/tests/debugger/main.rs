@@ -1,5 +1,11 @@
 //! The debugger, through its public API.
 
+mod breakpoints;
+mod channel;
+mod looking;
+mod model;
 mod outlines;
+mod overlay;
 mod snapshots;
+mod sockets;
 mod support;

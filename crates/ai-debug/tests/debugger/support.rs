@@ -1,5 +1,5 @@
 use ai_core::{AgentId, CommandKind, Commands, Library, Outcome, Value, Vec3, World, WorldSettings};
-use ai_debug::{AgentSnapshot, DebugRow, RowKind, capture};
+use ai_debug::{AgentSnapshot, DebugRow, Debugger, RowKind, capture};
 
 /// A tree that runs a utility set that runs a GOAP domain.
 pub const VILLAGE: &str = "
@@ -134,4 +134,23 @@ impl Stage {
     pub fn obstacle(&self, name: &str) -> String {
         self.row(RowKind::Obstacle, name).value
     }
+}
+
+/// An agent that changes its mind whenever `flip` does.
+pub const FICKLE: &str = "
+wily: 1
+keys: { flip: bool }
+actions: { left: {}, right: {} }
+trees:
+  fickle: { priority: [{ while: flip, do: left }, { do: right }] }
+  steady: { do: right }
+";
+
+/// Makes the first agent of a [`FICKLE`] stage flap.
+pub fn flap(stage: &mut Stage, debugger: &mut Debugger) {
+    for tick in 0..12 {
+        debugger.update(&mut stage.world).unwrap();
+        stage.set("flip", tick % 2 == 1).step();
+    }
+    debugger.update(&mut stage.world).unwrap();
 }

@@ -1,0 +1,190 @@
+//! Answers requests from a world in this process.
+
+use std::fmt;
+
+use ai_core::{AgentId, EntityId, KeyInfo, TrapId, Value, ValueType, World};
+
+use super::{DebugMessage, DebugOrigin, DebugReply, WorldStatus, lists};
+use crate::breakpoints::outline_of;
+use crate::snapshot::last_tick;
+use crate::{
+    Breakpoints, DebugDraw, DebugError, DebugErrorKind, GameplayDebugger, History, OverlaySystem, capture,
+};
+
+/// A client cannot have the game draw more agents than this.
+const MOST_DRAWN: u32 = 256;
+
+enum Access<'a> {
+    Read(&'a World),
+    Control(&'a mut World),
+}
+
+/// A borrowed world as a [`DebugOrigin`]: a running one, or one that a log has been replayed into.
+pub struct LocalOrigin<'a> {
+    access: Access<'a>,
+    history: Option<&'a dyn History>,
+    overlay: Option<&'a mut OverlaySystem>,
+    name: &'a str,
+}
+
+impl<'a> LocalOrigin<'a> {
+    /// It refuses whatever would change the world.
+    pub fn read_only(world: &'a World) -> Self {
+        Self { access: Access::Read(world), history: None, overlay: None, name: "" }
+    }
+
+    /// It can also set breakpoints, resume agents and write keys.
+    pub fn with_control(world: &'a mut World) -> Self {
+        Self { access: Access::Control(world), history: None, overlay: None, name: "" }
+    }
+
+    /// Where findings and records come from. Without it there are none.
+    #[must_use]
+    pub fn history(self, history: Option<&'a dyn History>) -> Self {
+        Self { history, ..self }
+    }
+
+    /// The overlay that has the game's own categories.
+    #[must_use]
+    pub fn overlay(self, overlay: &'a mut OverlaySystem) -> Self {
+        Self { overlay: Some(overlay), ..self }
+    }
+
+    /// What clients call the world.
+    #[must_use]
+    pub fn named(self, name: &'a str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Lends it, with control only if it has that and `may_control`.
+    pub(super) fn lend(&mut self, may_control: bool) -> LocalOrigin<'_> {
+        let access = match (&mut self.access, may_control) {
+            (Access::Control(world), true) => Access::Control(world),
+            (Access::Control(world), false) => Access::Read(world),
+            (Access::Read(world), _) => Access::Read(world),
+        };
+        LocalOrigin { access, history: self.history, overlay: self.overlay.as_deref_mut(), name: self.name }
+    }
+
+    fn controlled(&mut self) -> Result<&mut World, DebugError> {
+        match &mut self.access {
+            Access::Control(world) => Ok(world),
+            Access::Read(_) => {
+                Err(DebugError::new(DebugErrorKind::ReadOnly, "the host has not granted control"))
+            }
+        }
+    }
+
+    fn describe(&self) -> WorldStatus {
+        let (world, library) = (self.access.world(), self.access.world().library());
+        let mut assets = crc32fast::Hasher::new();
+        library.sources().iter().for_each(|source| assets.update(source.text().as_bytes()));
+        WorldStatus {
+            name: self.name.to_owned(),
+            tick: last_tick(world),
+            micros: world.time_micros(),
+            agents: world.agent_count() as u64,
+            up_axis: world.settings().up_axis as u8,
+            units_per_metre: world.settings().units_per_metre,
+            assets: assets.finalize(),
+            brains: library.brains().map(|(_, name)| name.to_owned()).collect(),
+            actions: library.actions().map(|action| action.name().to_owned()).collect(),
+            has_control: matches!(self.access, Access::Control(_)),
+        }
+    }
+
+    fn paint(&mut self, mut view: GameplayDebugger) -> DebugDraw {
+        view.style.max_agents = view.style.max_agents.min(MOST_DRAWN);
+        let (mut plain, mut draw) = (OverlaySystem::default(), DebugDraw::default());
+        self.overlay.as_deref_mut().unwrap_or(&mut plain).draw(
+            &view,
+            self.access.world(),
+            self.history,
+            &mut draw,
+        );
+        draw
+    }
+}
+
+impl Access<'_> {
+    fn world(&self) -> &World {
+        match self {
+            Self::Read(world) => world,
+            Self::Control(world) => world,
+        }
+    }
+}
+
+impl DebugOrigin for LocalOrigin<'_> {
+    fn ask(&mut self, message: &DebugMessage) -> Result<DebugReply, DebugError> {
+        let (world, history) = (self.access.world(), self.history);
+        Ok(match message {
+            DebugMessage::Status => DebugReply::Status(self.describe()),
+            DebugMessage::Roster(query) => DebugReply::Roster(lists::roster(world, history, query)?),
+            DebugMessage::Positions(query) => DebugReply::Positions(lists::positions(world, *query)),
+            DebugMessage::Outline { brain } => DebugReply::Outline(outline_of(world.library(), brain)?.1),
+            DebugMessage::Snapshot { agent } => DebugReply::Snapshot(capture(world, *agent)?),
+            DebugMessage::Draw(view) => DebugReply::Draw(self.paint(*view)),
+            DebugMessage::Records(query) => DebugReply::Records(lists::records(world, history, *query)),
+            DebugMessage::Findings(query) => DebugReply::Findings(lists::findings(history, *query)),
+            DebugMessage::Breakpoints => DebugReply::Breakpoints(Breakpoints::of(world)),
+            DebugMessage::SetBreakpoint(breakpoint) => {
+                DebugReply::BreakpointSet(breakpoint.set(self.controlled()?)?.0)
+            }
+            DebugMessage::ClearBreakpoint { id } => {
+                let was_set = self.controlled()?.clear_trap(TrapId(*id)).then_some(());
+                DebugReply::Done(
+                    was_set.ok_or_else(|| DebugError::invalid(format!("there is no breakpoint {id}")))?,
+                )
+            }
+            DebugMessage::Resume { agent } => DebugReply::Done(resume(self.controlled()?, *agent)?),
+            DebugMessage::WriteKey { agent, key, value } => {
+                DebugReply::Done(write_key(self.controlled()?, *agent, key, value.trim())?)
+            }
+        })
+    }
+}
+
+fn resume(world: &mut World, agent: Option<AgentId>) -> Result<(), DebugError> {
+    let agents =
+        agent.map_or_else(|| world.held_agents().map(|(agent, _)| agent).collect(), |agent| vec![agent]);
+    Ok(agents.into_iter().try_for_each(|agent| world.resume(agent))?)
+}
+
+fn write_key(world: &mut World, agent: AgentId, name: &str, text: &str) -> Result<(), DebugError> {
+    let library = world.library().clone();
+    let key = library.key_id(name)?;
+    let value = library.key_info(key).map_or(Ok(Value::Unset), |key| parse_value(key, text))?;
+    Ok(world.set_value(agent, key, value)?)
+}
+
+fn parse_value(key: KeyInfo<'_>, text: &str) -> Result<Value, DebugError> {
+    let (value, expected) = match key.kind() {
+        ValueType::Bool | ValueType::Trigger => {
+            (text.parse().ok().map(Value::Bool), "true, false".to_owned())
+        }
+        ValueType::Int => (text.parse().ok().map(Value::Int), "a whole number".to_owned()),
+        ValueType::Float => (text.parse().ok().map(Value::Float), "a number".to_owned()),
+        ValueType::Entity => {
+            (text.parse().ok().map(|id| Value::Entity(EntityId(id))), "an entity's id".to_owned())
+        }
+        ValueType::Vec3 => {
+            (serde_json::from_str::<[f32; 3]>(text).ok().map(Value::from), "[x, y, z]".to_owned())
+        }
+        ValueType::Enum => {
+            let index = key.values().iter().position(|name| name == text);
+            (index.map(|index| Value::Enum(index as u32)), key.values().join(", "))
+        }
+        _ => ((text == "[]").then_some(Value::Unset), "[]".to_owned()),
+    };
+    let value = value.or(matches!(text, "unset" | "null").then_some(Value::Unset));
+    value.ok_or_else(|| {
+        DebugError::invalid(format!("the key `{}` takes {expected} or unset, not `{text}`", key.name()))
+    })
+}
+
+impl fmt::Debug for LocalOrigin<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("LocalOrigin").field("name", &self.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,217 @@
+//! What a client can ask, and what it gets back.
+
+use ai_core::AgentId;
+use ai_core::inspect::BrainOutline;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    AgentSnapshot, AgentStatus, AgentSummary, Breakpoint, Breakpoints, DebugDraw, DecisionRecord,
+    FindingReport, GameplayDebugger,
+};
+
+/// A request. Each is the method of [`DebugOrigin`](crate::DebugOrigin) with that name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the methods are documented")]
+pub enum DebugMessage {
+    Status,
+    Roster(RosterQuery),
+    Positions(AreaQuery),
+    Outline { brain: String },
+    Snapshot { agent: AgentId },
+    Draw(GameplayDebugger),
+    Records(RecordQuery),
+    Findings(FindingQuery),
+    Breakpoints,
+    SetBreakpoint(Breakpoint),
+    ClearBreakpoint { id: u32 },
+    Resume { agent: Option<AgentId> },
+    WriteKey { agent: AgentId, key: String, value: String },
+}
+
+/// The answer to a [`DebugMessage`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the types are documented")]
+pub enum DebugReply {
+    Status(WorldStatus),
+    Roster(Page<AgentSummary>),
+    Positions(Page<AgentPosition>),
+    Outline(BrainOutline),
+    Snapshot(AgentSnapshot),
+    Draw(DebugDraw),
+    Records(RecordPage),
+    Findings(Page<FindingReport>),
+    Breakpoints(Breakpoints),
+    /// The new breakpoint's id.
+    BreakpointSet(u32),
+    Done(()),
+}
+
+/// Which world this is, and where it has got to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct WorldStatus {
+    /// What the host calls it, which tells apart the worlds of one process.
+    pub name: String,
+    /// The last tick that was stepped.
+    pub tick: u64,
+    /// Game time in microseconds.
+    pub micros: u64,
+    /// How many agents it has.
+    pub agents: u64,
+    /// Which of a position's three numbers is its height.
+    pub up_axis: u8,
+    /// How many of the host's units make a metre.
+    pub units_per_metre: f32,
+    /// A checksum of its assets. When it changes, outlines are out of date.
+    pub assets: u32,
+    /// The brains' names.
+    pub brains: Vec<String>,
+    /// The actions' names.
+    pub actions: Vec<String>,
+    /// Whether this client may set breakpoints, resume and write keys.
+    pub has_control: bool,
+}
+
+/// Some of a list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Page<T> {
+    /// The length of the whole list, after filtering.
+    pub total: u64,
+    /// The part asked for.
+    pub items: Vec<T>,
+}
+
+impl<T> Default for Page<T> {
+    fn default() -> Self {
+        Self { total: 0, items: Vec::new() }
+    }
+}
+
+/// The most items in a page of agents, records or findings.
+pub const MAX_PAGE: u32 = 1000;
+/// The most positions in one reply.
+pub const MAX_POSITIONS: u32 = 10_000;
+const USUAL_PAGE: u32 = 100;
+
+/// Which agents to list, by index. An agent must pass every filter that is given.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RosterQuery {
+    /// Part of its name, in either case; or the whole of its id or its entity's.
+    pub search: String,
+    /// Its brain's name.
+    pub brain: Option<String>,
+    /// The name of an action that it is running.
+    pub action: Option<String>,
+    /// Its status.
+    pub status: Option<AgentStatus>,
+    /// The name of a symptom that has been found in it.
+    pub symptom: Option<String>,
+    /// How many to pass over.
+    pub offset: u32,
+    /// How many to list: 100 by default, and at most [`MAX_PAGE`].
+    pub limit: u32,
+}
+
+impl Default for RosterQuery {
+    fn default() -> Self {
+        Self {
+            search: String::new(),
+            brain: None,
+            action: None,
+            status: None,
+            symptom: None,
+            offset: 0,
+            limit: USUAL_PAGE,
+        }
+    }
+}
+
+/// Which agents' positions to fetch.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct AreaQuery {
+    /// A box's least and greatest corners, in the host's space; or everywhere.
+    pub within: Option<[[f32; 3]; 2]>,
+    /// Where there are more, an even sample is taken. The default and the most is [`MAX_POSITIONS`].
+    pub limit: u32,
+}
+
+impl Default for AreaQuery {
+    fn default() -> Self {
+        Self { within: None, limit: MAX_POSITIONS }
+    }
+}
+
+/// An agent on a map.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AgentPosition {
+    /// Who.
+    pub id: AgentId,
+    /// In the host's space.
+    pub position: [f32; 3],
+    /// At length one.
+    pub facing: [f32; 3],
+    /// How it is getting on.
+    pub status: AgentStatus,
+}
+
+/// Which decision records to fetch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct RecordQuery {
+    /// The first tick.
+    pub since: u64,
+    /// How many of that tick's records to pass over, whoever's they are.
+    pub skip: u32,
+    /// One agent's, or all.
+    pub agent: Option<AgentId>,
+    /// How many: 100 by default, and at most [`MAX_PAGE`].
+    pub limit: u32,
+}
+
+impl Default for RecordQuery {
+    fn default() -> Self {
+        Self { since: 0, skip: 0, agent: None, limit: USUAL_PAGE }
+    }
+}
+
+/// Some decision records, oldest first.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RecordPage {
+    /// The records.
+    pub records: Vec<DecisionRecord>,
+    /// Asks for those after them, now or later.
+    pub next: RecordQuery,
+    /// The tick of the oldest record that the host still keeps. Any before it are lost.
+    pub oldest: Option<u64>,
+}
+
+/// Which findings to list, in order of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FindingQuery {
+    /// One agent's, or all.
+    pub agent: Option<AgentId>,
+    /// How many to pass over.
+    pub offset: u32,
+    /// How many to list: 100 by default, and at most [`MAX_PAGE`].
+    pub limit: u32,
+}
+
+impl Default for FindingQuery {
+    fn default() -> Self {
+        Self { agent: None, offset: 0, limit: USUAL_PAGE }
+    }
+}

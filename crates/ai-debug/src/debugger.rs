@@ -1,0 +1,131 @@
+//! All that a host holds to debug one world.
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+
+use ai_core::World;
+use ai_diagnosis::DiagnosisSettings;
+
+use crate::channel::Server;
+use crate::{
+    DebugCategory, DebugChannel, DebugDraw, GameplayDebugger, History, LocalOrigin, OverlaySystem,
+    RecordError, Recorder,
+};
+
+/// The overlay, the channel, its TCP transport and the recorder of one world. All begin off, and then
+/// [`update`](Self::update) does next to nothing. Breakpoints live in the world: see [`Breakpoint`](crate::Breakpoint).
+///
+/// ```no_run
+/// # fn play(world: &mut ai_core::World, camera: [f32; 3]) -> Result<(), Box<dyn std::error::Error>> {
+/// let mut debugger = ai_debug::Debugger::default();
+/// let address = debugger.listen(7455)?;
+/// println!("{address} {}", debugger.channel.token().unwrap_or_default());
+/// loop {
+///     world.step(1.0 / 60.0)?;
+///     debugger.update(world)?;
+///     debugger.view.viewpoint = camera;
+///     for line in &debugger.draw(world).lines {
+///         // Hand `line.from`, `line.to` and `line.color` to the renderer.
+///     }
+/// }
+/// # }
+/// ```
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Debugger {
+    /// What clients and the overlay's legend call the world.
+    pub name: String,
+    /// The viewpoint, the selected agent and the categories for [`draw`](Self::draw).
+    pub view: GameplayDebugger,
+    /// Where the game adds its own categories.
+    pub overlay: OverlaySystem,
+    /// The switch, the token and the grant of control.
+    pub channel: DebugChannel,
+    /// Start and stop recordings here. [`update`](Self::update) updates it.
+    pub recorder: Recorder,
+    /// For the live diagnosis, which runs while the channel or the Findings category is on.
+    pub diagnosis: DiagnosisSettings,
+    server: Option<Server>,
+    draw: DebugDraw,
+    /// A live log that the host started is the host's to stop.
+    has_started_live_log: bool,
+}
+
+impl Debugger {
+    /// Listens on a loopback port, or with 0 on any free one, and returns the address. It turns the channel on,
+    /// and draws a token for it unless it has one.
+    pub fn listen(&mut self, port: u16) -> io::Result<SocketAddr> {
+        self.listen_on((Ipv4Addr::LOCALHOST, port).into())
+    }
+
+    /// As [`Self::listen`], on any interface. Nothing is encrypted, the token included.
+    ///
+    /// It takes the place of any other address; on an error, that one stays open.
+    pub fn listen_on(&mut self, address: SocketAddr) -> io::Result<SocketAddr> {
+        let server = (self.address() != Some(address)).then(|| Server::bind(address)).transpose()?;
+        self.channel.require_token()?;
+        self.channel.enabled = true;
+        Ok(server.map_or(address, |server| self.server.insert(server).address))
+    }
+
+    /// Closes every socket and turns the channel off. Held agents stay held.
+    pub fn stop_listening(&mut self) {
+        (self.server, self.channel.enabled) = (None, false);
+    }
+
+    /// Where it is listening.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.server.as_ref().map(|server| server.address)
+    }
+
+    /// Call it once a frame, also while the game is paused. It takes the world's journal for the recorder and
+    /// the live diagnosis, and answers TCP clients without ever waiting for one.
+    ///
+    /// An error is the recorder's, and ends only the recording.
+    pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
+        let needs_live_log = self.channel.enabled || self.view.shows(DebugCategory::Findings);
+        if needs_live_log && self.recorder.live().is_none() {
+            self.recorder.start_live(world, self.diagnosis.clone());
+            self.has_started_live_log = true;
+        } else if !needs_live_log && std::mem::take(&mut self.has_started_live_log) {
+            self.recorder.stop_live(world);
+        }
+        let recorded = self.recorder.update(world);
+        if let Some(server) = &mut self.server {
+            server.poll(&self.channel, &mut lend(world, &self.name, &self.recorder, &mut self.overlay));
+        }
+        recorded
+    }
+
+    /// The overlay's lists for this frame.
+    pub fn draw(&mut self, world: &World) -> &DebugDraw {
+        self.overlay.draw(&self.view, world, history(&self.recorder), &mut self.draw);
+        if let Some(legend) = self.draw.screen.first_mut().filter(|_| !self.name.is_empty()) {
+            legend.text = format!("{} in {}", legend.text, self.name);
+        }
+        &self.draw
+    }
+
+    /// Answers one request that came over the game's own transport; see [`DebugChannel::handle`].
+    pub fn handle(&mut self, world: &mut World, request: &[u8], reply: &mut Vec<u8>) {
+        self.channel.handle(request, &mut lend(world, &self.name, &self.recorder, &mut self.overlay), reply);
+    }
+
+    /// The world for a panel in this process, with control, whether or not the channel is on.
+    pub fn origin<'a>(&'a mut self, world: &'a mut World) -> LocalOrigin<'a> {
+        lend(world, &self.name, &self.recorder, &mut self.overlay)
+    }
+}
+
+fn history(recorder: &Recorder) -> Option<&dyn History> {
+    recorder.live().map(|live| live as &dyn History)
+}
+
+fn lend<'a>(
+    world: &'a mut World,
+    name: &'a str,
+    recorder: &'a Recorder,
+    overlay: &'a mut OverlaySystem,
+) -> LocalOrigin<'a> {
+    LocalOrigin::with_control(world).named(name).history(history(recorder)).overlay(overlay)
+}
