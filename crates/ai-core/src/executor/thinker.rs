@@ -180,8 +180,11 @@ impl<'a> Thinker<'a> {
         }
         if parked.is_some() {
             watch = Mask::MAX;
+            self.agent.flags |= Flags::PARKED;
+        } else if self.agent.flags.contains(Flags::PARKED) {
+            self.agent.flags -= Flags::PARKED;
+            self.rearm_traps();
         }
-        self.agent.flags.set(Flags::PARKED, parked.is_some());
         if watch & !std::mem::replace(&mut self.agent.watch, watch) & self.program.world_watch != 0 {
             self.request(Request::WatchWorld);
         }

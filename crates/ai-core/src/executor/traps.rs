@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker};
-use crate::library::{Cursor, OpIndex};
-use crate::model::Formula;
+use crate::library::{Cursor, OpIndex, OpKind};
+use crate::model::{CooldownStart, Formula};
 use crate::value::{AgentId, BrainId, NodeId};
 
 #[derive(Clone, Debug)]
@@ -21,7 +21,15 @@ impl Thinker<'_> {
     #[cold]
     pub(super) fn enter_past_traps(&mut self, index: OpIndex) -> Flow<Cursor> {
         let op = self.program.op(index);
-        if op.opens_node {
+        // Starting a cooldown is an effect, and one that other agents may see.
+        let starts_cooldown = match &op.kind {
+            OpKind::Gate(gate) => {
+                gate.cooldown.as_ref().is_some_and(|(cooldown, _)| cooldown.from == CooldownStart::Start)
+                    && self.is_open(gate)?
+            }
+            _ => false,
+        };
+        if op.opens_node || starts_cooldown {
             self.meet_traps(op.node)?;
         }
         let next = self.begin(index)?;
@@ -53,6 +61,18 @@ impl Thinker<'_> {
         self.request(Request::Timer);
         self.report(Event::Held { node });
         Err(Parked)
+    }
+
+    /// After a think that has finished: an agent that was let go may have gone elsewhere, or past no trap at all.
+    /// Only a goal is still to be entered then, if something uninterruptible keeps it waiting.
+    #[inline(always)]
+    pub(super) fn rearm_traps(&mut self) {
+        if DEBUG
+            && let Some(node) = self.agent.extra.as_ref().and_then(|extra| extra.trapped_at)
+            && (self.program.nodes[node.index()].ops.is_some() || !self.is_shielded(0, 0))
+        {
+            self.leave_traps(node);
+        }
     }
 
     /// Once the node is entered, its traps are armed again.

@@ -58,6 +58,8 @@ impl World {
         let slot = self.agents.find(agent)?;
         self.journal.input(|| Input::Despawn { agent });
         self.remove_agent(slot, StopReason::Despawned);
+        #[cfg(feature = "debug")]
+        self.clear_traps_of(agent);
         Ok(())
     }
 

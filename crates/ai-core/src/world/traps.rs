@@ -18,7 +18,7 @@ pub struct TrapSpec {
     pub brain: BrainId,
     /// A node or a goal. The trap catches anything inside it too.
     pub node: NodeId,
-    /// One agent, or all.
+    /// One agent, or all. A trap for one goes when that is despawned.
     pub agent: Option<AgentId>,
     /// An expression over the agent's keys that must be true.
     pub condition: Option<String>,
@@ -69,6 +69,11 @@ impl World {
         self.trap_specs.specs.remove(place);
         self.traps.remove(place);
         true
+    }
+
+    pub(super) fn clear_traps_of(&mut self, agent: AgentId) {
+        self.traps.retain(|trap| trap.agent != Some(agent));
+        self.trap_specs.specs.retain(|(_, spec)| spec.agent != Some(agent));
     }
 
     /// The traps, oldest first.
