@@ -16,7 +16,8 @@ use self::frame::Frame;
 use self::observers::{Observers, Sensor};
 use self::performers::Performers;
 use crate::{
-    ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, SightQuery, Value, World, WorldError,
+    ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, Restored, SightQuery, Value, World,
+    WorldError,
 };
 
 /// How often one frame settles. What is left of a longer chain of instant actions waits for the next frame.
@@ -190,6 +191,26 @@ impl<Host> Driver<Host> {
             }
             frame.world.settle();
         }
+        frame.error.map_or(Ok(()), Err)
+    }
+
+    /// Falls in with a world that has just been [restored](World::restore): stops the actions that were running,
+    /// starts those of the save from their beginning, and answers its open queries.
+    ///
+    /// # Errors
+    /// As for [`Self::update`].
+    pub fn resume(
+        &mut self,
+        world: &mut World,
+        host: &mut Host,
+        restored: &Restored,
+    ) -> Result<(), DriverError> {
+        let mut frame = Frame { host, world, dt: 0.0, error: None };
+        self.performers.abandon_all(&mut frame);
+        for (agent, running) in &restored.resume {
+            self.performers.start(&mut frame, *agent, running.ticket, running.action, &running.arguments);
+        }
+        restored.queries.iter().for_each(|query| self.observers.answer(&mut frame, query));
         frame.error.map_or(Ok(()), Err)
     }
 

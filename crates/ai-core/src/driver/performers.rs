@@ -141,6 +141,16 @@ impl<Host> Performers<Host> {
         instance.wind_down(&mut context, ticket)
     }
 
+    /// Stops every run without a word to the world, whose tickets are no longer theirs.
+    pub fn abandon_all(&mut self, frame: &mut Frame<'_, Host>) {
+        for Performer { agent, entity, instances } in self.agents.drain(..).flatten() {
+            for mut instance in instances.into_iter().filter(|each| matches!(each.phase, Phase::Running(_))) {
+                let ending = Ending::Stopped(StopReason::Reloaded);
+                instance.action.stop(&mut frame.context(agent, entity), &instance.call, ending);
+            }
+        }
+    }
+
     /// Gives each run its frame, and drops what despawned agents have left behind.
     pub fn tick(&mut self, frame: &mut Frame<'_, Host>) {
         for place in &mut self.agents {

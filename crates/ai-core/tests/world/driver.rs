@@ -301,3 +301,17 @@ fn a_bad_time_is_refused_before_anything_is_ticked() {
     }
     assert_eq!((rig.run(0).len(), rig.world.steps()), (0, 1));
 }
+
+#[test]
+fn after_a_restore_the_old_runs_are_stopped_and_the_saved_ones_go_on_under_their_tickets() {
+    let mut rig = Rig::new("worker");
+    rig.run(1);
+    let save = rig.world.save();
+    rig.scare();
+    rig.run(1);
+    let restored = rig.world.restore(&save).unwrap();
+    rig.driver.resume(&mut rig.world, &mut rig.game, &restored).unwrap();
+    assert_eq!(rig.run(1), ["1 flee Stopped(Reloaded)", "1 work start 1"]);
+    rig.scare();
+    assert_eq!(rig.run(1), ["1 work Stopped(Takeover)", "1 flee start 1"]);
+}
