@@ -12,6 +12,7 @@ mod game;
 mod goap;
 mod loops_and_time;
 mod paths;
+mod reloads;
 mod saves;
 mod scale;
 mod shared_keys;

@@ -177,7 +177,8 @@ impl World {
 
     /// For a reader of the journal, every agent of a world that is replaced leaves it.
     pub(super) fn journal_departures(&mut self) {
-        for slot in self.agents.live() {
+        let is_on = self.journal.is_on();
+        for slot in self.agents.live().take_while(|_| is_on) {
             let stopped = |(node, action)| Event::Stopped { node, action, reason: StopReason::Reloaded };
             for event in self.unended(slot).into_iter().map(stopped).chain([Event::Despawned]) {
                 self.journal.event(self.agents.id(slot), event);
@@ -187,7 +188,8 @@ impl World {
 
     /// And every agent of the restored one arrives, doing what it was.
     pub(super) fn journal_arrivals(&mut self) {
-        for slot in self.agents.live() {
+        let is_on = self.journal.is_on();
+        for slot in self.agents.live().take_while(|_| is_on) {
             let (id, agent, entity) =
                 (self.agents.id(slot), &self.agents[slot], self.agents.entities[slot as usize]);
             let started =

@@ -115,14 +115,37 @@ impl World {
             Self::open(save, &Matching::new(&save.catalog, &self.library)?, settings)?;
         let stops = self.last_stops();
         world.inherit_traps(self);
-        world.searches.supplied = self.searches.supplied.take();
-        if self.journal.is_on() {
-            self.journal.input(|| Input::Restore { save: save.to_bytes().into() });
-            self.journal_departures();
-            world.journal = std::mem::take(&mut self.journal);
-            world.journal_arrivals();
-        }
+        self.journal.input(|| Input::Restore { save: save.to_bytes().into() });
+        self.journal_departures();
+        self.hand_over_to(&mut world);
+        world.journal_arrivals();
         *self = world;
         Ok(Restored { stops, ..restored })
+    }
+
+    /// Gives the world that replaces this one what the host has attached, which no save holds.
+    fn hand_over_to(&mut self, successor: &mut Self) {
+        // Every field is named, so that a new one has to be saved, handed over, or found to be neither.
+        let Self {
+            journal,
+            searches,
+            library: _,
+            settings: _,
+            agents: _,
+            shared: _,
+            schedule: _,
+            queries: _,
+            perception: _,
+            outbox: _,
+            batch: _,
+            traps: _,
+            #[cfg(feature = "debug")]
+                trap_specs: _,
+            steps: _,
+            time: _,
+            stats: _,
+        } = self;
+        successor.journal = std::mem::take(journal);
+        successor.searches.supplied = searches.supplied.take();
     }
 }

@@ -32,8 +32,8 @@ impl World {
         let (mut world, Losses { keys, .. }) = Self::rebuild(&self.state(), &matching, self.settings)?;
         losses.keys = keys;
         world.restore_queries(&before.untaken)?;
-        (world.stats, world.journal) = (self.stats, std::mem::take(&mut self.journal));
-        world.searches.supplied = self.searches.supplied.take();
+        self.hand_over_to(&mut world);
+        world.stats = self.stats;
         world.outbox.commands = std::mem::take(&mut self.outbox.commands);
         world.restore_traps(&before.traps, &matching)?;
         if let Some(old) = &self.perception {
