@@ -1,0 +1,159 @@
+//! A world, and its frame.
+
+pub(crate) mod agents;
+pub(crate) mod commands;
+pub(crate) mod entities;
+pub(crate) mod groups;
+pub(crate) mod keys;
+pub(crate) mod queries;
+pub(crate) mod senses;
+pub(crate) mod settings;
+
+use std::mem::MaybeUninit;
+
+use ai_core::{Candidate, Vec3, World};
+
+use self::commands::CommandBatch;
+use self::queries::QueryBatch;
+use self::settings::WilyWorldSettings;
+use crate::boundary::{self, Arena, Poison, WilyStatus, create, destroy, enter, fetch, guard, owner};
+use crate::library::WilyLibrary;
+use crate::value::WilyVec3;
+
+/// Agents, their keys and the clock. It never calls the host, and shares nothing with other worlds.
+pub struct WilyWorld {
+    pub(crate) core: World,
+    library: WilyLibrary,
+    commands: CommandBatch,
+    queries: QueryBatch,
+    running_actions: Arena,
+    perception: Arena,
+    /// Room to convert the host's arrays in.
+    candidates: Vec<Candidate>,
+    focus: Vec<Vec3>,
+    poison: Poison,
+}
+owner!(WilyWorld, "the world");
+
+impl WilyWorld {
+    fn new(core: World) -> Self {
+        Self {
+            library: WilyLibrary::new(core.library().clone()),
+            core,
+            commands: CommandBatch::default(),
+            queries: QueryBatch::default(),
+            running_actions: Arena::default(),
+            perception: Arena::default(),
+            candidates: Vec::new(),
+            focus: Vec::new(),
+            poison: Poison::default(),
+        }
+    }
+}
+
+/// A world's clock and size, and what its last step did together with the settles after it.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WilyWorldStats {
+    /// How many steps it has taken, which is the tick of the next.
+    steps: u64,
+    /// The sum of its steps.
+    time_micros: u64,
+    /// How many agents it has.
+    agents: u64,
+    /// How many times an agent was woken.
+    agents_woken: u64,
+    /// How many nodes they entered.
+    nodes_entered: u64,
+    /// How many searches ended.
+    searches_ended: u64,
+    /// Units of search spent.
+    search_work: u64,
+    /// How many queries were issued.
+    queries: u64,
+    /// Agents with cause to think that the budget left for later.
+    agents_waiting: u64,
+    /// Searches that have not ended.
+    searches_waiting: u64,
+    /// Queries that the budget left for later.
+    queries_waiting: u64,
+}
+
+/// Makes a world with no agents, at time zero.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_create(
+    library: Option<&WilyLibrary>,
+    settings: Option<&WilyWorldSettings>,
+    out_world: Option<&mut MaybeUninit<*mut WilyWorld>>,
+) -> WilyStatus {
+    create(out_world, || {
+        let library = enter(library)?.core.clone();
+        Ok(WilyWorld::new(World::new(library, boundary::settings(settings)?.get()?)?))
+    })
+}
+
+/// Frees a world and its views. It issues no Stops: despawn the agents first if the game needs them.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_destroy(world: Option<Box<WilyWorld>>) {
+    destroy(world);
+}
+
+/// The library that its agents run. It is the world's, so do not destroy it. Its views are valid until the world
+/// is reloaded or destroyed.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_get_library(
+    world: Option<&WilyWorld>,
+    out_library: Option<&mut MaybeUninit<*const WilyLibrary>>,
+) -> WilyStatus {
+    fetch(out_library, || Ok(&raw const enter(world)?.library))
+}
+
+/// Advances time, to the nearest microsecond, and lets every agent that has something to react to think.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_step(world: Option<&mut WilyWorld>, seconds: f64) -> WilyStatus {
+    guard(|| Ok(enter(world)?.core.step(seconds)?))
+}
+
+/// As wily_world_step, in microseconds.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_step_micros(world: Option<&mut WilyWorld>, micros: u64) -> WilyStatus {
+    guard(|| Ok(enter(world)?.core.step_micros(micros)?))
+}
+
+/// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no time
+/// passing. Take commands again afterwards.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_settle(world: Option<&mut WilyWorld>) -> WilyStatus {
+    guard(|| enter(world).map(|mut world| world.core.settle()))
+}
+
+/// Adds `offset` to every position that the world holds, for a host that has moved its origin.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_shift_origin(world: Option<&mut WilyWorld>, offset: WilyVec3) -> WilyStatus {
+    guard(|| Ok(enter(world)?.core.shift_origin(offset)?))
+}
+
+/// Its clock, its size and the work of its last step.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_get_stats(
+    world: Option<&WilyWorld>,
+    out_stats: Option<&mut MaybeUninit<WilyWorldStats>>,
+) -> WilyStatus {
+    fetch(out_stats, || {
+        let world = &enter(world)?.core;
+        let step = world.stats();
+        Ok(WilyWorldStats {
+            steps: world.steps(),
+            time_micros: world.time_micros(),
+            agents: world.agent_count() as u64,
+            agents_woken: step.agents_woken,
+            nodes_entered: step.nodes_entered,
+            searches_ended: step.searches_ended,
+            search_work: step.search_work,
+            queries: step.queries,
+            agents_waiting: step.agents_waiting,
+            searches_waiting: step.searches_waiting,
+            queries_waiting: step.queries_waiting,
+        })
+    })
+}

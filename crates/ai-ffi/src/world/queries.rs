@@ -1,0 +1,138 @@
+//! What a world asks the host, and the host's answers.
+
+use std::mem::MaybeUninit;
+
+use ai_core::Queries;
+
+use super::WilyWorld;
+use crate::boundary::{Arena, WilyBool, WilyStatus, array, enter, fetch, guard, report, required};
+use crate::ids::{WilyAgent, WilyAsk, WilyEntity, WilyKey, WilySight};
+use crate::value::{WilyValue, WilyVec3};
+
+/// A request for the value of an asked key. Reply with wily_query_answer_key, now or some frames later.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WilyKeyQuery {
+    /// What to answer.
+    id: WilyAsk,
+    /// Who needs it.
+    agent: WilyAgent,
+    key: WilyKey,
+}
+
+/// A request to test whether anything blocks a line of sight. Reply with wily_query_answer_sight, now or some
+/// frames later.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WilySightQuery {
+    /// What to answer.
+    id: WilySight,
+    /// Who is looking.
+    agent: WilyAgent,
+    /// That agent's entity.
+    viewer: WilyEntity,
+    /// What it is looking at.
+    target: WilyEntity,
+    /// The viewer's position.
+    from: WilyVec3,
+    /// The target's position.
+    to: WilyVec3,
+}
+
+/// Queries of both kinds.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WilyQueries {
+    keys: *const WilyKeyQuery,
+    key_count: usize,
+    sights: *const WilySightQuery,
+    sight_count: usize,
+}
+
+/// The queries last taken. It is refilled in place.
+#[derive(Default)]
+pub(super) struct QueryBatch {
+    taken: Queries,
+    arena: Arena,
+}
+
+/// Takes the queries issued since the last call, but for those that have closed in the meantime.
+/// Valid until the next wily_world_take_queries on this world, whatever else is called, or until it is destroyed.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_take_queries(
+    world: Option<&mut WilyWorld>,
+    out_queries: Option<&mut MaybeUninit<WilyQueries>>,
+) -> WilyStatus {
+    fetch(out_queries, || {
+        let WilyWorld { core, queries: QueryBatch { taken, arena }, .. } = &mut *enter(world)?;
+        core.take_queries(taken);
+        let arena = arena.emptied();
+        let (keys, key_count) = arena.array(taken.keys().iter().map(|query| WilyKeyQuery {
+            id: query.id.into(),
+            agent: query.agent.into(),
+            key: query.key.into(),
+        }));
+        let (sights, sight_count) = arena.array(taken.sight().iter().map(|query| WilySightQuery {
+            id: query.id.into(),
+            agent: query.agent.into(),
+            viewer: query.viewer.0,
+            target: query.target.0,
+            from: query.from.into(),
+            to: query.to.into(),
+        }));
+        Ok(WilyQueries { keys, key_count, sights, sight_count })
+    })
+}
+
+/// Gives an asked key its value. The agent goes on in the next step or settle. A query that has expired, or whose
+/// agent is gone, is no error: `optional_was_open` then receives 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_query_answer_key(
+    world: Option<&mut WilyWorld>,
+    query: WilyAsk,
+    value: Option<&WilyValue>,
+    optional_was_open: Option<&mut MaybeUninit<WilyBool>>,
+) -> WilyStatus {
+    report(optional_was_open, || {
+        Ok(enter(world)?.core.answer(query.get()?, required(value, "`value`")?.get()?)?.into())
+    })
+}
+
+/// Says whether a line of sight is clear. The agent's keys follow in the next step or settle. A query that has
+/// closed is no error: `optional_was_open` then receives 0.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_query_answer_sight(
+    world: Option<&mut WilyWorld>,
+    query: WilySight,
+    is_clear: WilyBool,
+    optional_was_open: Option<&mut MaybeUninit<WilyBool>>,
+) -> WilyStatus {
+    report(optional_was_open, || {
+        Ok(enter(world)?.core.answer_sight(query.get()?, is_clear.get("`is_clear`")?).into())
+    })
+}
+
+/// Answers `queries[i]` with `are_clear[i]`. If any answer would be refused, none is given.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wily_query_answer_sights(
+    world: Option<&mut WilyWorld>,
+    queries: *const WilySight,
+    are_clear: *const WilyBool,
+    count: usize,
+) -> WilyStatus {
+    guard(|| {
+        // SAFETY: the header requires arrays of that length.
+        let (queries, are_clear) =
+            unsafe { (array(queries, count, "`queries`")?, array(are_clear, count, "`are_clear`")?) };
+        let world = &mut enter(world)?.core;
+        let answers = queries
+            .iter()
+            .zip(are_clear)
+            .map(|(query, is_clear)| query.get().and_then(|query| Ok((query, is_clear.get("an answer")?))));
+        answers.clone().try_for_each(|answer| answer.map(drop))?;
+        for (query, is_clear) in answers.flatten() {
+            world.answer_sight(query, is_clear);
+        }
+        Ok(())
+    })
+}
