@@ -31,6 +31,8 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "plan-heist", unit: "plan", prepare: planning::heist },
     #[cfg(feature = "debug")]
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
+    #[cfg(feature = "debug")]
+    Entry { name: "why", unit: "question", prepare: recording::why },
 ];
 
 fn main() -> ExitCode {

@@ -2,6 +2,7 @@
 
 mod damage;
 mod determinism;
+mod replay;
 mod saves;
 
 use ai_core::World;

@@ -1,12 +1,12 @@
-//! guard-busy recorded to a file, and that file diagnosed: at the workload's length, and at ten times it.
+//! guard-busy recorded to a file, and that file diagnosed and replayed: at the workload's length, and at ten times it.
 
 use std::fs::File;
 use std::rc::Rc;
 use std::time::Duration;
 
-use ai_debug::{Recorder, RecorderSettings};
+use ai_debug::{Recorder, RecorderSettings, Replay, capture};
 use ai_diagnosis::{ChunkKind, Diagnosis, IndexedLog, LogReader};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
 
 use crate::guard::{BusyGame, BusyScript};
@@ -42,6 +42,33 @@ pub fn workload(length: Length) -> Result<Workload> {
         Target::within("diagnose-10x", 1.0, "diagnose"),
     ];
     Ok(Workload { runners, targets })
+}
+
+/// What `wily why` does, at ticks spread evenly over a log of each length.
+pub fn why(length: Length) -> Result<Workload> {
+    let [short, long] = Log::short_and_long(&BusyScript::new(length), length)?;
+    let runners =
+        vec![Runner::new("why", move || ask_why(&short)), Runner::new("why-10x", move || ask_why(&long))];
+    Ok(Workload { runners, targets: vec![Target::within("why-10x", 2.0, "why")] })
+}
+
+fn ask_why(log: &Log) -> Result<Sample> {
+    const QUESTIONS: usize = 7;
+    let (mut total, mut longest) = (Duration::ZERO, Duration::ZERO);
+    for question in 1..=QUESTIONS {
+        let (tick, before) = ((log.frames * question / QUESTIONS - 1) as u64, total);
+        let snapshot = timed(&mut total, || -> Result<_> {
+            let mut replay = Replay::open(File::open(&log.file)?)?;
+            let world = replay.seek(tick)?;
+            Ok(capture(world, world.agent_of(question as u64).context("the agent is missing")?)?)
+        })?;
+        ensure!(
+            snapshot.tick == tick && snapshot.agent.action.is_some(),
+            "the snapshot of tick {tick} is wrong"
+        );
+        longest = longest.max(total - before);
+    }
+    Ok(Sample::new(total, QUESTIONS).with("longest_ms", longest.as_secs_f64() * 1e3))
 }
 
 struct Log {

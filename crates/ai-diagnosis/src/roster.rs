@@ -39,9 +39,9 @@ impl RosterEntry {
     /// Far more branches than any brain runs at once; it keeps a forged log from costing quadratic time.
     pub(crate) const MAX_RUNNING: usize = 4096;
 
-    /// An agent that has not thought yet.
+    /// An agent that has not thought yet, which counts as busy.
     pub fn new(agent: AgentRef, identity: Identity) -> Self {
-        Self { agent, identity, activity: Activity::Excused, held: false, paused: false, running: Vec::new() }
+        Self { agent, identity, activity: Activity::Busy, held: false, paused: false, running: Vec::new() }
     }
 
     fn apply(&mut self, event: &Event) {

@@ -1,0 +1,6 @@
+//! The recorder and replay, on a small game with every planner.
+
+mod damage;
+mod game;
+mod golden;
+mod recorder;
