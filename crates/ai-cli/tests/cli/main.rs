@@ -5,6 +5,7 @@ mod diagnose;
 mod plan;
 mod program;
 mod recording;
+mod sandbox;
 mod schema;
 mod support;
 mod test;

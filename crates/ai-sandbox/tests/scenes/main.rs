@@ -1,0 +1,7 @@
+//! Scenes, played through the sandbox's public API.
+
+mod cactus;
+mod errors;
+mod steps;
+mod support;
+mod village;
