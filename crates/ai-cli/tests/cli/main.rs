@@ -9,3 +9,4 @@ mod sandbox;
 mod schema;
 mod support;
 mod test;
+mod watch;

@@ -2,6 +2,7 @@
 
 mod report;
 mod session;
+mod watch;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,6 +13,7 @@ use anyhow::Result;
 pub use self::report::played;
 use self::report::{Summary, Trace};
 pub use self::session::Session;
+use self::watch::Watch;
 use super::diagnose::seconds;
 use crate::output::Output;
 use crate::status::Status;
@@ -35,13 +37,18 @@ pub struct Arguments {
     /// Trace only this agent; may be repeated
     #[arg(long, value_name = "NAME")]
     agent: Vec<String>,
+    /// Play in real time with a trace until interrupted, and reload the assets whenever they are saved
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     let scene = Scene::load(&arguments.scene)?;
     scene.warnings().iter().for_each(|warning| output.diagnostic(warning));
-    let mut session = Session::new(scene, arguments.seed, arguments.duration)?;
-    let is_traced = arguments.trace || !arguments.agent.is_empty();
+    let mut watch = arguments.watch.then(|| Watch::new(&scene, output)).transpose()?;
+    let duration = arguments.duration.or(arguments.watch.then_some(Duration::MAX));
+    let mut session = Session::new(scene, arguments.seed, duration)?;
+    let is_traced = arguments.trace || arguments.watch || !arguments.agent.is_empty();
     let trace = is_traced.then(|| Trace::new(&session.sandbox, &arguments.agent)).transpose()?;
     if let Some(log) = &arguments.record {
         session.record(log)?;
@@ -56,6 +63,14 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
         summary.count(session.sandbox.happenings());
         if let Some(trace) = &trace {
             trace.print(&session.sandbox, output)?;
+        }
+        if let Some(watch) = &mut watch {
+            output.flush()?;
+            if output.is_closed() {
+                break;
+            }
+            session.keep_real_time();
+            watch.update(session.sandbox.world_mut(), output);
         }
     }
     session.finish()?;

@@ -1,5 +1,5 @@
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ai_debug::Recorder;
 use ai_sandbox::{Sandbox, Scene};
@@ -14,6 +14,7 @@ pub struct Session {
     recorder: Recorder,
     duration: Duration,
     progress: ProgressBar,
+    began: Instant,
 }
 
 impl Session {
@@ -25,6 +26,7 @@ impl Session {
             sandbox: Sandbox::with_seed(scene, seed)?,
             recorder: Recorder::default(),
             progress: ProgressBar::hidden(),
+            began: Instant::now(),
         })
     }
 
@@ -50,6 +52,12 @@ impl Session {
         self.recorder.update(self.sandbox.world_mut())?;
         self.progress.set_position(self.sandbox.world().time() as u64);
         Ok(())
+    }
+
+    /// Sleeps until the clock has caught up with the game.
+    pub fn keep_real_time(&self) {
+        let played = Duration::from_micros(self.sandbox.world().time_micros());
+        std::thread::sleep(played.saturating_sub(self.began.elapsed()));
     }
 
     /// Closes the log.
