@@ -47,6 +47,7 @@ impl<const KEYS: usize> Crowd<KEYS> {
 
     pub fn spawn(&mut self, keys: &Frame<KEYS>) -> Result<()> {
         self.agents.reserve_exact(AGENTS);
+        self.world.reserve(AGENTS)?;
         for entity in 0..AGENTS as u64 {
             self.agents.push(self.world.spawn(self.brain, EntityId(entity))?);
         }

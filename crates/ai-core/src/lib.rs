@@ -42,3 +42,6 @@ pub use world::{
 #[cfg(feature = "debug")]
 pub use world::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
 pub use world::{Losses, LostAction, LostAgent, Restored, SaveError};
+#[cfg(feature = "threads")]
+pub use world::ThreadPool;
+pub use world::Workers;

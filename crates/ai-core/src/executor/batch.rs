@@ -4,8 +4,8 @@
 
 use super::{Agent, Blackboard, Flags, Frame};
 use crate::expr::{Expr, Scope};
-use crate::library::{Mode, NO_OP, OpIndex, OpKind, Set};
-use crate::utility::{BATCH, Column};
+use crate::library::{Mode, OpIndex, OpKind, Set};
+use crate::utility::{BATCH, Column, NO_LEADER};
 use crate::value::cell::{self, Cell};
 use crate::value::{BrainId, ValueType};
 
@@ -23,6 +23,15 @@ impl Scored<'_> {
     pub(super) fn score(&self, option: u32) -> f32 {
         self.scores[option as usize][self.lane % BATCH]
     }
+
+    /// Whether the running option holds off the leader, of which there must be one.
+    #[inline(always)]
+    pub(super) fn keeps(&self, set: &Set, running: u32) -> bool {
+        let (option, leader) = (&set.options[running as usize], &set.options[self.leader as usize]);
+        let defence = set.defence(option, self.score(running));
+        let wins = (option.tier > leader.tier) | ((option.tier == leader.tier) & (defence >= self.score(self.leader)));
+        (defence >= 0.0) & wins
+    }
 }
 
 /// A consideration's input: finite, or NaN for unset.
@@ -36,20 +45,26 @@ struct Group {
     brain: BrainId,
     set: OpIndex,
     count: usize,
-    /// For each input that is just a `float` key of the agent's own, its cell.
-    cells: Vec<Option<u32>>,
+    /// For each input that is just a `float` key of the agent's own: its number, and its cell.
+    plain: Vec<(usize, usize)>,
+    /// The numbers of the other inputs.
+    computed: Vec<usize>,
     inputs: Vec<Column>,
     scores: Vec<Column>,
     leaders: [u32; BATCH],
+    /// The option that each agent is in, and then the one that it should be in, going by scores alone.
+    options: [u32; BATCH],
 }
+
+/// An agent's group and its lane there.
+type Member = Option<(u8, u8)>;
 
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     /// Those beyond `in_use` are kept for their buffers.
     groups: Vec<Group>,
     in_use: usize,
-    /// For each agent added, its group and its lane there.
-    members: Vec<Option<(u8, u8)>>,
+    members: Vec<Member>,
 }
 
 impl Batch {
@@ -63,98 +78,116 @@ impl Batch {
     /// Reads the agent's inputs, if it is likely to decide. `blocks` are its page's.
     #[inline(always)]
     pub(crate) fn add(&mut self, frame: &Frame<'_>, agent: &Agent, row: &[Cell], blocks: &[u8]) {
-        let (program, block) = (frame.library.program(agent.brain), &blocks[agent.block as usize..]);
-        let index = program.op(agent.cursor.op).links.scored_by;
-        let set = match (index != NO_OP).then(|| &program.op(index).kind) {
-            Some(OpKind::Utility(set)) if is_likely_to_decide(frame, agent, set, block) => set,
+        let program = frame.library.program(agent.brain);
+        let links = &program.op(agent.cursor.op).links;
+        let set = match program.ops.get(links.scored_by as usize).map(|op| &op.kind) {
+            Some(OpKind::Utility(set)) if is_likely_to_decide(frame, agent, set, blocks) => set,
             _ => return self.members.push(None),
         };
-        let known = self.groups[..self.in_use]
-            .iter()
-            .position(|group| (group.brain, group.set) == (agent.brain, index));
-        let place = known.unwrap_or_else(|| self.open_group(frame, agent.brain, index, set));
+        let is_its_own = |group: &Group| (group.brain, group.set) == (agent.brain, links.scored_by);
+        let known = self.groups[..self.in_use].iter().position(is_its_own);
+        let place = known.unwrap_or_else(|| self.open_group(frame, agent.brain, links.scored_by, set));
         let group = &mut self.groups[place];
         let lane = group.count % BATCH;
-        let (layout, extra, shared) = (&frame.library.layout, agent.extra.as_deref(), frame.shared);
-        for ((column, offset), expr) in group.inputs.iter_mut().zip(&group.cells).zip(set.scorer.inputs()) {
-            column[lane] = match offset {
-                // An unset cell decodes as NaN.
-                Some(offset) => cell::decode_float(row[*offset as usize]),
-                None => {
-                    let board = Blackboard {
-                        layout,
-                        program,
-                        row,
-                        block,
-                        extra,
-                        shared,
-                        own_shared_writes: &[],
-                        asked: None,
-                    };
-                    input(expr, &board)
-                }
-            };
+        for (input, offset) in &group.plain {
+            // An unset cell decodes as NaN.
+            group.inputs[*input][lane] = cell::decode_float(row[*offset]);
         }
-        group.count += 1;
+        if !group.computed.is_empty() {
+            group.compute_inputs(frame, set, agent, row, blocks);
+        }
+        (group.options[lane], group.count) = (links.scored_option, group.count + 1);
         self.members.push(Some((place as u8, lane as u8)));
     }
 
     fn open_group(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &Set) -> usize {
         if self.in_use == self.groups.len() {
-            let (cells, inputs, scores) = (Vec::new(), Vec::new(), Vec::new());
-            self.groups.push(Group {
-                brain,
-                set: index,
-                count: 0,
-                cells,
-                inputs,
-                scores,
-                leaders: [0; BATCH],
-            });
+            let (plain, computed, inputs, scores) = Default::default();
+            let (leaders, options) = ([0; BATCH], [0; BATCH]);
+            self.groups.push(Group { brain, set: index, count: 0, plain, computed, inputs, scores, leaders, options });
         }
         let group = &mut self.groups[self.in_use];
         (group.brain, group.set, group.count) = (brain, index, 0);
-        group.cells.clear();
-        group.cells.extend(set.scorer.inputs().iter().map(|expr| {
-            let Expr::Key(key) = expr else { return None };
-            let place = frame.library.layout.place(*key);
-            (place.is_plain && place.kind == ValueType::Float).then_some(place.offset)
-        }));
-        group.inputs.resize(group.cells.len(), [0.0; BATCH]);
+        group.plain.clear();
+        group.computed.clear();
+        for (input, expr) in set.scorer.inputs().iter().enumerate() {
+            let place = if let Expr::Key(key) = expr { Some(frame.library.layout.place(*key)) } else { None };
+            match place.filter(|place| place.is_plain && place.kind == ValueType::Float) {
+                Some(place) => group.plain.push((input, place.offset as usize)),
+                None => group.computed.push(input),
+            }
+        }
+        group.inputs.resize(set.scorer.inputs().len(), [0.0; BATCH]);
         group.scores.resize(set.options.len(), [0.0; BATCH]);
         self.in_use += 1;
         self.in_use - 1
     }
 
-    pub(crate) fn score(&mut self, frame: &Frame<'_>, simd: bool) {
+    pub(crate) fn score(&mut self, frame: &Frame<'_>) {
         for group in &mut self.groups[..self.in_use] {
             if let OpKind::Utility(set) = &frame.library.program(group.brain).op(group.set).kind {
-                set.scorer.score_batch(
-                    &group.inputs,
-                    group.count,
-                    &mut group.scores,
-                    &mut group.leaders,
-                    simd,
-                );
+                set.scorer.score_batch(&group.inputs, group.count, &mut group.scores, &mut group.leaders, frame.simd);
+                group.find_best_options(set);
             }
         }
+    }
+
+    #[inline(always)]
+    fn member(&self, member: usize) -> Option<(&Group, usize)> {
+        let (group, lane) = (*self.members.get(member)?)?;
+        Some((&self.groups[usize::from(group)], usize::from(lane) % BATCH))
     }
 
     /// The scores of the agent that was added in that place.
     #[inline(always)]
     pub(crate) fn scored(&self, member: usize) -> Option<Scored<'_>> {
-        let (group, lane) = (*self.members.get(member)?)?;
-        let (group, lane) = (&self.groups[usize::from(group)], usize::from(lane));
-        Some(Scored { set: group.set, leader: group.leaders[lane % BATCH], scores: &group.scores, lane })
+        let (group, lane) = self.member(member)?;
+        Some(Scored { set: group.set, leader: group.leaders[lane], scores: &group.scores, lane })
+    }
+
+    /// For an agent inside an option of a simple set that decides in every tick: the option that should run,
+    /// provided that it is ready.
+    #[inline(always)]
+    pub(crate) fn best_option(&self, member: usize) -> Option<u32> {
+        self.member(member).map(|(group, lane)| group.options[lane]).filter(|option| *option != NO_LEADER)
+    }
+}
+
+impl Group {
+    fn compute_inputs(&mut self, frame: &Frame<'_>, set: &Set, agent: &Agent, row: &[Cell], blocks: &[u8]) {
+        let board = Blackboard {
+            layout: &frame.library.layout,
+            program: frame.library.program(agent.brain),
+            row,
+            block: &blocks[agent.block as usize..],
+            extra: agent.extra.as_deref(),
+            shared: frame.shared,
+            own_shared_writes: &[],
+            asked: None,
+        };
+        for number in &self.computed {
+            self.inputs[*number][self.count % BATCH] = input(&set.scorer.inputs()[*number], &board);
+        }
+    }
+
+    fn find_best_options(&mut self, set: &Set) {
+        if !set.is_simple || set.every > 0 {
+            return self.options.fill(NO_LEADER);
+        }
+        for (lane, (option, leader)) in self.options.iter_mut().zip(self.leaders).enumerate().take(self.count) {
+            let scored = Scored { set: self.set, leader, scores: &self.scores, lane };
+            let stays = leader != NO_LEADER && (*option as usize) < set.options.len() && scored.keeps(set, *option);
+            *option = std::hint::select_unpredictable(stays, *option, leader);
+        }
     }
 }
 
 #[inline(always)]
-fn is_likely_to_decide(frame: &Frame<'_>, agent: &Agent, set: &Set, block: &[u8]) -> bool {
-    let is_between_leaves = !matches!(agent.cursor.mode, Mode::Running | Mode::Waiting | Mode::Forked);
+fn is_likely_to_decide(frame: &Frame<'_>, agent: &Agent, set: &Set, blocks: &[u8]) -> bool {
+    let is_between_leaves = || !matches!(agent.cursor.mode, Mode::Running | Mode::Waiting | Mode::Forked);
     let is_due = || {
         let previous = frame.previous_time.saturating_sub(agent.lag());
-        set.every == 0 || agent.now(frame.time) >= set.next_decision(block, previous)
+        agent.now(frame.time) >= set.next_decision(&blocks[agent.block as usize..], previous)
     };
-    !agent.flags.intersects(Flags::FROZEN) && (is_between_leaves || is_due())
+    !agent.flags.intersects(Flags::FROZEN) && (set.every == 0 || is_between_leaves() || is_due())
 }

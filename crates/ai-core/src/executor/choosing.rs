@@ -7,7 +7,7 @@ use super::priority::pick_by_weight;
 use super::thinker::Notes;
 use super::{Flow, Thinker};
 use crate::expr::Scope;
-use crate::library::{OpIndex, Set};
+use crate::library::{OpIndex, Set, SetOption};
 use crate::model::Pick;
 use crate::utility::{NO_LEADER, VETOED};
 use crate::value::{EntityId, VariableId};
@@ -139,16 +139,10 @@ impl Thinker<'_> {
     ) -> Flow<Option<Choice>> {
         let scored = self.scored.filter(|scored| scored.set == index && !self.notes.contains(Notes::WROTE));
         if let Some(scored) = scored.filter(|scored| set.is_simple && scored.leader != NO_LEADER) {
-            let leader = Choice { option: scored.leader, binding: None };
-            let tier = |choice: Choice| set.options[choice.option as usize].tier;
-            if let Some(running) = running {
-                let defence = defended(set, running, scored.score(running.option));
-                if defence != VETOED
-                    && (tier(running), defence) >= (tier(leader), scored.score(leader.option))
-                {
-                    return Ok(Some(running));
-                }
+            if running.is_some_and(|running| scored.keeps(set, running.option)) {
+                return Ok(running);
             }
+            let leader = Choice { option: scored.leader, binding: None };
             if self.is_ready(set.options[leader.option as usize].op, None)? {
                 return Ok(Some(leader));
             }
@@ -185,7 +179,7 @@ impl Thinker<'_> {
                 };
                 let is_running = running.is_some_and(|running| running.is(choice));
                 if score != VETOED {
-                    let score = if is_running { defended(set, choice, score) } else { score };
+                    let score = if is_running { set.defence(option, score) } else { score };
                     contenders.push(Contender { choice, tier: option.tier, score, is_running });
                 }
                 place += 1;
@@ -223,14 +217,10 @@ impl Thinker<'_> {
     }
 }
 
-/// The score with which a running option defends its place.
-#[inline(always)]
-fn defended(set: &Set, running: Choice, score: f32) -> f32 {
-    if set.options[running.option as usize].hold {
-        f32::INFINITY
-    } else if score == VETOED {
-        VETOED
-    } else {
-        score * (1.0 + set.commitment)
+impl Set {
+    /// The score with which a running option defends its place. It is below zero if the option is vetoed.
+    #[inline(always)]
+    pub(super) fn defence(&self, running: &SetOption, score: f32) -> f32 {
+        if running.hold { f32::INFINITY } else { score * (1.0 + self.commitment) }
     }
 }

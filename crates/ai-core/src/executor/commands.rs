@@ -141,6 +141,19 @@ impl Commands {
         CommandIter { packed: self.packed.iter(), arguments: &self.arguments }
     }
 
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        self.packed.append(&mut other.packed);
+        self.arguments.append(&mut other.arguments);
+    }
+
+    /// Adds a command with no arguments, with no branch on whether it is `wanted`.
+    #[inline(always)]
+    pub(crate) fn push_if(&mut self, wanted: bool, kind: CommandKind, agent: AgentId, serial: u32, action: u16) {
+        let length = self.packed.len() + usize::from(wanted);
+        self.push(kind, agent, serial, ActionId(u32::from(action)), &[]);
+        self.packed.truncate(length);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.packed.clear();
         self.arguments.clear();

@@ -25,6 +25,7 @@ mod phases;
 mod priority;
 mod setbacks;
 mod shared;
+mod shortcuts;
 mod thinker;
 mod timing;
 mod traps;
@@ -39,6 +40,7 @@ pub use events::{Activity, Event};
 pub(crate) use outbox::{Outbox, Request, SharedWrite};
 pub(crate) use setbacks::{SetbackList, Setbacks};
 pub(crate) use shared::{Board, Group, Shared};
+pub(crate) use shortcuts::Shortcuts;
 pub(crate) use thinker::{Frame, Round, Thinker};
 pub(crate) use traps::Trap;
 #[cfg(feature = "debug")]

@@ -19,6 +19,17 @@ pub(crate) struct Outbox {
     pub scratch: Scratch,
 }
 
+impl Outbox {
+    /// Moves the output of agents that wrote nothing shared to the end of this one's.
+    pub(crate) fn absorb(&mut self, other: &mut Self) {
+        self.commands.append(&mut other.commands);
+        self.events.append(&mut other.events);
+        self.requests.append(&mut other.requests);
+        self.thinks += std::mem::take(&mut other.thinks);
+        self.nodes_entered += std::mem::take(&mut other.nodes_entered);
+    }
+}
+
 /// What an agent needs of the world's scheduler.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Request {

@@ -13,13 +13,11 @@ impl Thinker<'_> {
         priority.quick.as_ref().filter(|_| is_plain)
     }
 
-    /// The first ready child among those whose bits are in `among`, with no branch on any of them.
     #[inline(always)]
     fn first_by_facts(&mut self, quick: &QuickChoice, among: u32) -> Option<u32> {
-        let ready = quick.ready(self.agent.facts) & among;
-        let up_to_first = ready ^ ready.wrapping_sub(1);
-        Answer::record(quick.answers, self.block, among & up_to_first, ready);
-        (ready != 0).then(|| ready.trailing_zeros())
+        let (first, seen, ready) = quick.first_ready(self.agent.facts, among);
+        Answer::record(quick.answers, self.block, seen, ready);
+        first
     }
 
     #[inline(always)]

@@ -34,6 +34,7 @@ pub(crate) struct Frame<'a> {
     pub previous_time: Micros,
     /// Whether a search asked for now can still be served in this tick.
     pub may_search: bool,
+    pub simd: bool,
     pub journaling: bool,
 }
 

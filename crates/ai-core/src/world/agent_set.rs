@@ -26,9 +26,18 @@ impl AgentSet {
     /// Takes no branch on `wanted`, which is as good as random for a write.
     #[inline(always)]
     pub(super) fn insert_if(&mut self, slot: u32, wanted: bool) {
-        let word = slot as usize / 64;
-        self.words[word] |= u64::from(wanted) << (slot % 64);
-        self.summary[word / 64] |= u64::from(wanted) << (word % 64);
+        self.inserter()(slot, wanted);
+    }
+
+    /// The same, for a loop.
+    #[inline(always)]
+    pub(super) fn inserter(&mut self) -> impl FnMut(u32, bool) {
+        let (words, summary) = (&mut self.words[..], &mut self.summary[..]);
+        move |slot, wanted| {
+            let word = slot as usize / 64;
+            words[word] |= u64::from(wanted) << (slot % 64);
+            summary[word / 64] |= u64::from(wanted) << (word % 64);
+        }
     }
 
     #[inline(always)]

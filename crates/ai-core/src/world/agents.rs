@@ -63,10 +63,12 @@ impl Agents {
     /// The slot of a live agent.
     #[inline(always)]
     pub(super) fn find(&self, id: AgentId) -> Result<u32, WorldError> {
-        match self.slots.get(id.index()) {
-            Some(agent) if agent.generation == id.count && id.count % 2 == 1 => Ok(id.slot),
-            _ => Err(WorldError::UnknownAgent(id)),
-        }
+        if self.contains(id) { Ok(id.slot) } else { Err(WorldError::UnknownAgent(id)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, id: AgentId) -> bool {
+        self.slots.get(id.index()).is_some_and(|agent| (agent.generation == id.count) & (id.count % 2 == 1))
     }
 
     #[inline]
@@ -110,16 +112,21 @@ impl Agents {
         &self.page(slot).blocks[self[slot].block as usize..]
     }
 
-    #[inline(always)]
-    pub(super) fn thinker<'a>(
-        &'a mut self,
-        frame: &'a Frame<'a>,
-        slot: u32,
-        outbox: &'a mut Outbox,
-    ) -> Thinker<'a> {
-        let Page { blocks, setbacks, .. } = &mut self.pages[slot as usize / PAGE];
-        let row = &mut self.rows[slot as usize * self.stride..][..self.stride];
-        Thinker::new(frame, slot, &mut self.slots[slot as usize], row, blocks, setbacks, outbox)
+    pub(super) fn span(&mut self) -> Span<'_> {
+        Span { first: 0, agents: &mut self.slots, rows: &mut self.rows, stride: self.stride, pages: &mut self.pages }
+    }
+
+    /// Makes room for that many more agents.
+    pub(super) fn reserve(&mut self, count: usize) -> Result<(), WorldError> {
+        let slots = count.saturating_sub(self.vacant.len());
+        if slots > MAX_SLOTS - self.slots.len() {
+            return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
+        }
+        self.slots.reserve_exact(slots);
+        self.entities.reserve_exact(slots);
+        self.rows.reserve_exact(slots * self.stride);
+        self.by_entity.reserve(count, |slot| hash(self.entities[*slot as usize]));
+        Ok(())
     }
 
     /// Gives the entity a slot with default keys and, as yet, no brain.
@@ -179,5 +186,56 @@ impl std::ops::IndexMut<u32> for Agents {
     #[inline(always)]
     fn index_mut(&mut self, slot: u32) -> &mut Agent {
         &mut self.slots[slot as usize]
+    }
+}
+
+/// Some whole pages of agents, for one thread to work on.
+pub(super) struct Span<'a> {
+    first: usize,
+    agents: &'a mut [Agent],
+    rows: &'a mut [Cell],
+    stride: usize,
+    pages: &'a mut [Page],
+}
+
+impl Span<'_> {
+    /// One past its last slot.
+    pub(super) fn end(&self) -> u32 {
+        (self.first + self.agents.len()) as u32
+    }
+
+    /// Takes the pages before that of `slot`; with no slot, all of them.
+    pub(super) fn split_off_front(&mut self, slot: Option<u32>) -> Self {
+        let pages = slot.map_or(self.pages.len(), |slot| (slot as usize - self.first) / PAGE);
+        let (first, count) = (self.first, self.agents.len().min(pages * PAGE));
+        self.first += count;
+        Self {
+            first,
+            agents: self.agents.split_off_mut(..count).unwrap_or_default(),
+            rows: self.rows.split_off_mut(..count * self.stride).unwrap_or_default(),
+            stride: self.stride,
+            pages: self.pages.split_off_mut(..pages).unwrap_or_default(),
+        }
+    }
+
+    /// The agent, its row, and its page's blocks.
+    #[inline(always)]
+    pub(super) fn get(&self, slot: u32) -> (&Agent, &[Cell], &[u8]) {
+        let index = slot as usize - self.first;
+        (&self.agents[index], &self.rows[index * self.stride..][..self.stride], &self.pages[index / PAGE].blocks)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_blocks(&mut self, slot: u32) -> (&mut Agent, &mut [u8]) {
+        let index = slot as usize - self.first;
+        (&mut self.agents[index], &mut self.pages[index / PAGE].blocks)
+    }
+
+    #[inline(always)]
+    pub(super) fn thinker<'a>(&'a mut self, frame: &'a Frame<'a>, slot: u32, outbox: &'a mut Outbox) -> Thinker<'a> {
+        let index = slot as usize - self.first;
+        let Page { blocks, setbacks, .. } = &mut self.pages[index / PAGE];
+        let row = &mut self.rows[index * self.stride..][..self.stride];
+        Thinker::new(frame, slot, &mut self.agents[index], row, blocks, setbacks, outbox)
     }
 }

@@ -78,7 +78,7 @@ impl World {
             && let Some(cell) = plain_cell(value, place.kind)
         {
             self.agents.find(agent)?;
-            self.write_plain(agent, key, place, cell);
+            self.write_plain(key, place, std::iter::once((agent, cell)));
             return Ok(());
         }
         self.set_any(owner, key, value)
@@ -90,10 +90,15 @@ impl World {
         key: Key<T>,
         writes: impl IntoIterator<Item = (AgentId, V), IntoIter: Clone>,
     ) -> Result<(), WorldError> {
-        let key = key.id();
-        self.set_values(
-            writes.into_iter().map(move |(agent, value)| (agent, key, value.into_key_type().into())),
-        )
+        let (key, writes) = (key.id(), writes.into_iter().map(|(agent, value)| (agent, value.into_key_type().into())));
+        let cells = writes.clone().map(|(agent, value)| (agent, plain_cell(value, T::TYPE)));
+        match self.plain_place(key).filter(|place| place.kind == T::TYPE) {
+            Some(place) if cells.clone().all(|(agent, cell)| self.agents.contains(agent) & cell.is_some()) => {
+                self.write_plain(key, place, cells.filter_map(|(agent, cell)| Some((agent, cell?))));
+                Ok(())
+            }
+            _ => self.set_values(writes.map(move |(agent, value)| (agent, key, value))),
+        }
     }
 
     /// Writes any keys of any agents, in order. If any write would be refused, none is made.
@@ -168,23 +173,25 @@ impl World {
 
     /// Takes no branch on whether the value changed, or on whether that matters.
     #[inline(always)]
-    fn write_plain(&mut self, id: AgentId, key: KeyId, place: Place, cell: cell::Cell) {
-        let stored = &mut self.agents.rows[id.index() * self.agents.stride + place.offset as usize];
-        let is_change = std::mem::replace(stored, cell) != cell;
-        if self.journal.is_on() && is_change {
-            self.journal.input(|| Input::Set {
-                owner: id.into(),
-                key,
-                value: cell::decode(place.kind, &[cell]),
-            });
-        }
-        let agent = &mut self.agents.slots[id.index()];
-        if let Some(reader) = self.library.0.program(agent.brain).readers.get(key) {
-            let facts = reader.update(agent.facts, cell);
-            let changed =
-                Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
-            agent.facts = facts;
-            self.schedule.woken.insert_if(id.slot, changed & agent.watch != 0);
+    fn write_plain(&mut self, key: KeyId, place: Place, writes: impl Iterator<Item = (AgentId, cell::Cell)>) {
+        let (slots, rows, stride) = (&mut self.agents.slots[..], &mut self.agents.rows[..], self.agents.stride);
+        let (mut woken, is_journaling) = (self.schedule.woken.inserter(), self.journal.is_on());
+        let (mut brain, mut reader) = (None, None);
+        for (id, cell) in writes {
+            let Some(agent) = slots.get_mut(id.index()) else { continue };
+            let is_change = std::mem::replace(&mut rows[id.index() * stride + place.offset as usize], cell) != cell;
+            if is_journaling && is_change {
+                self.journal.input(|| Input::Set { owner: id.into(), key, value: cell::decode(place.kind, &[cell]) });
+            }
+            if brain != Some(agent.brain) {
+                (brain, reader) = (Some(agent.brain), self.library.0.program(agent.brain).readers.get(key));
+            }
+            if let Some(reader) = reader {
+                let facts = reader.update(agent.facts, cell);
+                let changed = Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
+                agent.facts = facts;
+                woken(id.slot, changed & agent.watch != 0);
+            }
         }
     }
 

@@ -53,6 +53,11 @@ impl World {
         Ok(id)
     }
 
+    /// Makes room for that many more agents at once, so that spawning them moves no memory and wastes none.
+    pub fn reserve(&mut self, agents: usize) -> Result<(), WorldError> {
+        self.agents.reserve(agents)
+    }
+
     /// Removes an agent. Each action that it was running gets a Stop, uninterruptible or not.
     pub fn despawn(&mut self, agent: AgentId) -> Result<(), WorldError> {
         let slot = self.agents.find(agent)?;

@@ -22,7 +22,9 @@ mod searches;
 mod senses;
 mod settings;
 mod step;
+mod thinking;
 mod timers;
+mod workers;
 #[cfg(feature = "debug")]
 mod traps;
 
@@ -40,6 +42,9 @@ pub use searches::SearchRound;
 pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
+#[cfg(feature = "threads")]
+pub use workers::ThreadPool;
+pub use workers::Workers;
 #[cfg(feature = "debug")]
 pub use traps::{TrapId, TrapSpec};
 
@@ -48,7 +53,8 @@ use self::journal::Journaling;
 use self::queries::OpenQueries;
 use self::schedule::Schedule;
 use self::searches::Searches;
-use crate::executor::{Batch, Board, Commands, Outbox, Shared, Trap};
+use self::thinking::Desks;
+use crate::executor::{Board, Commands, Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
 use crate::value::time::{Micros, seconds};
@@ -72,7 +78,8 @@ pub struct World {
     perception: Option<Box<Perception>>,
     /// Holds the commands that the host has not yet taken.
     outbox: Outbox,
-    batch: Batch,
+    desks: Desks,
+    workers: Option<std::sync::Arc<dyn Workers>>,
     traps: Vec<Trap>,
     /// Beside each trap, what the host asked for.
     #[cfg(feature = "debug")]
@@ -88,6 +95,8 @@ impl World {
     pub fn new(library: Library, settings: WorldSettings) -> Result<Self, WorldError> {
         settings.validate()?;
         let world = Board::new(&library.0);
+        let mut desks = Desks::default();
+        desks.own.prepare(&library);
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
             shared: Shared { world, groups: Default::default(), units_per_metre: settings.units_per_metre },
@@ -96,7 +105,8 @@ impl World {
             queries: OpenQueries::new(&settings.budget),
             perception: None,
             outbox: Outbox::default(),
-            batch: Batch::default(),
+            desks,
+ workers: None,
             traps: Vec::new(),
             #[cfg(feature = "debug")]
             trap_specs: Default::default(),

@@ -1,8 +1,7 @@
 //! A step: rounds of thinks, with searches served between them.
 
-use super::agents::Agents;
 use super::{Input, World, WorldError};
-use crate::executor::{Batch, Frame, Outbox, Request, Round, SharedWrite, Thinker};
+use crate::executor::{Batch, Frame, Request, Round, SharedWrite, Thinker};
 use crate::value::time::{LONGEST, Micros, micros};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.
@@ -42,6 +41,7 @@ macro_rules! frame {
             time: $world.time,
             previous_time: $previous_time,
             may_search: $world.searches.has_budget(),
+            simd: $world.settings.simd,
             journaling: $world.journal.is_on(),
         }
     };
@@ -123,22 +123,14 @@ impl World {
                 readers.extract_if(.., |slot| self.library.0.program(self.agents[*slot].brain).writes_shared),
             );
         }
-        let simd = self.settings.simd;
-        let frame = frame!(self, round, previous_time);
-        if frame.library.scores_in_batches {
-            for slots in readers.chunks(Batch::CAPACITY) {
-                score(&frame, slots, &self.agents, &mut self.batch, simd);
-                think(&frame, slots, &mut self.agents, Some((&self.batch, 0)), &mut self.outbox);
-            }
-        } else {
-            think(&frame, &readers, &mut self.agents, None, &mut self.outbox);
-        }
+        let (frame, workers) = (frame!(self, round, previous_time), self.workers.as_deref());
+        self.desks.think(&self.library, &frame, &readers, self.agents.span(), &mut self.outbox, workers);
         self.collect_requests();
         for slots in writers.chunks(Batch::CAPACITY) {
-            score(&frame!(self, round, previous_time), slots, &self.agents, &mut self.batch, simd);
+            self.desks.own.score(&frame!(self, round, previous_time), slots, &self.agents.span());
             for (member, slot) in slots.iter().enumerate() {
                 let frame = frame!(self, round, previous_time);
-                think(&frame, &[*slot], &mut self.agents, Some((&self.batch, member)), &mut self.outbox);
+                self.desks.own.think::<true>(&frame, &[*slot], member, &mut self.agents.span(), &mut self.outbox);
                 self.collect(*slot);
             }
         }
@@ -155,7 +147,7 @@ impl World {
     /// Has an agent do something outside a round, such as stop.
     pub(super) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
         let frame = frame!(self, Round::Settle, 0);
-        let result = act(&mut self.agents.thinker(&frame, slot, &mut self.outbox));
+        let result = act(&mut self.agents.span().thinker(&frame, slot, &mut self.outbox));
         self.outbox.requests.push((slot, Request::Timer));
         self.collect(slot);
         result
@@ -197,29 +189,5 @@ impl World {
             }
         }
         self.outbox.requests = requests;
-    }
-}
-
-fn score(frame: &Frame<'_>, slots: &[u32], agents: &Agents, batch: &mut Batch, simd: bool) {
-    batch.clear();
-    for slot in slots {
-        batch.add(frame, &agents[*slot], agents.row(*slot), &agents.page(*slot).blocks);
-    }
-    batch.score(frame, simd);
-}
-
-/// `scores` is a batch, and the place in it of the first slot.
-#[inline(never)]
-fn think(
-    frame: &Frame<'_>,
-    slots: &[u32],
-    agents: &mut Agents,
-    scores: Option<(&Batch, usize)>,
-    outbox: &mut Outbox,
-) {
-    for (offset, slot) in slots.iter().enumerate() {
-        let mut thinker = agents.thinker(frame, *slot, outbox);
-        thinker.scored = scores.and_then(|(batch, first)| batch.scored(first + offset));
-        thinker.think();
     }
 }

@@ -10,7 +10,7 @@ pub(crate) struct Cursor {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(u8)]
+#[repr(u32)]
 pub(crate) enum Mode {
     /// The lane is not in use.
     #[default]

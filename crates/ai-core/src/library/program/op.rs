@@ -52,6 +52,8 @@ pub(crate) struct Links {
     pub shield: OpIndex,
     /// The set worth scoring ahead of a think that resumes here.
     pub scored_by: OpIndex,
+    /// The option of that set which this op is in.
+    pub scored_option: u32,
     /// Whether an ancestor may be left out, so that failures in a row are worth counting.
     pub backs_off: bool,
     /// Whether looking ahead always sees a start, as long as no action is disabled.
@@ -123,8 +125,17 @@ impl Answer {
     /// Records that the conditions of `seen` were tested, and that those of `true_ones` among them held.
     #[inline(always)]
     pub(crate) fn record(word: Slot<u64>, block: &mut [u8], seen: u32, true_ones: u32) {
-        let kept = word.get(block) & !(u64::from(seen) << 32);
-        word.set(block, kept | u64::from(seen) | u64::from(true_ones & seen) << 32);
+        word.set(block, Self::merged(word.get(block), Self::word(seen, true_ones)));
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(seen: u32, true_ones: u32) -> u64 {
+        u64::from(seen) | u64::from(true_ones & seen) << 32
+    }
+
+    #[inline(always)]
+    pub(crate) fn merged(older: u64, newer: u64) -> u64 {
+        older & !(newer << 32) | newer
     }
 
     pub(crate) fn last(self, block: &[u8]) -> Option<bool> {
@@ -179,10 +190,13 @@ pub(crate) struct QuickChoice {
 }
 
 impl QuickChoice {
-    /// One bit for each child that is ready.
+    /// The first ready child among those whose bits are in `among`, found with no branch on any of them;
+    /// then the bits of the children looked at on the way, and of those that are ready.
     #[inline(always)]
-    pub(crate) fn ready(&self, facts: u32) -> u32 {
-        self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(facts)))
+    pub(crate) fn first_ready(&self, facts: u32, among: u32) -> (Option<u32>, u32, u32) {
+        let all = self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(facts)));
+        let ready = all & among;
+        ((ready != 0).then(|| ready.trailing_zeros()), among & (ready ^ ready.wrapping_sub(1)), ready)
     }
 }
 

@@ -88,6 +88,9 @@ pub(crate) struct Slot<T> {
 }
 
 impl<T: Stored> Slot<T> {
+    /// The first bytes of the block, whatever they hold.
+    pub(crate) const FIRST: Self = Self { offset: 0, stored: PhantomData };
+
     #[inline(always)]
     pub(crate) fn get(self, block: &[u8]) -> T {
         T::read(&block[self.offset as usize..self.offset as usize + T::SIZE])

@@ -77,7 +77,13 @@ impl Reader {
     /// The agent's facts once the key's first cell is `cell`.
     #[inline(always)]
     pub(crate) fn update(&self, facts: u32, cell: Cell) -> u32 {
-        self.more.iter().fold(self.first.update(facts, cell), |facts, fact| fact.update(facts, cell))
+        let facts = self.first.update(facts, cell);
+        if self.more.is_empty() { facts } else { self.update_more(facts, cell) }
+    }
+
+    #[inline(never)]
+    fn update_more(&self, facts: u32, cell: Cell) -> u32 {
+        self.more.iter().fold(facts, |facts, fact| fact.update(facts, cell))
     }
 }
 
@@ -87,6 +93,7 @@ pub(crate) struct Readers {
     /// For each key, one more than its place in `readers`.
     places: Vec<u32>,
     readers: Vec<(KeyId, Reader)>,
+    pub fact_count: u32,
 }
 
 impl Readers {
@@ -129,7 +136,7 @@ impl<'a> WatchPlan<'a> {
         for (place, key) in self.readers.keys().enumerate() {
             places[key.index()] = place as u32 + 1;
         }
-        Readers { places, readers: self.readers.into_iter().collect() }
+        Readers { places, readers: self.readers.into_iter().collect(), fact_count: self.facts as u32 }
     }
 
     /// Any change to the key.

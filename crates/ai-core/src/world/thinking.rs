@@ -1,0 +1,108 @@
+//! One round's thinks, on the calling thread or spread over workers.
+
+use super::agents::Span;
+use super::workers::{self, Workers};
+use crate::executor::{Batch, Frame, Outbox, Shortcuts};
+use crate::library::Library;
+
+/// Fewer thinks than this are done sooner than another thread can be woken.
+const LEAST_FOR_A_TASK: usize = 512;
+
+/// What one thread needs to make agents think. None of it affects a result.
+#[derive(Debug, Default)]
+pub(super) struct Desk {
+    batch: Batch,
+    shortcuts: Shortcuts,
+}
+
+impl Desk {
+    pub(super) fn prepare(&mut self, library: &Library) {
+        self.shortcuts.prepare(library);
+    }
+
+    /// `slots` are in order.
+    fn think_all(&mut self, frame: &Frame<'_>, slots: &[u32], span: &mut Span<'_>, outbox: &mut Outbox) {
+        if !frame.library.scores_in_batches {
+            return self.think::<false>(frame, slots, 0, span, outbox);
+        }
+        for slots in slots.chunks(Batch::CAPACITY) {
+            self.score(frame, slots, span);
+            self.think::<true>(frame, slots, 0, span, outbox);
+        }
+    }
+
+    /// At most a batch's worth.
+    pub(super) fn score(&mut self, frame: &Frame<'_>, slots: &[u32], span: &Span<'_>) {
+        self.batch.clear();
+        for slot in slots {
+            let (agent, row, blocks) = span.get(*slot);
+            self.batch.add(frame, agent, row, blocks);
+        }
+        self.batch.score(frame);
+    }
+
+    /// If they were `SCORED`, `first` is the place in the batch of the first slot.
+    #[inline(never)]
+    pub(super) fn think<const SCORED: bool>(
+        &mut self,
+        frame: &Frame<'_>,
+        slots: &[u32],
+        first: usize,
+        span: &mut Span<'_>,
+        outbox: &mut Outbox,
+    ) {
+        for (member, slot) in (first..).zip(slots) {
+            let best_option = if SCORED { self.batch.best_option(member) } else { None };
+            let (agent, blocks) = span.with_blocks(*slot);
+            if !self.shortcuts.take(frame, *slot, agent, blocks, best_option, outbox) {
+                think_in_full(frame, *slot, span, SCORED.then_some((&self.batch, member)), outbox);
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn think_in_full(frame: &Frame<'_>, slot: u32, span: &mut Span<'_>, scores: Option<(&Batch, usize)>, outbox: &mut Outbox) {
+    let mut thinker = span.thinker(frame, slot, outbox);
+    thinker.scored = scores.and_then(|(batch, member)| batch.scored(member));
+    thinker.think();
+}
+
+/// The world's own desk, and one with an outbox for each further task of a round.
+#[derive(Debug, Default)]
+pub(super) struct Desks {
+    pub own: Desk,
+    others: Vec<(Desk, Outbox)>,
+}
+
+impl Desks {
+    /// Makes agents that write nothing shared think. Their output is in agent order however they were divided.
+    pub(super) fn think(
+        &mut self,
+        library: &Library,
+        frame: &Frame<'_>,
+        mut slots: &[u32],
+        mut span: Span<'_>,
+        outbox: &mut Outbox,
+        workers: Option<&dyn Workers>,
+    ) {
+        self.own.prepare(library);
+        let tasks = workers::task_count(workers).min(slots.len() / LEAST_FOR_A_TASK);
+        let Some(workers) = workers.filter(|_| tasks > 1) else {
+            return self.own.think_all(frame, slots, &mut span, outbox);
+        };
+        if self.others.len() < tasks - 1 {
+            self.others.resize_with(tasks - 1, Default::default);
+        }
+        let others = self.others.iter_mut().map(|(desk, outbox)| (desk, outbox));
+        let desks = std::iter::once((&mut self.own, &mut *outbox)).chain(others);
+        let shares = desks.zip((1..=tasks).rev()).map(|((desk, outbox), tasks_left)| {
+            let share = span.split_off_front(slots.get(slots.len() / tasks_left).copied());
+            let count = slots.partition_point(|slot| *slot < share.end());
+            desk.prepare(library);
+            (desk, outbox, share, slots.split_off(..count).unwrap_or_default())
+        });
+        workers::for_each(workers, shares, |(desk, outbox, mut span, slots)| desk.think_all(frame, slots, &mut span, outbox));
+        self.others.iter_mut().for_each(|(_, other)| outbox.absorb(other));
+    }
+}
