@@ -35,6 +35,9 @@ pub use value::{
     ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,
 };
 pub use value::{AgentId, AskId, GroupId, NodeId, SightId, Ticket};
+#[cfg(feature = "threads")]
+pub use world::ThreadPool;
+pub use world::Workers;
 pub use world::{
     Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, SearchRound, SightQuery,
     StepStats, World, WorldError, WorldSettings,
@@ -42,6 +45,3 @@ pub use world::{
 #[cfg(feature = "debug")]
 pub use world::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
 pub use world::{Losses, LostAction, LostAgent, Restored, SaveError};
-#[cfg(feature = "threads")]
-pub use world::ThreadPool;
-pub use world::Workers;

@@ -29,7 +29,8 @@ impl Scored<'_> {
     pub(super) fn keeps(&self, set: &Set, running: u32) -> bool {
         let (option, leader) = (&set.options[running as usize], &set.options[self.leader as usize]);
         let defence = set.defence(option, self.score(running));
-        let wins = (option.tier > leader.tier) | ((option.tier == leader.tier) & (defence >= self.score(self.leader)));
+        let wins = (option.tier > leader.tier)
+            | ((option.tier == leader.tier) & (defence >= self.score(self.leader)));
         (defence >= 0.0) & wins
     }
 }
@@ -104,7 +105,17 @@ impl Batch {
         if self.in_use == self.groups.len() {
             let (plain, computed, inputs, scores) = Default::default();
             let (leaders, options) = ([0; BATCH], [0; BATCH]);
-            self.groups.push(Group { brain, set: index, count: 0, plain, computed, inputs, scores, leaders, options });
+            self.groups.push(Group {
+                brain,
+                set: index,
+                count: 0,
+                plain,
+                computed,
+                inputs,
+                scores,
+                leaders,
+                options,
+            });
         }
         let group = &mut self.groups[self.in_use];
         (group.brain, group.set, group.count) = (brain, index, 0);
@@ -126,7 +137,13 @@ impl Batch {
     pub(crate) fn score(&mut self, frame: &Frame<'_>) {
         for group in &mut self.groups[..self.in_use] {
             if let OpKind::Utility(set) = &frame.library.program(group.brain).op(group.set).kind {
-                set.scorer.score_batch(&group.inputs, group.count, &mut group.scores, &mut group.leaders, frame.simd);
+                set.scorer.score_batch(
+                    &group.inputs,
+                    group.count,
+                    &mut group.scores,
+                    &mut group.leaders,
+                    frame.simd,
+                );
                 group.find_best_options(set);
             }
         }
@@ -174,9 +191,11 @@ impl Group {
         if !set.is_simple || set.every > 0 {
             return self.options.fill(NO_LEADER);
         }
-        for (lane, (option, leader)) in self.options.iter_mut().zip(self.leaders).enumerate().take(self.count) {
+        for (lane, (option, leader)) in self.options.iter_mut().zip(self.leaders).enumerate().take(self.count)
+        {
             let scored = Scored { set: self.set, leader, scores: &self.scores, lane };
-            let stays = leader != NO_LEADER && (*option as usize) < set.options.len() && scored.keeps(set, *option);
+            let stays =
+                leader != NO_LEADER && (*option as usize) < set.options.len() && scored.keeps(set, *option);
             *option = std::hint::select_unpredictable(stays, *option, leader);
         }
     }

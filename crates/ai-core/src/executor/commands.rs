@@ -148,7 +148,14 @@ impl Commands {
 
     /// Adds a command with no arguments, with no branch on whether it is `wanted`.
     #[inline(always)]
-    pub(crate) fn push_if(&mut self, wanted: bool, kind: CommandKind, agent: AgentId, serial: u32, action: u16) {
+    pub(crate) fn push_if(
+        &mut self,
+        wanted: bool,
+        kind: CommandKind,
+        agent: AgentId,
+        serial: u32,
+        action: u16,
+    ) {
         let length = self.packed.len() + usize::from(wanted);
         self.push(kind, agent, serial, ActionId(u32::from(action)), &[]);
         self.packed.truncate(length);

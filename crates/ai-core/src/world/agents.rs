@@ -113,7 +113,13 @@ impl Agents {
     }
 
     pub(super) fn span(&mut self) -> Span<'_> {
-        Span { first: 0, agents: &mut self.slots, rows: &mut self.rows, stride: self.stride, pages: &mut self.pages }
+        Span {
+            first: 0,
+            agents: &mut self.slots,
+            rows: &mut self.rows,
+            stride: self.stride,
+            pages: &mut self.pages,
+        }
     }
 
     /// Makes room for that many more agents.
@@ -222,7 +228,11 @@ impl Span<'_> {
     #[inline(always)]
     pub(super) fn get(&self, slot: u32) -> (&Agent, &[Cell], &[u8]) {
         let index = slot as usize - self.first;
-        (&self.agents[index], &self.rows[index * self.stride..][..self.stride], &self.pages[index / PAGE].blocks)
+        (
+            &self.agents[index],
+            &self.rows[index * self.stride..][..self.stride],
+            &self.pages[index / PAGE].blocks,
+        )
     }
 
     #[inline(always)]
@@ -232,7 +242,12 @@ impl Span<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn thinker<'a>(&'a mut self, frame: &'a Frame<'a>, slot: u32, outbox: &'a mut Outbox) -> Thinker<'a> {
+    pub(super) fn thinker<'a>(
+        &'a mut self,
+        frame: &'a Frame<'a>,
+        slot: u32,
+        outbox: &'a mut Outbox,
+    ) -> Thinker<'a> {
         let index = slot as usize - self.first;
         let Page { blocks, setbacks, .. } = &mut self.pages[index / PAGE];
         let row = &mut self.rows[index * self.stride..][..self.stride];

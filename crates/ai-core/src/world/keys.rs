@@ -90,10 +90,13 @@ impl World {
         key: Key<T>,
         writes: impl IntoIterator<Item = (AgentId, V), IntoIter: Clone>,
     ) -> Result<(), WorldError> {
-        let (key, writes) = (key.id(), writes.into_iter().map(|(agent, value)| (agent, value.into_key_type().into())));
+        let (key, writes) =
+            (key.id(), writes.into_iter().map(|(agent, value)| (agent, value.into_key_type().into())));
         let cells = writes.clone().map(|(agent, value)| (agent, plain_cell(value, T::TYPE)));
         match self.plain_place(key).filter(|place| place.kind == T::TYPE) {
-            Some(place) if cells.clone().all(|(agent, cell)| self.agents.contains(agent) & cell.is_some()) => {
+            Some(place)
+                if cells.clone().all(|(agent, cell)| self.agents.contains(agent) & cell.is_some()) =>
+            {
                 self.write_plain(key, place, cells.filter_map(|(agent, cell)| Some((agent, cell?))));
                 Ok(())
             }
@@ -174,21 +177,28 @@ impl World {
     /// Takes no branch on whether the value changed, or on whether that matters.
     #[inline(always)]
     fn write_plain(&mut self, key: KeyId, place: Place, writes: impl Iterator<Item = (AgentId, cell::Cell)>) {
-        let (slots, rows, stride) = (&mut self.agents.slots[..], &mut self.agents.rows[..], self.agents.stride);
+        let (slots, rows, stride) =
+            (&mut self.agents.slots[..], &mut self.agents.rows[..], self.agents.stride);
         let (mut woken, is_journaling) = (self.schedule.woken.inserter(), self.journal.is_on());
         let (mut brain, mut reader) = (None, None);
         for (id, cell) in writes {
             let Some(agent) = slots.get_mut(id.index()) else { continue };
-            let is_change = std::mem::replace(&mut rows[id.index() * stride + place.offset as usize], cell) != cell;
+            let is_change =
+                std::mem::replace(&mut rows[id.index() * stride + place.offset as usize], cell) != cell;
             if is_journaling && is_change {
-                self.journal.input(|| Input::Set { owner: id.into(), key, value: cell::decode(place.kind, &[cell]) });
+                self.journal.input(|| Input::Set {
+                    owner: id.into(),
+                    key,
+                    value: cell::decode(place.kind, &[cell]),
+                });
             }
             if brain != Some(agent.brain) {
                 (brain, reader) = (Some(agent.brain), self.library.0.program(agent.brain).readers.get(key));
             }
             if let Some(reader) = reader {
                 let facts = reader.update(agent.facts, cell);
-                let changed = Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
+                let changed =
+                    Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
                 agent.facts = facts;
                 woken(id.slot, changed & agent.watch != 0);
             }

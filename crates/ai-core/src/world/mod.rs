@@ -4,6 +4,7 @@ mod agent_set;
 mod agents;
 mod control;
 mod error;
+mod foresight;
 mod groups;
 mod input;
 #[cfg(feature = "debug")]
@@ -24,9 +25,9 @@ mod settings;
 mod step;
 mod thinking;
 mod timers;
-mod workers;
 #[cfg(feature = "debug")]
 mod traps;
+mod workers;
 
 use std::fmt;
 
@@ -42,11 +43,11 @@ pub use searches::SearchRound;
 pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
+#[cfg(feature = "debug")]
+pub use traps::{TrapId, TrapSpec};
 #[cfg(feature = "threads")]
 pub use workers::ThreadPool;
 pub use workers::Workers;
-#[cfg(feature = "debug")]
-pub use traps::{TrapId, TrapSpec};
 
 use self::agents::Agents;
 use self::journal::Journaling;
@@ -106,7 +107,7 @@ impl World {
             perception: None,
             outbox: Outbox::default(),
             desks,
- workers: None,
+            workers: None,
             traps: Vec::new(),
             #[cfg(feature = "debug")]
             trap_specs: Default::default(),

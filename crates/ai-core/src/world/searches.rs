@@ -6,14 +6,19 @@
 use std::collections::VecDeque;
 
 use super::agent_set::AgentSet;
+use super::agents::Agents;
+use super::foresight::{Foresight, Reach};
+use super::workers;
 use super::{Budget, Input, World};
 use crate::executor::{DEBUG, Event, Mind};
+use crate::library::Compiled;
 use crate::planner::{Search, SearchEnd, SearchSpace};
 
 /// How many searches can be under way between two steps.
 pub(super) const PLACES: usize = 8;
 
-const FIRST_TRY: u64 = 4096;
+/// A first try is this much work, or an eighth of a step's if that is more.
+const LEAST_FIRST_TRY: u64 = 4096;
 
 /// Charged for each search begun, for posing it and for the think that takes up its answer.
 const OVERHEAD: u64 = 32;
@@ -25,6 +30,9 @@ pub(super) struct Running {
     pub serial: u32,
     pub search: Search,
 }
+
+/// What one grant of work came to: the work used, and the end if it was reached. `None` if nobody wants it now.
+type Progress = Option<(u64, Option<SearchEnd>)>;
 
 /// The searches that ended in one round of a step, kept so that a later version of the planner need not repeat them.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +61,7 @@ pub(super) struct Searches {
     pub queued: AgentSet,
     pub running: Vec<Running>,
     spare: Vec<Search>,
+    foresight: Foresight,
     pub work_left: u64,
     pub starts_left: u32,
     /// Those of this round, while the journal is on.
@@ -98,6 +107,32 @@ impl Searches {
             self.queued.insert(slot);
             if is_long { &mut self.long } else { &mut self.untried }.push_back(slot);
         }
+    }
+}
+
+/// The agent's mind and the space of its pending search.
+fn pending_search<'a>(
+    agents: &'a Agents,
+    library: &'a Compiled,
+    slot: u32,
+) -> Option<(&'a Mind, &'a SearchSpace)> {
+    let agent = &agents[slot];
+    let mind = &agent.extra.as_ref()?.mind;
+    let domain = library.program(agent.brain).domains().nth(mind.pending?.question.site as usize)?;
+    Some((mind, &library.spaces[domain.rules.index()]))
+}
+
+impl Running {
+    /// Its agent's pending search, unless the agent has moved on since this one began.
+    fn wanted<'a>(&self, agents: &'a Agents, library: &'a Compiled) -> Option<(&'a Mind, &'a SearchSpace)> {
+        let is_wanted = |mind: &Mind| mind.pending.is_some_and(|pending| pending.serial == self.serial);
+        pending_search(agents, library, self.slot).filter(|(mind, _)| is_wanted(mind))
+    }
+
+    fn advance(&mut self, agents: &Agents, library: &Compiled, work: u64) -> Progress {
+        let ((_, space), before) = (self.wanted(agents, library)?, self.search.spent());
+        let end = self.search.advance(space, work);
+        Some((self.search.spent() - before, end))
     }
 }
 
@@ -160,20 +195,46 @@ impl World {
     }
 
     fn give_first_tries(&mut self, reserve: u64) {
-        while self.searches.work_left > reserve
-            && self.searches.starts_left > 0
-            && let Some(slot) = self.searches.untried.pop_front()
-        {
-            let Some(running) = self.begin_search(slot) else { continue };
-            self.searches.starts_left -= 1;
-            let work = FIRST_TRY.min(self.searches.work_left.max(1));
-            let Some(running) = self.advance_search(running, work) else { continue };
-            if self.searches.running.len() < PLACES && self.searches.long.is_empty() {
-                self.searches.running.push(running);
-            } else {
-                self.searches.spare.push(running.search);
-                self.searches.join(slot, true);
+        let first_try = LEAST_FIRST_TRY.max(self.settings.budget.search_work / 8);
+        let mut foresight = std::mem::take(&mut self.searches.foresight);
+        let reach = Reach {
+            searches: self.searches.starts_left as usize,
+            work: self.searches.work_left.saturating_sub(reserve),
+            work_for_each: first_try.min(self.searches.work_left),
+            limit: self.settings.budget.work_per_search,
+        };
+        let (agents, library) = (&self.agents, &*self.library.0);
+        foresight.look(self.workers.as_deref(), &self.searches.untried, reach, |slot| {
+            pending_search(agents, library, slot).map(|(mind, space)| (&mind.problem, space))
+        });
+        for place in 0.. {
+            let may_begin = self.searches.work_left > reserve && self.searches.starts_left > 0;
+            let Some(slot) = self.searches.untried.pop_front_if(|_| may_begin) else { break };
+            let grant = first_try.min(self.searches.work_left.saturating_sub(OVERHEAD));
+            match foresight.take(place).filter(|(foreseen, _)| foreseen.work < grant) {
+                Some((foreseen, steps)) => {
+                    self.searches.queued.remove(slot);
+                    self.searches.starts_left -= 1;
+                    self.charge(OVERHEAD + foreseen.work);
+                    self.conclude_search(slot, foreseen.end, steps, foreseen.cost);
+                }
+                None => self.give_first_try(slot, first_try),
             }
+        }
+        self.searches.foresight = foresight;
+    }
+
+    fn give_first_try(&mut self, slot: u32, work: u64) {
+        let Some(mut running) = self.begin_search(slot) else { return };
+        self.searches.starts_left -= 1;
+        let progress =
+            running.advance(&self.agents, &self.library.0, work.min(self.searches.work_left.max(1)));
+        let Some(running) = self.take_progress(running, progress) else { return };
+        if self.searches.running.len() < PLACES && self.searches.long.is_empty() {
+            self.searches.running.push(running);
+        } else {
+            self.searches.spare.push(running.search);
+            self.searches.join(slot, true);
         }
     }
 
@@ -190,27 +251,33 @@ impl World {
                 return;
             }
             let share = (self.searches.work_left / count as u64).max(1);
-            for _ in 0..count {
+            let (agents, library, mut progress) = (&self.agents, &*self.library.0, [None; PLACES]);
+            let searches = self.searches.running.iter_mut().zip(&mut progress);
+            let advance = |(running, progress): (&mut Running, &mut Progress)| {
+                *progress = running.advance(agents, library, share)
+            };
+            match self
+                .workers
+                .as_deref()
+                .filter(|workers| workers.count() > 1 && count > 1 && share >= LEAST_FIRST_TRY)
+            {
+                Some(workers) => workers::for_each(workers, searches, advance),
+                None => searches.for_each(advance),
+            }
+            for progress in &progress[..count] {
                 let running = self.searches.running.remove(0);
-                let unfinished = self.advance_search(running, share);
+                let unfinished = self.take_progress(running, *progress);
                 self.searches.running.extend(unfinished);
             }
         }
     }
 
-    /// The agent's mind and the space of its pending search.
     pub(super) fn pending_search(&self, slot: u32) -> Option<(&Mind, &SearchSpace)> {
-        let agent = &self.agents[slot];
-        let mind = &agent.extra.as_ref()?.mind;
-        let domain =
-            self.library.0.program(agent.brain).domains().nth(mind.pending?.question.site as usize)?;
-        Some((mind, &self.library.0.spaces[domain.rules.index()]))
+        pending_search(&self.agents, &self.library.0, slot)
     }
 
-    /// The same, unless the agent has moved on since this search began.
     pub(super) fn wanted_search(&self, running: &Running) -> Option<(&Mind, &SearchSpace)> {
-        let is_wanted = |mind: &Mind| mind.pending.is_some_and(|pending| pending.serial == running.serial);
-        self.pending_search(running.slot).filter(|(mind, _)| is_wanted(mind))
+        running.wanted(&self.agents, &self.library.0)
     }
 
     fn begin_search(&mut self, slot: u32) -> Option<Running> {
@@ -224,11 +291,9 @@ impl World {
     }
 
     /// Gives the search back unless it has ended or is no longer wanted.
-    fn advance_search(&mut self, mut running: Running, work: u64) -> Option<Running> {
-        if let Some((_, space)) = self.wanted_search(&running) {
-            let before = running.search.spent();
-            let end = running.search.advance(space, work);
-            self.charge(running.search.spent() - before);
+    fn take_progress(&mut self, running: Running, progress: Progress) -> Option<Running> {
+        if let Some((work, end)) = progress {
+            self.charge(work);
             let Some(end) = end else { return Some(running) };
             self.conclude_search(running.slot, end, running.search.steps(), running.search.cost());
         }

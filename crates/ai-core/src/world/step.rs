@@ -130,7 +130,13 @@ impl World {
             self.desks.own.score(&frame!(self, round, previous_time), slots, &self.agents.span());
             for (member, slot) in slots.iter().enumerate() {
                 let frame = frame!(self, round, previous_time);
-                self.desks.own.think::<true>(&frame, &[*slot], member, &mut self.agents.span(), &mut self.outbox);
+                self.desks.own.think::<true>(
+                    &frame,
+                    &[*slot],
+                    member,
+                    &mut self.agents.span(),
+                    &mut self.outbox,
+                );
                 self.collect(*slot);
             }
         }

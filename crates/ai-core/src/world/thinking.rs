@@ -62,7 +62,13 @@ impl Desk {
 }
 
 #[inline(never)]
-fn think_in_full(frame: &Frame<'_>, slot: u32, span: &mut Span<'_>, scores: Option<(&Batch, usize)>, outbox: &mut Outbox) {
+fn think_in_full(
+    frame: &Frame<'_>,
+    slot: u32,
+    span: &mut Span<'_>,
+    scores: Option<(&Batch, usize)>,
+    outbox: &mut Outbox,
+) {
     let mut thinker = span.thinker(frame, slot, outbox);
     thinker.scored = scores.and_then(|(batch, member)| batch.scored(member));
     thinker.think();
@@ -102,7 +108,9 @@ impl Desks {
             desk.prepare(library);
             (desk, outbox, share, slots.split_off(..count).unwrap_or_default())
         });
-        workers::for_each(workers, shares, |(desk, outbox, mut span, slots)| desk.think_all(frame, slots, &mut span, outbox));
+        workers::for_each(workers, shares, |(desk, outbox, mut span, slots)| {
+            desk.think_all(frame, slots, &mut span, outbox)
+        });
         self.others.iter_mut().for_each(|(_, other)| outbox.absorb(other));
     }
 }

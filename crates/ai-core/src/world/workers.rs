@@ -30,9 +30,14 @@ pub(super) fn task_count(workers: Option<&dyn Workers>) -> usize {
 }
 
 /// Does the work on each of at most `MAX_TASKS` items, without allocating.
-pub(super) fn for_each<T: Send>(workers: &dyn Workers, mut items: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+pub(super) fn for_each<T: Send>(
+    workers: &dyn Workers,
+    mut items: impl Iterator<Item = T>,
+    work: impl Fn(T) + Sync,
+) {
     let mut count = 0;
-    let items: [Mutex<Option<T>>; MAX_TASKS] = std::array::from_fn(|_| Mutex::new(items.next().inspect(|_| count += 1)));
+    let items: [Mutex<Option<T>>; MAX_TASKS] =
+        std::array::from_fn(|_| Mutex::new(items.next().inspect(|_| count += 1)));
     let task = |index: usize| {
         if let Some(item) = items.get(index).and_then(|item| item.lock().ok()?.take()) {
             work(item);

@@ -77,8 +77,10 @@ impl Shortcuts {
     /// Forgets everything if the library is not the one that it learnt from.
     pub(crate) fn prepare(&mut self, library: &Library) {
         if self.library.as_ptr() != Arc::as_ptr(&library.0) {
-            let is_useful = library.0.programs.iter().any(|program| !program.ops.is_empty() && !program.has_extras);
-            let entries = vec![Entry { key: (u64::MAX, 0), shortcut: None }; if is_useful { TABLE_SIZE } else { 0 }];
+            let is_useful =
+                library.0.programs.iter().any(|program| !program.ops.is_empty() && !program.has_extras);
+            let entries =
+                vec![Entry { key: (u64::MAX, 0), shortcut: None }; if is_useful { TABLE_SIZE } else { 0 }];
             *self = Self { table: entries.try_into().ok(), library: Arc::downgrade(&library.0) };
         }
     }
@@ -110,7 +112,8 @@ impl Shortcuts {
         let key = (u64::from(place) << 32 | u64::from(agent.facts), agent.brain.0 << 16 | option);
         // The situations of a small brain get neighbouring entries, and so never displace each other.
         let number = u64::from(place) + u64::from(option) * program.ops.len() as u64 * 3;
-        let number = (number << program.readers.fact_count | u64::from(agent.facts)) + u64::from(agent.brain.0) * 1237;
+        let number =
+            (number << program.readers.fact_count | u64::from(agent.facts)) + u64::from(agent.brain.0) * 1237;
         let entry = &mut table[(number ^ number >> 11 ^ number >> 22) as usize % TABLE_SIZE];
         if entry.key != key {
             let report = is_reported.then_some(cursor.succeeded());
@@ -146,7 +149,8 @@ impl Shortcut {
         let (running, serial) = (agent.cursor.detail, agent.serial.wrapping_add(u32::from(self.starts)));
         out.commands.push_if(self.stops, CommandKind::Stop(self.reason), id, running, self.stopped);
         out.commands.push_if(self.starts, CommandKind::Start, id, serial, self.started);
-        agent.cursor = Mode::Running.with(self.op, std::hint::select_unpredictable(self.starts, serial, running));
+        agent.cursor =
+            Mode::Running.with(self.op, std::hint::select_unpredictable(self.starts, serial, running));
         (agent.serial, agent.watch) = (serial, self.watch);
         for (word, answers) in self.answers {
             word.set(block, Answer::merged(word.get(block), answers));
@@ -165,7 +169,10 @@ impl Shortcut {
         }
         if self.starts {
             let (node, action) = (program.op(self.op).node, ActionId(u32::from(self.started)));
-            out.events.extend([Event::Started { node, action }, Event::Entered { nodes: self.nodes_entered.into() }].map(|event| (id, event)));
+            out.events.extend(
+                [Event::Started { node, action }, Event::Entered { nodes: self.nodes_entered.into() }]
+                    .map(|event| (id, event)),
+            );
         }
     }
 }

@@ -5,7 +5,9 @@
 
 use super::{Shortcut, Situation};
 use crate::executor::StopReason;
-use crate::library::{Answer, ConditionIndex, Cursor, Guard, Mode, NO_OP, OpIndex, OpKind, Priority, Program, Slot};
+use crate::library::{
+    Answer, ConditionIndex, Cursor, Guard, Mode, NO_OP, OpIndex, OpKind, Priority, Program, Slot,
+};
 
 /// The most moves that are worth following.
 const MAX_MOVES: usize = 64;
@@ -54,7 +56,11 @@ impl Prediction<'_> {
                 return None;
             }
             let is_last = child.ordinal as usize + 1 == priority.children.len();
-            cursor = if is_last { self.program.exit(child.parent, false) } else { Mode::Choosing.with(child.parent, child.ordinal + 1) };
+            cursor = if is_last {
+                self.program.exit(child.parent, false)
+            } else {
+                Mode::Choosing.with(child.parent, child.ordinal + 1)
+            };
         }
         Some(cursor)
     }
@@ -82,9 +88,8 @@ impl Prediction<'_> {
             return None;
         }
         Some(match &op.kind {
-            OpKind::Gate(gate) => {
-                (!self.test(gate.only_while)?).then(|| (StopReason::While, self.program.exit(guard.op, false)))
-            }
+            OpKind::Gate(gate) => (!self.test(gate.only_while)?)
+                .then(|| (StopReason::While, self.program.exit(guard.op, false))),
             OpKind::Priority(priority) => (self.first_ready(priority, (1 << (guard.branch % 32)) - 1)?)
                 .map(|child| (StopReason::Takeover, Mode::Choosing.with(guard.op, child))),
             OpKind::Utility(set) if self.program.op(self.situation.op).links.scored_by == guard.op => {
@@ -92,7 +97,8 @@ impl Prediction<'_> {
                 if best != guard.branch && !self.program.op(set.options[best as usize].op).links.starts {
                     return None;
                 }
-                (best != guard.branch).then(|| (StopReason::Outscored, Mode::Choosing.with(guard.op, best + 1)))
+                (best != guard.branch)
+                    .then(|| (StopReason::Outscored, Mode::Choosing.with(guard.op, best + 1)))
             }
             _ => return None,
         })
@@ -125,7 +131,9 @@ impl Prediction<'_> {
                 self.shortcut.starts = true;
                 Some(Mode::Running.at(index))
             }
-            OpKind::Gate(gate) if !gate.uninterruptible && gate.cooldown.is_none() && gate.chance.is_none() => {
+            OpKind::Gate(gate)
+                if !gate.uninterruptible && gate.cooldown.is_none() && gate.chance.is_none() =>
+            {
                 let is_open = self.test(gate.only_if)? && self.test(gate.only_while)?;
                 Some(if is_open { Mode::Entering.at(index + 1) } else { self.program.exit(index, false) })
             }
@@ -142,11 +150,15 @@ impl Prediction<'_> {
                 (self.shortcut.begins_pass, self.shortcut.began) = (true, looping.began);
                 Some(Mode::Entering.at(cursor.op + 1))
             }
-            OpKind::Priority(priority) => Some(match self.first_ready(priority, u32::MAX << (cursor.detail % 32))? {
-                Some(child) => Mode::Entering.at(priority.quick.as_ref()?.children[child as usize].1),
-                None => self.program.exit(cursor.op, false),
-            }),
-            OpKind::Utility(set) => Some(Mode::Entering.at(set.options[cursor.detail.checked_sub(1)? as usize].op)),
+            OpKind::Priority(priority) => {
+                Some(match self.first_ready(priority, u32::MAX << (cursor.detail % 32))? {
+                    Some(child) => Mode::Entering.at(priority.quick.as_ref()?.children[child as usize].1),
+                    None => self.program.exit(cursor.op, false),
+                })
+            }
+            OpKind::Utility(set) => {
+                Some(Mode::Entering.at(set.options[cursor.detail.checked_sub(1)? as usize].op))
+            }
             _ => None,
         }
     }

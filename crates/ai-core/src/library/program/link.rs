@@ -20,7 +20,11 @@ impl Lowering<'_> {
         self.place_held_flags(&mut program);
         self.place_answers(&mut program);
         self.place_lanes(&mut program);
-        Program { block_size: self.block.size.max(LEAST_BLOCK_SIZE), readers: self.watches.finish(), ..program }
+        Program {
+            block_size: self.block.size.max(LEAST_BLOCK_SIZE),
+            readers: self.watches.finish(),
+            ..program
+        }
     }
 
     /// Lists the keys that need more than a place in the agent's own row.
@@ -205,7 +209,8 @@ fn inherited_links(program: &Program, index: OpIndex, is_top: bool) -> Links {
                 if has_work_when_stopped(&parent.kind) { op.parent } else { parent.links.unwinds_to };
             links.serviced_by = if has_services { op.parent } else { parent.links.serviced_by };
             (links.guards, links.scored_by) = (parent.links.guards.clone(), parent.links.scored_by);
-            links.scored_option = if links.scored_by == op.parent { op.ordinal } else { parent.links.scored_option };
+            links.scored_option =
+                if links.scored_by == op.parent { op.ordinal } else { parent.links.scored_option };
         }
     }
     if matches!(&op.kind, OpKind::Gate(gate) if gate.uninterruptible) {

@@ -194,7 +194,8 @@ impl QuickChoice {
     /// then the bits of the children looked at on the way, and of those that are ready.
     #[inline(always)]
     pub(crate) fn first_ready(&self, facts: u32, among: u32) -> (Option<u32>, u32, u32) {
-        let all = self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(facts)));
+        let all =
+            self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(facts)));
         let ready = all & among;
         ((ready != 0).then(|| ready.trailing_zeros()), among & (ready ^ ready.wrapping_sub(1)), ready)
     }
