@@ -7,6 +7,7 @@ mod hash;
 mod planning;
 #[cfg(feature = "debug")]
 mod recording;
+mod scale;
 mod sensing;
 mod shapes;
 mod timers;
@@ -29,6 +30,9 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "plan-settler", unit: "plan", prepare: planning::settler },
     Entry { name: "plan-trader", unit: "plan", prepare: planning::trader },
     Entry { name: "plan-heist", unit: "plan", prepare: planning::heist },
+    Entry { name: "million", unit: "woken agent", prepare: scale::million },
+    Entry { name: "workers", unit: "plan", prepare: scale::workers },
+    Entry { name: "storm", unit: "typical step", prepare: scale::storm },
     #[cfg(feature = "debug")]
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
     #[cfg(feature = "debug")]

@@ -110,6 +110,11 @@ impl Thinker<'_> {
                 self.notes |= if looping.limit.is_some() { Notes::AGAIN } else { Notes::YIELDED };
                 Ok(Mode::Yielded.at(index))
             }
+            // The next pass must not see again the trigger that this one acted on.
+            OpKind::Loop(_) if self.notes.contains(Notes::USED_TRIGGER) && self.sees_trigger() => {
+                self.notes |= Notes::AGAIN;
+                Ok(Mode::Yielded.at(index))
+            }
             OpKind::Loop(looping) => Ok(self.begin_pass(index, looping)),
             OpKind::Priority(priority) => self.next_ready(index, priority, cursor.detail),
             OpKind::Utility(set) => self.next_option(index, set, cursor.detail.checked_sub(1)),

@@ -165,3 +165,15 @@ fn nodes_that_share_a_cooldown_close_together() {
     assert_eq!(game.steps(10), "start kick, start guard, stop guard, start kick");
     assert_eq!(game.ticks_of("start kick"), [0, 9]);
 }
+
+#[test]
+fn a_loop_does_not_see_one_firing_on_two_passes() {
+    let asset = "keys: { hit: trigger, n: int }\ntrees: { main: { sequence: [{ until: hit }, { set: { n: n + 1 } }] } }";
+    let mut game = Game::new(&[], asset);
+    for pause in [3, 1, 1, 3] {
+        game.steps(pause);
+        game.set("hit", true);
+    }
+    game.steps(3);
+    assert_eq!(game.get("n"), 4.into());
+}

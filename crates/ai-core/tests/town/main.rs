@@ -1,0 +1,70 @@
+//! One town, under every planner and sense: it gives the same bits everywhere, and its steps do not allocate.
+#![cfg(feature = "yaml")]
+
+mod host;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use ai_core::Workers;
+use host::Town;
+
+/// Of the commands, and of the state after them. A change to either is a change of behaviour.
+const DIGEST: (u64, u64) = (0, 0);
+
+/// Runs each task on a thread of its own, last first.
+struct Threads {
+    count: usize,
+    most_tasks: AtomicUsize,
+}
+
+impl Workers for Threads {
+    fn count(&self) -> usize {
+        self.count
+    }
+
+    fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+        self.most_tasks.fetch_max(tasks, Ordering::Relaxed);
+        std::thread::scope(|scope| (0..tasks).rev().for_each(|index| _ = scope.spawn(move || task(index))));
+    }
+}
+
+fn digest(simd: bool, workers: Option<Arc<dyn Workers>>) -> (u64, u64) {
+    let brains = ["guard", "villager", "get_fed", "idler", "walker", "idler", "walker", "idler"];
+    let mut town = Town::new(&brains, 3200, simd, workers);
+    (0..24).for_each(|_| town.play_frame());
+    assert!(town.starts.iter().all(|count| *count > 0), "some action never ran: {:?}", town.starts);
+    (town.digest, town.world.state_hash())
+}
+
+#[test]
+fn the_digest_is_the_same_with_and_without_simd() {
+    assert_eq!([digest(true, None), digest(false, None)], [DIGEST; 2]);
+}
+
+#[test]
+fn the_digest_is_the_same_on_any_number_of_workers() {
+    for count in [1, 2, 8] {
+        let threads = Arc::new(Threads { count, most_tasks: AtomicUsize::new(1) });
+        assert_eq!(digest(true, Some(threads.clone())), DIGEST, "{count} workers");
+        assert_eq!(threads.most_tasks.load(Ordering::Relaxed), count);
+    }
+}
+
+#[cfg(feature = "threads")]
+#[test]
+fn the_digest_is_the_same_on_the_ready_pool() {
+    assert_eq!(digest(true, Some(Arc::new(ai_core::ThreadPool::new(3).unwrap()))), DIGEST);
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_under_each_planner() {
+    for brain in ["walker", "guard", "idler", "villager", "get_fed"] {
+        let mut town = Town::new(&[brain], 40, true, None);
+        (0..400).for_each(|_| town.play_frame());
+        let before: u32 = town.starts.iter().sum();
+        let allocations = allocation_counter::measure(|| (0..100).for_each(|_| town.play_frame()));
+        assert_eq!(allocations.count_total, 0, "{brain}");
+        assert!(town.starts.iter().sum::<u32>() > before + 100, "{brain} did too little");
+    }
+}
