@@ -30,7 +30,8 @@ fn run(count: u32, frames: u32) -> Result<Sample> {
     let (mut world, mut commands) = (World::new(library, WorldSettings::default())?, Commands::new());
     world.reserve(count as usize)?;
     let spawning = Instant::now();
-    let agents: Vec<AgentId> = (0..count).map(|entity| world.spawn(guard, u64::from(entity))).collect::<Result<_, _>>()?;
+    let agents: Vec<AgentId> =
+        (0..count).map(|entity| world.spawn(guard, u64::from(entity))).collect::<Result<_, _>>()?;
     let spawning = spawning.elapsed();
     world.set_many(health, agents.iter().map(|agent| (*agent, 100.0)))?;
     world.step(0.0)?;
@@ -48,8 +49,12 @@ fn run(count: u32, frames: u32) -> Result<Sample> {
         world.take_commands(&mut commands);
         costs.push(start.elapsed().as_secs_f64());
         let (woken, issued) = (world.stats().agents_woken, commands.len());
-        ensure!((woken, issued) == (WRITES.into(), 2 * WRITES as usize), "{woken} agents issued {issued} commands");
+        ensure!(
+            (woken, issued) == (WRITES.into(), 2 * WRITES as usize),
+            "{woken} agents issued {issued} commands"
+        );
     }
     let step = Duration::from_secs_f64(super::median(costs));
-    Ok(Sample::new(step, WRITES as usize).with("ns_per_spawn", spawning.as_secs_f64() * 1e9 / f64::from(count)))
+    Ok(Sample::new(step, WRITES as usize)
+        .with("ns_per_spawn", spawning.as_secs_f64() * 1e9 / f64::from(count)))
 }

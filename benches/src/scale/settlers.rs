@@ -29,7 +29,8 @@ impl Settlers {
             if !wants.contains(&problem["want"]) {
                 wants.push(problem["want"].clone());
             }
-            let brain = format!("settler_{}", wants.iter().take_while(|want| **want != problem["want"]).count());
+            let brain =
+                format!("settler_{}", wants.iter().take_while(|want| **want != problem["want"]).count());
             asset["goap"][&brain] = domain.clone();
             asset["goap"][&brain]["goals"] = json!({ "settle": { "want": problem["want"] } });
             problems.push((brain, problem));
@@ -86,7 +87,10 @@ pub fn workers(length: Length) -> Result<Workload> {
             Ok(Sample::new(start.elapsed(), settlers.count).with("steps", world.steps() as f64))
         })
     };
-    Ok(Workload { runners: vec![runner("two", 2), runner("one", 1)], targets: vec![Target::faster("two", 1.6, "one")] })
+    Ok(Workload {
+        runners: vec![runner("two", 2), runner("one", 1)],
+        targets: vec![Target::faster("two", 1.6, "one")],
+    })
 }
 
 /// A typical step is the median of those that used up their search work. Each step counts at its best of

@@ -50,6 +50,8 @@ struct Group {
     plain: Vec<(usize, usize)>,
     /// The numbers of the other inputs.
     computed: Vec<usize>,
+    /// It has none of those and decides in every tick, so an agent can join with no further test.
+    admits_all: bool,
     inputs: Vec<Column>,
     scores: Vec<Column>,
     leaders: [u32; BATCH],
@@ -79,26 +81,41 @@ impl Batch {
     /// Reads the agent's inputs, if it is likely to decide. `blocks` are its page's.
     #[inline(always)]
     pub(crate) fn add(&mut self, frame: &Frame<'_>, agent: &Agent, row: &[Cell], blocks: &[u8]) {
-        let program = frame.library.program(agent.brain);
-        let links = &program.op(agent.cursor.op).links;
-        let set = match program.ops.get(links.scored_by as usize).map(|op| &op.kind) {
-            Some(OpKind::Utility(set)) if is_likely_to_decide(frame, agent, set, blocks) => set,
-            _ => return self.members.push(None),
-        };
+        let links = &frame.library.program(agent.brain).op(agent.cursor.op).links;
         let is_its_own = |group: &Group| (group.brain, group.set) == (agent.brain, links.scored_by);
         let known = self.groups[..self.in_use].iter().position(is_its_own);
-        let place = known.unwrap_or_else(|| self.open_group(frame, agent.brain, links.scored_by, set));
+        let place = known.filter(|place| self.groups[*place].admits_all);
+        let Some(place) = place.or_else(|| self.admit(frame, agent, row, blocks, known)) else {
+            return self.members.push(None);
+        };
         let group = &mut self.groups[place];
         let lane = group.count % BATCH;
         for (input, offset) in &group.plain {
             // An unset cell decodes as NaN.
             group.inputs[*input][lane] = cell::decode_float(row[*offset]);
         }
-        if !group.computed.is_empty() {
-            group.compute_inputs(frame, set, agent, row, blocks);
-        }
         (group.options[lane], group.count) = (links.scored_option, group.count + 1);
         self.members.push(Some((place as u8, lane as u8)));
+    }
+
+    /// Finds the agent's group if it is likely to decide, and works out the inputs that are not plain keys.
+    #[inline(never)]
+    fn admit(
+        &mut self,
+        frame: &Frame<'_>,
+        agent: &Agent,
+        row: &[Cell],
+        blocks: &[u8],
+        known: Option<usize>,
+    ) -> Option<usize> {
+        let program = frame.library.program(agent.brain);
+        let index = program.op(agent.cursor.op).links.scored_by;
+        let OpKind::Utility(set) = &program.ops.get(index as usize)?.kind else { return None };
+        is_likely_to_decide(frame, agent, set, blocks).then(|| {
+            let place = known.unwrap_or_else(|| self.open_group(frame, agent.brain, index, set));
+            self.groups[place].compute_inputs(frame, set, agent, row, blocks);
+            place
+        })
     }
 
     fn open_group(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &Set) -> usize {
@@ -109,6 +126,7 @@ impl Batch {
                 brain,
                 set: index,
                 count: 0,
+                admits_all: false,
                 plain,
                 computed,
                 inputs,
@@ -128,6 +146,7 @@ impl Batch {
                 None => group.computed.push(input),
             }
         }
+        group.admits_all = group.computed.is_empty() && set.every == 0;
         group.inputs.resize(set.scorer.inputs().len(), [0.0; BATCH]);
         group.scores.resize(set.options.len(), [0.0; BATCH]);
         self.in_use += 1;

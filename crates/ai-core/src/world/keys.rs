@@ -94,9 +94,7 @@ impl World {
             (key.id(), writes.into_iter().map(|(agent, value)| (agent, value.into_key_type().into())));
         let cells = writes.clone().map(|(agent, value)| (agent, plain_cell(value, T::TYPE)));
         match self.plain_place(key).filter(|place| place.kind == T::TYPE) {
-            Some(place)
-                if cells.clone().all(|(agent, cell)| self.agents.contains(agent) & cell.is_some()) =>
-            {
+            Some(place) if self.can_write_plain(place, cells.clone()) => {
                 self.write_plain(key, place, cells.filter_map(|(agent, cell)| Some((agent, cell?))));
                 Ok(())
             }
@@ -172,6 +170,26 @@ impl World {
     #[inline(always)]
     fn plain_place(&self, key: KeyId) -> Option<Place> {
         self.library.0.layout.places.get(key.index()).copied().filter(|place| place.is_plain)
+    }
+
+    /// This loop is short enough to have many cache misses under way at once, so it also fetches the cells to be written.
+    #[inline(always)]
+    fn can_write_plain(
+        &self,
+        place: Place,
+        writes: impl Iterator<Item = (AgentId, Option<cell::Cell>)>,
+    ) -> bool {
+        let (mut is_valid, mut fetched) = (true, 0);
+        for (agent, cell) in writes {
+            is_valid &= self.agents.contains(agent) & cell.is_some();
+            fetched ^= self
+                .agents
+                .rows
+                .get(agent.index() * self.agents.stride + place.offset as usize)
+                .unwrap_or(&0);
+        }
+        std::hint::black_box(fetched);
+        is_valid
     }
 
     /// Takes no branch on whether the value changed, or on whether that matters.

@@ -43,12 +43,11 @@ struct Shortcut {
 }
 
 impl Shortcut {
-    /// Its slots are valid in any block, and it writes back what it reads there.
     const NOTHING: Self = Self {
         watch: 0,
-        answers: [(Slot::FIRST, 0); 2],
+        answers: [(Slot::UNUSED, 0); 2],
         op: 0,
-        began: Slot::FIRST,
+        began: Slot::UNUSED,
         stopped: 0,
         started: 0,
         nodes_entered: 0,
@@ -125,7 +124,14 @@ impl Shortcuts {
         if DEBUG && frame.journaling {
             shortcut.report(program, id, agent, out);
         }
-        shortcut.apply(frame.tick, id, agent, &mut blocks[agent.block as usize..], out);
+        shortcut.apply(
+            frame.tick,
+            !program.conditions.is_empty(),
+            id,
+            agent,
+            &mut blocks[agent.block as usize..],
+            out,
+        );
         true
     }
 }
@@ -145,15 +151,27 @@ impl Frame<'_> {
 
 impl Shortcut {
     #[inline(always)]
-    fn apply(&self, tick: u32, id: AgentId, agent: &mut Agent, block: &mut [u8], out: &mut Outbox) {
+    fn apply(
+        &self,
+        tick: u32,
+        has_conditions: bool,
+        id: AgentId,
+        agent: &mut Agent,
+        block: &mut [u8],
+        out: &mut Outbox,
+    ) {
         let (running, serial) = (agent.cursor.detail, agent.serial.wrapping_add(u32::from(self.starts)));
         out.commands.push_if(self.stops, CommandKind::Stop(self.reason), id, running, self.stopped);
         out.commands.push_if(self.starts, CommandKind::Start, id, serial, self.started);
         agent.cursor =
             Mode::Running.with(self.op, std::hint::select_unpredictable(self.starts, serial, running));
         (agent.serial, agent.watch) = (serial, self.watch);
-        for (word, answers) in self.answers {
+        let [(word, answers), (second_word, more_answers)] = self.answers;
+        if has_conditions {
             word.set(block, Answer::merged(word.get(block), answers));
+        }
+        if more_answers != 0 {
+            second_word.set(block, Answer::merged(second_word.get(block), more_answers));
         }
         self.began.set(block, std::hint::select_unpredictable(self.begins_pass, tick, self.began.get(block)));
         out.thinks += 1;

@@ -20,7 +20,11 @@ struct Prediction<'a> {
 }
 
 pub(super) fn predict(program: &Program, situation: Situation) -> Option<Shortcut> {
-    let mut prediction = Prediction { program, situation, shortcut: Shortcut::NOTHING, words_used: 0 };
+    let OpKind::Loop(root) = &program.op(0).kind else { return None };
+    // A shortcut always writes a loop's tick and a word of answers, if only to put back what was there.
+    let word = program.conditions.first().map_or(Slot::UNUSED, |condition| condition.answer.word);
+    let shortcut = Shortcut { began: root.began, answers: [(word, 0); 2], ..Shortcut::NOTHING };
+    let mut prediction = Prediction { program, situation, shortcut, words_used: 0 };
     let cursor = prediction.results()?;
     let cursor = prediction.aborts(cursor)?;
     let rests_at = prediction.advance(cursor)?;

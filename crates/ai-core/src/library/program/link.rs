@@ -7,9 +7,6 @@ use crate::expr::Expr;
 use crate::model::{CooldownStart, Rewrite};
 use crate::value::{KeyScope, ValueType};
 
-/// So that `Slot::FIRST` is valid in any block.
-const LEAST_BLOCK_SIZE: u32 = 8;
-
 impl Lowering<'_> {
     pub(super) fn link(mut self) -> Program {
         let mut program = std::mem::take(&mut self.program);
@@ -20,11 +17,7 @@ impl Lowering<'_> {
         self.place_held_flags(&mut program);
         self.place_answers(&mut program);
         self.place_lanes(&mut program);
-        Program {
-            block_size: self.block.size.max(LEAST_BLOCK_SIZE),
-            readers: self.watches.finish(),
-            ..program
-        }
+        Program { block_size: self.block.size, readers: self.watches.finish(), ..program }
     }
 
     /// Lists the keys that need more than a place in the agent's own row.

@@ -88,8 +88,8 @@ pub(crate) struct Slot<T> {
 }
 
 impl<T: Stored> Slot<T> {
-    /// The first bytes of the block, whatever they hold.
-    pub(crate) const FIRST: Self = Self { offset: 0, stored: PhantomData };
+    /// For a slot that is not used.
+    pub(crate) const UNUSED: Self = Self { offset: 0, stored: PhantomData };
 
     #[inline(always)]
     pub(crate) fn get(self, block: &[u8]) -> T {
