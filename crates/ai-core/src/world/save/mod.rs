@@ -129,6 +129,7 @@ impl World {
         let Self {
             journal,
             searches,
+            workers,
             library: _,
             settings: _,
             agents: _,
@@ -137,7 +138,7 @@ impl World {
             queries: _,
             perception: _,
             outbox: _,
-            batch: _,
+            desks: _,
             traps: _,
             #[cfg(feature = "debug")]
                 trap_specs: _,
@@ -145,6 +146,7 @@ impl World {
             time: _,
             stats: _,
         } = self;
+        successor.workers = workers.take();
         successor.journal = std::mem::take(journal);
         successor.searches.supplied = searches.supplied.take();
     }
