@@ -5,7 +5,7 @@
 // A frame: write keys and poses, finish tickets, answer queries; wily_world_step; take commands and queries.
 //
 // Errors    A call that can fail returns a WilyStatus, and wily_error_text says why. A call that fails has
-//           changed nothing, and has set its out parameters to zero (a settings struct, to its defaults).
+//           changed nothing, and has set its out parameters to zero, but for a settings struct.
 //           Wily prints nothing.
 // Owners    The structs that have no fields here are made by Wily and freed by their destroy call, in any
 //           order. Destroying null does nothing. Using an owner after it is destroyed is undefined.
@@ -34,11 +34,17 @@
 // The host's own packing must not reach these structs.
 #pragma pack(push, 8)
 
+/// Stands for a node's number where there is no node.
+#define WILY_NO_NODE 4294967295
+
 /// The WilyOwner of keys with world scope.
 #define WILY_OWNER_WORLD 432345564227567616
 
 /// This header's version: major * 1000000 + minor * 1000 + patch.
 #define WILY_VERSION 1000
+
+/// What was found in one log.
+typedef struct WilyDiagnosis WilyDiagnosis;
 
 /// The errors or the warnings of one load.
 typedef struct WilyDiagnostics WilyDiagnostics;
@@ -92,15 +98,345 @@ typedef struct WilyText {
     size_t length;
 } WilyText;
 
+/// 0 or 1. Anything else is refused.
+typedef uint32_t WilyBool;
+
+/// An agent in a world. It is stale once the agent is despawned.
+typedef uint64_t WilyAgent;
+
+/// A breakpoint in a world. It is stale once it is cleared.
+typedef uint64_t WilyBreakpoint;
+
+/// A breakpoint that is set.
+typedef struct WilyBreakpointInfo {
+    WilyBreakpoint id;
+    /// Zero if it is for every agent.
+    WilyAgent agent;
+    WilyText brain;
+    /// Its node's.
+    WilyText path;
+    /// Empty if it has none.
+    WilyText condition;
+    /// Its node's place in the brain's outline.
+    uint32_t node;
+    uint32_t padding;
+} WilyBreakpointInfo;
+
+/// An agent that a breakpoint holds.
+typedef struct WilyBreakpointHit {
+    WilyAgent agent;
+    /// Its name, or else its id.
+    WilyText name;
+    WilyText brain;
+    /// That of the node that it is about to enter.
+    WilyText path;
+    /// That node's place in the brain's outline.
+    uint32_t node;
+    uint32_t padding;
+} WilyBreakpointHit;
+
+/// A world's breakpoints, and whom they hold.
+typedef struct WilyBreakpoints {
+    /// Oldest first.
+    const WilyBreakpointInfo *items;
+    size_t count;
+    /// By index, and at most 1,000.
+    const WilyBreakpointHit *hits;
+    size_t hit_count;
+    /// How many agents are held in all.
+    uint64_t held;
+} WilyBreakpoints;
+
+/// Bytes in Wily's memory.
+typedef struct WilyBytes {
+    const uint8_t *data;
+    size_t length;
+} WilyBytes;
+
+/// The thresholds of the four symptoms. Times are in seconds.
+typedef struct WilyDiagnosisSettings {
+    /// Set by wily_diagnosis_settings_init.
+    size_t size;
+    /// This many returns within `flapping_window` are flapping. The default is 6.
+    uint32_t flapping_returns;
+    /// This many failures of one action in a row are stuck failing. The default is 5.
+    uint32_t stuck_failures;
+    /// The default is 5.
+    double flapping_window;
+    /// This long with nothing running is idle. The default is 5.
+    double idle_time;
+    /// This many nodes entered per tick, on average over `thrashing_window`, are thrashing. The default is 8.
+    double thrashing_nodes;
+    /// The default is 2.
+    double thrashing_window;
+} WilyDiagnosisSettings;
+
+/// The host's own number for something in its game. Wily compares it and hands it back. Zero is allowed.
+typedef uint64_t WilyEntity;
+
+/// One of WILY_SYMPTOM_*. Later versions may add more.
+typedef uint32_t WilySymptom;
+
+/// One episode of one symptom in one agent.
+typedef struct WilyFinding {
+    /// Its id in the world that was watched.
+    WilyAgent agent;
+    /// Zero if damage hid it.
+    WilyEntity entity;
+    /// The agent's name, or else its id.
+    WilyText name;
+    /// Empty if damage hid it.
+    WilyText brain;
+    /// What was counted, in words.
+    WilyText summary;
+    /// The actions involved, at most eight.
+    const WilyText *actions;
+    size_t action_count;
+    /// What was counted: returns, failures, whole seconds idle, or nodes entered.
+    uint64_t count;
+    uint64_t first_tick;
+    uint64_t last_tick;
+    uint64_t first_micros;
+    uint64_t last_micros;
+    WilySymptom symptom;
+    /// Whether more of the same would still have joined this episode.
+    WilyBool is_ongoing;
+} WilyFinding;
+
+/// Findings, in order of time.
+typedef struct WilyFindings {
+    const WilyFinding *items;
+    size_t count;
+    /// Each of the first hundred parts of the log that could not be read.
+    const WilyText *damage;
+    size_t damage_count;
+} WilyFindings;
+
+/// One field of a node, such as `while` and `health < 60`.
+typedef struct WilyProperty {
+    WilyText name;
+    WilyText text;
+} WilyProperty;
+
+/// The nodes from `first` up to `end` are stopped when this comes about.
+typedef struct WilyAbortScope {
+    /// `while`, `timeout` or `takeover`.
+    WilyText cause;
+    uint32_t first;
+    /// One past the last.
+    uint32_t end;
+} WilyAbortScope;
+
+/// A consideration.
+typedef struct WilyCurve {
+    WilyText name;
+    /// The expression that it reads.
+    WilyText input;
+    /// Its factor at even steps of x from 0 to 1.
+    const float *samples;
+    size_t sample_count;
+    /// The input that maps to x = 0.
+    float input_at_zero;
+    /// The input that maps to x = 1.
+    float input_at_one;
+} WilyCurve;
+
+/// A node or a goal.
+typedef struct WilyNode {
+    /// Its word in an asset, such as `sequence`.
+    WilyText kind;
+    /// Its name, or else a few words such as its action's name.
+    WilyText label;
+    WilyText path;
+    /// What its kind is given, such as `do` and `with`.
+    const WilyProperty *properties;
+    size_t property_count;
+    /// Outermost first.
+    const WilyProperty *decorators;
+    size_t decorator_count;
+    /// What it can interrupt.
+    const WilyAbortScope *aborts;
+    size_t abort_count;
+    /// An option's considerations.
+    const WilyCurve *curves;
+    size_t curve_count;
+    /// WILY_NO_NODE for the root.
+    uint32_t parent;
+    /// One past the last node of its subtree.
+    uint32_t end;
+} WilyNode;
+
+/// A brain with every `run` inlined.
+typedef struct WilyOutline {
+    /// In pre-order. A node's number is its place here.
+    const WilyNode *nodes;
+    size_t node_count;
+} WilyOutline;
+
+/// A position or a direction, in the host's own space and units.
+typedef struct WilyVec3 {
+    float x;
+    float y;
+    float z;
+} WilyVec3;
+
+/// Any of WILY_CATEGORY_*, joined with `|`. That of the digit key n is `1u << (n - 1)`.
+typedef uint32_t WilyCategories;
+
+/// One person's view through the overlay. The default shows little, since everything at once is unreadable.
+typedef struct WilyOverlaySettings {
+    /// Set by wily_overlay_settings_init.
+    size_t size;
+    /// It is shown wherever it is, with its rows on the screen. Zero, or one that is gone, is nobody.
+    WilyAgent selected;
+    /// Where the camera or the player is.
+    WilyVec3 viewpoint;
+    /// By default, AGENT and SHAPES.
+    WilyCategories categories;
+    /// How far from the viewpoint, in metres. The default is 40.
+    float range;
+    /// How many agents, the selected one among them. The default is 16.
+    uint32_t max_agents;
+    /// How many rows of each category beside an agent. The default is 6.
+    uint32_t label_rows;
+    /// The same on the screen, for the selected agent. The default is 40.
+    uint32_t screen_rows;
+} WilyOverlaySettings;
+
+/// Red, green, blue and alpha.
+typedef struct WilyColor {
+    uint8_t r;
+    uint8_t g;
+    uint8_t b;
+    uint8_t a;
+} WilyColor;
+
+/// One of WILY_LINE_*. Later versions may add more.
+typedef uint32_t WilyLineKind;
+
+/// A segment in the host's space.
+typedef struct WilyWorldLine {
+    /// Whose it is.
+    WilyAgent agent;
+    WilyVec3 from;
+    WilyVec3 to;
+    WilyColor color;
+    WilyLineKind kind;
+} WilyWorldLine;
+
+/// One line of text at a place in the host's space.
+typedef struct WilyWorldLabel {
+    /// Whose it is.
+    WilyAgent agent;
+    WilyText text;
+    /// The agent's.
+    WilyVec3 position;
+    /// How many lines of text further down the screen to draw it, so that one agent's labels stack.
+    uint32_t row;
+    WilyColor color;
+    /// Which one drew it.
+    WilyCategories category;
+} WilyWorldLabel;
+
+/// One line of text for a corner of the screen.
+typedef struct WilyScreenLine {
+    WilyText text;
+    WilyColor color;
+    /// Which one drew it. Zero for the legend.
+    WilyCategories category;
+} WilyScreenLine;
+
+/// Three flat lists for the host's renderer, in its own units and with its own up axis.
+typedef struct WilyDebugDraw {
+    const WilyWorldLine *lines;
+    size_t line_count;
+    const WilyWorldLabel *labels;
+    size_t label_count;
+    /// From the top down: a legend, and all about the selected agent.
+    const WilyScreenLine *screen;
+    size_t screen_count;
+    /// Those that were drawn: the selected one, and then the nearest first.
+    const WilyAgent *agents;
+    size_t agent_count;
+} WilyDebugDraw;
+
+/// How a log is laid out. No setting changes what it says.
+typedef struct WilyRecorderSettings {
+    /// Set by wily_recorder_settings_init.
+    size_t size;
+    /// How much is logged between two keyframes. Zero, the default, follows the world's size.
+    uint64_t keyframe_bytes;
+    /// Chunks are compressed while a tick logs no more than this on average.
+    uint64_t compress_bytes_per_tick;
+} WilyRecorderSettings;
+
+/// Any of WILY_SECTION_*, joined with `|`.
+typedef uint32_t WilySections;
+
+/// One of WILY_ROW_*. Later versions may add more.
+typedef uint32_t WilyRowKind;
+
+/// A name, a reading, and whether it is the live one: the one shape for all three planners.
+typedef struct WilyDebugRow {
+    WilyText name;
+    /// Its reading.
+    WilyText value;
+    /// More about it, such as the values of the keys that it reads.
+    WilyText detail;
+    /// The `for_each` candidate or the perceived entity.
+    WilyEntity entity;
+    WilyBool has_entity;
+    /// Whether it is the live one.
+    WilyBool is_active;
+    /// The one that it is in.
+    WilySections section;
+    WilyRowKind kind;
+    /// How far to indent it within its section.
+    uint32_t depth;
+    /// Its place in the brain's outline, or WILY_NO_NODE.
+    uint32_t node;
+    /// That node's parent, or WILY_NO_NODE.
+    uint32_t parent;
+    /// The reading as a number, or NaN.
+    float number;
+    /// A consideration's input, or NaN.
+    float input;
+    /// Where that input lies on the curve, from 0 to 1, or NaN.
+    float x;
+} WilyDebugRow;
+
+/// One of WILY_ACTIVITY_*.
+typedef uint32_t WilyActivity;
+
+/// What one agent is doing at one moment, and why.
+typedef struct WilySnapshot {
+    WilyAgent agent;
+    WilyEntity entity;
+    /// Its name, or else its id.
+    WilyText name;
+    /// The name of the brain that it is running.
+    WilyText brain;
+    /// The name of its running action, or empty.
+    WilyText action;
+    /// By section.
+    const WilyDebugRow *rows;
+    size_t row_count;
+    /// The last that was stepped.
+    uint64_t tick;
+    uint64_t time_micros;
+    WilyActivity activity;
+    uint32_t padding;
+} WilySnapshot;
+
 /// Agents that share keys. See wily_group_from.
 typedef uint64_t WilyGroup;
 
 /// One asset file, in memory.
 typedef struct WilySource {
     /// What its errors call it.
-    struct WilyText name;
+    WilyText name;
     /// YAML or JSON, as read from a file: UTF-8 or UTF-16, with or without a byte-order mark.
-    struct WilyText text;
+    WilyText text;
 } WilySource;
 
 /// A blackboard key of a library.
@@ -121,16 +457,6 @@ typedef uint64_t WilySenses;
 /// One of WILY_TYPE_*.
 typedef uint32_t WilyType;
 
-/// The host's own number for something in its game. Wily compares it and hands it back. Zero is allowed.
-typedef uint64_t WilyEntity;
-
-/// A position or a direction, in the host's own space and units.
-typedef struct WilyVec3 {
-    float x;
-    float y;
-    float z;
-} WilyVec3;
-
 /// What a key or an argument holds. `type` says which one field counts. The others are ignored on the way in,
 /// and zero on the way out.
 typedef struct WilyValue {
@@ -143,15 +469,15 @@ typedef struct WilyValue {
     /// A float.
     float number;
     /// A vec3.
-    struct WilyVec3 vector;
+    WilyVec3 vector;
 } WilyValue;
 
 /// A parameter of an action, or a field of a list.
 typedef struct WilyFieldInfo {
     /// As declared.
-    struct WilyText name;
+    WilyText name;
     /// An enum's values, in order.
-    const struct WilyText *values;
+    const WilyText *values;
     size_t value_count;
     /// As declared.
     WilyType type;
@@ -161,20 +487,17 @@ typedef struct WilyFieldInfo {
 /// One of WILY_SCOPE_*.
 typedef uint32_t WilyScope;
 
-/// 0 or 1. Anything else is refused.
-typedef uint32_t WilyBool;
-
 /// A key's declaration.
 typedef struct WilyKeyInfo {
     WilyKey key;
-    struct WilyText name;
+    WilyText name;
     /// Its value before anything writes it.
-    struct WilyValue default_value;
+    WilyValue default_value;
     /// An enum's values, in order.
-    const struct WilyText *values;
+    const WilyText *values;
     size_t value_count;
     /// A list's fields, in order.
-    const struct WilyFieldInfo *fields;
+    const WilyFieldInfo *fields;
     size_t field_count;
     WilyType type;
     WilyScope scope;
@@ -186,9 +509,9 @@ typedef struct WilyKeyInfo {
 /// An action's declaration.
 typedef struct WilyActionInfo {
     WilyAction action;
-    struct WilyText name;
+    WilyText name;
     /// In the order of a command's arguments.
-    const struct WilyFieldInfo *parameters;
+    const WilyFieldInfo *parameters;
     size_t parameter_count;
     /// Whether its Stops must be acknowledged.
     WilyBool stops_slowly;
@@ -198,19 +521,19 @@ typedef struct WilyActionInfo {
 /// A brain's declaration.
 typedef struct WilyBrainInfo {
     WilyBrain brain;
-    struct WilyText name;
+    WilyText name;
     /// The names of a GOAP domain's goals.
-    const struct WilyText *goals;
+    const WilyText *goals;
     size_t goal_count;
 } WilyBrainInfo;
 
 /// A library's declarations, each kind in the order written.
 typedef struct WilyLibraryContents {
-    const struct WilyKeyInfo *keys;
+    const WilyKeyInfo *keys;
     size_t key_count;
-    const struct WilyActionInfo *actions;
+    const WilyActionInfo *actions;
     size_t action_count;
-    const struct WilyBrainInfo *brains;
+    const WilyBrainInfo *brains;
     size_t brain_count;
 } WilyLibraryContents;
 
@@ -220,15 +543,15 @@ typedef uint32_t WilySeverity;
 /// One error or warning.
 typedef struct WilyDiagnostic {
     /// The name of the source.
-    struct WilyText file;
+    WilyText file;
     /// What is wrong.
-    struct WilyText message;
+    WilyText message;
     /// The nearest valid spelling of an unknown word, or empty.
-    struct WilyText suggestion;
+    WilyText suggestion;
     /// The line as written, or empty.
-    struct WilyText source_line;
+    WilyText source_line;
     /// All of this as a compiler would print it.
-    struct WilyText report;
+    WilyText report;
     /// From 1. Zero if it is about the whole file.
     uint32_t line;
     /// From 1, in characters. Zero if it is about the whole file.
@@ -239,14 +562,14 @@ typedef struct WilyDiagnostic {
 
 /// Diagnostics, in the order of their files and lines.
 typedef struct WilyDiagnosticList {
-    const struct WilyDiagnostic *items;
+    const WilyDiagnostic *items;
     size_t count;
 } WilyDiagnosticList;
 
 /// One action of a plan.
 typedef struct WilyPlanStep {
     /// Its name in the domain.
-    struct WilyText name;
+    WilyText name;
     /// What it costs in this situation.
     double cost;
     /// For a `for_each` action, the candidate that has that cost.
@@ -259,11 +582,11 @@ typedef struct WilyPlanStep {
 /// An action that gives an unmet fact.
 typedef struct WilyProvider {
     /// Its name in the domain.
-    struct WilyText name;
+    WilyText name;
     /// Why it was of no use.
-    struct WilyText obstacle;
+    WilyText obstacle;
     /// The gate, the cost or the list at the root of that, or empty.
-    struct WilyText unavailable_because;
+    WilyText unavailable_because;
     /// Its place among the domain's actions.
     uint32_t action;
     uint32_t padding;
@@ -272,13 +595,13 @@ typedef struct WilyProvider {
 /// A wanted fact that does not hold.
 typedef struct WilyUnmetFact {
     /// The fact as written.
-    struct WilyText text;
+    WilyText text;
     /// The value of the key or belief that it reads.
-    struct WilyValue value;
+    WilyValue value;
     /// That value as an asset would write it.
-    struct WilyText value_text;
+    WilyText value_text;
     /// The actions that give it or work towards it.
-    const struct WilyProvider *providers;
+    const WilyProvider *providers;
     size_t provider_count;
 } WilyUnmetFact;
 
@@ -288,10 +611,10 @@ typedef uint32_t WilyPlanResult;
 /// How a search ended. That there is no plan is an answer, not an error.
 typedef struct WilyPlan {
     /// In the order to take them. There are none if the objective was already met.
-    const struct WilyPlanStep *steps;
+    const WilyPlanStep *steps;
     size_t step_count;
     /// Where there is no plan, what stands in the way.
-    const struct WilyUnmetFact *unmet;
+    const WilyUnmetFact *unmet;
     size_t unmet_count;
     /// The sum of the steps' costs.
     double cost;
@@ -306,7 +629,7 @@ typedef struct WilyCandidate {
     /// What it is. A list holds each entity once.
     WilyEntity entity;
     /// Where it is.
-    struct WilyVec3 position;
+    WilyVec3 position;
     /// The list's `fields`, in the order declared. A bool is true unless it is zero.
     float fields[8];
     /// Ignored.
@@ -360,9 +683,6 @@ typedef struct WilyWorldStats {
     uint64_t queries_waiting;
 } WilyWorldStats;
 
-/// An agent in a world. It is stale once the agent is despawned.
-typedef uint64_t WilyAgent;
-
 /// What the host has said of an agent.
 typedef struct WilyAgentInfo {
     /// The entity that it was spawned for.
@@ -404,10 +724,10 @@ typedef struct WilyCommand {
 
 /// Commands, in the order in which to carry them out.
 typedef struct WilyCommands {
-    const struct WilyCommand *items;
+    const WilyCommand *items;
     size_t count;
     /// Those of all the commands. None is unset.
-    const struct WilyValue *arguments;
+    const WilyValue *arguments;
     size_t argument_count;
 } WilyCommands;
 
@@ -416,11 +736,12 @@ typedef uint32_t WilyOutcome;
 
 /// An action that has been started, and has been neither finished nor stopped.
 typedef struct WilyRunningAction {
+    WilyAgent agent;
     /// That of its Start.
     WilyTicket ticket;
     WilyAction action;
     /// Those of its Start, or of its last Update.
-    const struct WilyValue *arguments;
+    const WilyValue *arguments;
     size_t argument_count;
     /// The `do` that started it.
     uint32_t node;
@@ -429,16 +750,16 @@ typedef struct WilyRunningAction {
 
 /// An agent's running actions: one at most, but for the branches of a `parallel`.
 typedef struct WilyRunningActions {
-    const struct WilyRunningAction *items;
+    const WilyRunningAction *items;
     size_t count;
 } WilyRunningActions;
 
 /// Where an entity is, and which way it faces.
 typedef struct WilyPose {
     WilyEntity entity;
-    struct WilyVec3 position;
+    WilyVec3 position;
     /// At any length but zero.
-    struct WilyVec3 facing;
+    WilyVec3 facing;
 } WilyPose;
 
 /// What a world knows of an entity. For one that it has never heard of, everything is zero.
@@ -447,9 +768,9 @@ typedef struct WilyEntityInfo {
     WilyAgent agent;
     /// Zero if it is on none.
     WilyTeam team;
-    struct WilyVec3 position;
+    WilyVec3 position;
     /// At length one.
-    struct WilyVec3 facing;
+    WilyVec3 facing;
     WilyBool has_pose;
     uint32_t padding;
 } WilyEntityInfo;
@@ -462,7 +783,7 @@ typedef uint64_t WilyOwner;
 typedef struct WilyWrite {
     WilyAgent agent;
     WilyKey key;
-    struct WilyValue value;
+    WilyValue value;
 } WilyWrite;
 
 /// One request for the value of an asked key.
@@ -492,18 +813,71 @@ typedef struct WilySightQuery {
     /// What it is looking at.
     WilyEntity target;
     /// The viewer's position.
-    struct WilyVec3 from;
+    WilyVec3 from;
     /// The target's position.
-    struct WilyVec3 to;
+    WilyVec3 to;
 } WilySightQuery;
 
 /// Queries of both kinds.
 typedef struct WilyQueries {
-    const struct WilyKeyQuery *keys;
+    const WilyKeyQuery *keys;
     size_t key_count;
-    const struct WilySightQuery *sights;
+    const WilySightQuery *sights;
     size_t sight_count;
 } WilyQueries;
+
+/// The id that an entity of a save has in this process.
+typedef struct WilyEntityMapping {
+    WilyEntity saved;
+    WilyEntity current;
+} WilyEntityMapping;
+
+/// A running action whose node is gone or has changed.
+typedef struct WilyLostAction {
+    WilyAgent agent;
+    /// That of its Start.
+    WilyTicket ticket;
+    /// Its name, which the library may no longer have.
+    WilyText action;
+} WilyLostAction;
+
+/// An agent that was despawned because its brain is gone.
+typedef struct WilyLostAgent {
+    /// The id that it had.
+    WilyAgent agent;
+    /// The host may spawn another agent for it.
+    WilyEntity entity;
+    /// The name of the brain.
+    WilyText brain;
+} WilyLostAgent;
+
+/// What did not survive a change of library.
+typedef struct WilyLosses {
+    /// The keys that are gone, or whose type or scope has changed.
+    const WilyText *keys;
+    size_t key_count;
+    /// After a reload each has a Stop among the commands. After a restore it is not resumed.
+    const WilyLostAction *actions;
+    size_t action_count;
+    const WilyLostAgent *agents;
+    size_t agent_count;
+} WilyLosses;
+
+/// What the host must do to fall in with a restored world, in the order of these fields.
+typedef struct WilyRestored {
+    /// The Stop of each action of the world that was replaced. Acknowledge none: the restored world may use the
+    /// same tickets.
+    const WilyCommand *stops;
+    size_t stop_count;
+    /// The actions that were running. They get no new Start, and their tickets are valid.
+    const WilyRunningAction *resume;
+    size_t resume_count;
+    /// The queries that the host had taken and not answered. Answer them, or let them expire.
+    const WilyKeyQuery *queries;
+    size_t query_count;
+    /// What the save held and the library has no place for.
+    WilyLosses losses;
+} WilyRestored;
 
 /// One of WILY_SENSE_*.
 typedef uint32_t WilySenseKind;
@@ -512,11 +886,11 @@ typedef uint32_t WilySenseKind;
 typedef struct WilyPerceivedTarget {
     WilyEntity entity;
     /// The name in the asset of the sense with the freshest report of it.
-    struct WilyText sense_name;
+    WilyText sense_name;
     /// Seconds since it was lost, heard or felt. Zero while it is sensed.
     double age;
     /// Where it was last known to be.
-    struct WilyVec3 position;
+    WilyVec3 position;
     /// A noise's loudness as heard, the damage taken, or else 1.
     float strength;
     /// The kind of that sense.
@@ -532,7 +906,7 @@ typedef struct WilyPerceivedTarget {
 /// How far one sense reaches, in the host's units. What does not apply to it is negative.
 typedef struct WilySenseShape {
     /// Its name in the asset.
-    struct WilyText name;
+    WilyText name;
     WilySenseKind kind;
     /// Within this a target is gained.
     float radius;
@@ -548,12 +922,12 @@ typedef struct WilySenseShape {
 /// One agent's senses and what they have found. All of it is empty for an agent with none.
 typedef struct WilyPerception {
     /// The name of its profile.
-    struct WilyText profile;
+    WilyText profile;
     /// Everything sensed or remembered, once each.
-    const struct WilyPerceivedTarget *targets;
+    const WilyPerceivedTarget *targets;
     size_t target_count;
     /// Each sense of the profile.
-    const struct WilySenseShape *shapes;
+    const WilySenseShape *shapes;
     size_t shape_count;
     /// Those within the cone for which the host has not answered "clear".
     const WilyEntity *obscured;
@@ -614,6 +988,150 @@ typedef struct WilyBudget {
 
 /// An earlier call on this owner returned WILY_ERROR_INTERNAL. It can only be destroyed.
 #define WILY_ERROR_POISONED 11
+
+/// A save or a log is damaged, is of a newer format or does not fit this world.
+#define WILY_ERROR_INVALID_DATA 12
+
+/// A file or a socket could not be opened, read or written.
+#define WILY_ERROR_IO 13
+
+/// The library was built without the debugger.
+#define WILY_ERROR_UNSUPPORTED 14
+
+/// None of those below.
+#define WILY_SYMPTOM_OTHER 0
+
+/// It keeps going back to actions that it did not finish.
+#define WILY_SYMPTOM_FLAPPING 1
+
+/// One action fails again and again, and nothing else is tried.
+#define WILY_SYMPTOM_STUCK_FAILING 2
+
+/// It runs nothing.
+#define WILY_SYMPTOM_IDLE 3
+
+/// It enters many nodes on every tick.
+#define WILY_SYMPTOM_THRASHING 4
+
+/// Where each agent is, what it is running, and how that is getting on.
+#define WILY_CATEGORY_AGENT 1
+
+/// The rows of WILY_SECTION_DOING.
+#define WILY_CATEGORY_DOING 2
+
+/// The rows of WILY_SECTION_WHY.
+#define WILY_CATEGORY_WHY 4
+
+/// The keys and beliefs.
+#define WILY_CATEGORY_DATA 8
+
+/// What is perceived, with a line to each.
+#define WILY_CATEGORY_SENSES 16
+
+/// The sight cone with both its radii, and proximity spheres.
+#define WILY_CATEGORY_SHAPES 32
+
+/// What the diagnosis has found. It needs wily_debugger_update.
+#define WILY_CATEGORY_FINDINGS 64
+
+/// The game's own, to draw for each of WilyDebugDraw.agents.
+#define WILY_CATEGORY_GAME_8 128
+
+/// Likewise.
+#define WILY_CATEGORY_GAME_9 256
+
+/// None of those below.
+#define WILY_LINE_OTHER 0
+
+/// The arrowhead that shows where an agent is and which way it faces.
+#define WILY_LINE_MARKER 1
+
+/// A side of its sight cone.
+#define WILY_LINE_SIGHT_EDGE 2
+
+/// The arc within which sight gains a target.
+#define WILY_LINE_SIGHT_RADIUS 3
+
+/// The arc beyond which sight loses one.
+#define WILY_LINE_SIGHT_LOSE_RADIUS 4
+
+/// A proximity sphere.
+#define WILY_LINE_SPHERE 5
+
+/// The circle beyond which a sphere loses its target.
+#define WILY_LINE_SPHERE_LOSE_RADIUS 6
+
+/// To something that it senses now.
+#define WILY_LINE_SENSED 7
+
+/// To where it last knew something to be.
+#define WILY_LINE_REMEMBERED 8
+
+/// The active path, the scored options, the goal and its plan.
+#define WILY_SECTION_DOING 1
+
+/// What is in the way of each alternative. Only this one can take a search.
+#define WILY_SECTION_WHY 2
+
+/// The keys and the beliefs.
+#define WILY_SECTION_DATA 4
+
+/// What it senses or remembers.
+#define WILY_SECTION_SENSES 8
+
+/// All four.
+#define WILY_SECTION_ALL 15
+
+/// None of those below.
+#define WILY_ROW_OTHER 0
+
+/// A node of the active path.
+#define WILY_ROW_NODE 1
+
+/// An option of a utility set. Its number is its score, unless it is vetoed.
+#define WILY_ROW_OPTION 2
+
+/// The goal being pursued. Its number is its plan's cost.
+#define WILY_ROW_GOAL 3
+
+/// A step of that plan, active if it is under way.
+#define WILY_ROW_STEP 4
+
+/// Something that is not running, and what is in its way.
+#define WILY_ROW_OBSTACLE 5
+
+/// A fact that is wanted or needed, and that does not hold.
+#define WILY_ROW_FACT 6
+
+/// A condition's last answer.
+#define WILY_ROW_CONDITION 7
+
+/// A consideration of the option `node`. Its number is its factor.
+#define WILY_ROW_CONSIDERATION 8
+
+/// A key.
+#define WILY_ROW_KEY 9
+
+/// A belief, active if it holds.
+#define WILY_ROW_BELIEF 10
+
+/// Something perceived, active if it is sensed now. Its number is its age.
+#define WILY_ROW_TARGET 11
+
+/// Nothing is running, and nothing explains it.
+#define WILY_ACTIVITY_IDLE 0
+
+/// An action, a `wait` or an `until` is running.
+#define WILY_ACTIVITY_BUSY 1
+
+/// It has no goal, or awaits a search, a query, a slow stop or a cooldown's end.
+#define WILY_ACTIVITY_EXCUSED 2
+
+/// A breakpoint holds it.
+#define WILY_ACTIVITY_HELD 3
+
+/// The host has paused it.
+#define WILY_ACTIVITY_PAUSED 4
 
 /// Each agent has its own.
 #define WILY_SCOPE_AGENT 0
@@ -768,20 +1286,175 @@ extern "C" {
 
 /// Empties `out_allocator`. Pass `sizeof(WilyAllocator)`.
 /// Threads: any.
-WilyStatus wily_allocator_init(struct WilyAllocator *out_allocator, size_t size);
+WilyStatus wily_allocator_init(WilyAllocator *out_allocator, size_t size);
 
 /// Replaces malloc and free. It is refused a second time, and once Wily has allocated anything, so call it first.
 /// Threads: any.
-WilyStatus wily_allocator_set(const struct WilyAllocator *allocator);
+WilyStatus wily_allocator_set(const WilyAllocator *allocator);
 
 /// Why this thread's last failed call failed, or empty text. A long text ends in "[cut short]".
 /// Valid until another call fails on this thread, or the thread ends.
 /// Threads: any.
-struct WilyText wily_error_text(void);
+WilyText wily_error_text(void);
 
 /// Measures a terminated string, without copying it. Null gives empty text.
 /// Threads: any.
-struct WilyText wily_text_from(const char *string);
+WilyText wily_text_from(const char *string);
+
+/// Whether this library has the debugger. Without it wily_channel_handle answers as a disabled channel does, and
+/// the other calls on the debugger, overlay, channel, breakpoints, recorder, diagnosis, snapshots and outlines
+/// return WILY_ERROR_UNSUPPORTED.
+/// Threads: any.
+WilyBool wily_debugger_is_supported(void);
+
+/// Call it once a frame, also while the game is paused, if the channel, the recorder or findings are on. It feeds
+/// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one. WILY_ERROR_IO is
+/// the recorder's, and ends only the recording.
+/// Threads: changes `world`.
+WilyStatus wily_debugger_update(WilyWorld *world);
+
+/// What clients and the overlay's legend call the world, which tells apart the worlds of one process.
+/// Threads: changes `world`.
+WilyStatus wily_debugger_set_name(WilyWorld *world, WilyText name);
+
+/// Puts any request of the channel to the world, as JSON, for a panel in this process. It needs no token, has
+/// control, and works while the channel is off. For example, `"status"` or `{"roster": {"search": "guard"}}`.
+/// Valid until the next wily_debugger_ask on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_debugger_ask(WilyWorld *world, WilyText json, WilyText *out_json);
+
+/// From now on, holds each agent of that brain that is about to enter the node or anything inside it. `node` is a
+/// path, or a label that no other node has. `condition` is an expression over the agent's keys, or empty.
+/// Threads: changes `world`.
+WilyStatus wily_breakpoint_set(WilyWorld *world, WilyText brain, WilyText node, WilyAgent optional_agent, WilyText condition, WilyBreakpoint *out_breakpoint);
+
+/// Takes a breakpoint away. The agents that it holds stay held.
+/// Threads: changes `world`.
+WilyStatus wily_breakpoint_clear(WilyWorld *world, WilyBreakpoint breakpoint);
+
+/// Lets a held agent enter its node in the next step, or with zero every held agent. The breakpoints stay.
+/// Threads: changes `world`.
+WilyStatus wily_breakpoint_resume(WilyWorld *world, WilyAgent optional_agent);
+
+/// The breakpoints, and whom they hold. Valid until the next wily_breakpoint_get_all on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_breakpoint_get_all(WilyWorld *world, WilyBreakpoints *out_breakpoints);
+
+/// Turns the channel on or off. It begins off, and then reads no request and gives empty replies.
+/// Threads: changes `world`.
+WilyStatus wily_channel_set_enabled(WilyWorld *world, WilyBool enabled);
+
+/// Whether clients may set breakpoints, resume agents and write keys. At first they may not.
+/// Threads: changes `world`.
+WilyStatus wily_channel_set_control(WilyWorld *world, WilyBool granted);
+
+/// From now on every request must carry this token, of 1 to 256 bytes.
+/// Threads: changes `world`.
+WilyStatus wily_channel_set_token(WilyWorld *world, WilyText token);
+
+/// Copies out the token, which is empty until one is set or drawn.
+/// Threads: reads `world`.
+WilyStatus wily_channel_copy_token(const WilyWorld *world, char *buffer, size_t capacity, size_t *out_length);
+
+/// Listens on a loopback port, or with 0 on any free one. It turns the channel on, and draws a token for it unless
+/// it has one. No thread is started: wily_debugger_update serves the clients.
+/// Threads: changes `world`.
+WilyStatus wily_channel_listen(WilyWorld *world, uint16_t port, uint16_t *out_port);
+
+/// As wily_channel_listen, on the interface with that IPv4 or IPv6 address. Nothing is encrypted, the token included.
+/// Threads: changes `world`.
+WilyStatus wily_channel_listen_on(WilyWorld *world, WilyText address, uint16_t port, uint16_t *out_port);
+
+/// Closes every socket and turns the channel off, as destroying the world does. Held agents stay held.
+/// Threads: changes `world`.
+WilyStatus wily_channel_stop_listening(WilyWorld *world);
+
+/// Answers one whole request that came over the game's own transport. A bad request is no error: the reply says
+/// what is wrong. Valid until the next wily_channel_handle on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_channel_handle(WilyWorld *world, const uint8_t *request, size_t byte_count, WilyBytes *out_reply);
+
+/// Fills in the defaults. Pass `sizeof(WilyDiagnosisSettings)`.
+/// Threads: any.
+WilyStatus wily_diagnosis_settings_init(WilyDiagnosisSettings *out_settings, size_t size);
+
+/// Reads a whole log, and skips any damage. One that cannot be read at all gives WILY_ERROR_INVALID_DATA.
+/// Threads: any.
+WilyStatus wily_diagnosis_create(const uint8_t *log, size_t byte_count, const WilyDiagnosisSettings *optional_settings, WilyDiagnosis **out_diagnosis);
+
+/// As wily_diagnosis_create, reading a file a chunk at a time. The path is UTF-8 on every system.
+/// Threads: any.
+WilyStatus wily_diagnosis_create_from_file(WilyText path, const WilyDiagnosisSettings *optional_settings, WilyDiagnosis **out_diagnosis);
+
+/// What it found. Valid until it is destroyed.
+/// Threads: reads `diagnosis`.
+WilyStatus wily_diagnosis_get_findings(const WilyDiagnosis *diagnosis, WilyFindings *out_findings);
+
+/// Frees a diagnosis and its findings.
+/// Threads: changes `diagnosis`.
+void wily_diagnosis_destroy(WilyDiagnosis *diagnosis);
+
+/// Begins diagnosing the running world afresh. The channel and WILY_CATEGORY_FINDINGS also do so while they are on.
+/// From now on, call wily_debugger_update once a frame.
+/// Threads: changes `world`.
+WilyStatus wily_diagnosis_start_live(WilyWorld *world, const WilyDiagnosisSettings *optional_settings);
+
+/// Ends what wily_diagnosis_start_live began, and forgets its findings.
+/// Threads: changes `world`.
+WilyStatus wily_diagnosis_stop_live(WilyWorld *world);
+
+/// The running world's findings as of the last wily_debugger_update. There are none while nothing diagnoses it.
+/// Valid until the next wily_diagnosis_get_live on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_diagnosis_get_live(WilyWorld *world, WilyFindings *out_findings);
+
+/// Describes the brain of that name. Valid until the next wily_outline_get on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_outline_get(WilyWorld *world, WilyText brain, WilyOutline *out_outline);
+
+/// Fills in the defaults. Pass `sizeof(WilyOverlaySettings)`.
+/// Threads: any.
+WilyStatus wily_overlay_settings_init(WilyOverlaySettings *out_settings, size_t size);
+
+/// The overlay's lists for this frame. Drawing changes no decision.
+/// Valid until the next wily_overlay_draw on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_overlay_draw(WilyWorld *world, const WilyOverlaySettings *settings, WilyDebugDraw *out_draw);
+
+/// Gives WILY_CATEGORY_GAME_8 or WILY_CATEGORY_GAME_9 a name in the legend.
+/// Threads: changes `world`.
+WilyStatus wily_overlay_name_category(WilyWorld *world, WilyCategories category, WilyText name);
+
+/// Fills in the defaults. Pass `sizeof(WilyRecorderSettings)`.
+/// Threads: any.
+WilyStatus wily_recorder_settings_init(WilyRecorderSettings *out_settings, size_t size);
+
+/// Begins a log in a new file, with the world as it is now. The path is UTF-8 on every system.
+/// From now on, call wily_debugger_update once a frame.
+/// Threads: changes `world`.
+WilyStatus wily_recorder_start(WilyWorld *world, WilyText path, const WilyRecorderSettings *optional_settings);
+
+/// Begins keeping the latest `ring_bytes` of log in memory. From now on, call wily_debugger_update once a frame.
+/// Threads: changes `world`.
+WilyStatus wily_recorder_start_ring(WilyWorld *world, size_t ring_bytes, const WilyRecorderSettings *optional_settings);
+
+/// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on.
+/// Valid until the next wily_recorder_dump on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_recorder_dump(WilyWorld *world, WilyBytes *out_log);
+
+/// Closes the log or discards the ring, as destroying the world does. Without a recording it does nothing.
+/// Threads: changes `world`.
+WilyStatus wily_recorder_stop(WilyWorld *world);
+
+/// Whether a file or a ring is being recorded.
+/// Threads: reads `world`.
+WilyStatus wily_recorder_is_recording(const WilyWorld *world, WilyBool *out_recording);
+
+/// Takes an agent's picture, which changes no decision. Valid until the next wily_snapshot_capture on this world,
+/// or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_snapshot_capture(WilyWorld *world, WilyAgent agent, WilySections sections, WilySnapshot *out_snapshot);
 
 /// A small number for indexing the host's own arrays, as the macro WILY_ID_INDEX gives. That of a key, an
 /// action or a brain is its place in the order declared. That of an agent, which its tickets share, is used
@@ -798,121 +1471,121 @@ WilyGroup wily_group_from(uint32_t number);
 /// `optional_diagnostics` receives every error, or on success every warning, and the host destroys it.
 /// It receives null if the arguments themselves were refused.
 /// Threads: any.
-WilyStatus wily_library_load(const struct WilySource *sources, size_t count, struct WilyLibrary **out_library, struct WilyDiagnostics **optional_diagnostics);
+WilyStatus wily_library_load(const WilySource *sources, size_t count, WilyLibrary **out_library, WilyDiagnostics **optional_diagnostics);
 
 /// As wily_library_load, reading the files. Paths are UTF-8 on every system.
 /// Threads: any.
-WilyStatus wily_library_load_files(const struct WilyText *paths, size_t count, struct WilyLibrary **out_library, struct WilyDiagnostics **optional_diagnostics);
+WilyStatus wily_library_load_files(const WilyText *paths, size_t count, WilyLibrary **out_library, WilyDiagnostics **optional_diagnostics);
 
 /// Frees a library and its views.
-/// Threads: any.
-void wily_library_destroy(struct WilyLibrary *library);
+/// Threads: changes `library`.
+void wily_library_destroy(WilyLibrary *library);
 
 /// The key of that name. Like each look-up, it suggests the nearest spelling when it fails.
-/// Threads: any.
-WilyStatus wily_library_find_key(const struct WilyLibrary *library, struct WilyText name, WilyKey *out_key);
+/// Threads: reads `library`.
+WilyStatus wily_library_find_key(const WilyLibrary *library, WilyText name, WilyKey *out_key);
 
 /// The action of that name.
-/// Threads: any.
-WilyStatus wily_library_find_action(const struct WilyLibrary *library, struct WilyText name, WilyAction *out_action);
+/// Threads: reads `library`.
+WilyStatus wily_library_find_action(const WilyLibrary *library, WilyText name, WilyAction *out_action);
 
 /// The tree, utility set or GOAP domain of that name.
-/// Threads: any.
-WilyStatus wily_library_find_brain(const struct WilyLibrary *library, struct WilyText name, WilyBrain *out_brain);
+/// Threads: reads `library`.
+WilyStatus wily_library_find_brain(const WilyLibrary *library, WilyText name, WilyBrain *out_brain);
 
 /// The team of that name.
-/// Threads: any.
-WilyStatus wily_library_find_team(const struct WilyLibrary *library, struct WilyText name, WilyTeam *out_team);
+/// Threads: reads `library`.
+WilyStatus wily_library_find_team(const WilyLibrary *library, WilyText name, WilyTeam *out_team);
 
 /// The sense profile of that name.
-/// Threads: any.
-WilyStatus wily_library_find_senses(const struct WilyLibrary *library, struct WilyText name, WilySenses *out_senses);
+/// Threads: reads `library`.
+WilyStatus wily_library_find_senses(const WilyLibrary *library, WilyText name, WilySenses *out_senses);
 
 /// The value of that name, among those of an enum key.
-/// Threads: any.
-WilyStatus wily_library_find_enum_value(const struct WilyLibrary *library, WilyKey key, struct WilyText name, struct WilyValue *out_value);
+/// Threads: reads `library`.
+WilyStatus wily_library_find_enum_value(const WilyLibrary *library, WilyKey key, WilyText name, WilyValue *out_value);
 
 /// Copies out the name of a key, an action, a brain, a team or a sense profile. An action that a reload has
 /// removed keeps its name, for the Stops that name it.
-/// Threads: any.
-WilyStatus wily_library_copy_name(const struct WilyLibrary *library, uint64_t id, char *buffer, size_t capacity, size_t *out_length);
+/// Threads: reads `library`.
+WilyStatus wily_library_copy_name(const WilyLibrary *library, uint64_t id, char *buffer, size_t capacity, size_t *out_length);
 
 /// Every key, action and brain. Valid until the library is destroyed.
-/// Threads: any.
-WilyStatus wily_library_get_contents(const struct WilyLibrary *library, struct WilyLibraryContents *out_contents);
+/// Threads: reads `library`.
+WilyStatus wily_library_get_contents(const WilyLibrary *library, WilyLibraryContents *out_contents);
 
 /// One key's declaration. Valid until the library is destroyed.
-/// Threads: any.
-WilyStatus wily_library_get_key(const struct WilyLibrary *library, WilyKey key, struct WilyKeyInfo *out_info);
+/// Threads: reads `library`.
+WilyStatus wily_library_get_key(const WilyLibrary *library, WilyKey key, WilyKeyInfo *out_info);
 
 /// One action's declaration. Valid until the library is destroyed.
-/// Threads: any.
-WilyStatus wily_library_get_action(const struct WilyLibrary *library, WilyAction action, struct WilyActionInfo *out_info);
+/// Threads: reads `library`.
+WilyStatus wily_library_get_action(const WilyLibrary *library, WilyAction action, WilyActionInfo *out_info);
 
 /// Each of them. Valid until they are destroyed.
-/// Threads: any.
-WilyStatus wily_diagnostics_get_list(const struct WilyDiagnostics *diagnostics, struct WilyDiagnosticList *out_list);
+/// Threads: reads `diagnostics`.
+WilyStatus wily_diagnostics_get_list(const WilyDiagnostics *diagnostics, WilyDiagnosticList *out_list);
 
 /// Frees diagnostics and their views.
-/// Threads: any.
-void wily_diagnostics_destroy(struct WilyDiagnostics *diagnostics);
+/// Threads: changes `diagnostics`.
+void wily_diagnostics_destroy(WilyDiagnostics *diagnostics);
 
 /// Makes a planner, which serves any library.
 /// Threads: any.
-WilyStatus wily_planner_create(struct WilyPlanner **out_planner);
+WilyStatus wily_planner_create(WilyPlanner **out_planner);
 
 /// Frees a planner and its last plan.
-/// Threads: any.
-void wily_planner_destroy(struct WilyPlanner *planner);
+/// Threads: changes `planner`.
+void wily_planner_destroy(WilyPlanner *planner);
 
 /// Searches until it has an answer, or has done `budget` units of work.
 /// Valid until the next wily_planner_plan on this planner, or until it is destroyed.
-/// Threads: any.
-WilyStatus wily_planner_plan(struct WilyPlanner *planner, const struct WilyObjective *objective, const struct WilySituation *situation, uint64_t budget, struct WilyPlan *out_plan);
+/// Threads: changes `planner`, reads `objective`, reads `situation`.
+WilyStatus wily_planner_plan(WilyPlanner *planner, const WilyObjective *objective, const WilySituation *situation, uint64_t budget, WilyPlan *out_plan);
 
 /// Makes an objective of what one of the domain's goals wants.
-/// Threads: any.
-WilyStatus wily_objective_create_for_goal(const struct WilyLibrary *library, struct WilyText domain, struct WilyText goal, struct WilyObjective **out_objective);
+/// Threads: reads `library`.
+WilyStatus wily_objective_create_for_goal(const WilyLibrary *library, WilyText domain, WilyText goal, WilyObjective **out_objective);
 
 /// Makes an objective of facts written as in `want`, about any of the library's keys and beliefs.
-/// Threads: any.
-WilyStatus wily_objective_create_for_facts(const struct WilyLibrary *library, struct WilyText domain, const struct WilyText *facts, size_t count, struct WilyObjective **out_objective);
+/// Threads: reads `library`.
+WilyStatus wily_objective_create_for_facts(const WilyLibrary *library, WilyText domain, const WilyText *facts, size_t count, WilyObjective **out_objective);
 
 /// Frees an objective.
-/// Threads: any.
-void wily_objective_destroy(struct WilyObjective *objective);
+/// Threads: changes `objective`.
+void wily_objective_destroy(WilyObjective *objective);
 
 /// Makes a situation in which every key has its default, lists are empty and `self` is unset.
-/// Threads: any.
-WilyStatus wily_situation_create(const struct WilyLibrary *library, struct WilySituation **out_situation);
+/// Threads: reads `library`.
+WilyStatus wily_situation_create(const WilyLibrary *library, WilySituation **out_situation);
 
 /// Frees a situation.
-/// Threads: any.
-void wily_situation_destroy(struct WilySituation *situation);
+/// Threads: changes `situation`.
+void wily_situation_destroy(WilySituation *situation);
 
 /// Goes back to the defaults, but keeps its units.
-/// Threads: any.
-WilyStatus wily_situation_reset(struct WilySituation *situation);
+/// Threads: changes `situation`.
+WilyStatus wily_situation_reset(WilySituation *situation);
 
 /// Writes a key of any type but a list.
-/// Threads: any.
-WilyStatus wily_situation_set(struct WilySituation *situation, WilyKey key, const struct WilyValue *value);
+/// Threads: changes `situation`.
+WilyStatus wily_situation_set(WilySituation *situation, WilyKey key, const WilyValue *value);
 
 /// Replaces the candidates of a list, over which `for_each` actions are costed.
-/// Threads: any.
-WilyStatus wily_situation_set_list(struct WilySituation *situation, WilyKey key, const struct WilyCandidate *candidates, size_t count);
+/// Threads: changes `situation`.
+WilyStatus wily_situation_set_list(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count);
 
 /// Sets `self`.
-/// Threads: any.
-WilyStatus wily_situation_set_position(struct WilySituation *situation, struct WilyVec3 position);
+/// Threads: changes `situation`.
+WilyStatus wily_situation_set_position(WilySituation *situation, WilyVec3 position);
 
 /// Says how many of the host's units make a metre. The default is 1.
-/// Threads: any.
-WilyStatus wily_situation_set_units_per_metre(struct WilySituation *situation, float units);
+/// Threads: changes `situation`.
+WilyStatus wily_situation_set_units_per_metre(WilySituation *situation, float units);
 
 /// Makes the belief of that name true or false wherever it is read, or lets its keys decide again.
-/// Threads: any.
-WilyStatus wily_situation_assume(struct WilySituation *situation, struct WilyText belief, WilyAssumption assumption);
+/// Threads: changes `situation`.
+WilyStatus wily_situation_assume(WilySituation *situation, WilyText belief, WilyAssumption assumption);
 
 /// The library's version, in the form of WILY_VERSION.
 /// Threads: any.
@@ -924,283 +1597,308 @@ uint32_t wily_version_number(void);
 WilyStatus wily_version_check(uint32_t header_version);
 
 /// Makes a world with no agents, at time zero.
-/// Threads: any.
-WilyStatus wily_world_create(const struct WilyLibrary *library, const struct WilyWorldSettings *settings, struct WilyWorld **out_world);
+/// Threads: reads `library`.
+WilyStatus wily_world_create(const WilyLibrary *library, const WilyWorldSettings *settings, WilyWorld **out_world);
 
 /// Frees a world and its views. It issues no Stops: despawn the agents first if the game needs them.
-/// Threads: any.
-void wily_world_destroy(struct WilyWorld *world);
+/// Threads: changes `world`.
+void wily_world_destroy(WilyWorld *world);
 
 /// The library that its agents run. It is the world's, so do not destroy it. Its views are valid until the world
 /// is reloaded or destroyed.
-/// Threads: any.
-WilyStatus wily_world_get_library(const struct WilyWorld *world, const struct WilyLibrary **out_library);
+/// Threads: reads `world`.
+WilyStatus wily_world_get_library(const WilyWorld *world, const WilyLibrary **out_library);
 
 /// Advances time, to the nearest microsecond, and lets every agent that has something to react to think.
-/// Threads: any.
-WilyStatus wily_world_step(struct WilyWorld *world, double seconds);
+/// Threads: changes `world`.
+WilyStatus wily_world_step(WilyWorld *world, double seconds);
 
 /// As wily_world_step, in microseconds.
-/// Threads: any.
-WilyStatus wily_world_step_micros(struct WilyWorld *world, uint64_t micros);
+/// Threads: changes `world`.
+WilyStatus wily_world_step_micros(WilyWorld *world, uint64_t micros);
 
 /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no time
 /// passing. Take commands again afterwards.
-/// Threads: any.
-WilyStatus wily_world_settle(struct WilyWorld *world);
+/// Threads: changes `world`.
+WilyStatus wily_world_settle(WilyWorld *world);
 
 /// Adds `offset` to every position that the world holds, for a host that has moved its origin.
-/// Threads: any.
-WilyStatus wily_world_shift_origin(struct WilyWorld *world, struct WilyVec3 offset);
+/// Threads: changes `world`.
+WilyStatus wily_world_shift_origin(WilyWorld *world, WilyVec3 offset);
 
 /// Its clock, its size and the work of its last step.
-/// Threads: any.
-WilyStatus wily_world_get_stats(const struct WilyWorld *world, struct WilyWorldStats *out_stats);
+/// Threads: reads `world`.
+WilyStatus wily_world_get_stats(const WilyWorld *world, WilyWorldStats *out_stats);
 
 /// Adds an agent for one of the host's entities, which can have only one. It first thinks in the next step or
 /// settle. `name` is for the debugger and the log, and may be empty.
-/// Threads: any.
-WilyStatus wily_agent_spawn(struct WilyWorld *world, WilyBrain brain, WilyEntity entity, struct WilyText name, WilyAgent *out_agent);
+/// Threads: changes `world`.
+WilyStatus wily_agent_spawn(WilyWorld *world, WilyBrain brain, WilyEntity entity, WilyText name, WilyAgent *out_agent);
 
 /// Removes an agent. Each action that it was running gets a Stop.
-/// Threads: any.
-WilyStatus wily_agent_despawn(struct WilyWorld *world, WilyAgent agent);
+/// Threads: changes `world`.
+WilyStatus wily_agent_despawn(WilyWorld *world, WilyAgent agent);
 
 /// Whether the agent is in the world. This is the one call for which a stale agent is no error.
-/// Threads: any.
-WilyStatus wily_agent_exists(const struct WilyWorld *world, WilyAgent agent, WilyBool *out_exists);
+/// Threads: reads `world`.
+WilyStatus wily_agent_exists(const WilyWorld *world, WilyAgent agent, WilyBool *out_exists);
 
 /// Copies out every agent, by index.
-/// Threads: any.
-WilyStatus wily_world_copy_agents(const struct WilyWorld *world, WilyAgent *buffer, size_t capacity, size_t *out_count);
+/// Threads: reads `world`.
+WilyStatus wily_world_copy_agents(const WilyWorld *world, WilyAgent *buffer, size_t capacity, size_t *out_count);
 
 /// Its entity, brain, group and rate.
-/// Threads: any.
-WilyStatus wily_agent_get_info(const struct WilyWorld *world, WilyAgent agent, struct WilyAgentInfo *out_info);
+/// Threads: reads `world`.
+WilyStatus wily_agent_get_info(const WilyWorld *world, WilyAgent agent, WilyAgentInfo *out_info);
 
 /// Copies out the name that it was spawned with.
-/// Threads: any.
-WilyStatus wily_agent_copy_name(const struct WilyWorld *world, WilyAgent agent, char *buffer, size_t capacity, size_t *out_length);
+/// Threads: reads `world`.
+WilyStatus wily_agent_copy_name(const WilyWorld *world, WilyAgent agent, char *buffer, size_t capacity, size_t *out_length);
 
 /// Stops what the agent is doing, an override included, and starts it afresh on another brain. It keeps its keys.
-/// Threads: any.
-WilyStatus wily_agent_set_brain(struct WilyWorld *world, WilyAgent agent, WilyBrain brain);
+/// Threads: changes `world`.
+WilyStatus wily_agent_set_brain(WilyWorld *world, WilyAgent agent, WilyBrain brain);
 
 /// Sets the agent's brain aside and runs another, as for a cut-scene. Its running actions are stopped.
-/// Threads: any.
-WilyStatus wily_agent_override_brain(struct WilyWorld *world, WilyAgent agent, WilyBrain brain);
+/// Threads: changes `world`.
+WilyStatus wily_agent_override_brain(WilyWorld *world, WilyAgent agent, WilyBrain brain);
 
 /// Stops the override, if there is one, and goes on with the brain that it set aside.
-/// Threads: any.
-WilyStatus wily_agent_end_override(struct WilyWorld *world, WilyAgent agent);
+/// Threads: changes `world`.
+WilyStatus wily_agent_end_override(WilyWorld *world, WilyAgent agent);
 
 /// While an agent is paused it does not think and its timers stand still. Its actions are not stopped.
-/// Threads: any.
-WilyStatus wily_agent_set_paused(struct WilyWorld *world, WilyAgent agent, WilyBool paused);
+/// Threads: changes `world`.
+WilyStatus wily_agent_set_paused(WilyWorld *world, WilyAgent agent, WilyBool paused);
 
 /// Lets the agent think at most once in that many seconds. Zero, the default, is whenever it has cause to.
-/// Threads: any.
-WilyStatus wily_agent_set_think_interval(struct WilyWorld *world, WilyAgent agent, double seconds);
+/// Threads: changes `world`.
+WilyStatus wily_agent_set_think_interval(WilyWorld *world, WilyAgent agent, double seconds);
 
 /// A disabled action is not ready, plans go round it, and if it is running it is stopped in the next step.
-/// Threads: any.
-WilyStatus wily_agent_set_action_enabled(struct WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool enabled);
+/// Threads: changes `world`.
+WilyStatus wily_agent_set_action_enabled(WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool enabled);
 
 /// Whether the agent may do the action.
-/// Threads: any.
-WilyStatus wily_agent_is_action_enabled(const struct WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool *out_enabled);
+/// Threads: reads `world`.
+WilyStatus wily_agent_is_action_enabled(const WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool *out_enabled);
 
 /// Hands the agent a plan of the host's own: the names of some of a domain's actions, for one of its goals.
 /// Needs are tested before each step, and if the plan breaks the agent plans for itself.
-/// Threads: any.
-WilyStatus wily_agent_give_plan(struct WilyWorld *world, WilyAgent agent, WilyBrain domain, struct WilyText goal, const struct WilyText *steps, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_agent_give_plan(WilyWorld *world, WilyAgent agent, WilyBrain domain, WilyText goal, const WilyText *steps, size_t count);
 
 /// Takes the commands issued since the last call. They accumulate until they are taken.
 /// Valid until the next wily_world_take_commands on this world, whatever else is called, or until it is destroyed.
-/// Threads: any.
-WilyStatus wily_world_take_commands(struct WilyWorld *world, struct WilyCommands *out_commands);
+/// Threads: changes `world`.
+WilyStatus wily_world_take_commands(WilyWorld *world, WilyCommands *out_commands);
 
 /// Reports how an action ended. The agent goes on in the next step or settle. A stale ticket is no error, since
 /// a report can cross a Stop: `optional_was_running` then receives 0.
-/// Threads: any.
-WilyStatus wily_ticket_finish(struct WilyWorld *world, WilyTicket ticket, WilyOutcome outcome, WilyBool *optional_was_running);
+/// Threads: changes `world`.
+WilyStatus wily_ticket_finish(WilyWorld *world, WilyTicket ticket, WilyOutcome outcome, WilyBool *optional_was_running);
 
 /// Reports that many actions ended in the same way. If any id is not a ticket, none is reported.
-/// Threads: any.
-WilyStatus wily_ticket_finish_many(struct WilyWorld *world, const WilyTicket *tickets, size_t count, WilyOutcome outcome);
+/// Threads: changes `world`.
+WilyStatus wily_ticket_finish_many(WilyWorld *world, const WilyTicket *tickets, size_t count, WilyOutcome outcome);
 
 /// Says that an action with a `slow_stop` has now stopped, so that its successor may start. For any other
 /// ticket `optional_was_awaited` receives 0.
-/// Threads: any.
-WilyStatus wily_ticket_acknowledge_stop(struct WilyWorld *world, WilyTicket ticket, WilyBool *optional_was_awaited);
+/// Threads: changes `world`.
+WilyStatus wily_ticket_acknowledge_stop(WilyWorld *world, WilyTicket ticket, WilyBool *optional_was_awaited);
 
 /// What the agent is doing. Valid until the next wily_agent_get_running_actions on this world, or until it is destroyed.
-/// Threads: any.
-WilyStatus wily_agent_get_running_actions(struct WilyWorld *world, WilyAgent agent, struct WilyRunningActions *out_actions);
+/// Threads: changes `world`.
+WilyStatus wily_agent_get_running_actions(WilyWorld *world, WilyAgent agent, WilyRunningActions *out_actions);
 
 /// Says where an entity is and which way it faces, at any length but zero. An agent senses from its entity's
 /// pose, and the position is its `self`.
-/// Threads: any.
-WilyStatus wily_entity_set_pose(struct WilyWorld *world, WilyEntity entity, struct WilyVec3 position, struct WilyVec3 facing);
+/// Threads: changes `world`.
+WilyStatus wily_entity_set_pose(WilyWorld *world, WilyEntity entity, WilyVec3 position, WilyVec3 facing);
 
 /// Writes many poses. If any would be refused, none is written.
-/// Threads: any.
-WilyStatus wily_entity_set_poses(struct WilyWorld *world, const struct WilyPose *poses, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_entity_set_poses(WilyWorld *world, const WilyPose *poses, size_t count);
 
 /// Puts an entity on a team. Zero is no team.
-/// Threads: any.
-WilyStatus wily_entity_set_team(struct WilyWorld *world, WilyEntity entity, WilyTeam optional_team);
+/// Threads: changes `world`.
+WilyStatus wily_entity_set_team(WilyWorld *world, WilyEntity entity, WilyTeam optional_team);
 
 /// Hides an entity from sight, and from no other sense, or shows it again.
-/// Threads: any.
-WilyStatus wily_entity_set_visible(struct WilyWorld *world, WilyEntity entity, WilyBool visible);
+/// Threads: changes `world`.
+WilyStatus wily_entity_set_visible(WilyWorld *world, WilyEntity entity, WilyBool visible);
 
 /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. Its agent, if
 /// it has one, stays; and despawning an agent does not remove its entity.
-/// Threads: any.
-WilyStatus wily_entity_remove(struct WilyWorld *world, WilyEntity entity);
+/// Threads: changes `world`.
+WilyStatus wily_entity_remove(WilyWorld *world, WilyEntity entity);
 
 /// Its agent, team and pose.
-/// Threads: any.
-WilyStatus wily_entity_get_info(const struct WilyWorld *world, WilyEntity entity, struct WilyEntityInfo *out_info);
+/// Threads: reads `world`.
+WilyStatus wily_entity_get_info(const WilyWorld *world, WilyEntity entity, WilyEntityInfo *out_info);
 
 /// Makes a noise, which is heard in the next step. It fades in a straight line from `loudness` at `position` to
 /// zero at `range` metres.
-/// Threads: any.
-WilyStatus wily_entity_make_noise(struct WilyWorld *world, WilyEntity source, struct WilyVec3 position, float loudness, float range);
+/// Threads: changes `world`.
+WilyStatus wily_entity_make_noise(WilyWorld *world, WilyEntity source, WilyVec3 position, float loudness, float range);
 
 /// Tells `victim`, in the next step, that `source` hurt it from where `source` now stands.
-/// Threads: any.
-WilyStatus wily_entity_report_damage(struct WilyWorld *world, WilyEntity source, WilyEntity victim, float amount);
+/// Threads: changes `world`.
+WilyStatus wily_entity_report_damage(WilyWorld *world, WilyEntity source, WilyEntity victim, float amount);
 
 /// Puts the agent in a group, which is created if it is new, and takes it out of any other. Zero is no group.
-/// Threads: any.
-WilyStatus wily_agent_set_group(struct WilyWorld *world, WilyAgent agent, WilyGroup optional_group);
+/// Threads: changes `world`.
+WilyStatus wily_agent_set_group(WilyWorld *world, WilyAgent agent, WilyGroup optional_group);
 
 /// Copies out a group's members, by index. A group that was never used has none.
-/// Threads: any.
-WilyStatus wily_group_copy_members(const struct WilyWorld *world, WilyGroup group, WilyAgent *buffer, size_t capacity, size_t *out_count);
+/// Threads: reads `world`.
+WilyStatus wily_group_copy_members(const WilyWorld *world, WilyGroup group, WilyAgent *buffer, size_t capacity, size_t *out_count);
 
 /// Takes every member out of the group and forgets its keys, which otherwise outlast them.
-/// Threads: any.
-WilyStatus wily_group_remove(struct WilyWorld *world, WilyGroup group);
+/// Threads: changes `world`.
+WilyStatus wily_group_remove(WilyWorld *world, WilyGroup group);
 
 /// Writes a key of any type but a list, and wakes the agents that are watching it if that is a change.
-/// Threads: any.
-WilyStatus wily_key_set(struct WilyWorld *world, WilyOwner owner, WilyKey key, const struct WilyValue *value);
+/// Threads: changes `world`.
+WilyStatus wily_key_set(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyValue *value);
 
 /// Writes a bool key.
-/// Threads: any.
-WilyStatus wily_key_set_bool(struct WilyWorld *world, WilyOwner owner, WilyKey key, WilyBool value);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_bool(WilyWorld *world, WilyOwner owner, WilyKey key, WilyBool value);
 
 /// Writes an int key, or a float key.
-/// Threads: any.
-WilyStatus wily_key_set_int(struct WilyWorld *world, WilyOwner owner, WilyKey key, int32_t value);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_int(WilyWorld *world, WilyOwner owner, WilyKey key, int32_t value);
 
 /// Writes a float key. NaN and infinity are refused.
-/// Threads: any.
-WilyStatus wily_key_set_float(struct WilyWorld *world, WilyOwner owner, WilyKey key, float value);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_float(WilyWorld *world, WilyOwner owner, WilyKey key, float value);
 
 /// Writes an enum key, with the index of one of its values.
-/// Threads: any.
-WilyStatus wily_key_set_enum(struct WilyWorld *world, WilyOwner owner, WilyKey key, uint32_t index);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_enum(WilyWorld *world, WilyOwner owner, WilyKey key, uint32_t index);
 
 /// Writes an entity key.
-/// Threads: any.
-WilyStatus wily_key_set_entity(struct WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity value);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_entity(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity value);
 
 /// Writes a vec3 key.
-/// Threads: any.
-WilyStatus wily_key_set_vec3(struct WilyWorld *world, WilyOwner owner, WilyKey key, struct WilyVec3 value);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_vec3(WilyWorld *world, WilyOwner owner, WilyKey key, WilyVec3 value);
 
 /// Makes a key unset, or a list empty.
-/// Threads: any.
-WilyStatus wily_key_clear(struct WilyWorld *world, WilyOwner owner, WilyKey key);
+/// Threads: changes `world`.
+WilyStatus wily_key_clear(WilyWorld *world, WilyOwner owner, WilyKey key);
 
 /// Fires a trigger. Each agent in its scope whose brain reads it sees it true in its next think.
-/// Threads: any.
-WilyStatus wily_key_fire(struct WilyWorld *world, WilyOwner owner, WilyKey key);
+/// Threads: changes `world`.
+WilyStatus wily_key_fire(WilyWorld *world, WilyOwner owner, WilyKey key);
 
 /// A key's value. Reading an asked key does not ask for it.
-/// Threads: any.
-WilyStatus wily_key_get(const struct WilyWorld *world, WilyOwner owner, WilyKey key, struct WilyValue *out_value);
+/// Threads: reads `world`.
+WilyStatus wily_key_get(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyValue *out_value);
 
 /// Writes any keys of any agents, in order. If any write would be refused, none is made.
-/// Threads: any.
-WilyStatus wily_key_set_many(struct WilyWorld *world, const struct WilyWrite *writes, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_many(WilyWorld *world, const WilyWrite *writes, size_t count);
 
 /// Writes `values[i]` to one float key of `agents[i]`. If any write would be refused, none is made.
-/// Threads: any.
-WilyStatus wily_key_set_floats(struct WilyWorld *world, WilyKey key, const WilyAgent *agents, const float *values, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_floats(WilyWorld *world, WilyKey key, const WilyAgent *agents, const float *values, size_t count);
 
 /// As wily_key_set_floats, for an int key.
-/// Threads: any.
-WilyStatus wily_key_set_ints(struct WilyWorld *world, WilyKey key, const WilyAgent *agents, const int32_t *values, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_ints(WilyWorld *world, WilyKey key, const WilyAgent *agents, const int32_t *values, size_t count);
 
 /// As wily_key_set_floats, for a bool key.
-/// Threads: any.
-WilyStatus wily_key_set_bools(struct WilyWorld *world, WilyKey key, const WilyAgent *agents, const WilyBool *values, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_bools(WilyWorld *world, WilyKey key, const WilyAgent *agents, const WilyBool *values, size_t count);
 
 /// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.
-/// Threads: any.
-WilyStatus wily_key_set_list(struct WilyWorld *world, WilyOwner owner, WilyKey key, const struct WilyCandidate *candidates, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_key_set_list(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count);
 
 /// Copies out a list's candidates.
-/// Threads: any.
-WilyStatus wily_key_copy_list(const struct WilyWorld *world, WilyOwner owner, WilyKey key, struct WilyCandidate *buffer, size_t capacity, size_t *out_count);
+/// Threads: reads `world`.
+WilyStatus wily_key_copy_list(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyCandidate *buffer, size_t capacity, size_t *out_count);
 
 /// Takes the queries issued since the last call, but for those that have closed in the meantime.
 /// Valid until the next wily_world_take_queries on this world, whatever else is called, or until it is destroyed.
-/// Threads: any.
-WilyStatus wily_world_take_queries(struct WilyWorld *world, struct WilyQueries *out_queries);
+/// Threads: changes `world`.
+WilyStatus wily_world_take_queries(WilyWorld *world, WilyQueries *out_queries);
 
 /// Gives an asked key its value. The agent goes on in the next step or settle. A query that has expired, or whose
 /// agent is gone, is no error: `optional_was_open` then receives 0.
-/// Threads: any.
-WilyStatus wily_query_answer_key(struct WilyWorld *world, WilyAsk query, const struct WilyValue *value, WilyBool *optional_was_open);
+/// Threads: changes `world`.
+WilyStatus wily_query_answer_key(WilyWorld *world, WilyAsk query, const WilyValue *value, WilyBool *optional_was_open);
 
 /// Says whether a line of sight is clear. The agent's keys follow in the next step or settle. A query that has
 /// closed is no error: `optional_was_open` then receives 0.
-/// Threads: any.
-WilyStatus wily_query_answer_sight(struct WilyWorld *world, WilySight query, WilyBool is_clear, WilyBool *optional_was_open);
+/// Threads: changes `world`.
+WilyStatus wily_query_answer_sight(WilyWorld *world, WilySight query, WilyBool is_clear, WilyBool *optional_was_open);
 
 /// Answers `queries[i]` with `are_clear[i]`. If any answer would be refused, none is given.
-/// Threads: any.
-WilyStatus wily_query_answer_sights(struct WilyWorld *world, const WilySight *queries, const WilyBool *are_clear, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_query_answer_sights(WilyWorld *world, const WilySight *queries, const WilyBool *are_clear, size_t count);
+
+/// The whole world as bytes, at any moment between two calls. The library is not among them.
+/// Valid until the next wily_world_save on this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_world_save(WilyWorld *world, WilyBytes *out_save);
+
+/// A digest of all that bears on later decisions, which is the same on every platform. It takes about as long as a save.
+/// Threads: reads `world`.
+WilyStatus wily_world_get_hash(const WilyWorld *world, uint64_t *out_hash);
+
+/// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is
+/// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA.
+/// Valid until the next restore or reload of this world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byte_count, const WilyEntityMapping *mappings, size_t mapping_count, WilyRestored *out_restored);
+
+/// Makes a world from a save, with the settings that it had. `optional_restored` is as for wily_world_restore.
+/// Threads: reads `library`.
+WilyStatus wily_world_create_from_save(const WilyLibrary *library, const uint8_t *bytes, size_t byte_count, WilyWorld **out_world, WilyRestored *optional_restored);
+
+/// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
+/// The host's ids keep their meaning: look up new names in wily_world_get_library, not in `library`.
+/// Valid until the next restore or reload of this world, or until it is destroyed.
+/// Threads: changes `world`, reads `library`.
+WilyStatus wily_world_reload(WilyWorld *world, const WilyLibrary *library, WilyLosses *out_losses);
 
 /// Gives an agent a profile of senses, or with zero takes its senses away. A change empties its memory.
-/// Threads: any.
-WilyStatus wily_agent_set_senses(struct WilyWorld *world, WilyAgent agent, WilySenses optional_senses);
+/// Threads: changes `world`.
+WilyStatus wily_agent_set_senses(WilyWorld *world, WilyAgent agent, WilySenses optional_senses);
 
 /// What the agent senses and remembers. Valid until the next wily_agent_get_perception on this world, or until it
 /// is destroyed.
-/// Threads: any.
-WilyStatus wily_agent_get_perception(struct WilyWorld *world, WilyAgent agent, struct WilyPerception *out_perception);
+/// Threads: changes `world`.
+WilyStatus wily_agent_get_perception(WilyWorld *world, WilyAgent agent, WilyPerception *out_perception);
 
 /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured. With none,
 /// nobody is far.
-/// Threads: any.
-WilyStatus wily_world_set_focus(struct WilyWorld *world, const struct WilyVec3 *points, size_t count);
+/// Threads: changes `world`.
+WilyStatus wily_world_set_focus(WilyWorld *world, const WilyVec3 *points, size_t count);
 
 /// Fills in the defaults. Pass `sizeof(WilyWorldSettings)`.
 /// Threads: any.
-WilyStatus wily_world_settings_init(struct WilyWorldSettings *out_settings, size_t size);
+WilyStatus wily_world_settings_init(WilyWorldSettings *out_settings, size_t size);
 
 /// The settings that the world was made with. Pass `sizeof(WilyWorldSettings)`.
-/// Threads: any.
-WilyStatus wily_world_get_settings(const struct WilyWorld *world, struct WilyWorldSettings *out_settings, size_t size);
+/// Threads: reads `world`.
+WilyStatus wily_world_get_settings(const WilyWorld *world, WilyWorldSettings *out_settings, size_t size);
 
 /// Fills in the defaults. Pass `sizeof(WilyBudget)`.
 /// Threads: any.
-WilyStatus wily_budget_init(struct WilyBudget *out_budget, size_t size);
+WilyStatus wily_budget_init(WilyBudget *out_budget, size_t size);
 
 /// The caps now in force. Pass `sizeof(WilyBudget)`.
-/// Threads: any.
-WilyStatus wily_world_get_budget(const struct WilyWorld *world, struct WilyBudget *out_budget, size_t size);
+/// Threads: reads `world`.
+WilyStatus wily_world_get_budget(const WilyWorld *world, WilyBudget *out_budget, size_t size);
 
 /// Changes the caps, from the next step on.
-/// Threads: any.
-WilyStatus wily_world_set_budget(struct WilyWorld *world, const struct WilyBudget *budget);
+/// Threads: changes `world`.
+WilyStatus wily_world_set_budget(WilyWorld *world, const WilyBudget *budget);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -1211,6 +1909,7 @@ WilyStatus wily_world_set_budget(struct WilyWorld *world, const struct WilyBudge
 #if UINTPTR_MAX == UINT64_MAX
 #define WILY_ASSERT_SIZE(type, size) typedef char type##HasItsSize[sizeof(type) == (size) ? 1 : -1]
 WILY_ASSERT_SIZE(WilyText, 16);
+WILY_ASSERT_SIZE(WilyBytes, 16);
 WILY_ASSERT_SIZE(WilyAllocator, 32);
 WILY_ASSERT_SIZE(WilyVec3, 12);
 WILY_ASSERT_SIZE(WilyValue, 32);
@@ -1230,7 +1929,7 @@ WILY_ASSERT_SIZE(WilyAgentInfo, 40);
 WILY_ASSERT_SIZE(WilyWrite, 48);
 WILY_ASSERT_SIZE(WilyCommand, 32);
 WILY_ASSERT_SIZE(WilyCommands, 32);
-WILY_ASSERT_SIZE(WilyRunningAction, 40);
+WILY_ASSERT_SIZE(WilyRunningAction, 48);
 WILY_ASSERT_SIZE(WilyRunningActions, 16);
 WILY_ASSERT_SIZE(WilyKeyQuery, 24);
 WILY_ASSERT_SIZE(WilySightQuery, 56);
@@ -1244,6 +1943,31 @@ WILY_ASSERT_SIZE(WilyPlanStep, 40);
 WILY_ASSERT_SIZE(WilyProvider, 56);
 WILY_ASSERT_SIZE(WilyUnmetFact, 80);
 WILY_ASSERT_SIZE(WilyPlan, 56);
+WILY_ASSERT_SIZE(WilyEntityMapping, 16);
+WILY_ASSERT_SIZE(WilyLostAction, 32);
+WILY_ASSERT_SIZE(WilyLostAgent, 32);
+WILY_ASSERT_SIZE(WilyLosses, 48);
+WILY_ASSERT_SIZE(WilyRestored, 96);
+WILY_ASSERT_SIZE(WilyBreakpointInfo, 72);
+WILY_ASSERT_SIZE(WilyBreakpointHit, 64);
+WILY_ASSERT_SIZE(WilyBreakpoints, 40);
+WILY_ASSERT_SIZE(WilyDiagnosisSettings, 48);
+WILY_ASSERT_SIZE(WilyFinding, 128);
+WILY_ASSERT_SIZE(WilyFindings, 32);
+WILY_ASSERT_SIZE(WilyProperty, 32);
+WILY_ASSERT_SIZE(WilyAbortScope, 24);
+WILY_ASSERT_SIZE(WilyCurve, 56);
+WILY_ASSERT_SIZE(WilyNode, 120);
+WILY_ASSERT_SIZE(WilyOutline, 16);
+WILY_ASSERT_SIZE(WilyOverlaySettings, 48);
+WILY_ASSERT_SIZE(WilyColor, 4);
+WILY_ASSERT_SIZE(WilyWorldLine, 40);
+WILY_ASSERT_SIZE(WilyWorldLabel, 48);
+WILY_ASSERT_SIZE(WilyScreenLine, 24);
+WILY_ASSERT_SIZE(WilyDebugDraw, 64);
+WILY_ASSERT_SIZE(WilyRecorderSettings, 24);
+WILY_ASSERT_SIZE(WilyDebugRow, 96);
+WILY_ASSERT_SIZE(WilySnapshot, 104);
 #undef WILY_ASSERT_SIZE
 #endif
 

@@ -11,7 +11,11 @@ fn declarations() -> String {
     let builder = cbindgen::Builder::new().with_config(config).with_src(Path::new(CRATE).join("src/lib.rs"));
     let mut text = Vec::new();
     builder.generate().unwrap().write(&mut text);
-    String::from_utf8(text).unwrap()
+    // A struct is named by its typedef alone.
+    String::from_utf8(text)
+        .unwrap()
+        .replace("struct Wily", "Wily")
+        .replace("typedef Wily", "typedef struct Wily")
 }
 
 /// A function's rule follows from the owners that it takes, as it does in Rust.

@@ -57,6 +57,11 @@ pub struct WilySenses(pub(crate) u64);
 #[derive(Clone, Copy, Default)]
 pub struct WilyGroup(u64);
 
+/// A breakpoint in a world. It is stale once it is cleared.
+#[repr(transparent)]
+#[derive(Clone, Copy, Default)]
+pub struct WilyBreakpoint(u64);
+
 /// Whose key is meant: a WilyAgent, a WilyGroup or WILY_OWNER_WORLD. An agent also stands for its group and
 /// the world, and a group for the world.
 #[repr(transparent)]
@@ -67,7 +72,7 @@ pub struct WilyOwner(u64);
 pub const WILY_OWNER_WORLD: u64 = 0x0600_0000_0000_0000;
 
 /// By the top byte. The first four are those of `ai_core`.
-const KINDS: [&str; 12] = [
+const KINDS: [&str; 13] = [
     "no id",
     "an agent",
     "a ticket",
@@ -80,6 +85,7 @@ const KINDS: [&str; 12] = [
     "a brain",
     "a team",
     "a sense profile",
+    "a breakpoint",
 ];
 
 #[cold]
@@ -112,6 +118,15 @@ macro_rules! id {
     (world $name:ident, $core:ty, $kind:literal) => {
         id!($name, $core, $kind, <$core>::from_bits, <$core>::to_bits);
     };
+    (numbered $name:ident, $core:path, $kind:literal) => {
+        id!(
+            $name,
+            $core,
+            $kind,
+            |bits: u64| (bits >> 32 == $kind << 24).then_some($core(bits as u32)),
+            |id: $core| $kind << 56 | u64::from(id.0)
+        );
+    };
     (library $name:ident, $core:ty, $kind:literal) => {
         id!(
             $name,
@@ -130,18 +145,14 @@ id!(world WilyAgent, AgentId, 1);
 id!(world WilyTicket, Ticket, 2);
 id!(world WilyAsk, AskId, 3);
 id!(world WilySight, SightId, 4);
-id!(
-    WilyGroup,
-    GroupId,
-    5,
-    |bits: u64| (bits >> 32 == 5 << 24).then_some(GroupId(bits as u32)),
-    |group: GroupId| 5 << 56 | u64::from(group.0)
-);
+id!(numbered WilyGroup, GroupId, 5);
 id!(library WilyKey, KeyId, 7);
 id!(library WilyAction, ActionId, 8);
 id!(library WilyBrain, BrainId, 9);
 id!(library WilyTeam, TeamId, 10);
 id!(library WilySenses, SensesId, 11);
+#[cfg(feature = "debug")]
+id!(numbered WilyBreakpoint, ai_core::TrapId, 12);
 
 macro_rules! nullable {
     ($($name:ident: $core:ty),*) => {$(
@@ -155,6 +166,8 @@ macro_rules! nullable {
 }
 
 nullable!(WilyGroup: GroupId, WilyTeam: TeamId, WilySenses: SensesId);
+#[cfg(feature = "debug")]
+nullable!(WilyAgent: AgentId);
 
 /// An id for C, where none is zero.
 pub(crate) fn or_zero<T: Default>(id: Option<impl Into<T>>) -> T {

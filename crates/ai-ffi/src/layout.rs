@@ -1,9 +1,10 @@
 //! The size of each struct that crosses, where pointers have 64 bits. A size never changes, but that a struct which
 //! begins with its size may grow. The header makes the same assertions in C.
 
-use crate::boundary::{WilyAllocator, WilyText};
+use crate::boundary::{WilyAllocator, WilyBytes, WilyText};
+use crate::debug::{breakpoints, diagnosis, outline, overlay, recorder, snapshot};
 use crate::library::{self, contents, diagnostics};
-use crate::world::{self, agents, commands, entities, keys, queries, senses, settings};
+use crate::world::{self, agents, commands, entities, keys, queries, saves, senses, settings};
 use crate::{planner, value};
 
 macro_rules! sizes {
@@ -17,6 +18,7 @@ macro_rules! sizes {
 
 sizes! {
     WilyText = 16,
+    WilyBytes = 16,
     WilyAllocator = 32,
     value::WilyVec3 = 12,
     value::WilyValue = 32,
@@ -36,7 +38,7 @@ sizes! {
     keys::WilyWrite = 48,
     commands::WilyCommand = 32,
     commands::WilyCommands = 32,
-    commands::WilyRunningAction = 40,
+    commands::WilyRunningAction = 48,
     commands::WilyRunningActions = 16,
     queries::WilyKeyQuery = 24,
     queries::WilySightQuery = 56,
@@ -50,4 +52,29 @@ sizes! {
     planner::WilyProvider = 56,
     planner::WilyUnmetFact = 80,
     planner::WilyPlan = 56,
+    saves::WilyEntityMapping = 16,
+    saves::WilyLostAction = 32,
+    saves::WilyLostAgent = 32,
+    saves::WilyLosses = 48,
+    saves::WilyRestored = 96,
+    breakpoints::WilyBreakpointInfo = 72,
+    breakpoints::WilyBreakpointHit = 64,
+    breakpoints::WilyBreakpoints = 40,
+    diagnosis::WilyDiagnosisSettings = 48,
+    diagnosis::WilyFinding = 128,
+    diagnosis::WilyFindings = 32,
+    outline::WilyProperty = 32,
+    outline::WilyAbortScope = 24,
+    outline::WilyCurve = 56,
+    outline::WilyNode = 120,
+    outline::WilyOutline = 16,
+    overlay::WilyOverlaySettings = 48,
+    overlay::WilyColor = 4,
+    overlay::WilyWorldLine = 40,
+    overlay::WilyWorldLabel = 48,
+    overlay::WilyScreenLine = 24,
+    overlay::WilyDebugDraw = 64,
+    recorder::WilyRecorderSettings = 24,
+    snapshot::WilyDebugRow = 96,
+    snapshot::WilySnapshot = 104,
 }

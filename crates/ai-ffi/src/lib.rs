@@ -6,6 +6,7 @@
 #![allow(unsafe_code, reason = "this crate is where pointers cross")]
 
 mod boundary;
+mod debug;
 #[cfg(test)]
 mod header;
 mod ids;

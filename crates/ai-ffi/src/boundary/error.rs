@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::{self, Write};
 
-use ai_core::{LoadError, LookupError, PlanError, WorldError};
+use ai_core::{LoadError, LookupError, PlanError, SaveError, WorldError};
 
 use super::WilyText;
 
@@ -34,6 +34,14 @@ pub const WILY_ERROR_REFUSED: WilyStatus = 9;
 pub const WILY_ERROR_INTERNAL: WilyStatus = 10;
 /// An earlier call on this owner returned WILY_ERROR_INTERNAL. It can only be destroyed.
 pub const WILY_ERROR_POISONED: WilyStatus = 11;
+/// A save or a log is damaged, is of a newer format or does not fit this world.
+pub const WILY_ERROR_INVALID_DATA: WilyStatus = 12;
+/// A file or a socket could not be opened, read or written.
+#[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "every build has the same header"))]
+pub const WILY_ERROR_IO: WilyStatus = 13;
+/// The library was built without the debugger.
+#[cfg_attr(feature = "debug", expect(dead_code, reason = "every build has the same header"))]
+pub const WILY_ERROR_UNSUPPORTED: WilyStatus = 14;
 
 /// A failure whose text has been recorded.
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +122,8 @@ impl From<WorldError> for Error {
             UnknownAgent(_) | UnknownEntity(_) | UnknownGroup(_) | UnknownId { .. } => WILY_ERROR_INVALID_ID,
             WrongType { .. } | WrongScope { .. } => WILY_ERROR_WRONG_TYPE,
             OutOfRange { .. } | DuplicateCandidate { .. } => WILY_ERROR_INVALID_ARGUMENT,
+            Save(SaveError::DuplicateEntity(_)) => WILY_ERROR_INVALID_ARGUMENT,
+            Save(_) => WILY_ERROR_INVALID_DATA,
             _ => WILY_ERROR_REFUSED,
         };
         Self::new(status, error)

@@ -87,6 +87,13 @@ pub(crate) fn destroy<T>(owner: Option<Box<T>>) {
 #[derive(Default)]
 pub(crate) struct Poison(AtomicBool);
 
+impl Poison {
+    #[inline]
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
 /// Something that C holds an opaque pointer to.
 pub(crate) trait Owner {
     /// As errors name it.
@@ -117,7 +124,7 @@ pub(crate) struct Entered<P: Deref<Target: Owner>>(P);
 pub(crate) fn enter<P: Deref<Target: Owner>>(owner: Option<P>) -> Result<Entered<P>> {
     let name = P::Target::NAME;
     let owner = required(owner, name)?;
-    if owner.poison().0.load(Ordering::Relaxed) {
+    if owner.poison().is_set() {
         let cause = format_args!("{name} is poisoned by an earlier internal error; destroy it");
         return Err(Error::new(WILY_ERROR_POISONED, cause));
     }

@@ -16,7 +16,7 @@ pub(crate) use allocator::WilyAllocator;
 pub(crate) use arena::Arena;
 pub(crate) use error::*;
 pub(crate) use guard::{Owner, Poison, create, destroy, enter, fetch, guard, owner, report};
-pub(crate) use pointers::{Buffer, array, required};
+pub(crate) use pointers::{Buffer, WilyBytes, array, required};
 pub(crate) use scalars::{WilyBool, choose};
 pub(crate) use settings::{Settings, initialise, refill, settings, sized};
 pub(crate) use text::WilyText;

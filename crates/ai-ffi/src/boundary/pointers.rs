@@ -41,6 +41,20 @@ pub(crate) unsafe fn array<'a, T>(items: *const T, count: usize, name: &str) -> 
     Ok(unsafe { std::slice::from_raw_parts(items, count) })
 }
 
+/// Bytes in Wily's memory.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WilyBytes {
+    data: *const u8,
+    length: usize,
+}
+
+impl WilyBytes {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self { data: bytes.as_ptr(), length: bytes.len() }
+    }
+}
+
 /// The host's side of a copy-out call: its room, and where to say how much there is to copy.
 pub(crate) struct Buffer<'a, T> {
     room: &'a mut [MaybeUninit<T>],

@@ -2,10 +2,10 @@
 
 use std::mem::MaybeUninit;
 
-use ai_core::{CommandKind, Commands, Outcome, StopReason};
+use ai_core::{AgentId, Command, CommandKind, Commands, Outcome, RunningAction, StopReason};
 
 use super::WilyWorld;
-use crate::boundary::{Result, WilyBool, WilyStatus, array, choose, enter, fetch, guard, report};
+use crate::boundary::{Arena, Result, WilyBool, WilyStatus, array, choose, enter, fetch, guard, report};
 use crate::ids::{WilyAction, WilyAgent, WilyTicket};
 use crate::value::WilyValue;
 
@@ -117,6 +117,26 @@ pub struct WilyCommand {
     stop_reason: WilyStopReason,
 }
 
+impl WilyCommand {
+    #[inline]
+    pub(super) fn new(command: Command, first_argument: usize) -> Self {
+        let (kind, stop_reason) = match command.kind() {
+            CommandKind::Start => (WILY_COMMAND_START, WILY_STOP_NONE),
+            CommandKind::Update => (WILY_COMMAND_UPDATE, WILY_STOP_NONE),
+            CommandKind::Stop(reason) => (WILY_COMMAND_STOP, reason as u8 + 1),
+        };
+        Self {
+            agent: command.agent().into(),
+            ticket: command.ticket().into(),
+            action: command.action().into(),
+            first_argument: first_argument as u32,
+            argument_count: command.arguments().len() as u16,
+            kind,
+            stop_reason,
+        }
+    }
+}
+
 /// Commands, in the order in which to carry them out.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -143,22 +163,9 @@ impl CommandBatch {
         arguments.clear();
         let mut argument_count = 0;
         items.extend(taken.iter().map(|command| {
-            let (kind, stop_reason) = match command.kind() {
-                CommandKind::Start => (WILY_COMMAND_START, WILY_STOP_NONE),
-                CommandKind::Update => (WILY_COMMAND_UPDATE, WILY_STOP_NONE),
-                CommandKind::Stop(reason) => (WILY_COMMAND_STOP, reason as u8 + 1),
-            };
-            let first_argument = argument_count as u32;
+            let first_argument = argument_count;
             argument_count += command.arguments().len();
-            WilyCommand {
-                agent: command.agent().into(),
-                ticket: command.ticket().into(),
-                action: command.action().into(),
-                first_argument,
-                argument_count: command.arguments().len() as u16,
-                kind,
-                stop_reason,
-            }
+            WilyCommand::new(command, first_argument)
         }));
         if argument_count > 0 {
             arguments.extend(
@@ -235,6 +242,7 @@ pub extern "C" fn wily_ticket_acknowledge_stop(
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct WilyRunningAction {
+    agent: WilyAgent,
     /// That of its Start.
     ticket: WilyTicket,
     action: WilyAction,
@@ -244,6 +252,22 @@ pub struct WilyRunningAction {
     /// The `do` that started it.
     node: u32,
     padding: u32,
+}
+
+impl WilyRunningAction {
+    pub(super) fn new(agent: AgentId, running: &RunningAction, arena: &Arena) -> Self {
+        let (arguments, argument_count) = arena.array(running.arguments.iter().map(|&value| value.into()));
+        let (agent, ticket, action) = (agent.into(), running.ticket.into(), running.action.into());
+        Self {
+            agent,
+            ticket,
+            action,
+            arguments,
+            argument_count,
+            node: running.node.index() as u32,
+            padding: 0,
+        }
+    }
 }
 
 /// An agent's running actions: one at most, but for the branches of a `parallel`.
@@ -262,22 +286,11 @@ pub extern "C" fn wily_agent_get_running_actions(
     out_actions: Option<&mut MaybeUninit<WilyRunningActions>>,
 ) -> WilyStatus {
     fetch(out_actions, || {
-        let world = &mut *enter(world)?;
-        let running = world.core.running_actions(agent.get()?)?;
+        let (world, agent) = (&mut *enter(world)?, agent.get()?);
+        let running = world.core.running_actions(agent)?;
         let arena = world.running_actions.emptied();
-        let (items, count) = arena.array(running.iter().map(|running| {
-            let (arguments, argument_count) =
-                arena.array(running.arguments.iter().map(|&value| value.into()));
-            let (ticket, action) = (running.ticket.into(), running.action.into());
-            WilyRunningAction {
-                ticket,
-                action,
-                arguments,
-                argument_count,
-                node: running.node.index() as u32,
-                padding: 0,
-            }
-        }));
+        let (items, count) =
+            arena.array(running.iter().map(|running| WilyRunningAction::new(agent, running, arena)));
         Ok(WilyRunningActions { items, count })
     })
 }

@@ -6,6 +6,7 @@ pub(crate) mod entities;
 pub(crate) mod groups;
 pub(crate) mod keys;
 pub(crate) mod queries;
+pub(crate) mod saves;
 pub(crate) mod senses;
 pub(crate) mod settings;
 
@@ -28,6 +29,11 @@ pub struct WilyWorld {
     queries: QueryBatch,
     running_actions: Arena,
     perception: Arena,
+    /// What the last restore or reload reported.
+    changeover: Arena,
+    save: Vec<u8>,
+    #[cfg(feature = "debug")]
+    pub(crate) tools: crate::debug::tools::Tools,
     /// Room to convert the host's arrays in.
     candidates: Vec<Candidate>,
     focus: Vec<Vec3>,
@@ -44,9 +50,24 @@ impl WilyWorld {
             queries: QueryBatch::default(),
             running_actions: Arena::default(),
             perception: Arena::default(),
+            changeover: Arena::default(),
+            save: Vec::new(),
+            #[cfg(feature = "debug")]
+            tools: Default::default(),
             candidates: Vec::new(),
             focus: Vec::new(),
             poison: Poison::default(),
+        }
+    }
+}
+
+/// Gives a log what has happened since the last update. Dropping the recorder then closes it.
+#[cfg(feature = "debug")]
+impl Drop for WilyWorld {
+    fn drop(&mut self) {
+        if !self.poison.is_set() {
+            // A host that wants to hear of a failure stops the recorder itself.
+            let _ = self.tools.debugger.recorder.update(&mut self.core);
         }
     }
 }

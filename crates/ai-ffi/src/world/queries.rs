@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use ai_core::Queries;
+use ai_core::{KeyQuery, Queries};
 
 use super::WilyWorld;
 use crate::boundary::{Arena, WilyBool, WilyStatus, array, enter, fetch, guard, report, required};
@@ -18,6 +18,12 @@ pub struct WilyKeyQuery {
     /// Who needs it.
     agent: WilyAgent,
     key: WilyKey,
+}
+
+impl From<&KeyQuery> for WilyKeyQuery {
+    fn from(query: &KeyQuery) -> Self {
+        Self { id: query.id.into(), agent: query.agent.into(), key: query.key.into() }
+    }
 }
 
 /// A request to test whether anything blocks a line of sight. Reply with wily_query_answer_sight, now or some
@@ -67,11 +73,7 @@ pub extern "C" fn wily_world_take_queries(
         let WilyWorld { core, queries: QueryBatch { taken, arena }, .. } = &mut *enter(world)?;
         core.take_queries(taken);
         let arena = arena.emptied();
-        let (keys, key_count) = arena.array(taken.keys().iter().map(|query| WilyKeyQuery {
-            id: query.id.into(),
-            agent: query.agent.into(),
-            key: query.key.into(),
-        }));
+        let (keys, key_count) = arena.array(taken.keys().iter().map(WilyKeyQuery::from));
         let (sights, sight_count) = arena.array(taken.sight().iter().map(|query| WilySightQuery {
             id: query.id.into(),
             agent: query.agent.into(),

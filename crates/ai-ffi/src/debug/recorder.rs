@@ -1,0 +1,156 @@
+//! Recording a world to a log.
+
+use std::mem::MaybeUninit;
+
+use crate::boundary::{WilyBool, WilyBytes, WilyStatus, WilyText, enter, fetch, guard, refill, sized};
+use crate::world::WilyWorld;
+
+/// How a log is laid out. No setting changes what it says.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WilyRecorderSettings {
+    /// Set by wily_recorder_settings_init.
+    size: usize,
+    /// How much is logged between two keyframes. Zero, the default, follows the world's size.
+    keyframe_bytes: u64,
+    /// Chunks are compressed while a tick logs no more than this on average.
+    compress_bytes_per_tick: u64,
+}
+sized!(WilyRecorderSettings);
+
+impl Default for WilyRecorderSettings {
+    fn default() -> Self {
+        Self { size: size_of::<Self>(), keyframe_bytes: 0, compress_bytes_per_tick: 0 }
+    }
+}
+
+/// Fills in the defaults. Pass `sizeof(WilyRecorderSettings)`.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_recorder_settings_init(
+    out_settings: Option<&mut MaybeUninit<WilyRecorderSettings>>,
+    size: usize,
+) -> WilyStatus {
+    refill(out_settings, size, || debug_only! { Ok(full::defaults()) })
+}
+
+/// Begins a log in a new file, with the world as it is now. The path is UTF-8 on every system.
+/// From now on, call wily_debugger_update once a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_recorder_start(
+    world: Option<&mut WilyWorld>,
+    path: WilyText,
+    optional_settings: Option<&WilyRecorderSettings>,
+) -> WilyStatus {
+    guard(|| {
+        debug_only! {
+            let (world, path) = (&mut *enter(world)?, path.get("`path`")?);
+            full::prepare(world, optional_settings)?;
+            Ok(world.tools.debugger.recorder.start(&mut world.core, full::create_file(path)?)?)
+        }
+    })
+}
+
+/// Begins keeping the latest `ring_bytes` of log in memory. From now on, call wily_debugger_update once a frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_recorder_start_ring(
+    world: Option<&mut WilyWorld>,
+    ring_bytes: usize,
+    optional_settings: Option<&WilyRecorderSettings>,
+) -> WilyStatus {
+    guard(|| {
+        debug_only! {
+            let world = &mut *enter(world)?;
+            full::prepare(world, optional_settings)?;
+            Ok(world.tools.debugger.recorder.start_ring(&mut world.core, ring_bytes)?)
+        }
+    })
+}
+
+/// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on.
+/// Valid until the next wily_recorder_dump on this world, or until it is destroyed.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_recorder_dump(
+    world: Option<&mut WilyWorld>,
+    out_log: Option<&mut MaybeUninit<WilyBytes>>,
+) -> WilyStatus {
+    fetch(out_log, || {
+        debug_only! {
+            let WilyWorld { core, tools, .. } = &mut *enter(world)?;
+            tools.dump.clear();
+            tools.debugger.recorder.dump(core, &mut tools.dump)?;
+            Ok(WilyBytes::of(&tools.dump))
+        }
+    })
+}
+
+/// Closes the log or discards the ring, as destroying the world does. Without a recording it does nothing.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_recorder_stop(world: Option<&mut WilyWorld>) -> WilyStatus {
+    guard(|| {
+        debug_only! {
+            let WilyWorld { core, tools, .. } = &mut *enter(world)?;
+            Ok(tools.debugger.recorder.stop(core)?)
+        }
+    })
+}
+
+/// Whether a file or a ring is being recorded.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_recorder_is_recording(
+    world: Option<&WilyWorld>,
+    out_recording: Option<&mut MaybeUninit<WilyBool>>,
+) -> WilyStatus {
+    fetch(out_recording, || debug_only! { Ok(enter(world)?.tools.debugger.recorder.is_recording().into()) })
+}
+
+#[cfg(feature = "debug")]
+mod full {
+    use std::fs::File;
+
+    use ai_debug::{RecordError, Recorder, RecorderSettings};
+
+    use super::WilyRecorderSettings;
+    use crate::boundary::{Result, settings};
+    use crate::debug::tools::cannot;
+    use crate::world::WilyWorld;
+
+    pub(super) fn defaults() -> WilyRecorderSettings {
+        let RecorderSettings { keyframe_bytes, compress_bytes_per_tick, .. } = RecorderSettings::default();
+        WilyRecorderSettings {
+            keyframe_bytes: keyframe_bytes.unwrap_or(0),
+            compress_bytes_per_tick,
+            ..Default::default()
+        }
+    }
+
+    pub(super) fn create_file(path: &str) -> Result<File> {
+        File::create(path).map_err(cannot(format_args!("create {path}")))
+    }
+
+    /// Comes before a file is created, which could be the one being recorded.
+    pub(super) fn prepare(
+        WilyWorld { core, tools, .. }: &mut WilyWorld,
+        given: Option<&WilyRecorderSettings>,
+    ) -> Result {
+        let mut wanted = RecorderSettings::default();
+        if given.is_some() {
+            let given = settings(given)?;
+            wanted.keyframe_bytes = Some(given.keyframe_bytes).filter(|&bytes| bytes != 0);
+            wanted.compress_bytes_per_tick = given.compress_bytes_per_tick;
+        }
+        let recorder = &mut tools.debugger.recorder;
+        if recorder.is_recording() {
+            return Err(RecordError::AlreadyRecording.into());
+        }
+        if wanted != tools.recorder_settings {
+            // A recorder's settings are fixed when it is made, so any live log begins again.
+            let was_live = recorder.live().is_some();
+            recorder.stop_live(core);
+            (*recorder, tools.recorder_settings) = (Recorder::new(wanted), wanted);
+            if was_live {
+                recorder.start_live(core, tools.debugger.diagnosis.clone());
+            }
+        }
+        Ok(())
+    }
+}
