@@ -77,9 +77,11 @@ actors:
       - { await: guards, within: 6 }
       - { move: [8, 48], speed: 7 }                       # round the end of the wall,
       - { move: [-28, 48], speed: 7 }                     # along the back of it,
-      - { move: [-40, 90], speed: 7 }                     # and away
+      - { move: [-40, 90], speed: 7 }                     # and away into the woods
+      - visible: false
       - wait: [30, 60]
       - move: [12, 70]
+      - visible: true
 
 events:
   - { at: 60, every: 240, do: { change: baker, fields: { open: false } } }
