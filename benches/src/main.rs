@@ -7,6 +7,7 @@ mod hash;
 mod planning;
 #[cfg(feature = "debug")]
 mod recording;
+mod saving;
 mod scale;
 mod sensing;
 mod shapes;
@@ -33,6 +34,7 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "million", unit: "woken agent", prepare: scale::million },
     Entry { name: "workers", unit: "plan", prepare: scale::workers },
     Entry { name: "storm", unit: "typical step", prepare: scale::storm },
+    Entry { name: "saving", unit: "agent", prepare: saving::workload },
     #[cfg(feature = "debug")]
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
     #[cfg(feature = "debug")]

@@ -21,17 +21,18 @@ const FRAME_SECONDS: f64 = 1.0 / 64.0;
 const SIDE_ACTIONS: u32 = 2;
 const TIMERS: usize = 2 * AGENTS;
 
+pub const SOLDIER: Asset<KEYS> = Asset {
+    brain: "soldier",
+    text: include_str!("../assets/soldier.yaml"),
+    keys: ["health", "ammo", "range", "threat", "morale", "noise"],
+};
+
 pub fn soldier(length: Length) -> Result<Workload> {
-    let asset = Asset {
-        brain: "soldier",
-        text: include_str!("../assets/soldier.yaml"),
-        keys: ["health", "ammo", "range", "threat", "morale", "noise"],
-    };
     let expected = match length {
         Length::Full => Checksum { count: 199_837, sum: 0xe991_facf_0df4_b655 },
         Length::Short => Checksum { count: 46_062, sum: 0x4c3c_52b4_3b89_09a0 },
     };
-    Ok(workload(asset, length, expected))
+    Ok(workload(SOLDIER, length, expected))
 }
 
 pub fn villager(length: Length) -> Result<Workload> {
