@@ -194,8 +194,7 @@ impl SceneReader<'_> {
     fn question(&mut self, item: &Item, performer: Performer) -> Option<Given> {
         match item.as_mapping()? {
             [entry] => {
-                let questions: [(&str, fn(Target) -> Given); 2] =
-                    [("line_to", Given::LineTo), ("route_to", Given::RouteTo)];
+                let questions = [("line_to", Given::LineTo as fn(_) -> _), ("route_to", Given::RouteTo)];
                 let question = self.reader.choice(&entry.key, "question", &questions)?;
                 self.target(&entry.value, performer).map(question)
             }
