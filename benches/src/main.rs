@@ -13,6 +13,7 @@ mod sensing;
 mod shapes;
 mod timers;
 mod utility;
+mod village;
 mod writes;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "sense-50k", unit: "listener and frame", prepare: sensing::large },
     Entry { name: "soldier", unit: "agent and frame", prepare: shapes::soldier },
     Entry { name: "villager", unit: "agent and frame", prepare: shapes::villager },
+    Entry { name: "village", unit: "agent and frame", prepare: village::workload },
     Entry { name: "plan-shooter", unit: "plan", prepare: planning::shooter },
     Entry { name: "plan-settler", unit: "plan", prepare: planning::settler },
     Entry { name: "plan-trader", unit: "plan", prepare: planning::trader },

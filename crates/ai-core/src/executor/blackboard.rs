@@ -42,6 +42,16 @@ impl Scope for Blackboard<'_> {
             .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
     }
 
+    #[inline]
+    fn number(&self, key: KeyId) -> f64 {
+        let place = self.layout.place(key);
+        if place.is_plain && place.kind == ValueType::Float {
+            // An unset cell decodes as NaN.
+            return f64::from(cell::decode_float(self.row[place.offset as usize]));
+        }
+        self.value(key).to_number()
+    }
+
     fn units_per_metre(&self) -> f32 {
         self.shared.units_per_metre
     }

@@ -251,7 +251,7 @@ impl Thinker<'_> {
     pub(crate) fn subject(&self, subject: Subject) -> f64 {
         let board = self.blackboard();
         let truth = match subject {
-            Subject::Key(key) => return board.value(key).to_number(),
+            Subject::Key(key) => return board.number(key),
             Subject::IsSet(key) => board.value(key) != Value::Unset,
             Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(&board),
         };

@@ -97,8 +97,7 @@ impl Thinker<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn aborts(&mut self, lane: LaneIndex) -> Flow<LaneEnd> {
         let (program, cursor) = (self.program, self.cursor(lane));
-        let guards = &program.op(cursor.op).links.guards;
-        for guard in &program.guards[guards.start as usize..guards.end as usize] {
+        for guard in program.guards_of(program.op(cursor.op)) {
             if let Some(next) = self.test_guard(lane, *guard, true)? {
                 return self.climb(lane, next, Phase::Aborts);
             }

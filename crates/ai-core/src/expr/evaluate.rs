@@ -7,6 +7,11 @@ use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
 pub(crate) trait Scope {
     fn value(&self, key: KeyId) -> Value;
 
+    /// As expressions compute it.
+    fn number(&self, key: KeyId) -> f64 {
+        self.value(key).to_number()
+    }
+
     fn units_per_metre(&self) -> f32;
 
     fn list(&self, _key: KeyId) -> &[Candidate] {
@@ -43,7 +48,17 @@ impl Expr {
     }
 
     /// NaN if it is unset.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn number(&self, scope: &impl Scope) -> f64 {
+        // Most operands are leaves, which are not worth a call.
+        match *self {
+            Self::Constant(number) => number,
+            Self::Key(key) => scope.number(key),
+            _ => self.computed_number(scope),
+        }
+    }
+
+    fn computed_number(&self, scope: &impl Scope) -> f64 {
         match self {
             Self::Constant(number) => *number,
             Self::Point(_) | Self::Key(_) | Self::Item { .. } => self.plain_value(scope).to_number(),

@@ -205,6 +205,10 @@ pub(super) struct Span<'a> {
 }
 
 impl Span<'_> {
+    pub(super) fn len(&self) -> usize {
+        self.agents.len()
+    }
+
     /// One past its last slot.
     pub(super) fn end(&self) -> u32 {
         (self.first + self.agents.len()) as u32

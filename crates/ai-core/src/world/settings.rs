@@ -43,7 +43,7 @@ pub struct Budget {
     pub agents: u32,
     /// How many searches it begins. The default is no cap.
     pub searches: u32,
-    /// Units of search, shared by all agents. The default, 100,000, is a millisecond or two.
+    /// Units of search, shared by all agents. The default, 100,000, is two or three milliseconds.
     pub search_work: u64,
     /// The units after which one search gives up, over however many steps. The default is 2,000,000.
     pub work_per_search: u64,

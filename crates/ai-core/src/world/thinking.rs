@@ -22,12 +22,17 @@ impl Desk {
 
     /// `slots` are in order.
     fn think_all(&mut self, frame: &Frame<'_>, slots: &[u32], span: &mut Span<'_>, outbox: &mut Outbox) {
-        if !frame.library.scores_in_batches {
-            return self.think::<false>(frame, slots, 0, span, outbox);
-        }
+        let is_sparse = slots.len() < span.len() / 4;
         for slots in slots.chunks(Batch::CAPACITY) {
-            self.score(frame, slots, span);
-            self.think::<true>(frame, slots, 0, span, outbox);
+            if is_sparse {
+                fetch(slots, span);
+            }
+            if frame.library.scores_in_batches {
+                self.score(frame, slots, span);
+                self.think::<true>(frame, slots, 0, span, outbox);
+            } else {
+                self.think::<false>(frame, slots, 0, span, outbox);
+            }
         }
     }
 
@@ -59,6 +64,15 @@ impl Desk {
             }
         }
     }
+}
+
+/// Touches scattered agents in a loop so short that their cache misses overlap, as those of their thinks cannot.
+fn fetch(slots: &[u32], span: &Span<'_>) {
+    let touch = |slot: &u32| {
+        let (agent, row, blocks) = span.get(*slot);
+        row.first().unwrap_or(&0) ^ u32::from(*blocks.get(agent.block as usize).unwrap_or(&0))
+    };
+    std::hint::black_box(slots.iter().map(touch).fold(0, u32::wrapping_add));
 }
 
 #[inline(never)]

@@ -76,8 +76,7 @@ impl Shortcuts {
     /// Forgets everything if the library is not the one that it learnt from.
     pub(crate) fn prepare(&mut self, library: &Library) {
         if self.library.as_ptr() != Arc::as_ptr(&library.0) {
-            let is_useful =
-                library.0.programs.iter().any(|program| !program.ops.is_empty() && !program.has_extras);
+            let is_useful = library.0.programs.iter().any(|program| program.takes_shortcuts);
             let entries =
                 vec![Entry { key: (u64::MAX, 0), shortcut: None }; if is_useful { TABLE_SIZE } else { 0 }];
             *self = Self { table: entries.try_into().ok(), library: Arc::downgrade(&library.0) };
@@ -102,7 +101,7 @@ impl Shortcuts {
             & (agent.flags == Flags::ALIVE)
             & agent.setbacks.is_empty()
             & (frame.time < agent.wake_at)
-            & !program.has_extras
+            & program.takes_shortcuts
             & frame.allows_shortcuts();
         let Some(table) = self.table.as_mut().filter(|_| is_plain) else { return false };
 

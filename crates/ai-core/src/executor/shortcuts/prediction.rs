@@ -71,7 +71,7 @@ impl Prediction<'_> {
 
     fn aborts(&mut self, cursor: Cursor) -> Option<Cursor> {
         let op = self.program.op(cursor.op);
-        for guard in &self.program.guards[op.links.guards.start as usize..op.links.guards.end as usize] {
+        for guard in self.program.guards_of(op) {
             let Some((reason, next)) = self.abort(*guard)? else { continue };
             if op.links.unwinds_to != NO_OP && op.links.unwinds_to >= guard.op {
                 return None;

@@ -17,6 +17,7 @@ impl Lowering<'_> {
         self.place_held_flags(&mut program);
         self.place_answers(&mut program);
         self.place_lanes(&mut program);
+        program.takes_shortcuts = takes_shortcuts(&program);
         Program { block_size: self.block.size, readers: self.watches.finish(), ..program }
     }
 
@@ -170,6 +171,24 @@ impl Lowering<'_> {
             (lane.last_started, lane.entered_since) = (self.block.slot(), self.block.slot());
         }
     }
+}
+
+/// At least a quarter of the `do`s are in the root's lane, under no abort that needs more than the facts or a batch's scores.
+fn takes_shortcuts(program: &Program) -> bool {
+    let is_quick = |guard: &Guard| match &program.op(guard.op).kind {
+        OpKind::Gate(gate) => {
+            gate.only_while.is_some_and(|index| program.conditions[index as usize].quick.is_some())
+        }
+        OpKind::Priority(priority) => priority.quick.is_some(),
+        OpKind::Utility(set) => set.every == 0,
+        _ => false,
+    };
+    let (mut all, mut plain) = (0, 0);
+    for op in program.ops.iter().filter(|op| matches!(op.kind, OpKind::Do(_))) {
+        all += 1;
+        plain += usize::from(op.lane == 0 && program.guards_of(op).iter().all(is_quick));
+    }
+    !program.has_extras && plain > 0 && plain * 4 >= all
 }
 
 fn link_entries(program: &mut Program) {

@@ -50,6 +50,8 @@ pub(crate) struct Program {
     pub writes_shared: bool,
     /// Whether a think has more to do than its three phases: domains, triggers, asked keys or slow stops.
     pub has_extras: bool,
+    /// Whether enough of its thinks may depend on its facts alone to be worth looking up in a table.
+    pub takes_shortcuts: bool,
 }
 
 /// The part of a brain that one cursor runs: the root, or one branch of a parallel.
@@ -103,6 +105,11 @@ impl Program {
     #[inline(always)]
     pub(crate) fn exit(&self, op: OpIndex, success: bool) -> Cursor {
         self.op(op).links.exits[usize::from(success)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn guards_of(&self, op: &Op) -> &[Guard] {
+        &self.guards[op.links.guards.start as usize..op.links.guards.end as usize]
     }
 
     /// Whether `inner` is `outer` or lies inside it.
