@@ -3,6 +3,7 @@
 mod damage;
 mod determinism;
 mod replay;
+mod looking;
 mod saves;
 
 use ai_core::World;

@@ -36,6 +36,8 @@ pub struct ActiveNode {
     pub state: NodeState,
     /// Seconds until its `timeout` expires.
     pub timeout: Option<f64>,
+    /// Where its lane's cursor stands.
+    pub(super) cursor: OpIndex,
 }
 
 /// How a node of the active path is getting on.
@@ -118,7 +120,7 @@ impl<'w> AgentView<'w> {
             let mut next = Some(self.program.op(cursor.op).node);
             // A branch's parallel is the end of an earlier lane's path.
             while let Some(node) = next.filter(|node| *node >= self.program.op(lane.top).node) {
-                self.path.push(ActiveNode { node, state, timeout: self.timeout(node) });
+                self.path.push(ActiveNode { node, state, timeout: self.timeout(node), cursor: cursor.op });
                 (next, state) = (self.parent(node), NodeState::Inside);
             }
         }

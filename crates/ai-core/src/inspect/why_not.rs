@@ -50,32 +50,27 @@ impl Inquiry<'_, '_> {
         self.found.push(Hindered { node, candidate, at: node, hindrance });
     }
 
-    fn around(&mut self, ActiveNode { node, state, .. }: ActiveNode) {
+    fn around(&mut self, ActiveNode { node, state, cursor, .. }: ActiveNode) {
         let Some((outer, core)) = self.view.program.nodes[node.index()].ops else { return };
-        // A loop that has yielded is outside its node, which may be failing at once on every pass.
-        if state == NodeState::Yielded {
-            let is_loop = |op: &OpIndex| matches!(self.view.program.op(*op).kind, OpKind::Loop(_));
-            let inside = (outer..core).rfind(is_loop).map_or(outer, |op| op + 1);
-            let is_in_domain = self.view.pursuit(node).is_some();
-            if !is_in_domain
-                && (self.is_blocked((outer, None), outer) || self.is_blocked((outer, None), inside))
-            {
-                return;
-            }
+        // What is inside a loop that has yielded may be failing at once on every pass.
+        let is_between_passes = state == NodeState::Yielded && cursor != core;
+        if state == NodeState::Entering {
+            self.entry(outer, cursor, core);
+        } else if !(is_between_passes && self.is_blocked((outer, None), cursor + 1)) {
+            self.alternatives(core);
         }
-        if state == NodeState::Entering { self.entry(outer, core) } else { self.alternatives(core) }
     }
 
     /// Notes what keeps the agent from entering the node at which it stands, if that is not just a trap.
-    fn entry(&mut self, outer: OpIndex, core: OpIndex) {
+    fn entry(&mut self, outer: OpIndex, cursor: OpIndex, core: OpIndex) {
         let view = self.view;
         let stopping = view.agent.extra.iter().flat_map(|extra| &extra.stopping);
         if let Some(stop) = stopping.filter(|stop| stop.lane.contains(&core)).max_by_key(|stop| stop.deadline)
             && matches!(view.program.op(core).kind, OpKind::Do(_))
         {
             self.note((outer, None), Hindrance::SlowStop(stop.action, view.seconds_until(stop.deadline)));
-        } else if self.outlook(outer).is_err() {
-            self.is_blocked((outer, None), outer);
+        } else if self.outlook(cursor).is_err() {
+            self.is_blocked((outer, None), cursor);
         }
     }
 

@@ -130,6 +130,7 @@ trees:
   both: { parallel: [{ do: wander }, { do: look }, { do: lob }, { log: hello }] }
   careful: { priority: [{ if: clear, do: wander }, { do: look }] }
   climber: { priority: [{ if: ammo > 0, do: shoot }, { do: climb }] }
+  spinner: { if: ammo == 0, retry: forever, check: ammo > 1 }
   stuck: { sequence: [{ check: ammo > 0 }, { do: shoot }] }
 ";
 
@@ -196,6 +197,14 @@ fn a_root_that_fails_at_once_says_where() {
     stage.step();
     assert_eq!((stage.snapshot().agent.status, stage.snapshot().agent.action), (AgentStatus::Idle, None));
     assert_eq!(stage.obstacle("stuck"), "at check ammo > 0, its check `ammo > 0` (ammo = 0) is false");
+}
+
+#[test]
+fn a_loop_that_has_been_entered_is_not_blamed_on_its_if() {
+    let mut stage = Stage::new(TREES, "spinner");
+    stage.step();
+    stage.set("ammo", 1).step();
+    assert_eq!(stage.obstacle("check ammo > 1"), "its check `ammo > 1` (ammo = 1) is false");
 }
 
 const SETS: &str = "
