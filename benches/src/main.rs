@@ -4,6 +4,8 @@ mod crowd;
 mod guard;
 mod harness;
 mod hash;
+#[cfg(feature = "debug")]
+mod overlay;
 mod planning;
 #[cfg(feature = "debug")]
 mod recording;
@@ -41,6 +43,8 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
     #[cfg(feature = "debug")]
     Entry { name: "why", unit: "question", prepare: recording::why },
+    #[cfg(feature = "debug")]
+    Entry { name: "overlay", unit: "frame", prepare: overlay::workload },
 ];
 
 fn main() -> ExitCode {
