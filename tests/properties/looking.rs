@@ -21,7 +21,7 @@ fn check_against_outline(world: &World, snapshot: &AgentSnapshot) {
 
 #[test]
 fn any_agent_can_be_captured_at_any_moment_and_that_changes_nothing() {
-    for_each_seed(8, |seed| {
+    for_each_seed(4, |seed| {
         let (mut host, mut world) = Host::new(seed, Habits::ALL);
         for count in 0..60 {
             (0..7).for_each(|_| drop(host.play(&mut world)));

@@ -2,8 +2,8 @@
 
 mod damage;
 mod determinism;
-mod replay;
 mod looking;
+mod replay;
 mod saves;
 
 use ai_core::World;

@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnose;
+mod listen;
 mod plan;
 mod program;
 mod recording;

@@ -1,5 +1,6 @@
 //! `wily run`
 
+mod listen;
 mod report;
 mod session;
 mod watch;
@@ -10,6 +11,7 @@ use std::time::Duration;
 use ai_sandbox::Scene;
 use anyhow::Result;
 
+use self::listen::Listen;
 pub use self::report::played;
 use self::report::{Summary, Trace};
 pub use self::session::Session;
@@ -40,20 +42,26 @@ pub struct Arguments {
     /// Play in real time with a trace until interrupted, and reload the assets whenever they are saved
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    listen: Listen,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     let scene = Scene::load(&arguments.scene)?;
     scene.warnings().iter().for_each(|warning| output.diagnostic(warning));
     let mut watch = arguments.watch.then(|| Watch::new(&scene, output)).transpose()?;
-    let duration = arguments.duration.or(arguments.watch.then_some(Duration::MAX));
+    let is_live = arguments.watch || arguments.listen.address.is_some();
+    let duration = arguments.duration.or(is_live.then_some(Duration::MAX));
     let mut session = Session::new(scene, arguments.seed, duration)?;
     let is_traced = arguments.trace || arguments.watch || !arguments.agent.is_empty();
     let trace = is_traced.then(|| Trace::new(&session.sandbox, &arguments.agent)).transpose()?;
+    session.debugger.name = arguments.scene.display().to_string();
+    arguments.listen.open(&mut session.debugger, output)?;
     if let Some(log) = &arguments.record {
         session.record(log)?;
     }
-    if !is_traced {
+    session.update_debugger()?;
+    if !is_traced && !is_live {
         session.show_progress()?;
     }
 
@@ -64,12 +72,14 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
         if let Some(trace) = &trace {
             trace.print(&session.sandbox, output)?;
         }
-        if let Some(watch) = &mut watch {
+        if is_live {
             output.flush()?;
             if output.is_closed() {
                 break;
             }
-            session.keep_real_time();
+            session.keep_real_time()?;
+        }
+        if let Some(watch) = &mut watch {
             watch.update(session.sandbox.world_mut(), output);
         }
     }

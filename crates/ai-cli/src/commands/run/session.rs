@@ -1,17 +1,19 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use ai_debug::Recorder;
+use ai_debug::Debugger;
 use ai_sandbox::{Sandbox, Scene};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::logs::start_recording;
 
+const ANSWER_EVERY: Duration = Duration::from_millis(5);
+
 /// A sandbox, with whatever follows its world from tick to tick.
 pub struct Session {
     pub sandbox: Sandbox,
-    recorder: Recorder,
+    pub debugger: Debugger,
     duration: Duration,
     progress: ProgressBar,
     began: Instant,
@@ -24,14 +26,14 @@ impl Session {
         Ok(Self {
             duration: duration.unwrap_or(Duration::try_from_secs_f64(scene.duration())?),
             sandbox: Sandbox::with_seed(scene, seed)?,
-            recorder: Recorder::default(),
+            debugger: Debugger::default(),
             progress: ProgressBar::hidden(),
             began: Instant::now(),
         })
     }
 
     pub fn record(&mut self, log: &Path) -> Result<()> {
-        self.recorder = start_recording(self.sandbox.world_mut(), Some(log))?;
+        self.debugger.recorder = start_recording(self.sandbox.world_mut(), Some(log))?;
         Ok(())
     }
 
@@ -49,20 +51,28 @@ impl Session {
     pub fn tick(&mut self) -> Result<()> {
         let tick = self.sandbox.world().steps();
         self.sandbox.tick().with_context(|| format!("in tick {tick}"))?;
-        self.recorder.update(self.sandbox.world_mut())?;
+        self.update_debugger()?;
         self.progress.set_position(self.sandbox.world().time() as u64);
         Ok(())
     }
 
-    /// Sleeps until the clock has caught up with the game.
-    pub fn keep_real_time(&self) {
+    pub fn update_debugger(&mut self) -> Result<()> {
+        Ok(self.debugger.update(self.sandbox.world_mut())?)
+    }
+
+    /// Sleeps until the clock has caught up with the game, and answers debuggers meanwhile.
+    pub fn keep_real_time(&mut self) -> Result<()> {
         let played = Duration::from_micros(self.sandbox.world().time_micros());
-        std::thread::sleep(played.saturating_sub(self.began.elapsed()));
+        while let Some(ahead) = played.checked_sub(self.began.elapsed()) {
+            std::thread::sleep(ahead.min(ANSWER_EVERY));
+            self.update_debugger()?;
+        }
+        Ok(())
     }
 
     /// Closes the log.
     pub fn finish(&mut self) -> Result<()> {
         self.progress.finish_and_clear();
-        Ok(self.recorder.stop(self.sandbox.world_mut())?)
+        Ok(self.debugger.recorder.stop(self.sandbox.world_mut())?)
     }
 }
