@@ -55,11 +55,19 @@ pub(super) fn positions(world: &World, AreaQuery { within, limit }: AreaQuery) -
         let (position, facing) = world.pose(world.entity(id).ok()?)?;
         let status = AgentStatus::of(world, id).ok()?;
         let is_within = position.cmpge(least).all() && position.cmple(greatest).all();
-        is_within.then_some(AgentPosition { id, position: position.into(), facing: facing.into(), status })
+        is_within.then_some(AgentPosition {
+            id,
+            position: position.into(),
+            facing: facing.into(),
+            action: None,
+            status,
+        })
     });
     let placed: Vec<AgentPosition> = placed.collect();
     let (total, kept) = (placed.len() as u64, placed.len().min(limit.min(MAX_POSITIONS) as usize) as u64);
-    Page { total, items: (0..kept).map(|place| placed[(place * total / kept) as usize]).collect() }
+    let action = |id| Some(world.running_actions(id).ok()?.first()?.action.index() as u32);
+    let sample = (0..kept).map(|place| placed[(place * total / kept) as usize]);
+    Page { total, items: sample.map(|agent| AgentPosition { action: action(agent.id), ..agent }).collect() }
 }
 
 pub(super) fn findings(

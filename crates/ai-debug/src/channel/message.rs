@@ -160,6 +160,8 @@ pub struct AgentPosition {
     pub position: [f32; 3],
     /// At length one.
     pub facing: [f32; 3],
+    /// Its running action, as an index into [`WorldStatus::actions`].
+    pub action: Option<u32>,
     /// How it is getting on.
     pub status: AgentStatus,
 }

@@ -213,6 +213,18 @@ fn positions_are_those_in_a_box_and_are_sampled_evenly() {
 }
 
 #[test]
+fn a_position_says_which_action_is_running() {
+    let mut stage = Stage::new(FICKLE, "steady");
+    let agent = stage.spawn(10, [1.0, 0.0, 0.0]);
+    stage.step();
+    let mut origin = LocalOrigin::read_only(&stage.world);
+    let (actions, placed) =
+        (origin.status().unwrap().actions, origin.positions(AreaQuery::default()).unwrap());
+    let action = placed.items.iter().find(|placed| placed.id == agent).unwrap().action.unwrap();
+    assert_eq!(Some(actions[action as usize].clone()), origin.snapshot(agent).unwrap().agent.action);
+}
+
+#[test]
 fn records_since_a_tick_can_be_followed_page_by_page_with_none_lost_or_repeated() {
     let (mut stage, mut debugger) = (Stage::new(FICKLE, "fickle"), open());
     stage.spawn(2, [0.0; 3]);
