@@ -4,6 +4,7 @@ mod commands;
 mod logs;
 mod output;
 mod status;
+mod viewer;
 
 use std::process::ExitCode;
 

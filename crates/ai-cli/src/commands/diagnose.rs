@@ -28,7 +28,7 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Thresholds")]
-struct Thresholds {
+pub struct Thresholds {
     /// Returns to unfinished actions that are flapping [default: 6]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     flapping_returns: Option<u32>,
@@ -61,7 +61,7 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Thresholds {
-    fn settings(&self) -> DiagnosisSettings {
+    pub fn settings(&self) -> DiagnosisSettings {
         let mut settings = DiagnosisSettings::default();
         settings.flapping_returns = self.flapping_returns.unwrap_or(settings.flapping_returns);
         settings.flapping_window = self.flapping_window.unwrap_or(settings.flapping_window);

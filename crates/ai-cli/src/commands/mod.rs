@@ -8,9 +8,11 @@ mod export;
 mod new;
 mod plan;
 mod replay;
+mod report;
 mod run;
 mod schema;
 mod test;
+mod view;
 mod why;
 
 use anyhow::Result;
@@ -31,6 +33,10 @@ pub enum Command {
     Diagnose(diagnose::Arguments),
     /// Show what an agent was doing at one moment of a log, and why
     Why(why::Arguments),
+    /// Look at a log, or at a running game, in the browser
+    View(view::Arguments),
+    /// Write a log's findings as one self-contained page
+    Report(report::Arguments),
     /// Run a log again and check every decision, or find the first that other assets would change
     Replay(replay::Arguments),
     /// Print a log's decisions as JSON Lines, for other tools
@@ -55,6 +61,8 @@ impl Command {
             Self::Run(arguments) => run::run(arguments, output),
             Self::Diagnose(arguments) => diagnose::run(arguments, output),
             Self::Why(arguments) => why::run(arguments, output),
+            Self::View(arguments) => view::run(arguments, output),
+            Self::Report(arguments) => report::run(arguments, output),
             Self::Replay(arguments) => replay::run(arguments, output),
             Self::Export(arguments) => export::run(arguments, output),
             Self::Check(arguments) => check::run(arguments, output),

@@ -10,4 +10,5 @@ mod sandbox;
 mod schema;
 mod support;
 mod test;
+mod view;
 mod watch;

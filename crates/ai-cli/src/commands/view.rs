@@ -1,0 +1,67 @@
+//! `wily view`
+
+use std::net::ToSocketAddrs;
+use std::path::PathBuf;
+
+use ai_debug::DebugErrorKind;
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use crate::output::Output;
+use crate::status::Status;
+use crate::viewer::{LiveGame, RecordedLog, Server, Source};
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("source").required(true)))]
+pub struct Arguments {
+    /// A .wlog file
+    #[arg(group = "source")]
+    log: Option<PathBuf>,
+    /// A game that is listening, as HOST:PORT
+    #[arg(long, group = "source", value_name = "ADDR")]
+    attach: Option<String>,
+    /// That game's token
+    #[arg(long, env = "WILY_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// The page's port on 127.0.0.1 [default: any that is free]
+    #[arg(long)]
+    port: Option<u16>,
+    /// The token in the page's address. With --port, it keeps bookmarks working [default: a new one]
+    #[arg(long, env = "WILY_PAGE_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    page_token: Option<String>,
+}
+
+pub fn run(
+    Arguments { log, attach, token, port, page_token }: Arguments,
+    output: &mut Output,
+) -> Result<Status> {
+    let source = match log {
+        Some(log) => Source::Log(RecordedLog::open(&log)?.into()),
+        None => {
+            Source::Live(connect(&attach.unwrap_or_default(), &token.unwrap_or_default(), output)?.into())
+        }
+    };
+    let server = Server::bind(port.unwrap_or(0), page_token)?;
+    match output.is_json() {
+        true => output.json(&json!({ "url": server.url() }))?,
+        false => output.line(server.url())?,
+    }
+    output.note("Open that address in a browser. Ctrl+C stops the viewer.");
+    match server.serve(source)? {}
+}
+
+/// A game that is not there yet may come. One that refuses will go on refusing.
+fn connect(address: &str, token: &str, output: &mut Output) -> Result<LiveGame> {
+    let found = address.to_socket_addrs().ok().and_then(|found| found.min_by_key(|each| each.is_ipv6()));
+    let game = LiveGame::new(
+        found.with_context(|| format!("`{address}` is not a HOST:PORT that can be found"))?,
+        token,
+    );
+    match game.refresh() {
+        Err(error) if error.kind == DebugErrorKind::Unreachable => {
+            output.warning(format_args!("{error}; the page will keep trying"));
+        }
+        result => result.with_context(|| format!("cannot attach to {address}"))?,
+    }
+    Ok(game)
+}

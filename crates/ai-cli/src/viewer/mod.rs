@@ -1,0 +1,29 @@
+//! The viewer: a page in the browser, over a log or a live game; and the report, which is a page on disk.
+//!
+//! `http` admits a request and `routes` answers it: from `files`, which embeds web/, or from a `recorded` or
+//! a `live` source. Both sources draw a `frame` through one `DebugModel`.
+
+mod files;
+mod findings;
+mod frame;
+mod http;
+mod lanes;
+mod live;
+mod recorded;
+mod reply;
+mod report;
+mod request;
+mod routes;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use http::Server;
+pub use live::LiveGame;
+pub use recorded::RecordedLog;
+pub use report::Report;
+pub use routes::Source;
+
+/// Every lock here guards a reader or a cache, which the next request can still use after a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,164 @@
+// The server's replies. Their Rust side is ../reply.rs, and ai-debug's snapshots and outlines.
+
+export interface Moment {
+  tick: number;
+  micros: number;
+}
+
+export interface Session {
+  title: string;
+  /** From the first tick to the last, close enough together to interpolate between. */
+  clock: Moment[];
+  brains: string[];
+  actions: string[];
+  warnings: string[];
+  findings: number;
+  /** How much of the log has been diagnosed, from 0 to 1. */
+  diagnosed: number;
+  live: Live | null;
+}
+
+export interface Live {
+  /** Why the game cannot be reached. */
+  lost: string | null;
+  has_control: boolean;
+  breakpoints: Breakpoint[];
+  held: { id: string; name: string; node: string }[];
+  held_count: number;
+}
+
+export interface Breakpoint {
+  brain: string;
+  node: number;
+  label: string;
+  agent: string | null;
+}
+
+export interface Page<Item> {
+  total: number;
+  offset: number;
+  items: Item[];
+}
+
+export interface Member {
+  id: string;
+  name: string;
+  brain: string;
+  action: string | null;
+  status: string;
+  symptoms: string[];
+}
+
+export interface Finding {
+  symptom: string;
+  agent: string;
+  name: string;
+  summary: string;
+  first: Moment;
+  last: Moment;
+}
+
+export interface Run {
+  /** An index into the timeline's `actions`. */
+  action: number;
+  start: number;
+  end: number;
+  ending: string;
+  /** Parallel runs lie in different rows. */
+  row: number;
+  /** More than one if runs too short to draw were merged. */
+  count: number;
+}
+
+export interface Lane {
+  agent: string;
+  runs: Run[];
+  notes: { tick: number; kind: string; text: string }[];
+  findings: Finding[];
+}
+
+export interface Timeline {
+  actions: string[];
+  lanes: Lane[];
+}
+
+export interface Row {
+  section: string;
+  kind: string;
+  name: string;
+  value: string;
+  active: boolean;
+  detail?: string;
+  depth: number;
+  node?: number;
+  parent?: number;
+  number?: number;
+  input?: number;
+  x?: number;
+}
+
+export interface Snapshot extends Moment {
+  agent: Omit<Member, "symptoms">;
+  rows: Row[];
+}
+
+export interface Ground {
+  /** Left, top, right and bottom of the dots, in metres. */
+  bounds: [number, number, number, number] | null;
+  /** How many agents are in view, be they sent or not. */
+  in_view: number;
+  actions: string[];
+  /** Id, x, y, an index into `actions`, and whether it is held. */
+  dots: [string, number, number, number | null, boolean][];
+  lines: { from: [number, number]; to: [number, number]; colour: string }[];
+  labels: { agent: string; at: [number, number]; text: string; colour: string }[];
+  screen: { text: string; colour: string }[];
+}
+
+export interface Frame {
+  at: Moment;
+  snapshot: Snapshot | null;
+  /** The same agent's rows a moment earlier. */
+  previous: Row[] | null;
+  /** Changes when the agent's outline does. */
+  outline: string | null;
+  /** Why there is no snapshot. */
+  problem: string | null;
+  ground: Ground;
+}
+
+export interface ScoreSample {
+  tick: number;
+  /** The option's node, its name, and its score. */
+  scores: [number, string, number][];
+}
+
+export interface Property {
+  name: string;
+  text: string;
+}
+
+export interface Curve {
+  name: string;
+  input: string;
+  range: [number, number];
+  samples: number[];
+}
+
+export interface BrainNode {
+  id: number;
+  parent: number | null;
+  end: number;
+  kind: string;
+  label: string;
+  path: string;
+  properties: Property[];
+  decorators: Property[];
+  aborts: { cause: string; first: number; end: number }[];
+  curves: Curve[];
+}
+
+export interface Outline {
+  name: string;
+  nodes: BrainNode[];
+}
