@@ -1,9 +1,9 @@
 //! A guard's tree of 25 nodes: a priority over five sequences, whose actions take a random time.
 
 mod bonsai;
-#[cfg(feature = "debug")]
-mod busy_game;
 mod floor;
+#[cfg(feature = "debug")]
+mod game;
 mod wily;
 
 use std::ops::Range;
@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 #[cfg(feature = "debug")]
-pub use busy_game::{BusyGame, BusyScript};
+pub use game::{BusyScript, CalmScript, Game, Script};
 
 use crate::harness::{BYTES_PER_AGENT, HeapMark, Length, Runner, Sample, Target, Workload, timed};
 use crate::hash::{Checksum, hash};
@@ -38,12 +38,16 @@ const fn first_true_branch(is_hurt: bool, has_target: bool, is_near: bool, heard
     }
 }
 
-/// Few writes, and actions that take 30 to 120 frames.
-pub fn calm(length: Length) -> Result<Workload> {
-    let expected = match length {
+fn calm_checksum(length: Length) -> Checksum {
+    match length {
         Length::Full => Checksum { count: 95_132, sum: 0xa7d5_094d_9d2b_6e0e },
         Length::Short => Checksum { count: 14_653, sum: 0x0df0_771b_e805_d724 },
-    };
+    }
+}
+
+/// Few writes, and actions that take 30 to 120 frames.
+pub fn calm(length: Length) -> Result<Workload> {
+    let expected = calm_checksum(length);
     let targets =
         vec![Target::faster("wily", 25.0, "bonsai"), Target::at_most("wily", 160.0, BYTES_PER_AGENT)];
     Ok(Workload { runners: runners::<30, 91>(length, Written::OneIn(100), expected), targets })

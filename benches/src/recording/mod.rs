@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use ai_debug::{Recorder, RecorderSettings, Replay, capture};
 use ai_diagnosis::{ChunkKind, Diagnosis, IndexedLog, LogReader};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use crate::guard::{BusyGame, BusyScript};
+use crate::guard::{BusyScript, CalmScript, Game, Script};
 use crate::harness::{HeapMark, Length, Runner, Sample, Target, Workload, timed};
 use crate::writes::AGENTS;
 
@@ -42,6 +42,22 @@ pub fn workload(length: Length) -> Result<Workload> {
         Target::within("diagnose-10x", 1.0, "diagnose"),
     ];
     Ok(Workload { runners, targets })
+}
+
+/// guard-calm, whose log must have no finding.
+pub fn calm(length: Length) -> Result<Workload> {
+    let script = Rc::new(CalmScript::new(length));
+    let (frames, plain) = (script.frames(), Rc::clone(&script));
+    let record = move || {
+        let (sample, log) = play(&script, frames, Some(RecorderSettings::default()))?;
+        let findings = Diagnosis::analyse(&mut LogReader::new(File::open(&log.file)?)?, Default::default())?;
+        findings
+            .first()
+            .map_or(Ok(sample), |first| bail!("{} findings in a healthy run, as {first}", findings.len()))
+    };
+    let runners =
+        vec![Runner::new("wily", move || Ok(play(&plain, frames, None)?.0)), Runner::new("record", record)];
+    Ok(Workload { runners, targets: Vec::new() })
 }
 
 /// What `wily why` does, at ticks spread evenly over a log of each length.
@@ -85,8 +101,12 @@ impl Log {
 }
 
 /// The time includes the first keyframe, the system's writes, and closing the log.
-fn play(script: &BusyScript, frames: usize, settings: Option<RecorderSettings>) -> Result<(Sample, Log)> {
-    let (mut game, file, mut time) = (BusyGame::new(script)?, NamedTempFile::new()?, Duration::ZERO);
+fn play<const SHORTEST: u32, const SPREAD: u32>(
+    script: &Script<SHORTEST, SPREAD>,
+    frames: usize,
+    settings: Option<RecorderSettings>,
+) -> Result<(Sample, Log)> {
+    let (mut game, file, mut time) = (Game::new(script)?, NamedTempFile::new()?, Duration::ZERO);
     let heap = HeapMark::now();
     let growth = timed(&mut time, || -> Result<f64> {
         let mut recorder = settings.map(Recorder::new);

@@ -122,6 +122,13 @@ fn one_log_cannot_take_two_scripts() {
     assert!(run.status == 2 && !folder.path().join("two.wlog").exists(), "{run:?}");
 }
 
+#[test]
+fn recording_overwrites_an_old_log_and_no_other_file() {
+    let folder = record("trees: { brain: { do: patrol } }", "");
+    let status = |log| folder.wily(&["test", "script.yaml", "--record", log]).status;
+    assert_eq!([status("script.yaml"), status("run.wlog"), status("no/such/folder.wlog")], [2, 0, 2]);
+}
+
 const GUARD: &str = "trees: { brain: { priority: [{ while: health < 25, do: flee }, { do: patrol }] } }";
 const WOUNDS: &str = "set: [{ tick: 10, keys: { health: 30 } }, { tick: 20, keys: { health: 10 } }]\n\
                       host: { patrol: [{ after: 3, result: success }] }";

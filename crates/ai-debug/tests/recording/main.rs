@@ -3,4 +3,5 @@
 mod damage;
 mod game;
 mod golden;
+mod hindsight;
 mod recorder;

@@ -1,19 +1,29 @@
-//! guard-busy a frame at a time, for workloads that do something between frames.
+//! A guard workload a frame at a time, for workloads that do something between frames.
 
 use ai_core::World;
 use anyhow::Result;
 
 use super::wily::Wily;
-use super::{Guards, Host, KEYS, busy_checksum, frame_count, value_of};
+use super::{Guards, Host, KEYS, busy_checksum, calm_checksum, frame_count, value_of};
 use crate::harness::Length;
 use crate::hash::Checksum;
 use crate::timers::Timers;
 use crate::writes::{AGENTS, Writes, Written};
 
 /// The workload's writes. A game that outlasts them goes round again.
-pub struct BusyScript {
+pub struct Script<const SHORTEST: u32, const SPREAD: u32> {
     writes: Writes<KEYS>,
     expected: Checksum,
+}
+
+pub type CalmScript = Script<30, 91>;
+pub type BusyScript = Script<1, 4>;
+
+impl CalmScript {
+    pub fn new(length: Length) -> Self {
+        let writes = Writes::new(100, frame_count(length), Written::OneIn(100), value_of);
+        Self { writes, expected: calm_checksum(length) }
+    }
 }
 
 impl BusyScript {
@@ -21,21 +31,23 @@ impl BusyScript {
         let writes = Writes::new(100, frame_count(length), Written::Everyone, value_of);
         Self { writes, expected: busy_checksum(length) }
     }
+}
 
+impl<const SHORTEST: u32, const SPREAD: u32> Script<SHORTEST, SPREAD> {
     pub fn frames(&self) -> usize {
         self.writes.frames.len()
     }
 }
 
-pub struct BusyGame<'a> {
-    script: &'a BusyScript,
+pub struct Game<'a, const SHORTEST: u32, const SPREAD: u32> {
+    script: &'a Script<SHORTEST, SPREAD>,
     guards: Wily,
-    host: Host<1, 4>,
+    host: Host<SHORTEST, SPREAD>,
     room: Vec<u32>,
 }
 
-impl<'a> BusyGame<'a> {
-    pub fn new(script: &'a BusyScript) -> Result<Self> {
+impl<'a, const SHORTEST: u32, const SPREAD: u32> Game<'a, SHORTEST, SPREAD> {
+    pub fn new(script: &'a Script<SHORTEST, SPREAD>) -> Result<Self> {
         let mut guards = Wily::load()?;
         guards.spawn(&script.writes.initial)?;
         let host = Host { frame: 0, timers: Timers::new(AGENTS), starts: Checksum::default() };
