@@ -12,7 +12,7 @@
 // Ids       64 bits, and never zero. An id that is zero, stale or of another kind is an error. Ids from a
 //           library mean something only to that library and its worlds, and ids from a world only to that world.
 // Pointers  A parameter named optional_* may be null, or zero if it is an id. So may an array whose count
-//           is zero. Any other null is an error. Wily keeps no pointer that it is given, but the allocator's.
+//           is zero. Any other null is an error. Wily keeps no pointer that it is given, but hooks.
 // Views     Pointers in what a call returns lead into Wily's memory. The call's comment says until when they
 //           are valid. Never write to them or free them.
 // Copies    A call that takes `buffer` and `capacity` reports how much there is to copy, even when it returns
@@ -952,6 +952,32 @@ typedef struct WilyBudget {
     /// How many lines of sight it queries. The default is 256.
     uint32_t sight_queries;
 } WilyBudget;
+
+/// One part of a step, for the host to run on any thread. No task waits for another.
+typedef void (*WilyTask)(void *task_context, uint32_t index);
+
+/// Has `task(task_context, index)` called once for each index below `count`, in any order. Returns anything but
+/// null for the finish hook to receive, or null if every task has returned already.
+typedef void *(*WilyEnqueueTasks)(void *context, WilyTask task, void *task_context, uint32_t count);
+
+/// Returns once every task of that batch has returned.
+typedef void (*WilyFinishTasks)(void *context, void *batch);
+
+/// A job system. The hooks are called on the thread that steps or settles the world, one batch at a time, and only
+/// when there is enough to do. They must not throw, or make any other call on that world.
+typedef struct WilyWorkers {
+    /// Set by wily_workers_init.
+    size_t size;
+    /// Passed to both hooks.
+    void *context;
+    /// Required.
+    WilyEnqueueTasks enqueue;
+    /// Required.
+    WilyFinishTasks finish;
+    /// How many tasks can run at the same time. At least 1, which is the default.
+    uint32_t count;
+    uint32_t padding;
+} WilyWorkers;
 
 /// The call did what was asked.
 #define WILY_OK 0
@@ -1900,6 +1926,15 @@ WilyStatus wily_world_get_budget(const WilyWorld *world, WilyBudget *out_budget,
 /// Threads: changes `world`.
 WilyStatus wily_world_set_budget(WilyWorld *world, const WilyBudget *budget);
 
+/// Fills in the defaults. Pass `sizeof(WilyWorkers)`.
+/// Threads: any.
+WilyStatus wily_workers_init(WilyWorkers *out_workers, size_t size);
+
+/// Lends the world a job system for thinking and searching, or with null takes it away. The commands and the state
+/// hash are the same with any, or with none. The world keeps the hooks and their context for its later steps.
+/// Threads: changes `world`.
+WilyStatus wily_world_set_workers(WilyWorld *world, const WilyWorkers *optional_workers);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -1925,6 +1960,7 @@ WILY_ASSERT_SIZE(WilyDiagnosticList, 16);
 WILY_ASSERT_SIZE(WilyWorldStats, 88);
 WILY_ASSERT_SIZE(WilyWorldSettings, 32);
 WILY_ASSERT_SIZE(WilyBudget, 40);
+WILY_ASSERT_SIZE(WilyWorkers, 40);
 WILY_ASSERT_SIZE(WilyAgentInfo, 40);
 WILY_ASSERT_SIZE(WilyWrite, 48);
 WILY_ASSERT_SIZE(WilyCommand, 32);

@@ -4,7 +4,7 @@
 use crate::boundary::{WilyAllocator, WilyBytes, WilyText};
 use crate::debug::{breakpoints, diagnosis, outline, overlay, recorder, snapshot};
 use crate::library::{self, contents, diagnostics};
-use crate::world::{self, agents, commands, entities, keys, queries, saves, senses, settings};
+use crate::world::{self, agents, commands, entities, keys, queries, saves, senses, settings, workers};
 use crate::{planner, value};
 
 macro_rules! sizes {
@@ -34,6 +34,7 @@ sizes! {
     world::WilyWorldStats = 88,
     settings::WilyWorldSettings = 32,
     settings::WilyBudget = 40,
+    workers::WilyWorkers = 40,
     agents::WilyAgentInfo = 40,
     keys::WilyWrite = 48,
     commands::WilyCommand = 32,

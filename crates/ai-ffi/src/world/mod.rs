@@ -9,6 +9,7 @@ pub(crate) mod queries;
 pub(crate) mod saves;
 pub(crate) mod senses;
 pub(crate) mod settings;
+pub(crate) mod workers;
 
 use std::mem::MaybeUninit;
 
