@@ -167,7 +167,7 @@ impl World {
 
     fn conclude_supplied_searches(&mut self, round: u32) {
         let Searches { untried, long, queued, running, supplied, .. } = &mut self.searches;
-        untried.drain(..).chain(long.drain(..)).for_each(|slot| _ = queued.remove(slot));
+        untried.drain(..).chain(long.drain(..)).for_each(|slot| queued.remove(slot));
         running.clear();
         let Some(supplied) =
             supplied.as_mut().and_then(|rounds| rounds.pop_front_if(|next| next.round == round))
