@@ -1,4 +1,6 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
+// Names, texts and sampled curves are compiled in any case, and only the debugger reads them.
+#![cfg_attr(not(feature = "debug"), allow(dead_code))]
 
 pub mod asset;
 mod check;
@@ -32,16 +34,14 @@ pub use standalone::{
 };
 pub use value::limits;
 pub use value::{
-    ActionId, BrainId, Candidate, EntityId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType,
+    ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, KeyScope, NodeId, SensesId,
+    SightId, TeamId, Ticket, Value, ValueType,
 };
-pub use value::{AgentId, AskId, GroupId, NodeId, SightId, Ticket};
 #[cfg(feature = "threads")]
 pub use world::ThreadPool;
-pub use world::Workers;
 pub use world::{
-    Axis, Budget, Input, KeyQuery, Outcome, Owner, Queries, RunningAction, SearchRound, SightQuery,
-    StepStats, World, WorldError, WorldSettings,
+    Axis, Budget, Input, KeyQuery, Losses, LostAction, LostAgent, Outcome, Owner, Queries, Restored,
+    RunningAction, SaveError, SearchRound, SightQuery, StepStats, Workers, World, WorldError, WorldSettings,
 };
 #[cfg(feature = "debug")]
 pub use world::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
-pub use world::{Losses, LostAction, LostAgent, Restored, SaveError};

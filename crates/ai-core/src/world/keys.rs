@@ -3,8 +3,8 @@
 use super::{Input, World, WorldError};
 use crate::executor::{Blackboard, write_own};
 use crate::expr::Scope;
-use crate::library::{Key, KeyType, KeyValue, Mask, Place};
-use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
+use crate::library::{Key, KeyType, KeyValue, Mask, Place, Reader};
+use crate::value::{AgentId, BrainId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -195,31 +195,54 @@ impl World {
     /// Takes no branch on whether the value changed, or on whether that matters.
     #[inline(always)]
     fn write_plain(&mut self, key: KeyId, place: Place, writes: impl Iterator<Item = (AgentId, cell::Cell)>) {
+        if self.journal.is_on() {
+            self.write_and_journal(key, place, writes);
+        } else {
+            self.store_plain::<false>(key, place, writes);
+        }
+    }
+
+    #[inline(never)]
+    fn write_and_journal(
+        &mut self,
+        key: KeyId,
+        place: Place,
+        writes: impl Iterator<Item = (AgentId, cell::Cell)>,
+    ) {
+        self.store_plain::<true>(key, place, writes);
+    }
+
+    #[inline(always)]
+    fn store_plain<const JOURNAL: bool>(
+        &mut self,
+        key: KeyId,
+        place: Place,
+        writes: impl Iterator<Item = (AgentId, cell::Cell)>,
+    ) {
         let (slots, rows, stride) =
             (&mut self.agents.slots[..], &mut self.agents.rows[..], self.agents.stride);
-        let (mut woken, is_journaling) = (self.schedule.woken.inserter(), self.journal.is_on());
-        let (mut brain, mut reader) = (None, None);
+        let (mut woken, mut brain, mut reader) =
+            (self.schedule.woken.inserter(), BrainId(u32::MAX), Reader::none());
         for (id, cell) in writes {
             let Some(agent) = slots.get_mut(id.index()) else { continue };
             let is_change =
                 std::mem::replace(&mut rows[id.index() * stride + place.offset as usize], cell) != cell;
-            if is_journaling && is_change {
+            if JOURNAL && is_change {
                 self.journal.input(|| Input::Set {
                     owner: id.into(),
                     key,
                     value: cell::decode(place.kind, &[cell]),
                 });
             }
-            if brain != Some(agent.brain) {
-                (brain, reader) = (Some(agent.brain), self.library.0.program(agent.brain).readers.get(key));
+            if brain != agent.brain {
+                brain = agent.brain;
+                reader = self.library.0.program(brain).readers.get(key).unwrap_or(Reader::none());
             }
-            if let Some(reader) = reader {
-                let facts = reader.update(agent.facts, cell);
-                let changed =
-                    Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
-                agent.facts = facts;
-                woken(id.slot, changed & agent.watch != 0);
-            }
+            let facts = reader.update(agent.facts, cell);
+            let changed =
+                Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
+            agent.facts = facts;
+            woken(id.slot, changed & agent.watch != 0);
         }
     }
 

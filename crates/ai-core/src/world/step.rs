@@ -1,7 +1,7 @@
 //! A step: rounds of thinks, with searches served between them.
 
 use super::{Input, World, WorldError};
-use crate::executor::{Batch, Frame, Request, Round, SharedWrite, Thinker};
+use crate::executor::{Batch, Request, Round, SharedWrite, Thinker};
 use crate::value::time::{LONGEST, Micros, micros};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.
@@ -146,7 +146,7 @@ impl World {
 
     /// For looking ahead between two steps.
     #[cfg(feature = "debug")]
-    pub(super) fn still_frame(&self) -> Frame<'_> {
+    pub(super) fn still_frame(&self) -> crate::executor::Frame<'_> {
         frame!(self, Round::Settle, 0)
     }
 

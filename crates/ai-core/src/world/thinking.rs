@@ -2,7 +2,7 @@
 
 use super::agents::Span;
 use super::workers::{self, Workers};
-use crate::executor::{Batch, Frame, Outbox, Shortcuts};
+use crate::executor::{Batch, DEBUG, Frame, Outbox, Shortcuts};
 use crate::library::Library;
 
 /// Fewer thinks than this are done sooner than another thread can be woken.
@@ -47,8 +47,27 @@ impl Desk {
     }
 
     /// If they were `SCORED`, `first` is the place in the batch of the first slot.
-    #[inline(never)]
     pub(super) fn think<const SCORED: bool>(
+        &mut self,
+        frame: &Frame<'_>,
+        slots: &[u32],
+        first: usize,
+        span: &mut Span<'_>,
+        outbox: &mut Outbox,
+    ) {
+        if !frame.allows_shortcuts() {
+            for (member, slot) in (first..).zip(slots) {
+                think_in_full(frame, *slot, span, SCORED.then_some((&self.batch, member)), outbox);
+            }
+        } else if DEBUG && frame.journaling {
+            self.think_by_shortcuts::<SCORED, true>(frame, slots, first, span, outbox);
+        } else {
+            self.think_by_shortcuts::<SCORED, false>(frame, slots, first, span, outbox);
+        }
+    }
+
+    #[inline(never)]
+    fn think_by_shortcuts<const SCORED: bool, const JOURNAL: bool>(
         &mut self,
         frame: &Frame<'_>,
         slots: &[u32],
@@ -59,7 +78,7 @@ impl Desk {
         for (member, slot) in (first..).zip(slots) {
             let best_option = if SCORED { self.batch.best_option(member) } else { None };
             let (agent, blocks) = span.with_blocks(*slot);
-            if !self.shortcuts.take(frame, *slot, agent, blocks, best_option, outbox) {
+            if !self.shortcuts.take::<JOURNAL>(frame, *slot, agent, blocks, best_option, outbox) {
                 think_in_full(frame, *slot, span, SCORED.then_some((&self.batch, member)), outbox);
             }
         }

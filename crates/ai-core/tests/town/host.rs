@@ -40,7 +40,10 @@ impl Town {
             let brain = brains[entity as usize % brains.len()];
             let agent = world.spawn(library.brain(brain).unwrap(), entity).unwrap();
             world
-                .set_team(entity, library.team(if entity % 7 == 0 { "raiders" } else { "town" }).unwrap())
+                .set_team(
+                    entity,
+                    library.team(if entity.is_multiple_of(7) { "raiders" } else { "town" }).unwrap(),
+                )
                 .unwrap();
             world.set_group(agent, GroupId(entity as u32 / 64)).unwrap();
             if matches!(brain, "guard" | "villager") {
@@ -81,7 +84,7 @@ impl Town {
         }
         for (_, ticket) in self.running.extract_if(.., |(due, _)| *due == tick) {
             let luck = hash(&[ticket.to_bits() >> 32, phase]);
-            world.finish(ticket, if luck % 8 == 0 { Outcome::Failure } else { Outcome::Success });
+            world.finish(ticket, if luck.is_multiple_of(8) { Outcome::Failure } else { Outcome::Success });
         }
         world.step(0.25).unwrap();
         world.take_queries(&mut self.queries);
@@ -89,7 +92,7 @@ impl Town {
             world.answer(query.id, (query.agent.index() % 3 != 0).into()).unwrap();
         }
         for query in self.queries.sight() {
-            world.answer_sight(query.id, hash(&[query.viewer.0, query.target.0]) % 4 != 0);
+            world.answer_sight(query.id, !hash(&[query.viewer.0, query.target.0]).is_multiple_of(4));
         }
         world.settle();
         self.carry_out(tick);

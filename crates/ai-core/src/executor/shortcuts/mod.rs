@@ -83,9 +83,9 @@ impl Shortcuts {
         }
     }
 
-    /// Does the agent's think if there is a shortcut for it. `blocks` are its page's.
+    /// Does the agent's think if there is a shortcut for it. The frame must allow shortcuts. `blocks` are its page's.
     #[inline(always)]
-    pub(crate) fn take(
+    pub(crate) fn take<const JOURNAL: bool>(
         &mut self,
         frame: &Frame<'_>,
         slot: u32,
@@ -101,8 +101,7 @@ impl Shortcuts {
             & (agent.flags == Flags::ALIVE)
             & agent.setbacks.is_empty()
             & (frame.time < agent.wake_at)
-            & program.takes_shortcuts
-            & frame.allows_shortcuts();
+            & program.takes_shortcuts;
         let Some(table) = self.table.as_mut().filter(|_| is_plain) else { return false };
 
         let report = u32::from(is_reported) + u32::from(is_reported & cursor.succeeded());
@@ -120,7 +119,7 @@ impl Shortcuts {
         let Some(shortcut) = &entry.shortcut else { return false };
 
         let id = AgentId { slot, count: agent.generation };
-        if DEBUG && frame.journaling {
+        if JOURNAL {
             shortcut.report(program, id, agent, out);
         }
         shortcut.apply(
@@ -143,7 +142,7 @@ fn learn(entry: &mut Entry, key: (u64, u32), program: &Program, situation: Situa
 impl Frame<'_> {
     /// Only in a step's first round is every abort tested, and is no loop yet in this tick's pass.
     #[inline(always)]
-    fn allows_shortcuts(&self) -> bool {
+    pub(crate) fn allows_shortcuts(&self) -> bool {
         (self.round == Round::Step) & (!DEBUG || self.traps.is_empty())
     }
 }

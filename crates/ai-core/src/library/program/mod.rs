@@ -16,7 +16,7 @@ pub(crate) use cursor::{Cursor, Mode};
 pub(crate) use op::*;
 pub(crate) use paths::{Paths, Step};
 pub(crate) use slot::Slot;
-pub(crate) use watch::{FactsTest, Mask, Readers};
+pub(crate) use watch::{FactsTest, Mask, Reader, Readers};
 
 use crate::value::time::Micros;
 use crate::value::{KeyId, NodeId, Value};

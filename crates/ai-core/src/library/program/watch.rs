@@ -74,6 +74,14 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
+    /// That of a brain which does not read the key.
+    #[inline(always)]
+    pub(crate) fn none() -> &'static Self {
+        static NONE: Reader =
+            Reader { key_bit: 0, first: Fact { low: 0, span: 0, bit: 0 }, more: Vec::new() };
+        &NONE
+    }
+
     /// The agent's facts once the key's first cell is `cell`.
     #[inline(always)]
     pub(crate) fn update(&self, facts: u32, cell: Cell) -> u32 {
