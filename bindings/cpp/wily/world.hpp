@@ -1,0 +1,277 @@
+// A world, and its frame.
+
+#ifndef WILY_WORLD_HPP
+#define WILY_WORLD_HPP
+
+#include "library.hpp"
+
+namespace wily {
+
+/// Commands in the order in which to carry them out. Valid until the world's commands are next taken.
+class Commands : public Span<WilyCommand> {
+public:
+    explicit Commands(const WilyCommands& raw = {}) : Span(raw.items, raw.count), arguments_(raw.arguments) {}
+
+    /// One value for each of the action's parameters, in the order declared.
+    Span<WilyValue> arguments(const WilyCommand& command) const {
+        return {arguments_ + command.first_argument, command.argument_count};
+    }
+
+private:
+    const WilyValue* arguments_;
+};
+
+/// Valid until the world's queries are next taken.
+struct Queries {
+    explicit Queries(const WilyQueries& raw = {})
+        : keys(raw.keys, raw.key_count), sights(raw.sights, raw.sight_count) {}
+
+    Span<WilyKeyQuery> keys;
+    Span<WilySightQuery> sights;
+};
+
+/// Valid until the next World::perception.
+struct Perception {
+    explicit Perception(const WilyPerception& raw)
+        : profile(view(raw.profile)),
+          targets(raw.targets, raw.target_count),
+          shapes(raw.shapes, raw.shape_count),
+          obscured(raw.obscured, raw.obscured_count) {}
+
+    std::string_view profile;
+    Span<WilyPerceivedTarget> targets;
+    Span<WilySenseShape> shapes;
+    Span<WilyEntity> obscured;
+};
+
+/// What did not survive a change of library. Valid until the world is next restored or reloaded.
+struct Losses {
+    explicit Losses(const WilyLosses& raw)
+        : keys(raw.keys, raw.key_count), actions(raw.actions, raw.action_count), agents(raw.agents, raw.agent_count) {}
+
+    Span<WilyText> keys;
+    Span<WilyLostAction> actions;
+    Span<WilyLostAgent> agents;
+};
+
+/// What the game must do to fall in with a restored world. Valid as Losses are.
+struct Restored {
+    explicit Restored(const WilyRestored& raw = {})
+        : stops(raw.stops, raw.stop_count),
+          resume(raw.resume, raw.resume_count),
+          queries(raw.queries, raw.query_count),
+          losses(raw.losses) {}
+
+    Span<WilyCommand> stops;
+    Span<WilyRunningAction> resume;
+    Span<WilyKeyQuery> queries;
+    Losses losses;
+};
+
+/// The defaults: Y up, in metres.
+struct WorldSettings : WilyWorldSettings {
+    WorldSettings() { wily_world_settings_init(this, sizeof(WilyWorldSettings)); }
+};
+
+/// Agents, their keys and the clock.
+class World : public detail::Owner<WilyWorld, wily_world_destroy> {
+public:
+    using Owner::Owner;
+
+    static Result<World> create(LibraryView library, const WilyWorldSettings& settings = WorldSettings()) {
+        return detail::fetch<World, WilyWorld*>(wily_world_create, library.get(), &settings);
+    }
+
+    static Result<World> from_save(LibraryView library, Bytes save, Restored* restored = nullptr) {
+        WilyRestored report{};
+        Result<World> world = detail::fetch<World, WilyWorld*>([&](WilyWorld** out) {
+            return wily_world_create_from_save(library.get(), save.data(), save.size(), out, &report);
+        });
+        if (restored) *restored = Restored(report);
+        return world;
+    }
+
+    /// Valid until the world is reloaded or destroyed.
+    LibraryView library() const {
+        return detail::fetch<LibraryView, const WilyLibrary*>(wily_world_get_library, get()).value_or(LibraryView());
+    }
+
+    // The frame.
+
+    Result<> step(double seconds) { return result_of(wily_world_step(get(), seconds)); }
+    Result<> step_micros(std::uint64_t micros) { return result_of(wily_world_step_micros(get(), micros)); }
+    Result<> settle() { return result_of(wily_world_settle(get())); }
+    Result<Commands> take_commands() { return detail::fetch<Commands, WilyCommands>(wily_world_take_commands, get()); }
+    Result<Queries> take_queries() { return detail::fetch<Queries, WilyQueries>(wily_world_take_queries, get()); }
+    Result<> shift_origin(WilyVec3 offset) { return result_of(wily_world_shift_origin(get(), offset)); }
+    Result<WilyWorldStats> stats() const { return detail::fetch<WilyWorldStats>(wily_world_get_stats, get()); }
+    Result<WilyWorldSettings> settings() const {
+        return detail::fill<WilyWorldSettings>(wily_world_get_settings, get());
+    }
+    Result<WilyBudget> budget() const { return detail::fill<WilyBudget>(wily_world_get_budget, get()); }
+    Result<> set_budget(const WilyBudget& caps) { return result_of(wily_world_set_budget(get(), &caps)); }
+    Result<> set_workers(const WilyWorkers& workers) { return result_of(wily_world_set_workers(get(), &workers)); }
+    Result<> clear_workers() { return result_of(wily_world_set_workers(get(), nullptr)); }
+
+    // Replies. A stale ticket or a closed query is no error: the value is then false.
+
+    Result<bool> finish(WilyTicket ticket, WilyOutcome outcome) {
+        return detail::fetch<bool, WilyBool>(wily_ticket_finish, get(), ticket, outcome);
+    }
+    Result<> finish_many(Span<WilyTicket> tickets, WilyOutcome outcome) {
+        return result_of(wily_ticket_finish_many(get(), tickets.data(), tickets.size(), outcome));
+    }
+    Result<bool> acknowledge_stop(WilyTicket ticket) {
+        return detail::fetch<bool, WilyBool>(wily_ticket_acknowledge_stop, get(), ticket);
+    }
+    Result<bool> answer(WilyAsk query, const Value& value) {
+        return detail::fetch<bool, WilyBool>(wily_query_answer_key, get(), query, &value);
+    }
+    Result<bool> answer_sight(WilySight query, bool is_clear) {
+        return detail::fetch<bool, WilyBool>(wily_query_answer_sight, get(), query, WilyBool{is_clear});
+    }
+    Result<> answer_sights(Span<WilySight> queries, Span<WilyBool> are_clear) {
+        if (queries.size() != are_clear.size()) return detail::uneven_spans();
+        return result_of(wily_query_answer_sights(get(), queries.data(), are_clear.data(), queries.size()));
+    }
+
+    // Agents.
+
+    Result<WilyAgent> spawn(WilyBrain brain, WilyEntity entity, std::string_view name = {}) {
+        return detail::fetch<WilyAgent>(wily_agent_spawn, get(), brain, entity, text(name));
+    }
+    Result<> despawn(WilyAgent agent) { return result_of(wily_agent_despawn(get(), agent)); }
+    bool contains(WilyAgent agent) const {
+        return detail::fetch<bool, WilyBool>(wily_agent_exists, get(), agent).value_or(false);
+    }
+    Result<std::vector<WilyAgent>> agents() const {
+        return detail::copy<std::vector<WilyAgent>>(wily_world_copy_agents, get());
+    }
+    Result<WilyAgentInfo> agent_info(WilyAgent agent) const {
+        return detail::fetch<WilyAgentInfo>(wily_agent_get_info, get(), agent);
+    }
+    Result<std::string> name(WilyAgent agent) const {
+        return detail::copy<std::string>(wily_agent_copy_name, get(), agent);
+    }
+    Result<Span<WilyRunningAction>> running_actions(WilyAgent agent) {
+        auto running = detail::fetch<WilyRunningActions>(wily_agent_get_running_actions, get(), agent);
+        if (!running) return running.error();
+        return Span<WilyRunningAction>(running->items, running->count);
+    }
+    Result<> set_brain(WilyAgent agent, WilyBrain brain) {
+        return result_of(wily_agent_set_brain(get(), agent, brain));
+    }
+    Result<> override_brain(WilyAgent agent, WilyBrain brain) {
+        return result_of(wily_agent_override_brain(get(), agent, brain));
+    }
+    Result<> end_override(WilyAgent agent) { return result_of(wily_agent_end_override(get(), agent)); }
+    Result<> set_paused(WilyAgent agent, bool paused) { return result_of(wily_agent_set_paused(get(), agent, paused)); }
+    Result<> set_think_interval(WilyAgent agent, double seconds) {
+        return result_of(wily_agent_set_think_interval(get(), agent, seconds));
+    }
+    Result<> set_action_enabled(WilyAgent agent, WilyAction action, bool enabled) {
+        return result_of(wily_agent_set_action_enabled(get(), agent, action, enabled));
+    }
+    Result<bool> is_action_enabled(WilyAgent agent, WilyAction action) const {
+        return detail::fetch<bool, WilyBool>(wily_agent_is_action_enabled, get(), agent, action);
+    }
+    Result<> give_plan(WilyAgent agent, WilyBrain domain, std::string_view goal, Span<std::string_view> steps) {
+        return result_of(
+            wily_agent_give_plan(get(), agent, domain, text(goal), detail::texts(steps).data(), steps.size()));
+    }
+
+    // Groups, whose ids come from wily_group_from.
+
+    Result<> set_group(WilyAgent agent, WilyGroup group) {
+        return result_of(wily_agent_set_group(get(), agent, group));
+    }
+    Result<std::vector<WilyAgent>> members(WilyGroup group) const {
+        return detail::copy<std::vector<WilyAgent>>(wily_group_copy_members, get(), group);
+    }
+    Result<> remove_group(WilyGroup group) { return result_of(wily_group_remove(get(), group)); }
+
+    // Keys. An owner is an agent, a group or WILY_OWNER_WORLD.
+
+    Result<> set(WilyOwner owner, WilyKey key, const Value& value) {
+        return result_of(wily_key_set(get(), owner, key, &value));
+    }
+    Result<> clear(WilyOwner owner, WilyKey key) { return result_of(wily_key_clear(get(), owner, key)); }
+    Result<> fire(WilyOwner owner, WilyKey key) { return result_of(wily_key_fire(get(), owner, key)); }
+    Result<Value> read(WilyOwner owner, WilyKey key) const {
+        return detail::fetch<Value, WilyValue>(wily_key_get, get(), owner, key);
+    }
+    Result<> set_many(Span<WilyWrite> writes) {
+        return result_of(wily_key_set_many(get(), writes.data(), writes.size()));
+    }
+    Result<> set_floats(WilyKey key, Span<WilyAgent> whose, Span<float> values) {
+        return set_column(wily_key_set_floats, key, whose, values);
+    }
+    Result<> set_ints(WilyKey key, Span<WilyAgent> whose, Span<std::int32_t> values) {
+        return set_column(wily_key_set_ints, key, whose, values);
+    }
+    Result<> set_bools(WilyKey key, Span<WilyAgent> whose, Span<WilyBool> values) {
+        return set_column(wily_key_set_bools, key, whose, values);
+    }
+    Result<> set_list(WilyOwner owner, WilyKey key, Span<WilyCandidate> candidates) {
+        return result_of(wily_key_set_list(get(), owner, key, candidates.data(), candidates.size()));
+    }
+    Result<std::vector<WilyCandidate>> list(WilyOwner owner, WilyKey key) const {
+        return detail::copy<std::vector<WilyCandidate>>(wily_key_copy_list, get(), owner, key);
+    }
+
+    // Senses.
+
+    Result<> set_senses(WilyAgent agent, WilySenses senses) {
+        return result_of(wily_agent_set_senses(get(), agent, senses));
+    }
+    Result<Perception> perception(WilyAgent agent) {
+        return detail::fetch<Perception, WilyPerception>(wily_agent_get_perception, get(), agent);
+    }
+    Result<> set_pose(WilyEntity entity, WilyVec3 position, WilyVec3 facing) {
+        return result_of(wily_entity_set_pose(get(), entity, position, facing));
+    }
+    Result<> set_poses(Span<WilyPose> poses) {
+        return result_of(wily_entity_set_poses(get(), poses.data(), poses.size()));
+    }
+    Result<> set_team(WilyEntity entity, WilyTeam team) { return result_of(wily_entity_set_team(get(), entity, team)); }
+    Result<> set_visible(WilyEntity entity, bool visible) {
+        return result_of(wily_entity_set_visible(get(), entity, visible));
+    }
+    Result<> remove_entity(WilyEntity entity) { return result_of(wily_entity_remove(get(), entity)); }
+    Result<WilyEntityInfo> entity_info(WilyEntity entity) const {
+        return detail::fetch<WilyEntityInfo>(wily_entity_get_info, get(), entity);
+    }
+    Result<> make_noise(WilyEntity source, WilyVec3 position, float loudness, float range) {
+        return result_of(wily_entity_make_noise(get(), source, position, loudness, range));
+    }
+    Result<> report_damage(WilyEntity source, WilyEntity victim, float amount) {
+        return result_of(wily_entity_report_damage(get(), source, victim, amount));
+    }
+    Result<> set_focus(Span<WilyVec3> points) {
+        return result_of(wily_world_set_focus(get(), points.data(), points.size()));
+    }
+
+    // Saves and reloads.
+
+    /// Valid until the next save.
+    Result<Bytes> save() { return detail::fetch_bytes(wily_world_save, get()); }
+    Result<Restored> restore(Bytes saved, Span<WilyEntityMapping> new_ids = {}) {
+        return detail::fetch<Restored, WilyRestored>(wily_world_restore, get(), saved.data(), saved.size(),
+                                                     new_ids.data(), new_ids.size());
+    }
+    Result<Losses> reload(LibraryView edited) {
+        return detail::fetch<Losses, WilyLosses>(wily_world_reload, get(), edited.get());
+    }
+    Result<std::uint64_t> state_hash() const { return detail::fetch<std::uint64_t>(wily_world_get_hash, get()); }
+
+private:
+    template <class Function, class T>
+    Result<> set_column(Function function, WilyKey key, Span<WilyAgent> whose, Span<T> values) {
+        if (whose.size() != values.size()) return detail::uneven_spans();
+        return result_of(function(get(), key, whose.data(), values.data(), whose.size()));
+    }
+};
+
+}  // namespace wily
+
+#endif  // WILY_WORLD_HPP
