@@ -1,0 +1,30 @@
+# Wily::wily. The project's own toolchain links it from the archive, so Rust is compiled once for both
+# libraries, and this one gets its SONAME, its import library and its sysroot as any other would.
+
+wily_write_exports(exports.c
+  "// Draws every export out of the archive.\n#include <wily.h>\nvoid (*const wily_exports[])(void) = {\n"
+  "    (void (*)(void))NAME," "};\n")
+add_library(wily SHARED "${PROJECT_BINARY_DIR}/exports.c")
+add_library(Wily::wily ALIAS wily)
+target_link_libraries(wily PRIVATE Wily::wily_static)
+target_include_directories(wily PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+
+if(PROJECT_VERSION_MAJOR EQUAL 0)
+  set(series "0.${PROJECT_VERSION_MINOR}")
+  set(wily_compatibility SameMinorVersion)
+else()
+  set(series "${PROJECT_VERSION_MAJOR}")
+  set(wily_compatibility SameMajorVersion)
+endif()
+set_target_properties(wily PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${series} C_STANDARD 99)
+
+if(WIN32)
+  wily_write_exports(exports.def "EXPORTS\n" "NAME" "")
+  target_sources(wily PRIVATE "${PROJECT_BINARY_DIR}/exports.def")
+elseif(APPLE)
+  wily_write_exports(exports.list "" "_NAME" "")
+  target_link_options(wily PRIVATE "LINKER:-exported_symbols_list,${PROJECT_BINARY_DIR}/exports.list" LINKER:-dead_strip)
+else()
+  wily_write_exports(exports.map "{\nglobal:\n" "  NAME;" "local: *;\n};\n")
+  target_link_options(wily PRIVATE "LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map" LINKER:--gc-sections)
+endif()
