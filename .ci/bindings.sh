@@ -1,0 +1,61 @@
+# Sourced by the steps that test the C++, C# and engine bindings.
+set -euo pipefail
+
+root=$PWD
+cargo_target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+warnings=(-Wall -Wextra -Werror -pedantic)
+scenario=$root/tests/bindings/scenario
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# Installs whichever of these Debian packages are missing.
+need() {
+    dpkg -s "$@" >/dev/null 2>&1 && return
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    "$@" >"$work/output" 2>&1 || { cat "$work/output" && fail "$*"; }
+}
+
+# Installs a debug Wily and then moves it to $prefix. The steps share one build.
+install_wily() {
+    need cmake ninja-build g++
+    local build=$cargo_target/cmake
+    quietly cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Debug -DWILY_CARGO_TARGET_DIR="$cargo_target"
+    quietly cmake --build "$build"
+    quietly cmake --install "$build" --prefix "$work/installed"
+    prefix=$work/moved
+    mv "$work/installed" "$prefix"
+}
+
+# Keeps what the scenario prints from Rust, for `plays_as_rust`.
+play_in_rust() {
+    quietly cargo build --workspace --examples
+    for mode in commands driver; do
+        "$cargo_target/debug/examples/scenario" $mode "$scenario/scenario.yaml" >"$work/$mode.txt"
+    done
+    for sign in ' 0 0 eat' ' 1 0 chase 99' ' 2 3 '; do
+        grep -q "$sign" "$work/commands.txt" || fail "the scenario no longer gives a command like '$sign'"
+    done
+    for sign in wind_down failed stopped:14 stopped:15; do
+        grep -q $sign "$work/driver.txt" || fail "the scenario no longer makes the driver say $sign"
+    done
+}
+
+# plays_as_rust MODE PROGRAM...: the same commands, and the same state hash after every tick.
+plays_as_rust() {
+    "${@:2}" "$1" "$scenario/scenario.yaml" | diff "$work/$1.txt" - || fail "${*:2} differs from Rust"
+}
+
+# Prints the first block of code in that language in a page of the manual.
+code_of() {
+    awk -v fence='```'"$2" 'inside && /^```/ { exit } inside; $0 == fence { inside = 1 }' "$root/docs/$1"
+}
