@@ -1,0 +1,63 @@
+using System;
+using static Wily.Native;
+
+namespace Wily
+{
+    public sealed unsafe partial class World
+    {
+        /// <summary>Adds an agent for one of the game's entities. The name is for the debugger and the log.</summary>
+        public WilyAgent Spawn(WilyBrain brain, ulong entity, string name = null)
+        {
+            using (var texts = new TextScope())
+            {
+                wily_agent_spawn(Handle, brain, entity, texts.Add(name), out WilyAgent agent).OrThrow();
+                return agent;
+            }
+        }
+
+        public void Despawn(WilyAgent agent) => wily_agent_despawn(Handle, agent).OrThrow();
+        public bool Contains(WilyAgent agent) => Flag(wily_agent_exists(Handle, agent, out WilyBool exists), exists);
+
+        /// <summary>
+        /// Copies every agent into the array, which is replaced if it is too short, and returns how many.
+        /// </summary>
+        public int CopyAgents(ref WilyAgent[] agents)
+        {
+            int count = (int)Stats.Agents;
+            if (agents == null || agents.Length < count) agents = new WilyAgent[count * 2];
+            fixed (WilyAgent* first = agents)
+                wily_world_copy_agents(Handle, first, (UIntPtr)agents.Length, out UIntPtr copied).OrThrow();
+            return count;
+        }
+
+        public WilyAgentInfo AgentInfo(WilyAgent agent)
+        {
+            wily_agent_get_info(Handle, agent, out WilyAgentInfo info).OrThrow();
+            return info;
+        }
+
+        public string NameOf(WilyAgent agent) => Buffers.CopyText(
+            (void* buffer, UIntPtr capacity, out UIntPtr length) =>
+                wily_agent_copy_name(Handle, agent, (byte*)buffer, capacity, out length));
+
+        public void SetBrain(WilyAgent agent, WilyBrain brain) => wily_agent_set_brain(Handle, agent, brain).OrThrow();
+        public void OverrideBrain(WilyAgent agent, WilyBrain brain) =>
+            wily_agent_override_brain(Handle, agent, brain).OrThrow();
+        public void EndOverride(WilyAgent agent) => wily_agent_end_override(Handle, agent).OrThrow();
+        public void SetPaused(WilyAgent agent, bool paused) => wily_agent_set_paused(Handle, agent, paused).OrThrow();
+        public void SetThinkInterval(WilyAgent agent, double seconds) =>
+            wily_agent_set_think_interval(Handle, agent, seconds).OrThrow();
+        public void SetActionEnabled(WilyAgent agent, WilyAction action, bool enabled) =>
+            wily_agent_set_action_enabled(Handle, agent, action, enabled).OrThrow();
+
+        /// <summary>The id of the group that the game calls <paramref name="number"/>.</summary>
+        public static WilyGroup Group(uint number) => wily_group_from(number);
+
+        public void SetGroup(WilyAgent agent, WilyGroup group) => wily_agent_set_group(Handle, agent, group).OrThrow();
+        public void RemoveGroup(WilyGroup group) => wily_group_remove(Handle, group).OrThrow();
+
+        public WilyAgent[] Members(WilyGroup group) => Buffers.Copy<WilyAgent>(
+            (void* buffer, UIntPtr capacity, out UIntPtr count) =>
+                wily_group_copy_members(Handle, group, (WilyAgent*)buffer, capacity, out count));
+    }
+}

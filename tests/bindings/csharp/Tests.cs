@@ -1,0 +1,290 @@
+// `Tests FOLDER`: what can go wrong between C# and native code. The scenario compares the Driver with Rust's.
+
+using System;
+using System.Collections.Concurrent;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using System.Threading;
+using Wily;
+
+static unsafe class Tests
+{
+    const string Asset = @"
+wily: 1
+keys: { health: { type: float, default: 100 }, beds: list }
+actions: { patrol: {}, flee: {} }
+trees:
+  guard: { priority: [{ while: health < 25, do: flee }, { do: patrol }] }
+";
+
+    static string folder;
+
+    /// <summary>Every block that Wily holds, so that a leak or a second free is seen.</summary>
+    static readonly ConcurrentDictionary<IntPtr, IntPtr> Blocks = new ConcurrentDictionary<IntPtr, IntPtr>();
+    /// <summary>Runs once, from inside the next call that allocates.</summary>
+    static Action duringNextCall;
+
+    static readonly WilyAllocate Allocate = (context, size, alignment) =>
+    {
+        Interlocked.Exchange(ref duringNextCall, null)?.Invoke();
+        IntPtr whole = Marshal.AllocHGlobal((int)size + (int)alignment);
+        var block = (IntPtr)(((long)whole + (long)alignment - 1) & -(long)alignment);
+        Blocks[block] = whole;
+        return (void*)block;
+    };
+
+    static readonly WilyDeallocate Deallocate = (context, block, size, alignment) =>
+    {
+        if (!Blocks.TryRemove((IntPtr)block, out IntPtr whole)) Environment.FailFast("a block was freed twice");
+        Marshal.FreeHGlobal(whole);
+    };
+
+    static void Expect(bool condition)
+    {
+        if (!condition) throw new Exception("an expectation failed");
+    }
+
+    static T Throws<T>(Action call) where T : Exception
+    {
+        try { call(); }
+        catch (T exception) { return exception; }
+        throw new Exception($"expected {typeof(T)}");
+    }
+
+    static World Guarded(out WilyAgent guard)
+    {
+        using (Library library = Library.FromText(Asset))
+        {
+            var world = new World(library);
+            guard = world.Spawn(library.Brain("guard"), 1, "門番");
+            return world;
+        }
+    }
+
+    static void Collect()
+    {
+        GC.Collect();
+        GC.WaitForPendingFinalizers();
+    }
+
+    /// <summary>Mono scans stacks conservatively, so only a thread that has ended is sure to hold nothing.</summary>
+    static void OnAnotherThread(ThreadStart work)
+    {
+        var thread = new Thread(work);
+        thread.Start();
+        thread.Join();
+    }
+
+    public static void FalseIsReadFromAResultAndFromAStruct()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            world.SetPaused(guard, true);
+            Expect(world.AgentInfo(guard).IsPaused && !world.AgentInfo(guard).IsOverridden && world.Contains(guard));
+            world.Despawn(guard);
+            Expect(!world.Contains(guard) && Debugger.IsSupported);
+        }
+    }
+
+    /// <summary>Writes C#'s idea of each struct as C++ assertions, which the caller compiles against wily.h.</summary>
+    public static void EverySizeAndOffsetIsWrittenOut()
+    {
+        var structs = typeof(Native).Assembly.GetExportedTypes()
+            .Where(type => type.IsValueType && !type.IsEnum && !type.IsNested && type.Name.StartsWith("Wily"));
+        var lines = structs.SelectMany(type => type.GetFields(BindingFlags.Public | BindingFlags.Instance)
+            .Select(field => $"offsetof({type.Name}, {Regex.Replace(field.Name, "(?<=.)[A-Z]", "_$0").ToLower()}) == {Marshal.OffsetOf(type, field.Name)}")
+            .Append($"sizeof({type.Name}) == {Marshal.SizeOf(type)}")).ToList();
+        Expect(lines.Count > 200);
+        File.WriteAllLines(Path.Combine(folder, "layout.cpp"), lines.Select(line => $"static_assert({line});").Prepend("#include <wily.h>"));
+    }
+
+    public static void OwnersEndInAnyOrderAndMoreThanOnce()
+    {
+        Library library = Library.FromText(Asset);
+        var world = new World(library);
+        library.Dispose();
+        library.Dispose();
+        Throws<ObjectDisposedException>(() => library.Key("health"));
+        world.Spawn(world.Library.Brain("guard"), 1);
+        world.Step(1);
+        world.Dispose();
+        world.Dispose();
+        Throws<ObjectDisposedException>(() => world.Step(1));
+        Throws<ObjectDisposedException>(() => world.Library.Key("health"));
+    }
+
+    public static void NothingIsFreedByACollectionOrADisposalDuringAWorldsLastCall()
+    {
+        foreach (bool disposes in new[] { false, true })
+        {
+            OnAnotherThread(() =>
+            {
+                World world = Guarded(out WilyAgent guard);
+                WilyWorldHandle handle = world.Handle;
+                if (!disposes) world = null;
+                bool isIntact = false;
+                duringNextCall = () =>
+                {
+                    int held = Blocks.Count;
+                    world?.Dispose();
+                    handle = null;
+                    Collect();
+                    isIntact = Blocks.Count == held;
+                };
+                Native.wily_world_step(handle, 1).OrThrow();
+                Expect(isIntact);
+            });
+            Collect();
+        }
+    }
+
+    public static void AWorldsLibraryKeepsItAlive()
+    {
+        OnAnotherThread(() =>
+        {
+            LibraryView library = null;
+            OnAnotherThread(() => library = Guarded(out WilyAgent guard).Library);
+            Collect();
+            Expect(library.NameOf(library.Key("health")) == "health");
+        });
+    }
+
+    public static void ANameIsReadAThousandTimes()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            WilyKey health = world.Library.Key("health");
+            for (int time = 0; time < 1000; time++)
+            {
+                Native.wily_library_get_key(world.Library.Handle, health, out WilyKeyInfo info).OrThrow();
+                Expect(info.Name.ToString() == "health" && world.NameOf(guard) == "門番");
+            }
+        }
+    }
+
+    public static void AJapanesePathOpens()
+    {
+        string path = Path.Combine(folder, "衛兵.yaml");
+        File.WriteAllText(path, Asset);
+        using (Library library = Library.FromFiles(path)) Expect(library.Actions().Length == 2);
+        Expect(Throws<LoadException>(() => Library.FromFiles(path + "無")).Message.Contains("衛兵.yaml無"));
+    }
+
+    public static void AnEmptyArrayIsEmptyAndNullWithACountIsAnError()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            WilyKey beds = world.Library.Key("beds");
+            world.SetList(guard, beds, new[] { new WilyCandidate { Entity = 5 }, new WilyCandidate { Entity = 6 } }, 1);
+            Expect(world.GetList(guard, beds).Single().Entity == 5);
+            world.SetList(guard, beds, new WilyCandidate[0]);
+            Expect(world.GetList(guard, beds).Length == 0);
+            Expect(Native.wily_key_set_list(world.Handle, (WilyOwner)guard, beds, null, (UIntPtr)3) == WilyStatus.NullPointer);
+            Throws<ArgumentOutOfRangeException>(() => world.SetPoses(new WilyPose[2], 3));
+            Throws<ArgumentException>(() => world.SetFloats(beds, new[] { guard }, new float[2]));
+        }
+    }
+
+    public static void ErrorsNameTheirCause()
+    {
+        LoadException load = Throws<LoadException>(() =>
+            Library.FromText(Asset.Replace("do: flee", "do: fle"), "guard.yaml"));
+        Expect(load.Errors.Single().File == "guard.yaml" && load.Errors[0].Line == 6);
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            WilyException refusal = Throws<WilyException>(() => world.Set(guard, world.Library.Key("health"), true));
+            Expect(refusal.Status == WilyStatus.WrongType && refusal.Message.Contains("health"));
+        }
+    }
+
+    public static void ACallbackThatThrowsFailsItsActionAndTheFrameGoesOn()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            var driver = new Driver();
+            Expect(Throws<WilyException>(() => driver.Validate(world.Library)).Message.Contains("`patrol`"));
+            Throws<ArgumentOutOfRangeException>(() => driver.Update(world, double.NaN));
+            int ticks = 0;
+            driver.Action(world.Library.Action("patrol"), (context, call) =>
+            {
+                ticks++;
+                if (context.Agent == guard) throw new IOException();
+                return Progress.Running;
+            });
+            world.Spawn(world.Library.Brain("guard"), 2);
+            driver.Update(world, 0.1);
+            Throws<IOException>(() => driver.Update(world, 0.1));
+            driver.Update(world, 0.1);
+            Expect(ticks == 3 && world.Stats.Steps == 3);
+        }
+    }
+
+    public static void AFrameMakesNoGarbage()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            var driver = new Driver();
+            WilyKey health = world.Library.Key("health");
+            foreach (WilyAction action in world.Library.Actions()) driver.Action(action, (context, call) =>
+                Progress.Running);
+            driver.Sensor(0, context => world.Set(guard, health, world.Stats.Steps % 2 * 100f));
+            for (int frame = 0; frame < 10; frame++) driver.Update(world, 0.1);
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int frame = 0; frame < 1000; frame++) driver.Update(world, 0.1);
+            Expect(GC.GetAllocatedBytesForCurrentThread() - before < 1000);
+        }
+    }
+
+    public static void TheOverlayIsCopiedAndAReloadListsItsLosses()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        using (Library edited = Library.FromText(Asset.Replace(", beds: list", "")))
+        {
+            var overlay = new Overlay();
+            world.SetPose(1, new WilyVec3(), new WilyVec3(1, 0, 0));
+            world.Step(1);
+            overlay.Draw(world);
+            Expect(overlay.Lines.Count > 0 && overlay.Labels.Any(label => label.Text.Contains("門番")) && overlay.Screen.Count > 0);
+            Expect(overlay.Toggle(1) && !overlay.Toggle(0));
+            overlay.Draw(world);
+            Expect(overlay.Labels.Count == 0 && world.Reload(edited).Keys.Single() == "beds");
+        }
+    }
+
+    public static void AHundredScriptReloadsUseOnePortAndOneLog()
+    {
+        ushort port = 0;
+        for (int reload = 0; reload < 100; reload++)
+        {
+            using (World world = Guarded(out WilyAgent guard))
+            {
+                var debugger = new Debugger(world);
+                port = debugger.Listen(port);
+                debugger.Record(Path.Combine(folder, "記録.wlog"));
+                world.Step(1);
+                debugger.Update();
+                Expect(debugger.Token != "" && debugger.Ask("{\"roster\": {}}").Contains("門番"));
+            }
+        }
+    }
+
+    static void Main(string[] words)
+    {
+        folder = words[0];
+        Native.wily_allocator_init(out WilyAllocator allocator, (UIntPtr)sizeof(WilyAllocator)).OrThrow();
+        allocator.Allocate = Marshal.GetFunctionPointerForDelegate(Allocate);
+        allocator.Deallocate = Marshal.GetFunctionPointerForDelegate(Deallocate);
+        Native.wily_allocator_set(&allocator).OrThrow();
+
+        foreach (MethodInfo test in typeof(Tests).GetMethods(BindingFlags.Public | BindingFlags.Static))
+        {
+            Console.WriteLine(test.Name);
+            OnAnotherThread(() => test.Invoke(null, null));
+            Collect();
+            Expect(Blocks.IsEmpty);
+        }
+    }
+}
