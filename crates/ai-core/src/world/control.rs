@@ -119,6 +119,9 @@ impl World {
         steps: &[impl AsRef<str>],
     ) -> Result<(), WorldError> {
         let (slot, library) = (self.agents.find(agent)?, &self.library.0);
+        if self.library.brain_name(domain).is_empty() {
+            return Err(WorldError::UnknownId { what: "brain", index: domain.index() });
+        }
         let mut run = library.program(self.agents[slot].brain).domains().map(|site| site.rules);
         let Some(id) = run.find(|id| library.model.domains[id.index()].brain == domain) else {
             return Err(WorldError::DomainNotRun {

@@ -68,7 +68,7 @@ impl World {
         new_id: impl FnMut(EntityId) -> EntityId,
     ) -> Result<Restored, WorldError> {
         let mut save = Save::from_bytes(save)?;
-        save.remap_entities(new_id);
+        save.remap_entities(new_id)?;
         self.replace_with(&save)
     }
 

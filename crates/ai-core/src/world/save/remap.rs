@@ -1,7 +1,8 @@
 //! Gives a save's entities the ids that they have in another process.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::SaveError;
 use super::format::{Board, Brain, Order, Save, Stage, Value};
 use crate::value::EntityId;
 
@@ -52,7 +53,10 @@ impl<F: FnMut(EntityId) -> EntityId> Remap<F> {
 }
 
 impl Save {
-    pub(super) fn remap_entities(&mut self, new_id: impl FnMut(EntityId) -> EntityId) {
+    pub(super) fn remap_entities(
+        &mut self,
+        new_id: impl FnMut(EntityId) -> EntityId,
+    ) -> Result<(), SaveError> {
         let (mut remap, state) = (Remap { new_id, known: BTreeMap::new() }, &mut self.state);
         remap.board(&mut state.world);
         state.groups.iter_mut().for_each(|(_, board)| remap.board(board));
@@ -81,5 +85,8 @@ impl Save {
             remap.id(&mut query.viewer);
             remap.id(&mut query.target);
         }
+        let mut taken = BTreeSet::new();
+        let shared = remap.known.into_values().find(|&id| !taken.insert(id));
+        shared.map_or(Ok(()), |id| Err(SaveError::DuplicateEntity(EntityId(id))))
     }
 }
