@@ -1,0 +1,69 @@
+//! Real C programs, compiled against `include/wily.h` and linked with `libwily`.
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `CC` | The C compiler, which takes GCC's options. The default is `cc`. |
+//! | `WILY_TEST_CFLAGS` | More options for it, such as `-fsanitize=address`. |
+//! | `WILY_TEST_CARGO_FLAGS` | More options for building `libwily`, such as `--no-default-features`. |
+
+#![cfg(unix)]
+
+mod bad_input;
+mod header;
+mod hosts;
+mod toolchain;
+
+use std::sync::LazyLock;
+
+use toolchain::{LIBRARY, Program, scratch};
+
+static FEATURES: LazyLock<Program> = LazyLock::new(|| Program::named("features"));
+
+#[test]
+fn a_c_program_drives_a_guard() {
+    Program::named("guard").run(&[]);
+}
+
+#[test]
+fn a_library_lists_its_errors_and_its_declarations() {
+    FEATURES.run(&["library"]);
+}
+
+#[test]
+fn keys_are_written_singly_and_in_bulk() {
+    FEATURES.run(&["keys"]);
+}
+
+#[test]
+fn an_agent_tells_what_it_senses() {
+    FEATURES.run(&["senses"]);
+}
+
+#[test]
+fn the_planner_gives_a_plan_or_says_why_not() {
+    FEATURES.run(&["planner"]);
+}
+
+#[test]
+fn a_world_is_saved_restored_and_reloaded() {
+    FEATURES.run(&["saves"]);
+}
+
+#[test]
+fn the_debugger_holds_describes_and_draws_an_agent() {
+    FEATURES.run(&["debugger"]);
+}
+
+#[test]
+fn a_flapping_agent_is_found_live_and_in_its_log() {
+    FEATURES.run(&["recorder"]);
+}
+
+#[test]
+fn the_manuals_program_prints_what_the_manual_says() {
+    let after_fence = include_str!("../../docs/hosting-c.md").split("```c").nth(1).unwrap();
+    let folder = scratch("manual");
+    std::fs::write(folder.join("manual.inc"), after_fence.split("```").next().unwrap()).unwrap();
+    let printed = Program::compile("manual", folder, &[LIBRARY.as_os_str()]).run(&[]);
+    assert_eq!(printed, "start patrol\nstop patrol\nstart flee\n");
+}

@@ -1,0 +1,214 @@
+// What each part of the runtime returns to C. The argument names the part.
+
+#include "support.h"
+
+static void library(void) {
+    WilySource source = {T("typo.yaml"), T("wily: 1\nactions: { patrol: {} }\ntrees: { guard: { do: patrl } }\n")};
+    WilyLibrary *library;
+    WilyDiagnostics *diagnostics;
+    WilyDiagnosticList list;
+    EXPECT(wily_library_load(&source, 1, &library, &diagnostics) == WILY_ERROR_INVALID_ASSET && !library);
+    EXPECT(error_mentions("typo.yaml:3:23"));
+    OK(wily_diagnostics_get_list(diagnostics, &list));
+    EXPECT(list.count == 1 && list.items[0].line == 3 && list.items[0].column == 23);
+    EXPECT(is(list.items[0].file, "typo.yaml") && is(list.items[0].suggestion, "patrol"));
+    wily_diagnostics_destroy(diagnostics);
+
+    FILE *file = fopen("衛兵.yaml", "w");
+    EXPECT(file && fputs("wily: 1", file) >= 0 && fclose(file) == 0);
+    WilyText path = T("衛兵.yaml");
+    OK(wily_library_load_files(&path, 1, &library, NULL));
+    wily_library_destroy(library);
+
+    WilyWorld *world = world_from(load_keep());
+    WilyLibraryContents all;
+    OK(wily_library_get_contents(library_of(world), &all));
+    EXPECT(is(all.keys[0].name, "health") && all.keys[0].default_value.number == 100);
+    EXPECT(all.keys[3].type == WILY_TYPE_ENUM && is(all.keys[3].values[1], "wary"));
+    EXPECT(is(all.keys[8].fields[0].name, "width") && all.keys[9].scope == WILY_SCOPE_GROUP && all.keys[11].is_asked);
+    EXPECT(all.action_count == 5 && all.actions[1].parameters[0].type == WILY_TYPE_ENTITY);
+    EXPECT(all.brain_count == 3 && is(all.brains[2].goals[0], "eat"));
+
+    char name[7];
+    size_t length;
+    WilyAction patrol = action_of(world, "patrol");
+    EXPECT(wily_library_copy_name(library_of(world), patrol, name, 6, &length) == WILY_ERROR_BUFFER_TOO_SMALL);
+    EXPECT(length == 6 && name[0] == 0);
+    OK(wily_library_copy_name(library_of(world), patrol, name, 7, &length));
+    EXPECT(length == 6 && strcmp(name, "patrol") == 0);
+    wily_world_destroy(world);
+}
+
+static void keys(void) {
+    WilyWorld *world = world_from(load_keep());
+    WilyAgent agents[] = {spawn(world, "guard", 1), spawn(world, "guard", 2)};
+    WilyKey fed = key_of(world, "fed"), health = key_of(world, "health"), alarm = key_of(world, "alarm");
+    WilyValue value;
+    WilyBool one_bad[] = {1, 2};
+    EXPECT(wily_key_set_bools(world, fed, agents, one_bad, 2) == WILY_ERROR_INVALID_ARGUMENT);
+    OK(wily_key_get(world, agents[0], fed, &value));
+    EXPECT(value.integer == 0);
+
+    float healths[] = {30, 20};
+    OK(wily_key_set_floats(world, health, agents, healths, 2));
+    OK(wily_key_set_floats(world, health, NULL, NULL, 0));
+    WilyCommands commands = step(world);
+    EXPECT(commands.count == 2 && commands.items[1].action == action_of(world, "flee"));
+    WilyTicket tickets[] = {commands.items[0].ticket, commands.items[1].ticket};
+    OK(wily_ticket_finish_many(world, tickets, 2, WILY_OUTCOME_SUCCESS));
+    OK(wily_world_step(world, 0.1));
+    OK(wily_world_step(world, 0.1));
+    EXPECT(commands.items[1].ticket == tickets[1]);
+    EXPECT(take(world).count == 2);
+
+    OK(wily_agent_set_group(world, agents[1], wily_group_from(4)));
+    OK(wily_key_set_bool(world, wily_group_from(4), alarm, 1));
+    OK(wily_key_get(world, agents[1], alarm, &value));
+    EXPECT(value.type == WILY_TYPE_BOOL && value.integer == 1);
+    OK(wily_key_set_bool(world, WILY_OWNER_WORLD, key_of(world, "night"), 1));
+    OK(wily_key_get(world, agents[0], key_of(world, "night"), &value));
+    EXPECT(value.integer == 1);
+
+    WilyAgent one;
+    size_t count;
+    EXPECT(wily_world_copy_agents(world, &one, 1, &count) == WILY_ERROR_BUFFER_TOO_SMALL && count == 2);
+    WilyBool exists = 1;
+    OK(wily_agent_despawn(world, agents[0]));
+    OK(wily_agent_exists(world, agents[0], &exists));
+    EXPECT(exists == 0);
+    wily_world_destroy(world);
+}
+
+static void senses(void) {
+    WilyWorld *world = world_from(load_keep());
+    WilyAgent guard = post_guard(world);
+    WilyPerception found;
+    OK(wily_entity_make_noise(world, INTRUDER, at(4, 0, 0), 1, 20));
+    step(world);
+    OK(wily_agent_get_perception(world, guard, &found));
+    EXPECT(is(found.profile, "watchman") && found.obscured_count == 1 && found.obscured[0] == INTRUDER);
+    EXPECT(found.target_count == 1 && found.targets[0].sense == WILY_SENSE_HEARING && found.targets[0].position.x == 4);
+    EXPECT(found.shapes[0].radius == 15 && found.shapes[0].lose_radius == 18 && found.shapes[1].full_angle < 0);
+    wily_world_destroy(world);
+}
+
+static void planner(void) {
+    WilyLibrary *library = load_keep();
+    WilyPlanner *planner;
+    WilyObjective *objective;
+    WilySituation *situation;
+    WilyPlan plan;
+    OK(wily_planner_create(&planner));
+    OK(wily_objective_create_for_goal(library, T("day"), T("eat"), &objective));
+    OK(wily_situation_create(library, &situation));
+    wily_library_destroy(library);
+    OK(wily_planner_plan(planner, objective, situation, 100000, &plan));
+    EXPECT(plan.result == WILY_PLAN_FOUND && plan.cost == 7 && plan.step_count == 3 && is(plan.steps[2].name, "dine"));
+    OK(wily_situation_assume(situation, T("hurt"), WILY_ASSUME_TRUE));
+    OK(wily_planner_plan(planner, objective, situation, 100000, &plan));
+    EXPECT(plan.result == WILY_PLAN_UNREACHABLE && plan.unmet_count == 1 && is(plan.unmet[0].text, "fed"));
+    EXPECT(strstr(plan.unmet[0].providers[0].unavailable_because.data, "hurt"));
+    wily_situation_destroy(situation);
+    wily_objective_destroy(objective);
+    wily_planner_destroy(planner);
+}
+
+static void saves(void) {
+    WilyWorld *world = world_from(load_keep()), *copy;
+    WilyAgent guard = post_guard(world);
+    WilyCommand patrol = step(world).items[0];
+    WilyBytes save;
+    WilyRestored restored;
+    uint64_t hash, copys_hash;
+    OK(wily_world_save(world, &save));
+    OK(wily_world_create_from_save(library_of(world), save.data, save.length, &copy, &restored));
+    EXPECT(restored.resume_count == 1 && restored.resume[0].agent == guard && restored.resume[0].ticket == patrol.ticket);
+    OK(wily_world_get_hash(world, &hash));
+    OK(wily_world_get_hash(copy, &copys_hash));
+    EXPECT(hash == copys_hash);
+
+    WilyEntityMapping mapping = {GUARD, 77};
+    WilyAgentInfo info;
+    OK(wily_world_restore(copy, save.data, save.length, &mapping, 1, &restored));
+    OK(wily_agent_get_info(copy, guard, &info));
+    EXPECT(info.entity == 77 && restored.stop_count == 1 && restored.stops[0].kind == WILY_COMMAND_STOP);
+    wily_world_destroy(copy);
+
+    WilyLosses losses;
+    OK(wily_world_reload(world, library_of(world), &losses));
+    EXPECT(losses.key_count == 0 && losses.action_count == 0);
+    WilyLibrary *edited = load_text("wily: 1\nactions: { sleep: {} }\ntrees: { guard: { do: sleep } }");
+    OK(wily_world_reload(world, edited, &losses));
+    wily_library_destroy(edited);
+    EXPECT(losses.key_count > 0 && losses.action_count == 1 && is(losses.actions[0].action, "patrol"));
+    WilyCommands commands = step(world);
+    EXPECT(commands.count == 2 && commands.items[0].stop_reason == WILY_STOP_RELOADED);
+    EXPECT(commands.items[0].action == patrol.action && commands.items[1].action == action_of(world, "sleep"));
+    wily_world_destroy(world);
+}
+
+static void debugger(void) {
+    WilyWorld *world = world_from(load_keep());
+    WilyAgent guard = post_guard(world);
+    WilyBreakpoint breakpoint;
+    WilyBreakpoints all;
+    WilyOutline outline;
+    OK(wily_breakpoint_set(world, T("guard"), T("walk"), guard, T(""), &breakpoint));
+    EXPECT(step(world).count == 0);
+    OK(wily_breakpoint_get_all(world, &all));
+    OK(wily_outline_get(world, T("guard"), &outline));
+    EXPECT(all.count == 1 && all.items[0].id == breakpoint && all.held == 1 && all.hits[0].agent == guard);
+    EXPECT(is(outline.nodes[all.hits[0].node].label, "walk") && outline.nodes[0].parent == WILY_NO_NODE);
+    OK(wily_breakpoint_resume(world, 0));
+    EXPECT(step(world).count == 1);
+
+    WilySnapshot snapshot;
+    OK(wily_snapshot_capture(world, guard, WILY_SECTION_DATA, &snapshot));
+    EXPECT(is(snapshot.action, "patrol") && snapshot.activity == WILY_ACTIVITY_BUSY);
+    EXPECT(is(snapshot.rows[0].name, "health") && snapshot.rows[0].number == 100 && snapshot.rows[0].kind == WILY_ROW_KEY);
+
+    WilyOverlaySettings view;
+    WilyDebugDraw draw;
+    OK(wily_overlay_settings_init(&view, sizeof view));
+    OK(wily_overlay_name_category(world, WILY_CATEGORY_GAME_8, T("Cover")));
+    OK(wily_overlay_draw(world, &view, &draw));
+    EXPECT(draw.agent_count == 1 && draw.line_count > 4 && draw.lines[0].agent == guard);
+    EXPECT(draw.label_count > 0 && draw.labels[0].category == WILY_CATEGORY_AGENT);
+    EXPECT(draw.screen[0].category == 0 && strstr(draw.screen[0].text.data, "Cover"));
+
+    WilyText json;
+    OK(wily_debugger_ask(world, T("{\"roster\": {\"search\": \"guard\"}}"), &json));
+    EXPECT(strstr(json.data, "\"total\":1"));
+    wily_world_destroy(world);
+}
+
+static void expect_flapping(WilyFindings found, WilyAgent guard) {
+    EXPECT(found.count == 1 && found.damage_count == 0 && found.items[0].symptom == WILY_SYMPTOM_FLAPPING);
+    EXPECT(found.items[0].agent == guard && found.items[0].entity == GUARD && found.items[0].action_count == 2);
+}
+
+static void recorder(void) {
+    WilyWorld *world = world_from(load_keep());
+    WilyAgent guard = spawn(world, "guard", GUARD);
+    WilyFindings found;
+    OK(wily_recorder_start(world, T("記録.wlog"), NULL));
+    OK(wily_diagnosis_start_live(world, NULL));
+    for (int frame = 0; frame < 30; frame++) {
+        OK(wily_debugger_update(world));
+        OK(wily_key_set_float(world, guard, key_of(world, "health"), frame % 2 ? 20 : 30));
+        step(world);
+    }
+    EXPECT(wily_recorder_start(world, T("記録.wlog"), NULL) == WILY_ERROR_REFUSED);
+    OK(wily_diagnosis_get_live(world, &found));
+    expect_flapping(found, guard);
+    wily_world_destroy(world);
+
+    WilyDiagnosis *diagnosis;
+    OK(wily_diagnosis_create_from_file(T("記録.wlog"), NULL, &diagnosis));
+    OK(wily_diagnosis_get_findings(diagnosis, &found));
+    expect_flapping(found, guard);
+    EXPECT(found.items[0].last_tick == 29);
+    wily_diagnosis_destroy(diagnosis);
+}
+
+PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder))

@@ -1,0 +1,3 @@
+// The program of docs/hosting-c.md.
+
+#include "manual.inc"
