@@ -23,6 +23,11 @@ impl Timers {
         self.due[timer as usize] == frame as u16
     }
 
+    /// Each timer's frame, for a host in C.
+    pub fn as_mut_ptr(&mut self) -> *mut u16 {
+        self.due.as_mut_ptr()
+    }
+
     /// Lists the timers that are due, in order, in `room`, which must be longer than the timers are many.
     pub fn find_due<'a>(&self, frame: u32, room: &'a mut [u32]) -> &'a [u32] {
         let mut found = 0;

@@ -5,6 +5,7 @@ use crate::hash::hash;
 pub const AGENTS: usize = 10_000;
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Write {
     pub agent: u32,
     /// A `bool` is 0 or 1.

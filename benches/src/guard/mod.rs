@@ -1,6 +1,8 @@
 //! A guard's tree of 25 nodes: a priority over five sequences, whose actions take a random time.
 
 mod bonsai;
+#[cfg(unix)]
+mod c;
 mod floor;
 #[cfg(feature = "debug")]
 mod game;
@@ -70,10 +72,30 @@ pub fn busy(length: Length) -> Result<Workload> {
     let targets = vec![
         Target::faster("wily", 12.0, "bonsai"),
         Target::within("wily", 5.0, "floor"),
+        Target::within("c", 1.2, "wily"),
         Target::at_most("wily", 160.0, BYTES_PER_AGENT),
         Target::faster("floor", 40.0, "bonsai").required(),
     ];
-    Ok(Workload { runners: runners::<1, 4>(length, Written::Everyone, expected), targets })
+    let mut runners = runners::<1, 4>(length, Written::Everyone, expected);
+    #[cfg(unix)]
+    runners.insert(1, busy_from_c(length));
+    Ok(Workload { runners, targets })
+}
+
+/// It builds nothing unless it is run.
+#[cfg(unix)]
+fn busy_from_c(length: Length) -> Runner {
+    let mut prepared = None;
+    Runner::new("c", move || {
+        let (host, writes) = match &mut prepared {
+            Some(prepared) => prepared,
+            empty => empty.insert((
+                c::build(1, 4)?,
+                Writes::new(100, frame_count(length), Written::Everyone, value_of),
+            )),
+        };
+        c::run(host, writes, busy_checksum(length))
+    })
 }
 
 fn runners<const SHORTEST: u32, const SPREAD: u32>(
