@@ -34,7 +34,7 @@ pub use overlay::{
     OverlaySystem, Pen, ScreenLine, WorldLabel, WorldLine,
 };
 pub use recorder::{LiveLog, RecordError, Recorder, RecorderSettings, agent_id, agent_ref};
-pub use replay::{Divergence, Replay, ReplayError, Verdict};
+pub use replay::{Divergence, Replay, ReplayError, Verdict, Waypoints};
 pub use snapshot::{
     AgentSnapshot, AgentStatus, AgentSummary, DebugRow, DebugSection, RowKind, capture, capture_sections,
 };

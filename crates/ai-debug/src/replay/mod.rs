@@ -4,12 +4,14 @@ mod divergence;
 mod playback;
 mod rival;
 mod tape;
+mod waypoints;
 
 use std::io::{Read, Seek};
 
 use ai_core::{BEHAVIOUR_VERSION, Library, LoadError, Source, World, WorldError};
 use ai_diagnosis::{ChunkKind, IndexedLog, LogError};
 pub use divergence::Divergence;
+pub use waypoints::Waypoints;
 
 use self::playback::{Playback, assets_of};
 use self::rival::Rival;
@@ -95,6 +97,7 @@ pub struct Replay<R> {
     library: Option<Library>,
     /// Where the last seek ended.
     playback: Option<Playback>,
+    waypoints: Waypoints,
 }
 
 impl<R: Read + Seek> Replay<R> {
@@ -104,7 +107,19 @@ impl<R: Read + Seek> Replay<R> {
         let keyframes = (0..log.chunks().len())
             .filter(|&index| log.chunks()[index].kind == ChunkKind::Keyframe)
             .collect();
-        Ok(Self { log, keyframes, library: None, playback: None })
+        Ok(Self { log, keyframes, library: None, playback: None, waypoints: Waypoints::default() })
+    }
+
+    /// Shares waypoints with other replays of the same log.
+    #[must_use]
+    pub fn with_waypoints(self, waypoints: Waypoints) -> Self {
+        Self { waypoints, ..self }
+    }
+
+    /// Saves the world as the last seek left it, for later seeks to begin at. Returns the size of that save, or
+    /// `None` if that seek failed.
+    pub fn leave_waypoint(&self) -> Option<usize> {
+        self.playback.as_ref().map(|playback| self.waypoints.add(playback))
     }
 
     /// The log itself: its span, damage, names, rosters, records and lanes. Using it disturbs no seek.
@@ -114,7 +129,7 @@ impl<R: Read + Seek> Replay<R> {
 
     /// The world after a tick's step and its settles, before the writes for the next.
     ///
-    /// It plays from the keyframe before that tick, or from the last seek if that is nearer.
+    /// It plays from the keyframe before that tick, or from a waypoint or the last seek if that is nearer.
     pub fn seek(&mut self, tick: u64) -> Result<&World, ReplayError> {
         let (first, last) = (self.log.span().first.tick, self.log.span().last.tick);
         if !(first..=last).contains(&tick) {
@@ -161,10 +176,14 @@ impl<R: Read + Seek> Replay<R> {
         let earlier =
             self.keyframes.partition_point(|&index| self.log.chunks()[index].span.last.tick < tick).max(1);
         let mut current = self.playback.take().filter(|playback| playback.clock.now().tick <= tick);
+        let waypoint = self.waypoints.at_or_before(tick);
+        current.take_if(|playback| waypoint.as_ref().is_some_and(|it| it.clock.steps > playback.clock.steps));
         for &keyframe in self.keyframes.iter().take(earlier).rev() {
             let is_nearer = |playback: &mut Playback| playback.tape.position() >= keyframe;
             if let Some(playback) = current.take_if(is_nearer) {
                 return Ok(playback);
+            } else if let Some(waypoint) = waypoint.as_ref().filter(|it| it.tape.position() >= keyframe) {
+                return waypoint.resume();
             } else if let Some(playback) = Playback::open(&mut self.log, keyframe, &mut self.library)? {
                 return Ok(playback);
             }

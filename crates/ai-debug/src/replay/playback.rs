@@ -60,15 +60,24 @@ impl Playback {
         };
         let Keyframe { behaviour_version, clock, save } = Keyframe::decode(&payload)
             .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
-        let (mut world, _) =
-            World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
+        Self::restore(known.insert(library).clone(), save, behaviour_version, clock, Tape::after(keyframe))
+            .map(Some)
+    }
+
+    pub fn restore(
+        library: Library,
+        save: &[u8],
+        behaviour_version: u32,
+        clock: Clock,
+        tape: Tape,
+    ) -> Result<Self, ReplayError> {
+        let (mut world, _) = World::from_save(library, save).map_err(ReplayError::Keyframe)?;
         if behaviour_version != BEHAVIOUR_VERSION {
             world.take_plans_from_inputs();
         }
         world.set_journaling(true);
         let (commands, queries, journal) = Default::default();
-        let tape = Tape::after(keyframe);
-        Ok(Some(Self { world, clock, tape, commands, queries, behaviour_version, is_over: false, journal }))
+        Ok(Self { world, clock, tape, commands, queries, behaviour_version, is_over: false, journal })
     }
 
     /// Plays up to and including the next step or settle, if `wanted` says so, and returns whether it did.

@@ -9,6 +9,7 @@ use ai_diagnosis::{ChunkKind, Content, IndexedLog, LogError, Record};
 use super::ReplayError;
 use crate::recorder::stored::unseal_inputs;
 
+#[derive(Clone)]
 pub(super) enum Cue {
     Input(Input),
     /// The recorded world's state hash at this point.
@@ -25,6 +26,7 @@ pub(super) enum Beat {
 }
 
 /// Walks the chunks of one kind, for as long as none can have been lost.
+#[derive(Clone)]
 struct Track {
     kind: ChunkKind,
     /// The chunk last looked at.
@@ -52,6 +54,7 @@ impl Track {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Tape {
     inputs: Track,
     decisions: Track,

@@ -5,3 +5,4 @@ mod game;
 mod golden;
 mod hindsight;
 mod recorder;
+mod waypoints;

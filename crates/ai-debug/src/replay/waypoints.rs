@@ -1,0 +1,54 @@
+//! Places between keyframes from which a replay can go on.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ai_core::Library;
+
+use super::ReplayError;
+use super::playback::Playback;
+use super::tape::Tape;
+use crate::recorder::translate::Clock;
+
+/// Worlds that a [`Replay`](crate::Replay) has saved in memory, so that later seeks need not begin at a
+/// keyframe. A clone shares them, also across threads, and suits any replay of the same log.
+#[derive(Clone, Default)]
+pub struct Waypoints(Arc<Mutex<BTreeMap<u64, Arc<Waypoint>>>>);
+
+pub(super) struct Waypoint {
+    pub clock: Clock,
+    pub tape: Tape,
+    library: Library,
+    save: Vec<u8>,
+    behaviour_version: u32,
+    is_over: bool,
+}
+
+impl Waypoints {
+    /// Returns the size of its save.
+    pub(super) fn add(&self, playback: &Playback) -> usize {
+        let Playback { ref world, ref tape, clock, behaviour_version, is_over, .. } = *playback;
+        let (library, save, tape) = (world.library().clone(), world.save(), tape.clone());
+        let size = save.len();
+        let waypoint = Waypoint { clock, tape, library, save, behaviour_version, is_over };
+        self.by_tick().insert(clock.now().tick, Arc::new(waypoint));
+        size
+    }
+
+    pub(super) fn at_or_before(&self, tick: u64) -> Option<Arc<Waypoint>> {
+        self.by_tick().range(..=tick).next_back().map(|(_, waypoint)| waypoint.clone())
+    }
+
+    fn by_tick(&self) -> MutexGuard<'_, BTreeMap<u64, Arc<Waypoint>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Waypoint {
+    pub fn resume(&self) -> Result<Playback, ReplayError> {
+        let (library, tape) = (self.library.clone(), self.tape.clone());
+        let mut playback = Playback::restore(library, &self.save, self.behaviour_version, self.clock, tape)?;
+        playback.is_over = self.is_over;
+        Ok(playback)
+    }
+}
