@@ -1,12 +1,13 @@
 //! `wily view`
 
-use std::net::ToSocketAddrs;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use ai_debug::DebugErrorKind;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::json;
 
+use super::run::address;
 use crate::output::Output;
 use crate::status::Status;
 use crate::viewer::{LiveGame, RecordedLog, Server, Source};
@@ -17,9 +18,9 @@ pub struct Arguments {
     /// A .wlog file
     #[arg(group = "source")]
     log: Option<PathBuf>,
-    /// A game that is listening, as HOST:PORT
-    #[arg(long, group = "source", value_name = "ADDR")]
-    attach: Option<String>,
+    /// A game that is listening, as a loopback port or HOST:PORT
+    #[arg(long, group = "source", value_name = "ADDR", value_parser = address)]
+    attach: Option<SocketAddr>,
     /// That game's token
     #[arg(long, env = "WILY_TOKEN", hide_env_values = true)]
     token: Option<String>,
@@ -35,11 +36,9 @@ pub fn run(
     Arguments { log, attach, token, port, page_token }: Arguments,
     output: &mut Output,
 ) -> Result<Status> {
-    let source = match log {
-        Some(log) => Source::Log(RecordedLog::open(&log)?.into()),
-        None => {
-            Source::Live(connect(&attach.unwrap_or_default(), &token.unwrap_or_default(), output)?.into())
-        }
+    let source = match attach {
+        Some(address) => Source::Live(connect(address, &token.unwrap_or_default(), output)?.into()),
+        None => Source::Log(RecordedLog::open(&log.unwrap_or_default())?.into()),
     };
     let server = Server::bind(port.unwrap_or(0), page_token)?;
     match output.is_json() {
@@ -51,15 +50,14 @@ pub fn run(
 }
 
 /// A game that is not there yet may come. One that refuses will go on refusing.
-fn connect(address: &str, token: &str, output: &mut Output) -> Result<LiveGame> {
-    let found = address.to_socket_addrs().ok().and_then(|found| found.min_by_key(|each| each.is_ipv6()));
-    let game = LiveGame::new(
-        found.with_context(|| format!("`{address}` is not a HOST:PORT that can be found"))?,
-        token,
-    );
+fn connect(address: SocketAddr, token: &str, output: &mut Output) -> Result<LiveGame> {
+    let game = LiveGame::new(address, token);
     match game.refresh() {
         Err(error) if error.kind == DebugErrorKind::Unreachable => {
             output.warning(format_args!("{error}; the page will keep trying"));
+        }
+        Err(error) if error.kind == DebugErrorKind::WrongToken && token.is_empty() => {
+            bail!("the game at {address} wants a token: give it with --token or WILY_TOKEN");
         }
         result => result.with_context(|| format!("cannot attach to {address}"))?,
     }

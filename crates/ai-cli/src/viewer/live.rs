@@ -50,6 +50,7 @@ impl LiveGame {
         let session = Session {
             title: address.to_string(),
             diagnosed: 1.0,
+            indexed: 1.0,
             live: Some(Live::default()),
             ..Session::default()
         };
@@ -206,6 +207,7 @@ impl Watch {
             warnings: Vec::new(),
             findings: self.findings.len(),
             diagnosed: 1.0,
+            indexed: 1.0,
             live: Some(live),
         };
         Ok(())

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use ai_debug::{
-    AgentStatus, BrainOutline, DebugRow, DebugSection, LocalOrigin, Replay, ReplayError, RowKind, agent_ref,
-    capture, capture_sections,
+    AgentStatus, BrainOutline, DebugRow, DebugSection, LocalOrigin, Replay, ReplayError, RowKind, Waypoints,
+    agent_ref, capture, capture_sections,
 };
 use ai_diagnosis::{
     Activity, AgentRef, ChunkKind, DamageReport, Diagnosis, Event, Finding, IndexedLog, LogReader, Roster,
@@ -31,6 +31,10 @@ const CLOCK_SAMPLES: usize = 1000;
 const SCORE_SAMPLES: u64 = 120;
 /// In each sample: the best, since a `for_each` may have hundreds.
 const MOST_SCORES: usize = 32;
+const MOST_WAYPOINTS: usize = 256;
+/// What their saves may take in all.
+const WAYPOINT_BYTES: usize = 256 << 20;
+const LEAST_WAYPOINT_TICKS: u64 = 32;
 
 /// Each kind of request has its own reader, so that a slow one never holds up scrubbing.
 pub struct RecordedLog {
@@ -54,6 +58,8 @@ struct Stage {
 #[derive(Default)]
 struct Diagnosed {
     share: f64,
+    /// How much of it has waypoints.
+    indexed: f64,
     history: Arc<Vec<Finding>>,
     findings: Arc<Findings>,
     warnings: Vec<String>,
@@ -62,7 +68,8 @@ struct Diagnosed {
 impl RecordedLog {
     pub fn open(path: &Path) -> Result<Self> {
         let index = || read_log(path, |file| Ok(IndexedLog::open(file)?));
-        let replay = || read_log(path, |file| Ok(Replay::open(file)?));
+        let waypoints = Waypoints::default();
+        let replay = || read_log(path, |file| Ok(Replay::open(file)?.with_waypoints(waypoints.clone())));
         let mut log = index()?;
         let names = log.names_at(log.span().last.tick)?;
         let session = Session {
@@ -83,14 +90,24 @@ impl RecordedLog {
             rosters: Mutex::new((log, None)),
             diagnosed: diagnosed.clone(),
         };
-        std::thread::Builder::new().spawn(move || diagnose(reader, length, &diagnosed))?;
+        let scout = replay()?;
+        std::thread::Builder::new().spawn(move || {
+            diagnose(reader, length, &diagnosed);
+            leave_waypoints(scout, &diagnosed);
+        })?;
         Ok(recorded)
     }
 
     pub(super) fn session(&self) -> Session {
         let diagnosed = lock(&self.diagnosed);
         let (warnings, findings) = (diagnosed.warnings.clone(), diagnosed.findings.len());
-        Session { warnings, findings, diagnosed: diagnosed.share, ..self.session.clone() }
+        Session {
+            warnings,
+            findings,
+            diagnosed: diagnosed.share,
+            indexed: diagnosed.indexed,
+            ..self.session.clone()
+        }
     }
 
     pub(super) fn findings(&self) -> Arc<Findings> {
@@ -256,7 +273,20 @@ fn diagnose(mut log: LogReader<File>, length: u64, diagnosed: &Mutex<Diagnosed>)
     let history = Arc::new(diagnosis.findings());
     let findings = Arc::new(history.iter().collect());
     let warnings = damage_warning(log.damage()).into_iter().chain(failure).collect();
-    *lock(diagnosed) = Diagnosed { share: 1.0, history, findings, warnings };
+    *lock(diagnosed) = Diagnosed { share: 1.0, indexed: 0.0, history, findings, warnings };
+}
+
+/// Plays the log once. Keyframes may be many minutes apart, which is too far to play at each scrub.
+fn leave_waypoints(mut replay: Replay<File>, diagnosed: &Mutex<Diagnosed>) {
+    let (first, last) = (replay.log().span().first.tick, replay.log().span().last.tick);
+    let (mut tick, length) = (first, last.saturating_sub(first));
+    while tick < last {
+        let size = replay.seek(tick).is_ok().then(|| replay.leave_waypoint()).flatten();
+        let count = (WAYPOINT_BYTES / size.unwrap_or(0).max(1)).clamp(1, MOST_WAYPOINTS);
+        lock(diagnosed).indexed = (tick - first) as f64 / length as f64;
+        tick = tick.saturating_add((length / count as u64).max(LEAST_WAYPOINT_TICKS));
+    }
+    lock(diagnosed).indexed = 1.0;
 }
 
 pub(super) fn title_of(path: &Path) -> String {

@@ -36,6 +36,7 @@ pub struct Session {
     pub warnings: Vec<String>,
     pub findings: usize,
     pub diagnosed: f64,
+    pub indexed: f64,
     pub live: Option<Live>,
 }
 

@@ -12,6 +12,7 @@ use ai_sandbox::Scene;
 use anyhow::Result;
 
 use self::listen::Listen;
+pub use self::listen::address;
 pub use self::report::played;
 use self::report::{Summary, Trace};
 pub use self::session::Session;

@@ -55,9 +55,9 @@ onChange(() => {
   find("main").setAttribute("aria-busy", String(isBusy));
 });
 addEventListener("keydown", onKey);
-addEventListener("hashchange", readAddress);
+addEventListener("hashchange", (event) => readAddress(event.newURL));
 addEventListener("resize", () => update());
-startSplitter("right", (event) => clamp(innerWidth - event.clientX, 340, innerWidth * 0.6));
+startSplitter("right", (event) => clamp(innerWidth - event.clientX, 380, innerWidth * 0.6));
 startSplitter("bottom", (event) => clamp(innerHeight - event.clientY, 80, innerHeight * 0.7));
 startMap();
 startTimeline();

@@ -54,6 +54,12 @@ function toGround([x, y]) {
   ];
 }
 
+/** @param {number[]} point on the ground */
+function isInView(point) {
+  const [x, y] = toCanvas(point);
+  return x >= 0 && y >= 0 && x <= canvas.clientWidth && y <= canvas.clientHeight;
+}
+
 /** @param {NonNullable<Ground["bounds"]>} bounds */
 function fit([left, top, right, bottom]) {
   const [width, height] = [Math.max(right - left, 30), Math.max(bottom - top, 30)];
@@ -67,11 +73,8 @@ function reveal(ground) {
   const dot = ground.dots.find(([id]) => id === selectedId());
   if (!dot || dot[0] === revealed) return;
   const [id, x, y] = dot;
-  const [across, down] = toCanvas([x, y]);
   revealed = id;
-  if (across < 0 || down < 0 || across > canvas.clientWidth || down > canvas.clientHeight) {
-    Object.assign(camera, { x, y });
-  }
+  if (!isInView([x, y])) Object.assign(camera, { x, y });
 }
 
 /**
@@ -131,7 +134,7 @@ function drawDots(pen, { dots, actions }) {
 }
 
 /**
- * An agent's labels are stacked. Those that would cover an earlier stack wait for the user to zoom in.
+ * An agent's labels are stacked. Those that would cover an earlier agent's wait for the user to zoom in.
  * @param {Pen} pen
  * @param {Ground["labels"]} labels
  */
@@ -143,7 +146,7 @@ function drawLabels(pen, labels) {
   const taken = [];
   for (const stack of stacks.values()) {
     const [x, y] = toCanvas(stack[0].at);
-    if (x < 0 || y < 0 || x > canvas.clientWidth || y > canvas.clientHeight) continue;
+    if (!isInView(stack[0].at)) continue;
     const width = Math.max(...stack.map(({ text }) => pen.measureText(text).width)) + 8;
     const height = stack.length * LINE_PIXELS + 2;
     const left = clamp(x - width / 2, 2, canvas.clientWidth - width - 2);
@@ -154,7 +157,7 @@ function drawLabels(pen, labels) {
       box.top < other.bottom + 4 &&
       other.top < box.bottom + 4;
     if (taken.some(covers)) continue;
-    taken.push(box);
+    taken.push(box, new DOMRect(x - 5, y - 5, 10, 10));
     pen.fillStyle = "#0e1116d8";
     pen.fillRect(box.x, box.y, width, height);
     for (const [place, { text, colour }] of stack.entries()) {
@@ -208,7 +211,10 @@ export function drawMap() {
   }
   const pen = canvas.getContext("2d");
   if (!pen || !ground) return;
-  if (!camera.isPlaced && !replies.frame.query.view && ground.bounds) fit(ground.bounds);
+  if (!camera.isMoved && !replies.frame.query.view && ground.bounds) {
+    const isWhole = isInView(ground.bounds) && isInView(ground.bounds.slice(2));
+    if (!camera.isPlaced || !isWhole) fit(ground.bounds);
+  }
   reveal(ground);
   pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);

@@ -17,6 +17,7 @@ export const state = {
     warnings: [],
     findings: 0,
     diagnosed: 0,
+    indexed: 1,
     live: null,
   },
   /** Rises whenever a question that has been answered may have a new answer. */

@@ -40,11 +40,12 @@ function adopt(session) {
     showTicks(extent().from, ticksIn(SECONDS_SHOWN.log));
     pauseAt(extent().from);
   }
-  if (isFirst) readAddress();
+  if (isFirst) readAddress(location.href);
 }
 
-export function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
+/** @param {string} url */
+export function readAddress(url) {
+  const address = new URLSearchParams(new URL(url).hash.slice(1));
   const tick = Number(address.get("tick") ?? NaN);
   select(address.get("agent") ?? state.agent);
   if (Number.isFinite(tick)) pauseAt(tick);
@@ -97,7 +98,7 @@ function wantScores() {
 /** Fetches what the page shows, and nothing else. */
 export function sync() {
   const { tick, version, categories, view, session } = state;
-  const withFindings = `${version} ${session.findings} ${session.diagnosed}`;
+  const withFindings = `${version} ${session.findings}`;
   replies.roster.want(
     { tick, ...state.filter, offset: state.rosterOffset, limit: ROSTER_PAGE },
     withFindings,
@@ -105,7 +106,7 @@ export function sync() {
   replies.findings.want({ offset: state.findingsOffset, limit: FINDINGS_PAGE }, withFindings);
   if (!state.agent) select(replies.roster.value?.items[0]?.id ?? "");
   if (state.agent || replies.roster.value) {
-    replies.frame.want({ tick, agent: state.agent, categories, view }, version);
+    replies.frame.want({ tick, agent: state.agent, categories, view }, withFindings);
   }
   const key = replies.frame.value?.outline;
   if (key) replies.outline.want({ key }, replies.outline.error ? version : 0);

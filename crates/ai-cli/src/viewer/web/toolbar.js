@@ -67,7 +67,7 @@ function notices() {
 }
 
 export function drawToolbar() {
-  const { title, live } = state.session;
+  const { title, live, indexed } = state.session;
   const at = replies.frame.value?.at;
   const isLost = state.isServerLost || Boolean(live?.lost);
   document.title = `${title} · Wily`;
@@ -80,10 +80,16 @@ export function drawToolbar() {
       h("img", { src: "icon.svg", alt: "" }),
       h("h1", {}, "Wily"),
       h("span.name", { title }, title),
+      indexed < 1 &&
+        h("span.tag", { title: "Jumps beyond this are slower" }, `indexing ${Math.floor(indexed * 100)}%`),
       live && h("span.tag", { id: "link", is: { good: !isLost, bad: isLost } }, isLost ? "offline" : "live"),
     ),
     live ? h("div.transport.quiet", {}, `tick ${state.tick}`) : transport(),
-    h("time", { id: "clock", "data-tick": at?.tick }, at && timeText(at.micros)),
+    h(
+      "time",
+      { id: "clock", "data-tick": at?.tick, is: { behind: !live && at?.tick !== state.tick } },
+      at && timeText(at.micros),
+    ),
   );
   render(find("#notices"), notices());
 }

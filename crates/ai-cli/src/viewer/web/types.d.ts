@@ -15,6 +15,8 @@ export interface Session {
   findings: number;
   /** How much of the log has been diagnosed, from 0 to 1. */
   diagnosed: number;
+  /** How much of it is quick to jump to, likewise. */
+  indexed: number;
   live: Live | null;
 }
 
