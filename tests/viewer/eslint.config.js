@@ -1,0 +1,24 @@
+// Paths are from the repository's root.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML", "srcdoc"];
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: "error",
+      "no-eval": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...markupSinks.map((property) => ({ property, message: "Text from a log must stay text: use `h`." })),
+      ],
+    },
+  },
+  { files: ["tests/viewer/**"], languageOptions: { globals: globals.node } },
+];

@@ -1,0 +1,7 @@
+wily: 1
+
+actions: { rest: {}, stroll: {} }
+
+trees:
+  citizen:
+    sequence: [{ do: rest }, { do: stroll }]
