@@ -42,9 +42,14 @@ pub struct RecordedLog {
     stage: Mutex<Stage>,
     scores: Mutex<Replay<File>>,
     lanes: Mutex<IndexedLog<File>>,
-    /// With the roster last asked for, and its tick.
-    rosters: Mutex<(IndexedLog<File>, Option<(u64, Roster)>)>,
+    rosters: Mutex<Rosters>,
     diagnosed: Arc<Mutex<Diagnosed>>,
+}
+
+struct Rosters {
+    log: IndexedLog<File>,
+    /// The one last asked for, after its tick.
+    kept: Option<(u64, Roster)>,
 }
 
 struct Stage {
@@ -87,7 +92,7 @@ impl RecordedLog {
             stage: Mutex::new(Stage { replay: replay()?, panel: Panel::default(), previous: None }),
             scores: Mutex::new(replay()?),
             lanes: Mutex::new(index()?),
-            rosters: Mutex::new((log, None)),
+            rosters: Mutex::new(Rosters { log, kept: None }),
             diagnosed: diagnosed.clone(),
         };
         let scout = replay()?;
@@ -116,7 +121,7 @@ impl RecordedLog {
 
     /// From the records, which can be read even where damage keeps a tick from being replayed.
     pub(super) fn roster(&self, request: &RosterRequest, paging: &Paging) -> Result<Page<Member>> {
-        let (log, kept) = &mut *lock(&self.rosters);
+        let Rosters { log, kept } = &mut *lock(&self.rosters);
         let (_, roster) = match kept.take().filter(|(tick, _)| *tick == request.tick) {
             Some(same) => kept.insert(same),
             None => kept.insert((request.tick, log.roster_at(request.tick)?)),

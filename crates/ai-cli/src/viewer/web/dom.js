@@ -90,6 +90,20 @@ function patch(element, view) {
   }
 }
 
+/**
+ * Makes a test of whether any of the things that a costly view is drawn from differs from the last time.
+ * @returns {(...sources: unknown[]) => boolean}
+ */
+export function changeTest() {
+  /** @type {unknown[]} */
+  let last = [];
+  return (...sources) => {
+    const hasChanged = sources.some((source, place) => source !== last[place]);
+    last = sources;
+    return hasChanged;
+  };
+}
+
 /** @param {string} selector of an element that index.html has */
 export function find(selector) {
   return /** @type {HTMLElement} */ (document.querySelector(selector));

@@ -1,6 +1,6 @@
 // The world from above: a dot for each agent, and the overlay's lines and labels.
 
-import { drag, find, h, render } from "./dom.js";
+import { changeTest, drag, find, h, render } from "./dom.js";
 import { actionColour, button } from "./parts.js";
 import { replies, select, selectedId, state, update } from "./state.js";
 import { clamp } from "./time.js";
@@ -19,6 +19,7 @@ const canvas = /** @type {HTMLCanvasElement} */ (find("#map canvas"));
 const camera = { x: 0, y: 0, scale: 1, isPlaced: false, isMoved: false };
 /** The agent that was last brought into view. */
 let revealed = "";
+const pictureChanged = changeTest();
 
 /** @param {number} digit */
 export function toggleCategory(digit) {
@@ -216,6 +217,7 @@ export function drawMap() {
     if (!camera.isPlaced || !isWhole) fit(ground.bounds);
   }
   reveal(ground);
+  if (!pictureChanged(ground, selectedId(), width, height, ...Object.values(camera))) return;
   pen.reset();
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = `11px ${getComputedStyle(canvas).fontFamily}`;

@@ -1,6 +1,6 @@
 // A lane of actions for each agent, under a ruler and a strip that stands for the whole log.
 
-import { drag, find, h, render } from "./dom.js";
+import { changeTest, drag, find, h, render } from "./dom.js";
 import { actionColour, button, percent } from "./parts.js";
 import { replies, select, selectedId, state } from "./state.js";
 import { laneAgents } from "./sync.js";
@@ -136,8 +136,7 @@ function laneContent({ runs, notes, findings }, actions, pixelsPerTick) {
   ];
 }
 
-/** @type {unknown[]} */
-let drawnFrom = [];
+const lanesChanged = changeTest();
 
 /** There may be thousands of bars, so they are left alone while only the tick moves. */
 function drawLanes() {
@@ -147,9 +146,8 @@ function drawLanes() {
     state.window,
     track(),
   ];
-  const sources = [timeline, from, to, width, selectedId(), agents.map(({ id, name }) => id + name).join()];
-  if (sources.every((source, place) => source === drawnFrom[place])) return;
-  drawnFrom = sources;
+  const names = agents.map(({ id, name }) => id + name).join();
+  if (!lanesChanged(timeline, from, to, width, selectedId(), names)) return;
   const lanes = agents.map(({ id, name }) => {
     const lane = timeline?.lanes.find((each) => each.agent === id);
     const onpointerdown = (/** @type {PointerEvent} */ event) => {
