@@ -78,6 +78,12 @@ impl Agent {
         self.serial
     }
 
+    /// Nothing is unusual about it, and no timer is due. Its own clock is never ahead of the world's.
+    #[inline(always)]
+    pub(crate) fn is_untroubled(&self, world_time: Micros) -> bool {
+        (self.flags == Flags::ALIVE) & self.setbacks.is_empty() & (world_time < self.wake_at)
+    }
+
     /// How far its own clock is behind the world's, while it runs.
     #[inline(always)]
     pub(crate) fn lag(&self) -> Micros {

@@ -57,6 +57,9 @@ struct Group {
     leaders: [u32; BATCH],
     /// The option that each agent is in, and then the one that it should be in, going by scores alone.
     options: [u32; BATCH],
+    row_starts: [usize; BATCH],
+    /// Whether the decision is all there is to each agent's think; and then, whether it also changes nothing.
+    only_decides: [bool; BATCH],
 }
 
 /// An agent's group and its lane there.
@@ -78,9 +81,16 @@ impl Batch {
         self.members.clear();
     }
 
-    /// Reads the agent's inputs, if it is likely to decide. `blocks` are its page's.
+    /// Adds the agent, to be scored if it is likely to decide. Its row begins at `row_start` among the rows
+    /// that `score` will be given, and `blocks` are its page's.
     #[inline(always)]
-    pub(crate) fn add(&mut self, frame: &Frame<'_>, agent: &Agent, row: &[Cell], blocks: &[u8]) {
+    pub(crate) fn add(
+        &mut self,
+        frame: &Frame<'_>,
+        agent: &Agent,
+        (row_start, row): (usize, &[Cell]),
+        blocks: &[u8],
+    ) {
         let links = &frame.library.program(agent.brain).op(agent.cursor.op).links;
         let is_its_own = |group: &Group| (group.brain, group.set) == (agent.brain, links.scored_by);
         let known = self.groups[..self.in_use].iter().position(is_its_own);
@@ -90,10 +100,9 @@ impl Batch {
         };
         let group = &mut self.groups[place];
         let lane = group.count % BATCH;
-        for (input, offset) in &group.plain {
-            // An unset cell decodes as NaN.
-            group.inputs[*input][lane] = cell::decode_float(row[*offset]);
-        }
+        group.row_starts[lane] = row_start;
+        group.only_decides[lane] =
+            links.only_decides & (agent.cursor.mode == Mode::Running) & agent.is_untroubled(frame.time);
         (group.options[lane], group.count) = (links.scored_option, group.count + 1);
         self.members.push(Some((place as u8, lane as u8)));
     }
@@ -133,6 +142,8 @@ impl Batch {
                 scores,
                 leaders,
                 options,
+                row_starts: [0; BATCH],
+                only_decides: [false; BATCH],
             });
         }
         let group = &mut self.groups[self.in_use];
@@ -153,8 +164,9 @@ impl Batch {
         self.in_use - 1
     }
 
-    pub(crate) fn score(&mut self, frame: &Frame<'_>) {
+    pub(crate) fn score(&mut self, frame: &Frame<'_>, rows: &[Cell]) {
         for group in &mut self.groups[..self.in_use] {
+            group.gather_inputs(rows);
             if let OpKind::Utility(set) = &frame.library.program(group.brain).op(group.set).kind {
                 set.scorer.score_batch(
                     &group.inputs,
@@ -181,6 +193,12 @@ impl Batch {
         Some(Scored { set: group.set, leader: group.leaders[lane], scores: &group.scores, lane })
     }
 
+    /// Whether the agent's think would do nothing but decide to carry on.
+    #[inline(always)]
+    pub(crate) fn carries_on(&self, member: usize) -> bool {
+        self.member(member).is_some_and(|(group, lane)| group.only_decides[lane])
+    }
+
     /// For an agent inside an option of a simple set that decides in every tick: the option that should run,
     /// provided that it is ready.
     #[inline(always)]
@@ -190,6 +208,21 @@ impl Batch {
 }
 
 impl Group {
+    fn gather_inputs(&mut self, rows: &[Cell]) {
+        let mut cells = [cell::UNSET; BATCH];
+        for (input, offset) in &self.plain {
+            let column = &rows[*offset..];
+            for (cell, start) in cells.iter_mut().zip(&self.row_starts[..self.count]) {
+                *cell = column[*start];
+            }
+            // An unset cell decodes as NaN.
+            self.inputs[*input]
+                .iter_mut()
+                .zip(&cells)
+                .for_each(|(input, cell)| *input = cell::decode_float(*cell));
+        }
+    }
+
     fn compute_inputs(&mut self, frame: &Frame<'_>, set: &Set, agent: &Agent, row: &[Cell], blocks: &[u8]) {
         let board = Blackboard {
             layout: &frame.library.layout,
@@ -208,6 +241,7 @@ impl Group {
 
     fn find_best_options(&mut self, set: &Set) {
         if !set.is_simple || set.every > 0 {
+            self.only_decides.fill(false);
             return self.options.fill(NO_LEADER);
         }
         for (lane, (option, leader)) in self.options.iter_mut().zip(self.leaders).enumerate().take(self.count)
@@ -215,6 +249,7 @@ impl Group {
             let scored = Scored { set: self.set, leader, scores: &self.scores, lane };
             let stays =
                 leader != NO_LEADER && (*option as usize) < set.options.len() && scored.keeps(set, *option);
+            self.only_decides[lane] &= stays;
             *option = std::hint::select_unpredictable(stays, *option, leader);
         }
     }

@@ -79,6 +79,9 @@ impl AgentSet {
     /// Empties the set, handing over each word that held something with its index.
     #[inline]
     fn drain_words(&mut self, mut visit: impl FnMut(usize, u64)) {
+        if self.summary.iter().fold(0, |any, summary| any | summary) == 0 {
+            return;
+        }
         for (index, summary) in self.summary.iter_mut().enumerate() {
             for word in ones(std::mem::take(summary)).map(|bit| index * 64 + bit) {
                 visit(word, std::mem::take(&mut self.words[word]));

@@ -26,7 +26,9 @@ impl Page {
             return self.free.swap_remove(place).1;
         }
         let offset = self.blocks.len();
-        reserve_gently(&mut self.blocks, size as usize);
+        if self.blocks.capacity() - offset < size as usize {
+            self.blocks.reserve_exact((size as usize * 16).max(offset / 8));
+        }
         self.blocks.resize(offset + size as usize, 0);
         offset as u32
     }
@@ -226,6 +228,15 @@ impl Span<'_> {
             stride: self.stride,
             pages: self.pages.split_off_mut(..pages).unwrap_or_default(),
         }
+    }
+
+    pub(super) fn rows(&self) -> &[Cell] {
+        self.rows
+    }
+
+    #[inline(always)]
+    pub(super) fn row_start(&self, slot: u32) -> usize {
+        (slot as usize - self.first) * self.stride
     }
 
     /// The agent, its row, and its page's blocks.

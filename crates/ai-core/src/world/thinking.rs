@@ -41,9 +41,9 @@ impl Desk {
         self.batch.clear();
         for slot in slots {
             let (agent, row, blocks) = span.get(*slot);
-            self.batch.add(frame, agent, row, blocks);
+            self.batch.add(frame, agent, (span.row_start(*slot), row), blocks);
         }
-        self.batch.score(frame);
+        self.batch.score(frame, span.rows());
     }
 
     /// If they were `SCORED`, `first` is the place in the batch of the first slot.
@@ -75,7 +75,18 @@ impl Desk {
         span: &mut Span<'_>,
         outbox: &mut Outbox,
     ) {
-        for (member, slot) in (first..).zip(slots) {
+        // Those that only decide to carry on are dropped first, with no branch on each.
+        let (mut places, mut count) = ([0; Batch::CAPACITY], if SCORED { 0 } else { slots.len() });
+        if SCORED {
+            for place in 0..slots.len() {
+                places[count % Batch::CAPACITY] = place as u8;
+                count += usize::from(!self.batch.carries_on(first + place));
+            }
+            outbox.thinks += (slots.len() - count) as u64;
+        }
+        for turn in 0..count {
+            let place = if SCORED { usize::from(places[turn % Batch::CAPACITY]) } else { turn };
+            let (member, slot) = (first + place, &slots[place]);
             let best_option = if SCORED { self.batch.best_option(member) } else { None };
             let (agent, blocks) = span.with_blocks(*slot);
             if !self.shortcuts.take::<JOURNAL>(frame, *slot, agent, blocks, best_option, outbox) {

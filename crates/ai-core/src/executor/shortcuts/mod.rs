@@ -7,7 +7,7 @@ mod prediction;
 
 use std::sync::{Arc, Weak};
 
-use super::{Agent, CommandKind, DEBUG, Event, Flags, Frame, Outbox, Round, StopReason};
+use super::{Agent, CommandKind, DEBUG, Event, Frame, Outbox, Round, StopReason};
 use crate::library::{Answer, Compiled, Library, Mask, Mode, OpIndex, Program, Slot};
 use crate::value::{ActionId, AgentId};
 
@@ -96,12 +96,8 @@ impl Shortcuts {
     ) -> bool {
         let (program, cursor) = (frame.library.program(agent.brain), agent.cursor);
         let is_reported = cursor.mode == Mode::Reported;
-        // An agent's own clock is never ahead of the world's.
-        let is_plain = (is_reported | (cursor.mode == Mode::Running))
-            & (agent.flags == Flags::ALIVE)
-            & agent.setbacks.is_empty()
-            & (frame.time < agent.wake_at)
-            & program.takes_shortcuts;
+        let is_acting = is_reported | (cursor.mode == Mode::Running);
+        let is_plain = is_acting & agent.is_untroubled(frame.time) & program.takes_shortcuts;
         let Some(table) = self.table.as_mut().filter(|_| is_plain) else { return false };
 
         let report = u32::from(is_reported) + u32::from(is_reported & cursor.succeeded());

@@ -18,6 +18,9 @@ impl Lowering<'_> {
         self.place_answers(&mut program);
         self.place_lanes(&mut program);
         program.takes_shortcuts = takes_shortcuts(&program);
+        for index in 0..program.ops.len() {
+            program.ops[index].links.only_decides = only_decides(&program, &program.ops[index]);
+        }
         Program { block_size: self.block.size, readers: self.watches.finish(), ..program }
     }
 
@@ -189,6 +192,15 @@ fn takes_shortcuts(program: &Program) -> bool {
         plain += usize::from(op.lane == 0 && program.guards_of(op).iter().all(is_quick));
     }
     !program.has_extras && plain > 0 && plain * 4 >= all
+}
+
+fn only_decides(program: &Program, op: &Op) -> bool {
+    let is_its_set =
+        |guard: &Guard| guard.op == op.links.scored_by && program.op(guard.op).links.held.is_none();
+    !program.has_extras
+        && op.links.serviced_by == NO_OP
+        && matches!(&op.kind, OpKind::Do(leaf) if !leaf.track)
+        && matches!(program.guards_of(op), [guard] if is_its_set(guard))
 }
 
 fn link_entries(program: &mut Program) {

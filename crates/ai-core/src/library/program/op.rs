@@ -54,6 +54,8 @@ pub(crate) struct Links {
     pub scored_by: OpIndex,
     /// The option of that set which this op is in.
     pub scored_option: u32,
+    /// Whether it is a `do` that, while it runs, has nothing to react to but the decisions of that set.
+    pub only_decides: bool,
     /// Whether an ancestor may be left out, so that failures in a row are worth counting.
     pub backs_off: bool,
     /// Whether looking ahead always sees a start, as long as no action is disabled.
