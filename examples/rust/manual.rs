@@ -3,3 +3,10 @@
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/hosting-rust.md")]
 struct HostingFromRust;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+/// ```
+/// assert!(include_str!("../../README.md").contains(include_str!("guard.yaml")));
+/// ```
+struct Readme;

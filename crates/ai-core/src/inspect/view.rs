@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::authored::{Authored, nodes_of};
 use super::{NodeKind, Reading, StandIn};
 use crate::executor::{Agent, Blackboard};
+use crate::expr::{Expr, Scope};
 use crate::library::{ConditionIndex, Cursor, Mode, OpIndex, OpKind, Program};
 use crate::model::Model;
 use crate::value::NodeId;
@@ -200,7 +201,8 @@ impl<'w> AgentView<'w> {
         Some(self.program.domains().nth(question.site as usize)?.goals[question.goal as usize].node)
     }
 
-    /// Every condition of its brain, in the order of their nodes.
+    /// Every condition of its brain, in the order of their nodes; but for those about a `for_each` variable
+    /// that stands for no candidate now.
     pub fn conditions(&self) -> impl Iterator<Item = ConditionAnswer> {
         let mut sites: Vec<(NodeId, &'static str, Option<ConditionIndex>)> = Vec::new();
         for op in &self.program.ops {
@@ -218,7 +220,7 @@ impl<'w> AgentView<'w> {
         }
         sites.into_iter().filter_map(|(node, keyword, index)| {
             let condition = &self.program.conditions[index? as usize];
-            Some(ConditionAnswer {
+            has_its_candidates(&condition.formula.expr, &self.board).then(|| ConditionAnswer {
                 node,
                 keyword,
                 reading: Reading::of(&condition.formula, self.model, &self.board),
@@ -255,5 +257,12 @@ impl<'w> AgentView<'w> {
             cost: plan.cost,
             unmet_needs: stand_in.unmet(needs),
         })
+    }
+}
+
+fn has_its_candidates(expr: &Expr, board: &impl Scope) -> bool {
+    match *expr {
+        Expr::Item { variable, list, .. } => board.candidate(variable, list).is_some(),
+        _ => expr.operands().iter().all(|operand| has_its_candidates(operand, board)),
     }
 }

@@ -255,6 +255,14 @@ fn each_candidate_has_its_own_score_and_obstacle() {
     assert!(stage.row(RowKind::Option, "sleep [21]").active);
     assert_eq!(stage.obstacle("sleep [20]"), "its if `not bed.taken` (bed.taken = true) is false");
     assert_eq!(stage.row(RowKind::Key, "beds").value, "[20, 21]");
+
+    let gate_is_shown = |stage: &Stage| {
+        let rows = ai_debug::capture(&stage.world, stage.agent).unwrap().rows;
+        rows.iter().any(|row| row.name == "not bed.taken")
+    };
+    assert!(gate_is_shown(&stage));
+    stage.world.set_list(stage.agent, stage.world.library().key_id("beds").unwrap(), &[]).unwrap();
+    assert!(!gate_is_shown(&stage), "with no candidate, the gate has no value to show");
 }
 
 #[test]
