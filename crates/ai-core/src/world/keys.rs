@@ -90,16 +90,10 @@ impl World {
         key: Key<T>,
         writes: impl IntoIterator<Item = (AgentId, V), IntoIter: Clone>,
     ) -> Result<(), WorldError> {
-        let (key, writes) =
-            (key.id(), writes.into_iter().map(|(agent, value)| (agent, value.into_key_type().into())));
-        let cells = writes.clone().map(|(agent, value)| (agent, plain_cell(value, T::TYPE)));
-        match self.plain_place(key).filter(|place| place.kind == T::TYPE) {
-            Some(place) if self.can_write_plain(place, cells.clone()) => {
-                self.write_plain(key, place, cells.filter_map(|(agent, cell)| Some((agent, cell?))));
-                Ok(())
-            }
-            _ => self.set_values(writes.map(move |(agent, value)| (agent, key, value))),
-        }
+        let key = key.id();
+        self.set_values(
+            writes.into_iter().map(move |(agent, value)| (agent, key, value.into_key_type().into())),
+        )
     }
 
     /// Writes any keys of any agents, in order. If any write would be refused, none is made.
@@ -108,7 +102,26 @@ impl World {
         &mut self,
         writes: impl IntoIterator<Item = (AgentId, KeyId, Value), IntoIter: Clone>,
     ) -> Result<(), WorldError> {
-        let mut writes = writes.into_iter();
+        let writes = writes.into_iter();
+        let Some((_, key, _)) = writes.clone().next() else { return Ok(()) };
+        // Most bulk writes are all to one plain key, which then needs looking up only once.
+        if let Some(place) = self.plain_place(key) {
+            let cells = writes.clone().map(|(agent, its_key, value)| {
+                (agent, plain_cell(value, place.kind).filter(|_| its_key == key))
+            });
+            if self.can_write_plain(place, cells.clone()) {
+                self.write_plain(key, place, cells.filter_map(|(agent, cell)| Some((agent, cell?))));
+                return Ok(());
+            }
+        }
+        self.set_each(writes)
+    }
+
+    #[inline(never)]
+    fn set_each(
+        &mut self,
+        mut writes: impl Iterator<Item = (AgentId, KeyId, Value)> + Clone,
+    ) -> Result<(), WorldError> {
         for (agent, key, value) in writes.clone() {
             self.agents.find(agent)?;
             if self.plain_place(key).and_then(|place| plain_cell(value, place.kind)).is_none() {
