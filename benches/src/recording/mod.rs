@@ -140,7 +140,9 @@ fn diagnose(log: &Log) -> Result<Sample> {
             reader.damage().is_empty() && diagnosis.now().tick + 1 == log.frames as u64,
             "the log is not whole"
         );
-        ensure!(findings >= AGENTS / 2, "guards this busy do flap, but there are only {findings} findings");
+        // A short log ends before the five seconds over which returns are counted.
+        let least = if log.frames >= 300 { AGENTS / 2 } else { AGENTS / 4 };
+        ensure!(findings >= least, "guards this busy do flap, but there are only {findings} findings");
         Ok((diagnosis.records(), heap.bytes_for_each(1_000_000)))
     })?;
     let index = IndexedLog::open(File::open(&log.file)?)?;
