@@ -32,7 +32,7 @@ impl World {
     ///
     /// Returns whether the action was still running. A stale ticket is harmless; that of a slow stop
     /// acknowledges it.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
         let Some(agent) = self.agents.slots.get_mut(ticket.slot as usize) else { return false };
         if agent.cursor.mode == Mode::Running && agent.cursor.detail == ticket.count {
@@ -41,9 +41,17 @@ impl World {
             self.acknowledge_stop(ticket);
             return false;
         }
-        self.journal.input(|| Input::Finish { ticket, outcome });
         self.schedule.reported.insert(ticket.slot);
+        if self.journal.is_on() {
+            self.journal_finish(ticket, outcome);
+        }
         true
+    }
+
+    /// Out of line, so that `finish` stays small in the host's loop.
+    #[inline(never)]
+    fn journal_finish(&mut self, ticket: Ticket, outcome: Outcome) {
+        self.journal.input(|| Input::Finish { ticket, outcome });
     }
 
     fn finish_in_branch(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
