@@ -23,8 +23,9 @@ pub extern "C" fn wily_version_check(header_version: u32) -> WilyStatus {
         let (major, minor, patch) =
             (header_version / 1_000_000, header_version / 1000 % 1000, header_version % 1000);
         let library = env!("CARGO_PKG_VERSION");
-        let cause =
-            format_args!("the header is version {major}.{minor}.{patch}, but the library is {library}");
-        Err(Error::new(WILY_ERROR_REFUSED, cause))
+        Err(Error::new(
+            WILY_ERROR_REFUSED,
+            format_args!("the header is version {major}.{minor}.{patch}, but the library is {library}"),
+        ))
     })
 }

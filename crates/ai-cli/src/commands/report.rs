@@ -46,7 +46,7 @@ fn replace(path: &Path, text: &str) -> std::io::Result<()> {
     if path.symlink_metadata().is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, text);
     }
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
+    let partial = path.with_extension(format!("{}.partial", std::process::id()));
     fs::write(&partial, text)
         .and_then(|()| fs::rename(&partial, path))
         .inspect_err(|_| _ = fs::remove_file(&partial))

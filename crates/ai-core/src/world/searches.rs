@@ -169,11 +169,8 @@ impl World {
         let Searches { untried, long, queued, running, supplied, .. } = &mut self.searches;
         untried.drain(..).chain(long.drain(..)).for_each(|slot| queued.remove(slot));
         running.clear();
-        let Some(supplied) =
-            supplied.as_mut().and_then(|rounds| rounds.pop_front_if(|next| next.round == round))
-        else {
-            return;
-        };
+        let due = supplied.as_mut().filter(|rounds| rounds.front().is_some_and(|next| next.round == round));
+        let Some(supplied) = due.and_then(|rounds| rounds.pop_front()) else { return };
         for EndedSearch { slot, end, steps, cost } in supplied.ended {
             if self.could_find(slot, end, &steps) {
                 self.conclude_search(slot, end, &steps, cost);
@@ -209,7 +206,7 @@ impl World {
         });
         for place in 0.. {
             let may_begin = self.searches.work_left > reserve && self.searches.starts_left > 0;
-            let Some(slot) = self.searches.untried.pop_front_if(|_| may_begin) else { break };
+            let Some(slot) = may_begin.then(|| self.searches.untried.pop_front()).flatten() else { break };
             let grant = first_try.min(self.searches.work_left.saturating_sub(OVERHEAD));
             match foresight.take(place).filter(|(foreseen, _)| foreseen.work < grant) {
                 Some((foreseen, steps)) => {

@@ -45,9 +45,10 @@ impl Window {
         if self.moments.back().is_none_or(|(newest, _)| newest.micros < now.micros) {
             self.moments.push_back((now, self.next_entry()));
         }
-        let has_passed =
-            |(moment, _): &mut (Moment, u64)| now.micros - moment.micros >= limits.thrashing_micros;
-        while let Some((passed, _)) = self.moments.pop_front_if(has_passed) {
+        while let Some(&(passed, _)) = self.moments.front()
+            && now.micros - passed.micros >= limits.thrashing_micros
+        {
+            self.moments.pop_front();
             // Before its first step a world is at tick 0 too, with no tick stepped.
             self.before = Some(passed).filter(|&moment| moment != Moment::default());
         }

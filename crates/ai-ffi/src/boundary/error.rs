@@ -65,14 +65,15 @@ impl Error {
 /// Has no destructor, since a thread-local that has one keeps the library from being unloaded.
 struct Message {
     /// Zero from `length` on.
-    bytes: [u8; Self::CAPACITY + Self::CUT.len() + 1],
+    bytes: [u8; Self::SIZE],
     length: usize,
 }
 
 impl Message {
     const CAPACITY: usize = 2000;
     const CUT: &str = " [cut short]";
-    const EMPTY: Self = Self { bytes: [0; _], length: 0 };
+    const SIZE: usize = Self::CAPACITY + Self::CUT.len() + 1;
+    const EMPTY: Self = Self { bytes: [0; Self::SIZE], length: 0 };
 
     fn append(&mut self, text: &str) {
         self.bytes[self.length..][..text.len()].copy_from_slice(text.as_bytes());
@@ -82,7 +83,7 @@ impl Message {
 
 impl Write for Message {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let fits = text.floor_char_boundary(Self::CAPACITY - self.length);
+        let fits = (0..=Self::CAPACITY - self.length).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
         self.append(&text[..fits]);
         if fits == text.len() { Ok(()) } else { Err(fmt::Error) }
     }

@@ -125,8 +125,10 @@ pub(crate) fn enter<P: Deref<Target: Owner>>(owner: Option<P>) -> Result<Entered
     let name = P::Target::NAME;
     let owner = required(owner, name)?;
     if owner.poison().is_set() {
-        let cause = format_args!("{name} is poisoned by an earlier internal error; destroy it");
-        return Err(Error::new(WILY_ERROR_POISONED, cause));
+        return Err(Error::new(
+            WILY_ERROR_POISONED,
+            format_args!("{name} is poisoned by an earlier internal error; destroy it"),
+        ));
     }
     Ok(Entered(owner))
 }

@@ -93,8 +93,10 @@ impl<'a, T> Buffer<'a, T> {
         if needed <= capacity {
             return Ok(());
         }
-        let cause = format_args!("the buffer has a capacity of {capacity}, and needs {needed}");
-        Err(Error::new(WILY_ERROR_BUFFER_TOO_SMALL, cause))
+        Err(Error::new(
+            WILY_ERROR_BUFFER_TOO_SMALL,
+            format_args!("the buffer has a capacity of {capacity}, and needs {needed}"),
+        ))
     }
 }
 

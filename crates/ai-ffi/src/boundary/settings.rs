@@ -31,10 +31,12 @@ fn expect_size<T: Settings>(size: usize) -> Result {
     if size == known {
         return Ok(());
     }
-    let cause = format_args!(
-        "this library's {name} has {known} bytes, not {size}; fill it with its init call, and see wily_version_check"
-    );
-    Err(Error::new(WILY_ERROR_INVALID_ARGUMENT, cause))
+    Err(Error::new(
+        WILY_ERROR_INVALID_ARGUMENT,
+        format_args!(
+            "this library's {name} has {known} bytes, not {size}; fill it with its init call, and see wily_version_check"
+        ),
+    ))
 }
 
 /// The body of an init call.

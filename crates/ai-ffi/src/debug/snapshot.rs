@@ -152,8 +152,10 @@ mod full {
 
     pub(super) fn sections(bits: WilySections) -> Result<Vec<DebugSection>> {
         if bits & !WILY_SECTION_ALL != 0 {
-            let cause = format_args!("`sections` must be made of WILY_SECTION_*, not {bits}");
-            return Err(Error::new(WILY_ERROR_INVALID_ARGUMENT, cause));
+            return Err(Error::new(
+                WILY_ERROR_INVALID_ARGUMENT,
+                format_args!("`sections` must be made of WILY_SECTION_*, not {bits}"),
+            ));
         }
         Ok(DebugSection::ALL.into_iter().filter(|&section| bits & section_bit(section) != 0).collect())
     }
