@@ -5,7 +5,7 @@
 // A frame: write keys and poses, finish tickets, answer queries; wily_world_step; take commands and queries.
 //
 // Errors    A call that can fail returns a WilyStatus, and wily_error_text says why. A call that fails has
-//           changed nothing, and has set its out parameters to zero, but for a settings struct.
+//           changed nothing, and has set its out parameters to zero, but for a struct that begins with `size`.
 //           Wily prints nothing.
 // Owners    The structs that have no fields here are made by Wily and freed by their destroy call, in any
 //           order. Destroying null does nothing. Using an owner after it is destroyed is undefined.
@@ -17,7 +17,10 @@
 //           are valid. Never write to them or free them.
 // Copies    A call that takes `buffer` and `capacity` reports how much there is to copy, even when it returns
 //           WILY_ERROR_BUFFER_TOO_SMALL. It copies all or nothing. Text needs one more byte, for a terminator.
-// Settings  A struct that begins with `size` must be filled by its init call, and then changed.
+// Settings  Settings that begin with `size` must be filled by their init call, and then changed.
+// Growth    A struct that begins with `size` may gain fields at its end, and the library takes each earlier size.
+//           Every other struct is frozen. Set `padding` to zero. Later versions may add calls, errors, and values
+//           of any enum that Wily returns but WilyCommandKind, so give a switch a default.
 // Threads   Any thread may make any call. Each function says which owners it reads and which it changes. Calls
 //           that read an owner may overlap; a call that changes one must be the only call on it.
 // Floats    Calls compute in the default floating-point mode, whatever the thread's, which they restore.
@@ -228,7 +231,7 @@ typedef struct WilyAbortScope {
 } WilyAbortScope;
 
 /// A consideration.
-typedef struct WilyCurve {
+typedef struct WilyCurveOutline {
     WilyText name;
     /// The expression that it reads.
     WilyText input;
@@ -239,10 +242,10 @@ typedef struct WilyCurve {
     float input_at_zero;
     /// The input that maps to x = 1.
     float input_at_one;
-} WilyCurve;
+} WilyCurveOutline;
 
 /// A node or a goal.
-typedef struct WilyNode {
+typedef struct WilyNodeOutline {
     /// Its word in an asset, such as `sequence`.
     WilyText kind;
     /// Its name, or else a few words such as its action's name.
@@ -258,20 +261,20 @@ typedef struct WilyNode {
     const WilyAbortScope *aborts;
     size_t abort_count;
     /// An option's considerations.
-    const WilyCurve *curves;
+    const WilyCurveOutline *curves;
     size_t curve_count;
     /// WILY_NO_NODE for the root.
     uint32_t parent;
     /// One past the last node of its subtree.
     uint32_t end;
-} WilyNode;
+} WilyNodeOutline;
 
 /// A brain with every `run` inlined.
-typedef struct WilyOutline {
+typedef struct WilyBrainOutline {
     /// In pre-order. A node's number is its place here.
-    const WilyNode *nodes;
+    const WilyNodeOutline *nodes;
     size_t node_count;
-} WilyOutline;
+} WilyBrainOutline;
 
 /// A position or a direction, in the host's own space and units.
 typedef struct WilyVec3 {
@@ -405,11 +408,11 @@ typedef struct WilyDebugRow {
     float x;
 } WilyDebugRow;
 
-/// One of WILY_ACTIVITY_*.
-typedef uint32_t WilyActivity;
+/// One of WILY_AGENT_*.
+typedef uint32_t WilyAgentStatus;
 
 /// What one agent is doing at one moment, and why.
-typedef struct WilySnapshot {
+typedef struct WilyAgentSnapshot {
     WilyAgent agent;
     WilyEntity entity;
     /// Its name, or else its id.
@@ -424,9 +427,9 @@ typedef struct WilySnapshot {
     /// The last that was stepped.
     uint64_t tick;
     uint64_t time_micros;
-    WilyActivity activity;
+    WilyAgentStatus status;
     uint32_t padding;
-} WilySnapshot;
+} WilyAgentSnapshot;
 
 /// Agents that share keys. See wily_group_from.
 typedef uint64_t WilyGroup;
@@ -455,13 +458,13 @@ typedef uint64_t WilyTeam;
 typedef uint64_t WilySenses;
 
 /// One of WILY_TYPE_*.
-typedef uint32_t WilyType;
+typedef uint32_t WilyValueType;
 
 /// What a key or an argument holds. `type` says which one field counts. The others are ignored on the way in,
 /// and zero on the way out.
 typedef struct WilyValue {
     /// WILY_TYPE_UNSET to WILY_TYPE_VEC3.
-    WilyType type;
+    WilyValueType type;
     /// A bool, an int or an enum.
     int32_t integer;
     /// An entity.
@@ -480,12 +483,12 @@ typedef struct WilyFieldInfo {
     const WilyText *values;
     size_t value_count;
     /// As declared.
-    WilyType type;
+    WilyValueType type;
     uint32_t padding;
 } WilyFieldInfo;
 
 /// One of WILY_SCOPE_*.
-typedef uint32_t WilyScope;
+typedef uint32_t WilyKeyScope;
 
 /// A key's declaration.
 typedef struct WilyKeyInfo {
@@ -499,8 +502,8 @@ typedef struct WilyKeyInfo {
     /// A list's fields, in order.
     const WilyFieldInfo *fields;
     size_t field_count;
-    WilyType type;
-    WilyScope scope;
+    WilyValueType type;
+    WilyKeyScope scope;
     /// Whether the world asks the host for it.
     WilyBool is_asked;
     uint32_t padding;
@@ -659,6 +662,8 @@ typedef struct WilyWorldSettings {
 
 /// A world's clock and size, and what its last step did together with the settles after it.
 typedef struct WilyWorldStats {
+    /// As it was passed to wily_world_get_stats.
+    size_t size;
     /// How many steps it has taken, which is the tick of the next.
     uint64_t steps;
     /// The sum of its steps.
@@ -1145,19 +1150,19 @@ typedef struct WilyWorkers {
 #define WILY_ROW_TARGET 11
 
 /// Nothing is running, and nothing explains it.
-#define WILY_ACTIVITY_IDLE 0
+#define WILY_AGENT_IDLE 0
 
 /// An action, a `wait` or an `until` is running.
-#define WILY_ACTIVITY_BUSY 1
+#define WILY_AGENT_BUSY 1
 
 /// It has no goal, or awaits a search, a query, a slow stop or a cooldown's end.
-#define WILY_ACTIVITY_EXCUSED 2
+#define WILY_AGENT_EXCUSED 2
 
 /// A breakpoint holds it.
-#define WILY_ACTIVITY_HELD 3
+#define WILY_AGENT_HELD 3
 
 /// The host has paused it.
-#define WILY_ACTIVITY_PAUSED 4
+#define WILY_AGENT_PAUSED 4
 
 /// Each agent has its own.
 #define WILY_SCOPE_AGENT 0
@@ -1436,7 +1441,7 @@ WilyStatus wily_diagnosis_get_live(WilyWorld *world, WilyFindings *out_findings)
 
 /// Describes the brain of that name. Valid until the next wily_outline_get on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_outline_get(WilyWorld *world, WilyText brain, WilyOutline *out_outline);
+WilyStatus wily_outline_get(WilyWorld *world, WilyText brain, WilyBrainOutline *out_outline);
 
 /// Fills in the defaults. Pass `sizeof(WilyOverlaySettings)`.
 /// Threads: any.
@@ -1480,7 +1485,7 @@ WilyStatus wily_recorder_is_recording(const WilyWorld *world, WilyBool *out_reco
 /// Takes an agent's picture, which changes no decision. Valid until the next wily_snapshot_capture on this world,
 /// or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_snapshot_capture(WilyWorld *world, WilyAgent agent, WilySections sections, WilySnapshot *out_snapshot);
+WilyStatus wily_snapshot_capture(WilyWorld *world, WilyAgent agent, WilySections sections, WilyAgentSnapshot *out_snapshot);
 
 /// A small number for indexing the host's own arrays, as the macro WILY_ID_INDEX gives. That of a key, an
 /// action or a brain is its place in the order declared. That of an agent, which its tickets share, is used
@@ -1652,9 +1657,9 @@ WilyStatus wily_world_settle(WilyWorld *world);
 /// Threads: changes `world`.
 WilyStatus wily_world_shift_origin(WilyWorld *world, WilyVec3 offset);
 
-/// Its clock, its size and the work of its last step.
+/// Its clock, its size and the work of its last step. Pass `sizeof(WilyWorldStats)`.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_stats(const WilyWorld *world, WilyWorldStats *out_stats);
+WilyStatus wily_world_get_stats(const WilyWorld *world, WilyWorldStats *out_stats, size_t size);
 
 /// Adds an agent for one of the host's entities, which can have only one. It first thinks in the next step or
 /// settle. `name` is for the debugger and the log, and may be empty.
@@ -1667,7 +1672,7 @@ WilyStatus wily_agent_despawn(WilyWorld *world, WilyAgent agent);
 
 /// Whether the agent is in the world. This is the one call for which a stale agent is no error.
 /// Threads: reads `world`.
-WilyStatus wily_agent_exists(const WilyWorld *world, WilyAgent agent, WilyBool *out_exists);
+WilyStatus wily_world_contains(const WilyWorld *world, WilyAgent agent, WilyBool *out_exists);
 
 /// Copies out every agent, by index.
 /// Threads: reads `world`.
@@ -1874,7 +1879,7 @@ WilyStatus wily_world_save(WilyWorld *world, WilyBytes *out_save);
 
 /// A digest of all that bears on later decisions, which is the same on every platform. It takes about as long as a save.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_hash(const WilyWorld *world, uint64_t *out_hash);
+WilyStatus wily_world_get_state_hash(const WilyWorld *world, uint64_t *out_hash);
 
 /// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is
 /// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA.
@@ -1957,7 +1962,7 @@ WILY_ASSERT_SIZE(WilyBrainInfo, 40);
 WILY_ASSERT_SIZE(WilyLibraryContents, 48);
 WILY_ASSERT_SIZE(WilyDiagnostic, 96);
 WILY_ASSERT_SIZE(WilyDiagnosticList, 16);
-WILY_ASSERT_SIZE(WilyWorldStats, 88);
+WILY_ASSERT_SIZE(WilyWorldStats, 96);
 WILY_ASSERT_SIZE(WilyWorldSettings, 32);
 WILY_ASSERT_SIZE(WilyBudget, 40);
 WILY_ASSERT_SIZE(WilyWorkers, 40);
@@ -1992,9 +1997,9 @@ WILY_ASSERT_SIZE(WilyFinding, 128);
 WILY_ASSERT_SIZE(WilyFindings, 32);
 WILY_ASSERT_SIZE(WilyProperty, 32);
 WILY_ASSERT_SIZE(WilyAbortScope, 24);
-WILY_ASSERT_SIZE(WilyCurve, 56);
-WILY_ASSERT_SIZE(WilyNode, 120);
-WILY_ASSERT_SIZE(WilyOutline, 16);
+WILY_ASSERT_SIZE(WilyCurveOutline, 56);
+WILY_ASSERT_SIZE(WilyNodeOutline, 120);
+WILY_ASSERT_SIZE(WilyBrainOutline, 16);
 WILY_ASSERT_SIZE(WilyOverlaySettings, 48);
 WILY_ASSERT_SIZE(WilyColor, 4);
 WILY_ASSERT_SIZE(WilyWorldLine, 40);
@@ -2003,7 +2008,7 @@ WILY_ASSERT_SIZE(WilyScreenLine, 24);
 WILY_ASSERT_SIZE(WilyDebugDraw, 64);
 WILY_ASSERT_SIZE(WilyRecorderSettings, 24);
 WILY_ASSERT_SIZE(WilyDebugRow, 96);
-WILY_ASSERT_SIZE(WilySnapshot, 104);
+WILY_ASSERT_SIZE(WilyAgentSnapshot, 104);
 #undef WILY_ASSERT_SIZE
 #endif
 

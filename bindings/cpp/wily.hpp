@@ -2,7 +2,7 @@
 // It needs neither exceptions nor RTTI. MIT OR Apache-2.0.
 //
 // Each member function is the C function of nearly the same name, whose comment in wily.h gives its units, its
-// thread rule and the lifetime of what it returns. Ids and plain structs are those of C. `get()` gives an owner's
+// thread rule and the lifetime of what it returns. Ids and plain structs are those of C. `raw()` gives an owner's
 // pointer for any C call, and wily::result_of turns that call's status into a Result.
 
 #ifndef WILY_HPP

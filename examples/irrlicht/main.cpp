@@ -85,7 +85,7 @@ void take_screenshot(irr::IrrlichtDevice& device, Game& game, const char* path) 
     };
     wily::World& world = game.guards.world;
     const auto is_chasing = [&] {
-        return world.read(game.overlay.selected, world.library().key("can_see").value())->integer == 1;
+        return world.get(game.overlay.selected, world.library().key("can_see").value())->integer == 1;
     };
 
     hold(irr::KEY_SPACE, 60);

@@ -50,7 +50,7 @@ fn set_up() -> Result<(World, Driver<Game>), Box<dyn Error>> {
         .action(library.action("take_cover")?, || TakeCover)
         .action_fn(library.action("walk")?, walk)
         .belief(library.key("under_fire")?, |context| context.host.is_shooting)
-        .check(&library)?;
+        .validate(&library)?;
 
     let mut world = World::new(library.clone(), WorldSettings::default())?;
     world.spawn(library.brain("sentry")?, 1)?;

@@ -66,7 +66,7 @@ fn arguments_for(export: &Export, parameter: &Parameter) -> Arguments {
             .unwrap_or_else(|| panic!("bad_input.txt has no row for `{kind} {name}` of {}", export.name))
     };
 
-    if export.name == "wily_agent_exists" {
+    if export.name == "wily_world_contains" {
         arguments.bad.retain(|bad| bad.1 != "stale_agent");
     }
     if header::is_id(kind) {

@@ -1,4 +1,5 @@
-use ai_core::{Input, Journal, NodeId, TrapSpec, World};
+use ai_core::internal::{Input, Journal, TrapSpec};
+use ai_core::{NodeId, World};
 use wily_tests::{Habits, Host, Move, for_each_seed};
 
 use crate::played;

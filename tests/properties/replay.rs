@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use ai_core::{Input, World};
+use ai_core::World;
+use ai_core::internal::Input;
 use ai_debug::{AgentSnapshot, Recorder, RecorderSettings, Replay, agent_ref, capture};
-use ai_diagnosis::{ChunkKind, Diagnosis, DiagnosisSettings, IndexedLog, LogReader, LogWriter};
+use ai_diagnosis::internal::LogWriter;
+use ai_diagnosis::{ChunkKind, Diagnosis, DiagnosisSettings, IndexedLog, LogReader};
 use wily_tests::{Dice, Habits, Host, Move, for_each_seed};
 
 /// A recorded run, with what was captured live after some of its ticks.

@@ -1,4 +1,5 @@
-use ai_core::{EntityId, Input, Journal, World};
+use ai_core::internal::{Input, Journal};
+use ai_core::{EntityId, World};
 use wily_tests::{Dice, Habits, Host, Move, for_each_seed};
 
 use crate::played;

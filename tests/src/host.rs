@@ -1,4 +1,5 @@
-use ai_core::{Commands, Input, KeyQuery, Queries, SightId, World, WorldSettings};
+use ai_core::internal::Input;
+use ai_core::{Commands, KeyQuery, Queries, SightId, World, WorldSettings};
 
 use crate::ledger::Ledger;
 use crate::{Dice, RandomAsset};
@@ -92,7 +93,7 @@ impl Host {
         self.ledger.read(&commands, self.asset.has_parallels());
         self.ledger.check_against(world);
         self.key_queries.extend(queries.keys());
-        self.sight_queries.extend(queries.sight().iter().map(|query| query.id));
+        self.sight_queries.extend(queries.sights().iter().map(|query| query.id));
         Move::Took(commands, queries)
     }
 

@@ -1,8 +1,9 @@
 //! The inputs that a host draws from.
 
+use ai_core::internal::{Input, TrapSpec};
 use ai_core::{
-    AgentId, Budget, Candidate, EntityId, GroupId, Input, KeyInfo, KeyScope, NodeId, Outcome, Owner,
-    TrapSpec, Value, ValueType, Vec3, World,
+    AgentId, Budget, Candidate, EntityId, GroupId, KeyInfo, KeyScope, NodeId, Outcome, Owner, Value,
+    ValueType, Vec3, World,
 };
 
 use crate::{Dice, Host};

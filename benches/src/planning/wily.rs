@@ -34,7 +34,7 @@ pub fn run(suite: &Suite, stride: usize) -> Result<Sample> {
         let want: Vec<&str> = problem.want.iter().map(|fact| fact.text.as_str()).collect();
         if !objectives.contains_key(&want) {
             objectives
-                .insert(want.clone(), timed(&mut load, || Objective::facts(&library, &suite.domain, &want))?);
+                .insert(want.clone(), timed(&mut load, || Objective::for_facts(&library, &suite.domain, &want))?);
         }
         let (objective, situation) = (objectives[&want].clone(), situation(suite, &library, problem)?);
         questions.push(Question { number, problem, objective, situation });

@@ -43,7 +43,7 @@ impl Lookouts for Wily {
 
     fn seen(&self, listener: usize) -> Result<Vec<u32>> {
         let agent = self.agents[listener];
-        let senses = self.world.senses(agent)?.context("a listener has no senses")?;
+        let senses = self.world.perception(agent)?.context("a listener has no senses")?;
         let visible = || senses.targets().filter(|target| target.is_visible);
 
         let (eye, _) = self.world.pose(self.world.entity(agent)?).context("a listener has no pose")?;

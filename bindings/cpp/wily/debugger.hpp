@@ -34,13 +34,13 @@ struct Overlay : WilyOverlaySettings {
     }
 
     Result<DebugDraw> draw(World& world) const {
-        return detail::fetch<DebugDraw, WilyDebugDraw>(wily_overlay_draw, world.get(), this);
+        return detail::fetch<DebugDraw, WilyDebugDraw>(wily_overlay_draw, world.raw(), this);
     }
 };
 
 /// Valid until the world's next snapshot.
-struct Snapshot : WilySnapshot {
-    explicit Snapshot(const WilySnapshot& raw) : WilySnapshot(raw) {}
+struct Snapshot : WilyAgentSnapshot {
+    explicit Snapshot(const WilyAgentSnapshot& raw) : WilyAgentSnapshot(raw) {}
 
     const WilyDebugRow* begin() const { return rows; }
     const WilyDebugRow* end() const { return rows + row_count; }
@@ -69,23 +69,23 @@ class Diagnosis : public detail::Owner<WilyDiagnosis, wily_diagnosis_destroy> {
 public:
     using Owner::Owner;
 
-    static Result<Diagnosis> of(Bytes log, const WilyDiagnosisSettings* settings = nullptr) {
+    static Result<Diagnosis> from_bytes(Bytes log, const WilyDiagnosisSettings* settings = nullptr) {
         return detail::fetch<Diagnosis, WilyDiagnosis*>(wily_diagnosis_create, log.data(), log.size(), settings);
     }
-    static Result<Diagnosis> of_file(std::string_view path, const WilyDiagnosisSettings* settings = nullptr) {
+    static Result<Diagnosis> from_file(std::string_view path, const WilyDiagnosisSettings* settings = nullptr) {
         return detail::fetch<Diagnosis, WilyDiagnosis*>(wily_diagnosis_create_from_file, text(path), settings);
     }
 
     /// Valid until the diagnosis is destroyed.
     Result<Findings> findings() const {
-        return detail::fetch<Findings, WilyFindings>(wily_diagnosis_get_findings, get());
+        return detail::fetch<Findings, WilyFindings>(wily_diagnosis_get_findings, raw());
     }
 };
 
 /// The debugging calls of a world, which keeps their state and must outlive this. All begin off.
 class Debugger {
 public:
-    explicit Debugger(World& world) : world_(world.get()) {}
+    explicit Debugger(World& world) : world_(world.raw()) {}
 
     static bool is_supported() { return wily_debugger_is_supported() != 0; }
 
@@ -96,12 +96,12 @@ public:
         return result_of(wily_overlay_name_category(world_, category, text(name)));
     }
     Result<Snapshot> capture(WilyAgent agent, WilySections sections = WILY_SECTION_ALL) {
-        return detail::fetch<Snapshot, WilySnapshot>(wily_snapshot_capture, world_, agent, sections);
+        return detail::fetch<Snapshot, WilyAgentSnapshot>(wily_snapshot_capture, world_, agent, sections);
     }
-    Result<Span<WilyNode>> outline(std::string_view brain) {
-        auto found = detail::fetch<WilyOutline>(wily_outline_get, world_, text(brain));
+    Result<Span<WilyNodeOutline>> outline(std::string_view brain) {
+        auto found = detail::fetch<WilyBrainOutline>(wily_outline_get, world_, text(brain));
         if (!found) return found.error();
-        return Span<WilyNode>(found->nodes, found->node_count);
+        return Span<WilyNodeOutline>(found->nodes, found->node_count);
     }
     Result<std::string_view> ask(std::string_view json) {
         auto reply = detail::fetch<WilyText>(wily_debugger_ask, world_, text(json));
@@ -131,7 +131,7 @@ public:
         return detail::fetch<std::uint16_t>(wily_channel_listen_on, world_, text(address), port);
     }
     Result<> stop_listening() { return result_of(wily_channel_stop_listening(world_)); }
-    Result<> set_enabled(bool enabled) { return result_of(wily_channel_set_enabled(world_, enabled)); }
+    Result<> set_channel_enabled(bool enabled) { return result_of(wily_channel_set_enabled(world_, enabled)); }
     Result<> set_control(bool granted) { return result_of(wily_channel_set_control(world_, granted)); }
     Result<> set_token(std::string_view secret) { return result_of(wily_channel_set_token(world_, text(secret))); }
     Result<std::string> token() const { return detail::copy<std::string>(wily_channel_copy_token, world_); }
@@ -141,19 +141,19 @@ public:
 
     // The recorder, and the live diagnosis.
 
-    Result<> record(std::string_view path, const WilyRecorderSettings* settings = nullptr) {
+    Result<> start_recording(std::string_view path, const WilyRecorderSettings* settings = nullptr) {
         return result_of(wily_recorder_start(world_, text(path), settings));
     }
-    Result<> record_ring(std::size_t bytes, const WilyRecorderSettings* settings = nullptr) {
+    Result<> start_ring(std::size_t bytes, const WilyRecorderSettings* settings = nullptr) {
         return result_of(wily_recorder_start_ring(world_, bytes, settings));
     }
     Result<Bytes> dump() { return detail::fetch_bytes(wily_recorder_dump, world_); }
     Result<> stop_recording() { return result_of(wily_recorder_stop(world_)); }
     Result<bool> is_recording() const { return detail::fetch<bool, WilyBool>(wily_recorder_is_recording, world_); }
-    Result<> start_diagnosis(const WilyDiagnosisSettings* settings = nullptr) {
+    Result<> start_live_diagnosis(const WilyDiagnosisSettings* settings = nullptr) {
         return result_of(wily_diagnosis_start_live(world_, settings));
     }
-    Result<> stop_diagnosis() { return result_of(wily_diagnosis_stop_live(world_)); }
+    Result<> stop_live_diagnosis() { return result_of(wily_diagnosis_stop_live(world_)); }
     Result<Findings> findings() { return detail::fetch<Findings, WilyFindings>(wily_diagnosis_get_live, world_); }
 
 private:

@@ -205,7 +205,7 @@ private:
     void observe(detail::Frame& frame) {
         if (beliefs_.empty() && sensors_.empty()) return;
         const std::uint64_t now = frame.take(frame.world.stats()).time_micros, length = micros(frame.dt);
-        frame.note(detail::copy_into(roll_, wily_world_copy_agents, frame.world.get()));
+        frame.note(detail::copy_into(roll_, wily_world_copy_agents, frame.world.raw()));
         for (WilyAgent agent : roll_) {
             const bool is_new = std::exchange(detail::place_of(met_, agent), agent) != agent;
             for (Sensor& each : sensors_) {

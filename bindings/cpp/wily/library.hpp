@@ -14,7 +14,7 @@ public:
 
     Span<WilyDiagnostic> list() const {
         WilyDiagnosticList found{};
-        if (get()) wily_diagnostics_get_list(get(), &found);
+        if (raw()) wily_diagnostics_get_list(raw(), &found);
         return {found.items, found.count};
     }
 };
@@ -24,7 +24,7 @@ class LibraryView {
 public:
     explicit LibraryView(const WilyLibrary* library = nullptr) : library_(library) {}
 
-    const WilyLibrary* get() const { return library_; }
+    const WilyLibrary* raw() const { return library_; }
 
     Result<WilyKey> key(std::string_view name) const { return find(wily_library_find_key, name); }
     Result<WilyAction> action(std::string_view name) const { return find(wily_library_find_action, name); }
@@ -33,19 +33,19 @@ public:
     Result<WilySenses> senses(std::string_view name) const { return find(wily_library_find_senses, name); }
 
     Result<Value> enum_value(WilyKey of_key, std::string_view name) const {
-        return detail::fetch<Value, WilyValue>(wily_library_find_enum_value, get(), of_key, text(name));
+        return detail::fetch<Value, WilyValue>(wily_library_find_enum_value, raw(), of_key, text(name));
     }
 
     /// The name of a key, an action, a brain, a team or a sense profile.
     Result<std::string> name_of(std::uint64_t id) const {
-        return detail::copy<std::string>(wily_library_copy_name, get(), id);
+        return detail::copy<std::string>(wily_library_copy_name, raw(), id);
     }
 
     Result<WilyKeyInfo> key_info(WilyKey id) const {
-        return detail::fetch<WilyKeyInfo>(wily_library_get_key, get(), id);
+        return detail::fetch<WilyKeyInfo>(wily_library_get_key, raw(), id);
     }
     Result<WilyActionInfo> action_info(WilyAction id) const {
-        return detail::fetch<WilyActionInfo>(wily_library_get_action, get(), id);
+        return detail::fetch<WilyActionInfo>(wily_library_get_action, raw(), id);
     }
 
     Span<WilyKeyInfo> keys() const { return {contents().keys, contents().key_count}; }
@@ -55,11 +55,11 @@ public:
 private:
     template <class Function>
     Result<std::uint64_t> find(Function function, std::string_view name) const {
-        return detail::fetch<std::uint64_t>(function, get(), text(name));
+        return detail::fetch<std::uint64_t>(function, raw(), text(name));
     }
 
     WilyLibraryContents contents() const {
-        return detail::fetch<WilyLibraryContents>(wily_library_get_contents, get()).value_or({});
+        return detail::fetch<WilyLibraryContents>(wily_library_get_contents, raw()).value_or({});
     }
 
     const WilyLibrary* library_;
@@ -78,7 +78,7 @@ public:
     Library& operator=(Library&& other) noexcept {
         owner_ = std::move(other.owner_);
         other.LibraryView::operator=(LibraryView());
-        LibraryView::operator=(LibraryView(owner_.get()));
+        LibraryView::operator=(LibraryView(owner_.raw()));
         return *this;
     }
 

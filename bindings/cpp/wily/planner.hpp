@@ -13,12 +13,12 @@ public:
     using Owner::Owner;
 
     static Result<Objective> for_goal(LibraryView library, std::string_view domain, std::string_view goal) {
-        return detail::fetch<Objective, WilyObjective*>(wily_objective_create_for_goal, library.get(), text(domain),
+        return detail::fetch<Objective, WilyObjective*>(wily_objective_create_for_goal, library.raw(), text(domain),
                                                         text(goal));
     }
 
     static Result<Objective> for_facts(LibraryView library, std::string_view domain, Span<std::string_view> facts) {
-        return detail::fetch<Objective, WilyObjective*>(wily_objective_create_for_facts, library.get(), text(domain),
+        return detail::fetch<Objective, WilyObjective*>(wily_objective_create_for_facts, library.raw(), text(domain),
                                                         detail::texts(facts).data(), facts.size());
     }
 };
@@ -29,18 +29,18 @@ public:
     using Owner::Owner;
 
     static Result<Situation> create(LibraryView library) {
-        return detail::fetch<Situation, WilySituation*>(wily_situation_create, library.get());
+        return detail::fetch<Situation, WilySituation*>(wily_situation_create, library.raw());
     }
 
-    Result<> reset() { return result_of(wily_situation_reset(get())); }
-    Result<> set(WilyKey key, const Value& value) { return result_of(wily_situation_set(get(), key, &value)); }
+    Result<> reset() { return result_of(wily_situation_reset(raw())); }
+    Result<> set(WilyKey key, const Value& value) { return result_of(wily_situation_set(raw(), key, &value)); }
     Result<> set_list(WilyKey key, Span<WilyCandidate> candidates) {
-        return result_of(wily_situation_set_list(get(), key, candidates.data(), candidates.size()));
+        return result_of(wily_situation_set_list(raw(), key, candidates.data(), candidates.size()));
     }
-    Result<> set_position(WilyVec3 position) { return result_of(wily_situation_set_position(get(), position)); }
-    Result<> set_units_per_metre(float units) { return result_of(wily_situation_set_units_per_metre(get(), units)); }
+    Result<> set_position(WilyVec3 position) { return result_of(wily_situation_set_position(raw(), position)); }
+    Result<> set_units_per_metre(float units) { return result_of(wily_situation_set_units_per_metre(raw(), units)); }
     Result<> assume(std::string_view belief, WilyAssumption assumption) {
-        return result_of(wily_situation_assume(get(), text(belief), assumption));
+        return result_of(wily_situation_assume(raw(), text(belief), assumption));
     }
 };
 
@@ -69,7 +69,7 @@ public:
 
     /// That there is no plan is an answer, not an error.
     Result<Plan> plan(const Objective& objective, const Situation& situation, std::uint64_t budget) {
-        return detail::fetch<Plan, WilyPlan>(wily_planner_plan, get(), objective.get(), situation.get(), budget);
+        return detail::fetch<Plan, WilyPlan>(wily_planner_plan, raw(), objective.raw(), situation.raw(), budget);
     }
 };
 

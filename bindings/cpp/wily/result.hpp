@@ -88,14 +88,14 @@ class Owner {
 public:
     Owner() = default;
     /// Takes over what a C call made.
-    explicit Owner(Raw* raw) : raw_(raw) {}
+    explicit Owner(Raw* made) : raw_(made) {}
 
-    Raw* get() { return raw_.get(); }
-    const Raw* get() const { return raw_.get(); }
+    Raw* raw() { return raw_.get(); }
+    const Raw* raw() const { return raw_.get(); }
 
 private:
     struct Destroy {
-        void operator()(Raw* raw) const { destroy(raw); }
+        void operator()(Raw* owned) const { destroy(owned); }
     };
     std::unique_ptr<Raw, Destroy> raw_;
 };

@@ -79,13 +79,13 @@ public:
     using Owner::Owner;
 
     static Result<World> create(LibraryView library, const WilyWorldSettings& settings = WorldSettings()) {
-        return detail::fetch<World, WilyWorld*>(wily_world_create, library.get(), &settings);
+        return detail::fetch<World, WilyWorld*>(wily_world_create, library.raw(), &settings);
     }
 
     static Result<World> from_save(LibraryView library, Bytes save, Restored* restored = nullptr) {
         WilyRestored report{};
         Result<World> world = detail::fetch<World, WilyWorld*>([&](WilyWorld** out) {
-            return wily_world_create_from_save(library.get(), save.data(), save.size(), out, &report);
+            return wily_world_create_from_save(library.raw(), save.data(), save.size(), out, &report);
         });
         if (restored) *restored = Restored(report);
         return world;
@@ -93,115 +93,115 @@ public:
 
     /// Valid until the world is reloaded or destroyed.
     LibraryView library() const {
-        return detail::fetch<LibraryView, const WilyLibrary*>(wily_world_get_library, get()).value_or(LibraryView());
+        return detail::fetch<LibraryView, const WilyLibrary*>(wily_world_get_library, raw()).value_or(LibraryView());
     }
 
     // The frame.
 
-    Result<> step(double seconds) { return result_of(wily_world_step(get(), seconds)); }
-    Result<> step_micros(std::uint64_t micros) { return result_of(wily_world_step_micros(get(), micros)); }
-    Result<> settle() { return result_of(wily_world_settle(get())); }
-    Result<Commands> take_commands() { return detail::fetch<Commands, WilyCommands>(wily_world_take_commands, get()); }
-    Result<Queries> take_queries() { return detail::fetch<Queries, WilyQueries>(wily_world_take_queries, get()); }
-    Result<> shift_origin(WilyVec3 offset) { return result_of(wily_world_shift_origin(get(), offset)); }
-    Result<WilyWorldStats> stats() const { return detail::fetch<WilyWorldStats>(wily_world_get_stats, get()); }
+    Result<> step(double seconds) { return result_of(wily_world_step(raw(), seconds)); }
+    Result<> step_micros(std::uint64_t micros) { return result_of(wily_world_step_micros(raw(), micros)); }
+    Result<> settle() { return result_of(wily_world_settle(raw())); }
+    Result<Commands> take_commands() { return detail::fetch<Commands, WilyCommands>(wily_world_take_commands, raw()); }
+    Result<Queries> take_queries() { return detail::fetch<Queries, WilyQueries>(wily_world_take_queries, raw()); }
+    Result<> shift_origin(WilyVec3 offset) { return result_of(wily_world_shift_origin(raw(), offset)); }
+    Result<WilyWorldStats> stats() const { return detail::fill<WilyWorldStats>(wily_world_get_stats, raw()); }
     Result<WilyWorldSettings> settings() const {
-        return detail::fill<WilyWorldSettings>(wily_world_get_settings, get());
+        return detail::fill<WilyWorldSettings>(wily_world_get_settings, raw());
     }
-    Result<WilyBudget> budget() const { return detail::fill<WilyBudget>(wily_world_get_budget, get()); }
-    Result<> set_budget(const WilyBudget& caps) { return result_of(wily_world_set_budget(get(), &caps)); }
-    Result<> set_workers(const WilyWorkers& workers) { return result_of(wily_world_set_workers(get(), &workers)); }
-    Result<> clear_workers() { return result_of(wily_world_set_workers(get(), nullptr)); }
+    Result<WilyBudget> budget() const { return detail::fill<WilyBudget>(wily_world_get_budget, raw()); }
+    Result<> set_budget(const WilyBudget& caps) { return result_of(wily_world_set_budget(raw(), &caps)); }
+    Result<> set_workers(const WilyWorkers& workers) { return result_of(wily_world_set_workers(raw(), &workers)); }
+    Result<> clear_workers() { return result_of(wily_world_set_workers(raw(), nullptr)); }
 
     // Replies. A stale ticket or a closed query is no error: the value is then false.
 
     Result<bool> finish(WilyTicket ticket, WilyOutcome outcome) {
-        return detail::fetch<bool, WilyBool>(wily_ticket_finish, get(), ticket, outcome);
+        return detail::fetch<bool, WilyBool>(wily_ticket_finish, raw(), ticket, outcome);
     }
     Result<> finish_many(Span<WilyTicket> tickets, WilyOutcome outcome) {
-        return result_of(wily_ticket_finish_many(get(), tickets.data(), tickets.size(), outcome));
+        return result_of(wily_ticket_finish_many(raw(), tickets.data(), tickets.size(), outcome));
     }
     Result<bool> acknowledge_stop(WilyTicket ticket) {
-        return detail::fetch<bool, WilyBool>(wily_ticket_acknowledge_stop, get(), ticket);
+        return detail::fetch<bool, WilyBool>(wily_ticket_acknowledge_stop, raw(), ticket);
     }
     Result<bool> answer(WilyAsk query, const Value& value) {
-        return detail::fetch<bool, WilyBool>(wily_query_answer_key, get(), query, &value);
+        return detail::fetch<bool, WilyBool>(wily_query_answer_key, raw(), query, &value);
     }
     Result<bool> answer_sight(WilySight query, bool is_clear) {
-        return detail::fetch<bool, WilyBool>(wily_query_answer_sight, get(), query, WilyBool{is_clear});
+        return detail::fetch<bool, WilyBool>(wily_query_answer_sight, raw(), query, WilyBool{is_clear});
     }
     Result<> answer_sights(Span<WilySight> queries, Span<WilyBool> are_clear) {
         if (queries.size() != are_clear.size()) return detail::uneven_spans();
-        return result_of(wily_query_answer_sights(get(), queries.data(), are_clear.data(), queries.size()));
+        return result_of(wily_query_answer_sights(raw(), queries.data(), are_clear.data(), queries.size()));
     }
 
     // Agents.
 
     Result<WilyAgent> spawn(WilyBrain brain, WilyEntity entity, std::string_view name = {}) {
-        return detail::fetch<WilyAgent>(wily_agent_spawn, get(), brain, entity, text(name));
+        return detail::fetch<WilyAgent>(wily_agent_spawn, raw(), brain, entity, text(name));
     }
-    Result<> despawn(WilyAgent agent) { return result_of(wily_agent_despawn(get(), agent)); }
+    Result<> despawn(WilyAgent agent) { return result_of(wily_agent_despawn(raw(), agent)); }
     bool contains(WilyAgent agent) const {
-        return detail::fetch<bool, WilyBool>(wily_agent_exists, get(), agent).value_or(false);
+        return detail::fetch<bool, WilyBool>(wily_world_contains, raw(), agent).value_or(false);
     }
     Result<std::vector<WilyAgent>> agents() const {
-        return detail::copy<std::vector<WilyAgent>>(wily_world_copy_agents, get());
+        return detail::copy<std::vector<WilyAgent>>(wily_world_copy_agents, raw());
     }
     Result<WilyAgentInfo> agent_info(WilyAgent agent) const {
-        return detail::fetch<WilyAgentInfo>(wily_agent_get_info, get(), agent);
+        return detail::fetch<WilyAgentInfo>(wily_agent_get_info, raw(), agent);
     }
     Result<std::string> name(WilyAgent agent) const {
-        return detail::copy<std::string>(wily_agent_copy_name, get(), agent);
+        return detail::copy<std::string>(wily_agent_copy_name, raw(), agent);
     }
     Result<Span<WilyRunningAction>> running_actions(WilyAgent agent) {
-        auto running = detail::fetch<WilyRunningActions>(wily_agent_get_running_actions, get(), agent);
+        auto running = detail::fetch<WilyRunningActions>(wily_agent_get_running_actions, raw(), agent);
         if (!running) return running.error();
         return Span<WilyRunningAction>(running->items, running->count);
     }
     Result<> set_brain(WilyAgent agent, WilyBrain brain) {
-        return result_of(wily_agent_set_brain(get(), agent, brain));
+        return result_of(wily_agent_set_brain(raw(), agent, brain));
     }
     Result<> override_brain(WilyAgent agent, WilyBrain brain) {
-        return result_of(wily_agent_override_brain(get(), agent, brain));
+        return result_of(wily_agent_override_brain(raw(), agent, brain));
     }
-    Result<> end_override(WilyAgent agent) { return result_of(wily_agent_end_override(get(), agent)); }
-    Result<> set_paused(WilyAgent agent, bool paused) { return result_of(wily_agent_set_paused(get(), agent, paused)); }
+    Result<> end_override(WilyAgent agent) { return result_of(wily_agent_end_override(raw(), agent)); }
+    Result<> set_paused(WilyAgent agent, bool paused) { return result_of(wily_agent_set_paused(raw(), agent, paused)); }
     Result<> set_think_interval(WilyAgent agent, double seconds) {
-        return result_of(wily_agent_set_think_interval(get(), agent, seconds));
+        return result_of(wily_agent_set_think_interval(raw(), agent, seconds));
     }
     Result<> set_action_enabled(WilyAgent agent, WilyAction action, bool enabled) {
-        return result_of(wily_agent_set_action_enabled(get(), agent, action, enabled));
+        return result_of(wily_agent_set_action_enabled(raw(), agent, action, enabled));
     }
     Result<bool> is_action_enabled(WilyAgent agent, WilyAction action) const {
-        return detail::fetch<bool, WilyBool>(wily_agent_is_action_enabled, get(), agent, action);
+        return detail::fetch<bool, WilyBool>(wily_agent_is_action_enabled, raw(), agent, action);
     }
     Result<> give_plan(WilyAgent agent, WilyBrain domain, std::string_view goal, Span<std::string_view> steps) {
         return result_of(
-            wily_agent_give_plan(get(), agent, domain, text(goal), detail::texts(steps).data(), steps.size()));
+            wily_agent_give_plan(raw(), agent, domain, text(goal), detail::texts(steps).data(), steps.size()));
     }
 
     // Groups, whose ids come from wily_group_from.
 
     Result<> set_group(WilyAgent agent, WilyGroup group) {
-        return result_of(wily_agent_set_group(get(), agent, group));
+        return result_of(wily_agent_set_group(raw(), agent, group));
     }
     Result<std::vector<WilyAgent>> members(WilyGroup group) const {
-        return detail::copy<std::vector<WilyAgent>>(wily_group_copy_members, get(), group);
+        return detail::copy<std::vector<WilyAgent>>(wily_group_copy_members, raw(), group);
     }
-    Result<> remove_group(WilyGroup group) { return result_of(wily_group_remove(get(), group)); }
+    Result<> remove_group(WilyGroup group) { return result_of(wily_group_remove(raw(), group)); }
 
     // Keys. An owner is an agent, a group or WILY_OWNER_WORLD.
 
     Result<> set(WilyOwner owner, WilyKey key, const Value& value) {
-        return result_of(wily_key_set(get(), owner, key, &value));
+        return result_of(wily_key_set(raw(), owner, key, &value));
     }
-    Result<> clear(WilyOwner owner, WilyKey key) { return result_of(wily_key_clear(get(), owner, key)); }
-    Result<> fire(WilyOwner owner, WilyKey key) { return result_of(wily_key_fire(get(), owner, key)); }
-    Result<Value> read(WilyOwner owner, WilyKey key) const {
-        return detail::fetch<Value, WilyValue>(wily_key_get, get(), owner, key);
+    Result<> clear(WilyOwner owner, WilyKey key) { return result_of(wily_key_clear(raw(), owner, key)); }
+    Result<> fire(WilyOwner owner, WilyKey key) { return result_of(wily_key_fire(raw(), owner, key)); }
+    Result<Value> get(WilyOwner owner, WilyKey key) const {
+        return detail::fetch<Value, WilyValue>(wily_key_get, raw(), owner, key);
     }
     Result<> set_many(Span<WilyWrite> writes) {
-        return result_of(wily_key_set_many(get(), writes.data(), writes.size()));
+        return result_of(wily_key_set_many(raw(), writes.data(), writes.size()));
     }
     Result<> set_floats(WilyKey key, Span<WilyAgent> whose, Span<float> values) {
         return set_column(wily_key_set_floats, key, whose, values);
@@ -213,62 +213,62 @@ public:
         return set_column(wily_key_set_bools, key, whose, values);
     }
     Result<> set_list(WilyOwner owner, WilyKey key, Span<WilyCandidate> candidates) {
-        return result_of(wily_key_set_list(get(), owner, key, candidates.data(), candidates.size()));
+        return result_of(wily_key_set_list(raw(), owner, key, candidates.data(), candidates.size()));
     }
     Result<std::vector<WilyCandidate>> list(WilyOwner owner, WilyKey key) const {
-        return detail::copy<std::vector<WilyCandidate>>(wily_key_copy_list, get(), owner, key);
+        return detail::copy<std::vector<WilyCandidate>>(wily_key_copy_list, raw(), owner, key);
     }
 
     // Senses.
 
     Result<> set_senses(WilyAgent agent, WilySenses senses) {
-        return result_of(wily_agent_set_senses(get(), agent, senses));
+        return result_of(wily_agent_set_senses(raw(), agent, senses));
     }
     Result<Perception> perception(WilyAgent agent) {
-        return detail::fetch<Perception, WilyPerception>(wily_agent_get_perception, get(), agent);
+        return detail::fetch<Perception, WilyPerception>(wily_agent_get_perception, raw(), agent);
     }
     Result<> set_pose(WilyEntity entity, WilyVec3 position, WilyVec3 facing) {
-        return result_of(wily_entity_set_pose(get(), entity, position, facing));
+        return result_of(wily_entity_set_pose(raw(), entity, position, facing));
     }
     Result<> set_poses(Span<WilyPose> poses) {
-        return result_of(wily_entity_set_poses(get(), poses.data(), poses.size()));
+        return result_of(wily_entity_set_poses(raw(), poses.data(), poses.size()));
     }
-    Result<> set_team(WilyEntity entity, WilyTeam team) { return result_of(wily_entity_set_team(get(), entity, team)); }
+    Result<> set_team(WilyEntity entity, WilyTeam team) { return result_of(wily_entity_set_team(raw(), entity, team)); }
     Result<> set_visible(WilyEntity entity, bool visible) {
-        return result_of(wily_entity_set_visible(get(), entity, visible));
+        return result_of(wily_entity_set_visible(raw(), entity, visible));
     }
-    Result<> remove_entity(WilyEntity entity) { return result_of(wily_entity_remove(get(), entity)); }
+    Result<> remove_entity(WilyEntity entity) { return result_of(wily_entity_remove(raw(), entity)); }
     Result<WilyEntityInfo> entity_info(WilyEntity entity) const {
-        return detail::fetch<WilyEntityInfo>(wily_entity_get_info, get(), entity);
+        return detail::fetch<WilyEntityInfo>(wily_entity_get_info, raw(), entity);
     }
     Result<> make_noise(WilyEntity source, WilyVec3 position, float loudness, float range) {
-        return result_of(wily_entity_make_noise(get(), source, position, loudness, range));
+        return result_of(wily_entity_make_noise(raw(), source, position, loudness, range));
     }
     Result<> report_damage(WilyEntity source, WilyEntity victim, float amount) {
-        return result_of(wily_entity_report_damage(get(), source, victim, amount));
+        return result_of(wily_entity_report_damage(raw(), source, victim, amount));
     }
     Result<> set_focus(Span<WilyVec3> points) {
-        return result_of(wily_world_set_focus(get(), points.data(), points.size()));
+        return result_of(wily_world_set_focus(raw(), points.data(), points.size()));
     }
 
     // Saves and reloads.
 
     /// Valid until the next save.
-    Result<Bytes> save() { return detail::fetch_bytes(wily_world_save, get()); }
+    Result<Bytes> save() { return detail::fetch_bytes(wily_world_save, raw()); }
     Result<Restored> restore(Bytes saved, Span<WilyEntityMapping> new_ids = {}) {
-        return detail::fetch<Restored, WilyRestored>(wily_world_restore, get(), saved.data(), saved.size(),
+        return detail::fetch<Restored, WilyRestored>(wily_world_restore, raw(), saved.data(), saved.size(),
                                                      new_ids.data(), new_ids.size());
     }
     Result<Losses> reload(LibraryView edited) {
-        return detail::fetch<Losses, WilyLosses>(wily_world_reload, get(), edited.get());
+        return detail::fetch<Losses, WilyLosses>(wily_world_reload, raw(), edited.raw());
     }
-    Result<std::uint64_t> state_hash() const { return detail::fetch<std::uint64_t>(wily_world_get_hash, get()); }
+    Result<std::uint64_t> state_hash() const { return detail::fetch<std::uint64_t>(wily_world_get_state_hash, raw()); }
 
 private:
     template <class Function, class T>
     Result<> set_column(Function function, WilyKey key, Span<WilyAgent> whose, Span<T> values) {
         if (whose.size() != values.size()) return detail::uneven_spans();
-        return result_of(function(get(), key, whose.data(), values.data(), whose.size()));
+        return result_of(function(raw(), key, whose.data(), values.data(), whose.size()));
     }
 };
 

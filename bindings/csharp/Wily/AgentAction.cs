@@ -5,6 +5,15 @@ namespace Wily
     /// <summary>How far an action has got.</summary>
     public enum Progress { Running, Success, Failure }
 
+    /// <summary>How a run of an action ended.</summary>
+    public struct Ending
+    {
+        /// <summary>Running if the world stopped it.</summary>
+        public Progress Progress { get; internal set; }
+        /// <summary>None if it ended by itself.</summary>
+        public WilyStopReason Reason { get; internal set; }
+    }
+
     /// <summary>
     /// The world, and the agent that a callback is about. A callback may write to the world, and spawn and despawn.
     /// It must not step it, take its commands or queries, or call the driver.
@@ -49,11 +58,8 @@ namespace Wily
         /// <summary>Called once in each later frame, before the world steps.</summary>
         public abstract Progress Tick(Context context, Call call);
 
-        /// <summary>
-        /// Called exactly once for each Start, and before its successor starts. If the world stopped it,
-        /// <paramref name="progress"/> is Running and <paramref name="reason"/> says why.
-        /// </summary>
-        public virtual void Stop(Context context, Call call, Progress progress, WilyStopReason reason) { }
+        /// <summary>Called exactly once for each Start, however the run ends, and before its successor starts.</summary>
+        public virtual void Stop(Context context, Call call, Ending ending) { }
 
         /// <summary>
         /// For an action with a <c>slow_stop</c> that the world has stopped: called straight after Stop and then once

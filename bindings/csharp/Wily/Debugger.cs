@@ -117,7 +117,7 @@ namespace Wily
         public void SetControl(bool granted) => wily_channel_set_control(world, granted).OrThrow();
 
         /// <summary>Begins a log in a new file.</summary>
-        public void Record(string path)
+        public void StartRecording(string path)
         {
             using (var texts = new TextScope()) wily_recorder_start(world, texts.Add(path), null).OrThrow();
         }

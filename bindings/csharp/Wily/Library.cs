@@ -115,11 +115,11 @@ namespace Wily
         public IReadOnlyList<Diagnostic> Warnings { get; }
 
         /// <summary>Loads one asset, in YAML or JSON. Errors call it <paramref name="name"/>.</summary>
-        public static Library FromText(string text, string name = "asset") => FromTexts(new[] { name }, new[] { text });
+        public static Library FromText(string text, string name = "asset") => Load(new[] { name }, new[] { text });
 
         /// <summary>Loads several assets as one library.</summary>
-        public static Library FromTexts(string[] names, string[] assets) =>
-            Load((TextScope texts, out WilyLibraryHandle library, out WilyDiagnosticsHandle diagnostics) =>
+        public static Library Load(string[] names, string[] assets) =>
+            LoadWith((TextScope texts, out WilyLibraryHandle library, out WilyDiagnosticsHandle diagnostics) =>
             {
                 UIntPtr count = Buffers.Count(names, assets, null);
                 WilySource[] sources = Buffers.Collect(count, place =>
@@ -129,7 +129,7 @@ namespace Wily
             });
 
         public static Library FromFiles(params string[] paths) =>
-            Load((TextScope texts, out WilyLibraryHandle library, out WilyDiagnosticsHandle diagnostics) =>
+            LoadWith((TextScope texts, out WilyLibraryHandle library, out WilyDiagnosticsHandle diagnostics) =>
             {
                 fixed (WilyText* first = texts.Add(paths))
                     return wily_library_load_files(first, (UIntPtr)paths.Length, out library, out diagnostics);
@@ -137,7 +137,7 @@ namespace Wily
 
         public void Dispose() => Handle.Dispose();
 
-        static Library Load(LoadCall call)
+        static Library LoadWith(LoadCall call)
         {
             wily_version_check(WILY_VERSION).OrThrow();
             using (var texts = new TextScope())

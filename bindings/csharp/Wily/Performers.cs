@@ -183,7 +183,7 @@ namespace Wily
         void End(Instance instance, Context context, Progress progress, WilyStopReason reason)
         {
             instance.Phase = Phase.Idle;
-            try { instance.Action.Stop(context, instance.Call, progress, reason); }
+            try { instance.Action.Stop(context, instance.Call, new Ending { Progress = progress, Reason = reason }); }
             catch (Exception exception) { frame.Fail(exception); }
         }
 

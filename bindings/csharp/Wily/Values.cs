@@ -47,18 +47,18 @@ namespace Wily
     public partial struct WilyValue
     {
         /// <summary>The default value is unset.</summary>
-        public bool IsSet => Type != WilyType.Unset;
+        public bool IsSet => Type != WilyValueType.Unset;
 
-        public static WilyValue OfEntity(ulong entity) => new WilyValue { Type = WilyType.Entity, Entity = entity };
-        public static WilyValue OfEnum(int index) => new WilyValue { Type = WilyType.Enum, Integer = index };
+        public static WilyValue OfEntity(ulong entity) => new WilyValue { Type = WilyValueType.Entity, Entity = entity };
+        public static WilyValue OfEnum(int index) => new WilyValue { Type = WilyValueType.Enum, Integer = index };
         public static implicit operator WilyValue(bool truth) =>
-            new WilyValue { Type = WilyType.Bool, Integer = truth ? 1 : 0 };
+            new WilyValue { Type = WilyValueType.Bool, Integer = truth ? 1 : 0 };
         public static implicit operator WilyValue(int integer) =>
-            new WilyValue { Type = WilyType.Int, Integer = integer };
+            new WilyValue { Type = WilyValueType.Int, Integer = integer };
         public static implicit operator WilyValue(float number) =>
-            new WilyValue { Type = WilyType.Float, Number = number };
+            new WilyValue { Type = WilyValueType.Float, Number = number };
         public static implicit operator WilyValue(WilyVec3 vector) =>
-            new WilyValue { Type = WilyType.Vec3, Vector = vector };
+            new WilyValue { Type = WilyValueType.Vec3, Vector = vector };
     }
 
     /// <summary>Whose key is meant: an agent, a group or <see cref="World"/>.</summary>

@@ -16,7 +16,7 @@ namespace Wily
         }
 
         public void Despawn(WilyAgent agent) => wily_agent_despawn(Handle, agent).OrThrow();
-        public bool Contains(WilyAgent agent) => Flag(wily_agent_exists(Handle, agent, out WilyBool exists), exists);
+        public bool Contains(WilyAgent agent) => Flag(wily_world_contains(Handle, agent, out WilyBool exists), exists);
 
         /// <summary>
         /// Copies every agent into the array, which is replaced if it is too short, and returns how many.
@@ -36,7 +36,7 @@ namespace Wily
             return info;
         }
 
-        public string NameOf(WilyAgent agent) => Buffers.CopyText(
+        public string Name(WilyAgent agent) => Buffers.CopyText(
             (void* buffer, UIntPtr capacity, out UIntPtr length) =>
                 wily_agent_copy_name(Handle, agent, (byte*)buffer, capacity, out length));
 
@@ -51,7 +51,7 @@ namespace Wily
             wily_agent_set_action_enabled(Handle, agent, action, enabled).OrThrow();
 
         /// <summary>The id of the group that the game calls <paramref name="number"/>.</summary>
-        public static WilyGroup Group(uint number) => wily_group_from(number);
+        public static WilyGroup GroupFrom(uint number) => wily_group_from(number);
 
         public void SetGroup(WilyAgent agent, WilyGroup group) => wily_agent_set_group(Handle, agent, group).OrThrow();
         public void RemoveGroup(WilyGroup group) => wily_group_remove(Handle, group).OrThrow();

@@ -35,7 +35,7 @@ namespace Wily
                 wily_key_set_list(Handle, owner.Id, key, first, Buffers.Count(candidates, count)).OrThrow();
         }
 
-        public WilyCandidate[] GetList(Owner owner, WilyKey key) => Buffers.Copy<WilyCandidate>(
+        public WilyCandidate[] List(Owner owner, WilyKey key) => Buffers.Copy<WilyCandidate>(
             (void* buffer, UIntPtr capacity, out UIntPtr count) =>
                 wily_key_copy_list(Handle, owner.Id, key, (WilyCandidate*)buffer, capacity, out count));
 

@@ -59,7 +59,7 @@ namespace Wily
         /// <summary>A digest of all that bears on later decisions. It takes about as long as a save.</summary>
         public ulong StateHash()
         {
-            wily_world_get_hash(Handle, out ulong hash).OrThrow();
+            wily_world_get_state_hash(Handle, out ulong hash).OrThrow();
             return hash;
         }
 

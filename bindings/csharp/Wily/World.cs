@@ -63,7 +63,7 @@ namespace Wily
         {
             get
             {
-                wily_world_get_stats(Handle, out WilyWorldStats stats).OrThrow();
+                wily_world_get_stats(Handle, out WilyWorldStats stats, (UIntPtr)sizeof(WilyWorldStats)).OrThrow();
                 return stats;
             }
         }

@@ -4,12 +4,15 @@
 
 pub mod asset;
 mod check;
+#[doc(hidden)]
 pub mod document;
 mod driver;
 mod executor;
 mod expr;
 #[cfg(feature = "debug")]
 pub mod inspect;
+#[doc(hidden)]
+pub mod internal;
 mod library;
 mod model;
 mod perception;
@@ -19,29 +22,26 @@ mod utility;
 mod value;
 mod world;
 
-pub use check::Handles;
 pub use document::{Diagnostic, LoadError, Severity, Source};
 pub use driver::{Action, Call, CallbackError, Context, Driver, DriverError, Ending, Progress};
-#[cfg(feature = "debug")]
-pub use executor::{Activity, Event};
 pub use executor::{Command, CommandIter, CommandKind, Commands, StopReason};
 pub use glam::Vec3;
 pub use library::{ActionInfo, Key, KeyInfo, KeyType, KeyValue, Library, LookupError};
-pub use perception::{PerceivedTarget, SenseKind, SenseShape, SensesView};
+pub use perception::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
 pub use standalone::{
-    Belief, NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, PlanStep, Planner, Situation,
+    NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, PlanStep, Planner, Situation,
 };
 pub use value::limits;
 pub use value::{
-    ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, KeyScope, NodeId, SensesId,
-    SightId, TeamId, Ticket, Value, ValueType,
+    ActionId, AgentId, AskId, BeliefId, BrainId, Candidate, EntityId, GroupId, KeyId, KeyScope, NodeId,
+    SensesId, SightId, TeamId, Ticket, Value, ValueType,
 };
+#[cfg(feature = "debug")]
+pub use world::BEHAVIOUR_VERSION;
 #[cfg(feature = "threads")]
 pub use world::ThreadPool;
 pub use world::{
-    Axis, Budget, Input, KeyQuery, Losses, LostAction, LostAgent, Outcome, Owner, Queries, Restored,
-    RunningAction, SaveError, SearchRound, SightQuery, StepStats, Workers, World, WorldError, WorldSettings,
+    Axis, Budget, KeyQuery, Losses, LostAction, LostAgent, Outcome, Owner, Queries, Restored, RunningAction,
+    SaveError, SightQuery, StepStats, Workers, World, WorldError, WorldSettings,
 };
-#[cfg(feature = "debug")]
-pub use world::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};

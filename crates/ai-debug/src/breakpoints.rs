@@ -1,7 +1,8 @@
 //! Breakpoints: the world's traps, by name. The world holds all their state, so a client can come and go.
 
 use ai_core::inspect::{BrainOutline, NodeOutline};
-use ai_core::{AgentId, BrainId, Library, NodeId, TrapId, TrapSpec, World};
+use ai_core::internal::{TrapId, TrapSpec};
+use ai_core::{AgentId, BrainId, Library, NodeId, World};
 use serde::{Deserialize, Serialize};
 
 use crate::DebugError;
@@ -9,6 +10,18 @@ use crate::snapshot::agent_name;
 
 /// An error offers no more names than this.
 const MOST_SUGGESTED: usize = 12;
+
+/// Names a breakpoint of one world until it is cleared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BreakpointId(pub u32);
+
+impl BreakpointId {
+    /// Takes the breakpoint away, and returns whether it was set. The agents that it holds stay held.
+    pub fn clear(self, world: &mut World) -> bool {
+        world.clear_trap(TrapId(self.0))
+    }
+}
 
 /// Where to hold agents, and which.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,13 +56,14 @@ impl Breakpoint {
     }
 
     /// From now on, holds each agent that is about to enter the node or anything inside it, until
-    /// [`World::resume`]. [`World::clear_trap`] takes it away. Setting the same one again gives the same id.
-    pub fn set(&self, world: &mut World) -> Result<TrapId, DebugError> {
+    /// [`World::resume`]. [`BreakpointId::clear`] takes it away. Setting the same one again gives the same id.
+    pub fn set(&self, world: &mut World) -> Result<BreakpointId, DebugError> {
         let (brain, outline) = outline_of(world.library(), &self.brain)?;
         let node = NodeId::from_index(find_node(&outline, &self.node)?.id as usize);
         let spec = TrapSpec { brain, node, agent: self.agent, condition: self.condition.clone() };
         let known = world.traps().find(|(_, known)| **known == spec).map(|(id, _)| id);
-        known.map_or_else(|| Ok(world.set_trap(spec)?), Ok)
+        let TrapId(id) = known.map_or_else(|| world.set_trap(spec), Ok)?;
+        Ok(BreakpointId(id))
     }
 }
 
@@ -80,9 +94,9 @@ fn find_node<'a>(outline: &'a BrainOutline, wanted: &str) -> Result<&'a NodeOutl
 /// A breakpoint that is set.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct SetBreakpoint {
-    /// Its [`TrapId`].
-    pub id: u32,
+pub struct BreakpointInfo {
+    /// What clears it.
+    pub id: BreakpointId,
     /// Its node's id in the brain's outline.
     pub node_id: u32,
     /// With its node as a path.
@@ -110,7 +124,7 @@ pub struct BreakpointHit {
 #[non_exhaustive]
 pub struct Breakpoints {
     /// Oldest first.
-    pub set: Vec<SetBreakpoint>,
+    pub set: Vec<BreakpointInfo>,
     /// By index, and at most [`Self::MAX_HITS`]. A roster that is filtered by status pages through the rest.
     pub hits: Vec<BreakpointHit>,
     /// How many agents are held in all.
@@ -130,7 +144,7 @@ impl Breakpoints {
         let set = world.traps().map(|(TrapId(id), spec)| {
             let (brain, node) = names(spec.brain, spec.node);
             let breakpoint = Breakpoint { brain, node, agent: spec.agent, condition: spec.condition.clone() };
-            SetBreakpoint { id, node_id: spec.node.index() as u32, breakpoint }
+            BreakpointInfo { id: BreakpointId(id), node_id: spec.node.index() as u32, breakpoint }
         });
         let hits = world.held_agents().take(Self::MAX_HITS).filter_map(|(agent, at)| {
             let (brain, node) = names(world.brain(agent).ok()?, at);

@@ -136,6 +136,7 @@ pub struct EventFields {
 
 impl EventFields {
     /// `brain` is that of the event's agent, unless damage has hidden it.
+    #[doc(hidden)]
     pub fn new(event: &Event, brain: Option<u32>, names: &Names) -> Self {
         let plain = |event: &str| Self { event: event.to_owned(), ..Self::default() };
         let at = |event, node| Self {

@@ -18,8 +18,14 @@ mod recorder;
 mod replay;
 mod snapshot;
 
+/// What Wily's other crates need of this one. No part of it is promised: it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::replay::Waypoints;
+}
+
 pub use ai_core::inspect::{AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property};
-pub use breakpoints::{Breakpoint, BreakpointHit, Breakpoints, SetBreakpoint};
+pub use breakpoints::{Breakpoint, BreakpointHit, BreakpointId, BreakpointInfo, Breakpoints};
 pub use channel::{
     AgentPosition, AreaQuery, CHANNEL_VERSION, ChannelOrigin, DebugChannel, DebugClient, DebugMessage,
     DebugOrigin, DebugReply, FindingQuery, LocalOrigin, MAX_PAGE, MAX_POSITIONS, MAX_REPLY_BYTES,
@@ -34,7 +40,7 @@ pub use overlay::{
     OverlaySystem, Pen, ScreenLine, WorldLabel, WorldLine,
 };
 pub use recorder::{LiveLog, RecordError, Recorder, RecorderSettings, agent_id, agent_ref};
-pub use replay::{Divergence, Replay, ReplayError, Verdict, Waypoints};
+pub use replay::{Divergence, Replay, ReplayError, Verdict};
 pub use snapshot::{
     AgentSnapshot, AgentStatus, AgentSummary, DebugRow, DebugSection, RowKind, capture, capture_sections,
 };

@@ -6,8 +6,7 @@
 //! |---|---|
 //! | Find misbehaving agents, in a file or live | [`Diagnosis`] |
 //! | Read a log from start to end, from any stream | [`LogReader`] |
-//! | Jump to a tick, a roster or some agents' actions | [`IndexedLog`] |
-//! | Write a log | [`LogWriter`] and [`RecordBatch`] |
+//! | Jump to a tick or a roster | [`IndexedLog`] |
 //!
 //! ```no_run
 //! use ai_diagnosis::{Diagnosis, DiagnosisSettings, LogReader};
@@ -28,10 +27,16 @@ mod names;
 mod record;
 mod roster;
 
+/// What Wily's other crates need of this one. No part of it is promised: it may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::log::{ActionRun, Compression, Ending, Lane, LogWriter, RecordBatch};
+}
+
 pub use diagnosis::{Diagnosis, DiagnosisSettings, Finding, Symptom};
 pub use log::{
-    ActionRun, Chunk, ChunkKind, Compression, Content, Damage, DamageKind, DamageReport, Ending,
-    FORMAT_VERSION, IndexedLog, Lane, LogError, LogReader, LogWriter, RecordBatch, Records, Span,
+    Chunk, ChunkKind, Content, Damage, DamageKind, DamageReport, FORMAT_VERSION, IndexedLog, LogError,
+    LogReader, Records, Span,
 };
 pub use names::{BrainNames, Names};
 pub use record::{Activity, AgentRef, Event, Identity, Moment, Record, StopReason};

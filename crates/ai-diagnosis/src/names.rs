@@ -2,6 +2,7 @@ use std::borrow::Cow;
 
 /// The names behind the indices in records. A log states them again after each reload.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Names {
     /// By action index.
     pub actions: Vec<String>,
@@ -11,6 +12,7 @@ pub struct Names {
 
 /// The names of a brain and its nodes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BrainNames {
     /// The brain's own.
     pub name: String,
@@ -18,7 +20,21 @@ pub struct BrainNames {
     pub nodes: Vec<String>,
 }
 
+impl BrainNames {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(name: String, nodes: Vec<String>) -> Self {
+        Self { name, nodes }
+    }
+}
+
 impl Names {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(actions: Vec<String>, brains: Vec<BrainNames>) -> Self {
+        Self { actions, brains }
+    }
+
     /// An action's name, or `action#N` if the names were lost.
     pub fn action(&self, action: u32) -> Cow<'_, str> {
         or_numbered(self.actions.get(action as usize), "action", action)

@@ -47,6 +47,7 @@ impl fmt::Display for AgentRef {
 
 /// Who an agent is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Identity {
     /// The brain that it runs.
     pub brain: u32,
@@ -57,6 +58,12 @@ pub struct Identity {
 }
 
 impl Identity {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(brain: u32, entity: u64, name: Option<String>) -> Self {
+        Self { brain, entity, name }
+    }
+
     /// What to call the agent: its name, or else its id.
     pub fn label(&self, agent: AgentRef) -> String {
         self.name.clone().unwrap_or_else(|| agent.to_string())
@@ -65,6 +72,7 @@ impl Identity {
 
 /// One thing that happened to one agent.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Record {
     /// When.
     pub at: Moment,
@@ -72,6 +80,14 @@ pub struct Record {
     pub agent: AgentRef,
     /// What.
     pub event: Event,
+}
+
+impl Record {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(at: Moment, agent: AgentRef, event: Event) -> Self {
+        Self { at, agent, event }
+    }
 }
 
 /// What a [`Record`] says.

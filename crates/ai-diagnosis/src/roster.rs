@@ -28,6 +28,7 @@ pub struct RosterEntry {
 
 /// An action that has started and not ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RunningAction {
     /// The `do` node.
     pub node: u32,
@@ -35,11 +36,20 @@ pub struct RunningAction {
     pub action: u32,
 }
 
+impl RunningAction {
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(node: u32, action: u32) -> Self {
+        Self { node, action }
+    }
+}
+
 impl RosterEntry {
     /// Far more branches than any brain runs at once; it keeps a forged log from costing quadratic time.
     pub(crate) const MAX_RUNNING: usize = 4096;
 
     /// An agent that has not thought yet, which counts as busy.
+    #[doc(hidden)]
     pub fn new(agent: AgentRef, identity: Identity) -> Self {
         Self { agent, identity, activity: Activity::Busy, held: false, paused: false, running: Vec::new() }
     }
@@ -83,6 +93,7 @@ impl FromIterator<RosterEntry> for Roster {
 
 impl Roster {
     /// Adds an agent, in place of any other in its slot.
+    #[doc(hidden)]
     pub fn insert(&mut self, entry: RosterEntry) {
         self.by_slot.insert(entry.agent.slot, entry);
     }

@@ -152,7 +152,7 @@ id!(library WilyBrain, BrainId, 9);
 id!(library WilyTeam, TeamId, 10);
 id!(library WilySenses, SensesId, 11);
 #[cfg(feature = "debug")]
-id!(numbered WilyBreakpoint, ai_core::TrapId, 12);
+id!(numbered WilyBreakpoint, ai_debug::BreakpointId, 12);
 
 macro_rules! nullable {
     ($($name:ident: $core:ty),*) => {$(

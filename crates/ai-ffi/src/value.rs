@@ -27,28 +27,28 @@ impl From<Vec3> for WilyVec3 {
 }
 
 /// One of WILY_TYPE_*.
-pub type WilyType = u32;
+pub type WilyValueType = u32;
 
 /// No value. Writing it clears a key.
-pub const WILY_TYPE_UNSET: WilyType = 0;
+pub const WILY_TYPE_UNSET: WilyValueType = 0;
 /// WilyValue.integer is 0 or 1.
-pub const WILY_TYPE_BOOL: WilyType = 1;
+pub const WILY_TYPE_BOOL: WilyValueType = 1;
 /// WilyValue.integer is anything but INT32_MIN.
-pub const WILY_TYPE_INT: WilyType = 2;
+pub const WILY_TYPE_INT: WilyValueType = 2;
 /// WilyValue.number is finite.
-pub const WILY_TYPE_FLOAT: WilyType = 3;
+pub const WILY_TYPE_FLOAT: WilyValueType = 3;
 /// WilyValue.integer is the index of one of the enum's values.
-pub const WILY_TYPE_ENUM: WilyType = 4;
+pub const WILY_TYPE_ENUM: WilyValueType = 4;
 /// WilyValue.entity is the host's.
-pub const WILY_TYPE_ENTITY: WilyType = 5;
+pub const WILY_TYPE_ENTITY: WilyValueType = 5;
 /// WilyValue.vector is finite.
-pub const WILY_TYPE_VEC3: WilyType = 6;
+pub const WILY_TYPE_VEC3: WilyValueType = 6;
 /// A key's type, never a value's. Writing true to it fires it.
-pub const WILY_TYPE_TRIGGER: WilyType = 7;
+pub const WILY_TYPE_TRIGGER: WilyValueType = 7;
 /// A key's type, never a value's. It holds WilyCandidates.
-pub const WILY_TYPE_LIST: WilyType = 8;
+pub const WILY_TYPE_LIST: WilyValueType = 8;
 
-pub(crate) fn type_number(kind: ValueType) -> WilyType {
+pub(crate) fn type_number(kind: ValueType) -> WilyValueType {
     match kind {
         ValueType::Bool => WILY_TYPE_BOOL,
         ValueType::Int => WILY_TYPE_INT,
@@ -68,7 +68,7 @@ pub(crate) fn type_number(kind: ValueType) -> WilyType {
 #[derive(Clone, Copy, Default)]
 pub struct WilyValue {
     /// WILY_TYPE_UNSET to WILY_TYPE_VEC3.
-    r#type: WilyType,
+    r#type: WilyValueType,
     /// A bool, an int or an enum.
     integer: i32,
     /// An entity.

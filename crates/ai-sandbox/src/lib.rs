@@ -3,6 +3,9 @@
 //! A [`Sandbox`] plays a [`Scene`]: agents on a plane with walls, whose actions the scene describes.
 //! A [`script`] tests one brain against a timetable.
 //!
+//! Scenes and scripts open in every later version. This crate's Rust API serves the `wily` program and may change in
+//! any release, so depend on an exact version.
+//!
 //! ```
 //! use ai_sandbox::{Sandbox, Scene};
 //!

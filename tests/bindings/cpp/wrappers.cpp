@@ -65,11 +65,11 @@ void keys_of_each_shape_are_read_back() {
     Fixture f;
     const WilyKey stance = f.library.key("stance").value(), beds = f.library.key("beds").value();
     EXPECT(f.world.set(f.guard, stance, f.library.enum_value(stance, "alert").value()) &&
-           f.world.read(f.guard, stance)->integer == 1);
-    EXPECT(f.world.set_floats(f.health, {f.guard}, {7.5f}) && f.world.read(f.guard, f.health)->number == 7.5f);
+           f.world.get(f.guard, stance)->integer == 1);
+    EXPECT(f.world.set_floats(f.health, {f.guard}, {7.5f}) && f.world.get(f.guard, f.health)->number == 7.5f);
     EXPECT(
         is_refused(f.world.set_floats(f.health, {f.guard}, {1.f, 2.f}), WILY_ERROR_INVALID_ARGUMENT, "equally long"));
-    EXPECT(f.world.clear(f.guard, f.health) && !f.world.read(f.guard, f.health)->is_set());
+    EXPECT(f.world.clear(f.guard, f.health) && !f.world.get(f.guard, f.health)->is_set());
     EXPECT(f.world.list(f.guard, beds)->empty() && f.world.set_list(f.guard, beds, {WilyCandidate{5, {}, {}, 0}}));
     EXPECT(f.world.list(f.guard, beds)->size() == 1 && f.world.list(f.guard, beds)->at(0).entity == 5);
     EXPECT(f.world.set_group(f.guard, wily_group_from(3)) &&
@@ -100,10 +100,10 @@ void a_save_makes_an_equal_world_and_a_reload_lists_its_losses() {
 void the_debugger_holds_shows_and_records() {
     Fixture f;
     wily::Debugger debugger(f.world);
-    EXPECT(debugger.record_ring(1 << 20) && debugger.set_breakpoint("guard", "beat") && f.world.step(1));
+    EXPECT(debugger.start_ring(1 << 20) && debugger.set_breakpoint("guard", "beat") && f.world.step(1));
     EXPECT(debugger.breakpoints()->held == 1 && debugger.resume() && f.world.step(1) && debugger.update());
     EXPECT(wily::view(debugger.capture(f.guard)->action) == "patrol" && debugger.outline("guard")->size() == 3);
-    EXPECT(wily::Diagnosis::of(debugger.dump().value())->findings()->damage.empty());
+    EXPECT(wily::Diagnosis::from_bytes(debugger.dump().value())->findings()->damage.empty());
 
     wily::Overlay overlay;
     EXPECT(f.world.set_pose(1, {}, {1, 0, 0}) && !overlay.draw(f.world)->labels.empty());

@@ -160,7 +160,7 @@ trees:
             for (int time = 0; time < 1000; time++)
             {
                 Native.wily_library_get_key(world.Library.Handle, health, out WilyKeyInfo info).OrThrow();
-                Expect(info.Name.ToString() == "health" && world.NameOf(guard) == "門番");
+                Expect(info.Name.ToString() == "health" && world.Name(guard) == "門番");
             }
         }
     }
@@ -179,9 +179,9 @@ trees:
         {
             WilyKey beds = world.Library.Key("beds");
             world.SetList(guard, beds, new[] { new WilyCandidate { Entity = 5 }, new WilyCandidate { Entity = 6 } }, 1);
-            Expect(world.GetList(guard, beds).Single().Entity == 5);
+            Expect(world.List(guard, beds).Single().Entity == 5);
             world.SetList(guard, beds, new WilyCandidate[0]);
-            Expect(world.GetList(guard, beds).Length == 0);
+            Expect(world.List(guard, beds).Length == 0);
             Expect(Native.wily_key_set_list(world.Handle, (WilyOwner)guard, beds, null, (UIntPtr)3) == WilyStatus.NullPointer);
             Throws<ArgumentOutOfRangeException>(() => world.SetPoses(new WilyPose[2], 3));
             Throws<ArgumentException>(() => world.SetFloats(beds, new[] { guard }, new float[2]));
@@ -263,7 +263,7 @@ trees:
             {
                 var debugger = new Debugger(world);
                 port = debugger.Listen(port);
-                debugger.Record(Path.Combine(folder, "記録.wlog"));
+                debugger.StartRecording(Path.Combine(folder, "記録.wlog"));
                 world.Step(1);
                 debugger.Update();
                 Expect(debugger.Token != "" && debugger.Ask("{\"roster\": {}}").Contains("門番"));

@@ -80,8 +80,8 @@ static class Scenario
             return call.Elapsed >= 0.75 ? Progress.Success : Progress.Running;
         }
 
-        public override void Stop(Context context, Call call, Progress progress, WilyStopReason reason) =>
-            Trace(progress == Progress.Running ? $"stopped:{(int)reason}" : progress == Progress.Success ? "succeeded" : "failed", context, call);
+        public override void Stop(Context context, Call call, Ending ending) =>
+            Trace(ending.Progress == Progress.Running ? $"stopped:{(int)ending.Reason}" : ending.Progress == Progress.Success ? "succeeded" : "failed", context, call);
 
         public override bool WindDown(Context context, Call call)
         {

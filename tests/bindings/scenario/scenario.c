@@ -93,7 +93,7 @@ int main(int count, char** words) {
             }
         }
         uint64_t hash;
-        must(wily_world_get_hash(world, &hash));
+        must(wily_world_get_state_hash(world, &hash));
         printf("hash %" PRIu64 "\n", hash);
     }
     wily_world_destroy(world);

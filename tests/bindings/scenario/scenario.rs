@@ -49,7 +49,7 @@ fn play_commands(world: &mut World, guards: &[AgentId]) -> Result {
         for query in queries.keys() {
             world.answer(query.id, Value::Bool(!tick.is_multiple_of(3)))?;
         }
-        for query in queries.sight() {
+        for query in queries.sights() {
             world.answer_sight(query.id, tick % 11 < 8);
         }
         world.settle();
@@ -138,7 +138,7 @@ fn play_driver(world: &mut World, guards: &[AgentId]) -> Result {
         let value = (*context.host * 3 + context.entity.0 * 17) % 100;
         Ok(context.world.set(context.agent, hunger, value as f32)?)
     })?;
-    driver.check(&library)?;
+    driver.validate(&library)?;
 
     let mut save = Vec::new();
     for mut tick in 0..TICKS {

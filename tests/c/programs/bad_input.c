@@ -147,12 +147,12 @@ static void set_up(const char *export) {
         if (strcmp(export, "wily_recorder_dump") == 0) OK(wily_recorder_start_ring(world, 1 << 22, NULL));
     }
     OK(wily_world_save(world, &save));
-    OK(wily_world_get_hash(world, &hash));
+    OK(wily_world_get_state_hash(world, &hash));
 }
 
 static void expect_no_change(void) {
     uint64_t now;
-    OK(wily_world_get_hash(world, &now));
+    OK(wily_world_get_state_hash(world, &now));
     EXPECT(now == hash);
 }
 

@@ -74,7 +74,7 @@ static void keys(void) {
     EXPECT(wily_world_copy_agents(world, &one, 1, &count) == WILY_ERROR_BUFFER_TOO_SMALL && count == 2);
     WilyBool exists = 1;
     OK(wily_agent_despawn(world, agents[0]));
-    OK(wily_agent_exists(world, agents[0], &exists));
+    OK(wily_world_contains(world, agents[0], &exists));
     EXPECT(exists == 0);
     wily_world_destroy(world);
 }
@@ -123,8 +123,8 @@ static void saves(void) {
     OK(wily_world_save(world, &save));
     OK(wily_world_create_from_save(library_of(world), save.data, save.length, &copy, &restored));
     EXPECT(restored.resume_count == 1 && restored.resume[0].agent == guard && restored.resume[0].ticket == patrol.ticket);
-    OK(wily_world_get_hash(world, &hash));
-    OK(wily_world_get_hash(copy, &copys_hash));
+    OK(wily_world_get_state_hash(world, &hash));
+    OK(wily_world_get_state_hash(copy, &copys_hash));
     EXPECT(hash == copys_hash);
 
     WilyEntityMapping mapping = {GUARD, 77};
@@ -152,7 +152,7 @@ static void debugger(void) {
     WilyAgent guard = post_guard(world);
     WilyBreakpoint breakpoint;
     WilyBreakpoints all;
-    WilyOutline outline;
+    WilyBrainOutline outline;
     OK(wily_breakpoint_set(world, T("guard"), T("walk"), guard, T(""), &breakpoint));
     EXPECT(step(world).count == 0);
     OK(wily_breakpoint_get_all(world, &all));
@@ -162,9 +162,9 @@ static void debugger(void) {
     OK(wily_breakpoint_resume(world, 0));
     EXPECT(step(world).count == 1);
 
-    WilySnapshot snapshot;
+    WilyAgentSnapshot snapshot;
     OK(wily_snapshot_capture(world, guard, WILY_SECTION_DATA, &snapshot));
-    EXPECT(is(snapshot.action, "patrol") && snapshot.activity == WILY_ACTIVITY_BUSY);
+    EXPECT(is(snapshot.action, "patrol") && snapshot.status == WILY_AGENT_BUSY);
     EXPECT(is(snapshot.rows[0].name, "health") && snapshot.rows[0].number == 100 && snapshot.rows[0].kind == WILY_ROW_KEY);
 
     WilyOverlaySettings view;

@@ -12,7 +12,7 @@
 
 static uint64_t hash_of(const WilyWorld *world) {
     uint64_t hash;
-    OK(wily_world_get_hash(world, &hash));
+    OK(wily_world_get_state_hash(world, &hash));
     return hash;
 }
 

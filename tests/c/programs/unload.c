@@ -26,7 +26,7 @@ static void *use(void *unused) {
     assert(CALL(wily_channel_listen)(world, 0, &port) == WILY_OK);
     assert(CALL(wily_recorder_start)(world, log, NULL) == WILY_OK);
     assert(CALL(wily_world_step)(world, 1) == WILY_OK && CALL(wily_debugger_update)(world) == WILY_OK);
-    assert(CALL(wily_world_get_stats)(world, NULL) == WILY_ERROR_NULL_POINTER);
+    assert(CALL(wily_world_get_state_hash)(world, NULL) == WILY_ERROR_NULL_POINTER);
     puts(CALL(wily_error_text)().data);
     CALL(wily_world_destroy)(world);
     CALL(wily_library_destroy)(library);

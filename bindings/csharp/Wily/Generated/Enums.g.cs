@@ -159,8 +159,8 @@ namespace Wily
         Target = 11,
     }
 
-    /// <summary>One of WILY_ACTIVITY_*.</summary>
-    public enum WilyActivity : uint
+    /// <summary>One of WILY_AGENT_*.</summary>
+    public enum WilyAgentStatus : uint
     {
         /// <summary>Nothing is running, and nothing explains it.</summary>
         Idle = 0,
@@ -211,7 +211,7 @@ namespace Wily
     }
 
     /// <summary>One of WILY_TYPE_*.</summary>
-    public enum WilyType : uint
+    public enum WilyValueType : uint
     {
         /// <summary>No value. Writing it clears a key.</summary>
         Unset = 0,
@@ -234,7 +234,7 @@ namespace Wily
     }
 
     /// <summary>One of WILY_SCOPE_*.</summary>
-    public enum WilyScope : uint
+    public enum WilyKeyScope : uint
     {
         /// <summary>Each agent has its own.</summary>
         Agent = 0,

@@ -255,7 +255,7 @@ namespace Wily
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
-        public static extern WilyStatus wily_outline_get(WilyWorldHandle world, WilyText brain, out WilyOutline out_outline);
+        public static extern WilyStatus wily_outline_get(WilyWorldHandle world, WilyText brain, out WilyBrainOutline out_outline);
 
         /// <summary>
         /// Fills in the defaults. Pass `sizeof(WilyOverlaySettings)`.
@@ -329,7 +329,7 @@ namespace Wily
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
-        public static extern WilyStatus wily_snapshot_capture(WilyWorldHandle world, WilyAgent agent, WilySections sections, out WilySnapshot out_snapshot);
+        public static extern WilyStatus wily_snapshot_capture(WilyWorldHandle world, WilyAgent agent, WilySections sections, out WilyAgentSnapshot out_snapshot);
 
         /// <summary>
         /// A small number for indexing the host's own arrays, as the macro WILY_ID_INDEX gives. That of a key, an
@@ -622,11 +622,11 @@ namespace Wily
         public static extern WilyStatus wily_world_shift_origin(WilyWorldHandle world, WilyVec3 offset);
 
         /// <summary>
-        /// Its clock, its size and the work of its last step.
+        /// Its clock, its size and the work of its last step. Pass `sizeof(WilyWorldStats)`.
         /// Threads: reads `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
-        public static extern WilyStatus wily_world_get_stats(WilyWorldHandle world, out WilyWorldStats out_stats);
+        public static extern WilyStatus wily_world_get_stats(WilyWorldHandle world, out WilyWorldStats out_stats, UIntPtr size);
 
         /// <summary>
         /// Adds an agent for one of the host's entities, which can have only one. It first thinks in the next step or
@@ -648,7 +648,7 @@ namespace Wily
         /// Threads: reads `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
-        public static extern WilyStatus wily_agent_exists(WilyWorldHandle world, WilyAgent agent, out WilyBool out_exists);
+        public static extern WilyStatus wily_world_contains(WilyWorldHandle world, WilyAgent agent, out WilyBool out_exists);
 
         /// <summary>
         /// Copies out every agent, by index.
@@ -1002,7 +1002,7 @@ namespace Wily
         /// Threads: reads `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
-        public static extern WilyStatus wily_world_get_hash(WilyWorldHandle world, out ulong out_hash);
+        public static extern WilyStatus wily_world_get_state_hash(WilyWorldHandle world, out ulong out_hash);
 
         /// <summary>
         /// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is

@@ -169,7 +169,7 @@ namespace Wily
 
     /// <summary>A consideration.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct WilyCurve
+    public unsafe partial struct WilyCurveOutline
     {
         public WilyText Name;
         /// <summary>The expression that it reads.</summary>
@@ -185,7 +185,7 @@ namespace Wily
 
     /// <summary>A node or a goal.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct WilyNode
+    public unsafe partial struct WilyNodeOutline
     {
         /// <summary>Its word in an asset, such as `sequence`.</summary>
         public WilyText Kind;
@@ -202,7 +202,7 @@ namespace Wily
         public WilyAbortScope* Aborts;
         public UIntPtr AbortCount;
         /// <summary>An option's considerations.</summary>
-        public WilyCurve* Curves;
+        public WilyCurveOutline* Curves;
         public UIntPtr CurveCount;
         /// <summary>WILY_NO_NODE for the root.</summary>
         public uint Parent;
@@ -212,10 +212,10 @@ namespace Wily
 
     /// <summary>A brain with every `run` inlined.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct WilyOutline
+    public unsafe partial struct WilyBrainOutline
     {
         /// <summary>In pre-order. A node's number is its place here.</summary>
-        public WilyNode* Nodes;
+        public WilyNodeOutline* Nodes;
         public UIntPtr NodeCount;
     }
 
@@ -359,7 +359,7 @@ namespace Wily
 
     /// <summary>What one agent is doing at one moment, and why.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct WilySnapshot
+    public unsafe partial struct WilyAgentSnapshot
     {
         public WilyAgent Agent;
         public ulong Entity;
@@ -375,7 +375,7 @@ namespace Wily
         /// <summary>The last that was stepped.</summary>
         public ulong Tick;
         public ulong TimeMicros;
-        public WilyActivity Activity;
+        public WilyAgentStatus Status;
         public uint Padding;
     }
 
@@ -397,7 +397,7 @@ namespace Wily
     public unsafe partial struct WilyValue
     {
         /// <summary>WILY_TYPE_UNSET to WILY_TYPE_VEC3.</summary>
-        public WilyType Type;
+        public WilyValueType Type;
         /// <summary>A bool, an int or an enum.</summary>
         public int Integer;
         /// <summary>An entity.</summary>
@@ -418,7 +418,7 @@ namespace Wily
         public WilyText* Values;
         public UIntPtr ValueCount;
         /// <summary>As declared.</summary>
-        public WilyType Type;
+        public WilyValueType Type;
         public uint Padding;
     }
 
@@ -436,8 +436,8 @@ namespace Wily
         /// <summary>A list's fields, in order.</summary>
         public WilyFieldInfo* Fields;
         public UIntPtr FieldCount;
-        public WilyType Type;
-        public WilyScope Scope;
+        public WilyValueType Type;
+        public WilyKeyScope Scope;
         /// <summary>Whether the world asks the host for it.</summary>
         public WilyBool IsAsked;
         public uint Padding;
@@ -608,6 +608,8 @@ namespace Wily
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyWorldStats
     {
+        /// <summary>As it was passed to wily_world_get_stats.</summary>
+        public UIntPtr Size;
         /// <summary>How many steps it has taken, which is the tick of the next.</summary>
         public ulong Steps;
         /// <summary>The sum of its steps.</summary>

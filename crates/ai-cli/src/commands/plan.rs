@@ -57,8 +57,8 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
         (None, _) => bail!("choose a domain with --domain: {}", names.join(", ")),
     };
     let given = match &arguments.goal {
-        Some(goal) => Objective::goal(&library, domain, goal)?,
-        None => Objective::facts(&library, domain, &arguments.want)?,
+        Some(goal) => Objective::for_goal(&library, domain, goal)?,
+        None => Objective::for_facts(&library, domain, &arguments.want)?,
     };
     let given = (arguments.goal.is_some() || !arguments.want.is_empty()).then_some(given);
     let start = situation(&library, &arguments.set)?;
@@ -78,7 +78,7 @@ fn only_goal(library: &Library, domain: &str) -> Result<Objective> {
     let goals: Vec<_> =
         library.domains().filter(|(name, _)| *name == domain).flat_map(|(_, goals)| goals).collect();
     match goals[..] {
-        [only] => Ok(Objective::goal(library, domain, only)?),
+        [only] => Ok(Objective::for_goal(library, domain, only)?),
         [] => bail!("the domain `{domain}` has no goals; say what to plan for with --want"),
         _ => bail!("say what to plan for with --want, or choose a --goal: {}", goals.join(", ")),
     }

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::ops::Range;
 
 use ai_debug::EventFields;
-use ai_diagnosis::{AgentRef, ChunkKind, Ending, Event, IndexedLog, Names};
+use ai_diagnosis::internal::Ending;
+use ai_diagnosis::{AgentRef, ChunkKind, Event, IndexedLog, Names};
 use anyhow::Result;
 
 use super::findings::Findings;

@@ -6,9 +6,10 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use ai_debug::internal::Waypoints;
 use ai_debug::{
-    AgentStatus, BrainOutline, DebugRow, DebugSection, LocalOrigin, Replay, ReplayError, RowKind, Waypoints,
-    agent_ref, capture, capture_sections,
+    AgentStatus, BrainOutline, DebugRow, DebugSection, LocalOrigin, Replay, ReplayError, RowKind, agent_ref,
+    capture, capture_sections,
 };
 use ai_diagnosis::{
     Activity, AgentRef, ChunkKind, DamageReport, Diagnosis, Event, Finding, IndexedLog, LogReader, Roster,

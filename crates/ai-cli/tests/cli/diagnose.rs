@@ -1,6 +1,7 @@
 //! `wily diagnose` and `wily export`, on logs written by hand.
 
-use ai_diagnosis::{AgentRef, BrainNames, Event, Identity, LogWriter, Moment, Names, RecordBatch};
+use ai_diagnosis::internal::{LogWriter, RecordBatch};
+use ai_diagnosis::{AgentRef, BrainNames, Event, Identity, Moment, Names};
 use serde_json::json;
 
 use crate::support::Folder;
@@ -8,10 +9,10 @@ use crate::support::Folder;
 /// An agent whose `open` fails that many times, once a second.
 fn log(name: &str, failures: u64) -> Vec<u8> {
     let agent = AgentRef { slot: 3, generation: 1 };
-    let brains = vec![BrainNames { name: "thief".into(), nodes: vec!["pick the lock".into()] }];
+    let brains = vec![BrainNames::new("thief".into(), vec!["pick the lock".into()])];
     let (mut writer, mut batch) = (LogWriter::new(Vec::new()).unwrap(), RecordBatch::default());
-    writer.write_names(Moment::default(), &Names { actions: vec!["open".into()], brains }).unwrap();
-    batch.push(agent, &Event::Spawned(Box::new(Identity { brain: 0, entity: 9, name: Some(name.into()) })));
+    writer.write_names(Moment::default(), &Names::new(vec!["open".into()], brains)).unwrap();
+    batch.push(agent, &Event::Spawned(Box::new(Identity::new(0, 9, Some(name.into())))));
     for tick in 1..=failures {
         batch.push(agent, &Event::Started { node: 0, action: 0 });
         batch.advance(Moment { tick, micros: tick * 1_000_000 });

@@ -14,6 +14,7 @@ const LONGEST_WORD: usize = 80;
 
 /// Whether a [`Diagnostic`] stops a load.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
     /// The file cannot be used.
     Error,

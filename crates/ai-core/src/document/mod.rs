@@ -1,6 +1,6 @@
 //! YAML and JSON files as trees whose every value knows where it was written.
 //!
-//! Assets are read with this, and so can your own files be, with errors of the same quality.
+//! Assets are read with this, and so are the files of Wily's other crates. Like `internal`, it is not promised.
 //! A [`Reader`] notes each fault and goes on, so that one run reports them all.
 //!
 //! ```

@@ -67,6 +67,7 @@ impl Source {
     /// A document that is written inside another, such as an asset inside a script.
     ///
     /// Its errors point into the outer file. Its [`text`](Self::text) is JSON that loads by itself.
+    #[doc(hidden)]
     pub fn from_item(item: &Item) -> Self {
         Self(Arc::new(Contents {
             name: item.source().name().to_owned(),

@@ -57,7 +57,7 @@ fn check_seconds(what: &str, seconds: f64) -> Result<(), WorldError> {
 ///     context.host.lamp_is_lit = call.elapsed() >= 0.5;
 ///     Ok(Progress::success_if(context.host.lamp_is_lit))
 /// });
-/// driver.check(&library)?;
+/// driver.validate(&library)?;
 ///
 /// let mut game = Game { lamp_is_lit: false };
 /// for _ in 0..10 {
@@ -160,7 +160,7 @@ impl<Host> Driver<Host> {
     ///
     /// # Errors
     /// The first action with no handler, or asked key with no closure.
-    pub fn check(&self, library: &Library) -> Result<(), DriverError> {
+    pub fn validate(&self, library: &Library) -> Result<(), DriverError> {
         if let Some(action) = library.actions().find(|action| !self.performers.handles(action.id())) {
             return Err(DriverError::NoHandler { action: action.name().into() });
         }
@@ -240,7 +240,7 @@ impl<Host> Driver<Host> {
         for query in self.queries.keys() {
             self.observers.answer(frame, query);
         }
-        for query in self.queries.sight() {
+        for query in self.queries.sights() {
             self.observers.answer_sight(frame, query);
         }
         !self.queries.is_empty()

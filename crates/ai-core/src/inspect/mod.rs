@@ -1,23 +1,23 @@
-//! A read-only look inside brains and agents, on which a debugger is built.
-//!
-//! [`Library::outline`](crate::Library::outline) describes a brain, and
-//! [`World::inspect`](crate::World::inspect) one agent. Whatever must be worked out afresh, such as a score
-//! or a plan, is worked out on a copy of the agent, so looking changes nothing.
+//! A read-only look inside a brain: see [`Library::outline`](crate::Library::outline). To look inside an agent,
+//! use `ai_debug::capture`.
+
+// What must be worked out afresh for an `AgentView`, such as a score or a plan, is worked out on a copy of the
+// agent, so looking changes nothing.
 
 mod agent_text;
 mod authored;
-mod hindrance;
+pub(crate) mod hindrance;
 mod outline;
-mod reading;
-mod scores;
+pub(crate) mod reading;
+pub(crate) mod scores;
 mod stand_in;
-mod view;
+pub(crate) mod view;
 mod why_not;
 
 pub use agent_text::ParseAgentError;
-pub use hindrance::{Hindered, Hindrance};
+use hindrance::{Hindered, Hindrance};
 pub use outline::{AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property};
-pub use reading::{Operand, Reading};
-pub use scores::{Factor, OptionScore};
+use reading::Reading;
+use scores::{Factor, OptionScore};
 pub(crate) use stand_in::StandIn;
-pub use view::{ActiveNode, AgentView, ConditionAnswer, NodeState, Pursuit};
+pub(crate) use view::{ActiveNode, AgentView, NodeState};

@@ -13,6 +13,7 @@ use crate::value::{ActionId, BrainId, KeyId, KeyScope, SensesId, TeamId, Value, 
 pub enum LookupError {
     /// Nothing of that kind has the name.
     #[error("there is no {what} named `{name}`{}", suggestion.as_ref().map_or(String::new(), |near| format!("; did you mean `{near}`?")))]
+    #[non_exhaustive]
     Unknown {
         /// Such as "key" or "brain".
         what: &'static str,
@@ -23,6 +24,7 @@ pub enum LookupError {
     },
     /// The key has another type.
     #[error("the key `{name}` is of type {declared}, not {wanted}")]
+    #[non_exhaustive]
     WrongType {
         /// The key's.
         name: String,
@@ -176,6 +178,11 @@ impl Library {
     /// An action's name, or nothing for an id that is not this library's.
     pub fn action_name(&self, id: ActionId) -> &str {
         self.action_info(id).map_or("", ActionInfo::name)
+    }
+
+    /// A key's name, or nothing for an id that is not this library's.
+    pub fn key_name(&self, id: impl Into<KeyId>) -> &str {
+        self.0.model.keys.get(id.into().index()).map_or("", |key| &key.name)
     }
 
     /// A brain's name, or nothing for an id that is not this library's.

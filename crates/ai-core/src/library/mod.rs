@@ -66,6 +66,7 @@ impl Library {
     }
 
     /// As [`Self::load`], but each key, action and brain that `handles` names keeps the id that it has there.
+    #[doc(hidden)]
     pub fn load_with_handles(sources: &[Source], handles: &Handles) -> Result<Self, LoadError> {
         Ok(Self::compile(check(sources, Some(handles))?, sources))
     }
@@ -126,6 +127,7 @@ impl Library {
     }
 
     /// The names behind its ids.
+    #[doc(hidden)]
     pub fn handles(&self) -> Handles {
         Handles::of(&self.0.model)
     }

@@ -26,7 +26,7 @@ use glam::Vec3;
 pub(crate) use bindings::BoundKeys;
 pub(crate) use saved::SavedPerception;
 
-pub use view::{PerceivedTarget, SenseKind, SenseShape, SensesView};
+pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
 use self::entities::{Entities, Entity};
 use self::hits::Hits;

@@ -68,22 +68,22 @@ pub struct SenseShape<'a> {
 
 /// One agent's senses and what they have found.
 #[derive(Clone, Copy)]
-pub struct SensesView<'a> {
+pub struct PerceptionView<'a> {
     perception: &'a Perception,
     listener: &'a Listener,
     profile: &'a SenseProfile,
 }
 
-impl std::fmt::Debug for SensesView<'_> {
+impl std::fmt::Debug for PerceptionView<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("SensesView").field("profile", &self.profile.name).finish_non_exhaustive()
+        formatter.debug_struct("PerceptionView").field("profile", &self.profile.name).finish_non_exhaustive()
     }
 }
 
 impl Perception {
-    pub fn view(&self, agent: u32) -> Option<SensesView<'_>> {
+    pub fn view(&self, agent: u32) -> Option<PerceptionView<'_>> {
         let listener = &self.listeners[self.listener_of(agent)?];
-        Some(SensesView {
+        Some(PerceptionView {
             perception: self,
             listener,
             profile: &self.rules.profiles[listener.profile.index()],
@@ -91,7 +91,7 @@ impl Perception {
     }
 }
 
-impl<'a> SensesView<'a> {
+impl<'a> PerceptionView<'a> {
     /// The name of the agent's profile.
     pub fn profile(self) -> &'a str {
         &self.profile.name

@@ -38,6 +38,7 @@ pub enum Obstacle {
     /// It was left out, its gate was closed or its cost was unset.
     Unavailable,
     /// It needs a fact that cannot be had.
+    #[non_exhaustive]
     Needs {
         /// That fact, then one that its own provider needs and cannot have, and so on down.
         chain: Vec<Arc<str>>,
@@ -61,6 +62,7 @@ pub enum RootCause {
     /// No action gives it.
     NothingGives,
     /// An action gives it, but was not available.
+    #[non_exhaustive]
     Unavailable {
         /// Its place among the domain's actions.
         action: usize,

@@ -15,6 +15,7 @@ pub enum PlanError {
     InvalidFact(#[from] LoadError),
     /// The domain's costs and gates cannot be worked out except where it is run.
     #[error("the domain `{domain}` cannot be planned by itself: its parameter `{parameter}` has no default")]
+    #[non_exhaustive]
     NeedsArgument {
         /// Its name.
         domain: String,
@@ -26,6 +27,7 @@ pub enum PlanError {
     TooManyFacts,
     /// The value is of another type, or is not finite, or is out of range.
     #[error("the key `{key}`, of type {declared}, cannot hold {given:?}")]
+    #[non_exhaustive]
     UnfitValue {
         /// Its name.
         key: String,
@@ -36,6 +38,7 @@ pub enum PlanError {
     },
     /// Something else that was given cannot be used.
     #[error("{what} must be {expected}")]
+    #[non_exhaustive]
     OutOfRange {
         /// What was refused.
         what: &'static str,

@@ -15,7 +15,7 @@ pub use answer::{NoPlan, Plan, PlanAnswer, PlanFailure, PlanStep};
 pub use error::PlanError;
 pub use objective::Objective;
 pub use planner::Planner;
-pub use situation::{Belief, Situation};
+pub use situation::Situation;
 
 #[cfg(all(test, feature = "yaml"))]
 mod tests;

@@ -30,7 +30,7 @@ pub(super) struct Prepared {
 
 impl Objective {
     /// What one of the domain's goals wants. Its `priority`, `if` and `while` play no part.
-    pub fn goal(library: &Library, domain: &str, goal: &str) -> Result<Self, PlanError> {
+    pub fn for_goal(library: &Library, domain: &str, goal: &str) -> Result<Self, PlanError> {
         let domain = find_domain(library, domain)?;
         let goals = &library.0.model.domains[domain.rules.index()].goals;
         let index = LookupError::position("goal", goal, goals.iter().map(|goal| &*goal.name))?;
@@ -38,7 +38,7 @@ impl Objective {
     }
 
     /// Facts written as in `want`, about any of the library's keys and beliefs.
-    pub fn facts(
+    pub fn for_facts(
         library: &Library,
         domain: &str,
         facts: impl IntoIterator<Item = impl AsRef<str>>,

@@ -20,7 +20,7 @@ use crate::planner::{Problem, Search, SearchEnd};
 ///         "dine": { "needs": ["coins >= 2"], "gives": ["fed", "coins -= 2"] }
 ///     } } }
 /// }"#)?;
-/// let objective = Objective::facts(&library, "day", ["fed"])?;
+/// let objective = Objective::for_facts(&library, "day", ["fed"])?;
 /// let mut situation = Situation::new(&library);
 /// situation.set(library.key::<i32>("coins")?, 1)?;
 ///

@@ -1,7 +1,7 @@
 //! Problems written in YAML or JSON, with errors that point into the file.
 
 use super::objective::find_domain;
-use super::{Belief, Objective, PlanError, Situation};
+use super::{Objective, PlanError, Situation};
 use crate::check;
 use crate::document::{Entry, Item, Reader};
 use crate::library::Library;
@@ -10,6 +10,7 @@ use crate::value::{BeliefId, KeyId, ValueType};
 
 impl Objective {
     /// As [`Self::facts`], from a list in a document. Every fault is noted in `reader`.
+    #[doc(hidden)]
     pub fn read(library: &Library, domain: &str, reader: &mut Reader, want: &Item) -> Option<Self> {
         if want.is_null() {
             reader.expected(want, "a list of facts");
@@ -24,6 +25,7 @@ impl Situation {
     /// Writes each entry of a mapping whose names are keys, beliefs or `self`. Every fault is noted in `reader`.
     ///
     /// `null` clears a key. A list's candidates are mappings of `entity`, `position` and the list's fields.
+    #[doc(hidden)]
     pub fn read(&mut self, reader: &mut Reader, mapping: &Item) {
         for entry in reader.entries(mapping) {
             if let Some(Err(error)) = self.read_entry(reader, entry) {
@@ -56,6 +58,6 @@ impl Situation {
             return None;
         };
         let truth = reader.value(value, ValueType::Bool, &[])?.as_bool();
-        Some(self.assume(Belief(BeliefId::from_index(index)), truth))
+        Some(self.assume(BeliefId::from_index(index), truth))
     }
 }

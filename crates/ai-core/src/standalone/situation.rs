@@ -10,15 +10,11 @@ use crate::library::{Key, KeyType, KeyValue, Library, LookupError};
 use crate::model::{self, Subject};
 use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
 
-/// A handle for one of a library's beliefs, from [`Library::belief`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Belief(pub(super) BeliefId);
-
 impl Library {
     /// The belief of that name, for [`Situation::assume`].
-    pub fn belief(&self, name: &str) -> Result<Belief, LookupError> {
+    pub fn belief(&self, name: &str) -> Result<BeliefId, LookupError> {
         let names = self.0.model.beliefs.iter().map(|belief| belief.name.as_str());
-        LookupError::position("belief", name, names).map(|index| Belief(BeliefId::from_index(index)))
+        LookupError::position("belief", name, names).map(BeliefId::from_index)
     }
 }
 
@@ -58,7 +54,8 @@ impl Situation {
     }
 
     /// Writes a key of any type but a list. [`Value::Unset`] clears it.
-    pub fn set_value(&mut self, key: KeyId, value: Value) -> Result<(), PlanError> {
+    pub fn set_value(&mut self, key: impl Into<KeyId>, value: Value) -> Result<(), PlanError> {
+        let key = key.into();
         let model::Key { name, declared, .. } = self.declaration(key)?;
         let value = match (value, declared.kind) {
             (Value::Int(whole), ValueType::Float) => Value::Float(whole as f32),
@@ -128,8 +125,8 @@ impl Situation {
     }
 
     /// Makes a belief true or false wherever it is read, whatever its keys say. `None` lets them decide again.
-    pub fn assume(&mut self, belief: Belief, truth: impl Into<Option<bool>>) -> Result<(), PlanError> {
-        *self.assumptions.get_mut(belief.0.index()).ok_or(PlanError::OtherLibrary("belief"))? = truth.into();
+    pub fn assume(&mut self, belief: BeliefId, truth: impl Into<Option<bool>>) -> Result<(), PlanError> {
+        *self.assumptions.get_mut(belief.index()).ok_or(PlanError::OtherLibrary("belief"))? = truth.into();
         Ok(())
     }
 

@@ -64,13 +64,13 @@ fn answer(objective: &Objective, situation: &Situation) -> String {
 
 fn answer_to(want: &str, set: &str) -> String {
     let library = library();
-    answer(&Objective::facts(&library, "day", [want]).unwrap(), &read(&library, set).unwrap())
+    answer(&Objective::for_facts(&library, "day", [want]).unwrap(), &read(&library, set).unwrap())
 }
 
 #[test]
 fn a_named_goal_is_planned_for_with_costs_from_the_situation() {
     let library = library();
-    let fed = Objective::goal(&library, "day", "fed").unwrap();
+    let fed = Objective::for_goal(&library, "day", "fed").unwrap();
     let mut situation = Situation::new(&library);
     situation.set(library.key::<i32>("coins").unwrap(), 2).unwrap();
     situation.set(library.key::<Vec3>("market").unwrap(), [2000.0, 0.0, 0.0]).unwrap();
@@ -119,7 +119,7 @@ fn a_for_each_action_costs_what_its_cheapest_open_candidate_does() {
     let library = library();
     let beds = "beds: [{ entity: 1, comfort: 2 }, { entity: 2, comfort: 9, taken: true }, { entity: 3, comfort: 6 }]";
     let (rested, situation) =
-        (Objective::facts(&library, "day", ["rested"]).unwrap(), read(&library, beds).unwrap());
+        (Objective::for_facts(&library, "day", ["rested"]).unwrap(), read(&library, beds).unwrap());
     let mut planner = Planner::new();
     let PlanAnswer::Plan(plan) = planner.plan(&rested, &situation, 1000).unwrap() else { panic!("no plan") };
     let step = plan.steps().next().unwrap();
@@ -130,7 +130,7 @@ fn a_for_each_action_costs_what_its_cheapest_open_candidate_does() {
 fn a_small_budget_gives_up_and_still_explains() {
     let library = library();
     let (rich, situation) =
-        (Objective::facts(&library, "day", ["coins > 500"]).unwrap(), Situation::new(&library));
+        (Objective::for_facts(&library, "day", ["coins > 500"]).unwrap(), Situation::new(&library));
     let mut planner = Planner::new();
     let PlanAnswer::NoPlan(none) = planner.plan(&rich, &situation, 100).unwrap() else { panic!("a plan") };
     assert_eq!(none.failure(), PlanFailure::Budget);
@@ -141,11 +141,11 @@ fn a_small_budget_gives_up_and_still_explains() {
 fn wrong_names_and_facts_are_refused_with_their_cause() {
     let library = library();
     let refusal = |result: Result<Objective, PlanError>| result.unwrap_err().to_string();
-    assert!(refusal(Objective::goal(&library, "dya", "fed")).ends_with("did you mean `day`?"));
-    assert!(refusal(Objective::goal(&library, "idle", "fed")).contains("no GOAP domain named `idle`"));
-    assert!(refusal(Objective::goal(&library, "day", "feed")).ends_with("did you mean `fed`?"));
-    assert!(refusal(Objective::facts(&library, "day", ["coins"])).contains("cannot stand alone"));
-    assert!(refusal(Objective::facts(&library, "errand", ["rested"])).contains("`price` has no default"));
+    assert!(refusal(Objective::for_goal(&library, "dya", "fed")).ends_with("did you mean `day`?"));
+    assert!(refusal(Objective::for_goal(&library, "idle", "fed")).contains("no GOAP domain named `idle`"));
+    assert!(refusal(Objective::for_goal(&library, "day", "feed")).ends_with("did you mean `fed`?"));
+    assert!(refusal(Objective::for_facts(&library, "day", ["coins"])).contains("cannot stand alone"));
+    assert!(refusal(Objective::for_facts(&library, "errand", ["rested"])).contains("`price` has no default"));
 }
 
 #[test]
@@ -166,9 +166,9 @@ fn unfit_values_are_refused_and_change_nothing() {
     assert!(situation.set_list(id("beds"), &[Candidate::new(1, [0.0; 3]); 2]).is_err());
     assert!(situation.set_position([f32::INFINITY; 3]).is_err());
     assert!(situation.set_units_per_metre(0.0).is_err());
-    assert_eq!(answer(&Objective::facts(&library, "day", ["hunger == 50"]).unwrap(), &situation), " = 0");
+    assert_eq!(answer(&Objective::for_facts(&library, "day", ["hunger == 50"]).unwrap(), &situation), " = 0");
 
-    let foreign = Objective::goal(&self::library(), "day", "fed").unwrap();
+    let foreign = Objective::for_goal(&self::library(), "day", "fed").unwrap();
     assert!(matches!(Planner::new().plan(&foreign, &situation, 1), Err(PlanError::OtherLibrary(_))));
 }
 

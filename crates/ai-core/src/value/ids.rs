@@ -45,8 +45,8 @@ index_id! {
     pub NodeId
 }
 index_id! {
-    /// A named condition.
-    pub(crate) BeliefId
+    /// A named condition of a library.
+    pub BeliefId
 }
 index_id! {
     /// A cooldown that several nodes or agents share.

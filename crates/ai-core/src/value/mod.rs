@@ -10,8 +10,8 @@ mod types;
 
 pub(crate) use handles::MAX_SLOTS;
 pub use handles::{AgentId, AskId, GroupId, SightId, Ticket};
-pub use ids::{ActionId, BrainId, EntityId, KeyId, NodeId, SensesId, TeamId};
-pub(crate) use ids::{BeliefId, CooldownId, DomainId, VariableId};
+pub use ids::{ActionId, BeliefId, BrainId, EntityId, KeyId, NodeId, SensesId, TeamId};
+pub(crate) use ids::{CooldownId, DomainId, VariableId};
 pub use types::{Candidate, KeyScope, Value, ValueType};
 
 /// Makes room, growing by an eighth where a `Vec` would double: for buffers that are as long as the crowd is large.

@@ -64,6 +64,7 @@ impl fmt::Display for ValueType {
 
 /// Who shares a key or a named cooldown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum KeyScope {
     /// Each agent has its own.
     #[default]
@@ -76,6 +77,7 @@ pub enum KeyScope {
 
 /// One entry of a `list` key: something that a `for_each` can choose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Candidate {
     /// What it is. A list holds each entity once.
     pub entity: EntityId,

@@ -13,28 +13,37 @@ pub enum WorldError {
     #[error("agent {0} is not in this world; it may have been despawned")]
     UnknownAgent(AgentId),
     #[error("entity {} already has an agent, {agent}", entity.0)]
+    #[non_exhaustive]
     EntityInUse { entity: EntityId, agent: AgentId },
     #[error("entity {} has no pose in this world; call `set_pose` first", .0.0)]
     UnknownEntity(EntityId),
     #[error("group {} has never had a member or a key written", .0.0)]
     UnknownGroup(GroupId),
     #[error("the library has no {what} with id {index}; a reload may have removed it")]
+    #[non_exhaustive]
     UnknownId { what: &'static str, index: usize },
     #[error(transparent)]
     UnknownName(#[from] LookupError),
     #[error("the key `{key}` is of type {declared}, not {given}")]
+    #[non_exhaustive]
     WrongType { key: String, declared: ValueType, given: ValueType },
     #[error("the key `{key}` belongs to {}", if *scope == KeyScope::Agent { "each agent; name one" } else { "each group; name one, or one of its agents" })]
+    #[non_exhaustive]
     WrongScope { key: String, scope: KeyScope },
     #[error("{what} must be {expected}, not {given}")]
+    #[non_exhaustive]
     OutOfRange { what: String, expected: &'static str, given: String },
     #[error("the list `{key}` would hold entity {} twice", entity.0)]
+    #[non_exhaustive]
     DuplicateCandidate { key: String, entity: EntityId },
     #[error("the brain `{brain}` cannot be an agent's own: its parameter `{parameter}` has no default")]
+    #[non_exhaustive]
     NeedsArgument { brain: String, parameter: String },
     #[error("the brain of agent {agent} does not run a GOAP domain named `{domain}`")]
+    #[non_exhaustive]
     DomainNotRun { agent: AgentId, domain: String },
     #[error("a world holds at most {limit} {what}")]
+    #[non_exhaustive]
     TooMany { what: &'static str, limit: usize },
     #[error(transparent)]
     Invalid(#[from] LoadError),

@@ -150,6 +150,7 @@ pub enum Input {
 
 impl World {
     /// Makes the call that `input` stands for.
+    #[doc(hidden)]
     pub fn apply(&mut self, input: &Input) -> Result<(), WorldError> {
         match *input {
             Input::Step { micros } => self.step_micros(micros)?,

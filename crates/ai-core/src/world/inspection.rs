@@ -6,6 +6,7 @@ use crate::value::AgentId;
 
 impl World {
     /// A read-only look inside an agent.
+    #[doc(hidden)]
     pub fn inspect(&self, agent: AgentId) -> Result<AgentView<'_>, WorldError> {
         let slot = self.agents.find(agent)?;
         Ok(AgentView::new(self, slot, &self.agents[slot], self.blackboard(slot)))

@@ -8,6 +8,7 @@ use crate::value::{AgentId, BrainId, GroupId, KeyId, KeyScope, Value, ValueType,
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Owner {
     /// One agent.
     Agent(AgentId),

@@ -37,7 +37,7 @@ impl Queries {
     }
 
     /// The lines of sight.
-    pub fn sight(&self) -> &[SightQuery] {
+    pub fn sights(&self) -> &[SightQuery] {
         &self.sight
     }
 

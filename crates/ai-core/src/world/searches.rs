@@ -161,6 +161,7 @@ impl World {
     /// From now on the world does not search. Each plan comes from an [`Input::Searches`], in the round in
     /// which it was recorded. This is how a log is replayed by a version whose planner has been tuned.
     #[cfg(feature = "debug")]
+    #[doc(hidden)]
     pub fn take_plans_from_inputs(&mut self) {
         self.searches.supplied.get_or_insert_default();
     }

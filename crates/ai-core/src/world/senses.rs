@@ -6,7 +6,7 @@ use super::keys::Holder;
 use super::{Input, World, WorldError};
 use crate::executor::{DEBUG, Flags};
 use crate::expr::Scope;
-use crate::perception::{BoundKeys, Perception, SensesView, Space};
+use crate::perception::{BoundKeys, Perception, PerceptionView, Space};
 use crate::value::limits::MAX_FOCUS_POINTS;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
 
@@ -67,7 +67,7 @@ impl World {
     }
 
     /// An agent's senses and what they have found, or `None` if it has none.
-    pub fn senses(&self, agent: AgentId) -> Result<Option<SensesView<'_>>, WorldError> {
+    pub fn perception(&self, agent: AgentId) -> Result<Option<PerceptionView<'_>>, WorldError> {
         let slot = self.agents.find(agent)?;
         Ok(self.perception.as_ref().and_then(|perception| perception.view(slot)))
     }

@@ -13,6 +13,12 @@ pub enum Axis {
 }
 
 /// What a host says once about its world. Start from the default and change what differs.
+///
+/// ```
+/// # use ai_core::{Axis, WorldSettings};
+/// let unreal = WorldSettings::default().with_up_axis(Axis::Z).with_units_per_metre(100.0);
+/// assert_eq!((unreal.up_axis, unreal.units_per_metre, unreal.seed), (Axis::Z, 100.0, 0));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WorldSettings {
@@ -64,6 +70,42 @@ impl Budget {
         sight_queries: u32::MAX,
     };
 
+    /// Sets [`Self::agents`].
+    #[must_use]
+    pub const fn with_agents(self, agents: u32) -> Self {
+        Self { agents, ..self }
+    }
+
+    /// Sets [`Self::searches`].
+    #[must_use]
+    pub const fn with_searches(self, searches: u32) -> Self {
+        Self { searches, ..self }
+    }
+
+    /// Sets [`Self::search_work`].
+    #[must_use]
+    pub const fn with_search_work(self, search_work: u64) -> Self {
+        Self { search_work, ..self }
+    }
+
+    /// Sets [`Self::work_per_search`].
+    #[must_use]
+    pub const fn with_work_per_search(self, work_per_search: u64) -> Self {
+        Self { work_per_search, ..self }
+    }
+
+    /// Sets [`Self::key_queries`].
+    #[must_use]
+    pub const fn with_key_queries(self, key_queries: u32) -> Self {
+        Self { key_queries, ..self }
+    }
+
+    /// Sets [`Self::sight_queries`].
+    #[must_use]
+    pub const fn with_sight_queries(self, sight_queries: u32) -> Self {
+        Self { sight_queries, ..self }
+    }
+
     fn validate(&self) -> Result<(), WorldError> {
         let caps = [
             ("the budget's `agents`", u64::from(self.agents)),
@@ -91,6 +133,36 @@ impl Default for Budget {
 }
 
 impl WorldSettings {
+    /// Sets [`Self::seed`].
+    #[must_use]
+    pub const fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets [`Self::up_axis`].
+    #[must_use]
+    pub const fn with_up_axis(self, up_axis: Axis) -> Self {
+        Self { up_axis, ..self }
+    }
+
+    /// Sets [`Self::units_per_metre`].
+    #[must_use]
+    pub const fn with_units_per_metre(self, units_per_metre: f32) -> Self {
+        Self { units_per_metre, ..self }
+    }
+
+    /// Sets [`Self::simd`].
+    #[must_use]
+    pub const fn with_simd(self, simd: bool) -> Self {
+        Self { simd, ..self }
+    }
+
+    /// Sets [`Self::budget`].
+    #[must_use]
+    pub const fn with_budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
     pub(super) fn validate(&self) -> Result<(), WorldError> {
         if !(self.units_per_metre.is_normal() && self.units_per_metre > 0.0) {
             return Err(WorldError::out_of_range(

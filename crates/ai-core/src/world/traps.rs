@@ -50,6 +50,7 @@ pub(super) struct TrapSpecs {
 impl World {
     /// From now on, an agent that is about to enter the node is held: it does not think and its timers
     /// stand still, until [`Self::resume`]. A node that its gate refuses is not entered.
+    #[doc(hidden)]
     pub fn set_trap(&mut self, spec: TrapSpec) -> Result<TrapId, WorldError> {
         spec.agent.map(|agent| self.agents.find(agent)).transpose()?;
         if self.traps.len() == MAX_TRAPS {
@@ -63,6 +64,7 @@ impl World {
     }
 
     /// Returns whether there was such a trap. The agents that it holds stay held.
+    #[doc(hidden)]
     pub fn clear_trap(&mut self, trap: TrapId) -> bool {
         let Some(place) = self.trap_specs.specs.iter().position(|(id, _)| *id == trap) else { return false };
         self.journal.input(|| Input::ClearTrap { trap });
@@ -77,11 +79,12 @@ impl World {
     }
 
     /// The traps, oldest first.
+    #[doc(hidden)]
     pub fn traps(&self) -> impl Iterator<Item = (TrapId, &TrapSpec)> {
         self.trap_specs.specs.iter().map(|(id, spec)| (*id, spec))
     }
 
-    /// Lets a held agent enter its node, in the next step. The trap stays. For any other agent it does nothing.
+    /// Lets a held agent enter its node, in the next step. The breakpoint stays. For any other agent it does nothing.
     pub fn resume(&mut self, agent: AgentId) -> Result<(), WorldError> {
         if self.held_at(agent)?.is_some() {
             self.journal.input(|| Input::Resume { agent });
@@ -90,7 +93,7 @@ impl World {
         Ok(())
     }
 
-    /// The node at which the agent is held.
+    /// The node at which a breakpoint holds the agent.
     pub fn held_at(&self, agent: AgentId) -> Result<Option<NodeId>, WorldError> {
         let agent = &self.agents[self.agents.find(agent)?];
         Ok(agent

@@ -83,7 +83,7 @@ fn the_journal_replays_every_call_and_leaves_out_those_that_change_nothing() {
     scene.add(GUARD, "guards", Vec3::ZERO);
     scene.world.set_visible(GUARD, true);
     scene.world.set_focus(&[]).unwrap();
-    let mut journal = Journal::new();
+    let mut journal = internal::Journal::new();
     scene.world.take_journal(&mut journal);
     assert_eq!(journal.inputs(), []);
 

@@ -68,7 +68,7 @@ fn bindings_choose_by_their_own_senses_and_filters() {
     scene.place(2, point(-60.0, 0.0));
     scene.play(6);
     assert_eq!(keys(&scene), [EntityId(2).into(), 6.0.into(), Value::Unset, false.into()]);
-    let shapes = scene.world.senses(scene.guard).unwrap().unwrap().shapes();
+    let shapes = scene.world.perception(scene.guard).unwrap().unwrap().shapes();
     let shapes: Vec<_> = shapes.map(|shape| (shape.name, shape.radius, shape.holds_target)).collect();
     assert_eq!(shapes, [("wide", Some(10.0), true), ("close", Some(2.0), false)]);
 
@@ -122,6 +122,6 @@ fn changing_or_removing_senses_empties_their_keys_and_repeating_them_does_not() 
         scene.world.set_senses(scene.guard, next.map(|name| library.senses(name).unwrap())).unwrap();
         assert_eq!(scene.play(1), ["stop attack", "start patrol"]);
         assert_eq!([scene.value("target"), scene.value("count")], [Value::Unset, 0.into()]);
-        assert_eq!(scene.world.senses(scene.guard).unwrap().map(SensesView::profile), next);
+        assert_eq!(scene.world.perception(scene.guard).unwrap().map(PerceptionView::profile), next);
     }
 }

@@ -118,7 +118,7 @@ fn a_steady_step_allocates_nothing() {
             scene.world.report_damage(100, frame % 24, 1.0).unwrap();
             scene.world.step(DT).unwrap();
             scene.world.take_queries(&mut queries);
-            for query in queries.sight() {
+            for query in queries.sights() {
                 scene.world.answer_sight(query.id, query.target.0 % 3 != 0);
             }
             scene.world.settle();

@@ -115,7 +115,7 @@ impl Scene {
         let mut queries = Queries::new();
         self.world.step(DT).unwrap();
         self.world.take_queries(&mut queries);
-        queries.sight().to_vec()
+        queries.sights().to_vec()
     }
 
     /// Plays frames, answering sight queries at once. Gives the first guard's commands.
@@ -162,7 +162,7 @@ impl Scene {
     }
 
     pub fn targets_of(&self, agent: AgentId) -> Vec<PerceivedTarget<'_>> {
-        self.world.senses(agent).unwrap().unwrap().targets().collect()
+        self.world.perception(agent).unwrap().unwrap().targets().collect()
     }
 
     pub fn targets(&self) -> Vec<PerceivedTarget<'_>> {

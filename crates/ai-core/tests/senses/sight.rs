@@ -105,7 +105,7 @@ fn a_query_that_is_never_answered_expires_and_is_asked_again() {
     scene.world.settle();
     assert_eq!(scene.target(), None);
     assert_eq!(
-        scene.world.senses(scene.guard).unwrap().unwrap().obscured().collect::<Vec<_>>(),
+        scene.world.perception(scene.guard).unwrap().unwrap().obscured().collect::<Vec<_>>(),
         [EntityId(1)]
     );
 
@@ -180,7 +180,12 @@ fn an_agent_that_takes_a_despawned_ones_place_inherits_nothing() {
 fn an_agent_held_at_a_breakpoint_keeps_what_it_saw() {
     let mut scene = Scene::new(&format!("memory: 0, {EYES}"));
     let brain = scene.world.library().brain("guard").unwrap();
-    let trap = TrapSpec { brain, node: NodeId::from_index(0), agent: None, condition: Some("seen".into()) };
+    let trap = internal::TrapSpec {
+        brain,
+        node: NodeId::from_index(0),
+        agent: None,
+        condition: Some("seen".into()),
+    };
     let trap = scene.world.set_trap(trap).unwrap();
     scene.add(1, "thieves", point(5.0, 0.0));
     scene.play(2);

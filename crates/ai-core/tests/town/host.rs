@@ -91,7 +91,7 @@ impl Town {
         for query in self.queries.keys() {
             world.answer(query.id, (query.agent.index() % 3 != 0).into()).unwrap();
         }
-        for query in self.queries.sight() {
+        for query in self.queries.sights() {
             world.answer_sight(query.id, !hash(&[query.viewer.0, query.target.0]).is_multiple_of(4));
         }
         world.settle();

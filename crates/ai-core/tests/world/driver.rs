@@ -244,7 +244,7 @@ fn an_action_with_no_handler_is_an_error_that_names_it_and_the_others_go_on() {
     let mut rig = Rig::bare("walker");
     rig.spawn(2);
     rig.driver.action(rig.library.action("work").unwrap(), Logged::default);
-    assert!(rig.driver.check(&rig.library).unwrap_err().to_string().contains("`flee`"));
+    assert!(rig.driver.validate(&rig.library).unwrap_err().to_string().contains("`flee`"));
     assert!(rig.update().unwrap_err().to_string().starts_with("nothing performs the action `walk`"));
     assert_eq!(rig.game.calls, ["2 work start 1"]);
     assert_eq!(rig.world.running_actions(rig.agent).unwrap(), []);
@@ -253,7 +253,7 @@ fn an_action_with_no_handler_is_an_error_that_names_it_and_the_others_go_on() {
 #[test]
 fn an_asked_key_with_no_closure_is_an_error_that_names_it() {
     let mut rig = Rig::new("scout");
-    for error in [rig.driver.check(&rig.library), rig.update()] {
+    for error in [rig.driver.validate(&rig.library), rig.update()] {
         assert!(error.unwrap_err().to_string().starts_with("nothing answers the asked key `clear`"));
     }
 }

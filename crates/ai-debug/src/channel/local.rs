@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ai_core::{AgentId, EntityId, KeyInfo, TrapId, Value, ValueType, World};
+use ai_core::{AgentId, EntityId, KeyInfo, Value, ValueType, World};
 
 use super::{DebugMessage, DebugOrigin, DebugReply, WorldStatus, lists};
 use crate::breakpoints::outline_of;
@@ -129,12 +129,12 @@ impl DebugOrigin for LocalOrigin<'_> {
             DebugMessage::Findings(query) => DebugReply::Findings(lists::findings(history, *query)),
             DebugMessage::Breakpoints => DebugReply::Breakpoints(Breakpoints::of(world)),
             DebugMessage::SetBreakpoint(breakpoint) => {
-                DebugReply::BreakpointSet(breakpoint.set(self.controlled()?)?.0)
+                DebugReply::BreakpointSet(breakpoint.set(self.controlled()?)?)
             }
             DebugMessage::ClearBreakpoint { id } => {
-                let was_set = self.controlled()?.clear_trap(TrapId(*id)).then_some(());
+                let was_set = id.clear(self.controlled()?).then_some(());
                 DebugReply::Done(
-                    was_set.ok_or_else(|| DebugError::invalid(format!("there is no breakpoint {id}")))?,
+                    was_set.ok_or_else(|| DebugError::invalid(format!("there is no breakpoint {}", id.0)))?,
                 )
             }
             DebugMessage::Resume { agent } => DebugReply::Done(resume(self.controlled()?, *agent)?),

@@ -5,8 +5,8 @@ use ai_core::inspect::BrainOutline;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    AgentSnapshot, AgentStatus, AgentSummary, Breakpoint, Breakpoints, DebugDraw, DecisionRecord,
-    FindingReport, GameplayDebugger,
+    AgentSnapshot, AgentStatus, AgentSummary, Breakpoint, BreakpointId, Breakpoints, DebugDraw,
+    DecisionRecord, FindingReport, GameplayDebugger,
 };
 
 /// A request. Each is the method of [`DebugOrigin`](crate::DebugOrigin) with that name.
@@ -25,7 +25,7 @@ pub enum DebugMessage {
     Findings(FindingQuery),
     Breakpoints,
     SetBreakpoint(Breakpoint),
-    ClearBreakpoint { id: u32 },
+    ClearBreakpoint { id: BreakpointId },
     Resume { agent: Option<AgentId> },
     WriteKey { agent: AgentId, key: String, value: String },
 }
@@ -46,7 +46,7 @@ pub enum DebugReply {
     Findings(Page<FindingReport>),
     Breakpoints(Breakpoints),
     /// The new breakpoint's id.
-    BreakpointSet(u32),
+    BreakpointSet(BreakpointId),
     Done(()),
 }
 

@@ -6,8 +6,8 @@ use super::message::{
     RosterQuery, WorldStatus,
 };
 use crate::{
-    AgentSnapshot, AgentSummary, Breakpoint, Breakpoints, DebugDraw, DebugError, DebugErrorKind,
-    FindingReport, GameplayDebugger,
+    AgentSnapshot, AgentSummary, Breakpoint, BreakpointId, Breakpoints, DebugDraw, DebugError,
+    DebugErrorKind, FindingReport, GameplayDebugger,
 };
 
 /// Asks, and takes the one kind of reply that answers.
@@ -72,12 +72,12 @@ pub trait DebugOrigin {
     }
 
     /// Sets a breakpoint and gives its id. It needs control.
-    fn set_breakpoint(&mut self, breakpoint: &Breakpoint) -> Result<u32, DebugError> {
+    fn set_breakpoint(&mut self, breakpoint: &Breakpoint) -> Result<BreakpointId, DebugError> {
         expect!(self, DebugMessage::SetBreakpoint(breakpoint.clone()), BreakpointSet)
     }
 
     /// Takes a breakpoint away. The agents that it holds stay held. It needs control.
-    fn clear_breakpoint(&mut self, id: u32) -> Result<(), DebugError> {
+    fn clear_breakpoint(&mut self, id: BreakpointId) -> Result<(), DebugError> {
         expect!(self, DebugMessage::ClearBreakpoint { id }, Done)
     }
 

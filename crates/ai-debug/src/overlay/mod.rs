@@ -101,7 +101,7 @@ impl OverlaySystem {
 
     /// `[1 Agent] 2 Doing … | tick 40, 16 of 200 agents`
     fn legend(&self, view: &GameplayDebugger, world: &World, shown: usize) -> String {
-        let entries = DebugCategory::ALL.into_iter().filter_map(|category| {
+        let entries = DebugCategory::ALL.iter().copied().filter_map(|category| {
             let entry = format!("{} {}", category.digit(), self.name(category)?);
             Some(if view.shows(category) { format!("[{entry}]") } else { entry })
         });
@@ -116,10 +116,10 @@ impl OverlaySystem {
         draw: &mut DebugDraw,
     ) -> Result<(), WorldError> {
         let Scene { view, world, .. } = scene;
-        let (pose, senses) = (world.pose(world.entity(agent)?), world.senses(agent)?);
+        let (pose, senses) = (world.pose(world.entity(agent)?), world.perception(agent)?);
         let stance = pose.map(|pose| Stance::new(pose, world.settings()));
         let (position, is_selected) = (pose.map(|(position, _)| position), view.selected == Some(agent));
-        for category in DebugCategory::ALL.into_iter().filter(|category| view.shows(*category)) {
+        for category in DebugCategory::ALL.iter().copied().filter(|category| view.shows(*category)) {
             let pen = &mut Pen { draw, agent, category, position, is_selected };
             if let Some(name) = self.name(category).filter(|_| is_selected)
                 && !matches!(category, DebugCategory::Agent | DebugCategory::Shapes)

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// A part of the overlay. Its number is the digit that toggles it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum DebugCategory {
     /// Where each agent is, what it is running, and how that is getting on.
     Agent = 1,
@@ -29,7 +30,7 @@ pub enum DebugCategory {
 
 impl DebugCategory {
     /// By digit.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: &[Self] = &[
         Self::Agent,
         Self::Doing,
         Self::Why,

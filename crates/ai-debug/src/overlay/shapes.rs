@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use ai_core::{Axis, SenseKind, SenseShape, SensesView, Vec3, WorldSettings};
+use ai_core::{Axis, PerceptionView, SenseKind, SenseShape, Vec3, WorldSettings};
 
 use super::{Color, LineKind, Pen};
 
@@ -57,7 +57,7 @@ impl Stance {
         }
     }
 
-    pub(super) fn targets(&self, pen: &mut Pen<'_>, senses: SensesView<'_>) {
+    pub(super) fn targets(&self, pen: &mut Pen<'_>, senses: PerceptionView<'_>) {
         for target in senses.targets() {
             let (kind, color) = if target.is_sensed {
                 (LineKind::Sensed, Color::ALERT)
@@ -68,7 +68,7 @@ impl Stance {
         }
     }
 
-    pub(super) fn senses(&self, pen: &mut Pen<'_>, senses: SensesView<'_>) {
+    pub(super) fn senses(&self, pen: &mut Pen<'_>, senses: PerceptionView<'_>) {
         for shape in senses.shapes() {
             let color = if shape.holds_target { Color::ALERT } else { Color::LIVE };
             match (shape.kind, shape.radius) {

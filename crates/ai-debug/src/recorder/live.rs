@@ -1,6 +1,7 @@
 use std::collections::VecDeque;
 
-use ai_core::{AgentId, Input, Journal, Library, World};
+use ai_core::internal::{Input, Journal};
+use ai_core::{AgentId, Library, World};
 use ai_diagnosis::{Diagnosis, DiagnosisSettings, Finding, Moment, Names, Record};
 
 use super::translate::{Clock, agent_ref, names, roster, translate};
@@ -84,7 +85,7 @@ impl LiveLog {
             }
             for (agent, event) in events {
                 translate(event, &mut spawned, |event| {
-                    let record = Record { at: self.clock.now(), agent: agent_ref(*agent), event };
+                    let record = Record::new(self.clock.now(), agent_ref(*agent), event);
                     self.diagnosis.push(&record);
                     keep(&mut self.records, record, Self::MAX_RECORDS);
                 });

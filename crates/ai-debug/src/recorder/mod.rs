@@ -9,7 +9,8 @@ pub(crate) mod translate;
 use std::fmt;
 use std::io::{self, Write};
 
-use ai_core::{Journal, World};
+use ai_core::World;
+use ai_core::internal::Journal;
 use ai_diagnosis::DiagnosisSettings;
 pub use live::LiveLog;
 pub use translate::{agent_id, agent_ref};
@@ -28,6 +29,20 @@ pub struct RecorderSettings {
     /// Chunks are compressed while a tick logs no more than this on average, which bounds the time that
     /// compression takes from a frame. `u64::MAX` gives the smallest log. The default is 16 KiB.
     pub compress_bytes_per_tick: u64,
+}
+
+impl RecorderSettings {
+    /// Sets [`Self::keyframe_bytes`].
+    #[must_use]
+    pub const fn with_keyframe_bytes(self, keyframe_bytes: Option<u64>) -> Self {
+        Self { keyframe_bytes, ..self }
+    }
+
+    /// Sets [`Self::compress_bytes_per_tick`].
+    #[must_use]
+    pub const fn with_compress_bytes_per_tick(self, compress_bytes_per_tick: u64) -> Self {
+        Self { compress_bytes_per_tick, ..self }
+    }
 }
 
 impl Default for RecorderSettings {
@@ -51,6 +66,7 @@ pub enum RecordError {
     NoRing,
     /// A ring must hold four keyframes.
     #[error("the ring is too small for this world, which needs at least {needed} bytes")]
+    #[non_exhaustive]
     RingTooSmall {
         /// The least capacity that would do now.
         needed: u64,

@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use ai_core::{Input, InputEncoder, Journal, World};
-use ai_diagnosis::{ChunkKind, Compression, LogWriter, RecordBatch};
+use ai_core::World;
+use ai_core::internal::{Input, InputEncoder, Journal};
+use ai_diagnosis::ChunkKind;
+use ai_diagnosis::internal::{Compression, LogWriter, RecordBatch};
 
 use super::sink::Sink;
 use super::stored::{Assets, Keyframe, seal_inputs};

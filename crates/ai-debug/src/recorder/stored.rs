@@ -1,6 +1,7 @@
 //! The payloads of the chunks that serve replay, in bincode. docs/log-format.md describes them.
 
-use ai_core::{BEHAVIOUR_VERSION, Handles, Library, Source, ValueType, World};
+use ai_core::internal::Handles;
+use ai_core::{BEHAVIOUR_VERSION, Library, Source, ValueType, World};
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
 

@@ -1,6 +1,7 @@
 //! From the world's terms to the log's, which know nothing of the world.
 
-use ai_core::{Activity, AgentId, Event, Input, Library, StopReason, World, WorldError};
+use ai_core::internal::{Activity, Event, Input};
+use ai_core::{AgentId, Library, StopReason, World, WorldError};
 use ai_diagnosis as log;
 use ai_diagnosis::{AgentRef, BrainNames, Identity, Moment, Names, Roster, RosterEntry, RunningAction};
 
@@ -70,8 +71,7 @@ fn rare<'a>(event: &Event, names: &mut impl Iterator<Item = Option<&'a str>>) ->
     Some(match *event {
         Event::Spawned { brain, entity } => {
             let name = names.next().flatten();
-            let identity =
-                Identity { brain: brain.index() as u32, entity: entity.0, name: name.map(Into::into) };
+            let identity = Identity::new(brain.index() as u32, entity.0, name.map(Into::into));
             log::Event::Spawned(Box::new(identity))
         }
         Event::Despawned => log::Event::Despawned,
@@ -124,11 +124,13 @@ fn stop_reason(reason: StopReason) -> log::StopReason {
 
 pub(crate) fn names(library: &Library) -> Names {
     let handles = library.handles();
-    let brains = handles.brains.into_iter().enumerate().map(|(index, name)| BrainNames {
-        name,
-        nodes: library.node_labels(ai_core::BrainId::from_index(index)).map(Into::into).collect(),
+    let brains = handles.brains.into_iter().enumerate().map(|(index, name)| {
+        BrainNames::new(
+            name,
+            library.node_labels(ai_core::BrainId::from_index(index)).map(Into::into).collect(),
+        )
     });
-    Names { actions: handles.actions, brains: brains.collect() }
+    Names::new(handles.actions, brains.collect())
 }
 
 pub(crate) fn roster(world: &World) -> Roster {
@@ -136,17 +138,17 @@ pub(crate) fn roster(world: &World) -> Roster {
 }
 
 fn roster_entry(world: &World, agent: AgentId) -> Result<RosterEntry, WorldError> {
-    let identity = Identity {
-        brain: world.brain(agent)?.index() as u32,
-        entity: world.entity(agent)?.0,
-        name: world.name(agent)?.map(Into::into),
-    };
+    let identity = Identity::new(
+        world.brain(agent)?.index() as u32,
+        world.entity(agent)?.0,
+        world.name(agent)?.map(Into::into),
+    );
     let mut entry = RosterEntry::new(agent_ref(agent), identity);
     entry.activity = activity(world.activity(agent)?);
     entry.held = world.held_at(agent)?.is_some();
     entry.paused = world.is_paused(agent)?;
     entry.running = (world.unended_actions(agent)?)
-        .map(|(node, action)| RunningAction { node: node.index() as u32, action: action.index() as u32 })
+        .map(|(node, action)| RunningAction::new(node.index() as u32, action.index() as u32))
         .collect();
     Ok(entry)
 }

@@ -30,6 +30,7 @@ pub enum ReplayError {
     NoData,
     /// A chunk passes its checksum, and yet is not what this build writes.
     #[error("the chunk at byte {offset} cannot be understood: it is forged, or a newer build wrote it")]
+    #[non_exhaustive]
     Unreadable {
         /// Where it lies in the file.
         offset: u64,
@@ -45,6 +46,7 @@ pub enum ReplayError {
     Keyframe(#[source] WorldError),
     /// The log does not cover the tick.
     #[error("there is no tick {tick} in the log, which runs from tick {first} to {last}")]
+    #[non_exhaustive]
     NoSuchTick {
         /// The one asked for.
         tick: u64,
@@ -57,6 +59,7 @@ pub enum ReplayError {
     #[error(
         "tick {tick} cannot be reached: the log is damaged or cut short between it and the keyframe before"
     )]
+    #[non_exhaustive]
     Lost {
         /// The one asked for.
         tick: u64,
@@ -112,12 +115,14 @@ impl<R: Read + Seek> Replay<R> {
 
     /// Shares waypoints with other replays of the same log.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_waypoints(self, waypoints: Waypoints) -> Self {
         Self { waypoints, ..self }
     }
 
     /// Saves the world as the last seek left it, for later seeks to begin at. Returns the size of that save, or
     /// `None` if that seek failed.
+    #[doc(hidden)]
     pub fn leave_waypoint(&self) -> Option<usize> {
         self.playback.as_ref().map(|playback| self.waypoints.add(playback))
     }

@@ -2,7 +2,8 @@
 
 use std::io::{Read, Seek};
 
-use ai_core::{BEHAVIOUR_VERSION, Commands, Input, Journal, Library, Queries, World};
+use ai_core::internal::{Input, Journal};
+use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World};
 use ai_diagnosis::{ChunkKind, IndexedLog, Record};
 
 use super::tape::{Beat, Cue, Tape};
@@ -142,7 +143,7 @@ impl Playback {
             for (agent, event) in events {
                 let mut replayed = None;
                 translate(event, &mut names, |event| {
-                    replayed = Some(Record { at: clock.now(), agent: agent_ref(*agent), event })
+                    replayed = Some(Record::new(clock.now(), agent_ref(*agent), event))
                 });
                 let recorded = self.tape.next_record(log)?;
                 if recorded.is_none() && !self.tape.is_whole(log) {

@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
+use ai_core::internal::Input;
 use ai_core::{
-    AgentId, AskId, Command, CommandKind, Commands, EntityId, Input, KeyId, Library, Queries, SightId,
-    Ticket, World,
+    AgentId, AskId, Command, CommandKind, Commands, EntityId, KeyId, Library, Queries, SightId, Ticket, World,
 };
 
 use super::divergence::{NOTHING, snapshot};
@@ -74,8 +74,9 @@ impl Rival {
         self.world.take_queries(&mut self.queries);
         self.asked.extend(recorded.queries.keys().iter().map(|query| (query.id, (query.agent, query.key))));
         self.looked
-            .extend(recorded.queries.sight().iter().map(|query| (query.id, (query.agent, query.target))));
-        self.looking.extend(self.queries.sight().iter().map(|query| ((query.agent, query.target), query.id)));
+            .extend(recorded.queries.sights().iter().map(|query| (query.id, (query.agent, query.target))));
+        self.looking
+            .extend(self.queries.sights().iter().map(|query| ((query.agent, query.target), query.id)));
 
         let [theirs, ours] = [&recorded.commands, &self.commands].map(|commands| {
             let mut by_agent = Vec::from_iter(commands);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{Read, Seek};
 
-use ai_core::{Input, InputDecoder};
+use ai_core::internal::{Input, InputDecoder};
 use ai_diagnosis::{ChunkKind, Content, IndexedLog, LogError, Record};
 
 use super::ReplayError;

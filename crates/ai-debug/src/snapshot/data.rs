@@ -14,9 +14,9 @@ impl Capture<'_> {
             let (value, number) = self.key_reading(key)?;
             let detail = match key.scope() {
                 KeyScope::Agent if key.is_asked() => "asked",
-                KeyScope::Agent => "",
                 KeyScope::Group => "group",
                 KeyScope::World => "world",
+                _ => "",
             };
             let row = DebugRow::new(RowKind::Key, key.name(), value).with_number(number);
             self.rows.push(DebugRow { detail: detail.to_owned(), ..row });
@@ -45,7 +45,7 @@ impl Capture<'_> {
     }
 
     pub(super) fn senses(&mut self) -> Result<(), WorldError> {
-        let Some(senses) = self.world.senses(self.agent)? else { return Ok(()) };
+        let Some(senses) = self.world.perception(self.agent)? else { return Ok(()) };
         for target in senses.targets() {
             let row = self.target(&target);
             self.rows.push(row);

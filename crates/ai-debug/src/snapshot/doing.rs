@@ -1,6 +1,6 @@
 //! The Doing section: the active path, with each set's options and each domain's plan in place.
 
-use ai_core::inspect::{ActiveNode, NodeState, OptionScore, Pursuit};
+use ai_core::internal::{ActiveNode, NodeState, OptionScore, Pursuit};
 use ai_core::{NodeId, RunningAction, WorldError};
 
 use super::text::{joined, rounded, value_text};

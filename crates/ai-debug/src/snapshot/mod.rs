@@ -8,7 +8,7 @@ mod summary;
 mod text;
 mod why;
 
-use ai_core::inspect::AgentView;
+use ai_core::internal::AgentView;
 use ai_core::{AgentId, EntityId, NodeId, World, WorldError};
 pub use row::{DebugRow, DebugSection, RowKind};
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,7 @@ impl AgentSnapshot {
 
 /// Takes an agent's picture, which changes nothing.
 pub fn capture(world: &World, agent: AgentId) -> Result<AgentSnapshot, WorldError> {
-    capture_sections(world, agent, &DebugSection::ALL)
+    capture_sections(world, agent, DebugSection::ALL)
 }
 
 /// As [`capture`], but only of some sections. Only [`DebugSection::Why`] can take a search.
@@ -48,7 +48,7 @@ pub fn capture_sections(
     sections: &[DebugSection],
 ) -> Result<AgentSnapshot, WorldError> {
     let mut capture = Capture { world, agent, view: world.inspect(agent)?, rows: Vec::new() };
-    for section in DebugSection::ALL.into_iter().filter(|section| sections.contains(section)) {
+    for section in DebugSection::ALL.iter().copied().filter(|section| sections.contains(section)) {
         match section {
             DebugSection::Doing => capture.doing()?,
             DebugSection::Why => capture.why(),

@@ -1,7 +1,7 @@
 //! Says in words what stands in the way of something that is not running.
 
 use ai_core::UnmetFact;
-use ai_core::inspect::{Factor, Hindrance};
+use ai_core::internal::{Factor, Hindrance};
 
 use super::Capture;
 use super::text::{joined, quoted, rounded};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// The question that a row answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum DebugSection {
     /// The active path, the scored options, the goal and its plan.
     Doing,
@@ -19,7 +20,7 @@ pub enum DebugSection {
 
 impl DebugSection {
     /// In the order of a snapshot's rows.
-    pub const ALL: [Self; 4] = [Self::Doing, Self::Why, Self::Data, Self::Senses];
+    pub const ALL: &[Self] = &[Self::Doing, Self::Why, Self::Data, Self::Senses];
 
     /// Its name in JSON.
     pub const fn name(self) -> &'static str {

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use ai_core::{Activity, AgentId, World, WorldError};
+use ai_core::internal::Activity;
+use ai_core::{AgentId, World, WorldError};
 use serde::{Deserialize, Serialize};
 
 /// How an agent is getting on.

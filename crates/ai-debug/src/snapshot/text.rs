@@ -1,6 +1,6 @@
 //! Values as a person reads them.
 
-use ai_core::inspect::{Operand, Reading};
+use ai_core::internal::{Operand, Reading};
 use ai_core::{Library, Value};
 
 /// As an asset would write it, to the last digit. `names` are an enum's values.

@@ -1,7 +1,7 @@
 //! The Why section: obstacles, unmet facts, conditions and considerations, in that order.
 
 use ai_core::NodeId;
-use ai_core::inspect::{ConditionAnswer, Hindered, Hindrance, NodeState, Pursuit, Reading};
+use ai_core::internal::{ConditionAnswer, Hindered, Hindrance, NodeState, Pursuit, Reading};
 
 use super::text::{joined, operands, rounded};
 use super::{Capture, DebugRow, RowKind};

@@ -1,4 +1,5 @@
-use ai_core::{EntityId, Outcome, TrapId};
+use ai_core::{EntityId, Outcome};
+use ai_debug::BreakpointId;
 use ai_debug::{AgentStatus, Breakpoint, Breakpoints, DebugErrorKind, RowKind};
 
 use crate::support::{Stage, VILLAGE};
@@ -23,7 +24,7 @@ goap:
 ";
 
 impl Stage {
-    fn break_at(&mut self, node: &str) -> TrapId {
+    fn break_at(&mut self, node: &str) -> BreakpointId {
         let brain = self.snapshot().agent.brain;
         Breakpoint::new(brain, node).set(&mut self.world).unwrap()
     }
@@ -93,7 +94,7 @@ fn an_option_a_goal_and_a_goap_action_can_each_have_one() {
         let trap = stage.set("hunger", 80.0).break_at(node);
         assert_eq!(stage.step(), NOTHING);
         assert_eq!(stage.row(RowKind::Node, node).value, "held on entry");
-        stage.world.clear_trap(trap);
+        trap.clear(&mut stage.world);
         assert_eq!((stage.step(), stage.held().len()), (vec![], 1));
         assert_eq!(stage.resume().step(), ["0 start work"]);
     }
@@ -156,7 +157,7 @@ fn one_that_is_cleared_and_set_again_catches_again() {
     let mut stage = Stage::new(CHORES, "jumpy");
     let trap = stage.break_at("a");
     stage.step();
-    stage.world.clear_trap(trap);
+    trap.clear(&mut stage.world);
     assert_eq!(stage.resume().step(), ["0 start a"]);
     stage.break_at("a");
     assert_eq!(stage.finish(Outcome::Success).step(), NOTHING);

@@ -99,7 +99,7 @@ fn it_is_read_only_unless_the_host_grants_control() {
     let changes = [
         write_health(&stage),
         DebugMessage::SetBreakpoint(Breakpoint::new("guard", "hunt")),
-        DebugMessage::ClearBreakpoint { id: 1 },
+        DebugMessage::ClearBreakpoint { id: ai_debug::BreakpointId(1) },
         DebugMessage::Resume { agent: None },
     ];
     for message in changes {

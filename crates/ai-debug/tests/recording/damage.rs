@@ -1,7 +1,8 @@
 use std::io::Cursor;
 
 use ai_debug::{Replay, ReplayError};
-use ai_diagnosis::{ChunkKind, LogWriter};
+use ai_diagnosis::ChunkKind;
+use ai_diagnosis::internal::LogWriter;
 
 use crate::game::*;
 

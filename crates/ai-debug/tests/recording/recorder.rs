@@ -98,7 +98,7 @@ fn a_ring_keeps_to_its_size_and_dumps_a_whole_log_at_any_moment() {
 #[test]
 fn a_ring_too_small_for_its_world_is_refused_with_the_size_that_would_do() {
     let (mut game, mut recorder) = (Game::new(), Recorder::default());
-    let Err(RecordError::RingTooSmall { needed }) = recorder.start_ring(&mut game.world, 100) else {
+    let Err(RecordError::RingTooSmall { needed, .. }) = recorder.start_ring(&mut game.world, 100) else {
         panic!()
     };
     recorder.start_ring(&mut game.world, needed as usize).unwrap();

@@ -1,6 +1,7 @@
 use std::io::Cursor;
 
-use ai_debug::{Replay, ReplayError, Waypoints};
+use ai_debug::internal::Waypoints;
+use ai_debug::{Replay, ReplayError};
 use ai_diagnosis::ChunkKind;
 
 use crate::game::*;
@@ -37,6 +38,6 @@ fn a_seek_from_a_waypoint_reads_nothing_before_it() {
     let (waypoints, chunks) = (waypoints(&log), open(&log).log().chunks().to_vec());
     let inputs = chunks.iter().find(|chunk| chunk.kind == ChunkKind::Inputs).unwrap();
     log[(inputs.offset + inputs.size() - 1) as usize] ^= 1;
-    assert!(matches!(open(&log).seek(59), Err(ReplayError::Lost { tick: 59 })));
+    assert!(matches!(open(&log).seek(59), Err(ReplayError::Lost { tick: 59, .. })));
     assert!(Replay::open(Cursor::new(&log)).unwrap().with_waypoints(waypoints).seek(59).is_ok());
 }

@@ -98,6 +98,7 @@ impl Diagnosis {
     }
 
     /// Sets the names for later records. If they differ, what was known of the old nodes is dropped.
+    #[doc(hidden)]
     pub fn set_names(&mut self, names: Names) {
         if names != self.names && self.names != Names::default() {
             self.for_each_agent(Watched::forget_nodes);
@@ -106,6 +107,7 @@ impl Diagnosis {
     }
 
     /// Learns who is alive, for a stream that begins in mid-run or goes on after a gap.
+    #[doc(hidden)]
     pub fn set_roster(&mut self, at: Moment, roster: &Roster) {
         self.advance(at);
         self.has_roster |= !roster.is_empty();
@@ -115,6 +117,7 @@ impl Diagnosis {
     }
 
     /// Moves on to a later tick. Call it for every step, since an idle agent makes no records.
+    #[doc(hidden)]
     pub fn advance(&mut self, now: Moment) {
         let Context { limits, now: last, window, .. } = &mut self.context;
         let now = Moment { tick: now.tick.max(last.tick), micros: now.micros.max(last.micros) };
@@ -125,12 +128,14 @@ impl Diagnosis {
     }
 
     /// Takes in one record.
+    #[doc(hidden)]
     pub fn push(&mut self, record: &Record) {
         self.advance(record.at);
         self.observe(record.agent, &record.event);
     }
 
     /// Says that records were lost here. Every episode ends, so that none is made up across the gap.
+    #[doc(hidden)]
     pub fn interrupt(&mut self) {
         self.for_each_agent(Watched::forget_all);
     }
@@ -160,6 +165,7 @@ impl Diagnosis {
     }
 
     /// Removes the findings that are known to have ended.
+    #[doc(hidden)]
     pub fn take_ended(&mut self) -> impl ExactSizeIterator<Item = Finding> {
         self.ended.drain(..)
     }

@@ -18,6 +18,44 @@ pub struct DiagnosisSettings {
     pub thrashing_window: Duration,
 }
 
+impl DiagnosisSettings {
+    /// Sets [`Self::flapping_returns`].
+    #[must_use]
+    pub const fn with_flapping_returns(self, flapping_returns: u32) -> Self {
+        Self { flapping_returns, ..self }
+    }
+
+    /// Sets [`Self::flapping_window`].
+    #[must_use]
+    pub const fn with_flapping_window(self, flapping_window: Duration) -> Self {
+        Self { flapping_window, ..self }
+    }
+
+    /// Sets [`Self::stuck_failures`].
+    #[must_use]
+    pub const fn with_stuck_failures(self, stuck_failures: u32) -> Self {
+        Self { stuck_failures, ..self }
+    }
+
+    /// Sets [`Self::idle_time`].
+    #[must_use]
+    pub const fn with_idle_time(self, idle_time: Duration) -> Self {
+        Self { idle_time, ..self }
+    }
+
+    /// Sets [`Self::thrashing_nodes`].
+    #[must_use]
+    pub const fn with_thrashing_nodes(self, thrashing_nodes: f64) -> Self {
+        Self { thrashing_nodes, ..self }
+    }
+
+    /// Sets [`Self::thrashing_window`].
+    #[must_use]
+    pub const fn with_thrashing_window(self, thrashing_window: Duration) -> Self {
+        Self { thrashing_window, ..self }
+    }
+}
+
 impl Default for DiagnosisSettings {
     fn default() -> Self {
         Self {

@@ -63,6 +63,7 @@ impl<R: Read + Seek> IndexedLog<R> {
     }
 
     /// A chunk's bytes as they were given to the writer, or `None` if it is damaged.
+    #[doc(hidden)]
     pub fn payload(&mut self, index: usize) -> Result<Option<Vec<u8>>, LogError> {
         let Some(chunk) = self.read(index)? else { return Ok(None) };
         let payload = chunk.unpack(self.scanner.payload(&chunk).0, &mut self.scratch).map(<[u8]>::to_vec);

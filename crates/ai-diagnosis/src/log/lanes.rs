@@ -83,6 +83,7 @@ impl Lane {
 
 impl<R: Read + Seek> IndexedLog<R> {
     /// One lane for each of `agents`, in order of id. It reads from the keyframe before `ticks` to their end.
+    #[doc(hidden)]
     pub fn lanes(&mut self, agents: &[AgentRef], ticks: RangeInclusive<u64>) -> Result<Vec<Lane>, LogError> {
         let mut agents = agents.to_vec();
         agents.sort_unstable();

@@ -1,3 +1,4 @@
+use ai_diagnosis::internal::*;
 use ai_diagnosis::*;
 
 use crate::sample::*;

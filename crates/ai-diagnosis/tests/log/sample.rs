@@ -1,5 +1,6 @@
 //! A small log with every kind of chunk and record.
 
+use ai_diagnosis::internal::*;
 use ai_diagnosis::*;
 
 pub const ANN: AgentRef = AgentRef { slot: 0, generation: 1 };
@@ -12,12 +13,12 @@ pub fn at(tick: u64) -> Moment {
 
 pub fn names() -> Names {
     let strings = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
-    let guard = BrainNames { name: "guard".into(), nodes: strings(&["root", "見張り"]) };
-    Names { actions: strings(&["patrol", "flee", "eat", "flinch"]), brains: vec![guard] }
+    let guard = BrainNames::new("guard".into(), strings(&["root", "見張り"]));
+    Names::new(strings(&["patrol", "flee", "eat", "flinch"]), vec![guard])
 }
 
 pub fn spawned(name: Option<&str>) -> Event {
-    Event::Spawned(Box::new(Identity { brain: 0, entity: u64::MAX, name: name.map(String::from) }))
+    Event::Spawned(Box::new(Identity::new(0, u64::MAX, name.map(String::from))))
 }
 
 /// Ann changes action on each of 40 ticks; Bob does one of everything else.
@@ -43,7 +44,7 @@ pub fn records() -> Vec<Record> {
     .into_iter();
     let mut records = Vec::new();
     for tick in 0..40 {
-        let mut push = |agent, event| records.push(Record { at: at(tick), agent, event });
+        let mut push = |agent, event| records.push(Record::new(at(tick), agent, event));
         let (next, last) = (tick as u32 % 2, (tick as u32 + 1) % 2);
         if tick == 0 {
             push(ANN, spawned(Some("ann")));

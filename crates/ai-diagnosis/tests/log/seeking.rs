@@ -1,5 +1,6 @@
 use std::ops::ControlFlow;
 
+use ai_diagnosis::internal::*;
 use ai_diagnosis::*;
 
 use crate::sample::*;
@@ -57,5 +58,5 @@ fn lanes_hold_the_runs_that_touch_the_range() {
     );
     assert_eq!(runs(&lanes[1]), [(2, None, Some((11, Ending::Failed))), (0, Some(12), None)]);
     let early = open(&bytes).unwrap().lanes(&[BOB], 1..=1).unwrap();
-    assert_eq!(early[0].notes, [Record { at: at(1), agent: BOB, event: Event::Marker { node: 1 } }]);
+    assert_eq!(early[0].notes, [Record::new(at(1), BOB, Event::Marker { node: 1 })]);
 }

@@ -35,14 +35,14 @@ fn play(diagnosis: &mut Diagnosis, agent: AgentRef, story: &str) {
             (_, "m") => Event::Stopped { node, action, reason: StopReason::MainEnded },
             (_, nodes) => Event::Entered { nodes: nodes.parse().unwrap() },
         };
-        diagnosis.push(&Record { at: at(tick), agent, event });
+        diagnosis.push(&Record::new(at(tick), agent, event));
     }
 }
 
 fn watch(settings: DiagnosisSettings, story: &str) -> Diagnosis {
     let mut diagnosis = Diagnosis::new(settings);
     diagnosis.set_names(names());
-    diagnosis.push(&Record { at: at(0), agent: ANN, event: spawned(Some("ann")) });
+    diagnosis.push(&Record::new(at(0), ANN, spawned(Some("ann"))));
     play(&mut diagnosis, ANN, story);
     diagnosis
 }
@@ -274,7 +274,7 @@ fn extreme_slots_ticks_and_counts_are_harmless() {
     let agent = AgentRef { slot: u32::MAX, generation: u32::MAX };
     for (tick, micros) in [(0, 0), (u64::MAX, 1), (5, u64::MAX), (0, 0)] {
         for event in [Event::Activity(Activity::Idle), Event::Entered { nodes: u32::MAX }] {
-            diagnosis.push(&Record { at: Moment { tick, micros }, agent, event });
+            diagnosis.push(&Record::new(Moment { tick, micros }, agent, event));
         }
     }
     assert!(diagnosis.findings().iter().any(|finding| finding.to_string().starts_with("idle")));

@@ -2,10 +2,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 
-use super::{Error, WILY_ERROR_REFUSED, WilyStatus, guard, initialise, required, settings, sized};
+use super::{Error, WILY_ERROR_REFUSED, WilyStatus, fill, growable, guard, required, settings};
 
 /// Returns `size` bytes at a multiple of `alignment`, which is a power of two. `size` is never zero.
 /// Returning null ends the process.
@@ -30,7 +29,7 @@ pub struct WilyAllocator {
     /// Required.
     deallocate: WilyDeallocate,
 }
-sized!(WilyAllocator);
+growable!(WilyAllocator after deallocate);
 
 impl Default for WilyAllocator {
     fn default() -> Self {
@@ -40,18 +39,17 @@ impl Default for WilyAllocator {
 
 /// Empties `out_allocator`. Pass `sizeof(WilyAllocator)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_allocator_init(
-    out_allocator: Option<&mut MaybeUninit<WilyAllocator>>,
-    size: usize,
-) -> WilyStatus {
-    initialise(out_allocator, size)
+pub unsafe extern "C" fn wily_allocator_init(out_allocator: *mut WilyAllocator, size: usize) -> WilyStatus {
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_allocator, size, || Ok(Default::default())) }
 }
 
 /// Replaces malloc and free. It is refused a second time, and once Wily has allocated anything, so call it first.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_allocator_set(allocator: Option<&WilyAllocator>) -> WilyStatus {
+pub unsafe extern "C" fn wily_allocator_set(allocator: *const WilyAllocator) -> WilyStatus {
     guard(|| {
-        let allocator = settings(allocator)?;
+        // SAFETY: the header requires a struct of the size that is given.
+        let allocator = unsafe { settings(allocator, Default::default()) }?;
         let hooks = Hooks {
             context: allocator.context.expose_provenance(),
             allocate: required(allocator.allocate, "the `allocate` hook")?,

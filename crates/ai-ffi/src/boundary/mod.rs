@@ -18,5 +18,5 @@ pub(crate) use error::*;
 pub(crate) use guard::{Owner, Poison, create, destroy, enter, fetch, guard, owner, report};
 pub(crate) use pointers::{Buffer, WilyBytes, array, required};
 pub(crate) use scalars::{WilyBool, choose};
-pub(crate) use settings::{Settings, initialise, refill, settings, sized};
+pub(crate) use settings::{Growable, fill, growable, optional_settings, settings, size_of_field};
 pub(crate) use text::WilyText;

@@ -41,3 +41,31 @@ fn each_thread_has_its_own_error() {
     assert_eq!(std::thread::spawn(error_text).join().unwrap(), "");
     assert_eq!(error_text(), "here");
 }
+
+/// What a later release might make of a struct that first ended with `old`.
+#[repr(C)]
+#[derive(Debug, Default, PartialEq)]
+struct Grown {
+    size: usize,
+    old: usize,
+    new: usize,
+}
+growable!(Grown after old);
+
+#[test]
+fn a_struct_of_an_earlier_header_is_filled_and_read_no_further_than_it_goes() {
+    let (mut host, earlier_size) = ([0, 0, 99usize], 2 * size_of::<usize>());
+    let defaults = || Grown { size: size_of::<Grown>(), old: 1, new: 2 };
+    // SAFETY: the array has that many bytes.
+    assert_eq!(unsafe { fill(host.as_mut_ptr().cast(), earlier_size, || Ok(defaults())) }, WILY_OK);
+    assert_eq!(host, [earlier_size, 1, 99]);
+
+    let read = |size| {
+        // SAFETY: the array is as long as any size that is accepted.
+        unsafe { settings([size, 7, 99usize].as_ptr().cast(), defaults()) }
+            .ok()
+            .map(|read| (read.old, read.new))
+    };
+    assert_eq!([earlier_size, size_of::<Grown>()].map(read), [Some((7, 2)), Some((7, 99))]);
+    assert_eq!([0, size_of::<usize>(), earlier_size + 1, 2 * earlier_size].map(read), [None; 4]);
+}

@@ -112,24 +112,24 @@ pub extern "C" fn wily_breakpoint_get_all(
 
 #[cfg(feature = "debug")]
 mod full {
-    use ai_core::{TrapId, World};
-    use ai_debug::Breakpoints;
+    use ai_core::World;
+    use ai_debug::{BreakpointId, Breakpoints};
 
     use super::{WilyBreakpointHit, WilyBreakpointInfo, WilyBreakpoints};
     use crate::boundary::{Arena, Error, Result, WILY_ERROR_INVALID_ID};
     use crate::ids::or_zero;
 
-    pub(super) fn clear(world: &mut World, trap: TrapId) -> Result {
+    pub(super) fn clear(world: &mut World, id: BreakpointId) -> Result {
         let unknown = || {
-            Error::new(WILY_ERROR_INVALID_ID, format_args!("breakpoint {} is not set in this world", trap.0))
+            Error::new(WILY_ERROR_INVALID_ID, format_args!("breakpoint {} is not set in this world", id.0))
         };
-        world.clear_trap(trap).then_some(()).ok_or_else(unknown)
+        id.clear(world).then_some(()).ok_or_else(unknown)
     }
 
     pub(super) fn describe(world: &World, arena: &Arena) -> WilyBreakpoints {
         let all = Breakpoints::of(world);
         let (items, count) = arena.array(all.set.iter().map(|set| WilyBreakpointInfo {
-            id: TrapId(set.id).into(),
+            id: set.id.into(),
             agent: or_zero(set.breakpoint.agent),
             brain: arena.text(&set.breakpoint.brain),
             path: arena.text(&set.breakpoint.node),

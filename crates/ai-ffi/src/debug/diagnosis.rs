@@ -3,7 +3,8 @@
 use std::mem::MaybeUninit;
 
 use crate::boundary::{
-    Arena, Poison, WilyBool, WilyStatus, WilyText, create, destroy, enter, fetch, guard, owner, refill, sized,
+    Arena, Poison, WilyBool, WilyStatus, WilyText, create, destroy, enter, fetch, fill, growable, guard,
+    owner,
 };
 use crate::ids::{WilyAgent, WilyEntity};
 use crate::world::WilyWorld;
@@ -41,7 +42,7 @@ pub struct WilyDiagnosisSettings {
     /// The default is 2.
     thrashing_window: f64,
 }
-sized!(WilyDiagnosisSettings);
+growable!(WilyDiagnosisSettings after thrashing_window);
 
 impl Default for WilyDiagnosisSettings {
     fn default() -> Self {
@@ -106,11 +107,12 @@ owner!(WilyDiagnosis, "the diagnosis");
 
 /// Fills in the defaults. Pass `sizeof(WilyDiagnosisSettings)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_diagnosis_settings_init(
-    out_settings: Option<&mut MaybeUninit<WilyDiagnosisSettings>>,
+pub unsafe extern "C" fn wily_diagnosis_settings_init(
+    out_settings: *mut WilyDiagnosisSettings,
     size: usize,
 ) -> WilyStatus {
-    refill(out_settings, size, || debug_only! { Ok(full::defaults()) })
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_settings, size, || debug_only! { Ok(full::defaults()) }) }
 }
 
 /// Reads a whole log, and skips any damage. One that cannot be read at all gives WILY_ERROR_INVALID_DATA.
@@ -118,30 +120,34 @@ pub extern "C" fn wily_diagnosis_settings_init(
 pub unsafe extern "C" fn wily_diagnosis_create(
     log: *const u8,
     byte_count: usize,
-    optional_settings: Option<&WilyDiagnosisSettings>,
+    optional_settings: *const WilyDiagnosisSettings,
     out_diagnosis: Option<&mut MaybeUninit<*mut WilyDiagnosis>>,
 ) -> WilyStatus {
     create(out_diagnosis, || {
         debug_only! {
             // SAFETY: the header requires an array of that length.
             let log = unsafe { crate::boundary::array(log, byte_count, "`log`") }?;
-            full::analyse(log, full::thresholds(optional_settings)?)
+            // SAFETY: the header requires a struct of the size that is given.
+            let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
+            full::analyse(log, full::thresholds(given)?)
         }
     })
 }
 
 /// As wily_diagnosis_create, reading a file a chunk at a time. The path is UTF-8 on every system.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_diagnosis_create_from_file(
+pub unsafe extern "C" fn wily_diagnosis_create_from_file(
     path: WilyText,
-    optional_settings: Option<&WilyDiagnosisSettings>,
+    optional_settings: *const WilyDiagnosisSettings,
     out_diagnosis: Option<&mut MaybeUninit<*mut WilyDiagnosis>>,
 ) -> WilyStatus {
     create(out_diagnosis, || {
         debug_only! {
             let path = path.get("`path`")?;
             let file = std::fs::File::open(path).map_err(super::tools::cannot(format_args!("open {path}")))?;
-            full::analyse(file, full::thresholds(optional_settings)?)
+            // SAFETY: the header requires a struct of the size that is given.
+            let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
+            full::analyse(file, full::thresholds(given)?)
         }
     })
 }
@@ -164,14 +170,16 @@ pub extern "C" fn wily_diagnosis_destroy(diagnosis: Option<Box<WilyDiagnosis>>) 
 /// Begins diagnosing the running world afresh. The channel and WILY_CATEGORY_FINDINGS also do so while they are on.
 /// From now on, call wily_debugger_update once a frame.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_diagnosis_start_live(
+pub unsafe extern "C" fn wily_diagnosis_start_live(
     world: Option<&mut WilyWorld>,
-    optional_settings: Option<&WilyDiagnosisSettings>,
+    optional_settings: *const WilyDiagnosisSettings,
 ) -> WilyStatus {
     guard(|| {
         debug_only! {
             let WilyWorld { core, tools, .. } = &mut *enter(world)?;
-            tools.debugger.diagnosis = full::thresholds(optional_settings)?;
+            // SAFETY: the header requires a struct of the size that is given.
+            let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
+            tools.debugger.diagnosis = full::thresholds(given)?;
             tools.debugger.recorder.start_live(core, tools.debugger.diagnosis.clone());
             Ok(())
         }
@@ -215,7 +223,7 @@ mod full {
     use ai_diagnosis::{Damage, Diagnosis, DiagnosisSettings, Finding, LogReader, Symptom};
 
     use super::*;
-    use crate::boundary::{Error, Result, WILY_ERROR_INVALID_ARGUMENT, settings};
+    use crate::boundary::{Error, Result, WILY_ERROR_INVALID_ARGUMENT};
     use crate::ids::or_zero;
 
     pub(super) fn defaults() -> WilyDiagnosisSettings {
@@ -231,7 +239,7 @@ mod full {
         }
     }
 
-    pub(super) fn thresholds(given: Option<&WilyDiagnosisSettings>) -> Result<DiagnosisSettings> {
+    pub(super) fn thresholds(given: Option<WilyDiagnosisSettings>) -> Result<DiagnosisSettings> {
         let refuse = |name: &str, number: f64| {
             Error::new(
                 WILY_ERROR_INVALID_ARGUMENT,
@@ -241,8 +249,7 @@ mod full {
         let duration =
             |name, seconds| Duration::try_from_secs_f64(seconds).map_err(|_| refuse(name, seconds));
         let mut thresholds = DiagnosisSettings::default();
-        if given.is_some() {
-            let given = settings(given)?;
+        if let Some(given) = given {
             if !(0.0..f64::INFINITY).contains(&given.thrashing_nodes) {
                 return Err(refuse("thrashing_nodes", given.thrashing_nodes));
             }

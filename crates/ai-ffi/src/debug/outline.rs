@@ -27,7 +27,7 @@ pub struct WilyAbortScope {
 /// A consideration.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct WilyCurve {
+pub struct WilyCurveOutline {
     name: WilyText,
     /// The expression that it reads.
     input: WilyText,
@@ -43,7 +43,7 @@ pub struct WilyCurve {
 /// A node or a goal.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct WilyNode {
+pub struct WilyNodeOutline {
     /// Its word in an asset, such as `sequence`.
     kind: WilyText,
     /// Its name, or else a few words such as its action's name.
@@ -59,7 +59,7 @@ pub struct WilyNode {
     aborts: *const WilyAbortScope,
     abort_count: usize,
     /// An option's considerations.
-    curves: *const WilyCurve,
+    curves: *const WilyCurveOutline,
     curve_count: usize,
     /// WILY_NO_NODE for the root.
     parent: u32,
@@ -70,9 +70,9 @@ pub struct WilyNode {
 /// A brain with every `run` inlined.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct WilyOutline {
+pub struct WilyBrainOutline {
     /// In pre-order. A node's number is its place here.
-    nodes: *const WilyNode,
+    nodes: *const WilyNodeOutline,
     node_count: usize,
 }
 
@@ -81,7 +81,7 @@ pub struct WilyOutline {
 pub extern "C" fn wily_outline_get(
     world: Option<&mut WilyWorld>,
     brain: WilyText,
-    out_outline: Option<&mut MaybeUninit<WilyOutline>>,
+    out_outline: Option<&mut MaybeUninit<WilyBrainOutline>>,
 ) -> WilyStatus {
     fetch(out_outline, || {
         debug_only! {
@@ -90,7 +90,7 @@ pub extern "C" fn wily_outline_get(
             let outline = LocalOrigin::read_only(core).outline(brain.get("`brain`")?)?;
             let arena = tools.outline.emptied();
             let (nodes, node_count) = arena.array(outline.nodes.iter().map(|node| full::describe(node, arena)));
-            Ok(WilyOutline { nodes, node_count })
+            Ok(WilyBrainOutline { nodes, node_count })
         }
     })
 }
@@ -99,11 +99,11 @@ pub extern "C" fn wily_outline_get(
 mod full {
     use ai_debug::{NodeOutline, Property};
 
-    use super::{WilyAbortScope, WilyCurve, WilyNode, WilyProperty};
+    use super::{WilyAbortScope, WilyCurveOutline, WilyNodeOutline, WilyProperty};
     use crate::boundary::Arena;
     use crate::debug::WILY_NO_NODE;
 
-    pub(super) fn describe(node: &NodeOutline, arena: &Arena) -> WilyNode {
+    pub(super) fn describe(node: &NodeOutline, arena: &Arena) -> WilyNodeOutline {
         let property =
             |from: &Property| WilyProperty { name: arena.text(&from.name), text: arena.text(&from.text) };
         let (properties, property_count) = arena.array(node.properties.iter().map(property));
@@ -116,7 +116,7 @@ mod full {
         let (curves, curve_count) = arena.array(node.curves.iter().map(|curve| {
             let (samples, sample_count) = arena.array(curve.samples.iter().copied());
             let [input_at_zero, input_at_one] = curve.range;
-            WilyCurve {
+            WilyCurveOutline {
                 name: arena.text(&curve.name),
                 input: arena.text(&curve.input),
                 samples,
@@ -125,7 +125,7 @@ mod full {
                 input_at_one,
             }
         }));
-        WilyNode {
+        WilyNodeOutline {
             kind: arena.text(node.kind.name()),
             label: arena.text(&node.label),
             path: arena.text(&node.path),

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::boundary::{WilyStatus, WilyText, enter, fetch, guard, refill, sized};
+use crate::boundary::{WilyStatus, WilyText, enter, fetch, fill, growable, guard};
 use crate::ids::WilyAgent;
 use crate::value::WilyVec3;
 use crate::world::WilyWorld;
@@ -72,7 +72,7 @@ pub struct WilyOverlaySettings {
     /// The same on the screen, for the selected agent. The default is 40.
     screen_rows: u32,
 }
-sized!(WilyOverlaySettings);
+growable!(WilyOverlaySettings after screen_rows);
 
 impl Default for WilyOverlaySettings {
     fn default() -> Self {
@@ -156,25 +156,28 @@ pub struct WilyDebugDraw {
 
 /// Fills in the defaults. Pass `sizeof(WilyOverlaySettings)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_overlay_settings_init(
-    out_settings: Option<&mut MaybeUninit<WilyOverlaySettings>>,
+pub unsafe extern "C" fn wily_overlay_settings_init(
+    out_settings: *mut WilyOverlaySettings,
     size: usize,
 ) -> WilyStatus {
-    refill(out_settings, size, || debug_only! { Ok(full::defaults()) })
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_settings, size, || debug_only! { Ok(full::defaults()) }) }
 }
 
 /// The overlay's lists for this frame. Drawing changes no decision.
 /// Valid until the next wily_overlay_draw on this world, or until it is destroyed.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_overlay_draw(
+pub unsafe extern "C" fn wily_overlay_draw(
     world: Option<&mut WilyWorld>,
-    settings: Option<&WilyOverlaySettings>,
+    settings: *const WilyOverlaySettings,
     out_draw: Option<&mut MaybeUninit<WilyDebugDraw>>,
 ) -> WilyStatus {
     fetch(out_draw, || {
         debug_only! {
             let WilyWorld { core, tools, .. } = &mut *enter(world)?;
-            tools.debugger.view = full::view(crate::boundary::settings(settings)?)?;
+            // SAFETY: the header requires a struct of the size that is given.
+            let settings = unsafe { crate::boundary::settings(settings, full::defaults()) }?;
+            tools.debugger.view = full::view(&settings)?;
             Ok(full::describe(tools.debugger.draw(core), tools.draw.emptied()))
         }
     })
@@ -313,6 +316,7 @@ mod full {
 
     #[test]
     fn each_category_has_the_bit_that_the_header_gives_it() {
-        assert_eq!(CATEGORIES.map(|known| known.0), DebugCategory::ALL.map(category_bit));
+        let bits: Vec<_> = DebugCategory::ALL.iter().copied().map(category_bit).collect();
+        assert_eq!(bits, CATEGORIES.map(|known| known.0));
     }
 }

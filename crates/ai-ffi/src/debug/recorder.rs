@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::boundary::{WilyBool, WilyBytes, WilyStatus, WilyText, enter, fetch, guard, refill, sized};
+use crate::boundary::{WilyBool, WilyBytes, WilyStatus, WilyText, enter, fetch, fill, growable, guard};
 use crate::world::WilyWorld;
 
 /// How a log is laid out. No setting changes what it says.
@@ -16,7 +16,7 @@ pub struct WilyRecorderSettings {
     /// Chunks are compressed while a tick logs no more than this on average.
     compress_bytes_per_tick: u64,
 }
-sized!(WilyRecorderSettings);
+growable!(WilyRecorderSettings after compress_bytes_per_tick);
 
 impl Default for WilyRecorderSettings {
     fn default() -> Self {
@@ -26,25 +26,28 @@ impl Default for WilyRecorderSettings {
 
 /// Fills in the defaults. Pass `sizeof(WilyRecorderSettings)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_recorder_settings_init(
-    out_settings: Option<&mut MaybeUninit<WilyRecorderSettings>>,
+pub unsafe extern "C" fn wily_recorder_settings_init(
+    out_settings: *mut WilyRecorderSettings,
     size: usize,
 ) -> WilyStatus {
-    refill(out_settings, size, || debug_only! { Ok(full::defaults()) })
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_settings, size, || debug_only! { Ok(full::defaults()) }) }
 }
 
 /// Begins a log in a new file, with the world as it is now. The path is UTF-8 on every system.
 /// From now on, call wily_debugger_update once a frame.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_recorder_start(
+pub unsafe extern "C" fn wily_recorder_start(
     world: Option<&mut WilyWorld>,
     path: WilyText,
-    optional_settings: Option<&WilyRecorderSettings>,
+    optional_settings: *const WilyRecorderSettings,
 ) -> WilyStatus {
     guard(|| {
         debug_only! {
             let (world, path) = (&mut *enter(world)?, path.get("`path`")?);
-            full::prepare(world, optional_settings)?;
+            // SAFETY: the header requires a struct of the size that is given.
+            let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
+            full::prepare(world, given)?;
             Ok(world.tools.debugger.recorder.start(&mut world.core, full::create_file(path)?)?)
         }
     })
@@ -52,15 +55,17 @@ pub extern "C" fn wily_recorder_start(
 
 /// Begins keeping the latest `ring_bytes` of log in memory. From now on, call wily_debugger_update once a frame.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_recorder_start_ring(
+pub unsafe extern "C" fn wily_recorder_start_ring(
     world: Option<&mut WilyWorld>,
     ring_bytes: usize,
-    optional_settings: Option<&WilyRecorderSettings>,
+    optional_settings: *const WilyRecorderSettings,
 ) -> WilyStatus {
     guard(|| {
         debug_only! {
             let world = &mut *enter(world)?;
-            full::prepare(world, optional_settings)?;
+            // SAFETY: the header requires a struct of the size that is given.
+            let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
+            full::prepare(world, given)?;
             Ok(world.tools.debugger.recorder.start_ring(&mut world.core, ring_bytes)?)
         }
     })
@@ -110,7 +115,7 @@ mod full {
     use ai_debug::{RecordError, Recorder, RecorderSettings};
 
     use super::WilyRecorderSettings;
-    use crate::boundary::{Result, settings};
+    use crate::boundary::Result;
     use crate::debug::tools::cannot;
     use crate::world::WilyWorld;
 
@@ -130,11 +135,10 @@ mod full {
     /// Comes before a file is created, which could be the one being recorded.
     pub(super) fn prepare(
         WilyWorld { core, tools, .. }: &mut WilyWorld,
-        given: Option<&WilyRecorderSettings>,
+        given: Option<WilyRecorderSettings>,
     ) -> Result {
         let mut wanted = RecorderSettings::default();
-        if given.is_some() {
-            let given = settings(given)?;
+        if let Some(given) = given {
             wanted.keyframe_bytes = Some(given.keyframe_bytes).filter(|&bytes| bytes != 0);
             wanted.compress_bytes_per_tick = given.compress_bytes_per_tick;
         }

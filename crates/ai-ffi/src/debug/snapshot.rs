@@ -48,19 +48,19 @@ pub const WILY_ROW_BELIEF: WilyRowKind = 10;
 /// Something perceived, active if it is sensed now. Its number is its age.
 pub const WILY_ROW_TARGET: WilyRowKind = 11;
 
-/// One of WILY_ACTIVITY_*.
-pub type WilyActivity = u32;
+/// One of WILY_AGENT_*.
+pub type WilyAgentStatus = u32;
 
 /// Nothing is running, and nothing explains it.
-pub const WILY_ACTIVITY_IDLE: WilyActivity = 0;
+pub const WILY_AGENT_IDLE: WilyAgentStatus = 0;
 /// An action, a `wait` or an `until` is running.
-pub const WILY_ACTIVITY_BUSY: WilyActivity = 1;
+pub const WILY_AGENT_BUSY: WilyAgentStatus = 1;
 /// It has no goal, or awaits a search, a query, a slow stop or a cooldown's end.
-pub const WILY_ACTIVITY_EXCUSED: WilyActivity = 2;
+pub const WILY_AGENT_EXCUSED: WilyAgentStatus = 2;
 /// A breakpoint holds it.
-pub const WILY_ACTIVITY_HELD: WilyActivity = 3;
+pub const WILY_AGENT_HELD: WilyAgentStatus = 3;
 /// The host has paused it.
-pub const WILY_ACTIVITY_PAUSED: WilyActivity = 4;
+pub const WILY_AGENT_PAUSED: WilyAgentStatus = 4;
 
 /// A name, a reading, and whether it is the live one: the one shape for all three planners.
 #[repr(C)]
@@ -96,7 +96,7 @@ pub struct WilyDebugRow {
 /// What one agent is doing at one moment, and why.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct WilySnapshot {
+pub struct WilyAgentSnapshot {
     agent: WilyAgent,
     entity: WilyEntity,
     /// Its name, or else its id.
@@ -111,7 +111,7 @@ pub struct WilySnapshot {
     /// The last that was stepped.
     tick: u64,
     time_micros: u64,
-    activity: WilyActivity,
+    status: WilyAgentStatus,
     padding: u32,
 }
 
@@ -122,7 +122,7 @@ pub extern "C" fn wily_snapshot_capture(
     world: Option<&mut WilyWorld>,
     agent: WilyAgent,
     sections: WilySections,
-    out_snapshot: Option<&mut MaybeUninit<WilySnapshot>>,
+    out_snapshot: Option<&mut MaybeUninit<WilyAgentSnapshot>>,
 ) -> WilyStatus {
     fetch(out_snapshot, || {
         debug_only! {
@@ -147,6 +147,7 @@ mod full {
             DebugSection::Why => WILY_SECTION_WHY,
             DebugSection::Data => WILY_SECTION_DATA,
             DebugSection::Senses => WILY_SECTION_SENSES,
+            _ => 0,
         }
     }
 
@@ -157,7 +158,7 @@ mod full {
                 format_args!("`sections` must be made of WILY_SECTION_*, not {bits}"),
             ));
         }
-        Ok(DebugSection::ALL.into_iter().filter(|&section| bits & section_bit(section) != 0).collect())
+        Ok(DebugSection::ALL.iter().copied().filter(|&section| bits & section_bit(section) != 0).collect())
     }
 
     fn describe_row(row: &DebugRow, arena: &Arena) -> WilyDebugRow {
@@ -192,10 +193,10 @@ mod full {
         }
     }
 
-    pub(super) fn describe(snapshot: &AgentSnapshot, arena: &Arena) -> WilySnapshot {
+    pub(super) fn describe(snapshot: &AgentSnapshot, arena: &Arena) -> WilyAgentSnapshot {
         let (rows, row_count) = arena.array(snapshot.rows.iter().map(|row| describe_row(row, arena)));
         let agent = &snapshot.agent;
-        WilySnapshot {
+        WilyAgentSnapshot {
             agent: agent.id.into(),
             entity: agent.entity,
             name: arena.text(&agent.name),
@@ -205,12 +206,12 @@ mod full {
             row_count,
             tick: snapshot.tick,
             time_micros: snapshot.micros,
-            activity: match agent.status {
-                AgentStatus::Busy => WILY_ACTIVITY_BUSY,
-                AgentStatus::Excused => WILY_ACTIVITY_EXCUSED,
-                AgentStatus::Held => WILY_ACTIVITY_HELD,
-                AgentStatus::Paused => WILY_ACTIVITY_PAUSED,
-                _ => WILY_ACTIVITY_IDLE,
+            status: match agent.status {
+                AgentStatus::Busy => WILY_AGENT_BUSY,
+                AgentStatus::Excused => WILY_AGENT_EXCUSED,
+                AgentStatus::Held => WILY_AGENT_HELD,
+                AgentStatus::Paused => WILY_AGENT_PAUSED,
+                _ => WILY_AGENT_IDLE,
             },
             padding: 0,
         }

@@ -7,17 +7,17 @@ use ai_core::{ActionInfo, KeyInfo, KeyScope, Library, ValueType};
 use super::{WilyLibrary, not_in_library};
 use crate::boundary::{Arena, WilyBool, WilyStatus, WilyText, enter, fetch};
 use crate::ids::{WilyAction, WilyBrain, WilyKey};
-use crate::value::{WilyType, WilyValue, type_number};
+use crate::value::{WilyValue, WilyValueType, type_number};
 
 /// One of WILY_SCOPE_*.
-pub type WilyScope = u32;
+pub type WilyKeyScope = u32;
 
 /// Each agent has its own.
-pub const WILY_SCOPE_AGENT: WilyScope = 0;
+pub const WILY_SCOPE_AGENT: WilyKeyScope = 0;
 /// The members of a group share one.
-pub const WILY_SCOPE_GROUP: WilyScope = 1;
+pub const WILY_SCOPE_GROUP: WilyKeyScope = 1;
 /// Every agent shares one.
-pub const WILY_SCOPE_WORLD: WilyScope = 2;
+pub const WILY_SCOPE_WORLD: WilyKeyScope = 2;
 
 /// A parameter of an action, or a field of a list.
 #[repr(C)]
@@ -29,7 +29,7 @@ pub struct WilyFieldInfo {
     values: *const WilyText,
     value_count: usize,
     /// As declared.
-    r#type: WilyType,
+    r#type: WilyValueType,
     padding: u32,
 }
 
@@ -47,8 +47,8 @@ pub struct WilyKeyInfo {
     /// A list's fields, in order.
     fields: *const WilyFieldInfo,
     field_count: usize,
-    r#type: WilyType,
-    scope: WilyScope,
+    r#type: WilyValueType,
+    scope: WilyKeyScope,
     /// Whether the world asks the host for it.
     is_asked: WilyBool,
     padding: u32,
@@ -137,7 +137,7 @@ fn describe_key(key: KeyInfo, arena: &Arena) -> WilyKeyInfo {
         scope: match key.scope() {
             KeyScope::Agent => WILY_SCOPE_AGENT,
             KeyScope::Group => WILY_SCOPE_GROUP,
-            KeyScope::World => WILY_SCOPE_WORLD,
+            _ => WILY_SCOPE_WORLD,
         },
         is_asked: key.is_asked().into(),
         padding: 0,

@@ -65,7 +65,7 @@ impl WilyDiagnostics {
             column: found.column().unwrap_or(0) as u32,
             severity: match found.severity() {
                 Severity::Error => WILY_SEVERITY_ERROR,
-                Severity::Warning => WILY_SEVERITY_WARNING,
+                _ => WILY_SEVERITY_WARNING,
             },
             padding: 0,
         }));

@@ -24,7 +24,7 @@ pub extern "C" fn wily_objective_create_for_goal(
     out_objective: Option<&mut MaybeUninit<*mut WilyObjective>>,
 ) -> WilyStatus {
     create(out_objective, || {
-        let core = Objective::goal(&enter(library)?.core, domain.get("`domain`")?, goal.get("`goal`")?)?;
+        let core = Objective::for_goal(&enter(library)?.core, domain.get("`domain`")?, goal.get("`goal`")?)?;
         Ok(WilyObjective { core, poison: Poison::default() })
     })
 }
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn wily_objective_create_for_facts(
     create(out_objective, || {
         // SAFETY: the header requires an array of that length.
         let facts = WilyText::get_all(unsafe { array(facts, count, "`facts`") }?, "a fact")?;
-        let core = Objective::facts(&enter(library)?.core, domain.get("`domain`")?, facts)?;
+        let core = Objective::for_facts(&enter(library)?.core, domain.get("`domain`")?, facts)?;
         Ok(WilyObjective { core, poison: Poison::default() })
     })
 }

@@ -52,7 +52,7 @@ pub extern "C" fn wily_agent_despawn(world: Option<&mut WilyWorld>, agent: WilyA
 
 /// Whether the agent is in the world. This is the one call for which a stale agent is no error.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_agent_exists(
+pub extern "C" fn wily_world_contains(
     world: Option<&WilyWorld>,
     agent: WilyAgent,
     out_exists: Option<&mut MaybeUninit<WilyBool>>,

@@ -18,7 +18,9 @@ use ai_core::{Candidate, Vec3, World};
 use self::commands::CommandBatch;
 use self::queries::QueryBatch;
 use self::settings::WilyWorldSettings;
-use crate::boundary::{self, Arena, Poison, WilyStatus, create, destroy, enter, fetch, guard, owner};
+use crate::boundary::{
+    self, Arena, Poison, WilyStatus, create, destroy, enter, fetch, fill, growable, guard, owner,
+};
 use crate::library::WilyLibrary;
 use crate::value::WilyVec3;
 
@@ -77,6 +79,8 @@ impl Drop for WilyWorld {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WilyWorldStats {
+    /// As it was passed to wily_world_get_stats.
+    size: usize,
     /// How many steps it has taken, which is the tick of the next.
     steps: u64,
     /// The sum of its steps.
@@ -100,17 +104,20 @@ pub struct WilyWorldStats {
     /// Queries that the budget left for later.
     queries_waiting: u64,
 }
+growable!(WilyWorldStats after queries_waiting);
 
 /// Makes a world with no agents, at time zero.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_create(
+pub unsafe extern "C" fn wily_world_create(
     library: Option<&WilyLibrary>,
-    settings: Option<&WilyWorldSettings>,
+    settings: *const WilyWorldSettings,
     out_world: Option<&mut MaybeUninit<*mut WilyWorld>>,
 ) -> WilyStatus {
     create(out_world, || {
         let library = enter(library)?.core.clone();
-        Ok(WilyWorld::new(World::new(library, boundary::settings(settings)?.get()?)?))
+        // SAFETY: the header requires a struct of the size that is given.
+        let settings = unsafe { boundary::settings(settings, Default::default()) }?;
+        Ok(WilyWorld::new(World::new(library, settings.get()?)?))
     })
 }
 
@@ -155,16 +162,18 @@ pub extern "C" fn wily_world_shift_origin(world: Option<&mut WilyWorld>, offset:
     guard(|| Ok(enter(world)?.core.shift_origin(offset)?))
 }
 
-/// Its clock, its size and the work of its last step.
+/// Its clock, its size and the work of its last step. Pass `sizeof(WilyWorldStats)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_get_stats(
+pub unsafe extern "C" fn wily_world_get_stats(
     world: Option<&WilyWorld>,
-    out_stats: Option<&mut MaybeUninit<WilyWorldStats>>,
+    out_stats: *mut WilyWorldStats,
+    size: usize,
 ) -> WilyStatus {
-    fetch(out_stats, || {
+    let stats = || {
         let world = &enter(world)?.core;
         let step = world.stats();
         Ok(WilyWorldStats {
+            size,
             steps: world.steps(),
             time_micros: world.time_micros(),
             agents: world.agent_count() as u64,
@@ -177,5 +186,7 @@ pub extern "C" fn wily_world_get_stats(
             searches_waiting: step.searches_waiting,
             queries_waiting: step.queries_waiting,
         })
-    })
+    };
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_stats, size, stats) }
 }

@@ -74,7 +74,7 @@ pub extern "C" fn wily_world_take_queries(
         core.take_queries(taken);
         let arena = arena.emptied();
         let (keys, key_count) = arena.array(taken.keys().iter().map(WilyKeyQuery::from));
-        let (sights, sight_count) = arena.array(taken.sight().iter().map(|query| WilySightQuery {
+        let (sights, sight_count) = arena.array(taken.sights().iter().map(|query| WilySightQuery {
             id: query.id.into(),
             agent: query.agent.into(),
             viewer: query.viewer.0,

@@ -138,7 +138,7 @@ pub extern "C" fn wily_world_save(
 
 /// A digest of all that bears on later decisions, which is the same on every platform. It takes about as long as a save.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_get_hash(
+pub extern "C" fn wily_world_get_state_hash(
     world: Option<&WilyWorld>,
     out_hash: Option<&mut MaybeUninit<u64>>,
 ) -> WilyStatus {

@@ -137,7 +137,7 @@ pub extern "C" fn wily_agent_get_perception(
 ) -> WilyStatus {
     fetch(out_perception, || {
         let world = &mut *enter(world)?;
-        let Some(senses) = world.core.senses(agent.get()?)? else { return Ok(WilyPerception::default()) };
+        let Some(senses) = world.core.perception(agent.get()?)? else { return Ok(WilyPerception::default()) };
         let arena = world.perception.emptied();
         let (targets, target_count) =
             arena.array(senses.targets().map(|target| describe_target(target, arena)));

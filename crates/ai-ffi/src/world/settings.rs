@@ -1,13 +1,9 @@
 //! What a host says once about its world, and the caps on a step.
 
-use std::mem::MaybeUninit;
-
 use ai_core::{Axis, Budget, WorldSettings};
 
 use super::WilyWorld;
-use crate::boundary::{
-    Result, WilyBool, WilyStatus, choose, enter, guard, initialise, refill, settings, sized,
-};
+use crate::boundary::{Result, WilyBool, WilyStatus, choose, enter, fill, growable, guard, settings};
 
 /// One of WILY_AXIS_*.
 pub type WilyAxis = u32;
@@ -35,7 +31,7 @@ pub struct WilyWorldSettings {
     simd: WilyBool,
     padding: u32,
 }
-sized!(WilyWorldSettings);
+growable!(WilyWorldSettings after padding);
 
 impl From<&WorldSettings> for WilyWorldSettings {
     fn from(from: &WorldSettings) -> Self {
@@ -92,7 +88,7 @@ pub struct WilyBudget {
     /// How many lines of sight it queries. The default is 256.
     sight_queries: u32,
 }
-sized!(WilyBudget);
+growable!(WilyBudget after sight_queries);
 
 impl From<Budget> for WilyBudget {
     fn from(from: Budget) -> Self {
@@ -130,47 +126,52 @@ impl From<&WilyBudget> for Budget {
 
 /// Fills in the defaults. Pass `sizeof(WilyWorldSettings)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_settings_init(
-    out_settings: Option<&mut MaybeUninit<WilyWorldSettings>>,
+pub unsafe extern "C" fn wily_world_settings_init(
+    out_settings: *mut WilyWorldSettings,
     size: usize,
 ) -> WilyStatus {
-    initialise(out_settings, size)
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_settings, size, || Ok(Default::default())) }
 }
 
 /// The settings that the world was made with. Pass `sizeof(WilyWorldSettings)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_get_settings(
+pub unsafe extern "C" fn wily_world_get_settings(
     world: Option<&WilyWorld>,
-    out_settings: Option<&mut MaybeUninit<WilyWorldSettings>>,
+    out_settings: *mut WilyWorldSettings,
     size: usize,
 ) -> WilyStatus {
-    refill(out_settings, size, || Ok(enter(world)?.core.settings().into()))
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_settings, size, || Ok(enter(world)?.core.settings().into())) }
 }
 
 /// Fills in the defaults. Pass `sizeof(WilyBudget)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_budget_init(
-    out_budget: Option<&mut MaybeUninit<WilyBudget>>,
-    size: usize,
-) -> WilyStatus {
-    initialise(out_budget, size)
+pub unsafe extern "C" fn wily_budget_init(out_budget: *mut WilyBudget, size: usize) -> WilyStatus {
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_budget, size, || Ok(Default::default())) }
 }
 
 /// The caps now in force. Pass `sizeof(WilyBudget)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_get_budget(
+pub unsafe extern "C" fn wily_world_get_budget(
     world: Option<&WilyWorld>,
-    out_budget: Option<&mut MaybeUninit<WilyBudget>>,
+    out_budget: *mut WilyBudget,
     size: usize,
 ) -> WilyStatus {
-    refill(out_budget, size, || Ok(enter(world)?.core.settings().budget.into()))
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_budget, size, || Ok(enter(world)?.core.settings().budget.into())) }
 }
 
 /// Changes the caps, from the next step on.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_set_budget(
+pub unsafe extern "C" fn wily_world_set_budget(
     world: Option<&mut WilyWorld>,
-    budget: Option<&WilyBudget>,
+    budget: *const WilyBudget,
 ) -> WilyStatus {
-    guard(|| Ok(enter(world)?.core.set_budget(settings(budget)?.into())?))
+    guard(|| {
+        // SAFETY: the header requires a struct of the size that is given.
+        let budget = unsafe { settings(budget, Default::default()) }?;
+        Ok(enter(world)?.core.set_budget((&budget).into())?)
+    })
 }

@@ -1,7 +1,6 @@
 //! The host's job system, lent to a world.
 
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,8 +8,8 @@ use ai_core::Workers;
 
 use super::WilyWorld;
 use crate::boundary::{
-    Error, Result, WILY_ERROR_INVALID_ARGUMENT, WILY_OK, WilyStatus, enter, guard, initialise, required,
-    settings, sized,
+    Error, Result, WILY_ERROR_INVALID_ARGUMENT, WILY_OK, WilyStatus, enter, fill, growable, guard,
+    optional_settings, required,
 };
 
 /// One part of a step, for the host to run on any thread. No task waits for another.
@@ -47,7 +46,7 @@ pub struct WilyWorkers {
     count: u32,
     padding: u32,
 }
-sized!(WilyWorkers);
+growable!(WilyWorkers after padding);
 
 impl Default for WilyWorkers {
     fn default() -> Self {
@@ -116,23 +115,23 @@ impl Workers for Hooks {
 
 /// Fills in the defaults. Pass `sizeof(WilyWorkers)`.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_workers_init(
-    out_workers: Option<&mut MaybeUninit<WilyWorkers>>,
-    size: usize,
-) -> WilyStatus {
-    initialise(out_workers, size)
+pub unsafe extern "C" fn wily_workers_init(out_workers: *mut WilyWorkers, size: usize) -> WilyStatus {
+    // SAFETY: the header requires a struct of the size that is given.
+    unsafe { fill(out_workers, size, || Ok(Default::default())) }
 }
 
 /// Lends the world a job system for thinking and searching, or with null takes it away. The commands and the state
 /// hash are the same with any, or with none. The world keeps the hooks and their context for its later steps.
 #[unsafe(no_mangle)]
-pub extern "C" fn wily_world_set_workers(
+pub unsafe extern "C" fn wily_world_set_workers(
     world: Option<&mut WilyWorld>,
-    optional_workers: Option<&WilyWorkers>,
+    optional_workers: *const WilyWorkers,
 ) -> WilyStatus {
     guard(|| {
         let mut world = enter(world)?;
-        world.core.set_workers(optional_workers.map(|workers| settings(Some(workers))?.get()).transpose()?);
+        // SAFETY: the header requires a struct of the size that is given.
+        let workers = unsafe { optional_settings(optional_workers, Default::default()) }?;
+        world.core.set_workers(workers.map(|workers| workers.get()).transpose()?);
         Ok(())
     })
 }

@@ -143,7 +143,7 @@ impl<'a> ScriptedHost<'a> {
             let action = world.library().action_name(action).to_owned();
             issued.push(Issued { tick, kind, action, arguments: command.arguments().to_vec() });
         }
-        for query in self.queries.sight() {
+        for query in self.queries.sights() {
             schedule(
                 self.script.stage.sight_delay,
                 Report::Sight(query.id, self.cast.is_in_plain_view(query.target)),

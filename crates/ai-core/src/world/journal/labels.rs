@@ -4,6 +4,7 @@ use crate::value::BrainId;
 impl Library {
     /// For each node of a brain, what a log calls it: a `log`'s text, or else the node's name, or else a
     /// `do`'s action. Any other node's is empty, since no event names it unless it is held.
+    #[doc(hidden)]
     pub fn node_labels(&self, brain: BrainId) -> impl Iterator<Item = &str> {
         self.0.programs.get(brain.index()).into_iter().flat_map(move |program| {
             program.nodes.iter().map(move |node| {

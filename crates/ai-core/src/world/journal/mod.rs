@@ -141,6 +141,7 @@ impl Journaling {
 #[cfg(feature = "debug")]
 impl super::World {
     /// Turns the journal on or off. While it is on it grows until it is taken. Turning it off empties it.
+    #[doc(hidden)]
     pub fn set_journaling(&mut self, is_on: bool) {
         self.journal.is_on = is_on;
         if !is_on {
@@ -149,11 +150,13 @@ impl super::World {
     }
 
     /// Whether the journal is on.
+    #[doc(hidden)]
     pub fn is_journaling(&self) -> bool {
         self.journal.is_on
     }
 
     /// Moves what the journal holds into `journal`, in place of what that held.
+    #[doc(hidden)]
     pub fn take_journal(&mut self, journal: &mut Journal) {
         journal.inputs.clear();
         journal.events.clear();
@@ -163,6 +166,7 @@ impl super::World {
     }
 
     /// Each action for which the agent has had an [`Event::Started`] and no event of its end, with its node.
+    #[doc(hidden)]
     pub fn unended_actions(
         &self,
         agent: AgentId,
@@ -171,7 +175,8 @@ impl super::World {
     }
 
     /// What the agent's last [`Event::Activity`] said, or would have said had the journal been on.
-    pub fn activity(&self, agent: AgentId) -> Result<crate::Activity, super::WorldError> {
+    #[doc(hidden)]
+    pub fn activity(&self, agent: AgentId) -> Result<crate::executor::Activity, super::WorldError> {
         Ok(self.agents[self.agents.find(agent)?].flags.activity())
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn agent_id((slot, count): format::AgentId) -> Result<AgentId, SaveEr
 
 impl World {
     pub(super) fn untaken(&self) -> Untaken {
-        let sight = self.queries.issued.sight().iter().map(|query| format::SightQuery {
+        let sight = self.queries.issued.sights().iter().map(|query| format::SightQuery {
             serial: query.id.0,
             agent: (query.agent.slot, query.agent.count),
             viewer: query.viewer.0,

@@ -12,6 +12,7 @@ pub enum SaveError {
     #[error("this is not a Wily save: it does not begin with `WILYSAVE`")]
     NotASave,
     #[error("the save has format version {version}, and this build of Wily reads up to {supported}")]
+    #[non_exhaustive]
     Newer { version: u32, supported: u32 },
     #[error("the save is damaged: {0}")]
     Damaged(&'static str),

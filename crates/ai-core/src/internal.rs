@@ -1,0 +1,15 @@
+//! What Wily's other crates need of this one. No part of it is promised: it may change in any release.
+
+pub use crate::check::Handles;
+#[cfg(feature = "debug")]
+pub use crate::executor::{Activity, Event};
+#[cfg(feature = "debug")]
+pub use crate::inspect::{
+    hindrance::{Hindered, Hindrance},
+    reading::{Operand, Reading},
+    scores::{Factor, OptionScore},
+    view::{ActiveNode, AgentView, ConditionAnswer, NodeState, Pursuit},
+};
+pub use crate::world::{Input, SearchRound};
+#[cfg(feature = "debug")]
+pub use crate::world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
