@@ -94,9 +94,7 @@ impl Sandbox {
     /// Plays one tick: events, then actors, then the agents' actions, and then one step of the world.
     pub fn tick(&mut self) -> Result<(), DriverError> {
         self.stage.happenings.clear();
-        if !std::mem::replace(&mut self.is_populated, true) {
-            self.populate()?;
-        }
+        self.populate()?;
         self.hold_events()?;
         self.move_actors()?;
         self.stage.publish_lists(&mut self.world)?;
@@ -104,17 +102,34 @@ impl Sandbox {
         self.driver.update(&mut self.world, &mut self.stage, dt)
     }
 
+    /// [Restores](World::restore) its world, ends the actions that were running, and begins those of the save.
+    ///
+    /// A save holds nothing of the scene, so bodies, props and events stay as they are.
+    pub fn restore(&mut self, save: &[u8]) -> Result<(), DriverError> {
+        self.populate()?;
+        let restored = self.world.restore(save)?;
+        self.stage.happenings.clear();
+        self.stage.mark_lists_changed();
+        for thing in 0..self.stage.things.len() {
+            self.stage.things[thing].drifted_at = self.world.time();
+            if self.stage.present(thing).is_some() && self.stage.cast(thing).is_some() {
+                self.turn(thing).publish_pose()?;
+            }
+        }
+        self.driver.resume(&mut self.world, &mut self.stage, &restored)
+    }
+
     /// The world that its agents live in.
     pub fn world(&self) -> &World {
         &self.world
     }
 
-    /// The same. Stepping it and taking its commands and queries are the sandbox's job.
+    /// The same. Stepping it, restoring it and taking its commands and queries are the sandbox's job.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
 
-    /// The actions that began and ended in the last tick, in order.
+    /// The actions that began and ended in the last tick or restore, in order.
     pub fn happenings(&self) -> &[Happening] {
         &self.stage.happenings
     }
@@ -154,7 +169,11 @@ impl Sandbox {
         Turn { stage: &mut self.stage, world: &mut self.world, thing, arguments: &[] }
     }
 
+    /// Does nothing after the first time.
     fn populate(&mut self) -> Result<(), WorldError> {
+        if std::mem::replace(&mut self.is_populated, true) {
+            return Ok(());
+        }
         let plan = Arc::clone(&self.stage.plan);
         self.turn(0).set(0, &plan.keys)?;
         for (cast, thing) in

@@ -46,6 +46,10 @@ impl Stage {
         self.lists[list].has_changed = true;
     }
 
+    pub fn mark_lists_changed(&mut self) {
+        self.lists.iter_mut().for_each(|list| list.has_changed = true);
+    }
+
     /// Writes the lists that have changed. One that is not the world's is written for every agent.
     pub fn publish_lists(&mut self, world: &mut World) -> Result<(), WorldError> {
         for (list, PropList { key, .. }) in self.lists.iter_mut().zip(&self.plan.lists) {
