@@ -1,9 +1,11 @@
 //! The `wily` program.
 
 mod commands;
+mod documents;
 mod logs;
 mod output;
 mod status;
+mod time;
 mod viewer;
 
 use std::process::ExitCode;
@@ -18,7 +20,7 @@ use crate::output::Output;
 #[command(name = "wily", version, after_help = status::HELP)]
 struct Cli {
     /// Print one JSON object a line
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 
     #[command(subcommand)]

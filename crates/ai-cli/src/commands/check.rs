@@ -1,56 +1,80 @@
 use std::path::PathBuf;
 
 use ai_core::document::Reader;
-use ai_core::{Diagnostic, Library, LoadError, Source};
+use ai_core::{Diagnostic, Library, LoadError};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use crate::documents::Documents;
 use crate::output::{GOOD, Output, counted, styled};
 use crate::status::Status;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The files of one library
+    /// The assets of one library. A scene or a script among them is checked with the assets that it names
     #[arg(required = true, value_name = "ASSET")]
-    assets: Vec<PathBuf>,
+    files: Vec<PathBuf>,
 
     /// Exit 1 if there are warnings
     #[arg(long)]
     strict: bool,
 }
 
+/// The library, a scene or a script, which has loaded.
+struct Checked {
+    summary: String,
+    warnings: Vec<Diagnostic>,
+}
+
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
-    let library = match load(&arguments.assets) {
-        Ok(library) => library,
+    let checked = match check(&arguments.files) {
+        Ok(checked) => checked,
         Err(error) => {
             print_objects(error.diagnostics(), output)?;
             return Err(error.into());
         }
     };
-    let warnings = library.warnings();
-    print_objects(warnings, output)?;
-    if !output.is_json() {
-        warnings.iter().for_each(|warning| output.diagnostic(warning));
-        let counts = [
-            counted(library.keys().filter(|key| key.name() != "self").count(), "key"),
-            counted(library.actions().count(), "action"),
-            counted(library.brains().count(), "brain"),
-        ];
-        let verdict =
-            if warnings.is_empty() { styled(GOOD, "ok") } else { counted(warnings.len(), "warning") };
-        output.line(format_args!("{verdict}: {}", counts.join(", ")))?;
+    let mut shown: Vec<Diagnostic> = Vec::new();
+    for Checked { summary, mut warnings } in checked {
+        let count = warnings.len();
+        warnings.retain(|warning| !shown.contains(warning));
+        print_objects(&warnings, output)?;
+        if !output.is_json() {
+            warnings.iter().for_each(|warning| output.diagnostic(warning));
+            let verdict = if count == 0 { styled(GOOD, "ok") } else { counted(count, "warning") };
+            output.line(format_args!("{verdict}: {summary}"))?;
+        }
+        shown.extend(warnings);
     }
-    Ok(Status::found_if(arguments.strict && !warnings.is_empty()))
+    Ok(Status::found_if(arguments.strict && !shown.is_empty()))
 }
 
-/// Names every file that cannot be read, not only the first.
-pub fn load(paths: &[PathBuf]) -> Result<Library, LoadError> {
-    let mut reader = Reader::new();
-    let read = |path| Source::from_file(path).map_err(|error| reader.include(error)).ok();
-    let sources: Vec<Source> = paths.iter().filter_map(read).collect();
-    reader.finish()?;
-    Library::load(&sources)
+/// An error in the assets ends it, since every scene and script would repeat that error.
+fn check(paths: &[PathBuf]) -> Result<Vec<Checked>, LoadError> {
+    let Documents { assets, stand_ins } = Documents::read(paths)?;
+    let (mut reader, mut checked) = (Reader::new(), Vec::new());
+    if !assets.is_empty() {
+        let library = Library::load(&assets)?;
+        checked.push(Checked { summary: contents(&library), warnings: library.warnings().to_vec() });
+    }
+    for stand_in in stand_ins {
+        let summary = format!("the {} {}", stand_in.kind, stand_in.source.name());
+        match stand_in.load() {
+            Ok((_, warnings)) => checked.push(Checked { summary, warnings }),
+            Err(error) => reader.include(error),
+        }
+    }
+    reader.finish_with(Some(checked))
+}
+
+fn contents(library: &Library) -> String {
+    let counts = [
+        counted(library.keys().filter(|key| key.name() != "self").count(), "key"),
+        counted(library.actions().count(), "action"),
+        counted(library.brains().count(), "brain"),
+    ];
+    counts.join(", ")
 }
 
 fn print_objects(diagnostics: &[Diagnostic], output: &mut Output) -> Result<()> {

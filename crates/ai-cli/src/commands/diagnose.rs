@@ -13,6 +13,7 @@ use serde::Serialize;
 use crate::logs::{printable, read_log, warn_of_damage};
 use crate::output::{BAD, GOOD, Output, counted, styled};
 use crate::status::Status;
+use crate::time::span;
 
 /// Findings are printed in order of time, this many at once, so that memory stays flat.
 const BATCH: usize = 10_000;
@@ -33,19 +34,19 @@ pub struct Thresholds {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     flapping_returns: Option<u32>,
     /// The time within which they must fall [default: 5]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = span)]
     flapping_window: Option<Duration>,
     /// Failures in a row that are stuck_failing [default: 5]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     stuck_failures: Option<u32>,
     /// The time with nothing running that is idle [default: 5]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = span)]
     idle_time: Option<Duration>,
     /// Nodes entered per tick that are thrashing [default: 8]
     #[arg(long, value_name = "N", value_parser = positive)]
     thrashing_nodes: Option<f64>,
     /// The time over which they are averaged [default: 2]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = span)]
     thrashing_window: Option<Duration>,
 }
 
@@ -54,10 +55,6 @@ fn positive(text: &str) -> Result<f64, &'static str> {
         .ok()
         .filter(|number: &f64| number.is_finite() && *number > 0.0)
         .ok_or("expected a number above zero")
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    positive(text).map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 impl Thresholds {

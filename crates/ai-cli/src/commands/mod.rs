@@ -41,7 +41,7 @@ pub enum Command {
     Replay(replay::Arguments),
     /// Print a log's decisions as JSON Lines, for other tools
     Export(export::Arguments),
-    /// Report the errors and warnings in some assets
+    /// Report the errors and warnings in assets, scenes and scripts
     Check(check::Arguments),
     /// Find the cheapest GOAP plan, or the reason for none
     Plan(plan::Arguments),

@@ -14,7 +14,7 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// It is created if need be. No file in it is ever replaced
+    /// The folder to write in, which is created if need be. No file is ever replaced
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The embedded scene to copy

@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::check::load;
+use crate::documents::Documents;
 use crate::output::{BAD, GOOD, Output, counted, styled};
 use crate::status::Status;
 
@@ -18,7 +18,7 @@ const DEFAULT_BUDGET: u64 = 50_000_000;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The files of one library
+    /// The assets of one library, or a scene or a script that names them
     #[arg(required = true, value_name = "ASSET")]
     assets: Vec<PathBuf>,
 
@@ -48,7 +48,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
-    let library = load(&arguments.assets)?;
+    let library = Library::load(&Documents::read(&arguments.assets)?.into_assets()?)?;
     let names: Vec<_> = library.domains().map(|(name, _)| name).collect();
     let domain = match (&arguments.domain, &names[..]) {
         (Some(name), _) => name.as_str(),

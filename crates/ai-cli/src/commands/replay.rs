@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use ai_core::{BEHAVIOUR_VERSION, Source};
+use ai_core::BEHAVIOUR_VERSION;
 use ai_debug::{AgentSnapshot, DebugSection, Divergence, Replay, ReplayError, Verdict};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use serde::Serialize;
 
+use crate::documents::Documents;
 use crate::logs::{printable, read_log, warn_of_damage};
 use crate::output::{BAD, GOOD, Output, counted, styled};
 use crate::status::Status;
@@ -16,7 +17,7 @@ use crate::status::Status;
 pub struct Arguments {
     /// A .wlog file
     log: PathBuf,
-    /// Decide with these assets instead of the recorded ones, and find the first decision that differs
+    /// Find the first decision that these would change: every asset of the library, or a scene that names them
     #[arg(long, num_args = 1.., value_name = "ASSET")]
     assets: Vec<PathBuf>,
 }
@@ -39,7 +40,7 @@ enum Line<'a> {
 }
 
 pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> Result<Status> {
-    let sources = assets.iter().map(Source::from_file).collect::<Result<Vec<_>, _>>()?;
+    let sources = Documents::read(&assets)?.into_assets()?;
     let Verdict { ticks, divergence, other_version, .. } = read_log(&path, |file| {
         let mut replay = Replay::open(file)?;
         let span = replay.log().span();

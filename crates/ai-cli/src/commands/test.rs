@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 use similar::TextDiff;
 
+use crate::documents::Kind;
 use crate::logs::start_recording;
 use crate::output::{BAD, GOOD, Output, counted, styled};
 use crate::status::Status;
@@ -18,7 +19,7 @@ const LONGEST_DIFF: usize = 200;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Each is played in a world of its own
+    /// Script files. Each is played in a world of its own
     #[arg(required = true, value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
     /// Record the run of one script, for diagnose, why, replay and view
@@ -43,7 +44,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
 }
 
 fn test(path: &Path, log: Option<&Path>, output: &mut Output) -> Result<Status> {
-    let script = Script::from_file(path)?;
+    let script = Kind::Script.explain(path, Script::from_file(path))?;
     let lines = play(&script, log, output).with_context(|| path.display().to_string())?;
     let verdict = match script.expected() {
         Some(expected) if expected != lines => {

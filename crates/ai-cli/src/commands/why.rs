@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::logs::{printable, read_log, warn_of_damage};
 use crate::output::{DOUBTFUL, Output, counted, styled};
 use crate::status::Status;
+use crate::time::micros;
 
 /// How many agents an error lists.
 const LISTED: usize = 10;
@@ -29,16 +30,6 @@ pub struct Arguments {
     /// After the last tick up to this game time: seconds, mm:ss or h:mm:ss
     #[arg(long, group = "moment", value_name = "TIME", value_parser = micros)]
     at: Option<u64>,
-}
-
-fn micros(text: &str) -> Result<u64, &'static str> {
-    let parts: Vec<&str> = text.strip_suffix('s').unwrap_or(text).split(':').collect();
-    let number = |part: &str| part.parse::<f64>().ok().filter(|number| number.is_finite() && *number >= 0.0);
-    let seconds = parts.iter().try_fold(0.0, |total, part| Some(total * 60.0 + number(part)?));
-    let seconds =
-        seconds.filter(|_| parts.len() <= 3).ok_or("expected a game time such as 194.5, 03:14 or 1:03:14")?;
-    // Times are shown cut to the millisecond, and one that is copied from a finding must give its tick.
-    Ok(((seconds * 1e6).round() as u64 / 1000 * 1000).saturating_add(999))
 }
 
 #[derive(Serialize)]

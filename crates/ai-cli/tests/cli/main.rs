@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnose;
+mod documents;
 mod listen;
 mod plan;
 mod program;

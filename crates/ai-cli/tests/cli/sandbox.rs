@@ -98,7 +98,7 @@ fn run_refuses_bad_input_and_leaves_an_old_log_alone() {
         (&["game/scene.yaml"], "scene.yaml:15:12: error: unknown brain `gaurd`; did you mean `guard`?"),
         (&["gone.yaml"], "gone.yaml: error: cannot read the file"),
         (&["cactus", "--agent", "cactis"], "no agent named `cactis`; did you mean `cactus`?"),
-        (&["cactus", "--duration", "NaN"], "expected a number above zero"),
+        (&["cactus", "--duration", "NaN"], "expected a time above zero"),
     ];
     for (arguments, message) in cases {
         let run = folder.wily(&[&["run", "--record", "old.wlog"], arguments].concat());

@@ -5,11 +5,11 @@ mod report;
 mod session;
 mod watch;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ai_sandbox::Scene;
-use anyhow::Result;
+use ai_sandbox::{EmbeddedScene, Scene};
+use anyhow::{Result, bail};
 
 use self::listen::Listen;
 pub use self::listen::address;
@@ -17,9 +17,10 @@ pub use self::report::played;
 use self::report::{Summary, Trace};
 pub use self::session::Session;
 use self::watch::Watch;
-use super::diagnose::seconds;
-use crate::output::Output;
+use crate::documents::Kind;
+use crate::output::{Output, shell_word};
 use crate::status::Status;
+use crate::time::span;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,8 +29,8 @@ pub struct Arguments {
     /// Write a log, for `wily diagnose` and `wily why`
     #[arg(long, value_name = "LOG")]
     record: Option<PathBuf>,
-    /// Game time to play [default: the scene's]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    /// Game time to play: seconds, mm:ss or h:mm:ss [default: the scene's]
+    #[arg(long, value_name = "TIME", value_parser = span)]
     duration: Option<Duration>,
     /// Decides every random draw [default: the scene's]
     #[arg(long, value_name = "N")]
@@ -48,7 +49,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
-    let scene = Scene::load(&arguments.scene)?;
+    let scene = load(&arguments.scene, output)?;
     scene.warnings().iter().for_each(|warning| output.diagnostic(warning));
     let mut watch = arguments.watch.then(|| Watch::new(&scene, output)).transpose()?;
     let is_live = arguments.watch || arguments.listen.address.is_some();
@@ -87,4 +88,20 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     session.finish()?;
     summary.print(&session.sandbox, arguments.record.as_deref(), output)?;
     Ok(Status::AllWell)
+}
+
+fn load(path: &Path, output: &mut Output) -> Result<Scene> {
+    let (name, inside) = (path.display(), path.join("scene.yaml"));
+    let is_embedded = path.to_str().and_then(EmbeddedScene::named).is_some();
+    let is_bare_name = path.extension().is_none() && path.components().count() == 1;
+    // After `wily new village --from village`, edits to the copy would seem to do nothing.
+    if is_embedded && inside.is_file() {
+        output.warning(format_args!("this plays the embedded scene `{name}`, not {}", inside.display()));
+    } else if !is_embedded && inside.is_file() {
+        bail!("{name} is a folder; try `wily run {}`", shell_word(inside.display()));
+    } else if !is_embedded && is_bare_name && !path.exists() {
+        let names: Vec<_> = EmbeddedScene::ALL.iter().map(|scene| scene.name()).collect();
+        bail!("`{name}` is neither a file nor an embedded scene ({})", names.join(", "));
+    }
+    Kind::Scene.explain(path, Scene::load(path))
 }

@@ -32,7 +32,7 @@ impl Watch {
         );
         let names: Vec<String> = paths.iter().map(|path| path.display().to_string()).collect();
         let contents = read(&paths);
-        output.note(format_args!("watching {}; press Ctrl-C to stop", names.join(", ")));
+        output.note(format_args!("watching {}; press Ctrl+C to stop", names.join(", ")));
         Ok(Self { paths, tried: contents.clone(), seen: contents, looked_at: Instant::now() })
     }
 
