@@ -14,6 +14,7 @@ use super::divergence::{NOTHING, snapshot};
 use super::playback::Playback;
 use super::{Divergence, ReplayError};
 use crate::agent_ref;
+use crate::snapshot::call_text;
 
 pub(super) struct Rival {
     world: World,
@@ -119,16 +120,11 @@ fn is_same_decision(one: &Command<'_>, other: &Command<'_>) -> bool {
 
 fn describe(commands: &[Command<'_>], agent: AgentId, library: &Library) -> String {
     let texts = commands.iter().filter(|command| command.agent() == agent).map(|command| {
-        let action = library.action_name(command.action());
-        let with = if command.arguments().is_empty() {
-            String::new()
-        } else {
-            format!(" with {:?}", command.arguments())
-        };
+        let call = || call_text(library, command.action(), command.arguments());
         match command.kind() {
-            CommandKind::Start => format!("start {action}{with}"),
-            CommandKind::Update => format!("update {action}{with}"),
-            CommandKind::Stop(reason) => format!("stop {action} ({reason})"),
+            CommandKind::Start => format!("start {}", call()),
+            CommandKind::Update => format!("update {}", call()),
+            CommandKind::Stop(reason) => format!("stop {} ({reason})", library.action_name(command.action())),
         }
     });
     texts.reduce(|all, next| all + ", " + &next).unwrap_or_else(|| NOTHING.to_owned())

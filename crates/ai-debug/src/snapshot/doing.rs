@@ -3,7 +3,7 @@
 use ai_core::internal::{ActiveNode, NodeState, OptionScore, Pursuit};
 use ai_core::{NodeId, RunningAction, WorldError};
 
-use super::text::{joined, rounded, value_text};
+use super::text::{call_text, joined, rounded};
 use super::{Capture, DebugRow, RowKind};
 
 impl Capture<'_> {
@@ -11,7 +11,7 @@ impl Capture<'_> {
         let (running, held_at) = (self.world.running_actions(self.agent)?, self.world.held_at(self.agent)?);
         for &ActiveNode { node, state, timeout, .. } in &self.view.path().to_vec() {
             let (value, seconds) = match running.iter().find(|running| running.node == node) {
-                Some(running) => (self.call_text(running), None),
+                Some(running) => (self.running_text(running), None),
                 None if held_at == Some(node) => ("held on entry".to_owned(), None),
                 None => self.state_text(node, state),
             };
@@ -36,17 +36,8 @@ impl Capture<'_> {
         Ok(())
     }
 
-    /// `running move_to(to: [1, 0, 2])`
-    fn call_text(&self, running: &RunningAction) -> String {
-        let Some(action) = self.world.library().action_info(running.action) else { return String::new() };
-        let arguments =
-            action.parameters().zip(&running.arguments).enumerate().map(|(place, ((name, _), value))| {
-                format!("{name}: {}", value_text(*value, action.parameter_values(place)))
-            });
-        match joined(arguments, ", ") {
-            arguments if arguments.is_empty() => format!("running {}", action.name()),
-            arguments => format!("running {}({arguments})", action.name()),
-        }
+    fn running_text(&self, running: &RunningAction) -> String {
+        format!("running {}", call_text(self.world.library(), running.action, &running.arguments))
     }
 
     fn state_text(&self, node: NodeId, state: NodeState) -> (String, Option<f32>) {

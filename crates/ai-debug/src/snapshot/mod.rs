@@ -14,6 +14,7 @@ pub use row::{DebugRow, DebugSection, RowKind};
 use serde::{Deserialize, Serialize};
 pub(crate) use summary::agent_name;
 pub use summary::{AgentStatus, AgentSummary};
+pub(crate) use text::call_text;
 
 /// What one agent is doing at one moment, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

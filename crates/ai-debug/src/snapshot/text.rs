@@ -1,7 +1,7 @@
 //! Values as a person reads them.
 
 use ai_core::internal::{Operand, Reading};
-use ai_core::{Library, Value};
+use ai_core::{ActionId, Library, Value};
 
 /// As an asset would write it, to the last digit. `names` are an enum's values.
 pub(super) fn value_text(value: Value, names: &[String]) -> String {
@@ -13,6 +13,18 @@ pub(super) fn value_text(value: Value, names: &[String]) -> String {
         Value::Entity(entity) => entity.0.to_string(),
         Value::Vec3(point) => format!("[{}, {}, {}]", point.x, point.y, point.z),
         _ => "unset".to_owned(),
+    }
+}
+
+/// `move_to(to: [1, 0, 2])`
+pub(crate) fn call_text(library: &Library, action: ActionId, arguments: &[Value]) -> String {
+    let Some(action) = library.action_info(action) else { return String::new() };
+    let arguments = action.parameters().zip(arguments).enumerate().map(|(place, ((name, _), value))| {
+        format!("{name}: {}", value_text(*value, action.parameter_values(place)))
+    });
+    match joined(arguments, ", ") {
+        arguments if arguments.is_empty() => action.name().to_owned(),
+        arguments => format!("{}({arguments})", action.name()),
     }
 }
 
