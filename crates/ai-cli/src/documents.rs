@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ai_core::document::Reader;
+use ai_core::internal::document::Reader;
 use ai_core::{Diagnostic, Library, LoadError, Source};
 use ai_sandbox::Scene;
 use ai_sandbox::script::Script;

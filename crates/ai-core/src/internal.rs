@@ -13,3 +13,8 @@ pub use crate::inspect::{
 pub use crate::world::{Input, SearchRound};
 #[cfg(feature = "debug")]
 pub use crate::world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
+
+/// The reader of YAML and JSON, for scripts, scenes and batches.
+pub mod document {
+    pub use crate::document::*;
+}

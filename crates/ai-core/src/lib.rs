@@ -1,11 +1,8 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
-// Names, texts and sampled curves are compiled in any case, and only the debugger reads them.
-#![cfg_attr(not(feature = "debug"), allow(dead_code))]
 
 pub mod asset;
 mod check;
-#[doc(hidden)]
-pub mod document;
+mod document;
 mod driver;
 mod executor;
 mod expr;

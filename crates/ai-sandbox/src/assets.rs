@@ -1,6 +1,6 @@
 //! The assets that a script or a scene names, and the names that it takes from them.
 
-use ai_core::document::{Entry, Item, Reader};
+use ai_core::internal::document::{Entry, Item, Reader};
 use ai_core::{ActionId, BrainId, KeyInfo, Library, LoadError, Source};
 
 /// Loads an `assets` field: a path, an asset, or a list of either. `open` is given each path.

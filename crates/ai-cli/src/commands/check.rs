@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use ai_core::document::Reader;
+use ai_core::internal::document::Reader;
 use ai_core::{Diagnostic, Library, LoadError};
 use anyhow::Result;
 use clap::Args;

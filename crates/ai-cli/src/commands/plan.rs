@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use ai_core::document::{Item, Reader};
+use ai_core::internal::document::{Item, Reader};
 use ai_core::{
     Library, NoPlan, Objective, Plan, PlanAnswer, PlanFailure, Planner, Provider, Situation, Source,
 };

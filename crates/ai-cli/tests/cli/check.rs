@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ai_core::asset::Asset;
-use ai_core::document::Reader;
+use ai_core::internal::document::Reader;
 use ai_core::{Library, Source};
 
 use crate::support::Folder;

@@ -26,11 +26,10 @@ mod utility;
 pub use handles::Handles;
 
 use self::checker::Checker;
-use self::expression::{Kind, Typer};
 use self::sections::Sections;
-use self::symbols::{Locals, Symbols};
+use self::symbols::Symbols;
 use crate::document::{Diagnostic, Item, LoadError, Reader, Source};
-use crate::model::{Fact, Formula, Model};
+use crate::model::{Fact, Model};
 
 /// Assets that have no error.
 #[derive(Debug)]
@@ -57,12 +56,16 @@ pub(crate) fn check(sources: &[Source], handles: Option<&Handles>) -> Result<Che
 }
 
 /// A condition over a finished model's keys and beliefs.
-pub(crate) fn condition(model: &Model, text: &str) -> Result<Formula, LoadError> {
+#[cfg(any(test, feature = "debug"))]
+pub(crate) fn condition(model: &Model, text: &str) -> Result<crate::model::Formula, LoadError> {
+    use self::expression::{Kind, Typer};
+    use self::symbols::Locals;
+
     let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("condition", text)));
     let (symbols, locals) = (Symbols::of(model), Locals::default());
     let mut typer = Typer { reader: &mut reader, symbols: &symbols, locals: &locals, item: &item };
     let term = typer.term_of(&Kind::Bool);
-    let formula = typer.formula(term);
+    let formula = crate::model::Formula { text: typer.text(), expr: term.expr };
     reader.finish_with(Some(formula))
 }
 

@@ -1,11 +1,11 @@
 //! YAML and JSON files as trees whose every value knows where it was written.
 //!
-//! Assets are read with this, and so are the files of Wily's other crates. Like `internal`, it is not promised.
+//! Assets are read with this, and so are the files of Wily's other crates.
 //! A [`Reader`] notes each fault and goes on, so that one run reports them all.
 //!
 //! ```
 //! use ai_core::Source;
-//! use ai_core::document::Reader;
+//! use ai_core::internal::document::Reader;
 //!
 //! let mut reader = Reader::new();
 //! let root = reader.parse(&Source::new("scene.json", r#"{"tikcs": 40}"#)).unwrap();

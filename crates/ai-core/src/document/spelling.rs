@@ -6,7 +6,7 @@ const COMPARED_LENGTH: usize = 64;
 /// Letter case counts for nothing, and two swapped letters as one slip. Among equals the first wins.
 ///
 /// ```
-/// use ai_core::document::nearest_spelling;
+/// use ai_core::internal::document::nearest_spelling;
 ///
 /// assert_eq!(nearest_spelling("Helath", ["hunger", "health"]), Some("health"));
 /// assert_eq!(nearest_spelling("ammo", ["hunger", "health"]), None);

@@ -58,6 +58,17 @@ pub struct Context<'a, Host> {
     pub dt: f64,
 }
 
+impl<Host> std::fmt::Debug for Context<'_, Host> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Context")
+            .field("agent", &self.agent)
+            .field("entity", &self.entity)
+            .field("dt", &self.dt)
+            .finish_non_exhaustive()
+    }
+}
+
 /// One run of an action, from its Start to its end.
 #[derive(Clone, Debug)]
 pub struct Call {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use multiversion::multiversion;
 
-use super::math::{at_least, each};
+use super::math::each;
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
 use super::term::{Range, Term};
 use crate::expr::Expr;
@@ -128,22 +128,25 @@ impl Scorer {
     }
 
     /// One consideration's factor, which is zero only if it vetoes.
+    #[cfg(any(test, feature = "debug"))]
     pub(crate) fn factor(&self, option: usize, consideration: usize, input: f32) -> f32 {
         self.curve_at(option, consideration, self.x(option, consideration, input))
     }
 
     /// Where an input lies in one consideration's range.
+    #[cfg(any(test, feature = "debug"))]
     pub(crate) fn x(&self, option: usize, consideration: usize, input: f32) -> f32 {
         x_of(self.options[option].considerations[consideration].range, input)
     }
 
     /// One consideration's factor at `x`, which is within 0..=1.
+    #[cfg(any(test, feature = "debug"))]
     pub(crate) fn curve_at(&self, option: usize, consideration: usize, x: f32) -> f32 {
         let term = &self.options[option].considerations[consideration].term;
         let mut tally = Tally::new();
         tally.include(term, &[x]);
         let [factor] = tally.mean(Mean::of([term].into_iter()));
-        if factor.is_nan() { 0.0 } else { at_least(factor, f32::MIN_POSITIVE) }
+        if factor.is_nan() { 0.0 } else { super::math::at_least(factor, f32::MIN_POSITIVE) }
     }
 
     #[inline(always)]

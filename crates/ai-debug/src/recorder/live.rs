@@ -16,6 +16,12 @@ pub struct LiveLog {
     ended: VecDeque<Finding>,
 }
 
+impl std::fmt::Debug for LiveLog {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("LiveLog").finish_non_exhaustive()
+    }
+}
+
 impl LiveLog {
     /// How many records are kept.
     pub const MAX_RECORDS: usize = 1 << 16;

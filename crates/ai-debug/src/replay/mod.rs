@@ -103,6 +103,12 @@ pub struct Replay<R> {
     waypoints: Waypoints,
 }
 
+impl<R> std::fmt::Debug for Replay<R> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Replay").field("log", &self.log).finish_non_exhaustive()
+    }
+}
+
 impl<R: Read + Seek> Replay<R> {
     /// Finds the log's keyframes, and plays nothing yet.
     pub fn open(source: R) -> Result<Self, ReplayError> {

@@ -34,6 +34,12 @@ pub struct Diagnosis {
     has_roster: bool,
 }
 
+impl std::fmt::Debug for Diagnosis {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Diagnosis").field("records", &self.records).finish_non_exhaustive()
+    }
+}
+
 impl Default for Diagnosis {
     fn default() -> Self {
         Self::new(DiagnosisSettings::default())

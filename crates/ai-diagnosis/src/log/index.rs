@@ -17,6 +17,12 @@ pub struct IndexedLog<R> {
     span: Span,
 }
 
+impl<R> std::fmt::Debug for IndexedLog<R> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("IndexedLog").field("span", &self.span).finish_non_exhaustive()
+    }
+}
+
 impl<R: Read + Seek> IndexedLog<R> {
     /// Finds the chunks of a log, be it whole, damaged or still being written.
     pub fn open(mut source: R) -> Result<Self, LogError> {

@@ -14,7 +14,14 @@ pub struct LogReader<R> {
     waiting: Option<Chunk>,
 }
 
+impl<R> std::fmt::Debug for LogReader<R> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("LogReader").finish_non_exhaustive()
+    }
+}
+
 /// What a [`LogReader`] meets.
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Content<'a> {
     /// The names that the following records use.

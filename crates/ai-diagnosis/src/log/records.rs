@@ -159,6 +159,12 @@ pub struct Records<'a> {
     damage: &'a mut DamageReport,
 }
 
+impl std::fmt::Debug for Records<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Records").field("chunk", &self.chunk).finish_non_exhaustive()
+    }
+}
+
 /// A record, or the step that comes before some.
 pub(crate) enum Item {
     Tick(Moment),

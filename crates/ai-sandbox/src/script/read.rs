@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ai_core::document::{Entry, Fields, Item, Reader};
+use ai_core::internal::document::{Entry, Fields, Item, Reader};
 use ai_core::{ActionId, KeyId, Library, LoadError, Outcome, Source, Value};
 
 use super::stage::{self, Stage};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ai_core::document::{Fields, Item, Reader};
+use ai_core::internal::document::{Fields, Item, Reader};
 use ai_core::{AgentId, EntityId, Library, LookupError, SensesId, TeamId, Vec3, World, WorldError};
 
 use super::host::ENTITY;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ai_core::document::{Entry, Item, Reader};
+use ai_core::internal::document::{Entry, Item, Reader};
 use ai_core::{AgentId, Candidate, KeyId, Library, Value, ValueType, Vec3, World, WorldError};
 
 use crate::assets;

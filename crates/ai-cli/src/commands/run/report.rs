@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ai_core::document::nearest_spelling;
+use ai_core::internal::document::nearest_spelling;
 use ai_core::{ActionId, Ending, EntityId, Outcome};
 use ai_sandbox::{Happening, Sandbox};
 use anyhow::{Result, bail};

@@ -8,7 +8,6 @@ use super::term::{Kind, Term, too_deep, too_long};
 use crate::check::symbols::{Local, Locals, Symbol, Symbols};
 use crate::document::{Data, Item, Reader, quoted};
 use crate::expr::{Comparison, Expr, Field};
-use crate::model::Formula;
 use crate::value::ValueType;
 use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
 
@@ -50,10 +49,6 @@ impl Typer<'_> {
         }
         self.reader.error(self.item, mismatch(&self.text(), &term.kind, wanted));
         Term::faulty()
-    }
-
-    pub(crate) fn formula(&self, term: Term) -> Formula {
-        Formula { text: self.text(), expr: term.expr }
     }
 
     /// A literal's text is the same however its number was written.

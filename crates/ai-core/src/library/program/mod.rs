@@ -73,6 +73,7 @@ pub(crate) struct Lane {
 /// An authored node or a goal. These too are in pre-order, with a domain's goals before its actions.
 #[derive(Debug)]
 pub(crate) struct NodeSpan {
+    #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
     pub name: Option<Arc<str>>,
     pub parent: Option<NodeId>,
     /// One past its last descendant.
@@ -84,6 +85,7 @@ pub(crate) struct NodeSpan {
 /// A `for_each` variable.
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
+    #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
     pub name: Arc<str>,
     pub list: KeyId,
     pub entity: Slot<u64>,

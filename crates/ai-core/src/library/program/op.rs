@@ -74,6 +74,7 @@ pub(crate) enum OpKind {
     Until(ConditionIndex),
     Check(ConditionIndex),
     Assign(Box<[Assignment]>),
+    #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
     Log(Arc<str>),
     Finish {
         success: bool,

@@ -1,6 +1,6 @@
 //! Reads agents, actors and props.
 
-use ai_core::document::{Entry, Fields, Item};
+use ai_core::internal::document::{Entry, Fields, Item};
 use ai_core::{GroupId, KeyInfo, KeyScope, ValueType};
 use glam::Vec2;
 

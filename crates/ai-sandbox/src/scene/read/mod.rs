@@ -7,7 +7,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
-use ai_core::document::{Entry, Fields, Item, Reader};
+use ai_core::internal::document::{Entry, Fields, Item, Reader};
 use ai_core::{ActionId, Axis, Diagnostic, KeyId, Library, LoadError, Source};
 
 use self::names::Names;

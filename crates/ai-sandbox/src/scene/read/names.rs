@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use ai_core::document::{Entry, Fields, Item};
+use ai_core::internal::document::{Entry, Fields, Item};
 use ai_core::limits::MAX_NAME_LENGTH;
 
 use super::SceneReader;

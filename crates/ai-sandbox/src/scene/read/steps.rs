@@ -1,6 +1,6 @@
 //! Reads steps.
 
-use ai_core::document::{Fields, Item};
+use ai_core::internal::document::{Fields, Item};
 use ai_core::{Library, ValueType};
 
 use super::SceneReader;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use ai_core::document::{Entry, Fields, Item};
+use ai_core::internal::document::{Entry, Fields, Item};
 use ai_core::{ActionId, KeyInfo, KeyScope, Library, LookupError, ValueType};
 use glam::Vec2;
 
