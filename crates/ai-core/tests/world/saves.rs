@@ -97,13 +97,17 @@ fn a_search_that_is_saved_half_done_ends_in_the_same_tick() {
     let asset = "
         keys: { coins: int }
         goap: { main: { goals: { rich: { want: [coins >= 40] } }, actions: { rest: { gives: [coins += 1] } } } }";
-    let mut game = Game::with_settings(ACTIONS, asset, |settings| settings.budget.search_work = 50);
-    assert_eq!((game.steps(3).as_str(), game.world.stats().searches_waiting), ("", 1));
-    let save = game.world.save();
-    let ticks_to_plan = |game: &mut Game| (0..500).position(|_| game.step() == "start rest").unwrap();
-    let unbroken = ticks_to_plan(&mut game);
-    game.world.restore(&save).unwrap();
-    assert_eq!(ticks_to_plan(&mut game), unbroken);
+    for work_per_search in [2_000_000, 1 << 31, u64::MAX] {
+        let mut game = Game::with_settings(ACTIONS, asset, |settings| {
+            (settings.budget.search_work, settings.budget.work_per_search) = (50, work_per_search);
+        });
+        assert_eq!((game.steps(3).as_str(), game.world.stats().searches_waiting), ("", 1));
+        let save = game.world.save();
+        let ticks_to_plan = |game: &mut Game| (0..500).position(|_| game.step() == "start rest").unwrap();
+        let unbroken = ticks_to_plan(&mut game);
+        game.world.restore(&save).unwrap();
+        assert_eq!(ticks_to_plan(&mut game), unbroken, "with {work_per_search} to a search");
+    }
 }
 
 #[test]

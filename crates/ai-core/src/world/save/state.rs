@@ -178,13 +178,14 @@ impl World {
         saved.untried_searches.iter().for_each(|slot| self.searches.join(*slot, false));
         saved.long_searches.iter().for_each(|slot| self.searches.join(*slot, true));
 
-        // A search catches up by being run again. One that claims more than any default allows starts afresh.
+        // A search catches up by being run again. One that claims more than the budget allows, or would take
+        // seconds to catch up, starts afresh.
         let most = budget.work_per_search.max(Budget::default().work_per_search);
-        let most = most.min(Budget::UNLIMITED.work_per_search);
         for &format::Search { slot, serial, spent, limit } in &saved.running_searches {
             let mut running = Running { slot, serial, search: Search::default() };
             if let Some((mind, space)) = self.wanted_search(&running) {
-                let (spent, limit) = if limit <= most { (spent, limit) } else { (0, budget.work_per_search) };
+                let resumes = limit <= most && spent <= Budget::UNLIMITED.work_per_search;
+                let (spent, limit) = if resumes { (spent, limit) } else { (0, budget.work_per_search) };
                 running.search.begin(space, &mind.problem, limit);
                 running.search.advance(space, spent);
             }
