@@ -39,8 +39,8 @@ struct Overlay : WilyOverlaySettings {
 };
 
 /// Valid until the world's next snapshot.
-struct Snapshot : WilyAgentSnapshot {
-    explicit Snapshot(const WilyAgentSnapshot& raw) : WilyAgentSnapshot(raw) {}
+struct AgentSnapshot : WilyAgentSnapshot {
+    explicit AgentSnapshot(const WilyAgentSnapshot& raw) : WilyAgentSnapshot(raw) {}
 
     const WilyDebugRow* begin() const { return rows; }
     const WilyDebugRow* end() const { return rows + row_count; }
@@ -64,16 +64,27 @@ struct Findings {
     Span<WilyText> damage;
 };
 
+/// The default thresholds.
+struct DiagnosisSettings : WilyDiagnosisSettings {
+    DiagnosisSettings() : WilyDiagnosisSettings{} { wily_diagnosis_settings_init(this, sizeof(WilyDiagnosisSettings)); }
+};
+
+/// The default layout of a log.
+struct RecorderSettings : WilyRecorderSettings {
+    RecorderSettings() : WilyRecorderSettings{} { wily_recorder_settings_init(this, sizeof(WilyRecorderSettings)); }
+};
+
 /// What was found in one log.
 class Diagnosis : public detail::Owner<WilyDiagnosis, wily_diagnosis_destroy> {
 public:
     using Owner::Owner;
 
-    static Result<Diagnosis> from_bytes(Bytes log, const WilyDiagnosisSettings* settings = nullptr) {
-        return detail::fetch<Diagnosis, WilyDiagnosis*>(wily_diagnosis_create, log.data(), log.size(), settings);
+    static Result<Diagnosis> from_bytes(Bytes log, const WilyDiagnosisSettings& settings = DiagnosisSettings()) {
+        return detail::fetch<Diagnosis, WilyDiagnosis*>(wily_diagnosis_create, log.data(), log.size(), &settings);
     }
-    static Result<Diagnosis> from_file(std::string_view path, const WilyDiagnosisSettings* settings = nullptr) {
-        return detail::fetch<Diagnosis, WilyDiagnosis*>(wily_diagnosis_create_from_file, text(path), settings);
+    static Result<Diagnosis> from_file(std::string_view path,
+                                       const WilyDiagnosisSettings& settings = DiagnosisSettings()) {
+        return detail::fetch<Diagnosis, WilyDiagnosis*>(wily_diagnosis_create_from_file, text(path), &settings);
     }
 
     /// Valid until the diagnosis is destroyed.
@@ -95,8 +106,8 @@ public:
     Result<> name_category(WilyCategories category, std::string_view name) {
         return result_of(wily_overlay_name_category(world_, category, text(name)));
     }
-    Result<Snapshot> capture(WilyAgent agent, WilySections sections = WILY_SECTION_ALL) {
-        return detail::fetch<Snapshot, WilyAgentSnapshot>(wily_snapshot_capture, world_, agent, sections);
+    Result<AgentSnapshot> capture(WilyAgent agent, WilySections sections = WILY_SECTION_ALL) {
+        return detail::fetch<AgentSnapshot, WilyAgentSnapshot>(wily_snapshot_capture, world_, agent, sections);
     }
     Result<Span<WilyNodeOutline>> outline(std::string_view brain) {
         auto found = detail::fetch<WilyBrainOutline>(wily_outline_get, world_, text(brain));
@@ -141,17 +152,17 @@ public:
 
     // The recorder, and the live diagnosis.
 
-    Result<> start_recording(std::string_view path, const WilyRecorderSettings* settings = nullptr) {
-        return result_of(wily_recorder_start(world_, text(path), settings));
+    Result<> start_recording(std::string_view path, const WilyRecorderSettings& settings = RecorderSettings()) {
+        return result_of(wily_recorder_start(world_, text(path), &settings));
     }
-    Result<> start_ring(std::size_t bytes, const WilyRecorderSettings* settings = nullptr) {
-        return result_of(wily_recorder_start_ring(world_, bytes, settings));
+    Result<> start_ring(std::size_t bytes, const WilyRecorderSettings& settings = RecorderSettings()) {
+        return result_of(wily_recorder_start_ring(world_, bytes, &settings));
     }
     Result<Bytes> dump() { return detail::fetch_bytes(wily_recorder_dump, world_); }
     Result<> stop_recording() { return result_of(wily_recorder_stop(world_)); }
     Result<bool> is_recording() const { return detail::fetch<bool, WilyBool>(wily_recorder_is_recording, world_); }
-    Result<> start_live_diagnosis(const WilyDiagnosisSettings* settings = nullptr) {
-        return result_of(wily_diagnosis_start_live(world_, settings));
+    Result<> start_live_diagnosis(const WilyDiagnosisSettings& settings = DiagnosisSettings()) {
+        return result_of(wily_diagnosis_start_live(world_, &settings));
     }
     Result<> stop_live_diagnosis() { return result_of(wily_diagnosis_stop_live(world_)); }
     Result<Findings> findings() { return detail::fetch<Findings, WilyFindings>(wily_diagnosis_get_live, world_); }

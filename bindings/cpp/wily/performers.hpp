@@ -27,7 +27,7 @@ struct Frame {
 
     template <class T>
     void note(const Result<T>& result) {
-        if (outcome && !result) outcome = result.error();
+        if (outcome && !result.ok()) outcome = result.error();
     }
 
     /// The call's value, or an empty one if it failed.

@@ -20,7 +20,8 @@ struct Error {
     std::string message;
 };
 
-/// A value, or the error that stands in its place. It converts to true if the call succeeded.
+/// A value, or the error that stands in its place. It converts to true if the call succeeded, but for a
+/// `Result<bool>`, where that would be mistaken for the answer: ask that for `ok()` or `value()`.
 template <class T = void>
 class Result;
 
@@ -30,7 +31,8 @@ public:
     Result() = default;
     Result(Error error) : error_(std::move(error)) {}
 
-    explicit operator bool() const { return error_.status == WILY_OK; }
+    bool ok() const { return error_.status == WILY_OK; }
+    explicit operator bool() const { return ok(); }
     const Error& error() const { return error_; }
 
     /// For a call that must succeed: if it did not, this prints why and aborts.
@@ -50,7 +52,11 @@ public:
     Result(T value) : value_(std::move(value)) {}
     Result(Error error) : outcome_(std::move(error)) {}
 
-    explicit operator bool() const { return value_.has_value(); }
+    bool ok() const { return value_.has_value(); }
+    template <class Held = T, class = std::enable_if_t<!std::is_same_v<Held, bool>>>
+    explicit operator bool() const {
+        return ok();
+    }
     const Error& error() const { return outcome_.error(); }
 
     /// If the call failed, this prints why and aborts.
@@ -66,6 +72,7 @@ public:
     T value() && { return std::move(value()); }
 
     T value_or(T fallback) const& { return value_ ? *value_ : std::move(fallback); }
+    T value_or(T fallback) && { return value_ ? std::move(*value_) : std::move(fallback); }
     T* operator->() { return &value(); }
     const T* operator->() const { return &value(); }
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -64,6 +65,20 @@ struct Value : WilyValue {
     static Value of_enum(std::int32_t index) { return WilyValue{WILY_TYPE_ENUM, index, 0, 0, {}}; }
 
     bool is_set() const { return type != WILY_TYPE_UNSET; }
+
+    // Each gives nothing if the value is of another type.
+    std::optional<bool> as_bool() const { return when(WILY_TYPE_BOOL, integer != 0); }
+    std::optional<std::int32_t> as_int() const { return when(WILY_TYPE_INT, integer); }
+    std::optional<float> as_float() const { return when(WILY_TYPE_FLOAT, number); }
+    std::optional<std::int32_t> as_enum() const { return when(WILY_TYPE_ENUM, integer); }
+    std::optional<WilyEntity> as_entity() const { return when(WILY_TYPE_ENTITY, entity); }
+    std::optional<WilyVec3> as_vec3() const { return when(WILY_TYPE_VEC3, vector); }
+
+private:
+    template <class T>
+    std::optional<T> when(WilyValueType wanted, T field) const {
+        return type == wanted ? std::optional<T>(field) : std::nullopt;
+    }
 };
 
 namespace detail {

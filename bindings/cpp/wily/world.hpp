@@ -70,7 +70,12 @@ struct Restored {
 
 /// The defaults: Y up, in metres.
 struct WorldSettings : WilyWorldSettings {
-    WorldSettings() { wily_world_settings_init(this, sizeof(WilyWorldSettings)); }
+    WorldSettings() : WilyWorldSettings{} { wily_world_settings_init(this, sizeof(WilyWorldSettings)); }
+};
+
+/// The default caps on a step.
+struct Budget : WilyBudget {
+    Budget() : WilyBudget{} { wily_budget_init(this, sizeof(WilyBudget)); }
 };
 
 /// Agents, their keys and the clock.

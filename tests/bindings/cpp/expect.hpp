@@ -24,5 +24,5 @@
 
 template <class T>
 bool is_refused(const wily::Result<T>& result, WilyStatus status, std::string_view cause) {
-    return !result && result.error().status == status && result.error().message.find(cause) != std::string::npos;
+    return !result.ok() && result.error().status == status && result.error().message.find(cause) != std::string::npos;
 }

@@ -76,6 +76,35 @@ void keys_of_each_shape_are_read_back() {
            f.world.members(wily_group_from(3)).value() == f.world.agents().value());
 }
 
+void a_value_is_read_only_as_its_own_type() {
+    const wily::Value no = false, three = 3, half = 0.5, point = WilyVec3{1, 2, 3};
+    EXPECT(no.as_bool() == false && three.as_int() == 3 && half.as_float() == 0.5f && point.as_vec3()->z == 3);
+    EXPECT(wily::Value::of_entity(7).as_entity() == 7u && wily::Value::of_enum(2).as_enum() == 2);
+    EXPECT(!no.as_int() && !three.as_enum() && !three.as_float() && !wily::Value().as_bool());
+}
+
+void a_false_answer_is_not_mistaken_for_success() {
+    static_assert(!std::is_constructible_v<bool, wily::Result<bool>> &&
+                  std::is_constructible_v<bool, wily::Result<int>>);
+    Fixture f;
+    const WilyAction flee = f.library.action("flee").value();
+    EXPECT(f.world.set_action_enabled(f.guard, flee, false));
+    const wily::Result<bool> enabled = f.world.is_action_enabled(f.guard, flee);
+    EXPECT(enabled.ok() && !enabled.value() && !f.world.is_action_enabled(0, flee).ok());
+}
+
+void settings_begin_with_their_defaults() {
+    Fixture f;
+    wily::Budget budget;
+    budget.agents = 5;
+    EXPECT(f.world.set_budget(budget) && f.world.budget()->agents == 5 && f.world.budget()->key_queries == 256);
+    wily::DiagnosisSettings impatient;
+    impatient.idle_time = -1;
+    EXPECT(impatient.flapping_returns == 6 && wily::RecorderSettings().compress_bytes_per_tick == 16384);
+    wily::Debugger debugger(f.world);
+    EXPECT(is_refused(debugger.start_live_diagnosis(impatient), WILY_ERROR_INVALID_ARGUMENT, "idle_time"));
+}
+
 void a_planner_works_with_no_world() {
     Fixture f;
     auto planner = wily::Planner::create().value();
@@ -204,6 +233,9 @@ int main() {
     an_error_keeps_its_text_through_later_ones();
     owners_move_and_end_in_any_order();
     keys_of_each_shape_are_read_back();
+    a_value_is_read_only_as_its_own_type();
+    a_false_answer_is_not_mistaken_for_success();
+    settings_begin_with_their_defaults();
     a_planner_works_with_no_world();
     a_save_makes_an_equal_world_and_a_reload_lists_its_losses();
     the_debugger_holds_shows_and_records();

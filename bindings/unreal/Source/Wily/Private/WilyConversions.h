@@ -20,7 +20,7 @@ namespace WilyConvert
 	template <class T>
 	bool Succeeded(const wily::Result<T>& Result)
 	{
-		UE_CLOG(!Result, LogWily, Error, TEXT("%s"), *ToUnreal(Result.error().message));
-		return static_cast<bool>(Result);
+		UE_CLOG(!Result.ok(), LogWily, Error, TEXT("%s"), *ToUnreal(Result.error().message));
+		return Result.ok();
 	}
 }

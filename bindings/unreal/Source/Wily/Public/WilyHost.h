@@ -140,7 +140,7 @@ private:
 
     template <class T>
     void note(const Result<T>& result) {
-        if (outcome_ && !result) outcome_ = result.error();
+        if (outcome_ && !result.ok()) outcome_ = result.error();
     }
 
     std::string action_name(WilyAction action) const { return world.library().name_of(action).value_or(""); }
