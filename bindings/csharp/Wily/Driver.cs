@@ -107,7 +107,14 @@ namespace Wily
         {
             frame.Begin(world, 0);
             performers.AbandonAll();
-            foreach (WilyCommand command in restored.Resume.Items) performers.Start(restored.Resume, command);
+            foreach (RunningAction running in restored.Resume)
+            {
+                var start = new WilyCommand { Agent = running.Agent, Ticket = running.Ticket, Action = running.Action };
+                start.ArgumentCount = (ushort)running.Arguments.Count;
+                var batch = new Commands();
+                batch.Arguments.AddRange(running.Arguments);
+                performers.Start(batch, start);
+            }
             foreach (WilyKeyQuery query in restored.Queries) AnswerKey(query);
             frame.End();
         }

@@ -1,8 +1,28 @@
 using System;
+using System.Collections.Generic;
 using static Wily.Native;
 
 namespace Wily
 {
+    /// <summary>An action that has not ended: a copy of a <see cref="WilyRunningAction"/>.</summary>
+    public sealed unsafe class RunningAction
+    {
+        internal RunningAction(WilyRunningAction from)
+        {
+            Agent = from.Agent;
+            Ticket = from.Ticket;
+            Action = from.Action;
+            Arguments = Buffers.Collect(from.ArgumentCount, place => from.Arguments[place]);
+            Node = from.Node;
+        }
+
+        public WilyAgent Agent { get; }
+        public WilyTicket Ticket { get; }
+        public WilyAction Action { get; }
+        public IReadOnlyList<WilyValue> Arguments { get; }
+        public uint Node { get; }
+    }
+
     public sealed unsafe partial class World
     {
         /// <summary>Adds an agent for one of the game's entities. The name is for the debugger and the log.</summary>
@@ -49,6 +69,27 @@ namespace Wily
             wily_agent_set_think_interval(Handle, agent, seconds).OrThrow();
         public void SetActionEnabled(WilyAgent agent, WilyAction action, bool enabled) =>
             wily_agent_set_action_enabled(Handle, agent, action, enabled).OrThrow();
+        public bool IsActionEnabled(WilyAgent agent, WilyAction action) =>
+            Flag(wily_agent_is_action_enabled(Handle, agent, action, out WilyBool enabled), enabled);
+
+        public RunningAction[] RunningActions(WilyAgent agent)
+        {
+            using (Handle.Hold())
+            {
+                wily_agent_get_running_actions(Handle, agent, out WilyRunningActions running).OrThrow();
+                return Copy(running);
+            }
+        }
+
+        static RunningAction[] Copy(WilyRunningActions from) =>
+            Buffers.Collect(from.Count, place => new RunningAction(from.Items[place]));
+
+        public void GivePlan(WilyAgent agent, WilyBrain domain, string goal, params string[] steps)
+        {
+            using (var texts = new TextScope())
+            fixed (WilyText* first = texts.Add(steps))
+                wily_agent_give_plan(Handle, agent, domain, texts.Add(goal), first, (UIntPtr)steps.Length).OrThrow();
+        }
 
         /// <summary>The id of the group that the game calls <paramref name="number"/>.</summary>
         public static WilyGroup GroupFrom(uint number) => wily_group_from(number);

@@ -29,6 +29,20 @@ namespace Wily
                 wily_key_set_floats(Handle, key, whose, first, Buffers.Count(agents, values, count)).OrThrow();
         }
 
+        public void SetInts(WilyKey key, WilyAgent[] agents, int[] values, int? count = null)
+        {
+            fixed (WilyAgent* whose = agents)
+            fixed (int* first = values)
+                wily_key_set_ints(Handle, key, whose, first, Buffers.Count(agents, values, count)).OrThrow();
+        }
+
+        public void SetBools(WilyKey key, WilyAgent[] agents, WilyBool[] values, int? count = null)
+        {
+            fixed (WilyAgent* whose = agents)
+            fixed (WilyBool* first = values)
+                wily_key_set_bools(Handle, key, whose, first, Buffers.Count(agents, values, count)).OrThrow();
+        }
+
         public void SetList(Owner owner, WilyKey key, WilyCandidate[] candidates, int? count = null)
         {
             fixed (WilyCandidate* first = candidates)
@@ -38,29 +52,5 @@ namespace Wily
         public WilyCandidate[] List(Owner owner, WilyKey key) => Buffers.Copy<WilyCandidate>(
             (void* buffer, UIntPtr capacity, out UIntPtr count) =>
                 wily_key_copy_list(Handle, owner.Id, key, (WilyCandidate*)buffer, capacity, out count));
-
-        public void SetSenses(WilyAgent agent, WilySenses senses) =>
-            wily_agent_set_senses(Handle, agent, senses).OrThrow();
-        public void SetPose(ulong entity, WilyVec3 position, WilyVec3 facing) =>
-            wily_entity_set_pose(Handle, entity, position, facing).OrThrow();
-        public void SetTeam(ulong entity, WilyTeam team) => wily_entity_set_team(Handle, entity, team).OrThrow();
-        public void SetVisible(ulong entity, bool visible) =>
-            wily_entity_set_visible(Handle, entity, visible).OrThrow();
-        public void RemoveEntity(ulong entity) => wily_entity_remove(Handle, entity).OrThrow();
-        public void MakeNoise(ulong source, WilyVec3 position, float loudness, float range) =>
-            wily_entity_make_noise(Handle, source, position, loudness, range).OrThrow();
-        public void ReportDamage(ulong source, ulong victim, float amount) =>
-            wily_entity_report_damage(Handle, source, victim, amount).OrThrow();
-
-        public void SetPoses(WilyPose[] poses, int? count = null)
-        {
-            fixed (WilyPose* first = poses) wily_entity_set_poses(Handle, first, Buffers.Count(poses, count)).OrThrow();
-        }
-
-        public void SetFocus(WilyVec3[] points, int? count = null)
-        {
-            fixed (WilyVec3* first = points)
-                wily_world_set_focus(Handle, first, Buffers.Count(points, count)).OrThrow();
-        }
     }
 }

@@ -4,22 +4,49 @@ using static Wily.Native;
 
 namespace Wily
 {
-    /// <summary>What did not survive a change of library.</summary>
+    /// <summary>An action whose node is gone or has changed: a copy of a <see cref="WilyLostAction"/>.</summary>
+    public sealed class LostAction
+    {
+        internal LostAction(WilyLostAction from)
+        {
+            Agent = from.Agent;
+            Ticket = from.Ticket;
+            Action = from.Action.ToString();
+        }
+
+        public WilyAgent Agent { get; }
+        public WilyTicket Ticket { get; }
+        public string Action { get; }
+    }
+
+    /// <summary>An agent whose brain is gone: a copy of a <see cref="WilyLostAgent"/>.</summary>
+    public sealed class LostAgent
+    {
+        internal LostAgent(WilyLostAgent from)
+        {
+            Agent = from.Agent;
+            Entity = from.Entity;
+            Brain = from.Brain.ToString();
+        }
+
+        public WilyAgent Agent { get; }
+        public ulong Entity { get; }
+        public string Brain { get; }
+    }
+
+    /// <summary>What did not survive a change of library: a copy of a <see cref="WilyLosses"/>.</summary>
     public sealed unsafe class Losses
     {
         internal Losses(WilyLosses from)
         {
             Keys = Buffers.Collect(from.KeyCount, place => from.Keys[place].ToString());
-            Actions = Buffers.Collect(from.ActionCount, place => from.Actions[place].Ticket);
-            Entities = Buffers.Collect(from.AgentCount, place => from.Agents[place].Entity);
+            Actions = Buffers.Collect(from.ActionCount, place => new LostAction(from.Actions[place]));
+            Agents = Buffers.Collect(from.AgentCount, place => new LostAgent(from.Agents[place]));
         }
 
-        /// <summary>The keys that are gone, or whose type or scope has changed.</summary>
         public IReadOnlyList<string> Keys { get; }
-        /// <summary>The running actions whose node is gone or has changed.</summary>
-        public IReadOnlyList<WilyTicket> Actions { get; }
-        /// <summary>The entities whose agent was despawned because its brain is gone.</summary>
-        public IReadOnlyList<ulong> Entities { get; }
+        public IReadOnlyList<LostAction> Actions { get; }
+        public IReadOnlyList<LostAgent> Agents { get; }
     }
 
     /// <summary>What the game must do to fall in with a restored world. <see cref="Driver.Resume"/> does it.</summary>
@@ -30,25 +57,13 @@ namespace Wily
             Stops = Buffers.Collect(from.StopCount, place => from.Stops[place]);
             Queries = Buffers.Collect(from.QueryCount, place => from.Queries[place]);
             Losses = new Losses(from.Losses);
-            foreach (WilyRunningAction running in Buffers.Collect(from.ResumeCount, place => from.Resume[place]))
-            {
-                Resume.Items.Add(new WilyCommand
-                {
-                    Agent = running.Agent,
-                    Ticket = running.Ticket,
-                    Action = running.Action,
-                    Kind = WilyCommandKind.Start,
-                    FirstArgument = (uint)Resume.Arguments.Count,
-                    ArgumentCount = (ushort)running.ArgumentCount,
-                });
-                for (int place = 0; place < (int)running.ArgumentCount; place++) Resume.Arguments.Add(running.Arguments[place]);
-            }
+            Resume = Buffers.Collect(from.ResumeCount, place => new RunningAction(from.Resume[place]));
         }
 
         /// <summary>The Stop of each action of the world that was replaced. Acknowledge none.</summary>
         public IReadOnlyList<WilyCommand> Stops { get; }
-        /// <summary>The actions that were running in the save, each as a Start.</summary>
-        public Commands Resume { get; } = new Commands();
+        /// <summary>The actions that were running in the save. They get no new Start.</summary>
+        public IReadOnlyList<RunningAction> Resume { get; }
         /// <summary>The queries that the game had taken and not answered.</summary>
         public IReadOnlyList<WilyKeyQuery> Queries { get; }
         public Losses Losses { get; }
@@ -56,6 +71,18 @@ namespace Wily
 
     public sealed unsafe partial class World
     {
+        /// <summary>Makes a world from a save, with the settings that it had.</summary>
+        public static World FromSave(LibraryView library, byte[] save, out Restored restored)
+        {
+            fixed (byte* bytes = save)
+            {
+                wily_world_create_from_save(library.Handle, bytes, Buffers.Count(save, null),
+                    out WilyWorldHandle handle, out WilyRestored report).OrThrow();
+                restored = new Restored(report);
+                return new World(handle);
+            }
+        }
+
         /// <summary>A digest of all that bears on later decisions. It takes about as long as a save.</summary>
         public ulong StateHash()
         {

@@ -34,9 +34,10 @@ namespace Wily
     {
         public World(LibraryView library) : this(library, DefaultSettings) { }
 
-        public World(LibraryView library, WilyWorldSettings settings)
+        public World(LibraryView library, WilyWorldSettings settings) : this(Create(library, settings)) { }
+
+        World(WilyWorldHandle handle)
         {
-            wily_world_create(library.Handle, &settings, out WilyWorldHandle handle).OrThrow();
             Handle = handle;
             wily_world_get_library(handle, out IntPtr own).OrThrow();
             Library = new LibraryView(new WilyLibraryHandle());
@@ -68,6 +69,16 @@ namespace Wily
             }
         }
 
+        public WilyWorldSettings Settings
+        {
+            get
+            {
+                var size = (UIntPtr)sizeof(WilyWorldSettings);
+                wily_world_get_settings(Handle, out WilyWorldSettings settings, size).OrThrow();
+                return settings;
+            }
+        }
+
         public WilyBudget Budget
         {
             get
@@ -85,6 +96,7 @@ namespace Wily
         }
 
         public void Step(double seconds) => wily_world_step(Handle, seconds).OrThrow();
+        public void StepMicros(ulong micros) => wily_world_step_micros(Handle, micros).OrThrow();
         public void Settle() => wily_world_settle(Handle).OrThrow();
         public void ShiftOrigin(WilyVec3 offset) => wily_world_shift_origin(Handle, offset).OrThrow();
 
@@ -130,10 +142,23 @@ namespace Wily
         public bool AnswerSight(WilySight query, bool isClear) =>
             Flag(wily_query_answer_sight(Handle, query, isClear, out WilyBool was), was);
 
+        public void AnswerSights(WilySight[] queries, WilyBool[] areClear, int? count = null)
+        {
+            fixed (WilySight* first = queries)
+            fixed (WilyBool* answers = areClear)
+                wily_query_answer_sights(Handle, first, answers, Buffers.Count(queries, areClear, count)).OrThrow();
+        }
+
         public void FinishMany(WilyTicket[] tickets, WilyOutcome outcome, int? count = null)
         {
             fixed (WilyTicket* first = tickets)
                 wily_ticket_finish_many(Handle, first, Buffers.Count(tickets, count), outcome).OrThrow();
+        }
+
+        static WilyWorldHandle Create(LibraryView library, WilyWorldSettings settings)
+        {
+            wily_world_create(library.Handle, &settings, out WilyWorldHandle handle).OrThrow();
+            return handle;
         }
 
         static bool Flag(WilyStatus status, WilyBool flag)

@@ -254,6 +254,118 @@ trees:
         }
     }
 
+    public static void PerceptionIsCopied()
+    {
+        const string Eyes = "senses: { eyes: { sight: { radius: 10 } } }";
+        using (Library library = Library.FromText(Asset + Eyes))
+        using (var world = new World(library))
+        {
+            WilyAgent guard = world.Spawn(library.Brain("guard"), 1);
+            Expect(world.Perception(guard).Shapes.Count == 0);
+            world.SetSenses(guard, library.Senses("eyes"));
+            for (ulong entity = 1; entity <= 3; entity++)
+                world.SetPose(entity, new WilyVec3(entity, 0, 0), new WilyVec3(1, 0, 0));
+            world.StepMicros(1000);
+            var queries = new Queries();
+            world.TakeQueries(queries);
+            WilyBool[] areClear = queries.Sights.Select(query => (WilyBool)(query.Target == 2)).ToArray();
+            world.AnswerSights(queries.Sights.Select(query => query.Id).ToArray(), areClear);
+            world.Settle();
+            Perception seen = world.Perception(guard);
+            Expect(world.EntityInfo(1).Agent == guard);
+            world.Dispose();
+            PerceivedTarget target = seen.Targets.Single();
+            Expect(target.Entity == 2 && target.Position.X == 2 && target.IsVisible && target.SenseName == "sight");
+            Expect(seen.Profile == "eyes" && seen.Obscured.Single() == 3 && seen.Shapes.Single().Radius == 10);
+        }
+    }
+
+    const string Diner = @"
+wily: 1
+keys: { coins: int, fed: bool }
+actions: { work: {}, beg: {}, eat: {} }
+goap:
+  dine:
+    goals: { sated: { want: [fed] } }
+    actions:
+      work: { gives: [coins += 1] }
+      beg: { gives: [coins += 1], cost: 5 }
+      eat: { needs: [coins >= 2], gives: [fed] }
+";
+
+    public static void APlannerGivesAPlanOrSaysWhyNot()
+    {
+        using (Library library = Library.FromText(Diner))
+        using (var planner = new Planner())
+        using (var situation = new Situation(library))
+        using (Objective sated = Objective.ForGoal(library, "dine", "sated"))
+        using (Objective inDebt = Objective.ForFacts(library, "dine", "coins < 0"))
+        {
+            situation.Set(library.Key("coins"), 1);
+            Plan plan = planner.Plan(sated, situation, 10000), none = planner.Plan(inDebt, situation, 10000);
+            Expect(plan.Cost == 2 && plan.Steps.Select(step => step.Name).SequenceEqual(new[] { "work", "eat" }));
+            Expect(none.Result == WilyPlanResult.Unreachable && none.Unmet.Single().ValueText == "1");
+            situation.Reset();
+            Expect(planner.Plan(sated, situation, 10000).Cost == 3);
+        }
+    }
+
+    public static void AGivenPlanIsSavedAndItsAgentIsLostWithItsBrain()
+    {
+        using (Library library = Library.FromText(Diner), other = Library.FromText(Asset))
+        using (var world = new World(library))
+        {
+            WilyAgent[] diner = { world.Spawn(library.Brain("dine"), 7) };
+            world.SetInts(library.Key("coins"), diner, new[] { 1 });
+            world.GivePlan(diner[0], library.Brain("dine"), "sated", "beg", "eat");
+            world.Step(1);
+            world.TakeCommands(new Commands());
+            RunningAction running = world.RunningActions(diner[0]).Single();
+            Expect(running.Action == library.Action("beg") && world.IsActionEnabled(diner[0], running.Action));
+            using (World copy = World.FromSave(library, world.Save(), out Restored restored))
+            {
+                Expect(copy.StateHash() == world.StateHash() && restored.Resume.Single().Ticket == running.Ticket);
+                copy.SetBools(library.Key("fed"), diner, new WilyBool[] { true });
+                Expect(copy.Get(diner[0], library.Key("fed")).Integer == 1 && copy.Settings.UnitsPerMetre == 1);
+            }
+            LostAgent lost = world.Reload(other).Agents.Single();
+            Expect(lost.Entity == 7 && lost.Brain == "dine");
+        }
+    }
+
+    public static void TheDebuggerHoldsDescribesAndDiagnoses()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            var debugger = new Debugger(world);
+            debugger.StartRing(1 << 20);
+            debugger.StartLiveDiagnosis();
+            WilyBreakpoint id = debugger.SetBreakpoint("guard", "patrol");
+            world.Step(0.1);
+            Breakpoints all = debugger.Breakpoints();
+            Expect(all.Items.Single().Id == id && all.Hits.Single().Name == "門番");
+            Expect(debugger.Capture(guard).Status == WilyAgentStatus.Held);
+            debugger.ClearBreakpoint(id);
+            debugger.Resume();
+            for (int tick = 0; tick < 20; tick++)
+            {
+                world.Set(guard, world.Library.Key("health"), tick % 2 * 100f);
+                world.Step(0.1);
+                debugger.Update();
+            }
+            DebugRow health = debugger.Capture(guard, WilySections.Data).Rows.First();
+            Expect(health.Name == "health" && health.Number == 100 && health.Node == null);
+
+            string path = Path.Combine(folder, "ring.wlog");
+            File.WriteAllBytes(path, debugger.Dump());
+            foreach (Findings found in new[] { debugger.Findings(), Diagnosis.FromBytes(debugger.Dump()), Diagnosis.FromFile(path) })
+                Expect(found.Items.Single().Symptom == WilySymptom.Flapping && found.Items[0].Actions.Contains("flee"));
+            WilyDiagnosisSettings lenient = Diagnosis.DefaultSettings;
+            lenient.FlappingReturns = 100;
+            Expect(Diagnosis.FromFile(path, lenient).Items.Count == 0);
+        }
+    }
+
     public static void AHundredScriptReloadsUseOnePortAndOneLog()
     {
         ushort port = 0;
