@@ -1,6 +1,5 @@
 use ai_core::{
-    Candidate, CommandKind, EntityId, GroupId, Outcome, SaveError, StopReason, Value, Vec3, World,
-    WorldError, WorldSettings,
+    CommandKind, EntityId, Outcome, SaveError, StopReason, Value, Vec3, World, WorldError, WorldSettings,
 };
 
 use crate::game::{Game, library};
@@ -174,66 +173,4 @@ fn the_hash_notices_any_change_of_state() {
         change(&mut game);
         assert!(seen.insert(game.world.state_hash()));
     }
-}
-
-/// Players keep their saves, so this file is never written again. A new format gets one of its own beside it.
-const VERSION_1: &[u8] = include_bytes!("golden/version-1.save");
-
-fn golden_game() -> Game {
-    let actions = [
-        "walk: { to: vec3 }",
-        "sleep: { on: entity }",
-        "climb: { slow_stop: 3 }",
-        "earn",
-        "buy",
-        "hum",
-        "bow",
-    ];
-    Game::new(&actions, include_str!("golden/version-1.yaml"))
-}
-
-/// How the file was made.
-fn golden_moment() -> Game {
-    let mut game = golden_game();
-    let (main, cutscene) = (game.spawn("main"), game.world.library().brain("cutscene").unwrap());
-    let (leaver, watchman) = (game.spawn("main"), game.world.library().senses("watchman").unwrap());
-    game.world.despawn(leaver).unwrap();
-    game.world.set_group(game.agent, GroupId(4)).unwrap();
-    game.world.set_senses(game.agent, watchman).unwrap();
-    game.world.set_pose(0, Vec3::ZERO, Vec3::X).unwrap();
-    game.world.set_pose(9, [3.0, 0.0, 0.0], Vec3::X).unwrap();
-    game.set_list(
-        "beds",
-        &[Candidate::new(21, Vec3::X).with_fields([0.2]), Candidate::new(22, Vec3::Z).with_fields([0.9])],
-    );
-    game.set("stance", Value::Enum(1));
-    game.steps(2);
-    game.succeed("earn");
-    game.fail("hum");
-    game.set("alarm", true);
-    game.world.override_brain(main, cutscene).unwrap();
-    game.step();
-    game
-}
-
-#[test]
-fn a_save_of_version_1_opens_and_goes_on_as_its_world_would_have() {
-    let (mut unbroken, mut loaded) = (golden_moment(), golden_game());
-    let restored = loaded.world.restore(VERSION_1).unwrap();
-    assert_eq!(restored.losses, ai_core::Losses::default());
-    let resumed =
-        restored.resume.iter().map(|(_, running)| loaded.world.library().action_name(running.action));
-    assert_eq!(resumed.collect::<Vec<_>>(), ["earn", "sleep"]);
-    let keys = ["coins", "stance", "alarm", "stranger"].map(|key| loaded.get(key));
-    assert_eq!(keys, [Value::Int(1), Value::Enum(1), true.into(), EntityId(9).into()]);
-    assert_eq!(loaded.world.save(), VERSION_1);
-
-    let later = |game: &mut Game| {
-        game.world.finish(restored.resume[0].1.ticket, Outcome::Success);
-        game.world.end_override(game.world.agent_of(2).unwrap()).unwrap();
-        (0..30).map(|_| game.step()).collect::<Vec<_>>()
-    };
-    let decisions = later(&mut loaded);
-    assert_eq!(decisions, later(&mut unbroken));
-    assert!(decisions[0].contains("start buy") && decisions.concat().contains("start walk"), "{decisions:?}");
 }

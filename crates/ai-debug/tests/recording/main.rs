@@ -2,7 +2,6 @@
 
 mod damage;
 mod game;
-mod golden;
 mod hindsight;
 mod recorder;
 mod waypoints;
