@@ -8,6 +8,7 @@ mod agent_text;
 mod authored;
 pub(crate) mod hindrance;
 mod outline;
+mod properties;
 pub(crate) mod reading;
 pub(crate) mod scores;
 mod stand_in;

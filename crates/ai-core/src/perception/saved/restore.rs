@@ -1,97 +1,20 @@
-//! The whole state of perception as flat data, for saves, state hashes and reloads.
-//!
-//! Teams, profiles, senses and bindings are matched by name, so it can be restored under other rules.
+//! Checks saved senses, and makes them live again.
 
 use std::sync::Arc;
 
-use bincode::{Decode, Encode};
 use glam::Vec3;
 
-use super::bindings::{self, BoundKeys};
-use super::entities::{Entities, Entity};
-use super::memory::{Memory, Presence, Trace};
-use super::sightlines::{OpenQuestion, Question, Sightline};
-use super::stimuli::{Spread, Stimulus};
-use super::{Listener, Perception, Space};
+use super::{
+    Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedQuestion, SavedStimulus,
+};
 use crate::model::{Organ, SenseProfile, SenseRules};
+use crate::perception::bindings::{self, BoundKeys};
+use crate::perception::entities::{Entities, Entity};
+use crate::perception::memory::{Memory, Presence, Trace};
+use crate::perception::sightlines::{OpenQuestion, Question, Sightline};
+use crate::perception::stimuli::{Spread, Stimulus};
+use crate::perception::{Listener, Perception, Space};
 use crate::value::{EntityId, SensesId};
-
-type Point = [f32; 3];
-
-#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
-pub(crate) struct SavedPerception {
-    now: u64,
-    teams: Vec<String>,
-    profiles: Vec<SavedProfile>,
-    entities: Vec<Option<SavedEntity>>,
-    listeners: Vec<Option<SavedListener>>,
-    last_serial: u64,
-    waiting: Vec<SavedQuestion>,
-    /// Each with the target's position and the deadline.
-    open: Vec<(SavedQuestion, Point, u64)>,
-    stimuli: Vec<SavedStimulus>,
-    focus: Vec<Point>,
-}
-
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-struct SavedProfile {
-    name: String,
-    senses: Vec<String>,
-    bindings: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-struct SavedEntity {
-    id: u64,
-    pose: Option<(Point, Point)>,
-    team: u8,
-    is_visible: bool,
-    is_removed: bool,
-    is_changed: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-struct SavedListener {
-    agent: u32,
-    profile: u32,
-    body: u32,
-    traces: Vec<SavedTrace>,
-    /// Each one's target, question and last clear position.
-    sightlines: Vec<(u32, u64, Option<Point>)>,
-    sensed_at: Option<u64>,
-    slowest: u64,
-    paused_at: Option<u64>,
-    has_answers: bool,
-    needs_review: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-struct SavedTrace {
-    target: u32,
-    sense: u8,
-    is_sensed: bool,
-    time: u64,
-    position: Point,
-    strength: f32,
-    held_by: u8,
-    chosen_by: u8,
-}
-
-/// Its serial, listener and target.
-type SavedQuestion = (u64, u32, u32);
-
-#[derive(Clone, Debug, PartialEq, Encode, Decode)]
-struct SavedStimulus {
-    source: u32,
-    position: Point,
-    strength: f32,
-    range: f32,
-    /// Only damage has one.
-    victim: Option<u32>,
-}
-
-/// What is wrong with saved senses.
-pub(crate) type Fault = &'static str;
 
 fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(fault) }
@@ -105,67 +28,7 @@ fn amount(amount: f32) -> Result<f32, Fault> {
     Some(amount).filter(|amount| (0.0..=f32::MAX).contains(amount)).ok_or("a strength or a range is invalid")
 }
 
-impl SavedPerception {
-    /// Gives every entity the id that it has in another process.
-    pub fn remap_entities(&mut self, mut new_id: impl FnMut(EntityId) -> EntityId) {
-        for entity in self.entities.iter_mut().flatten().filter(|entity| !entity.is_removed) {
-            entity.id = new_id(EntityId(entity.id)).0;
-        }
-    }
-
-    /// The time of the last step that it took.
-    pub fn now(&self) -> u64 {
-        self.now
-    }
-
-    /// For restoring under other rules, which the next step then applies to all that is known.
-    pub fn for_review(&self) -> Self {
-        let mut saved = self.clone();
-        for listener in saved.listeners.iter_mut().flatten() {
-            (listener.needs_review, listener.sensed_at) = (true, None);
-        }
-        saved
-    }
-
-    /// The index of each agent that has senses, and the entity that it senses from.
-    pub fn listeners(&self) -> impl Iterator<Item = (u32, Option<EntityId>)> {
-        self.listeners.iter().flatten().map(|listener| {
-            let body = self.entities.get(listener.body as usize).and_then(Option::as_ref);
-            (listener.agent, body.map(|body| EntityId(body.id)))
-        })
-    }
-}
-
 impl Perception {
-    pub fn save(&self) -> SavedPerception {
-        let question = |question: &Question| (question.serial, question.listener, question.target);
-        let open =
-            |open: &OpenQuestion| (question(&open.question), open.target_position.into(), open.deadline);
-        SavedPerception {
-            now: self.now,
-            teams: self.rules.teams.iter().map(|team| team.name.clone()).collect(),
-            profiles: self.rules.profiles.iter().map(SavedProfile::of).collect(),
-            entities: self
-                .entities
-                .slots
-                .places()
-                .iter()
-                .map(|place| place.as_ref().map(SavedEntity::of))
-                .collect(),
-            listeners: self
-                .listeners
-                .places()
-                .iter()
-                .map(|place| place.as_ref().map(SavedListener::of))
-                .collect(),
-            last_serial: self.questions.last_serial,
-            waiting: self.questions.waiting.iter().map(question).collect(),
-            open: self.questions.open.iter().map(open).collect(),
-            stimuli: self.stimuli.iter().map(SavedStimulus::of).collect(),
-            focus: self.focus.iter().map(|&point| point.into()).collect(),
-        }
-    }
-
     /// An agent whose profile the rules lack has no senses, and a member of a team that they lack has no team.
     pub fn restore(saved: &SavedPerception, rules: Arc<SenseRules>, space: Space) -> Result<Self, Fault> {
         let mut restored = Self::new(rules, space);
@@ -229,14 +92,6 @@ impl Perception {
 }
 
 impl SavedProfile {
-    fn of(profile: &SenseProfile) -> Self {
-        Self {
-            name: profile.name.clone(),
-            senses: profile.senses.iter().map(|sense| sense.name.clone()).collect(),
-            bindings: profile.bindings.iter().map(|binding| binding.name.clone()).collect(),
-        }
-    }
-
     /// Moves one bit for each saved binding to where that binding is in `profile`.
     fn translate(&self, bits: u8, profile: &SenseProfile) -> u8 {
         let names = (0..u8::BITS).zip(&self.bindings).filter(|(place, _)| bits >> place & 1 != 0);
@@ -247,12 +102,6 @@ impl SavedProfile {
 }
 
 impl SavedEntity {
-    fn of(entity: &Entity) -> Self {
-        let Entity { team, is_visible, is_removed, is_changed, .. } = *entity;
-        let pose = entity.is_posed.then_some((entity.position.into(), entity.facing.into()));
-        Self { id: entity.id.0, pose, team, is_visible, is_removed, is_changed }
-    }
-
     fn restore(&self, teams: &[String], rules: &SenseRules) -> Result<Entity, Fault> {
         let Self { is_visible, is_removed, is_changed, .. } = *self;
         require(!is_removed || is_changed && self.pose.is_none(), "a removed entity is still present")?;
@@ -269,29 +118,6 @@ impl SavedEntity {
 }
 
 impl SavedListener {
-    fn of(listener: &Listener) -> Self {
-        let Listener { agent, body, sensed_at, slowest, paused_at, has_answers, needs_review, .. } =
-            *listener;
-        let trace = |trace: &Trace| {
-            let Trace { target, sense, time, strength, held_by, chosen_by, .. } = *trace;
-            let (is_sensed, position) = (trace.is_sensed(), trace.position.into());
-            SavedTrace { target, sense, is_sensed, time, position, strength, held_by, chosen_by }
-        };
-        let sightline = |line: &Sightline| (line.target, line.question, line.clear_at.map(Point::from));
-        Self {
-            agent,
-            profile: listener.profile.index() as u32,
-            body,
-            traces: listener.memory.traces.iter().map(trace).collect(),
-            sightlines: listener.sightlines.iter().map(sightline).collect(),
-            sensed_at,
-            slowest,
-            paused_at,
-            has_answers,
-            needs_review,
-        }
-    }
-
     fn restore(&self, profiles: &[SavedProfile], into: &Perception) -> Result<Option<Listener>, Fault> {
         let Self { agent, body, sensed_at, slowest, paused_at, has_answers, needs_review, .. } = *self;
         let names = profiles.get(self.profile as usize).ok_or("an agent's sense profile is missing")?;
@@ -353,20 +179,6 @@ impl SavedListener {
 }
 
 impl SavedStimulus {
-    fn of(stimulus: &Stimulus) -> Self {
-        let (range, victim) = match stimulus.spread {
-            Spread::Noise { range } => (range, None),
-            Spread::Damage { victim } => (0.0, Some(victim)),
-        };
-        Self {
-            source: stimulus.source,
-            position: stimulus.position.into(),
-            strength: stimulus.strength,
-            range,
-            victim,
-        }
-    }
-
     fn restore(&self, entities: &Entities) -> Result<Stimulus, Fault> {
         let is_present = |slot: u32| entities.slots.get(slot).is_some_and(|entity| !entity.is_removed);
         require(

@@ -1,0 +1,213 @@
+//! The whole state of perception as flat data, for saves, state hashes and reloads.
+//!
+//! Teams, profiles, senses and bindings are matched by name, so it can be restored under other rules.
+
+mod restore;
+
+use bincode::{Decode, Encode};
+
+use super::entities::Entity;
+use super::memory::Trace;
+use super::sightlines::{OpenQuestion, Question, Sightline};
+use super::stimuli::{Spread, Stimulus};
+use super::{Listener, Perception};
+use crate::model::SenseProfile;
+use crate::value::EntityId;
+
+type Point = [f32; 3];
+
+#[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+pub(crate) struct SavedPerception {
+    now: u64,
+    teams: Vec<String>,
+    profiles: Vec<SavedProfile>,
+    entities: Vec<Option<SavedEntity>>,
+    listeners: Vec<Option<SavedListener>>,
+    last_serial: u64,
+    waiting: Vec<SavedQuestion>,
+    /// Each with the target's position and the deadline.
+    open: Vec<(SavedQuestion, Point, u64)>,
+    stimuli: Vec<SavedStimulus>,
+    focus: Vec<Point>,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+struct SavedProfile {
+    name: String,
+    senses: Vec<String>,
+    bindings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+struct SavedEntity {
+    id: u64,
+    pose: Option<(Point, Point)>,
+    team: u8,
+    is_visible: bool,
+    is_removed: bool,
+    is_changed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+struct SavedListener {
+    agent: u32,
+    profile: u32,
+    body: u32,
+    traces: Vec<SavedTrace>,
+    /// Each one's target, question and last clear position.
+    sightlines: Vec<(u32, u64, Option<Point>)>,
+    sensed_at: Option<u64>,
+    slowest: u64,
+    paused_at: Option<u64>,
+    has_answers: bool,
+    needs_review: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+struct SavedTrace {
+    target: u32,
+    sense: u8,
+    is_sensed: bool,
+    time: u64,
+    position: Point,
+    strength: f32,
+    held_by: u8,
+    chosen_by: u8,
+}
+
+/// Its serial, listener and target.
+type SavedQuestion = (u64, u32, u32);
+
+#[derive(Clone, Debug, PartialEq, Encode, Decode)]
+struct SavedStimulus {
+    source: u32,
+    position: Point,
+    strength: f32,
+    range: f32,
+    /// Only damage has one.
+    victim: Option<u32>,
+}
+
+/// What is wrong with saved senses.
+pub(crate) type Fault = &'static str;
+
+impl SavedPerception {
+    /// Gives every entity the id that it has in another process.
+    pub fn remap_entities(&mut self, mut new_id: impl FnMut(EntityId) -> EntityId) {
+        for entity in self.entities.iter_mut().flatten().filter(|entity| !entity.is_removed) {
+            entity.id = new_id(EntityId(entity.id)).0;
+        }
+    }
+
+    /// The time of the last step that it took.
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    /// For restoring under other rules, which the next step then applies to all that is known.
+    pub fn for_review(&self) -> Self {
+        let mut saved = self.clone();
+        for listener in saved.listeners.iter_mut().flatten() {
+            (listener.needs_review, listener.sensed_at) = (true, None);
+        }
+        saved
+    }
+
+    /// The index of each agent that has senses, and the entity that it senses from.
+    pub fn listeners(&self) -> impl Iterator<Item = (u32, Option<EntityId>)> {
+        self.listeners.iter().flatten().map(|listener| {
+            let body = self.entities.get(listener.body as usize).and_then(Option::as_ref);
+            (listener.agent, body.map(|body| EntityId(body.id)))
+        })
+    }
+}
+
+impl Perception {
+    pub fn save(&self) -> SavedPerception {
+        let question = |question: &Question| (question.serial, question.listener, question.target);
+        let open =
+            |open: &OpenQuestion| (question(&open.question), open.target_position.into(), open.deadline);
+        SavedPerception {
+            now: self.now,
+            teams: self.rules.teams.iter().map(|team| team.name.clone()).collect(),
+            profiles: self.rules.profiles.iter().map(SavedProfile::of).collect(),
+            entities: self
+                .entities
+                .slots
+                .places()
+                .iter()
+                .map(|place| place.as_ref().map(SavedEntity::of))
+                .collect(),
+            listeners: self
+                .listeners
+                .places()
+                .iter()
+                .map(|place| place.as_ref().map(SavedListener::of))
+                .collect(),
+            last_serial: self.questions.last_serial,
+            waiting: self.questions.waiting.iter().map(question).collect(),
+            open: self.questions.open.iter().map(open).collect(),
+            stimuli: self.stimuli.iter().map(SavedStimulus::of).collect(),
+            focus: self.focus.iter().map(|&point| point.into()).collect(),
+        }
+    }
+}
+
+impl SavedProfile {
+    fn of(profile: &SenseProfile) -> Self {
+        Self {
+            name: profile.name.clone(),
+            senses: profile.senses.iter().map(|sense| sense.name.clone()).collect(),
+            bindings: profile.bindings.iter().map(|binding| binding.name.clone()).collect(),
+        }
+    }
+}
+
+impl SavedEntity {
+    fn of(entity: &Entity) -> Self {
+        let Entity { team, is_visible, is_removed, is_changed, .. } = *entity;
+        let pose = entity.is_posed.then_some((entity.position.into(), entity.facing.into()));
+        Self { id: entity.id.0, pose, team, is_visible, is_removed, is_changed }
+    }
+}
+
+impl SavedListener {
+    fn of(listener: &Listener) -> Self {
+        let Listener { agent, body, sensed_at, slowest, paused_at, has_answers, needs_review, .. } =
+            *listener;
+        let trace = |trace: &Trace| {
+            let Trace { target, sense, time, strength, held_by, chosen_by, .. } = *trace;
+            let (is_sensed, position) = (trace.is_sensed(), trace.position.into());
+            SavedTrace { target, sense, is_sensed, time, position, strength, held_by, chosen_by }
+        };
+        let sightline = |line: &Sightline| (line.target, line.question, line.clear_at.map(Point::from));
+        Self {
+            agent,
+            profile: listener.profile.index() as u32,
+            body,
+            traces: listener.memory.traces.iter().map(trace).collect(),
+            sightlines: listener.sightlines.iter().map(sightline).collect(),
+            sensed_at,
+            slowest,
+            paused_at,
+            has_answers,
+            needs_review,
+        }
+    }
+}
+
+impl SavedStimulus {
+    fn of(stimulus: &Stimulus) -> Self {
+        let (range, victim) = match stimulus.spread {
+            Spread::Noise { range } => (range, None),
+            Spread::Damage { victim } => (0.0, Some(victim)),
+        };
+        Self {
+            source: stimulus.source,
+            position: stimulus.position.into(),
+            strength: stimulus.strength,
+            range,
+            victim,
+        }
+    }
+}
