@@ -33,8 +33,10 @@ pub fn run(suite: &Suite, stride: usize) -> Result<Sample> {
     for (number, problem) in suite.problems.iter().enumerate() {
         let want: Vec<&str> = problem.want.iter().map(|fact| fact.text.as_str()).collect();
         if !objectives.contains_key(&want) {
-            objectives
-                .insert(want.clone(), timed(&mut load, || Objective::for_facts(&library, &suite.domain, &want))?);
+            objectives.insert(
+                want.clone(),
+                timed(&mut load, || Objective::for_facts(&library, &suite.domain, &want))?,
+            );
         }
         let (objective, situation) = (objectives[&want].clone(), situation(suite, &library, problem)?);
         questions.push(Question { number, problem, objective, situation });

@@ -37,14 +37,16 @@ fn run(count: u32, frames: u32) -> Result<Sample> {
     world.step(0.0)?;
     world.take_commands(&mut commands);
 
-    let (mut is_hurt, mut costs) = (vec![false; agents.len()], Vec::new());
+    let (mut is_hurt, mut costs, mut write_costs) = (vec![false; agents.len()], Vec::new(), Vec::new());
     for frame in 0..frames {
+        let writing = Instant::now();
         for write in 0..WRITES {
             let agent = (write * (count / WRITES) + hash(write, 400, frame) % (count / WRITES)) as usize;
             is_hurt[agent] ^= true;
             world.set(agents[agent], health, if is_hurt[agent] { 10.0 } else { 100.0 })?;
         }
         let start = Instant::now();
+        write_costs.push((start - writing).as_secs_f64());
         world.step(1.0 / 60.0)?;
         world.take_commands(&mut commands);
         costs.push(start.elapsed().as_secs_f64());
@@ -56,5 +58,6 @@ fn run(count: u32, frames: u32) -> Result<Sample> {
     }
     let step = Duration::from_secs_f64(super::median(costs));
     Ok(Sample::new(step, WRITES as usize)
+        .with("ns_per_write", super::median(write_costs) * 1e9 / f64::from(WRITES))
         .with("ns_per_spawn", spawning.as_secs_f64() * 1e9 / f64::from(count)))
 }

@@ -122,7 +122,7 @@ pub fn storm(length: Length) -> Result<Workload> {
         })
     };
     Ok(Workload {
-        runners: vec![runner("wily", 1000), runner("no-agent-cap", u32::MAX)],
+        runners: vec![runner("wily", Budget::default().agents), runner("1000-agents", 1000)],
         targets: vec![Target::at_most("wily", 3.0, SLOWEST)],
     })
 }

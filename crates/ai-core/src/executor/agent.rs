@@ -29,43 +29,52 @@ bitflags::bitflags! {
     }
 }
 
-/// All that a write, a result and most thinks touch, in one cache line.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-pub(crate) struct Agent {
+/// All that a write needs to know of an agent. It is kept apart, so that a crowd's writes touch little memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attention {
     /// The changes that wake it.
     pub watch: Mask,
+    pub facts: u32,
+    pub brain: BrainId,
+}
+
+impl Attention {
+    pub(crate) const VACANT: Self = Self { watch: 0, facts: 0, brain: BrainId(0) };
+}
+
+/// Where an agent's brain stands.
+#[derive(Clone, Debug)]
+#[repr(C)] // For `touch`.
+pub(crate) struct Agent {
     /// No timer of its own is due before this, on its own clock.
     pub wake_at: Micros,
     pub extra: Option<Box<Extra>>,
     pub cursor: Cursor,
-    pub facts: u32,
-    /// Odd while the slot is in use.
-    pub generation: u32,
+    pub flags: Flags,
+    pub setbacks: SetbackList,
     /// The count of its last ticket. It runs on from one tenant of the slot to the next.
     pub serial: u32,
     /// Where its block begins in its page.
     pub block: u32,
-    pub setbacks: SetbackList,
-    pub brain: BrainId,
-    pub flags: Flags,
 }
 
 impl Agent {
     pub(crate) fn vacant() -> Self {
         Self {
-            watch: 0,
             wake_at: NEVER,
             extra: None,
             cursor: Cursor::default(),
-            facts: 0,
-            generation: 0,
+            flags: Flags::empty(),
+            setbacks: SetbackList::EMPTY,
             serial: 0,
             block: 0,
-            setbacks: SetbackList::EMPTY,
-            brain: BrainId(0),
-            flags: Flags::empty(),
         }
+    }
+
+    /// Reads its first field and its last, which may lie in two cache lines.
+    #[inline(always)]
+    pub(super) fn touch(&self) -> u32 {
+        self.wake_at as u32 ^ self.block
     }
 
     pub(crate) fn extra(&mut self) -> &mut Extra {
@@ -81,7 +90,7 @@ impl Agent {
     /// Nothing is unusual about it, and no timer is due. Its own clock is never ahead of the world's.
     #[inline(always)]
     pub(crate) fn is_untroubled(&self, world_time: Micros) -> bool {
-        (self.flags == Flags::ALIVE) & self.setbacks.is_empty() & (world_time < self.wake_at)
+        self.flags == Flags::ALIVE && self.setbacks.is_empty() && world_time < self.wake_at
     }
 
     /// How far its own clock is behind the world's, while it runs.

@@ -70,16 +70,16 @@ impl Thinker<'_> {
     /// Makes the triggers that have fired read as true.
     pub(super) fn show_triggers(&mut self) {
         for key in &self.program.triggers {
-            let cells = &mut self.row[self.frame.library.layout.place(*key).cells()];
+            let cells = self.row.get_mut(self.frame.library.layout.place(*key));
             if cells == [cell::FALSE, cell::TRUE] {
-                write_own(self.agent, self.program, *key, cells, &[cell::TRUE, cell::FALSE]);
+                write_own(self.attention, self.program, *key, cells, &[cell::TRUE, cell::FALSE]);
             }
         }
     }
 
     pub(super) fn sees_trigger(&self) -> bool {
         let layout = &self.frame.library.layout;
-        self.program.triggers.iter().any(|key| self.row[layout.place(*key).offset as usize] == cell::TRUE)
+        self.program.triggers.iter().any(|key| self.row.get(layout.place(*key))[0] == cell::TRUE)
     }
 
     /// A trigger stays in sight of an agent that could not finish deciding, unless it has already acted on one.
@@ -96,9 +96,9 @@ impl Thinker<'_> {
             }
         }
         for key in &self.program.triggers {
-            let cells = &mut self.row[self.frame.library.layout.place(*key).cells()];
+            let cells = self.row.get_mut(self.frame.library.layout.place(*key));
             let hidden = [cell::FALSE, cells[1]];
-            self.changed |= write_own(self.agent, self.program, *key, cells, &hidden).unwrap_or(0);
+            self.changed |= write_own(self.attention, self.program, *key, cells, &hidden).unwrap_or(0);
         }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::cell::Cell as Noted;
 
-use super::{Agent, Extra, Shared, SharedWrite, Thinker};
+use super::{Attention, Extra, Shared, SharedWrite, Thinker};
 use crate::expr::Scope;
-use crate::library::{Layout, Mask, Program};
+use crate::library::{Layout, Mask, Program, Row};
 use crate::model::Assignment;
 use crate::value::cell::{self, Cell};
 use crate::value::{Candidate, EntityId, KeyId, KeyScope, Value, ValueType, VariableId};
@@ -12,7 +12,7 @@ use crate::value::{Candidate, EntityId, KeyId, KeyScope, Value, ValueType, Varia
 pub(crate) struct Blackboard<'a> {
     pub layout: &'a Layout,
     pub program: &'a Program,
-    pub row: &'a [Cell],
+    pub row: Row<&'a [Cell]>,
     pub block: &'a [u8],
     pub extra: Option<&'a Extra>,
     pub shared: &'a Shared,
@@ -26,13 +26,13 @@ impl Scope for Blackboard<'_> {
     fn value(&self, key: KeyId) -> Value {
         let place = self.layout.place(key);
         if place.is_plain {
-            return cell::decode(place.kind, &self.row[place.offset as usize..]);
+            return cell::decode(place.kind, &[self.row.plain(place)]);
         }
         if let (Some(number), Some(asked)) = (place.asked, self.asked) {
             asked.set(asked.get() | 1 << number);
         }
         let Some(board) = self.shared.board(place.row, self.extra.and_then(|extra| extra.group)) else {
-            return cell::decode(place.kind, self.row.get(place.cells()).unwrap_or_default());
+            return cell::decode(place.kind, self.row.get(place));
         };
         let written = self.own_shared_writes.iter().rev().find_map(|write| match write {
             SharedWrite::Key(written, value) if *written == key => Some(*value),
@@ -47,7 +47,7 @@ impl Scope for Blackboard<'_> {
         let place = self.layout.place(key);
         if place.is_plain && place.kind == ValueType::Float {
             // An unset cell decodes as NaN.
-            return f64::from(cell::decode_float(self.row[place.offset as usize]));
+            return f64::from(cell::decode_float(self.row.plain(place)));
         }
         self.value(key).to_number()
     }
@@ -75,7 +75,7 @@ impl Scope for Blackboard<'_> {
 /// Returns what changed as its brain sees it, or `None` if the key already had that value.
 #[inline(always)]
 pub(crate) fn write_own(
-    agent: &mut Agent,
+    attention: &mut Attention,
     program: &Program,
     key: KeyId,
     stored: &mut [Cell],
@@ -86,8 +86,8 @@ pub(crate) fn write_own(
     }
     stored.copy_from_slice(cells);
     let Some(reader) = program.readers.get(key) else { return Some(0) };
-    let facts = reader.update(agent.facts, cells[0]);
-    Some(Mask::from(std::mem::replace(&mut agent.facts, facts) ^ facts) | reader.key_bit)
+    let facts = reader.update(attention.facts, cells[0]);
+    Some(Mask::from(std::mem::replace(&mut attention.facts, facts) ^ facts) | reader.key_bit)
 }
 
 impl Thinker<'_> {
@@ -95,7 +95,7 @@ impl Thinker<'_> {
         Blackboard {
             layout: &self.frame.library.layout,
             program: self.program,
-            row: self.row,
+            row: self.row.borrowed(),
             block: self.block,
             extra: self.agent.extra.as_deref(),
             shared: self.frame.shared,
@@ -136,7 +136,7 @@ impl Thinker<'_> {
             (self.blackboard().value(key) != value).then(|| self.write_shared(key, value))
         } else {
             let cells = &cell::encode(value)[..cell::width(place.kind)];
-            write_own(self.agent, self.program, key, &mut self.row[place.cells()], cells)
+            write_own(self.attention, self.program, key, self.row.get_mut(place), cells)
         };
         if let Some(changed) = changed {
             self.changed |= changed;

@@ -7,7 +7,7 @@ use super::priority::pick_by_weight;
 use super::thinker::Notes;
 use super::{Flow, Thinker};
 use crate::expr::Scope;
-use crate::library::{OpIndex, Set, SetOption};
+use crate::library::{OpIndex, Set};
 use crate::model::Pick;
 use crate::utility::{NO_LEADER, VETOED};
 use crate::value::{EntityId, VariableId};
@@ -179,7 +179,7 @@ impl Thinker<'_> {
                 };
                 let is_running = running.is_some_and(|running| running.is(choice));
                 if score != VETOED {
-                    let score = if is_running { set.defence(option, score) } else { score };
+                    let score = if is_running { set.scorer.defence(ordinal as usize, score) } else { score };
                     contenders.push(Contender { choice, tier: option.tier, score, is_running });
                 }
                 place += 1;
@@ -214,13 +214,5 @@ impl Thinker<'_> {
         let point =
             if ready > 1 { self.random() * weighted().map(|(_, score)| score).sum::<f64>() } else { 0.0 };
         Ok(pick_by_weight(weighted(), point))
-    }
-}
-
-impl Set {
-    /// The score with which a running option defends its place. It is below zero if the option is vetoed.
-    #[inline(always)]
-    pub(super) fn defence(&self, running: &SetOption, score: f32) -> f32 {
-        if running.hold { f32::INFINITY } else { score * (1.0 + self.commitment) }
     }
 }

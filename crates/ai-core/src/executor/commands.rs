@@ -99,14 +99,36 @@ pub enum CommandKind {
     Stop(StopReason),
 }
 
-/// A command as it is stored. Its arguments follow those of the commands before it.
+/// The part of a command that is the same whoever it is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Packed {
-    agent: AgentId,
-    serial: u32,
+#[repr(align(4))]
+pub(super) struct Order {
     action: u16,
     kind: CommandKind,
     arguments: u8,
+}
+
+impl Order {
+    /// With no arguments.
+    pub(super) const fn new(kind: CommandKind, action: ActionId) -> Self {
+        Self { action: action.0 as u16, kind, arguments: 0 }
+    }
+
+    pub(super) fn kind(self) -> CommandKind {
+        self.kind
+    }
+
+    pub(super) fn action(self) -> ActionId {
+        ActionId(u32::from(self.action))
+    }
+}
+
+/// A command as it is stored. Its arguments follow those of the commands before it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Packed {
+    pub agent: AgentId,
+    pub serial: u32,
+    pub order: Order,
 }
 
 /// A batch of commands, in the order in which to carry them out.
@@ -146,19 +168,11 @@ impl Commands {
         self.arguments.append(&mut other.arguments);
     }
 
-    /// Adds a command with no arguments, with no branch on whether it is `wanted`.
+    /// Adds commands that have no arguments.
     #[inline(always)]
-    pub(crate) fn push_if(
-        &mut self,
-        wanted: bool,
-        kind: CommandKind,
-        agent: AgentId,
-        serial: u32,
-        action: u16,
-    ) {
-        let length = self.packed.len() + usize::from(wanted);
-        self.push(kind, agent, serial, ActionId(u32::from(action)), &[]);
-        self.packed.truncate(length);
+    pub(super) fn extend(&mut self, commands: &[Packed]) {
+        crate::value::reserve_gently(&mut self.packed, commands.len());
+        self.packed.extend_from_slice(commands);
     }
 
     pub(crate) fn clear(&mut self) {
@@ -176,13 +190,8 @@ impl Commands {
         arguments: &[Value],
     ) {
         crate::value::reserve_gently(&mut self.packed, 1);
-        self.packed.push(Packed {
-            agent,
-            serial,
-            action: action.0 as u16,
-            kind,
-            arguments: arguments.len() as u8,
-        });
+        let order = Order { arguments: arguments.len() as u8, ..Order::new(kind, action) };
+        self.packed.push(Packed { agent, serial, order });
         if !arguments.is_empty() {
             self.arguments.extend_from_slice(arguments);
         }
@@ -212,7 +221,7 @@ impl<'a> Iterator for CommandIter<'a> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let packed = *self.packed.next()?;
-        let arguments = self.arguments.split_off(..usize::from(packed.arguments)).unwrap_or_default();
+        let arguments = self.arguments.split_off(..usize::from(packed.order.arguments)).unwrap_or_default();
         Some(Command { packed, arguments })
     }
 
@@ -234,7 +243,7 @@ impl<'a> Command<'a> {
     /// Start, Update or Stop.
     #[inline]
     pub fn kind(&self) -> CommandKind {
-        self.packed.kind
+        self.packed.order.kind
     }
 
     /// Whose action it is. After a despawn the id is stale, but still says whose it was.
@@ -252,7 +261,7 @@ impl<'a> Command<'a> {
     /// Which action.
     #[inline]
     pub fn action(&self) -> ActionId {
-        ActionId(u32::from(self.packed.action))
+        self.packed.order.action()
     }
 
     /// One value for each of the action's parameters, in the order declared, and none unset. A Stop has none.

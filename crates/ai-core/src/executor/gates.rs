@@ -13,7 +13,7 @@ impl Thinker<'_> {
     pub(crate) fn test(&mut self, index: ConditionIndex) -> Flow<bool> {
         let condition = &self.program.conditions[index as usize];
         let holds = match condition.quick {
-            Some(test) => test.holds(self.agent.facts),
+            Some(test) => test.holds(self.attention.facts),
             None => self.truth(&condition.formula.expr)?,
         };
         let Answer { word, bit } = condition.answer;

@@ -26,12 +26,13 @@ mod priority;
 mod setbacks;
 mod shared;
 mod shortcuts;
+mod span;
 mod thinker;
 mod timing;
 mod traps;
 mod utility;
 
-pub(crate) use agent::{Agent, AskState, Extra, Flags, SlowStop, Suspended};
+pub(crate) use agent::{Agent, AskState, Attention, Extra, Flags, SlowStop, Suspended};
 pub(crate) use batch::Batch;
 pub(crate) use blackboard::{Blackboard, write_own};
 pub use commands::{Command, CommandIter, CommandKind, Commands, StopReason};
@@ -40,7 +41,8 @@ pub use events::{Activity, Event};
 pub(crate) use outbox::{Outbox, Request, SharedWrite};
 pub(crate) use setbacks::{SetbackList, Setbacks};
 pub(crate) use shared::{Board, Group, Shared};
-pub(crate) use shortcuts::Shortcuts;
+pub(crate) use shortcuts::{Shortcuts, Thinks};
+pub(crate) use span::{AgentParts, PAGE, Page, Span, row_start, tile_of};
 pub(crate) use thinker::{Frame, Round, Thinker};
 pub(crate) use traps::Trap;
 #[cfg(feature = "debug")]

@@ -15,7 +15,7 @@ impl Thinker<'_> {
 
     #[inline(always)]
     fn first_by_facts(&mut self, quick: &QuickChoice, among: u32) -> Option<u32> {
-        let (first, seen, ready) = quick.first_ready(self.agent.facts, among);
+        let (first, seen, ready) = quick.first_ready(self.attention.facts, among);
         Answer::record(quick.answers, self.block, seen, ready);
         first
     }

@@ -4,8 +4,10 @@ use std::cell::Cell as Noted;
 
 use super::batch::Scored;
 use super::phases::Phase;
-use super::{Activity, Agent, DEBUG, Event, Flags, Outbox, Request, Setbacks, Shared, Trap};
-use crate::library::{Compiled, Cursor, LaneIndex, Mask, Mode, NO_OP, OpIndex, Program};
+use super::{
+    Activity, Agent, AgentParts, Attention, DEBUG, Event, Flags, Outbox, Request, Setbacks, Shared, Trap,
+};
+use crate::library::{Compiled, Cursor, LaneIndex, Mask, Mode, NO_OP, OpIndex, Program, Row};
 use crate::value::AgentId;
 use crate::value::cell::Cell;
 use crate::value::time::Micros;
@@ -77,7 +79,8 @@ pub(crate) struct Thinker<'a> {
     pub program: &'a Program,
     pub id: AgentId,
     pub agent: &'a mut Agent,
-    pub row: &'a mut [Cell],
+    pub attention: &'a mut Attention,
+    pub row: Row<&'a mut [Cell]>,
     pub block: &'a mut [u8],
     pub setbacks: &'a mut Setbacks,
     pub out: &'a mut Outbox,
@@ -99,25 +102,18 @@ pub(crate) struct Thinker<'a> {
 }
 
 impl<'a> Thinker<'a> {
-    /// `row` is the agent's own, and `blocks` are its page's.
     #[inline(always)]
-    pub(crate) fn new(
-        frame: &'a Frame<'a>,
-        slot: u32,
-        agent: &'a mut Agent,
-        row: &'a mut [Cell],
-        blocks: &'a mut [u8],
-        setbacks: &'a mut Setbacks,
-        out: &'a mut Outbox,
-    ) -> Self {
+    pub(crate) fn new(frame: &'a Frame<'a>, parts: AgentParts<'a>, out: &'a mut Outbox) -> Self {
+        let AgentParts { id, agent, attention, row, block, setbacks } = parts;
         Self {
             frame,
-            program: frame.library.program(agent.brain),
-            id: AgentId { slot, count: agent.generation },
-            block: &mut blocks[agent.block as usize..],
+            program: frame.library.program(attention.brain),
+            id,
             now: agent.now(frame.time),
             agent,
+            attention,
             row,
+            block,
             setbacks,
             out,
             scored: None,
@@ -186,7 +182,7 @@ impl<'a> Thinker<'a> {
             self.agent.flags -= Flags::PARKED;
             self.rearm_traps();
         }
-        if watch & !std::mem::replace(&mut self.agent.watch, watch) & self.program.world_watch != 0 {
+        if watch & !std::mem::replace(&mut self.attention.watch, watch) & self.program.world_watch != 0 {
             self.request(Request::WatchWorld);
         }
         // A pass that changed nothing would change nothing again, so its loop sleeps until something does.

@@ -48,7 +48,7 @@ impl Thinker<'_> {
         // A trap's condition must not ask for a key.
         let board = Blackboard { asked: None, ..self.blackboard() };
         let is_caught = self.frame.traps.iter().any(|trap| {
-            trap.brain == self.agent.brain
+            trap.brain == self.attention.brain
                 && trap.nodes.contains(&node)
                 && trap.agent.is_none_or(|agent| agent == self.id)
                 && trap.condition.as_ref().is_none_or(|condition| condition.expr.truth(&board))

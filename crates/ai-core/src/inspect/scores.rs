@@ -74,7 +74,7 @@ impl AgentView<'_> {
             });
             for (choice, score) in choices.into_iter().take(MOST_CANDIDATES) {
                 let score = (score != VETOED).then_some(score.min(f32::MAX));
-                let committed = score.map(|score| score * (1.0 + set.commitment));
+                let committed = score.map(|score| score * (1.0 + set.scorer.commitment));
                 let to_beat = if declared.hold { f32::INFINITY } else { committed.unwrap_or(0.0) };
                 let scored = OptionScore {
                     node: self.program.op(declared.op).node,

@@ -1,9 +1,11 @@
 //! A throwaway copy of an agent, on which the executor's own look-ahead can run.
 
 use super::Reading;
-use crate::executor::{Agent, Flow, Frame, Outbox, Setbacks, Thinker};
+use crate::executor::{Agent, AgentParts, Attention, Flow, Frame, Outbox, Setbacks, Thinker};
+use crate::library::Row;
 use crate::model::{Fact, Formula};
 use crate::planner::{Search, SearchEnd};
+use crate::value::AgentId;
 use crate::value::cell::Cell;
 
 /// All the search that one look at an agent may do: a few milliseconds.
@@ -22,8 +24,9 @@ pub(super) enum Unknown {
 
 pub(crate) struct StandIn<'w> {
     frame: Frame<'w>,
-    slot: u32,
+    id: AgentId,
     agent: Agent,
+    attention: Attention,
     row: Vec<Cell>,
     block: Vec<u8>,
     setbacks: Setbacks,
@@ -36,27 +39,40 @@ impl<'w> StandIn<'w> {
     /// `block` begins with the agent's own.
     pub(crate) fn new(
         frame: Frame<'w>,
-        slot: u32,
-        agent: &Agent,
-        row: &[Cell],
+        id: AgentId,
+        (agent, attention): (&Agent, Attention),
+        row: Row<&[Cell]>,
         block: &[u8],
         setbacks: &Setbacks,
         work_per_search: u64,
     ) -> Self {
-        let block = block[..frame.library.program(agent.brain).block_size as usize].to_vec();
+        let block = block[..frame.library.program(attention.brain).block_size as usize].to_vec();
         let mut agent = Agent { block: 0, ..agent.clone() };
         if let Some(extra) = &mut agent.extra {
             // So that an earlier verdict serves only if nothing that it read has changed.
             extra.mind.pending = None;
             extra.mind.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
         }
-        let (row, setbacks, outbox) = (row.to_vec(), setbacks.clone(), Outbox::default());
-        Self { frame, slot, agent, row, block, setbacks, outbox, work_per_search, work_left: MOST_WORK }
+        let (row, setbacks, outbox) =
+            (row.to_vec(&frame.library.layout), setbacks.clone(), Outbox::default());
+        Self {
+            frame,
+            id,
+            agent,
+            attention,
+            row,
+            block,
+            setbacks,
+            outbox,
+            work_per_search,
+            work_left: MOST_WORK,
+        }
     }
 
     pub(super) fn thinker(&mut self) -> Thinker<'_> {
-        let Self { frame, slot, agent, row, block, setbacks, outbox, .. } = self;
-        Thinker::new(frame, *slot, agent, row, block, setbacks, outbox)
+        let Self { frame, id, agent, attention, row, block, setbacks, outbox, .. } = self;
+        let parts = AgentParts { id: *id, agent, attention, row: Row::alone(row), block, setbacks };
+        Thinker::new(frame, parts, outbox)
     }
 
     /// Asks until no search stands in the way of an answer.
@@ -70,7 +86,7 @@ impl<'w> StandIn<'w> {
     }
 
     fn search(&mut self) -> Result<(), Unknown> {
-        let (library, program) = (self.frame.library, self.frame.library.program(self.agent.brain));
+        let (library, program) = (self.frame.library, self.frame.library.program(self.attention.brain));
         let mind = &mut self.agent.extra().mind;
         let site = mind.pending.ok_or(Unknown::Unanswered)?.question.site;
         let domain = program.domains().nth(site as usize).ok_or(Unknown::Unsearched)?;

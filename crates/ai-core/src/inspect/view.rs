@@ -8,8 +8,8 @@ use crate::executor::{Agent, Blackboard};
 use crate::expr::{Expr, Scope};
 use crate::library::{ConditionIndex, Cursor, Mode, OpIndex, OpKind, Program};
 use crate::model::Model;
-use crate::value::NodeId;
 use crate::value::time::{Micros, seconds};
+use crate::value::{BrainId, NodeId};
 use crate::world::World;
 
 /// A read-only look at one agent, from [`World::inspect`].
@@ -102,9 +102,15 @@ impl std::fmt::Debug for AgentView<'_> {
 }
 
 impl<'w> AgentView<'w> {
-    pub(crate) fn new(world: &'w World, slot: u32, agent: &'w Agent, board: Blackboard<'w>) -> Self {
+    pub(crate) fn new(
+        world: &'w World,
+        slot: u32,
+        brain: BrainId,
+        agent: &'w Agent,
+        board: Blackboard<'w>,
+    ) -> Self {
         let (model, program) = (&world.library().0.model, board.program);
-        let (authored, now) = (nodes_of(model, agent.brain), agent.now(world.time_micros()));
+        let (authored, now) = (nodes_of(model, brain), agent.now(world.time_micros()));
         let mut view = Self { world, slot, agent, board, model, program, authored, path: Vec::new(), now };
         view.trace_path();
         view

@@ -4,6 +4,7 @@ mod key;
 mod layout;
 mod lookup;
 mod program;
+mod row;
 
 use std::fmt;
 use std::path::Path;
@@ -13,6 +14,7 @@ pub use key::{Key, KeyType, KeyValue};
 pub(crate) use layout::{Layout, Place};
 pub use lookup::{ActionInfo, KeyInfo, LookupError};
 pub(crate) use program::*;
+pub(crate) use row::{Row, TILE};
 
 use crate::asset::Asset;
 use crate::check::{Checked, Handles, check};
@@ -20,6 +22,9 @@ use crate::document::{Diagnostic, LoadError, Source};
 use crate::model::{BrainBody, Model};
 use crate::planner::SearchSpace;
 use crate::value::BrainId;
+
+/// Units of search that posing a problem costs, beyond one for each fact and action.
+const POSING_OVERHEAD: u64 = 16;
 
 /// Keys, actions and brains, checked and compiled. It never changes, and a clone shares it.
 ///
@@ -98,9 +103,15 @@ impl Library {
             BrainBody::Runnable(root) => Program::compile(root, &model, &layout),
             BrainBody::NeedsArgument(_) | BrainBody::Retired => Program::default(),
         });
-        let programs: Vec<Program> = programs.collect();
+        let mut programs: Vec<Program> = programs.collect();
+        let spaces: Vec<_> = model.domains.iter().map(|rules| SearchSpace::new(rules, &model.keys)).collect();
+        for program in &mut programs {
+            let size = |domain: &Domain| domain.actions.len() + spaces[domain.rules.index()].subjects().len();
+            program.posing_work =
+                program.domains().map(size).max().map_or(0, |size| POSING_OVERHEAD + size as u64);
+        }
         Self(Arc::new(Compiled {
-            spaces: model.domains.iter().map(|rules| SearchSpace::new(rules, &model.keys)).collect(),
+            spaces,
             scores_in_batches: programs
                 .iter()
                 .flat_map(|program| &program.ops)

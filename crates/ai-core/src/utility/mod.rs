@@ -3,6 +3,7 @@
 //! Everything is written once, over `N` lanes, from operations that IEEE 754 defines exactly. So one agent
 //! scored alone, and a batch scored with any instruction set, get the same bits.
 
+mod contest;
 mod math;
 mod scorer;
 mod tally;
@@ -10,4 +11,4 @@ mod term;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use scorer::{BATCH, Column, NO_LEADER, Scorer, VETOED};
+pub(crate) use scorer::{BATCH, Column, NO_LEADER, Scorer, Sheet, VETOED};

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use multiversion::multiversion;
 
+use super::contest::Contest;
 use super::math::each;
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
 use super::term::{Range, Term};
@@ -21,7 +22,7 @@ pub(crate) const NO_LEADER: u32 = u32::MAX;
 
 /// A batch of no more agents than this is scored on this many lanes alone.
 const NARROW: usize = 16;
-/// How many readings a batch keeps, on the stack. Any more are mapped again at each use.
+/// How many readings a batch keeps. Any more are mapped again at each use.
 const KEPT_READINGS: usize = 15;
 
 /// A utility set's considerations and weights, compiled.
@@ -32,6 +33,7 @@ pub(crate) struct Scorer {
     ranking: Vec<u32>,
     inputs: Vec<Expr>,
     readings: Vec<Reading>,
+    pub commitment: f32,
 }
 
 #[derive(Debug)]
@@ -42,6 +44,7 @@ struct ScoredOption {
     mean: Mean,
     weight: f32,
     tier: i32,
+    hold: bool,
 }
 
 #[derive(Debug)]
@@ -57,15 +60,39 @@ struct Reading {
     range: Range,
 }
 
-#[repr(align(32))]
-struct Aligned<T>(T);
+/// What goes into scoring a batch, and what comes out. Each agent has a lane; those from `count` on may hold anything.
+#[derive(Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Sheet {
+    /// In: the option that is running, if it is one of the set's.
+    pub running: [u32; BATCH],
+    /// Out: the first option by tier, score and written order that is not vetoed, or [`NO_LEADER`].
+    pub leaders: [u32; BATCH],
+    /// Out: the running option if it holds off the leader, and otherwise the leader.
+    pub best: [u32; BATCH],
+    /// Room for the readings. The last is for one that is not kept.
+    xs: [Column; KEPT_READINGS + 1],
+    pub count: usize,
+    /// In: each of [`Scorer::inputs`], with NaN for unset.
+    pub inputs: Vec<Column>,
+    /// Out: each option's weight times the geometric mean of its factors, or [`VETOED`], which a `for_each`
+    /// option always is here.
+    pub scores: Vec<Column>,
+}
 
-/// The arguments of [`Scorer::score_batch`].
-struct Batch<'a> {
-    inputs: &'a [Column],
-    count: usize,
-    scores: &'a mut [Column],
-    leaders: &'a mut [u32; BATCH],
+impl Default for Sheet {
+    fn default() -> Self {
+        let nobody = [NO_LEADER; BATCH];
+        Self {
+            running: nobody,
+            leaders: nobody,
+            best: nobody,
+            xs: [[0.0; BATCH]; KEPT_READINGS + 1],
+            count: 0,
+            inputs: Vec::new(),
+            scores: Vec::new(),
+        }
+    }
 }
 
 impl Scorer {
@@ -88,11 +115,12 @@ impl Scorer {
                 // Never negative zero.
                 weight: option.weight.abs(),
                 tier: option.tier,
+                hold: option.hold,
             });
         }
         let mut ranking: Vec<u32> = (0..).take(options.len()).collect();
         ranking.sort_by_key(|&index| Reverse(options[index as usize].tier));
-        Self { options, ranking, inputs, readings }
+        Self { options, ranking, inputs, readings, commitment: set.commitment }
     }
 
     /// The distinct inputs of the options without `for_each`. A batch has a column for each.
@@ -100,23 +128,21 @@ impl Scorer {
         &self.inputs
     }
 
-    /// Scores lanes `0..count`, given each of [`Self::inputs`], with NaN for unset. Later lanes may hold
-    /// anything, before and after.
-    ///
-    /// `scores` gets a column for each option: its weight times the geometric mean of its factors, or
-    /// [`VETOED`], which a `for_each` option always is here. `leaders` gets the first option by tier, score
-    /// and written order that is not vetoed, or [`NO_LEADER`]. `simd` allows instructions beyond the build's
-    /// own, where the processor has them; it changes no result.
-    pub(crate) fn score_batch(
-        &self,
-        inputs: &[Column],
-        count: usize,
-        scores: &mut [Column],
-        leaders: &mut [u32; BATCH],
-        simd: bool,
-    ) {
-        let batch = Batch { inputs, count: count.min(BATCH), scores, leaders };
-        if simd { score_with_best_instructions(self, batch) } else { self.score_lanes(batch) }
+    /// Gives the sheet the columns that this set needs.
+    pub(crate) fn prepare(&self, sheet: &mut Sheet) {
+        sheet.inputs.resize(self.inputs.len(), [0.0; BATCH]);
+        sheet.scores.resize(self.options.len(), [0.0; BATCH]);
+    }
+
+    /// `simd` allows instructions beyond the build's own, where the processor has them; it changes no result.
+    pub(crate) fn score_batch(&self, sheet: &mut Sheet, simd: bool) {
+        if simd { score_with_best_instructions(self, sheet) } else { self.score_lanes(sheet) }
+    }
+
+    /// The score with which a running option defends its place. It is below zero if the option is vetoed.
+    #[inline(always)]
+    pub(crate) fn defence(&self, option: usize, score: f32) -> f32 {
+        if self.options[option].hold { f32::INFINITY } else { score * (1.0 + self.commitment) }
     }
 
     /// What a batch would give for one option, bit for bit; `for_each` options are scored too.
@@ -150,27 +176,25 @@ impl Scorer {
     }
 
     #[inline(always)]
-    fn score_lanes(&self, batch: Batch<'_>) {
-        if batch.count > NARROW {
-            self.score_first::<BATCH>(batch)
+    fn score_lanes(&self, sheet: &mut Sheet) {
+        if sheet.count > NARROW {
+            self.score_first::<BATCH>(sheet)
         } else {
-            self.score_first::<NARROW>(batch)
+            self.score_first::<NARROW>(sheet)
         }
     }
 
     #[inline(always)]
-    fn score_first<const N: usize>(&self, batch: Batch<'_>) {
-        let lanes_of = |reading: &Reading| &batch.inputs[reading.input].as_chunks::<N>().0[0];
-        // The last is for a reading that is not kept.
-        let Aligned(xs) = &mut Aligned([[0.0; N]; KEPT_READINGS + 1]);
+    fn score_first<const N: usize>(&self, sheet: &mut Sheet) {
+        let lanes_of = |reading: &Reading| &sheet.inputs[reading.input].as_chunks::<N>().0[0];
+        let xs = sheet.xs.as_flattened_mut().as_chunks_mut::<N>().0;
         for (x, reading) in xs[..KEPT_READINGS].iter_mut().zip(&self.readings) {
             *x = reading.range.map(lanes_of(reading));
         }
 
-        let mut contest = Contest::<N>::new();
         for &index in &self.ranking {
             let option = &self.options[index as usize];
-            let column = &mut batch.scores[index as usize][..N];
+            let column = &mut sheet.scores[index as usize][..N];
             let Some(places) = &option.readings else {
                 column.fill(VETOED);
                 continue;
@@ -184,23 +208,38 @@ impl Scorer {
                 tally.include(&consideration.term, &xs[place.min(KEPT_READINGS)]);
             }
             let mean = tally.mean(option.mean);
-            let mut scores = each(|lane| option.weigh(mean[lane]));
+            let mut scores = each::<N>(|lane| option.weigh(mean[lane]));
             if tally.has_any_underflowed() {
-                for lane in (0..batch.count).filter(|&lane| tally.has_underflowed(lane)) {
+                for lane in (0..sheet.count).filter(|&lane| tally.has_underflowed(lane)) {
                     let input = |nth: usize| lanes_of(&self.readings[places[nth]])[lane];
                     scores[lane] = option.weigh(tiny_mean_of(&option.considerations, input));
                 }
             }
-            contest.enter(index, option.tier, &scores);
             column.copy_from_slice(&scores);
         }
-        batch.leaders[..N].copy_from_slice(&contest.leaders.map(i32::cast_unsigned));
+        self.rank_first::<N>(sheet);
+    }
+
+    /// In a pass of its own, the contest stays in registers.
+    #[inline(always)]
+    fn rank_first<const N: usize>(&self, sheet: &mut Sheet) {
+        let mut contest = Contest::<N>::new();
+        for &index in &self.ranking {
+            let scores = &sheet.scores[index as usize].as_chunks::<N>().0[0];
+            contest.enter(index, self.options[index as usize].tier, scores);
+            contest.defend(index, &sheet.running, &each(|lane| self.defence(index as usize, scores[lane])));
+        }
+        for lane in 0..N {
+            let leader = contest.leaders[lane].cast_unsigned();
+            let best = if contest.is_defended(lane) { sheet.running[lane] } else { leader };
+            (sheet.leaders[lane], sheet.best[lane]) = (leader, best);
+        }
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn score_with_best_instructions(scorer: &Scorer, batch: Batch<'_>) {
-    scorer.score_lanes(batch);
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn score_with_best_instructions(scorer: &Scorer, sheet: &mut Sheet) {
+    scorer.score_lanes(sheet);
 }
 
 impl ScoredOption {
@@ -237,39 +276,4 @@ fn place_in<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) -> usize {
         list.push(item.clone());
         list.len() - 1
     })
-}
-
-/// Each lane's leader among the options so far, which enter by falling tier, and within one as written.
-///
-/// It is all maxima of integers: an `if` would be compiled to masked stores, which are slow on some
-/// processors. The bits of scores are in the scores' order, and a veto's are negative.
-#[repr(align(32))]
-struct Contest<const N: usize> {
-    leaders: [i32; N],
-    to_beat: [i32; N],
-    tier: Option<i32>,
-}
-
-impl<const N: usize> Contest<N> {
-    const NOBODY: i32 = NO_LEADER.cast_signed();
-
-    #[inline(always)]
-    fn new() -> Self {
-        Self { leaders: [Self::NOBODY; N], to_beat: [-1; N], tier: None }
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, option: u32, tier: i32, scores: &[f32; N]) {
-        if self.tier.replace(tier).is_some_and(|last| last != tier) {
-            // A lane that has a leader becomes unbeatable; -1 stays as it is.
-            for to_beat in &mut self.to_beat {
-                *to_beat |= i32::MAX;
-            }
-        }
-        for ((leader, to_beat), score) in self.leaders.iter_mut().zip(&mut self.to_beat).zip(scores) {
-            let score = score.to_bits().cast_signed();
-            *leader = (*leader).max(if score > *to_beat { option.cast_signed() } else { Self::NOBODY });
-            *to_beat = (*to_beat).max(score);
-        }
-    }
 }

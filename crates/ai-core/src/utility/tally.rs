@@ -9,7 +9,7 @@ const SMALLEST_PRODUCT: f32 = 1e-30;
 /// The factors so far multiply to `product` · 2^`logarithm`. NaN in either is a veto.
 ///
 /// An exponential curve goes into the logarithm, where it needs no exponential and cannot underflow.
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct Tally<const N: usize> {
     product: [f32; N],
     logarithm: [f32; N],

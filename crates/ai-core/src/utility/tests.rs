@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::math::{exp2, log2};
-use super::{BATCH, Column, NO_LEADER, Scorer, VETOED};
+use super::{BATCH, Column, NO_LEADER, Scorer, Sheet, VETOED};
 use crate::expr::Expr;
 use crate::model::{
     Consideration, Curve, Decorators, ForEach, Formula, Node, NodeKind, Pick, UtilityOption, UtilitySet,
@@ -47,9 +47,12 @@ fn score_all(options: &[UtilityOption], agents: &[[f32; KEYS]]) -> Vec<(Vec<f32>
         |input| std::array::from_fn(|lane| agents.get(lane).map_or(1e-35, |keys| keys[key_of(input)]));
     let inputs: Vec<Column> = scorer.inputs().iter().map(column).collect();
     let [portable, simd] = [false, true].map(|simd| {
-        let (mut scores, mut leaders) = (vec![[f32::NAN; BATCH]; options.len()], [77; BATCH]);
-        scorer.score_batch(&inputs, agents.len(), &mut scores, &mut leaders, simd);
-        (scores, leaders)
+        let (scores, leaders) = (vec![[f32::NAN; BATCH]; options.len()], [77; BATCH]);
+        let mut sheet = Sheet::default();
+        (sheet.inputs, sheet.count, sheet.scores, sheet.leaders) =
+            (inputs.clone(), agents.len(), scores, leaders);
+        scorer.score_batch(&mut sheet, simd);
+        (sheet.scores, sheet.leaders)
     });
     let result_of = |(lane, keys): (usize, &[f32; KEYS])| {
         let score_of = |(index, option): (usize, &UtilityOption)| {
@@ -159,6 +162,31 @@ proptest! {
             let rank = |index: usize| (options[index].tier, scores[index].to_bits());
             let first = (0..options.len()).rev().filter(|&index| scores[index] != VETOED).max_by_key(|&index| rank(index));
             prop_assert_eq!(leader, first.map_or(NO_LEADER, |index| index as u32));
+        }
+    }
+
+    #[test]
+    fn the_running_option_stays_unless_it_is_vetoed_or_beaten(
+        mut options in sets(sixteenths(0, 1)),
+        agents in agents(sixteenths(0, 1)),
+        holds in any::<u8>(),
+    ) {
+        options.iter_mut().enumerate().for_each(|(index, option)| option.hold = holds >> (index % 8) & 1 == 1);
+        let (mut scorer, mut sheet) = (scorer(&options), Sheet::default());
+        scorer.commitment = 0.5;
+        scorer.prepare(&mut sheet);
+        sheet.count = agents.len();
+        for (lane, keys) in agents.iter().enumerate() {
+            sheet.running[lane] = (lane % options.len()) as u32;
+            sheet.inputs.iter_mut().zip(scorer.inputs()).for_each(|(column, input)| column[lane] = keys[key_of(input)]);
+        }
+        scorer.score_batch(&mut sheet, true);
+        for lane in 0..agents.len() {
+            let (running, leader) = (lane % options.len(), sheet.leaders[lane]);
+            let defence = if options[running].hold { f32::INFINITY } else { sheet.scores[running][lane] * 1.5 };
+            let challenge = options.get(leader as usize).map(|option| (option.tier, sheet.scores[leader as usize][lane]));
+            let stays = defence >= 0.0 && challenge.is_none_or(|challenge| (options[running].tier, defence) >= challenge);
+            prop_assert_eq!(sheet.best[lane], if stays { running as u32 } else { leader });
         }
     }
 
@@ -288,8 +316,10 @@ fn equal_inputs_share_a_column_and_a_for_each_option_has_none() {
     ]);
     assert_eq!(scorer.inputs(), [Expr::Key(KeyId::from_index(3))]);
 
-    let (mut scores, mut leaders) = ([[0.0; BATCH]; 2], [0; BATCH]);
-    scorer.score_batch(&[[1.0; BATCH]], 1, &mut scores, &mut leaders, true);
-    assert_eq!((scores[0][0], scores[1][0], leaders[0]), (VETOED, 0.5, 1));
+    let mut sheet = Sheet::default();
+    scorer.prepare(&mut sheet);
+    (sheet.inputs[0][0], sheet.count) = (1.0, 1);
+    scorer.score_batch(&mut sheet, true);
+    assert_eq!((sheet.scores[0][0], sheet.scores[1][0], sheet.leaders[0]), (VETOED, 0.5, 1));
     assert_eq!(scorer.score(0, |_| 0.25), 0.5);
 }

@@ -1,3 +1,5 @@
+use crate::value::bits::ones;
+
 /// A set of agent slots that gives them back in order, at a cost that follows how many it holds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct AgentSet {
@@ -6,12 +8,36 @@ pub(super) struct AgentSet {
     summary: Vec<u64>,
 }
 
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(bit)
-    })
+/// Some agents of one tile. A list of these is in order.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tile {
+    /// The slot of the lowest bit.
+    pub first: u32,
+    pub members: u64,
+}
+
+impl Tile {
+    #[inline(always)]
+    pub(super) fn slots(self) -> impl Iterator<Item = u32> {
+        ones(self.members).map(move |bit| self.first + bit as u32)
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.members.count_ones() as usize
+    }
+
+    /// Takes out the agents that `is_taken`.
+    pub(super) fn extract(&mut self, mut is_taken: impl FnMut(u32) -> bool) -> Self {
+        let taken = ones(self.members).map(|bit| u64::from(is_taken(self.first + bit as u32)) << bit).sum();
+        self.members ^= taken;
+        Self { members: taken, ..*self }
+    }
+}
+
+/// A bit for each of at most 64 words that is not zero, found with no branch on any.
+#[inline(always)]
+fn nonzero(words: &[u64]) -> u64 {
+    words.iter().rev().fold(0, |bits, word| bits << 1 | u64::from(*word != 0))
 }
 
 impl AgentSet {
@@ -26,17 +52,27 @@ impl AgentSet {
     /// Takes no branch on `wanted`, which is as good as random for a write.
     #[inline(always)]
     pub(super) fn insert_if(&mut self, slot: u32, wanted: bool) {
-        self.inserter()(slot, wanted);
+        let word = slot as usize / 64;
+        self.words[word] |= u64::from(wanted) << (slot % 64);
+        self.summary[word / 64] |= u64::from(wanted) << (word % 64);
     }
 
-    /// The same, for a loop.
+    /// The same for a loop, which [`Self::summarise`] must follow.
     #[inline(always)]
     pub(super) fn inserter(&mut self) -> impl FnMut(u32, bool) {
-        let (words, summary) = (&mut self.words[..], &mut self.summary[..]);
-        move |slot, wanted| {
-            let word = slot as usize / 64;
-            words[word] |= u64::from(wanted) << (slot % 64);
-            summary[word / 64] |= u64::from(wanted) << (word % 64);
+        let words = &mut self.words[..];
+        move |slot, wanted| words[slot as usize / 64] |= u64::from(wanted) << (slot % 64)
+    }
+
+    /// Given every slot that an inserter may have added.
+    #[inline(always)]
+    pub(super) fn summarise(&mut self, slots: impl ExactSizeIterator<Item = u32>) {
+        if slots.len() < self.words.len() {
+            slots.for_each(|slot| self.insert_if(slot, self.contains(slot)));
+            return;
+        }
+        for (summary, words) in self.summary.iter_mut().zip(self.words.chunks(64)) {
+            *summary = nonzero(words);
         }
     }
 
@@ -79,22 +115,22 @@ impl AgentSet {
     /// Empties the set, handing over each word that held something with its index.
     #[inline]
     fn drain_words(&mut self, mut visit: impl FnMut(usize, u64)) {
-        if self.summary.iter().fold(0, |any, summary| any | summary) == 0 {
-            return;
-        }
-        for (index, summary) in self.summary.iter_mut().enumerate() {
-            for word in ones(std::mem::take(summary)).map(|bit| index * 64 + bit) {
-                visit(word, std::mem::take(&mut self.words[word]));
+        for (first, summaries) in (0..).step_by(64).zip(self.summary.chunks_mut(64)) {
+            if summaries.iter().fold(0, |any, summary| any | summary) == 0 {
+                continue;
+            }
+            for index in ones(nonzero(summaries)) {
+                for word in ones(std::mem::take(&mut summaries[index])).map(|bit| (first + index) * 64 + bit)
+                {
+                    visit(word, std::mem::take(&mut self.words[word]));
+                }
             }
         }
     }
 
-    /// Empties the set onto the end of `slots`.
-    pub(super) fn drain_into(&mut self, slots: &mut Vec<u32>) {
-        self.drain_words(|index, word| {
-            crate::value::reserve_gently(slots, 64);
-            slots.extend(ones(word).map(|bit| (index * 64 + bit) as u32));
-        });
+    /// Empties the set onto the end of `tiles`.
+    pub(super) fn drain_into(&mut self, tiles: &mut Vec<Tile>) {
+        self.drain_words(|index, members| tiles.push(Tile { first: index as u32 * 64, members }));
     }
 
     /// Moves every slot of `other` into this set.

@@ -3,47 +3,23 @@
 use hashbrown::HashTable;
 
 use super::WorldError;
-use crate::executor::{Agent, Flags, Frame, Outbox, Setbacks, Thinker};
+use crate::executor::{Agent, Attention, Flags, PAGE, Page, Span, tile_of};
+use crate::library::{Layout, Row, TILE};
 use crate::value::cell::Cell;
 use crate::value::mix::mix;
-use crate::value::{AgentId, EntityId, MAX_SLOTS, reserve_gently};
+use crate::value::{AgentId, BrainId, EntityId, MAX_SLOTS, reserve_gently};
 
-/// Slots in a page. Agents of different pages share no memory that a think changes.
-pub(super) const PAGE: usize = 256;
-
+/// Each kind of state is an array by slot, so that each kind of work touches only what it needs.
 #[derive(Debug, Default)]
-pub(super) struct Page {
-    pub blocks: Vec<u8>,
-    /// The size and the offset of each block that is not in use.
-    free: Vec<(u32, u32)>,
-    pub setbacks: Setbacks,
-}
-
-impl Page {
-    /// The offset of a block of zeros.
-    pub(super) fn allocate(&mut self, size: u32) -> u32 {
-        if let Some(place) = self.free.iter().rposition(|(free, _)| *free == size) {
-            return self.free.swap_remove(place).1;
-        }
-        let offset = self.blocks.len();
-        if self.blocks.capacity() - offset < size as usize {
-            self.blocks.reserve_exact((size as usize * 16).max(offset / 8));
-        }
-        self.blocks.resize(offset + size as usize, 0);
-        offset as u32
-    }
-
-    pub(super) fn release(&mut self, offset: u32, size: u32) {
-        self.blocks[offset as usize..][..size as usize].fill(0);
-        self.free.push((size, offset));
-    }
-}
-
-#[derive(Debug)]
 pub(super) struct Agents {
+    /// Odd while the slot is in use.
+    pub generations: Vec<u32>,
+    pub attentions: Vec<Attention>,
     pub slots: Vec<Agent>,
     pub entities: Vec<EntityId>,
-    pub rows: Vec<Cell>,
+    /// The rows, in whole tiles.
+    pub cells: Vec<Cell>,
+    /// Cells for each agent.
     pub stride: usize,
     pub pages: Vec<Page>,
     /// The last is used first.
@@ -56,10 +32,14 @@ fn hash(entity: EntityId) -> u64 {
     mix(0, entity.0)
 }
 
+fn push_gently<T>(items: &mut Vec<T>, item: T) {
+    reserve_gently(items, 1);
+    items.push(item);
+}
+
 impl Agents {
     pub(super) fn new(stride: usize) -> Self {
-        let (slots, entities, rows, pages, vacant) = Default::default();
-        Self { slots, entities, rows, stride, pages, vacant, by_entity: HashTable::new() }
+        Self { stride, ..Self::default() }
     }
 
     /// The slot of a live agent.
@@ -70,7 +50,7 @@ impl Agents {
 
     #[inline(always)]
     pub(super) fn contains(&self, id: AgentId) -> bool {
-        self.slots.get(id.index()).is_some_and(|agent| (agent.generation == id.count) & (id.count % 2 == 1))
+        (self.generations.get(id.index()) == Some(&id.count)) & (id.count % 2 == 1)
     }
 
     #[inline]
@@ -79,7 +59,7 @@ impl Agents {
     }
 
     pub(super) fn id(&self, slot: u32) -> AgentId {
-        AgentId { slot, count: self[slot].generation }
+        AgentId { slot, count: self.generations[slot as usize] }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -90,14 +70,19 @@ impl Agents {
         (0..).zip(&self.slots).filter(|(_, agent)| agent.flags.contains(Flags::ALIVE)).map(|(slot, _)| slot)
     }
 
-    pub(super) fn row(&self, slot: u32) -> &[Cell] {
-        &self.rows[slot as usize * self.stride..][..self.stride]
+    pub(super) fn brain(&self, slot: u32) -> BrainId {
+        self.attentions[slot as usize].brain
     }
 
-    /// The agent and its row.
+    pub(super) fn row(&self, slot: u32) -> Row<&[Cell]> {
+        Row::in_tile(&self.cells[tile_of(slot as usize, self.stride)], slot)
+    }
+
+    /// What a write changes.
     #[inline(always)]
-    pub(super) fn parts(&mut self, slot: u32) -> (&mut Agent, &mut [Cell]) {
-        (&mut self.slots[slot as usize], &mut self.rows[slot as usize * self.stride..][..self.stride])
+    pub(super) fn keys_mut(&mut self, slot: u32) -> (&mut Attention, Row<&mut [Cell]>) {
+        let tile = &mut self.cells[tile_of(slot as usize, self.stride)];
+        (&mut self.attentions[slot as usize], Row::in_tile(tile, slot))
     }
 
     pub(super) fn page(&self, slot: u32) -> &Page {
@@ -117,8 +102,10 @@ impl Agents {
     pub(super) fn span(&mut self) -> Span<'_> {
         Span {
             first: 0,
+            generations: &self.generations,
+            attentions: &mut self.attentions,
             agents: &mut self.slots,
-            rows: &mut self.rows,
+            cells: &mut self.cells,
             stride: self.stride,
             pages: &mut self.pages,
         }
@@ -130,24 +117,36 @@ impl Agents {
         if slots > MAX_SLOTS - self.slots.len() {
             return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
         }
+        self.generations.reserve_exact(slots);
+        self.attentions.reserve_exact(slots);
         self.slots.reserve_exact(slots);
         self.entities.reserve_exact(slots);
-        self.rows.reserve_exact(slots * self.stride);
+        self.cells.reserve_exact(self.cells_for(self.slots.len() + slots) - self.cells.len());
+        self.pages.reserve_exact((self.slots.len() + slots).div_ceil(PAGE) - self.pages.len());
         self.by_entity.reserve(count, |slot| hash(self.entities[*slot as usize]));
         Ok(())
     }
 
+    fn cells_for(&self, slots: usize) -> usize {
+        slots.next_multiple_of(TILE) * self.stride
+    }
+
     /// Gives the entity a slot with default keys and, as yet, no brain.
-    pub(super) fn occupy(&mut self, entity: EntityId, defaults: &[Cell]) -> Result<u32, WorldError> {
+    pub(super) fn occupy(&mut self, entity: EntityId, layout: &Layout) -> Result<u32, WorldError> {
         if let Some(slot) = self.with_entity(entity) {
             return Err(WorldError::EntityInUse { entity, agent: self.id(slot) });
         }
         let slot = self.vacant.pop().map_or_else(|| self.add_slot(), Ok)?;
-        let (agent, row) = self.parts(slot);
-        (agent.generation, agent.flags) = (agent.generation.wrapping_add(1), Flags::ALIVE);
-        row.copy_from_slice(&defaults[..row.len()]);
+        self.renew_generation(slot);
+        self[slot].flags = Flags::ALIVE;
+        self.keys_mut(slot).1.copy_from(layout, Row::alone(&layout.defaults));
         self.set_entity(slot, entity);
         Ok(slot)
+    }
+
+    fn renew_generation(&mut self, slot: u32) {
+        let generation = &mut self.generations[slot as usize];
+        *generation = generation.wrapping_add(1);
     }
 
     pub(super) fn set_entity(&mut self, slot: u32, entity: EntityId) {
@@ -159,12 +158,13 @@ impl Agents {
         if self.slots.len() == MAX_SLOTS {
             return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
         }
-        reserve_gently(&mut self.slots, 1);
-        reserve_gently(&mut self.entities, 1);
-        reserve_gently(&mut self.rows, self.stride);
-        self.slots.push(Agent::vacant());
-        self.entities.push(EntityId::default());
-        self.rows.resize(self.slots.len() * self.stride, 0);
+        push_gently(&mut self.generations, 0);
+        push_gently(&mut self.attentions, Attention::VACANT);
+        push_gently(&mut self.slots, Agent::vacant());
+        push_gently(&mut self.entities, EntityId::default());
+        let more_cells = self.cells_for(self.slots.len()) - self.cells.len();
+        reserve_gently(&mut self.cells, more_cells);
+        self.cells.resize(self.cells.len() + more_cells, 0);
         self.pages.resize_with(self.slots.len().div_ceil(PAGE), Page::default);
         Ok(self.slots.len() as u32 - 1)
     }
@@ -175,8 +175,9 @@ impl Agents {
         {
             entry.remove();
         }
-        let Agent { generation, serial, .. } = self[slot];
-        self[slot] = Agent { generation: generation.wrapping_add(1), serial, ..Agent::vacant() };
+        self.renew_generation(slot);
+        self.attentions[slot as usize] = Attention::VACANT;
+        self[slot] = Agent { serial: self[slot].serial, ..Agent::vacant() };
         self.vacant.push(slot);
     }
 }
@@ -194,78 +195,5 @@ impl std::ops::IndexMut<u32> for Agents {
     #[inline(always)]
     fn index_mut(&mut self, slot: u32) -> &mut Agent {
         &mut self.slots[slot as usize]
-    }
-}
-
-/// Some whole pages of agents, for one thread to work on.
-pub(super) struct Span<'a> {
-    first: usize,
-    agents: &'a mut [Agent],
-    rows: &'a mut [Cell],
-    stride: usize,
-    pages: &'a mut [Page],
-}
-
-impl Span<'_> {
-    pub(super) fn len(&self) -> usize {
-        self.agents.len()
-    }
-
-    /// One past its last slot.
-    pub(super) fn end(&self) -> u32 {
-        (self.first + self.agents.len()) as u32
-    }
-
-    /// Takes the pages before that of `slot`; with no slot, all of them.
-    pub(super) fn split_off_front(&mut self, slot: Option<u32>) -> Self {
-        let pages = slot.map_or(self.pages.len(), |slot| (slot as usize - self.first) / PAGE);
-        let (first, count) = (self.first, self.agents.len().min(pages * PAGE));
-        self.first += count;
-        Self {
-            first,
-            agents: self.agents.split_off_mut(..count).unwrap_or_default(),
-            rows: self.rows.split_off_mut(..count * self.stride).unwrap_or_default(),
-            stride: self.stride,
-            pages: self.pages.split_off_mut(..pages).unwrap_or_default(),
-        }
-    }
-
-    pub(super) fn rows(&self) -> &[Cell] {
-        self.rows
-    }
-
-    #[inline(always)]
-    pub(super) fn row_start(&self, slot: u32) -> usize {
-        (slot as usize - self.first) * self.stride
-    }
-
-    /// The agent, its row, and its page's blocks.
-    #[inline(always)]
-    pub(super) fn get(&self, slot: u32) -> (&Agent, &[Cell], &[u8]) {
-        let index = slot as usize - self.first;
-        (
-            &self.agents[index],
-            &self.rows[index * self.stride..][..self.stride],
-            &self.pages[index / PAGE].blocks,
-        )
-    }
-
-    #[inline(always)]
-    pub(super) fn with_blocks(&mut self, slot: u32) -> (&mut Agent, &mut [u8]) {
-        let index = slot as usize - self.first;
-        (&mut self.agents[index], &mut self.pages[index / PAGE].blocks)
-    }
-
-    #[inline(always)]
-    pub(super) fn thinker<'a>(
-        &'a mut self,
-        frame: &'a Frame<'a>,
-        slot: u32,
-        outbox: &'a mut Outbox,
-    ) -> Thinker<'a> {
-        let index = slot as usize - self.first;
-        let Page { blocks, setbacks, .. } = &mut self.pages[index / PAGE];
-        let row = &mut self.rows[index * self.stride..][..self.stride];
-        Thinker::new(frame, slot, &mut self.agents[index], row, blocks, setbacks, outbox)
     }
 }

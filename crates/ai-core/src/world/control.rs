@@ -122,7 +122,7 @@ impl World {
         if self.library.brain_name(domain).is_empty() {
             return Err(WorldError::UnknownId { what: "brain", index: domain.index() });
         }
-        let mut run = library.program(self.agents[slot].brain).domains().map(|site| site.rules);
+        let mut run = library.program(self.agents.brain(slot)).domains().map(|site| site.rules);
         let Some(id) = run.find(|id| library.model.domains[id.index()].brain == domain) else {
             return Err(WorldError::DomainNotRun {
                 agent,

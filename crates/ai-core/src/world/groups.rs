@@ -55,13 +55,18 @@ impl World {
         if let Some(id) = group {
             self.group_mut(id).members.insert(slot);
         }
-        let (layout, (agent, row)) = (&self.library.0.layout, self.agents.parts(slot));
-        let extra = agent.extra();
-        extra.group = group;
+        self.agents[slot].extra().group = group;
+        let layout = &self.library.0.layout;
         for place in layout.places.iter().filter(|place| place.row == KeyScope::Group) {
-            match place.kind {
-                ValueType::List => extra.lists.get_mut(place.offset as usize).map_or((), Vec::clear),
-                _ => row[place.cells()].copy_from_slice(&layout.defaults[place.cells()]),
+            if place.kind == ValueType::List {
+                self.agents[slot]
+                    .extra()
+                    .lists
+                    .get_mut(place.offset as usize)
+                    .into_iter()
+                    .for_each(Vec::clear);
+            } else {
+                self.agents.keys_mut(slot).1.get_mut(*place).copy_from_slice(&layout.defaults[place.cells()]);
             }
         }
         self.schedule.woken.insert(slot);
@@ -87,9 +92,9 @@ impl World {
 
     /// Lists the agent under each world key that it is watching.
     pub(super) fn enlist_watcher(&mut self, slot: u32) {
-        let agent = &self.agents[slot];
-        for (key, bit) in &self.library.0.program(agent.brain).world_keys {
-            if agent.watch & bit != 0 {
+        let attention = self.agents.attentions[slot as usize];
+        for (key, bit) in &self.library.0.program(attention.brain).world_keys {
+            if attention.watch & bit != 0 {
                 let watchers = self.schedule.watchers.entry(*key).or_default();
                 watchers.make_room(self.agents.slots.len());
                 watchers.insert(slot);
@@ -101,11 +106,11 @@ impl World {
     pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
         let place = self.library.0.layout.place(key);
         let mut notify = |slot: u32| {
-            let (agent, row) = self.agents.parts(slot);
-            let reader = self.library.0.program(agent.brain).readers.get(key);
-            let is_watching = reader.is_some_and(|reader| reader.key_bit & agent.watch != 0);
+            let (attention, mut row) = self.agents.keys_mut(slot);
+            let reader = self.library.0.program(attention.brain).readers.get(key);
+            let is_watching = reader.is_some_and(|reader| reader.key_bit & attention.watch != 0);
             if is_watching && place.kind == ValueType::Trigger {
-                row[place.offset as usize + 1] = cell::TRUE;
+                row.get_mut(place)[1] = cell::TRUE;
             }
             self.schedule.woken.insert_if(slot, is_watching);
             is_watching

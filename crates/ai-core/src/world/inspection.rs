@@ -9,12 +9,21 @@ impl World {
     #[doc(hidden)]
     pub fn inspect(&self, agent: AgentId) -> Result<AgentView<'_>, WorldError> {
         let slot = self.agents.find(agent)?;
-        Ok(AgentView::new(self, slot, &self.agents[slot], self.blackboard(slot)))
+        Ok(AgentView::new(self, slot, self.agents.brain(slot), &self.agents[slot], self.blackboard(slot)))
     }
 
     pub(crate) fn stand_in(&self, slot: u32) -> StandIn<'_> {
         let (agents, limit) = (&self.agents, self.settings.budget.work_per_search);
         let (row, block, setbacks) = (agents.row(slot), agents.block(slot), &agents.page(slot).setbacks);
-        StandIn::new(self.still_frame(), slot, &agents[slot], row, block, setbacks, limit)
+        let attention = agents.attentions[slot as usize];
+        StandIn::new(
+            self.still_frame(),
+            agents.id(slot),
+            (&agents[slot], attention),
+            row,
+            block,
+            setbacks,
+            limit,
+        )
     }
 }

@@ -1,10 +1,11 @@
 //! Reading and writing keys.
 
+use super::plain_writes::{PlainWrite, plain_cell};
 use super::{Input, World, WorldError};
 use crate::executor::{Blackboard, write_own};
 use crate::expr::Scope;
-use crate::library::{Key, KeyType, KeyValue, Mask, Place, Reader};
-use crate::value::{AgentId, BrainId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
+use crate::library::{Key, KeyType, KeyValue};
+use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,18 +41,6 @@ pub(super) enum Holder {
     World,
 }
 
-/// The cell of a value that a plain key of that type can take as it is.
-#[inline(always)]
-fn plain_cell(value: Value, kind: ValueType) -> Option<cell::Cell> {
-    let fits = match value {
-        Value::Bool(_) => kind == ValueType::Bool,
-        Value::Int(number) => kind == ValueType::Int && number != i32::MIN,
-        Value::Float(number) => kind == ValueType::Float && number.is_finite(),
-        _ => false,
-    };
-    fits.then(|| cell::encode(value)[0])
-}
-
 impl World {
     /// Writes a key, and wakes the agents that are watching it if that is a change.
     #[inline(always)]
@@ -76,10 +65,9 @@ impl World {
         let (owner, key) = (owner.into(), key.into());
         if let Owner::Agent(agent) = owner
             && let Some(place) = self.plain_place(key)
-            && let Some(cell) = plain_cell(value, place.kind)
+            && let (cell, true) = plain_cell(value, place.kind)
         {
-            self.agents.find(agent)?;
-            self.write_plain(key, place, std::iter::once((agent, cell)));
+            self.store_plain(key, place, &[PlainWrite { slot: self.agents.find(agent)?, cell }]);
             return Ok(());
         }
         self.set_any(owner, key, value)
@@ -106,16 +94,7 @@ impl World {
         let writes = writes.into_iter();
         let Some((_, key, _)) = writes.clone().next() else { return Ok(()) };
         // Most bulk writes are all to one plain key, which then needs looking up only once.
-        if let Some(place) = self.plain_place(key) {
-            let cells = writes.clone().map(|(agent, its_key, value)| {
-                (agent, plain_cell(value, place.kind).filter(|_| its_key == key))
-            });
-            if self.can_write_plain(place, cells.clone()) {
-                self.write_plain(key, place, cells.filter_map(|(agent, cell)| Some((agent, cell?))));
-                return Ok(());
-            }
-        }
-        self.set_each(writes)
+        self.write_all_plain(key, writes.clone()).map_or_else(|| self.set_each(writes), Ok)
     }
 
     #[inline(never)]
@@ -125,7 +104,7 @@ impl World {
     ) -> Result<(), WorldError> {
         for (agent, key, value) in writes.clone() {
             self.agents.find(agent)?;
-            if self.plain_place(key).and_then(|place| plain_cell(value, place.kind)).is_none() {
+            if !self.plain_place(key).is_some_and(|place| plain_cell(value, place.kind).1) {
                 self.storable(key, value)?;
             }
         }
@@ -171,92 +150,13 @@ impl World {
         let agent = &self.agents[slot];
         Blackboard {
             layout: &self.library.0.layout,
-            program: self.library.0.program(agent.brain),
+            program: self.program(slot),
             row: self.agents.row(slot),
             block: self.agents.block(slot),
             extra: agent.extra.as_deref(),
             shared: &self.shared,
             own_shared_writes: &[],
             asked: None,
-        }
-    }
-
-    #[inline(always)]
-    fn plain_place(&self, key: KeyId) -> Option<Place> {
-        self.library.0.layout.places.get(key.index()).copied().filter(|place| place.is_plain)
-    }
-
-    /// This loop is short enough to have many cache misses under way at once, so it also fetches the cells to be written.
-    #[inline(always)]
-    fn can_write_plain(
-        &self,
-        place: Place,
-        writes: impl Iterator<Item = (AgentId, Option<cell::Cell>)>,
-    ) -> bool {
-        let (mut is_valid, mut fetched) = (true, 0);
-        for (agent, cell) in writes {
-            is_valid &= self.agents.contains(agent) & cell.is_some();
-            fetched ^= self
-                .agents
-                .rows
-                .get(agent.index() * self.agents.stride + place.offset as usize)
-                .unwrap_or(&0);
-        }
-        std::hint::black_box(fetched);
-        is_valid
-    }
-
-    /// Takes no branch on whether the value changed, or on whether that matters.
-    #[inline(always)]
-    fn write_plain(&mut self, key: KeyId, place: Place, writes: impl Iterator<Item = (AgentId, cell::Cell)>) {
-        if self.journal.is_on() {
-            self.write_and_journal(key, place, writes);
-        } else {
-            self.store_plain::<false>(key, place, writes);
-        }
-    }
-
-    #[inline(never)]
-    fn write_and_journal(
-        &mut self,
-        key: KeyId,
-        place: Place,
-        writes: impl Iterator<Item = (AgentId, cell::Cell)>,
-    ) {
-        self.store_plain::<true>(key, place, writes);
-    }
-
-    #[inline(always)]
-    fn store_plain<const JOURNAL: bool>(
-        &mut self,
-        key: KeyId,
-        place: Place,
-        writes: impl Iterator<Item = (AgentId, cell::Cell)>,
-    ) {
-        let (slots, rows, stride) =
-            (&mut self.agents.slots[..], &mut self.agents.rows[..], self.agents.stride);
-        let (mut woken, mut brain, mut reader) =
-            (self.schedule.woken.inserter(), BrainId(u32::MAX), Reader::none());
-        for (id, cell) in writes {
-            let Some(agent) = slots.get_mut(id.index()) else { continue };
-            let is_change =
-                std::mem::replace(&mut rows[id.index() * stride + place.offset as usize], cell) != cell;
-            if JOURNAL && is_change {
-                self.journal.input(|| Input::Set {
-                    owner: id.into(),
-                    key,
-                    value: cell::decode(place.kind, &[cell]),
-                });
-            }
-            if brain != agent.brain {
-                brain = agent.brain;
-                reader = self.library.0.program(brain).readers.get(key).unwrap_or(Reader::none());
-            }
-            let facts = reader.update(agent.facts, cell);
-            let changed =
-                Mask::from(agent.facts ^ facts) | reader.key_bit & Mask::from(is_change).wrapping_neg();
-            agent.facts = facts;
-            woken(id.slot, changed & agent.watch != 0);
         }
     }
 
@@ -336,15 +236,10 @@ impl World {
             (ValueType::Trigger, _) if value != Value::Bool(true) => return false,
             (ValueType::Trigger, _) => {}
             (_, Holder::Agent(slot)) => {
-                let (agent, row) = self.agents.parts(slot);
-                let changed = write_own(
-                    agent,
-                    self.library.0.program(agent.brain),
-                    key,
-                    &mut row[place.cells()],
-                    cells,
-                );
-                self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & agent.watch != 0);
+                let (attention, mut row) = self.agents.keys_mut(slot);
+                let program = self.library.0.program(attention.brain);
+                let changed = write_own(attention, program, key, row.get_mut(place), cells);
+                self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & attention.watch != 0);
                 return changed.is_some();
             }
             (_, shared) => {

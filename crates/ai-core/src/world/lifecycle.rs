@@ -1,8 +1,8 @@
 //! Spawning and despawning agents, and changing their brains.
 
 use super::{Input, World, WorldError};
-use crate::executor::{Event, Flags, Mind, SetbackList, StopReason, Suspended};
-use crate::library::{Mode, OpIndex};
+use crate::executor::{Attention, Event, Flags, Mind, SetbackList, StopReason, Suspended};
+use crate::library::{Mode, OpIndex, Program};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::model::BrainBody;
 use crate::value::mix::mix;
@@ -38,7 +38,7 @@ impl World {
                 limit: MAX_NAME_LENGTH,
             });
         }
-        let slot = self.agents.occupy(entity, &self.library.0.layout.defaults)?;
+        let slot = self.agents.occupy(entity, &self.library.0.layout)?;
         self.journal.input(|| Input::Spawn { brain, entity, name: name.map(Into::into) });
         self.schedule.make_room(self.agents.slots.len());
         if let Some(name) = name {
@@ -120,7 +120,7 @@ impl World {
             self.journal.input(|| Input::EndOverride { agent });
             self.uninstall(slot, StopReason::BrainChanged);
             self.reinstate(slot);
-            self.journal.event(agent, Event::BrainChanged { brain: self.agents[slot].brain });
+            self.journal.event(agent, Event::BrainChanged { brain: self.agents.brain(slot) });
         }
         Ok(())
     }
@@ -157,12 +157,16 @@ impl World {
 
     /// The brain that it is running, which during an override is the override.
     pub fn brain(&self, agent: AgentId) -> Result<BrainId, WorldError> {
-        Ok(self.agents[self.agents.find(agent)?].brain)
+        Ok(self.agents.brain(self.agents.find(agent)?))
     }
 
     /// Whether it has a brain set aside.
     pub fn is_overridden(&self, agent: AgentId) -> Result<bool, WorldError> {
         Ok(self.is_overridden_at(self.agents.find(agent)?))
+    }
+
+    pub(super) fn program(&self, slot: u32) -> &Program {
+        self.library.0.program(self.agents.brain(slot))
     }
 
     pub(super) fn is_overridden_at(&self, slot: u32) -> bool {
@@ -183,8 +187,7 @@ impl World {
     pub(super) fn install(&mut self, slot: u32, brain: BrainId) {
         let program = self.library.0.program(brain);
         let (agent, page) = self.agents.with_page(slot);
-        (agent.brain, agent.cursor, agent.block) =
-            (brain, Mode::Entering.at(0), page.allocate(program.block_size));
+        (agent.cursor, agent.block) = (Mode::Entering.at(0), page.allocate(program.block_size));
         if let Some(stream) = program.random_stream {
             let seed = mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
             stream.set(&mut page.blocks[agent.block as usize..], seed);
@@ -194,17 +197,19 @@ impl World {
             extra.mind = Mind::new(program, &self.library.0);
             extra.asks.resize(self.library.0.layout.asked.len(), Default::default());
         }
-        self.greet_brain(slot);
+        self.greet_brain(slot, brain);
     }
 
     /// Brings what depends on the agent's brain into line with it, and wakes the agent.
-    fn greet_brain(&mut self, slot: u32) {
-        let (layout, (agent, row)) = (&self.library.0.layout, self.agents.parts(slot));
-        let program = self.library.0.program(agent.brain);
+    fn greet_brain(&mut self, slot: u32, brain: BrainId) {
+        let (layout, program) = (&self.library.0.layout, self.library.0.program(brain));
+        let (attention, mut row) = self.agents.keys_mut(slot);
         for place in program.triggers.iter().map(|key| layout.place(*key)) {
-            row[place.cells()].fill(cell::FALSE);
+            row.get_mut(place).fill(cell::FALSE);
         }
-        (agent.facts, agent.watch) = (program.readers.facts(layout, row), program.always_watched);
+        let facts = program.readers.facts(layout, row.borrowed());
+        *attention = Attention { watch: program.always_watched, facts, brain };
+        let agent = &mut self.agents[slot];
         agent.flags |= Flags::PARKED;
         if let Some(extra) = &mut agent.extra {
             extra.stopping.iter_mut().for_each(|stop| stop.lane = 0..OpIndex::MAX);
@@ -218,8 +223,9 @@ impl World {
     /// Stops the agent's brain and frees its state.
     pub(super) fn uninstall(&mut self, slot: u32, reason: StopReason) {
         self.direct(slot, |thinker| thinker.stop_lane(0, reason));
+        let block_size = self.program(slot).block_size;
         let (agent, page) = self.agents.with_page(slot);
-        page.release(agent.block, self.library.0.program(agent.brain).block_size);
+        page.release(agent.block, block_size);
         page.setbacks.retain(&mut agent.setbacks, |_| false);
         if let Some(extra) = &mut agent.extra {
             extra.mind = Mind::default();
@@ -237,9 +243,9 @@ impl World {
 
     fn suspend(&mut self, slot: u32) {
         self.direct(slot, |thinker| thinker.suspend_actions());
-        let agent = &mut self.agents[slot];
+        let (brain, agent) = (self.agents.brain(slot), &mut self.agents[slot]);
         let suspended = Suspended {
-            brain: agent.brain,
+            brain,
             cursor: agent.cursor,
             block: agent.block,
             setbacks: std::mem::replace(&mut agent.setbacks, SetbackList::EMPTY),
@@ -253,7 +259,7 @@ impl World {
         let (agent, page) = self.agents.with_page(slot);
         let Some(suspended) = agent.extra().suspended.take() else { return };
         let Suspended { brain, cursor, block, setbacks, mind, since } = *suspended;
-        (agent.brain, agent.cursor, agent.block, agent.setbacks) = (brain, cursor, block, setbacks);
+        (agent.cursor, agent.block, agent.setbacks) = (cursor, block, setbacks);
         agent.extra().mind = mind;
 
         let (program, block) = (self.library.0.program(brain), &mut page.blocks[block as usize..]);
@@ -268,6 +274,6 @@ impl World {
         // Its next think looks at all its timers.
         agent.wake_at = now;
         self.schedule.set_timer(slot, agent);
-        self.greet_brain(slot);
+        self.greet_brain(slot, brain);
     }
 }

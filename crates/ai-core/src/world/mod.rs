@@ -14,7 +14,9 @@ mod keys;
 mod lifecycle;
 mod lists;
 mod origin;
+mod plain_writes;
 mod poses;
+mod posing;
 mod queries;
 mod reports;
 mod save;
@@ -71,6 +73,7 @@ pub struct World {
     library: Library,
     settings: WorldSettings,
     agents: Agents,
+    lot: plain_writes::Lot,
     shared: Shared,
     schedule: Schedule,
     searches: Searches,
@@ -100,6 +103,7 @@ impl World {
         desks.own.prepare(&library);
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
+            lot: plain_writes::Lot::new(),
             shared: Shared { world, groups: Default::default(), units_per_metre: settings.units_per_metre },
             schedule: Schedule::default(),
             searches: Searches::new(&settings.budget),

@@ -50,10 +50,11 @@ impl World {
             shift_lists(&mut board.lists);
         }
         for slot in self.agents.live().collect::<Vec<u32>>() {
-            let (agent, row) = self.agents.parts(slot);
+            let (attention, mut row) = self.agents.keys_mut(slot);
+            let brain = attention.brain;
             for key in &positions {
-                if let Some(stored) = row.get_mut(layout.place(*key).cells()) {
-                    write_own(agent, library.0.program(agent.brain), *key, stored, &shifted(stored));
+                if let stored @ [_, ..] = row.get_mut(layout.place(*key)) {
+                    write_own(attention, library.0.program(brain), *key, stored, &shifted(stored));
                 }
             }
             let (agent, page) = self.agents.with_page(slot);
@@ -61,9 +62,7 @@ impl World {
                 shift_lists(&mut extra.lists);
                 extra.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
             });
-            for (brain, block, root) in
-                suspended.into_iter().chain([(agent.brain, agent.block, agent.cursor)])
-            {
+            for (brain, block, root) in suspended.into_iter().chain([(brain, agent.block, agent.cursor)]) {
                 let (program, block) = (library.0.program(brain), &mut page.blocks[block as usize..]);
                 for stored in stored_positions(&library.0.model, program, root, block) {
                     stored.set(block, shift(stored.get(block)));

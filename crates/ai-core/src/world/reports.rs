@@ -55,12 +55,13 @@ impl World {
     }
 
     fn finish_in_branch(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
+        let program = self.library.0.program(self.agents.brain(ticket.slot));
         let (agent, page) = self.agents.with_page(ticket.slot);
         if agent.cursor.mode != Mode::Forked {
             return false;
         }
         let block = &mut page.blocks[agent.block as usize..];
-        for lane in &self.library.0.program(agent.brain).lanes[1..] {
+        for lane in &program.lanes[1..] {
             let cursor = lane.cursor.get(block);
             if cursor.mode == Mode::Running && cursor.detail == ticket.count {
                 lane.cursor.set(block, Mode::Reported.with(cursor.op, outcome == Outcome::Success));
@@ -86,7 +87,7 @@ impl World {
     /// The agent's running actions: one at most, but for the branches of a `parallel`.
     pub fn running_actions(&self, agent: AgentId) -> Result<Vec<RunningAction>, WorldError> {
         let slot = self.agents.find(agent)?;
-        let (program, block) = (self.library.0.program(self.agents[slot].brain), self.agents.block(slot));
+        let (program, block) = (self.program(slot), self.agents.block(slot));
         let running = (0 as LaneIndex..).zip(&program.lanes).filter_map(|(index, lane)| {
             let cursor = if index == 0 { self.agents[slot].cursor } else { lane.cursor.get(block) };
             let op = program.op(cursor.op);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::agent_set::AgentSet;
+use super::agent_set::{AgentSet, Tile};
 use super::timers::Timers;
 use crate::executor::{Agent, Flags};
 use crate::value::KeyId;
@@ -25,10 +25,12 @@ pub(super) struct Schedule {
     pub turn: u32,
     /// How many agents the last step left waiting.
     pub backlog: usize,
-    /// The slots of the round in progress, in order.
-    pub thinking: Vec<u32>,
+    /// Where the last step stopped serving those that may need plans: among readers, and among writers.
+    pub planning_turns: [u32; 2],
+    /// The agents of the round in progress.
+    pub thinking: Vec<Tile>,
     /// Those of them that can write shared state.
-    pub thinking_in_turn: Vec<u32>,
+    pub thinking_in_turn: Vec<Tile>,
 }
 
 impl Schedule {
@@ -65,10 +67,12 @@ impl Schedule {
         }
         self.next_step.absorb(&mut self.woken);
         let waiting = &self.next_step;
-        self.thinking.extend(waiting.iter_from(self.turn).chain(waiting.iter()).take(cap as usize));
-        self.turn = self.thinking.last().map_or(0, |slot| slot + 1);
-        self.thinking.iter().for_each(|slot| self.next_step.remove(*slot));
-        self.thinking.sort_unstable();
+        for slot in waiting.iter_from(self.turn).chain(waiting.iter()).take(cap as usize) {
+            self.woken.insert(slot);
+            self.turn = slot + 1;
+        }
+        self.woken.iter().for_each(|slot| self.next_step.remove(slot));
+        self.woken.drain_into(&mut self.thinking);
     }
 
     pub(super) fn begin_settle(&mut self) {

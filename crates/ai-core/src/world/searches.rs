@@ -64,6 +64,8 @@ pub(super) struct Searches {
     foresight: Foresight,
     pub work_left: u64,
     pub starts_left: u32,
+    /// The work of posing problems, in the round in progress.
+    pub posed: u64,
     /// Those of this round, while the journal is on.
     ended: Vec<EndedSearch>,
     /// The rounds to come, in a world that takes its plans from its inputs.
@@ -116,9 +118,8 @@ fn pending_search<'a>(
     library: &'a Compiled,
     slot: u32,
 ) -> Option<(&'a Mind, &'a SearchSpace)> {
-    let agent = &agents[slot];
-    let mind = &agent.extra.as_ref()?.mind;
-    let domain = library.program(agent.brain).domains().nth(mind.pending?.question.site as usize)?;
+    let mind = &agents[slot].extra.as_ref()?.mind;
+    let domain = library.program(agents.brain(slot)).domains().nth(mind.pending?.question.site as usize)?;
     Some((mind, &library.spaces[domain.rules.index()]))
 }
 
@@ -186,7 +187,7 @@ impl World {
     fn could_find(&self, slot: u32, end: SearchEnd, steps: &[u32]) -> bool {
         let actions = self.agents.slots.get(slot as usize).and_then(|agent| {
             let site = agent.extra.as_ref()?.mind.pending?.question.site;
-            Some(self.library.0.program(agent.brain).domains().nth(site as usize)?.actions.len())
+            Some(self.program(slot).domains().nth(site as usize)?.actions.len())
         });
         let is_possible = |actions| steps.iter().all(|&step| (step as usize) < actions);
         actions.is_some_and(|actions| end != SearchEnd::Found || is_possible(actions))
@@ -300,8 +301,8 @@ impl World {
     }
 
     fn conclude_search(&mut self, slot: u32, end: SearchEnd, steps: &[u32], cost: f64) {
-        let (id, agent) = (self.agents.id(slot), &mut self.agents[slot]);
-        let (program, mind) = (self.library.0.program(agent.brain), &mut agent.extra().mind);
+        let (id, program) = (self.agents.id(slot), self.library.0.program(self.agents.brain(slot)));
+        let mind = &mut self.agents[slot].extra().mind;
         if let Some(pending) = mind.pending
             && let Some(domain) = program.domains().nth(pending.question.site as usize)
         {

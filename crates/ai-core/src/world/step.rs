@@ -1,7 +1,9 @@
 //! A step: rounds of thinks, with searches served between them.
 
+use super::agent_set::Tile;
+use super::thinking::for_each_batch;
 use super::{Input, World, WorldError};
-use crate::executor::{Batch, Request, Round, SharedWrite, Thinker};
+use crate::executor::{Request, Round, SharedWrite, Thinker};
 use crate::value::time::{LONGEST, Micros, micros};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.
@@ -119,29 +121,36 @@ impl World {
         let mut readers = std::mem::take(&mut self.schedule.thinking);
         let mut writers = std::mem::take(&mut self.schedule.thinking_in_turn);
         if self.library.0.writes_shared {
-            writers.extend(
-                readers.extract_if(.., |slot| self.library.0.program(self.agents[*slot].brain).writes_shared),
-            );
+            let taken = readers.iter_mut().map(|tile| tile.extract(|slot| self.program(slot).writes_shared));
+            writers.extend(taken.filter(|tile| tile.members != 0));
         }
-        let (frame, workers) = (frame!(self, round, previous_time), self.workers.as_deref());
-        self.desks.think(&self.library, &frame, &readers, self.agents.span(), &mut self.outbox, workers);
-        self.collect_requests();
-        for slots in writers.chunks(Batch::CAPACITY) {
-            self.desks.own.score(&frame!(self, round, previous_time), slots, &self.agents.span());
-            for (member, slot) in slots.iter().enumerate() {
-                let frame = frame!(self, round, previous_time);
-                self.desks.own.think::<true>(
-                    &frame,
-                    &[*slot],
-                    member,
-                    &mut self.agents.span(),
-                    &mut self.outbox,
-                );
-                self.collect(*slot);
-            }
-        }
+        self.ration_posing(round, 0, &mut readers, |world, tiles| {
+            world.think_together(round, previous_time, tiles)
+        });
+        self.ration_posing(round, 1, &mut writers, |world, tiles| {
+            world.think_in_turn(round, previous_time, tiles)
+        });
         writers.clear();
         (self.schedule.thinking, self.schedule.thinking_in_turn) = (readers, writers);
+    }
+
+    fn think_together(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
+        let (frame, workers) = (frame!(self, round, previous_time), self.workers.as_deref());
+        self.desks.think(&self.library, &frame, tiles, self.agents.span(), &mut self.outbox, workers);
+        self.collect_requests();
+    }
+
+    fn think_in_turn(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
+        for_each_batch(tiles, |slots, count| {
+            let frame = frame!(self, round, previous_time);
+            self.desks.own.prepare(&self.library);
+            self.desks.own.batch.score(&frame, &slots[..count], &self.agents.span());
+            for (member, slot) in slots[..count].iter().enumerate() {
+                let frame = frame!(self, round, previous_time);
+                self.desks.own.think(&frame, slots, 1 << member, &mut self.agents.span(), &mut self.outbox);
+                self.collect(*slot);
+            }
+        });
     }
 
     /// For looking ahead between two steps.
@@ -189,7 +198,10 @@ impl World {
                 Request::NextTick => self.schedule.next_step.insert(slot),
                 Request::Timer => self.schedule.set_timer(slot, &self.agents[slot]),
                 Request::WatchWorld => self.enlist_watcher(slot),
-                Request::Search => self.searches.enqueue(slot),
+                Request::Search => {
+                    self.searches.enqueue(slot);
+                    self.searches.posed += self.program(slot).posing_work;
+                }
                 Request::Resume => self.schedule.next_round.insert(slot),
                 Request::Ask(number) => self.queries.enqueue(slot, number, &self.agents[slot]),
             }

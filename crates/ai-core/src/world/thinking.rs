@@ -1,108 +1,93 @@
 //! One round's thinks, on the calling thread or spread over workers.
 
-use super::agents::Span;
-use super::workers::{self, Workers};
-use crate::executor::{Batch, DEBUG, Frame, Outbox, Shortcuts};
-use crate::library::Library;
+use std::sync::{Arc, Weak};
 
-/// Fewer thinks than this are done sooner than another thread can be woken.
+use super::agent_set::Tile;
+use super::workers::{self, Workers};
+use crate::executor::{Batch, Frame, Outbox, Shortcuts, Span, Thinks};
+use crate::library::{Compiled, Library};
+use crate::value::bits::lowest_bits;
+
+const BATCH: usize = Batch::CAPACITY;
+
+/// Fewer thinks than this are done sooner than another thread can be woken. Those that plan take longer.
 const LEAST_FOR_A_TASK: usize = 512;
+const LEAST_FOR_A_TASK_THAT_PLANS: usize = 128;
+
+/// Deals out the agents in batches. A full tile is a batch to itself, since its keys lie side by side.
+#[inline(always)]
+pub(super) fn for_each_batch(tiles: &[Tile], mut visit: impl FnMut(&[u32; BATCH], usize)) {
+    let (mut slots, mut count) = ([0; BATCH], 0);
+    for tile in tiles {
+        if tile.members == u64::MAX {
+            if count > 0 {
+                visit(&slots, std::mem::take(&mut count));
+            }
+            visit(&std::array::from_fn(|lane| tile.first + lane as u32), BATCH);
+            continue;
+        }
+        for slot in tile.slots() {
+            slots[count % BATCH] = slot;
+            count += 1;
+            if count == BATCH {
+                visit(&slots, std::mem::take(&mut count));
+            }
+        }
+    }
+    if count > 0 {
+        visit(&slots, count);
+    }
+}
 
 /// What one thread needs to make agents think. None of it affects a result.
 #[derive(Debug, Default)]
 pub(super) struct Desk {
-    batch: Batch,
+    pub batch: Batch,
     shortcuts: Shortcuts,
+    library: Weak<Compiled>,
 }
 
 impl Desk {
+    /// Forgets everything if the library is not the one that it learnt from.
     pub(super) fn prepare(&mut self, library: &Library) {
-        self.shortcuts.prepare(library);
-    }
-
-    /// `slots` are in order.
-    fn think_all(&mut self, frame: &Frame<'_>, slots: &[u32], span: &mut Span<'_>, outbox: &mut Outbox) {
-        let is_sparse = slots.len() < span.len() / 4;
-        for slots in slots.chunks(Batch::CAPACITY) {
-            if is_sparse {
-                fetch(slots, span);
-            }
-            if frame.library.scores_in_batches {
-                self.score(frame, slots, span);
-                self.think::<true>(frame, slots, 0, span, outbox);
-            } else {
-                self.think::<false>(frame, slots, 0, span, outbox);
-            }
+        if self.library.as_ptr() != Arc::as_ptr(&library.0) {
+            let (batch, shortcuts) = (Batch::default(), Shortcuts::new(&library.0));
+            *self = Self { batch, shortcuts, library: Arc::downgrade(&library.0) };
         }
     }
 
-    /// At most a batch's worth.
-    pub(super) fn score(&mut self, frame: &Frame<'_>, slots: &[u32], span: &Span<'_>) {
-        self.batch.clear();
-        for slot in slots {
-            let (agent, row, blocks) = span.get(*slot);
-            self.batch.add(frame, agent, (span.row_start(*slot), row), blocks);
-        }
-        self.batch.score(frame, span.rows());
-    }
-
-    /// If they were `SCORED`, `first` is the place in the batch of the first slot.
-    pub(super) fn think<const SCORED: bool>(
-        &mut self,
-        frame: &Frame<'_>,
-        slots: &[u32],
-        first: usize,
-        span: &mut Span<'_>,
-        outbox: &mut Outbox,
-    ) {
-        if !frame.allows_shortcuts() {
-            for (member, slot) in (first..).zip(slots) {
-                think_in_full(frame, *slot, span, SCORED.then_some((&self.batch, member)), outbox);
+    fn think_all(&mut self, frame: &Frame<'_>, tiles: &[Tile], span: &mut Span<'_>, outbox: &mut Outbox) {
+        for_each_batch(tiles, |slots, count| {
+            let are_scattered = (slots[count - 1] - slots[0]) as usize > 4 * count;
+            if are_scattered {
+                span.fetch(&slots[..count]);
             }
-        } else if DEBUG && frame.journaling {
-            self.think_by_shortcuts::<SCORED, true>(frame, slots, first, span, outbox);
-        } else {
-            self.think_by_shortcuts::<SCORED, false>(frame, slots, first, span, outbox);
-        }
+            self.batch.score(frame, &slots[..count], span);
+            self.think(frame, slots, lowest_bits(count), span, outbox);
+        });
     }
 
+    /// Makes those of the batch think whose bits are in `members`. It must have been scored.
     #[inline(never)]
-    fn think_by_shortcuts<const SCORED: bool, const JOURNAL: bool>(
+    pub(super) fn think(
         &mut self,
         frame: &Frame<'_>,
-        slots: &[u32],
-        first: usize,
+        slots: &[u32; BATCH],
+        members: u64,
         span: &mut Span<'_>,
         outbox: &mut Outbox,
     ) {
-        // Those that only decide to carry on are dropped first, with no branch on each.
-        let (mut places, mut count) = ([0; Batch::CAPACITY], if SCORED { 0 } else { slots.len() });
-        if SCORED {
-            for place in 0..slots.len() {
-                places[count % Batch::CAPACITY] = place as u8;
-                count += usize::from(!self.batch.carries_on(first + place));
-            }
-            outbox.thinks += (slots.len() - count) as u64;
-        }
-        for turn in 0..count {
-            let place = if SCORED { usize::from(places[turn % Batch::CAPACITY]) } else { turn };
-            let (member, slot) = (first + place, &slots[place]);
-            let best_option = if SCORED { self.batch.best_option(member) } else { None };
-            let (agent, blocks) = span.with_blocks(*slot);
-            if !self.shortcuts.take::<JOURNAL>(frame, *slot, agent, blocks, best_option, outbox) {
-                think_in_full(frame, *slot, span, SCORED.then_some((&self.batch, member)), outbox);
-            }
+        let carry_on = if frame.allows_shortcuts() { members & self.batch.carry_on } else { 0 };
+        outbox.thinks += u64::from(carry_on.count_ones());
+        let mut thinks =
+            Thinks { slots, best_options: &self.batch.best_options, pending: members ^ carry_on };
+        loop {
+            self.shortcuts.take(frame, span, &mut thinks, outbox);
+            let Some(member) = thinks.peek() else { return };
+            think_in_full(frame, slots[member], span, (&self.batch, member), outbox);
+            thinks.advance();
         }
     }
-}
-
-/// Touches scattered agents in a loop so short that their cache misses overlap, as those of their thinks cannot.
-fn fetch(slots: &[u32], span: &Span<'_>) {
-    let touch = |slot: &u32| {
-        let (agent, row, blocks) = span.get(*slot);
-        row.first().unwrap_or(&0) ^ u32::from(*blocks.get(agent.block as usize).unwrap_or(&0))
-    };
-    std::hint::black_box(slots.iter().map(touch).fold(0, u32::wrapping_add));
 }
 
 #[inline(never)]
@@ -110,11 +95,11 @@ fn think_in_full(
     frame: &Frame<'_>,
     slot: u32,
     span: &mut Span<'_>,
-    scores: Option<(&Batch, usize)>,
+    (batch, member): (&Batch, usize),
     outbox: &mut Outbox,
 ) {
     let mut thinker = span.thinker(frame, slot, outbox);
-    thinker.scored = scores.and_then(|(batch, member)| batch.scored(member));
+    thinker.scored = batch.scored(member);
     thinker.think();
 }
 
@@ -131,15 +116,16 @@ impl Desks {
         &mut self,
         library: &Library,
         frame: &Frame<'_>,
-        mut slots: &[u32],
+        mut tiles: &[Tile],
         mut span: Span<'_>,
         outbox: &mut Outbox,
         workers: Option<&dyn Workers>,
     ) {
         self.own.prepare(library);
-        let tasks = workers::task_count(workers).min(slots.len() / LEAST_FOR_A_TASK);
+        let least = if library.0.spaces.is_empty() { LEAST_FOR_A_TASK } else { LEAST_FOR_A_TASK_THAT_PLANS };
+        let tasks = workers.map_or(1, |_| workers::task_count(workers).min(count(tiles) / least));
         let Some(workers) = workers.filter(|_| tasks > 1) else {
-            return self.own.think_all(frame, slots, &mut span, outbox);
+            return self.own.think_all(frame, tiles, &mut span, outbox);
         };
         if self.others.len() < tasks - 1 {
             self.others.resize_with(tasks - 1, Default::default);
@@ -147,14 +133,28 @@ impl Desks {
         let others = self.others.iter_mut().map(|(desk, outbox)| (desk, outbox));
         let desks = std::iter::once((&mut self.own, &mut *outbox)).chain(others);
         let shares = desks.zip((1..=tasks).rev()).map(|((desk, outbox), tasks_left)| {
-            let share = span.split_off_front(slots.get(slots.len() / tasks_left).copied());
-            let count = slots.partition_point(|slot| *slot < share.end());
+            let share = span.split_off_front(slot_after(tiles, count(tiles) / tasks_left));
+            let length = tiles.partition_point(|tile| tile.first < share.end());
             desk.prepare(library);
-            (desk, outbox, share, slots.split_off(..count).unwrap_or_default())
+            (desk, outbox, share, tiles.split_off(..length).unwrap_or_default())
         });
-        workers::for_each(workers, shares, |(desk, outbox, mut span, slots)| {
-            desk.think_all(frame, slots, &mut span, outbox)
+        workers::for_each(workers, shares, |(desk, outbox, mut span, tiles)| {
+            desk.think_all(frame, tiles, &mut span, outbox)
         });
         self.others.iter_mut().for_each(|(_, other)| outbox.absorb(other));
     }
+}
+
+fn count(tiles: &[Tile]) -> usize {
+    tiles.iter().map(|tile| tile.len()).sum()
+}
+
+/// The first slot of the tile in which the agent after that many is.
+fn slot_after(tiles: &[Tile], count: usize) -> Option<u32> {
+    let mut passed = 0;
+    let is_reached = |tile: &&Tile| {
+        passed += tile.len();
+        passed > count
+    };
+    tiles.iter().find(is_reached).map(|tile| tile.first)
 }

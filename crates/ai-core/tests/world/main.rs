@@ -5,6 +5,7 @@ mod actions;
 mod asked_keys;
 mod bad_input;
 mod conditions;
+mod crowds;
 mod driver;
 mod first_steps;
 mod frame_control;

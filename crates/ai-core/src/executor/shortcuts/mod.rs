@@ -4,135 +4,167 @@
 //! A shortcut leaves exactly the state, commands and events that the think would have.
 
 mod prediction;
+mod shortcut;
+mod situation;
 
-use std::sync::{Arc, Weak};
-
-use super::{Agent, CommandKind, DEBUG, Event, Frame, Outbox, Round, StopReason};
-use crate::library::{Answer, Compiled, Library, Mask, Mode, OpIndex, Program, Slot};
-use crate::value::{ActionId, AgentId};
+use self::shortcut::Shortcut;
+use self::situation::{Numbering, Situation};
+use super::commands::Packed;
+use super::{Agent, Attention, DEBUG, Frame, Outbox, PAGE, Round, Span};
+use crate::library::{Compiled, Mode};
+use crate::utility::{BATCH, NO_LEADER};
+use crate::value::AgentId;
 
 const TABLE_SIZE: usize = 2048;
 
-/// All that a shortcut depends on, within one brain.
-#[derive(Clone, Copy)]
-struct Situation {
-    /// A `do`.
-    op: OpIndex,
-    /// Whether it succeeded, if the host has reported.
-    report: Option<bool>,
-    facts: u32,
-    /// What the set around it would choose, going by scores alone.
-    best_option: Option<u32>,
-}
-
 #[derive(Clone, Copy, Debug)]
-struct Shortcut {
-    watch: Mask,
-    /// The last answers to record, in at most two words.
-    answers: [(Slot<u64>, u64); 2],
-    /// The `do` that runs afterwards.
-    op: OpIndex,
-    began: Slot<u32>,
-    stopped: u16,
-    started: u16,
-    nodes_entered: u16,
-    reason: StopReason,
-    stops: bool,
-    starts: bool,
-    begins_pass: bool,
-}
-
-impl Shortcut {
-    const NOTHING: Self = Self {
-        watch: 0,
-        answers: [(Slot::UNUSED, 0); 2],
-        op: 0,
-        began: Slot::UNUSED,
-        stopped: 0,
-        started: 0,
-        nodes_entered: 0,
-        reason: StopReason::While,
-        stops: false,
-        starts: false,
-        begins_pass: false,
-    };
-}
-
-#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 struct Entry {
-    /// The brain and the situation.
-    key: (u64, u32),
+    /// The situation's number, and the facts.
+    key: u64,
     shortcut: Option<Shortcut>,
+}
+
+#[derive(Debug)]
+struct Table {
+    entries: Box<[Entry; TABLE_SIZE]>,
+    /// Where commands wait, so that adding one takes no branch on whether it is wanted.
+    staged: Box<[Packed; 2 * BATCH]>,
+}
+
+impl Table {
+    fn new() -> Option<Self> {
+        let entries = vec![Entry { key: u64::MAX, shortcut: None }; TABLE_SIZE].try_into().ok()?;
+        let blank =
+            Packed { agent: AgentId { slot: 0, count: 0 }, serial: 0, order: Shortcut::NOTHING.start };
+        Some(Self { entries, staged: Box::new([blank; 2 * BATCH]) })
+    }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Shortcuts {
+    /// By brain.
+    numberings: Vec<Option<Numbering>>,
     /// Absent if no brain of the library could use one.
-    table: Option<Box<[Entry; TABLE_SIZE]>>,
-    library: Weak<Compiled>,
+    table: Option<Table>,
+}
+
+/// Some agents of a batch that are due to think.
+pub(crate) struct Thinks<'a> {
+    pub slots: &'a [u32; BATCH],
+    /// For each, [`Situation::best_option`] or `NO_LEADER`.
+    pub best_options: &'a [u32; BATCH],
+    /// A bit for each that has yet to think.
+    pub pending: u64,
+}
+
+impl Thinks<'_> {
+    /// The next one's place in the batch.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> Option<usize> {
+        (self.pending != 0).then(|| self.pending.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) {
+        self.pending &= self.pending - 1;
+    }
 }
 
 impl Shortcuts {
-    /// Forgets everything if the library is not the one that it learnt from.
-    pub(crate) fn prepare(&mut self, library: &Library) {
-        if self.library.as_ptr() != Arc::as_ptr(&library.0) {
-            let is_useful = library.0.programs.iter().any(|program| program.takes_shortcuts);
-            let entries =
-                vec![Entry { key: (u64::MAX, 0), shortcut: None }; if is_useful { TABLE_SIZE } else { 0 }];
-            *self = Self { table: entries.try_into().ok(), library: Arc::downgrade(&library.0) };
-        }
+    pub(crate) fn new(library: &Compiled) -> Self {
+        let (programs, mut used) = (library.programs.iter(), 0);
+        let numberings: Vec<_> = programs.map(|program| Numbering::next(program, &mut used)).collect();
+        Self { table: numberings.iter().any(Option::is_some).then(Table::new).flatten(), numberings }
     }
 
-    /// Does the agent's think if there is a shortcut for it. The frame must allow shortcuts. `blocks` are its page's.
+    /// Does the thinks in order, as far as the first that has no shortcut.
     #[inline(always)]
-    pub(crate) fn take<const JOURNAL: bool>(
+    pub(crate) fn take(
         &mut self,
         frame: &Frame<'_>,
-        slot: u32,
-        agent: &mut Agent,
-        blocks: &mut [u8],
-        best_option: Option<u32>,
+        span: &mut Span<'_>,
+        thinks: &mut Thinks<'_>,
         out: &mut Outbox,
-    ) -> bool {
-        let (program, cursor) = (frame.library.program(agent.brain), agent.cursor);
-        let is_reported = cursor.mode == Mode::Reported;
-        let is_acting = is_reported | (cursor.mode == Mode::Running);
-        let is_plain = is_acting & agent.is_untroubled(frame.time) & program.takes_shortcuts;
-        let Some(table) = self.table.as_mut().filter(|_| is_plain) else { return false };
-
-        let report = u32::from(is_reported) + u32::from(is_reported & cursor.succeeded());
-        let (place, option) = (cursor.op * 3 + report, best_option.map_or(0, |option| option + 1));
-        let key = (u64::from(place) << 32 | u64::from(agent.facts), agent.brain.0 << 16 | option);
-        // The situations of a small brain get neighbouring entries, and so never displace each other.
-        let number = u64::from(place) + u64::from(option) * program.ops.len() as u64 * 3;
-        let number =
-            (number << program.readers.fact_count | u64::from(agent.facts)) + u64::from(agent.brain.0) * 1237;
-        let entry = &mut table[(number ^ number >> 11 ^ number >> 22) as usize % TABLE_SIZE];
-        if entry.key != key {
-            let report = is_reported.then_some(cursor.succeeded());
-            learn(entry, key, program, Situation { op: cursor.op, report, facts: agent.facts, best_option });
+    ) {
+        let (Some(member), Some(table)) = (thinks.peek(), &mut self.table) else { return };
+        let brain = span.attentions[span.index(thinks.slots[member])].brain;
+        if self.numberings[brain.index()].is_none() || !frame.allows_shortcuts() {
+            return;
         }
-        let Some(shortcut) = &entry.shortcut else { return false };
-
-        let id = AgentId { slot, count: agent.generation };
-        if JOURNAL {
-            shortcut.report(program, id, agent, out);
+        if DEBUG && frame.journaling {
+            table.take::<true>(&self.numberings, frame, span, thinks, out);
+        } else {
+            table.take::<false>(&self.numberings, frame, span, thinks, out);
         }
-        shortcut.apply(
-            frame.tick,
-            !program.conditions.is_empty(),
-            id,
-            agent,
-            &mut blocks[agent.block as usize..],
-            out,
-        );
-        true
+    }
+}
+
+impl Table {
+    #[inline(never)]
+    fn take<const JOURNAL: bool>(
+        &mut self,
+        numberings: &[Option<Numbering>],
+        frame: &Frame<'_>,
+        span: &mut Span<'_>,
+        thinks: &mut Thinks<'_>,
+        out: &mut Outbox,
+    ) {
+        let (entries, staged) = (&mut *self.entries, &mut *self.staged);
+        let (first, agents) = (span.first, &mut *span.agents);
+        // Of one length, so that one check of an index serves all three.
+        let (attentions, generations) =
+            (&mut span.attentions[..agents.len()], &span.generations[..agents.len()]);
+        let (mut rest, mut commands, mut nodes_entered) = (Thinks { ..*thinks }, 0, 0);
+        while let Some(member) = rest.peek() {
+            let (slot, best_option) = (rest.slots[member], rest.best_options[member]);
+            let index = slot as usize - first;
+            let (agent, attention) = (&mut agents[index], &mut attentions[index]);
+            let is_acting = matches!(agent.cursor.mode, Mode::Running | Mode::Reported);
+            let Some(numbering) = numberings[attention.brain.index()] else { break };
+            if !(is_acting && agent.is_untroubled(frame.time)) {
+                break;
+            }
+            let (key, place) = numbering.find(agent, attention.facts, best_option);
+            let entry = &mut entries[place];
+            if entry.key != key {
+                *entry = Entry { key, shortcut: learn(frame, agent, attention, best_option) };
+            }
+            let Some(shortcut) = &entry.shortcut else { break };
+
+            let id = AgentId { slot, count: generations[index] };
+            if JOURNAL {
+                shortcut.report(frame.library.program(attention.brain), id, agent, out);
+            }
+            staged[commands % staged.len()] =
+                Packed { agent: id, serial: agent.cursor.detail, order: shortcut.stop };
+            commands += usize::from(shortcut.stops);
+            shortcut.move_on(agent, attention);
+            staged[commands % staged.len()] =
+                Packed { agent: id, serial: agent.serial, order: shortcut.start };
+            commands += usize::from(shortcut.starts);
+            let block = &mut span.pages[index / PAGE].blocks[agent.block as usize..];
+            shortcut.leave_marks(block, frame.tick, numbering.has_conditions);
+            nodes_entered += u64::from(shortcut.nodes_entered);
+            rest.advance();
+        }
+        out.commands.extend(&staged[..commands]);
+        out.thinks += u64::from((thinks.pending ^ rest.pending).count_ones());
+        out.nodes_entered += nodes_entered;
+        thinks.pending = rest.pending;
     }
 }
 
 #[cold]
-fn learn(entry: &mut Entry, key: (u64, u32), program: &Program, situation: Situation) {
-    *entry = Entry { key, shortcut: prediction::predict(program, situation) };
+#[inline(never)]
+fn learn(frame: &Frame<'_>, agent: &Agent, attention: &Attention, best_option: u32) -> Option<Shortcut> {
+    let situation = Situation {
+        op: agent.cursor.op,
+        report: (agent.cursor.mode == Mode::Reported).then_some(agent.cursor.succeeded()),
+        facts: attention.facts,
+        best_option: (best_option != NO_LEADER).then_some(best_option),
+    };
+    prediction::predict(frame.library.program(attention.brain), situation)
 }
 
 impl Frame<'_> {
@@ -140,51 +172,5 @@ impl Frame<'_> {
     #[inline(always)]
     pub(crate) fn allows_shortcuts(&self) -> bool {
         (self.round == Round::Step) & (!DEBUG || self.traps.is_empty())
-    }
-}
-
-impl Shortcut {
-    #[inline(always)]
-    fn apply(
-        &self,
-        tick: u32,
-        has_conditions: bool,
-        id: AgentId,
-        agent: &mut Agent,
-        block: &mut [u8],
-        out: &mut Outbox,
-    ) {
-        let (running, serial) = (agent.cursor.detail, agent.serial.wrapping_add(u32::from(self.starts)));
-        out.commands.push_if(self.stops, CommandKind::Stop(self.reason), id, running, self.stopped);
-        out.commands.push_if(self.starts, CommandKind::Start, id, serial, self.started);
-        agent.cursor =
-            Mode::Running.with(self.op, std::hint::select_unpredictable(self.starts, serial, running));
-        (agent.serial, agent.watch) = (serial, self.watch);
-        let [(word, answers), (second_word, more_answers)] = self.answers;
-        if has_conditions {
-            word.set(block, Answer::merged(word.get(block), answers));
-        }
-        if more_answers != 0 {
-            second_word.set(block, Answer::merged(second_word.get(block), more_answers));
-        }
-        self.began.set(block, std::hint::select_unpredictable(self.begins_pass, tick, self.began.get(block)));
-        out.thinks += 1;
-        out.nodes_entered += u64::from(self.nodes_entered);
-    }
-
-    fn report(&self, program: &Program, id: AgentId, agent: &Agent, out: &mut Outbox) {
-        let (node, action) = (program.op(agent.cursor.op).node, ActionId(u32::from(self.stopped)));
-        if agent.cursor.mode == Mode::Reported {
-            out.events.push((id, Event::Finished { node, action, success: agent.cursor.succeeded() }));
-        } else if self.stops {
-            out.events.push((id, Event::Stopped { node, action, reason: self.reason }));
-        }
-        if self.starts {
-            let (node, action) = (program.op(self.op).node, ActionId(u32::from(self.started)));
-            out.events.extend(
-                [Event::Started { node, action }, Event::Entered { nodes: self.nodes_entered.into() }]
-                    .map(|event| (id, event)),
-            );
-        }
     }
 }

@@ -4,7 +4,7 @@
 //! tick. At any other op it gives up, and the executor does the think.
 
 use super::{Shortcut, Situation};
-use crate::executor::StopReason;
+use crate::executor::commands::{CommandKind, Order, StopReason};
 use crate::library::{
     Answer, ConditionIndex, Cursor, Guard, Mode, NO_OP, OpIndex, OpKind, Priority, Program, Slot,
 };
@@ -17,14 +17,17 @@ struct Prediction<'a> {
     situation: Situation,
     shortcut: Shortcut,
     words_used: usize,
+    /// Why the running action is stopped, if it is.
+    reason: StopReason,
 }
 
 pub(super) fn predict(program: &Program, situation: Situation) -> Option<Shortcut> {
     let OpKind::Loop(root) = &program.op(0).kind else { return None };
     // A shortcut always writes a loop's tick and a word of answers, if only to put back what was there.
     let word = program.conditions.first().map_or(Slot::UNUSED, |condition| condition.answer.word);
-    let shortcut = Shortcut { began: root.began, answers: [(word, 0); 2], ..Shortcut::NOTHING };
-    let mut prediction = Prediction { program, situation, shortcut, words_used: 0 };
+    let shortcut = Shortcut { began: root.began, words: [word; 2], ..Shortcut::NOTHING };
+    let mut prediction =
+        Prediction { program, situation, shortcut, words_used: 0, reason: StopReason::While };
     let cursor = prediction.results()?;
     let cursor = prediction.aborts(cursor)?;
     let rests_at = prediction.advance(cursor)?;
@@ -35,8 +38,8 @@ pub(super) fn predict(program: &Program, situation: Situation) -> Option<Shortcu
     (!watches_more_of_the_world).then_some(Shortcut {
         op: rests_at,
         watch: after.links.watch,
-        stopped: old.action.0 as u16,
-        started: new.action.0 as u16,
+        stop: Order::new(CommandKind::Stop(prediction.reason), old.action),
+        start: Order::new(CommandKind::Start, new.action),
         ..prediction.shortcut
     })
 }
@@ -76,7 +79,7 @@ impl Prediction<'_> {
             if op.links.unwinds_to != NO_OP && op.links.unwinds_to >= guard.op {
                 return None;
             }
-            (self.shortcut.stops, self.shortcut.reason) = (cursor.mode == Mode::Running, reason);
+            (self.shortcut.stops, self.reason) = (cursor.mode == Mode::Running, reason);
             return self.climb(next);
         }
         match &op.kind {
@@ -183,10 +186,11 @@ impl Prediction<'_> {
     }
 
     fn record(&mut self, word: Slot<u64>, seen: u32, true_ones: u32) -> Option<()> {
-        let known = self.shortcut.answers[..self.words_used].iter().position(|(known, _)| *known == word);
+        let known = self.shortcut.words[..self.words_used].iter().position(|known| *known == word);
         let place = known.unwrap_or(self.words_used);
-        let (slot, answers) = self.shortcut.answers.get_mut(place)?;
-        (*slot, *answers) = (word, Answer::merged(*answers, Answer::word(seen, true_ones)));
+        let answers = self.shortcut.answers.get_mut(place)?;
+        *answers = Answer::merged(*answers, Answer::word(seen, true_ones));
+        self.shortcut.words[place] = word;
         self.words_used = self.words_used.max(place + 1);
         Some(())
     }

@@ -2,6 +2,7 @@ use super::OpIndex;
 
 /// Where one lane of an agent stands. A step resumes from here, never from the root.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(2))] // Padding would make every agent a fifth larger.
 pub(crate) struct Cursor {
     pub op: OpIndex,
     /// Each mode says what this holds.
@@ -10,7 +11,7 @@ pub(crate) struct Cursor {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(u32)]
+#[repr(u16)]
 pub(crate) enum Mode {
     /// The lane is not in use.
     #[default]

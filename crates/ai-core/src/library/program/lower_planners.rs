@@ -32,7 +32,6 @@ impl Lowering<'_> {
             is_simple: set.pick == Pick::Best && options.iter().all(|option| option.for_each.is_none()),
             options,
             every: set.every,
-            commitment: set.commitment,
             retry_after: set.retry_after,
             pick: set.pick,
             reads_trigger: false,

@@ -34,6 +34,8 @@ pub(crate) struct Program {
     pub variables: Vec<Variable>,
     /// The op of each domain, by site.
     pub domains: Vec<OpIndex>,
+    /// About how many units of search it costs to pose a problem. Zero if it has no domain.
+    pub posing_work: u64,
     pub block_size: u32,
     /// The slots that wake the agent when their time comes.
     pub deadlines: Vec<Slot<Micros>>,

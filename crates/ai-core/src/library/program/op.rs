@@ -216,7 +216,6 @@ pub(crate) struct Set {
     pub scorer: Scorer,
     pub options: Box<[SetOption]>,
     pub every: Micros,
-    pub commitment: f32,
     pub retry_after: Micros,
     pub pick: Pick,
     /// `pick: best` with no `for_each`, so a batch's leader is the first to consider.

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use crate::expr::{Arithmetic, Comparison, Expr};
-use crate::library::Layout;
+use crate::library::{Layout, Row};
 use crate::model::{FactTest, Subject};
 use crate::value::cell::{self, Cell};
 use crate::value::{KeyId, KeyScope, ValueType};
@@ -51,7 +51,7 @@ impl FactsTest {
 
 /// "The key's first cell is within `low..=low + span`."
 #[derive(Clone, Copy, Debug, Default)]
-struct Fact {
+pub(crate) struct Fact {
     low: Cell,
     span: Cell,
     bit: u32,
@@ -59,7 +59,7 @@ struct Fact {
 
 impl Fact {
     #[inline(always)]
-    fn update(self, facts: u32, cell: Cell) -> u32 {
+    pub(crate) fn update(self, facts: u32, cell: Cell) -> u32 {
         facts & !self.bit | self.bit & u32::from(cell.wrapping_sub(self.low) <= self.span).wrapping_neg()
     }
 }
@@ -80,6 +80,12 @@ impl Reader {
         static NONE: Reader =
             Reader { key_bit: 0, first: Fact { low: 0, span: 0, bit: 0 }, more: Vec::new() };
         &NONE
+    }
+
+    /// Its one fact, which may have no bit, unless it has several.
+    #[inline(always)]
+    pub(crate) fn simple(&self) -> Option<Fact> {
+        self.more.is_empty().then_some(self.first)
     }
 
     /// The agent's facts once the key's first cell is `cell`.
@@ -116,9 +122,9 @@ impl Readers {
     }
 
     /// The facts of a whole row.
-    pub(crate) fn facts(&self, layout: &Layout, row: &[Cell]) -> u32 {
+    pub(crate) fn facts(&self, layout: &Layout, row: Row<&[Cell]>) -> u32 {
         let tested = self.iter().filter(|(_, reader)| reader.first.bit != 0);
-        tested.fold(0, |facts, (key, reader)| reader.update(facts, row[layout.place(*key).offset as usize]))
+        tested.fold(0, |facts, (key, reader)| reader.update(facts, row.get(layout.place(*key))[0]))
     }
 }
 

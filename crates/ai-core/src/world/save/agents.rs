@@ -6,8 +6,8 @@ use super::format::{self, Stage, Status};
 use super::marks::{self, Marks};
 use super::nodes::{Fate, NodeMatch};
 use super::{Losses, LostAction, LostAgent, SaveError, cursors, entry, require, values};
-use crate::executor::{AskState, Extra, Flags, SlowStop, Suspended};
-use crate::library::{Mask, OpIndex, Program};
+use crate::executor::{AskState, Attention, Extra, Flags, SlowStop, Suspended};
+use crate::library::{Mask, OpIndex, Program, Row};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
 use crate::value::time::{LONGEST, Micros, NEVER};
@@ -61,14 +61,14 @@ impl World {
         let (lists, cooldowns) = extra.map_or((&[][..], &[][..]), |extra| (&extra.lists, &extra.cooldowns));
         let saved_extra = extra.map(|extra| format::Extra { suspended, ..self.save_extra(slot, extra) });
         format::Agent {
-            generation: agent.generation,
+            generation: self.agents.generations[slot as usize],
             serial: agent.serial,
             entity: self.agents.entities[slot as usize].0,
             status: self.status(slot).bits(),
             wake_at: Some(agent.wake_at).filter(|time| *time != NEVER),
             board: format::Board::of(library, KeyScope::Agent, self.agents.row(slot), lists, cooldowns),
             brain: save_brain(Progress {
-                brain: agent.brain,
+                brain: self.agents.brain(slot),
                 cursor: agent.cursor,
                 block: agent.block,
                 setbacks: agent.setbacks,
@@ -84,16 +84,16 @@ impl World {
         status.set(Status::WOKEN, self.schedule.woken.contains(slot));
         status.set(Status::REPORTED, self.schedule.reported.contains(slot));
         status.set(Status::THINKS_NEXT_STEP, self.schedule.next_step.contains(slot));
-        let program = self.library.0.program(agent.brain);
-        if agent.watch != cursors::watch(program, agent.cursor, self.agents.block(slot)) {
-            let is_fresh = agent.watch == program.always_watched;
+        let (program, watch) = (self.program(slot), self.agents.attentions[slot as usize].watch);
+        if watch != cursors::watch(program, agent.cursor, self.agents.block(slot)) {
+            let is_fresh = watch == program.always_watched;
             status |= if is_fresh { Status::WATCHES_TRIGGERS_ONLY } else { Status::WATCHES_EVERYTHING };
         }
         status
     }
 
     fn save_extra(&self, slot: u32, extra: &Extra) -> format::Extra {
-        let program = self.library.0.program(self.agents[slot].brain);
+        let program = self.program(slot);
         let asks = self.library.0.layout.asked.iter().zip(&extra.asks);
         let asks = asks.filter(|(_, state)| **state != AskState::default());
         let asks = asks.map(|((key, _), state)| format::Ask {
@@ -175,15 +175,17 @@ impl World {
             return Err(SaveError::DuplicateEntity(entity));
         }
         self.agents.set_entity(slot, entity);
-        let (agent, row) = self.agents.parts(slot);
-        (agent.generation, agent.serial, agent.flags) = (saved.generation, saved.serial, Flags::ALIVE);
+        self.agents.generations[slot as usize] = saved.generation;
+        let mut cells = defaults[..self.agents.stride].to_vec();
+        let (lists, cooldowns) = matching.restore_board(&saved.board, KeyScope::Agent, &mut cells)?;
+        self.agents.keys_mut(slot).1.copy_from(&matching.library.0.layout, Row::alone(&cells));
+        let agent = &mut self.agents[slot];
+        (agent.serial, agent.flags) = (saved.serial, Flags::ALIVE);
         agent.wake_at = saved.wake_at.unwrap_or(NEVER);
         FLAGS.iter().for_each(|(flag, saved)| agent.flags.set(*flag, status.contains(*saved)));
         if agent.flags.intersects(Flags::FROZEN) {
             agent.extra().frozen_at = self.time;
         }
-        row.copy_from_slice(&defaults[..row.len()]);
-        let (lists, cooldowns) = matching.restore_board(&saved.board, KeyScope::Agent, row)?;
         if !(lists.is_empty() && cooldowns.is_empty()) {
             (agent.extra().lists, agent.extra().cooldowns) = (lists, cooldowns);
         }
@@ -304,9 +306,10 @@ impl World {
         } else {
             cursors::watch(program, cursor, &self.agents.page(slot).blocks[block as usize..])
         };
-        let (agent, row) = self.agents.parts(slot);
-        (agent.brain, agent.cursor, agent.block, agent.setbacks) = (brain, cursor, block, setbacks);
-        (agent.facts, agent.watch) = (program.readers.facts(layout, row), watch);
+        let (attention, row) = self.agents.keys_mut(slot);
+        *attention = Attention { watch, facts: program.readers.facts(layout, row.borrowed()), brain };
+        let agent = &mut self.agents[slot];
+        (agent.cursor, agent.block, agent.setbacks) = (cursor, block, setbacks);
         if program.has_extras {
             let extra = agent.extra();
             extra.mind = mind;
@@ -316,10 +319,10 @@ impl World {
 
     /// After an edit, it looks at everything again in the next step.
     fn schedule_restored(&mut self, slot: u32, status: Status, is_edited: bool) {
-        let agent = &mut self.agents[slot];
+        let agent = &mut self.agents.slots[slot as usize];
         if is_edited {
             agent.flags |= Flags::PARKED;
-            (agent.watch, agent.wake_at) = (Mask::MAX, agent.now(self.time));
+            (self.agents.attentions[slot as usize].watch, agent.wake_at) = (Mask::MAX, agent.now(self.time));
         }
         self.schedule.woken.insert_if(slot, status.contains(Status::WOKEN));
         self.schedule.reported.insert_if(slot, status.contains(Status::REPORTED));

@@ -2,7 +2,7 @@
 
 use super::catalog::{KeyMatch, Matching};
 use super::{SaveError, entry, format, require, values};
-use crate::library::{Compiled, Place};
+use crate::library::{Compiled, Place, Row};
 use crate::value::cell::{self, Cell};
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, KeyScope, Value, ValueType};
@@ -16,7 +16,7 @@ impl format::Board {
     pub(super) fn of(
         library: &Compiled,
         holder: KeyScope,
-        cells: &[Cell],
+        row: Row<&[Cell]>,
         lists: &[Vec<Candidate>],
         cooldowns: &[Micros],
     ) -> Self {
@@ -25,8 +25,8 @@ impl format::Board {
             if place.kind == ValueType::List {
                 let list = lists.get(place.offset as usize).filter(|list| !list.is_empty());
                 board.lists.extend(list.map(|list| (key, list.iter().map(format::Candidate::of).collect())));
-            } else if cells[place.cells()] != library.layout.defaults[place.cells()] {
-                board.keys.push((key, saved_value(place.kind, &cells[place.cells()])));
+            } else if *row.get(*place) != library.layout.defaults[place.cells()] {
+                board.keys.push((key, saved_value(place.kind, row.get(*place))));
             }
         }
         board.cooldowns.extend((0..).zip(cooldowns.iter().copied()).filter(|(_, ends)| *ends != 0));

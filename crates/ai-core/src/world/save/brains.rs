@@ -5,14 +5,13 @@ use super::format::{self, Position, Role};
 use super::marks::{self, Marks, Store};
 use super::nodes::NodeMatch;
 use super::{SaveError, values};
-use crate::executor::{Blackboard, Mind, SetbackList, Setbacks, Suspended};
+use crate::executor::{Blackboard, Mind, Page, SetbackList, Setbacks, Suspended};
 use crate::library::{Answer, Cursor, Loop, Mode, NO_OP, OpIndex, OpKind, Program};
 use crate::model::Seconds;
 use crate::value::mix::mix;
 use crate::value::time::{Micros, micros};
 use crate::value::{BrainId, EntityId};
 use crate::world::World;
-use crate::world::agents::Page;
 
 /// The brain that an agent runs, or the one that it has set aside.
 #[derive(Clone, Copy)]

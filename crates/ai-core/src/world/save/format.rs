@@ -390,6 +390,7 @@ impl Number {
 #[derive(Debug, Encode, Decode)]
 pub(super) struct Queues {
     pub turn: u32,
+    pub planning_turns: [u32; 2],
     pub backlog: u32,
     pub untried_searches: Vec<u32>,
     pub long_searches: Vec<u32>,

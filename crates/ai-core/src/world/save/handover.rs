@@ -164,7 +164,7 @@ impl World {
 
     /// The actions whose end the agent has yet to take up.
     pub(in crate::world) fn unended(&self, slot: u32) -> Vec<(NodeId, ActionId)> {
-        let program = self.library.0.program(self.agents[slot].brain);
+        let program = self.library.0.program(self.agents.brain(slot));
         let cursors = cursors(program, self.agents[slot].cursor, self.agents.block(slot));
         let unended = cursors.filter_map(|cursor| match (cursor.mode, &program.op(cursor.op).kind) {
             (Mode::Running | Mode::Reported, OpKind::Do(leaf)) => {
@@ -203,7 +203,7 @@ impl World {
                 held_at.filter(|_| agent.flags.contains(Flags::HELD)).map(|node| Event::Held { node }),
             ];
             let name = agent.extra.as_ref().and_then(|extra| extra.name.as_deref());
-            self.journal.spawned(id, agent.brain, entity, name);
+            self.journal.spawned(id, self.agents.brain(slot), entity, name);
             started.chain(conditions.into_iter().flatten()).for_each(|event| self.journal.event(id, event));
         }
     }

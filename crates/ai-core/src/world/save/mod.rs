@@ -145,6 +145,7 @@ impl World {
             steps: _,
             time: _,
             stats: _,
+            lot: _,
         } = self;
         successor.workers = workers.take();
         successor.journal = std::mem::take(journal);

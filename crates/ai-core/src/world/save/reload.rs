@@ -57,7 +57,7 @@ impl World {
     ) -> Result<Losses, SaveError> {
         let (mut losses, earlier) = (Losses::default(), self.outbox.commands.len());
         for (slot, saved) in self.agents.live().collect::<Vec<u32>>().into_iter().zip(&state.agents) {
-            let (agent, brain) = (self.agents.id(slot), self.agents[slot].brain);
+            let (agent, brain) = (self.agents.id(slot), self.agents.brain(slot));
             let aside = saved.extra.as_ref().and_then(|extra| extra.suspended.as_ref());
             if let Some(nodes) = matching.brain(brain.0)? {
                 self.cut_back(slot, &saved.brain, &nodes.fates(&saved.brain)?);

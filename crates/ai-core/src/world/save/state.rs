@@ -4,6 +4,7 @@ use super::catalog::Matching;
 use super::format::{self, Queues, State, Vacancy};
 use super::{Losses, SaveError, require};
 use crate::executor::{Board, Flags, Group};
+use crate::library::Row;
 use crate::perception::Perception;
 use crate::planner::Search;
 use crate::value::cell::Cell;
@@ -35,13 +36,13 @@ impl World {
         let Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
             settings.budget;
         let board = |holder, board: &Board| {
-            format::Board::of(library, holder, &board.cells, &board.lists, &board.cooldowns)
+            format::Board::of(library, holder, Row::alone(&board.cells), &board.lists, &board.cooldowns)
         };
         let groups =
             self.shared.groups.iter().map(|(id, group)| (id.0, board(KeyScope::Group, &group.board)));
         let vacancies = self.agents.vacant.iter().map(|&slot| Vacancy {
             slot,
-            generation: self.agents[slot].generation,
+            generation: self.agents.generations[slot as usize],
             serial: self.agents[slot].serial,
         });
         let mut tables: Vec<_> = library.programs.iter().map(|_| None).collect();
@@ -78,6 +79,7 @@ impl World {
         });
         Queues {
             turn: self.schedule.turn,
+            planning_turns: self.schedule.planning_turns,
             backlog: self.schedule.backlog as u32,
             untried_searches: self.searches.untried.iter().copied().collect(),
             long_searches: self.searches.long.iter().copied().collect(),
@@ -128,7 +130,7 @@ impl World {
         for &Vacancy { slot, generation, serial } in &state.vacancies {
             let is_new = is_taken.get_mut(slot as usize).is_some_and(std::mem::take);
             require(is_new && generation % 2 == 0, "its list of vacant slots is impossible")?;
-            (self.agents[slot].generation, self.agents[slot].serial) = (generation, serial);
+            (self.agents.generations[slot as usize], self.agents[slot].serial) = (generation, serial);
             self.agents.vacant.push(slot);
         }
         Ok((0..count as u32).filter(|slot| is_taken[*slot as usize]).collect())
@@ -161,6 +163,7 @@ impl World {
     fn restore_queues(&mut self, saved: &Queues, is_edited: bool) -> Result<(), SaveError> {
         let budget = self.settings.budget;
         (self.schedule.turn, self.schedule.backlog) = (saved.turn, saved.backlog as usize);
+        self.schedule.planning_turns = saved.planning_turns;
         self.queries.unsent.extend(saved.unsent_queries.iter().map(|&(slot, count)| AskId { slot, count }));
         (self.queries.keys_left, self.searches.starts_left) =
             (saved.key_queries_left, saved.search_starts_left);

@@ -1,0 +1,147 @@
+//! A run of neighbouring agents, with all that their thinks may change.
+
+use super::{Agent, Attention, Frame, Outbox, Setbacks, Thinker};
+use crate::library::{Row, TILE};
+use crate::value::AgentId;
+use crate::value::cell::Cell;
+
+/// Slots in a page. Agents of different pages share no memory that a think changes.
+pub(crate) const PAGE: usize = 4 * TILE;
+
+#[derive(Debug, Default)]
+pub(crate) struct Page {
+    pub blocks: Vec<u8>,
+    /// The size and the offset of each block that is not in use.
+    free: Vec<(u32, u32)>,
+    pub setbacks: Setbacks,
+}
+
+impl Page {
+    /// The offset of a block of zeros.
+    pub(crate) fn allocate(&mut self, size: u32) -> u32 {
+        if let Some(place) = self.free.iter().rposition(|(free, _)| *free == size) {
+            return self.free.swap_remove(place).1;
+        }
+        let offset = self.blocks.len();
+        if self.blocks.capacity() - offset < size as usize {
+            // In powers of two, so that a page of one brain's agents ends with no room to spare.
+            let agents = 1 << (offset / size as usize / 8).max(16).ilog2();
+            self.blocks.reserve_exact(size as usize * agents);
+        }
+        self.blocks.resize(offset + size as usize, 0);
+        offset as u32
+    }
+
+    pub(crate) fn release(&mut self, offset: u32, size: u32) {
+        self.blocks[offset as usize..][..size as usize].fill(0);
+        self.free.push((size, offset));
+    }
+}
+
+/// All that is one agent's own.
+pub(crate) struct AgentParts<'a> {
+    pub id: AgentId,
+    pub agent: &'a mut Agent,
+    pub attention: &'a mut Attention,
+    pub row: Row<&'a mut [Cell]>,
+    /// Begins with its own, and runs on past its end.
+    pub block: &'a mut [u8],
+    pub setbacks: &'a mut Setbacks,
+}
+
+/// Some whole pages of agents, for one thread to work on. Its slices begin at the slot `first`.
+pub(crate) struct Span<'a> {
+    pub first: usize,
+    pub generations: &'a [u32],
+    pub attentions: &'a mut [Attention],
+    pub agents: &'a mut [Agent],
+    pub cells: &'a mut [Cell],
+    /// Cells for each agent.
+    pub stride: usize,
+    pub pages: &'a mut [Page],
+}
+
+impl Span<'_> {
+    /// One past its last slot.
+    pub(crate) fn end(&self) -> u32 {
+        (self.first + self.agents.len()) as u32
+    }
+
+    /// Takes the pages before that of `slot`; with no slot, all of them.
+    pub(crate) fn split_off_front(&mut self, slot: Option<u32>) -> Self {
+        let pages = slot.map_or(self.pages.len(), |slot| self.index(slot) / PAGE);
+        let (first, count) = (self.first, self.agents.len().min(pages * PAGE));
+        self.first += count;
+        Self {
+            first,
+            generations: self.generations.split_off(..count).unwrap_or_default(),
+            attentions: self.attentions.split_off_mut(..count).unwrap_or_default(),
+            agents: self.agents.split_off_mut(..count).unwrap_or_default(),
+            cells: self.cells.split_off_mut(..count.next_multiple_of(TILE) * self.stride).unwrap_or_default(),
+            stride: self.stride,
+            pages: self.pages.split_off_mut(..pages).unwrap_or_default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn index(&self, slot: u32) -> usize {
+        slot as usize - self.first
+    }
+
+    pub(super) fn row(&self, slot: u32) -> Row<&[Cell]> {
+        Row::in_tile(&self.cells[tile_of(self.index(slot), self.stride)], slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn block(&self, slot: u32) -> &[u8] {
+        let index = self.index(slot);
+        &self.pages[index / PAGE].blocks[self.agents[index].block as usize..]
+    }
+
+    #[inline(always)]
+    pub(crate) fn thinker<'a>(
+        &'a mut self,
+        frame: &'a Frame<'a>,
+        slot: u32,
+        outbox: &'a mut Outbox,
+    ) -> Thinker<'a> {
+        let index = self.index(slot);
+        let (agent, Page { blocks, setbacks, .. }) = (&mut self.agents[index], &mut self.pages[index / PAGE]);
+        let parts = AgentParts {
+            id: AgentId { slot, count: self.generations[index] },
+            attention: &mut self.attentions[index],
+            row: Row::in_tile(&mut self.cells[tile_of(index, self.stride)], slot),
+            block: &mut blocks[agent.block as usize..],
+            agent,
+            setbacks,
+        };
+        Thinker::new(frame, parts, outbox)
+    }
+
+    /// Touches scattered agents in loops so short that their cache misses overlap, as those of their thinks cannot.
+    pub(crate) fn fetch(&self, slots: &[u32]) {
+        let mut touched = 0;
+        for index in slots.iter().map(|slot| self.index(*slot)) {
+            touched ^= self.generations[index] ^ self.attentions[index].facts ^ self.agents[index].touch();
+            touched ^= self.pages[index / PAGE].blocks.len() as u32;
+        }
+        for block in slots.iter().map(|slot| self.block(*slot)) {
+            // A block's first few words may lie in two cache lines.
+            touched ^= u32::from(block.first().unwrap_or(&0) ^ block.get(15).unwrap_or(&0));
+        }
+        std::hint::black_box(touched);
+    }
+}
+
+/// The cells of the tile that the agent at `index` is in.
+#[inline(always)]
+pub(crate) fn tile_of(index: usize, stride: usize) -> std::ops::Range<usize> {
+    let first = index / TILE * TILE * stride;
+    first..first + TILE * stride
+}
+
+/// Where that agent's cell of a plain key lies, less `TILE` times the key's offset.
+#[inline(always)]
+pub(crate) fn row_start(index: usize, stride: usize) -> usize {
+    tile_of(index, stride).start + index % TILE
+}

@@ -1,0 +1,169 @@
+//! The quick way for writes of one plain key: one cell of an agent's own, with no more to a write than storing it.
+
+use super::agents::Agents;
+use super::{Input, World};
+use crate::executor::{Attention, row_start};
+use crate::library::{Mask, Place, Reader, TILE};
+use crate::value::cell::{self, Cell};
+use crate::value::{AgentId, KeyId, Value, ValueType};
+
+/// How many writes are checked and then stored together. They fit the processor's first cache.
+const LOT: usize = 4096;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct PlainWrite {
+    pub slot: u32,
+    pub cell: Cell,
+}
+
+/// Room for one lot of writes.
+#[derive(Debug)]
+pub(super) struct Lot(Vec<PlainWrite>);
+
+impl Lot {
+    pub(super) fn new() -> Self {
+        Self(vec![PlainWrite::default(); LOT])
+    }
+}
+
+/// A value's cell, and whether a plain key of that type can take the value as it is.
+#[inline(always)]
+pub(super) fn plain_cell(value: Value, kind: ValueType) -> (Cell, bool) {
+    let fits = match value {
+        Value::Bool(_) => kind == ValueType::Bool,
+        Value::Int(number) => (kind == ValueType::Int) & (number != i32::MIN),
+        Value::Float(number) => (kind == ValueType::Float) & number.is_finite(),
+        _ => false,
+    };
+    (cell::encode(value)[0], fits)
+}
+
+/// Fills `lot` with the next writes, and returns how many there were; or `None` if one is not plainly right.
+#[inline(always)]
+fn stage(
+    lot: &mut [PlainWrite],
+    writes: &mut impl Iterator<Item = (AgentId, KeyId, Value)>,
+    (key, kind): (KeyId, ValueType),
+    agents: &Agents,
+) -> Option<usize> {
+    let mut count = 0;
+    for (staged, (agent, its_key, value)) in lot.iter_mut().zip(writes) {
+        let (cell, fits) = plain_cell(value, kind);
+        if !(fits && its_key == key && agents.contains(agent)) {
+            return None;
+        }
+        (*staged, count) = (PlainWrite { slot: agent.slot, cell }, count + 1);
+    }
+    Some(count)
+}
+
+impl World {
+    #[inline(always)]
+    pub(super) fn plain_place(&self, key: KeyId) -> Option<Place> {
+        self.library.0.layout.places.get(key.index()).copied().filter(|place| place.is_plain)
+    }
+
+    /// Makes the writes if all are to this key, and plainly right. Otherwise it makes none, and returns `None`.
+    #[inline(always)]
+    pub(super) fn write_all_plain(
+        &mut self,
+        key: KeyId,
+        mut writes: impl Iterator<Item = (AgentId, KeyId, Value)> + Clone,
+    ) -> Option<()> {
+        let place = self.plain_place(key)?;
+        let mut count = stage(&mut self.lot.0, &mut writes, (key, place.kind), &self.agents)?;
+        let is_right = |(agent, its_key, value)| {
+            its_key == key && plain_cell(value, place.kind).1 && self.agents.contains(agent)
+        };
+        if count == LOT && !writes.clone().all(is_right) {
+            return None;
+        }
+        let mut lot = std::mem::take(&mut self.lot.0);
+        loop {
+            self.store_plain(key, place, &lot[..count]);
+            if count < LOT {
+                break;
+            }
+            count = stage(&mut lot, &mut writes, (key, place.kind), &self.agents).unwrap_or(0);
+        }
+        self.lot.0 = lot;
+        Some(())
+    }
+
+    /// The writes must be to live agents.
+    #[inline(never)]
+    pub(super) fn store_plain(&mut self, key: KeyId, place: Place, all: &[PlainWrite]) {
+        let mut writes = all;
+        while let Some(first) = writes.first() {
+            let brain = self.agents.brain(first.slot);
+            let reader = self.library.0.program(brain).readers.get(key).unwrap_or(Reader::none());
+            let (Agents { attentions, generations, cells, stride, .. }, journal) =
+                (&mut self.agents, &mut self.journal);
+            let column =
+                Column { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, attentions };
+            let (key_bit, wake) = (reader.key_bit, self.schedule.woken.inserter());
+            let stored = match reader.simple() {
+                Some(fact) if !journal.is_on() => {
+                    column.store(writes, key_bit, |facts, cell| fact.update(facts, cell), wake, |_| {})
+                }
+                _ => column.store(
+                    writes,
+                    key_bit,
+                    |facts, cell| reader.update(facts, cell),
+                    wake,
+                    |write| {
+                        let owner =
+                            AgentId { slot: write.slot, count: generations[write.slot as usize] }.into();
+                        journal.input(|| Input::Set {
+                            owner,
+                            key,
+                            value: cell::decode(place.kind, &[write.cell]),
+                        });
+                    },
+                ),
+            };
+            writes = &writes[stored..];
+        }
+        self.schedule.woken.summarise(all.iter().map(|write| write.slot));
+    }
+}
+
+/// One key of every agent.
+struct Column<'a> {
+    cells: &'a mut [Cell],
+    stride: usize,
+    attentions: &'a mut [Attention],
+}
+
+impl Column<'_> {
+    /// Stores the writes as far as their agents have the first one's brain, and returns how many that was.
+    /// It takes no branch on whether a value changed, or on whether that matters.
+    #[inline(always)]
+    fn store(
+        self,
+        writes: &[PlainWrite],
+        key_bit: Mask,
+        update_facts: impl Fn(u32, Cell) -> u32,
+        mut wake_if: impl FnMut(u32, bool),
+        mut note_change: impl FnMut(PlainWrite),
+    ) -> usize {
+        let brain = self.attentions[writes[0].slot as usize].brain;
+        for (done, &write) in writes.iter().enumerate() {
+            let attention = &mut self.attentions[write.slot as usize];
+            if attention.brain != brain {
+                return done;
+            }
+            let stored = &mut self.cells[row_start(write.slot as usize, self.stride)];
+            let is_change = std::mem::replace(stored, write.cell) != write.cell;
+            if is_change {
+                note_change(write);
+            }
+            let facts = update_facts(attention.facts, write.cell);
+            let changed =
+                Mask::from(attention.facts ^ facts) | key_bit & Mask::from(is_change).wrapping_neg();
+            attention.facts = facts;
+            wake_if(write.slot, changed & attention.watch != 0);
+        }
+        writes.len()
+    }
+}
