@@ -1,3 +1,4 @@
+use ai_core::limits::MAX_ERROR_TEXT;
 use ai_core::{LookupError, WorldError};
 use serde::{Deserialize, Serialize};
 
@@ -38,9 +39,13 @@ pub enum DebugErrorKind {
 }
 
 impl DebugError {
-    /// An error of that kind.
+    /// An error of that kind. A very long message is cut short.
     pub fn new(kind: DebugErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        let mut message = message.into();
+        if let Some((cut, _)) = message.char_indices().nth(MAX_ERROR_TEXT - 100) {
+            message.replace_range(cut.., "…");
+        }
+        Self { kind, message }
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {

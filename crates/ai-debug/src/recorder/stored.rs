@@ -19,6 +19,9 @@ const VALUE_TYPES: [ValueType; 8] = [
     ValueType::List,
 ];
 
+/// A chunk of zeros unpacks from next to nothing, and would be a hundred million empty files.
+const LONGEST_LIST: u64 = 1 << 20;
+
 fn to_bytes(value: impl Encode) -> Vec<u8> {
     bincode::encode_to_vec(value, standard()).unwrap_or_default()
 }
@@ -33,7 +36,7 @@ fn take_list<'a, Stored: BorrowDecode<'a, ()>, T>(
     bytes: &mut &'a [u8],
     convert: impl Fn(Stored) -> Option<T>,
 ) -> Option<Vec<T>> {
-    (0..take::<u64>(bytes)?).map(|_| convert(take(bytes)?)).collect()
+    (0..take(bytes).filter(|count| *count <= LONGEST_LIST)?).map(|_| convert(take(bytes)?)).collect()
 }
 
 /// What makes a library again, with the ids that it had.

@@ -71,6 +71,31 @@ fn truncated_oversized_wrong_version_and_wrong_token_requests_are_refused() {
 }
 
 #[test]
+fn a_request_at_the_limit_is_read_and_its_refusal_is_short() {
+    let (mut stage, mut debugger) = (Stage::new(VILLAGE, "guard"), open());
+    let agent = stage.agent;
+    let request = |length| {
+        DebugMessage::WriteKey { agent, key: "health".into(), value: "x".repeat(length) }.encode(TOKEN)
+    };
+    let room = MAX_REQUEST_BYTES - request(0).unwrap().len();
+    assert_eq!(request(room + 1).unwrap_err().kind, DebugErrorKind::Oversized);
+    let error =
+        DebugReply::decode(&harmless(&mut debugger, &mut stage, &request(room).unwrap())).unwrap_err();
+    assert_eq!(error.kind, DebugErrorKind::Invalid);
+    assert!(error.message.starts_with("the key `health` takes") && error.message.len() < 20_000);
+}
+
+#[test]
+fn a_reply_that_claims_more_than_the_limit_is_refused() {
+    let claiming = |length: usize| {
+        let header = [&b"WILY"[..], &[1, 0, 0, 0], &(length as u32 - 12).to_le_bytes()].concat();
+        DebugReply::decode(&header).unwrap_err().kind
+    };
+    assert_eq!(claiming(32 << 20), DebugErrorKind::Truncated);
+    assert_eq!(claiming((32 << 20) + 1), DebugErrorKind::Oversized);
+}
+
+#[test]
 fn no_damage_to_a_request_panics_or_gets_past_a_read_only_channel() {
     let (mut stage, mut debugger) = (Stage::new(VILLAGE, "guard"), open());
     debugger.channel.grants_control = false;

@@ -1,11 +1,15 @@
 //! The payloads of names and roster chunks, in bincode.
 //!
-//! Lists are read an element at a time, so a forged count runs out of bytes before it costs memory.
+//! Lists are read an element at a time, so a forged count runs out of bytes before it costs memory. A chunk
+//! of zeros unpacks from next to nothing, so names are counted too, and agents must be in order of slot.
 
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
 
 use crate::{Activity, AgentRef, BrainNames, Identity, Names, Roster, RosterEntry, RunningAction};
+
+/// More than the actions, brains, nodes and goals of any library.
+const MAX_NAMES: u64 = 1 << 22;
 
 /// Followed by `running` pairs of a node and an action.
 #[derive(Encode, BorrowDecode)]
@@ -32,8 +36,15 @@ fn take<'a, T: BorrowDecode<'a, ()>>(bytes: &mut &'a [u8]) -> Option<T> {
     Some(value)
 }
 
-fn take_strings(bytes: &mut &[u8]) -> Option<Vec<String>> {
-    (0..take::<u64>(bytes)?).map(|_| take::<&str>(bytes).map(String::from)).collect()
+/// The length of a list, which is taken from the `room` that is left for names.
+fn take_count(bytes: &mut &[u8], room: &mut u64) -> Option<u64> {
+    let count = take(bytes)?;
+    *room = room.checked_sub(count)?;
+    Some(count)
+}
+
+fn take_strings(bytes: &mut &[u8], room: &mut u64) -> Option<Vec<String>> {
+    (0..take_count(bytes, room)?).map(|_| take::<&str>(bytes).map(String::from)).collect()
 }
 
 pub(super) fn encode_names(names: &Names) -> Vec<u8> {
@@ -44,10 +55,10 @@ pub(super) fn encode_names(names: &Names) -> Vec<u8> {
 }
 
 pub(super) fn decode_names(mut bytes: &[u8]) -> Option<Names> {
-    let bytes = &mut bytes;
-    let actions = take_strings(bytes)?;
-    let brains = (0..take::<u64>(bytes)?)
-        .map(|_| Some(BrainNames { name: take::<&str>(bytes)?.into(), nodes: take_strings(bytes)? }))
+    let (bytes, room) = (&mut bytes, &mut { MAX_NAMES });
+    let actions = take_strings(bytes, room)?;
+    let brains = (0..take_count(bytes, room)?)
+        .map(|_| Some(BrainNames { name: take::<&str>(bytes)?.into(), nodes: take_strings(bytes, room)? }))
         .collect::<Option<_>>()?;
     bytes.is_empty().then_some(Names { actions, brains })
 }
@@ -73,11 +84,12 @@ pub(super) fn encode_roster(roster: &Roster) -> Vec<u8> {
 }
 
 pub(super) fn decode_roster(mut bytes: &[u8]) -> Option<Roster> {
-    let mut entries = Vec::new();
+    let mut entries: Vec<RosterEntry> = Vec::new();
     while !bytes.is_empty() {
         let StoredAgent { slot, generation, brain, entity, name, activity, held, paused, running } =
             take::<StoredAgent>(&mut bytes)
-                .filter(|agent| agent.running <= RosterEntry::MAX_RUNNING as u64)?;
+                .filter(|agent| agent.running <= RosterEntry::MAX_RUNNING as u64)
+                .filter(|agent| entries.last().is_none_or(|last| last.agent.slot < agent.slot))?;
         entries.push(RosterEntry {
             agent: AgentRef { slot, generation },
             identity: Identity { brain, entity, name: name.map(String::from) },
