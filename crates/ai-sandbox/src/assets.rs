@@ -1,7 +1,12 @@
 //! The assets that a script or a scene names, and the names that it takes from them.
 
+use std::path::Path;
+
 use ai_core::internal::document::{Entry, Item, Reader};
-use ai_core::{ActionId, BrainId, KeyInfo, Library, LoadError, Source};
+use ai_core::limits::MAX_EXPANDED_BYTES;
+use ai_core::{ActionId, KeyInfo, Library, LoadError, Source};
+
+const MAX_ASSETS: usize = 1024;
 
 /// Loads an `assets` field: a path, an asset, or a list of either. `open` is given each path.
 pub(crate) fn library(
@@ -10,36 +15,57 @@ pub(crate) fn library(
     open: &mut dyn FnMut(&str) -> Result<Source, LoadError>,
 ) -> Option<Library> {
     let items = assets.as_list().filter(|items| !items.is_empty()).unwrap_or(std::slice::from_ref(assets));
-    let source = |item: &Item| match (item.as_text(), item.as_mapping()) {
-        (Some(path), _) => open(path).map_err(|error| reader.include(error)).ok(),
-        (_, Some(_)) => Some(Source::from_item(item)),
-        _ => {
-            reader.expected(item, "the path of an asset, or an asset");
-            None
+    if let Some(extra) = items.get(MAX_ASSETS) {
+        reader.error(extra, format!("more assets than the limit of {MAX_ASSETS}"));
+        return None;
+    }
+    let (mut sources, mut bytes) = (Vec::new(), 0);
+    for item in items {
+        let source = match (item.as_text(), item.as_mapping()) {
+            (Some(path), _) => open(path).map_err(|error| note_unopened(reader, item, error)).ok(),
+            (_, Some(_)) => Some(Source::from_item(item)),
+            _ => {
+                reader.expected(item, "the path of an asset, or an asset");
+                None
+            }
+        };
+        bytes += source.as_ref().map_or(0, |source| source.text().len());
+        if bytes > MAX_EXPANDED_BYTES {
+            let limit = MAX_EXPANDED_BYTES >> 20;
+            reader.error(item, format!("together the assets are larger than the limit of {limit} MiB"));
+            return None;
         }
-    };
-    let sources: Vec<Source> = items.iter().filter_map(source).collect();
+        sources.extend(source);
+    }
     if sources.len() < items.len() {
         return None;
     }
     Library::load(&sources).map_err(|error| reader.include(error)).ok()
 }
 
-pub(crate) fn brain(reader: &mut Reader, library: &Library, name: &Item) -> Option<BrainId> {
-    let brain = library.brain(reader.text(name)?);
-    brain.map_err(|_| reader.unknown(name, "brain", library.brains().map(|(_, name)| name))).ok()
+/// An error with no place in the asset is put at its path.
+fn note_unopened(reader: &mut Reader, path: &Item, error: LoadError) {
+    match error.diagnostics() {
+        [only] if only.line().is_none() => match namesake(Path::new(only.file())) {
+            Some((written, right)) => reader.wrong_case(path, written, &right),
+            None => reader.error(path, format!("{}: {}", only.file(), only.message())),
+        },
+        _ => reader.include(error),
+    }
 }
 
-pub(crate) fn action(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<ActionId> {
-    let action = library.action(entry.name());
-    action
-        .map_err(|_| reader.unknown(&entry.key, "action", library.actions().map(|action| action.name())))
-        .ok()
+/// The part of a missing path that is there in another letter case, which Windows and macOS would have accepted.
+fn namesake(path: &Path) -> Option<(&str, String)> {
+    let missing = path.ancestors().take_while(|part| part.file_name().is_some() && !part.exists()).last()?;
+    let written = missing.file_name()?.to_str()?;
+    let beside = Path::new(".").join(missing.parent()?).read_dir().ok()?;
+    let mut names = beside.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    Some((written, names.find(|name| name != written && name.to_lowercase() == written.to_lowercase())?))
 }
 
 /// An action that declares a `slow_stop`.
 pub(crate) fn slow_action(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<ActionId> {
-    let action = action(reader, library, entry)?;
+    let action = library.read_action(reader, &entry.key)?;
     if !library.action_info(action)?.stops_slowly() {
         reader.error(&entry.key, "this action has no `slow_stop`, so its Stops are not acknowledged");
     }
@@ -47,8 +73,5 @@ pub(crate) fn slow_action(reader: &mut Reader, library: &Library, entry: &Entry)
 }
 
 pub(crate) fn key<'a>(reader: &mut Reader, library: &'a Library, entry: &Entry) -> Option<KeyInfo<'a>> {
-    let key = library.key_id(entry.name());
-    library.key_info(
-        key.map_err(|_| reader.unknown(&entry.key, "key", library.keys().map(|key| key.name()))).ok()?,
-    )
+    library.key_info(library.read_key(reader, &entry.key)?)
 }

@@ -16,6 +16,9 @@ use crate::status::Status;
 /// A second or two of searching.
 const DEFAULT_BUDGET: u64 = 50_000_000;
 
+/// How many domains or goals an error offers.
+const LISTED_NAMES: usize = 20;
+
 #[derive(Args)]
 pub struct Arguments {
     /// The assets of one library, or a scene or a script that names them
@@ -54,7 +57,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
         (Some(name), _) => name.as_str(),
         (None, [only]) => only,
         (None, []) => bail!("the assets have no GOAP domain"),
-        (None, _) => bail!("choose a domain with --domain: {}", names.join(", ")),
+        (None, _) => bail!("choose a domain with --domain: {}", listed(&names)),
     };
     let given = match &arguments.goal {
         Some(goal) => Objective::for_goal(&library, domain, goal)?,
@@ -80,17 +83,23 @@ fn only_goal(library: &Library, domain: &str) -> Result<Objective> {
     match goals[..] {
         [only] => Ok(Objective::for_goal(library, domain, only)?),
         [] => bail!("the domain `{domain}` has no goals; say what to plan for with --want"),
-        _ => bail!("say what to plan for with --want, or choose a --goal: {}", goals.join(", ")),
+        _ => bail!("say what to plan for with --want, or choose a --goal: {}", listed(&goals)),
     }
+}
+
+fn listed(names: &[&str]) -> String {
+    let (shown, rest) = names.split_at(names.len().min(LISTED_NAMES));
+    shown.join(", ") + &if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) }
 }
 
 fn situation(library: &Library, settings: &[String]) -> Result<Situation> {
     let (mut reader, mut situation) = (Reader::new(), Situation::new(library));
     for setting in settings {
         let parts = setting.split_once('=').map(|(key, value)| (key.trim(), value.trim()));
-        let (key, value) = parts
-            .filter(|(key, value)| !key.is_empty() && !value.is_empty())
-            .with_context(|| format!("--set takes KEY=VALUE, or KEY=null to clear a key, not {setting:?}"))?;
+        let (key, value) =
+            parts.filter(|(key, value)| !key.is_empty() && !value.is_empty()).with_context(|| {
+                format!("--set takes KEY=VALUE, or KEY=null to clear a key, not \"{setting:.200}\"")
+            })?;
         if let Some(mapping) = reader.parse(&Source::new("--set", format!("{key}: {value}"))) {
             situation.read(&mut reader, &mapping);
         }
@@ -115,9 +124,6 @@ impl Batch<'_> {
         // Each is read again below, so that a long batch does not hold every search's tables at once.
         problems.iter().for_each(|problem| drop(self.read(&mut reader, problem)));
         reader.finish()?;
-        if problems.is_empty() {
-            output.warning(format_args!("{} holds no problems", source.name()));
-        }
         let mut planner = Planner::new();
         for (number, problem) in (1..).zip(&problems) {
             let mut reader = Reader::new();
@@ -132,6 +138,14 @@ impl Batch<'_> {
         if problem.as_mapping().is_none() {
             reader.expected(problem, r#"a problem, such as {"set": {KEY: VALUE}, "want": [FACT]}"#);
             return None;
+        }
+        // Other fields are ignored, but a `Set` that was would give a wrong answer.
+        for (entry, field) in problem.as_mapping()?.iter().flat_map(|entry| [(entry, "set"), (entry, "want")])
+        {
+            if entry.name() != field && entry.name().eq_ignore_ascii_case(field) {
+                reader.wrong_case(&entry.key, entry.name(), field);
+                return None;
+            }
         }
         let mut situation = self.start.clone();
         if let Some(set) = problem.get("set") {

@@ -105,7 +105,9 @@ impl Checker {
                 Seconds::Between(Box::new([self.quantity(low), self.quantity(high)]))
             }
             Some(_) => {
-                self.reader.error(item, "a random time is a list of two, `[low, high]`");
+                if !self.reader.has_decimal_commas(item, 2) {
+                    self.reader.error(item, "a random time is a list of two, `[low, high]`");
+                }
                 Seconds::Exactly(null())
             }
         }

@@ -1,6 +1,6 @@
 //! The facts of `want` and `needs`, and the effects of `gives`.
 
-use super::expression::{Kind, Lexeme, Token, decimal_comma, tokenize};
+use super::expression::{Kind, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
 use super::symbols::{Symbol, Symbols};
 use crate::document::{Item, Reader, quoted};
 use crate::expr::Comparison;
@@ -71,6 +71,13 @@ impl<'a> Parser<'a, '_> {
         use Token::{Compare, End, Symbol, Word};
 
         let Some(text) = self.item.as_text() else { return self.malformed(&[]) };
+        if let Some((at, joint)) =
+            ["&&", " and "].into_iter().find_map(|joint| Some((text.find(joint)?, joint)))
+        {
+            let message = "neither `&&` nor `and` joins facts or effects; list each by itself";
+            self.reader.error(&self.item.part(at..at + joint.len()), message);
+            return None;
+        }
         let lexemes = tokenize(text)
             .map_err(|fault| self.reader.error(&self.item.part(fault.span), fault.message))
             .ok()?;
@@ -131,9 +138,13 @@ impl<'a> Parser<'a, '_> {
             (Kind::Int, Token::Number { value, .. }) => Some(value),
             (Kind::Float, Token::Number { value, .. }) => Some(f64::from(value as f32)),
             (Kind::Bool, Token::Word(word @ ("true" | "false"))) => Some(f64::from(u8::from(word == "true"))),
+            (Kind::Bool, Token::Word(word)) if ["true", "false"].contains(&&*word.to_lowercase()) => {
+                self.reader.wrong_case(&self.item.part(literal.span.clone()), word, &word.to_lowercase());
+                None
+            }
             (Kind::Enum(values), Token::Word(_)) => {
                 let word = self.item.part(literal.span.clone());
-                Some(self.reader.value(&word, crate::value::ValueType::Enum, values)?.to_number())
+                Some(self.reader.value(&word, crate::value::ValueType::Enum, &values.names)?.to_number())
             }
             (Kind::Entity | Kind::Vec3, _) => {
                 self.refuse(literal, &format!("cannot go with {kind}, of which a plan knows only `is set`"))
@@ -149,7 +160,10 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn malformed<T>(&mut self, lexemes: &[Lexeme]) -> Option<T> {
-        match (0..lexemes.len()).find_map(|index| decimal_comma(lexemes, index)) {
+        match (0..lexemes.len())
+            .find_map(|index| decimal_comma(lexemes, index))
+            .or_else(|| miscased_keyword(lexemes))
+        {
             Some(fault) => self.reader.error(&self.item.part(fault.span), fault.message),
             None => self.reader.error(self.item, format!("{} is not {}", self.item.describe(), self.forms)),
         }

@@ -69,6 +69,8 @@ fn file(reader: &mut Reader, source: &Source) -> Option<Item> {
             return None;
         }
         Some((version, _)) => reader.expected(version, &format!("the format's version, {FORMAT_VERSION}")),
+        // That is reported as an unknown field.
+        None if root.as_mapping()?.iter().any(|entry| entry.name().eq_ignore_ascii_case("wily")) => {}
         None => reader.error(&root, format!("the format's version is missing; add `wily: {FORMAT_VERSION}`")),
     }
     reader.fields(&root, TOP_FIELDS);

@@ -8,11 +8,15 @@ use crate::value::limits::{MAX_DIAGNOSTICS, MAX_DOCUMENT_DEPTH, MAX_DOCUMENT_VAL
 
 pub(super) const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
 pub(super) const STRAIGHT_QUOTES: &str = "curly quotes do not quote anything; use straight ones (\")";
+pub(super) const MARKDOWN_FENCE: &str = "a Markdown fence is no part of the file; remove this line";
 
 /// A tree, and the faults that did not stop the parser.
+#[derive(Default)]
 pub(super) struct Parsed {
     pub root: Option<Item>,
     pub faults: Vec<Diagnostic>,
+    /// How many values the file has had so far.
+    pub values: usize,
 }
 
 struct Open {
@@ -20,18 +24,19 @@ struct Open {
     is_mapping: bool,
     /// A mapping's keys and values alternate.
     items: Vec<Item>,
+    /// That of its items. Closing it reads them all, so too many aliases are refused before then.
+    size: usize,
 }
 
 pub(super) struct Assembler<'a> {
     source: &'a Source,
     open: Vec<Open>,
-    values: usize,
     parsed: Parsed,
 }
 
 impl<'a> Assembler<'a> {
-    pub(super) fn new(source: &'a Source) -> Self {
-        Self { source, open: Vec::new(), values: 0, parsed: Parsed { root: None, faults: Vec::new() } }
+    pub(super) fn new(source: &'a Source, earlier_values: usize) -> Self {
+        Self { source, open: Vec::new(), parsed: Parsed { values: earlier_values, ..Parsed::default() } }
     }
 
     pub(super) fn finish(self) -> Parsed {
@@ -55,7 +60,7 @@ impl<'a> Assembler<'a> {
 
     pub(super) fn open(&mut self, start: usize, is_mapping: bool) -> Result<(), Diagnostic> {
         self.make_room(1, start..start + 1)?;
-        self.open.push(Open { start, is_mapping, items: Vec::new() });
+        self.open.push(Open { start, is_mapping, items: Vec::new(), size: 0 });
         Ok(())
     }
 
@@ -82,19 +87,23 @@ impl<'a> Assembler<'a> {
     }
 
     pub(super) fn add(&mut self, item: Item) -> Result<(), Diagnostic> {
-        self.values += 1;
-        let refusal = if self.values > MAX_DOCUMENT_VALUES {
-            format!("the document has more values than the limit of {MAX_DOCUMENT_VALUES}")
-        } else if item.size() > MAX_FILE_BYTES {
+        self.parsed.values += 1;
+        let size = self.open.last().map_or(0, |open| open.size) + item.size();
+        let refusal = if self.parsed.values > MAX_DOCUMENT_VALUES {
+            too_many_values()
+        } else if size > MAX_FILE_BYTES {
             format!(
-                "with its aliases expanded, this is larger than the limit of {} MiB",
+                "with its aliases expanded, the file is larger than the limit of {} MiB",
                 MAX_FILE_BYTES >> 20
             )
         } else if self.expects_key() && item.as_text().is_none() {
             format!("expected a name before the colon, found {}", item.describe())
         } else {
             match self.open.last_mut() {
-                Some(open) => open.items.push(item),
+                Some(open) => {
+                    open.items.push(item);
+                    open.size = size;
+                }
                 None => self.parsed.root = Some(item),
             }
             return Ok(());
@@ -168,12 +177,15 @@ impl<'a> Assembler<'a> {
             return None;
         }
         let is_digit = |character: char| character.is_ascii_digit();
-        if head.matches('(').count() > head.matches(')').count() {
+        if head.starts_with(CURLY_QUOTES) && !head.ends_with(CURLY_QUOTES) {
+            // The quotes have been reported.
+            return Some(Item::new(self.source, span, Data::Text(whole.trim_matches(CURLY_QUOTES).into())));
+        } else if head.matches('(').count() > head.matches(')').count() {
             let message = "inside `{ }` or `[ ]` a comma ends the value, which splits this expression; put it in quotes";
             self.fault(value.span(), message);
         } else if between == "," && head.ends_with(is_digit) && text.get(rest.span())?.starts_with(is_digit) {
             self.fault(span.clone(), super::DECIMAL_COMMA);
-            let mended = whole.replace(',', ".");
+            let mended = format!("{}.{}", value.as_text().unwrap_or(head), text.get(rest.span())?);
             let data = number(&mended).unwrap_or_else(|| Data::Text(mended.into()));
             return Some(Item::new(self.source, span, data));
         } else {
@@ -193,6 +205,10 @@ pub(super) fn number(text: &str) -> Option<Data> {
     }
     let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Data::Float);
     text.parse().ok().map(Data::Integer).or_else(float)
+}
+
+pub(super) fn too_many_values() -> String {
+    format!("the file has more values than the limit of {MAX_DOCUMENT_VALUES}")
 }
 
 pub(super) fn too_deep() -> String {

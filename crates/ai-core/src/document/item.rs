@@ -159,7 +159,7 @@ impl Item {
 
     /// Some bytes of this item's text, as an item for an error to point at. Where escapes or folded lines
     /// hide their place in the file, it has the place of the whole.
-    pub(crate) fn part(&self, range: Range<usize>) -> Self {
+    pub fn part(&self, range: Range<usize>) -> Self {
         let text = self.as_text().unwrap_or_default();
         let written = self.source.text().get(self.span()).unwrap_or_default();
         let quote = usize::from(written != text && written.starts_with(['"', '\'']));

@@ -34,4 +34,5 @@ pub use item::{Data, Entry, Fields, Item};
 pub use reader::Reader;
 pub use source::Source;
 pub use spelling::nearest_spelling;
+pub(crate) use spelling::wrong_case;
 pub(crate) use values::DECIMAL_COMMA;

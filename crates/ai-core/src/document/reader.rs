@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 
-use super::assemble::Parsed;
+use super::assemble::{Parsed, too_many_values};
 use super::{
     Data, Diagnostic, Entry, Fields, Item, LoadError, Severity, Source, json, nearest_spelling, quoted,
+    wrong_case,
 };
 use crate::value::limits::{MAX_DIAGNOSTICS, MAX_FILE_BYTES};
 
@@ -40,25 +41,39 @@ impl Reader {
         self.sources.push(source.identity());
         let root = self.accept(parse_any(source))?.filter(|root| !root.is_null());
         if root.is_none() {
-            self.note(Diagnostic::at(source, 0..0, "the file is empty"));
+            self.note(empty_file(source));
         }
         root
     }
 
-    /// The documents of a JSON Lines file. Blank lines and lines that start with `#` are passed over.
+    /// The documents of a JSON Lines file. Blank lines and comments are passed over. An empty file is an error.
     pub fn parse_lines(&mut self, source: &Source) -> Vec<Item> {
-        if source.text().len() > MAX_FILE_BYTES {
-            self.note(source.too_large());
-            return Vec::new();
+        let (text, mut documents, mut values) = (source.text(), Vec::new(), 0);
+        let mut rest = json::skip_blanks(text);
+        if text.len() > MAX_FILE_BYTES || rest.is_empty() {
+            self.note(if text.len() > MAX_FILE_BYTES { source.too_large() } else { empty_file(source) });
+            return documents;
         }
-        let mut end = 0;
-        let lines = source.text().split_inclusive(['\n', '\r']).filter_map(|line| {
-            let start = end;
-            end += line.len();
-            let is_blank = line.trim().is_empty() || line.trim_start().starts_with('#');
-            (!is_blank).then(|| start..start + line.trim_end().len())
-        });
-        lines.filter_map(|range| self.accept(json::parse(source, range)).flatten()).collect()
+        let first = text.len() - rest.len();
+        while !rest.is_empty() && self.errors.len() < MAX_DIAGNOSTICS {
+            let (start, line) = (text.len() - rest.len(), rest.split(['\n', '\r']).next().unwrap_or(rest));
+            rest = json::skip_blanks(&rest[line.len()..]);
+            let parsed = json::parse(source, start..start + line.trim_end().len(), values);
+            match &parsed {
+                Ok(parsed) => values = parsed.values,
+                Err(_) if start == first && json::parse(source, 0..text.len(), 0).is_ok() => {
+                    let message =
+                        "this is one JSON value on many lines; write each document on a line of its own";
+                    self.note(Diagnostic::at(source, start..start + 1, message));
+                    break;
+                }
+                // Every later line would be refused in the same words.
+                Err(error) if error.message == too_many_values() => rest = "",
+                Err(_) => {}
+            }
+            documents.extend(self.accept(parsed).flatten());
+        }
+        documents
     }
 
     fn accept(&mut self, parsed: Result<Parsed, Diagnostic>) -> Option<Option<Item>> {
@@ -85,6 +100,11 @@ impl Reader {
         self.error(at, format!("expected {wanted}, found {}", at.describe()));
     }
 
+    /// Notes that `written` would be right if it had the letter case of `right`.
+    pub fn wrong_case(&mut self, at: &Item, written: &str, right: &str) {
+        self.error(at, wrong_case(written, right));
+    }
+
     /// Notes that the text of `at` names no `what`, with the nearest of the names that would do.
     pub fn unknown<'a>(&mut self, at: &Item, what: &str, candidates: impl IntoIterator<Item = &'a str>) {
         let word = at.as_text().unwrap_or_default();
@@ -96,7 +116,9 @@ impl Reader {
             let candidates: Vec<&str> = candidates.into_iter().collect();
             self.spellings_compared += candidates.len();
             error.suggestion = nearest_spelling(word, candidates.iter().copied()).map(str::to_owned);
-            if error.suggestion.is_none() && (1..=LISTED_CANDIDATES).contains(&candidates.len()) {
+            if error.suggestion.as_ref().is_some_and(|near| near.to_lowercase() == word.to_lowercase()) {
+                error.message += " (letter case matters)";
+            } else if error.suggestion.is_none() && (1..=LISTED_CANDIDATES).contains(&candidates.len()) {
                 let listed: Vec<String> = candidates.into_iter().map(quoted).collect();
                 error.message += &format!(" (known: {})", listed.join(", "));
             }
@@ -197,17 +219,22 @@ impl Reader {
     }
 }
 
+fn empty_file(source: &Source) -> Diagnostic {
+    Diagnostic::at(source, 0..0, "the file is empty")
+}
+
 /// JSON is also YAML, but it has a parser of its own, which is quicker and needs no feature.
 fn parse_any(source: &Source) -> Result<Parsed, Diagnostic> {
     let text = source.text();
     if text.len() > MAX_FILE_BYTES {
         return Err(source.too_large());
     }
-    if text.trim().is_empty() {
-        return Ok(Parsed { root: None, faults: Vec::new() });
+    let content = json::skip_blanks(text);
+    if content.is_empty() {
+        return Ok(Parsed::default());
     }
-    let json_error = match text.trim_start().starts_with(['{', '[']) {
-        true => match json::parse(source, 0..text.len()) {
+    let json_error = match content.starts_with(['{', '[']) {
+        true => match json::parse(source, 0..text.len(), 0) {
             Ok(parsed) => return Ok(parsed),
             Err(error) => Some(error),
         },

@@ -1,3 +1,5 @@
+use super::quoted;
+
 /// Longer words are compared by this many characters, which bounds the cost.
 const COMPARED_LENGTH: usize = 64;
 
@@ -32,4 +34,8 @@ pub fn nearest_spelling<'a>(word: &str, candidates: impl IntoIterator<Item = &'a
         }
     }
     nearest
+}
+
+pub(crate) fn wrong_case(written: &str, right: &str) -> String {
+    format!("{} has the wrong letter case; write {}", quoted(written), quoted(right))
 }

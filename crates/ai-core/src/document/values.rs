@@ -66,6 +66,9 @@ impl Reader {
     /// A list of exactly `N` numbers. `shape` shows it in errors, such as `[low, high]`.
     pub fn numbers<const N: usize>(&mut self, item: &Item, shape: &str) -> Option<[f32; N]> {
         let Some(items) = item.as_list().filter(|items| items.len() == N) else {
+            if self.has_decimal_commas(item, N) {
+                return None;
+            }
             let found =
                 item.as_list().map_or_else(|| item.describe(), |items| format!("a list of {}", items.len()));
             self.error(item, format!("expected `{shape}`, found {found}"));
@@ -74,6 +77,21 @@ impl Reader {
         let numbers: Vec<f32> =
             items.iter().filter_map(|item| Some(self.number(item)? as f32 + 0.0)).collect();
         numbers.try_into().ok()
+    }
+
+    /// Whether a list is longer than `wanted` only by commas such as the first of `[1,5, 2]`. If so, that is noted.
+    pub(crate) fn has_decimal_commas(&mut self, list: &Item, wanted: usize) -> bool {
+        let items = list.as_list().unwrap_or_default();
+        let is_split = |pair: &&[Item]| {
+            pair.iter().all(|half| matches!(half.data(), Data::Integer(_)))
+                && pair[0].span().end + 1 == pair[1].span().start
+        };
+        let split: Vec<_> = items.windows(2).filter(is_split).collect();
+        let explains = !split.is_empty() && items.len() - split.len() == wanted;
+        if explains {
+            split.iter().for_each(|pair| self.error(&pair[0], DECIMAL_COMMA));
+        }
+        explains
     }
 
     /// `[x, y, z]`.

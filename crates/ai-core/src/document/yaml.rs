@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError};
 
-use super::assemble::{Assembler, CURLY_QUOTES, Parsed, STRAIGHT_QUOTES, number, too_deep};
+use super::assemble::{Assembler, CURLY_QUOTES, MARKDOWN_FENCE, Parsed, STRAIGHT_QUOTES, number, too_deep};
 use super::{Data, Diagnostic, Item, Source};
 
 pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
-    let mut tree = Assembler::new(source);
+    let mut tree = Assembler::new(source, 0);
     let mut anchors: HashMap<usize, Item> = HashMap::new();
     let mut open_anchors = Vec::new();
     let mut documents = 0;
@@ -84,8 +84,10 @@ fn offset(source: &Source, marker: &Marker) -> usize {
 fn syntax_error(source: &Source, error: &ScanError) -> Diagnostic {
     let at = offset(source, error.marker());
     let (_, line_start, line) = source.line_at(at);
-    let indent = &line[..line.len() - line.trim_start().len()];
-    let (at, message) = if let Some(tab) = indent.find('\t') {
+    // A plain value is blamed for a tab on the line that could have continued it.
+    let after = &source.text()[line_start + line.len()..];
+    let next_tab = indenting_tab(after).filter(|_| error.kind().to_string().contains("tab"));
+    let (at, message) = if let Some(tab) = indenting_tab(line).or(next_tab.map(|tab| line.len() + tab)) {
         (line_start + tab, "a tab cannot indent YAML; use spaces".to_owned())
     } else if let Some(quote) = line.find(CURLY_QUOTES).filter(|_| !line.contains(['"', '#'])) {
         (line_start + quote, STRAIGHT_QUOTES.to_owned())
@@ -102,13 +104,18 @@ fn syntax_error(source: &Source, error: &ScanError) -> Diagnostic {
     Diagnostic::at(source, at..at + 1, message)
 }
 
-/// Mistakes that YAML takes for plain text, so that it may stumble only on the next line.
+/// Where a tab is in the white space that the text starts with.
+fn indenting_tab(text: &str) -> Option<usize> {
+    text[..text.len() - text.trim_start().len()].find('\t')
+}
+
+/// Mistakes that YAML takes for plain text, so that it may stumble only on the next line that is not blank.
 fn earlier_cause(source: &Source, line_start: usize, line: &str) -> Option<(usize, &'static str)> {
-    let (_, start, _) = source.line_at(line_start.saturating_sub(1));
+    let (_, start, _) = source.line_at(source.text()[..line_start].trim_end().len());
     let lines = source.text().get(start..line_start + line.len())?;
     let causes = [
         (":\u{a0}", "a no-break space follows this colon; use an ordinary space"),
-        ("```", "a Markdown fence is no part of the file; remove this line"),
+        ("```", MARKDOWN_FENCE),
         ("// ", "`//` does not start a comment; write `#`"),
     ];
     causes.into_iter().find_map(|(sign, cause)| Some((start + lines.find(sign)?, cause)))

@@ -55,14 +55,15 @@ impl LookupError {
     }
 }
 
-type Index = BTreeMap<String, usize>;
+pub(super) type Index = BTreeMap<String, usize>;
 
 pub(super) struct Names {
-    keys: Index,
-    actions: Index,
-    brains: Index,
-    teams: Index,
-    senses: Index,
+    pub keys: Index,
+    pub beliefs: Index,
+    pub actions: Index,
+    pub brains: Index,
+    pub teams: Index,
+    pub senses: Index,
 }
 
 impl Names {
@@ -73,6 +74,7 @@ impl Names {
         }
         Self {
             keys: index(model.keys.iter().map(|key| (&key.name, key.retired))),
+            beliefs: index(model.beliefs.iter().map(|belief| (&belief.name, false))),
             actions: index(model.actions.iter().map(|action| (&action.name, action.retired))),
             teams: index(model.senses.teams.iter().map(|team| (&team.name, team.retired))),
             senses: index(model.senses.profiles.iter().map(|profile| (&profile.name, profile.retired))),

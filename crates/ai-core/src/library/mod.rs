@@ -4,6 +4,7 @@ mod key;
 mod layout;
 mod lookup;
 mod program;
+mod reading;
 mod row;
 
 use std::fmt;

@@ -5,8 +5,7 @@ use super::{Objective, PlanError, Situation};
 use crate::check;
 use crate::document::{Entry, Item, Reader};
 use crate::library::Library;
-
-use crate::value::{BeliefId, KeyId, ValueType};
+use crate::value::ValueType;
 
 impl Objective {
     /// As [`Self::facts`], from a list in a document. Every fault is noted in `reader`.
@@ -41,9 +40,8 @@ impl Situation {
             let position = reader.value(value, ValueType::Vec3, &[])?;
             return model.own_position.map(|key| self.set_value(key, position));
         }
-        let keys = model.keys.iter().enumerate().filter(|(_, key)| !key.retired);
-        if let Some((index, key)) = keys.clone().find(|(_, key)| key.name == entry.name()) {
-            let (id, declared) = (KeyId::from_index(index), &key.declared);
+        if let Some(id) = library.find_key(entry.name()) {
+            let declared = &model.keys[id.index()].declared;
             return Some(match declared.kind {
                 ValueType::List => {
                     let fields = declared.fields.iter().map(|(name, kind)| (name.as_str(), *kind));
@@ -52,12 +50,12 @@ impl Situation {
                 kind => self.set_value(id, reader.value(value, kind, &declared.values)?),
             });
         }
-        let beliefs = model.beliefs.iter().map(|belief| belief.name.as_str());
-        let Some(index) = beliefs.clone().position(|belief| belief == entry.name()) else {
-            reader.unknown(name, "key or belief", keys.map(|(_, key)| key.name.as_str()).chain(beliefs));
+        let Some(belief) = library.find_belief(entry.name()) else {
+            let beliefs = model.beliefs.iter().map(|belief| belief.name.as_str());
+            reader.unknown(name, "key or belief", library.keys().map(|key| key.name()).chain(beliefs));
             return None;
         };
         let truth = reader.value(value, ValueType::Bool, &[])?.as_bool();
-        Some(self.assume(BeliefId::from_index(index), truth))
+        Some(self.assume(belief, truth))
     }
 }

@@ -104,3 +104,18 @@ fn settings_that_could_never_work_are_refused() {
     assert!(refusal(world.set_budget(budget)).contains("`search_work` must be at least 1"));
     assert!(refusal(world.set_think_interval(agent, -1.0)).contains("think interval"));
 }
+
+#[test]
+fn past_a_limit_of_the_world_a_call_is_refused_and_changes_nothing() {
+    let mut world = game().world;
+    let (before, agent) = (world.state_hash(), world.agents().next().unwrap());
+    let (main, items) = (world.library().brain("main").unwrap(), world.library().key_id("items").unwrap());
+    let crowd: Vec<_> = (0..65_537).map(|entity| Candidate::new(entity, [0.0; 3])).collect();
+    assert_eq!(refusal(world.reserve(1 << 24)), "a world holds at most 16777216 agents");
+    assert_eq!(refusal(world.reserve(usize::MAX)), "a world holds at most 16777216 agents");
+    assert!(refusal(world.set_list(agent, items, &crowd)).contains("at most 65536 candidates"));
+    assert!(refusal(world.spawn_named(main, 99, &"é".repeat(257))).contains("at most 256 characters"));
+    assert_eq!(world.state_hash(), before);
+    world.set_list(agent, items, &crowd[1..]).unwrap();
+    world.spawn_named(main, 99, &"é".repeat(256)).unwrap();
+}

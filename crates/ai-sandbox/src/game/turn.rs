@@ -6,8 +6,8 @@ use ai_core::{Context, KeyId, KeyScope, Owner, Value, World, WorldError};
 use glam::Vec2;
 
 use super::stage::{Stage, Thing, entity, index};
+use crate::scene::Role;
 use crate::scene::steps::{Given, Span, Target, ThingIndex};
-use crate::scene::{Role, Stat};
 
 pub(super) struct Turn<'a> {
     pub stage: &'a mut Stage,
@@ -121,8 +121,9 @@ impl<'a> Turn<'a> {
     fn write(&mut self, on: ThingIndex, key: KeyId, mut value: Value) -> Result<(), WorldError> {
         if let (Value::Float(number), Some(Role::Agent(mind))) =
             (&mut value, self.stage.cast(on).map(|cast| &cast.role))
-            && let Some(&Stat { range: Span(low, high), .. }) = mind.stats.iter().find(|stat| stat.key == key)
+            && let Ok(place) = mind.stats.binary_search_by_key(&key, |stat| stat.key)
         {
+            let Span(low, high) = mind.stats[place].range;
             *number = number.clamp(low, high);
         }
         self.owner(on, key).map_or(Ok(()), |owner| self.world.set_value(owner, key, value))

@@ -131,6 +131,7 @@ pub(crate) struct Mind {
     pub group: Option<GroupId>,
     pub think_every: f64,
     pub keys: Writes,
+    /// In the order of their keys.
     pub stats: Vec<Stat>,
 }
 

@@ -8,7 +8,7 @@ use ai_core::{ActionId, KeyId, Library, LoadError, Outcome, Source, Value};
 use super::stage::{self, Stage};
 use super::timetable::Timetable;
 use super::{MAX_TICKS, Replies, Reply, Script};
-use crate::assets::{self, action, key};
+use crate::assets::{self, key};
 
 const FIELDS: &[&str] =
     &["assets", "brain", "seed", "dt", "ticks", "host", "stops", "answers", "set", "expect"];
@@ -29,17 +29,17 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
     let seed = fields.get("seed").and_then(|item| reader.integer(item, 0..=u64::MAX)).unwrap_or(0);
     let dt = reader.required(fields, "dt").and_then(|item| reader.non_negative(item));
     let ticks = reader.required(fields, "ticks").and_then(|item| reader.integer(item, 0..=MAX_TICKS));
-    let expected = fields.get("expect").map(|item| expected(reader, item));
     let brain = reader.required(fields, "brain");
 
     let assets = reader.required(fields, "assets")?;
     let library = assets::library(reader, assets, &mut |path| Source::from_file(folder.join(path)))?;
-    let brain = brain.and_then(|item| assets::brain(reader, &library, item));
+    let brain = brain.and_then(|item| library.read_brain(reader, item));
     let results = section(reader, fields, "host", |reader, entry| results(reader, &library, entry));
     let acknowledgements =
         section(reader, fields, "stops", |reader, entry| acknowledgements(reader, &library, entry));
     let answers = section(reader, fields, "answers", |reader, entry| answers(reader, &library, entry));
     let timetable = fields.get("set").map(|item| Timetable::read(reader, &library, item)).unwrap_or_default();
+    let expected = fields.get("expect").map(|item| expected(reader, &library, item));
     let stage = Stage::read(reader, &library, fields);
     Some(Script {
         library,
@@ -70,7 +70,7 @@ fn results(reader: &mut Reader, library: &Library, entry: &Entry) -> Option<(Act
     let replies = replies(reader, &entry.value, &["after", "result"], |reader, fields| {
         reader.required(fields, "result").and_then(|item| reader.choice(item, "result", &OUTCOMES))
     });
-    Some((action(reader, library, entry)?, replies))
+    Some((library.read_action(reader, &entry.key)?, replies))
 }
 
 fn acknowledgements(
@@ -112,14 +112,23 @@ fn replies<Content>(
     items.iter().filter_map(reply).collect()
 }
 
-fn expected(reader: &mut Reader, list: &Item) -> Vec<String> {
+fn expected(reader: &mut Reader, library: &Library, list: &Item) -> Vec<String> {
     let items = reader.list(list);
-    let line = |item: &Item| {
-        let words: Vec<&str> = item.as_text().unwrap_or_default().split_whitespace().collect();
-        if !matches!(words[..], [tick, "start" | "update" | "stop", _] if tick.parse::<u64>().is_ok()) {
-            reader.expected(item, "a tick, then `start`, `update` or `stop`, then an action");
-        }
-        words.join(" ")
+    items.iter().filter_map(|item| command(reader, library, item)).collect()
+}
+
+/// A line of `expect`, as an [`Issued`](super::Issued) would display it.
+fn command(reader: &mut Reader, library: &Library, line: &Item) -> Option<String> {
+    let text = line.as_text().unwrap_or_default().trim_end();
+    let words: Vec<&str> = text.split_whitespace().take(4).collect();
+    let (&[_, verb, action], Some(Ok(tick))) = (&words[..], words.first().map(|tick| tick.parse::<u64>()))
+    else {
+        reader.expected(line, "a tick, then `start`, `update` or `stop`, then an action");
+        return None;
     };
-    items.iter().map(line).collect()
+    let before_action = text[..text.len() - action.len()].trim_end();
+    let verbs = [("start", ()), ("update", ()), ("stop", ())];
+    reader.choice(&line.part(before_action.len() - verb.len()..before_action.len()), "command", &verbs);
+    library.read_action(reader, &line.part(text.len() - action.len()..text.len()));
+    Some(format!("{tick} {verb} {action}"))
 }

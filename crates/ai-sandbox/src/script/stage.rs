@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ai_core::internal::document::{Fields, Item, Reader};
-use ai_core::{AgentId, EntityId, Library, LookupError, SensesId, TeamId, Vec3, World, WorldError};
+use ai_core::internal::document::{Fields, Reader};
+use ai_core::{AgentId, EntityId, Library, SensesId, TeamId, Vec3, World, WorldError};
 
 use super::host::ENTITY;
 
@@ -64,7 +64,7 @@ impl Stage {
         let sight = script.get("sight").map(|item| reader.fields(item, &["after"]));
         let delay = sight.and_then(|fields| reader.required(fields, "after"));
         let mut stage = Self {
-            senses: script.get("senses").and_then(|item| look_up(reader, item, |name| library.senses(name))),
+            senses: script.get("senses").and_then(|item| library.read_senses(reader, item)),
             sight_delay: delay.and_then(|item| reader.integer(item, 0..=u64::from(u32::MAX))).unwrap_or(0),
             cues: BTreeMap::new(),
         };
@@ -90,14 +90,6 @@ impl Stage {
     }
 }
 
-fn look_up<Id>(
-    reader: &mut Reader,
-    name: &Item,
-    find: impl Fn(&str) -> Result<Id, LookupError>,
-) -> Option<Id> {
-    find(reader.text(name)?).map_err(|error| reader.error(name, error.to_string())).ok()
-}
-
 fn change(reader: &mut Reader, library: &Library, fields: Fields) -> Cue {
     let [position, facing, velocity] =
         ["position", "facing", "velocity"].map(|name| fields.get(name).and_then(|item| reader.vec3(item)));
@@ -106,9 +98,8 @@ fn change(reader: &mut Reader, library: &Library, fields: Fields) -> Cue {
     if let Some(item) = fields.get("facing").filter(|_| facing == Some(Vec3::ZERO)) {
         reader.error(item, "a facing cannot be zero");
     }
-    let team = fields
-        .get("team")
-        .map(|item| if item.is_null() { None } else { look_up(reader, item, |name| library.team(name)) });
+    let team =
+        fields.get("team").map(|item| if item.is_null() { None } else { library.read_team(reader, item) });
     if remove != Some(true) {
         return Cue::Change(Change { position, facing, velocity, team, visible, blocked });
     }

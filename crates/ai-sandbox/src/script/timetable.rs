@@ -46,7 +46,7 @@ impl Writes {
     fn read(&mut self, reader: &mut Reader, library: &Library, entry: &Entry) {
         // A library has a key for `self` only if something reads it, but an agent can always be moved.
         if entry.name() == "self" {
-            let own_key = library.key_id("self").ok();
+            let own_key = library.find_key("self");
             self.values.retain(|&key, _| Some(key) != own_key);
             self.position = if entry.value.is_null() { None } else { reader.vec3(&entry.value) };
             self.values.extend(own_key.filter(|_| entry.value.is_null()).map(|key| (key, Value::Unset)));

@@ -16,9 +16,9 @@ fn each_mistake_is_reported_once_on_its_own_line() {
         ("places: { gate: [1e30, 2] }", "expected a number from -10000 to 10000"),
         ("actors: { hero: {} }", "the name `hero` is used twice"),
         ("actors: { imp: { at: gate } }", "unknown place `gate`"),
-        ("actors: { imp: { team: reds } }", "no team named `reds`"),
+        ("actors: { imp: { team: reds } }", "unknown team `reds`"),
         ("actors: { imp: { facing: [0, 0] } }", "a facing cannot be"),
-        ("actors: { imp: { count: 100000 } }", "a whole number from 0 to 99999"),
+        ("actors: { imp: { count: 100000 } }", "than the limit of 100000"),
         ("actors: { imp: { script: { set: { heat: 1 } } } }", "only for an agent"),
         ("keys: { heat: 1 }", "only for an agent"),
         ("actions: { acts: [] }", "did you mean `act`?"),
@@ -53,7 +53,7 @@ fn a_scene_that_cannot_be_played_says_why() {
     let asked = ASSET.replace("heat: float", "heat: { type: float, ask: {} }");
     let cases = [
         ("wily: 1".to_owned(), "this is an asset, not a scene"),
-        (format!("assets: gone.yaml\n{AGENT}"), "gone.yaml: error: cannot read the file"),
+        (format!("assets: gone.yaml\n{AGENT}"), "gone.yaml: cannot read the file"),
         (ASSET.to_owned(), "the field `agents` is missing"),
         (format!("{ASSET}\nagents: {{}}"), "at least one entry"),
         (format!("{ASSET}\nagents: {{ hero: {{ brain: mian }} }}"), "did you mean `main`?"),

@@ -7,5 +7,7 @@ mod tokens;
 mod typing;
 
 pub(super) use term::{Kind, Term};
-pub(super) use tokens::{Lexeme, RESERVED_WORDS, Token, decimal_comma, is_identifier, tokenize};
+pub(super) use tokens::{
+    Lexeme, RESERVED_WORDS, Token, decimal_comma, is_identifier, miscased_keyword, tokenize,
+};
 pub(super) use typing::Typer;

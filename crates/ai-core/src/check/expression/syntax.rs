@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::term::too_deep;
-use super::tokens::{Fault, Lexeme, Token, decimal_comma, tokenize};
+use super::tokens::{Fault, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
 use crate::document::quoted;
 use crate::expr::{Arithmetic, Comparison};
 use crate::value::limits::MAX_EXPRESSION_DEPTH;
@@ -207,14 +207,7 @@ impl<'a> Parser<'a> {
             return Box::new(fault);
         }
         let found = quoted(&self.text[self.span()]);
-        let is_keyword = |word: &str| ["and", "or", "not", "is", "set"].contains(&word);
-        let miscased = self.lexemes[self.next.saturating_sub(1)..=self.next].iter().find_map(|lexeme| {
-            let Token::Word(word) = lexeme.token else { return None };
-            let lower = word.to_lowercase();
-            let message = format!("{} has the wrong letter case; write `{lower}`", quoted(word));
-            (is_keyword(&lower) && !is_keyword(word))
-                .then(|| Box::new(Fault { span: lexeme.span.clone(), message }))
-        });
+        let miscased = miscased_keyword(&self.lexemes[self.next.saturating_sub(1)..=self.next]).map(Box::new);
         miscased.unwrap_or_else(|| {
             self.fault(match self.peek() {
                 Token::End => format!("expected {wanted}, but the expression ends"),

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -12,11 +13,30 @@ pub(crate) enum Kind {
     Bool,
     Int,
     Float,
-    Enum(Rc<[String]>),
+    Enum(Rc<EnumValues>),
     Entity,
     Vec3,
     /// Its error has been reported. It agrees with every type, so that no more follow from it.
     Faulty,
+}
+
+/// An enum's values, in order and by name.
+#[derive(Debug)]
+pub(crate) struct EnumValues {
+    pub names: Vec<String>,
+    places: HashMap<String, usize>,
+}
+
+impl EnumValues {
+    fn new(names: &[String]) -> Self {
+        Self { names: names.to_vec(), places: names.iter().cloned().zip(0..).collect() }
+    }
+}
+
+impl PartialEq for EnumValues {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.names == other.names
+    }
 }
 
 impl Kind {
@@ -26,7 +46,7 @@ impl Kind {
             ValueType::Bool | ValueType::Trigger => Self::Bool,
             ValueType::Int => Self::Int,
             ValueType::Float => Self::Float,
-            ValueType::Enum => Self::Enum(declared.values.as_slice().into()),
+            ValueType::Enum => Self::Enum(Rc::new(EnumValues::new(&declared.values))),
             ValueType::Entity => Self::Entity,
             ValueType::Vec3 => Self::Vec3,
             ValueType::List => Self::Faulty,
@@ -43,7 +63,12 @@ impl Kind {
     }
 
     pub(crate) fn enum_values(&self) -> &[String] {
-        if let Self::Enum(values) = self { values } else { &[] }
+        if let Self::Enum(values) = self { &values.names } else { &[] }
+    }
+
+    /// The place of one of an enum's values.
+    pub(crate) fn enum_value(&self, name: &str) -> Option<usize> {
+        if let Self::Enum(values) = self { values.places.get(name).copied() } else { None }
     }
 }
 
@@ -53,7 +78,8 @@ impl fmt::Display for Kind {
             Self::Bool => formatter.write_str("a bool"),
             Self::Int => formatter.write_str("an int"),
             Self::Float => formatter.write_str("a float"),
-            Self::Enum(values) => {
+            Self::Enum(_) => {
+                let values = self.enum_values();
                 let more = if values.len() > 4 { ", …" } else { "" };
                 write!(formatter, "an enum of [{}{more}]", values[..values.len().min(4)].join(", "))
             }

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::document::{DECIMAL_COMMA, quoted};
+use crate::document::{DECIMAL_COMMA, quoted, wrong_case};
 use crate::expr::Comparison;
 use crate::value::limits::MAX_EXPRESSION_TERMS;
 
@@ -132,4 +132,14 @@ pub(crate) fn decimal_comma(lexemes: &[Lexeme], comma: usize) -> Option<Fault> {
     let is_number = matches!(tokens, (Token::Number { .. }, Token::Symbol(","), Token::Number { .. }));
     (is_number && before.span.end + 1 == after.span.start)
         .then(|| Fault { span: before.span.start..after.span.end, message: DECIMAL_COMMA.to_owned() })
+}
+
+/// The fault of the first word that would be a keyword in lower case.
+pub(crate) fn miscased_keyword(lexemes: &[Lexeme]) -> Option<Fault> {
+    lexemes.iter().find_map(|lexeme| {
+        let Token::Word(word) = lexeme.token else { return None };
+        let mut keywords = ["and", "or", "not", "is", "set", "true", "false"].into_iter();
+        let right = keywords.find(|keyword| *keyword != word && keyword.eq_ignore_ascii_case(word))?;
+        Some(Fault { span: lexeme.span.clone(), message: wrong_case(word, right) })
+    })
 }

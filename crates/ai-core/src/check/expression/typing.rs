@@ -125,7 +125,7 @@ impl Typer<'_> {
             (None, Some(Symbol::Faulty)) => Some(Term::faulty()),
             (None, Some(Symbol::List(..)) | None) => None,
         };
-        let value = hint.enum_values().iter().position(|value| value == name);
+        let value = hint.enum_value(name);
         match (declared, value, name) {
             (Some(term), Some(_), _) if term.kind == *hint => term,
             (_, Some(index), _) => Term::leaf(Expr::Constant(index as f64), hint.clone()),

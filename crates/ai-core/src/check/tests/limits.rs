@@ -205,3 +205,27 @@ fn a_domain_is_limited_to_what_the_planner_can_tabulate() {
         domain(format!(r#""g": {{ "want": [{want}] }}"#), actions(1))
     });
 }
+
+#[test]
+fn a_sense_profile_is_limited() {
+    let profile = |fields: String| attempt(&format!("senses: {{ s: {{ {fields} }} }}"));
+    assert_limit(MAX_TEAMS, |count| {
+        attempt(&format!("teams: {{ {} }}", joined(count, |it| format!("t{it}: {{}}"))))
+    });
+    assert_limit(MAX_SPHERES, |count| {
+        profile(format!("proximity: {{ {} }}", joined(count, |it| format!("p{it}: {{ radius: 1 }}"))))
+    });
+    assert_limit(MAX_BINDINGS, |count| {
+        let keys = joined(count, |it| format!("k{it}: entity"));
+        let bindings = joined(count, |it| format!("b{it}: {{ target: k{it} }}"));
+        attempt(&format!("keys: {{ {keys} }}\nsenses: {{ s: {{ damage: {{}}, bind: {{ {bindings} }} }} }}"))
+    });
+    assert_limit(MAX_FAR_BANDS, |count| {
+        let bands = joined(count, |it| format!("{{ beyond: {0}, every: {0} }}", it + 1));
+        profile(format!("damage: {{}}, far: [{bands}]"))
+    });
+    profile(format!("sight: {{ radius: 1e9 }}, capacity: {MAX_PERCEIVED}")).unwrap();
+    assert_refused(profile("sight: { radius: 1.1e9 }".to_owned()), MAX_SENSE_RADIUS as usize);
+    let error = profile(format!("damage: {{}}, capacity: {}", MAX_PERCEIVED + 1)).unwrap_err();
+    assert!(error.to_string().contains(&format!("from 1 to {MAX_PERCEIVED}")));
+}

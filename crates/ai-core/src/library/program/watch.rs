@@ -17,6 +17,9 @@ pub(crate) type Mask = u64;
 
 const MAX_FACTS: usize = 32;
 
+/// Without a bound, the tables of all brains would grow with the product of brains and keys.
+const PLACES_PER_READER: usize = 256;
+
 /// True when the facts of `mask` are as in `wanted`; or, if `negated`, when they are not.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FactsTest {
@@ -104,8 +107,10 @@ impl Reader {
 /// A brain's readers, by key.
 #[derive(Debug, Default)]
 pub(crate) struct Readers {
-    /// For each key, one more than its place in `readers`.
+    /// For each key, one more than its place in `readers`. It stops short if the brain reads few of very many keys.
     places: Vec<u32>,
+    stops_short: bool,
+    /// In the order of their keys.
     readers: Vec<(KeyId, Reader)>,
     pub fact_count: u32,
 }
@@ -113,8 +118,18 @@ pub(crate) struct Readers {
 impl Readers {
     #[inline(always)]
     pub(crate) fn get(&self, key: KeyId) -> Option<&Reader> {
-        let place = self.places.get(key.index())?.wrapping_sub(1);
-        self.readers.get(place as usize).map(|(_, reader)| reader)
+        match self.places.get(key.index()) {
+            Some(place) => self.readers.get(place.wrapping_sub(1) as usize).map(|(_, reader)| reader),
+            None if self.stops_short => self.search(key),
+            None => None,
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&self, key: KeyId) -> Option<&Reader> {
+        let place = self.readers.binary_search_by_key(&key, |(key, _)| *key).ok()?;
+        Some(&self.readers[place].1)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &(KeyId, Reader)> {
@@ -146,11 +161,15 @@ impl<'a> WatchPlan<'a> {
     }
 
     pub(crate) fn finish(self) -> Readers {
-        let mut places = vec![0; self.readers.last_key_value().map_or(0, |(key, _)| key.index() + 1)];
-        for (place, key) in self.readers.keys().enumerate() {
-            places[key.index()] = place as u32 + 1;
+        let whole = self.readers.last_key_value().map_or(0, |(key, _)| key.index() + 1);
+        let mut places = vec![0; whole.min(PLACES_PER_READER * self.readers.len())];
+        for (place, key) in (1..).zip(self.readers.keys()) {
+            if let Some(entry) = places.get_mut(key.index()) {
+                *entry = place;
+            }
         }
-        Readers { places, readers: self.readers.into_iter().collect(), fact_count: self.facts as u32 }
+        let (stops_short, fact_count) = (places.len() < whole, self.facts as u32);
+        Readers { places, stops_short, readers: self.readers.into_iter().collect(), fact_count }
     }
 
     /// Any change to the key.

@@ -1,5 +1,7 @@
 //! Reads agents, actors and props.
 
+use std::collections::BTreeMap;
+
 use ai_core::internal::document::{Entry, Fields, Item};
 use ai_core::{GroupId, KeyInfo, KeyScope, ValueType};
 use glam::Vec2;
@@ -21,7 +23,7 @@ const WALKING_SPEED: f32 = 1.5;
 
 impl SceneReader<'_> {
     pub(super) fn casts(&mut self, declared: &Declared) -> Vec<Cast> {
-        let (mut casts, mut groups) = (Vec::new(), Vec::new());
+        let (mut casts, mut groups) = (Vec::new(), BTreeMap::new());
         for agents in &declared.agents {
             casts.extend(
                 self.cast(agents, AGENT, |this, fields| this.mind(fields, &mut groups).map(Role::Agent)),
@@ -54,29 +56,29 @@ impl SceneReader<'_> {
             at: fields.get("at").and_then(|item| self.place(item)).unwrap_or(Target::Point(Vec2::ZERO)),
             facing: facing.unwrap_or(Vec2::X),
             speed: speed.unwrap_or(Span(WALKING_SPEED, WALKING_SPEED)),
-            team: fields.get("team").and_then(|item| self.look_up(item, ai_core::Library::team)),
+            team: fields.get("team").and_then(|item| self.library.read_team(self.reader, item)),
             role: role(self, fields)?,
         })
     }
 
-    /// `groups` holds the names met so far. A group's id is its place there.
-    fn mind(&mut self, fields: Fields, groups: &mut Vec<String>) -> Option<Mind> {
+    /// `groups` holds those met so far, which are numbered in that order.
+    fn mind(&mut self, fields: Fields, groups: &mut BTreeMap<String, GroupId>) -> Option<Mind> {
         let group = fields.get("group").and_then(|item| self.reader.text(item)).map(|name| {
-            let known = groups.iter().position(|group| group == name);
-            GroupId(known.unwrap_or_else(|| {
-                groups.push(name.to_owned());
-                groups.len() - 1
-            }) as u32)
+            let next = GroupId(groups.len() as u32);
+            *groups.entry(name.to_owned()).or_insert(next)
         });
         let keys = fields.get("keys").map(|item| self.writes(item, Performer::Agent(None)));
         let brain = self.reader.required(fields, "brain");
+        let mut stats: Vec<_> =
+            self.entries(fields, "stats").iter().filter_map(|entry| self.stat(entry)).collect();
+        stats.sort_by_key(|stat| stat.key);
         Some(Mind {
-            senses: fields.get("senses").and_then(|item| self.look_up(item, ai_core::Library::senses)),
+            senses: fields.get("senses").and_then(|item| self.library.read_senses(self.reader, item)),
             group,
             think_every: self.number_or(fields, "think_every", SECONDS, 0.0),
             keys: keys.unwrap_or_default(),
-            stats: self.entries(fields, "stats").iter().filter_map(|entry| self.stat(entry)).collect(),
-            brain: assets::brain(self.reader, self.library, brain?)?,
+            stats,
+            brain: self.library.read_brain(self.reader, brain?)?,
         })
     }
 

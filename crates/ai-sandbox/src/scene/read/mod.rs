@@ -8,7 +8,7 @@ mod values;
 use std::collections::BTreeMap;
 
 use ai_core::internal::document::{Entry, Fields, Item, Reader};
-use ai_core::{ActionId, Axis, Diagnostic, KeyId, Library, LoadError, Source};
+use ai_core::{ActionId, Axis, Diagnostic, KeyId, Library, LoadError, Source, ValueType};
 
 use self::names::Names;
 use self::values::Performer;
@@ -45,6 +45,8 @@ struct SceneReader<'a> {
     reader: &'a mut Reader,
     library: &'a Library,
     names: Names,
+    /// The fields of all list keys. Of two with one name, the first declared.
+    list_fields: BTreeMap<&'a str, ValueType>,
 }
 
 pub(super) fn scene(
@@ -60,7 +62,12 @@ pub(super) fn scene(
         let fields = reader.fields(&root, FIELDS);
         let assets = reader.required(fields, "assets")?;
         let library = assets::library(&mut reader, assets, open)?;
-        Some(SceneReader { reader: &mut reader, library: &library, names: Names::default() }.plan(fields))
+        let mut list_fields = BTreeMap::new();
+        for (name, kind) in library.keys().flat_map(|key| key.fields()) {
+            list_fields.entry(name).or_insert(kind);
+        }
+        let (library, names) = (&library, Names::default());
+        Some(SceneReader { reader: &mut reader, library, names, list_fields }.plan(fields))
     });
     match plan {
         Some(plan) => Ok((plan, reader.finish()?)),
@@ -123,8 +130,7 @@ impl SceneReader<'_> {
             walls.extend(stretches.map(|ends| Wall { from: ends[0], to: ends[1] }));
         }
         if walls.len() > MAX_WALLS {
-            self.reader
-                .error(item, format!("a scene may have at most {MAX_WALLS} straight stretches of wall"));
+            self.reader.error(item, format!("more straight stretches of wall than the limit of {MAX_WALLS}"));
             walls.clear();
         }
         walls
@@ -133,7 +139,7 @@ impl SceneReader<'_> {
     fn actions(&mut self, fields: Fields) -> BTreeMap<ActionId, Steps> {
         let mut actions = BTreeMap::new();
         for entry in self.entries(fields, "actions") {
-            if let Some(action) = assets::action(self.reader, self.library, entry) {
+            if let Some(action) = self.library.read_action(self.reader, &entry.key) {
                 actions.insert(action, self.steps(&entry.value, Performer::Agent(Some(action))));
             }
         }

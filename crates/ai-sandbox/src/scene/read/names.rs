@@ -66,12 +66,18 @@ impl SceneReader<'_> {
         performer: Option<Performer>,
     ) -> Numbered<'a> {
         let first = self.names.of_things.len();
-        let room = (MAX_THINGS + 1).saturating_sub(first);
-        let count = item.get("count").map(|count| self.reader.integer(count, 0..=room).unwrap_or(0));
+        let count =
+            item.get("count").map(|count| self.reader.integer(count, 0..=u32::MAX as usize).unwrap_or(0));
+        if count.unwrap_or(1) > MAX_THINGS + 1 - first {
+            let message = format!("more agents, actors and props than the limit of {MAX_THINGS}");
+            self.reader.error(item.get("count").or(name).unwrap_or(item), message);
+            return (item, first..first);
+        }
         let things = first..first + count.unwrap_or(1);
         self.names.of_things.resize(things.end, String::new());
-        if let Some((at, name)) = name.and_then(|at| Some((at, self.reader.text(at)?))) {
-            self.define(at, name, Named::Things(things.clone(), performer));
+        if let Some((at, name)) = name.and_then(|at| Some((at, self.reader.text(at)?)))
+            && self.define(at, name, Named::Things(things.clone(), performer))
+        {
             for (number, thing) in (1..).zip(things.clone()) {
                 let own_name = count.map_or_else(|| name.to_owned(), |_| format!("{name}_{number}"));
                 if count.is_some() {
@@ -83,12 +89,16 @@ impl SceneReader<'_> {
         (item, things)
     }
 
-    fn define(&mut self, at: &Item, name: &str, meaning: Named) {
-        if name.is_empty() || name == "self" || name.chars().count() > MAX_NAME_LENGTH {
+    /// Returns whether the name could be given.
+    fn define(&mut self, at: &Item, name: &str, meaning: Named) -> bool {
+        if name.is_empty() || name == "self" || name.chars().nth(MAX_NAME_LENGTH).is_some() {
             self.reader.error(at, format!("a name has 1 to {MAX_NAME_LENGTH} characters, and is not `self`"));
         } else if self.names.meanings.insert(name.to_owned(), meaning).is_some() {
             self.reader.error(at, format!("the name `{name}` is used twice in this scene"));
+        } else {
+            return true;
         }
+        false
     }
 
     /// The agents or actors that a name stands for.

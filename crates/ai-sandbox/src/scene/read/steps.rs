@@ -1,7 +1,7 @@
 //! Reads steps.
 
+use ai_core::ValueType;
 use ai_core::internal::document::{Fields, Item};
-use ai_core::{Library, ValueType};
 
 use super::SceneReader;
 use super::values::{ANY, METRES, Performer, SECONDS, SPEED};
@@ -92,7 +92,7 @@ impl SceneReader<'_> {
             },
             "await" => Activity::Await {
                 within: self.metres_or(fields, "within", 5.0),
-                team: self.look_up(value, Library::team)?,
+                team: self.library.read_team(self.reader, value)?,
             },
             _ => Activity::Move {
                 speed: fields
@@ -169,7 +169,10 @@ impl SceneReader<'_> {
 
     /// The type of a field that some list has.
     fn list_field(&mut self, name: &Item) -> Option<ValueType> {
-        let fields: Vec<(&str, ValueType)> = self.library.keys().flat_map(|key| key.fields()).collect();
-        self.reader.choice(name, "field of a list", &fields)
+        let kind = self.list_fields.get(self.reader.text(name)?).copied();
+        if kind.is_none() {
+            self.reader.unknown(name, "field of a list", self.list_fields.keys().copied());
+        }
+        kind
     }
 }

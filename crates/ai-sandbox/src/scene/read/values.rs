@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use ai_core::internal::document::{Entry, Fields, Item};
-use ai_core::{ActionId, KeyInfo, KeyScope, Library, LookupError, ValueType};
+use ai_core::{ActionId, KeyInfo, KeyScope, ValueType};
 use glam::Vec2;
 
 use super::SceneReader;
@@ -120,31 +120,27 @@ impl SceneReader<'_> {
         let parameters = self.parameters(performer);
         let arguments = parameters.iter().enumerate().filter(|(_, (_, kind))| kinds.contains(kind));
         let arguments = arguments.map(|(place, (name, _))| (name.as_str(), Target::Argument(place)));
-        let named = self.names.meanings.iter().filter_map(|(name, named)| match named {
-            Named::Place(place) if kinds.contains(&ValueType::Vec3) => Some((name.as_str(), *place)),
-            Named::Things(things, _) if things.len() == 1 => {
-                Some((name.as_str(), Target::Thing(things.start)))
-            }
-            _ => None,
-        });
-        let keys = self.library.keys().filter(|key| kinds.contains(&key.kind()) && key.name() != "self");
-        let keys = keys.filter(|key| performer.holds(*key)).map(|key| (key.name(), Target::Key(key.id())));
         let own = (performer != Performer::Nobody).then_some(("self", Target::Own));
-        let known: Vec<(&str, Target)> = own.into_iter().chain(arguments).chain(named).chain(keys).collect();
-        let found = known.iter().find(|(known, _)| *known == name).map(|(_, target)| *target);
+        let nearest = own.into_iter().chain(arguments);
+        let of_scene = |named: &Named| match named {
+            Named::Place(place) if kinds.contains(&ValueType::Vec3) => Some(*place),
+            Named::Things(things, _) if things.len() == 1 => Some(Target::Thing(things.start)),
+            _ => None,
+        };
+        let fits =
+            |key: &KeyInfo| kinds.contains(&key.kind()) && key.name() != "self" && performer.holds(*key);
+        let key = || self.library.key_info(self.library.find_key(name)?).filter(fits);
+        let found = (nearest.clone().find(|(known, _)| *known == name).map(|(_, target)| target))
+            .or_else(|| of_scene(self.names.meanings.get(name)?))
+            .or_else(|| Some(Target::Key(key()?.id())));
         if found.is_none() {
-            self.reader.unknown(item, what, known.iter().map(|(name, _)| *name));
+            let named = self.names.meanings.iter().filter(|(_, named)| of_scene(named).is_some());
+            let known = (nearest.map(|(name, _)| name))
+                .chain(named.map(|(name, _)| name.as_str()))
+                .chain(self.library.keys().filter(fits).map(KeyInfo::name));
+            self.reader.unknown(item, what, known);
         }
         found
-    }
-
-    pub(super) fn look_up<Id>(
-        &mut self,
-        item: &Item,
-        find: impl Fn(&Library, &str) -> Result<Id, LookupError>,
-    ) -> Option<Id> {
-        let found = find(self.library, self.reader.text(item)?);
-        found.map_err(|error| self.reader.error(item, error.to_string())).ok()
     }
 
     /// Values for the performer's own keys.
