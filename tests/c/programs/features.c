@@ -14,6 +14,15 @@ static void library(void) {
     EXPECT(is(list.items[0].file, "typo.yaml") && is(list.items[0].suggestion, "patrol"));
     wily_diagnostics_destroy(diagnostics);
 
+    static char flood[8 + 5000 * 16] = "wily: 1\n";
+    for (int i = 0; i < 5000; i++) snprintf(flood + 8 + i * 15, 16, "field_%05d: 1\n", i);
+    source.text = (WilyText){flood, 8 + 5000 * 15};
+    EXPECT(wily_library_load(&source, 1, &library, &diagnostics) == WILY_ERROR_INVALID_ASSET);
+    EXPECT(error_mentions("[cut short]") && wily_error_text().length < 2100);
+    OK(wily_diagnostics_get_list(diagnostics, &list));
+    EXPECT(list.count == 1000 && list.items[999].report.length < 2000);
+    wily_diagnostics_destroy(diagnostics);
+
     FILE *file = fopen("衛兵.yaml", "w");
     EXPECT(file && fputs("wily: 1", file) >= 0 && fclose(file) == 0);
     WilyText path = T("衛兵.yaml");

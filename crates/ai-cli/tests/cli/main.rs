@@ -3,6 +3,7 @@
 mod check;
 mod diagnose;
 mod documents;
+mod files;
 mod listen;
 mod plan;
 mod program;
