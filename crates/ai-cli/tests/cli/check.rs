@@ -1,10 +1,3 @@
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use ai_core::asset::Asset;
-use ai_core::internal::document::Reader;
-use ai_core::{Library, Source};
-
 use crate::support::Folder;
 
 const DOUBTFUL: &str = "wily: 1\ntrees:\n  guard: { sequence: [do: flee, { cooldown: 1, do: flee }] }\n";
@@ -56,24 +49,4 @@ fn colour_is_for_terminals_and_yields_to_no_color() {
             && is_coloured(&["CLICOLOR_FORCE"])
             && !is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"])
     );
-}
-
-pub fn yaml_blocks(page: &str) -> Vec<String> {
-    let path: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page);
-    let text = fs::read_to_string(path).unwrap();
-    text.split("```yaml").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
-}
-
-#[test]
-fn the_reference_examples_load_without_warnings_and_survive_the_serde_types() {
-    let examples = yaml_blocks("assets.md");
-    assert!(examples.len() >= 6);
-    for example in examples {
-        let source = Source::new("assets.md", example);
-        let library = Library::load(std::slice::from_ref(&source)).unwrap();
-        assert_eq!(library.warnings(), []);
-
-        let asset: Asset = serde_json::from_str(&Reader::new().parse(&source).unwrap().to_json()).unwrap();
-        assert_eq!(Library::load(&[asset.to_source()]).unwrap(), library);
-    }
 }

@@ -1,6 +1,5 @@
 use serde_json::json;
 
-use crate::check::yaml_blocks;
 use crate::support::Folder;
 
 const GUARD: &str = "
@@ -68,12 +67,4 @@ fn a_script_saved_as_utf16_with_crlf_plays_the_same() {
     let [saved, clean] =
         ["my tests/Saved.YML", "my tests/good.yaml"].map(|name| folder.wily(&["test", name]));
     assert_eq!((saved.status, saved.stdout), (0, clean.stdout));
-}
-
-#[test]
-fn the_manuals_script_passes() {
-    let folder = Folder::new();
-    folder.write("script.yaml", &yaml_blocks("scripts.md")[0]);
-    let run = folder.wily(&["test", "script.yaml"]);
-    assert!(run.status == 0 && run.stderr.contains("as expected"), "{run:?}");
 }

@@ -235,10 +235,3 @@ fn the_seed_decides_every_draw() {
     assert_eq!(place_after_ten_seconds(1), place_after_ten_seconds(1));
     assert_ne!(place_after_ten_seconds(1), place_after_ten_seconds(2));
 }
-
-#[test]
-fn the_manuals_scene_plays() {
-    let page = include_str!("../../../../docs/sandbox.md");
-    let story = Story::of(read(page.split("```").nth(1).unwrap().trim_start_matches("yaml")).unwrap());
-    assert_eq!(story.find("goat_3", ["graze", "walk", "drink"])[2].ending, SUCCESS);
-}

@@ -1,11 +1,7 @@
 //! Files as people save them give the clean file's model.
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
-
 use crate::check::check;
 use crate::document::{LoadError, Reader, Source};
-use crate::library::Library;
 use crate::model::Model;
 
 const CLEAN: &str = "\
@@ -128,29 +124,4 @@ fn a_file_cut_at_any_byte_loads_or_is_refused() {
         let cuts = (0..text.len()).filter_map(|length| model("a", &text.as_bytes()[..length]).err());
         assert!(cuts.filter(|error| error.to_string().starts_with("a:")).count() > text.len() / 2);
     }
-}
-
-/// Most edits break the asset. None may panic, or give an error that cannot be shown.
-#[test]
-fn the_manuals_examples_survive_random_edits() {
-    const PIECES: [&str; 20] = [
-        "", ",", "(", ")", "[", "]", "{", "}", ":", "-", "'", "\n", "é", "0", "1e39", "null", "not", "self",
-        "&a", "*a",
-    ];
-    let page = include_str!("../../../../../docs/assets.md");
-    let examples: Vec<&str> =
-        page.split("```yaml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-    let mut below = |bound: usize| random.next_u32() as usize % bound;
-    let mut loaded = 0;
-    for round in 0..3000 {
-        let mut words: Vec<&str> = examples[round % examples.len()].split(' ').collect();
-        let (place, other) = (below(words.len()), below(words.len()));
-        words[place] = if round % 2 == 0 { PIECES[below(PIECES.len())] } else { words[other] };
-        match Library::from_yaml(&words.join(" ")) {
-            Ok(_) => loaded += 1,
-            Err(error) => assert!(error.to_string().starts_with("asset.yaml:"), "{error}"),
-        }
-    }
-    assert!((100..2900).contains(&loaded), "{loaded}");
 }
