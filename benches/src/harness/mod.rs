@@ -3,6 +3,7 @@
 //! A workload is a module with a function that prepares a [`Workload`], and an [`Entry`] in `main.rs`.
 //! Each of its runners does the whole job afresh when called, and fails if its answer is wrong.
 
+mod chart;
 mod heap;
 mod options;
 mod report;
@@ -14,6 +15,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 
+use chart::Chart;
 pub use heap::HeapMark;
 use options::Options;
 pub use target::Target;
@@ -94,17 +96,23 @@ pub fn main(entries: &'static [Entry]) -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let mut status = ExitCode::SUCCESS;
+    let (mut status, mut chart) = (ExitCode::SUCCESS, Chart::default());
     for entry in &options.workloads {
-        if let Err(error) = run(entry, &options) {
+        if let Err(error) = run(entry, &options, &mut chart) {
             eprintln!("error: {}: {error:#}", entry.name);
             status = ExitCode::FAILURE;
         }
     }
+    if let Some(path) = &options.chart
+        && let Err(error) = std::fs::write(path, chart.to_svg())
+    {
+        eprintln!("error: {}: {error}", path.display());
+        status = ExitCode::FAILURE;
+    }
     status
 }
 
-fn run(entry: &Entry, options: &Options) -> Result<()> {
+fn run(entry: &Entry, options: &Options, chart: &mut Chart) -> Result<()> {
     let Workload { mut runners, targets } = (entry.prepare)(options.length)?;
     let names: Vec<_> = runners.iter().map(|runner| runner.name).collect();
     runners.retain(|runner| {
@@ -117,6 +125,7 @@ fn run(entry: &Entry, options: &Options) -> Result<()> {
         report::print_checked(entry, &results);
         return Ok(());
     }
+    chart.add(entry, &results);
     let verdicts: Vec<_> = targets.iter().filter_map(|target| target.judge(&results)).collect();
     if options.json {
         report::print_json(entry, &results);

@@ -1,6 +1,7 @@
 //! The command line.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use lexopt::prelude::*;
@@ -11,6 +12,7 @@ const USAGE: &str = "\
 usage: wily-benches [WORKLOAD...] [OPTIONS]
 
   --json         print a line of JSON for each runner
+  --chart FILE   draw Wily beside its peers, as SVG
   --rounds N     take the best of N runs (default 5)
   --runner NAME  run only this runner, as under a profiler; may be repeated
   --check        run each briefly, and check only its answers";
@@ -22,18 +24,26 @@ pub(super) struct Options {
     pub rounds: u32,
     pub length: Length,
     pub json: bool,
+    pub chart: Option<PathBuf>,
 }
 
 impl Options {
     /// `None` if help was asked for, and has been given.
     pub fn parse(entries: &'static [Entry]) -> Result<Option<Self>> {
         let names = entries.iter().map(|entry| entry.name).collect::<Vec<_>>().join(", ");
-        let mut options =
-            Self { workloads: Vec::new(), runners: Vec::new(), rounds: 5, length: Length::Full, json: false };
+        let mut options = Self {
+            workloads: Vec::new(),
+            runners: Vec::new(),
+            rounds: 5,
+            length: Length::Full,
+            json: false,
+            chart: None,
+        };
         let mut parser = lexopt::Parser::from_env();
         while let Some(argument) = parser.next()? {
             match argument {
                 Long("json") => options.json = true,
+                Long("chart") => options.chart = Some(parser.value()?.into()),
                 Long("rounds") => options.rounds = parser.value()?.parse::<NonZeroU32>()?.get(),
                 Long("runner") => options.runners.push(parser.value()?.string()?),
                 Long("check") => (options.length, options.rounds) = (Length::Short, 1),
@@ -51,8 +61,8 @@ impl Options {
             }
         }
         ensure!(
-            !options.json || options.length == Length::Full,
-            "--check has no figures for --json to print"
+            (!options.json && options.chart.is_none()) || options.length == Length::Full,
+            "--check has no figures for --json or --chart"
         );
         if options.workloads.is_empty() {
             options.workloads.extend(entries);
