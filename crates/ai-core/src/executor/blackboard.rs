@@ -81,10 +81,11 @@ pub(crate) fn write_own(
     stored: &mut [Cell],
     cells: &[Cell],
 ) -> Option<Mask> {
-    if stored == cells {
+    // Comparing and copying slices would call the C library, for at most three cells.
+    let swaps = stored.iter_mut().zip(cells).map(|(stored, cell)| std::mem::replace(stored, *cell) ^ cell);
+    if swaps.fold(0, |any, difference| any | difference) == 0 {
         return None;
     }
-    stored.copy_from_slice(cells);
     let Some(reader) = program.readers.get(key) else { return Some(0) };
     let facts = reader.update(attention.facts, cells[0]);
     Some(Mask::from(std::mem::replace(&mut attention.facts, facts) ^ facts) | reader.key_bit)

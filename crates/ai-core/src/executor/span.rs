@@ -1,12 +1,16 @@
 //! A run of neighbouring agents, with all that their thinks may change.
 
 use super::{Agent, Attention, Frame, Outbox, Setbacks, Thinker};
-use crate::library::{Row, TILE};
+use crate::library::{Compiled, Row, TILE};
 use crate::value::AgentId;
 use crate::value::cell::Cell;
 
 /// Slots in a page. Agents of different pages share no memory that a think changes.
 pub(crate) const PAGE: usize = 4 * TILE;
+
+const CACHE_LINE: usize = 64;
+/// Of each block.
+const MOST_FETCHED_BYTES: usize = 4 * CACHE_LINE;
 
 #[derive(Debug, Default)]
 pub(crate) struct Page {
@@ -119,15 +123,20 @@ impl Span<'_> {
     }
 
     /// Touches scattered agents in loops so short that their cache misses overlap, as those of their thinks cannot.
-    pub(crate) fn fetch(&self, slots: &[u32]) {
+    pub(crate) fn fetch(&self, library: &Compiled, slots: &[u32]) {
         let mut touched = 0;
         for index in slots.iter().map(|slot| self.index(*slot)) {
             touched ^= self.generations[index] ^ self.attentions[index].facts ^ self.agents[index].touch();
             touched ^= self.pages[index / PAGE].blocks.len() as u32;
         }
-        for block in slots.iter().map(|slot| self.block(*slot)) {
-            // A block's first few words may lie in two cache lines.
-            touched ^= u32::from(block.first().unwrap_or(&0) ^ block.get(15).unwrap_or(&0));
+        for slot in slots {
+            let program = library.program(self.attentions[self.index(*slot)].brain);
+            let block = &self.block(*slot)[..MOST_FETCHED_BYTES.min(program.block_size as usize)];
+            touched ^= u32::from(
+                block.iter().step_by(CACHE_LINE).chain(block.last()).fold(0, |all, byte| all ^ byte),
+            );
+            let cells = &self.cells[row_start(self.index(*slot), self.stride)..];
+            touched ^= program.likely_read.iter().fold(0, |all, offset| all ^ cells[*offset as usize * TILE]);
         }
         std::hint::black_box(touched);
     }

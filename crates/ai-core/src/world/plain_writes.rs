@@ -18,11 +18,15 @@ pub(super) struct PlainWrite {
 
 /// Room for one lot of writes.
 #[derive(Debug)]
-pub(super) struct Lot(Vec<PlainWrite>);
+pub(super) struct Lot {
+    writes: Vec<PlainWrite>,
+    /// Those that the journal needs.
+    changes: Vec<PlainWrite>,
+}
 
 impl Lot {
     pub(super) fn new() -> Self {
-        Self(vec![PlainWrite::default(); LOT])
+        Self { writes: vec![PlainWrite::default(); LOT], changes: Vec::new() }
     }
 }
 
@@ -71,14 +75,14 @@ impl World {
         mut writes: impl Iterator<Item = (AgentId, KeyId, Value)> + Clone,
     ) -> Option<()> {
         let place = self.plain_place(key)?;
-        let mut count = stage(&mut self.lot.0, &mut writes, (key, place.kind), &self.agents)?;
+        let mut count = stage(&mut self.lot.writes, &mut writes, (key, place.kind), &self.agents)?;
         let is_right = |(agent, its_key, value)| {
             its_key == key && plain_cell(value, place.kind).1 && self.agents.contains(agent)
         };
         if count == LOT && !writes.clone().all(is_right) {
             return None;
         }
-        let mut lot = std::mem::take(&mut self.lot.0);
+        let mut lot = std::mem::take(&mut self.lot.writes);
         loop {
             self.store_plain(key, place, &lot[..count]);
             if count < LOT {
@@ -86,45 +90,62 @@ impl World {
             }
             count = stage(&mut lot, &mut writes, (key, place.kind), &self.agents).unwrap_or(0);
         }
-        self.lot.0 = lot;
+        self.lot.writes = lot;
         Some(())
     }
 
     /// The writes must be to live agents.
     #[inline(never)]
-    pub(super) fn store_plain(&mut self, key: KeyId, place: Place, all: &[PlainWrite]) {
-        let mut writes = all;
+    pub(super) fn store_plain(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
+        if self.journal.is_on() {
+            let mut changes = std::mem::take(&mut self.lot.changes);
+            changes.resize(changes.len().max(writes.len()), PlainWrite::default());
+            let mut count = 0;
+            self.store_by_brain(key, place, writes, |write, is_change| {
+                changes[count] = write;
+                count += usize::from(is_change);
+            });
+            self.journal.inputs(changes[..count].iter().map(|write| {
+                let value = cell::decode(place.kind, &[write.cell]);
+                Input::Set { owner: self.agents.id(write.slot).into(), key, value }
+            }));
+            self.lot.changes = changes;
+        } else {
+            self.store_by_brain(key, place, writes, |_, _| {});
+        }
+        self.schedule.woken.summarise(writes.iter().map(|write| write.slot));
+    }
+
+    #[inline(always)]
+    fn store_by_brain(
+        &mut self,
+        key: KeyId,
+        place: Place,
+        mut writes: &[PlainWrite],
+        mut note: impl FnMut(PlainWrite, bool),
+    ) {
         while let Some(first) = writes.first() {
-            let brain = self.agents.brain(first.slot);
-            let reader = self.library.0.program(brain).readers.get(key).unwrap_or(Reader::none());
-            let (Agents { attentions, generations, cells, stride, .. }, journal) =
-                (&mut self.agents, &mut self.journal);
+            let reader = self
+                .library
+                .0
+                .program(self.agents.brain(first.slot))
+                .readers
+                .get(key)
+                .unwrap_or(Reader::none());
+            let Agents { attentions, cells, stride, .. } = &mut self.agents;
             let column =
                 Column { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, attentions };
             let (key_bit, wake) = (reader.key_bit, self.schedule.woken.inserter());
             let stored = match reader.simple() {
-                Some(fact) if !journal.is_on() => {
-                    column.store(writes, key_bit, |facts, cell| fact.update(facts, cell), wake, |_| {})
+                Some(fact) => {
+                    column.store(writes, key_bit, |facts, cell| fact.update(facts, cell), wake, &mut note)
                 }
-                _ => column.store(
-                    writes,
-                    key_bit,
-                    |facts, cell| reader.update(facts, cell),
-                    wake,
-                    |write| {
-                        let owner =
-                            AgentId { slot: write.slot, count: generations[write.slot as usize] }.into();
-                        journal.input(|| Input::Set {
-                            owner,
-                            key,
-                            value: cell::decode(place.kind, &[write.cell]),
-                        });
-                    },
-                ),
+                None => {
+                    column.store(writes, key_bit, |facts, cell| reader.update(facts, cell), wake, &mut note)
+                }
             };
             writes = &writes[stored..];
         }
-        self.schedule.woken.summarise(all.iter().map(|write| write.slot));
     }
 }
 
@@ -145,7 +166,7 @@ impl Column<'_> {
         key_bit: Mask,
         update_facts: impl Fn(u32, Cell) -> u32,
         mut wake_if: impl FnMut(u32, bool),
-        mut note_change: impl FnMut(PlainWrite),
+        mut note: impl FnMut(PlainWrite, bool),
     ) -> usize {
         let brain = self.attentions[writes[0].slot as usize].brain;
         for (done, &write) in writes.iter().enumerate() {
@@ -155,9 +176,7 @@ impl Column<'_> {
             }
             let stored = &mut self.cells[row_start(write.slot as usize, self.stride)];
             let is_change = std::mem::replace(stored, write.cell) != write.cell;
-            if is_change {
-                note_change(write);
-            }
+            note(write, is_change);
             let facts = update_facts(attention.facts, write.cell);
             let changed =
                 Mask::from(attention.facts ^ facts) | key_bit & Mask::from(is_change).wrapping_neg();

@@ -60,7 +60,7 @@ impl Desk {
         for_each_batch(tiles, |slots, count| {
             let are_scattered = (slots[count - 1] - slots[0]) as usize > 4 * count;
             if are_scattered {
-                span.fetch(&slots[..count]);
+                span.fetch(frame.library, &slots[..count]);
             }
             self.batch.score(frame, &slots[..count], span);
             self.think(frame, slots, lowest_bits(count), span, outbox);

@@ -7,6 +7,8 @@ use crate::expr::Expr;
 use crate::model::{CooldownStart, Rewrite};
 use crate::value::{KeyScope, ValueType};
 
+const MOST_FETCHED_KEYS: usize = 8;
+
 impl Lowering<'_> {
     pub(super) fn link(mut self) -> Program {
         let mut program = std::mem::take(&mut self.program);
@@ -21,7 +23,11 @@ impl Lowering<'_> {
         for index in 0..program.ops.len() {
             program.ops[index].links.only_decides = only_decides(&program, &program.ops[index]);
         }
-        Program { block_size: self.block.size, readers: self.watches.finish(), ..program }
+        let readers = self.watches.finish();
+        let read_whole = readers.iter().filter(|(_, reader)| reader.key_bit != 0);
+        let plain = read_whole.map(|(key, _)| self.layout.place(*key)).filter(|place| place.is_plain);
+        let likely_read = plain.map(|place| place.offset).take(MOST_FETCHED_KEYS).collect();
+        Program { block_size: self.block.size, readers, likely_read, ..program }
     }
 
     /// Lists the keys that need more than a place in the agent's own row.

@@ -36,6 +36,8 @@ pub(crate) struct Program {
     pub domains: Vec<OpIndex>,
     /// About how many units of search it costs to pose a problem. Zero if it has no domain.
     pub posing_work: u64,
+    /// The offsets of a few plain keys that its expressions read, which are worth fetching ahead of a think.
+    pub likely_read: Vec<u32>,
     pub block_size: u32,
     /// The slots that wake the agent when their time comes.
     pub deadlines: Vec<Slot<Micros>>,

@@ -89,6 +89,12 @@ impl Journaling {
         }
     }
 
+    /// The journal must be on.
+    #[inline(always)]
+    pub(super) fn inputs(&mut self, inputs: impl Iterator<Item = Input>) {
+        self.journal.inputs.extend(inputs);
+    }
+
     /// Files an input just before the one being carried out, so that a replay meets it in time.
     pub(super) fn prior_input(&mut self, input: Input) {
         let Journal { inputs, causes, .. } = &mut self.journal;
