@@ -29,14 +29,25 @@ class Loader(yaml.SafeLoader):
 Loader.add_constructor("tag:yaml.org,2002:bool", Loader.boolean)
 
 
+def documents(name):
+    text = Path(name).read_text(encoding="utf-8")
+    if name.endswith(".json"):
+        return [json.loads(text)] if '"wily"' in text else []
+    texts = [text]
+    if name.endswith(".md"):
+        texts = re.findall(r"^```yaml\n(.*?)^```", text, re.M | re.S) + re.findall(r'from_yaml\("(.*?)"\)', text, re.S)
+    return [yaml.load(text, Loader) for text in texts]
+
+
 def assets():
-    listed = subprocess.check_output(["git", "ls-files", "-z", "*.yaml", "*.yml", "*.md"], text=True)
+    """Files, blocks of the manual, and the assets inside scenes and scripts."""
+    listed = subprocess.check_output(["git", "ls-files", "-z", "*.yaml", "*.yml", "*.json", "*.md"], text=True)
     for name in filter(None, listed.split("\0")):
-        text = Path(name).read_text(encoding="utf-8")
-        blocks = re.findall(r"^```yaml\n(.*?)^```", text, re.M | re.S) if name.endswith(".md") else [text]
-        for block in blocks:
-            if re.search(r"^wily:", block, re.M):
-                yield name, yaml.load(block, Loader)
+        for document in documents(name):
+            inline = document.get("assets")
+            for asset in [document, *(inline if isinstance(inline, list) else [inline])]:
+                if isinstance(asset, dict) and "wily" in asset:
+                    yield name, asset
 
 
 def main():
