@@ -2,7 +2,7 @@
 
 use ai_core::{
     AgentId, Candidate, Commands, EntityId, GroupId, KeyInfo, KeyScope, Library, Outcome, Owner, Queries,
-    Value, ValueType, Vec3, World, WorldSettings,
+    Value, ValueType, Vec3, World, WorldError, WorldSettings,
 };
 use ai_debug::capture;
 use wily_tests::Dice;
@@ -55,11 +55,11 @@ pub fn look(world: &World) {
     }
 }
 
-/// Panics unless the world's own save opens as the same world.
-pub fn check_saving(world: &World) {
-    let (copy, _) =
-        World::from_save(world.library().clone(), &world.save()).expect("a world's own save opens");
+/// Opens the world's own save, and panics if that gives another world.
+pub fn reopen(world: &World) -> Result<(), WorldError> {
+    let (copy, _) = World::from_save(world.library().clone(), &world.save())?;
     assert_eq!(copy.state_hash(), world.state_hash(), "a world's own save opens as another world");
+    Ok(())
 }
 
 fn first_agents(world: &World) -> Vec<AgentId> {
@@ -153,7 +153,7 @@ pub fn load_and_play(loaded: Result<Library, ai_core::LoadError>) {
             let mut world = populate(&library);
             play(&mut world, &[0.0, 0.1, 0.6, 3.0]);
             look(&world);
-            check_saving(&world);
+            reopen(&world).expect("a world's own save opens");
         }
         Err(refusal) => {
             let length = refusal.to_string().chars().count();

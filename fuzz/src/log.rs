@@ -1,6 +1,6 @@
 //! An input is a log, whose lengths and checksums are made true so that a mutation reaches the decoders.
 
-use crate::mutate::varint;
+use crate::mutate::{varint, varint_width};
 
 const SYNC: &[u8] = b"\xf7WCK";
 const HEADER: usize = 54;
@@ -43,10 +43,7 @@ fn repair_chunk(mut header: [u8; HEADER], payload: &[u8]) -> Vec<u8> {
 
 /// A keyframe is three numbers, the length of a save, and the save.
 fn repair_keyframe(payload: &[u8]) -> Option<Vec<u8>> {
-    let after_number = |start: usize| {
-        let marker = *payload.get(start)?;
-        Some(start + if (251..=253).contains(&marker) { 1 + (2 << (marker - 251)) } else { 1 })
-    };
+    let after_number = |start: usize| Some(start + varint_width(*payload.get(start)?));
     let numbers_end = (0..3).try_fold(0, |start, _| after_number(start))?;
     let mut save = payload.get(after_number(numbers_end)?..)?.to_vec();
     crate::save::reseal(&mut save);

@@ -24,25 +24,35 @@ pub fn text(data: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
     apply(edit, data, size, room)
 }
 
-/// For bincode and LEB128: puts an extreme number, of any width, in place of one byte.
+/// For bincode and LEB128: puts an extreme number, of any width, in place of another.
 pub fn numbers(data: &mut [u8], size: usize, room: usize, seed: u32) -> usize {
     let mut dice = Dice::new(seed.into());
     let edit = (size > 0 && dice.one_in(2)).then(|| {
         // Names and assets come first, and the state and the inputs last.
         let place = dice.below(size).max(dice.below(size)).max(dice.below(size));
-        let number =
-            dice.pick(&[u64::MAX, u64::MAX >> 1, u64::MAX >> 2, 1 << 32, u32::MAX.into(), 0x7fff_ffff]);
-        let number = number - dice.pick(&[0, 0, 1, 2]);
-        let bytes = match dice.below(8) {
-            0 => leb128(number),
-            1 | 2 => varint(number),
-            3 => vec![1, dice.below(4) as u8],
-            4 => vec![data[place].wrapping_add(dice.pick(&[1, 255]))],
-            _ => vec![dice.below(12) as u8],
+        let number = (u64::MAX >> dice.pick(&[0, 0, 1, 2, 3, 9, 32, 32, 33])) - dice.pick(&[0, 0, 1]);
+        let width = varint_width(data[place]);
+        let (width, bytes) = match dice.below(10) {
+            0 => (1 + data[place..size].iter().take_while(|byte| **byte > 0x7f).count(), leb128(number)),
+            1..4 => (width, varint(number)),
+            4 => (
+                4,
+                dice.pick(&[f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, 1e-45, 0.0]).to_le_bytes().to_vec(),
+            ),
+            // These make something of nothing: of an empty list, or of `None`.
+            5 => (1, [vec![1], varint(number)].concat()),
+            6 => (1, vec![1, dice.below(4) as u8]),
+            7 => (1, vec![data[place].wrapping_add(dice.pick(&[1, 255]))]),
+            _ => (width, vec![dice.below(12) as u8]),
         };
-        (place..place + 1, bytes)
+        (place..size.min(place + width), bytes)
     });
     apply(edit, data, size, room)
+}
+
+/// The length of a number that bincode began with that byte.
+pub fn varint_width(first: u8) -> usize {
+    if (251..=253).contains(&first) { 1 + (2 << (first - 251)) } else { 1 }
 }
 
 /// A number as bincode writes it.

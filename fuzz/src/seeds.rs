@@ -94,13 +94,16 @@ fn record(mut world: World, keyframe_bytes: Option<u64>, play: impl FnOnce(&mut 
     log
 }
 
-/// Those of a log's chunks that are wanted, with no compression.
-fn unpack(log: &[u8], is_wanted: impl Fn(ChunkKind) -> bool) -> Vec<u8> {
+/// A log with no compression, and with the chunks that `edit` keeps.
+fn unpack(log: &[u8], edit: impl Fn(ChunkKind, &mut [u8]) -> bool) -> Vec<u8> {
     let (mut log, mut copy) =
         (IndexedLog::open(Cursor::new(log)).unwrap(), LogWriter::new(Vec::new()).unwrap());
     copy.set_compression(Compression::None);
-    for (index, chunk) in log.chunks().to_vec().into_iter().enumerate().filter(|(_, it)| is_wanted(it.kind)) {
-        copy.write_chunk(chunk.kind, chunk.span, &log.payload(index).unwrap().unwrap()).unwrap();
+    for (index, chunk) in log.chunks().to_vec().into_iter().enumerate() {
+        let mut payload = log.payload(index).unwrap().unwrap();
+        if edit(chunk.kind, &mut payload) {
+            copy.write_chunk(chunk.kind, chunk.span, &payload).unwrap();
+        }
     }
     copy.into_sink()
 }
@@ -116,9 +119,18 @@ fn logs() -> Vec<Vec<u8>> {
         let keyframe_bytes = (number % 4 == 0).then_some(100);
         logs.push(record(host::populate(&library), keyframe_bytes, |world| host::play(world, &[0.3; 6])));
     }
-    let is_for_diagnosis =
-        |kind| !matches!(kind, ChunkKind::Assets | ChunkKind::Keyframe | ChunkKind::Inputs);
-    let forms = logs.iter().flat_map(|log| [unpack(log, |_| true), unpack(log, is_for_diagnosis)]);
+    let edits: [fn(ChunkKind, &mut [u8]) -> bool; 3] = [
+        |_, _| true,
+        |kind, _| !matches!(kind, ChunkKind::Assets | ChunkKind::Keyframe | ChunkKind::Inputs),
+        // Under another behaviour version, replay skips the hashes and takes its plans from the log.
+        |kind, payload| {
+            if kind == ChunkKind::Keyframe {
+                payload[0] = 0;
+            }
+            true
+        },
+    ];
+    let forms = logs.iter().flat_map(|log| edits.map(|edit| unpack(log, edit)));
     forms.chain(files(&["wlog"])).collect()
 }
 

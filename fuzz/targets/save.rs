@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use ai_core::{EntityId, World};
+use ai_core::{EntityId, Library, World, WorldError};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use wily_fuzz::save::{Game, games, reseal};
 use wily_fuzz::{host, mutate};
@@ -49,7 +49,7 @@ fn restore(game: &Game, way: u8, mut save: Vec<u8>) {
     }
 }
 
-fn exercise(mut world: World, reloaded: Option<&ai_core::Library>) {
+fn exercise(mut world: World, reloaded: Option<&Library>) {
     // A save brings its own budget, and a search that is allowed an hour may rightly take it.
     let mut budget = world.settings().budget;
     budget.search_work = budget.search_work.min(2000);
@@ -59,7 +59,7 @@ fn exercise(mut world: World, reloaded: Option<&ai_core::Library>) {
     world.settle();
     host::play(&mut world, &[0.0, 0.3]);
     if let Some(library) = reloaded {
-        world.reload(library).expect("a restored world can be reloaded");
+        expect_unless_worn_out(world.reload(library).map(drop));
     }
     let agents: Vec<_> = world.agents().collect();
     for &agent in &agents {
@@ -68,8 +68,20 @@ fn exercise(mut world: World, reloaded: Option<&ai_core::Library>) {
         world.end_override(agent).unwrap();
     }
     host::play(&mut world, &[2.0]);
-    host::check_saving(&world);
+    expect_unless_worn_out(host::reopen(&world));
     agents.into_iter().for_each(|agent| world.despawn(agent).unwrap());
     host::spawn_all(&mut world);
     host::play(&mut world, &[0.1]);
+}
+
+/// A forged clock or count can stand just short of its limit, which no game reaches, and then be played past it.
+fn expect_unless_worn_out(result: Result<(), WorldError>) {
+    let limits =
+        ["its clock is out of range", "a time is out of range", "the count of sight queries is impossible"];
+    if let Err(refusal) = result.map_err(|refusal| refusal.to_string()) {
+        assert!(
+            limits.iter().any(|limit| refusal.ends_with(limit)),
+            "a world's own state is refused: {refusal}"
+        );
+    }
 }
