@@ -138,6 +138,9 @@ fn argument(header: &Header, function: &Item, place: usize) -> (String, String) 
             format!("caller.bytes(); let r#{count} = caller.length")
         }
         (1, true, Some(count)) => format!("caller.array(r#{count}, {base:?}, {name:?})"),
+        (1, true, None) if is_settings && name.starts_with("optional_") => {
+            "if caller.any() { caller.settings() } else { std::ptr::null_mut() }".into()
+        }
         (1, true, None) if is_settings => "caller.settings()".into(),
         (1, true, None) => format!("caller.array(1, {base:?}, {name:?})"),
         (1, false, Some("capacity")) => "caller.room(capacity)".into(),

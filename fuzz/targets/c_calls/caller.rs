@@ -14,6 +14,18 @@ use crate::wily::{self, WilySource, WilyText};
 /// After one of these, a world's library and its report of the last such call are gone.
 const CHANGEOVERS: [&str; 3] = ["wily_world_restore", "wily_world_reload", "wily_world_create_from_save"];
 
+/// Calls that succeed only in this order, which chance would seldom find.
+const ERRANDS: [&str; 8] = [
+    "planner_create situation_create objective_create_for_goal situation_set planner_plan",
+    "planner_create situation_create objective_create_for_facts situation_assume situation_set_list planner_plan",
+    "recorder_start_ring world_step world_step recorder_dump diagnosis_create diagnosis_get_findings",
+    "world_save world_step world_restore",
+    "world_save world_create_from_save",
+    "library_load world_reload",
+    "world_step world_take_queries query_answer_key query_answer_sight",
+    "breakpoint_set world_step breakpoint_get_all",
+];
+
 struct Owner {
     kind: &'static str,
     pointer: *mut c_void,
@@ -130,10 +142,11 @@ impl<'a> Caller<'a> {
 
     /// The calls that a game makes most, so that worlds get somewhere.
     pub fn play_something(&mut self) {
-        match self.any::<u8>() % 8 {
-            0 | 1 => self.call("wily_entity_set_pose"),
-            2 | 3 => self.call("wily_ticket_finish"),
-            4 => self.read_views(),
+        match self.any::<u8>() % 16 {
+            0..3 => self.call("wily_entity_set_pose"),
+            3..6 => self.call("wily_ticket_finish"),
+            6 => self.read_views(),
+            7..10 => self.pick(&ERRANDS).split(' ').for_each(|name| self.call(&format!("wily_{name}"))),
             _ => {
                 for name in ["step", "take_commands", "take_queries"] {
                     self.call_with(&format!("wily_world_{name}"), &[]);

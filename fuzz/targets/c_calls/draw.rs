@@ -14,10 +14,11 @@ pub const ASSETS: [&str; 4] = [
 ];
 
 /// By the parameter that they suit. The last row suits any other.
-const TEXTS: [(&str, &[&str]); 9] = [
+const TEXTS: [(&str, &[&str]); 10] = [
     ("text", &ASSETS),
     ("brain", &["guard", "scout", "day", "villager", "get_fed"]),
     ("domain", &["day", "get_fed", "guard"]),
+    ("belief", &["hurt", "fed"]),
     ("goal", &["eat", "fed"]),
     ("steps", &["work", "dine", "buy", "eat"]),
     ("facts", &["fed", "coins >= 4", "not hurt", "coins < 0", "enemy is set", "has_food"]),
@@ -69,7 +70,7 @@ macro_rules! draw_from {
 draw_from! {
     u8: [1, 0, 2], [u8::MAX];
     u16: [1, 0, 2], [u16::MAX];
-    u32: [1, 0, 1, 0, 1, 2, 3, 4, 5, 6, 15], [7, 8, 127, 128, 256, 511, 1 << 31, u32::MAX];
+    u32: [1, 0, 1, 0, 1, 2, 3, 4, 5, 6, 15, 128], [7, 8, 127, 256, 511, 1000, 1 << 31, u32::MAX];
     i32: [1, 0, 2, 5, -1], [i32::MAX, i32::MIN];
     usize: [1 << 20, 40_000, 100], [0, usize::MAX];
     f32: [1.0, 0.0, 3.0, 10.0, 90.0, -2.0], [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, f32::MIN_POSITIVE, 1e-45, 1e19];
@@ -174,7 +175,7 @@ impl Caller<'_> {
 
     /// Something that a call returned, perhaps damaged, or a request for the channel. It sets `length`.
     pub fn bytes(&mut self) -> *mut u8 {
-        let (byte, back) = (self.any::<u8>(), usize::from(self.any::<u8>() % 4));
+        let (byte, back) = (self.any::<u8>(), self.pick(&[0, 0, 0, 1, 2, 3]));
         let mut bytes = match self.seen.blobs.iter().rev().cycle().nth(back) {
             Some(blob) if byte < 200 => blob.clone(),
             _ if byte < 240 => wily_fuzz::channel::frame(br#""status""#, ""),
