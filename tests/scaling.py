@@ -58,7 +58,8 @@ def keys(n):
 
 @dimension(30000)
 def yaml_lines(n):
-    return ["check", "a.yaml"], {"a.yaml": "wily: 1\nkeys:\n" + "".join(f"  ключ{i}: {{ type: int }}\n" for i in range(n))}
+    lines = "".join(f"  ключ{i}: {{ type: int }}\n" for i in range(n))
+    return ["check", "a.yaml"], {"a.yaml": f"wily: 1\nkeys:\n{lines}"}
 
 
 @dimension(30000)
@@ -180,18 +181,21 @@ def scene_props(n):
 
 @dimension(30000)
 def scene_actions(n):
-    return scene({"keys": each(n, "k", "vec3"), "actions": each(n, "a", {})}, actions=each(n, "a", lambda i: {"move": f"k{i}"}))
+    assets = {"keys": each(n, "k", "vec3"), "actions": each(n, "a", {})}
+    return scene(assets, actions=each(n, "a", lambda i: {"move": f"k{i}"}))
 
 
 @dimension(30000)
 def scene_stats(n):
-    return scene({"keys": each(n, "k", "float")}, agents={"one": {"brain": "t", "stats": each(n, "k", {"drift": 1})}})
+    agent = {"brain": "t", "stats": each(n, "k", {"drift": 1})}
+    return scene({"keys": each(n, "k", "float")}, agents={"one": agent})
 
 
 @dimension(30000, status=2)
 def scene_errors(n):
     agent = lambda i: {"brain": f"x{i}", "senses": f"y{i}", "keys": {"home": f"z{i}"}}
-    return scene({"keys": {"home": "vec3"}, "trees": each(n, "t", {"wait": 1}), "senses": each(n, "s", {"hearing": {}})}, agents=each(n, "a", agent))
+    assets = {"keys": {"home": "vec3"}, "trees": each(n, "t", {"wait": 1}), "senses": each(n, "s", {"hearing": {}})}
+    return scene(assets, agents=each(n, "a", agent))
 
 
 @dimension(10000)
@@ -232,7 +236,7 @@ def main():
         size = DIMENSIONS[name][0] // (10 if "--small" in sys.argv else 1)
         base, small, large = (instructions(wily, name, each) for each in (1, size // 10, size))
         ratio = (large - base) / (small - base)
-        print(f"{name:<18} {size // 10:>5} to {size:>6}: {ratio:5.1f} times, {large // size:>7} instructions each", flush=True)
+        print(f"{name:<18} {size // 10:>5} to {size:>6}: {ratio:5.1f} times, {large // size:>7} each", flush=True)
         too_steep += [name] * (ratio > MOST)
     if too_steep:
         sys.exit(f"more than {MOST} times: {', '.join(too_steep)}")

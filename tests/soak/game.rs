@@ -21,6 +21,11 @@ const RESTORE_EVERY: u64 = 701;
 const VISITORS: usize = 12;
 const FIRST_VISITOR: u32 = 1_000_000;
 
+/// The live log keeps the latest thousand findings. At the village's true rate it would take all day to fill.
+fn oversensitive() -> DiagnosisSettings {
+    DiagnosisSettings::default().with_thrashing_nodes(0.1)
+}
+
 #[derive(Debug, Default)]
 pub struct Counts {
     pub ticks: u64,
@@ -52,7 +57,7 @@ impl Game {
     pub fn new(scene: Scene, ring_bytes: usize) -> Self {
         let (mut sandbox, mut recorder) = (Sandbox::new(scene).unwrap(), Recorder::default());
         recorder.start_ring(sandbox.world_mut(), ring_bytes).unwrap();
-        recorder.start_live(sandbox.world_mut(), DiagnosisSettings::default());
+        recorder.start_live(sandbox.world_mut(), oversensitive());
         let residents: Vec<_> = sandbox.agents().map(|(entity, _)| entity).collect();
         Self {
             counts: Counts { spawns: residents.len() as u64, ..Counts::default() },
@@ -106,7 +111,7 @@ impl Game {
     pub fn empty_live_log(&mut self) {
         self.recorder.update(self.sandbox.world_mut()).unwrap();
         self.enter_records(self.counts.ticks - 1);
-        self.recorder.start_live(self.sandbox.world_mut(), DiagnosisSettings::default());
+        self.recorder.start_live(self.sandbox.world_mut(), oversensitive());
     }
 
     /// Despawns everyone, after which nothing may be left running.
@@ -116,6 +121,7 @@ impl Game {
             self.counts.despawns += 1;
         }
         self.tick();
+        assert_eq!(self.counts.spawns, self.counts.despawns);
         assert!(self.performed.running.is_empty(), "never ended: {:?}", self.performed.running);
         assert!(self.logged.running.is_empty(), "never ended in the log: {:?}", self.logged.running);
     }
@@ -220,7 +226,11 @@ impl Game {
     /// Goes back by up to half a minute, often to a save that was made under another edition.
     fn restore(&mut self) {
         let (save, visitors) = self.saved.clone().unwrap();
+        let before = self.sandbox.world().agent_count() as u64;
         self.sandbox.restore(&save).unwrap();
+        let after = self.sandbox.world().agent_count() as u64;
+        self.counts.spawns += after.saturating_sub(before);
+        self.counts.despawns += before.saturating_sub(after);
         self.visitors = visitors;
         self.enter_happenings();
         self.counts.restores += 1;

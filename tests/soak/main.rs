@@ -22,8 +22,10 @@ const RING_BYTES: usize = 2 << 20;
 /// The heap rises and falls as the ring drops its segments, so a period's figure is a mean.
 const SAMPLES_PER_PERIOD: u64 = 120;
 const DUMPS_PER_PERIOD: u64 = 4;
-/// The share by which the last period's heap may exceed the second's. In the first, the ring and the pools fill.
-const TOLERANCE: f64 = 0.02;
+/// A leak raises the heap in most periods. This is the share that the median period may add.
+const MOST_CREEP: f64 = 0.002;
+/// A buffer may still double late, when it meets its largest load. This is the share that all periods may add.
+const MOST_GROWTH: f64 = 0.05;
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -37,10 +39,9 @@ fn main() -> ExitCode {
     println!("{:#?}", game.counts);
     println!("performed: {} starts, {} ends", game.performed.starts, game.performed.ends);
     println!("logged: {} starts, {} ends", game.logged.starts, game.logged.ends);
-    println!("heap from the second hour to the last: {:+.2}%", growth(&heap) * 100.0);
     println!("took {:.0} s", began.elapsed().as_secs_f64());
-    if growth(&heap) > TOLERANCE {
-        eprintln!("the heap has grown by more than {}%", TOLERANCE * 100.0);
+    if !is_flat(&heap) {
+        eprintln!("the heap is not flat");
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
@@ -72,8 +73,19 @@ fn soak(scene: Scene, ring_bytes: usize, periods: u64, ticks: u64, tidy: fn(&mut
     (game, means)
 }
 
-fn growth(heap: &[i64]) -> f64 {
-    heap[heap.len() - 1] as f64 / heap[1] as f64 - 1.0
+/// The first period does not count, since in it the ring and the pools fill.
+fn is_flat(heap: &[i64]) -> bool {
+    let share = |from: i64, to: i64| (to - from) as f64 / heap[1] as f64;
+    let mut steps: Vec<f64> = heap[1..].windows(2).map(|pair| share(pair[0], pair[1])).collect();
+    steps.sort_by(f64::total_cmp);
+    steps[(steps.len() - 1) / 2] <= MOST_CREEP && share(heap[1], heap[heap.len() - 1]) <= MOST_GROWTH
+}
+
+#[test]
+fn one_small_step_is_flat_but_a_creep_or_a_doubling_list_is_not() {
+    assert!(is_flat(&[500, 1000, 1001, 1000, 1020, 1021]));
+    assert!(!is_flat(&[500, 1000, 1003, 1006, 1009, 1012]));
+    assert!(!is_flat(&[500, 1000, 1030, 1030, 1090, 1090]));
 }
 
 #[test]
@@ -85,7 +97,7 @@ fn a_short_soak_of_a_small_village_keeps_its_heap_flat_and_its_actions_paired() 
         TICKS_PER_HOUR / 10,
         Game::empty_live_log,
     );
-    assert!(growth(&heap) <= TOLERANCE, "{heap:?}");
+    assert!(is_flat(&heap), "{heap:?}");
     let counts = &game.counts;
     assert!(game.performed.starts > 5000 && game.logged.starts > 5000, "{}", game.performed.starts);
     assert!(

@@ -10,7 +10,9 @@ mod turn;
 use std::fmt;
 use std::sync::Arc;
 
-use ai_core::{ActionId, Driver, DriverError, Ending, EntityId, Vec3, World, WorldError, WorldSettings};
+use ai_core::{
+    ActionId, Driver, DriverError, Ending, EntityId, Losses, Vec3, World, WorldError, WorldSettings,
+};
 
 use self::performance::Performance;
 use self::run::Run;
@@ -105,7 +107,7 @@ impl Sandbox {
     /// [Restores](World::restore) its world, ends the actions that were running, and begins those of the save.
     ///
     /// A save holds nothing of the scene, so bodies, props and events stay as they are.
-    pub fn restore(&mut self, save: &[u8]) -> Result<(), DriverError> {
+    pub fn restore(&mut self, save: &[u8]) -> Result<Losses, DriverError> {
         self.populate()?;
         let restored = self.world.restore(save)?;
         self.stage.happenings.clear();
@@ -116,7 +118,8 @@ impl Sandbox {
                 self.turn(thing).publish_pose()?;
             }
         }
-        self.driver.resume(&mut self.world, &mut self.stage, &restored)
+        self.driver.resume(&mut self.world, &mut self.stage, &restored)?;
+        Ok(restored.losses)
     }
 
     /// The world that its agents live in.
