@@ -1,3 +1,4 @@
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -57,6 +58,24 @@ impl PartialEq for Expr {
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         };
         is_same_operation && self.operands() == other.operands()
+    }
+}
+
+impl Eq for Expr {}
+
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        // Adding zero gives both zeros the same bits.
+        match self {
+            Self::Constant(number) if !number.is_nan() => (number + 0.0).to_bits().hash(state),
+            Self::Point(point) => (*point + 0.0).to_array().map(f32::to_bits).hash(state),
+            Self::Key(key) | Self::Count(key) | Self::Item { list: key, .. } => key.hash(state),
+            Self::Compare(comparison, _) => std::mem::discriminant(comparison).hash(state),
+            Self::Arithmetic(operation, ..) => std::mem::discriminant(operation).hash(state),
+            _ => {}
+        }
+        self.operands().hash(state);
     }
 }
 

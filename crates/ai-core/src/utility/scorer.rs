@@ -1,6 +1,7 @@
 //! Scores a set's options, for a batch of agents or for one.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use multiversion::multiversion;
 
@@ -54,7 +55,7 @@ struct Consideration {
 }
 
 /// An input seen through a range: a column of x that considerations share.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 struct Reading {
     input: usize,
     range: Range,
@@ -98,6 +99,7 @@ impl Default for Sheet {
 impl Scorer {
     pub(crate) fn new(set: &UtilitySet) -> Self {
         let (mut options, mut inputs, mut readings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut input_places, mut reading_places) = (HashMap::new(), HashMap::new());
         for option in &set.options {
             let authored = option.considerations.iter();
             let considerations: Vec<_> = authored
@@ -105,8 +107,10 @@ impl Scorer {
                 .map(|each| Consideration { range: Range::new(each.range), term: Term::new(&each.curve) })
                 .collect();
             let places = authored.zip(&considerations).map(|(each, &Consideration { range, .. })| {
-                let input = place_in(&mut inputs, &each.input.expr);
-                place_in(&mut readings, &Reading { input, range })
+                let expr = &each.input.expr;
+                let input = *input_places.entry(expr).or_insert_with(|| append(&mut inputs, expr.clone()));
+                let place = reading_places.entry((input, each.range.map(f32::to_bits)));
+                *place.or_insert_with(|| append(&mut readings, Reading { input, range }))
             });
             options.push(ScoredOption {
                 readings: option.for_each.is_none().then(|| places.collect()),
@@ -270,10 +274,8 @@ fn x_of(range: Range, input: f32) -> f32 {
     range.map(&[input])[0]
 }
 
-/// Where `item` is in `list`, to which it is added if it is new.
-fn place_in<T: Clone + PartialEq>(list: &mut Vec<T>, item: &T) -> usize {
-    list.iter().position(|known| known == item).unwrap_or_else(|| {
-        list.push(item.clone());
-        list.len() - 1
-    })
+/// Returns the item's place.
+fn append<T>(list: &mut Vec<T>, item: T) -> usize {
+    list.push(item);
+    list.len() - 1
 }
