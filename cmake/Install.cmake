@@ -12,7 +12,7 @@ install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATADIR}/d
 
 configure_package_config_file(cmake/WilyConfig.cmake.in WilyConfig.cmake
   INSTALL_DESTINATION "${package_folder}" PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
-write_basic_package_version_file(WilyConfigVersion.cmake COMPATIBILITY ${wily_compatibility})
+write_basic_package_version_file(WilyConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/WilyConfig.cmake" "${PROJECT_BINARY_DIR}/WilyConfigVersion.cmake"
   DESTINATION "${package_folder}")
 

@@ -44,7 +44,7 @@
 #define WILY_OWNER_WORLD 432345564227567616
 
 /// This header's version: major * 1000000 + minor * 1000 + patch.
-#define WILY_VERSION 1000
+#define WILY_VERSION 1000000
 
 /// What was found in one log.
 typedef struct WilyDiagnosis WilyDiagnosis;
@@ -1623,7 +1623,7 @@ WilyStatus wily_situation_assume(WilySituation *situation, WilyText belief, Wily
 uint32_t wily_version_number(void);
 
 /// Pass WILY_VERSION. It is refused unless the library can serve a program built with that header: the major
-/// versions are equal (before 1.0, the minor ones too) and the library is no older.
+/// versions are equal and the library is no older.
 /// Threads: any.
 WilyStatus wily_version_check(uint32_t header_version);
 

@@ -3,7 +3,7 @@
 use crate::boundary::{Error, WILY_ERROR_REFUSED, WilyStatus, guard};
 
 /// This header's version: major * 1000000 + minor * 1000 + patch.
-pub const WILY_VERSION: u32 = 1000;
+pub const WILY_VERSION: u32 = 1000000;
 
 /// The library's version, in the form of WILY_VERSION.
 #[unsafe(no_mangle)]
@@ -12,16 +12,15 @@ pub extern "C" fn wily_version_number() -> u32 {
 }
 
 /// Pass WILY_VERSION. It is refused unless the library can serve a program built with that header: the major
-/// versions are equal (before 1.0, the minor ones too) and the library is no older.
+/// versions are equal and the library is no older.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_version_check(header_version: u32) -> WilyStatus {
-    let series = |version: u32| if version < 1_000_000 { version / 1000 } else { version / 1_000_000 * 1000 };
+    let (major, minor, patch) =
+        (header_version / 1_000_000, header_version / 1000 % 1000, header_version % 1000);
     guard(|| {
-        if series(header_version) == series(WILY_VERSION) && header_version <= WILY_VERSION {
+        if major == WILY_VERSION / 1_000_000 && header_version <= WILY_VERSION {
             return Ok(());
         }
-        let (major, minor, patch) =
-            (header_version / 1_000_000, header_version / 1000 % 1000, header_version % 1000);
         let library = env!("CARGO_PKG_VERSION");
         Err(Error::new(
             WILY_ERROR_REFUSED,

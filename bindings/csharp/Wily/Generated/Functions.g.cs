@@ -40,7 +40,7 @@ namespace Wily
         public const ulong WILY_OWNER_WORLD = 432345564227567616;
 
         /// <summary>This header's version: major * 1000000 + minor * 1000 + patch.</summary>
-        public const uint WILY_VERSION = 1000;
+        public const uint WILY_VERSION = 1000000;
 
         /// <summary>
         /// Empties `out_allocator`. Pass `sizeof(WilyAllocator)`.
@@ -564,7 +564,7 @@ namespace Wily
 
         /// <summary>
         /// Pass WILY_VERSION. It is refused unless the library can serve a program built with that header: the major
-        /// versions are equal (before 1.0, the minor ones too) and the library is no older.
+        /// versions are equal and the library is no older.
         /// Threads: any.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
