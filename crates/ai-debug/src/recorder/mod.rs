@@ -201,6 +201,8 @@ impl Recorder {
             (self.recording, self.failure) = (None, Some(error));
             world.set_journaling(self.is_on());
         }
+        // Handing the buffers back keeps one set in the cache, and not two.
+        world.take_journal(&mut self.journal);
     }
 }
 

@@ -62,24 +62,21 @@ impl InputEncoder {
             Input::Set { owner: Owner::Agent(agent), key, ref value } => {
                 if let Some(step) = self.0.step_to(agent.slot)
                     && (agent.count | key.0) <= 0xff
-                    && let Some((tag, [a, b, c, d], length)) = short_value(value)
+                    && let Some((tag, bits, length)) = short_value(value)
                 {
                     // A store of fixed size, cut back, takes no branch on the value's type.
                     let end = bytes.len() + length;
-                    bytes.extend_from_slice(&[tag, step, agent.count as u8, key.0 as u8, a, b, c, d]);
+                    let head = u32::from_le_bytes([tag, step, agent.count as u8, key.0 as u8]);
+                    bytes.extend_from_slice(&(u64::from(bits) << 32 | u64::from(head)).to_le_bytes());
                     return bytes.truncate(end);
                 }
             }
             Input::Finish { ticket, outcome } => {
                 if let Some(step) = self.0.step_to(ticket.slot)
-                    && let [low, high, 0, 0] = ticket.count.to_le_bytes()
+                    && ticket.count <= 0xffff
                 {
-                    return bytes.extend_from_slice(&[
-                        FAILED + u8::from(outcome == Outcome::Success),
-                        step,
-                        low,
-                        high,
-                    ]);
+                    let head = u16::from_le_bytes([FAILED + u8::from(outcome == Outcome::Success), step]);
+                    return bytes.extend_from_slice(&(ticket.count << 16 | u32::from(head)).to_le_bytes());
                 }
             }
             Input::SetPose { entity, position, facing } => return self.pose(entity, position, facing, bytes),
@@ -100,11 +97,11 @@ impl InputEncoder {
 }
 
 #[inline(always)]
-fn short_value(value: &Value) -> Option<(u8, [u8; 4], usize)> {
+fn short_value(value: &Value) -> Option<(u8, u32, usize)> {
     match *value {
-        Value::Bool(value) => Some((SET_FALSE + u8::from(value), [0; 4], 4)),
-        Value::Float(number) => Some((SET_FLOAT, number.to_le_bytes(), 8)),
-        Value::Int(number) => Some((SET_INT, number.to_le_bytes(), 8)),
+        Value::Bool(value) => Some((SET_FALSE + u8::from(value), 0, 4)),
+        Value::Float(number) => Some((SET_FLOAT, number.to_bits(), 8)),
+        Value::Int(number) => Some((SET_INT, number.cast_unsigned(), 8)),
         _ => None,
     }
 }

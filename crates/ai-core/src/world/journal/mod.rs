@@ -169,6 +169,11 @@ impl super::World {
         journal.causes.clear();
         journal.spawned_names.clear();
         std::mem::swap(journal, &mut self.journal.journal);
+        // Thinks write to the outbox, so that gets the buffer that is in use.
+        let (spare, written) = (&mut self.journal.journal.events, &mut self.outbox.events);
+        if spare.capacity() > written.capacity() {
+            std::mem::swap(spare, written);
+        }
     }
 
     /// Each action for which the agent has had an [`Event::Started`] and no event of its end, with its node.
