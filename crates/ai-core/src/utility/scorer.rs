@@ -196,30 +196,35 @@ impl Scorer {
             *x = reading.range.map(lanes_of(reading));
         }
 
-        for &index in &self.ranking {
-            let option = &self.options[index as usize];
-            let column = &mut sheet.scores[index as usize][..N];
+        // Each mean is taken a turn late, so that its slow roots overlap the next option's curves.
+        let mut tallies = [Tally::new(), Tally::new()];
+        for turn in 0..=self.options.len() {
+            if let Some(ScoredOption { considerations, readings: Some(places), .. }) = self.options.get(turn)
+            {
+                let tally = &mut tallies[turn % 2];
+                *tally = Tally::new();
+                for (consideration, &place) in considerations.iter().zip(places) {
+                    if place >= KEPT_READINGS {
+                        xs[KEPT_READINGS] = consideration.range.map(lanes_of(&self.readings[place]));
+                    }
+                    tally.include(&consideration.term, &xs[place.min(KEPT_READINGS)]);
+                }
+            }
+            let Some(index) = turn.checked_sub(1) else { continue };
+            let (option, tally) = (&self.options[index], &tallies[index % 2]);
+            let column = &mut sheet.scores[index][..N];
             let Some(places) = &option.readings else {
                 column.fill(VETOED);
                 continue;
             };
-
-            let mut tally = Tally::new();
-            for (consideration, &place) in option.considerations.iter().zip(places) {
-                if place >= KEPT_READINGS {
-                    xs[KEPT_READINGS] = consideration.range.map(lanes_of(&self.readings[place]));
-                }
-                tally.include(&consideration.term, &xs[place.min(KEPT_READINGS)]);
-            }
             let mean = tally.mean(option.mean);
-            let mut scores = each::<N>(|lane| option.weigh(mean[lane]));
+            column.copy_from_slice(&each::<N>(|lane| option.weigh(mean[lane])));
             if tally.has_any_underflowed() {
                 for lane in (0..sheet.count).filter(|&lane| tally.has_underflowed(lane)) {
                     let input = |nth: usize| lanes_of(&self.readings[places[nth]])[lane];
-                    scores[lane] = option.weigh(tiny_mean_of(&option.considerations, input));
+                    column[lane] = option.weigh(tiny_mean_of(&option.considerations, input));
                 }
             }
-            column.copy_from_slice(&scores);
         }
         self.rank_first::<N>(sheet);
     }
