@@ -87,6 +87,12 @@ impl Agent {
         self.serial
     }
 
+    /// Nothing is left out for it, and no action is disabled.
+    #[inline(always)]
+    pub(crate) fn is_unhindered(&self) -> bool {
+        self.setbacks.is_empty() && !self.flags.contains(Flags::RESTRICTED)
+    }
+
     /// Nothing is unusual about it, and no timer is due. Its own clock is never ahead of the world's.
     #[inline(always)]
     pub(crate) fn is_untroubled(&self, world_time: Micros) -> bool {

@@ -229,7 +229,7 @@ impl Thinker<'_> {
         problem.state.clear();
         self.read(|thinker| problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject))))?;
         problem.costs.clear();
-        let is_plain = self.agent.setbacks.is_empty() && !self.agent.flags.contains(Flags::RESTRICTED);
+        let is_plain = self.agent.is_unhindered();
         for (action, fixed) in (0..).zip(&domain.fixed_costs) {
             let avoided_for =
                 (question.avoids_failed && question.under_way != Some(action)).then_some(question.goal);

@@ -9,8 +9,7 @@ impl Thinker<'_> {
     /// The facts alone say which children are ready, unless one is left out or an action is disabled.
     #[inline(always)]
     fn quick_choice<'p>(&self, priority: &'p Priority) -> Option<&'p QuickChoice> {
-        let is_plain = self.agent.setbacks.is_empty() && !self.agent.flags.contains(super::Flags::RESTRICTED);
-        priority.quick.as_ref().filter(|_| is_plain)
+        priority.quick.as_ref().filter(|_| self.agent.is_unhindered())
     }
 
     #[inline(always)]

@@ -121,8 +121,7 @@ impl<'w> AgentView<'w> {
     }
 
     fn trace_path(&mut self) {
-        for (index, lane) in self.program.lanes.iter().enumerate() {
-            let cursor = if index == 0 { self.agent.cursor } else { lane.cursor.get(self.board.block) };
+        for (lane, cursor) in self.program.cursors(self.agent.cursor, self.board.block) {
             let Some(mut state) = self.state_at(cursor) else { continue };
             let mut next = Some(self.program.op(cursor.op).node);
             // A branch's parallel is the end of an earlier lane's path.

@@ -90,8 +90,7 @@ fn stored_positions(
             }
         }
     }
-    for (index, lane) in program.lanes.iter().enumerate() {
-        let cursor = if index == 0 { root } else { lane.cursor.get(block) };
+    for (lane, cursor) in program.cursors(root, block) {
         if let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &program.op(cursor.op).kind)
             && !leaf.track
         {

@@ -1,7 +1,7 @@
 //! What the host says of the actions that it was given.
 
 use super::{Input, World, WorldError};
-use crate::library::{LaneIndex, Mode, OpKind};
+use crate::library::{Mode, OpKind};
 use crate::value::{ActionId, AgentId, NodeId, Ticket, Value};
 
 /// How an action ended.
@@ -88,8 +88,7 @@ impl World {
     pub fn running_actions(&self, agent: AgentId) -> Result<Vec<RunningAction>, WorldError> {
         let slot = self.agents.find(agent)?;
         let (program, block) = (self.program(slot), self.agents.block(slot));
-        let running = (0 as LaneIndex..).zip(&program.lanes).filter_map(|(index, lane)| {
-            let cursor = if index == 0 { self.agents[slot].cursor } else { lane.cursor.get(block) };
+        let running = program.cursors(self.agents[slot].cursor, block).filter_map(|(lane, cursor)| {
             let op = program.op(cursor.op);
             let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &op.kind) else { return None };
             let arguments = (0..leaf.arguments.len()).map(|place| lane.sent.at(place).get(block)).collect();

@@ -108,6 +108,12 @@ impl Program {
         &self.lanes[index as usize]
     }
 
+    /// Each lane with its cursor, given an agent's own cursor and its block.
+    pub(crate) fn cursors(&self, root: Cursor, block: &[u8]) -> impl Iterator<Item = (&Lane, Cursor)> {
+        let branches = self.lanes[1..].iter().map(|lane| lane.cursor.get(block));
+        self.lanes.iter().zip(std::iter::once(root).chain(branches))
+    }
+
     #[inline(always)]
     pub(crate) fn exit(&self, op: OpIndex, success: bool) -> Cursor {
         self.op(op).links.exits[usize::from(success)]

@@ -10,8 +10,7 @@ const IMPOSSIBLE: &str = "an agent stands where none can";
 
 /// Those of the lanes in use, in pre-order.
 pub(super) fn cursors(program: &Program, root: Cursor, block: &[u8]) -> impl Iterator<Item = Cursor> {
-    let branches = program.lanes[1..].iter().map(|lane| lane.cursor.get(block));
-    std::iter::once(root).chain(branches).filter(|cursor| cursor.mode != Mode::Idle)
+    program.cursors(root, block).map(|(_, cursor)| cursor).filter(|cursor| cursor.mode != Mode::Idle)
 }
 
 /// What an agent that has finished its think watches.
