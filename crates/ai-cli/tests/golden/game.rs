@@ -2,8 +2,8 @@
 //! go on from a save. What it does after `SAVED_AT` is part of what the saves promise, and must not change.
 
 use ai_core::{
-    AgentId, Budget, Candidate, Commands, GroupId, KeyId, Library, Outcome, Queries, Value, Vec3, World,
-    WorldError, WorldSettings,
+    AgentId, Budget, Candidate, Commands, GroupId, KeyId, Library, Outcome, Queries, Source, Value, Vec3,
+    World, WorldError, WorldSettings,
 };
 use ai_debug::Breakpoint;
 
@@ -22,14 +22,18 @@ pub const SMITH: u64 = 6;
 const STRAY: u64 = 7;
 const WOLF: u64 = 9;
 
+/// A log holds its assets' names, so they must not say where the repository is.
+fn load(asset: &str) -> Library {
+    Library::load(&[Source::new(asset, std::fs::read_to_string(path(asset)).unwrap())]).unwrap()
+}
+
 pub struct Game {
     pub world: World,
 }
 
 impl Game {
     pub fn new(asset: &str) -> Self {
-        let library = Library::from_files([path(asset)]).unwrap();
-        Self { world: World::new(library, WorldSettings::default().with_seed(11)).unwrap() }
+        Self { world: World::new(load(asset), WorldSettings::default().with_seed(11)).unwrap() }
     }
 
     pub fn agent(&self, entity: u64) -> AgentId {
@@ -119,7 +123,7 @@ impl Game {
             6 => self.world.set_budget(Budget::default().with_sight_queries(8))?,
             9 => self.world.remove_group(GroupId(5))?,
             10 => self.world.despawn(self.agent(STRAY))?,
-            12 => _ = self.world.reload(&Library::from_files([path("assets/keep.json")])?)?,
+            12 => _ = self.world.reload(&load("assets/keep.json"))?,
             14 => self.set(SMITH, "basket", ai_core::EntityId(u64::MAX))?,
             15 => self.set(GUARD, "post", [5.0, 0.0, 1.0])?,
             16 => self.set(SMITH, "mood", Value::Enum(1))?,
