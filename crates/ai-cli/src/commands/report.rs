@@ -1,6 +1,7 @@
 //! `wily report`
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -29,6 +30,7 @@ pub struct Arguments {
 pub fn run(Arguments { log, out, limit, thresholds }: Arguments, output: &mut Output) -> Result<Status> {
     let is_the_log = out.canonicalize().is_ok_and(|out| log.canonicalize().is_ok_and(|log| log == out));
     ensure!(!is_the_log, "{} is the log itself; give the page another name", out.display());
+    ensure!(!holds_no_page(&out), "{} exists and is not a web page, so it is not overwritten", out.display());
     let report = Report::of(&log, thresholds.settings(), limit)?;
     warn_of_damage(&log, &report.damage, output);
     replace(&out, &report.html).with_context(|| format!("cannot write {}", out.display()))?;
@@ -39,6 +41,18 @@ pub fn run(Arguments { log, out, limit, thresholds }: Arguments, output: &mut Ou
         }
     }
     Ok(Status::found_if(report.findings > 0))
+}
+
+/// Whether it is a file that has something in it, and neither is named nor begins as a page.
+fn holds_no_page(path: &Path) -> bool {
+    const START: &[u8] = b"<!doctype html";
+    let is_named = |extension| path.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension));
+    if !path.is_file() || is_named("html") || is_named("htm") {
+        return false;
+    }
+    let mut start = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
+    read.is_err() || !(start.is_empty() || start.eq_ignore_ascii_case(START))
 }
 
 /// A failure leaves the last report whole. A link or a device is written through, and not replaced.

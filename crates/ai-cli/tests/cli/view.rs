@@ -272,6 +272,22 @@ fn a_healthy_logs_report_says_so_and_never_replaces_the_log() {
 }
 
 #[test]
+fn a_report_replaces_a_page_and_no_other_file() {
+    let folder = record("{ ann: { brain: calm, at: [0, 0] } }", 10);
+    folder.write("guard.yaml", "wily: 1");
+    let run = folder.wily(&["report", "run.wlog", "-o", "guard.yaml"]);
+    assert!(run.status == 2 && run.stderr.contains("guard.yaml exists and is not a web page"), "{run:?}");
+    assert_eq!(fs::read_to_string(folder.path().join("guard.yaml")).unwrap(), "wily: 1");
+
+    folder.write("old.HTML", "<p>Yesterday");
+    folder.write("empty", "");
+    for page in ["old.HTML", "empty", "latest", "latest"] {
+        assert_eq!(folder.wily(&["report", "run.wlog", "-o", page]).status, 0, "{page}");
+        assert!(fs::read_to_string(folder.path().join(page)).unwrap().contains("No findings"));
+    }
+}
+
+#[test]
 fn a_damaged_log_is_reported_with_a_warning() {
     let folder = trio();
     let log = fs::read(folder.path().join("run.wlog")).unwrap();

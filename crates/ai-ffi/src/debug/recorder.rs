@@ -34,7 +34,7 @@ pub unsafe extern "C" fn wily_recorder_settings_init(
     unsafe { fill(out_settings, size, || debug_only! { Ok(full::defaults()) }) }
 }
 
-/// Begins a log in a new file, with the world as it is now. The path is UTF-8 on every system.
+/// Begins a log with the world as it is now, in place of any file at `path`, which is UTF-8 on every system.
 /// From now on, call wily_debugger_update once a frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wily_recorder_start(
