@@ -125,7 +125,7 @@ impl<'a> Object<'a> {
                 (name.to_owned(), literal(value, action.parameter_values(place)))
             })
         });
-        let reason = if let CommandKind::Stop(reason) = issued.kind { Some(reason.as_str()) } else { None };
+        let reason = if let CommandKind::Stop(reason) = issued.kind { Some(reason.name()) } else { None };
         Self {
             tick: issued.tick,
             command: issued.verb(),

@@ -68,3 +68,28 @@ fn a_script_saved_as_utf16_with_crlf_plays_the_same() {
         ["my tests/Saved.YML", "my tests/good.yaml"].map(|name| folder.wily(&["test", name]));
     assert_eq!((saved.status, saved.stdout), (0, clean.stdout));
 }
+
+#[test]
+fn a_stop_has_the_same_reason_in_the_json_of_every_command() {
+    let folder = Folder::new();
+    let asset = "{ wily: 1, actions: { a: {}, b: {} }, trees: { t: { parallel: [wait: 0.2, do: b] } } }";
+    folder.write("script.yaml", format!("{{ assets: {asset}, brain: t, dt: 0.1, ticks: 4 }}"));
+    folder.write(
+        "scene.yaml",
+        format!("{{ assets: {asset}, duration: 0.4, agents: {{ ann: {{ brain: t }} }} }}"),
+    );
+    let commands: [&[&str]; 3] = [
+        &["test", "script.yaml", "--json", "--record", "script.wlog"],
+        &["export", "script.wlog"],
+        &["run", "scene.yaml", "--trace", "--json"],
+    ];
+    for command in commands {
+        let objects = folder.wily(command).objects();
+        assert_eq!(
+            objects.iter().find_map(|line| line.get("reason")),
+            Some(&json!("main_ended")),
+            "{command:?}"
+        );
+    }
+    assert!(folder.wily(&["run", "scene.yaml", "--trace"]).stdout.contains("b (main branch ended)"));
+}

@@ -60,22 +60,22 @@ impl StopReason {
         Self::Despawned,
     ];
 
-    /// A few words for a person to read.
-    pub fn as_str(self) -> &'static str {
+    /// Its name in logs and in JSON, which never changes. `Display` gives words for a person.
+    pub fn name(self) -> &'static str {
         match self {
             Self::While => "while",
             Self::Timeout => "timeout",
             Self::Takeover => "takeover",
-            Self::Outscored => "another option won",
-            Self::Vetoed => "every option is vetoed",
-            Self::GoalDropped => "goal dropped",
-            Self::NewPlan => "new plan",
-            Self::NoPlan => "no plan",
-            Self::GoalMet => "goal met",
-            Self::UnsetArgument => "unset argument",
-            Self::MainEnded => "main branch ended",
+            Self::Outscored => "outscored",
+            Self::Vetoed => "vetoed",
+            Self::GoalDropped => "goal_dropped",
+            Self::NewPlan => "new_plan",
+            Self::NoPlan => "no_plan",
+            Self::GoalMet => "goal_met",
+            Self::UnsetArgument => "unset_argument",
+            Self::MainEnded => "main_ended",
             Self::Disabled => "disabled",
-            Self::BrainChanged => "brain changed",
+            Self::BrainChanged => "brain_changed",
             Self::Reloaded => "reloaded",
             Self::Despawned => "despawned",
         }
@@ -84,7 +84,12 @@ impl StopReason {
 
 impl fmt::Display for StopReason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.as_str())
+        match self {
+            Self::Outscored => formatter.write_str("another option won"),
+            Self::Vetoed => formatter.write_str("every option is vetoed"),
+            Self::MainEnded => formatter.write_str("main branch ended"),
+            _ => formatter.write_str(&self.name().replace('_', " ")),
+        }
     }
 }
 

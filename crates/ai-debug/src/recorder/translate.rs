@@ -155,7 +155,8 @@ fn roster_entry(world: &World, agent: AgentId) -> Result<RosterEntry, WorldError
 
 #[cfg(test)]
 #[test]
-fn every_stop_reason_has_its_own_form_in_the_log() {
-    let forms: std::collections::HashSet<_> = StopReason::ALL.iter().copied().map(stop_reason).collect();
-    assert!(forms.len() == StopReason::ALL.len() && !forms.contains(&log::StopReason::Other));
+fn every_stop_reason_has_the_same_name_in_the_log() {
+    for &reason in StopReason::ALL {
+        assert_eq!(stop_reason(reason).name(), reason.name());
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ai_core::internal::document::nearest_spelling;
-use ai_core::{ActionId, Ending, EntityId, Outcome};
+use ai_core::{ActionId, Ending, EntityId, Outcome, StopReason};
 use ai_sandbox::{Happening, Sandbox};
 use anyhow::{Result, bail};
 use serde::Serialize;
@@ -53,11 +53,12 @@ impl Trace {
                 None => ("started", None),
                 Some(Ending::Finished(Outcome::Success)) => ("succeeded", None),
                 Some(Ending::Finished(Outcome::Failure)) => ("failed", None),
-                Some(Ending::Stopped(reason)) => ("stopped", Some(reason.as_str())),
+                Some(Ending::Stopped(reason)) => ("stopped", Some(reason)),
             };
             let (agent, action) =
                 (sandbox.name(happening.entity), world.library().action_name(happening.action));
             if output.is_json() {
+                let reason = reason.map(StopReason::name);
                 output.json(&TraceLine { tick, time, agent, event, action, reason })?;
             } else {
                 let reason = reason.map_or(String::new(), |reason| format!(" ({reason})"));
