@@ -37,7 +37,7 @@ fn record(seed: u64, habits: Habits, capture_odds: Option<usize>) -> Run {
     settings.keyframe_bytes = dice.pick(&[None, Some(500), Some(3000)]);
     let mut recorder = Recorder::new(settings);
     recorder.start_ring(&mut world, usize::MAX).unwrap();
-    recorder.start_live(&mut world, touchy());
+    recorder.start_live_diagnosis(&mut world, touchy());
 
     let (first, odds) = (world.steps(), dice.pick(&[1, 5, 50]));
     let (mut ticks, mut captured) = (0, BTreeMap::new());

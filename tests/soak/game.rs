@@ -57,7 +57,7 @@ impl Game {
     pub fn new(scene: Scene, ring_bytes: usize) -> Self {
         let (mut sandbox, mut recorder) = (Sandbox::new(scene).unwrap(), Recorder::default());
         recorder.start_ring(sandbox.world_mut(), ring_bytes).unwrap();
-        recorder.start_live(sandbox.world_mut(), oversensitive());
+        recorder.start_live_diagnosis(sandbox.world_mut(), oversensitive());
         let residents: Vec<_> = sandbox.agents().map(|(entity, _)| entity).collect();
         Self {
             counts: Counts { spawns: residents.len() as u64, ..Counts::default() },
@@ -111,7 +111,7 @@ impl Game {
     pub fn empty_live_log(&mut self) {
         self.recorder.update(self.sandbox.world_mut()).unwrap();
         self.enter_records(self.counts.ticks - 1);
-        self.recorder.start_live(self.sandbox.world_mut(), oversensitive());
+        self.recorder.start_live_diagnosis(self.sandbox.world_mut(), oversensitive());
     }
 
     /// Despawns everyone, after which nothing may be left running.

@@ -85,10 +85,10 @@ impl Debugger {
     pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
         let needs_live_log = self.channel.enabled || self.view.shows(DebugCategory::Findings);
         if needs_live_log && self.recorder.live().is_none() {
-            self.recorder.start_live(world, self.diagnosis.clone());
+            self.recorder.start_live_diagnosis(world, self.diagnosis.clone());
             self.has_started_live_log = true;
         } else if !needs_live_log && std::mem::take(&mut self.has_started_live_log) {
-            self.recorder.stop_live(world);
+            self.recorder.stop_live_diagnosis(world);
         }
         let recorded = self.recorder.update(world);
         if let Some(server) = &mut self.server {

@@ -124,7 +124,7 @@ impl Recorder {
     }
 
     /// Begins a new [`LiveLog`], with or without a recording.
-    pub fn start_live(&mut self, world: &mut World, settings: DiagnosisSettings) {
+    pub fn start_live_diagnosis(&mut self, world: &mut World, settings: DiagnosisSettings) {
         self.catch_up(world);
         self.live = Some(LiveLog::new(world, self.clock(world), settings));
         world.set_journaling(true);
@@ -153,7 +153,7 @@ impl Recorder {
     }
 
     /// Discards the live log.
-    pub fn stop_live(&mut self, world: &mut World) {
+    pub fn stop_live_diagnosis(&mut self, world: &mut World) {
         if self.live.take().is_some() {
             world.set_journaling(self.is_on());
         }

@@ -11,11 +11,11 @@ fn it_is_off_until_started_and_again_once_stopped() {
     game.play(3, &mut recorder);
     assert!(!game.world.is_journaling());
     recorder.start_ring(&mut game.world, 1 << 20).unwrap();
-    recorder.start_live(&mut game.world, DiagnosisSettings::default());
+    recorder.start_live_diagnosis(&mut game.world, DiagnosisSettings::default());
     assert!(matches!(recorder.start(&mut game.world, Vec::new()), Err(RecordError::AlreadyRecording)));
     recorder.stop(&mut game.world).unwrap();
     assert!(game.world.is_journaling());
-    recorder.stop_live(&mut game.world);
+    recorder.stop_live_diagnosis(&mut game.world);
     assert!(!game.world.is_journaling());
     assert!(matches!(recorder.dump(&mut game.world, Vec::new()), Err(RecordError::NoRing)));
 }
@@ -55,7 +55,7 @@ fn a_killed_writer_loses_less_than_a_second() {
 #[test]
 fn a_full_disk_is_reported_once_and_the_game_and_the_live_log_go_on() {
     let (mut game, mut recorder, disk) = (Game::new(), Recorder::default(), Disk::with_room(2000));
-    recorder.start_live(&mut game.world, DiagnosisSettings::default());
+    recorder.start_live_diagnosis(&mut game.world, DiagnosisSettings::default());
     recorder.start(&mut game.world, disk.clone()).unwrap();
     let errors: Vec<_> = (0..100)
         .filter_map(|_| {
@@ -118,7 +118,7 @@ fn a_dump_that_fails_does_not_end_the_ring() {
 #[test]
 fn the_live_log_shows_a_fault_while_it_lasts() {
     let (mut game, mut recorder) = (Game::new(), Recorder::default());
-    recorder.start_live(&mut game.world, DiagnosisSettings::default());
+    recorder.start_live_diagnosis(&mut game.world, DiagnosisSettings::default());
     game.play(30, &mut recorder);
     let live = recorder.live().unwrap();
     let of =
@@ -130,7 +130,7 @@ fn the_live_log_shows_a_fault_while_it_lasts() {
 #[test]
 fn the_live_log_keeps_only_the_latest_records() {
     let (mut game, mut recorder) = (Game::new(), Recorder::default());
-    recorder.start_live(&mut game.world, DiagnosisSettings::default());
+    recorder.start_live_diagnosis(&mut game.world, DiagnosisSettings::default());
     (0..LiveLog::MAX_RECORDS + 10)
         .for_each(|turn| game.world.set_paused(game.agents[0], turn % 2 == 0).unwrap());
     recorder.update(&mut game.world).unwrap();

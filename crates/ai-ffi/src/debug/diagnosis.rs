@@ -180,7 +180,7 @@ pub unsafe extern "C" fn wily_diagnosis_start_live(
             // SAFETY: the header requires a struct of the size that is given.
             let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
             tools.debugger.diagnosis = full::thresholds(given)?;
-            tools.debugger.recorder.start_live(core, tools.debugger.diagnosis.clone());
+            tools.debugger.recorder.start_live_diagnosis(core, tools.debugger.diagnosis.clone());
             Ok(())
         }
     })
@@ -192,7 +192,7 @@ pub extern "C" fn wily_diagnosis_stop_live(world: Option<&mut WilyWorld>) -> Wil
     guard(|| {
         debug_only! {
             let WilyWorld { core, tools, .. } = &mut *enter(world)?;
-            tools.debugger.recorder.stop_live(core);
+            tools.debugger.recorder.stop_live_diagnosis(core);
             Ok(())
         }
     })

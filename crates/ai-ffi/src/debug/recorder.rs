@@ -149,10 +149,10 @@ mod full {
         if wanted != tools.recorder_settings {
             // A recorder's settings are fixed when it is made, so any live log begins again.
             let was_live = recorder.live().is_some();
-            recorder.stop_live(core);
+            recorder.stop_live_diagnosis(core);
             (*recorder, tools.recorder_settings) = (Recorder::new(wanted), wanted);
             if was_live {
-                recorder.start_live(core, tools.debugger.diagnosis.clone());
+                recorder.start_live_diagnosis(core, tools.debugger.diagnosis.clone());
             }
         }
         Ok(())
