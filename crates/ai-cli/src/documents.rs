@@ -19,15 +19,28 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whatever is not plainly a scene or a script is an asset, and gets an asset's errors.
-    fn of(source: &Source) -> Self {
-        // The search for the word spares most assets a second parse.
-        let document = source.text().contains("assets").then(|| Reader::new().parse(source)).flatten();
-        let has = |field| document.as_ref().is_some_and(|document| document.get(field).is_some());
-        match (has("assets") && !has("wily"), has("agents"), has("brain")) {
-            (true, true, false) => Self::Scene,
-            (true, false, true) => Self::Script,
-            _ => Self::Asset,
+    /// Goes by the fields that only one kind has, so that a misspelt field gets its own kind's error.
+    /// A file with `assets` and no such field is taken for `in_doubt`.
+    fn of(source: &Source, in_doubt: Self) -> Self {
+        // This spares most assets a second parse.
+        if source.text().lines().any(|line| line.starts_with("wily:")) {
+            return Self::Asset;
+        }
+        let document = Reader::new().parse(source);
+        let fields = document.as_ref().and_then(|document| document.as_mapping()).unwrap_or_default();
+        let has_any = |names: &[&str]| {
+            fields.iter().any(|field| names.iter().any(|name| field.name().eq_ignore_ascii_case(name)))
+        };
+        if has_any(&["wily"]) {
+            Self::Asset
+        } else if has_any(&["agents"]) {
+            Self::Scene
+        } else if has_any(&["brain", "ticks"]) {
+            Self::Script
+        } else if has_any(&["assets"]) {
+            in_doubt
+        } else {
+            Self::Asset
         }
     }
 
@@ -35,7 +48,7 @@ impl Kind {
     pub fn explain<T>(self, path: &Path, loaded: Result<T, LoadError>) -> Result<T> {
         if loaded.is_err()
             && let Ok(source) = Source::from_file(path)
-            && let found @ (Self::Scene | Self::Script) = Self::of(&source)
+            && let found @ (Self::Scene | Self::Script) = Self::of(&source, self)
             && found != self
         {
             let command = if found == Self::Scene { "run" } else { "test" };
@@ -71,7 +84,7 @@ impl StandIn {
             return Ok((scene.library().clone(), scene.warnings().to_vec()));
         }
         let script = Script::read(&self.source, &self.folder)?;
-        Ok((script.library().clone(), script.library().warnings().to_vec()))
+        Ok((script.library().clone(), [script.library().warnings(), script.warnings()].concat()))
     }
 }
 
@@ -87,7 +100,7 @@ impl Documents {
     pub fn read(paths: &[PathBuf]) -> Result<Self, LoadError> {
         let (mut reader, mut documents) = (Reader::new(), Self::default());
         for path in paths {
-            match Source::from_file(path).map(|source| (Kind::of(&source), source)) {
+            match Source::from_file(path).map(|source| (Kind::of(&source, Kind::Scene), source)) {
                 Ok((Kind::Asset, source)) => documents.assets.push(source),
                 Ok((kind, source)) => {
                     let folder = path.parent().unwrap_or(path).to_owned();

@@ -45,6 +45,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
 
 fn test(path: &Path, log: Option<&Path>, output: &mut Output) -> Result<Status> {
     let script = Kind::Script.explain(path, Script::from_file(path))?;
+    script.warnings().iter().for_each(|warning| output.diagnostic(warning));
     let lines = play(&script, log, output).with_context(|| path.display().to_string())?;
     let verdict = match script.expected() {
         Some(expected) if expected != lines => {

@@ -50,3 +50,19 @@ fn colour_is_for_terminals_and_yields_to_no_color() {
             && !is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"])
     );
 }
+
+#[test]
+fn a_misspelt_field_of_a_scene_or_a_script_gets_that_kinds_error() {
+    let folder = Folder::new();
+    let assets = "assets: { wily: 1, trees: { t: { wait: 1 } } }";
+    let scene = format!("{assets}\nagents: {{ ann: {{ brain: t }} }}");
+    let script = format!("{assets}\nbrain: t\ndt: 1\nticks: 1");
+    for (text, field) in [(&scene, "assets"), (&scene, "agents"), (&script, "assets"), (&script, "brain")] {
+        for misspelt in [field.to_uppercase(), field[..field.len() - 1].to_owned()] {
+            folder.write("a.yaml", text.replacen(field, &misspelt, 1));
+            let run = folder.wily(&["check", "a.yaml"]);
+            let is_named = run.stderr.contains(&format!("did you mean `{field}`?"));
+            assert!(run.status == 2 && is_named && !run.stderr.contains("version"), "{run:?}");
+        }
+    }
+}

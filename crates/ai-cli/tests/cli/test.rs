@@ -93,3 +93,16 @@ fn a_stop_has_the_same_reason_in_the_json_of_every_command() {
     }
     assert!(folder.wily(&["run", "scene.yaml", "--trace"]).stdout.contains("b (main branch ended)"));
 }
+
+#[test]
+fn an_entry_after_the_last_tick_is_warned_of() {
+    let folder = folder();
+    folder.write("my tests/late.yaml", SCRIPT.replace("tick: 10", "tick: 12"));
+    let run = folder.wily(&["test", "my tests/late.yaml", "--json"]);
+    assert_eq!((run.status, run.objects().len()), (0, 1));
+    assert!(run.stderr.contains("late.yaml:6:15: warning: this is never reached"), "{run:?}");
+    assert_eq!(folder.wily(&["check", "--strict", "my tests/late.yaml"]).status, 1);
+
+    folder.write("my tests/last.yaml", SCRIPT.replace("tick: 10", "tick: 11"));
+    assert_eq!(folder.wily(&["check", "--strict", "my tests/last.yaml"]).status, 0);
+}

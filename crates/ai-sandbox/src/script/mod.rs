@@ -27,7 +27,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use ai_core::{
-    ActionId, BrainId, Budget, KeyId, Library, LoadError, Outcome, Source, Value, World, WorldSettings,
+    ActionId, BrainId, Budget, Diagnostic, KeyId, Library, LoadError, Outcome, Source, Value, World,
+    WorldSettings,
 };
 pub use host::{PlayError, ScriptedHost};
 pub use issued::Issued;
@@ -52,6 +53,7 @@ pub struct Script {
     timetable: Timetable,
     stage: Stage,
     expected: Option<Vec<String>>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// What the host says each time that it is told or asked something, in turn and then round again.
@@ -79,6 +81,11 @@ impl Script {
     /// Its assets.
     pub fn library(&self) -> &Library {
         &self.library
+    }
+
+    /// What is probably a mistake in the script itself. Its library has those of its assets.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     /// The commands under `expect`, each as an [`Issued`] displays.

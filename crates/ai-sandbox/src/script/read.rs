@@ -17,7 +17,8 @@ const OUTCOMES: [(&str, Outcome); 2] = [("success", Outcome::Success), ("failure
 pub(super) fn script(source: &Source, folder: &Path) -> Result<Script, LoadError> {
     let mut reader = Reader::new();
     let script = reader.parse(source).and_then(|root| contents(&mut reader, &root, folder));
-    reader.finish_with(script)
+    let Some(script) = script else { return reader.finish_with(None) };
+    Ok(Script { warnings: reader.finish()?, ..script })
 }
 
 fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
@@ -41,7 +42,9 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
     let timetable = fields.get("set").map(|item| Timetable::read(reader, &library, item)).unwrap_or_default();
     let expected = fields.get("expect").map(|item| expected(reader, &library, item));
     let stage = Stage::read(reader, &library, fields);
+    warn_of_late_entries(reader, fields, ticks?);
     Some(Script {
+        warnings: Vec::new(),
         library,
         brain: brain?,
         seed,
@@ -54,6 +57,16 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
         stage,
         expected,
     })
+}
+
+fn warn_of_late_entries(reader: &mut Reader, fields: Fields, ticks: u64) {
+    let lists =
+        ["set", "entities", "noises", "damage"].into_iter().filter_map(|name| fields.get(name)?.as_list());
+    for tick in lists.flatten().filter_map(|entry| entry.get("tick")) {
+        if tick.as_number().is_some_and(|tick| tick >= ticks as f64) {
+            reader.warn(tick, format!("this is never reached: `ticks` is {ticks}, and they count from 0"));
+        }
+    }
 }
 
 fn section<About: Ord, Content>(
