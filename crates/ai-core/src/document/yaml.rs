@@ -95,6 +95,8 @@ fn syntax_error(source: &Source, error: &ScanError) -> Diagnostic {
         (at, too_deep())
     } else if let Some((at, cause)) = earlier_cause(source, line_start, line) {
         (at, cause.to_owned())
+    } else if let Some(colon) = lone_colon(source, line_start, line) {
+        (colon, "a colon must be the plain `:`, with a space after it".to_owned())
     } else if matches!(error.kind(), ErrorKind::MappingValueNotAllowed) {
         let advice = "check the indentation here and the colon in the line above, or quote the value";
         (at, format!("invalid YAML: a colon cannot stand here; {advice}"))
@@ -111,12 +113,34 @@ fn indenting_tab(text: &str) -> Option<usize> {
 
 /// Mistakes that YAML takes for plain text, so that it may stumble only on the next line that is not blank.
 fn earlier_cause(source: &Source, line_start: usize, line: &str) -> Option<(usize, &'static str)> {
-    let (_, start, _) = source.line_at(source.text()[..line_start].trim_end().len());
-    let lines = source.text().get(start..line_start + line.len())?;
+    let (start, lines) = with_line_before(source, line_start, line)?;
     let causes = [
         (":\u{a0}", "a no-break space follows this colon; use an ordinary space"),
         ("```", MARKDOWN_FENCE),
         ("// ", "`//` does not start a comment; write `#`"),
     ];
     causes.into_iter().find_map(|(sign, cause)| Some((start + lines.find(sign)?, cause)))
+}
+
+/// The colon of a line such as `do:flee`, on that line or the one before.
+fn lone_colon(source: &Source, line_start: usize, line: &str) -> Option<usize> {
+    let (mut start, lines) = with_line_before(source, line_start, line)?;
+    for line in lines.split_inclusive('\n') {
+        let field = line.trim_start_matches([' ', '-']);
+        let rest = field.trim_start_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+        let is_unspaced = rest
+            .strip_prefix(':')
+            .is_some_and(|value| value.starts_with(|first: char| !first.is_whitespace()));
+        if rest.len() < field.len() && (is_unspaced || rest.starts_with('：')) {
+            return Some(start + line.len() - rest.len());
+        }
+        start += line.len();
+    }
+    None
+}
+
+/// The text from the last line before this one that is not blank, and where that begins.
+fn with_line_before<'a>(source: &'a Source, line_start: usize, line: &str) -> Option<(usize, &'a str)> {
+    let (_, start, _) = source.line_at(source.text()[..line_start].trim_end().len());
+    Some((start, source.text().get(start..line_start + line.len())?))
 }
