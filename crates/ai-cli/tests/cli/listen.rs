@@ -1,6 +1,6 @@
 use std::io::{BufRead, BufReader};
 use std::net::TcpListener;
-use std::process::{Child, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 use std::time::Duration;
 
 use ai_debug::{Breakpoint, DebugClient, DebugErrorKind, DebugOrigin, RosterQuery};
@@ -15,6 +15,7 @@ agents: { ada: { brain: dawdler }, bob: { brain: dawdler } }
 /// A `wily run --listen` that ends with the test.
 struct Listening {
     process: Child,
+    _output: BufReader<ChildStdout>,
     client: DebugClient,
 }
 
@@ -23,14 +24,15 @@ impl Listening {
         folder.write("scene.yaml", SCENE);
         let arguments = [&["run", "scene.yaml", "--json", "--listen", "127.0.0.1:0"], options].concat();
         let mut process = folder.command(&arguments).stdout(Stdio::piped()).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(process.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        let (mut output, mut line) = (BufReader::new(process.stdout.take().unwrap()), String::new());
+        output.read_line(&mut line).unwrap();
         let told: serde_json::Value = serde_json::from_str(&line).unwrap();
         let client = DebugClient::new(
             told["address"].as_str().unwrap().parse().unwrap(),
             told["token"].as_str().unwrap(),
         );
-        let mut game = Self { process, client: client.with_timeout(Duration::from_secs(60)) };
+        let mut game =
+            Self { process, _output: output, client: client.with_timeout(Duration::from_secs(60)) };
         // The first tick spawns them.
         while game.client.status().unwrap().agents == 0 {}
         game
@@ -73,4 +75,16 @@ fn a_port_that_is_taken_is_an_error_that_leaves_an_old_log_alone() {
     assert!(run.status == 2 && run.stderr.contains(&format!("cannot listen on 127.0.0.1:{port}")), "{run:?}");
     assert_eq!(std::fs::read(log).unwrap(), b"old");
     assert_eq!(folder.wily(&["run", "starter", "--allow-control"]).status, 2);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_a_live_run_with_its_log_closed() {
+    let folder = Folder::new();
+    let mut game = Listening::start(&folder, &["--record", "run.wlog"]);
+    let interrupt = format!("kill -INT {}", game.process.id());
+    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    assert_eq!(game.process.wait().unwrap().code(), Some(0));
+    let replay = folder.wily(&["replay", "run.wlog"]);
+    assert_eq!((replay.status, replay.stderr.as_str()), (0, ""));
 }

@@ -55,6 +55,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     let is_live = arguments.watch || arguments.listen.address.is_some();
     let duration = arguments.duration.or(is_live.then_some(Duration::MAX));
     let mut session = Session::new(scene, arguments.seed, duration)?;
+    if is_live {
+        session.end_on_interrupt()?;
+    }
     let is_traced = arguments.trace || arguments.watch || !arguments.agent.is_empty();
     let trace = is_traced.then(|| Trace::new(&session.sandbox, &arguments.agent)).transpose()?;
     session.debugger.name = arguments.scene.display().to_string();

@@ -1,10 +1,14 @@
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use ai_debug::Debugger;
 use ai_sandbox::{Sandbox, Scene};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 use crate::logs::start_recording;
 
@@ -17,6 +21,7 @@ pub struct Session {
     duration: Duration,
     progress: ProgressBar,
     began: Instant,
+    is_interrupted: Arc<AtomicBool>,
 }
 
 impl Session {
@@ -29,6 +34,7 @@ impl Session {
             debugger: Debugger::default(),
             progress: ProgressBar::hidden(),
             began: Instant::now(),
+            is_interrupted: Arc::default(),
         })
     }
 
@@ -44,8 +50,16 @@ impl Session {
         Ok(())
     }
 
+    /// Lets Ctrl+C end it as its duration would, with the log closed. A second one ends the program at once.
+    pub fn end_on_interrupt(&self) -> Result<()> {
+        flag::register_conditional_default(SIGINT, Arc::clone(&self.is_interrupted))?;
+        flag::register(SIGINT, Arc::clone(&self.is_interrupted))?;
+        Ok(())
+    }
+
     pub fn is_over(&self) -> bool {
-        u128::from(self.sandbox.world().time_micros()) >= self.duration.as_micros()
+        let has_played_out = u128::from(self.sandbox.world().time_micros()) >= self.duration.as_micros();
+        has_played_out || self.is_interrupted.load(Ordering::Relaxed)
     }
 
     pub fn tick(&mut self) -> Result<()> {
