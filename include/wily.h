@@ -1460,7 +1460,7 @@ WilyStatus wily_overlay_name_category(WilyWorld *world, WilyCategories category,
 /// Threads: any.
 WilyStatus wily_recorder_settings_init(WilyRecorderSettings *out_settings, size_t size);
 
-/// Begins a log in a new file, with the world as it is now. The path is UTF-8 on every system.
+/// Begins a log with the world as it is now, in place of any file at `path`, which is UTF-8 on every system.
 /// From now on, call wily_debugger_update once a frame.
 /// Threads: changes `world`.
 WilyStatus wily_recorder_start(WilyWorld *world, WilyText path, const WilyRecorderSettings *optional_settings);
@@ -1532,7 +1532,7 @@ WilyStatus wily_library_find_team(const WilyLibrary *library, WilyText name, Wil
 /// Threads: reads `library`.
 WilyStatus wily_library_find_senses(const WilyLibrary *library, WilyText name, WilySenses *out_senses);
 
-/// The value of that name, among those of an enum key.
+/// The value of that name, among those of an enum key. It is a place in their list: find it again after a reload.
 /// Threads: reads `library`.
 WilyStatus wily_library_find_enum_value(const WilyLibrary *library, WilyKey key, WilyText name, WilyValue *out_value);
 
@@ -1892,7 +1892,8 @@ WilyStatus wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byt
 WilyStatus wily_world_create_from_save(const WilyLibrary *library, const uint8_t *bytes, size_t byte_count, WilyWorld **out_world, WilyRestored *optional_restored);
 
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
-/// The host's ids keep their meaning: look up new names in wily_world_get_library, not in `library`.
+/// The host's ids keep their meaning. Look up new names, and every enum value, in wily_world_get_library and not
+/// in `library`.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 /// Threads: changes `world`, reads `library`.
 WilyStatus wily_world_reload(WilyWorld *world, const WilyLibrary *library, WilyLosses *out_losses);

@@ -287,7 +287,7 @@ namespace Wily
         public static extern WilyStatus wily_recorder_settings_init(out WilyRecorderSettings out_settings, UIntPtr size);
 
         /// <summary>
-        /// Begins a log in a new file, with the world as it is now. The path is UTF-8 on every system.
+        /// Begins a log with the world as it is now, in place of any file at `path`, which is UTF-8 on every system.
         /// From now on, call wily_debugger_update once a frame.
         /// Threads: changes `world`.
         /// </summary>
@@ -407,7 +407,7 @@ namespace Wily
         public static extern WilyStatus wily_library_find_senses(WilyLibraryHandle library, WilyText name, out WilySenses out_senses);
 
         /// <summary>
-        /// The value of that name, among those of an enum key.
+        /// The value of that name, among those of an enum key. It is a place in their list: find it again after a reload.
         /// Threads: reads `library`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -1022,7 +1022,8 @@ namespace Wily
 
         /// <summary>
         /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
-        /// The host's ids keep their meaning: look up new names in wily_world_get_library, not in `library`.
+        /// The host's ids keep their meaning. Look up new names, and every enum value, in wily_world_get_library and not
+        /// in `library`.
         /// Valid until the next restore or reload of this world, or until it is destroyed.
         /// Threads: changes `world`, reads `library`.
         /// </summary>

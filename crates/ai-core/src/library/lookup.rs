@@ -136,7 +136,7 @@ impl Library {
         profile.filter(|profile| !profile.retired).map_or("", |profile| &profile.name)
     }
 
-    /// One of an enum key's values.
+    /// One of an enum key's values. It is a place in their list, so look it up again after a reload.
     pub fn enum_value(&self, key: KeyId, name: &str) -> Result<Value, LookupError> {
         let values = self.key_info(key).map_or(&[][..], KeyInfo::values);
         LookupError::position("enum value", name, values.iter().map(String::as_str))

@@ -194,7 +194,8 @@ pub unsafe extern "C" fn wily_world_create_from_save(
 }
 
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
-/// The host's ids keep their meaning: look up new names in wily_world_get_library, not in `library`.
+/// The host's ids keep their meaning. Look up new names, and every enum value, in wily_world_get_library and not
+/// in `library`.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wily_world_reload(

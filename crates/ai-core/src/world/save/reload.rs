@@ -11,7 +11,7 @@ use crate::world::{World, WorldError};
 
 impl World {
     /// Swaps the library under the running agents. The host's key, action, brain, team and senses ids keep their
-    /// meaning; look up new names in [`Self::library`].
+    /// meaning; look up new names, and every enum value, in [`Self::library`].
     ///
     /// Keys survive by name and type, and running nodes by their [path](Library::node_path). An action whose node
     /// is gone is stopped with [`StopReason::Reloaded`], and the nearest surviving node above it starts again.
