@@ -13,6 +13,8 @@ namespace Wily
             Line = (int)from.Line;
             Column = (int)from.Column;
             Message = from.Message.ToString();
+            Suggestion = from.Suggestion.ToString();
+            Severity = from.Severity;
             Report = from.Report.ToString();
         }
 
@@ -21,6 +23,9 @@ namespace Wily
         public int Line { get; }
         public int Column { get; }
         public string Message { get; }
+        /// <summary>The nearest valid spelling of an unknown word, or empty.</summary>
+        public string Suggestion { get; }
+        public WilySeverity Severity { get; }
         /// <summary>All of it, as a compiler would print it.</summary>
         public string Report { get; }
 

@@ -193,6 +193,7 @@ trees:
         LoadException load = Throws<LoadException>(() =>
             Library.FromText(Asset.Replace("do: flee", "do: fle"), "guard.yaml"));
         Expect(load.Errors.Single().File == "guard.yaml" && load.Errors[0].Line == 6);
+        Expect(load.Errors[0].Severity == WilySeverity.Error && load.Errors[0].Suggestion == "flee");
         using (World world = Guarded(out WilyAgent guard))
         {
             WilyException refusal = Throws<WilyException>(() => world.Set(guard, world.Library.Key("health"), true));
