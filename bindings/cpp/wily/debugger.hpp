@@ -146,6 +146,7 @@ public:
     Result<> set_control(bool granted) { return result_of(wily_channel_set_control(world_, granted)); }
     Result<> set_token(std::string_view secret) { return result_of(wily_channel_set_token(world_, text(secret))); }
     Result<std::string> token() const { return detail::copy<std::string>(wily_channel_copy_token, world_); }
+    /// The reply is valid until the next request.
     Result<Bytes> handle(Bytes request) {
         return detail::fetch_bytes(wily_channel_handle, world_, request.data(), request.size());
     }
@@ -158,7 +159,7 @@ public:
     Result<> start_ring(std::size_t bytes, const WilyRecorderSettings& settings = RecorderSettings()) {
         return result_of(wily_recorder_start_ring(world_, bytes, &settings));
     }
-    Result<Bytes> dump() { return detail::fetch_bytes(wily_recorder_dump, world_); }
+    Result<std::vector<std::uint8_t>> dump() { return detail::copy_bytes(wily_recorder_dump, world_); }
     Result<> stop_recording() { return result_of(wily_recorder_stop(world_)); }
     Result<bool> is_recording() const { return detail::fetch<bool, WilyBool>(wily_recorder_is_recording, world_); }
     Result<> start_live_diagnosis(const WilyDiagnosisSettings& settings = DiagnosisSettings()) {

@@ -92,8 +92,8 @@ public:
     }
 
     /// Paths are UTF-8 on every system.
-    static Result<Library> from_files(Span<std::string_view> paths, Diagnostics* diagnostics = nullptr) {
-        return load_with(wily_library_load_files, detail::texts(paths).data(), paths.size(), diagnostics);
+    static Result<Library> from_files(const Texts& paths, Diagnostics* diagnostics = nullptr) {
+        return load_with(wily_library_load_files, paths.data(), paths.size(), diagnostics);
     }
 
     static Result<Library> from_file(std::string_view path, Diagnostics* diagnostics = nullptr) {

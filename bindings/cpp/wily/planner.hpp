@@ -17,9 +17,9 @@ public:
                                                         text(goal));
     }
 
-    static Result<Objective> for_facts(LibraryView library, std::string_view domain, Span<std::string_view> facts) {
+    static Result<Objective> for_facts(LibraryView library, std::string_view domain, const Texts& facts) {
         return detail::fetch<Objective, WilyObjective*>(wily_objective_create_for_facts, library.raw(), text(domain),
-                                                        detail::texts(facts).data(), facts.size());
+                                                        facts.data(), facts.size());
     }
 };
 

@@ -123,6 +123,13 @@ Result<Bytes> fetch_bytes(Function function, Arguments... arguments) {
     return Bytes(bytes->data, bytes->length);
 }
 
+template <class Function, class... Arguments>
+Result<std::vector<std::uint8_t>> copy_bytes(Function function, Arguments... arguments) {
+    Result<Bytes> bytes = fetch_bytes(function, arguments...);
+    if (!bytes) return bytes.error();
+    return std::vector<std::uint8_t>(bytes->begin(), bytes->end());
+}
+
 /// Calls a function whose last parameters are a settings struct and its size.
 template <class T, class Function, class... Arguments>
 Result<T> fill(Function function, Arguments... arguments) {

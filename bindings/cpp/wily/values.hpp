@@ -81,15 +81,27 @@ private:
     }
 };
 
-namespace detail {
+/// An argument that takes several strings: a braced list, or any container of them.
+class Texts {
+public:
+    Texts(std::initializer_list<std::string_view> list) { add(list); }
+    template <class Range, class = decltype(std::string_view(*std::begin(std::declval<const Range&>())))>
+    Texts(const Range& range) {
+        add(range);
+    }
 
-inline std::vector<WilyText> texts(Span<std::string_view> views) {
-    std::vector<WilyText> converted;
-    for (std::string_view each : views) converted.push_back(text(each));
-    return converted;
-}
+    const WilyText* data() const { return texts_.data(); }
+    std::size_t size() const { return texts_.size(); }
 
-}  // namespace detail
+private:
+    template <class Range>
+    void add(const Range& range) {
+        for (const auto& each : range) texts_.push_back(text(each));
+    }
+
+    std::vector<WilyText> texts_;
+};
+
 }  // namespace wily
 
 #endif  // WILY_VALUES_HPP

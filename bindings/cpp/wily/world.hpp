@@ -180,9 +180,8 @@ public:
     Result<bool> is_action_enabled(WilyAgent agent, WilyAction action) const {
         return detail::fetch<bool, WilyBool>(wily_agent_is_action_enabled, raw(), agent, action);
     }
-    Result<> give_plan(WilyAgent agent, WilyBrain domain, std::string_view goal, Span<std::string_view> steps) {
-        return result_of(
-            wily_agent_give_plan(raw(), agent, domain, text(goal), detail::texts(steps).data(), steps.size()));
+    Result<> give_plan(WilyAgent agent, WilyBrain domain, std::string_view goal, const Texts& steps) {
+        return result_of(wily_agent_give_plan(raw(), agent, domain, text(goal), steps.data(), steps.size()));
     }
 
     // Groups, whose ids come from wily_group_from.
@@ -258,12 +257,12 @@ public:
 
     // Saves and reloads.
 
-    /// Valid until the next save.
-    Result<Bytes> save() { return detail::fetch_bytes(wily_world_save, raw()); }
+    Result<std::vector<std::uint8_t>> save() { return detail::copy_bytes(wily_world_save, raw()); }
     Result<Restored> restore(Bytes saved, Span<WilyEntityMapping> new_ids = {}) {
         return detail::fetch<Restored, WilyRestored>(wily_world_restore, raw(), saved.data(), saved.size(),
                                                      new_ids.data(), new_ids.size());
     }
+    /// Afterwards, look up new names and every enum value in `library()`, and not in `edited`.
     Result<Losses> reload(LibraryView edited) {
         return detail::fetch<Losses, WilyLosses>(wily_world_reload, raw(), edited.raw());
     }

@@ -112,6 +112,8 @@ void a_planner_works_with_no_world() {
     const wily::Plan plan =
         planner.plan(wily::Objective::for_facts(f.library, "dine", {"fed"}).value(), situation, 10000).value();
     EXPECT(plan.result == WILY_PLAN_FOUND && plan.steps.size() == 2 && wily::view(plan.steps[1].name) == "eat");
+    const std::vector<std::string> facts{"fed", "has_food"};
+    EXPECT(planner.plan(wily::Objective::for_facts(f.library, "dine", facts).value(), situation, 10000)->cost >= 2);
     EXPECT(situation.set(f.library.key("has_food").value(), true));
     EXPECT(planner.plan(wily::Objective::for_goal(f.library, "dine", "sated").value(), situation, 10000)->cost == 1);
 }
@@ -122,6 +124,9 @@ void a_save_makes_an_equal_world_and_a_reload_lists_its_losses() {
     wily::Restored restored;
     wily::World copy = wily::World::from_save(f.library, f.world.save().value(), &restored).value();
     EXPECT(copy.state_hash().value() == f.world.state_hash().value() && restored.resume.size() == 1);
+    const auto first = f.world.save().value();
+    EXPECT(f.world.step(1) && f.world.save() && f.world.restore(first));
+    EXPECT(copy.state_hash().value() == f.world.state_hash().value());
     const auto edited = wily::Library::from_text("wily: 1\ntrees: { guard: { wait: 1 } }").value();
     EXPECT(copy.reload(edited)->actions.size() == 1);
 }

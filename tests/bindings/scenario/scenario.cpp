@@ -108,7 +108,7 @@ void play_driver(wily::World& world, wily::Span<WilyAgent> guards) {
     driver.sensor(0.7, sense).value();
     driver.validate(library).value();
 
-    wily::Bytes save;
+    std::vector<std::uint8_t> save;
     for (now = 0; now < ticks; ++now) {
         move_player(world);
         if (now == 40) world.despawn(guards[1]).value();
