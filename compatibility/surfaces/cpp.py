@@ -12,6 +12,8 @@ def listings():
     options = ["--output-format=json", "--kinds-c++=+p-dn", "--fields=+aiSt", "--fields-c++=+{properties}{template}"]
     headers = sorted((ROOT / "bindings/cpp").rglob("*.hpp"))
     tags = [json.loads(line) for line in run("ctags", "--sort=no", *options, "-f-", *headers).splitlines()]
+    # A lambda is no promise, and its name is a hash of where the repository lies.
+    tags = [tag for tag in tags if tag["scopeKind"] != "function"]
     for tag in tags:
         tag["path"] = f"{tag['scope']}::{tag['name']}"
     private = [tag["path"] + "::" for tag in tags if tag.get("access", "public") != "public"]
