@@ -182,9 +182,13 @@ impl Scorer {
     #[inline(always)]
     fn score_lanes(&self, sheet: &mut Sheet) {
         if sheet.count > NARROW {
-            self.score_first::<BATCH>(sheet)
+            self.score_first::<BATCH>(sheet);
+            for half in 0..2 {
+                self.rank_part::<{ BATCH / 2 }>(sheet, half);
+            }
         } else {
-            self.score_first::<NARROW>(sheet)
+            self.score_first::<NARROW>(sheet);
+            self.rank_part::<NARROW>(sheet, 0);
         }
     }
 
@@ -226,22 +230,21 @@ impl Scorer {
                 }
             }
         }
-        self.rank_first::<N>(sheet);
     }
 
-    /// In a pass of its own, the contest stays in registers.
+    /// In a pass of its own, and for half a batch, the contest fits the registers of AVX2.
     #[inline(always)]
-    fn rank_first<const N: usize>(&self, sheet: &mut Sheet) {
-        let mut contest = Contest::<N>::new();
+    fn rank_part<const N: usize>(&self, sheet: &mut Sheet, part: usize) {
+        let (mut contest, running) = (Contest::<N>::new(), &sheet.running.as_chunks::<N>().0[part]);
         for &index in &self.ranking {
-            let scores = &sheet.scores[index as usize].as_chunks::<N>().0[0];
+            let scores = &sheet.scores[index as usize].as_chunks::<N>().0[part];
             contest.enter(index, self.options[index as usize].tier, scores);
-            contest.defend(index, &sheet.running, &each(|lane| self.defence(index as usize, scores[lane])));
+            contest.defend(index, running, &each(|lane| self.defence(index as usize, scores[lane])));
         }
         for lane in 0..N {
             let leader = contest.leaders[lane].cast_unsigned();
-            let best = if contest.is_defended(lane) { sheet.running[lane] } else { leader };
-            (sheet.leaders[lane], sheet.best[lane]) = (leader, best);
+            let best = if contest.is_defended(lane) { running[lane] } else { leader };
+            (sheet.leaders[part * N + lane], sheet.best[part * N + lane]) = (leader, best);
         }
     }
 }

@@ -131,6 +131,12 @@ impl<const N: usize> Tally<N> {
         let (root, share) = match mean.factors {
             0 | 1 => (*product, 1.0),
             2 => (square_root(product), 0.5),
+            4 if mean.has_logarithm => {
+                // Roots have a slow unit of their own, which works beside the exponential between them.
+                let half_way = square_root(product);
+                let rest = from_logarithm::<N>(|i| logarithm[i] * 0.25);
+                return each(|i| half_way[i].sqrt() * rest[i]);
+            }
             4 => (square_root(&square_root(product)), 0.25),
             factors => {
                 // Dividing keeps a whole quotient whole, so factors of a half have a mean of just that.
