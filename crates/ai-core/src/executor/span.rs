@@ -9,6 +9,8 @@ use crate::value::cell::Cell;
 pub(crate) const PAGE: usize = 4 * TILE;
 
 const CACHE_LINE: usize = 64;
+/// Even this much of a block may lie in two cache lines.
+const SMALL_BLOCK: usize = 16;
 /// Of each block.
 const MOST_FETCHED_BYTES: usize = 4 * CACHE_LINE;
 
@@ -129,6 +131,18 @@ impl Span<'_> {
             touched ^= self.generations[index] ^ self.attentions[index].facts ^ self.agents[index].touch();
             touched ^= self.pages[index / PAGE].blocks.len() as u32;
         }
+        for block in slots.iter().map(|slot| self.block(*slot)) {
+            touched ^= u32::from(block.first().unwrap_or(&0) ^ block.get(SMALL_BLOCK - 1).unwrap_or(&0));
+        }
+        if library.largest_block as usize > SMALL_BLOCK || library.has_likely_reads {
+            touched ^= self.fetch_the_rest(library, slots);
+        }
+        std::hint::black_box(touched);
+    }
+
+    /// More of each block, and the keys that its expressions read.
+    fn fetch_the_rest(&self, library: &Compiled, slots: &[u32]) -> u32 {
+        let mut touched = 0;
         for slot in slots {
             let program = library.program(self.attentions[self.index(*slot)].brain);
             let block = &self.block(*slot)[..MOST_FETCHED_BYTES.min(program.block_size as usize)];
@@ -138,7 +152,7 @@ impl Span<'_> {
             let cells = &self.cells[row_start(self.index(*slot), self.stride)..];
             touched ^= program.likely_read.iter().fold(0, |all, offset| all ^ cells[*offset as usize * TILE]);
         }
-        std::hint::black_box(touched);
+        touched
     }
 }
 

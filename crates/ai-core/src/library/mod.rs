@@ -42,6 +42,9 @@ pub(crate) struct Compiled {
     pub spaces: Vec<SearchSpace>,
     /// Whether any brain has a set that is scored in batches.
     pub scores_in_batches: bool,
+    /// Whether any brain has keys that are worth fetching ahead of a think.
+    pub has_likely_reads: bool,
+    pub largest_block: u32,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
     /// By brain, worked out when first needed.
@@ -113,6 +116,8 @@ impl Library {
         }
         Self(Arc::new(Compiled {
             spaces,
+            has_likely_reads: programs.iter().any(|program| !program.likely_read.is_empty()),
+            largest_block: programs.iter().map(|program| program.block_size).max().unwrap_or(0),
             scores_in_batches: programs
                 .iter()
                 .flat_map(|program| &program.ops)
