@@ -21,9 +21,11 @@ impl<Host> Sensor<Host> {
     fn is_due(&self, agent: AgentId, from: u64, to: u64) -> bool {
         // Multiples of the golden ratio spread any number of agents evenly over the interval.
         let fraction = (agent.index() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let offset = (u128::from(fraction) * u128::from(self.interval)) >> 64;
-        let turns = |time: u64| (u128::from(time) + offset).checked_div(u128::from(self.interval));
-        self.interval == 0 || turns(from) != turns(to)
+        let lead = ((u128::from(fraction) * u128::from(self.interval)) >> 64) as u64;
+        let Some(now) = from.checked_rem(self.interval) else { return true };
+        let turn = self.interval - lead;
+        let wait = if now < turn { turn - now } else { self.interval - (now - turn) };
+        wait <= to - from
     }
 }
 
