@@ -140,7 +140,7 @@ private:
 
         void tick(Frame& frame, const Context& context) {
             // To the microsecond, as the world counts: ten frames of 0.1 s make exactly one second.
-            call.elapsed = std::round((call.elapsed + context.dt) * 1e6) / 1e6;
+            call.elapsed = (std::round(call.elapsed * 1e6) + std::round(context.dt * 1e6)) / 1e6;
             if (phase == Phase::winding_down) {
                 wind_down(frame, context);
             } else {

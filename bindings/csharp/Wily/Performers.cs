@@ -129,8 +129,8 @@ namespace Wily
                     if (instance.Phase != Phase.Idle && frame.World.Contains(performer.Agent))
                     {
                         // To the microsecond, as the world counts: ten frames of 0.1 s make exactly one second.
-                        instance.Call.Elapsed =
-                            Math.Round((instance.Call.Elapsed + frame.DeltaTime) * 1e6, MidpointRounding.AwayFromZero) / 1e6;
+                        double micros = Math.Round(frame.DeltaTime * 1e6, MidpointRounding.AwayFromZero);
+                        instance.Call.Elapsed = (Math.Round(instance.Call.Elapsed * 1e6) + micros) / 1e6;
                         if (instance.Phase == Phase.Running) Advance(instance, context);
                         else WindDown(instance, context);
                     }

@@ -74,7 +74,8 @@ impl<Host> std::fmt::Debug for Context<'_, Host> {
 pub struct Call {
     pub(super) action: ActionId,
     pub(super) arguments: Vec<Value>,
-    pub(super) elapsed: f64,
+    /// Microseconds, as the world counts: ten frames of 0.1 s make exactly one second.
+    pub(super) elapsed: u64,
 }
 
 impl Call {
@@ -96,7 +97,7 @@ impl Call {
 
     /// Seconds since the start, this frame included. In a wind-down, seconds since the stop.
     pub fn elapsed(&self) -> f64 {
-        self.elapsed
+        self.elapsed as f64 / 1e6
     }
 }
 

@@ -74,7 +74,7 @@ impl<Host> Performers<Host> {
             frame.world.acknowledge_stop(abandoned);
         }
         arguments.clone_into(&mut instance.call.arguments);
-        instance.call.elapsed = 0.0;
+        instance.call.elapsed = 0;
         let mut context = frame.context(agent, entity);
         if !instance.action.can_perform(&context, &instance.call) {
             // Had it been stopped slowly already, this acknowledges that.
@@ -102,7 +102,7 @@ impl<Host> Performers<Host> {
             return instances.get_mut(vacant);
         }
         let own = self.factories.get_mut(action.index()).and_then(Option::as_mut);
-        let call = Call { action, arguments: Vec::new(), elapsed: 0.0 };
+        let call = Call { action, arguments: Vec::new(), elapsed: 0 };
         instances.push(Instance { action: own.or(self.fallback.as_mut())?(), call, phase: Phase::Idle });
         instances.last_mut()
     }
@@ -137,7 +137,7 @@ impl<Host> Performers<Host> {
             instance.phase = Phase::Idle;
             return false;
         }
-        (instance.phase, instance.call.elapsed) = (Phase::WindingDown(ticket), 0.0);
+        (instance.phase, instance.call.elapsed) = (Phase::WindingDown(ticket), 0);
         instance.wind_down(&mut context, ticket)
     }
 
@@ -153,10 +153,12 @@ impl<Host> Performers<Host> {
 
     /// Gives each run its frame, and drops what despawned agents have left behind.
     pub fn tick(&mut self, frame: &mut Frame<'_, Host>) {
+        let dt = super::micros(frame.dt);
         for place in &mut self.agents {
             let Some(Performer { agent, entity, instances }) = place else { continue };
             for instance in instances.iter_mut().filter(|each| each.phase != Phase::Idle) {
                 if frame.world.contains(*agent) {
+                    instance.call.elapsed = instance.call.elapsed.saturating_add(dt);
                     instance.tick(frame, *agent, *entity);
                 }
             }
@@ -170,8 +172,6 @@ impl<Host> Performers<Host> {
 
 impl<Host> Instance<Host> {
     fn tick(&mut self, frame: &mut Frame<'_, Host>, agent: AgentId, entity: EntityId) {
-        // To the microsecond, as the world counts: ten frames of 0.1 s make exactly one second.
-        self.call.elapsed = ((self.call.elapsed + frame.dt) * 1e6).round() / 1e6;
         let mut context = frame.context(agent, entity);
         match self.phase {
             Phase::Idle => {}
