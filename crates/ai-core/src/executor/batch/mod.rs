@@ -7,7 +7,7 @@ mod group;
 use self::group::Group;
 use super::{Flags, Frame, Span};
 use crate::expr::{Expr, Scope};
-use crate::library::{Mode, OpIndex, OpKind, Set};
+use crate::library::{Mode, OpIndex, OpKind, Program, Set};
 use crate::utility::{BATCH, Column, NO_LEADER};
 use crate::value::bits::lowest_bits;
 use crate::value::{BrainId, ValueType};
@@ -94,7 +94,7 @@ impl Batch {
         let program = frame.library.program(brain);
         let index = program.op(agent.cursor.op).links.scored_by;
         let OpKind::Utility(set) = &program.ops.get(index as usize)?.kind else { return None };
-        is_likely_to_decide(frame, slot, span, set).then(|| {
+        is_likely_to_decide(frame, slot, span, program, set).then(|| {
             let known = self.groups[..self.in_use]
                 .iter()
                 .position(|group| (group.brain, group.set) == (brain, index));
@@ -134,9 +134,15 @@ impl Batch {
 }
 
 #[inline(always)]
-fn is_likely_to_decide(frame: &Frame<'_>, slot: u32, span: &Span<'_>, set: &Set) -> bool {
+fn is_likely_to_decide(frame: &Frame<'_>, slot: u32, span: &Span<'_>, program: &Program, set: &Set) -> bool {
     let agent = &span.agents[span.index(slot)];
-    let is_between_leaves = || !matches!(agent.cursor.mode, Mode::Running | Mode::Waiting | Mode::Forked);
+    let is_between_leaves = || match agent.cursor.mode {
+        Mode::Running | Mode::Waiting => false,
+        Mode::Forked => {
+            program.cursors(agent.cursor, span.block(slot)).any(|(_, cursor)| cursor.mode == Mode::Reported)
+        }
+        _ => true,
+    };
     let is_due = || {
         let previous = frame.previous_time.saturating_sub(agent.lag());
         agent.now(frame.time) >= set.next_decision(span.block(slot), previous)
