@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use glam::Vec3;
 
 use super::{Arithmetic, Expr, Field, Precision};
@@ -108,16 +110,15 @@ impl Expr {
 }
 
 fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64) -> f64 {
-    // `f64::min` would drop a NaN, and treats ±0 differently from one processor to another.
     let result = match operation {
-        _ if left.is_nan() || right.is_nan() => f64::NAN,
         Arithmetic::Add => left + right,
         Arithmetic::Subtract => left - right,
         Arithmetic::Multiply => left * right,
         Arithmetic::Divide => left / right,
-        Arithmetic::Min if right < left => right,
-        Arithmetic::Max if right > left => right,
-        Arithmetic::Min | Arithmetic::Max => left,
+        // `f64::min` would drop a NaN, and treats ±0 differently from one processor to another.
+        Arithmetic::Min | Arithmetic::Max if right.is_nan() => right,
+        Arithmetic::Min => select_unpredictable(right < left, right, left),
+        Arithmetic::Max => select_unpredictable(right > left, right, left),
     };
     let rounded = match precision {
         Precision::Exact => result,

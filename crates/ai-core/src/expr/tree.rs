@@ -101,14 +101,20 @@ impl Comparison {
     /// False if either side is unset, for `!=` too.
     #[inline]
     pub(crate) fn holds(self, left: f64, right: f64) -> bool {
-        match self {
-            Self::Equal => left == right,
-            Self::NotEqual => left.partial_cmp(&right).is_some_and(|order| order.is_ne()),
-            Self::Less => left < right,
-            Self::LessOrEqual => left <= right,
-            Self::Greater => left > right,
-            Self::GreaterOrEqual => left >= right,
-        }
+        // A look-up, where a jump on the kind of test would often be mispredicted.
+        let [less, equal, greater] = [1, 2, 4];
+        let accepted: u8 = match self {
+            Self::Equal => equal,
+            Self::NotEqual => less | greater,
+            Self::Less => less,
+            Self::LessOrEqual => less | equal,
+            Self::Greater => greater,
+            Self::GreaterOrEqual => greater | equal,
+        };
+        let found = u8::from(left < right) * less
+            + u8::from(left == right) * equal
+            + u8::from(left > right) * greater;
+        accepted & found != 0
     }
 
     /// The same test with its sides exchanged.

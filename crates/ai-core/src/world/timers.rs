@@ -50,8 +50,7 @@ impl Timers {
             place = (place - 1) / FAN_OUT;
         }
         loop {
-            let children = place * FAN_OUT + 1..(place * FAN_OUT + FAN_OUT + 1).min(self.heap.len());
-            match children.min_by_key(|child| self.heap[*child].0) {
+            match self.earliest_child(place) {
                 Some(child) if self.heap[child].0 < entry.0 => {
                     self.put(place, self.heap[child]);
                     place = child;
@@ -59,6 +58,16 @@ impl Timers {
                 _ => return self.put(place, entry),
             }
         }
+    }
+
+    #[inline(always)]
+    fn earliest_child(&self, place: usize) -> Option<usize> {
+        let first = place * FAN_OUT + 1;
+        let Some([a, b, c, d]) = self.heap.get(first..)?.first_chunk::<FAN_OUT>() else {
+            return (first..self.heap.len()).min_by_key(|child| self.heap[*child].0);
+        };
+        let (left, right) = (usize::from(b.0 < a.0), 2 + usize::from(d.0 < c.0));
+        Some(first + std::hint::select_unpredictable(c.0.min(d.0) < a.0.min(b.0), right, left))
     }
 
     fn put(&mut self, place: usize, entry: (Micros, u32)) {
