@@ -241,9 +241,9 @@ impl Scorer {
             contest.enter(index, self.options[index as usize].tier, scores);
             contest.defend(index, running, &each(|lane| self.defence(index as usize, scores[lane])));
         }
-        for lane in 0..N {
+        for (lane, &running) in running.iter().enumerate() {
             let leader = contest.leaders[lane].cast_unsigned();
-            let best = if contest.is_defended(lane) { running[lane] } else { leader };
+            let best = if contest.is_defended(lane) { running } else { leader };
             (sheet.leaders[part * N + lane], sheet.best[part * N + lane]) = (leader, best);
         }
     }
