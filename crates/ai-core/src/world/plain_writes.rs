@@ -98,22 +98,28 @@ impl World {
     #[inline(never)]
     pub(super) fn store_plain(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
         if self.journal.is_on() {
-            let mut changes = std::mem::take(&mut self.lot.changes);
-            changes.resize(changes.len().max(writes.len()), PlainWrite::default());
-            let mut count = 0;
-            self.store_by_brain(key, place, writes, |write, is_change| {
-                changes[count] = write;
-                count += usize::from(is_change);
-            });
-            self.journal.inputs(changes[..count].iter().map(|write| {
-                let value = cell::decode(place.kind, &[write.cell]);
-                Input::Set { owner: self.agents.id(write.slot).into(), key, value }
-            }));
-            self.lot.changes = changes;
+            self.store_and_journal(key, place, writes);
         } else {
             self.store_by_brain(key, place, writes, |_, _| {});
         }
         self.schedule.woken.summarise(writes.iter().map(|write| write.slot));
+    }
+
+    /// Out of line, so that it takes no registers from the loop that has no journal.
+    #[inline(never)]
+    fn store_and_journal(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
+        let mut changes = std::mem::take(&mut self.lot.changes);
+        changes.resize(changes.len().max(writes.len()), PlainWrite::default());
+        let mut count = 0;
+        self.store_by_brain(key, place, writes, |write, is_change| {
+            changes[count] = write;
+            count += usize::from(is_change);
+        });
+        self.journal.inputs(changes[..count].iter().map(|write| {
+            let value = cell::decode(place.kind, &[write.cell]);
+            Input::Set { owner: self.agents.id(write.slot).into(), key, value }
+        }));
+        self.lot.changes = changes;
     }
 
     #[inline(always)]
