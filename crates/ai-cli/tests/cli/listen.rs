@@ -83,7 +83,7 @@ fn an_interrupt_ends_a_live_run_with_its_log_closed() {
     let folder = Folder::new();
     let mut game = Listening::start(&folder, &["--record", "run.wlog"]);
     let interrupt = format!("kill -INT {}", game.process.id());
-    assert!(std::process::Command::new("sh").args(["-c", &interrupt]).status().unwrap().success());
+    assert!(std::process::Command::new("/bin/sh").args(["-c", &interrupt]).status().unwrap().success());
     assert_eq!(game.process.wait().unwrap().code(), Some(0));
     let replay = folder.wily(&["replay", "run.wlog"]);
     assert_eq!((replay.status, replay.stderr.as_str()), (0, ""));

@@ -10,7 +10,7 @@ const SECONDS: u32 = 30;
 
 pub fn run(folder: &Folder, arguments: &[&str]) -> Run {
     let caps = format!(r#"ulimit -v {KIBIBYTES} && ulimit -t {SECONDS} && exec "$@""#);
-    let mut command = Command::new("sh");
+    let mut command = Command::new("/bin/sh");
     command.args(["-c", &caps, "sh", env!("CARGO_BIN_EXE_wily")]).args(arguments);
     let output = command.current_dir(folder.path()).env_remove("CLICOLOR_FORCE").output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
