@@ -15,9 +15,7 @@ fail() {
 
 # Installs whichever of these Debian packages are missing.
 need() {
-    dpkg -s "$@" >/dev/null 2>&1 && return
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    dpkg -s "$@" >/dev/null 2>&1 || "$root/.ci/install" "$@"
 }
 
 # Shows a command's output only if it fails.
