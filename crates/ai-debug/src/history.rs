@@ -129,7 +129,7 @@ pub struct EventFields {
     /// A plan's steps, or the nodes entered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
-    /// The host's id for an agent that has spawned.
+    /// The host's id for an agent that has spawned, or for a candidate that was chosen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entity: Option<u64>,
 }
@@ -149,6 +149,7 @@ impl EventFields {
             Event::Spawned(ref identity) => Self { entity: Some(identity.entity), ..plain("spawned") },
             Event::Despawned => plain("despawned"),
             Event::BrainChanged { .. } => plain("brain_changed"),
+            Event::Chose { candidate } => Self { entity: Some(candidate), ..plain("chose") },
             Event::Started { node, action } => of(action, at("started", node)),
             Event::Finished { node, action, success } => {
                 of(action, at(if success { "succeeded" } else { "failed" }, node))

@@ -103,6 +103,12 @@ pub enum Event {
         /// The new brain.
         brain: u32,
     },
+    /// Its next start is for this candidate. There is one for each `for_each` around the `do`, innermost first.
+    /// A log of format 1 has none.
+    Chose {
+        /// The host's id for it.
+        candidate: u64,
+    },
     /// It asked the host to start an action.
     Started {
         /// The `do` node.

@@ -20,6 +20,8 @@ pub struct Handles {
     pub teams: Vec<String>,
     /// Sense profiles.
     pub senses: Vec<String>,
+    /// Each enum, list and action, with the names of its values, fields or parameters.
+    pub members: Vec<(String, Vec<String>)>,
 }
 
 impl Handles {
@@ -30,6 +32,7 @@ impl Handles {
             brains: model.brains.iter().map(|brain| brain.name.clone()).collect(),
             teams: model.senses.teams.iter().map(|team| team.name.clone()).collect(),
             senses: model.senses.profiles.iter().map(|profile| profile.name.clone()).collect(),
+            members: Vec::new(),
         }
     }
 }

@@ -36,7 +36,15 @@ fn take_list<'a, Stored: BorrowDecode<'a, ()>, T>(
     bytes: &mut &'a [u8],
     convert: impl Fn(Stored) -> Option<T>,
 ) -> Option<Vec<T>> {
-    (0..take(bytes).filter(|count| *count <= LONGEST_LIST)?).map(|_| convert(take(bytes)?)).collect()
+    (0..take_count(bytes)?).map(|_| convert(take(bytes)?)).collect()
+}
+
+fn take_count(bytes: &mut &[u8]) -> Option<u64> {
+    take(bytes).filter(|count| *count <= LONGEST_LIST)
+}
+
+fn take_names(bytes: &mut &[u8]) -> Option<Vec<String>> {
+    take_list(bytes, |name: &str| Some(name.into()))
 }
 
 /// What makes a library again, with the ids that it had.
@@ -48,10 +56,10 @@ pub(crate) struct Assets {
 impl Assets {
     pub fn encode(library: &Library) -> Vec<u8> {
         let sources: Vec<_> = library.sources().iter().map(|source| (source.name(), source.text())).collect();
-        let Handles { keys, actions, brains, teams, senses } = library.handles();
+        let Handles { keys, actions, brains, teams, senses, members } = library.handles();
         let code = |kind| VALUE_TYPES.iter().take_while(|&&known| known != kind).count() as u8;
         let keys: Vec<_> = keys.into_iter().map(|(name, kind)| (name, code(kind))).collect();
-        to_bytes((sources, keys, actions, brains, teams, senses))
+        to_bytes((sources, keys, actions, brains, teams, senses, members))
     }
 
     pub fn decode(mut bytes: &[u8]) -> Option<Self> {
@@ -60,10 +68,19 @@ impl Assets {
         let keys = take_list(bytes, |(name, code): (&str, u8)| {
             Some((name.into(), *VALUE_TYPES.get(usize::from(code))?))
         })?;
-        let mut names = || take_list(bytes, |name: &str| Some(name.into()));
-        let handles =
-            Handles { keys, actions: names()?, brains: names()?, teams: names()?, senses: names()? };
-        Some(Self { sources, handles })
+        let (actions, brains) = (take_names(bytes)?, take_names(bytes)?);
+        let (teams, senses) = (take_names(bytes)?, take_names(bytes)?);
+        // Format 1 ends here.
+        let owners = if bytes.is_empty() { 0 } else { take_count(bytes)? };
+        let mut room = LONGEST_LIST as usize;
+        let members = (0..owners)
+            .map(|_| {
+                let (owner, names) = (take::<&str>(bytes)?, take_names(bytes)?);
+                room = room.checked_sub(names.len())?;
+                Some((owner.into(), names))
+            })
+            .collect::<Option<_>>()?;
+        Some(Self { sources, handles: Handles { keys, actions, brains, teams, senses, members } })
     }
 }
 

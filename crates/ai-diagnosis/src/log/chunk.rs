@@ -5,7 +5,7 @@ use bincode::config::{Configuration, Fixint, LittleEndian};
 use crate::Moment;
 
 /// The version of the format that this build writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The high byte and the line ends show up a transfer that treated the file as text.
 pub(super) const MAGIC: [u8; 8] = *b"\x89WLOG\r\n\x1a";

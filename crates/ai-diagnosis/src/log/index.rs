@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use super::reader::decode;
 use super::scanner::Scanner;
 use super::{Chunk, ChunkKind, Content, DamageReport, Item, LogError, Span};
-use crate::{Moment, Names, Record, Roster};
+use crate::{Event, Moment, Names, Record, Roster};
 
 /// A log opened for jumping about in. Opening reads only the chunks' headers.
 ///
@@ -46,6 +46,18 @@ impl<R: Read + Seek> IndexedLog<R> {
     /// The ticks and times that the log covers.
     pub fn span(&self) -> Span {
         self.span
+    }
+
+    /// The version of the log's format.
+    #[doc(hidden)]
+    pub fn format(&self) -> u32 {
+        self.scanner.version
+    }
+
+    /// Whether the log's format has a record for the event. One that it lacks is no difference in a replay.
+    #[doc(hidden)]
+    pub fn can_hold(&self, event: &Event) -> bool {
+        self.format() >= 2 || !matches!(event, Event::Chose { .. })
     }
 
     /// Its chunks, in the order written. Other methods take an index into this.

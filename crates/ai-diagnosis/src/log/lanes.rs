@@ -69,7 +69,7 @@ impl Lane {
                 self.end(node, action, tick, if success { Ending::Succeeded } else { Ending::Failed });
             }
             Event::Stopped { node, action, reason } => self.end(node, action, tick, Ending::Stopped(reason)),
-            Event::Entered { .. } => {}
+            Event::Entered { .. } | Event::Chose { .. } => {}
             _ => self.notes.push(record),
         }
     }

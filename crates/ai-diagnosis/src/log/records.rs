@@ -23,6 +23,7 @@ mod tag {
     pub const ENTERED: u8 = 14;
     pub const NOT_FOUND: u8 = 15;
     pub const FOUND: u8 = 16;
+    pub const CHOSE: u8 = 17;
     // Each of these is the first of a run, one tag for each value of its enum.
     pub const ACTIVITY: u8 = 24;
     pub const STOPPED: u8 = 32;
@@ -80,6 +81,10 @@ impl RecordBatch {
             }
             Event::Despawned => self.put(tag::DESPAWNED, agent, []),
             Event::BrainChanged { brain } => self.put(tag::BRAIN_CHANGED, agent, [brain]),
+            Event::Chose { candidate } => {
+                self.put(tag::CHOSE, agent, []);
+                self.number(candidate);
+            }
             Event::Marker { node } => self.put(tag::MARKER, agent, [node]),
             Event::Planned { goal, steps } => self.put(tag::PLANNED, agent, [goal, steps]),
             Event::Searched { goal, found } => self.put(tag::NOT_FOUND + u8::from(found), agent, [goal]),
@@ -225,6 +230,7 @@ impl<'a> Records<'a> {
             }
             tag::DESPAWNED => Event::Despawned,
             tag::BRAIN_CHANGED => Event::BrainChanged { brain: self.index()? },
+            tag::CHOSE => Event::Chose { candidate: self.number()? },
             tag::MARKER => Event::Marker { node: self.index()? },
             tag::PLANNED => Event::Planned { goal: self.index()?, steps: self.index()? },
             tag::STOP_TIMED_OUT => Event::StopTimedOut { action: self.index()? },

@@ -11,6 +11,8 @@ const SEARCH_BYTES: usize = 64 << 10;
 
 pub(super) struct Scanner<R> {
     source: R,
+    /// That of the log's format.
+    pub version: u32,
     /// Bytes from the source; those before `cursor` are spent. It grows by what arrives, never by a stated length.
     buffer: Vec<u8>,
     cursor: usize,
@@ -30,6 +32,7 @@ impl<R: Read> Scanner<R> {
     pub fn new(source: R) -> Result<Self, LogError> {
         let mut scanner = Self {
             source,
+            version: FORMAT_VERSION,
             buffer: Vec::new(),
             cursor: 0,
             offset: 0,
@@ -49,9 +52,10 @@ impl<R: Read> Scanner<R> {
             return Err(LogError::NotALog);
         }
         let version = u32::from_le_bytes([a, b, c, d]);
-        if version != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).contains(&version) {
             return Err(LogError::Version(version));
         }
+        scanner.version = version;
         if magic != MAGIC {
             scanner.damage.add(DamageKind::Unreadable, 0..MAGIC.len() as u64, None);
         }

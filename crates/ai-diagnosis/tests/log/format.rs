@@ -33,8 +33,8 @@ fn an_empty_log_is_no_data() {
 fn other_files_and_newer_formats_are_refused() {
     assert!(matches!(read(b"wily: 1\nkeys: {}\n"), Err(LogError::NotALog)));
     let mut newer = log();
-    newer[8] = 2;
-    assert!(matches!(read(&newer), Err(LogError::Version(2))));
+    newer[8] = 3;
+    assert!(matches!(read(&newer), Err(LogError::Version(3))));
 }
 
 #[test]
