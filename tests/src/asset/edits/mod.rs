@@ -1,5 +1,7 @@
 //! What an author does to an asset between two reloads.
 
+mod meaningless;
+
 use serde_json::{Value, json};
 
 use super::nodes::{Author, DECORATORS};
