@@ -2,6 +2,8 @@
 
 mod damage;
 mod determinism;
+mod edits;
+mod heap;
 mod looking;
 mod replay;
 mod saves;

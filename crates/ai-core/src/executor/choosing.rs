@@ -60,6 +60,12 @@ impl Thinker<'_> {
         Some((EntityId(variable.entity.get(self.block)), variable.hint.get(self.block)))
     }
 
+    /// The candidate of the nearest `for_each` on or around the op.
+    #[inline(always)]
+    pub(crate) fn enclosing_candidate(&self, index: OpIndex) -> Option<EntityId> {
+        self.binding(self.program.op(index).links.variable).map(|(entity, _)| entity)
+    }
+
     pub(crate) fn bind(&mut self, variable: Option<VariableId>, binding: Option<Binding>) {
         if let (Some(variable), Some((entity, place))) = (variable, binding) {
             let variable = &self.program.variables[variable.index()];

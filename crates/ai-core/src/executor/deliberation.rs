@@ -9,7 +9,7 @@ use super::phases::Phase;
 use super::thinker::Notes;
 use super::{Flags, Flow, Parked, Request, Round, Thinker};
 use crate::expr::Scope;
-use crate::library::{Compiled, Domain, OpIndex, OpKind, Program};
+use crate::library::{Compiled, Domain, OpIndex, Program};
 use crate::model::Subject;
 use crate::planner::{Problem, SearchEnd};
 use crate::value::mix::mix;
@@ -166,24 +166,8 @@ impl Thinker<'_> {
         let site = domain.site;
         let avoids_failed =
             self.mind().failures.iter().any(|failure| (failure.site, failure.goal) == (site, goal));
-        Question { site, goal, avoids_failed, under_way, candidate: self.enclosing_candidate(domain) }
-    }
-
-    fn enclosing_candidate(&self, domain: &Domain) -> Option<EntityId> {
-        let mut op = self.program.op(self.program.domains[domain.site as usize]);
-        while !self.program.variables.is_empty() {
-            let parent = self.program.ops.get(op.parent as usize)?;
-            let variable = match &parent.kind {
-                OpKind::Utility(set) => set.options[op.ordinal as usize].for_each,
-                OpKind::Goap(outer) => outer.actions[op.ordinal as usize].for_each,
-                _ => None,
-            };
-            if let Some((entity, _)) = self.binding(variable) {
-                return Some(entity);
-            }
-            op = parent;
-        }
-        None
+        let candidate = self.enclosing_candidate(self.program.domains[site as usize]);
+        Question { site, goal, avoids_failed, under_way, candidate }
     }
 
     fn answer(&mut self, domain: &Domain, question: Question, take: bool) -> Flow<bool> {

@@ -1,5 +1,6 @@
 //! Values, ids and time: the vocabulary of every other module.
 
+pub(crate) mod added;
 pub(crate) mod bits;
 pub(crate) mod cell;
 mod handles;

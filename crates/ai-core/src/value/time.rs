@@ -13,6 +13,17 @@ pub(crate) fn micros(seconds: f64) -> Micros {
     ((seconds * 1e6 + 0.5) as Micros).min(LONGEST)
 }
 
+/// Splits a step, with what earlier ones left over, into the microseconds to count now and what is left over.
+pub(crate) fn whole_micros(seconds: f64, left_over: f64) -> (Micros, f64) {
+    let (exact, nearest) = (seconds * 1e6, micros(seconds));
+    // A host that writes `0.02f` means 0.02, and its error must not add up to a late frame.
+    if (exact - nearest as f64).abs() <= exact * f64::from(f32::EPSILON) / 2.0 {
+        return (nearest, left_over);
+    }
+    let whole = ((exact + left_over + 0.5) as Micros).min(LONGEST);
+    (whole, (exact + left_over - whole as f64).clamp(-0.5, 0.5))
+}
+
 pub(crate) fn seconds(micros: Micros) -> f64 {
     micros as f64 / 1e6
 }

@@ -91,6 +91,8 @@ pub struct World {
     journal: Journaling,
     steps: u64,
     time: Micros,
+    /// What `time` has yet to count of the `dt`s so far: at most half a microsecond, either way.
+    time_remainder: f64,
     stats: StepStats,
 }
 
@@ -118,6 +120,7 @@ impl World {
             journal: Journaling::default(),
             steps: 0,
             time: 0,
+            time_remainder: 0.0,
             stats: StepStats::default(),
             library,
             settings,

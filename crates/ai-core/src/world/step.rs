@@ -4,7 +4,7 @@ use super::agent_set::Tile;
 use super::thinking::for_each_batch;
 use super::{Input, World, WorldError};
 use crate::executor::{Request, Round, SharedWrite, Thinker};
-use crate::value::time::{LONGEST, Micros, micros};
+use crate::value::time::{LONGEST, Micros, whole_micros};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.
 const MAX_ROUNDS: usize = 4096;
@@ -50,13 +50,16 @@ macro_rules! frame {
 }
 
 impl World {
-    /// Advances time by `dt` seconds, to the nearest microsecond, and lets every agent that has something
-    /// to react to think.
+    /// Advances time by `dt` seconds, and lets every agent that has something to react to think. The clock
+    /// shows the sum of the steps to the nearest microsecond.
     pub fn step(&mut self, dt: f64) -> Result<(), WorldError> {
         if !(dt.is_finite() && dt >= 0.0) {
             return Err(WorldError::out_of_range("`dt`", "a finite number of seconds, zero or more", dt));
         }
-        self.step_micros(micros(dt))
+        let (whole, remainder) = whole_micros(dt, self.time_remainder);
+        self.step_micros(whole)?;
+        self.time_remainder = remainder;
+        Ok(())
     }
 
     /// As [`Self::step`], in microseconds.

@@ -233,6 +233,12 @@ fn inherited_links(program: &Program, index: OpIndex, is_top: bool) -> Links {
     if let Some(parent) = program.ops.get(op.parent as usize) {
         let chooses = matches!(parent.kind, OpKind::Priority(_) | OpKind::Utility(_) | OpKind::Goap(_));
         (links.shield, links.backs_off) = (parent.links.shield, parent.links.backs_off || chooses);
+        let own_variable = match &parent.kind {
+            OpKind::Utility(set) => set.options[op.ordinal as usize].for_each,
+            OpKind::Goap(domain) => domain.actions[op.ordinal as usize].for_each,
+            _ => None,
+        };
+        links.variable = own_variable.or(parent.links.variable);
         if !is_top {
             let has_services = matches!(parent.kind, OpKind::Services(_));
             links.unwinds_to =

@@ -50,6 +50,8 @@ pub(crate) struct Links {
     pub serviced_by: OpIndex,
     /// The nearest uninterruptible gate, from this op up.
     pub shield: OpIndex,
+    /// That of the nearest `for_each`, from this op up.
+    pub variable: Option<VariableId>,
     /// The set worth scoring ahead of a think that resumes here.
     pub scored_by: OpIndex,
     /// The option of that set which this op is in.

@@ -17,6 +17,7 @@ use crate::value::EntityId;
 type Point = [f32; 3];
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
+#[bincode(decode_context = "crate::value::added::SaveVersion")]
 pub(crate) struct SavedPerception {
     now: u64,
     teams: Vec<String>,

@@ -20,7 +20,7 @@ use crate::value::{AgentId, BrainId, EntityId};
 /// Raised whenever the same inputs may give another state hash, another plan, or a plan on another tick.
 /// A log carries it, so that a later build knows to take that log's plans as they were recorded.
 #[cfg(feature = "debug")]
-pub const BEHAVIOUR_VERSION: u32 = 1;
+pub const BEHAVIOUR_VERSION: u32 = 2;
 
 /// What a world was told and what its agents did, since the journal was last taken.
 ///

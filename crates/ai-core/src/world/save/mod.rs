@@ -27,6 +27,7 @@ use self::format::{Catalog, Save};
 use super::{Input, World, WorldError, WorldSettings};
 use crate::library::Library;
 use crate::value::EntityId;
+use crate::value::added::Added;
 
 fn require(holds: bool, fault: &'static str) -> Result<(), SaveError> {
     if holds { Ok(()) } else { Err(SaveError::Damaged(fault)) }
@@ -90,7 +91,8 @@ impl World {
         let mut in_use = std::collections::BTreeSet::new();
         in_use.extend(brains.chain(traps.traps.iter().map(|trap| trap.brain)));
         let catalog = Catalog::of(&self.library, &in_use);
-        Save { catalog, state, untaken: self.untaken(), traps, simd: self.settings.simd }
+        let time_remainder = Added(self.time_remainder);
+        Save { catalog, state, untaken: self.untaken(), traps, simd: self.settings.simd, time_remainder }
     }
 
     fn open(
@@ -99,6 +101,8 @@ impl World {
         settings: WorldSettings,
     ) -> Result<(Self, Restored), WorldError> {
         let (mut world, mut losses) = Self::rebuild(&save.state, matching, settings)?;
+        require(save.time_remainder.0.abs() <= 0.5, "its clock is out of range")?;
+        world.time_remainder = save.time_remainder.0;
         world.restore_commands(&save.untaken.commands, matching, &mut losses)?;
         world.restore_queries(&save.untaken)?;
         let (resume, queries) = (world.actions_with_host(), world.queries_with_host());
@@ -144,6 +148,7 @@ impl World {
                 trap_specs: _,
             steps: _,
             time: _,
+            time_remainder: _,
             stats: _,
             lot: _,
         } = self;

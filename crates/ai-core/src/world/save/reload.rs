@@ -33,7 +33,7 @@ impl World {
         losses.keys = keys;
         world.restore_queries(&before.untaken)?;
         self.hand_over_to(&mut world);
-        world.stats = self.stats;
+        (world.stats, world.time_remainder) = (self.stats, self.time_remainder);
         world.outbox.commands = std::mem::take(&mut self.outbox.commands);
         world.restore_traps(&before.traps, &matching)?;
         if let Some(old) = &self.perception {

@@ -1,0 +1,1 @@
+//! An edit that changes no meaning changes no command.

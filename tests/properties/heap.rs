@@ -1,0 +1,1 @@
+//! The heap is bounded, whatever call the host forgets.
