@@ -39,6 +39,7 @@ impl<'a> Thinker<'a> {
     fn issue_start(&mut self, index: OpIndex, op: &Op, action: ActionId, arguments: &[Value]) -> Cursor {
         let serial = self.agent.next_serial();
         self.command(CommandKind::Start, serial, action, arguments);
+        self.report_candidates(op);
         self.report(Event::Started { node: op.node, action });
         if !self.agent.setbacks.is_empty() {
             self.note_start(index);

@@ -168,6 +168,17 @@ impl Commands {
         CommandIter { packed: self.packed.iter(), arguments: &self.arguments }
     }
 
+    /// Its commands and their arguments, counted together.
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.packed.len() + self.arguments.len()
+    }
+
+    #[inline]
+    pub(crate) fn capacity(&self) -> usize {
+        self.packed.capacity()
+    }
+
     pub(crate) fn append(&mut self, other: &mut Self) {
         self.packed.append(&mut other.packed);
         self.arguments.append(&mut other.arguments);

@@ -1,6 +1,7 @@
 //! What a world can tell a debugger about its agents' decisions.
 
-use super::StopReason;
+use super::{DEBUG, StopReason, Thinker};
+use crate::library::{Op, OpKind};
 use crate::value::{ActionId, BrainId, EntityId, NodeId};
 
 /// Whether an agent has something to do.
@@ -26,6 +27,8 @@ pub enum Event {
     Despawned,
     /// By a swap, or at either end of an override.
     BrainChanged { brain: BrainId },
+    /// The Start that follows is for this candidate. There is one for each `for_each` around it, innermost first.
+    Chose { candidate: EntityId },
     /// A Start was issued.
     Started { node: NodeId, action: ActionId },
     /// The host's report was taken up.
@@ -52,4 +55,30 @@ pub enum Event {
     Activity(Activity),
     /// How many nodes a think entered, if it issued a command or changed a key.
     Entered { nodes: u32 },
+}
+
+impl Thinker<'_> {
+    /// Says which candidates the `do` is about to be started for.
+    #[inline(always)]
+    pub(super) fn report_candidates(&mut self, op: &Op) {
+        if DEBUG && self.frame.journaling && !self.program.variables.is_empty() {
+            self.report_candidates_around(op);
+        }
+    }
+
+    #[inline(never)]
+    fn report_candidates_around(&mut self, op: &Op) {
+        let (program, mut child) = (self.program, op);
+        while let Some(parent) = program.ops.get(child.parent as usize) {
+            let variable = match &parent.kind {
+                OpKind::Utility(set) => set.options[child.ordinal as usize].for_each,
+                OpKind::Goap(domain) => domain.actions[child.ordinal as usize].for_each,
+                _ => None,
+            };
+            if let Some((candidate, _)) = self.binding(variable) {
+                self.report(Event::Chose { candidate });
+            }
+            child = parent;
+        }
+    }
 }

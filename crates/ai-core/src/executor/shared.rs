@@ -11,6 +11,8 @@ use crate::value::{Candidate, GroupId, KeyScope};
 pub(crate) struct Shared {
     pub world: Board,
     pub groups: BTreeMap<GroupId, Group>,
+    /// The least and greatest ids of the groups that were dropped for holding nothing.
+    pub dropped_groups: Option<[GroupId; 2]>,
     pub units_per_metre: f32,
 }
 

@@ -45,6 +45,9 @@ pub enum WorldError {
     #[error("a world holds at most {limit} {what}")]
     #[non_exhaustive]
     TooMany { what: &'static str, limit: usize },
+    #[error("{limit} commands and arguments are waiting; call `take_commands` after each step and settle")]
+    #[non_exhaustive]
+    CommandsNotTaken { limit: usize },
     #[error(transparent)]
     Invalid(#[from] LoadError),
     #[error(transparent)]

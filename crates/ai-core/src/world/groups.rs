@@ -5,6 +5,9 @@ use super::{Input, World, WorldError};
 use crate::executor::{Board, Group};
 use crate::value::{AgentId, GroupId, KeyId, KeyScope, ValueType, cell};
 
+/// How many steps pass between two looks for groups that have come to hold nothing.
+const SWEEP_STEPS: u64 = 256;
+
 impl World {
     /// Puts the agent in a group, which is created if it is new, and takes it out of any other.
     /// `None` leaves it in no group, with group keys of its own that begin at their defaults.
@@ -33,8 +36,16 @@ impl World {
     }
 
     /// Takes every member out of the group and forgets its keys, which otherwise outlast them.
+    ///
+    /// A group with no member, no key off its default and no running cooldown takes no memory, and needs no removing.
     pub fn remove_group(&mut self, group: GroupId) -> Result<(), WorldError> {
-        let removed = self.shared.groups.remove(&group).ok_or(WorldError::UnknownGroup(group))?;
+        let Some(removed) = self.shared.groups.remove(&group) else {
+            let may_be_dropped = self
+                .shared
+                .dropped_groups
+                .is_some_and(|[least, greatest]| (least..=greatest).contains(&group));
+            return if may_be_dropped { Ok(()) } else { Err(WorldError::UnknownGroup(group)) };
+        };
         self.journal.input(|| Input::RemoveGroup { group });
         removed.members.into_iter().for_each(|slot| self.move_to_group(slot, None));
         Ok(())
@@ -49,8 +60,11 @@ impl World {
         if before == group {
             return;
         }
-        if let Some(left) = before.and_then(|id| self.shared.groups.get_mut(&id)) {
+        if let Some(id) = before
+            && let Some(left) = self.shared.groups.get_mut(&id)
+        {
             left.members.remove(&slot);
+            self.drop_group_if_blank(id);
         }
         if let Some(id) = group {
             self.group_mut(id).members.insert(slot);
@@ -70,6 +84,33 @@ impl World {
             }
         }
         self.schedule.woken.insert(slot);
+    }
+
+    /// Drops the groups that became blank with no member in them, as when a cooldown ends.
+    #[inline]
+    pub(super) fn sweep_groups(&mut self) {
+        if self.steps.is_multiple_of(SWEEP_STEPS) {
+            let blank = self.shared.groups.iter().filter(|(_, group)| self.is_blank(group));
+            for id in blank.map(|(id, _)| *id).collect::<Vec<_>>() {
+                self.drop_group_if_blank(id);
+            }
+        }
+    }
+
+    fn drop_group_if_blank(&mut self, id: GroupId) {
+        if self.shared.groups.get(&id).is_some_and(|group| self.is_blank(group)) {
+            self.shared.groups.remove(&id);
+            let [least, greatest] = self.shared.dropped_groups.unwrap_or([id; 2]);
+            self.shared.dropped_groups = Some([least.min(id), greatest.max(id)]);
+        }
+    }
+
+    /// Whether a new group would be just the same.
+    fn is_blank(&self, Group { board, members }: &Group) -> bool {
+        members.is_empty()
+            && board.cells == self.library.0.layout.defaults
+            && board.lists.iter().all(Vec::is_empty)
+            && board.cooldowns.iter().all(|ends| *ends <= self.time)
     }
 
     fn group_mut(&mut self, id: GroupId) -> &mut Group {

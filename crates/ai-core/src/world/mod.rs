@@ -2,6 +2,7 @@
 
 mod agent_set;
 mod agents;
+mod backlog;
 mod control;
 mod error;
 mod foresight;
@@ -57,7 +58,7 @@ use self::queries::OpenQueries;
 use self::schedule::Schedule;
 use self::searches::Searches;
 use self::thinking::Desks;
-use crate::executor::{Board, Commands, Outbox, Shared, Trap};
+use crate::executor::{Board, Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
 use crate::value::time::{Micros, seconds};
@@ -106,7 +107,12 @@ impl World {
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
             lot: plain_writes::Lot::new(),
-            shared: Shared { world, groups: Default::default(), units_per_metre: settings.units_per_metre },
+            shared: Shared {
+                world,
+                groups: Default::default(),
+                dropped_groups: None,
+                units_per_metre: settings.units_per_metre,
+            },
             schedule: Schedule::default(),
             searches: Searches::new(&settings.budget),
             queries: OpenQueries::new(&settings.budget),
@@ -150,13 +156,6 @@ impl World {
     /// The same in microseconds, as the world counts it.
     pub fn time_micros(&self) -> u64 {
         self.time
-    }
-
-    /// Moves the commands issued since the last call into `commands`, in place of what it held.
-    #[inline]
-    pub fn take_commands(&mut self, commands: &mut Commands) {
-        commands.clear();
-        std::mem::swap(commands, &mut self.outbox.commands);
     }
 }
 

@@ -71,11 +71,13 @@ impl World {
                 dt,
             ));
         }
+        self.check_backlog()?;
         self.journal.input(|| Input::Step { micros: dt });
         let previous_time = if self.schedule.backlog == 0 { self.time } else { 0 };
         (self.time, self.steps, self.stats) = (self.time + dt, self.steps + 1, StepStats::default());
         self.searches.refill(&self.settings.budget);
         self.queries.refill(&self.settings.budget);
+        self.sweep_groups();
         self.step_senses();
         self.schedule.begin_step(self.time, self.settings.budget.agents);
         self.run_rounds(Round::Step, previous_time);
@@ -85,6 +87,9 @@ impl World {
     /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no
     /// time passing. Nothing is aborted until the next step.
     pub fn settle(&mut self) {
+        if self.check_backlog().is_err() {
+            return;
+        }
         self.journal.input(|| Input::Settle);
         self.with_perception(|perception, keys| perception.settle(keys));
         self.schedule.begin_settle();
