@@ -2,8 +2,8 @@
 //! go on from a save. What it does after `SAVED_AT` is part of what the saves promise, and must not change.
 
 use ai_core::{
-    AgentId, Budget, Candidate, Commands, GroupId, KeyId, Library, Outcome, Queries, Source, Value, Vec3,
-    World, WorldError, WorldSettings,
+    AgentId, Budget, Candidate, Commands, GroupId, KeyId, Library, Outcome, Owner, Queries, Source, Value,
+    Vec3, World, WorldError, WorldSettings,
 };
 use ai_debug::Breakpoint;
 
@@ -129,6 +129,7 @@ impl Game {
             16 => self.set(SMITH, "mood", Value::Enum(1))?,
             17 => self.world.clear(smith, self.key("basket"))?,
             18 => self.world.shift_origin([0.0, 0.0, 0.5])?,
+            19 => self.world.set_value(Owner::World, self.key("wind"), Vec3::X.into())?,
             30 => self.set(BAKER, "hunger", 90.0)?,
             42 => self.world.report_damage(WOLF, GUARD, 5.0)?,
             41 => {

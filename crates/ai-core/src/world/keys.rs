@@ -8,7 +8,7 @@ use crate::library::{Key, KeyType, KeyValue};
 use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Owner {
     /// One agent.
@@ -146,6 +146,16 @@ impl World {
         Ok(cell::decode(place.kind, row.get(place.cells()).unwrap_or_default()))
     }
 
+    /// All who have a key of that scope of their own.
+    #[doc(hidden)]
+    pub fn owners_of(&self, scope: KeyScope) -> Vec<Owner> {
+        let agents =
+            self.agents().filter(|agent| matches!(self.holder_for(agent.slot, scope), Holder::Agent(_)));
+        let groups = self.shared.groups.keys().filter(|_| scope == KeyScope::Group);
+        let world = (scope == KeyScope::World).then_some(Owner::World);
+        agents.map(Owner::Agent).chain(groups.copied().map(Owner::Group)).chain(world).collect()
+    }
+
     pub(super) fn blackboard(&self, slot: u32) -> Blackboard<'_> {
         let agent = &self.agents[slot];
         Blackboard {
@@ -165,6 +175,11 @@ impl World {
         let is_answer = matches!(holder, Holder::Agent(slot) if self.note_answer(slot, key));
         if self.write(holder, key, value) || is_answer {
             self.journal.input(|| Input::Set { owner, key, value });
+        } else {
+            self.note_rewrite(owner, key);
+        }
+        if self.is_being_set_up() {
+            self.lot.set_up.add(owner, key);
         }
         Ok(())
     }

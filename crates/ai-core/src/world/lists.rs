@@ -21,6 +21,8 @@ impl World {
         self.check_candidates(key, candidates)?;
         if self.write_list(holder, key, candidates) {
             self.journal.input(|| Input::SetList { owner, key, candidates: candidates.into() });
+        } else {
+            self.note_rewrite(owner, key);
         }
         Ok(())
     }

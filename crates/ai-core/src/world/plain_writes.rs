@@ -1,6 +1,8 @@
 //! The quick way for writes of one plain key: one cell of an agent's own, with no more to a write than storing it.
 
+use super::agent_set::AgentSet;
 use super::agents::Agents;
+use super::journal::Rewrites;
 use super::{Input, World};
 use crate::executor::{Attention, row_start};
 use crate::library::{Mask, Place, Reader, TILE};
@@ -22,11 +24,13 @@ pub(super) struct Lot {
     writes: Vec<PlainWrite>,
     /// Those that the journal needs.
     changes: Vec<PlainWrite>,
+    /// What the host wrote before the first step.
+    pub set_up: Rewrites,
 }
 
 impl Lot {
     pub(super) fn new() -> Self {
-        Self { writes: vec![PlainWrite::default(); LOT], changes: Vec::new() }
+        Self { writes: vec![PlainWrite::default(); LOT], changes: Vec::new(), set_up: Rewrites::default() }
     }
 }
 
@@ -97,7 +101,7 @@ impl World {
     /// The writes must be to live agents.
     #[inline(never)]
     pub(super) fn store_plain(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
-        if self.journal.is_on() {
+        if self.journal.is_on() | self.is_being_set_up() {
             self.store_and_journal(key, place, writes);
         } else {
             self.store_by_brain(key, place, writes, |_, _| {});
@@ -115,10 +119,19 @@ impl World {
             changes[count] = write;
             count += usize::from(is_change);
         });
-        self.journal.inputs(changes[..count].iter().map(|write| {
-            let value = cell::decode(place.kind, &[write.cell]);
-            Input::Set { owner: self.agents.id(write.slot).into(), key, value }
-        }));
+        let slots = self.agents.slots.len();
+        if self.journal.is_on() {
+            self.journal.inputs(changes[..count].iter().map(|write| {
+                let value = cell::decode(place.kind, &[write.cell]);
+                Input::Set { owner: self.agents.id(write.slot).into(), key, value }
+            }));
+            if count < writes.len() {
+                insert_all(self.journal.rewrites.agents_of(key, slots), writes);
+            }
+        }
+        if self.is_being_set_up() {
+            insert_all(self.lot.set_up.agents_of(key, slots), writes);
+        }
         self.lot.changes = changes;
     }
 
@@ -153,6 +166,15 @@ impl World {
             writes = &writes[stored..];
         }
     }
+}
+
+fn insert_all(agents: &mut AgentSet, writes: &[PlainWrite]) {
+    let slots = writes.iter().map(|write| write.slot);
+    slots.clone().for_each({
+        let mut insert_if = agents.inserter();
+        move |slot| insert_if(slot, true)
+    });
+    agents.summarise(slots);
 }
 
 /// One key of every agent.

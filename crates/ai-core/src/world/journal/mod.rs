@@ -5,12 +5,16 @@ mod encoding;
 #[cfg(feature = "debug")]
 mod labels;
 #[cfg(feature = "debug")]
+mod replaying;
+mod rewrites;
+#[cfg(feature = "debug")]
 mod stored;
 #[cfg(all(test, feature = "debug"))]
 mod tests;
 
 #[cfg(feature = "debug")]
 pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
+pub(super) use rewrites::Rewrites;
 
 use super::Input;
 use crate::executor::{DEBUG, Event};
@@ -24,7 +28,7 @@ pub const BEHAVIOUR_VERSION: u32 = 2;
 
 /// What a world was told and what its agents did, since the journal was last taken.
 ///
-/// A call that was refused, or changed nothing, is left out.
+/// A call that was refused, or changed nothing, is left out, but for a write to a key.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Journal {
     inputs: Vec<Input>,
@@ -74,6 +78,7 @@ impl Journal {
 pub(super) struct Journaling {
     is_on: bool,
     journal: Journal,
+    pub(super) rewrites: Rewrites,
 }
 
 impl Journaling {
@@ -85,7 +90,9 @@ impl Journaling {
     #[inline(always)]
     pub(super) fn input(&mut self, input: impl FnOnce() -> Input) {
         if self.is_on() {
-            self.journal.inputs.push(input());
+            let input = input();
+            self.rewrites.file_before(&input, &mut self.journal.inputs);
+            self.journal.inputs.push(input);
         }
     }
 
@@ -120,7 +127,7 @@ impl Journaling {
 
     pub(super) fn reload(&mut self, library: &Library) {
         if self.is_on() {
-            self.journal.inputs.push(Input::Reload { library: library.clone() });
+            self.input(|| Input::Reload { library: library.clone() });
             self.note_cause();
         }
     }
@@ -151,8 +158,9 @@ impl super::World {
     pub fn set_journaling(&mut self, is_on: bool) {
         self.journal.is_on = is_on;
         if !is_on {
-            self.journal.journal = Journal::default();
+            self.journal = Journaling::default();
         }
+        self.file_set_up();
     }
 
     /// Whether the journal is on.

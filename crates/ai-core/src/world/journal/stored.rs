@@ -126,6 +126,8 @@ variants! { crate::world::Input:
     32 => SetFocus { points },
     33 => Reload { library },
     34 => Restore { save },
+    40 => RewriteAgents { key, first, members, tiles },
+    41 => RewriteShared { group, key },
 }
 
 variants! { Value:

@@ -117,6 +117,7 @@ impl World {
         if matching.is_edited {
             world.place_agents();
         }
+        world.keep_defaults();
         Ok((world, losses))
     }
 

@@ -1,0 +1,79 @@
+//! What a replay needs to know of a world and its library, and a host does not.
+
+use std::collections::BTreeSet;
+
+use crate::library::{Library, OpKind};
+use crate::model::{Assignment, Subject};
+use crate::value::bits::ones;
+use crate::value::{AgentId, AskId, KeyId, SightId, Ticket};
+use crate::world::queries::number_of;
+use crate::world::{Input, Owner, World};
+
+impl World {
+    /// The key of a rewrite and those whose key it is; or `None` for any other input.
+    #[doc(hidden)]
+    pub fn rewritten_by(&self, input: &Input) -> Option<(KeyId, Vec<Owner>)> {
+        match *input {
+            Input::RewriteShared { group, key } => {
+                Some((key, vec![group.map_or(Owner::World, Owner::Group)]))
+            }
+            Input::RewriteAgents { key, first, members, tiles } => {
+                let count = self.agents.slots.len();
+                let tiles = (first as usize..count).step_by(u64::BITS as usize).take(tiles as usize);
+                let slots = tiles.flat_map(|first| ones(members).map(move |bit| first + bit));
+                let agents = slots.filter(|&slot| slot < count).map(|slot| self.agents.id(slot as u32));
+                Some((key, agents.filter(|&agent| self.contains(agent)).map(Owner::Agent).collect()))
+            }
+            _ => None,
+        }
+    }
+
+    /// The key that a query is about, while [`Self::answer`] would take an answer to it.
+    #[doc(hidden)]
+    pub fn asked_key(&self, query: AskId) -> Option<KeyId> {
+        number_of(&self.agents.slots, query).map(|number| self.library.0.layout.asked[number].0)
+    }
+
+    /// Whether [`Self::answer_sight`] would take an answer to it.
+    #[doc(hidden)]
+    pub fn awaits_sight(&self, query: SightId) -> bool {
+        self.perception.as_ref().is_some_and(|perception| perception.is_open(query.0))
+    }
+
+    /// Whether [`Self::acknowledge_stop`] would take that ticket of the agent's.
+    #[doc(hidden)]
+    pub fn awaits_stop(&self, agent: AgentId, ticket: Ticket) -> bool {
+        let extra = self.agents.find(agent).ok().and_then(|slot| self.agents[slot].extra.as_ref());
+        extra.is_some_and(|extra| extra.stopping.iter().any(|stop| stop.serial == ticket.count))
+    }
+}
+
+impl Library {
+    /// The keys that some brain or sense can write.
+    #[doc(hidden)]
+    pub fn keys_written(&self) -> BTreeSet<KeyId> {
+        let (model, mut keys) = (&self.0.model, BTreeSet::new());
+        let assigned = |assignment: &Assignment| assignment.key;
+        for op in self.0.programs.iter().flat_map(|program| &program.ops) {
+            match &op.kind {
+                OpKind::Assign(set) | OpKind::Finally(set) => keys.extend(set.iter().map(assigned)),
+                OpKind::Services(services) => {
+                    keys.extend(services.iter().flat_map(|it| &it.set).map(assigned))
+                }
+                OpKind::Goap(domain) => {
+                    let actions = domain.actions.iter().zip(&model.domains[domain.rules.index()].actions);
+                    let effects =
+                        actions.filter(|(action, _)| action.apply).flat_map(|(_, rule)| &rule.gives);
+                    keys.extend(effects.filter_map(|effect| match effect.subject {
+                        Subject::Key(key) | Subject::IsSet(key) => Some(key),
+                        Subject::Belief(_) => None,
+                    }));
+                }
+                _ => {}
+            }
+        }
+        let bindings = model.senses.profiles.iter().flat_map(|profile| &profile.bindings);
+        keys.extend(bindings.flat_map(|binding| &binding.outputs).map(|(key, _)| *key));
+        keys
+    }
+}
