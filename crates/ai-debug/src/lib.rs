@@ -21,7 +21,7 @@ mod snapshot;
 /// What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::replay::Waypoints;
+    pub use crate::replay::{Hindsight, Waypoints, other_behaviour, recorded_status};
 }
 
 pub use ai_core::inspect::{AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property};

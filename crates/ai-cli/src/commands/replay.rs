@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use ai_core::BEHAVIOUR_VERSION;
+use ai_debug::internal::other_behaviour;
 use ai_debug::{AgentSnapshot, DebugSection, Divergence, Replay, ReplayError, Verdict};
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -10,7 +11,7 @@ use serde::Serialize;
 
 use crate::documents::Documents;
 use crate::logs::{printable, read_log, warn_of_damage};
-use crate::output::{BAD, GOOD, Output, counted, styled};
+use crate::output::{BAD, DOUBTFUL, GOOD, Output, counted, styled};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -36,6 +37,12 @@ enum Line<'a> {
         time: f64,
         recorded: &'a str,
         replayed: &'a str,
+        /// What the log lacks, if no difference was found.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        cannot_tell: Option<&'a str>,
+        /// The log's, if it is not this build's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        behaviour_version: Option<u32>,
     },
 }
 
@@ -55,18 +62,23 @@ pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> R
             |error| if let ReplayError::Assets(located) = error { located.into() } else { error.into() },
         )
     })?;
-    if let Some(version) = other_version {
-        output.warning(format_args!(
-            "the log has behaviour version {version} and this build {BEHAVIOUR_VERSION}, so its plans were taken \
-             as recorded and its state hashes were not compared"
-        ));
+    let changed_rule = other_version.zip(divergence.as_ref()).filter(|_| sources.is_empty());
+    let changed_rule = changed_rule.map(|(version, divergence)| other_behaviour(version, divergence.at.tick));
+    match (&changed_rule, other_version) {
+        (Some(text), _) if output.is_json() => output.warning(text),
+        (None, Some(version)) => output.warning(format_args!(
+            "the log has behaviour version {version} and this build {BEHAVIOUR_VERSION}, so {}its state hashes were \
+             not compared",
+            if sources.is_empty() { "its plans were taken as recorded and " } else { "" }
+        )),
+        _ => {}
     }
     match (&divergence, output.is_json()) {
         (None, true) => output.json(&Line::Identical { identical: true, ticks })?,
         (None, false) => {
             output.line(format_args!("{}: {}", styled(GOOD, "identical"), counted(ticks as usize, "tick")))?
         }
-        (Some(Divergence { at, agent, recorded, replayed, .. }), true) => {
+        (Some(Divergence { at, agent, recorded, replayed, cannot_tell, .. }), true) => {
             let agent = agent.as_ref().map(|(_, name)| name.as_str());
             output.json(&Line::Differs {
                 identical: false,
@@ -75,9 +87,19 @@ pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> R
                 time: at.seconds(),
                 recorded,
                 replayed,
+                cannot_tell: cannot_tell.as_deref(),
+                behaviour_version: other_version,
             })?;
         }
-        (Some(divergence), false) => show(divergence, output)?,
+        (Some(Divergence { at, agent, cannot_tell: Some(reason), .. }), false) => {
+            let (verdict, reason) = (styled(DOUBTFUL, "cannot tell"), printable(reason));
+            let who = agent.as_ref().map(|(_, name)| format!(" for {}", printable(name))).unwrap_or_default();
+            output.line(format_args!("{verdict} from tick {} ({at}){who}, because {reason}", at.tick))?;
+        }
+        (Some(divergence), false) => {
+            show(divergence, output)?;
+            changed_rule.map(|text| output.line(text)).transpose()?;
+        }
     }
     Ok(Status::found_if(divergence.is_some()))
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ai_core::{AgentId, World};
-use ai_debug::{AgentSnapshot, AgentStatus, DebugRow, DebugSection, Replay, capture};
+use ai_debug::{AgentSnapshot, AgentStatus, DebugRow, DebugSection, Replay};
 use ai_diagnosis::Moment;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
@@ -43,10 +43,13 @@ struct Line<'a> {
     brain: &'a str,
     status: AgentStatus,
     rows: &'a [DebugRow],
+    /// Why it has only what was recorded, if that is so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded_only: Option<&'a str>,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
-    let (at, AgentSnapshot { agent, rows, .. }) = read_log(&arguments.log, |file| {
+    let (at, AgentSnapshot { agent, rows, .. }, notice) = read_log(&arguments.log, |file| {
         let mut replay = Replay::open(file)?;
         let found = look(&mut replay, &arguments);
         warn_of_damage(&arguments.log, replay.log().damage(), output);
@@ -66,14 +69,17 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
             brain,
             status,
             rows: &rows,
+            recorded_only: notice.as_deref(),
         })?;
         return Ok(Status::AllWell);
     }
-    let doing = format!("{}, {}", action.unwrap_or("no action"), agent.status);
+    let mark = if notice.is_some() { " (as recorded)" } else { "" };
+    let doing = format!("{}, {}{mark}", action.unwrap_or("no action"), agent.status);
     output.line(printable(&format!(
         "{} ({}) after tick {} ({at}): {doing}",
         agent.name, agent.brain, at.tick
     )))?;
+    notice.map(|notice| output.line(styled(DOUBTFUL, notice))).transpose()?;
     for section in rows.chunk_by(|one, next| one.section == next.section) {
         output.line(format_args!("\n{}", styled(DOUBTFUL, DebugSection::name(section[0].section))))?;
         section.iter().try_for_each(|row| output.line(format_args!("  {}", printable(&row.to_string()))))?;
@@ -81,7 +87,10 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     Ok(Status::AllWell)
 }
 
-fn look(replay: &mut Replay<std::fs::File>, arguments: &Arguments) -> Result<(Moment, AgentSnapshot)> {
+fn look(
+    replay: &mut Replay<std::fs::File>,
+    arguments: &Arguments,
+) -> Result<(Moment, AgentSnapshot, Option<String>)> {
     let span = replay.log().span();
     let tick = match (arguments.tick, arguments.at) {
         (None, Some(micros)) => {
@@ -95,9 +104,11 @@ fn look(replay: &mut Replay<std::fs::File>, arguments: &Arguments) -> Result<(Mo
         }
         (tick, _) => tick.unwrap_or_default(),
     };
-    let world = replay.seek(tick)?;
-    let snapshot = capture(world, find_agent(world, &arguments.agent, tick)?)?;
-    Ok((replay.log().moment_at_tick(tick)?.unwrap_or(span.first), snapshot))
+    let at = replay.log().moment_at_tick(tick)?.unwrap_or(span.first);
+    let hindsight = replay.recall(tick)?;
+    let snapshot = hindsight.capture(find_agent(hindsight.world(), &arguments.agent, tick)?);
+    let has_left = || format!("`{}` had left by the end of tick {tick}", printable(&arguments.agent));
+    Ok((at, snapshot.with_context(has_left)?, hindsight.notice()))
 }
 
 /// A name comes before an id that is spelt the same.

@@ -4,9 +4,10 @@ use ai_core::World;
 use ai_diagnosis::{AgentRef, Event, Moment, Record};
 
 use crate::recorder::translate::names;
-use crate::{AgentSnapshot, agent_id, capture};
+use crate::snapshot::call_text;
+use crate::{AgentSnapshot, agent_id, agent_ref, capture};
 
-/// The first place where a replay differs from the recorded run.
+/// The first place where a replay differs from the recorded run, or from which the log cannot tell whether it does.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Divergence {
@@ -22,6 +23,9 @@ pub struct Divergence {
     pub recorded_snapshot: Option<AgentSnapshot>,
     /// The agent in the replay.
     pub replayed_snapshot: Option<AgentSnapshot>,
+    /// Set if no difference was found, but a replay under other assets needs something here that the log does not
+    /// have. It says what. Every decision before this one was the same.
+    pub cannot_tell: Option<String>,
 }
 
 impl Divergence {
@@ -33,7 +37,12 @@ impl Divergence {
             replayed,
             recorded_snapshot: None,
             replayed_snapshot: None,
+            cannot_tell: None,
         })
+    }
+
+    pub(super) fn unknown(at: Moment, reason: String) -> Box<Self> {
+        Box::new(Self { cannot_tell: Some(reason), ..*Self::of_world(at, UNKNOWN.into(), UNKNOWN.into()) })
     }
 
     /// `world` is the replay's.
@@ -49,6 +58,20 @@ impl Divergence {
             agent: Some((agent, name)),
             replayed_snapshot,
             ..*Self::of_world(at, recorded, replayed)
+        })
+    }
+
+    /// Records have no arguments, so a log without usable hashes is checked for those at its keyframes.
+    pub(super) fn of_arguments(at: Moment, recorded: &World, replayed: &World) -> Option<Box<Self>> {
+        recorded.agents().find_map(|agent| {
+            let texts = [recorded, replayed].map(|world| {
+                let running = world.running_actions(agent).unwrap_or_default();
+                let calls = running.iter().map(|it| call_text(world.library(), it.action, &it.arguments));
+                calls
+                    .reduce(|all, next| all + ", " + &next)
+                    .map_or_else(|| NOTHING.into(), |all| format!("go on with {all}"))
+            });
+            (texts[0] != texts[1]).then(|| Self::of_agent(at, agent_ref(agent), texts, replayed))
         })
     }
 
@@ -69,6 +92,13 @@ impl fmt::Display for Divergence {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { at, recorded, replayed, .. } = self;
         let who = self.agent.as_ref().map_or("the world", |(_, name)| name);
+        if let Some(reason) = &self.cannot_tell {
+            return write!(
+                formatter,
+                "cannot tell about {who} from tick {} ({at}), because {reason}",
+                at.tick
+            );
+        }
         write!(
             formatter,
             "{who} differs at tick {} ({at}): recorded: {recorded}; replayed: {replayed}",
@@ -78,6 +108,7 @@ impl fmt::Display for Divergence {
 }
 
 pub(super) const NOTHING: &str = "nothing";
+const UNKNOWN: &str = "unknown";
 
 pub(super) fn snapshot(world: &World, agent: AgentRef) -> Option<AgentSnapshot> {
     capture(world, agent_id(world, agent)?).ok()
@@ -93,6 +124,13 @@ fn describe(event: &Event, world: &World) -> String {
         Event::Finished { node, action, success } => {
             format!("{} (node {node}) {}", names.action(action), if success { "succeeded" } else { "failed" })
         }
+        Event::Chose { candidate } => format!("choose entity {candidate}"),
+        Event::Activity(activity) => format!("become {}", activity.name()),
+        Event::Planned { goal, steps } => format!("take up a plan of {steps} steps (node {goal})"),
+        Event::Searched { goal, found } => {
+            format!("find {} plan (node {goal})", if found { "a" } else { "no" })
+        }
+        Event::Marker { node } => format!("pass a `log` (node {node})"),
         _ => format!("{event:?}"),
     }
 }

@@ -1,73 +1,27 @@
 //! Runs a log again without the game: to check it, to try other assets, or to look at one tick.
 
+mod comparison;
 mod divergence;
+mod error;
 mod playback;
+mod recollection;
 mod rival;
 mod tape;
 mod waypoints;
 
 use std::io::{Read, Seek};
 
-use ai_core::{BEHAVIOUR_VERSION, Library, LoadError, Source, World, WorldError};
-use ai_diagnosis::{ChunkKind, IndexedLog, LogError};
+use ai_core::{BEHAVIOUR_VERSION, Library, Source, World};
+use ai_diagnosis::{ChunkKind, IndexedLog};
 pub use divergence::Divergence;
+pub use error::ReplayError;
+pub use recollection::{Hindsight, other_behaviour, recorded_status};
 pub use waypoints::Waypoints;
 
+use self::comparison::{DAMAGED, compare_from};
 use self::playback::{Playback, assets_of};
-use self::rival::Rival;
-use self::tape::Beat;
-use crate::recorder::translate::Clock;
-
-/// Why a log, or one tick of it, cannot be replayed.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReplayError {
-    /// The log cannot be read.
-    #[error(transparent)]
-    Log(#[from] LogError),
-    /// It has no whole keyframe, or no whole step after one.
-    #[error("no data: the log holds nothing that can be replayed")]
-    NoData,
-    /// A chunk passes its checksum, and yet is not what this build writes.
-    #[error("the chunk at byte {offset} cannot be understood: it is forged, or a newer build wrote it")]
-    #[non_exhaustive]
-    Unreadable {
-        /// Where it lies in the file.
-        offset: u64,
-    },
-    /// The assets in the log do not load.
-    #[error("the recorded assets do not load")]
-    RecordedAssets(#[source] LoadError),
-    /// The assets given to [`Replay::compare`] do not load.
-    #[error(transparent)]
-    Assets(LoadError),
-    /// A keyframe does not open.
-    #[error("a keyframe cannot be restored")]
-    Keyframe(#[source] WorldError),
-    /// The log does not cover the tick.
-    #[error("there is no tick {tick} in the log, which runs from tick {first} to {last}")]
-    #[non_exhaustive]
-    NoSuchTick {
-        /// The one asked for.
-        tick: u64,
-        /// The log's first.
-        first: u64,
-        /// Its last.
-        last: u64,
-    },
-    /// What leads up to the tick was damaged or cut off.
-    #[error(
-        "tick {tick} cannot be reached: the log is damaged or cut short between it and the keyframe before"
-    )]
-    #[non_exhaustive]
-    Lost {
-        /// The one asked for.
-        tick: u64,
-    },
-    /// On the way to the tick this build decided otherwise, so its world would not be the recorded one.
-    #[error("this build does not repeat the recorded run: {0}")]
-    Diverged(Box<Divergence>),
-}
+use self::recollection::Recollection;
+use self::tape::Tape;
 
 /// What came of replaying a whole log.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,10 +29,11 @@ pub enum ReplayError {
 pub struct Verdict {
     /// How many steps were replayed. Those between damage and the next keyframe are not.
     pub ticks: u64,
-    /// The first difference, or `None` if the replay is identical.
+    /// The first difference, or where the log [cannot tell](Divergence::cannot_tell); or `None` if the replay is
+    /// identical.
     pub divergence: Option<Divergence>,
-    /// The log's behaviour version, if it is not this build's. Plans were then taken from the log, and
-    /// state hashes were not compared.
+    /// The log's behaviour version, if it is not this build's. State hashes were then not compared, and
+    /// [`Replay::verify`] took its plans from the log. A divergence that it finds is a rule that has changed.
     pub other_version: Option<u32>,
 }
 
@@ -101,6 +56,19 @@ pub struct Replay<R> {
     /// Where the last seek ended.
     playback: Option<Playback>,
     waypoints: Waypoints,
+    /// The last that a seek met.
+    drift: Option<Drift>,
+    /// Where the last [`Self::recall`] that could not be replayed ended.
+    recollection: Option<Recollection>,
+}
+
+/// A stretch that this build does not repeat, from some tick to the next keyframe.
+struct Drift {
+    /// The keyframe before it.
+    keyframe: usize,
+    from: u64,
+    divergence: Box<Divergence>,
+    is_of_other_version: bool,
 }
 
 impl<R> std::fmt::Debug for Replay<R> {
@@ -116,7 +84,8 @@ impl<R: Read + Seek> Replay<R> {
         let keyframes = (0..log.chunks().len())
             .filter(|&index| log.chunks()[index].kind == ChunkKind::Keyframe)
             .collect();
-        Ok(Self { log, keyframes, library: None, playback: None, waypoints: Waypoints::default() })
+        let (library, playback, waypoints, drift, recollection) = Default::default();
+        Ok(Self { log, keyframes, library, playback, waypoints, drift, recollection })
     }
 
     /// Shares waypoints with other replays of the same log.
@@ -146,14 +115,61 @@ impl<R: Read + Seek> Replay<R> {
         if !(first..=last).contains(&tick) {
             return Err(ReplayError::NoSuchTick { tick, first, last });
         }
+        let keyframe = self.keyframes_before(tick).last().copied();
+        if let Some(drift) = self.drift.as_ref().filter(|it| Some(it.keyframe) == keyframe && it.from <= tick)
+        {
+            self.playback = None;
+            return Err(ReplayError::Diverged(drift.divergence.clone()));
+        }
         let mut playback = self.playback_before(tick)?;
-        let belongs =
-            |beat, clock: Clock| beat == Beat::Settle || (beat == Beat::Step && clock.steps <= tick);
-        while playback.play(&mut self.log, belongs, |_| {})? {}
+        loop {
+            match playback.play(&mut self.log, |beat, clock| beat.belongs_to(tick, clock), |_, _| {}) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(ReplayError::Diverged(divergence)) => {
+                    self.drift = Some(Drift {
+                        keyframe: playback.keyframe,
+                        from: tick.min(playback.clock.steps),
+                        divergence: divergence.clone(),
+                        is_of_other_version: playback.other_version().is_some(),
+                    });
+                    return Err(ReplayError::Diverged(divergence));
+                }
+                Err(error) => return Err(error),
+            }
+        }
         if playback.clock.steps.checked_sub(1) != Some(tick) {
             return Err(ReplayError::Lost { tick });
         }
         Ok(&self.playback.insert(playback).world)
+    }
+
+    /// As [`seek`](Self::seek). But where a log of another behaviour version meets a rule that has changed, it gives
+    /// what was recorded.
+    #[doc(hidden)]
+    pub fn recall(&mut self, tick: u64) -> Result<Hindsight<'_>, ReplayError> {
+        let (keyframe, parted_at) = match (self.seek(tick).err(), &self.drift) {
+            (None, _) => {
+                let world = self.world().ok_or(ReplayError::Lost { tick })?;
+                return Ok(Hindsight { world, recollection: None });
+            }
+            (Some(ReplayError::Diverged(divergence)), Some(drift)) if drift.is_of_other_version => {
+                (drift.keyframe, divergence.at.tick)
+            }
+            (Some(error), _) => return Err(error),
+        };
+        let kept =
+            self.recollection.take().filter(|it| it.keyframe == keyframe && it.clock.now().tick <= tick);
+        let mut recollection = match kept {
+            Some(recollection) => recollection,
+            None => {
+                let playback = Playback::open(&mut self.log, keyframe, &mut self.library)?;
+                Recollection::new(playback.ok_or(ReplayError::Lost { tick })?, parted_at)
+            }
+        };
+        recollection.advance(&mut self.log, tick)?;
+        let recollection = &*self.recollection.insert(recollection);
+        Ok(Hindsight { world: &recollection.world, recollection: Some(recollection) })
     }
 
     /// The world as the last seek left it, if that succeeded.
@@ -164,85 +180,99 @@ impl<R: Read + Seek> Replay<R> {
     /// Plays the whole log and checks every decision. After damage it goes on from the next keyframe.
     ///
     /// `progress` is told each tick that has been played.
-    pub fn verify(&mut self, progress: impl FnMut(u64)) -> Result<Verdict, ReplayError> {
-        self.play_all(None, progress)
-    }
-
-    /// As [`verify`](Self::verify), with a world under other assets beside the recorded one. It gets the same
-    /// inputs, and the first of its commands that differs in kind, action or arguments is the divergence.
-    pub fn compare(&mut self, assets: &[Source], progress: impl FnMut(u64)) -> Result<Verdict, ReplayError> {
-        // A reload only adds names, so the last ids serve for the whole log.
-        for &keyframe in self.keyframes.iter().rev() {
-            if let Some(recorded) = assets_of(&mut self.log, keyframe)? {
-                let library =
-                    Library::load_with_handles(assets, &recorded.handles).map_err(ReplayError::Assets)?;
-                return self.play_all(Some(library), progress);
-            }
-        }
-        Err(ReplayError::NoData)
-    }
-
-    fn playback_before(&mut self, tick: u64) -> Result<Playback, ReplayError> {
-        // A keyframe of that very tick may hold writes for the next, so only the log's first will do.
-        let earlier =
-            self.keyframes.partition_point(|&index| self.log.chunks()[index].span.last.tick < tick).max(1);
-        let mut current = self.playback.take().filter(|playback| playback.clock.now().tick <= tick);
-        let waypoint = self.waypoints.at_or_before(tick);
-        current.take_if(|playback| waypoint.as_ref().is_some_and(|it| it.clock.steps > playback.clock.steps));
-        for &keyframe in self.keyframes.iter().take(earlier).rev() {
-            let is_nearer = |playback: &mut Playback| playback.tape.position() >= keyframe;
-            if let Some(playback) = current.take_if(is_nearer) {
-                return Ok(playback);
-            } else if let Some(waypoint) = waypoint.as_ref().filter(|it| it.tape.position() >= keyframe) {
-                return waypoint.resume();
-            } else if let Some(playback) = Playback::open(&mut self.log, keyframe, &mut self.library)? {
-                return Ok(playback);
-            }
-        }
-        Err(ReplayError::Lost { tick })
-    }
-
-    fn play_all(
-        &mut self,
-        other: Option<Library>,
-        mut progress: impl FnMut(u64),
-    ) -> Result<Verdict, ReplayError> {
+    pub fn verify(&mut self, mut progress: impl FnMut(u64)) -> Result<Verdict, ReplayError> {
         let mut verdict = Verdict { ticks: 0, divergence: None, other_version: None };
         let mut played_to = Some(0);
         for &keyframe in &self.keyframes {
             if played_to.is_none_or(|chunk| keyframe <= chunk) {
                 continue;
             }
-            let Some(mut playback) = Playback::open(&mut self.log, keyframe, &mut self.library)? else {
+            let Some(playback) = Playback::open(&mut self.log, keyframe, &mut self.library)? else {
                 continue;
             };
+            let mut playback = playback.with_recorded_plans();
             let first = playback.clock.steps;
-            let result = play_through(&mut playback, &mut self.log, other.clone(), &mut progress);
-            verdict.ticks += playback.clock.steps - first;
-            verdict.other_version =
-                Some(playback.behaviour_version).filter(|&version| version != BEHAVIOUR_VERSION);
-            match result {
-                Err(ReplayError::Diverged(divergence)) => {
-                    return Ok(Verdict { divergence: Some(*divergence), ..verdict });
+            verdict.divergence = loop {
+                match playback.play(&mut self.log, |_, _| true, |_, _| {}) {
+                    Ok(true) => progress(playback.clock.now().tick),
+                    Ok(false) => break None,
+                    Err(ReplayError::Diverged(divergence)) => break Some(*divergence),
+                    Err(error) => return Err(error),
                 }
-                result => result?,
-            }
-            played_to = playback.tape.broken_at();
+            };
+            verdict.ticks += playback.clock.steps - first;
+            verdict.other_version = playback.other_version();
+            played_to = playback.tape.broken_at().filter(|_| verdict.divergence.is_none());
         }
-        if verdict.ticks == 0 { Err(ReplayError::NoData) } else { Ok(verdict) }
+        verdict.unless_empty()
+    }
+
+    /// As [`verify`](Self::verify), with a world under other assets beside the recorded one. It gets the same
+    /// inputs, and the first of its commands that differs in kind, action or arguments is the divergence.
+    ///
+    /// So is the first place where it needs something that the log does not have, such as the answer to a query that
+    /// was never made, or what was lost to damage. Then [`Divergence::cannot_tell`] says what.
+    pub fn compare(&mut self, assets: &[Source], progress: impl FnMut(u64)) -> Result<Verdict, ReplayError> {
+        let library = self.load_with_recorded_ids(assets)?;
+        let opening = self.log.span().first;
+        for &keyframe in &self.keyframes {
+            let Some(playback) = Playback::open(&mut self.log, keyframe, &mut self.library)? else {
+                continue;
+            };
+            if playback.clock.now() != opening {
+                let divergence = Some(*Divergence::unknown(opening, DAMAGED.into()));
+                return Ok(Verdict { ticks: 0, divergence, other_version: playback.other_version() });
+            }
+            return compare_from(playback, &mut self.log, library, progress)?.unless_empty();
+        }
+        Err(ReplayError::NoData)
+    }
+
+    /// A reload only adds names, so the last ids serve for the whole log.
+    fn load_with_recorded_ids(&mut self, assets: &[Source]) -> Result<Library, ReplayError> {
+        for &keyframe in self.keyframes.iter().rev() {
+            if let Some(recorded) = assets_of(&mut self.log, keyframe)? {
+                let recorded = Library::load_with_handles(&recorded.sources, &recorded.handles)
+                    .map_err(ReplayError::RecordedAssets)?;
+                return Library::load_with_handles(assets, &recorded.handles()).map_err(ReplayError::Assets);
+            }
+        }
+        Err(ReplayError::NoData)
+    }
+
+    /// A keyframe of that very tick may hold writes for the next, so only the log's first will do.
+    fn keyframes_before(&self, tick: u64) -> &[usize] {
+        let earlier = self.keyframes.partition_point(|&index| self.log.chunks()[index].span.last.tick < tick);
+        &self.keyframes[..earlier.max(1).min(self.keyframes.len())]
+    }
+
+    fn playback_before(&mut self, tick: u64) -> Result<Playback, ReplayError> {
+        let mut current = self.playback.take().filter(|playback| playback.clock.now().tick <= tick);
+        let waypoint = self.waypoints.at_or_before(tick);
+        current.take_if(|playback| waypoint.as_ref().is_some_and(|it| it.clock.steps > playback.clock.steps));
+        for place in (0..self.keyframes_before(tick).len()).rev() {
+            let keyframe = self.keyframes[place];
+            // With no hash to check it by, another version's world may have drifted from the keyframes that it passed.
+            let serves = |began_at: usize, tape: &Tape, version: u32| {
+                began_at >= keyframe || (tape.position() >= keyframe && version == BEHAVIOUR_VERSION)
+            };
+            if let Some(playback) = current.take_if(|it| serves(it.keyframe, &it.tape, it.behaviour_version))
+            {
+                return Ok(playback);
+            } else if let Some(waypoint) =
+                waypoint.as_ref().filter(|it| serves(it.keyframe, &it.tape, it.behaviour_version))
+            {
+                return waypoint.resume();
+            } else if let Some(playback) = Playback::open(&mut self.log, keyframe, &mut self.library)? {
+                return Ok(playback.with_recorded_plans());
+            }
+        }
+        Err(ReplayError::Lost { tick })
     }
 }
 
-fn play_through<R: Read + Seek>(
-    playback: &mut Playback,
-    log: &mut IndexedLog<R>,
-    other: Option<Library>,
-    mut progress: impl FnMut(u64),
-) -> Result<(), ReplayError> {
-    let mut rival = other.map(|library| Rival::beside(playback, library)).transpose()?;
-    while playback.play(log, |_, _| true, |input| rival.iter_mut().for_each(|rival| rival.apply(input)))? {
-        rival.iter_mut().try_for_each(|rival| rival.compare(playback))?;
-        progress(playback.clock.now().tick);
+impl Verdict {
+    fn unless_empty(self) -> Result<Self, ReplayError> {
+        if self.ticks == 0 && self.divergence.is_none() { Err(ReplayError::NoData) } else { Ok(self) }
     }
-    Ok(())
 }

@@ -3,8 +3,8 @@
 use std::io::{Read, Seek};
 
 use ai_core::internal::{Input, Journal};
-use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World};
-use ai_diagnosis::{ChunkKind, IndexedLog, Record};
+use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
+use ai_diagnosis::{ChunkKind, Event, IndexedLog, LogError, Record, StopReason};
 
 use super::tape::{Beat, Cue, Tape};
 use super::{Divergence, ReplayError};
@@ -16,14 +16,15 @@ pub(super) struct Playback {
     pub world: World,
     pub clock: Clock,
     pub tape: Tape,
-    /// What the last beat issued.
-    pub commands: Commands,
-    pub queries: Queries,
+    /// The chunk that it began at.
+    pub keyframe: usize,
     /// That of the recording build.
     pub behaviour_version: u32,
     /// Whether the inputs, or the records to check them by, have run out.
     pub is_over: bool,
     journal: Journal,
+    /// Room for what the last beat issued.
+    issued: (Commands, Queries),
 }
 
 /// The assets that were written with a keyframe, unless they are damaged.
@@ -61,74 +62,117 @@ impl Playback {
         };
         let Keyframe { behaviour_version, clock, save } = Keyframe::decode(&payload)
             .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
-        Self::restore(known.insert(library).clone(), save, behaviour_version, clock, Tape::after(keyframe))
-            .map(Some)
+        let (world, _) =
+            World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
+        Ok(Some(Self::new(world, keyframe, behaviour_version, clock, Tape::after(keyframe))))
     }
 
-    pub fn restore(
-        library: Library,
-        save: &[u8],
-        behaviour_version: u32,
-        clock: Clock,
-        tape: Tape,
-    ) -> Result<Self, ReplayError> {
-        let (mut world, _) = World::from_save(library, save).map_err(ReplayError::Keyframe)?;
-        if behaviour_version != BEHAVIOUR_VERSION {
-            world.take_plans_from_inputs();
-        }
+    pub fn new(mut world: World, keyframe: usize, behaviour_version: u32, clock: Clock, tape: Tape) -> Self {
         world.set_journaling(true);
-        let (commands, queries, journal) = Default::default();
-        Ok(Self { world, clock, tape, commands, queries, behaviour_version, is_over: false, journal })
+        let (journal, issued) = Default::default();
+        Self { world, clock, tape, keyframe, behaviour_version, is_over: false, journal, issued }
+    }
+
+    /// Another version's planner may have found other plans, or taken another time over them.
+    pub fn with_recorded_plans(mut self) -> Self {
+        if self.other_version().is_some() {
+            self.world.take_plans_from_inputs();
+        }
+        self
+    }
+
+    /// The log's behaviour version, unless it is this build's.
+    pub fn other_version(&self) -> Option<u32> {
+        Some(self.behaviour_version).filter(|&version| version != BEHAVIOUR_VERSION)
+    }
+
+    /// Gives a world an input from a log of that behaviour version.
+    pub fn apply(world: &mut World, input: &Input, _behaviour_version: u32) -> Result<(), WorldError> {
+        world.apply(input)
     }
 
     /// Plays up to and including the next step or settle, if `wanted` says so, and returns whether it did.
-    /// `also` sees each input.
+    /// `watch` sees each input before the world does, and may take what the world has issued.
     pub fn play<R: Read + Seek>(
         &mut self,
         log: &mut IndexedLog<R>,
         wanted: impl FnOnce(Beat, Clock) -> bool,
-        mut also: impl FnMut(&Input),
+        mut watch: impl FnMut(&mut World, &Input),
     ) -> Result<bool, ReplayError> {
         let (beat, count) = self.tape.peek(log)?;
         if self.is_over || !wanted(beat, self.clock) {
             return Ok(false);
         }
-        let (before, mut fault) = (self.clock, None);
+        self.world.take_commands(&mut self.issued.0);
+        self.world.take_queries(&mut self.issued.1);
+        let (before, is_of_other_version, mut fault) = (self.clock, self.other_version().is_some(), None);
         for cue in self.tape.take_cues(count) {
-            let differs = match cue {
+            let of_world = |clock: Clock, [recorded, replayed]: [String; 2]| {
+                Divergence::of_world(clock.now(), recorded, replayed)
+            };
+            fault = match cue {
                 Cue::Input(input) => {
-                    also(&input);
+                    watch(&mut self.world, &input);
                     self.clock.follow(&input);
-                    let refusal = self.world.apply(&input).err();
-                    refusal
-                        .map(|error| ["an input was accepted".to_owned(), format!("it is refused: {error}")])
+                    Self::apply(&mut self.world, &input, self.behaviour_version).err().map(|error| {
+                        of_world(
+                            self.clock,
+                            ["an input was accepted".into(), format!("it is refused: {error}")],
+                        )
+                    })
                 }
                 // Another version may keep other state on its way to the same decisions.
-                Cue::Hash(_) if self.behaviour_version != BEHAVIOUR_VERSION => None,
-                Cue::Hash(recorded) => Some([recorded, self.world.state_hash()])
+                Cue::Hash(recorded) if !is_of_other_version => Some([recorded, self.world.state_hash()])
                     .filter(|[recorded, replayed]| recorded != replayed)
-                    .map(|hashes| hashes.map(|hash| format!("state hash {hash:016x}"))),
+                    .map(|hashes| of_world(self.clock, hashes.map(|hash| format!("state hash {hash:016x}")))),
+                Cue::Keyframe(keyframe) if is_of_other_version => {
+                    Self::open(log, keyframe, &mut Some(self.world.library().clone()))?
+                        .and_then(|kept| Divergence::of_arguments(self.clock.now(), &kept.world, &self.world))
+                }
+                Cue::Hash(_) | Cue::Keyframe(_) => None,
             };
-            if let Some([recorded, replayed]) = differs {
-                fault = Some(Divergence::of_world(self.clock.now(), recorded, replayed));
+            if fault.is_some() {
                 break;
             }
         }
-        self.world.take_commands(&mut self.commands);
-        self.world.take_queries(&mut self.queries);
         self.check_records(log, before)?;
         fault.map_or(Ok(()), |divergence| Err(ReplayError::Diverged(divergence)))?;
         if beat == Beat::Last {
             self.is_over = true;
-            if let Some(unmatched) = self.tape.next_record(log)?.filter(|_| self.tape.is_whole(log)) {
-                return Err(ReplayError::Diverged(Divergence::of_records(
-                    Some(unmatched),
-                    None,
-                    &self.world,
-                )));
+            if let Some(unmatched) = self.next_record(log)?.filter(|_| self.tape.is_whole(log)) {
+                return Err(self.lacks(unmatched));
             }
+        } else if is_of_other_version && !self.is_over {
+            self.check_nothing_is_missing(log)?;
         }
         Ok(true)
+    }
+
+    /// At the end of a tick, finds a decision of that tick which was recorded and has not been made.
+    fn check_nothing_is_missing<R: Read + Seek>(
+        &mut self,
+        log: &mut IndexedLog<R>,
+    ) -> Result<(), ReplayError> {
+        let (next, count) = self.tape.peek(log)?;
+        let has_ended = next == Beat::Step || (next == Beat::Last && self.tape.is_whole(log));
+        if !has_ended || self.clock.steps == 0 {
+            return Ok(());
+        }
+        let Some(record) = self.next_record(log)? else { return Ok(()) };
+        let may_come = may_be_hosts_doing(&record.event) && self.tape.inputs_ahead(count).any(makes_records);
+        if record.at.tick < self.clock.steps && !may_come {
+            return Err(self.lacks(record));
+        }
+        self.tape.put_back(record);
+        Ok(())
+    }
+
+    fn lacks(&self, record: Record) -> ReplayError {
+        ReplayError::Diverged(Divergence::of_records(Some(record), None, &self.world))
+    }
+
+    fn next_record<R: Read + Seek>(&mut self, log: &mut IndexedLog<R>) -> Result<Option<Record>, LogError> {
+        next_compared(&mut self.tape, log, self.behaviour_version)
     }
 
     fn check_records<R: Read + Seek>(
@@ -137,7 +181,7 @@ impl Playback {
         mut clock: Clock,
     ) -> Result<(), ReplayError> {
         self.world.take_journal(&mut self.journal);
-        let mut names = self.journal.spawned_names();
+        let (mut names, version) = (self.journal.spawned_names(), self.behaviour_version);
         for (inputs, events) in self.journal.runs() {
             inputs.iter().for_each(|input| _ = clock.follow(input));
             for (agent, event) in events {
@@ -145,7 +189,13 @@ impl Playback {
                 translate(event, &mut names, |event| {
                     replayed = Some(Record::new(clock.now(), agent_ref(*agent), event))
                 });
-                let recorded = self.tape.next_record(log)?;
+                if replayed
+                    .as_ref()
+                    .is_some_and(|it| !log.can_hold(&it.event) || !is_compared(&it.event, version))
+                {
+                    continue;
+                }
+                let recorded = next_compared(&mut self.tape, log, version)?;
                 if recorded.is_none() && !self.tape.is_whole(log) {
                     self.is_over = true;
                     return Ok(());
@@ -159,5 +209,53 @@ impl Playback {
             }
         }
         Ok(())
+    }
+}
+
+/// How many nodes a think entered is no decision, and another version may enter others on its way to the same one.
+#[inline]
+fn is_compared(event: &Event, behaviour_version: u32) -> bool {
+    behaviour_version == BEHAVIOUR_VERSION || !matches!(event, Event::Entered { .. })
+}
+
+#[inline]
+fn next_compared<R: Read + Seek>(
+    tape: &mut Tape,
+    log: &mut IndexedLog<R>,
+    behaviour_version: u32,
+) -> Result<Option<Record>, LogError> {
+    loop {
+        match tape.next_record(log)? {
+            Some(record) if !is_compared(&record.event, behaviour_version) => {}
+            next => return Ok(next),
+        }
+    }
+}
+
+/// Whether the input can cause a record by itself, between two steps.
+fn makes_records(input: &Input) -> bool {
+    matches!(
+        input,
+        Input::Spawn { .. }
+            | Input::Despawn { .. }
+            | Input::SetBrain { .. }
+            | Input::OverrideBrain { .. }
+            | Input::EndOverride { .. }
+            | Input::SetPaused { .. }
+            | Input::Resume { .. }
+            | Input::Reload { .. }
+            | Input::Restore { .. }
+    )
+}
+
+/// Whether it can be the first record of such an input.
+fn may_be_hosts_doing(event: &Event) -> bool {
+    use StopReason::{BrainChanged, Despawned, Reloaded};
+    match event {
+        Event::Stopped { reason, .. } => matches!(reason, BrainChanged | Despawned | Reloaded),
+        Event::Started { .. } | Event::Planned { .. } | Event::Searched { .. } | Event::Marker { .. } => {
+            false
+        }
+        _ => true,
     }
 }

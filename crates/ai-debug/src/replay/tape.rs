@@ -8,12 +8,15 @@ use ai_diagnosis::{ChunkKind, Content, IndexedLog, LogError, Record};
 
 use super::ReplayError;
 use crate::recorder::stored::unseal_inputs;
+use crate::recorder::translate::Clock;
 
 #[derive(Clone)]
 pub(super) enum Cue {
     Input(Input),
     /// The recorded world's state hash at this point.
     Hash(u64),
+    /// The keyframe in that chunk was written at this point.
+    Keyframe(usize),
 }
 
 /// What the cues that have been read lead up to.
@@ -23,6 +26,13 @@ pub(super) enum Beat {
     Settle,
     /// The log ends, or is damaged, before another step or settle.
     Last,
+}
+
+impl Beat {
+    /// Whether it comes before the world is as that tick left it.
+    pub fn belongs_to(self, tick: u64, clock: Clock) -> bool {
+        self == Self::Settle || (self == Self::Step && clock.steps <= tick)
+    }
 }
 
 /// Walks the chunks of one kind, for as long as none can have been lost.
@@ -35,9 +45,9 @@ struct Track {
 }
 
 impl Track {
-    /// The next chunk of its kind, and whether a keyframe came first.
-    fn next<R: Read + Seek>(&mut self, log: &IndexedLog<R>) -> Option<(usize, bool)> {
-        let mut has_passed_keyframe = false;
+    /// The next chunk of its kind, and any keyframe that came first.
+    fn next<R: Read + Seek>(&mut self, log: &IndexedLog<R>) -> Option<(usize, Option<usize>)> {
+        let mut keyframe = None;
         while !self.is_broken {
             let [last, next, ..] = log.chunks().get(self.at..)? else { return None };
             if last.offset + last.size() != next.offset {
@@ -45,9 +55,10 @@ impl Track {
                 break;
             }
             self.at += 1;
-            has_passed_keyframe |= next.kind == ChunkKind::Keyframe;
-            if next.kind == self.kind {
-                return Some((self.at, has_passed_keyframe));
+            if next.kind == ChunkKind::Keyframe {
+                keyframe = Some(self.at);
+            } else if next.kind == self.kind {
+                return Some((self.at, keyframe));
             }
         }
         None
@@ -115,6 +126,18 @@ impl Tape {
         self.cues.drain(..count)
     }
 
+    /// The inputs among the next `count` cues.
+    pub fn inputs_ahead(&self, count: usize) -> impl Iterator<Item = &Input> {
+        self.cues
+            .range(..count)
+            .filter_map(|cue| if let Cue::Input(input) = cue { Some(input) } else { None })
+    }
+
+    /// Makes it the next record again.
+    pub fn put_back(&mut self, record: Record) {
+        self.records.push_front(record);
+    }
+
     /// The next record, unless the log ends or is damaged first.
     #[inline]
     pub fn next_record<R: Read + Seek>(
@@ -138,8 +161,9 @@ impl Tape {
     }
 
     fn read_inputs<R: Read + Seek>(&mut self, log: &mut IndexedLog<R>) -> Result<bool, ReplayError> {
-        let Some((index, has_passed_keyframe)) = self.inputs.next(log) else { return Ok(false) };
-        if has_passed_keyframe {
+        let Some((index, keyframe)) = self.inputs.next(log) else { return Ok(false) };
+        if let Some(keyframe) = keyframe {
+            self.cues.push_back(Cue::Keyframe(keyframe));
             self.decoder = InputDecoder::default();
         }
         let Some(payload) = log.payload(index)? else {

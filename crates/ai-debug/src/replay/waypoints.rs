@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ai_core::Library;
+use ai_core::{Library, World};
 
 use super::ReplayError;
 use super::playback::Playback;
@@ -18,19 +18,20 @@ pub struct Waypoints(Arc<Mutex<BTreeMap<u64, Arc<Waypoint>>>>);
 pub(super) struct Waypoint {
     pub clock: Clock,
     pub tape: Tape,
+    pub keyframe: usize,
     library: Library,
     save: Vec<u8>,
-    behaviour_version: u32,
+    pub behaviour_version: u32,
     is_over: bool,
 }
 
 impl Waypoints {
     /// Returns the size of its save.
     pub(super) fn add(&self, playback: &Playback) -> usize {
-        let Playback { ref world, ref tape, clock, behaviour_version, is_over, .. } = *playback;
+        let Playback { ref world, ref tape, clock, keyframe, behaviour_version, is_over, .. } = *playback;
         let (library, save, tape) = (world.library().clone(), world.save(), tape.clone());
         let size = save.len();
-        let waypoint = Waypoint { clock, tape, library, save, behaviour_version, is_over };
+        let waypoint = Waypoint { clock, tape, keyframe, library, save, behaviour_version, is_over };
         self.by_tick().insert(clock.now().tick, Arc::new(waypoint));
         size
     }
@@ -46,9 +47,10 @@ impl Waypoints {
 
 impl Waypoint {
     pub fn resume(&self) -> Result<Playback, ReplayError> {
-        let (library, tape) = (self.library.clone(), self.tape.clone());
-        let mut playback = Playback::restore(library, &self.save, self.behaviour_version, self.clock, tape)?;
+        let (world, _) = World::from_save(self.library.clone(), &self.save).map_err(ReplayError::Keyframe)?;
+        let mut playback =
+            Playback::new(world, self.keyframe, self.behaviour_version, self.clock, self.tape.clone());
         playback.is_over = self.is_over;
-        Ok(playback)
+        Ok(playback.with_recorded_plans())
     }
 }

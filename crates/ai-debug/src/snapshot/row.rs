@@ -103,7 +103,7 @@ pub struct DebugRow {
 }
 
 impl DebugRow {
-    pub(super) fn new(kind: RowKind, name: impl Into<String>, value: impl Into<String>) -> Self {
+    pub(crate) fn new(kind: RowKind, name: impl Into<String>, value: impl Into<String>) -> Self {
         let section = match kind {
             RowKind::Node | RowKind::Option | RowKind::Goal | RowKind::Step => DebugSection::Doing,
             RowKind::Obstacle | RowKind::Fact | RowKind::Condition | RowKind::Consideration => {

@@ -1,0 +1,207 @@
+//! Carries the host's writes over to the rival. Keys, enum values and a list's fields are matched by name.
+
+use std::collections::BTreeMap;
+
+use ai_core::internal::Input;
+use ai_core::{Candidate, KeyId, KeyInfo, Library, Owner, Value, ValueType, World};
+
+use super::Parting;
+
+pub(super) struct Keys {
+    /// The recorded one, and the rival's.
+    libraries: [Library; 2],
+    /// By recorded key.
+    fates: BTreeMap<KeyId, Fate>,
+}
+
+/// What the edit did to a key.
+enum Fate {
+    Kept(Counterpart),
+    /// Nothing reads it, so a write has no effect.
+    Removed,
+    /// The game could not write it as it did, for this reason.
+    Changed(String),
+}
+
+struct Counterpart {
+    id: KeyId,
+    kind: ValueType,
+    /// For each recorded enum value or field, its place in the rival's.
+    members: Vec<Option<usize>>,
+}
+
+impl Keys {
+    pub fn between(recorded: &Library, own: &Library) -> Self {
+        let fates = recorded.keys().map(|key| (key.id(), fate_of(key, recorded, own))).collect();
+        Self { libraries: [recorded.clone(), own.clone()], fates }
+    }
+
+    pub fn write(&self, rival: &mut World, owner: Owner, key: KeyId, value: Value) -> Result<(), Parting> {
+        let Some(own) = self.written(key)? else { return Ok(()) };
+        rival.set_value(owner, own.id, self.own_value(key, value)?).or_else(refused)
+    }
+
+    pub fn write_list(
+        &self,
+        rival: &mut World,
+        owner: Owner,
+        key: KeyId,
+        list: &[Candidate],
+    ) -> Result<(), Parting> {
+        let Some(own) = self.written(key)? else { return Ok(()) };
+        rival.set_list(owner, own.id, &own.list(list)).or_else(refused)
+    }
+
+    /// Repeats writes that changed nothing in the recorded world, which therefore holds their values.
+    pub fn rewrite(&self, recorded: &World, rival: &mut World, input: &Input) -> Result<(), Parting> {
+        let Some((key, owners)) = recorded.rewritten_by(input) else { return Ok(()) };
+        owners.into_iter().try_for_each(|owner| match recorded.library().key_info(key).map(KeyInfo::kind) {
+            Some(ValueType::Trigger) | None => Ok(()),
+            Some(ValueType::List) => {
+                self.write_list(rival, owner, key, recorded.list(owner, key).or_else(refused)?)
+            }
+            Some(_) => self.write(rival, owner, key, recorded.get_value(owner, key).or_else(refused)?),
+        })
+    }
+
+    /// A value that the host gave a recorded key, as the rival's key holds it.
+    pub fn own_value(&self, key: KeyId, value: Value) -> Result<Value, Parting> {
+        let Some(own) = self.written(key)? else { return Ok(value) };
+        own.value(value).ok_or_else(|| {
+            let name = self.libraries[0].key_name(key);
+            Parting::CannotTell(None, format!("the game gave `{name}` a value that these assets lack"))
+        })
+    }
+
+    /// A save keeps the defaults that it was made with. This gives the rival its own in their place, until the log
+    /// shows that the host wrote them.
+    pub fn renew_defaults(&self, recorded: &World, rival: &mut World) {
+        for (key, own) in self.kept() {
+            let Some(declared) = self.libraries[1].key_info(own.id).filter(|it| !it.is_asked()) else {
+                continue;
+            };
+            if own.value(key.default_value()) == Some(declared.default_value()) {
+                continue;
+            }
+            for owner in recorded.owners_of(key.scope()) {
+                if recorded.get_value(owner, key.id()).is_ok_and(|value| value == key.default_value()) {
+                    // A key's own default is never refused.
+                    let _ = rival.set_value(owner, own.id, declared.default_value());
+                }
+            }
+        }
+    }
+
+    /// Where the log may be missing a write that changed nothing, only a key that is equal in both worlds is known.
+    pub fn require_equal(&self, recorded: &World, rival: &World, has_rewrites: bool) -> Result<(), Parting> {
+        let is_known = |(key, _): &(KeyInfo<'_>, _)| key.kind() != ValueType::Trigger;
+        for (key, own) in self.kept().filter(is_known) {
+            let is_equal = |owner: Owner| match key.kind() {
+                ValueType::List => {
+                    let theirs = recorded.list(owner, key.id()).ok().map(|list| own.list(list));
+                    theirs.as_deref() == rival.list(owner, own.id).ok()
+                }
+                _ => {
+                    let theirs = recorded.get_value(owner, key.id()).ok().and_then(|value| own.value(value));
+                    theirs == rival.get_value(owner, own.id).ok()
+                }
+            };
+            if let Some(owner) = recorded.owners_of(key.scope()).into_iter().find(|&owner| !is_equal(owner)) {
+                let agent = if let Owner::Agent(agent) = owner { Some(agent) } else { None };
+                let gap = match has_rewrites {
+                    true => "the log does not say whether the game wrote it before the recording began",
+                    false => "a log of format 1 leaves out the writes that changed nothing",
+                };
+                let reason = format!("`{}` has another value under these assets, and {gap}", key.name());
+                return Parting::cannot_tell(agent, reason);
+            }
+        }
+        Ok(())
+    }
+
+    fn kept(&self) -> impl Iterator<Item = (KeyInfo<'_>, &Counterpart)> {
+        self.fates.iter().filter_map(|(&key, fate)| match fate {
+            Fate::Kept(own) => Some((self.libraries[0].key_info(key)?, own)),
+            Fate::Removed | Fate::Changed(_) => None,
+        })
+    }
+
+    /// The rival's key that takes the host's write to a recorded one, if any does.
+    fn written(&self, key: KeyId) -> Result<Option<&Counterpart>, Parting> {
+        match self.fates.get(&key) {
+            Some(Fate::Kept(own)) => Ok(Some(own)),
+            Some(Fate::Removed) | None => Ok(None),
+            Some(Fate::Changed(how)) => {
+                let name = self.libraries[0].key_name(key);
+                Parting::cannot_tell(None, format!("the game wrote `{name}`, {how}"))
+            }
+        }
+    }
+}
+
+impl Counterpart {
+    /// `None` for an enum value that it lacks.
+    fn value(&self, recorded: Value) -> Option<Value> {
+        Some(match (recorded, self.kind) {
+            (Value::Enum(index), _) => Value::Enum((*self.members.get(index as usize)?)? as u32),
+            (Value::Int(number), ValueType::Float) => Value::Float(number as f32),
+            _ => recorded,
+        })
+    }
+
+    fn list(&self, recorded: &[Candidate]) -> Vec<Candidate> {
+        let candidates = recorded.iter().map(|candidate| {
+            let mut own = Candidate::new(candidate.entity, candidate.position);
+            let moved = self
+                .members
+                .iter()
+                .zip(candidate.fields)
+                .filter_map(|(place, field)| Some(((*place)?, field)));
+            moved.for_each(|(place, field)| own.fields[place] = field);
+            own
+        });
+        candidates.collect()
+    }
+}
+
+fn fate_of(key: KeyInfo<'_>, recorded: &Library, own: &Library) -> Fate {
+    let Some(kept) = own.key_id(key.name()).ok().and_then(|id| own.key_info(id)) else {
+        let is_new = |new: &KeyInfo<'_>| new.name() != "self" && recorded.key_id(new.name()).is_err();
+        let renamed = own.keys().filter(is_new).find(|new| can_take(*new, key));
+        return renamed.map_or(Fate::Removed, |new| {
+            Fate::Changed(format!(
+                "which these assets lack, and the log does not say what it would write to `{}`",
+                new.name()
+            ))
+        });
+    };
+    if !can_take(kept, key) || kept.scope() != key.scope() {
+        return Fate::Changed("which has another type or scope in these assets".into());
+    }
+    let (before, after) = (members(key), members(kept));
+    let only_in = |one: &[&str], other: &[&str]| {
+        one.iter().find(|name| !name.is_empty() && !other.contains(name)).map(ToString::to_string)
+    };
+    if let (ValueType::List, Some(old), Some(new)) =
+        (key.kind(), only_in(&before, &after), only_in(&after, &before))
+    {
+        return Fate::Changed(format!(
+            "whose field `{old}` these assets lack, and the log does not have `{new}`"
+        ));
+    }
+    let place = |name: &&str| after.iter().position(|own| own == name && !own.is_empty());
+    Fate::Kept(Counterpart { id: kept.id(), kind: kept.kind(), members: before.iter().map(place).collect() })
+}
+
+fn can_take(key: KeyInfo<'_>, recorded: KeyInfo<'_>) -> bool {
+    key.kind() == recorded.kind() || (recorded.kind(), key.kind()) == (ValueType::Int, ValueType::Float)
+}
+
+/// An enum's values, or a list's fields. One that a reload has removed is empty.
+fn members(key: KeyInfo<'_>) -> Vec<&str> {
+    key.values().iter().map(String::as_str).chain(key.fields().map(|(name, _)| name)).collect()
+}
+
+fn refused<T>(error: ai_core::WorldError) -> Result<T, Parting> {
+    Parting::cannot_tell(None, format!("the game made a write that these assets refuse: {error}"))
+}

@@ -1,0 +1,6 @@
+//! Logs replayed under other assets, and under other rules.
+
+mod edits;
+mod gaps;
+mod support;
+mod versions;
