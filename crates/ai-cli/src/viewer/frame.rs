@@ -37,6 +37,7 @@ impl Panel {
             outline: self.keep_outline(),
             ground: self.ground(origin, request)?,
             previous: None,
+            recorded_only: None,
             snapshot,
         })
     }

@@ -1,6 +1,6 @@
 //! Turns what agents did into a timeline of bounded size.
 
-use std::fs::File;
+use std::io::{Read, Seek};
 use std::ops::Range;
 
 use ai_debug::EventFields;
@@ -102,7 +102,7 @@ fn thinned<T: Clone>(items: Vec<&T>, most: usize) -> Vec<T> {
 
 /// The timeline of some agents of a log.
 pub fn read_timeline(
-    log: &mut IndexedLog<File>,
+    log: &mut IndexedLog<impl Read + Seek>,
     agents: &[AgentRef],
     ticks: Range<u64>,
     findings: &Findings,
@@ -146,7 +146,7 @@ struct NamesOverTime {
 }
 
 impl NamesOverTime {
-    fn read(log: &mut IndexedLog<File>, ticks: &Range<u64>) -> Result<Self> {
+    fn read(log: &mut IndexedLog<impl Read + Seek>, ticks: &Range<u64>) -> Result<Self> {
         let mut names = Self { first: log.names_at(ticks.start)?, later: Vec::new() };
         let stated = log.chunks().iter().filter(|chunk| chunk.kind == ChunkKind::Names);
         let stated: Vec<u64> =

@@ -1,7 +1,8 @@
 //! The viewer: a page in the browser, over a log or a live game; and the report, which is a page on disk.
 //!
 //! `http` admits a request and `routes` answers it: from `files`, which embeds web/, or from a `recorded` or
-//! a `live` source. Both sources draw a `frame` through one `DebugModel`.
+//! a `live` source. A `log_file` keeps the recorded one apart from what happens to its path.
+//! Both sources draw a `frame` through one `DebugModel`.
 
 mod files;
 mod findings;
@@ -9,6 +10,8 @@ mod frame;
 mod http;
 mod lanes;
 mod live;
+mod log_copy;
+mod log_file;
 mod recorded;
 mod reply;
 mod report;
@@ -19,7 +22,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use http::Server;
 pub use live::LiveGame;
-pub use recorded::RecordedLog;
+pub use log_file::LogFile;
 pub use report::Report;
 pub use routes::Source;
 

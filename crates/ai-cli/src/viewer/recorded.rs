@@ -1,19 +1,17 @@
 //! A log as the page's source.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use ai_debug::internal::Waypoints;
+use ai_debug::internal::{Hindsight, Waypoints, recorded_status};
 use ai_debug::{
     AgentStatus, BrainOutline, DebugRow, DebugSection, LocalOrigin, Replay, ReplayError, RowKind, agent_ref,
-    capture, capture_sections,
+    capture_sections,
 };
 use ai_diagnosis::{
-    Activity, AgentRef, ChunkKind, DamageReport, Diagnosis, Event, Finding, IndexedLog, LogReader, Roster,
-    RosterEntry,
+    AgentRef, ChunkKind, DamageReport, Diagnosis, Event, Finding, IndexedLog, LogReader, Roster, RosterEntry,
 };
 use anyhow::Result;
 
@@ -21,11 +19,11 @@ use super::findings::Findings;
 use super::frame::{Panel, find_agent};
 use super::lanes::read_timeline;
 use super::lock;
-use super::reply::{Frame, Member, Moment, Page, ScoreSample, Session, Timeline, clipped};
+use super::log_copy::LogCopy;
+use super::reply::{Frame, Ground, Member, Moment, Page, ScoreSample, Session, Timeline, clipped};
 use super::request::{
     DecisionRequest, Direction, FrameRequest, Paging, RosterRequest, ScoresRequest, TimelineRequest,
 };
-use crate::logs::read_log;
 use crate::output::counted;
 
 const CLOCK_SAMPLES: usize = 1000;
@@ -41,20 +39,20 @@ const LEAST_WAYPOINT_TICKS: u64 = 32;
 pub struct RecordedLog {
     session: Session,
     stage: Mutex<Stage>,
-    scores: Mutex<Replay<File>>,
-    lanes: Mutex<IndexedLog<File>>,
+    scores: Mutex<Replay<LogCopy>>,
+    lanes: Mutex<IndexedLog<LogCopy>>,
     rosters: Mutex<Rosters>,
     diagnosed: Arc<Mutex<Diagnosed>>,
 }
 
 struct Rosters {
-    log: IndexedLog<File>,
+    log: IndexedLog<LogCopy>,
     /// The one last asked for, after its tick.
     kept: Option<(u64, Roster)>,
 }
 
 struct Stage {
-    replay: Replay<File>,
+    replay: Replay<LogCopy>,
     panel: Panel,
     /// The tick and the agent last asked for, and its rows a tick earlier.
     previous: Option<(u64, String, Option<Vec<DebugRow>>)>,
@@ -72,10 +70,10 @@ struct Diagnosed {
 }
 
 impl RecordedLog {
-    pub fn open(path: &Path) -> Result<Self> {
-        let index = || read_log(path, |file| Ok(IndexedLog::open(file)?));
+    pub(super) fn open(path: &Path, copy: &LogCopy) -> Result<Self> {
+        let index = || IndexedLog::open(copy.clone());
         let waypoints = Waypoints::default();
-        let replay = || read_log(path, |file| Ok(Replay::open(file)?.with_waypoints(waypoints.clone())));
+        let replay = || Replay::open(copy.clone()).map(|replay| replay.with_waypoints(waypoints.clone()));
         let mut log = index()?;
         let names = log.names_at(log.span().last.tick)?;
         let session = Session {
@@ -87,7 +85,7 @@ impl RecordedLog {
         };
         let warnings = damage_warning(log.damage()).into_iter().collect();
         let diagnosed = Arc::new(Mutex::new(Diagnosed { warnings, ..Diagnosed::default() }));
-        let (length, reader) = read_log(path, |file| Ok((file.metadata()?.len(), LogReader::new(file)?)))?;
+        let (length, reader) = (copy.len(), LogReader::new(copy.clone())?);
         let recorded = Self {
             session,
             stage: Mutex::new(Stage { replay: replay()?, panel: Panel::default(), previous: None }),
@@ -148,7 +146,7 @@ impl RecordedLog {
             name: clipped(&entry.identity.label(entry.agent)),
             brain: names.brain(entry.identity.brain).into(),
             action: entry.running.first().map(|run| names.action(run.action).into()),
-            status: status(entry).name(),
+            status: recorded_status(entry).name(),
             symptoms: findings.symptoms_of(&entry.agent.to_string()),
         }))
     }
@@ -158,12 +156,15 @@ impl RecordedLog {
         let stage = &mut *lock(&self.stage);
         let previous = request.agent.as_ref().and_then(|agent| stage.rows_before(request.tick, agent));
         let at = stage.replay.log().moment_at_tick(request.tick)?.map(Moment::from).unwrap_or_default();
-        let world = match stage.replay.seek(request.tick) {
-            Ok(world) => world,
+        let hindsight = match stage.replay.recall(request.tick) {
+            Ok(hindsight) => hindsight,
             Err(error) => return Ok(Frame { at, problem: Some(no_snapshot(error)), ..Frame::default() }),
         };
-        let mut frame =
-            stage.panel.frame(&mut LocalOrigin::read_only(world).history(Some(&*history)), request)?;
+        let mut origin = LocalOrigin::read_only(hindsight.world()).history(Some(&*history));
+        let mut frame = stage.panel.frame(&mut origin, request)?;
+        if let Some(notice) = hindsight.notice() {
+            frame = recorded_only(frame, &hindsight, notice);
+        }
         // A world's own clock goes back when it is restored, and the log's does not.
         frame
             .snapshot
@@ -188,7 +189,11 @@ impl RecordedLog {
         let step = to.saturating_sub(from).div_ceil(SCORE_SAMPLES).max(1);
         let mut samples = Vec::new();
         for tick in (from..=to).step_by(step as usize) {
-            let Ok(world) = replay.seek(tick) else { break };
+            let world = match replay.seek(tick) {
+                Ok(world) => world,
+                Err(ReplayError::Diverged(_)) => continue,
+                Err(_) => break,
+            };
             let Ok(snapshot) = capture_sections(world, agent, &[DebugSection::Doing]) else { continue };
             let options = snapshot.rows.into_iter().filter(|row| row.kind == RowKind::Option);
             let mut scores: Vec<_> =
@@ -223,9 +228,9 @@ impl Stage {
     fn rows_before(&mut self, tick: u64, agent: &str) -> Option<Vec<DebugRow>> {
         if self.previous.as_ref().is_none_or(|previous| (previous.0, &*previous.1) != (tick, agent)) {
             let rows = tick.checked_sub(1).and_then(|before| {
-                let world = self.replay.seek(before).ok()?;
-                let id = find_agent(&mut LocalOrigin::read_only(world), agent).ok()??;
-                Some(capture(world, id).ok()?.rows)
+                let hindsight = self.replay.recall(before).ok()?;
+                let id = find_agent(&mut LocalOrigin::read_only(hindsight.world()), agent).ok()??;
+                Some(hindsight.capture(id)?.rows)
             });
             self.previous = Some((tick, agent.to_owned(), rows));
         }
@@ -233,8 +238,24 @@ impl Stage {
     }
 }
 
+/// Leaves in a frame only the names and the poses, and adds what the records say.
+fn recorded_only(frame: Frame, hindsight: &Hindsight<'_>, notice: String) -> Frame {
+    let Ground { bounds, in_view, actions, dots, .. } = frame.ground;
+    let dots = dots.into_iter().map(|(agent, x, y, ..)| {
+        let (action, status) = hindsight.recorded(agent).unzip();
+        (agent, x, y, action.flatten().map(|action| action.index() as u32), status == Some(AgentStatus::Held))
+    });
+    Frame {
+        snapshot: frame.snapshot.and_then(|snapshot| hindsight.capture(snapshot.agent.id)),
+        outline: None,
+        recorded_only: Some(notice),
+        ground: Ground { bounds, in_view, actions, dots: dots.collect(), ..Ground::default() },
+        ..frame
+    }
+}
+
 fn decisions(
-    log: &mut IndexedLog<File>,
+    log: &mut IndexedLog<LogCopy>,
     agent: AgentRef,
     ticks: RangeInclusive<u64>,
     most: usize,
@@ -249,17 +270,7 @@ fn decisions(
     Ok(found)
 }
 
-fn status(entry: &RosterEntry) -> AgentStatus {
-    match entry.activity {
-        _ if entry.held => AgentStatus::Held,
-        _ if entry.paused => AgentStatus::Paused,
-        Activity::Busy => AgentStatus::Busy,
-        Activity::Idle => AgentStatus::Idle,
-        _ => AgentStatus::Excused,
-    }
-}
-
-fn clock(log: &IndexedLog<File>) -> Vec<Moment> {
+fn clock(log: &IndexedLog<LogCopy>) -> Vec<Moment> {
     let (span, step) = (log.span(), log.chunks().len().div_ceil(CLOCK_SAMPLES).max(1));
     let decisions = log.chunks().iter().filter(|chunk| chunk.kind == ChunkKind::Decisions);
     let ends = decisions.step_by(step).map(|chunk| chunk.span.last).chain([span.last]);
@@ -268,7 +279,7 @@ fn clock(log: &IndexedLog<File>) -> Vec<Moment> {
     clock
 }
 
-fn diagnose(mut log: LogReader<File>, length: u64, diagnosed: &Mutex<Diagnosed>) {
+fn diagnose(mut log: LogReader<LogCopy>, length: u64, diagnosed: &Mutex<Diagnosed>) {
     let mut diagnosis = Diagnosis::default();
     let failure = loop {
         match diagnosis.read_chunk(&mut log) {
@@ -283,10 +294,11 @@ fn diagnose(mut log: LogReader<File>, length: u64, diagnosed: &Mutex<Diagnosed>)
 }
 
 /// Plays the log once. Keyframes may be many minutes apart, which is too far to play at each scrub.
-fn leave_waypoints(mut replay: Replay<File>, diagnosed: &Mutex<Diagnosed>) {
+fn leave_waypoints(mut replay: Replay<LogCopy>, diagnosed: &Arc<Mutex<Diagnosed>>) {
     let (first, last) = (replay.log().span().first.tick, replay.log().span().last.tick);
     let (mut tick, length) = (first, last.saturating_sub(first));
-    while tick < last {
+    let is_shown = || Arc::strong_count(diagnosed) > 1;
+    while tick < last && is_shown() {
         let size = replay.seek(tick).is_ok().then(|| replay.leave_waypoint()).flatten();
         let count = (WAYPOINT_BYTES / size.unwrap_or(0).max(1)).clamp(1, MOST_WAYPOINTS);
         lock(diagnosed).indexed = (tick - first) as f64 / length as f64;

@@ -40,6 +40,14 @@ pub struct Session {
     pub live: Option<Live>,
 }
 
+#[derive(Serialize)]
+pub struct LogSession {
+    #[serde(flatten)]
+    pub session: Session,
+    pub opening: u64,
+    pub has_newer: bool,
+}
+
 #[derive(Clone, Default, Serialize)]
 pub struct Live {
     pub lost: Option<String>,
@@ -140,6 +148,7 @@ pub struct Frame {
     pub previous: Option<Vec<DebugRow>>,
     pub outline: Option<String>,
     pub problem: Option<String>,
+    pub recorded_only: Option<String>,
     pub ground: Ground,
 }
 

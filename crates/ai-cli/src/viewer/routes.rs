@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_urlencoded::from_str as parse;
 
 use super::request::OutlineRequest;
-use super::{LiveGame, RecordedLog};
+use super::{LiveGame, LogFile};
 
 /// What the page shows.
 pub enum Source {
-    Log(Box<RecordedLog>),
+    Log(Box<LogFile>),
     Live(Box<LiveGame>),
 }
 
@@ -19,29 +19,30 @@ impl Source {
         match (name, self) {
             ("session", Self::Log(log)) => json(log.session()),
             ("session", Self::Live(game)) => json(game.session()),
-            ("findings", Self::Log(log)) => json(log.findings().page(&parse(query)?)),
+            ("findings", Self::Log(log)) => json(log.shown().findings().page(&parse(query)?)),
             ("findings", Self::Live(game)) => json(game.findings().page(&parse(query)?)),
-            ("roster", Self::Log(log)) => json(log.roster(&parse(query)?, &parse(query)?)?),
+            ("roster", Self::Log(log)) => json(log.shown().roster(&parse(query)?, &parse(query)?)?),
             ("roster", Self::Live(game)) => json(game.roster(parse(query)?, &parse(query)?)?),
-            ("frame", Self::Log(log)) => json(log.frame(&parse(query)?)?),
+            ("frame", Self::Log(log)) => json(log.shown().frame(&parse(query)?)?),
             ("frame", Self::Live(game)) => json(game.frame(&parse(query)?)?),
-            ("outline", Self::Log(log)) => json(log.outline(&parse::<OutlineRequest>(query)?.key)?),
+            ("outline", Self::Log(log)) => json(log.shown().outline(&parse::<OutlineRequest>(query)?.key)?),
             ("outline", Self::Live(game)) => json(game.outline(&parse::<OutlineRequest>(query)?.key)?),
-            ("timeline", Self::Log(log)) => json(log.timeline(&parse(query)?)?),
+            ("timeline", Self::Log(log)) => json(log.shown().timeline(&parse(query)?)?),
             ("timeline", Self::Live(game)) => json(game.timeline(&parse(query)?)?),
-            ("scores", Self::Log(log)) => json(log.scores(&parse(query)?)),
-            ("decision", Self::Log(log)) => json(log.decision(&parse(query)?)?),
+            ("scores", Self::Log(log)) => json(log.shown().scores(&parse(query)?)),
+            ("decision", Self::Log(log)) => json(log.shown().decision(&parse(query)?)?),
             _ => Ok(None),
         }
     }
 
     /// Likewise for a command.
     pub(super) fn post(&self, name: &str, query: &str) -> Result<Option<String>> {
-        let Self::Live(game) = self else { bail!("a log cannot be changed") };
-        match name {
-            "breakpoint" => game.toggle_breakpoint(parse(query)?)?,
-            "resume" => game.resume(parse(query)?)?,
-            "key" => game.write_key(parse(query)?)?,
+        match (name, self) {
+            ("reopen", Self::Log(log)) => log.reopen()?,
+            (_, Self::Log(_)) => bail!("a log cannot be changed"),
+            ("breakpoint", Self::Live(game)) => game.toggle_breakpoint(parse(query)?)?,
+            ("resume", Self::Live(game)) => game.resume(parse(query)?)?,
+            ("key", Self::Live(game)) => game.write_key(parse(query)?)?,
             _ => return Ok(None),
         }
         json(())

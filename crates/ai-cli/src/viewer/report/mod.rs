@@ -7,7 +7,8 @@ use std::fs::File;
 use std::ops::Range;
 use std::path::Path;
 
-use ai_debug::{AgentSnapshot, DebugRow, Replay, RowKind, agent_id, capture};
+use ai_debug::internal::Hindsight;
+use ai_debug::{AgentSnapshot, DebugRow, Replay, RowKind, agent_id};
 use ai_diagnosis::{DamageReport, Diagnosis, DiagnosisSettings, Finding, IndexedLog, LogReader};
 use anyhow::Result;
 
@@ -32,11 +33,12 @@ pub struct Report {
 impl Report {
     /// Lists every finding, and gives the first `detailed` a timeline and a snapshot.
     pub fn of(path: &Path, settings: DiagnosisSettings, detailed: usize) -> Result<Self> {
-        let (findings, damage) = read_log(path, |file| {
-            let mut log = LogReader::new(file)?;
-            Ok((Diagnosis::analyse(&mut log, settings)?, log.damage().clone()))
+        // One opening serves both passes, since a new recording may take the path at any moment.
+        let (findings, damage, mut replay) = read_log(path, |file| {
+            let mut log = LogReader::new(&file)?;
+            let (findings, damage) = (Diagnosis::analyse(&mut log, settings)?, log.damage().clone());
+            Ok((findings, damage, Replay::open(file)?))
         })?;
-        let mut replay = read_log(path, |file| Ok(Replay::open(file)?))?;
         let mut page = Markup::default();
         head(&mut page, &title_of(path));
         overview(&mut page, replay.log(), &findings);
@@ -109,8 +111,14 @@ fn detail(page: &mut Markup, replay: &mut Replay<File>, number: usize, finding: 
     html!(page, " <span class=\"quiet\">{}</span></h2>\n<p>{}, ", brain, finding.summary());
     html!(page, "ticks {} to {} ({} to {}).</p>\n", first.tick, last.tick, first, last);
     stretch(page, replay.log(), finding)?;
-    match replay.seek(first.tick).map(|world| capture(world, agent_id(world, finding.agent)?).ok()) {
-        Ok(Some(snapshot)) => rows(page, first.tick, &snapshot),
+    let look = |hindsight: Hindsight<'_>| {
+        Some((hindsight.capture(agent_id(hindsight.world(), finding.agent)?)?, hindsight.notice()))
+    };
+    match replay.recall(first.tick).map(look) {
+        Ok(Some((snapshot, notice))) => {
+            notice.inspect(|notice| html!(page, "<p class=\"warning\">{}</p>\n", notice));
+            rows(page, first.tick, &snapshot);
+        }
         Ok(None) => {
             html!(page, "<p class=\"warning\">No snapshot: the agent had left by the end of that tick.</p>\n")
         }

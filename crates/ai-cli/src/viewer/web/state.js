@@ -97,7 +97,7 @@ export function select(agent) {
 }
 
 /**
- * Asks something of the live game.
+ * Asks something of the live game, or of the server.
  * @param {string} name
  * @param {import("./api.js").Query} query
  */

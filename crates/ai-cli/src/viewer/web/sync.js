@@ -27,6 +27,7 @@ let liveTicksShown = 0;
 /** @param {Session} session */
 function adopt(session) {
   const isFirst = state.version === 0;
+  if (!isFirst && (session.opening ?? 0) > (state.session.opening ?? 0)) location.reload();
   const isNews = isFirst || state.isServerLost || (session.live && !session.live.lost);
   update({ session, isServerLost: false, version: state.version + (isNews ? 1 : 0) });
   if (session.live) {

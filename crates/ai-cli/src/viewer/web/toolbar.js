@@ -2,10 +2,11 @@
 
 import { find, h, render, valueOf } from "./dom.js";
 import { button } from "./parts.js";
-import { replies, state, update } from "./state.js";
+import { command, replies, state, update } from "./state.js";
 import { extent, parseMoment, pauseAt, stepToDecision, timeText, togglePlay } from "./time.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
+const NEWER = "This log has been written since it was opened. The page still shows it as it was.";
 const ICONS = {
   previous: "M3 3h2v10H3zM13 3v10L6 8z",
   back: "M10 3l1.4 1.4L7.8 8l3.6 3.6L10 13 5 8z",
@@ -53,14 +54,20 @@ function transport() {
   );
 }
 
+async function reopen() {
+  await command("reopen", {});
+  if (!state.refusal) location.reload();
+}
+
 function notices() {
-  const { live, warnings } = state.session;
+  const { live, warnings, has_newer } = state.session;
   if (state.isServerLost) return [h("p.notice.bad", {}, "wily view is not answering. Trying again…")];
   if (live?.lost) return [h("p.notice.bad", {}, `Connection lost: ${live.lost}. Trying again…`)];
   const errors = new Set(Object.values(replies).map((reply) => reply.error));
   const dismiss = button("×", "Dismiss", () => update({ refusal: "" }));
   return [
     ...warnings.map((warning) => h("p.notice", {}, warning)),
+    has_newer && h("p.notice", { id: "newer" }, NEWER, button("Open the new log", "Open the new log", reopen)),
     ...[...errors].map((error) => error && h("p.notice.bad", {}, error)),
     state.refusal && h("p.notice", {}, state.refusal, dismiss),
   ];

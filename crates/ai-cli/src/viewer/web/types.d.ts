@@ -17,6 +17,10 @@ export interface Session {
   diagnosed: number;
   /** How much of it is quick to jump to, likewise. */
   indexed: number;
+  /** Rises each time that the log is opened again. */
+  opening?: number;
+  /** Whether the file has been written since it was opened. */
+  has_newer?: boolean;
   live: Live | null;
 }
 
@@ -126,6 +130,8 @@ export interface Frame {
   outline: string | null;
   /** Why there is no snapshot. */
   problem: string | null;
+  /** Why the frame has only what was recorded, and no brain. */
+  recorded_only: string | null;
   ground: Ground;
 }
 

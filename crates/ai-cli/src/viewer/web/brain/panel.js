@@ -50,6 +50,7 @@ function heading({ id, name, brain, action, status }) {
     h("h2.name.agent", { title: `${name} (${id})` }, name),
     h("span.quiet.name", {}, brain),
     action && h("span.tag", { id: "action" }, swatch(action), action),
+    replies.frame.value?.recorded_only && h("span.tag", { id: "as-recorded" }, "as recorded"),
     status !== "busy" &&
       h(
         "span.tag",
@@ -99,6 +100,7 @@ export function drawBrain() {
       "div.scroll",
       {},
       frame?.problem && h("p.empty.problem", {}, frame.problem),
+      frame?.recorded_only && h("p.empty.problem", { id: "recorded-only" }, frame.recorded_only),
       picture && h("div.graph", { style: { zoom } }, branch(picture, picture.outline.nodes[0], drawInside)),
     ),
     h("footer", {}, picture && footer(picture)),
