@@ -1,5 +1,6 @@
 //! Feeds one agent's events to the four symptoms, and holds the rules between them.
 
+use super::attempts::Attempts;
 use super::finding::{Episode, Finding};
 use super::flapping::Flapping;
 use super::idle::Idleness;
@@ -26,6 +27,7 @@ pub(super) struct Watched {
     activity: Activity,
     held: bool,
     paused: bool,
+    attempts: Attempts,
     history: History,
     flapping: Flapping,
     streak: Option<Box<Streak>>,
@@ -41,6 +43,7 @@ impl Watched {
             activity: Activity::Excused,
             held: false,
             paused: false,
+            attempts: Attempts::default(),
             history: History::default(),
             flapping: Flapping::default(),
             streak: None,
@@ -52,27 +55,33 @@ impl Watched {
     #[inline(always)]
     pub fn observe(&mut self, event: &Event, context: &mut Context) {
         match *event {
+            Event::Chose { candidate } => self.attempts.choose(candidate),
             Event::Started { node, action } => {
+                let attempt = self.attempts.start(node, |attempt| self.history.forget(attempt));
                 self.restart_idleness(context);
-                self.end_streak_if(context, |streak, _| streak.node != node);
-                if self.history.start(node) {
+                self.end_streak_if(context, |streak, _| streak.attempt != attempt);
+                if self.history.start(attempt) {
                     self.flapping.count_return(action, context.now, &context.limits, &mut context.ended);
                 }
                 self.thrashing.note_start(action, context.now, &context.limits);
             }
             Event::Finished { node, action, success } => {
-                self.history.end(node, if success { End::Succeeded } else { End::Failed });
+                let attempt = self.attempts.last(node);
+                self.history.end(attempt, if success { End::Succeeded } else { End::Failed });
                 self.restart_idleness(context);
                 if success {
                     self.end_streak_if(context, |_, _| true);
                 } else {
-                    self.count_failure(node, action, context);
+                    self.count_failure(attempt, action, context);
                 }
             }
             Event::Stopped { node, reason, .. } => {
+                let attempt = self.attempts.last(node);
                 self.history
-                    .end(node, if reason == StopReason::MainEnded { End::WithMain } else { End::Aborted });
-                self.end_streak_if(context, |streak, limits| streak.node == node && !streak.is_stuck(limits));
+                    .end(attempt, if reason == StopReason::MainEnded { End::WithMain } else { End::Aborted });
+                self.end_streak_if(context, |streak, limits| {
+                    streak.attempt == attempt && !streak.is_stuck(limits)
+                });
             }
             Event::Entered { nodes } => {
                 let Context { limits, now, window, ended } = context;
@@ -100,7 +109,7 @@ impl Watched {
             self.restart_idleness(context);
         }
         self.end_streak_if(context, |_, _| true);
-        self.history = History::default();
+        (self.attempts, self.history) = Default::default();
         context.ended.extend(std::mem::take(&mut self.flapping).episode);
         context.ended.extend(self.thrashing.forget(&mut context.window));
     }
@@ -142,10 +151,10 @@ impl Watched {
         }
     }
 
-    fn count_failure(&mut self, node: u32, action: u32, context: &mut Context) {
-        self.end_streak_if(context, |streak, limits| streak.node != node && !streak.is_stuck(limits));
-        let streak = self.streak.get_or_insert_with(|| Box::new(Streak::new(node, action, context.now)));
-        if streak.node == node {
+    fn count_failure(&mut self, attempt: u32, action: u32, context: &mut Context) {
+        self.end_streak_if(context, |streak, limits| streak.attempt != attempt && !streak.is_stuck(limits));
+        let streak = self.streak.get_or_insert_with(|| Box::new(Streak::new(attempt, action, context.now)));
+        if streak.attempt == attempt {
             streak.count_failure(context.now);
         }
     }

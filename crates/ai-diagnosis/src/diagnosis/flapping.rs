@@ -1,4 +1,4 @@
-//! Flapping: returns to action nodes whose last run came to nothing.
+//! Flapping: returns to attempts whose last run came to nothing.
 
 use smallvec::SmallVec;
 

@@ -1,6 +1,7 @@
 //! Finds symptoms in a stream of records. docs/logs.md defines them.
 
 mod agent;
+mod attempts;
 mod finding;
 mod flapping;
 mod idle;

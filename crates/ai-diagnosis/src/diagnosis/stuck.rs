@@ -1,22 +1,22 @@
-//! Stuck failing: one action node fails again and again, with nothing else tried.
+//! Stuck failing: one attempt fails again and again, with nothing else tried.
 
 use super::finding::{Episode, Symptom};
 use super::settings::Thresholds;
 use crate::Moment;
 
-/// A row of failures of one node.
+/// A row of failures of one attempt.
 pub(super) struct Streak {
-    pub node: u32,
+    pub attempt: u32,
     episode: Episode,
     /// Idle spells between its failures. They are findings only if the row ends short of the threshold.
     idle: Vec<Episode>,
 }
 
 impl Streak {
-    pub fn new(node: u32, action: u32, now: Moment) -> Self {
+    pub fn new(attempt: u32, action: u32, now: Moment) -> Self {
         let mut episode = Episode::new(Symptom::StuckFailing, now);
         episode.involve(action);
-        Self { node, episode, idle: Vec::new() }
+        Self { attempt, episode, idle: Vec::new() }
     }
 
     pub fn count_failure(&mut self, now: Moment) {

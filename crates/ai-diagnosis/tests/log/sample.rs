@@ -24,7 +24,6 @@ pub fn spawned(name: Option<&str>) -> Event {
 /// Ann changes action on each of 40 ticks; Bob does one of everything else.
 pub fn records() -> Vec<Record> {
     let mut bob = vec![
-        Event::Chose { candidate: u64::MAX },
         Event::Started { node: 1000, action: 2 },
         Event::Marker { node: 1 },
         Event::Planned { goal: 3, steps: 500 },
@@ -50,6 +49,7 @@ pub fn records() -> Vec<Record> {
         if tick == 0 {
             push(ANN, spawned(Some("ann")));
             push(BOB, spawned(None));
+            push(BOB, Event::Chose { candidate: u64::MAX });
         } else {
             push(ANN, Event::Stopped { node: last, action: last, reason: StopReason::Outscored });
         }

@@ -9,7 +9,7 @@ use crate::sample::{ANN, at, names, spawned};
 
 /// Plays a story, one word at a time. A number waits that many ticks, four to the second. After an
 /// action's letter, `+` starts it, `.` is success, `!` failure, `x` an abort and `m` its main branch's
-/// end. `*N` enters N nodes.
+/// end. `*N` enters N nodes, and `@N` chooses that candidate.
 fn play(diagnosis: &mut Diagnosis, agent: AgentRef, story: &str) {
     for word in story.split_whitespace() {
         let tick = diagnosis.now().tick;
@@ -33,6 +33,7 @@ fn play(diagnosis: &mut Diagnosis, agent: AgentRef, story: &str) {
             (_, "." | "!") => Event::Finished { node, action, success: word.ends_with('.') },
             (_, "x") => Event::Stopped { node, action, reason: StopReason::Takeover },
             (_, "m") => Event::Stopped { node, action, reason: StopReason::MainEnded },
+            (_, entity) if word.starts_with('@') => Event::Chose { candidate: entity.parse().unwrap() },
             (_, nodes) => Event::Entered { nodes: nodes.parse().unwrap() },
         };
         diagnosis.push(&Record::new(at(tick), agent, event));
@@ -80,6 +81,25 @@ fn overlapping_windows_are_one_finding_and_a_later_burst_is_another() {
 #[test]
 fn two_actions_that_fail_in_turn_are_flapping_and_not_stuck() {
     assert_eq!(found(&[("a+ 1 a! b+ 1 b!", 10)]), [(Flapping, 18, 2, 19)]);
+}
+
+#[test]
+fn each_candidate_is_another_thing_tried() {
+    let each = |ending: &str| (0..600).map(|entity| format!("@{entity} a+ {ending} ")).collect::<String>();
+    assert_eq!(found(&[(&each("a!"), 1)]), []);
+    assert_eq!(found(&[(&each("ax"), 1)]), []);
+    assert_eq!(found(&[("@1 @2 a+ a! @2 @1 a+ a! @1 @1 a+ a! @2 @2 a+ a! @1 @3 a+ a!", 1)]), []);
+}
+
+#[test]
+fn one_candidate_that_keeps_failing_is_stuck() {
+    assert_eq!(found(&[("@1 a+ a! @2 a+ a!", 1), ("@3 a+ 1 a!", 5)]), [(StuckFailing, 5, 1, 5)]);
+}
+
+#[test]
+fn two_candidates_in_turn_are_flapping() {
+    assert_eq!(found(&[("@1 a+ 1 ax @2 a+ 1 ax", 4)]), [(Flapping, 6, 2, 7)]);
+    assert_eq!(found(&[("@1 a+ 1 a! @2 a+ 1 a!", 10)]), [(Flapping, 18, 2, 19)]);
 }
 
 #[test]
