@@ -1,11 +1,10 @@
 //! Records a guard whose health swings to and fro: `cargo run --example recording -- LOG`.
 
 use std::error::Error;
-use std::fs::File;
 use std::path::Path;
 
 use ai_core::{Commands, Library, World, WorldSettings};
-use ai_debug::Recorder;
+use ai_debug::{LogFile, Recorder};
 
 fn record(path: &Path) -> Result<(), Box<dyn Error>> {
     let library = Library::from_yaml(include_str!("guard.yaml"))?;
@@ -15,7 +14,7 @@ fn record(path: &Path) -> Result<(), Box<dyn Error>> {
     let mut commands = Commands::new();
 
     let mut recorder = Recorder::default();
-    recorder.start(&mut world, File::create(path)?)?;
+    recorder.start(&mut world, LogFile::create(path)?)?;
 
     for hit_points in [100.0, 10.0].repeat(20) {
         world.set(guard, health, hit_points)?;

@@ -60,6 +60,16 @@ fn a_flapping_agent_is_found_live_and_in_its_log() {
 }
 
 #[test]
+fn a_file_that_is_no_log_or_is_in_use_is_refused_and_nothing_changes() {
+    FEATURES.run(&["refused_logs"]);
+}
+
+#[test]
+fn commands_that_are_never_taken_are_an_error_until_they_are() {
+    FEATURES.run(&["backlog"]);
+}
+
+#[test]
 fn the_manuals_program_prints_what_the_manual_says() {
     let after_fence = include_str!("../../docs/hosting-c.md").split("```c").nth(1).unwrap();
     let folder = scratch("manual");

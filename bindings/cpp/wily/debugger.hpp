@@ -56,7 +56,7 @@ struct Breakpoints {
     std::uint64_t held;
 };
 
-/// Findings, and the parts of the log that could not be read.
+/// Findings, and what they leave out: a log's damage, or how many of a running world's were dropped.
 struct Findings {
     explicit Findings(const WilyFindings& raw) : items(raw.items, raw.count), damage(raw.damage, raw.damage_count) {}
 

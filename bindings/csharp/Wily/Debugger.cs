@@ -43,7 +43,7 @@ namespace Wily
         /// <summary>Whether clients may set breakpoints, resume agents and write keys. At first they may not.</summary>
         public void SetControl(bool granted) => wily_channel_set_control(world, granted).OrThrow();
 
-        /// <summary>Begins a log in a new file.</summary>
+        /// <summary>Begins a log, in place of an earlier one. Any other file, or a log in use, is refused.</summary>
         public void StartRecording(string path)
         {
             using (var texts = new TextScope()) wily_recorder_start(world, texts.Add(path), null).OrThrow();

@@ -49,6 +49,8 @@ namespace Wily
         }
 
         public IReadOnlyList<Finding> Items { get; }
+
+        /// <summary>What they leave out: a log's damage, or how many of a running world's were dropped.</summary>
         public IReadOnlyList<string> Damage { get; }
     }
 

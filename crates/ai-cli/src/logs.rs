@@ -4,9 +4,9 @@ use std::fs::File;
 use std::path::Path;
 
 use ai_core::World;
-use ai_debug::Recorder;
-use ai_diagnosis::{DamageReport, LogError, LogReader};
-use anyhow::{Context, Result, ensure};
+use ai_debug::{LogFile, Recorder};
+use ai_diagnosis::DamageReport;
+use anyhow::{Context, Result};
 
 use crate::output::Output;
 
@@ -21,11 +21,8 @@ pub fn read_log<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<
 pub fn start_recording(world: &mut World, path: Option<&Path>) -> Result<Recorder> {
     let mut recorder = Recorder::default();
     if let Some(path) = path {
-        let is_other_file =
-            path.is_file() && matches!(File::open(path).map(LogReader::new), Ok(Err(LogError::NotALog)));
-        ensure!(!is_other_file, "{} exists and is not a Wily log, so it is not overwritten", path.display());
-        let file = File::create(path).with_context(|| format!("cannot create {}", path.display()))?;
-        recorder.start(world, file).with_context(|| path.display().to_string())?;
+        let started = LogFile::create(path).and_then(|file| recorder.start(world, file));
+        started.with_context(|| format!("cannot record to {}", path.display()))?;
     }
     Ok(recorder)
 }

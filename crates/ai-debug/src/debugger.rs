@@ -47,8 +47,6 @@ pub struct Debugger {
     pub diagnosis: DiagnosisSettings,
     server: Option<Server>,
     draw: DebugDraw,
-    /// A live log that the host started is the host's to stop.
-    has_started_live_log: bool,
 }
 
 impl Debugger {
@@ -71,6 +69,9 @@ impl Debugger {
     /// Closes every socket and turns the channel off. Held agents stay held.
     pub fn stop_listening(&mut self) {
         (self.server, self.channel.enabled) = (None, false);
+        if !self.needs_live_log() {
+            self.recorder.drop_implied_live_log();
+        }
     }
 
     /// Where it is listening.
@@ -81,15 +82,11 @@ impl Debugger {
     /// Call it once a frame, also while the game is paused. It takes the world's journal for the recorder and
     /// the live diagnosis, and answers TCP clients without ever waiting for one.
     ///
+    /// If only the channel or the Findings category needs it and the calls stop, the world soon drops its journal.
+    ///
     /// An error is the recorder's, and ends only the recording.
     pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
-        let needs_live_log = self.channel.enabled || self.view.shows(DebugCategory::Findings);
-        if needs_live_log && self.recorder.live().is_none() {
-            self.recorder.start_live_diagnosis(world, self.diagnosis.clone());
-            self.has_started_live_log = true;
-        } else if !needs_live_log && std::mem::take(&mut self.has_started_live_log) {
-            self.recorder.stop_live_diagnosis(world);
-        }
+        self.recorder.imply_live_log(world, self.needs_live_log().then_some(&self.diagnosis));
         let recorded = self.recorder.update(world);
         if let Some(server) = &mut self.server {
             server.poll(&self.channel, &mut lend(world, &self.name, &self.recorder, &mut self.overlay));
@@ -114,6 +111,10 @@ impl Debugger {
     /// The world for a panel in this process, with control, whether or not the channel is on.
     pub fn origin<'a>(&'a mut self, world: &'a mut World) -> LocalOrigin<'a> {
         lend(world, &self.name, &self.recorder, &mut self.overlay)
+    }
+
+    fn needs_live_log(&self) -> bool {
+        self.channel.enabled || self.view.shows(DebugCategory::Findings)
     }
 }
 

@@ -39,7 +39,7 @@ pub use overlay::{
     Color, DebugCategories, DebugCategory, DebugDraw, GameplayDebugger, LineKind, OverlayStyle,
     OverlaySystem, Pen, ScreenLine, WorldLabel, WorldLine,
 };
-pub use recorder::{LiveLog, RecordError, Recorder, RecorderSettings, agent_id, agent_ref};
+pub use recorder::{LiveLog, LogFile, RecordError, Recorder, RecorderSettings, agent_id, agent_ref};
 pub use replay::{Divergence, Replay, ReplayError, Verdict};
 pub use snapshot::{
     AgentSnapshot, AgentStatus, AgentSummary, DebugRow, DebugSection, RowKind, capture, capture_sections,

@@ -220,4 +220,42 @@ static void recorder(void) {
     wily_diagnosis_destroy(diagnosis);
 }
 
-PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder))
+static void refused_logs(void) {
+    WilyWorld *world = world_from(load_keep()), *other = world_from(load_keep());
+    WilyAgent guard = spawn(world, "guard", GUARD);
+    WilyRecorderSettings settings;
+    WilyFindings found;
+    OK(wily_recorder_settings_init(&settings, sizeof settings));
+    settings.keyframe_bytes = 1000;
+    OK(wily_diagnosis_start_live(world, NULL));
+    for (int frame = 0; frame < 30; frame++) {
+        OK(wily_key_set_float(world, guard, key_of(world, "health"), frame % 2 ? 20 : 30));
+        step(world);
+        OK(wily_debugger_update(world));
+    }
+    OK(wily_recorder_start(other, T("other.wlog"), NULL));
+    EXPECT(wily_recorder_start(world, T("other.wlog"), &settings) == WILY_ERROR_REFUSED);
+    FILE *notes = fopen("notes.txt", "w");
+    EXPECT(notes && fputs("notes", notes) >= 0 && fclose(notes) == 0);
+    EXPECT(wily_recorder_start(world, T("notes.txt"), &settings) == WILY_ERROR_REFUSED);
+    EXPECT(strstr(wily_error_text().data, "notes.txt: the file exists and is not a Wily log") != NULL);
+    OK(wily_diagnosis_get_live(world, &found));
+    expect_flapping(found, guard);
+    wily_world_destroy(other);
+    OK(wily_recorder_start(world, T("other.wlog"), &settings));
+    wily_world_destroy(world);
+}
+
+static void backlog(void) {
+    WilyWorld *world = world_from(load_text("{ wily: 1, actions: { hum: {} }, trees: { bee: { timeout: 0.1, do: hum } } }"));
+    WilyStatus status = WILY_OK;
+    for (WilyEntity bee = 0; bee < 100; bee++) spawn(world, "bee", bee);
+    for (int frame = 0; frame < 20000 && status == WILY_OK; frame++) status = wily_world_step(world, 0.1);
+    EXPECT(status == WILY_ERROR_REFUSED && strstr(wily_error_text().data, "take_commands") != NULL);
+    EXPECT(wily_world_settle(world) == WILY_ERROR_REFUSED);
+    EXPECT(take(world).count >= 1 << 20);
+    EXPECT(step(world).count <= 200);
+    wily_world_destroy(world);
+}
+
+PARTS(PART(backlog), PART(refused_logs), PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder))

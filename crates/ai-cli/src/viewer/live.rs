@@ -39,6 +39,8 @@ struct Watch {
     /// As last heard.
     session: Session,
     findings: Arc<Findings>,
+    /// How many the game has found, of which `findings` has the latest.
+    found: usize,
     findings_asked: Option<Instant>,
     doings: BTreeMap<AgentId, Doings>,
     next_records: RecordQuery,
@@ -58,6 +60,7 @@ impl LiveGame {
             client: client(),
             session,
             findings: Arc::default(),
+            found: 0,
             findings_asked: None,
             doings: BTreeMap::new(),
             next_records: RecordQuery::default(),
@@ -178,7 +181,7 @@ impl Watch {
             }
         };
         if self.findings_asked.is_none_or(|asked| asked.elapsed() >= FINDINGS_EVERY) {
-            self.findings = Arc::new(self.latest_findings()?);
+            self.fetch_findings()?;
             self.findings_asked = Some(Instant::now());
         }
         let set = breakpoints.set.into_iter().take(MOST_LISTED).map(|each| reply::Breakpoint {
@@ -204,8 +207,10 @@ impl Watch {
             clock: vec![first, now],
             brains: status.brains,
             actions: status.actions,
-            warnings: Vec::new(),
-            findings: self.findings.len(),
+            warnings: Vec::from_iter((self.found > self.findings.len()).then(|| {
+                format!("only the latest {} of {} findings are shown", self.findings.len(), self.found)
+            })),
+            findings: self.found,
             diagnosed: 1.0,
             indexed: 1.0,
             live: Some(live),
@@ -213,7 +218,7 @@ impl Watch {
         Ok(())
     }
 
-    fn latest_findings(&mut self) -> Result<Findings, DebugError> {
+    fn fetch_findings(&mut self) -> Result<(), DebugError> {
         let mut query = FindingQuery::default();
         query.limit = MAX_PAGE;
         let mut page = self.client.findings(query)?;
@@ -221,7 +226,9 @@ impl Watch {
             query.offset = more as u32;
             page = self.client.findings(query)?;
         }
-        Ok(page.items.into_iter().rev().collect())
+        self.found = page.total.saturating_add(page.dropped) as usize;
+        self.findings = Arc::new(page.items.into_iter().rev().collect());
+        Ok(())
     }
 
     /// An action that began before the first record that was fetched is known only from its agent.

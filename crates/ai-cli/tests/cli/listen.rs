@@ -77,6 +77,17 @@ fn a_port_that_is_taken_is_an_error_that_leaves_an_old_log_alone() {
     assert_eq!(folder.wily(&["run", "starter", "--allow-control"]).status, 2);
 }
 
+#[test]
+fn a_log_that_another_process_is_writing_is_refused() {
+    let folder = Folder::new();
+    let _game = Listening::start(&folder, &["--record", "run.wlog"]);
+    let run = folder.wily(&["run", "starter", "--record", "run.wlog"]);
+    assert!(
+        run.status == 2 && run.stderr.contains("run.wlog: another world or process is writing"),
+        "{run:?}"
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_ends_a_live_run_with_its_log_closed() {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ai_core::{AgentId, Vec3, World, WorldError};
+use ai_core::{ActionId, AgentId, Vec3, World, WorldError};
 use ai_diagnosis::{AgentRef, Event, Record};
 
 use super::message::{
@@ -10,14 +10,15 @@ use super::message::{
     RosterQuery,
 };
 use crate::{
-    AgentStatus, AgentSummary, DebugError, DecisionRecord, FindingReport, History, agent_id, agent_ref,
+    AgentStatus, AgentSummary, DebugError, DecisionRecord, FindingReport, History, LiveLog, agent_id,
+    agent_ref,
 };
 
 /// Describes only the items that are on the page.
 fn page<S, T>(all: Vec<S>, offset: u32, limit: u32, describe: impl FnMut(S) -> Option<T>) -> Page<T> {
     let total = all.len() as u64;
     let items = all.into_iter().skip(offset as usize).take(limit.min(MAX_PAGE) as usize).filter_map(describe);
-    Page { total, items: items.collect() }
+    Page { total, items: items.collect(), dropped: 0 }
 }
 
 pub(super) fn roster(
@@ -65,9 +66,13 @@ pub(super) fn positions(world: &World, AreaQuery { within, limit }: AreaQuery) -
     });
     let placed: Vec<AgentPosition> = placed.collect();
     let (total, kept) = (placed.len() as u64, placed.len().min(limit.min(MAX_POSITIONS) as usize) as u64);
-    let action = |id| Some(world.running_actions(id).ok()?.first()?.action.index() as u32);
+    // An action that a reload has removed keeps its id, but has no place in the status's list.
+    let listed: Vec<ActionId> = world.library().actions().map(|action| action.id()).collect();
+    let action =
+        |id| Some(listed.binary_search(&world.running_actions(id).ok()?.first()?.action).ok()? as u32);
     let sample = (0..kept).map(|place| placed[(place * total / kept) as usize]);
-    Page { total, items: sample.map(|agent| AgentPosition { action: action(agent.id), ..agent }).collect() }
+    let items = sample.map(|agent| AgentPosition { action: action(agent.id), ..agent });
+    Page { total, items: items.collect(), dropped: 0 }
 }
 
 pub(super) fn findings(
@@ -76,7 +81,8 @@ pub(super) fn findings(
 ) -> Page<FindingReport> {
     let found =
         history.map(|history| agent.map_or_else(|| history.findings(), |agent| history.findings_of(agent)));
-    page(found.unwrap_or_default(), offset, limit, |finding| FindingReport::of(&finding))
+    let dropped = history.and_then(History::live_log).map_or(0, LiveLog::dropped_findings);
+    Page { dropped, ..page(found.unwrap_or_default(), offset, limit, |finding| FindingReport::of(&finding)) }
 }
 
 pub(super) fn records(world: &World, history: Option<&dyn History>, query: RecordQuery) -> RecordPage {
@@ -87,7 +93,7 @@ pub(super) fn records(world: &World, history: Option<&dyn History>, query: Recor
     // A record does not say whose brain its node is in. That is the agent's present one unless it changed later.
     let changes = live.records_since(query.since).filter(is_new_brain);
     let mut brains: BTreeMap<AgentRef, Option<u32>> = changes.map(|record| (record.agent, None)).collect();
-    for (place, record) in live.records_since(query.since).enumerate() {
+    for (place, (record, names)) in live.named_records_since(query.since).enumerate() {
         match &record.event {
             Event::Spawned(identity) => _ = brains.insert(record.agent, Some(identity.brain)),
             Event::BrainChanged { brain } => _ = brains.insert(record.agent, Some(*brain)),
@@ -104,7 +110,7 @@ pub(super) fn records(world: &World, history: Option<&dyn History>, query: Recor
         if query.agent.is_none_or(|agent| agent_ref(agent) == record.agent) {
             let present = || Some(world.brain(agent_id(world, record.agent)?).ok()?.index() as u32);
             let brain = brains.get(&record.agent).map_or_else(present, |brain| *brain);
-            page.records.extend(DecisionRecord::of(record, brain, live.names()));
+            page.records.extend(DecisionRecord::of(record, brain, names));
         }
     }
     page

@@ -70,7 +70,7 @@ pub struct WorldStatus {
     pub assets: u32,
     /// The brains' names.
     pub brains: Vec<String>,
-    /// The actions' names.
+    /// The actions' names. A reload may change their places.
     pub actions: Vec<String>,
     /// Whether this client may set breakpoints, resume and write keys.
     pub has_control: bool,
@@ -84,11 +84,15 @@ pub struct Page<T> {
     pub total: u64,
     /// The part asked for.
     pub items: Vec<T>,
+    /// How many more there have been, which the host has not kept. Only a live world's findings are ever dropped,
+    /// and this counts those of all its agents.
+    #[serde(default)]
+    pub dropped: u64,
 }
 
 impl<T> Default for Page<T> {
     fn default() -> Self {
-        Self { total: 0, items: Vec::new() }
+        Self { total: 0, items: Vec::new(), dropped: 0 }
     }
 }
 

@@ -12,6 +12,7 @@ pub use settings::{DebugCategories, DebugCategory, GameplayDebugger, OverlayStyl
 use shapes::Stance;
 
 use crate::history::History;
+use crate::recorder::LiveLog;
 use crate::snapshot::{AgentStatus, AgentSummary, DebugSection, capture_sections, last_tick};
 
 type Painter = Box<dyn FnMut(&World, AgentId, &mut Pen<'_>) + Send>;
@@ -63,6 +64,12 @@ impl OverlaySystem {
             color: Color::PLAIN,
             category: None,
         });
+        let live = history.and_then(History::live_log).filter(|_| view.shows(DebugCategory::Findings));
+        draw.screen.extend(live.into_iter().flat_map(LiveLog::omissions).map(|text| ScreenLine {
+            text,
+            color: Color::FAINT,
+            category: Some(DebugCategory::Findings),
+        }));
         for place in 0..draw.agents.len() {
             // Each was in the world a moment ago, and nothing else can fail.
             _ = self.draw_agent(Scene { view, world, history }, draw.agents[place], draw);
@@ -199,10 +206,14 @@ impl Scene<'_> {
 
     fn findings(self, pen: &mut Pen<'_>) {
         let findings = self.history.map(|history| history.findings_of(pen.agent)).unwrap_or_default();
-        for finding in &findings[findings.len().saturating_sub(self.room(pen))..] {
+        let left_out = findings.len().saturating_sub(self.room(pen));
+        for finding in &findings[left_out..] {
             let ended = if finding.ongoing { String::new() } else { format!(", until {}", finding.last) };
             let color = if finding.ongoing { Color::WARNING } else { Color::FAINT };
             pen.text(format!("{}: {}{ended}", finding.symptom, finding.summary()), color);
+        }
+        if left_out > 0 {
+            pen.text(format!("  and {left_out} earlier"), Color::FAINT);
         }
     }
 }

@@ -13,7 +13,13 @@ pub struct LiveLog {
     names: Names,
     diagnosis: Diagnosis,
     records: VecDeque<Record>,
+    /// How many records have left the front of `records`.
+    forgotten: u64,
+    /// The names before each reload, oldest first, with how many records there had been by then.
+    earlier_names: VecDeque<(u64, Names)>,
     ended: VecDeque<Finding>,
+    dropped_findings: u64,
+    missed_ticks: u64,
 }
 
 impl std::fmt::Debug for LiveLog {
@@ -25,8 +31,10 @@ impl std::fmt::Debug for LiveLog {
 impl LiveLog {
     /// How many records are kept.
     pub const MAX_RECORDS: usize = 1 << 16;
-    /// How many findings are kept once they have ended.
-    pub const MAX_ENDED_FINDINGS: usize = 1024;
+    /// How many findings are kept once they have ended. Those before them are [counted](Self::dropped_findings).
+    pub const MAX_ENDED_FINDINGS: usize = 16_384;
+    /// Records are kept through this many reloads that change a name.
+    const MAX_RELOADS: usize = 16;
 
     pub(super) fn new(world: &World, clock: Clock, settings: DiagnosisSettings) -> Self {
         let diagnosis = Diagnosis::new(settings);
@@ -35,7 +43,11 @@ impl LiveLog {
             names: Names::default(),
             diagnosis,
             records: VecDeque::new(),
+            forgotten: 0,
+            earlier_names: VecDeque::new(),
             ended: VecDeque::new(),
+            dropped_findings: 0,
+            missed_ticks: 0,
         };
         live.learn_names(world.library());
         live.diagnosis.set_roster(clock.now(), &roster(world));
@@ -47,7 +59,7 @@ impl LiveLog {
         self.clock.now()
     }
 
-    /// The names behind the records' indices.
+    /// The names behind the indices of the records since the last reload.
     pub fn names(&self) -> &Names {
         &self.names
     }
@@ -72,13 +84,67 @@ impl LiveLog {
         ended.cloned().chain(self.diagnosis.findings_of(agent))
     }
 
+    /// How many findings have ended and are not among [`Self::findings`] any more.
+    pub fn dropped_findings(&self) -> u64 {
+        self.dropped_findings
+    }
+
+    /// How many ticks went undiagnosed because the recorder was not updated.
+    pub fn missed_ticks(&self) -> u64 {
+        self.missed_ticks
+    }
+
+    /// What the findings leave out, in words.
+    #[doc(hidden)]
+    pub fn omissions(&self) -> impl Iterator<Item = String> {
+        let counts = [
+            (self.dropped_findings, "earlier findings were dropped"),
+            (self.missed_ticks, "ticks had no update and were not diagnosed"),
+        ];
+        counts.into_iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}"))
+    }
+
+    /// As [`Self::records_since`], each with the names of its time.
+    pub(crate) fn named_records_since(&self, tick: u64) -> impl Iterator<Item = (&Record, &Names)> {
+        let records = self.records_since(tick);
+        let first = self.forgotten + (self.records.len() - records.len()) as u64;
+        records.zip(first..).map(|(record, number)| {
+            let earlier = self.earlier_names.iter().find(|(until, _)| number < *until);
+            (record, earlier.map_or(&self.names, |(_, names)| names))
+        })
+    }
+
     pub(super) fn clock(&self) -> Clock {
         self.clock
     }
 
     fn learn_names(&mut self, library: &Library) {
-        self.names = names(library);
+        let earlier = std::mem::replace(&mut self.names, names(library));
         self.diagnosis.set_names(self.names.clone());
+        if earlier != self.names {
+            self.earlier_names.push_back((self.forgotten + self.records.len() as u64, earlier));
+        }
+        if let Some(place) = self.earlier_names.len().checked_sub(Self::MAX_RELOADS + 1) {
+            self.forget_records(self.earlier_names[place].0.saturating_sub(self.forgotten) as usize);
+        }
+        self.earlier_names.retain(|(until, _)| *until > self.forgotten);
+    }
+
+    fn forget_records(&mut self, count: usize) {
+        self.records.drain(..count);
+        self.forgotten += count as u64;
+    }
+
+    /// Goes on from the world as it is now, after ticks that no journal tells of.
+    pub(super) fn skip_to(&mut self, world: &World) {
+        let Clock { steps, micros } = Clock::of(world);
+        self.missed_ticks += steps.saturating_sub(self.clock.steps);
+        self.clock = Clock { steps: steps.max(self.clock.steps), micros: micros.max(self.clock.micros) };
+        self.diagnosis.interrupt();
+        self.forget_records(self.records.len());
+        self.learn_names(world.library());
+        self.diagnosis.set_roster(self.clock.now(), &roster(world));
+        self.keep_ended_findings();
     }
 
     pub(super) fn follow(&mut self, journal: &Journal) {
@@ -93,22 +159,29 @@ impl LiveLog {
                 translate(event, &mut spawned, |event| {
                     let record = Record::new(self.clock.now(), agent_ref(*agent), event);
                     self.diagnosis.push(&record);
-                    keep(&mut self.records, record, Self::MAX_RECORDS);
+                    self.forgotten += keep(&mut self.records, record, Self::MAX_RECORDS);
                 });
             }
             if let Some(Input::Reload { library }) = inputs.last() {
                 self.learn_names(library);
             }
         }
-        self.diagnosis
-            .take_ended()
-            .for_each(|finding| keep(&mut self.ended, finding, Self::MAX_ENDED_FINDINGS));
+        self.keep_ended_findings();
+    }
+
+    fn keep_ended_findings(&mut self) {
+        for finding in self.diagnosis.take_ended() {
+            self.dropped_findings += keep(&mut self.ended, finding, Self::MAX_ENDED_FINDINGS);
+        }
     }
 }
 
-fn keep<T>(latest: &mut VecDeque<T>, item: T, most: usize) {
-    if latest.len() == most {
+/// Returns how many it dropped to make room.
+fn keep<T>(latest: &mut VecDeque<T>, item: T, most: usize) -> u64 {
+    let is_full = latest.len() == most;
+    if is_full {
         latest.pop_front();
     }
     latest.push_back(item);
+    is_full.into()
 }

@@ -1,5 +1,6 @@
 //! Records a world: to a stream, to a ring in memory, or for live diagnosis.
 
+mod file;
 mod live;
 mod recording;
 mod sink;
@@ -8,10 +9,12 @@ pub(crate) mod translate;
 
 use std::fmt;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use ai_core::World;
 use ai_core::internal::Journal;
-use ai_diagnosis::DiagnosisSettings;
+use ai_diagnosis::{DiagnosisSettings, Moment};
+pub use file::LogFile;
 pub use live::LiveLog;
 pub use translate::{agent_id, agent_ref};
 
@@ -71,17 +74,26 @@ pub enum RecordError {
         /// The least capacity that would do now.
         needed: u64,
     },
+    /// The world keeps 64 MiB, and 2 KiB for each agent, between two updates. The log has all that it kept.
+    #[error("the world stopped keeping its journal, which holds 64 MiB: update the recorder once a frame")]
+    NotUpdated,
+    /// A [`LogFile`] takes the place of a log, and of nothing else.
+    #[error("the file exists and is not a Wily log, so it is not overwritten")]
+    NotALog,
+    /// Another [`LogFile`] has the path.
+    #[error("another world or process is writing that log")]
+    InUse,
 }
 
 /// Records one world. It is off, and costs nothing, until one of its `start` calls.
 ///
 /// While anything is on, call [`update`](Self::update) once a frame: it takes the world's journal, which
-/// grows until then. Stop it before dropping it, unless the world goes too.
+/// grows until then, [up to a limit](RecordError::NotUpdated). Dropping it closes its log as of the last update.
 ///
 /// ```no_run
 /// # fn play(world: &mut ai_core::World) -> Result<(), Box<dyn std::error::Error>> {
 /// let mut recorder = ai_debug::Recorder::default();
-/// recorder.start(world, std::fs::File::create("nightly.wlog")?)?;
+/// recorder.start(world, ai_debug::LogFile::create("nightly.wlog")?)?;
 /// for _ in 0..600 {
 ///     world.step(1.0 / 60.0)?;
 ///     if let Err(error) = recorder.update(world) {
@@ -95,8 +107,14 @@ pub enum RecordError {
 pub struct Recorder {
     settings: RecorderSettings,
     journal: Journal,
+    /// The world keeps a journal for as long as this lasts.
+    presence: Option<Arc<()>>,
     recording: Option<Recording>,
+    /// A ring that an error has ended, and its last moment.
+    ended_ring: Option<(Ring, Moment)>,
     live: Option<LiveLog>,
+    /// Whether the live log is on only for a debugger's channel or overlay, and not by the host's own call.
+    is_live_implied: bool,
     /// Why the recording ended, until a call can say so.
     failure: Option<RecordError>,
 }
@@ -104,12 +122,21 @@ pub struct Recorder {
 impl Recorder {
     /// A recorder that is off.
     pub fn new(settings: RecorderSettings) -> Self {
-        Self { settings, journal: Journal::new(), recording: None, live: None, failure: None }
+        let mut recorder = Self::default();
+        recorder.set_settings(settings);
+        recorder
+    }
+
+    /// For the recordings that begin from now on.
+    #[doc(hidden)]
+    pub fn set_settings(&mut self, settings: RecorderSettings) {
+        self.settings = settings;
     }
 
     /// Begins a log with the world as it is now, be it new or long running.
     ///
-    /// `writer` gets whole chunks and is flushed twice a game second, so it needs no buffer.
+    /// `writer` gets whole chunks and is flushed twice a game second, or every few updates while no game time
+    /// passes, so it needs no buffer. For a path, use a [`LogFile`].
     pub fn start(
         &mut self,
         world: &mut World,
@@ -127,35 +154,65 @@ impl Recorder {
     pub fn start_live_diagnosis(&mut self, world: &mut World, settings: DiagnosisSettings) {
         self.catch_up(world);
         self.live = Some(LiveLog::new(world, self.clock(world), settings));
-        world.set_journaling(true);
+        self.is_live_implied = false;
+        self.start_journal(world);
     }
 
     /// Takes in what has happened since the last call.
     ///
-    /// An error ends the recording and is returned once. The world and any live log go on.
+    /// An error ends the recording and is returned once. The world and any live log go on, and what a ring
+    /// had can still be dumped.
     pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
         self.catch_up(world);
         self.failure.take().map_or(Ok(()), Err)
     }
 
     /// Writes the ring, up to this moment, as a whole log. The ring goes on, even if `writer` fails.
+    ///
+    /// A ring that an error has ended is written up to that error, until the next stop or start.
     pub fn dump(&mut self, world: &mut World, mut writer: impl Write) -> Result<(), RecordError> {
-        self.update(world)?;
-        self.recording.as_mut().ok_or(RecordError::NoRing)?.dump(world, &mut writer)
+        self.catch_up(world);
+        let ring = match &mut self.recording {
+            Some(recording) => recording.whole_ring(world)?,
+            None => self.ended_ring.as_ref().map(|(ring, last)| (ring, *last)),
+        };
+        let (ring, last) = ring.ok_or(RecordError::NoRing)?;
+        Ok(ring.dump(last, &mut writer)?)
     }
 
     /// Closes the log and drops its writer, or discards the ring. Without a recording it does nothing.
     pub fn stop(&mut self, world: &mut World) -> Result<(), RecordError> {
-        self.update(world)?;
-        let Some(mut recording) = self.recording.take() else { return Ok(()) };
-        world.set_journaling(self.is_on());
+        let updated = self.update(world);
+        self.ended_ring = None;
+        let Some(mut recording) = self.recording.take() else { return updated };
+        self.adjust_journal(world);
         Ok(recording.close(Some(world))?)
     }
 
     /// Discards the live log.
     pub fn stop_live_diagnosis(&mut self, world: &mut World) {
         if self.live.take().is_some() {
-            world.set_journaling(self.is_on());
+            self.adjust_journal(world);
+        }
+    }
+
+    /// Starts or stops the live log that a debugger's channel or overlay implies. One that the host started stays.
+    pub(crate) fn imply_live_log(&mut self, world: &mut World, settings: Option<&DiagnosisSettings>) {
+        match settings {
+            Some(settings) if self.live.is_none() => {
+                self.start_live_diagnosis(world, settings.clone());
+                self.is_live_implied = true;
+                self.adjust_journal(world);
+            }
+            None if self.is_live_implied => self.stop_live_diagnosis(world),
+            _ => {}
+        }
+    }
+
+    /// Discards a live log that was only implied. The world finds out by its next step.
+    pub(crate) fn drop_implied_live_log(&mut self) {
+        if self.is_live_implied && self.live.take().is_some() && !self.is_on() {
+            (self.presence, self.journal) = (None, Journal::new());
         }
     }
 
@@ -186,23 +243,70 @@ impl Recorder {
         }
         self.update(world)?;
         self.recording = Some(Recording::begin(sink, world, self.clock(world), self.settings)?);
-        world.set_journaling(true);
+        self.ended_ring = None;
+        self.start_journal(world);
         Ok(())
     }
 
+    fn start_journal(&mut self, world: &mut World) {
+        if self.presence.is_none() {
+            // An earlier recorder may have left some behind.
+            world.set_journaling(false);
+        }
+        world.set_journaling(true);
+        self.adjust_journal(world);
+    }
+
+    /// Tells the world how much its journal is still needed.
+    fn adjust_journal(&mut self, world: &mut World) {
+        if self.is_on() {
+            let is_casual = self.recording.is_none() && self.is_live_implied;
+            world.set_journal_reader(self.presence.get_or_insert_default(), is_casual);
+        } else {
+            world.set_journaling(false);
+            (self.presence, self.journal) = (None, Journal::new());
+        }
+    }
+
     fn catch_up(&mut self, world: &mut World) {
+        if !self.is_on() {
+            return;
+        }
+        let is_whole = world.is_journaling();
         world.take_journal(&mut self.journal);
         if let Some(live) = &mut self.live {
             live.follow(&self.journal);
         }
-        if let Some(recording) = &mut self.recording
-            && let Err(error) = recording.follow(&self.journal, world)
-        {
-            (self.recording, self.failure) = (None, Some(error));
-            world.set_journaling(self.is_on());
+        if !is_whole {
+            return self.pass_gap(world);
         }
+        let followed = self.recording.as_mut().map(|recording| recording.follow(&self.journal, world));
         // Handing the buffers back keeps one set in the cache, and not two.
         world.take_journal(&mut self.journal);
+        if let Some(Err(error)) = followed {
+            self.end_recording(error);
+            self.adjust_journal(world);
+        }
+    }
+
+    /// The journal ended before it was taken. A recording ends with it, and a live log goes on from here.
+    fn pass_gap(&mut self, world: &mut World) {
+        if let Some(recording) = &mut self.recording {
+            let followed = recording.follow_last(&self.journal);
+            self.end_recording(followed.map_or_else(RecordError::Io, |()| RecordError::NotUpdated));
+        } else if !self.is_live_implied {
+            self.failure = Some(RecordError::NotUpdated);
+        }
+        if let Some(live) = &mut self.live {
+            live.skip_to(world);
+        }
+        (self.presence, self.journal) = (None, Journal::new());
+        self.start_journal(world);
+    }
+
+    fn end_recording(&mut self, cause: RecordError) {
+        self.ended_ring = self.recording.take().and_then(Recording::into_ring);
+        self.failure = Some(cause);
     }
 }
 

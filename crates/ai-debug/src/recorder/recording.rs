@@ -4,16 +4,20 @@ use std::io::{self, Write};
 
 use ai_core::World;
 use ai_core::internal::{Input, InputEncoder, Journal};
-use ai_diagnosis::ChunkKind;
 use ai_diagnosis::internal::{Compression, LogWriter, RecordBatch};
+use ai_diagnosis::{ChunkKind, Moment};
 
-use super::sink::Sink;
+use super::sink::{Ring, Sink};
 use super::stored::{Assets, Keyframe, seal_inputs};
 use super::translate::{Clock, agent_ref, names, roster, translate};
 use super::{RecordError, RecorderSettings};
 
 /// Half the second that a killed writer may lose; the frame under way takes the rest.
 const FLUSH_MICROS: u64 = 500_000;
+/// A stream is also flushed after this many updates, for a game that runs in slow motion.
+const FLUSH_UPDATES: u32 = 32;
+/// An update in which no game time has passed counts as this many, for a paused or turn-based game.
+const STILL_UPDATE: u32 = 8;
 const CHUNK_BYTES: usize = 128 << 10;
 /// How many inputs or events are encoded between looks at the chunks' size.
 const SLICE: usize = 8192;
@@ -33,6 +37,8 @@ pub(super) struct Recording {
     inputs: Vec<u8>,
     encoder: InputEncoder,
     chunk_bytes: usize,
+    /// How many updates the pending records and inputs have waited for.
+    waited: u32,
     /// Bytes of records and inputs, before compression, until the next keyframe.
     until_keyframe: u64,
     until_hash: u64,
@@ -59,6 +65,7 @@ impl Recording {
             inputs: Vec::new(),
             encoder: InputEncoder::default(),
             chunk_bytes,
+            waited: 0,
             until_keyframe: 0,
             until_hash: 0,
             interval: 0,
@@ -69,6 +76,69 @@ impl Recording {
 
     /// `world` is as the journal's last input left it.
     pub fn follow(&mut self, journal: &Journal, world: &World) -> Result<(), RecordError> {
+        let before = self.clock.micros;
+        self.encode(journal)?;
+        if self.pending() > 0 && self.ring().is_none() {
+            self.waited += if self.clock.micros == before { STILL_UPDATE } else { 1 };
+        }
+        let span = self.records.span();
+        let is_due = span.last.micros - span.first.micros >= FLUSH_MICROS
+            || self.waited >= FLUSH_UPDATES
+            || self.pending() >= self.chunk_bytes;
+        if is_due || self.until_keyframe == 0 {
+            self.until_hash = self.until_hash.saturating_sub(HASH_CREDIT);
+            self.flush(Some(world).filter(|_| self.until_hash == 0))?;
+        }
+        if self.until_keyframe == 0 {
+            self.write_keyframe(world)?;
+        }
+        // Last, so that an update which a ring does not survive costs it nothing that it had.
+        self.trim_ring();
+        Ok(())
+    }
+
+    /// Writes out a journal that the world has since gone beyond.
+    pub fn follow_last(&mut self, journal: &Journal) -> io::Result<()> {
+        self.encode(journal)?;
+        self.flush(None)
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    pub fn close(&mut self, world: Option<&World>) -> io::Result<()> {
+        self.flush(world)?;
+        self.writer.write_end(self.clock.now())
+    }
+
+    /// The ring, if it is one, brought up to this moment.
+    pub fn whole_ring(&mut self, world: &World) -> io::Result<Option<(&Ring, Moment)>> {
+        if self.ring().is_some() {
+            self.flush(Some(world))?;
+            self.trim_ring();
+        }
+        let now = self.clock.now();
+        Ok(self.ring().map(|ring| (&*ring, now)))
+    }
+
+    /// The ring, if it is one, and the last moment that was written to it.
+    pub fn into_ring(self) -> Option<(Ring, Moment)> {
+        let Sink::Ring(ring) = self.writer.into_sink() else { return None };
+        Some((ring, self.records.span().first))
+    }
+
+    fn ring(&mut self) -> Option<&mut Ring> {
+        self.writer.sink_mut().ring()
+    }
+
+    fn trim_ring(&mut self) {
+        if let Some(ring) = self.ring() {
+            ring.trim();
+        }
+    }
+
+    fn encode(&mut self, journal: &Journal) -> io::Result<()> {
         let mut spawned = journal.spawned_names();
         for (inputs, events) in journal.runs() {
             for slice in inputs.chunks(SLICE) {
@@ -97,36 +167,7 @@ impl Recording {
                 self.until_keyframe = 0;
             }
         }
-        let span = self.records.span();
-        let is_due =
-            span.last.micros - span.first.micros >= FLUSH_MICROS || self.pending() >= self.chunk_bytes;
-        if is_due || self.until_keyframe == 0 {
-            self.until_hash = self.until_hash.saturating_sub(HASH_CREDIT);
-            self.flush(Some(world).filter(|_| self.until_hash == 0))?;
-        }
-        if self.until_keyframe == 0 {
-            self.write_keyframe(world)?;
-        }
         Ok(())
-    }
-
-    pub fn clock(&self) -> Clock {
-        self.clock
-    }
-
-    pub fn close(&mut self, world: Option<&World>) -> io::Result<()> {
-        self.flush(world)?;
-        self.writer.write_end(self.clock.now())
-    }
-
-    pub fn dump(&mut self, world: &World, destination: &mut dyn Write) -> Result<(), RecordError> {
-        if let Sink::Ring(_) = self.writer.sink_mut() {
-            self.flush(Some(world))?;
-        }
-        let Sink::Ring(ring) = self.writer.sink_mut() else { return Err(RecordError::NoRing) };
-        let mut copy = LogWriter::new(destination)?;
-        ring.segments().try_for_each(|segment| copy.sink_mut().write_all(segment))?;
-        Ok(copy.write_end(self.clock.now())?)
     }
 
     fn pending(&self) -> usize {
@@ -151,16 +192,26 @@ impl Recording {
         self.writer.write_chunk(ChunkKind::Inputs, span, &self.inputs)?;
         self.records.clear();
         self.inputs.clear();
+        self.waited = 0;
         self.until_keyframe = self.until_keyframe.saturating_sub(pending + CHUNK_OVERHEAD);
         self.until_hash =
             if world.is_some() { self.interval } else { self.until_hash.saturating_sub(pending) };
         self.writer.sink_mut().flush()
     }
 
+    /// A ring that cannot take it is left as it was.
     fn write_keyframe(&mut self, world: &World) -> Result<(), RecordError> {
-        if let Sink::Ring(ring) = self.writer.sink_mut() {
+        if let Some(ring) = self.ring() {
             ring.begin_segment();
         }
+        let written = self.write_keyframe_chunks(world);
+        if let (Err(_), Some(ring)) = (&written, self.ring()) {
+            ring.discard_segment();
+        }
+        written
+    }
+
+    fn write_keyframe_chunks(&mut self, world: &World) -> Result<(), RecordError> {
         let (now, before) = (self.clock.now(), self.writer.written());
         self.writer.set_compression(Compression::Lz4);
         self.writer.write_names(now, &names(world.library()))?;

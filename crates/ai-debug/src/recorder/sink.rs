@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, Write};
 
+use ai_diagnosis::Moment;
+use ai_diagnosis::internal::LogWriter;
+
 pub(super) enum Sink {
     Stream(Box<dyn Write + Send>),
     Ring(Ring),
@@ -26,6 +29,12 @@ impl Ring {
         self.earlier.push_back(std::mem::take(&mut self.current).into());
     }
 
+    /// Undoes [`Self::begin_segment`], and all that has been written since.
+    pub fn discard_segment(&mut self) {
+        self.current = self.earlier.pop_back().unwrap_or_default().into();
+        self.earlier_bytes -= self.current.len();
+    }
+
     /// Drops the oldest segments until the rest fit.
     pub fn trim(&mut self) {
         while self.earlier_bytes + self.current.capacity() > self.capacity
@@ -35,8 +44,12 @@ impl Ring {
         }
     }
 
-    pub fn segments(&self) -> impl Iterator<Item = &[u8]> {
-        self.earlier.iter().map(|segment| &**segment).chain([&*self.current])
+    /// Writes it as a whole log that ends at `last`.
+    pub fn dump(&self, last: Moment, destination: &mut dyn Write) -> io::Result<()> {
+        let mut log = LogWriter::new(destination)?;
+        let mut segments = self.earlier.iter().map(|segment| &**segment).chain([&*self.current]);
+        segments.try_for_each(|segment| log.sink_mut().write_all(segment))?;
+        log.write_end(last)
     }
 
     fn append(&mut self, bytes: &[u8]) {
@@ -45,6 +58,12 @@ impl Ring {
             self.current.reserve_exact(bytes.len() + self.current.len() / 8);
         }
         self.current.extend_from_slice(bytes);
+    }
+}
+
+impl Sink {
+    pub fn ring(&mut self) -> Option<&mut Ring> {
+        if let Self::Ring(ring) = self { Some(ring) } else { None }
     }
 }
 
@@ -59,9 +78,8 @@ impl Write for Sink {
 
     fn flush(&mut self) -> io::Result<()> {
         match self {
-            Self::Stream(writer) => return writer.flush(),
-            Self::Ring(ring) => ring.trim(),
+            Self::Stream(writer) => writer.flush(),
+            Self::Ring(_) => Ok(()),
         }
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod breakpoints;
 mod channel;
+mod live;
 mod looking;
 mod model;
 mod outlines;

@@ -1,6 +1,8 @@
 //! The recorder and replay, on a small game with every planner.
 
+mod candidates;
 mod damage;
+mod files;
 mod game;
 mod hindsight;
 mod recorder;

@@ -53,6 +53,48 @@ fn a_killed_writer_loses_less_than_a_second() {
 }
 
 #[test]
+fn a_killed_writer_loses_only_the_last_updates_when_little_or_no_time_passes() {
+    for (dt, most_lost) in [(0.0, 3), (1e-6, 31)] {
+        let (mut game, mut recorder, disk) = (Game::new(), Recorder::default(), Disk::with_room(usize::MAX));
+        recorder.start(&mut game.world, disk.clone()).unwrap();
+        for ticks in 1..80 {
+            game.world.step(dt).unwrap();
+            recorder.update(&mut game.world).unwrap();
+            assert!(ticks <= most_lost || identical_ticks(&disk.bytes()) >= ticks - most_lost);
+        }
+    }
+}
+
+#[test]
+fn a_recorder_that_is_off_takes_nothing_from_one_that_is_on() {
+    let (mut game, mut recorder, mut log) = (Game::new(), Recorder::default(), Vec::new());
+    recorder.start_ring(&mut game.world, 1 << 20).unwrap();
+    game.play(10, &mut Recorder::default());
+    recorder.dump(&mut game.world, &mut log).unwrap();
+    assert_eq!(identical_ticks(&log), 10);
+}
+
+#[test]
+fn a_ring_that_its_world_outgrows_can_still_be_dumped() {
+    for is_updated in [true, false] {
+        let (mut game, mut recorder, mut log) = (Game::new(), Recorder::default(), Vec::new());
+        recorder.start_ring(&mut game.world, 20_000).unwrap();
+        game.play(50, &mut recorder);
+        let brain = game.world.brain(game.agents[0]).unwrap();
+        (10..2000u64).for_each(|entity| _ = game.world.spawn(brain, entity).unwrap());
+        game.tick();
+        if is_updated {
+            assert!(matches!(recorder.update(&mut game.world), Err(RecordError::RingTooSmall { .. })));
+            game.play(5, &mut recorder);
+        }
+        recorder.dump(&mut game.world, &mut log).unwrap();
+        assert_eq!((identical_ticks(&log), findings(&log)), (51, vec![FLAPPING.to_owned()]));
+        assert_eq!(recorder.stop(&mut game.world).is_ok(), is_updated, "the error is returned once");
+        assert!(matches!(recorder.dump(&mut game.world, Vec::new()), Err(RecordError::NoRing)));
+    }
+}
+
+#[test]
 fn a_full_disk_is_reported_once_and_the_game_and_the_live_log_go_on() {
     let (mut game, mut recorder, disk) = (Game::new(), Recorder::default(), Disk::with_room(2000));
     recorder.start_live_diagnosis(&mut game.world, DiagnosisSettings::default());

@@ -92,7 +92,8 @@ pub struct WilyFinding {
 pub struct WilyFindings {
     items: *const WilyFinding,
     count: usize,
-    /// Each of the first hundred parts of the log that could not be read.
+    /// What the findings leave out: each of the first hundred parts of a log that could not be read, or how many
+    /// of a running world's findings were dropped and how many of its ticks had no update.
     damage: *const WilyText,
     damage_count: usize,
 }
@@ -199,6 +200,7 @@ pub extern "C" fn wily_diagnosis_stop_live(world: Option<&mut WilyWorld>) -> Wil
 }
 
 /// The running world's findings as of the last wily_debugger_update. There are none while nothing diagnoses it.
+/// Of those that have ended it keeps the latest 16,384, and `damage` says how many came before them.
 /// Valid until the next wily_diagnosis_get_live on this world, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_diagnosis_get_live(
@@ -208,19 +210,22 @@ pub extern "C" fn wily_diagnosis_get_live(
     fetch(out_findings, || {
         debug_only! {
             let tools = &mut enter(world)?.tools;
-            let findings = tools.debugger.recorder.live().map(|live| live.findings()).unwrap_or_default();
-            Ok(full::describe(&findings, &[], tools.findings.emptied()))
+            let live = tools.debugger.recorder.live();
+            let findings = live.map(|live| live.findings()).unwrap_or_default();
+            let omissions = live.into_iter().flat_map(|live| live.omissions());
+            Ok(full::describe(&findings, omissions, tools.findings.emptied()))
         }
     })
 }
 
 #[cfg(feature = "debug")]
 mod full {
+    use std::fmt::Display;
     use std::io::Read;
     use std::time::Duration;
 
     use ai_core::AgentId;
-    use ai_diagnosis::{Damage, Diagnosis, DiagnosisSettings, Finding, LogReader, Symptom};
+    use ai_diagnosis::{Diagnosis, DiagnosisSettings, Finding, LogReader, Symptom};
 
     use super::*;
     use crate::boundary::{Error, Result, WILY_ERROR_INVALID_ARGUMENT};
@@ -269,7 +274,11 @@ mod full {
         Ok(WilyDiagnosis { findings, _arena: arena, poison: Poison::default() })
     }
 
-    pub(super) fn describe(findings: &[Finding], damage: &[Damage], arena: &Arena) -> WilyFindings {
+    pub(super) fn describe(
+        findings: &[Finding],
+        damage: impl IntoIterator<Item: Display>,
+        arena: &Arena,
+    ) -> WilyFindings {
         let (items, count) = arena.array(findings.iter().map(|finding| describe_one(finding, arena)));
         let (damage, damage_count) = arena.texts(damage);
         WilyFindings { items, count, damage, damage_count }

@@ -48,8 +48,11 @@ pub extern "C" fn wily_debugger_is_supported() -> WilyBool {
 }
 
 /// Call it once a frame, also while the game is paused, if the channel, the recorder or findings are on. It feeds
-/// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one. WILY_ERROR_IO is
-/// the recorder's, and ends only the recording.
+/// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one.
+///
+/// An error is the recorder's, and ends only the recording: WILY_ERROR_IO, or WILY_ERROR_REFUSED if the world has
+/// outgrown its ring, or if more has happened since the last update than the 64 MiB, and 2 KiB for each agent,
+/// that a world keeps. With no recording and no wily_diagnosis_start_live, the calls may stop at any time.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_debugger_update(world: Option<&mut WilyWorld>) -> WilyStatus {
     guard(|| {

@@ -34,7 +34,9 @@ pub unsafe extern "C" fn wily_recorder_settings_init(
     unsafe { fill(out_settings, size, || debug_only! { Ok(full::defaults()) }) }
 }
 
-/// Begins a log with the world as it is now, in place of any file at `path`, which is UTF-8 on every system.
+/// Begins a log with the world as it is now, at `path`, which is UTF-8 on every system. It takes the place of an
+/// earlier log, which stays whole for whoever has it open. A file that is not a log, or that another world or
+/// process is recording to, gives WILY_ERROR_REFUSED and is untouched.
 /// From now on, call wily_debugger_update once a frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wily_recorder_start(
@@ -71,7 +73,8 @@ pub unsafe extern "C" fn wily_recorder_start_ring(
     })
 }
 
-/// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on.
+/// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on. If an error
+/// has ended it, as when the world outgrows it, this gives what it had until the next stop or start.
 /// Valid until the next wily_recorder_dump on this world, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_recorder_dump(
@@ -110,12 +113,10 @@ pub extern "C" fn wily_recorder_is_recording(
 
 #[cfg(feature = "debug")]
 mod full {
-    use std::fs::File;
-
-    use ai_debug::{RecordError, Recorder, RecorderSettings};
+    use ai_debug::{LogFile, RecordError, RecorderSettings};
 
     use super::WilyRecorderSettings;
-    use crate::boundary::Result;
+    use crate::boundary::{Error, Result, WILY_ERROR_REFUSED};
     use crate::debug::tools::cannot;
     use crate::world::WilyWorld;
 
@@ -128,33 +129,25 @@ mod full {
         }
     }
 
-    pub(super) fn create_file(path: &str) -> Result<File> {
-        File::create(path).map_err(cannot(format_args!("create {path}")))
+    pub(super) fn create_file(path: &str) -> Result<LogFile> {
+        LogFile::create(path).map_err(|error| match error {
+            RecordError::Io(cause) => cannot(format_args!("create {path}"))(cause),
+            refusal => Error::new(WILY_ERROR_REFUSED, format_args!("cannot record to {path}: {refusal}")),
+        })
     }
 
-    /// Comes before a file is created, which could be the one being recorded.
-    pub(super) fn prepare(
-        WilyWorld { core, tools, .. }: &mut WilyWorld,
-        given: Option<WilyRecorderSettings>,
-    ) -> Result {
+    /// Comes before a file is created, so that a refused call leaves none behind.
+    pub(super) fn prepare(world: &mut WilyWorld, given: Option<WilyRecorderSettings>) -> Result {
         let mut wanted = RecorderSettings::default();
         if let Some(given) = given {
             wanted.keyframe_bytes = Some(given.keyframe_bytes).filter(|&bytes| bytes != 0);
             wanted.compress_bytes_per_tick = given.compress_bytes_per_tick;
         }
-        let recorder = &mut tools.debugger.recorder;
+        let recorder = &mut world.tools.debugger.recorder;
         if recorder.is_recording() {
             return Err(RecordError::AlreadyRecording.into());
         }
-        if wanted != tools.recorder_settings {
-            // A recorder's settings are fixed when it is made, so any live log begins again.
-            let was_live = recorder.live().is_some();
-            recorder.stop_live_diagnosis(core);
-            (*recorder, tools.recorder_settings) = (Recorder::new(wanted), wanted);
-            if was_live {
-                recorder.start_live_diagnosis(core, tools.debugger.diagnosis.clone());
-            }
-        }
+        recorder.set_settings(wanted);
         Ok(())
     }
 }

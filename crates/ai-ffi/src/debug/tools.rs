@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io;
 
 use ai_core::World;
-use ai_debug::{DebugError, DebugErrorKind, DebugOrigin, Debugger, RecordError, RecorderSettings};
+use ai_debug::{DebugError, DebugErrorKind, DebugOrigin, Debugger, RecordError};
 use ai_diagnosis::LogError;
 
 use crate::boundary::{
@@ -16,8 +16,6 @@ use crate::boundary::{
 #[derive(Default)]
 pub(crate) struct Tools {
     pub(crate) debugger: Debugger,
-    /// Those that `debugger.recorder` was made with.
-    pub(super) recorder_settings: RecorderSettings,
     pub(super) breakpoints: Arena,
     pub(super) draw: Arena,
     pub(super) findings: Arena,

@@ -181,7 +181,8 @@ impl CommandBatch {
     }
 }
 
-/// Takes the commands issued since the last call. They accumulate until they are taken.
+/// Takes the commands issued since the last call. Once 1,048,576 commands and arguments are waiting, and 64 more
+/// for each agent, a step or a settle gives WILY_ERROR_REFUSED until they are taken.
 /// Valid until the next wily_world_take_commands on this world, whatever else is called, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_take_commands(
@@ -191,6 +192,10 @@ pub extern "C" fn wily_world_take_commands(
     fetch(out_commands, || {
         let world = &mut *enter(world)?;
         world.core.take_commands(&mut world.commands.taken);
+        let CommandBatch { taken, items, arguments } = &mut world.commands;
+        if world.core.is_left_from_backlog(items.capacity(), taken.len()) {
+            (*items, *arguments) = Default::default();
+        }
         Ok(world.commands.lay_out())
     })
 }

@@ -153,7 +153,12 @@ pub extern "C" fn wily_world_step_micros(world: Option<&mut WilyWorld>, micros: 
 /// passing. Take commands again afterwards.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_settle(world: Option<&mut WilyWorld>) -> WilyStatus {
-    guard(|| enter(world).map(|mut world| world.core.settle()))
+    guard(|| {
+        let world = &mut enter(world)?.core;
+        world.check_backlog()?;
+        world.settle();
+        Ok(())
+    })
 }
 
 /// Adds `offset` to every position that the world holds, for a host that has moved its origin.

@@ -4,6 +4,7 @@
 mod encoding;
 #[cfg(feature = "debug")]
 mod labels;
+mod limit;
 #[cfg(feature = "debug")]
 mod replaying;
 mod rewrites;
@@ -16,6 +17,7 @@ mod tests;
 pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
 pub(super) use rewrites::Rewrites;
 
+use self::limit::{Load, Reader};
 use super::Input;
 use crate::executor::{DEBUG, Event};
 use crate::library::Library;
@@ -36,6 +38,7 @@ pub struct Journal {
     /// For each input that caused events: how many inputs there are up to it, and how many events before its own.
     causes: Vec<(usize, usize)>,
     spawned_names: Vec<Option<Box<str>>>,
+    load: Load,
 }
 
 #[cfg(feature = "debug")]
@@ -77,6 +80,8 @@ impl Journal {
 #[derive(Debug, Default)]
 pub(super) struct Journaling {
     is_on: bool,
+    /// Without one the journal has no limit.
+    reader: Option<Reader>,
     journal: Journal,
     pub(super) rewrites: Rewrites,
 }
@@ -91,15 +96,19 @@ impl Journaling {
     pub(super) fn input(&mut self, input: impl FnOnce() -> Input) {
         if self.is_on() {
             let input = input();
-            self.rewrites.file_before(&input, &mut self.journal.inputs);
-            self.journal.inputs.push(input);
+            if self.admits(&input) {
+                self.rewrites.file_before(&input, &mut self.journal.inputs);
+                self.journal.inputs.push(input);
+            }
         }
     }
 
     /// The journal must be on.
     #[inline(always)]
-    pub(super) fn inputs(&mut self, inputs: impl Iterator<Item = Input>) {
-        self.journal.inputs.extend(inputs);
+    pub(super) fn inputs(&mut self, inputs: impl ExactSizeIterator<Item = Input>) {
+        if self.admits_small(inputs.len()) {
+            self.journal.inputs.extend(inputs);
+        }
     }
 
     /// Files an input just before the one being carried out, so that a replay meets it in time.
@@ -122,12 +131,13 @@ impl Journaling {
         if self.is_on() {
             self.event(agent, Event::Spawned { brain, entity });
             self.journal.spawned_names.push(name.map(Into::into));
+            self.reader.iter_mut().for_each(|reader| reader.slots = reader.slots.max(agent.index() + 1));
         }
     }
 
     pub(super) fn reload(&mut self, library: &Library) {
+        self.input(|| Input::Reload { library: library.clone() });
         if self.is_on() {
-            self.input(|| Input::Reload { library: library.clone() });
             self.note_cause();
         }
     }
@@ -158,6 +168,7 @@ impl super::World {
     pub fn set_journaling(&mut self, is_on: bool) {
         self.journal.is_on = is_on;
         if !is_on {
+            self.outbox.events = Vec::new();
             self.journal = Journaling::default();
         }
         self.file_set_up();
@@ -172,6 +183,8 @@ impl super::World {
     /// Moves what the journal holds into `journal`, in place of what that held.
     #[doc(hidden)]
     pub fn take_journal(&mut self, journal: &mut Journal) {
+        self.trim_journal(journal);
+        journal.load = Load::default();
         journal.inputs.clear();
         journal.events.clear();
         journal.causes.clear();
