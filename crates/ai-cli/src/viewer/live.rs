@@ -297,3 +297,25 @@ fn follow(doings: &mut Doings, DecisionRecord { tick, fields, .. }: &DecisionRec
 fn node_label(path: &str, brain: &str) -> String {
     clipped(if path.is_empty() { brain } else { path })
 }
+
+#[cfg(test)]
+#[test]
+fn the_count_of_findings_includes_those_that_are_not_shown() {
+    use ai_core::{Library, World, WorldSettings};
+
+    let library = Library::from_yaml("{ wily: 1, trees: { idler: { finish: failure } } }").unwrap();
+    let (brain, mut debugger) = (library.brain("idler").unwrap(), ai_debug::Debugger::default());
+    let mut world = World::new(library, WorldSettings::default()).unwrap();
+    let game = LiveGame::new(debugger.listen(0).unwrap(), debugger.channel.token().unwrap());
+    (0..5000u64).for_each(|entity| _ = world.spawn(brain, entity).unwrap());
+    for dt in [0.0, 6.0, 0.0] {
+        debugger.update(&mut world).unwrap();
+        world.step(dt).unwrap();
+    }
+    let viewer = std::thread::spawn(move || game.session());
+    while !viewer.is_finished() {
+        debugger.update(&mut world).unwrap();
+    }
+    let Session { findings, warnings, .. } = viewer.join().unwrap();
+    assert_eq!((findings, warnings), (5000, vec!["only the latest 1000 of 5000 findings are shown".into()]));
+}

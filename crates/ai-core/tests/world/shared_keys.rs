@@ -177,3 +177,18 @@ fn a_loop_does_not_see_one_firing_on_two_passes() {
     game.steps(3);
     assert_eq!(game.get("n"), 4.into());
 }
+
+#[test]
+fn a_group_that_empties_keeps_its_keys_and_otherwise_leaves_nothing() {
+    let mut game = sentries("group");
+    game.set_for(SQUAD, "alarm", true);
+    game.world.set_group(game.agent, SQUAD).unwrap();
+    game.world.set_group(game.agent, GroupId(2)).unwrap();
+    let size = game.world.save().len();
+    (3..100).for_each(|squad| game.world.set_group(game.agent, GroupId(squad)).unwrap());
+    assert!(game.world.save().len() < size + 10);
+    game.world.remove_group(GroupId(50)).unwrap();
+    game.steps(300);
+    game.world.set_group(game.agent, SQUAD).unwrap();
+    assert_eq!(game.get("alarm"), true.into());
+}
