@@ -38,6 +38,7 @@ fn exercise(world: &mut World) {
         }
     }
     world.save();
+    world.state_hash();
     world.agents().collect::<Vec<_>>().into_iter().for_each(|agent| world.despawn(agent).unwrap());
 }
 
@@ -45,11 +46,13 @@ fn exercise(world: &mut World) {
 fn a_forged_save_with_a_true_checksum_causes_no_panic_then_or_later() {
     for_each_seed(3, |seed| {
         let (host, world) = played(seed, 400);
-        let (save, mut dice, mut edited) = (world.save(), Dice::new(seed), host.asset().clone());
+        let (mut dice, mut edited) = (Dice::new(seed), host.asset().clone());
+        let saves = [world.save(), world.save_without_assets()];
         edited.edit(&mut dice);
         let libraries = [world.library().clone(), world.library().clone(), edited.library()];
         let mut opened = 0;
         for _ in 0..300 {
+            let save = &saves[dice.below(2)];
             let mut forged = save.clone();
             // The state follows the names, so more changes go towards the end.
             let place = (HEADER + dice.below(save.len() - HEADER)).max(dice.below(save.len()));

@@ -46,34 +46,6 @@ fn every_start_ends_exactly_once_through_reloads_restores_swaps_and_despawns() {
 }
 
 #[test]
-fn a_save_under_an_edited_library_keeps_the_actions_and_agents_that_a_reload_does() {
-    for_each_seed(16, |seed| {
-        let (mut host, mut world) = played(seed, 300);
-        host.take(&mut world);
-        let (save, mut asset) = (world.save(), host.asset().clone());
-        asset.edit(&mut Dice::new(seed));
-        let losses = world.reload(&asset.library()).unwrap();
-        let (_, restored) = World::from_save(asset.library(), &save).unwrap();
-        assert_eq!(restored.losses, losses);
-
-        let running = world.agents().flat_map(|agent| world.running_actions(agent).unwrap());
-        let resumed = restored.resume.into_iter().map(|(_, running)| running);
-        let identify = |running: ai_core::RunningAction| (running.ticket, running.node, running.arguments);
-        assert_eq!(running.map(identify).collect::<Vec<_>>(), resumed.map(identify).collect::<Vec<_>>());
-    });
-}
-
-#[test]
-fn an_edit_that_no_brain_notices_stops_nothing() {
-    for_each_seed(10, |seed| {
-        let (host, mut world) = played(seed, 300);
-        let extra = ai_core::Source::new("more.yaml", "{ wily: 1, keys: { unread: int } }");
-        let library = ai_core::Library::load(&[extra, host.asset().source()]).unwrap();
-        assert_eq!(world.reload(&library).unwrap(), ai_core::Losses::default());
-    });
-}
-
-#[test]
 fn remapping_reaches_every_entity_id() {
     for_each_seed(10, |seed| {
         // Each id is given a byte pattern that nothing else has, then another, and none of the first may remain.

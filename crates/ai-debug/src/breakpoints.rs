@@ -129,6 +129,9 @@ pub struct Breakpoints {
     pub hits: Vec<BreakpointHit>,
     /// How many agents are held in all.
     pub held: u64,
+    /// Those that the last reload cleared, each as its brain and the path that its node had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cleared: Vec<String>,
 }
 
 impl Breakpoints {
@@ -156,6 +159,7 @@ impl Breakpoints {
                 node_id: at.index() as u32,
             })
         });
-        Self { set: set.collect(), hits: hits.collect(), held: world.held_agents().count() as u64 }
+        let (held, cleared) = (world.held_agents().count() as u64, world.cleared_traps().to_vec());
+        Self { set: set.collect(), hits: hits.collect(), held, cleared }
     }
 }

@@ -62,7 +62,7 @@ impl Checker {
                 let id = BrainId::from_index(places.put(&name, &mut self.model.brains, retired(&name)));
                 let declared = entry.value.get("params").map_or(&[][..], |item| self.reader.entries(item));
                 declared.iter().for_each(|parameter| check_unreserved(&mut self.reader, &parameter.key));
-                let (entry, parameters) = (entry.clone(), self.parameters(declared.iter()));
+                let (entry, parameters) = (entry.clone(), self.parameters(None, declared.iter()));
                 let (rules, cannot_inline) = Default::default();
                 self.brains.insert(
                     &name,

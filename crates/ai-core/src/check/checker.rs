@@ -1,5 +1,6 @@
 //! The state of one check, and the readers of expressions that every section uses.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -25,6 +26,8 @@ pub(super) struct Checker {
     pub actions: Table<(ActionId, Rc<[Parameter]>)>,
     pub cooldowns: Table<Cooldown>,
     pub brains: Table<Rc<BrainDeclaration>>,
+    /// For the values of each enum as written, the names by number of the first that has them.
+    pub enums: HashMap<Vec<String>, Vec<String>>,
     /// The parameters and variables of the brain that is being read.
     pub locals: Locals,
     pub inlining: Inlining,

@@ -32,7 +32,7 @@ impl Checker {
             if key.ask.is_some() && asked == MAX_ASKED_KEYS + 1 {
                 self.reader.error(&entry.key, format!("more asked keys than the limit of {MAX_ASKED_KEYS}"));
             }
-            let index = places.put(&(key.name.clone(), key.declared.kind), &mut self.model.keys, key);
+            let index = places.put(&handle(&key, &places), &mut self.model.keys, key);
             self.symbols
                 .table
                 .insert(entry.name(), Symbol::of_key(KeyId::from_index(index), &self.model.keys[index]));
@@ -52,7 +52,8 @@ impl Checker {
 
     fn key(&mut self, entry: &Entry) -> Option<Key> {
         let item = &entry.value;
-        let declared = self.declared_type(item, KEY_FIELDS)?;
+        let mut declared = self.declared_type(item, KEY_FIELDS)?;
+        self.number_members(entry.name(), &mut declared);
         let scope = self.scope(item);
         let ask = item.entry("ask").map(|ask| self.ask(ask, &declared, scope));
         let default = match (item.entry("default"), declared.kind) {
@@ -67,7 +68,9 @@ impl Checker {
                 self.reader.value(&default.value, kind, &declared.values).unwrap_or_default()
             }
             (None, _) if ask.is_some() => Value::Unset,
-            (None, kind) => Value::from_number(0.0, kind),
+            (None, kind) => {
+                Value::from_number(declared.written_order.first().map_or(0.0, |first| *first as f64), kind)
+            }
         };
         Some(Key { name: entry.name().to_owned(), declared, scope, default, ask, retired: false })
     }
@@ -103,12 +106,14 @@ impl Checker {
             let is_time = |field: &&Entry| field.name() == "slow_stop" && field.value.as_number().is_some();
             let fields = self.reader.entries(&entry.value);
             let slow_stop = fields.iter().find(is_time).and_then(|field| self.reader.positive(&field.value));
-            let parameters = self.parameters(fields.iter().filter(|field| !is_time(field)));
+            let parameters =
+                self.parameters(Some(entry.name()), fields.iter().filter(|field| !is_time(field)));
             let typed = parameters.iter().filter_map(|it| Some((it.name.clone(), it.declared.clone()?)));
-            let name = entry.name().to_owned();
+            let (name, mut typed) = (entry.name().to_owned(), typed.collect());
+            self.number_parameters(&name, &mut typed);
             let action = Action {
                 name: name.clone(),
-                parameters: typed.collect(),
+                parameters: typed,
                 slow_stop: slow_stop.map(micros),
                 retired: false,
             };
@@ -126,6 +131,17 @@ impl Checker {
             self.cooldowns.insert(entry.name(), cooldown);
         }
     }
+}
+
+/// A key keeps its id between `int` and `float`, as it does its value.
+fn handle(key: &Key, places: &KeyPlaces) -> (String, ValueType) {
+    let own = (key.name.clone(), key.declared.kind);
+    let earlier = match key.declared.kind {
+        ValueType::Int => (key.name.clone(), ValueType::Float),
+        ValueType::Float => (key.name.clone(), ValueType::Int),
+        _ => return own,
+    };
+    if places.has(&earlier) && !places.has(&own) { earlier } else { own }
 }
 
 fn own_position() -> (String, ValueType) {

@@ -10,7 +10,7 @@ use crate::value::ValueType;
 /// outlive a reload. A name that is gone keeps its place, unused, and has it again if it comes back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Handles {
-    /// Each key with its type. A key whose type changes is a new key.
+    /// Each key with its type. A key whose type changes is a new key, but between `int` and `float`.
     pub keys: Vec<(String, ValueType)>,
     /// The host's actions.
     pub actions: Vec<String>,
@@ -32,7 +32,7 @@ impl Handles {
             brains: model.brains.iter().map(|brain| brain.name.clone()).collect(),
             teams: model.senses.teams.iter().map(|team| team.name.clone()).collect(),
             senses: model.senses.profiles.iter().map(|profile| profile.name.clone()).collect(),
-            members: Vec::new(),
+            members: model.members.clone().into_iter().collect(),
         }
     }
 }
@@ -45,6 +45,10 @@ impl<Name: Clone + Eq + Hash> Places<Name> {
     pub(super) fn reserve<T>(earlier: &[Name], list: &mut Vec<T>, retired: impl Fn(&Name) -> T) -> Self {
         list.extend(earlier.iter().map(retired));
         Self(earlier.iter().cloned().zip(0..).collect())
+    }
+
+    pub(super) fn has(&self, name: &Name) -> bool {
+        self.0.contains_key(name)
     }
 
     /// Where [`Self::put`] would put it now.

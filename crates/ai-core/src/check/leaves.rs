@@ -22,8 +22,14 @@ impl Checker {
             "do" => {
                 let track = self.flag(fields, "track");
                 let (action, parameters) = self.actions.find(&mut self.reader, body, "action")?.clone();
-                let arguments = self.arguments(&parameters, body, fields).into_iter();
-                let arguments = arguments.map(|it| Formula { text: it.text, expr: it.term.expr }).collect();
+                let given = self.arguments(&parameters, body, fields);
+                let numbered = &self.model.actions[action.index()].parameters;
+                let mut arguments = vec![null(); numbered.len()];
+                for (parameter, Argument { text, term, .. }) in parameters.iter().zip(given) {
+                    if let Some(number) = numbered.iter().position(|(name, _)| *name == parameter.name) {
+                        arguments[number] = Formula { text, expr: term.expr };
+                    }
+                }
                 NodeKind::Do { action, arguments, track }
             }
             "wait" => NodeKind::Wait(self.seconds(body)),

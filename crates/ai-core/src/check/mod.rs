@@ -13,6 +13,7 @@ mod facts;
 mod goap;
 mod handles;
 mod leaves;
+mod members;
 mod nodes;
 mod outlook;
 mod sections;
@@ -44,6 +45,7 @@ pub(crate) fn check(sources: &[Source], handles: Option<&Handles>) -> Result<Che
     if let Some(sections) = Sections::read(&mut checker.reader, sources) {
         let no_handles = Handles::default();
         let handles = handles.unwrap_or(&no_handles);
+        checker.model.members = handles.members.iter().cloned().collect();
         let key_places = checker.declare_keys(&sections.keys, handles);
         checker.declare_beliefs(&sections.beliefs);
         checker.declare_actions(&sections.actions, handles);

@@ -45,7 +45,7 @@ impl Parameter {
 }
 
 pub(super) fn plain_type(kind: ValueType) -> Type {
-    Type { kind, values: Vec::new(), fields: Vec::new(), is_direction: false }
+    Type { kind, values: Vec::new(), written_order: Vec::new(), fields: Vec::new(), is_direction: false }
 }
 
 impl Checker {
@@ -121,7 +121,12 @@ impl Checker {
         entries.iter().take(Candidate::MAX_FIELDS).map(field).collect()
     }
 
-    pub(super) fn parameters<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>) -> Vec<Parameter> {
+    /// In the order written. `action` is `None` for a brain's, which the host never sees.
+    pub(super) fn parameters<'a>(
+        &mut self,
+        action: Option<&str>,
+        entries: impl Iterator<Item = &'a Entry>,
+    ) -> Vec<Parameter> {
         let mut parameters = Vec::new();
         for entry in entries {
             if parameters.len() == MAX_PARAMETERS {
@@ -134,6 +139,13 @@ impl Checker {
                 declared.take_if(|it| matches!(it.kind, ValueType::Trigger | ValueType::List))
             {
                 self.reader.error(&entry.value, format!("only a key can be a {kind}, not a parameter"));
+            }
+            match (declared.as_mut().filter(|declared| declared.kind == ValueType::Enum), action) {
+                (Some(declared), Some(action)) => {
+                    self.number_members(&format!("{action}.{}", entry.name()), declared)
+                }
+                (Some(declared), None) => self.number_values(declared, &mut None),
+                (None, _) => {}
             }
             let kind = declared.as_ref().map_or(Kind::Faulty, Kind::of);
             let default =

@@ -72,8 +72,12 @@ impl<'a> Thinker<'a> {
             values.extend(
                 arguments.map(|(argument, (_, declared))| argument.expr.value(&board, declared.kind)),
             );
+            // The gap of a parameter that a reload has removed is always unset.
+            let is_missing =
+                |(value, (name, _)): (&Value, &(String, _))| *value == Value::Unset && !name.is_empty();
+            let is_complete = !values.iter().zip(parameters).any(is_missing);
             thinker.out.scratch.values = values;
-            !thinker.out.scratch.values.contains(&Value::Unset)
+            is_complete
         })
     }
 

@@ -208,10 +208,12 @@ impl Thinker<'_> {
 
     /// Reads the facts, costs and gates as they are now.
     pub(crate) fn pose(&mut self, domain: &Domain, question: Question, problem: &mut Problem) -> Flow<()> {
-        let subjects = self.frame.library.spaces[domain.rules.index()].subjects();
+        let space = &self.frame.library.spaces[domain.rules.index()];
+        let subjects = space.subjects();
         problem.goal = question.goal as usize;
         problem.state.clear();
         self.read(|thinker| problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject))))?;
+        space.renumber_enums(&mut problem.state);
         problem.costs.clear();
         let is_plain = self.agent.is_unhindered();
         for (action, fixed) in (0..).zip(&domain.fixed_costs) {

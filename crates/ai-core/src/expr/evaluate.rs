@@ -70,6 +70,7 @@ impl Expr {
             }
             Self::Negate(inner) => -inner.number(scope),
             Self::Abs(inner) => inner.number(scope).abs(),
+            Self::Renumbered(numbers, inner) => super::renumber(numbers, inner.number(scope)),
             Self::Distance(pair) => match (pair[0].plain_value(scope), pair[1].plain_value(scope)) {
                 (Value::Vec3(from), Value::Vec3(to)) => distance(from, to, scope.units_per_metre()),
                 _ => f64::NAN,

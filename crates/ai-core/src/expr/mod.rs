@@ -4,4 +4,4 @@ mod evaluate;
 mod tree;
 
 pub(crate) use evaluate::Scope;
-pub(crate) use tree::{Arithmetic, Comparison, Expr, Field, Precision};
+pub(crate) use tree::{Arithmetic, Comparison, Expr, Field, Precision, renumber};

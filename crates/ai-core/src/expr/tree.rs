@@ -37,8 +37,16 @@ pub(crate) enum Expr {
     Arithmetic(Arithmetic, Precision, Box<[Expr; 2]>),
     Negate(Box<Expr>),
     Abs(Box<Expr>),
+    /// An enum's value, with the number that another enum has for it. See [`renumber`].
+    Renumbered(Box<[Option<usize>]>, Box<Expr>),
     /// In metres.
     Distance(Box<[Expr; 2]>),
+}
+
+/// `numbers` has the new number for each old one. Unset stays unset.
+pub(crate) fn renumber(numbers: &[Option<usize>], number: f64) -> f64 {
+    let new = numbers.get(number as usize).copied().flatten();
+    new.filter(|_| !number.is_nan()).map_or(f64::NAN, |new| new as f64)
 }
 
 /// Written out so that `null`, which is NaN, equals itself.
@@ -54,6 +62,7 @@ impl PartialEq for Expr {
             }
             (Self::Compare(a, _), Self::Compare(b, _)) => a == b,
             (Self::Same(a, _), Self::Same(b, _)) => a == b,
+            (Self::Renumbered(a, _), Self::Renumbered(b, _)) => a == b,
             (Self::Arithmetic(a, first, _), Self::Arithmetic(b, second, _)) => (a, first) == (b, second),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         };
@@ -153,9 +162,11 @@ impl Expr {
         match self {
             Self::Constant(_) | Self::Point(_) | Self::Key(_) | Self::Item { .. } | Self::Count(_) => &[],
             Self::Belief(_, body) => std::slice::from_ref(body),
-            Self::Not(inner) | Self::IsSet(inner) | Self::Negate(inner) | Self::Abs(inner) => {
-                std::slice::from_ref(inner)
-            }
+            Self::Not(inner)
+            | Self::IsSet(inner)
+            | Self::Negate(inner)
+            | Self::Abs(inner)
+            | Self::Renumbered(_, inner) => std::slice::from_ref(inner),
             Self::All(terms) | Self::Any(terms) => terms,
             Self::Compare(_, pair)
             | Self::Same(_, pair)

@@ -82,7 +82,8 @@ impl Properties {
             Kind::Do { action, arguments, track } => {
                 let action = &model.actions[action.index()];
                 self.add("do", &action.name);
-                let arguments = action.parameters.iter().zip(arguments);
+                let arguments =
+                    action.parameters.iter().zip(arguments).filter(|((name, _), _)| !name.is_empty());
                 self.list(
                     "with",
                     arguments.map(|((name, _), argument)| format!("{name}: {}", argument.text)),

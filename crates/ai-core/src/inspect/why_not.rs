@@ -228,9 +228,9 @@ impl Inquiry<'_, '_> {
         }
         let board = thinker.blackboard();
         let mut arguments = leaf.arguments.iter().zip(&model.actions[leaf.action.index()].parameters);
-        match arguments
-            .find(|(argument, (_, declared))| argument.expr.value(&board, declared.kind) == Value::Unset)
-        {
+        match arguments.find(|(argument, (name, declared))| {
+            !name.is_empty() && argument.expr.value(&board, declared.kind) == Value::Unset
+        }) {
             Some((argument, _)) => {
                 Hindrance::Unset { what: "argument", reading: Reading::of(argument, model, &board) }
             }

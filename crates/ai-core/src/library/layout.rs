@@ -1,6 +1,6 @@
 //! Where each key's value lives.
 
-use crate::model::{Ask, Model};
+use crate::model::{Ask, Model, Precedence, Subject};
 use crate::value::cell::{self, Cell};
 use crate::value::{KeyId, KeyScope, ValueType};
 
@@ -37,7 +37,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn new(model: &Model) -> Self {
+    pub(crate) fn new(model: &Model, precedence: &Precedence) -> Self {
         let mut places: Vec<Place> = model
             .keys
             .iter()
@@ -49,10 +49,10 @@ impl Layout {
                 Place { kind, row, offset: 0, asked: None, is_plain }
             })
             .collect();
-        let (mut defaults, mut stride, mut lists, mut asked) = (Vec::new(), 0, 0, Vec::new());
+        let (mut defaults, mut stride, mut lists) = (Vec::new(), 0, 0);
         for row in [KeyScope::Agent, KeyScope::Group, KeyScope::World] {
             stride = defaults.len();
-            for (index, (place, key)) in places.iter_mut().zip(&model.keys).enumerate() {
+            for (place, key) in places.iter_mut().zip(&model.keys) {
                 if place.row != row {
                     continue;
                 }
@@ -62,12 +62,12 @@ impl Layout {
                     ValueType::Trigger => defaults.extend([cell::FALSE; 2]),
                     kind => defaults.extend(&cell::encode(key.default)[..cell::width(kind)]),
                 }
-                if let Some(ask) = key.ask {
-                    place.asked = Some(asked.len() as u8);
-                    asked.push((KeyId::from_index(index), ask));
-                }
             }
         }
+        let mut asked: Vec<_> =
+            (0..).zip(&model.keys).filter_map(|(id, key)| Some((KeyId(id), key.ask?))).collect();
+        asked.sort_by_key(|(key, _)| precedence.rank(Subject::Key(*key)));
+        (0..).zip(&asked).for_each(|(number, (key, _))| places[key.index()].asked = Some(number));
         Self { places, defaults, stride, lists, asked }
     }
 

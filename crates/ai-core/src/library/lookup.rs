@@ -136,11 +136,12 @@ impl Library {
         profile.filter(|profile| !profile.retired).map_or("", |profile| &profile.name)
     }
 
-    /// One of an enum key's values. It is a place in their list, so look it up again after a reload.
+    /// One of an enum key's values. Like an id, it keeps its meaning through a reload.
     pub fn enum_value(&self, key: KeyId, name: &str) -> Result<Value, LookupError> {
         let values = self.key_info(key).map_or(&[][..], KeyInfo::values);
-        LookupError::position("enum value", name, values.iter().map(String::as_str))
-            .map(|index| Value::Enum(index as u32))
+        let live = || (0..).zip(values).filter(|(_, value)| !value.is_empty());
+        let found = live().find(|(_, value)| *value == name).map(|(number, _)| Value::Enum(number));
+        found.ok_or_else(|| LookupError::unknown("enum value", name, live().map(|(_, value)| value.as_str())))
     }
 
     /// The keys, in the order declared. `self` is among them if an expression reads it.
@@ -231,12 +232,12 @@ impl<'a> KeyInfo<'a> {
         self.key.ask.is_some()
     }
 
-    /// An enum's values, in order.
+    /// An enum's values, by number. One that a reload has removed keeps its place, with an empty name.
     pub fn values(self) -> &'a [String] {
         &self.key.declared.values
     }
 
-    /// A list's fields, in order.
+    /// A list's fields, in the order of a candidate's. One that a reload has removed keeps its place, with an empty name.
     pub fn fields(self) -> impl ExactSizeIterator<Item = (&'a str, ValueType)> + Clone {
         self.key.declared.fields.iter().map(|(name, kind)| (name.as_str(), *kind))
     }
@@ -260,12 +261,13 @@ impl<'a> ActionInfo<'a> {
         &self.action.name
     }
 
-    /// Its parameters, in the order of a command's arguments.
+    /// Its parameters, in the order of a command's arguments. One that a reload has removed keeps its place, with an
+    /// empty name and an unset argument.
     pub fn parameters(self) -> impl ExactSizeIterator<Item = (&'a str, ValueType)> + Clone {
         self.action.parameters.iter().map(|(name, declared)| (name.as_str(), declared.kind))
     }
 
-    /// The values of the enum parameter in that place.
+    /// The values of the enum parameter in that place, as [`KeyInfo::values`] has a key's.
     pub fn parameter_values(self, parameter: usize) -> &'a [String] {
         self.action.parameters.get(parameter).map_or(&[], |(_, declared)| &declared.values)
     }

@@ -3,6 +3,7 @@
 mod key;
 mod layout;
 mod lookup;
+mod meaning;
 mod program;
 mod reading;
 mod row;
@@ -14,15 +15,17 @@ use std::sync::{Arc, OnceLock};
 pub use key::{Key, KeyType, KeyValue};
 pub(crate) use layout::{Layout, Place};
 pub use lookup::{ActionInfo, KeyInfo, LookupError};
+pub(crate) use meaning::{BrainMeaning, NodeMeaning};
 pub(crate) use program::*;
 pub(crate) use row::{Row, TILE};
 
 use crate::asset::Asset;
 use crate::check::{Checked, Handles, check};
 use crate::document::{Diagnostic, LoadError, Source};
-use crate::model::{BrainBody, Model};
+use crate::model::{BrainBody, Model, Precedence, RankedNames};
 use crate::planner::SearchSpace;
 use crate::value::BrainId;
+use crate::value::limits::MAX_FILE_BYTES;
 
 /// Units of search that posing a problem costs, beyond one for each fact and action.
 const POSING_OVERHEAD: u64 = 16;
@@ -35,6 +38,7 @@ pub struct Library(pub(crate) Arc<Compiled>);
 
 pub(crate) struct Compiled {
     pub model: Model,
+    pub precedence: Precedence,
     pub layout: Layout,
     /// By brain.
     pub programs: Vec<Program>,
@@ -47,8 +51,11 @@ pub(crate) struct Compiled {
     pub largest_block: u32,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
-    /// By brain, worked out when first needed.
+    /// By brain. These four are worked out when first needed.
     paths: Vec<OnceLock<Paths>>,
+    meanings: Vec<OnceLock<BrainMeaning>>,
+    meaning_of_senses: OnceLock<u64>,
+    bare_texts: OnceLock<Vec<String>>,
     names: lookup::Names,
     sources: Vec<Source>,
     warnings: Vec<Diagnostic>,
@@ -63,6 +70,23 @@ impl Compiled {
     pub(crate) fn paths(&self, brain: BrainId) -> &Paths {
         self.paths[brain.index()].get_or_init(|| Paths::of(&self.model, brain))
     }
+
+    pub(crate) fn meaning(&self, brain: BrainId) -> &BrainMeaning {
+        self.meanings[brain.index()].get_or_init(|| BrainMeaning::of(&self.model, brain))
+    }
+
+    fn meaning_of_senses(&self) -> u64 {
+        *self.meaning_of_senses.get_or_init(|| meaning::of_senses(&self.model))
+    }
+
+    /// The sources as JSON, which has none of their comments and loads in a build without YAML.
+    pub(crate) fn bare_texts(&self) -> &[String] {
+        let bare = |source: &Source| {
+            let json = crate::document::Reader::new().parse(source).map(|root| root.to_json());
+            json.filter(|json| json.len() <= MAX_FILE_BYTES).unwrap_or_else(|| source.text().to_owned())
+        };
+        self.bare_texts.get_or_init(|| self.sources.iter().map(bare).collect())
+    }
 }
 
 impl Library {
@@ -71,13 +95,13 @@ impl Library {
     /// # Errors
     /// Every mistake in them, each with its place.
     pub fn load(sources: &[Source]) -> Result<Self, LoadError> {
-        Ok(Self::compile(check(sources, None)?, sources))
+        Ok(Self::as_declared(check(sources, None)?, sources))
     }
 
-    /// As [`Self::load`], but each key, action and brain that `handles` names keeps the id that it has there.
+    /// As [`Self::load`], but all that `handles` names keeps the id or the number that it has there.
     #[doc(hidden)]
     pub fn load_with_handles(sources: &[Source], handles: &Handles) -> Result<Self, LoadError> {
-        Ok(Self::compile(check(sources, Some(handles))?, sources))
+        Ok(Self::as_declared(check(sources, Some(handles))?, sources))
     }
 
     /// Loads one asset from YAML text.
@@ -101,14 +125,32 @@ impl Library {
         Self::load(&paths.into_iter().map(Source::from_file).collect::<Result<Vec<_>, _>>()?)
     }
 
-    fn compile(Checked { model, warnings }: Checked, sources: &[Source]) -> Self {
-        let layout = Layout::new(&model);
+    fn as_declared(checked: Checked, sources: &[Source]) -> Self {
+        Self::compile(Precedence::as_declared(&checked.model), checked, sources)
+    }
+
+    /// The same library with the same ids, which takes its precedence from a world's.
+    pub(crate) fn ranked_after(&self, earlier: &RankedNames) -> Self {
+        let Compiled { model, warnings, sources, precedence: own, .. } = &*self.0;
+        let precedence = (own.names != *earlier).then(|| Precedence::after(earlier, model));
+        match precedence.filter(|precedence| precedence.names != own.names) {
+            Some(other) => {
+                Self::compile(other, Checked { model: model.clone(), warnings: warnings.clone() }, sources)
+            }
+            None => self.clone(),
+        }
+    }
+
+    fn compile(precedence: Precedence, Checked { model, warnings }: Checked, sources: &[Source]) -> Self {
+        let layout = Layout::new(&model, &precedence);
         let programs = model.brains.iter().map(|brain| match &brain.body {
             BrainBody::Runnable(root) => Program::compile(root, &model, &layout),
             BrainBody::NeedsArgument(_) | BrainBody::Retired => Program::default(),
         });
         let mut programs: Vec<Program> = programs.collect();
-        let spaces: Vec<_> = model.domains.iter().map(|rules| SearchSpace::new(rules, &model.keys)).collect();
+        let spaces =
+            model.domains.iter().map(|rules| SearchSpace::with_precedence(rules, &model.keys, &precedence));
+        let spaces: Vec<_> = spaces.collect();
         for program in &mut programs {
             let size = |domain: &Domain| domain.actions.len() + spaces[domain.rules.index()].subjects().len();
             program.posing_work =
@@ -124,6 +166,10 @@ impl Library {
                 .any(|op| op.links.scored_by != NO_OP),
             writes_shared: programs.iter().any(|program| program.writes_shared),
             paths: programs.iter().map(|_| OnceLock::new()).collect(),
+            meanings: programs.iter().map(|_| OnceLock::new()).collect(),
+            meaning_of_senses: OnceLock::new(),
+            bare_texts: OnceLock::new(),
+            precedence,
             names: lookup::Names::of(&model),
             sources: sources.to_vec(),
             model,

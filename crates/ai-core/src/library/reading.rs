@@ -26,6 +26,14 @@ impl Library {
         self.0.names.beliefs.get(name).copied().map(BeliefId::from_index)
     }
 
+    pub(crate) fn find_brain(&self, name: &str) -> Option<BrainId> {
+        self.0.names.brains.get(name).copied().map(BrainId::from_index)
+    }
+
+    pub(crate) fn find_senses(&self, name: &str) -> Option<SensesId> {
+        self.0.names.senses.get(name).copied().map(SensesId::from_index)
+    }
+
     #[doc(hidden)]
     pub fn read_key(&self, reader: &mut Reader, name: &Item) -> Option<KeyId> {
         read(&self.0.names.keys, "key", reader, name).map(KeyId::from_index)

@@ -12,16 +12,29 @@ pub(crate) struct Formula {
     pub expr: Expr,
 }
 
-/// A type with what its declaration adds.
+/// A type with what its declaration adds. A value, field or parameter that a reload has removed leaves a *gap*, whose
+/// name is empty, so that the others keep their numbers.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Type {
     pub kind: ValueType,
-    /// An enum's values.
+    /// An enum's values, by number.
     pub values: Vec<String>,
+    /// Their numbers, in the order written.
+    pub written_order: Vec<usize>,
     /// A list's fields, each `Float` or `Bool`.
     pub fields: Vec<(String, ValueType)>,
     /// A `vec3` that an origin shift leaves alone.
     pub is_direction: bool,
+}
+
+impl Type {
+    pub(crate) fn has_value(&self, number: u32) -> bool {
+        self.values.get(number as usize).is_some_and(|name| !name.is_empty())
+    }
+
+    pub(crate) fn written_values(&self) -> impl Iterator<Item = &String> {
+        self.written_order.iter().map(|number| &self.values[*number])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +68,7 @@ pub(crate) struct Belief {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Action {
     pub name: String,
+    /// By number. The argument for a gap is unset.
     pub parameters: Vec<(String, Type)>,
     /// The longest that its successor waits for the host to acknowledge a Stop.
     pub slow_stop: Option<Micros>,

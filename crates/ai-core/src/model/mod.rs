@@ -5,15 +5,18 @@
 mod declarations;
 mod goap;
 mod node;
+mod precedence;
 mod senses;
 mod utility;
 
 pub(crate) use declarations::*;
 pub(crate) use goap::*;
 pub(crate) use node::*;
+pub(crate) use precedence::*;
 pub(crate) use senses::*;
 pub(crate) use utility::*;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::value::KeyId;
@@ -30,4 +33,6 @@ pub(crate) struct Model {
     pub domains: Vec<DomainRules>,
     pub brains: Vec<Brain>,
     pub senses: Arc<SenseRules>,
+    /// For each enum, list and action that there is or has been, the name that has had each number of its members.
+    pub members: BTreeMap<String, Vec<String>>,
 }

@@ -51,6 +51,22 @@ pub(crate) enum NodeKind {
     Goap(Box<Domain>),
 }
 
+impl NodeKind {
+    pub(crate) fn children(&self) -> Vec<&Node> {
+        match self {
+            Self::Run { body, .. } => vec![body],
+            Self::Sequence(children) | Self::Selector(children) | Self::Priority { children, .. } => {
+                children.iter().collect()
+            }
+            Self::Random(children) => children.iter().map(|(_, node)| node).collect(),
+            Self::Parallel(branches) => branches.iter().map(|(_, node)| node).collect(),
+            Self::Utility(set) => set.options.iter().map(|option| &option.node).collect(),
+            Self::Goap(domain) => domain.actions.iter().map(|action| &action.node).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// Outermost first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Decorators {

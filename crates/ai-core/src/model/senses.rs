@@ -192,8 +192,8 @@ pub(crate) enum Output {
     Count,
     Gained,
     Lost,
-    /// What fills each of the list's declared fields.
-    List(Vec<TargetField>),
+    /// What fills each of the list's fields that is no gap.
+    List(Vec<Option<TargetField>>),
 }
 
 /// What is known of a perceived target besides its id and position.

@@ -190,8 +190,10 @@ fn highest(
     (found(best), found(previous))
 }
 
-fn with_fields(target: Candidate, fields: &[TargetField]) -> Candidate {
-    let field = |place: usize| fields.get(place).map_or(0.0, |&field| target.fields[field as usize]);
+fn with_fields(target: Candidate, fields: &[Option<TargetField>]) -> Candidate {
+    let field = |place: usize| {
+        fields.get(place).copied().flatten().map_or(0.0, |field| target.fields[field as usize])
+    };
     Candidate { fields: std::array::from_fn(field), ..target }
 }
 

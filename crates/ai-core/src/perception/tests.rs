@@ -64,7 +64,13 @@ fn rules(organs: &[Organ], detect: Detect, every: Micros, capacity: usize) -> Ar
         every: every * place as u64,
     });
     let fields = TargetField::ALL.map(|(_, field)| field).to_vec();
-    let outputs = [Output::Target, Output::Count, Output::Gained, Output::Lost, Output::List(fields)];
+    let outputs = [
+        Output::Target,
+        Output::Count,
+        Output::Gained,
+        Output::Lost,
+        Output::List(fields.into_iter().map(Some).collect()),
+    ];
     let binding = Binding {
         name: "all".into(),
         from: u16::MAX,

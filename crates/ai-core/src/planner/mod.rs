@@ -11,6 +11,7 @@ mod explain;
 mod forward;
 mod frontier;
 mod number;
+mod numbering;
 mod problem;
 mod queue;
 mod relaxation;

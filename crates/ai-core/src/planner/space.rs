@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::bits::{self, BitTable};
 use super::counter::{Counter, Shift};
 use super::number::{Accepted, Scale, Span};
+use super::numbering::Numbering;
 use super::relevance::{self, Goal};
-use crate::model::{ActionRule, Change, DomainRules, Fact, Key, Subject};
+use crate::model::{ActionRule, Change, DomainRules, Fact, Key, Precedence, Subject};
 use crate::value::ValueType;
 
 /// Looking for contradictions is quadratic, and only saves time, so a subject with more facts goes without.
@@ -36,7 +37,7 @@ pub(super) struct Test {
 /// which some action adds to, are *counters*.
 #[derive(Clone, Debug)]
 pub(crate) struct SearchSpace {
-    subjects: Vec<Subject>,
+    numbering: Numbering,
     pub(super) variables: Vec<Variable>,
     pub(super) counters: Vec<Counter>,
     pub(super) facts: Vec<Test>,
@@ -64,8 +65,13 @@ pub(crate) struct SearchSpace {
 }
 
 impl SearchSpace {
+    /// Its variables and enum values are in the order of their ids.
     pub fn new(rules: &DomainRules, keys: &[Key]) -> Self {
-        let mut space = Self::with_facts(rules, keys);
+        Self::with_precedence(rules, keys, &Precedence::default())
+    }
+
+    pub fn with_precedence(rules: &DomainRules, keys: &[Key], precedence: &Precedence) -> Self {
+        let mut space = Self::with_facts(rules, keys, precedence);
         for (action, rule) in rules.actions.iter().enumerate() {
             space.add_action(action, rule);
         }
@@ -76,11 +82,17 @@ impl SearchSpace {
 
     /// The state variables that some fact reads, in the order of `Problem::state`.
     pub fn subjects(&self) -> &[Subject] {
-        &self.subjects
+        &self.numbering.subjects
+    }
+
+    /// Gives the enum values in a `Problem::state` the numbers that the search has for them.
+    #[inline]
+    pub fn renumber_enums(&self, state: &mut [f64]) {
+        self.numbering.renumber_enums(state);
     }
 
     pub(super) fn variable_of(&self, subject: Subject) -> Option<usize> {
-        self.subjects.binary_search(&subject).ok()
+        self.numbering.variables.get(&subject).copied()
     }
 
     pub(super) fn index_of(&self, fact: &Fact) -> Option<usize> {
@@ -88,8 +100,7 @@ impl SearchSpace {
     }
 
     fn test_of(&self, fact: &Fact) -> Option<Test> {
-        let variable = self.variable_of(fact.subject)?;
-        Some(Test { variable, accepted: Accepted::new(fact.test, self.variables[variable].scale) })
+        self.numbering.test(fact, self.variables[self.variable_of(fact.subject)?].scale)
     }
 
     fn fact_set(&self, facts: &[Fact]) -> Vec<u64> {
@@ -99,25 +110,26 @@ impl SearchSpace {
     }
 
     /// Numbers the variables, the counters and the facts, and leaves every table empty.
-    fn with_facts(rules: &DomainRules, keys: &[Key]) -> Self {
-        let subjects = sorted(rules.facts().map(|fact| fact.subject));
+    fn with_facts(rules: &DomainRules, keys: &[Key], precedence: &Precedence) -> Self {
+        let numbering = Numbering::new(rules, keys, precedence);
         let effects = rules.actions.iter().flat_map(|action| &action.gives);
         let added_to = effects.filter(|effect| matches!(effect.change, Change::Add(_)));
-        let counters = sorted(added_to.filter_map(|effect| subjects.binary_search(&effect.subject).ok()));
+        let counters =
+            sorted(added_to.filter_map(|effect| numbering.variables.get(&effect.subject).copied()));
         let declared = |subject: Subject| match subject {
             Subject::Key(key) => keys.get(key.index()).map(|key| &key.declared),
             Subject::Belief(_) | Subject::IsSet(_) => None,
         };
         let kind = |subject| declared(subject).map_or(ValueType::Bool, |declared| declared.kind);
-        let facts = sorted(rules.facts().map(|fact| Test {
-            variable: subjects.partition_point(|&subject| subject < fact.subject),
-            accepted: Accepted::new(fact.test, Scale::of(kind(fact.subject))),
-        }));
+        let facts =
+            sorted(rules.facts().filter_map(|fact| numbering.test(fact, Scale::of(kind(fact.subject)))));
         let first_fact = |variable| facts.partition_point(|test| test.variable < variable);
-        let variables = subjects.iter().enumerate().map(|(variable, &subject)| Variable {
+        let variables = numbering.subjects.iter().enumerate().map(|(variable, &subject)| Variable {
             kind: kind(subject),
             scale: Scale::of(kind(subject)),
-            enum_values: declared(subject).map(|declared| declared.values.clone()).unwrap_or_default(),
+            enum_values: (precedence.values(subject).map(<[String]>::to_vec))
+                .or_else(|| Some(declared(subject)?.values.clone()))
+                .unwrap_or_default(),
             facts: first_fact(variable)..first_fact(variable + 1),
             counter: counters.binary_search(&variable).ok(),
         });
@@ -150,7 +162,7 @@ impl SearchSpace {
             breakers: by_fact(),
             shifts: vec![Vec::new(); action_count],
             goals: Vec::new(),
-            subjects,
+            numbering,
             variables,
             counters,
             facts,
@@ -164,9 +176,8 @@ impl SearchSpace {
 
     fn add_action(&mut self, action: usize, rule: &ActionRule) {
         let needs = sorted(rule.needs.iter().filter_map(|fact| self.index_of(fact)));
-        let mut changes: Vec<_> = (rule.gives.iter())
-            .filter_map(|effect| Some((self.variable_of(effect.subject)?, effect.change)))
-            .collect();
+        let mut changes: Vec<_> =
+            (rule.gives.iter()).filter_map(|effect| self.numbering.change(effect)).collect();
         changes.sort_by_key(|&(variable, _)| variable);
         for &need in &needs {
             self.needs.insert(action, need);

@@ -68,7 +68,7 @@ impl Situation {
             | (Value::Entity(_), ValueType::Entity) => true,
             (Value::Int(whole), ValueType::Int) => whole != i32::MIN,
             (Value::Float(number), ValueType::Float) => number.is_finite(),
-            (Value::Enum(index), ValueType::Enum) => (index as usize) < declared.values.len(),
+            (Value::Enum(index), ValueType::Enum) => declared.has_value(index),
             (Value::Vec3(point), ValueType::Vec3) => point.is_finite(),
             _ => false,
         };

@@ -11,6 +11,13 @@ pub(crate) fn mix(hash: u64, word: u64) -> u64 {
     mixed ^ mixed >> 31
 }
 
+/// Folds bytes into a hash, the same on every platform.
+pub(crate) fn digest(hash: u64, bytes: &[u8]) -> u64 {
+    let (words, rest) = bytes.as_chunks::<8>();
+    let words = words.iter().map(|word| u64::from_le_bytes(*word));
+    words.chain(rest.iter().map(|byte| u64::from(*byte))).fold(mix(hash, bytes.len() as u64), mix)
+}
+
 /// Advances a random stream, and gives a number from 0 up to but not including 1.
 pub(crate) fn draw(stream: &mut u64) -> f64 {
     *stream = stream.wrapping_add(STRIDE);

@@ -17,7 +17,7 @@ pub enum Value {
     Int(i32),
     /// A finite number.
     Float(f32),
-    /// The index of one of an enum's values, in the order written.
+    /// The number of one of an enum's values: its place in the order written, which a reload does not change.
     Enum(u32),
     /// One of the host's ids.
     Entity(EntityId),
@@ -83,7 +83,8 @@ pub struct Candidate {
     pub entity: EntityId,
     /// Where it is, in the host's space.
     pub position: Vec3,
-    /// The list's `fields`, in the order declared. A `bool` field is true unless it is zero.
+    /// The list's `fields`, in the order of [`KeyInfo::fields`](crate::KeyInfo::fields).
+    /// A `bool` field is true unless it is zero.
     pub fields: [f32; Self::MAX_FIELDS],
 }
 

@@ -126,7 +126,12 @@ impl World {
 
     /// A key's value, or `None` if it is unset.
     pub fn get<T: KeyType>(&self, owner: impl Into<Owner>, key: Key<T>) -> Result<Option<T>, WorldError> {
-        self.get_value(owner, key).map(T::from_value)
+        let value = self.get_value(owner, key)?;
+        // A reload can have turned an `int` into a `float`, or back.
+        if value.kind().is_some_and(|kind| kind != T::TYPE) {
+            self.expect_kind(key.id(), T::TYPE)?;
+        }
+        Ok(T::from_value(value))
     }
 
     /// A key's value. Reading an asked key does not ask for it.
@@ -212,7 +217,7 @@ impl World {
             Value::Int(i32::MIN) => refuse("within ±2,147,483,647", &i32::MIN),
             Value::Float(number) if !number.is_finite() => refuse("finite", &number),
             Value::Vec3(point) if !point.is_finite() => refuse("finite", &point),
-            Value::Enum(index) if index as usize >= declared.declared.values.len() => {
+            Value::Enum(index) if !declared.declared.has_value(index) => {
                 refuse("the index of one of its values", &index)
             }
             _ => Ok(value),

@@ -45,6 +45,8 @@ pub(super) struct TrapSpecs {
     /// In step with the world's traps.
     pub specs: Vec<(TrapId, TrapSpec)>,
     pub last_id: u32,
+    /// Where those were that the last reload cleared.
+    pub cleared: Vec<String>,
 }
 
 impl World {
@@ -82,6 +84,12 @@ impl World {
     #[doc(hidden)]
     pub fn traps(&self) -> impl Iterator<Item = (TrapId, &TrapSpec)> {
         self.trap_specs.specs.iter().map(|(id, spec)| (*id, spec))
+    }
+
+    /// Where the traps were that the last reload cleared.
+    #[doc(hidden)]
+    pub fn cleared_traps(&self) -> &[String] {
+        &self.trap_specs.cleared
     }
 
     /// Lets a held agent enter its node, in the next step. The breakpoint stays. For any other agent it does nothing.

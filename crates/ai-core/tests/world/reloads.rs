@@ -77,15 +77,16 @@ fn enum_values_and_list_fields_survive_by_name_and_a_new_default_changes_no_valu
     );
     game.set("a", Value::Enum(1));
     game.set_list("l", &[Candidate::new(1, Vec3::X).with_fields([2.0, 3.0])]);
-    reload(
+    let losses = reload(
         &mut game,
         &asset(
             "a: { type: enum, values: [y, z] }, b: { type: enum, values: [y, z], default: z }, n: { type: int, default: 9 }, l: { type: list, fields: { q: float } }",
         ),
     );
-    assert_eq!(["a", "b", "n"].map(|key| game.get(key)), [Value::Enum(0), Value::Enum(1), Value::Int(0)]);
+    assert_eq!(["a", "b", "n"].map(|key| game.get(key)), [Value::Enum(1), Value::Enum(2), Value::Int(0)]);
+    assert_eq!(losses.keys, ["b", "l"]);
     let list = game.world.list(game.agent, game.world.library().key_id("l").unwrap()).unwrap();
-    assert_eq!(list, [Candidate::new(1, Vec3::X).with_fields([3.0])]);
+    assert_eq!(list, [Candidate::new(1, Vec3::X).with_fields([0.0, 3.0])]);
 }
 
 #[test]

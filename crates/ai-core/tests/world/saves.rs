@@ -115,7 +115,7 @@ fn a_save_that_cannot_be_used_is_refused_with_the_cause() {
     let save = world.save();
     let changed = |place: usize| [&save[..place], &[save[place] + 1], &save[place + 1..]].concat();
     assert_eq!(refusal(&mut world, b""), SaveError::NotASave);
-    assert!(matches!(refusal(&mut world, &changed(8)), SaveError::Newer { version: 2, supported: 1, .. }));
+    assert!(matches!(refusal(&mut world, &changed(8)), SaveError::Newer { version: 3, supported: 2, .. }));
     assert_eq!(
         refusal(&mut world, &changed(60)).to_string(),
         "the save is damaged: its checksum does not match"

@@ -173,7 +173,9 @@ fn parse_value(key: KeyInfo<'_>, text: &str) -> Result<Value, DebugError> {
         }
         ValueType::Enum => {
             let index = key.values().iter().position(|name| name == text);
-            (index.map(|index| Value::Enum(index as u32)), key.values().join(", "))
+            let names: Vec<&str> =
+                key.values().iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+            (index.map(|index| Value::Enum(index as u32)), names.join(", "))
         }
         _ => ((text == "[]").then_some(Value::Unset), "[]".to_owned()),
     };

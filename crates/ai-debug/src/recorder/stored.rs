@@ -93,7 +93,7 @@ pub(crate) struct Keyframe<'a> {
 
 impl<'a> Keyframe<'a> {
     pub fn encode(world: &World, clock: Clock) -> Vec<u8> {
-        to_bytes(Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save: &world.save() })
+        to_bytes(Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save: &world.save_without_assets() })
     }
 
     pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {

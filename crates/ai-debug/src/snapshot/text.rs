@@ -19,7 +19,9 @@ pub(super) fn value_text(value: Value, names: &[String]) -> String {
 /// `move_to(to: [1, 0, 2])`
 pub(crate) fn call_text(library: &Library, action: ActionId, arguments: &[Value]) -> String {
     let Some(action) = library.action_info(action) else { return String::new() };
-    let arguments = action.parameters().zip(arguments).enumerate().map(|(place, ((name, _), value))| {
+    let arguments =
+        action.parameters().zip(arguments).enumerate().filter(|(_, ((name, _), _))| !name.is_empty());
+    let arguments = arguments.map(|(place, ((name, _), value))| {
         format!("{name}: {}", value_text(*value, action.parameter_values(place)))
     });
     match joined(arguments, ", ") {

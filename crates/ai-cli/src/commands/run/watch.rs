@@ -78,6 +78,9 @@ fn report(world: &World, losses: &Losses, output: &mut Output) {
     for brain in losses.agents.iter().map(|lost| &lost.brain).collect::<std::collections::BTreeSet<_>>() {
         output.warning(format_args!("the brain `{brain}` is gone, and its agents are despawned"));
     }
+    for place in &losses.breakpoints {
+        output.warning(format_args!("the breakpoint at `{place}` no longer fits, and is cleared"));
+    }
     let stopped = counted(losses.actions.len(), "action");
     output.note(format_args!("{} at {:.1} s; {stopped} stopped", styled(GOOD, "reloaded"), world.time()));
 }

@@ -128,6 +128,7 @@ fn compare(comparison: Comparison, [left, right]: [Term; 2]) -> Term {
         let equal = comparison == Comparison::Equal;
         return Term::over([left, right], Kind::Bool, |pair| Expr::Same(equal, Box::new(pair)));
     }
+    let right = right.numbered_as(&left.kind);
     let meets_float = [right.kind == Kind::Float, left.kind == Kind::Float];
     let side = |term: Term, meets_float| if meets_float { term.rounded() } else { term };
     let pair = [side(left, meets_float[0]), side(right, meets_float[1])];

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 
-use crate::expr::Expr;
+use crate::expr::{Expr, renumber};
 use crate::model::Type;
 use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
 use crate::value::{Value, ValueType};
@@ -20,22 +20,26 @@ pub(crate) enum Kind {
     Faulty,
 }
 
-/// An enum's values, in order and by name.
+/// An enum's values.
 #[derive(Debug)]
 pub(crate) struct EnumValues {
+    /// By number.
     pub names: Vec<String>,
-    places: HashMap<String, usize>,
+    written: Vec<String>,
+    numbers: HashMap<String, usize>,
 }
 
 impl EnumValues {
-    fn new(names: &[String]) -> Self {
-        Self { names: names.to_vec(), places: names.iter().cloned().zip(0..).collect() }
+    fn new(declared: &Type) -> Self {
+        let written: Vec<String> = declared.written_values().cloned().collect();
+        let numbers = written.iter().cloned().zip(declared.written_order.iter().copied()).collect();
+        Self { names: declared.values.clone(), written, numbers }
     }
 }
 
 impl PartialEq for EnumValues {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.names == other.names
+        std::ptr::eq(self, other) || self.written == other.written
     }
 }
 
@@ -46,7 +50,7 @@ impl Kind {
             ValueType::Bool | ValueType::Trigger => Self::Bool,
             ValueType::Int => Self::Int,
             ValueType::Float => Self::Float,
-            ValueType::Enum => Self::Enum(Rc::new(EnumValues::new(&declared.values))),
+            ValueType::Enum => Self::Enum(Rc::new(EnumValues::new(declared))),
             ValueType::Entity => Self::Entity,
             ValueType::Vec3 => Self::Vec3,
             ValueType::List => Self::Faulty,
@@ -63,12 +67,12 @@ impl Kind {
     }
 
     pub(crate) fn enum_values(&self) -> &[String] {
-        if let Self::Enum(values) = self { &values.names } else { &[] }
+        if let Self::Enum(values) = self { &values.written } else { &[] }
     }
 
-    /// The place of one of an enum's values.
+    /// The number of one of an enum's values.
     pub(crate) fn enum_value(&self, name: &str) -> Option<usize> {
-        if let Self::Enum(values) = self { values.places.get(name).copied() } else { None }
+        if let Self::Enum(values) = self { values.numbers.get(name).copied() } else { None }
     }
 }
 
@@ -129,6 +133,23 @@ impl Term {
     pub(crate) fn over_many(operands: Vec<Self>, kind: Kind, make: fn(Vec<Expr>) -> Expr) -> Self {
         let (depth, size) = measure(&operands);
         Self { expr: make(operands.into_iter().map(|operand| operand.expr).collect()), kind, depth, size }
+    }
+
+    /// With the numbers of a type that it agrees with. Reloads can leave two enums with the same values numbered
+    /// differently.
+    pub(crate) fn numbered_as(self, wanted: &Kind) -> Self {
+        let (Kind::Enum(own), Kind::Enum(other)) = (&self.kind, wanted) else { return self };
+        if Rc::ptr_eq(own, other) || own.numbers == other.numbers {
+            return self;
+        }
+        let numbers: Box<[Option<usize>]> = own.names.iter().map(|name| wanted.enum_value(name)).collect();
+        // The table counts for a term for each of its entries, since each use has one.
+        let size = self.size + numbers.len();
+        let expr = match self.expr {
+            Expr::Constant(number) => Expr::Constant(renumber(&numbers, number)),
+            expr => Expr::Renumbered(numbers, Box::new(expr)),
+        };
+        Self { expr, kind: wanted.clone(), depth: self.depth, size }
     }
 
     /// A literal as a `float` would hold it.

@@ -45,7 +45,7 @@ impl Typer<'_> {
     pub(crate) fn term_of(&mut self, wanted: &Kind) -> Term {
         let term = self.term(wanted);
         if term.kind.agrees_with(wanted) {
-            return term;
+            return term.numbered_as(wanted);
         }
         self.reader.error(self.item, mismatch(&self.text(), &term.kind, wanted));
         Term::faulty()

@@ -147,11 +147,12 @@ impl Checker {
     }
 }
 
-fn list_fields(list: &Key) -> Result<Vec<TargetField>, String> {
+fn list_fields(list: &Key) -> Result<Vec<Option<TargetField>>, String> {
     let field =
         |(name, kind): &(String, ValueType)| match TargetField::ALL.iter().find(|(known, _)| known == name) {
-            Some(&(_, field)) if field.kind() == *kind => Ok(field),
+            Some(&(_, field)) if field.kind() == *kind => Ok(Some(field)),
             Some((_, field)) => Err(format!("its field `{name}` must be a `{}`", field.kind())),
+            None if name.is_empty() => Ok(None),
             None => {
                 let known = TargetField::ALL.map(|(name, _)| name).join(", ");
                 Err(format!("senses cannot fill its field {}; they fill {known}", quoted(name)))

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use cursor::{Cursor, Mode};
 pub(crate) use op::*;
-pub(crate) use paths::{Paths, Step};
+pub(crate) use paths::Paths;
 pub(crate) use slot::Slot;
 pub(crate) use watch::{FactsTest, Mask, Reader, Readers};
 

@@ -40,10 +40,6 @@ impl Paths {
         paths
     }
 
-    pub(crate) fn find(&self, step: &Step) -> Option<NodeId> {
-        self.alike.get(&(step.anchor, step.label.clone()))?.get(step.ordinal as usize).copied()
-    }
-
     pub(crate) fn text(&self, node: NodeId) -> Option<String> {
         let above = |step: &&Step| step.anchor.map(|anchor| &self.steps[anchor.index()]);
         let steps: Vec<&Step> = std::iter::successors(Some(self.steps.get(node.index())?), above).collect();
@@ -81,23 +77,9 @@ impl Paths {
                 self.add(scope, format!("goal:{}", goal.name).into(), "goal".into());
             }
         }
-        for child in children(&node.kind) {
+        for child in node.kind.children() {
             self.visit(model, child, Some(id), scope);
         }
-    }
-}
-
-fn children(kind: &NodeKind) -> Vec<&Node> {
-    match kind {
-        NodeKind::Run { body, .. } => vec![body],
-        NodeKind::Sequence(children) | NodeKind::Selector(children) | NodeKind::Priority { children, .. } => {
-            children.iter().collect()
-        }
-        NodeKind::Random(children) => children.iter().map(|(_, node)| node).collect(),
-        NodeKind::Parallel(branches) => branches.iter().map(|(_, node)| node).collect(),
-        NodeKind::Utility(set) => set.options.iter().map(|option| &option.node).collect(),
-        NodeKind::Goap(domain) => domain.actions.iter().map(|action| &action.node).collect(),
-        _ => Vec::new(),
     }
 }
 

@@ -100,6 +100,18 @@ impl SavedPerception {
         }
     }
 
+    /// Keeps only the teams and profiles that are in use, in the order of their names.
+    pub fn sort_names(&mut self) {
+        let mut members: Vec<_> = self.entities.iter_mut().flatten().map(|entity| &mut entity.team).collect();
+        members.retain(|team| usize::from(**team) < self.teams.len());
+        let places =
+            keep_sorted(&mut self.teams, members.iter().map(|team| usize::from(**team)), |name| name);
+        members.into_iter().for_each(|team| *team = places[usize::from(*team)] as u8);
+        let used = self.listeners.iter().flatten().map(|listener| listener.profile as usize);
+        let places = keep_sorted(&mut self.profiles, used, |profile| &profile.name);
+        self.listeners.iter_mut().flatten().for_each(|it| it.profile = places[it.profile as usize] as u32);
+    }
+
     /// The time of the last step that it took.
     pub fn now(&self) -> u64 {
         self.now
@@ -121,6 +133,21 @@ impl SavedPerception {
             (listener.agent, body.map(|body| EntityId(body.id)))
         })
     }
+}
+
+/// Keeps the items at the `used` places, by name. Returns the new place for each of those.
+fn keep_sorted<T: Clone>(
+    items: &mut Vec<T>,
+    used: impl Iterator<Item = usize>,
+    name: fn(&T) -> &String,
+) -> Vec<usize> {
+    let (mut is_used, mut places) = (vec![false; items.len()], vec![0; items.len()]);
+    used.for_each(|place| is_used[place] = true);
+    let mut kept: Vec<usize> = (0..items.len()).filter(|place| is_used[*place]).collect();
+    kept.sort_unstable_by_key(|place| name(&items[*place]));
+    kept.iter().enumerate().for_each(|(new, old)| places[*old] = new);
+    *items = kept.iter().map(|place| items[*place].clone()).collect();
+    places
 }
 
 impl Perception {

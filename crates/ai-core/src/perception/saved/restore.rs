@@ -14,7 +14,7 @@ use crate::perception::memory::{Memory, Presence, Trace};
 use crate::perception::sightlines::{OpenQuestion, Question, Sightline};
 use crate::perception::stimuli::{Spread, Stimulus};
 use crate::perception::{Listener, Perception, Space};
-use crate::value::{EntityId, SensesId};
+use crate::value::{EntityId, KeyId, SensesId};
 
 fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(fault) }
@@ -75,17 +75,17 @@ impl Perception {
         Ok(restored)
     }
 
-    /// Empties the keys that were bound in `before` and no longer are. Key ids must mean the same in both.
-    pub fn release_unbound_keys(&self, before: &Self, keys: &mut impl BoundKeys) {
-        for (_, old) in before.listeners.iter() {
-            let kept =
-                self.profile(old.agent).map_or(&[][..], |id| &self.rules.profiles[id.index()].bindings);
-            let outputs =
-                before.rules.profiles[old.profile.index()].bindings.iter().flat_map(|old| &old.outputs);
-            for output in outputs {
-                if !kept.iter().flat_map(|binding| &binding.outputs).any(|(key, _)| *key == output.0) {
-                    bindings::release(old.agent, output, keys);
-                }
+    /// Empties each key that a listener's profile writes, unless it `stays_bound` by that profile.
+    pub fn release_unbound_keys(
+        &self,
+        stays_bound: impl Fn(SensesId, KeyId) -> bool,
+        keys: &mut impl BoundKeys,
+    ) {
+        for (_, listener) in self.listeners.iter() {
+            let bindings = &self.rules.profiles[listener.profile.index()].bindings;
+            let outputs = bindings.iter().flat_map(|binding| &binding.outputs);
+            for output in outputs.filter(|(key, _)| !stays_bound(listener.profile, *key)) {
+                bindings::release(listener.agent, output, keys);
             }
         }
     }

@@ -24,7 +24,7 @@ const FLAGS: [(Flags, Status); 5] = [
 ];
 
 impl format::Extra {
-    fn is_blank(&self) -> bool {
+    pub(super) fn is_blank(&self) -> bool {
         let Self {
             name,
             group,

@@ -1,11 +1,12 @@
 //! The keys, lists and named cooldowns of the world, a group or an agent.
 
-use super::catalog::{KeyMatch, Matching};
-use super::{SaveError, entry, format, require, values};
+use super::catalog::Matching;
+use super::declarations::{Conversion, KeyMatch};
+use super::{SaveError, format, require, values};
 use crate::library::{Compiled, Place, Row};
 use crate::value::cell::{self, Cell};
 use crate::value::time::Micros;
-use crate::value::{Candidate, EntityId, KeyScope, Value, ValueType};
+use crate::value::{Candidate, EntityId, KeyScope, ValueType};
 
 /// An agent's row has its group keys too, for while it is in no group.
 fn holds(holder: KeyScope, place: Place) -> bool {
@@ -55,14 +56,33 @@ impl format::Candidate {
             self.fields.len() <= Candidate::MAX_FIELDS && self.fields.iter().all(|field| field.is_finite());
         require(is_valid, "a candidate's fields are out of range")?;
         let mut candidate = Candidate::new(self.entity, values::point(self.position)?);
-        if key.has_same_members {
+        if key.conversion.has_same_members {
             candidate.fields[..self.fields.len()].copy_from_slice(&self.fields);
         } else {
-            let moved =
-                key.members.iter().zip(&self.fields).filter_map(|(place, field)| Some(((*place)?, *field)));
+            let moved = key
+                .conversion
+                .members
+                .iter()
+                .zip(&self.fields)
+                .filter_map(|(place, field)| Some(((*place)?, *field)));
             moved.for_each(|(place, field)| candidate.fields[place as usize] = field);
         }
         Ok(candidate)
+    }
+}
+
+impl format::Board {
+    /// Whether all that it holds under one key outlives a conversion.
+    fn outlives(&self, saved: u32, key: &KeyMatch, kind: ValueType) -> Result<bool, SaveError> {
+        let Conversion { members, .. } = &key.conversion;
+        if kind == ValueType::List {
+            let candidates = self.lists.iter().filter(|(list, _)| *list == saved).flat_map(|(_, list)| list);
+            let mut fields = candidates.flat_map(|candidate| candidate.fields.iter().zip(members));
+            return Ok(fields.all(|(field, place)| *field == 0.0 || place.is_some()));
+        }
+        let value =
+            self.keys.iter().find(|(held, _)| *held == saved).map_or(key.default, |(_, value)| *value);
+        Ok(key.conversion.value(value)?.is_some())
     }
 }
 
@@ -80,6 +100,25 @@ impl Matching<'_> {
             }
         }
         Ok(row)
+    }
+
+    /// The saved keys that are still there, but under which somebody holds what they can no longer hold.
+    pub(super) fn spoiled_keys(&self, state: &format::State) -> Result<Vec<u32>, SaveError> {
+        let mut spoiled = Vec::new();
+        for (saved, key) in (0..).zip(self.keys.iter()) {
+            let Some(key) = key.as_ref().filter(|key| key.conversion.is_lossy) else { continue };
+            let place = self.library.0.layout.place(key.id);
+            let groups = state.groups.iter().map(|(_, board)| (KeyScope::Group, board));
+            let agents = state.agents.iter().map(|agent| (KeyScope::Agent, &agent.board));
+            let boards = [(KeyScope::World, &state.world)].into_iter().chain(groups).chain(agents);
+            for (_, board) in boards.filter(|(holder, _)| holds(*holder, place)) {
+                if !board.outlives(saved, key, place.kind)? {
+                    spoiled.push(saved);
+                    break;
+                }
+            }
+        }
+        Ok(spoiled)
     }
 
     /// `cells` holds the saved defaults.
@@ -112,23 +151,17 @@ impl Matching<'_> {
         Ok((lists, cooldowns))
     }
 
-    /// An enum whose value is gone takes its default.
+    /// A value that the key can no longer hold gives way to its default.
     fn write(&self, key: &KeyMatch, saved: format::Value, row: &mut [Cell]) -> Result<(), SaveError> {
         let place = self.library.0.layout.place(key.id);
         let cells = match (place.kind, saved) {
             (ValueType::Trigger, format::Value::Trigger { is_seen, has_fired }) => {
                 [is_seen, has_fired, false].map(|is_true| if is_true { cell::TRUE } else { cell::FALSE })
             }
-            (ValueType::Enum, format::Value::Enum(index)) => {
-                let default = self.library.0.model.keys[key.id.index()].default;
-                cell::encode(entry(&key.members, index)?.map_or(default, Value::Enum))
-            }
-            (kind, _) => {
-                let value = saved.checked()?;
-                let fits = value.kind().map_or(kind != ValueType::Trigger, |given| given == kind);
-                require(fits, "a key holds a value of another type")?;
-                cell::encode(value)
-            }
+            (ValueType::Trigger, _) => return Err(SaveError::Damaged("a trigger holds a value")),
+            _ => cell::encode(
+                key.conversion.value(saved)?.unwrap_or(self.library.0.model.keys[key.id.index()].default),
+            ),
         };
         row[place.cells()].copy_from_slice(&cells[..cell::width(place.kind)]);
         Ok(())

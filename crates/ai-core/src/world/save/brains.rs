@@ -1,7 +1,7 @@
 //! One agent's progress through one brain: its block, its setbacks and its mind.
 
 use super::cursors::{chosen_child, cursors};
-use super::format::{self, Position, Role};
+use super::format::{self, Position};
 use super::marks::{self, Marks, Store};
 use super::nodes::NodeMatch;
 use super::{SaveError, values};
@@ -59,8 +59,9 @@ impl NodeMatch<'_> {
     fn restore_marks(&self, saved: &format::Brain, block: &mut [u8]) -> Result<(), SaveError> {
         self.program.lanes.iter().for_each(|lane| lane.entered_since.set(block, NO_OP));
         for (node, role, value) in &saved.marks {
-            let node = if *role == Role::IsPursued { self.staying(*node)? } else { self.node(*node)? };
-            if let Some(store) = node.and_then(|node| self.marks.store(node, *role)) {
+            if let Some(store) =
+                self.mark(*node, *role)?.and_then(|(node, role)| self.marks.store(node, role))
+            {
                 self.write(store, *value, block)?;
             }
         }
@@ -128,7 +129,7 @@ impl World {
         let offset = page.allocate(program.block_size);
         let block = &mut page.blocks[offset as usize..];
         nodes.restore_marks(saved, block)?;
-        let cursor = nodes.restore_cursors(saved, &library.model, block)?;
+        let cursor = nodes.restore_cursors(saved, block)?;
         if let Some(stream) = program.random_stream {
             let fresh = || mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
             stream.set(block, saved.random_stream.unwrap_or_else(fresh));

@@ -1,33 +1,23 @@
 //! The names that a save carries, and what each of them stands for in the library that opens it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::format::{self, Catalog, digest};
-use super::nodes::NodeMatch;
+use super::declarations::{ActionMatch, KeyMatch, places};
+use super::format::{self, Catalog, State, Traps};
+use super::nodes::{Fate, NodeMatch};
 use super::{SaveError, entry};
 use crate::library::Library;
-use crate::model::{self, BrainBody, Subject};
+use crate::model::{self, BrainBody};
+use crate::value::added::Added;
 use crate::value::{ActionId, BrainId, CooldownId, KeyId, KeyScope};
 
-fn scope_name(scope: KeyScope) -> &'static str {
+pub(super) fn scope_name(scope: KeyScope) -> &'static str {
     match scope {
         KeyScope::Agent => "agent",
         KeyScope::Group => "group",
         KeyScope::World => "world",
     }
-}
-
-/// Of the texts, and of the order in which the planner reads its facts.
-fn fingerprint(library: &Library) -> u64 {
-    let model = &library.0.model;
-    let subjects = library.0.spaces.iter().flat_map(|space| space.subjects());
-    let names = subjects.flat_map(|subject| match *subject {
-        Subject::Key(key) => ["", &model.keys[key.index()].name],
-        Subject::IsSet(key) => ["set", &model.keys[key.index()].name],
-        Subject::Belief(belief) => ["", &model.beliefs[belief.index()].name],
-    });
-    let texts = library.sources().iter().map(|source| source.text());
-    texts.chain(names).map(str::as_bytes).fold(0, digest)
 }
 
 impl format::Action {
@@ -39,9 +29,11 @@ impl format::Action {
 }
 
 impl Catalog {
-    /// With the nodes of the brains `in_use`.
-    pub(super) fn of(library: &Library, in_use: &BTreeSet<u32>) -> Self {
-        let model = &library.0.model;
+    /// With the nodes of the brains that have an agent or a trap.
+    pub(super) fn of(library: &Library, state: &State, traps: &Traps) -> Self {
+        let (model, mut in_use) = (&library.0.model, state.brains_in_use());
+        let fingerprint = library.0.meaning_with(in_use.iter().map(|brain| BrainId(*brain)));
+        in_use.extend(traps.traps.iter().map(|trap| trap.brain));
         let key = |key: &model::Key| format::Key {
             name: key.name.clone(),
             declared: format::Type::of(&key.declared),
@@ -55,64 +47,55 @@ impl Catalog {
         let cooldowns =
             model.cooldowns.iter().map(|each| (each.name.clone(), scope_name(each.scope).to_owned()));
         Self {
-            fingerprint: fingerprint(library),
+            fingerprint,
             keys: model.keys.iter().map(|declared| (!declared.retired).then(|| key(declared))).collect(),
             actions: model.actions.iter().map(format::Action::of).collect(),
             cooldowns: cooldowns.collect(),
             brains: brains.collect(),
+            precedence: Added(Some(library.0.precedence.names.clone())),
         }
     }
-}
-
-pub(super) struct KeyMatch {
-    pub id: KeyId,
-    pub default: format::Value,
-    /// For each saved enum value or field, its place now.
-    pub members: Vec<Option<u32>>,
-    pub has_same_members: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct ActionMatch {
-    pub id: ActionId,
-    pub has_same_parameters: bool,
 }
 
 /// Each list follows the catalog's, with `None` for what the library lacks.
 pub(super) struct Matching<'a> {
     pub library: &'a Library,
     pub catalog: &'a Catalog,
-    /// Whether the save was made under another library.
+    /// Whether the agents might decide otherwise than under the library that the save was made with.
     pub is_edited: bool,
-    pub keys: Vec<Option<KeyMatch>>,
-    actions: Vec<Option<ActionMatch>>,
+    pub keys: Rc<[Option<KeyMatch>]>,
+    actions: Vec<Option<Rc<ActionMatch>>>,
     cooldowns: Vec<Option<CooldownId>>,
     brains: Vec<Option<NodeMatch<'a>>>,
 }
 
 impl<'a> Matching<'a> {
-    pub(super) fn new(catalog: &'a Catalog, library: &'a Library) -> Result<Self, SaveError> {
+    /// `earlier` is the library that the catalog was made from, if that is at hand.
+    pub(super) fn new(
+        catalog: &'a Catalog,
+        state: &State,
+        library: &'a Library,
+        earlier: Option<&'a Library>,
+    ) -> Result<Self, SaveError> {
+        // Each name is matched once, so that a short save cannot ask for large tables many times over.
         let model = &library.0.model;
-        let keys = places(model.keys.iter().map(|key| (!key.retired).then_some(&key.name)));
+        let mut keys = places(model.keys.iter().map(|key| (!key.retired).then_some(&key.name)));
         let keys = catalog.keys.iter().map(|saved| {
             let saved = saved.as_ref()?;
-            let index = *keys.get(&*saved.name)?;
-            match_key(saved, KeyId(index), &model.keys[index as usize])
+            let id = KeyId(keys.remove(&*saved.name)?);
+            KeyMatch::new(saved, id, &model.keys[id.index()])
         });
+        let keys: Rc<[_]> = keys.collect();
 
-        let actions = places(model.actions.iter().map(|action| Some(&action.name)));
+        let mut actions = places(model.actions.iter().map(|action| Some(&action.name)));
         let actions = catalog.actions.iter().map(|saved| {
-            let id = ActionId(*actions.get(&*saved.name)?);
-            let action = &model.actions[id.index()];
-            Some(ActionMatch {
-                id,
-                has_same_parameters: !action.retired && *saved == format::Action::of(action),
-            })
+            let id = ActionId(actions.remove(&*saved.name)?);
+            Some(Rc::new(ActionMatch::new(saved, id, &model.actions[id.index()])))
         });
-        let actions: Vec<Option<ActionMatch>> = actions.collect();
-        let unchanged = catalog.actions.iter().zip(&actions);
-        let unchanged = unchanged.filter(|(_, now)| now.is_some_and(|now| now.has_same_parameters));
-        let unchanged: BTreeSet<&str> = unchanged.map(|(saved, _)| &*saved.name).collect();
+        let actions: Vec<_> = actions.collect();
+        let named = catalog.actions.iter().zip(&actions);
+        let named: BTreeMap<_, _> =
+            named.filter_map(|(saved, now)| Some((&*saved.name, now.as_ref()?))).collect();
 
         let cooldowns = places(model.cooldowns.iter().map(|cooldown| Some(&cooldown.name)));
         let cooldowns = catalog.cooldowns.iter().map(|(name, scope)| {
@@ -122,29 +105,26 @@ impl<'a> Matching<'a> {
 
         let is_runnable = |brain: &model::Brain| matches!(brain.body, BrainBody::Runnable(_));
         let mut brains = places(model.brains.iter().map(|brain| is_runnable(brain).then_some(&brain.name)));
-        // Each is matched once, so that a short save cannot ask for a large brain's tables many times over.
-        let brains = catalog.brains.iter().map(|(name, nodes)| {
+        let brains = (0..).zip(&catalog.brains).map(|(saved, (name, nodes))| {
             let id = brains.remove(&**name).filter(|_| !nodes.is_empty());
-            id.map(|id| NodeMatch::new(nodes, &library.0, BrainId(id), &unchanged)).transpose()
+            let earlier = || earlier.map(|earlier| earlier.0.meaning(BrainId(saved)));
+            id.map(|id| NodeMatch::new(nodes, earlier(), &library.0, BrainId(id), &keys, &named)).transpose()
         });
+        let (cooldowns, brains) = (cooldowns.collect(), brains.collect::<Result<_, _>>()?);
 
-        Ok(Self {
-            library,
-            catalog,
-            is_edited: catalog.fingerprint != fingerprint(library),
-            keys: keys.collect(),
-            cooldowns: cooldowns.collect(),
-            brains: brains.collect::<Result<_, _>>()?,
-            actions,
-        })
+        let mut matching = Self { library, catalog, is_edited: false, keys, actions, cooldowns, brains };
+        matching.is_edited = !catalog.is_of(library, state)?
+            || !matching.spoiled_keys(state)?.is_empty()
+            || matching.spoils_arguments(state)?;
+        Ok(matching)
     }
 
     pub(super) fn key(&self, saved: u32) -> Result<Option<&KeyMatch>, SaveError> {
         entry(&self.keys, saved).map(Option::as_ref)
     }
 
-    pub(super) fn action(&self, saved: u32) -> Result<Option<ActionMatch>, SaveError> {
-        entry(&self.actions, saved).copied()
+    pub(super) fn action(&self, saved: u32) -> Result<Option<&ActionMatch>, SaveError> {
+        entry(&self.actions, saved).map(Option::as_deref)
     }
 
     pub(super) fn cooldown(&self, saved: u32) -> Result<Option<CooldownId>, SaveError> {
@@ -155,29 +135,27 @@ impl<'a> Matching<'a> {
         entry(&self.brains, saved).map(Option::as_ref)
     }
 
-    /// `self` comes and goes with the expressions that read it, and is no loss.
-    pub(super) fn lost_keys(&self) -> Vec<String> {
-        let lost = self.catalog.keys.iter().zip(&self.keys).filter(|(_, now)| now.is_none());
-        lost.filter_map(|(saved, _)| Some(saved.as_ref()?.name.clone()))
+    /// Those that are gone or spoiled. `self` comes and goes with the expressions that read it, and is no loss.
+    pub(super) fn lost_keys(&self, state: &State) -> Result<Vec<String>, SaveError> {
+        let spoiled = self.spoiled_keys(state)?;
+        let keys = (0..).zip(self.catalog.keys.iter().zip(self.keys.iter()));
+        let lost = keys.filter(|(place, (_, now))| now.is_none() || spoiled.binary_search(place).is_ok());
+        Ok(lost
+            .filter_map(|(_, (saved, _))| Some(saved.as_ref()?.name.clone()))
             .filter(|name| name != "self")
-            .collect()
+            .collect())
     }
-}
 
-fn places<'a>(names: impl Iterator<Item = Option<&'a String>>) -> BTreeMap<&'a str, u32> {
-    names.zip(0..).filter_map(|(name, place)| Some((name?.as_str(), place))).collect()
-}
-
-fn match_key(saved: &format::Key, id: KeyId, key: &model::Key) -> Option<KeyMatch> {
-    let declared = format::Type::of(&key.declared);
-    if saved.declared.kind != declared.kind || saved.scope != scope_name(key.scope) {
-        return None;
+    /// Whether an action is running with an enum value that is gone.
+    fn spoils_arguments(&self, state: &State) -> Result<bool, SaveError> {
+        if self.actions.iter().flatten().any(|action| action.is_lossy()) {
+            for format::Agent { brain, .. } in &state.agents {
+                let fates = self.brain(brain.brain)?.map(|nodes| nodes.fates(brain)).transpose()?;
+                if fates.iter().flatten().any(|fate| *fate != Fate::Stays) {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
     }
-    let members = places(declared.members.iter().map(Some));
-    Some(KeyMatch {
-        id,
-        default: saved.default,
-        members: saved.declared.members.iter().map(|name| members.get(&**name).copied()).collect(),
-        has_same_members: saved.declared == declared,
-    })
 }

@@ -4,7 +4,6 @@ use super::format::{self, Layer, Position, Stage};
 use super::nodes::{Fate, NodeMatch};
 use super::{SaveError, marks, require, values};
 use crate::library::{Cursor, LaneIndex, Mask, Mode, OpIndex, OpKind, Program};
-use crate::model::Model;
 
 const IMPOSSIBLE: &str = "an agent stands where none can";
 
@@ -65,14 +64,13 @@ impl NodeMatch<'_> {
     pub(super) fn restore_cursors(
         &self,
         saved: &format::Brain,
-        model: &Model,
         block: &mut [u8],
     ) -> Result<Cursor, SaveError> {
         let program = self.program;
         let mut cursors = vec![Cursor::default(); program.lanes.len()];
         for (position, fate) in saved.positions.iter().zip(self.fates(saved)?) {
             let cursor = match fate {
-                Fate::Stays => self.cursor(position, model, block)?,
+                Fate::Stays => self.cursor(position, block)?,
                 Fate::Reenters(node) => Mode::Entering.at(self.op(node, Layer::Kind)?),
                 Fate::Restarts => Mode::Entering.at(0),
                 Fate::Vanishes => continue,
@@ -105,7 +103,7 @@ impl NodeMatch<'_> {
         op.ok_or(SaveError::Damaged(IMPOSSIBLE))
     }
 
-    fn cursor(&self, position: &Position, model: &Model, block: &mut [u8]) -> Result<Cursor, SaveError> {
+    fn cursor(&self, position: &Position, block: &mut [u8]) -> Result<Cursor, SaveError> {
         let index = self.op(position.node, position.layer)?;
         let (op, layer) = (self.program.op(index), marks::layer(self.program, index));
         let lane = self.program.lane(op.lane);
@@ -115,8 +113,9 @@ impl NodeMatch<'_> {
             (Stage::Choosing { .. } | Stage::Yielded, _) if layer != position.layer => {
                 Mode::Entering.at(index)
             }
-            (Stage::Running { ticket, arguments }, OpKind::Do(leaf)) => {
-                let arguments = values::arguments(arguments, &model.actions[leaf.action.index()].parameters)?;
+            (Stage::Running { ticket, arguments }, OpKind::Do(_)) => {
+                let arguments =
+                    self.arguments(position.node, arguments)?.ok_or(SaveError::Damaged(IMPOSSIBLE))?;
                 arguments
                     .iter()
                     .enumerate()

@@ -72,18 +72,18 @@ impl World {
                 Order::Update(arguments) => (CommandKind::Update, Some(arguments)),
                 Order::Stop(reason) => (CommandKind::Stop(*entry(StopReason::ALL, *reason)?), None),
             };
-            let action = matching.action(command.action)?.filter(|action| {
-                (action.has_same_parameters || arguments.is_none())
-                    && !lost.contains(&ticket)
-                    && !unheard.contains(&ticket)
-            });
-            let Some(action) = action else {
-                unheard.extend((kind == CommandKind::Start).then_some(ticket));
-                continue;
+            let is_wanted = !lost.contains(&ticket) && !unheard.contains(&ticket);
+            let action = matching.action(command.action)?.filter(|_| is_wanted);
+            let arguments = match action.zip(arguments) {
+                Some((action, saved)) => action.arguments(saved)?,
+                None => Some(Vec::new()),
             };
-            let parameters = &self.library.0.model.actions[action.id.index()].parameters;
-            let arguments = arguments.map(|saved| values::arguments(saved, parameters)).transpose()?;
-            self.outbox.commands.push(kind, agent, ticket.count, action.id, &arguments.unwrap_or_default());
+            match action.zip(arguments) {
+                Some((action, arguments)) => {
+                    self.outbox.commands.push(kind, agent, ticket.count, action.id, &arguments)
+                }
+                None => unheard.extend((kind == CommandKind::Start).then_some(ticket)),
+            }
         }
         losses.actions.retain(|lost| !unheard.contains(&lost.ticket));
         Ok(())

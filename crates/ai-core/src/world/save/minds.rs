@@ -5,7 +5,7 @@ use super::{SaveError, format, marks, require};
 use crate::executor::{Failure, Mind, Offer, Pending, Plan, Question, Verdict};
 use crate::library::{Domain, OpKind, Program};
 use crate::planner::{Problem, SearchEnd};
-use crate::value::{EntityId, NodeId, Value};
+use crate::value::{EntityId, NodeId};
 use format::Number;
 
 fn domain_at(program: &Program, node: NodeId) -> Option<&Domain> {
@@ -163,9 +163,8 @@ impl<'a> NodeMatch<'a> {
         }
         for (domain, values) in &saved.planned_with {
             let Some(domain) = self.domain(*domain)? else { continue };
-            for (place, value) in values.iter().take(domain.replan_on.len()).enumerate() {
-                let value: Value = value.checked()?;
-                domain.planned_with.at(place).set(block, value);
+            for (place, (value, watched)) in values.iter().zip(&domain.replan_on).enumerate() {
+                domain.planned_with.at(place).set(block, self.value_of(&watched.expr, *value)?);
             }
         }
         for (goal, action, candidate) in &saved.failures {

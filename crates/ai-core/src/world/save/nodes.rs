@@ -1,13 +1,17 @@
 //! Which saved node is which node of a brain now, and whether what was running there can go on.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use super::format::{self, Role};
+use super::alignment::{Edition, align};
+use super::declarations::{ActionMatch, KeyMatch};
+use super::format::{self, Role, Stage};
 use super::marks::Marks;
 use super::{SaveError, entry, require};
-use crate::library::{Compiled, Program, Step};
+use crate::expr::Expr;
+use crate::library::{BrainMeaning, Compiled, NodeMeaning, Program};
 use crate::limits::MAX_NODE_DEPTH;
-use crate::value::{BrainId, NodeId};
+use crate::value::{BrainId, NodeId, Value};
 
 /// Well above what any library allows, and low enough that walking up from every position is quick.
 const DEEPEST: usize = 4 * MAX_NODE_DEPTH;
@@ -43,6 +47,7 @@ fn check_shape(nodes: &[format::Node]) -> Result<(), SaveError> {
     for node in nodes {
         let depth = node.parent.map_or(Ok(0), |parent| entry(&depths, parent).map(|depth| depth + 1))?;
         require(depth < DEEPEST, "its nodes are nested too deeply")?;
+        node.anchor.map(|anchor| entry(&depths, anchor)).transpose()?;
         depths.push(depth);
     }
     Ok(())
@@ -65,7 +70,12 @@ pub(super) struct NodeMatch<'a> {
     pub program: &'a Program,
     pub marks: Marks,
     pub saved: &'a [format::Node],
-    /// By saved node, the one that has its path.
+    /// What the saved nodes meant and what the present ones do, or nothing if the first is not known.
+    meanings: [&'a [NodeMeaning]; 2],
+    keys: Rc<[Option<KeyMatch>]>,
+    /// By saved node, the action that it does.
+    actions: Vec<Option<Rc<ActionMatch>>>,
+    /// By saved node, the one that it has become.
     matched: Vec<Option<NodeId>>,
     /// By saved node, whether it can stay active.
     stays: Vec<bool>,
@@ -74,26 +84,24 @@ pub(super) struct NodeMatch<'a> {
 }
 
 impl<'a> NodeMatch<'a> {
-    /// `unchanged` names the actions whose parameters are as they were.
     pub(super) fn new(
         saved: &'a [format::Node],
+        earlier: Option<&'a BrainMeaning>,
         library: &'a Compiled,
         brain: BrainId,
-        unchanged: &BTreeSet<&str>,
+        keys: &Rc<[Option<KeyMatch>]>,
+        actions: &BTreeMap<&str, &Rc<ActionMatch>>,
     ) -> Result<Self, SaveError> {
         check_shape(saved)?;
-        let (program, paths, current) = (library.program(brain), library.paths(brain), list(library, brain));
+        let (program, current) = (library.program(brain), list(library, brain));
+        let meanings =
+            earlier.map_or([&[][..]; 2], |earlier| [&earlier.nodes, &library.meaning(brain).nodes]);
+        let matched = align(&Edition::new(saved, meanings[0]), &Edition::new(&current, meanings[1]));
+        let actions: Vec<_> =
+            saved.iter().map(|node| Some(Rc::clone(actions.get(node.action()?)?))).collect();
         let (saved_heads, current_heads) = (heads(saved), heads(&current));
-        let (mut matched, mut stays) = (Vec::<Option<NodeId>>::new(), Vec::<bool>::new());
-        let mut is_old = vec![false; current.len()];
-        for (node, head) in saved.iter().zip(saved_heads) {
-            let step = |anchor| Step { anchor, label: node.label.as_str().into(), ordinal: node.ordinal };
-            let found = match node.anchor {
-                Some(anchor) => entry(&matched, anchor)?.and_then(|anchor| paths.find(&step(Some(anchor)))),
-                None => paths.find(&step(None)),
-            };
-            matched.push(found);
-
+        let (mut stays, mut is_old) = (Vec::<bool>::new(), vec![false; current.len()]);
+        for (index, (node, head)) in saved.iter().zip(saved_heads).enumerate() {
             let is_same = |saved: u32, now: u32| matched[saved as usize] == Some(NodeId(now));
             let has_same_head = |id: NodeId| match (head, current_heads[id.index()]) {
                 (Some(head), Some(now)) => {
@@ -104,9 +112,10 @@ impl<'a> NodeMatch<'a> {
                 }
                 (head, now) => head.is_none() && now.is_none(),
             };
-            let staying = found.filter(|id| {
+            let staying = matched[index].filter(|id| {
                 current[id.index()].kind == node.kind
-                    && node.action().is_none_or(|action| unchanged.contains(action))
+                    && (node.action().is_none()
+                        || actions[index].as_ref().is_some_and(|it| it.has_same_parameters()))
                     && has_same_head(*id)
             });
             stays.push(staying.is_some());
@@ -114,10 +123,21 @@ impl<'a> NodeMatch<'a> {
                 is_old[id.index()] = true;
             }
         }
-        Ok(Self { brain, program, marks: Marks::of(program), saved, matched, stays, is_old })
+        Ok(Self {
+            brain,
+            program,
+            marks: Marks::of(program),
+            saved,
+            meanings,
+            keys: keys.clone(),
+            actions,
+            matched,
+            stays,
+            is_old,
+        })
     }
 
-    /// The node that has the saved one's path.
+    /// The node that the saved one has become.
     pub(super) fn node(&self, saved: u32) -> Result<Option<NodeId>, SaveError> {
         entry(&self.matched, saved).copied()
     }
@@ -125,6 +145,44 @@ impl<'a> NodeMatch<'a> {
     /// The same, if it can stay active.
     pub(super) fn staying(&self, saved: u32) -> Result<Option<NodeId>, SaveError> {
         Ok(self.node(saved)?.filter(|_| self.stays[saved as usize]))
+    }
+
+    /// Who remembers now what a saved node did, and as what.
+    pub(super) fn mark(&self, saved: u32, role: Role) -> Result<Option<(NodeId, Role)>, SaveError> {
+        let node = if role == Role::IsPursued { self.staying(saved)? } else { self.node(saved)? };
+        Ok(node.and_then(|node| match role {
+            Role::ServiceDue(place) => Some((node, Role::ServiceDue(self.service(saved, node, place)?))),
+            _ => Some((node, role)),
+        }))
+    }
+
+    /// A service is the one that is equal to it, or else the edited one in its place.
+    fn service(&self, saved: u32, node: NodeId, place: u32) -> Option<u32> {
+        let Some((before, after)) =
+            self.meanings[0].get(saved as usize).zip(self.meanings[1].get(node.index()))
+        else {
+            return Some(place);
+        };
+        let (own, in_its_place) = (before.services.get(place as usize)?, after.services.get(place as usize));
+        let equal = || after.services.iter().position(|service| service == own).map(|place| place as u32);
+        let edited = || in_its_place.filter(|service| !before.services.contains(service)).map(|_| place);
+        (in_its_place == Some(own)).then_some(place).or_else(equal).or_else(edited)
+    }
+
+    /// What a saved `do` was called with. `None` if it can no longer be.
+    pub(super) fn arguments(
+        &self,
+        node: u32,
+        saved: &[format::Value],
+    ) -> Result<Option<Vec<Value>>, SaveError> {
+        entry(&self.actions, node)?.as_ref().map_or(Ok(None), |action| action.arguments(saved))
+    }
+
+    /// A value that the expression had, as it would give it now.
+    pub(super) fn value_of(&self, expr: &Expr, saved: format::Value) -> Result<Value, SaveError> {
+        let key = self.keys.iter().flatten().find(|key| *expr == Expr::Key(key.id));
+        // After an edit it may be a value of something else, and then it need only differ.
+        key.map_or(saved.checked(), |key| Ok(key.conversion.value(saved).ok().flatten().unwrap_or_default()))
     }
 
     /// One for each of the brain's positions.
@@ -136,18 +194,27 @@ impl<'a> NodeMatch<'a> {
             }
         }
         let fate = |position: &format::Position| {
-            self.node(position.node).map(|_| self.fate(position.node, &aimless))
+            let is_lossy =
+                entry(&self.actions, position.node)?.as_ref().is_some_and(|action| action.is_lossy());
+            let is_spoiled = match &position.stage {
+                Stage::Running { arguments, .. } if is_lossy => {
+                    self.arguments(position.node, arguments)?.is_none()
+                }
+                _ => false,
+            };
+            Ok(self.fate(position.node, is_spoiled, &aimless))
         };
         brain.positions.iter().map(fate).collect()
     }
 
-    /// Nothing goes on inside the `aimless` domains, whose goal is gone.
-    fn fate(&self, start: u32, aimless: &BTreeSet<u32>) -> Fate {
+    /// Nothing goes on inside the `aimless` domains, whose goal is gone. An action is spoiled if its argument is.
+    fn fate(&self, start: u32, is_spoiled: bool, aimless: &BTreeSet<u32>) -> Fate {
         let parent = |node: &u32| self.saved[*node as usize].parent;
         let upwards = || std::iter::successors(Some(start), parent);
         let outermost_aimless = upwards().filter(|node| aimless.contains(node)).last();
         for node in upwards() {
-            if self.stays[node as usize] && outermost_aimless.is_none_or(|domain| node <= domain) {
+            let stays = self.stays[node as usize] && !(is_spoiled && node == start);
+            if stays && outermost_aimless.is_none_or(|domain| node <= domain) {
                 return if node == start { Fate::Stays } else { Fate::Reenters(node) };
             }
             if parent(&node).is_some_and(|parent| self.saved[parent as usize].kind == "parallel") {

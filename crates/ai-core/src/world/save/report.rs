@@ -41,13 +41,15 @@ pub struct Restored {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Losses {
-    /// The keys that are gone, or whose type or scope has changed.
+    /// The keys that are gone, and those that have lost a value to a change of type, scope, values or fields.
     pub keys: Vec<String>,
     /// The running actions that cannot go on. After a reload each has a Stop among the commands; after a
     /// restore it is just not resumed.
     pub actions: Vec<LostAction>,
     /// The agents that were despawned because their brain is gone.
     pub agents: Vec<LostAgent>,
+    /// The breakpoints that were cleared, each as its brain and the path that its node had: `guard: hunt/set#2`.
+    pub breakpoints: Vec<String>,
 }
 
 /// A running action whose node is gone or has changed.

@@ -7,6 +7,7 @@ use crate::executor::{Board, Flags, Group};
 use crate::library::Row;
 use crate::perception::Perception;
 use crate::planner::Search;
+use crate::value::added::Added;
 use crate::value::cell::Cell;
 use crate::value::time::LONGEST;
 use crate::value::{AskId, GroupId, KeyScope, MAX_SLOTS};
@@ -68,6 +69,7 @@ impl World {
             vacancies: vacancies.collect(),
             queues: self.queues(),
             senses: self.perception.as_ref().map(|perception| perception.save()),
+            dropped_groups: Added(self.shared.dropped_groups.map(|ids| ids.map(|id| id.0))),
         }
     }
 
@@ -98,7 +100,7 @@ impl World {
         settings: WorldSettings,
     ) -> Result<(Self, Losses), WorldError> {
         let mut world = Self::new(matching.library.clone(), settings)?;
-        let mut losses = Losses { keys: matching.lost_keys(), ..Losses::default() };
+        let mut losses = Losses { keys: matching.lost_keys(state)?, ..Losses::default() };
         require(state.time < LONGEST && state.steps < u64::MAX / 2, "its clock is out of range")?;
         (world.steps, world.time) = (state.steps, state.time);
 
@@ -108,13 +110,16 @@ impl World {
             let board = restore_shared(saved, KeyScope::Group, matching, &defaults)?;
             world.shared.groups.insert(GroupId(*id), Group { board, members: Default::default() });
         }
+        world.shared.dropped_groups = state.dropped_groups.0.map(|ids| ids.map(GroupId));
         for (slot, saved) in world.restore_slots(state)?.into_iter().zip(&state.agents) {
             world.restore_agent(slot, saved, matching, &defaults, &mut losses)?;
         }
         world.restore_senses(state, matching.is_edited)?;
         losses.agents.iter().for_each(|lost| world.vacate(lost.agent.slot));
         world.restore_queues(&state.queues, matching.is_edited)?;
-        if matching.is_edited {
+        let own_position = world.library.0.model.own_position;
+        let is_new = |id| matching.keys.iter().flatten().all(|key| key.id != id);
+        if matching.is_edited || own_position.is_some_and(is_new) {
             world.place_agents();
         }
         world.keep_defaults();

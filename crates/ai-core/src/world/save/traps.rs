@@ -17,28 +17,38 @@ impl World {
         format::Traps { traps: traps.collect(), last_id: self.trap_specs.last_id }
     }
 
-    /// One whose node is gone, or whose condition no longer compiles, is cleared.
+    /// One whose node is gone, or whose condition no longer compiles, is cleared. Returns where those were.
     pub(super) fn restore_traps(
         &mut self,
         saved: &format::Traps,
         matching: &Matching<'_>,
-    ) -> Result<(), SaveError> {
+    ) -> Result<Vec<String>, SaveError> {
         use crate::world::traps::{MAX_TRAPS, TrapId, TrapSpec};
 
         super::require(saved.traps.len() <= MAX_TRAPS, "it has too many breakpoints")?;
+        let mut cleared = Vec::new();
         for trap in &saved.traps {
-            let Some(nodes) = matching.brain(trap.brain)? else { continue };
-            let Some(node) = nodes.node(trap.node)? else { continue };
             let agent = trap.agent.map(super::handover::agent_id).transpose()?;
-            let spec = TrapSpec { brain: nodes.brain, node, agent, condition: trap.condition.clone() };
-            if let Ok(compiled) = spec.compile(&self.library.0) {
-                self.traps.push(compiled);
-                self.trap_specs.specs.push((TrapId(trap.id), spec));
+            let nodes = matching.brain(trap.brain)?;
+            let node = nodes.map(|nodes| nodes.node(trap.node)).transpose()?.flatten();
+            let spec = nodes.zip(node).map(|(nodes, node)| TrapSpec {
+                brain: nodes.brain,
+                node,
+                agent,
+                condition: trap.condition.clone(),
+            });
+            match spec.and_then(|spec| Some((spec.compile(&self.library.0).ok()?, spec))) {
+                Some((compiled, spec)) => {
+                    self.traps.push(compiled);
+                    self.trap_specs.specs.push((TrapId(trap.id), spec));
+                }
+                None => cleared.push(place_of(trap, matching.catalog)?),
             }
         }
+        self.trap_specs.cleared.clone_from(&cleared);
         self.trap_specs.last_id = saved.last_id;
         self.release_holds(false);
-        Ok(())
+        Ok(cleared)
     }
 
     /// Takes over the traps of the world that this one replaces. If that never had any, no debugger is there to
@@ -50,15 +60,38 @@ impl World {
     }
 }
 
+/// Its brain and its node's path.
+#[cfg(feature = "debug")]
+fn place_of(trap: &format::Trap, catalog: &format::Catalog) -> Result<String, SaveError> {
+    use crate::limits::{MAX_NAME_LENGTH, MAX_NODE_DEPTH};
+
+    // A name is short and a path ends, unless they are forged.
+    let short = |name: &str| name.chars().take(MAX_NAME_LENGTH).collect::<String>();
+    let (brain, nodes) = super::entry(&catalog.brains, trap.brain)?;
+    let above = |node: &&format::Node| nodes.get(node.anchor? as usize);
+    let steps = std::iter::successors(Some(super::entry(nodes, trap.node)?), above).take(MAX_NODE_DEPTH);
+    let step = |node: &format::Node| match node.ordinal {
+        0 => short(&node.label),
+        ordinal => format!("{}#{}", short(&node.label), u64::from(ordinal) + 1),
+    };
+    let mut steps: Vec<String> = steps.map(step).collect();
+    steps.reverse();
+    Ok(format!("{}: {}", short(brain), steps.join("/")))
+}
+
 #[cfg(not(feature = "debug"))]
 impl World {
     pub(super) fn saved_traps(&self) -> format::Traps {
         format::Traps::default()
     }
 
-    pub(super) fn restore_traps(&mut self, _: &format::Traps, _: &Matching<'_>) -> Result<(), SaveError> {
+    pub(super) fn restore_traps(
+        &mut self,
+        _: &format::Traps,
+        _: &Matching<'_>,
+    ) -> Result<Vec<String>, SaveError> {
         self.release_holds(true);
-        Ok(())
+        Ok(Vec::new())
     }
 
     pub(super) fn inherit_traps(&mut self, _: &mut Self) {

@@ -49,20 +49,6 @@ pub(super) fn time(saved: u64) -> Result<Micros, SaveError> {
     require(saved <= 4 * LONGEST, "a time is out of range").map(|()| saved)
 }
 
-pub(super) fn arguments(
-    saved: &[format::Value],
-    parameters: &[(String, Type)],
-) -> Result<Vec<Value>, SaveError> {
-    const FAULT: &str = "an action's arguments do not fit its parameters";
-    require(saved.len() == parameters.len(), FAULT)?;
-    let argument = |(saved, (_, declared)): (&format::Value, &(String, Type))| {
-        let value = saved.checked()?;
-        let is_in_range = !matches!(value, Value::Enum(index) if index as usize >= declared.values.len());
-        require(value.kind() == Some(declared.kind) && is_in_range, FAULT).map(|()| value)
-    };
-    saved.iter().zip(parameters).map(argument).collect()
-}
-
 impl format::Type {
     pub(super) fn of(declared: &Type) -> Self {
         let members = match declared.kind {

@@ -5,6 +5,8 @@
 
 mod agent;
 
+use std::collections::BTreeSet;
+
 use bincode::config::{Config, standard};
 use bincode::de::read::SliceReader;
 use bincode::de::{Decoder, DecoderImpl};
@@ -12,9 +14,10 @@ use bincode::{Decode, Encode};
 
 pub(super) use self::agent::*;
 use super::SaveError;
+use crate::model::RankedNames;
 use crate::perception::SavedPerception;
 use crate::value::added::{Added, SaveVersion};
-use crate::value::mix::mix;
+use crate::value::mix::digest;
 
 const MAGIC: [u8; 8] = *b"WILYSAVE";
 const VERSION: u32 = 2;
@@ -31,6 +34,8 @@ pub(super) type Point = [f32; 3];
 #[derive(Debug, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(super) struct Save {
+    /// The texts of the library, for opening the save under an edited one. A log, which has them anyway, leaves them out.
+    pub assets: Added<Vec<String>>,
     pub catalog: Catalog,
     pub state: State,
     pub untaken: Untaken,
@@ -44,6 +49,7 @@ pub(super) struct Save {
 #[derive(Debug, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(super) struct Catalog {
+    /// Of what the senses and the agents' brains mean. Without a `precedence` it is format 1's, of the texts.
     pub fingerprint: u64,
     /// `None` for one that a reload had removed.
     pub keys: Vec<Option<Key>>,
@@ -52,6 +58,7 @@ pub(super) struct Catalog {
     pub cooldowns: Vec<(String, String)>,
     /// Each with its nodes in pre-order, if the save needs them.
     pub brains: Vec<(String, Vec<Node>)>,
+    pub precedence: Added<Option<RankedNames>>,
 }
 
 #[derive(Debug, Encode, Decode)]
@@ -65,7 +72,7 @@ pub(super) struct Key {
 #[derive(Debug, PartialEq, Encode, Decode)]
 pub(super) struct Type {
     pub kind: String,
-    /// An enum's values, or a list's fields.
+    /// An enum's values, or a list's fields. Here and among parameters, an empty name is a gap that a reload left.
     pub members: Vec<String>,
 }
 
@@ -104,6 +111,8 @@ pub(super) struct State {
     pub vacancies: Vec<Vacancy>,
     pub queues: Queues,
     pub senses: Option<SavedPerception>,
+    /// The least and the greatest id among the groups that were dropped for holding nothing.
+    pub dropped_groups: Added<Option<[u32; 2]>>,
 }
 
 #[derive(Debug, Encode, Decode)]
@@ -263,15 +272,17 @@ fn append(value: &impl Encode, bytes: &mut Vec<u8>) {
     _ = bincode::encode_into_std_write(value, bytes, config());
 }
 
-/// The same on every platform.
-pub(super) fn digest(hash: u64, bytes: &[u8]) -> u64 {
-    let (words, rest) = bytes.as_chunks::<8>();
-    let words = words.iter().map(|word| u64::from_le_bytes(*word));
-    words.chain(rest.iter().map(|byte| u64::from(*byte))).fold(mix(hash, bytes.len() as u64), mix)
-}
-
 impl State {
-    pub(super) fn hash(&self) -> u64 {
+    /// Those that an agent runs, or has set aside.
+    pub(super) fn brains_in_use(&self) -> BTreeSet<u32> {
+        let set_aside =
+            self.agents.iter().filter_map(|agent| Some(&agent.extra.as_ref()?.suspended.as_ref()?.0));
+        let mut in_use = BTreeSet::new();
+        in_use.extend(self.agents.iter().map(|agent| &agent.brain).chain(set_aside).map(|brain| brain.brain));
+        in_use
+    }
+
+    pub(super) fn digest(&self) -> u64 {
         let mut bytes = Vec::new();
         append(self, &mut bytes);
         digest(0, &bytes)

@@ -1,1 +1,0 @@
-//! An edit that changes no meaning changes no command.
