@@ -1,11 +1,13 @@
 //! Turns a listener's memory into key writes.
 
+use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
 use super::entities::Entities;
-use super::memory::{Memory, Presence, Standpoint, Trace};
+use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
+use super::sightlines::SIGHT;
 use crate::expr::Scope;
-use crate::model::{Attitudes, Binding, Organ, Output, TargetField, TeamSet, includes};
+use crate::model::{Attitudes, Binding, Formula, Organ, Output, TargetField, TeamSet, includes};
 use crate::value::time::{self, Micros};
 use crate::value::{Candidate, KeyId, Value, VariableId};
 
@@ -38,7 +40,7 @@ struct Findings {
 
 pub(super) struct Binder<'a> {
     pub agent: u32,
-    pub standpoint: &'a Standpoint<'a>,
+    pub standpoint: Standpoint<'a>,
     pub attitudes: Attitudes,
     pub entities: &'a Entities,
     pub units_per_metre: f32,
@@ -52,6 +54,7 @@ impl Binder<'_> {
             let bit = 1 << place;
             let mut findings = Findings::default();
             if memory.is_untidy {
+                findings.is_gain = memory.startled & bit != 0;
                 self.recount(binding, bit, &mut memory.traces, &mut findings);
             }
             let chosen = self.choose(binding, bit, &mut memory.traces, keys);
@@ -80,12 +83,74 @@ impl Binder<'_> {
         }
     }
 
+    /// `traces` are a copy, which this scribbles on.
+    pub fn needs(&self, traces: &mut [Trace], keys: &impl BoundKeys) -> Needs {
+        let (profile, mut needs) = (self.standpoint.profile, Needs::default());
+        let has_moments = profile.senses.iter().any(|sense| sense.organ.is_momentary());
+        for (place, binding) in profile.bindings.iter().enumerate() {
+            let bit = 1 << place;
+            self.recount(binding, bit, traces, &mut Findings::default());
+            needs.chosen[place] = self.choose(binding, bit, traces, keys).map(|lead| traces[lead].target);
+            let teams = binding.detect.teams(self.attitudes);
+            let is_startling = |trace: &Trace| {
+                let teams = if self.is_on(teams, trace) { TeamSet::MAX } else { teams };
+                binding.from >> trace.sense & 1 != 0 && self.is_moment_of(teams, trace)
+            };
+            needs.startled |= bit * u8::from(has_moments && traces.iter().any(is_startling));
+        }
+        needs
+    }
+
+    /// Adds the one of `targets` that each binding would choose if all were in plain sight.
+    pub fn choose_if_seen(
+        &self,
+        targets: impl Iterator<Item = u32> + Clone,
+        keys: &impl BoundKeys,
+        chosen: &mut Vec<u32>,
+    ) {
+        for binding in self.standpoint.profile.bindings.iter().filter(|it| it.from >> SIGHT & 1 != 0) {
+            let teams = binding.detect.teams(self.attitudes);
+            let ranked = targets.clone().filter_map(|target| {
+                let position = self.entities.slots[target].position;
+                let trace = Trace::new(target, SIGHT, Presence::Sensed, position, self.now);
+                let merit = self.is_on(teams, &trace).then(|| match &binding.best {
+                    None => self.nearness(&trace),
+                    Some(formula) => self.score(formula, &[trace], 0, keys),
+                })?;
+                (!merit.is_nan()).then(|| (rank(true, merit, false), Reverse(target)))
+            });
+            let best = ranked.max().map(|(_, Reverse(target))| target);
+            chosen.extend(best.filter(|target| !chosen.contains(target)));
+        }
+    }
+
+    #[inline]
+    fn is_on(&self, teams: TeamSet, trace: &Trace) -> bool {
+        teams == TeamSet::MAX || includes(teams, self.entities.slots[trace.target].team)
+    }
+
+    /// Whether it is a noise or a hit of this step, made by one who was on one of `teams` at the time.
+    fn is_moment_of(&self, teams: TeamSet, trace: &Trace) -> bool {
+        trace.presence == Presence::Fresh
+            && self.standpoint.profile.senses[usize::from(trace.sense)].organ.is_momentary()
+            && includes(teams, trace.team)
+    }
+
+    #[inline]
+    fn nearness(&self, trace: &Trace) -> f32 {
+        -self.standpoint.distance_squared(trace.position).sqrt()
+    }
+
+    fn score(&self, best: &Formula, traces: &[Trace], place: usize, keys: &impl BoundKeys) -> f32 {
+        best.expr.number(&Scoring { binder: self, keys, target: self.describe(traces, place) }) as f32
+    }
+
     /// Leaves a binding's `bit` on the traces that it holds, and on the one that it believes of each target.
     fn recount(&self, binding: &Binding, bit: u8, traces: &mut [Trace], findings: &mut Findings) {
         let teams = binding.detect.teams(self.attitudes);
         for traces in traces.chunk_by_mut(|left, right| left.target == right.target) {
             let is_wanted =
-                teams == TeamSet::MAX || includes(teams, self.entities.slots[traces[0].target].team);
+                self.is_on(teams, &traces[0]) || traces.iter().any(|trace| self.is_moment_of(teams, trace));
             let (mut held_by, mut chosen_by, mut is_held) = (0, 0, false);
             let mut lead: Option<&mut Trace> = None;
             // Whether a target is sensed cannot be predicted, hence `&` and `|`, which do not branch.
@@ -125,13 +190,11 @@ impl Binder<'_> {
     ) -> Option<usize> {
         let (chosen, previous) = match &binding.best {
             None => highest(traces, bit, binding.margin * self.units_per_metre, |place| {
-                let trace = &traces[place];
-                (trace.is_sensed(), -self.standpoint.distance_squared(trace.position).sqrt())
+                (traces[place].is_sensed(), self.nearness(&traces[place]))
             }),
-            Some(formula) => highest(traces, bit, binding.margin, |place| {
-                let target = self.describe(traces, place);
-                (true, formula.expr.number(&Scoring { binder: self, keys, target }) as f32)
-            }),
+            Some(formula) => {
+                highest(traces, bit, binding.margin, |place| (true, self.score(formula, traces, place, keys)))
+            }
         };
         if chosen != previous {
             for place in [chosen, previous].into_iter().flatten() {

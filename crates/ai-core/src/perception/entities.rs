@@ -1,13 +1,24 @@
 //! What can be sensed: the host's entities, with their poses and teams.
 
-use glam::Vec3;
+use std::ops::Range;
+
+use glam::{Vec3, Vec3A};
 
 use super::grid::{Entry, Grid};
 use super::hits::Hits;
 use super::region::Region;
 use super::slab::{IdMap, Slab};
-use crate::model::{SenseRules, TeamSet};
+use crate::model::{SenseRules, TeamSet, includes};
 use crate::value::EntityId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    Present,
+    /// Removed in the frame of its own noise or hit. It keeps its slot, id and team while that is remembered.
+    Departed,
+    /// Its slot is held until the listeners have forgotten it.
+    Removed,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entity {
@@ -20,8 +31,9 @@ pub(super) struct Entity {
     pub team: u8,
     pub is_posed: bool,
     pub is_visible: bool,
-    /// Its slot is held until the listeners have forgotten it.
-    pub is_removed: bool,
+    pub standing: Standing,
+    /// It has made a noise or a hit that the next step delivers.
+    pub has_stimuli: bool,
     /// It was removed or changed team, and the listeners have yet to be told.
     pub is_changed: bool,
     /// False only if no listener refers to it, which saves looking for those that do.
@@ -38,10 +50,16 @@ impl Entity {
             team: SenseRules::NO_TEAM,
             is_posed: false,
             is_visible: true,
-            is_removed: false,
+            standing: Standing::Present,
+            has_stimuli: false,
             is_changed: false,
             may_be_known: false,
         }
+    }
+
+    #[inline]
+    pub fn has_departed(&self) -> bool {
+        self.standing == Standing::Departed
     }
 
     fn entry(&self, slot: u32) -> Entry {
@@ -99,19 +117,21 @@ impl Entities {
         let mut by_id = IdMap::default();
         let is_unique = slots
             .iter()
-            .filter(|(_, entity)| !entity.is_removed)
+            .filter(|(_, entity)| entity.standing != Standing::Removed)
             .all(|(slot, entity)| by_id.insert(entity.id.0, slot).is_none());
         is_unique.then_some(Self { slots, by_id, likely_next: 0, index: None })
     }
 
+    /// An agent's entity is known for as long as the agent has senses.
     pub fn find(&self, id: EntityId) -> Option<u32> {
-        self.by_id.get(&id.0).copied()
+        let is_known = |entity: &Entity| !entity.has_departed() || entity.listener.is_some();
+        self.by_id.get(&id.0).copied().filter(|&slot| is_known(&self.slots[slot]))
     }
 
     #[inline]
     pub fn find_or_add(&mut self, id: EntityId) -> u32 {
         let slot = match self.slots.get(self.likely_next) {
-            Some(entity) if entity.id == id && !entity.is_removed => self.likely_next,
+            Some(entity) if entity.id == id && entity.standing != Standing::Removed => self.likely_next,
             _ => *self.by_id.entry(id.0).or_insert_with(|| self.slots.insert(Entity::new(id))),
         };
         self.likely_next = slot + 1;
@@ -145,7 +165,19 @@ impl Entities {
     /// Frees its id at once. The slot is the caller's to free.
     pub fn retire(&mut self, slot: u32) {
         self.by_id.remove(&self.slots[slot].id.0);
-        self.edit(slot, |entity| (entity.is_posed, entity.is_removed) = (false, true));
+        self.edit(slot, |entity| (entity.is_posed, entity.standing) = (false, Standing::Removed));
+    }
+
+    pub fn depart(&mut self, slot: u32) {
+        self.edit(slot, |entity| {
+            (entity.position, entity.is_posed, entity.standing) = (Vec3::ZERO, false, Standing::Departed);
+        });
+    }
+
+    #[cold]
+    pub fn bring_back(&mut self, slot: u32) {
+        let entity = &mut self.slots[slot];
+        (entity.standing, entity.team, entity.is_visible) = (Standing::Present, SenseRules::NO_TEAM, true);
     }
 
     pub fn drop_index(&mut self) {
@@ -164,15 +196,73 @@ impl Entities {
     }
 
     /// Finds the members of `teams` in a region.
-    #[inline(always)]
     pub fn search(&mut self, teams: TeamSet, region: Region, hits: &mut Hits) {
+        self.search_few(teams, region, usize::MAX, hits);
+    }
+
+    /// As [`Self::search`], but gives up, with false, where it would read more than `most` entries.
+    #[inline(always)]
+    pub fn search_few(&mut self, teams: TeamSet, region: Region, most: usize, hits: &mut Hits) -> bool {
         hits.clear();
+        let mut read = 0;
+        self.visit_around(teams, region, |entries, run| {
+            read += run.len();
+            if read <= most {
+                hits.gather(entries, run, &region);
+            }
+        });
+        read <= most
+    }
+
+    /// How many members of `teams` stand in, above or below the box round a region. It stops once past `most`.
+    pub fn count_around(&mut self, teams: TeamSet, region: Region, most: usize) -> usize {
+        let Some(index) = &self.index else { return 0 };
+        let (low, high) = index.empty.column_through(region.low, region.high);
+        let is_inside = |entry: &&Entry| {
+            let position = Vec3A::from_vec4(entry.as_lanes());
+            (position.cmpge(low) & position.cmple(high)).all()
+        };
+        let mut count = 0;
+        self.visit_around(teams, region, |entries, run| {
+            for entries in entries[run].chunks(64) {
+                if count > most {
+                    break;
+                }
+                count += entries.iter().filter(is_inside).count();
+            }
+        });
+        count
+    }
+
+    /// As [`Self::search`], but only among those `slots`.
+    pub fn search_among(
+        &self,
+        slots: impl Iterator<Item = u32>,
+        teams: TeamSet,
+        region: Region,
+        hits: &mut Hits,
+    ) {
+        hits.clear();
+        for slot in slots {
+            let entity = &self.slots[slot];
+            if entity.is_posed && includes(teams, entity.team) {
+                hits.gather(&[entity.entry(slot); 4], 0..1, &region);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn visit_around(
+        &mut self,
+        teams: TeamSet,
+        region: Region,
+        mut visit: impl FnMut(&[Entry], Range<usize>),
+    ) {
         let Some(index) = &mut self.index else { return };
         let mut teams = teams & index.occupied;
         while teams != 0 {
             if let Some(grid) = &mut index.grids[teams.trailing_zeros() as usize] {
-                let gather = |entries: &[Entry], run| hits.gather(entries, run, &region);
-                grid.search(region.low, region.high, &mut index.places, gather);
+                grid.search(region.low, region.high, &mut index.places, &mut visit);
             }
             teams &= teams - 1;
         }

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(16))]
@@ -114,6 +114,13 @@ impl Grid {
         let [column, row] =
             [self.columns, self.rows].map(|ruler| ruler.wrap(ruler.mark(position[ruler.axis])));
         row * self.columns.cells + column
+    }
+
+    /// The corners of a box, stretched without end up and down. The grid cannot tell heights apart.
+    pub fn column_through(&self, mut low: Vec3, mut high: Vec3) -> (Vec3A, Vec3A) {
+        let up = 3 - self.columns.axis - self.rows.axis;
+        (low[up], high[up]) = (f32::MIN, f32::MAX);
+        (low.into(), high.into())
     }
 
     /// `places` says where each slot's entry is, here and in the other teams' grids.

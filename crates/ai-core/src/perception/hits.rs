@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
+use super::buffers;
 use super::grid::Entry;
 use super::region::Region;
 
@@ -26,6 +27,11 @@ impl Hits {
     #[inline]
     pub fn clear(&mut self) {
         self.count = 0;
+    }
+
+    pub fn shrink(&mut self) {
+        self.clear();
+        buffers::shrink(&mut self.entries);
     }
 
     /// The room after the hits, at least that long.

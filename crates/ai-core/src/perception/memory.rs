@@ -5,10 +5,12 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
+use super::buffers;
 use super::entities::Entities;
 use super::hits::Hits;
-use crate::model::{Organ, SenseProfile, TeamSet, includes};
+use crate::model::{Organ, SenseProfile, SenseRules, TeamSet, includes};
 use crate::value::EntityId;
+use crate::value::limits::MAX_BINDINGS;
 use crate::value::time::{Micros, NEVER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +36,8 @@ pub(super) struct Trace {
     /// An index into the profile's senses.
     pub sense: u8,
     pub presence: Presence,
+    /// While it is a fresh noise or hit, the target's team when it made that.
+    pub team: u8,
     /// One bit for each binding that last counted it as sensed.
     pub held_by: u8,
     /// One bit for each binding that believes it above the target's other traces.
@@ -52,6 +56,7 @@ impl Trace {
             id: EntityId(0),
             sense,
             presence,
+            team: SenseRules::NO_TEAM,
             held_by: 0,
             leads: 0,
             chosen_by: 0,
@@ -98,11 +103,45 @@ pub(super) struct Intake {
     /// New traces, which [`Memory::admit`] has yet to find room for.
     arrivals: Vec<Trace>,
     claims: Vec<Claim>,
+    /// A copy of the traces, for the bindings to try their choices on.
+    trial: Vec<Trace>,
+}
+
+impl Intake {
+    #[inline]
+    pub fn has_arrivals(&self) -> bool {
+        !self.arrivals.is_empty()
+    }
+
+    /// Comes before [`Memory::admit`].
+    #[inline]
+    pub fn identify(&mut self, entities: &mut Entities) {
+        for arrival in &mut self.arrivals {
+            let target = &mut entities.slots[arrival.target];
+            (arrival.id, target.may_be_known) = (target.id, true);
+        }
+    }
+
+    pub fn shrink(&mut self) {
+        buffers::shrink(&mut self.arrivals);
+        buffers::shrink(&mut self.claims);
+        buffers::shrink(&mut self.trial);
+    }
+}
+
+/// What the bindings would make of a memory that had room for everyone.
+#[derive(Default)]
+pub(super) struct Needs {
+    /// The target that each would choose.
+    pub chosen: [Option<u32>; MAX_BINDINGS],
+    /// One bit for each that heeds a noise or a hit of this step.
+    pub startled: u8,
 }
 
 /// A target's claim to a place in a full memory. The least wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Claim {
+    is_unneeded: bool,
     is_harmless: bool,
     freshness: Reverse<Micros>,
     is_unchosen: bool,
@@ -119,19 +158,25 @@ pub(super) struct Memory {
     pub forget_at: Micros,
     /// Since [`Self::tidy`], more has changed than the positions of what is sensed.
     pub is_untidy: bool,
+    /// [`Needs::startled`], until [`Self::tidy`]: the noise or the hit itself may have found no room.
+    pub startled: u8,
 }
 
 impl Memory {
     pub fn new(mut traces: Vec<Trace>, profile: &SenseProfile) -> Self {
         let usual = profile.capacity.min(16) * profile.senses.len().min(2);
         traces.reserve_exact(usual.saturating_sub(traces.len()));
-        let mut memory = Self { traces, forget_at: NEVER, is_untidy: true };
+        let mut memory = Self { traces, forget_at: NEVER, is_untidy: true, startled: 0 };
         memory.tidy(profile);
         Self { is_untidy: true, ..memory }
     }
 
     pub fn targets(&self) -> impl Iterator<Item = &[Trace]> {
         self.traces.chunk_by(|left, right| left.target == right.target)
+    }
+
+    pub fn knows(&self, target: u32) -> bool {
+        self.traces.binary_search_by_key(&target, |trace| trace.target).is_ok()
     }
 
     pub fn find(&mut self, target: u32, sense: u8) -> Option<&mut Trace> {
@@ -174,8 +219,8 @@ impl Memory {
             Some(trace) => {
                 let merged = if trace.is_gone() { Some(moment.strength) } else { merge(trace) };
                 if let Some(strength) = merged {
-                    let Trace { time, position, presence, .. } = moment;
-                    *trace = Trace { time, position, presence, strength, ..*trace };
+                    let Trace { time, position, presence, team, .. } = moment;
+                    *trace = Trace { time, position, presence, team, strength, ..*trace };
                     self.is_untidy = true;
                 }
             }
@@ -206,20 +251,16 @@ impl Memory {
     }
 
     /// Takes in the arrivals, and lets go of the targets that there is no room for.
-    #[inline]
-    pub fn admit(&mut self, standpoint: &Standpoint, entities: &mut Entities, intake: &mut Intake) {
-        if self.is_untidy || !intake.arrivals.is_empty() {
-            self.make_room(standpoint, entities, intake);
-        }
-    }
-
-    fn make_room(&mut self, standpoint: &Standpoint, entities: &mut Entities, intake: &mut Intake) {
+    /// Those that the bindings `need` always have room.
+    pub fn admit(
+        &mut self,
+        standpoint: &Standpoint,
+        entities: &Entities,
+        intake: &mut Intake,
+        needs: impl FnOnce(&mut [Trace]) -> Needs,
+    ) {
         self.is_untidy = true;
-        let Intake { arrivals, claims } = intake;
-        for arrival in arrivals.iter_mut() {
-            let target = &mut entities.slots[arrival.target];
-            (arrival.id, target.may_be_known) = (target.id, true);
-        }
+        let Intake { arrivals, claims, trial } = intake;
         let capacity = standpoint.profile.capacity;
         if self.traces.len() + arrivals.len() <= capacity {
             self.traces.append(arrivals);
@@ -232,13 +273,21 @@ impl Memory {
         claims.clear();
         let mut first_trace = 0;
         for traces in arrivals.chunk_by(|left, right| left.target == right.target) {
-            let is_known = self.traces.binary_search_by_key(&traces[0].target, |trace| trace.target).is_ok();
-            claims.extend(standpoint.claim(traces, first_trace, is_known, entities));
+            claims.extend(standpoint.claim(traces, first_trace, self.knows(traces[0].target), entities));
             first_trace += traces.len();
         }
         if claims.len() > capacity {
-            claims.select_nth_unstable(capacity);
-            for claim in &claims[capacity..] {
+            trial.clone_from(arrivals);
+            let Needs { chosen, startled } = needs(trial);
+            self.startled |= startled;
+            let mut needed = 0;
+            for target in chosen.into_iter().flatten() {
+                let place = claims.partition_point(|claim| arrivals[claim.first_trace].target < target);
+                needed += usize::from(std::mem::take(&mut claims[place].is_unneeded));
+            }
+            let room = capacity.max(needed);
+            claims.select_nth_unstable(room - 1);
+            for claim in &claims[room..] {
                 let target = arrivals[claim.first_trace].target;
                 let traces = arrivals[claim.first_trace..].iter_mut();
                 traces
@@ -255,7 +304,7 @@ impl Memory {
     pub fn tidy(&mut self, profile: &SenseProfile) {
         if std::mem::take(&mut self.is_untidy) {
             self.traces.retain(|trace| !trace.is_gone());
-            self.forget_at = NEVER;
+            (self.forget_at, self.startled) = (NEVER, 0);
             for trace in self.traces.iter_mut().filter(|trace| !trace.is_sensed()) {
                 trace.presence = Presence::Remembered;
                 self.forget_at = self.forget_at.min(trace.deadline(profile));
@@ -294,6 +343,7 @@ impl Standpoint<'_> {
         });
         let favour = if is_known { Self::INCUMBENT_SQUARED } else { 1.0 };
         Some(Claim {
+            is_unneeded: true,
             is_harmless: !is_attacker && !includes(self.hostile, entities.slots[lead.target].team),
             freshness: Reverse(if is_attacker { NEVER } else { lead.freshness() }),
             is_unchosen: !is_attacker && traces.iter().all(|trace| trace.chosen_by == 0),

@@ -3,12 +3,18 @@
 //! It knows agents only by index and reaches their keys through [`BoundKeys`]. Its caller has checked
 //! that numbers are finite and that ids belong to the rules.
 
+mod allies;
 mod bindings;
+mod buffers;
+mod crowds;
 mod entities;
+mod glance;
 mod grid;
 mod hits;
 mod memory;
+mod questions;
 mod region;
+mod removal;
 mod saved;
 mod schedule;
 mod sensing;
@@ -28,13 +34,17 @@ pub(crate) use saved::SavedPerception;
 
 pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
+use self::allies::Reports;
+use self::crowds::{Allowance, Crowds};
 use self::entities::{Entities, Entity};
+use self::glance::Glance;
 use self::hits::Hits;
-use self::memory::{Intake, Memory, Trace};
+use self::memory::{Intake, Memory};
+use self::questions::Questions;
 use self::schedule::Schedule;
-use self::sightlines::{Questions, Sightline};
+use self::sightlines::Sightlines;
 use self::slab::{IdMap, Slab};
-use self::stimuli::{Delivery, Spread, Stimulus};
+use self::stimuli::{Spread, Stimuli, Stimulus};
 use crate::model::SenseRules;
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, SensesId, TeamId};
@@ -61,8 +71,7 @@ struct Listener {
     /// The slot of the entity that it senses from, which has no other listener.
     body: u32,
     memory: Memory,
-    /// In order of target.
-    sightlines: Vec<Sightline>,
+    sightlines: Sightlines,
     /// The last step that visited it. With `None` every sense is due.
     sensed_at: Option<Micros>,
     /// The interval that its distance from the focus points imposes.
@@ -73,6 +82,16 @@ struct Listener {
     has_answers: bool,
     /// Something that it knows may have been removed, or may no longer pass its filters.
     needs_review: bool,
+    /// One bit for each sense that waits its turn to search a crowd.
+    owed: u16,
+}
+
+impl Listener {
+    /// The slots that it refers to, some more than once.
+    fn known(&self) -> impl Iterator<Item = u32> {
+        let traced = self.memory.traces.iter().map(|trace| trace.target);
+        traced.chain(self.sightlines.lines().iter().map(|sightline| sightline.target))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -83,19 +102,25 @@ pub(crate) struct Perception {
     entities: Entities,
     /// The slots whose `is_changed` is set.
     changed: Vec<u32>,
+    /// False only if no entity has departed, which saves looking for those that have.
+    may_have_departed: bool,
     listeners: Slab<Listener>,
     by_agent: IdMap,
     schedule: Schedule,
     questions: Questions,
-    stimuli: Vec<Stimulus>,
+    crowds: Crowds,
+    stimuli: Stimuli,
     focus: Vec<Vec3>,
 
     // Buffers, which hold nothing from one call to the next.
+    allowance: Allowance,
     hits: Hits,
     intake: Intake,
     list: Vec<Candidate>,
-    deliveries: Vec<Delivery>,
-    reports: Vec<(u32, Trace)>,
+    glance: Glance,
+    reports: Reports,
+    /// Zero if the buffers are small.
+    steps_until_shrink: u8,
 }
 
 impl Perception {
@@ -106,17 +131,21 @@ impl Perception {
             now: 0,
             entities: Entities::default(),
             changed: Vec::new(),
+            may_have_departed: false,
             listeners: Slab::default(),
             by_agent: IdMap::default(),
             schedule: Schedule::default(),
             questions: Questions::default(),
-            stimuli: Vec::new(),
+            crowds: Crowds::default(),
+            stimuli: Stimuli::default(),
             focus: Vec::new(),
+            allowance: Allowance::default(),
             hits: Hits::default(),
             intake: Intake::default(),
             list: Vec::new(),
-            deliveries: Vec::new(),
-            reports: Vec::new(),
+            glance: Glance::default(),
+            reports: Reports::default(),
+            steps_until_shrink: 0,
         }
     }
 
@@ -130,7 +159,19 @@ impl Perception {
     }
 
     fn entity(&self, id: EntityId) -> Option<&Entity> {
-        Some(&self.entities.slots[self.entities.find(id)?])
+        Some(&self.entities.slots[self.entities.find(id)?]).filter(|entity| !entity.has_departed())
+    }
+
+    /// The slot of an entity that the host speaks of. One that has departed comes back as new.
+    #[inline]
+    fn introduce(&mut self, id: EntityId) -> u32 {
+        let slot = self.entities.find_or_add(id);
+        if self.entities.slots[slot].has_departed() {
+            self.entities.bring_back(slot);
+            self.review_listener(slot);
+            self.mark_changed(slot);
+        }
+        slot
     }
 
     /// Its position and facing.
@@ -146,7 +187,7 @@ impl Perception {
     /// `facing` has length one. False if it stood so already.
     #[inline]
     pub fn set_pose(&mut self, id: EntityId, position: Vec3, facing: Vec3) -> bool {
-        let slot = self.entities.find_or_add(id);
+        let slot = self.introduce(id);
         let entity = &self.entities.slots[slot];
         let is_change = !entity.is_posed || entity.position != position || entity.facing != facing;
         if is_change {
@@ -159,7 +200,7 @@ impl Perception {
     pub fn set_visible(&mut self, id: EntityId, is_visible: bool) -> bool {
         let is_change = self.entity(id).is_none_or(|entity| entity.is_visible != is_visible);
         if is_change {
-            let slot = self.entities.find_or_add(id);
+            let slot = self.introduce(id);
             self.entities.edit(slot, |entity| entity.is_visible = is_visible);
         }
         is_change
@@ -170,56 +211,12 @@ impl Perception {
         let team = SenseRules::team_index(team);
         let is_change = self.entity(id).is_none_or(|entity| entity.team != team);
         if is_change {
-            let slot = self.entities.find_or_add(id);
+            let slot = self.introduce(id);
             self.entities.edit(slot, |entity| entity.team = team);
-            self.move_listener(slot, slot);
+            self.review_listener(slot);
             self.mark_changed(slot);
         }
         is_change
-    }
-
-    /// False if it is unknown. An agent that sensed from it keeps its senses, and waits for a new pose.
-    pub fn remove_entity(&mut self, id: EntityId) -> bool {
-        let Some(slot) = self.entities.find(id) else { return false };
-        self.entities.retire(slot);
-        if self.entities.slots[slot].listener.is_some() {
-            let successor = self.entities.find_or_add(id);
-            self.move_listener(slot, successor);
-        }
-        self.stimuli.retain(|stimulus| {
-            stimulus.source != slot && !matches!(stimulus.spread, Spread::Damage { victim } if victim == slot)
-        });
-        self.mark_changed(slot);
-        true
-    }
-
-    /// Has a body's listener review what it knows, from a body that may be another.
-    fn move_listener(&mut self, from: u32, to: u32) {
-        if let Some(index) = self.entities.slots[from].listener.take() {
-            self.entities.slots[to].listener = Some(index);
-            let listener = &mut self.listeners[index];
-            (listener.body, listener.needs_review) = (to, true);
-            self.schedule.pending.insert(index);
-        }
-    }
-
-    fn mark_changed(&mut self, slot: u32) {
-        if !std::mem::replace(&mut self.entities.slots[slot].is_changed, true) {
-            self.changed.push(slot);
-        }
-        if !self.has_listeners() {
-            self.release_changed_entities();
-        }
-    }
-
-    fn release_changed_entities(&mut self) {
-        for slot in self.changed.drain(..) {
-            let entity = &mut self.entities.slots[slot];
-            entity.is_changed = false;
-            if entity.is_removed {
-                self.entities.slots.remove(slot);
-            }
-        }
     }
 
     pub fn profile(&self, agent: u32) -> Option<SensesId> {
@@ -228,32 +225,38 @@ impl Perception {
 
     /// Gives senses to an agent that has none. It first senses in the next step.
     pub fn add_listener(&mut self, agent: u32, body: EntityId, profile: SensesId) {
-        let body = self.entities.find_or_add(body);
+        let body = self.introduce(body);
         let index = self.listeners.insert(Listener {
             agent,
             profile,
             body,
-
             memory: Memory::new(Vec::new(), &self.rules.profiles[profile.index()]),
-            sightlines: Vec::new(),
+            sightlines: Sightlines::default(),
             sensed_at: None,
             slowest: 0,
             paused_at: None,
             alarm: None,
             has_answers: false,
             needs_review: true,
+            owed: 0,
         });
         self.enrol(index);
     }
 
     /// Enters a listener in everything that is derived from the listeners.
     fn enrol(&mut self, index: u32) {
-        self.schedule.make_room(self.listeners.places().len());
+        let places = self.listeners.places().len();
+        self.schedule.make_room(places);
+        self.questions.asking.make_room(places);
+        self.crowds.owed.make_room(places);
         let listener = &self.listeners[index];
         self.entities.slots[listener.body].listener = Some(index);
         self.by_agent.insert(listener.agent.into(), index);
         if listener.has_answers || listener.needs_review {
             self.schedule.pending.insert(index);
+        }
+        if listener.owed != 0 {
+            self.crowds.owed.insert(index);
         }
         self.set_alarm(index);
     }
@@ -274,6 +277,8 @@ impl Perception {
         body.listener = None;
         self.listeners.remove(index);
         self.schedule.forget(index);
+        self.questions.asking.remove(index);
+        self.crowds.owed.remove(index);
 
         let is_blank = !body.is_posed && body.is_visible && body.team == SenseRules::NO_TEAM;
         if is_blank {
@@ -281,12 +286,18 @@ impl Perception {
             self.remove_entity(id);
         }
         if !self.has_listeners() {
-            self.stimuli.clear();
-            self.questions.waiting.clear();
-            self.questions.open.clear();
-            self.entities.drop_index();
-            self.release_changed_entities();
+            self.fall_idle();
         }
+    }
+
+    /// With no listener, nothing is kept for one.
+    fn fall_idle(&mut self) {
+        self.stimuli.retain(&mut self.entities, |_, _| false);
+        self.questions.open.clear();
+        self.entities.drop_index();
+        self.release_changed_entities();
+        self.release_the_departed();
+        self.shrink_buffers();
     }
 
     /// A paused listener senses nothing and forgets nothing, save entities that are removed.
@@ -305,14 +316,7 @@ impl Perception {
     /// `range` is in metres. False if the source is unknown.
     pub fn make_noise(&mut self, source: EntityId, position: Vec3, loudness: f32, range: f32) -> bool {
         let Some(source) = self.entities.find(source) else { return false };
-        if self.has_listeners() {
-            self.stimuli.push(Stimulus {
-                source,
-                position,
-                strength: loudness,
-                spread: Spread::Noise { range },
-            });
-        }
+        self.add_stimulus(source, position, loudness, Spread::Noise { range });
         true
     }
 
@@ -321,15 +325,17 @@ impl Perception {
         let (Some(source), Some((position, _))) = (self.entities.find(source), self.pose(source)) else {
             return false;
         };
-        if let Some(victim) = self.entities.find(victim).filter(|_| self.has_listeners()) {
-            self.stimuli.push(Stimulus {
-                source,
-                position,
-                strength: amount,
-                spread: Spread::Damage { victim },
-            });
+        if let Some(victim) = self.entities.find(victim) {
+            self.add_stimulus(source, position, amount, Spread::Damage { victim });
         }
         true
+    }
+
+    fn add_stimulus(&mut self, source: u32, position: Vec3, strength: f32, spread: Spread) {
+        if self.has_listeners() {
+            let team = self.entities.slots[source].team;
+            self.stimuli.add(Stimulus { source, team, position, strength, spread }, &mut self.entities);
+        }
     }
 
     pub fn focus(&self) -> &[Vec3] {
@@ -349,14 +355,10 @@ impl Perception {
         posed.for_each(|(_, entity)| shift(&mut entity.position));
         for (_, listener) in self.listeners.iter_mut() {
             listener.memory.traces.iter_mut().for_each(|trace| shift(&mut trace.position));
-            listener
-                .sightlines
-                .iter_mut()
-                .filter_map(|sightline| sightline.clear_at.as_mut())
-                .for_each(shift);
+            listener.sightlines.positions_mut().for_each(shift);
         }
         self.questions.open.iter_mut().for_each(|open| shift(&mut open.target_position));
-        self.stimuli.iter_mut().for_each(|stimulus| shift(&mut stimulus.position));
+        self.stimuli.positions_mut().for_each(shift);
         self.focus.iter_mut().for_each(shift);
     }
 }

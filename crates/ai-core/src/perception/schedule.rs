@@ -42,6 +42,31 @@ impl ListenerSet {
         }
     }
 
+    /// The first member that is no lower than `listener`.
+    pub fn first_from(&self, listener: u32) -> Option<u32> {
+        let start = listener as usize / 64;
+        (start.max(self.first)..self.words.len()).find_map(|place| {
+            let word =
+                self.words[place] & if place == start { u64::MAX << (listener % 64) } else { u64::MAX };
+            (word != 0).then(|| place as u32 * 64 + word.trailing_zeros())
+        })
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        std::iter::successors(self.first_from(0), |&listener| self.first_from(listener + 1))
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(u32) -> bool) {
+        let mut from = 0;
+        while let Some(listener) = self.first_from(from) {
+            if !keep(listener) {
+                self.remove(listener);
+            }
+            from = listener + 1;
+        }
+        self.first = self.first_from(0).map_or(self.words.len(), |listener| listener as usize / 64);
+    }
+
     fn append(&mut self, other: &mut Self) {
         for (word, more) in self.words.iter_mut().zip(&mut other.words).skip(other.first) {
             *word |= std::mem::take(more);

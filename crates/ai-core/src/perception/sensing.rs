@@ -3,37 +3,68 @@
 use glam::Vec3;
 
 use super::bindings::{Binder, BoundKeys};
-use super::entities::Entity;
-use super::grid::{Entry, Grid};
-use super::memory::{Presence, Standpoint, Trace};
+use super::crowds::{Allowance, Crowds};
+use super::entities::{Entities, Standing};
+use super::glance::Look;
+use super::grid::Grid;
+use super::hits::Hits;
+use super::memory::Standpoint;
 use super::region::{Region, squared};
 use super::schedule::next_beat;
-use super::sightlines::{self, SIGHT};
-use super::{Listener, Perception, stimuli};
-use crate::model::{Organ, SenseProfile, SenseRules, includes};
+use super::sightlines::SIGHT;
+use super::stimuli::Receiver;
+use super::{Listener, Perception, Space};
+use crate::model::{Organ, SenseProfile, SenseRules, TeamSet, includes};
 use crate::value::time::{Micros, NEVER};
 
+/// How often the departed are checked for those whom nobody remembers.
+const RELEASE_EVERY: Micros = 1_000_000;
+
+/// Why a listener is visited.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occasion {
+    Step,
+    Settle,
+    /// Its turn has come to search a crowd, with these senses.
+    Turn(u16),
+}
+
 impl Perception {
-    /// Advances to `now`. Sight questions wait for [`Self::next_question`].
+    /// Advances to `now`. Sight questions wait for [`Self::open_questions`].
     #[inline]
-    pub fn step(&mut self, now: Micros, keys: &mut impl BoundKeys) {
-        self.now = now;
-        if self.has_listeners() {
-            self.prepare_index();
-            self.expire_questions();
-            self.schedule.ring(now, |index| self.listeners.get(index)?.alarm);
-            self.deliver_stimuli();
-            self.visit_pending(true, keys);
+    pub fn step(&mut self, now: Micros, sight_queries: u32, keys: &mut impl BoundKeys) {
+        let before = std::mem::replace(&mut self.now, now);
+        if !self.has_listeners() {
+            return;
         }
+        self.prepare(sight_queries);
+        self.expire_questions();
+        self.schedule.ring(now, |index| self.listeners.get(index)?.alarm);
+        self.deliver_stimuli();
+        let is_din = self.stimuli.are_many();
+        self.visit_pending(Occasion::Step, keys);
+        self.serve_turns(keys);
+        self.release_changed_entities();
+        if self.review_sources() || before / RELEASE_EVERY != now / RELEASE_EVERY {
+            self.release_the_departed();
+        }
+        self.note_load(is_din || self.crowds.were_searched() || self.questions.are_many());
     }
 
     /// Acts on answers, removals and changes of team, with no time passing.
     #[inline]
-    pub fn settle(&mut self, keys: &mut impl BoundKeys) {
+    pub fn settle(&mut self, sight_queries: u32, keys: &mut impl BoundKeys) {
         if self.has_listeners() {
-            self.prepare_index();
-            self.visit_pending(false, keys);
+            self.prepare(sight_queries);
+            self.visit_pending(Occasion::Settle, keys);
+            self.release_changed_entities();
         }
+    }
+
+    fn prepare(&mut self, sight_queries: u32) {
+        self.allowance = Allowance::new(sight_queries);
+        self.crowds.refill(self.allowance);
+        self.prepare_index();
     }
 
     /// Cells are sized for the median search, so that one huge or tiny radius does not spoil them.
@@ -52,10 +83,10 @@ impl Perception {
         });
     }
 
-    fn visit_pending(&mut self, is_step: bool, keys: &mut impl BoundKeys) {
+    fn visit_pending(&mut self, occasion: Occasion, keys: &mut impl BoundKeys) {
         self.find_affected_listeners();
         while let Some(index) = self.schedule.pending.pop_first() {
-            if self.sense(index, is_step) {
+            if self.sense(index, occasion, keys) {
                 self.schedule.sharing.insert(index);
             } else {
                 self.conclude(index, keys);
@@ -63,50 +94,44 @@ impl Perception {
         }
         while let Some(index) = self.schedule.sharing.pop_first() {
             self.hear_from_allies(index);
+            self.admit(index, keys);
             self.conclude(index, keys);
         }
-        self.release_changed_entities();
     }
 
-    fn find_affected_listeners(&mut self) {
-        let slots = &self.entities.slots;
-        if self.changed.iter().any(|&slot| slots[slot].may_be_known) {
-            for (index, listener) in self.listeners.iter_mut() {
-                let traced = listener.memory.traces.iter().map(|trace| trace.target);
-                let mut known = traced.chain(listener.sightlines.iter().map(|sightline| sightline.target));
-                if known.any(|target| slots[target].is_changed) {
-                    listener.needs_review = true;
-                    self.schedule.pending.insert(index);
-                }
+    fn serve_turns(&mut self, keys: &mut impl BoundKeys) {
+        while let Some(index) = self.crowds.take_turn() {
+            let owed = std::mem::take(&mut self.listeners[index].owed);
+            if self.sense(index, Occasion::Turn(owed), keys) {
+                self.hear_from_allies(index);
+                self.admit(index, keys);
             }
+            self.conclude(index, keys);
         }
     }
 
     /// Runs the listener's own senses that are due. True if its `team` sense is due too.
-    #[inline]
-    fn sense(&mut self, index: u32, is_step: bool) -> bool {
-        let Self { rules, entities, hits, intake, now, .. } = self;
+    #[inline(always)]
+    fn sense(&mut self, index: u32, occasion: Occasion, keys: &impl BoundKeys) -> bool {
+        let Self { rules, entities, crowds, hits, intake, now, .. } = self;
         let (now, scale) = (*now, self.space.units_per_metre);
         let listener = &mut self.listeners[index];
         let profile = &rules.profiles[listener.profile.index()];
         let body = entities.slots[listener.body];
         let attitudes = rules.attitudes(body.team);
-
         if std::mem::take(&mut listener.needs_review) {
-            let is_refused = |target: u32, sense: u8| {
-                let (target, sense) = (&entities.slots[target], &profile.senses[usize::from(sense)]);
-                target.is_removed || !includes(sense.detect.teams(attitudes), target.team)
-            };
-            listener.memory.forget_where(|trace| is_refused(trace.target, trace.sense));
-            listener.memory.is_untidy = true;
-            listener.sightlines.retain(|sightline| !is_refused(sightline.target, SIGHT));
+            listener.review(rules, entities);
         }
 
         let has_answers = std::mem::take(&mut listener.has_answers);
-        let mut is_sharing = false;
+        let (mut is_sharing, mut look) = (false, None);
         if listener.paused_at.is_none() {
             for (place, sense) in (0..).zip(&profile.senses) {
-                let is_due = is_step && listener.next_sensing(index, sense.every) <= now;
+                let is_due = match occasion {
+                    Occasion::Step => listener.next_sensing(index, sense.every) <= now,
+                    Occasion::Settle => false,
+                    Occasion::Turn(owed) => owed >> place & 1 != 0,
+                };
                 let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
                 let (reach, region) = match sense.organ {
                     Organ::Sight { reach, cone, .. } if is_due || has_answers => {
@@ -120,101 +145,61 @@ impl Perception {
                         continue;
                     }
                 };
-                entities.search(teams, region, hits);
+                // In mid-sweep, a search would find no place free for whoever it found.
+                let sightlines = &listener.sightlines;
+                let is_worthwhile = is_due || sightlines.sweep.is_none() || sightlines.can_sweep_on();
+                let is_complete = is_worthwhile && crowds.search(entities, (teams, region), 1, hits);
+                if !is_complete {
+                    listener.follow(place, sense.organ, entities, (teams, region), hits);
+                }
+                if is_due {
+                    listener.set_owed(index, place, !is_complete, crowds);
+                }
                 hits.index(entities.slots.places().len());
                 hits.take(listener.body);
                 let limit = squared(reach.radius * scale);
                 let can_gain = |position: Vec3| position.distance_squared(body.position) <= limit;
                 if let Organ::Sight { line_of_sight: Some(_), .. } = sense.organ {
-                    self.questions.screen(
-                        (index, &mut listener.sightlines),
-                        hits,
-                        can_gain,
-                        is_due,
-                        entities,
-                    );
+                    listener.sightlines.screen(hits, can_gain, &mut self.glance.newcomers);
+                    look = Some(Look { is_due, is_complete });
                 }
                 listener.memory.hold(place, hits, can_gain, now, intake);
             }
             listener.memory.fade(profile, now);
-            if is_step {
-                stimuli::receive(index, &mut self.deliveries, &profile.senses, &mut listener.memory, intake);
+            if occasion == Occasion::Step {
+                let position = body.position;
+                let receiver =
+                    Receiver { listener: index, body: listener.body, position, units_per_metre: scale, now };
+                self.stimuli.receive(&receiver, &profile.senses, &mut listener.memory, intake);
                 listener.sensed_at = Some(now);
-                listener.slowest = slowest_interval(profile, body.position, &self.focus, scale);
+                listener.slowest = slowest_interval(profile, position, &self.focus, scale);
             }
         }
-        listener.memory.admit(&standpoint(rules, profile, &body), entities, intake);
+        self.admit(index, keys);
+        if let Some(look) = look {
+            self.ask_about_cone(index, look, keys);
+        }
         is_sharing
     }
 
-    /// Allies pass on only what they sense themselves, so no report circles for ever.
-    fn hear_from_allies(&mut self, index: u32) {
-        let Self { rules, entities, listeners, hits, intake, reports, .. } = self;
-        let profile = &rules.profiles[listeners[index].profile.index()];
-        let Some((place, sense, radius)) =
-            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.organ {
-                Organ::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
-                _ => None,
-            })
-        else {
-            return;
-        };
-        let own_slot = listeners[index].body;
-        let body = entities.slots[own_slot];
-        let attitudes = rules.attitudes(body.team);
-        let wanted = sense.detect.teams(attitudes);
-
-        let friends = if body.is_posed { attitudes.friendly } else { 0 };
-        entities.search(friends, Region::sphere(body.position, radius), hits);
-        reports.clear();
-        let allies = hits.iter().filter(|hit| hit.slot() != own_slot).map(|hit| &entities.slots[hit.slot()]);
-        for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
-            let Some(teller) = ally.listener.filter(|&teller| listeners[teller].paused_at.is_none()) else {
-                continue;
-            };
-            let is_wanted = |trace: &Trace| {
-                trace.target != own_slot && includes(wanted, entities.slots[trace.target].team)
-            };
-            reports
-                .extend(listeners[teller].first_hand(rules).filter(is_wanted).map(|trace| (teller, trace)));
+    /// Takes in what has arrived, and lets go of the targets that there is no room for.
+    #[inline]
+    fn admit(&mut self, index: u32, keys: &impl BoundKeys) {
+        let listener = &mut self.listeners[index];
+        if listener.memory.is_untidy || self.intake.has_arrivals() {
+            self.intake.identify(&mut self.entities);
+            let binder = listener.binder(&self.rules, &self.entities, self.space, self.now);
+            let needs = |traces: &mut [_]| binder.needs(traces, keys);
+            listener.memory.admit(&binder.standpoint, &self.entities, &mut self.intake, needs);
         }
-        reports.sort_unstable_by_key(|(teller, trace)| {
-            (trace.target, !trace.is_sensed(), std::cmp::Reverse(trace.time), trace.sense, *teller)
-        });
-        reports.dedup_by_key(|(_, trace)| trace.target);
-
-        let memory = &mut listeners[index].memory;
-        hits.clear();
-        for (_, report) in reports.iter().filter(|(_, report)| report.is_sensed()) {
-            hits.push(Entry::new(report.target, report.position, true));
-        }
-        hits.index(entities.slots.places().len());
-        memory.hold(place, hits, Vec3::is_finite, self.now, intake);
-        memory.fade(profile, self.now);
-        for (_, report) in reports.iter().filter(|(_, report)| !report.is_sensed()) {
-            if report.age(self.now) < sense.memory {
-                let moment = Trace::new(report.target, place, Presence::Fresh, report.position, report.time);
-                memory.note(moment, intake, |old| (old.time < report.time).then_some(moment.strength));
-            }
-        }
-        memory.admit(&standpoint(rules, profile, &body), entities, intake);
     }
 
-    #[inline]
+    #[inline(always)]
     fn conclude(&mut self, index: u32, keys: &mut impl BoundKeys) {
         let listener = &mut self.listeners[index];
-        let profile = &self.rules.profiles[listener.profile.index()];
-        let body = &self.entities.slots[listener.body];
-        let binder = Binder {
-            agent: listener.agent,
-            standpoint: &standpoint(&self.rules, profile, body),
-            attitudes: self.rules.attitudes(body.team),
-            entities: &self.entities,
-            units_per_metre: self.space.units_per_metre,
-            now: listener.paused_at.unwrap_or(self.now),
-        };
+        let binder = listener.binder(&self.rules, &self.entities, self.space, self.now);
         binder.bind(&mut listener.memory, &mut self.list, keys);
-        listener.memory.tidy(profile);
+        listener.memory.tidy(binder.standpoint.profile);
         self.set_alarm(index);
     }
 
@@ -237,26 +222,75 @@ impl Listener {
         self.sensed_at.map_or(0, |time| next_beat(index, every.max(self.slowest), time))
     }
 
-    /// What it can tell an ally: what it senses now, and the noises and hits that it remembers.
-    fn first_hand(&self, rules: &SenseRules) -> impl Iterator<Item = Trace> {
-        let senses = &rules.profiles[self.profile.index()].senses;
-        self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].organ {
-            Organ::Team { .. } => None,
-            Organ::Damage | Organ::Hearing { .. } => (!trace.is_gone()).then_some(trace),
-            _ if !trace.is_sensed() => None,
-            Organ::Sight { line_of_sight: Some(_), .. } => {
-                let sightline = &self.sightlines[sightlines::find(&self.sightlines, trace.target)?];
-                Some(Trace { position: sightline.clear_at?, ..trace })
+    #[inline]
+    pub(super) fn set_owed(&mut self, index: u32, sense: u8, is_owed: bool, crowds: &mut Crowds) {
+        if is_owed {
+            self.owed |= 1 << sense;
+            crowds.owed.insert(index);
+        } else if self.owed != 0 {
+            self.owed &= !(1 << sense);
+            if self.owed == 0 {
+                crowds.owed.remove(index);
             }
-            Organ::Sight { .. } | Organ::Proximity(_) => Some(trace),
-        })
+        }
     }
-}
 
-#[inline]
-fn standpoint<'a>(rules: &SenseRules, profile: &'a SenseProfile, body: &Entity) -> Standpoint<'a> {
-    let position = body.is_posed.then_some(body.position);
-    Standpoint { profile, position, hostile: rules.attitudes(body.team).hostile }
+    /// Forgets those who have just been removed, or no longer pass a sense's filter.
+    fn review(&mut self, rules: &SenseRules, entities: &Entities) {
+        let senses = &rules.profiles[self.profile.index()].senses;
+        let attitudes = rules.attitudes(entities.slots[self.body].team);
+        let is_refused = |target: u32, sense: u8| {
+            let target = &entities.slots[target];
+            target.standing != Standing::Present && target.is_changed
+                || !includes(senses[usize::from(sense)].detect.teams(attitudes), target.team)
+        };
+        self.memory.forget_where(|trace| is_refused(trace.target, trace.sense));
+        self.memory.is_untidy = true;
+        self.sightlines.retain(|sightline| !is_refused(sightline.target, SIGHT));
+    }
+
+    /// In place of a search, finds which of the targets that a sense already has are still in its region.
+    #[cold]
+    fn follow(
+        &self,
+        sense: u8,
+        organ: Organ,
+        entities: &Entities,
+        (teams, region): (TeamSet, Region),
+        hits: &mut Hits,
+    ) {
+        if let Organ::Sight { line_of_sight: Some(_), .. } = organ {
+            entities.search_among(
+                self.sightlines.lines().iter().map(|line| line.target),
+                teams,
+                region,
+                hits,
+            );
+        } else {
+            let traces = self.memory.traces.iter().filter(|trace| trace.sense == sense);
+            entities.search_among(traces.map(|trace| trace.target), teams, region, hits);
+        }
+    }
+
+    #[inline]
+    pub(super) fn binder<'a>(
+        &self,
+        rules: &'a SenseRules,
+        entities: &'a Entities,
+        space: Space,
+        now: Micros,
+    ) -> Binder<'a> {
+        let (profile, body) = (&rules.profiles[self.profile.index()], &entities.slots[self.body]);
+        let (position, attitudes) = (body.is_posed.then_some(body.position), rules.attitudes(body.team));
+        Binder {
+            agent: self.agent,
+            standpoint: Standpoint { profile, position, hostile: attitudes.hostile },
+            attitudes,
+            entities,
+            units_per_metre: space.units_per_metre,
+            now: self.paused_at.unwrap_or(now),
+        }
+    }
 }
 
 /// The interval that distance from the focus points imposes. With no focus point nobody is far.

@@ -1,185 +1,171 @@
-//! Line of sight, which only the host can test: who waits to be asked about, and what was last answered.
-
-use std::collections::VecDeque;
+//! One listener's lines of sight: whom it asks the host about, and what was last answered.
+//!
+//! While there is room, everyone in its cone has a sightline. With more, it keeps one for each target that it
+//! knows or would most like to, and sweeps the other places over the rest, so that the hidden hide nobody.
 
 use glam::Vec3;
 
-use super::Perception;
-use super::entities::Entities;
 use super::hits::Hits;
-use crate::model::Organ;
-use crate::value::EntityId;
-use crate::value::time::Micros;
+use crate::value::limits::MAX_BINDINGS;
 
-/// A listener and a target within its cone. These are not capped, or hidden targets could crowd out a
-/// visible one.
+/// Sight is the first sense of any profile that has it.
+pub(super) const SIGHT: u8 = 0;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sightline {
     pub target: u32,
     /// The serial of its waiting or open question, or zero.
     pub question: u64,
+    /// Its question has yet to be put to the host.
+    pub is_waiting: bool,
     /// Where the target stood when the host last answered "clear". `None` if it is blocked or unanswered.
     pub clear_at: Option<Vec3>,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Question {
-    pub serial: u64,
-    pub listener: u32,
-    pub target: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct OpenQuestion {
-    pub question: Question,
-    pub target_position: Vec3,
-    pub deadline: Micros,
-}
-
-/// Both queues are in order of serial, and first come is first served. An entry whose sightline no longer
-/// holds its serial is void.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Questions {
-    pub waiting: VecDeque<Question>,
-    pub open: Vec<OpenQuestion>,
-    pub last_serial: u64,
+pub(super) struct Sightlines {
+    /// In order of target.
+    lines: Vec<Sightline>,
+    /// How many of them are waiting.
+    waiting: u32,
+    /// The slot from which a sweep goes on.
+    pub sweep: Option<u32>,
+    /// When it last had a share of a budget that was too small for all, in [`super::questions::Questions::turns`].
+    pub last_turn: u64,
 }
 
-/// What the host is to test.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SightRequest {
-    pub serial: u64,
-    pub agent: u32,
-    pub viewer: EntityId,
-    pub target: EntityId,
-    pub from: Vec3,
-    pub to: Vec3,
+/// Those in a crowded cone whom the listener would most like to see, best first.
+pub(super) struct Favourites<'a> {
+    /// Whom its bindings would choose.
+    pub chosen: &'a [u32],
+    /// Whom its memory would keep.
+    pub kept: &'a [u32],
 }
 
-impl Questions {
-    /// Brings a listener's sightlines in line with the `hits` in its cone, and leaves only the clear hits.
-    /// Answered sightlines are asked about again if `renew`.
-    pub fn screen(
-        &mut self,
-        (listener, sightlines): (u32, &mut Vec<Sightline>),
-        hits: &mut Hits,
-        can_gain: impl Fn(Vec3) -> bool,
-        renew: bool,
-        entities: &mut Entities,
-    ) {
-        sightlines.retain(|sightline| hits.contains(sightline.target));
-        let known = sightlines.len();
-        for hit in hits.left_where(can_gain) {
-            if sightlines[..known].binary_search_by_key(&hit.slot(), |sightline| sightline.target).is_err() {
-                sightlines.push(Sightline { target: hit.slot(), question: 0, clear_at: None });
-                entities.slots[hit.slot()].may_be_known = true;
-            }
-        }
-        sightlines[known..].sort_unstable_by_key(|sightline| sightline.target);
+impl Sightlines {
+    /// A list that has grown past this gives its memory back when the cone empties.
+    const USUAL: usize = 64;
 
-        let (old, new) = sightlines.split_at_mut(known);
-        let stale = old.iter_mut().filter(|sightline| renew && sightline.question == 0);
-        for sightline in new.iter_mut().chain(stale) {
-            self.last_serial += 1;
-            sightline.question = self.last_serial;
-            self.waiting.push_back(Question { serial: self.last_serial, listener, target: sightline.target });
-        }
-        sightlines.sort_unstable_by_key(|sightline| sightline.target);
-        hits.retain(|slot| find(sightlines, slot).is_some_and(|place| sightlines[place].clear_at.is_some()));
-    }
-}
-
-pub(super) fn find(sightlines: &[Sightline], target: u32) -> Option<usize> {
-    sightlines.binary_search_by_key(&target, |sightline| sightline.target).ok()
-}
-
-impl Perception {
-    fn sightline(&mut self, question: Question) -> Option<&mut Sightline> {
-        let sightlines = &mut self.listeners.get_mut(question.listener)?.sightlines;
-        let place = find(sightlines, question.target)?;
-        Some(&mut sightlines[place]).filter(|sightline| sightline.question == question.serial)
+    /// `lines` are in order of target.
+    pub fn new(lines: Vec<Sightline>, sweep: Option<u32>, last_turn: u64) -> Self {
+        Self { lines, waiting: 0, sweep, last_turn }
     }
 
-    /// No fewer than [`Self::next_question`] would give.
-    pub fn waiting_questions(&self) -> usize {
-        self.questions.waiting.len()
+    pub fn lines(&self) -> &[Sightline] {
+        &self.lines
     }
 
-    /// Opens the question that has waited longest. Call it only straight after a step.
-    pub fn next_question(&mut self) -> Option<SightRequest> {
-        loop {
-            let question = self.questions.waiting.pop_front()?;
-            if self.sightline(question).is_none() {
-                continue;
-            }
-            let listener = &self.listeners[question.listener];
-            let (viewer, target) =
-                (&self.entities.slots[listener.body], &self.entities.slots[question.target]);
-            let sight = &self.rules.profiles[listener.profile.index()].senses[usize::from(SIGHT)];
-            let Organ::Sight { line_of_sight: Some(timeout), .. } = sight.organ else { continue };
-            let deadline = self.now.saturating_add(timeout);
-            self.questions.open.push(OpenQuestion { question, target_position: target.position, deadline });
-            return Some(SightRequest {
-                serial: question.serial,
-                agent: listener.agent,
-                viewer: viewer.id,
-                target: target.id,
-                from: viewer.position,
-                to: target.position,
-            });
+    pub fn waiting(&self) -> usize {
+        self.waiting as usize
+    }
+
+    fn place(&self, target: u32) -> Option<usize> {
+        self.lines.binary_search_by_key(&target, |line| line.target).ok()
+    }
+
+    pub fn get(&self, target: u32) -> Option<&Sightline> {
+        Some(&self.lines[self.place(target)?])
+    }
+
+    /// Whether a sweep has had all its questions put, and can go on as soon as some are answered.
+    pub fn can_sweep_on(&self) -> bool {
+        self.sweep.is_some() && self.waiting == 0
+    }
+
+    pub fn set_waiting(&mut self, target: u32, is_waiting: bool) {
+        if let Some(place) = self.place(target) {
+            let was_waiting = std::mem::replace(&mut self.lines[place].is_waiting, is_waiting);
+            self.waiting = self.waiting + u32::from(is_waiting) - u32::from(was_waiting);
         }
     }
 
-    /// The place of an open question that still matters.
-    fn open_place(&self, serial: u64) -> Option<usize> {
-        let place = self.questions.open.binary_search_by_key(&serial, |open| open.question.serial).ok()?;
-        let Question { listener, target, .. } = self.questions.open[place].question;
-        let sightlines = &self.listeners.get(listener)?.sightlines;
-        let is_current = sightlines[find(sightlines, target)?].question == serial;
-        (is_current && !self.entities.slots[target].is_removed).then_some(place)
+    /// Ends the open question about a target, and gives the answer that stands, for the caller to replace.
+    pub fn close(&mut self, target: u32) -> Option<&mut Option<Vec3>> {
+        let place = self.place(target)?;
+        self.lines[place].question = 0;
+        Some(&mut self.lines[place].clear_at)
     }
 
-    pub fn is_open(&self, serial: u64) -> bool {
-        self.open_place(serial).is_some()
+    pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut Vec3> {
+        self.lines.iter_mut().filter_map(|line| line.clear_at.as_mut())
     }
 
-    /// False, and nothing changes, if the question is not open or no longer matters.
-    pub fn answer(&mut self, serial: u64, is_clear: bool) -> bool {
-        let Some(place) = self.open_place(serial) else { return false };
-        let OpenQuestion { question, target_position, .. } = self.questions.open[place];
-        // The next step sweeps it away.
-        self.questions.open[place].deadline = 0;
-        let Some(sightline) = self.sightline(question) else { return false };
-        sightline.question = 0;
-        let was_clear_at = std::mem::replace(&mut sightline.clear_at, is_clear.then_some(target_position));
-        if was_clear_at.is_some() != is_clear {
-            let listener = &mut self.listeners[question.listener];
-            // While the old answer stood, the trace followed the target to where it could not be seen.
-            if let (Some(position), Some(trace)) =
-                (was_clear_at, listener.memory.find(question.target, SIGHT))
-                && trace.is_sensed()
-            {
-                trace.position = position;
-            }
-            listener.has_answers = true;
-            self.schedule.pending.insert(question.listener);
-        }
-        true
-    }
-
-    /// The last answer stands, and the pair is asked about again at its next sensing.
-    pub(super) fn expire_questions(&mut self) {
-        let mut open = std::mem::take(&mut self.questions.open);
-        open.retain(|&OpenQuestion { question, deadline, .. }| {
-            let has_expired = deadline <= self.now;
-            if has_expired && let Some(sightline) = self.sightline(question) {
-                sightline.question = 0;
-            }
-            !has_expired
+    pub fn retain(&mut self, mut keep: impl FnMut(&Sightline) -> bool) {
+        self.lines.retain(|line| {
+            let is_kept = keep(line);
+            self.waiting -= u32::from(line.is_waiting & !is_kept);
+            is_kept
         });
-        self.questions.open = open;
+    }
+
+    /// Drops the sightlines that are not among the `hits` in the cone, lists the `newcomers` that could have one,
+    /// and leaves only the clear hits.
+    pub fn screen(&mut self, hits: &mut Hits, can_gain: impl Fn(Vec3) -> bool, newcomers: &mut Vec<u32>) {
+        self.retain(|line| hits.contains(line.target));
+        newcomers.clear();
+        newcomers
+            .extend(hits.left_where(can_gain).map(|hit| hit.slot()).filter(|&it| self.place(it).is_none()));
+        hits.retain(|slot| self.get(slot).is_some_and(|line| line.clear_at.is_some()));
+    }
+
+    /// There is room for everyone, so the newcomers are all to be added, in this order.
+    pub fn take_all(&mut self, newcomers: &mut [u32]) {
+        self.sweep = None;
+        newcomers.sort_unstable();
+        let needed = self.lines.len() + newcomers.len();
+        if self.lines.capacity() > Self::USUAL.max(4 * needed) {
+            self.lines.shrink_to(needed);
+        }
+    }
+
+    /// There is not room for everyone. Frees the places that have had their answers, and lists in `picked` the
+    /// newcomers to fill them: the favourites, and in turn with them the next of the sweep.
+    pub fn take_some(
+        &mut self,
+        room: usize,
+        newcomers: &mut Vec<u32>,
+        favourites: Favourites,
+        is_known: impl Fn(u32) -> bool,
+        picked: &mut Vec<u32>,
+    ) {
+        let Favourites { chosen, kept } = favourites;
+        let is_favourite = |target: u32| chosen.contains(&target) || kept.contains(&target);
+        let is_overfull = self.lines.len() > room + MAX_BINDINGS;
+        self.retain(|line| {
+            line.question != 0 && !is_overfull || is_known(line.target) || is_favourite(line.target)
+        });
+        if is_overfull {
+            self.lines.shrink_to(room + MAX_BINDINGS);
+        }
+
+        picked.clear();
+        let spare = (room + MAX_BINDINGS).saturating_sub(self.lines.len());
+        picked.extend(chosen.iter().filter(|target| newcomers.contains(target)).take(spare));
+        let free = room.saturating_sub(self.lines.len() + picked.len());
+        let new_favourites = kept.iter().filter(|it| !chosen.contains(it) && newcomers.contains(it));
+        picked.extend(new_favourites.take(free / 2));
+
+        let (free, from) = (room.saturating_sub(self.lines.len() + picked.len()), self.sweep.unwrap_or(0));
+        newcomers.retain(|target| *target >= from && !picked.contains(target));
+        self.sweep = (newcomers.len() > free).then(|| *newcomers.select_nth_unstable(free).1);
+        newcomers.truncate(free);
+        newcomers.sort_unstable();
+        picked.append(newcomers);
+    }
+
+    /// Asks about `newcomers` in their order, and then again about each answered sightline that passes `renew`.
+    pub fn ask(&mut self, newcomers: &[u32], renew: impl Fn(&Sightline) -> bool, last_serial: &mut u64) {
+        let known = self.lines.len();
+        let blank = |&target: &u32| Sightline { target, question: 0, is_waiting: false, clear_at: None };
+        self.lines.extend(newcomers.iter().map(blank));
+        let (old, new) = self.lines.split_at_mut(known);
+        for line in new.iter_mut().chain(old.iter_mut().filter(|line| line.question == 0 && renew(line))) {
+            *last_serial += 1;
+            (line.question, line.is_waiting) = (*last_serial, true);
+            self.waiting += 1;
+        }
+        if !newcomers.is_empty() {
+            self.lines.sort_unstable_by_key(|line| line.target);
+        }
     }
 }
-
-/// Sight is the first sense of any profile that has it.
-pub(super) const SIGHT: u8 = 0;

@@ -1,16 +1,28 @@
 //! Noises and damage, which reach their listeners in the next step whatever their intervals.
+//!
+//! They travel in batches: the hits on one victim, or the like noises of one place. So a crowd that hears
+//! itself needs a few deliveries for each listener, and not one for each pair.
+
+use std::cmp::Reverse;
+use std::ops::Range;
 
 use glam::Vec3;
 
-use super::Perception;
+use super::entities::{Entities, Entity, Standing};
 use super::memory::{Intake, Memory, Presence, Trace};
-use super::region::Region;
+use super::region::{Region, squared};
+use super::{Perception, buffers};
 use crate::model::{Organ, Sense, TeamSet, includes};
 use crate::value::time::Micros;
+
+/// However great the din, a listener takes in this many of a batch's noises, loudest first.
+const ALWAYS_HEARD: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stimulus {
     pub source: u32,
+    /// The source's team at the time.
+    pub team: u8,
     pub position: Vec3,
     /// A noise's loudness, or the amount of damage.
     pub strength: f32,
@@ -28,97 +40,302 @@ pub(super) enum Spread {
     },
 }
 
-/// A stimulus as one listener receives it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Delivery {
-    pub listener: u32,
-    moment: Trace,
+/// What the stimuli of one batch have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Batch {
+    /// Their sources' team at the time, and now. A filter that either passes lets them through.
+    teams: [u8; 2],
+    destination: Destination,
 }
 
-impl Perception {
-    /// Leaves the deliveries last listener first, so that each listener pops its own.
-    pub(super) fn deliver_stimuli(&mut self) {
-        let mut stimuli = std::mem::take(&mut self.stimuli);
-        let mut hits = std::mem::take(&mut self.hits);
-        for stimulus in stimuli.drain(..) {
-            match stimulus.spread {
-                Spread::Damage { victim } => self.deliver(stimulus, victim),
-                Spread::Noise { range } => {
-                    let sphere = Region::sphere(stimulus.position, range * self.space.units_per_metre);
-                    self.entities.search(TeamSet::MAX, sphere, &mut hits);
-                    hits.iter().for_each(|hit| self.deliver(stimulus, hit.slot()));
-                }
-            }
-        }
-        (self.stimuli, self.hits) = (stimuli, hits);
-        // A total order, so that the order of the host's calls within a step decides nothing.
-        self.deliveries.sort_unstable_by_key(|Delivery { listener, moment }| {
-            let position = moment.position.to_array().map(f32::to_bits);
-            std::cmp::Reverse((*listener, moment.key(), moment.strength.to_bits(), position))
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Destination {
+    Victim(u32),
+    /// The bits of a cube's side, which is about their range, and of its coordinates.
+    Around(u32, [u32; 3]),
+}
+
+/// A batch that one of a listener's senses notices some of.
+#[derive(Clone, Debug)]
+struct Delivery {
+    listener: u32,
+    sense: u8,
+    batch: Range<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stimuli {
+    /// For the next step, in the order of the host's calls.
+    waiting: Vec<Stimulus>,
+
+    // What the current step delivers.
+    batched: Vec<(Batch, Stimulus)>,
+    /// Last listener first, so that each pops its own.
+    deliveries: Vec<Delivery>,
+    most_heard: usize,
+    moments: Vec<Trace>,
+}
+
+impl Stimuli {
+    pub fn waiting(&self) -> &[Stimulus] {
+        &self.waiting
+    }
+
+    pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut Vec3> {
+        self.waiting.iter_mut().map(|stimulus| &mut stimulus.position)
+    }
+
+    pub fn add(&mut self, stimulus: Stimulus, entities: &mut Entities) {
+        entities.slots[stimulus.source].has_stimuli = true;
+        self.waiting.push(stimulus);
+    }
+
+    pub fn retain(&mut self, entities: &mut Entities, keep: impl Fn(&Stimulus, &Entities) -> bool) {
+        self.waiting.iter().for_each(|stimulus| entities.slots[stimulus.source].has_stimuli = false);
+        self.waiting.retain(|stimulus| keep(stimulus, entities));
+        self.waiting.iter().for_each(|stimulus| entities.slots[stimulus.source].has_stimuli = true);
+    }
+
+    pub fn drop_damage_to_the_removed(&mut self, entities: &mut Entities) {
+        self.retain(entities, |stimulus, entities| match stimulus.spread {
+            Spread::Damage { victim } => entities.slots[victim].standing != Standing::Removed,
+            Spread::Noise { .. } => true,
         });
     }
 
-    fn deliver(&mut self, stimulus: Stimulus, body: u32) {
-        let (receiver, source) = (&self.entities.slots[body], &self.entities.slots[stimulus.source]);
-        let Some(index) = receiver.listener.filter(|_| body != stimulus.source) else { return };
-        let listener = &self.listeners[index];
-        let attitudes = self.rules.attitudes(receiver.team);
-        let distance = receiver.position.distance(stimulus.position) / self.space.units_per_metre;
+    pub fn are_many(&self) -> bool {
+        self.batched.len().max(self.deliveries.len()) > buffers::KEPT
+    }
 
-        for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
-            let Some(strength) = stimulus.received(sense.organ, distance) else { continue };
-            if listener.paused_at.is_none() && includes(sense.detect.teams(attitudes), source.team) {
-                let moment = Trace::new(stimulus.source, place, Presence::Fresh, stimulus.position, self.now);
-                self.deliveries.push(Delivery { listener: index, moment: Trace { strength, ..moment } });
-                self.schedule.pending.insert(index);
+    pub fn shrink(&mut self) {
+        self.waiting.shrink_to(buffers::KEPT);
+        buffers::shrink(&mut self.batched);
+        buffers::shrink(&mut self.deliveries);
+        buffers::shrink(&mut self.moments);
+    }
+
+    /// Moves a listener's deliveries into its memory. Damage adds up. Of one source's noises the loudest
+    /// stands, and fades over the sense's memory, so that a footstep does not erase a shot.
+    #[inline]
+    pub fn receive(
+        &mut self,
+        receiver: &Receiver,
+        senses: &[Sense],
+        memory: &mut Memory,
+        intake: &mut Intake,
+    ) {
+        if self.deliveries.last().is_some_and(|next| next.listener == receiver.listener) {
+            self.unpack(receiver, senses);
+            for moments in self.moments.chunk_by(|left, right| left.key() == right.key()) {
+                remember(moments, &senses[usize::from(moments[0].sense)], memory, intake);
             }
         }
     }
+
+    fn unpack(&mut self, receiver: &Receiver, senses: &[Sense]) {
+        self.moments.clear();
+        while let Some(Delivery { sense, batch, .. }) =
+            self.deliveries.pop_if(|next| next.listener == receiver.listener)
+        {
+            let organ = senses[usize::from(sense)].organ;
+            let most = if organ == Organ::Damage { usize::MAX } else { self.most_heard };
+            let noticed = receiver.notice(&self.batched[batch.start as usize..batch.end as usize], organ);
+            self.moments.extend(noticed.take(most).map(|(stimulus, strength)| Trace {
+                strength,
+                team: stimulus.team,
+                ..Trace::new(stimulus.source, sense, Presence::Fresh, stimulus.position, receiver.now)
+            }));
+        }
+        // A total order, so that the order of the host's calls within a step decides nothing.
+        self.moments.sort_unstable_by_key(|moment| {
+            (
+                moment.key(),
+                moment.strength.to_bits(),
+                moment.position.to_array().map(f32::to_bits),
+                moment.team,
+            )
+        });
+    }
 }
 
-impl Stimulus {
-    /// How strong it is to that organ at that distance, if it is noticed at all.
-    fn received(self, organ: Organ, distance: f32) -> Option<f32> {
-        match (self.spread, organ) {
-            (Spread::Damage { .. }, Organ::Damage) => Some(self.strength),
+/// Takes in what one source did to one sense in this step, weakest first.
+fn remember(moments: &[Trace], sense: &Sense, memory: &mut Memory, intake: &mut Intake) {
+    let combine = |old: f32, new: f32| match sense.organ {
+        Organ::Damage => (old + new).min(f32::MAX),
+        _ if old > new => old,
+        _ => new,
+    };
+    let merge = |sum: Trace, next: &Trace| Trace { strength: combine(sum.strength, next.strength), ..*next };
+    let moment = moments[1..].iter().fold(moments[0], merge);
+    memory.note(moment, intake, |old| {
+        let left =
+            if sense.organ == Organ::Damage { 1.0 } else { unfaded(old.age(moment.time), sense.memory) };
+        Some(combine(old.strength * left, moment.strength))
+    });
+}
+
+fn unfaded(age: Micros, memory: Micros) -> f32 {
+    memory.saturating_sub(age) as f32 / memory.max(1) as f32
+}
+
+/// A listener, where it stands.
+pub(super) struct Receiver {
+    pub listener: u32,
+    pub body: u32,
+    pub position: Vec3,
+    pub units_per_metre: f32,
+    pub now: Micros,
+}
+
+impl Receiver {
+    /// Those of a batch that reach it, each with the strength that is left.
+    fn notice<'a>(
+        &self,
+        batch: &'a [(Batch, Stimulus)],
+        organ: Organ,
+    ) -> impl Iterator<Item = (&'a Stimulus, f32)> {
+        let others = batch.iter().map(|(_, stimulus)| stimulus).filter(|it| it.source != self.body);
+        others.filter_map(move |stimulus| Some((stimulus, self.strength(stimulus, organ)?)))
+    }
+
+    fn strength(&self, stimulus: &Stimulus, organ: Organ) -> Option<f32> {
+        match (stimulus.spread, organ) {
+            (Spread::Damage { .. }, Organ::Damage) => Some(stimulus.strength),
             (Spread::Noise { range }, Organ::Hearing { radius, threshold }) => {
-                let share = if distance < range { 1.0 - distance / range } else { 0.0 };
-                Some(self.strength * share).filter(|&strength| strength >= threshold && distance <= radius)
+                let distance_squared = self.position.distance_squared(stimulus.position);
+                let is_in_range = distance_squared <= squared(range * self.units_per_metre);
+                let distance = distance_squared.sqrt() / self.units_per_metre;
+                let strength =
+                    stimulus.strength * if distance < range { 1.0 - distance / range } else { 0.0 };
+                (is_in_range && strength >= threshold && distance <= radius).then_some(strength)
             }
             _ => None,
         }
     }
 }
 
-/// Moves a listener's deliveries into its memory. Damage adds up. Of one source's noises the loudest
-/// stands, and fades over the sense's memory, so that a footstep does not erase a shot.
-pub(super) fn receive(
-    listener: u32,
-    deliveries: &mut Vec<Delivery>,
-    senses: &[Sense],
-    memory: &mut Memory,
-    intake: &mut Intake,
-) {
-    while let Some(Delivery { mut moment, .. }) = deliveries.pop_if(|next| next.listener == listener) {
-        let sense = &senses[usize::from(moment.sense)];
-        let combine = |old: f32, new: f32| match sense.organ {
-            Organ::Damage => (old + new).min(f32::MAX),
-            _ if old > new => old,
-            _ => new,
+impl Stimulus {
+    fn range(&self) -> f32 {
+        if let Spread::Noise { range } = self.spread { range } else { 0.0 }
+    }
+
+    fn batch(&self, source: &Entity, units_per_metre: f32) -> Batch {
+        let destination = match self.spread {
+            Spread::Damage { victim } => Destination::Victim(victim),
+            Spread::Noise { range } => {
+                let side = (range.min(1e9) as u32).next_power_of_two();
+                let cube = (self.position / (side as f32 * units_per_metre)).floor();
+                Destination::Around(side, cube.to_array().map(f32::to_bits))
+            }
         };
-        let key = moment.key();
-        while let Some(next) = deliveries.pop_if(|next| next.listener == listener && next.moment.key() == key)
-        {
-            moment = Trace { strength: combine(moment.strength, next.moment.strength), ..next.moment };
-        }
-        memory.note(moment, intake, |old| {
-            let left =
-                if sense.organ == Organ::Damage { 1.0 } else { unfaded(old.age(moment.time), sense.memory) };
-            Some(combine(old.strength * left, moment.strength))
-        });
+        Batch { teams: [self.team, source.team], destination }
     }
 }
 
-fn unfaded(age: Micros, memory: Micros) -> f32 {
-    memory.saturating_sub(age) as f32 / memory.max(1) as f32
+/// What no stimulus of a batch exceeds.
+struct Bounds {
+    low: Vec3,
+    high: Vec3,
+    /// With the greatest strength and range.
+    strongest: Stimulus,
+}
+
+impl Bounds {
+    /// The batch is in order, strongest first.
+    fn of(batch: &[(Batch, Stimulus)]) -> Self {
+        let mut strongest = batch[0].1;
+        let (mut low, mut high) = (strongest.position, strongest.position);
+        for (_, stimulus) in batch {
+            (low, high) = (low.min(stimulus.position), high.max(stimulus.position));
+            if stimulus.range() > strongest.range() {
+                strongest.spread = stimulus.spread;
+            }
+        }
+        Self { low, high, strongest }
+    }
+
+    /// Whoever notices any of the noises is within this.
+    fn reach(&self, units_per_metre: f32) -> Region {
+        let half = (self.high - self.low) / 2.0;
+        let centre = self.low + half;
+        let spread = (centre - self.low).max(self.high - centre).length();
+        Region::sphere(centre, (self.strongest.range() * units_per_metre + spread) * 1.001)
+    }
+
+    fn may_reach(&self, receiver: &Receiver, organ: Organ) -> bool {
+        let position = receiver.position.clamp(self.low, self.high);
+        receiver.strength(&Stimulus { position, ..self.strongest }, organ).is_some()
+    }
+}
+
+impl Perception {
+    /// Finds who notices what is waiting, and makes them pending.
+    pub(super) fn deliver_stimuli(&mut self) {
+        let (mut batched, scale) = (std::mem::take(&mut self.stimuli.batched), self.space.units_per_metre);
+        batched.clear();
+        batched.extend(self.stimuli.waiting.drain(..).map(|stimulus| {
+            let source = &mut self.entities.slots[stimulus.source];
+            source.has_stimuli = false;
+            (stimulus.batch(source, scale), stimulus)
+        }));
+        batched.sort_unstable_by_key(|(batch, it)| {
+            let position = it.position.to_array().map(f32::to_bits);
+            (*batch, Reverse(it.strength.to_bits()), it.source, position, it.range().to_bits())
+        });
+
+        let (mut hits, mut start) = (std::mem::take(&mut self.hits), 0);
+        for batch in batched.chunk_by(|left, right| left.0 == right.0) {
+            let bounds = Bounds::of(batch);
+            if let Destination::Victim(victim) = batch[0].0.destination {
+                self.deliver(batch, start, &bounds, victim);
+            } else {
+                self.entities.search(TeamSet::MAX, bounds.reach(scale), &mut hits);
+                hits.iter().for_each(|hit| self.deliver(batch, start, &bounds, hit.slot()));
+            }
+            start += batch.len() as u32;
+        }
+        (self.stimuli.batched, self.hits) = (batched, hits);
+
+        let Stimuli { deliveries, most_heard, .. } = &mut self.stimuli;
+        deliveries.sort_unstable_by_key(|delivery| Reverse(delivery.listener));
+        let pairs: u64 = deliveries.iter().map(|delivery| delivery.batch.len() as u64).sum();
+        let work = self.allowance.work();
+        *most_heard =
+            if pairs <= work as u64 { usize::MAX } else { ALWAYS_HEARD.max(work / deliveries.len()) };
+    }
+
+    fn deliver(&mut self, batch: &[(Batch, Stimulus)], start: u32, bounds: &Bounds, body: u32) {
+        let Entity { listener: Some(index), position, team, .. } = self.entities.slots[body] else { return };
+        let listener = &self.listeners[index];
+        if listener.paused_at.is_some() {
+            return;
+        }
+        let units_per_metre = self.space.units_per_metre;
+        let receiver = Receiver { listener: index, body, position, units_per_metre, now: self.now };
+        for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
+            let detected = sense.detect.teams(self.rules.attitudes(team));
+            if batch[0].0.teams.iter().any(|&team| includes(detected, team))
+                && bounds.may_reach(&receiver, sense.organ)
+                && receiver.notice(batch, sense.organ).next().is_some()
+            {
+                let batch = start..start + batch.len() as u32;
+                self.stimuli.deliveries.push(Delivery { listener: index, sense: place, batch });
+                self.schedule.pending.insert(index);
+            }
+        }
+    }
+
+    /// Ends a step. What a source did before it changed team has been noticed, and is next held to its new team.
+    /// Returns whether some source had departed.
+    pub(super) fn review_sources(&mut self) -> bool {
+        let mut has_departed = false;
+        for place in 0..self.stimuli.batched.len() {
+            let (Batch { teams: [then, now], .. }, Stimulus { source, .. }) = self.stimuli.batched[place];
+            has_departed |= self.entities.slots[source].has_departed();
+            if then != now {
+                self.mark_changed(source);
+            }
+        }
+        has_departed
+    }
 }

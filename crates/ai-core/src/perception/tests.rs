@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::{BoundKeys, Perception, Space};
 use crate::model::*;
+use crate::value::added::SaveVersion;
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, KeyId, SensesId, TeamId, Value};
 
@@ -161,7 +162,7 @@ fn what_is_sensed_equals_a_check_of_every_pair() {
                 };
                 actors[&id].place(EntityId(id), &mut perception);
             }
-            perception.step(tick * TICK, &mut Writes::default());
+            perception.step(tick * TICK, 40, &mut Writes::default());
 
             let mut expected = BTreeSet::new();
             for (&agent, &viewer) in actors.range(..LISTENERS) {
@@ -224,7 +225,7 @@ fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<Strin
             2 => perception.set_paused(agent, dice.below(3) == 0),
             3 => perception.set_focus(&[dice.point(20.0)]),
             4 => perception.move_positions(|position| position + 0.5),
-            5 => perception.settle(&mut writes),
+            5 => perception.settle(40, &mut writes),
             6..9 => drop(perception.make_noise(id, dice.point(20.0), 1.0, 15.0)),
             9..11 => drop(perception.deal_damage(id, EntityId(agent.into()), 3.0)),
             11..15 if perception.profile(agent).is_none() => {
@@ -233,8 +234,9 @@ fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<Strin
             _ => Actor::random(dice, 12.0).place(id, perception),
         }
     }
-    perception.step(tick * TICK, &mut writes);
-    let requests: Vec<_> = std::iter::from_fn(|| perception.next_question()).take(40).collect();
+    perception.step(tick * TICK, 40, &mut writes);
+    let mut requests = Vec::new();
+    perception.open_questions(40, |request| requests.push(request));
     for _ in 0..80 {
         let serial = requests.last().map_or(0, |request| request.serial).saturating_sub(dice.below(150));
         perception.answer(serial, dice.below(3) != 0);
@@ -275,13 +277,14 @@ fn a_damaged_save_is_refused_or_runs_without_a_panic() {
     for _ in 0..200 {
         let mut damaged = bytes.clone();
         damaged[dice.below(bytes.len() as u64) as usize] = [0, 1, 100, 127, 250][dice.below(5) as usize];
-        let Ok((saved, _)) = bincode::decode_from_slice(&damaged, config) else { continue };
+        let decoded = bincode::decode_from_slice_with_context(&damaged, config, SaveVersion(u32::MAX));
+        let Ok((saved, _)) = decoded else { continue };
         match Perception::restore(&saved, every_sense(), SPACE) {
             Ok(mut restored) => {
                 accepted += 1;
-                restored.step(8 * TICK, &mut Writes::default());
-                while restored.next_question().is_some() {}
-                restored.step(30 * TICK, &mut Writes::default());
+                restored.step(8 * TICK, 40, &mut Writes::default());
+                restored.open_questions(40, |_| {});
+                restored.step(30 * TICK, 40, &mut Writes::default());
             }
             Err(_) => refused += 1,
         }

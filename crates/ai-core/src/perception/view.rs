@@ -149,8 +149,10 @@ impl<'a> PerceptionView<'a> {
     }
 
     /// Those within the cone for which the host's last answer was not "clear", or has yet to come.
+    /// Of a crowd, only those that the agent is asking about at present.
     pub fn obscured(self) -> impl Iterator<Item = EntityId> {
-        let blocked = self.listener.sightlines.iter().filter(|sightline| sightline.clear_at.is_none());
+        let blocked =
+            self.listener.sightlines.lines().iter().filter(|sightline| sightline.clear_at.is_none());
         blocked.map(move |sightline| self.perception.entities.slots[sightline.target].id)
     }
 }

@@ -166,16 +166,13 @@ impl World {
     /// Comes before any agent thinks, so that each sees in this step what it sensed in it.
     #[inline]
     pub(super) fn step_senses(&mut self) {
-        let now = self.time;
-        self.with_perception(|perception, keys| perception.step(now, keys));
-        let Some(perception) = self.perception.as_mut().filter(|it| it.waiting_questions() > 0) else {
-            return;
-        };
+        let (now, budget) = (self.time, self.settings.budget.sight_queries);
+        self.with_perception(|perception, keys| perception.step(now, budget, keys));
+        let Some(perception) = &mut self.perception else { return };
         let issued = &mut self.queries.issued.sight;
         // So that a host which never takes them does not let them pile up.
         issued.retain(|query| perception.is_open(query.id.0));
-        let requests = std::iter::from_fn(|| perception.next_question());
-        for request in requests.take(self.settings.budget.sight_queries as usize) {
+        perception.open_questions(budget as usize, |request| {
             issued.push(SightQuery {
                 id: SightId(request.serial),
                 agent: self.agents.id(request.agent),
@@ -185,7 +182,13 @@ impl World {
                 to: request.to,
             });
             self.stats.queries += 1;
-        }
+        });
+    }
+
+    #[inline]
+    pub(super) fn settle_senses(&mut self) {
+        let budget = self.settings.budget.sight_queries;
+        self.with_perception(|perception, keys| perception.settle(budget, keys));
     }
 
     /// An agent's senses stand still while its clock does.

@@ -91,7 +91,7 @@ impl World {
             return;
         }
         self.journal.input(|| Input::Settle);
-        self.with_perception(|perception, keys| perception.settle(keys));
+        self.settle_senses();
         self.schedule.begin_settle();
         self.run_rounds(Round::Settle, 0);
     }

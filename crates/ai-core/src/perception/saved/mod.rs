@@ -6,13 +6,15 @@ mod restore;
 
 use bincode::{Decode, Encode};
 
-use super::entities::Entity;
+use super::entities::{Entity, Standing};
 use super::memory::Trace;
-use super::sightlines::{OpenQuestion, Question, Sightline};
+use super::questions::{OpenQuestion, Question};
+use super::sightlines::Sightline;
 use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
 use crate::model::SenseProfile;
 use crate::value::EntityId;
+use crate::value::added::Added;
 
 type Point = [f32; 3];
 
@@ -30,6 +32,8 @@ pub(crate) struct SavedPerception {
     open: Vec<(SavedQuestion, Point, u64)>,
     stimuli: Vec<SavedStimulus>,
     focus: Vec<Point>,
+    query_turns: Added<u64>,
+    next_crowd_turn: Added<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -40,6 +44,7 @@ struct SavedProfile {
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[bincode(decode_context = "crate::value::added::SaveVersion")]
 struct SavedEntity {
     id: u64,
     pose: Option<(Point, Point)>,
@@ -47,9 +52,11 @@ struct SavedEntity {
     is_visible: bool,
     is_removed: bool,
     is_changed: bool,
+    has_departed: Added<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[bincode(decode_context = "crate::value::added::SaveVersion")]
 struct SavedListener {
     agent: u32,
     profile: u32,
@@ -62,6 +69,9 @@ struct SavedListener {
     paused_at: Option<u64>,
     has_answers: bool,
     needs_review: bool,
+    owed: Added<u16>,
+    sweep: Added<Option<u32>>,
+    last_turn: Added<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -80,6 +90,7 @@ struct SavedTrace {
 type SavedQuestion = (u64, u32, u32);
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
+#[bincode(decode_context = "crate::value::added::SaveVersion")]
 struct SavedStimulus {
     source: u32,
     position: Point,
@@ -87,6 +98,8 @@ struct SavedStimulus {
     range: f32,
     /// Only damage has one.
     victim: Option<u32>,
+    /// The source's team at the time. `None` is the team that it has now.
+    team: Added<Option<u8>>,
 }
 
 /// What is wrong with saved senses.
@@ -155,6 +168,8 @@ impl Perception {
         let question = |question: &Question| (question.serial, question.listener, question.target);
         let open =
             |open: &OpenQuestion| (question(&open.question), open.target_position.into(), open.deadline);
+        let mut waiting: Vec<_> = self.questions.asking.iter().flat_map(|it| self.questions_of(it)).collect();
+        waiting.sort_unstable();
         SavedPerception {
             now: self.now,
             teams: self.rules.teams.iter().map(|team| team.name.clone()).collect(),
@@ -173,10 +188,12 @@ impl Perception {
                 .map(|place| place.as_ref().map(SavedListener::of))
                 .collect(),
             last_serial: self.questions.last_serial,
-            waiting: self.questions.waiting.iter().map(question).collect(),
+            waiting: waiting.iter().map(question).collect(),
             open: self.questions.open.iter().map(open).collect(),
-            stimuli: self.stimuli.iter().map(SavedStimulus::of).collect(),
+            stimuli: self.stimuli.waiting().iter().map(SavedStimulus::of).collect(),
             focus: self.focus.iter().map(|&point| point.into()).collect(),
+            query_turns: Added(self.questions.turns),
+            next_crowd_turn: Added(self.crowds.next_turn),
         }
     }
 }
@@ -193,9 +210,10 @@ impl SavedProfile {
 
 impl SavedEntity {
     fn of(entity: &Entity) -> Self {
-        let Entity { team, is_visible, is_removed, is_changed, .. } = *entity;
+        let Entity { team, is_visible, is_changed, .. } = *entity;
+        let (is_removed, has_departed) = (entity.standing == Standing::Removed, Added(entity.has_departed()));
         let pose = entity.is_posed.then_some((entity.position.into(), entity.facing.into()));
-        Self { id: entity.id.0, pose, team, is_visible, is_removed, is_changed }
+        Self { id: entity.id.0, pose, team, is_visible, is_removed, is_changed, has_departed }
     }
 }
 
@@ -214,12 +232,15 @@ impl SavedListener {
             profile: listener.profile.index() as u32,
             body,
             traces: listener.memory.traces.iter().map(trace).collect(),
-            sightlines: listener.sightlines.iter().map(sightline).collect(),
+            sightlines: listener.sightlines.lines().iter().map(sightline).collect(),
             sensed_at,
             slowest,
             paused_at,
             has_answers,
             needs_review,
+            owed: Added(listener.owed),
+            sweep: Added(listener.sightlines.sweep),
+            last_turn: Added(listener.sightlines.last_turn),
         }
     }
 }
@@ -236,6 +257,7 @@ impl SavedStimulus {
             strength: stimulus.strength,
             range,
             victim,
+            team: Added(Some(stimulus.team)),
         }
     }
 }

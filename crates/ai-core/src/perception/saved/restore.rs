@@ -9,9 +9,10 @@ use super::{
 };
 use crate::model::{Organ, SenseProfile, SenseRules};
 use crate::perception::bindings::{self, BoundKeys};
-use crate::perception::entities::{Entities, Entity};
+use crate::perception::entities::{Entities, Entity, Standing};
 use crate::perception::memory::{Memory, Presence, Trace};
-use crate::perception::sightlines::{OpenQuestion, Question, Sightline};
+use crate::perception::questions::{OpenQuestion, Question};
+use crate::perception::sightlines::{Sightline, Sightlines};
 use crate::perception::stimuli::{Spread, Stimulus};
 use crate::perception::{Listener, Perception, Space};
 use crate::value::{EntityId, KeyId, SensesId};
@@ -26,6 +27,13 @@ fn point(point: Point) -> Result<Vec3, Fault> {
 
 fn amount(amount: f32) -> Result<f32, Fault> {
     Some(amount).filter(|amount| (0.0..=f32::MAX).contains(amount)).ok_or("a strength or a range is invalid")
+}
+
+/// The place in `rules` of the team that had that place among the saved `names`.
+fn team(team: u8, names: &[String], rules: &SenseRules) -> u8 {
+    let name = names.get(usize::from(team));
+    let place = rules.teams.iter().position(|team| !team.retired && Some(&team.name) == name);
+    place.map_or(SenseRules::NO_TEAM, |place| place as u8)
 }
 
 impl Perception {
@@ -59,19 +67,35 @@ impl Perception {
         }
 
         restored.questions.last_serial = saved.last_serial;
-        require(saved.last_serial < 1 << 55, "the count of sight queries is impossible")?;
+        (restored.questions.turns, restored.crowds.next_turn) =
+            (saved.query_turns.0, saved.next_crowd_turn.0);
+        require(
+            saved.last_serial.max(saved.query_turns.0) < 1 << 55,
+            "the count of sight queries is impossible",
+        )?;
+        restored.may_have_departed = true;
         if !restored.has_listeners() {
-            restored.release_changed_entities();
+            restored.fall_idle();
             return Ok(restored);
         }
+        // A question whose sightline has gone, or holds another serial, is void.
+        for &(serial, index, target) in &saved.waiting {
+            if let Some(listener) = restored.listeners.get_mut(index)
+                && listener.sightlines.get(target).is_some_and(|line| line.question == serial)
+            {
+                listener.sightlines.set_waiting(target, true);
+                restored.questions.asking.insert(index);
+            }
+        }
         let question = |&(serial, listener, target): &SavedQuestion| Question { serial, listener, target };
-        restored.questions.waiting = saved.waiting.iter().map(question).collect();
         for &(ref open, position, deadline) in &saved.open {
             let open = OpenQuestion { question: question(open), target_position: point(position)?, deadline };
             restored.questions.open.push(open);
         }
-        let stimuli = saved.stimuli.iter().map(|stimulus| stimulus.restore(&restored.entities));
-        restored.stimuli = stimuli.collect::<Result<_, _>>()?;
+        for stimulus in &saved.stimuli {
+            let stimulus = stimulus.restore(&saved.teams, &restored)?;
+            restored.stimuli.add(stimulus, &mut restored.entities);
+        }
         Ok(restored)
     }
 
@@ -105,11 +129,15 @@ impl SavedEntity {
     fn restore(&self, teams: &[String], rules: &SenseRules) -> Result<Entity, Fault> {
         let Self { is_visible, is_removed, is_changed, .. } = *self;
         require(!is_removed || is_changed && self.pose.is_none(), "a removed entity is still present")?;
-        let name = teams.get(usize::from(self.team));
-        let team = rules.teams.iter().position(|team| !team.retired && Some(&team.name) == name);
-        let team = team.map_or(SenseRules::NO_TEAM, |team| team as u8);
+        require(!self.has_departed.0 || self.pose.is_none(), "a removed entity is still present")?;
+        let standing = match (is_removed, self.has_departed.0) {
+            (true, _) => Standing::Removed,
+            (false, true) => Standing::Departed,
+            (false, false) => Standing::Present,
+        };
+        let team = team(self.team, teams, rules);
         let blank = Entity::new(EntityId(self.id));
-        let mut entity = Entity { team, is_visible, is_removed, is_changed, may_be_known: true, ..blank };
+        let mut entity = Entity { team, is_visible, standing, is_changed, may_be_known: true, ..blank };
         if let Some((position, facing)) = self.pose {
             (entity.position, entity.facing, entity.is_posed) = (point(position)?, point(facing)?, true);
         }
@@ -127,7 +155,7 @@ impl SavedListener {
             return Ok(None);
         };
         let known = |slot: u32| into.entities.slots.get(slot).ok_or("an agent knows of a missing entity");
-        require(!known(body)?.is_removed, "an agent senses from a removed entity")?;
+        require(known(body)?.standing != Standing::Removed, "an agent senses from a removed entity")?;
 
         let mut traces = Vec::new();
         for saved in &self.traces {
@@ -158,39 +186,40 @@ impl SavedListener {
             )?;
             for &(target, question, clear_at) in &self.sightlines {
                 known(target)?;
-                sightlines.push(Sightline { target, question, clear_at: clear_at.map(point).transpose()? });
+                let clear_at = clear_at.map(point).transpose()?;
+                sightlines.push(Sightline { target, question, is_waiting: false, clear_at });
             }
         }
         Ok(Some(Listener {
             agent,
             profile: SensesId::from_index(id),
             body,
-
             memory: Memory::new(traces, profile),
-            sightlines,
+            sightlines: Sightlines::new(sightlines, self.sweep.0, self.last_turn.0),
             sensed_at,
             slowest,
             paused_at,
             alarm: None,
             has_answers,
             needs_review: needs_review || *names != SavedProfile::of(profile),
+            owed: self.owed.0,
         }))
     }
 }
 
 impl SavedStimulus {
-    fn restore(&self, entities: &Entities) -> Result<Stimulus, Fault> {
-        let is_present = |slot: u32| entities.slots.get(slot).is_some_and(|entity| !entity.is_removed);
-        require(
-            is_present(self.source) && self.victim.is_none_or(is_present),
-            "a stimulus names a missing entity",
-        )?;
+    fn restore(&self, teams: &[String], into: &Perception) -> Result<Stimulus, Fault> {
+        let slots = &into.entities.slots;
+        let source = (slots.get(self.source).filter(|source| source.standing != Standing::Removed))
+            .filter(|_| self.victim.is_none_or(|victim| slots.get(victim).is_some()))
+            .ok_or("a stimulus names a missing entity")?;
         let spread = match self.victim {
             Some(victim) => Spread::Damage { victim },
             None => Spread::Noise { range: amount(self.range)? },
         };
         Ok(Stimulus {
             source: self.source,
+            team: self.team.0.map_or(source.team, |then| team(then, teams, &into.rules)),
             position: point(self.position)?,
             strength: amount(self.strength)?,
             spread,

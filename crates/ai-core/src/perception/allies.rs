@@ -1,0 +1,122 @@
+//! The `team` sense. Allies pass on only what they sense themselves, so no report circles for ever.
+
+use std::cmp::Reverse;
+
+use glam::Vec3;
+
+use super::grid::Entry;
+use super::memory::{Presence, Trace};
+use super::region::Region;
+use super::{Listener, Perception, buffers};
+use crate::model::{Organ, SenseRules, includes};
+
+/// Hearing an ally out costs about as much as sensing this many targets.
+const ALLY_WEIGHT: usize = 4;
+
+/// The best report of each target, and who made it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reports {
+    best: Vec<(u32, Trace)>,
+    /// For each slot, where its report would be. It is never cleared: a place counts only if it points back.
+    places: Vec<u32>,
+}
+
+impl Reports {
+    fn begin(&mut self, slots: usize) {
+        self.best.clear();
+        self.places.resize(slots.max(self.places.len()), 0);
+    }
+
+    fn add(&mut self, report: (u32, Trace)) {
+        let rank =
+            |(teller, trace): &(u32, Trace)| (!trace.is_sensed(), Reverse(trace.time), trace.sense, *teller);
+        let place = &mut self.places[report.1.target as usize];
+        match self.best.get_mut(*place as usize).filter(|best| best.1.target == report.1.target) {
+            Some(best) if rank(&report) < rank(best) => *best = report,
+            Some(_) => {}
+            None => {
+                *place = self.best.len() as u32;
+                self.best.push(report);
+            }
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &Trace> {
+        self.best.iter().map(|(_, trace)| trace)
+    }
+
+    pub fn shrink(&mut self) {
+        buffers::shrink(&mut self.best);
+    }
+}
+
+impl Perception {
+    /// Among a crowd of allies it may have to wait its turn. What it was last told stands meanwhile.
+    pub(super) fn hear_from_allies(&mut self, index: u32) {
+        let Self { rules, entities, listeners, crowds, hits, intake, reports, .. } = self;
+        let profile = &rules.profiles[listeners[index].profile.index()];
+        let Some((place, sense, radius)) =
+            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.organ {
+                Organ::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
+                _ => None,
+            })
+        else {
+            return;
+        };
+        let own_slot = listeners[index].body;
+        let body = entities.slots[own_slot];
+        let attitudes = rules.attitudes(body.team);
+        let wanted = sense.detect.teams(attitudes);
+
+        let friends = if body.is_posed { attitudes.friendly } else { 0 };
+        let is_served =
+            crowds.search(entities, (friends, Region::sphere(body.position, radius)), ALLY_WEIGHT, hits);
+        listeners[index].set_owed(index, place, !is_served, crowds);
+        if !is_served {
+            return;
+        }
+
+        reports.begin(entities.slots.places().len());
+        let allies = hits.iter().filter(|hit| hit.slot() != own_slot).map(|hit| &entities.slots[hit.slot()]);
+        for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
+            let Some(teller) = ally.listener.filter(|&teller| listeners[teller].paused_at.is_none()) else {
+                continue;
+            };
+            let is_wanted = |trace: &Trace| {
+                trace.target != own_slot && includes(wanted, entities.slots[trace.target].team)
+            };
+            listeners[teller].first_hand(rules).filter(is_wanted).for_each(|it| reports.add((teller, it)));
+        }
+
+        let memory = &mut listeners[index].memory;
+        hits.clear();
+        for report in reports.iter().filter(|report| report.is_sensed()) {
+            hits.push(Entry::new(report.target, report.position, true));
+        }
+        hits.index(entities.slots.places().len());
+        memory.hold(place, hits, Vec3::is_finite, self.now, intake);
+        memory.fade(profile, self.now);
+        for report in
+            reports.iter().filter(|report| !report.is_sensed() && report.age(self.now) < sense.memory)
+        {
+            let moment = Trace::new(report.target, place, Presence::Fresh, report.position, report.time);
+            memory.note(moment, intake, |old| (old.time < report.time).then_some(moment.strength));
+        }
+    }
+}
+
+impl Listener {
+    /// What it can tell an ally: what it senses now, and the noises and hits that it remembers.
+    fn first_hand(&self, rules: &SenseRules) -> impl Iterator<Item = Trace> {
+        let senses = &rules.profiles[self.profile.index()].senses;
+        self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].organ {
+            Organ::Team { .. } => None,
+            Organ::Damage | Organ::Hearing { .. } => (!trace.is_gone()).then_some(trace),
+            _ if !trace.is_sensed() => None,
+            Organ::Sight { line_of_sight: Some(_), .. } => {
+                Some(Trace { position: self.sightlines.get(trace.target)?.clear_at?, ..trace })
+            }
+            Organ::Sight { .. } | Organ::Proximity(_) => Some(trace),
+        })
+    }
+}

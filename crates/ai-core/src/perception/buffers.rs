@@ -1,0 +1,37 @@
+//! Gives back the working memory that a crowd or a din needed, once it has passed.
+
+use super::Perception;
+
+/// How many items a buffer keeps room for.
+pub(super) const KEPT: usize = 2048;
+
+/// How many quiet steps pass first, so that a load which comes and goes does not allocate each time.
+const PATIENCE: u8 = 32;
+
+pub(super) fn shrink<T>(buffer: &mut Vec<T>) {
+    buffer.clear();
+    buffer.shrink_to(KEPT);
+}
+
+impl Perception {
+    /// Ends a step.
+    pub(super) fn note_load(&mut self, is_heavy: bool) {
+        if is_heavy {
+            self.steps_until_shrink = PATIENCE;
+        } else if self.steps_until_shrink > 0 {
+            self.steps_until_shrink -= 1;
+            if self.steps_until_shrink == 0 {
+                self.shrink_buffers();
+            }
+        }
+    }
+
+    pub(super) fn shrink_buffers(&mut self) {
+        self.hits.shrink();
+        self.intake.shrink();
+        self.questions.shrink();
+        self.stimuli.shrink();
+        self.reports.shrink();
+        self.glance.shrink();
+    }
+}

@@ -1,0 +1,88 @@
+//! Decides whom a listener asks the host about, once it has looked at its cone and made room in its memory.
+
+use super::bindings::{Binder, BoundKeys};
+use super::sightlines::Favourites;
+use super::{Perception, buffers};
+use crate::model::includes;
+
+/// How a listener came to look at its cone.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Look {
+    /// It is a sensing, and not only the effect of an answer.
+    pub is_due: bool,
+    /// It searched the cone. Otherwise it only followed those that have a sightline.
+    pub is_complete: bool,
+}
+
+/// What one listener has just found in its cone.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Glance {
+    /// Those that have no sightline.
+    pub newcomers: Vec<u32>,
+    /// Whether each is harmless, the bits of its squared distance, and its slot.
+    ranking: Vec<(bool, u32, u32)>,
+    chosen: Vec<u32>,
+    kept: Vec<u32>,
+    picked: Vec<u32>,
+}
+
+impl Glance {
+    pub fn shrink(&mut self) {
+        buffers::shrink(&mut self.newcomers);
+        buffers::shrink(&mut self.ranking);
+        buffers::shrink(&mut self.picked);
+    }
+
+    fn find_favourites(&mut self, asked: impl Iterator<Item = u32>, binder: &Binder, keys: &impl BoundKeys) {
+        let standpoint = &binder.standpoint;
+        self.ranking.clear();
+        self.ranking.extend(asked.chain(self.newcomers.iter().copied()).map(|slot| {
+            let target = &binder.entities.slots[slot];
+            let distance = standpoint.distance_squared(target.position).to_bits();
+            (!includes(standpoint.hostile, target.team), distance, slot)
+        }));
+        self.chosen.clear();
+        binder.choose_if_seen(self.ranking.iter().map(|&(.., slot)| slot), keys, &mut self.chosen);
+
+        let capacity = standpoint.profile.capacity;
+        if self.ranking.len() > capacity {
+            self.ranking.select_nth_unstable(capacity);
+            self.ranking.truncate(capacity);
+        }
+        self.ranking.sort_unstable();
+        self.kept.clear();
+        self.kept.extend(self.ranking.iter().map(|&(.., slot)| slot));
+    }
+}
+
+impl Perception {
+    pub(super) fn ask_about_cone(&mut self, index: u32, look: Look, keys: &impl BoundKeys) {
+        let Self { rules, entities, listeners, glance, questions, .. } = self;
+        let listener = &mut listeners[index];
+        let room = self.allowance.room(&rules.profiles[listener.profile.index()], self.by_agent.len());
+        let added = if !look.is_complete {
+            &[][..]
+        } else if listener.sightlines.lines().len() + glance.newcomers.len() <= room {
+            listener.sightlines.take_all(&mut glance.newcomers);
+            &glance.newcomers
+        } else if look.is_due || listener.sightlines.can_sweep_on() {
+            let binder = listener.binder(rules, entities, self.space, self.now);
+            glance.find_favourites(listener.sightlines.lines().iter().map(|line| line.target), &binder, keys);
+            let Glance { newcomers, chosen, kept, picked, .. } = glance;
+            let is_known = |target: u32| listener.memory.knows(target);
+            listener.sightlines.take_some(room, newcomers, Favourites { chosen, kept }, is_known, picked);
+            picked
+        } else {
+            &[][..]
+        };
+        added.iter().for_each(|&target| entities.slots[target].may_be_known = true);
+        listener.sightlines.ask(
+            added,
+            |line| look.is_due && (look.is_complete || listener.memory.knows(line.target)),
+            &mut questions.last_serial,
+        );
+        if listener.sightlines.waiting() > 0 {
+            questions.asking.insert(index);
+        }
+    }
+}
