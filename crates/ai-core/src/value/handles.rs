@@ -76,7 +76,7 @@ impl AgentId {
         if index < MAX_SLOTS { Some(Self { slot: index as u32, count: generation }) } else { None }
     }
 
-    /// How many agents have had this index, this one included.
+    /// Tells apart the agents that have had this index. It is 1 for the first, and rises by 2 for each later one.
     pub const fn generation(self) -> u32 {
         self.count
     }
