@@ -7,6 +7,8 @@ mod heap;
 mod looking;
 mod replay;
 mod saves;
+mod triggers;
+mod twins;
 
 use ai_core::World;
 use wily_tests::{Habits, Host};

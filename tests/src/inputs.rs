@@ -94,6 +94,7 @@ impl Host {
             }
             ValueType::Bool => Value::Bool(self.dice.one_in(2)),
             ValueType::Int => Value::Int(self.dice.below(6) as i32),
+            ValueType::Float if key.name() == "vast" && self.dice.one_in(2) => Value::Float(1e30),
             ValueType::Float => Value::Float(self.dice.below(19) as f32 / 2.0),
             ValueType::Enum => Value::Enum(self.dice.below(key.values().len()) as u32),
             ValueType::Entity => Value::Entity(self.entity()),
@@ -102,7 +103,9 @@ impl Host {
     }
 
     fn write(&mut self, world: &World) -> Option<Input> {
-        let key = self.dice.any(world.library().keys())?;
+        let is_eventful = self.dice.one_in(4);
+        let is_event = |key: &KeyInfo<'_>| matches!(key.kind(), ValueType::Trigger | ValueType::List);
+        let key = self.dice.any(world.library().keys().filter(|key| !is_eventful || is_event(key)))?;
         let owner = match key.scope() {
             KeyScope::World => Owner::World,
             KeyScope::Group if self.dice.one_in(2) => Owner::Group(self.group()),

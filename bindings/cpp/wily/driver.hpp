@@ -204,12 +204,12 @@ private:
     /// Runs the sensors that fall due in the coming step, and then every belief.
     void observe(detail::Frame& frame) {
         if (beliefs_.empty() && sensors_.empty()) return;
-        const std::uint64_t now = frame.take(frame.world.stats()).time_micros, length = micros(frame.dt);
+        const std::uint64_t now = frame.take(frame.world.stats()).time_micros;
         frame.note(detail::copy_into(roll_, wily_world_copy_agents, frame.world.raw()));
         for (WilyAgent agent : roll_) {
             const bool is_new = std::exchange(detail::place_of(met_, agent), agent) != agent;
             for (Sensor& each : sensors_) {
-                if (!is_new && !each.is_due(agent, now, length)) continue;
+                if (!is_new && !each.is_due(agent, now, frame.micros)) continue;
                 if (const auto context = frame.context_of(agent)) each.sense(*context);
             }
             refresh_beliefs(frame, agent);

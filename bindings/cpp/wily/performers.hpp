@@ -16,6 +16,8 @@ struct Frame {
     World& world;
     double dt;
     Result<> outcome;
+    /// What the clock gains in this frame.
+    std::uint64_t micros = world.micros_in_step(dt).value_or(0);
 
     Context context(WilyAgent agent, WilyEntity entity) const { return {world, agent, entity, dt}; }
 
@@ -140,7 +142,7 @@ private:
 
         void tick(Frame& frame, const Context& context) {
             // To the microsecond, as the world counts: ten frames of 0.1 s make exactly one second.
-            call.elapsed = (std::round(call.elapsed * 1e6) + std::round(context.dt * 1e6)) / 1e6;
+            call.elapsed = (std::round(call.elapsed * 1e6) + static_cast<double>(frame.micros)) / 1e6;
             if (phase == Phase::winding_down) {
                 wind_down(frame, context);
             } else {

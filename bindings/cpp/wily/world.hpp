@@ -105,6 +105,9 @@ public:
 
     Result<> step(double seconds) { return result_of(wily_world_step(raw(), seconds)); }
     Result<> step_micros(std::uint64_t micros) { return result_of(wily_world_step_micros(raw(), micros)); }
+    Result<std::uint64_t> micros_in_step(double seconds) const {
+        return detail::fetch<std::uint64_t, std::uint64_t>(wily_world_get_micros_in_step, raw(), seconds);
+    }
     Result<> settle() { return result_of(wily_world_settle(raw())); }
     Result<Commands> take_commands() { return detail::fetch<Commands, WilyCommands>(wily_world_take_commands, raw()); }
     Result<Queries> take_queries() { return detail::fetch<Queries, WilyQueries>(wily_world_take_queries, raw()); }

@@ -81,13 +81,13 @@ namespace Wily
         /// </summary>
         public void Update(World world, double deltaTime)
         {
-            ulong length = Micros(deltaTime, nameof(deltaTime));
+            CheckDuration(deltaTime, nameof(deltaTime));
             frame.Begin(world, deltaTime);
             // What the game has caused since the last frame, such as the Stops of a despawn.
             world.TakeCommands(commands);
             CarryOut(commands);
             performers.Tick();
-            Observe(length);
+            Observe(frame.Micros);
             world.Step(deltaTime);
             for (int settles = 0; settles < MaxSettles; settles++)
             {
@@ -126,10 +126,15 @@ namespace Wily
             public override Progress Tick(Context context, Call call) => Function(context, call);
         }
 
-        static ulong Micros(double seconds, string name)
+        static void CheckDuration(double seconds, string name)
         {
             if (!(seconds >= 0) || double.IsInfinity(seconds))
                 throw new ArgumentOutOfRangeException(name, "must be a finite number of seconds, zero or more");
+        }
+
+        static ulong Micros(double seconds, string name)
+        {
+            CheckDuration(seconds, name);
             return (ulong)Math.Round(Math.Min(seconds, 9e12) * 1e6, MidpointRounding.AwayFromZero);
         }
 

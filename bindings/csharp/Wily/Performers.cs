@@ -12,10 +12,14 @@ namespace Wily
         public World World { get; private set; }
         public double DeltaTime { get; private set; }
 
+        /// <summary>What the clock gains in this frame.</summary>
+        public ulong Micros { get; private set; }
+
         public void Begin(World world, double deltaTime)
         {
             World = world;
             DeltaTime = deltaTime;
+            Micros = world.MicrosInStep(deltaTime);
             error = null;
         }
 
@@ -129,8 +133,7 @@ namespace Wily
                     if (instance.Phase != Phase.Idle && frame.World.Contains(performer.Agent))
                     {
                         // To the microsecond, as the world counts: ten frames of 0.1 s make exactly one second.
-                        double micros = Math.Round(frame.DeltaTime * 1e6, MidpointRounding.AwayFromZero);
-                        instance.Call.Elapsed = (Math.Round(instance.Call.Elapsed * 1e6) + micros) / 1e6;
+                        instance.Call.Elapsed = (Math.Round(instance.Call.Elapsed * 1e6) + frame.Micros) / 1e6;
                         if (instance.Phase == Phase.Running) Advance(instance, context);
                         else WindDown(instance, context);
                     }

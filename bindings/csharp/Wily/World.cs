@@ -97,6 +97,14 @@ namespace Wily
 
         public void Step(double seconds) => wily_world_step(Handle, seconds).OrThrow();
         public void StepMicros(ulong micros) => wily_world_step_micros(Handle, micros).OrThrow();
+
+        /// <summary>How many microseconds the clock would gain in a step of that many seconds.</summary>
+        public ulong MicrosInStep(double seconds)
+        {
+            wily_world_get_micros_in_step(Handle, seconds, out ulong micros).OrThrow();
+            return micros;
+        }
+
         public void Settle() => wily_world_settle(Handle).OrThrow();
         public void ShiftOrigin(WilyVec3 offset) => wily_world_shift_origin(Handle, offset).OrThrow();
 

@@ -2,6 +2,7 @@
 
 mod edits;
 mod nodes;
+mod plain;
 mod planners;
 
 use ai_core::{Library, Source};
@@ -35,6 +36,8 @@ impl RandomAsset {
         for (place, (name, section)) in BRAINS.into_iter().enumerate() {
             asset.document[section][name] = Author::new(dice, place, asset.has_parallels).brain();
         }
+        asset.document["trees"]["drill"] = plain::tree(dice, 2);
+        asset.document["utility"]["taste"] = plain::set(dice);
         asset
     }
 
@@ -71,11 +74,13 @@ fn declarations(dice: &mut Dice) -> Value {
             "beds": { "type": "list", "scope": scope, "fields": { "comfort": "float", "taken": "bool" } },
             "enemy": "entity", "seen_at": "vec3", "can_see": "bool", "spotted": "trigger",
             "foes": { "type": "list", "fields": { "distance": "float" } },
+            "vast": { "type": "float", "default": 4 },
             "spare": { "type": "int", "default": 1 },
         },
         "beliefs": { "hurt": "health < 3", "near": "distance(self, place) < 6" },
         "actions": {
             "eat": {}, "idle": {}, "work": {},
+            "aim": { "at": "float" }, "hum": {},
             "climb": { "slow_stop": 0.5 },
             "walk": { "to": "vec3" },
             "attack": { "victim": "entity" },
@@ -99,6 +104,11 @@ fn declarations(dice: &mut Dice) -> Value {
             },
             "blind": { "proximity": { "reach": { "radius": 5 } }, "bind": { "touch": { "target": "enemy" } } },
         },
-        "trees": { "loner": { "sequence": [{ "do": "idle" }, { "wait": 0.3 }] } },
+        "trees": { "loner": { "sequence": [{ "do": "idle" }, { "wait": 0.3 }] },
+            "visit": {
+                "params": { "spot": "vec3", "pause": { "type": "float", "default": 0.2 } },
+                "sequence": [{ "do": "walk", "with": { "to": "spot" } }, { "wait": "pause" }],
+            },
+        },
     })
 }

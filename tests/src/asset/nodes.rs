@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::BRAINS;
 use crate::Dice;
 
-pub(super) const CONDITIONS: [&str; 22] = [
+pub(super) const CONDITIONS: [&str; 25] = [
     "armed",
     "not armed",
     "busy",
@@ -26,6 +26,9 @@ pub(super) const CONDITIONS: [&str; 22] = [
     "depth < 4",
     "can_see",
     "count(foes) == 0",
+    "hit and clear",
+    "not bell",
+    "abs(max(coins, 2) - 3) < 1 or distance(self, [1, 0, 2]) < 4",
 ];
 
 pub(super) const DECORATORS: [&str; 11] = [
@@ -90,12 +93,16 @@ impl<'a> Author<'a> {
                 _ => {}
             }
         }
-        json!({ kind: children })
+        let mut node = json!({ kind: children });
+        if kind == "priority" && self.dice.one_in(4) {
+            node["retry_after"] = 0.1.into();
+        }
+        node
     }
 
     fn leaf(&mut self) -> Value {
         let track = self.dice.one_in(2);
-        match self.dice.below(18) {
+        match self.dice.below(20) {
             0 => json!({ "wait": self.seconds() }),
             1 => json!({ "until": self.condition() }),
             2 => json!({ "check": self.condition() }),
@@ -104,6 +111,7 @@ impl<'a> Author<'a> {
                 json!({ "log": "here" }),
                 json!({ "clear": "target" }),
                 json!({ "finish": "failure" }),
+                json!({ "finish": "success" }),
             ]),
             5 => {
                 json!({ "do": "walk", "with": { "to": self.dice.pick(&["place", "seen_at"]) }, "track": track })
@@ -114,6 +122,12 @@ impl<'a> Author<'a> {
             7 => json!({ "do": "pose", "with": { "as": "stance" }, "track": track }),
             8..=11 if self.place + 1 < BRAINS.len() => {
                 json!({ "run": self.dice.pick(&BRAINS[self.place + 1..]).0 })
+            }
+            12 => {
+                json!({ "do": "aim", "with": { "at": self.dice.pick(&["vast * vast", "2 / coins"]) }, "track": track })
+            }
+            13 => {
+                json!({ "run": "visit", "with": { "spot": self.dice.pick(&[json!("place"), json!([2, 0, 1])]) } })
             }
             _ => json!({ "do": self.dice.pick(&["eat", "idle", "work", "climb"]) }),
         }
@@ -145,7 +159,14 @@ impl<'a> Author<'a> {
     }
 
     fn seconds(&mut self) -> Value {
-        self.dice.pick(&[json!(0.2), json!(0.5), json!(1.5), json!([0.1, 1]), json!("health / 4")])
+        self.dice.pick(&[
+            json!(0.2),
+            json!(0.5),
+            json!(1.5),
+            json!([0.1, 1]),
+            json!("health / 4"),
+            json!("depth / 4"),
+        ])
     }
 
     fn assignment(&mut self) -> Value {
@@ -160,6 +181,7 @@ impl<'a> Author<'a> {
             ("alarm", "not alarm"),
             ("weather", "coins"),
             ("bell", "true"),
+            ("busy", "clear"),
         ]);
         json!({ key: value })
     }

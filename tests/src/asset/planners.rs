@@ -33,6 +33,8 @@ impl Author<'_> {
     pub(super) fn set(&mut self) -> Value {
         let mut set = json!({
             "every": self.dice.pick(&[0.0, 0.2, 0.5]),
+            "commitment": self.dice.pick(&[0.0, 0.15, 0.15]),
+            "retry_after": self.dice.pick(&[0.1, 0.5]),
             "pick": self.dice.pick(&[json!("best"), json!("best"), json!("weighted"), json!({ "top": 2 })]),
         });
         for place in 0..2 + self.dice.below(3) {
@@ -48,6 +50,7 @@ impl Author<'_> {
                 json!({ "linear": { "slope": 0.8, "offset": 0.2 } }),
                 json!({ "power": { "exponent": 1.5 } }),
                 json!({ "logistic": { "steepness": 8, "midpoint": 0.4 } }),
+                json!({ "logit": { "steepness": 6, "midpoint": 0.5 } }),
                 json!({ "gaussian": { "center": 0.3, "width": 0.4 } }),
                 json!({ "points": [[0, 1], [0.5, 0.2], [1, 0.7]] }),
             ]);
@@ -65,15 +68,24 @@ impl Author<'_> {
     /// The node of an option or of a GOAP action.
     fn choice(&mut self) -> Value {
         if self.dice.one_in(5) {
-            let steps = [json!({ "do": "attack", "with": { "victim": "bed" } }), self.node(0)];
-            return json!({ "for_each": "bed in beds", "if": "not bed.taken", "sequence": steps });
+            let steps = [
+                json!({ "do": "attack", "with": { "victim": "bed" } }),
+                self.node(0),
+                json!({ "do": "walk", "with": { "to": "bed.position" } }),
+            ];
+            let (gate, is_shielded) = (self.dice.pick(&["if", "if", "while"]), self.dice.one_in(4));
+            return json!({ "for_each": "bed in beds", gate: "not bed.taken", "uninterruptible": is_shielded, "sequence": steps });
         }
         let depth = self.dice.pick(&[0, 0, 1]);
         self.node(depth)
     }
 
     pub(super) fn domain(&mut self) -> Value {
-        let mut domain = json!({ "margin": self.dice.pick(&[0, 1]), "replan_on": self.some(&["target", "coins", "near", "stance"], 0) });
+        let mut domain = json!({ "margin": self.dice.pick(&[0, 1]), "replan_on": self.some(&["target", "coins", "near", "stance", "armed"], 0) });
+        domain["retry_after"] = self.dice.pick(&[0.1, 0.5]).into();
+        if self.dice.one_in(4) {
+            domain["exclusive"] = json!([["near", "alarm"]]);
+        }
         for place in 0..1 + self.dice.below(3) {
             domain["goals"][format!("goal{place}")] = self.goal();
         }
@@ -96,7 +108,11 @@ impl Author<'_> {
         let mut step = self.choice();
         step["needs"] = self.some(&FACTS, 0);
         step["gives"] = self.some(&EFFECTS, 1);
-        step["cost"] = self.dice.pick(&["1", "2", "0.5", "1 + health / 3"]).into();
+        if step["gives"] == json!(["near", "alarm"]) || step["gives"] == json!(["alarm", "near"]) {
+            step["gives"] = json!(["near"]);
+        }
+        step["cost"] =
+            self.dice.pick(&["1", "2", "0.5", "1 + health / 3", "2 - coins", "vast * vast"]).into();
         step["apply"] = self.dice.one_in(2).into();
         step
     }

@@ -15,6 +15,7 @@ use self::action::TickOnly;
 use self::frame::Frame;
 use self::observers::{Observers, Sensor};
 use self::performers::Performers;
+use crate::value::time::micros;
 use crate::{
     ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, Restored, SightQuery, Value, World,
     WorldError,
@@ -22,10 +23,6 @@ use crate::{
 
 /// How often one frame settles. What is left of a longer chain of instant actions waits for the next frame.
 const MAX_SETTLES: usize = 64;
-
-fn micros(seconds: f64) -> u64 {
-    (seconds * 1e6).round() as u64
-}
 
 fn check_seconds(what: &str, seconds: f64) -> Result<(), WorldError> {
     if seconds.is_finite() && seconds >= 0.0 {

@@ -67,7 +67,7 @@ impl<Host> Observers<Host> {
             return;
         }
         let from = frame.world.time_micros();
-        let to = from.saturating_add(super::micros(frame.dt));
+        let to = from + frame.world.micros_in_step(frame.dt).unwrap_or(0);
         let mut roll = std::mem::take(&mut self.roll);
         roll.extend(frame.world.agents());
         for agent in roll.drain(..) {

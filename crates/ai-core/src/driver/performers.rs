@@ -153,7 +153,7 @@ impl<Host> Performers<Host> {
 
     /// Gives each run its frame, and drops what despawned agents have left behind.
     pub fn tick(&mut self, frame: &mut Frame<'_, Host>) {
-        let dt = super::micros(frame.dt);
+        let dt = frame.world.micros_in_step(frame.dt).unwrap_or(0);
         for place in &mut self.agents {
             let Some(Performer { agent, entity, instances }) = place else { continue };
             for instance in instances.iter_mut().filter(|each| each.phase != Phase::Idle) {

@@ -3,7 +3,7 @@
 use super::agent::SlowStop;
 use super::thinker::Notes;
 use super::{CommandKind, Event, Flags, Flow, Parked, StopReason, Thinker};
-use crate::library::{Cursor, Do, LaneIndex, Mode, NO_OP, Op, OpIndex, OpKind};
+use crate::library::{Cursor, Do, LaneIndex, Mode, Op, OpIndex, OpKind};
 use crate::value::{ActionId, Value};
 
 impl<'a> Thinker<'a> {
@@ -25,7 +25,7 @@ impl<'a> Thinker<'a> {
         if !self.can_start(leaf)? {
             return Ok(self.program.exit(index, false));
         }
-        let lane = self.lane_ops(op.lane);
+        let lane = self.program.lane_ops(op.lane);
         let stopping = self.agent.extra.as_ref().map_or(&[][..], |extra| &extra.stopping);
         if stopping.iter().any(|stop| stop.lane.start < lane.end && lane.start < stop.lane.end) {
             return Err(Parked);
@@ -69,9 +69,9 @@ impl<'a> Thinker<'a> {
             let board = thinker.blackboard();
             values.clear();
             let arguments = leaf.arguments.iter().zip(parameters);
-            values.extend(
-                arguments.map(|(argument, (_, declared))| argument.expr.value(&board, declared.kind)),
-            );
+            values.extend(arguments.map(|(argument, (_, declared))| {
+                argument.expr.stored(&board, declared.kind, declared.is_direction)
+            }));
             // The gap of a parameter that a reload has removed is always unset.
             let is_missing =
                 |(value, (name, _)): (&Value, &(String, _))| *value == Value::Unset && !name.is_empty();
@@ -173,14 +173,10 @@ impl<'a> Thinker<'a> {
         }
     }
 
-    fn lane_ops(&self, lane: LaneIndex) -> std::ops::Range<OpIndex> {
-        let top = self.program.lane(lane).top;
-        top..self.program.op(top).end
-    }
-
     fn await_slow_stop(&mut self, lane: LaneIndex, action: ActionId, serial: u32) {
         let Some(longest) = self.frame.library.model.actions[action.index()].slow_stop else { return };
-        let stop = SlowStop { serial, action, deadline: self.later(longest), lane: self.lane_ops(lane) };
+        let stop =
+            SlowStop { serial, action, deadline: self.later(longest), lane: self.program.lane_ops(lane) };
         self.wake_by(stop.deadline);
         self.agent.extra().stopping.push(stop);
     }
@@ -196,32 +192,5 @@ impl<'a> Thinker<'a> {
             self.now < stop.deadline
         });
         self.agent.extra().stopping = stopping;
-    }
-
-    #[inline(always)]
-    fn reset_failures(&mut self, index: OpIndex) {
-        if !self.agent.setbacks.is_empty() {
-            let now = self.now;
-            self.setbacks.retain(&mut self.agent.setbacks, |setback| {
-                setback.failures *= u8::from(setback.op != index);
-                setback.failures > 0 || setback.left_out_until > now
-            });
-        }
-    }
-
-    fn count_failure(&mut self, index: OpIndex) {
-        let setback = self.setbacks.entry(&mut self.agent.setbacks, index, None);
-        setback.failures = setback.failures.saturating_add(1);
-    }
-
-    /// Records the `do` as the last started, in its lane and those above it.
-    fn note_start(&mut self, index: OpIndex) {
-        let mut within = index;
-        while let Some(op) = self.program.ops.get(within as usize) {
-            let lane = self.program.lane(op.lane);
-            lane.last_started.set(self.block, index);
-            lane.entered_since.set(self.block, NO_OP);
-            within = self.program.op(lane.top).parent;
-        }
     }
 }

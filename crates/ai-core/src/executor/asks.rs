@@ -1,9 +1,9 @@
-//! Values that come and go on their own: asked keys, which age, and triggers, which last one think.
+//! Asked keys: waiting for a first answer, and asking again when the last is too old.
 
 use super::thinker::Notes;
-use super::{AskState, Flags, Flow, Parked, Request, Thinker, write_own};
+use super::{AskState, Flow, Parked, Request, Thinker};
 use crate::expr::Expr;
-use crate::value::cell;
+use crate::library::Op;
 use crate::value::time::NEVER;
 
 impl Thinker<'_> {
@@ -13,14 +13,27 @@ impl Thinker<'_> {
         self.asked |= self.asked_just_now.take();
         let value = evaluate(self);
         let asked = self.asked_just_now.get();
-        if asked == 0 {
-            return Ok(value);
+        if asked != 0 {
+            self.await_answers(asked)?;
         }
+        Ok(value)
+    }
+
+    /// Parks until each asked key that the op will read without being able to wait has had an answer.
+    #[inline(always)]
+    pub(crate) fn await_reads_of(&mut self, op: &Op) -> Flow<()> {
+        if op.links.awaits == 0 { Ok(()) } else { self.await_answers(op.links.awaits) }
+    }
+
+    /// `asked` has a bit for each key.
+    #[cold]
+    fn await_answers(&mut self, asked: u64) -> Flow<()> {
         let states = self.agent.extra.as_ref().map_or(&[][..], |extra| &extra.asks);
         let is_answered = |number: usize| states.get(number).is_some_and(|state| state.answered_at.is_some());
         if (0..64).all(|number| asked >> number & 1 == 0 || is_answered(number)) {
-            return Ok(value);
+            return Ok(());
         }
+        self.asked |= asked;
         self.notes |= Notes::ASKING;
         Err(Parked)
     }
@@ -65,40 +78,5 @@ impl Thinker<'_> {
             }
         }
         self.wake_by(next);
-    }
-
-    /// Makes the triggers that have fired read as true.
-    pub(super) fn show_triggers(&mut self) {
-        for key in &self.program.triggers {
-            let cells = self.row.get_mut(self.frame.library.layout.place(*key));
-            if cells == [cell::FALSE, cell::TRUE] {
-                write_own(self.attention, self.program, *key, cells, &[cell::TRUE, cell::FALSE]);
-            }
-        }
-    }
-
-    pub(super) fn sees_trigger(&self) -> bool {
-        let layout = &self.frame.library.layout;
-        self.program.triggers.iter().any(|key| self.row.get(layout.place(*key))[0] == cell::TRUE)
-    }
-
-    /// A trigger stays in sight of an agent that could not finish deciding, unless it has already acted on one.
-    pub(super) fn hide_triggers(&mut self) {
-        if !self.notes.contains(Notes::USED_TRIGGER) {
-            if self.notes.intersects(Notes::SEARCHING | Notes::ASKING)
-                || self.agent.flags.contains(Flags::HELD)
-            {
-                return;
-            }
-            // What it waited for has come, but only a step tests every abort.
-            if !self.notes.contains(Notes::STEPPING) && self.sees_trigger() {
-                return self.notes.insert(Notes::AGAIN);
-            }
-        }
-        for key in &self.program.triggers {
-            let cells = self.row.get_mut(self.frame.library.layout.place(*key));
-            let hidden = [cell::FALSE, cells[1]];
-            self.changed |= write_own(self.attention, self.program, *key, cells, &hidden).unwrap_or(0);
-        }
     }
 }

@@ -7,7 +7,8 @@ use crate::expr::Scope;
 use crate::library::{Layout, Mask, Program, Row};
 use crate::model::Assignment;
 use crate::value::cell::{self, Cell};
-use crate::value::{Candidate, EntityId, KeyId, KeyScope, Value, ValueType, VariableId};
+use crate::value::origin::Origin;
+use crate::value::{Candidate, KeyId, KeyScope, Value, ValueType, VariableId};
 
 pub(crate) struct Blackboard<'a> {
     pub layout: &'a Layout,
@@ -19,6 +20,15 @@ pub(crate) struct Blackboard<'a> {
     pub own_shared_writes: &'a [SharedWrite],
     /// Gains a bit for each asked key that is read.
     pub asked: Option<&'a Noted<u64>>,
+}
+
+impl<'a> Blackboard<'a> {
+    pub(super) fn candidates(&self, key: KeyId) -> &'a [Candidate] {
+        let place = self.layout.place(key);
+        let board = self.shared.board(place.row, self.extra.and_then(|extra| extra.group));
+        let lists = board.map(|board| &board.lists).or(self.extra.map(|extra| &extra.lists));
+        lists.and_then(|lists| lists.get(place.offset as usize)).map_or(&[], Vec::as_slice)
+    }
 }
 
 impl Scope for Blackboard<'_> {
@@ -57,17 +67,23 @@ impl Scope for Blackboard<'_> {
     }
 
     fn list(&self, key: KeyId) -> &[Candidate] {
-        let place = self.layout.place(key);
-        let board = self.shared.board(place.row, self.extra.and_then(|extra| extra.group));
-        let lists = board.map(|board| &board.lists).or(self.extra.map(|extra| &extra.lists));
-        lists.and_then(|lists| lists.get(place.offset as usize)).map_or(&[], Vec::as_slice)
+        self.candidates(key)
     }
 
     fn candidate(&self, variable: VariableId, list: KeyId) -> Option<&Candidate> {
-        let (variable, list) = (&self.program.variables[variable.index()], self.list(list));
-        let entity = EntityId(variable.entity.get(self.block));
-        let hinted = list.get(variable.hint.get(self.block) as usize);
-        hinted.into_iter().chain(list).find(|candidate| candidate.entity == entity)
+        self.program.variables[variable.index()].find(self.list(list), self.block)
+    }
+
+    fn last_known(&self, variable: VariableId) -> Option<Candidate> {
+        self.program.variables[variable.index()].last_known?.get(self.block)
+    }
+
+    fn origin(&self) -> Origin {
+        self.shared.origin
+    }
+
+    fn is_direction(&self, key: KeyId) -> bool {
+        self.layout.place(key).is_direction
     }
 }
 
@@ -115,9 +131,10 @@ impl Thinker<'_> {
         let mut values = std::mem::take(&mut self.out.scratch.values);
         let (board, layout) = (self.blackboard(), &self.frame.library.layout);
         values.clear();
-        values.extend(
-            assignments.iter().map(|each| each.value.expr.value(&board, layout.place(each.key).kind)),
-        );
+        values.extend(assignments.iter().map(|each| {
+            let place = layout.place(each.key);
+            each.value.expr.stored(&board, place.kind, place.is_direction)
+        }));
         values
     }
 

@@ -1,19 +1,16 @@
-//! Ranks a utility set's options, and binds `for_each` variables to their candidates.
+//! Ranks a utility set's options.
 
 use std::cmp::Ordering;
 
+use super::candidates::Binding;
 use super::outlook::Outlook;
 use super::priority::pick_by_weight;
 use super::thinker::Notes;
 use super::{Flow, Thinker};
-use crate::expr::Scope;
 use crate::library::{OpIndex, Set};
 use crate::model::Pick;
 use crate::utility::{NO_LEADER, VETOED};
-use crate::value::{EntityId, VariableId};
-
-/// A candidate, and its place in its list.
-pub(crate) type Binding = (EntityId, u32);
+use crate::value::EntityId;
 
 /// An option, with its candidate if it has a `for_each`.
 #[derive(Clone, Copy, Debug)]
@@ -55,47 +52,6 @@ impl Contender {
 }
 
 impl Thinker<'_> {
-    pub(crate) fn binding(&self, variable: Option<VariableId>) -> Option<Binding> {
-        let variable = &self.program.variables[variable?.index()];
-        Some((EntityId(variable.entity.get(self.block)), variable.hint.get(self.block)))
-    }
-
-    /// The candidate of the nearest `for_each` on or around the op.
-    #[inline(always)]
-    pub(crate) fn enclosing_candidate(&self, index: OpIndex) -> Option<EntityId> {
-        self.binding(self.program.op(index).links.variable).map(|(entity, _)| entity)
-    }
-
-    pub(crate) fn bind(&mut self, variable: Option<VariableId>, binding: Option<Binding>) {
-        if let (Some(variable), Some((entity, place))) = (variable, binding) {
-            let variable = &self.program.variables[variable.index()];
-            variable.entity.set(self.block, entity.0);
-            variable.hint.set(self.block, place);
-        }
-    }
-
-    /// Looks with the variable bound, and puts back what it stood for.
-    pub(crate) fn supposing<T>(
-        &mut self,
-        variable: Option<VariableId>,
-        binding: Option<Binding>,
-        look: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let before = self.binding(variable);
-        self.bind(variable, binding);
-        let seen = look(self);
-        self.bind(variable, before);
-        seen
-    }
-
-    /// The bindings to try, one by one: each candidate, or with no variable, one that binds nothing.
-    pub(crate) fn nth_binding(&self, variable: Option<VariableId>, place: u32) -> Option<Option<Binding>> {
-        let Some(variable) = variable else { return (place == 0).then_some(None) };
-        let board = self.blackboard();
-        let candidate = board.list(self.program.variables[variable.index()].list).get(place as usize)?;
-        Some(Some((candidate.entity, place)))
-    }
-
     /// Weight times the geometric mean of the factors, or `VETOED`.
     pub(crate) fn score(&mut self, set: &Set, choice: Choice) -> Flow<f32> {
         let option = &set.options[choice.option as usize];
@@ -176,7 +132,7 @@ impl Thinker<'_> {
         }
         for (ordinal, option) in (0..).zip(&set.options).filter(|(_, option)| Some(option.tier) > least_tier)
         {
-            let mut place = 0;
+            let (mut place, first) = (0, contenders.len());
             while let Some(binding) = self.nth_binding(option.for_each, place) {
                 let choice = Choice { option: ordinal, binding };
                 let score = match scored {
@@ -190,8 +146,32 @@ impl Thinker<'_> {
                 }
                 place += 1;
             }
+            if option.for_each.is_some() && !self.agent.setbacks.is_empty() {
+                self.pass_over_demoted(set, contenders, first)?;
+            }
         }
         contenders.sort_unstable_by(Contender::order);
+        Ok(())
+    }
+
+    fn is_demoted(&self, set: &Set, choice: Choice) -> bool {
+        self.now < self.demoted_until(set.options[choice.option as usize].op, choice.candidate())
+    }
+
+    /// Of one option's contenders, which begin at `first`, drops those that have failed if another could run.
+    fn pass_over_demoted(&mut self, set: &Set, contenders: &mut Vec<Contender>, first: usize) -> Flow<()> {
+        if !contenders[first..].iter().any(|contender| self.is_demoted(set, contender.choice)) {
+            return Ok(());
+        }
+        for place in first..contenders.len() {
+            let Contender { choice, is_running, .. } = contenders[place];
+            if !self.is_demoted(set, choice) && (is_running || self.is_choice_ready(set, choice)?) {
+                contenders
+                    .extract_if(first.., |contender| self.is_demoted(set, contender.choice))
+                    .for_each(drop);
+                break;
+            }
+        }
         Ok(())
     }
 

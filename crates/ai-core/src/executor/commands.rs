@@ -191,6 +191,14 @@ impl Commands {
         self.packed.extend_from_slice(commands);
     }
 
+    /// Each command's action and arguments.
+    pub(crate) fn arguments_mut(&mut self) -> impl Iterator<Item = (ActionId, &mut [Value])> {
+        let mut rest = self.arguments.as_mut_slice();
+        self.packed.iter().map(move |Packed { order, .. }| {
+            (order.action(), rest.split_off_mut(..usize::from(order.arguments)).unwrap_or_default())
+        })
+    }
+
     pub(crate) fn clear(&mut self) {
         self.packed.clear();
         self.arguments.clear();

@@ -7,11 +7,11 @@
 
 use super::phases::Phase;
 use super::thinker::Notes;
-use super::{Flags, Flow, Parked, Request, Round, Thinker};
+use super::{Blackboard, Firing, Flags, Flow, Parked, Request, Round, Thinker};
 use crate::expr::Scope;
 use crate::library::{Compiled, Domain, OpIndex, Program};
 use crate::model::Subject;
-use crate::planner::{Problem, SearchEnd};
+use crate::planner::{Problem, SearchEnd, counted_cost};
 use crate::value::mix::mix;
 use crate::value::{DomainId, EntityId, Value};
 
@@ -21,6 +21,9 @@ const SPARE_VERDICTS: usize = 64;
 /// Room made for a plan before the agent first thinks. A longer one grows it.
 const USUAL_PLAN_LENGTH: usize = 32;
 
+/// Likewise for firings of triggers.
+const USUAL_FIRINGS: usize = 8;
+
 /// What a search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Question {
@@ -28,7 +31,7 @@ pub(crate) struct Question {
     pub goal: u32,
     /// Without the actions that have failed in the goal's turn.
     pub avoids_failed: bool,
-    /// The running action, which may head the plan whatever it needs.
+    /// The running action, which may head the plan although it has undone some of its own needs.
     pub under_way: Option<u32>,
     /// The candidate of the nearest `for_each` around the domain.
     pub candidate: Option<EntityId>,
@@ -78,9 +81,10 @@ pub(crate) struct Failure {
     pub candidate: Option<EntityId>,
 }
 
-/// What an agent's domains keep that has no fixed size.
+/// What an agent's brain keeps that has no fixed size.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mind {
+    pub firings: Vec<Firing>,
     /// By site.
     pub plans: Vec<Plan>,
     pub failures: Vec<Failure>,
@@ -102,6 +106,7 @@ impl Mind {
     /// With room for what the brain usually needs, so that its steps do not allocate.
     pub(crate) fn new(program: &Program, library: &Compiled) -> Self {
         let mut mind = Self::default();
+        mind.firings.reserve_exact((program.triggers.len() * (1 + program.lanes.len())).min(USUAL_FIRINGS));
         let plan = || Plan { steps: Vec::with_capacity(USUAL_PLAN_LENGTH), ..Plan::default() };
         for domain in program.domains() {
             mind.plans.push(plan());
@@ -227,19 +232,23 @@ impl Thinker<'_> {
         }
         problem.under_way = None;
         if let Some(action) = question.under_way {
-            let cost = self.number(&domain.actions[action as usize].cost.expr)?;
-            problem.under_way = (!cost.is_nan()).then_some((action, if cost > 0.0 { cost } else { 0.0 }));
+            let cost = counted_cost(self.number(&domain.actions[action as usize].cost.expr)?);
+            problem.under_way = (!cost.is_nan()).then_some((action, cost));
         }
         Ok(())
     }
 
     /// As expressions compute it.
     pub(crate) fn subject(&self, subject: Subject) -> f64 {
-        let board = self.blackboard();
+        self.subject_on(&self.blackboard(), subject)
+    }
+
+    #[inline(always)]
+    pub(super) fn subject_on(&self, board: &Blackboard<'_>, subject: Subject) -> f64 {
         let truth = match subject {
             Subject::Key(key) => return board.number(key),
             Subject::IsSet(key) => board.value(key) != Value::Unset,
-            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(&board),
+            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(board),
         };
         f64::from(u8::from(truth))
     }

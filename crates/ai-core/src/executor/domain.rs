@@ -1,15 +1,16 @@
 //! A GOAP domain as a node: choosing a goal, and following its plan.
 
-use super::choosing::Binding;
+use super::candidates::Binding;
 use super::deliberation::{Failure, Plan};
 use super::leaving::Landing;
 use super::outlook::Outlook;
 use super::phases::{Abort, Phase};
 use super::thinker::Notes;
-use super::{Event, Flow, StopReason, Thinker};
+use super::{Event, Flow, Parked, StopReason, Thinker};
 use crate::expr::Expr;
-use crate::library::{Cursor, Domain, Mode, OpIndex, OpKind};
-use crate::model::{Change, DomainRules, Fact, Subject};
+use crate::library::{Cursor, Domain, Guard, Mode, OpIndex, OpKind};
+use crate::model::{DomainRules, Fact};
+use crate::planner::counted_cost;
 use crate::value::{Value, ValueType};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,16 +35,16 @@ impl<'a> Thinker<'a> {
         domain.goal.get(self.block).checked_sub(1)
     }
 
-    fn plan(&mut self, domain: &Domain) -> &mut Plan {
+    pub(super) fn plan(&mut self, domain: &Domain) -> &mut Plan {
         &mut self.mind().plans[domain.site as usize]
     }
 
-    fn upcoming(&mut self, domain: &Domain) -> Option<u32> {
+    pub(super) fn upcoming(&mut self, domain: &Domain) -> Option<u32> {
         let plan = self.plan(domain);
         plan.steps.get(plan.begun).copied()
     }
 
-    fn all_hold<'f>(&self, facts: impl IntoIterator<Item = &'f Fact>) -> bool {
+    pub(super) fn all_hold<'f>(&self, facts: impl IntoIterator<Item = &'f Fact>) -> bool {
         facts.into_iter().all(|fact| fact.test.holds(self.subject(fact.subject)))
     }
 
@@ -135,14 +136,14 @@ impl<'a> Thinker<'a> {
             let cost = self.supposing(action.for_each, binding, |thinker| {
                 match &thinker.program.op(action.op).kind {
                     OpKind::Gate(gate) if !thinker.is_open(gate)? => Ok(f64::NAN),
-                    _ => thinker.number(&action.cost.expr),
+                    _ => thinker.number(&action.cost.expr).map(counted_cost),
                 }
             })?;
             if !cost.is_nan() && cheapest.is_none_or(|(least, _)| cost < least) {
                 cheapest = Some((cost, binding));
             }
         }
-        Ok(cheapest.map(|(cost, binding)| (if cost > 0.0 { cost } else { 0.0 }, binding)))
+        Ok(cheapest)
     }
 
     /// The goal and the first step of the host's plan for this domain.
@@ -165,7 +166,7 @@ impl<'a> Thinker<'a> {
     /// Forgets what lasts for one activation only.
     pub(super) fn forget_goal(&mut self, domain: &Domain) {
         self.change_plan(domain, PlanChange::DropGoal);
-        domain.missed.set(self.block, 0);
+        domain.missed.clear(self.block, domain.actions.len());
         domain.planned_in.set(self.block, self.frame.tick.wrapping_sub(1));
     }
 
@@ -206,9 +207,7 @@ impl<'a> Thinker<'a> {
         }
         let (pursued, steps) = (&domain.goals[goal as usize], self.plan(domain).steps.len() as u32);
         self.notes |= Notes::MOVED;
-        if pursued.only_if.is_some_and(|index| self.program.conditions[index as usize].reads_trigger) {
-            self.notes |= Notes::USED_TRIGGER;
-        }
+        self.use_condition(pursued.only_if);
         self.leave_traps(pursued.node);
         self.report(Event::Planned { goal: pursued.node, steps });
     }
@@ -245,7 +244,7 @@ impl<'a> Thinker<'a> {
         if can_begin && action.for_each.is_some() {
             let untried = self.cheapest_use(domain, step, self.goal(domain))?;
             let chosen = if untried.is_some() { untried } else { self.cheapest_use(domain, step, None)? };
-            self.bind(action.for_each, chosen.and_then(|(_, binding)| binding));
+            self.choose_candidate(action.for_each, chosen.and_then(|(_, binding)| binding));
             can_begin = chosen.is_some();
         }
         if !can_begin {
@@ -253,6 +252,7 @@ impl<'a> Thinker<'a> {
             return Ok(Mode::Choosing.at(index));
         }
         self.plan(domain).begun += 1;
+        self.note_step_start(domain, step);
         Ok(self.launch(action.op))
     }
 
@@ -281,49 +281,25 @@ impl<'a> Thinker<'a> {
         Ok(Mode::Choosing.at(index))
     }
 
-    /// Takes an action's result. Returns whether the goal is met.
-    pub(super) fn step_ended(&mut self, domain: &Domain, step: u32, success: bool) -> bool {
-        let action = &domain.actions[step as usize];
-        if success && action.apply {
-            self.apply_effects(domain, step);
+    /// Its goal is met, which is its success unless a trigger calls for another.
+    pub(super) fn goal_met(&mut self, guard: Guard, domain: &Domain, phase: Phase) -> Cursor {
+        let conditions = &self.program.conditions;
+        let gates = (0..).zip(&domain.goals).filter_map(|(index, goal)| Some((index, goal.only_if?)));
+        let mut callable =
+            gates.filter(|(_, only_if)| conditions[*only_if as usize].reads_trigger).peekable();
+        if callable.peek().is_none() {
+            return self.end(guard.op, true, phase);
         }
-        let Some(goal) = self.goal(domain) else { return false };
-        let is_met = self.is_met(domain, goal).unwrap_or(false);
-        let missed = success && !is_met && !self.has_delivered(domain, step);
-        let failed = !success || (missed && domain.missed.get(self.block) == step + 1);
-        domain.missed.set(self.block, if missed { step + 1 } else { 0 });
-        if failed {
-            let candidate = self.binding(action.for_each).map(|(entity, _)| entity);
-            self.leave_out(action.op, candidate, domain.retry_after);
-            let (failure, mind) = (Failure { site: domain.site, goal, action: step, candidate }, self.mind());
-            if !mind.failures.contains(&failure) {
-                mind.failures.push(failure);
-            }
+        let called = self.look_before_ending(guard, true, |thinker| {
+            Ok(callable.find(|(index, only_if)| {
+                thinker.test(*only_if).unwrap_or(false) && !thinker.is_met(domain, *index).unwrap_or(false)
+            }))
+        });
+        match called {
+            Ok(None) => self.end(guard.op, true, phase),
+            Ok(Some(_)) => Mode::Choosing.at(guard.op),
+            Err(Parked) => Mode::Yielded.at(guard.op),
         }
-        if is_met || (success && self.upcoming(domain).is_none()) {
-            self.change_plan(domain, PlanChange::EndTurn)
-        } else {
-            (failed || missed) && self.change_plan(domain, PlanChange::DropPlan)
-        }
-    }
-
-    fn apply_effects(&mut self, domain: &Domain, step: u32) {
-        for effect in &self.rules(domain).actions[step as usize].gives {
-            let Subject::Key(key) = effect.subject else { continue };
-            let number = match effect.change {
-                Change::Assign(number) => number,
-                Change::Add(amount) => self.subject(effect.subject) + amount,
-            };
-            self.write(key, Value::from_number(number, self.frame.library.layout.place(key).kind));
-        }
-    }
-
-    /// Whether the next action's needs hold, as far as this one has an effect on them.
-    fn has_delivered(&mut self, domain: &Domain, step: u32) -> bool {
-        let (actions, Some(next)) = (&self.rules(domain).actions, self.upcoming(domain)) else { return true };
-        let is_given =
-            |need: &&Fact| actions[step as usize].gives.iter().any(|effect| effect.subject == need.subject);
-        self.all_hold(actions[next as usize].needs.iter().filter(is_given))
     }
 
     /// Phase 2: whether the goal must be dropped, a better one has a plan, or the plan must be made again.
@@ -334,7 +310,8 @@ impl<'a> Thinker<'a> {
             return Ok(None);
         };
         if let Some((goal, first)) = self.offered(domain) {
-            return self.switch_plan(domain, goal, PlanChange::Accept, first == under_way);
+            let goes_on = first == under_way && self.may_go_on(domain, under_way)?;
+            return self.switch_plan(domain, goal, PlanChange::Accept, goes_on);
         }
         if !self.test_any(domain.goals[goal as usize].only_while)? {
             return abort(StopReason::GoalDropped, PlanChange::DropGoal);
@@ -344,10 +321,16 @@ impl<'a> Thinker<'a> {
             Some(better) => better,
             None if !self.is_plan_outdated(domain) => return Ok(None),
             None if self.is_met(domain, goal)? => return abort(StopReason::GoalMet, PlanChange::EndTurn),
-            None if self.has_plan(domain, goal, under_way, true)? => goal,
-            None => return abort(StopReason::NoPlan, PlanChange::DropPlan),
+            None => {
+                let may_head = if self.may_go_on(domain, under_way)? { under_way } else { None };
+                if !self.has_plan(domain, goal, may_head, true)? {
+                    return abort(StopReason::NoPlan, PlanChange::DropPlan);
+                }
+                goal
+            }
         };
-        let goes_on = self.mind().found.steps.first().copied() == under_way;
+        let goes_on =
+            self.mind().found.steps.first().copied() == under_way && self.may_go_on(domain, under_way)?;
         self.switch_plan(domain, goal, PlanChange::Adopt { goal }, goes_on)
     }
 

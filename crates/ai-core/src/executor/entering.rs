@@ -4,7 +4,7 @@ use super::thinker::Notes;
 use super::{DEBUG, Event, Flow, Parked, Thinker};
 use crate::library::{Cursor, Loop, Mode, NO_OP, Op, OpIndex, OpKind, Service};
 use crate::model::Seconds;
-use crate::value::time::micros;
+use crate::value::time::{Micros, micros};
 
 impl Thinker<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -64,6 +64,7 @@ impl Thinker<'_> {
                 ends(true)
             }
             OpKind::Timeout { seconds, deadline } => {
+                self.await_reads_of(op)?;
                 let expires = self.now + self.duration(seconds);
                 self.arm(*deadline, expires);
                 inside
@@ -75,7 +76,12 @@ impl Thinker<'_> {
                 self.begin_pass(index, looping)
             }
             OpKind::Services(services) => {
-                services.iter().for_each(|service| self.run_service(service));
+                self.await_reads_of(op)?;
+                services.iter().for_each(|service| self.run_service(service, self.now));
+                inside
+            }
+            OpKind::Finally(_) => {
+                self.await_reads_of(op)?;
                 inside
             }
             OpKind::Parallel(lanes) => self.fork(index, lanes),
@@ -93,12 +99,7 @@ impl Thinker<'_> {
                 Mode::Choosing.at(index)
             }
             // `begin` starts a `do`, and the rest do nothing on the way in.
-            OpKind::Do(_)
-            | OpKind::Run
-            | OpKind::Sequence
-            | OpKind::Selector
-            | OpKind::Finally(_)
-            | OpKind::Rewrite(_) => inside,
+            OpKind::Do(_) | OpKind::Run | OpKind::Sequence | OpKind::Selector | OpKind::Rewrite(_) => inside,
         })
     }
 
@@ -111,7 +112,7 @@ impl Thinker<'_> {
                 Ok(Mode::Yielded.at(index))
             }
             // The next pass must not see again the trigger that this one acted on.
-            OpKind::Loop(_) if self.notes.contains(Notes::USED_TRIGGER) && self.sees_trigger() => {
+            OpKind::Loop(_) if self.has_used_trigger(self.seeing) => {
                 self.notes |= Notes::AGAIN;
                 Ok(Mode::Yielded.at(index))
             }
@@ -156,10 +157,11 @@ impl Thinker<'_> {
         has_finished
     }
 
-    fn run_service(&mut self, service: &Service) {
+    /// Its next interval counts from when it was `due`, so a step that comes late does not slow its rate.
+    fn run_service(&mut self, service: &Service, due: Micros) {
         self.assign(&service.set);
-        let interval = self.duration(&service.every);
-        self.arm(service.due, self.later(interval));
+        let interval = self.duration(&service.every).max(1);
+        self.arm(service.due, self.now + interval - (self.now - due) % interval);
     }
 
     /// Those of the op and of its ancestors, outermost first.
@@ -170,8 +172,11 @@ impl Thinker<'_> {
         }
         let OpKind::Services(services) = &op.kind else { return };
         for service in services {
-            if self.now >= service.due.get(self.block) {
-                self.run_service(service);
+            match service.due.get(self.block) {
+                // An edit has added it.
+                0 => self.run_service(service, self.now),
+                due if due <= self.now => self.run_service(service, due),
+                _ => {}
             }
         }
     }

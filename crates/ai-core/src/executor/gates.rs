@@ -30,9 +30,7 @@ impl Thinker<'_> {
     /// Tests a condition for a move rather than for a look ahead.
     pub(super) fn act_on(&mut self, index: ConditionIndex) -> Flow<bool> {
         let holds = self.test(index)?;
-        if holds && self.program.conditions[index as usize].reads_trigger {
-            self.notes |= Notes::USED_TRIGGER;
-        }
+        self.use_condition(holds.then_some(index));
         Ok(holds)
     }
 
@@ -57,16 +55,15 @@ impl Thinker<'_> {
         if !self.is_open(gate)? {
             return Ok(false);
         }
+        self.await_reads_of(self.program.op(index))?;
         if let Some(chance) = &gate.chance {
             let odds = self.number(&chance.expr)?;
             if odds.is_nan() || self.random() >= odds {
                 return Ok(false);
             }
         }
-        let mut conditions = gate.only_if.into_iter().chain(gate.only_while);
-        if conditions.any(|index| self.program.conditions[index as usize].reads_trigger) {
-            self.notes |= Notes::USED_TRIGGER;
-        }
+        self.use_condition(gate.only_if);
+        self.use_condition(gate.only_while);
         if gate.uninterruptible && !self.program.contains(self.fresh_shield, index) {
             self.fresh_shield = index;
         }

@@ -5,7 +5,7 @@ use super::domain::PlanChange;
 use super::phases::Phase;
 use super::thinker::Notes;
 use super::{Flow, StopReason, Thinker};
-use crate::library::{Cursor, LaneIndex, Mode, NO_OP, OpIndex, OpKind};
+use crate::library::{Cursor, Guard, LaneIndex, Mode, NO_OP, OpIndex, OpKind};
 
 /// What an op does once it has stopped its child.
 #[derive(Clone, Copy, Debug)]
@@ -21,12 +21,16 @@ impl Thinker<'_> {
     pub(super) fn take_result(&mut self, cursor: Cursor, phase: Phase) -> Flow<Cursor> {
         let (child, success) = (self.program.op(cursor.op), cursor.succeeded());
         let index = child.parent;
+        let guard = Guard { op: index, branch: child.ordinal };
         let result = match &self.program.op(index).kind {
-            OpKind::Priority(priority) => return self.child_failed(index, priority, child.ordinal),
-            OpKind::Utility(set) if !success => return self.option_failed(index, set, child.ordinal),
+            OpKind::Priority(priority) => return self.child_ended(guard, priority, success),
+            OpKind::Utility(set) if success => return self.option_succeeded(guard, set, phase),
+            OpKind::Utility(set) => return self.option_failed(index, set, child.ordinal),
             OpKind::Random(_) if !self.has_untried_child(index) => false,
             OpKind::Random(_) => return Ok(Mode::Choosing.at(index)),
-            OpKind::Goap(domain) if self.step_ended(domain, child.ordinal, success) => true,
+            OpKind::Goap(domain) if self.step_ended(domain, child.ordinal, success) => {
+                return Ok(self.goal_met(guard, domain, phase));
+            }
             OpKind::Goap(_) => return Ok(Mode::Choosing.at(index)),
             OpKind::Loop(looping)
                 if looping.limit.is_some_and(|(most, passes)| passes.get(self.block) < most) =>

@@ -10,12 +10,14 @@ mod agent;
 mod asks;
 mod batch;
 mod blackboard;
+mod candidates;
 mod choosing;
 mod commands;
 mod deliberation;
 mod domain;
 mod entering;
 mod events;
+mod failures;
 mod gates;
 mod leaving;
 mod outbox;
@@ -27,9 +29,11 @@ mod setbacks;
 mod shared;
 mod shortcuts;
 mod span;
+mod steps;
 mod thinker;
 mod timing;
 mod traps;
+mod triggers;
 mod utility;
 
 pub(crate) use agent::{Agent, AskState, Attention, Extra, Flags, SlowStop, Suspended};
@@ -45,11 +49,10 @@ pub(crate) use shortcuts::{Shortcuts, Thinks};
 pub(crate) use span::{AgentParts, PAGE, Page, Span, row_start, tile_of};
 pub(crate) use thinker::{Frame, Round, Thinker};
 pub(crate) use traps::Trap;
+pub(crate) use triggers::{Firing, Listener};
 #[cfg(feature = "debug")]
 pub(crate) use {
-    batch::input as consideration_input,
-    choosing::{Binding, Choice},
-    outlook::Outlook,
+    batch::input as consideration_input, candidates::Binding, choosing::Choice, outlook::Outlook,
 };
 
 /// Whether traps and the journal are compiled in.

@@ -1,14 +1,9 @@
-//! Readiness: what entering a node now would do, found with no side effect; and leaving nodes out.
+//! Readiness: what entering a node now would do, found with no side effect.
 
-use super::thinker::Notes;
 use super::{Flags, Flow, Thinker};
-use crate::library::{Cursor, Loop, Mode, OpIndex, OpKind};
+use crate::library::{Loop, OpIndex, OpKind};
 use crate::model::{Rewrite, Seconds};
 use crate::value::EntityId;
-use crate::value::time::{LONGEST, Micros};
-
-/// Being left out lasts twice as long with each further failure in a row, up to this many times over.
-const MAX_DOUBLINGS: u8 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outlook {
@@ -64,6 +59,7 @@ impl Thinker<'_> {
                 | OpKind::Parallel(_)
                 | OpKind::Finally(_)
                 | OpKind::Timeout { .. } => {
+                    self.await_reads_of(op)?;
                     index += 1;
                 }
                 OpKind::Sequence => return self.series_outlook(index, true),
@@ -76,6 +72,7 @@ impl Thinker<'_> {
                 OpKind::Random(_) => return self.best_outlook(index),
                 OpKind::Utility(set) => return self.set_outlook(set),
                 OpKind::Goap(domain) => return self.domain_outlook(domain),
+                OpKind::Services(_) => return self.await_reads_of(op).map(|()| Outlook::Start),
                 leaf => return self.leaf_outlook(leaf),
             }
         }
@@ -131,41 +128,5 @@ impl Thinker<'_> {
             }
         }
         Ok(best)
-    }
-
-    /// Zero if it never was.
-    #[inline]
-    pub(crate) fn left_out_until(&self, index: OpIndex, candidate: Option<EntityId>) -> Micros {
-        self.setbacks.get(self.agent.setbacks, index, candidate).map_or(0, |setback| setback.left_out_until)
-    }
-
-    #[inline]
-    pub(super) fn is_left_out(&self, index: OpIndex, candidate: Option<EntityId>) -> bool {
-        self.now < self.left_out_until(index, candidate)
-    }
-
-    /// Enters a child that its parent may later leave out.
-    #[inline(always)]
-    pub(super) fn launch(&mut self, child: OpIndex) -> Cursor {
-        if !self.agent.setbacks.is_empty() {
-            let lane = self.program.lane(self.program.op(child).lane);
-            if self.program.contains(child, lane.last_started.get(self.block)) {
-                lane.entered_since.set(self.block, lane.entered_since.get(self.block).min(child));
-            }
-        }
-        Mode::Entering.at(child)
-    }
-
-    pub(super) fn leave_out(&mut self, child: OpIndex, candidate: Option<EntityId>, retry_after: Micros) {
-        let lane = self.program.lane(self.program.op(child).lane);
-        let last_started = lane.last_started.get(self.block);
-        let is_its_own =
-            self.program.contains(child, last_started) && child < lane.entered_since.get(self.block);
-        let setback = self.setbacks.get(self.agent.setbacks, last_started, None).filter(|_| is_its_own);
-        let doublings = setback.map_or(0, |setback| setback.failures.saturating_sub(1)).min(MAX_DOUBLINGS);
-        let until = self.later(retry_after.saturating_mul(1 << doublings).min(LONGEST));
-        self.setbacks.entry(&mut self.agent.setbacks, child, candidate).left_out_until = until;
-        self.notes |= Notes::MOVED;
-        self.wake_by(until);
     }
 }

@@ -9,6 +9,9 @@ impl Thinker<'_> {
     pub(super) fn fork(&mut self, index: OpIndex, lanes: &[LaneIndex]) -> Cursor {
         for lane in lanes {
             self.set_cursor(*lane, Mode::Entering.at(self.program.lane(*lane).top));
+            if self.has_firings() {
+                self.pass_firings_down(*lane);
+            }
         }
         Mode::Forked.at(index)
     }

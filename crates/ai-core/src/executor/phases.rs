@@ -2,6 +2,7 @@
 
 use super::leaving::Landing;
 use super::thinker::Notes;
+use super::triggers::AbortTest;
 use super::{Flags, Flow, Parked, StopReason, Thinker};
 use crate::library::{Cursor, Guard, LaneIndex, Mode, NO_OP, OpKind};
 
@@ -28,6 +29,9 @@ impl Thinker<'_> {
             if first <= Phase::Aborts && self.aborts(0).is_err() {
                 return Some(Phase::Aborts);
             }
+            if self.has_firings() {
+                self.end_turn_of_aborts();
+            }
             if !self.notes.contains(Notes::RELEASED) && self.advance(0).is_err() {
                 return Some(Phase::Advance);
             }
@@ -42,19 +46,33 @@ impl Thinker<'_> {
     /// For the lanes of a parallel, where the phases recurse.
     #[inline(never)]
     pub(super) fn run_phase(&mut self, lane: LaneIndex, phase: Phase) -> Flow<LaneEnd> {
-        match phase {
+        let outer = self.seeing;
+        if self.has_firings() {
+            self.show_to_lane(lane);
+        }
+        let end = match phase {
             Phase::Results => self.results(lane),
             Phase::Aborts => self.aborts(lane),
             Phase::Advance => self.advance(lane),
+        }?;
+        if self.has_firings() {
+            if phase == Phase::Advance && !self.notes.contains(Notes::RELEASED) {
+                self.end_turn_of_lane(lane);
+            }
+            self.show_to_lane(outer);
         }
+        Ok(end)
     }
 
     /// Phases 1 and 2 wait only for a search that this tick can still serve. Otherwise the agent runs
     /// on as if the answer were `meanwhile`, and thinks again when the real one comes.
-    pub(super) fn without_waiting<T>(&self, answer: Flow<T>, meanwhile: T) -> Flow<T> {
+    pub(super) fn without_waiting<T>(&mut self, answer: Flow<T>, meanwhile: T) -> Flow<T> {
         let is_served_soon = self.notes.contains(Notes::SEARCHING) && self.frame.may_search;
         match answer {
-            Err(Parked) if !is_served_soon && !self.agent.flags.contains(Flags::HELD) => Ok(meanwhile),
+            Err(Parked) if !is_served_soon && !self.agent.flags.contains(Flags::HELD) => {
+                self.notes |= Notes::UNDECIDED;
+                Ok(meanwhile)
+            }
             answer => answer,
         }
     }
@@ -117,7 +135,7 @@ impl Thinker<'_> {
 
     /// A priority or a domain can change its mind between two children.
     #[inline(always)]
-    fn is_own_guard(&self, cursor: Cursor) -> bool {
+    pub(super) fn is_own_guard(&self, cursor: Cursor) -> bool {
         matches!(self.program.op(cursor.op).kind, OpKind::Priority(_) | OpKind::Goap(_))
     }
 
@@ -129,6 +147,9 @@ impl Thinker<'_> {
             self.notes.contains(Notes::WATCHING) || op.links.held.is_some_and(|held| held.get(self.block));
         if !is_tested || guard.op < self.tested_up_to {
             return Ok(None);
+        }
+        if self.has_firings() {
+            self.show_to_abort(guard.op);
         }
         let abort = match &op.kind {
             OpKind::Gate(gate) => self.while_abort(gate),
@@ -147,14 +168,20 @@ impl Thinker<'_> {
                 self.without_waiting(Err(parked), None)?
             }
         };
+        let mut is_held_up = false;
         if let Some(held) = op.links.held {
-            let is_held_up = abort.is_some() && self.is_shielded(lane, guard.op);
+            is_held_up = abort.is_some() && self.is_shielded(lane, guard.op);
             held.set(self.block, is_held_up);
-            if is_held_up {
-                return Ok(None);
-            }
         }
-        let Some((reason, landing)) = abort else { return Ok(None) };
+        if self.has_firings() {
+            let test = match abort {
+                _ if is_held_up => AbortTest::HeldUp,
+                None if has_child => AbortTest::NotDue,
+                _ => AbortTest::Chooses,
+            };
+            self.conclude_abort(guard, test);
+        }
+        let Some((reason, landing)) = abort.filter(|_| !is_held_up) else { return Ok(None) };
         self.tested_up_to = op.end;
         self.stop_below(lane, guard.op, reason);
         Ok(Some(self.land(guard.op, landing)))

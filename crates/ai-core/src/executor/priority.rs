@@ -3,7 +3,7 @@
 use super::leaving::Landing;
 use super::phases::Abort;
 use super::{Flow, StopReason, Thinker};
-use crate::library::{Answer, Cursor, Mode, OpIndex, OpKind, Priority, QuickChoice, Random};
+use crate::library::{Answer, Cursor, Guard, Mode, OpIndex, OpKind, Priority, QuickChoice, Random};
 
 impl Thinker<'_> {
     /// The facts alone say which children are ready, unless one is left out or an action is disabled.
@@ -58,7 +58,27 @@ impl Thinker<'_> {
         Ok(None)
     }
 
-    pub(super) fn child_failed(&mut self, index: OpIndex, priority: &Priority, ordinal: u32) -> Flow<Cursor> {
+    pub(super) fn child_ended(&mut self, guard: Guard, priority: &Priority, success: bool) -> Flow<Cursor> {
+        let Guard { op: index, branch: ordinal } = guard;
+        if !success {
+            self.leave_out_if_ready(priority, ordinal)?;
+            if ordinal as usize + 1 < priority.children.len() {
+                return Ok(Mode::Choosing.with(index, ordinal + 1));
+            }
+        }
+        if self.program.triggers.is_empty() {
+            return Ok(self.program.exit(index, success));
+        }
+        let called = self.look_before_ending(guard, success, |thinker| {
+            let earlier = thinker.earlier_by_looking(priority, ordinal)?;
+            Ok(earlier.filter(|child| {
+                thinker.sees_any_in(thinker.program.subtree(priority.children[*child as usize]))
+            }))
+        })?;
+        Ok(called.map_or(self.program.exit(index, success), |child| Mode::Choosing.with(index, child)))
+    }
+
+    fn leave_out_if_ready(&mut self, priority: &Priority, ordinal: u32) -> Flow<()> {
         let child = priority.children[ordinal as usize];
         let is_ready = match self.quick_choice(priority) {
             Some(quick) => Ok(self.first_by_facts(quick, 1 << ordinal).is_some()),
@@ -67,8 +87,7 @@ impl Thinker<'_> {
         if self.without_waiting(is_ready, true)? {
             self.leave_out(child, None, priority.retry_after);
         }
-        let is_last = ordinal as usize + 1 == priority.children.len();
-        Ok(if is_last { self.program.exit(index, false) } else { Mode::Choosing.with(index, ordinal + 1) })
+        Ok(())
     }
 
     fn untried(&self, random: &Random) -> impl Iterator<Item = (usize, f64)> {

@@ -20,10 +20,12 @@ impl SetbackList {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Setback {
     pub op: OpIndex,
-    /// Under a `for_each`, each candidate is left out by itself.
+    /// Under a `for_each`, each candidate has its own.
     pub candidate: Option<EntityId>,
     pub failures: u8,
     pub left_out_until: Micros,
+    /// Until then, the option's other candidates come first.
+    pub demoted_until: Micros,
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +69,7 @@ impl Setbacks {
             |index: &usize| (self.entries[*index].0.op, self.entries[*index].0.candidate) == (op, candidate);
         let found = self.places(*list).find(is_wanted);
         let index = found.unwrap_or_else(|| {
-            let entry = (Setback { op, candidate, failures: 0, left_out_until: 0 }, *list);
+            let entry = (Setback { op, candidate, failures: 0, left_out_until: 0, demoted_until: 0 }, *list);
             if self.free.is_empty() {
                 *list = SetbackList(self.entries.len() as u32);
                 self.entries.push(entry);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::library::Compiled;
 use crate::value::cell::Cell;
+use crate::value::origin::Origin;
 use crate::value::time::Micros;
 use crate::value::{Candidate, GroupId, KeyScope};
 
@@ -14,6 +15,9 @@ pub(crate) struct Shared {
     /// The least and greatest ids of the groups that were dropped for holding nothing.
     pub dropped_groups: Option<[GroupId; 2]>,
     pub units_per_metre: f32,
+    pub origin: Origin,
+    /// A whole row of default values, with its positions in the host's present space.
+    pub defaults: Vec<Cell>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,9 +37,9 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub(crate) fn new(library: &Compiled) -> Self {
+    pub(crate) fn new(library: &Compiled, defaults: &[Cell]) -> Self {
         Self {
-            cells: library.layout.defaults.clone(),
+            cells: defaults.to_vec(),
             lists: vec![Vec::new(); library.layout.lists],
             cooldowns: vec![0; library.model.cooldowns.len()],
         }
@@ -43,6 +47,12 @@ impl Board {
 }
 
 impl Shared {
+    pub(crate) fn new(library: &Compiled, units_per_metre: f32) -> Self {
+        let defaults = library.layout.defaults.clone();
+        let (world, groups, origin) = (Board::new(library, &defaults), BTreeMap::new(), Origin::default());
+        Self { world, groups, units_per_metre, origin, defaults, dropped_groups: None }
+    }
+
     /// Where a member of `group` finds something of that scope, unless it has its own.
     pub(crate) fn board(&self, scope: KeyScope, group: Option<GroupId>) -> Option<&Board> {
         match scope {

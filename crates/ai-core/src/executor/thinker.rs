@@ -62,14 +62,16 @@ bitflags::bitflags! {
         const SEARCHING = 1 << 8;
         /// It needs an asked key that has never been answered.
         const ASKING = 1 << 9;
-        /// A node was entered or ended on the strength of a trigger.
-        const USED_TRIGGER = 1 << 10;
+        /// Some part of the brain has a firing of a trigger to see.
+        const FIRINGS = 1 << 10;
         /// A cooldown was all that closed some gate.
         const COOLING = 1 << 11;
         /// A domain had no goal to pursue.
         const NO_GOAL = 1 << 12;
         /// A domain had a goal and no plan.
         const NO_PLAN = 1 << 13;
+        /// The abort under test has had to do without a search or an answer.
+        const UNDECIDED = 1 << 14;
         const EFFECTS = Self::COMMANDED.bits() | Self::WROTE.bits() | Self::MOVED.bits();
     }
 }
@@ -96,6 +98,8 @@ pub(crate) struct Thinker<'a> {
     pub(super) fresh_shield: OpIndex,
     /// Phase 2 has already tested the ops before this one.
     pub(super) tested_up_to: OpIndex,
+    /// The lane whose firings the triggers show.
+    pub(super) seeing: LaneIndex,
     /// The asked keys read by the expression in progress, and by those before it.
     pub(super) asked_just_now: Noted<u64>,
     pub(super) asked: u64,
@@ -122,6 +126,7 @@ impl<'a> Thinker<'a> {
             nodes_entered: 0,
             fresh_shield: NO_OP,
             tested_up_to: 0,
+            seeing: 0,
             asked_just_now: Noted::new(0),
             asked: 0,
         }
@@ -156,9 +161,8 @@ impl<'a> Thinker<'a> {
         if !self.program.has_extras {
             return Phase::Results;
         }
-        if self.frame.round == Round::Step {
-            self.show_triggers();
-        }
+        self.take_firings();
+        self.follow_candidates();
         self.take_up_parked_think()
     }
 
@@ -166,9 +170,11 @@ impl<'a> Thinker<'a> {
     #[inline(always)]
     fn rest(&mut self, parked: Option<Phase>) {
         if self.program.has_extras {
+            if self.has_firings() {
+                self.put_firings_away(parked);
+            }
             self.end_deliberation(parked);
             self.refresh_asks();
-            self.hide_triggers();
         }
         let mut watch = self.program.op(self.agent.cursor.op).links.watch;
         if self.program.lanes.len() > 1 {

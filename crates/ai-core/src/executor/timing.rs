@@ -31,9 +31,12 @@ impl Thinker<'_> {
     /// an asked key, is armed again when the think tests that condition.
     pub(crate) fn fire_timers(&mut self) {
         let now = self.now;
-        self.setbacks.retain(&mut self.agent.setbacks, |each| each.failures > 0 || each.left_out_until > now);
+        self.revise_setbacks(|_| {});
         let deadlines = self.program.deadlines.iter().map(|deadline| deadline.get(self.block));
-        let left_out = self.setbacks.iter(self.agent.setbacks).map(|setback| setback.left_out_until);
+        let left_out = self
+            .setbacks
+            .iter(self.agent.setbacks)
+            .flat_map(|each| [each.left_out_until, each.demoted_until]);
         self.agent.wake_at = deadlines.chain(left_out).filter(|time| *time > now).min().unwrap_or(NEVER);
         if self.agent.extra.is_some() {
             self.expire_slow_stops();

@@ -3,9 +3,8 @@
 use super::choosing::Choice;
 use super::leaving::Landing;
 use super::phases::{Abort, Phase};
-use super::thinker::Notes;
 use super::{Flags, Flow, StopReason, Thinker};
-use crate::library::{Cursor, Mode, OpIndex, Set};
+use crate::library::{Cursor, Guard, Mode, OpIndex, Set};
 use crate::value::time::Micros;
 
 impl Set {
@@ -30,7 +29,7 @@ impl Thinker<'_> {
     /// Phase 2: decides again if that is due, and otherwise makes sure to be woken when it is.
     #[inline(always)]
     pub(super) fn reconsider(&mut self, index: OpIndex, set: &Set, option: u32) -> Flow<Abort> {
-        if set.every > 0 && !self.is_decision_due(set) {
+        if set.every > 0 && !self.is_decision_due(index, set) {
             return Ok(None);
         }
         let running = self.running_choice(set, option);
@@ -44,7 +43,7 @@ impl Thinker<'_> {
         })
     }
 
-    fn is_decision_due(&mut self, set: &Set) -> bool {
+    fn is_decision_due(&mut self, index: OpIndex, set: &Set) -> bool {
         let was_kept_waiting = self.agent.flags.intersects(Flags::THROTTLED | Flags::PARKED);
         let previous =
             if was_kept_waiting { 0 } else { self.frame.previous_time.saturating_sub(self.agent.lag()) };
@@ -53,7 +52,7 @@ impl Thinker<'_> {
         if self.now < due {
             self.wake_by(due);
         }
-        self.now >= due || (set.reads_trigger && self.sees_trigger())
+        self.now >= due || (set.reads_trigger && self.sees_any_in(self.program.subtree(index)))
     }
 
     #[inline(always)]
@@ -62,17 +61,14 @@ impl Thinker<'_> {
             set.decided.set(self.block, self.now);
             set.due.set(self.block, 0);
         }
-        if set.reads_trigger {
-            self.notes |= Notes::USED_TRIGGER;
-        }
-        self.bind(set.options[choice.option as usize].for_each, choice.binding);
+        self.choose_candidate(set.options[choice.option as usize].for_each, choice.binding);
     }
 
     /// Phase 3: enters the option that phase 2 chose, or decides now.
     #[inline(always)]
     pub(super) fn next_option(&mut self, index: OpIndex, set: &Set, chosen: Option<u32>) -> Flow<Cursor> {
         match chosen {
-            Some(option) => Ok(self.launch(set.options[option as usize].op)),
+            Some(option) => Ok(self.launch_option(index, set, option)),
             None => self.decide_afresh(index, set),
         }
     }
@@ -82,15 +78,52 @@ impl Thinker<'_> {
             return Ok(self.end(index, false, Phase::Advance));
         };
         self.commit(set, choice);
-        Ok(self.launch(set.options[choice.option as usize].op))
+        Ok(self.launch_option(index, set, choice.option))
+    }
+
+    #[inline(always)]
+    fn launch_option(&mut self, index: OpIndex, set: &Set, option: u32) -> Cursor {
+        let child = set.options[option as usize].op;
+        if self.has_firings() && set.reads_trigger {
+            // An option that reads no trigger may have won because of what one did to the others.
+            let is_its_own = self.sees_any_in(self.program.subtree(child));
+            self.use_triggers_in(self.program.subtree(if is_its_own { child } else { index }));
+        }
+        self.launch(child)
+    }
+
+    pub(super) fn option_succeeded(&mut self, guard: Guard, set: &Set, phase: Phase) -> Flow<Cursor> {
+        self.forgive_candidates(guard.op);
+        if set.reads_trigger
+            && let Some(choice) =
+                self.look_before_ending(guard, true, |thinker| thinker.called_option(guard, set))?
+        {
+            self.commit(set, choice);
+            return Ok(Mode::Choosing.with(guard.op, choice.option + 1));
+        }
+        Ok(self.end(guard.op, true, phase))
+    }
+
+    /// The choice that would displace the running one on the strength of a trigger.
+    fn called_option(&mut self, guard: Guard, set: &Set) -> Flow<Option<Choice>> {
+        let running = self.running_choice(set, guard.branch);
+        let best = self.decide(guard.op, set, Some(running));
+        let is_called = |thinker: &Self, best: &Choice| {
+            !best.is(running)
+                && thinker.sees_any_in(thinker.program.subtree(set.options[best.option as usize].op))
+        };
+        Ok(self.without_waiting(best, None)?.filter(|best| is_called(self, best)))
     }
 
     pub(super) fn option_failed(&mut self, index: OpIndex, set: &Set, option: u32) -> Flow<Cursor> {
         let choice = self.running_choice(set, option);
         let is_ready = self.is_choice_ready(set, choice);
+        let (op, is_ready) = (set.options[option as usize].op, self.without_waiting(is_ready, true)?);
         // One that is not ready is still left out for the rest of the tick, so that the set cannot spin.
-        let retry_after = if self.without_waiting(is_ready, true)? { set.retry_after } else { 0 };
-        self.leave_out(set.options[option as usize].op, choice.candidate(), retry_after);
+        self.leave_out(op, choice.candidate(), if is_ready { set.retry_after } else { 0 });
+        if let Some(candidate) = choice.candidate().filter(|_| is_ready) {
+            self.demote(op, candidate, set.retry_after);
+        }
         Ok(Mode::Choosing.at(index))
     }
 }

@@ -3,6 +3,7 @@ use std::hint::select_unpredictable;
 use glam::Vec3;
 
 use super::{Arithmetic, Expr, Field, Precision};
+use crate::value::origin::Origin;
 use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
 
 /// Where an expression finds its values.
@@ -25,6 +26,20 @@ pub(crate) trait Scope {
         None
     }
 
+    /// What it still stands for, although that has left its list.
+    fn last_known(&self, _variable: VariableId) -> Option<Candidate> {
+        None
+    }
+
+    /// What moves the positions that are written in an asset.
+    fn origin(&self) -> Origin {
+        Origin::default()
+    }
+
+    fn is_direction(&self, _key: KeyId) -> bool {
+        false
+    }
+
     /// The truth that a planning problem gives a belief, whatever its keys say.
     fn assumed(&self, _belief: BeliefId) -> Option<bool> {
         None
@@ -42,7 +57,7 @@ impl Expr {
             Self::IsSet(inner) => inner.plain_value(scope) != Value::Unset,
             Self::Compare(comparison, pair) => comparison.holds(pair[0].number(scope), pair[1].number(scope)),
             Self::Same(equal, pair) => {
-                let (left, right) = (pair[0].plain_value(scope), pair[1].plain_value(scope));
+                let (left, right) = in_one_space(pair, scope);
                 left != Value::Unset && right != Value::Unset && (left == right) == *equal
             }
             _ => self.number(scope).abs() > 0.0,
@@ -71,7 +86,7 @@ impl Expr {
             Self::Negate(inner) => -inner.number(scope),
             Self::Abs(inner) => inner.number(scope).abs(),
             Self::Renumbered(numbers, inner) => super::renumber(numbers, inner.number(scope)),
-            Self::Distance(pair) => match (pair[0].plain_value(scope), pair[1].plain_value(scope)) {
+            Self::Distance(pair) => match in_one_space(pair, scope) {
                 (Value::Vec3(from), Value::Vec3(to)) => distance(from, to, scope.units_per_metre()),
                 _ => f64::NAN,
             },
@@ -93,21 +108,44 @@ impl Expr {
         }
     }
 
+    /// As [`Self::value`], for a key or a parameter that is declared to be a direction, or not.
+    #[inline(always)]
+    pub(crate) fn stored(&self, scope: &impl Scope, kind: ValueType, is_direction: bool) -> Value {
+        match self {
+            Self::Point(direction) if is_direction => Value::Vec3(*direction),
+            _ => self.value(scope, kind),
+        }
+    }
+
     fn plain_value(&self, scope: &impl Scope) -> Value {
         match *self {
-            Self::Point(point) => Value::Vec3(point),
+            Self::Point(point) => Value::Vec3(scope.origin().place(point)),
             Self::Key(key) => scope.value(key),
             Self::Item { variable, list, field } => {
-                scope.candidate(variable, list).map_or(Value::Unset, |candidate| match field {
+                let read = |candidate: &Candidate| match field {
                     Field::Entity => Value::Entity(candidate.entity),
                     Field::Position => Value::Vec3(candidate.position),
                     Field::Number(index) => Value::Float(candidate.fields[usize::from(index)]),
                     Field::Flag(index) => Value::Bool(candidate.fields[usize::from(index)] != 0.0),
-                })
+                };
+                match scope.candidate(variable, list) {
+                    Some(candidate) => read(candidate),
+                    None => scope.last_known(variable).as_ref().map_or(Value::Unset, read),
+                }
             }
             _ => Value::from_number(self.number(scope), ValueType::Float),
         }
     }
+}
+
+/// A literal is a direction beside a key that is one, and otherwise a position.
+#[inline(always)]
+fn in_one_space(pair: &[Expr; 2], scope: &impl Scope) -> (Value, Value) {
+    let beside = |own: &Expr, other: &Expr| match (own, other) {
+        (Expr::Point(direction), Expr::Key(key)) if scope.is_direction(*key) => Value::Vec3(*direction),
+        _ => own.plain_value(scope),
+    };
+    (beside(&pair[0], &pair[1]), beside(&pair[1], &pair[0]))
 }
 
 fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64) -> f64 {
@@ -128,13 +166,10 @@ fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64)
     if rounded.is_finite() { rounded } else { f64::NAN }
 }
 
-/// Summed in `f64`, so that the result is the same whichever axis is up.
+/// Summed in `f64`, so that the result is the same whichever axis is up. It never overflows, so an agent that only
+/// needs a distance to be set need not wake whenever it moves.
 fn distance(from: Vec3, to: Vec3, units_per_metre: f32) -> f64 {
     let [x, y, z] = [0, 1, 2].map(|axis| f64::from(from[axis]) - f64::from(to[axis]));
-    calculate(
-        Arithmetic::Divide,
-        Precision::Single,
-        (x * x + y * y + z * z).sqrt(),
-        f64::from(units_per_metre),
-    )
+    let metres = (x * x + y * y + z * z).sqrt() / f64::from(units_per_metre);
+    f64::from((metres as f32).min(f32::MAX))
 }

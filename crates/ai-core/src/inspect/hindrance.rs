@@ -29,6 +29,8 @@ pub enum Hindrance {
     /// It failed, and is left out for some seconds more. A GOAP action has the facts that it is there to
     /// give and that do not hold.
     LeftOut { seconds: f64, undelivered: Vec<Reading> },
+    /// It failed with this candidate, so for some seconds more the others come first.
+    Demoted(f64),
     /// The host has disabled this action.
     Disabled(ActionId),
     /// The host has yet to acknowledge this action's stop, for which it has that many seconds left.

@@ -69,6 +69,11 @@ impl AgentView<'_> {
                 let choice = Choice { option, binding };
                 choices.push((choice, stand_in.thinker().score(set, choice).unwrap_or(VETOED)));
             }
+            // The running candidate may have left its list.
+            let unlisted = running.filter(|running| {
+                running.option == option && choices.iter().all(|(choice, _)| !is_running(*choice))
+            });
+            choices.extend(unlisted.map(|choice| (choice, VETOED)));
             choices.sort_by(|one, other| {
                 is_running(other.0).cmp(&is_running(one.0)).then(other.1.total_cmp(&one.1))
             });

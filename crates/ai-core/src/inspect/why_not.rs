@@ -111,6 +111,11 @@ impl Inquiry<'_, '_> {
         (self.view.now < until).then(|| self.view.seconds_until(until))
     }
 
+    fn demoted(&mut self, (op, candidate): Subject) -> Option<Hindrance> {
+        let until = self.stand_in.thinker().demoted_until(op, candidate);
+        (self.view.now < until).then(|| Hindrance::Demoted(self.view.seconds_until(until)))
+    }
+
     fn outlook(&mut self, op: OpIndex) -> Result<Outlook, Unknown> {
         self.stand_in.look(|thinker| thinker.outlook(op))
     }
@@ -138,7 +143,12 @@ impl Inquiry<'_, '_> {
     fn blame(&mut self, mut index: OpIndex) -> (OpIndex, Hindrance) {
         let program = self.view.program;
         loop {
+            let is_unanswered = self.stand_in.thinker().await_reads_of(program.op(index)).is_err();
             let found = match &program.op(index).kind {
+                OpKind::Gate(gate) if is_unanswered => {
+                    self.closed_gate(gate).or(Some(Hindrance::Unanswered(None)))
+                }
+                _ if is_unanswered => Some(Hindrance::Unanswered(None)),
                 OpKind::Gate(gate) => self.closed_gate(gate),
                 OpKind::Sequence => {
                     index = self.stuck_child(index);
@@ -273,7 +283,9 @@ impl Inquiry<'_, '_> {
             } else if !self
                 .supposing(declared.for_each, choice.binding, |inquiry| inquiry.is_unready(subject))
             {
-                self.note(subject, running.map_or(Hindrance::Ready, |running| beaten(set, option, running)));
+                let hindrance = running.map_or(Hindrance::Ready, |running| beaten(set, option, running));
+                let demoted = self.demoted(subject).filter(|_| hindrance == Hindrance::Ready);
+                self.note(subject, demoted.unwrap_or(hindrance));
             }
         }
         for option in &set.options {

@@ -15,6 +15,7 @@ pub(crate) struct Place {
     pub asked: Option<u8>,
     /// One cell of the agent's own, with no more to a write than storing it.
     pub is_plain: bool,
+    pub is_direction: bool,
 }
 
 impl Place {
@@ -46,7 +47,7 @@ impl Layout {
                 let row = if kind == ValueType::Trigger { KeyScope::Agent } else { key.scope };
                 let is_plain =
                     row == KeyScope::Agent && cell::width(kind) == 1 && key.ask.is_none() && !key.retired;
-                Place { kind, row, offset: 0, asked: None, is_plain }
+                Place { kind, row, offset: 0, asked: None, is_plain, is_direction: key.declared.is_direction }
             })
             .collect();
         let (mut defaults, mut stride, mut lists) = (Vec::new(), 0, 0);

@@ -8,6 +8,7 @@ use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
 use super::sightlines::SIGHT;
 use crate::expr::Scope;
 use crate::model::{Attitudes, Binding, Formula, Organ, Output, TargetField, TeamSet, includes};
+use crate::value::origin::Origin;
 use crate::value::time::{self, Micros};
 use crate::value::{Candidate, KeyId, Value, VariableId};
 
@@ -15,6 +16,13 @@ use crate::value::{Candidate, KeyId, Value, VariableId};
 pub(crate) trait BoundKeys {
     fn value(&self, agent: u32, key: KeyId) -> Value;
     fn list(&self, agent: u32, key: KeyId) -> &[Candidate];
+    /// As [`Scope::origin`] and [`Scope::is_direction`].
+    fn origin(&self) -> Origin {
+        Origin::default()
+    }
+    fn is_direction(&self, _key: KeyId) -> bool {
+        false
+    }
     /// True fires a trigger.
     fn write(&mut self, agent: u32, key: KeyId, value: Value);
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]);
@@ -291,5 +299,13 @@ impl<Keys: BoundKeys> Scope for Scoring<'_, Keys> {
 
     fn candidate(&self, _: VariableId, _: KeyId) -> Option<&Candidate> {
         Some(&self.target)
+    }
+
+    fn origin(&self) -> Origin {
+        self.keys.origin()
+    }
+
+    fn is_direction(&self, key: KeyId) -> bool {
+        self.keys.is_direction(key)
     }
 }

@@ -3,6 +3,7 @@
 use super::situation::{Considering, Situation};
 use crate::expr::Expr;
 use crate::model::{DomainAction, Formula};
+use crate::planner::counted_cost;
 use crate::value::EntityId;
 
 fn gates(action: &DomainAction) -> impl Iterator<Item = (&'static str, &Formula)> {
@@ -17,7 +18,7 @@ pub(super) fn fixed(action: &DomainAction) -> Option<f64> {
         Expr::Constant(cost)
             if !cost.is_nan() && action.for_each.is_none() && gates(action).next().is_none() =>
         {
-            Some(at_least_zero(cost))
+            Some(counted_cost(cost))
         }
         _ => None,
     }
@@ -28,7 +29,7 @@ pub(super) fn current(action: &DomainAction, situation: &Situation) -> (f64, Opt
     let cost_with = |candidate| {
         let scope = Considering { situation, candidate };
         let is_open = gates(action).all(|(_, gate)| gate.expr.truth(&scope));
-        if is_open { at_least_zero(action.cost.expr.number(&scope)) } else { f64::NAN }
+        if is_open { counted_cost(action.cost.expr.number(&scope)) } else { f64::NAN }
     };
     let Some(for_each) = &action.for_each else { return (cost_with(None), None) };
     let costed =
@@ -51,9 +52,4 @@ pub(super) fn why_unavailable(action: &DomainAction, situation: &Situation) -> S
         Some((word, gate)) => format!("`{word}: {}` is false", gate.text),
         None => format!("its cost, `{}`, is unset", action.cost.text),
     }
-}
-
-/// NaN stays NaN.
-fn at_least_zero(cost: f64) -> f64 {
-    if cost <= 0.0 { 0.0 } else { cost }
 }

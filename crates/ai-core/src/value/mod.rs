@@ -7,6 +7,7 @@ mod handles;
 mod ids;
 pub mod limits;
 pub(crate) mod mix;
+pub(crate) mod origin;
 pub(crate) mod time;
 mod types;
 

@@ -132,14 +132,19 @@ impl Agents {
     }
 
     /// Gives the entity a slot with default keys and, as yet, no brain.
-    pub(super) fn occupy(&mut self, entity: EntityId, layout: &Layout) -> Result<u32, WorldError> {
+    pub(super) fn occupy(
+        &mut self,
+        entity: EntityId,
+        layout: &Layout,
+        defaults: &[Cell],
+    ) -> Result<u32, WorldError> {
         if let Some(slot) = self.with_entity(entity) {
             return Err(WorldError::EntityInUse { entity, agent: self.id(slot) });
         }
         let slot = self.vacant.pop().map_or_else(|| self.add_slot(), Ok)?;
         self.renew_generation(slot);
         self[slot].flags = Flags::ALIVE;
-        self.keys_mut(slot).1.copy_from(layout, Row::alone(&layout.defaults));
+        self.keys_mut(slot).1.copy_from(layout, Row::alone(defaults));
         self.set_entity(slot, entity);
         Ok(slot)
     }

@@ -1,9 +1,9 @@
-//! Groups, and telling the agents that share a key when it changes.
+//! Groups, and who is in them.
 
 use super::keys::Holder;
 use super::{Input, World, WorldError};
 use crate::executor::{Board, Group};
-use crate::value::{AgentId, GroupId, KeyId, KeyScope, ValueType, cell};
+use crate::value::{AgentId, GroupId, KeyScope, ValueType};
 
 /// How many steps pass between two looks for groups that have come to hold nothing.
 const SWEEP_STEPS: u64 = 256;
@@ -80,7 +80,11 @@ impl World {
                     .into_iter()
                     .for_each(Vec::clear);
             } else {
-                self.agents.keys_mut(slot).1.get_mut(*place).copy_from_slice(&layout.defaults[place.cells()]);
+                self.agents
+                    .keys_mut(slot)
+                    .1
+                    .get_mut(*place)
+                    .copy_from_slice(&self.shared.defaults[place.cells()]);
             }
         }
         self.schedule.woken.insert(slot);
@@ -108,13 +112,16 @@ impl World {
     /// Whether a new group would be just the same.
     fn is_blank(&self, Group { board, members }: &Group) -> bool {
         members.is_empty()
-            && board.cells == self.library.0.layout.defaults
+            && board.cells == self.shared.defaults
             && board.lists.iter().all(Vec::is_empty)
             && board.cooldowns.iter().all(|ends| *ends <= self.time)
     }
 
     fn group_mut(&mut self, id: GroupId) -> &mut Group {
-        let new = || Group { board: Board::new(&self.library.0), members: Default::default() };
+        let new = || Group {
+            board: Board::new(&self.library.0, &self.shared.defaults),
+            members: Default::default(),
+        };
         self.shared.groups.entry(id).or_insert_with(new)
     }
 
@@ -129,43 +136,5 @@ impl World {
     /// For a group or the world.
     pub(super) fn board_mut(&mut self, holder: Holder) -> &mut Board {
         if let Holder::Group(id) = holder { &mut self.group_mut(id).board } else { &mut self.shared.world }
-    }
-
-    /// Lists the agent under each world key that it is watching.
-    pub(super) fn enlist_watcher(&mut self, slot: u32) {
-        let attention = self.agents.attentions[slot as usize];
-        for (key, bit) in &self.library.0.program(attention.brain).world_keys {
-            if attention.watch & bit != 0 {
-                let watchers = self.schedule.watchers.entry(*key).or_default();
-                watchers.make_room(self.agents.slots.len());
-                watchers.insert(slot);
-            }
-        }
-    }
-
-    /// Wakes those of the holder's agents that are watching the key; for a trigger, fires it for them.
-    pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
-        let place = self.library.0.layout.place(key);
-        let mut notify = |slot: u32| {
-            let (attention, mut row) = self.agents.keys_mut(slot);
-            let reader = self.library.0.program(attention.brain).readers.get(key);
-            let is_watching = reader.is_some_and(|reader| reader.key_bit & attention.watch != 0);
-            if is_watching && place.kind == ValueType::Trigger {
-                row.get_mut(place)[1] = cell::TRUE;
-            }
-            self.schedule.woken.insert_if(slot, is_watching);
-            is_watching
-        };
-        match holder {
-            Holder::Agent(slot) => drop(notify(slot)),
-            Holder::Group(id) => {
-                for slot in self.shared.groups.get(&id).into_iter().flat_map(|group| &group.members) {
-                    notify(*slot);
-                }
-            }
-            Holder::World => {
-                self.schedule.watchers.get_mut(&key).map_or((), |watchers| watchers.retain(notify))
-            }
-        }
     }
 }

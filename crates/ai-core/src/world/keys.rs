@@ -141,11 +141,9 @@ impl World {
         let place = self.library.0.layout.place(key);
         let row = match holder {
             Holder::Agent(slot) => return Ok(self.blackboard(slot).value(key)),
-            Holder::Group(id) => self
-                .shared
-                .groups
-                .get(&id)
-                .map_or(&self.library.0.layout.defaults, |group| &group.board.cells),
+            Holder::Group(id) => {
+                self.shared.groups.get(&id).map_or(&self.shared.defaults, |group| &group.board.cells)
+            }
             Holder::World => &self.shared.world.cells,
         };
         Ok(cell::decode(place.kind, row.get(place.cells()).unwrap_or_default()))

@@ -1,7 +1,7 @@
 //! Spawning and despawning agents, and changing their brains.
 
 use super::{Input, World, WorldError};
-use crate::executor::{Attention, Event, Flags, Mind, SetbackList, StopReason, Suspended};
+use crate::executor::{Attention, Event, Firing, Flags, Listener, Mind, SetbackList, StopReason, Suspended};
 use crate::library::{Mode, OpIndex, Program};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::model::BrainBody;
@@ -38,7 +38,7 @@ impl World {
                 limit: MAX_NAME_LENGTH,
             });
         }
-        let slot = self.agents.occupy(entity, &self.library.0.layout)?;
+        let slot = self.agents.occupy(entity, &self.library.0.layout, &self.shared.defaults)?;
         self.journal.input(|| Input::Spawn { brain, entity, name: name.map(Into::into) });
         self.schedule.make_room(self.agents.slots.len());
         if let Some(name) = name {
@@ -203,10 +203,14 @@ impl World {
     /// Brings what depends on the agent's brain into line with it, and wakes the agent.
     fn greet_brain(&mut self, slot: u32, brain: BrainId) {
         let (layout, program) = (&self.library.0.layout, self.library.0.program(brain));
-        let (attention, mut row) = self.agents.keys_mut(slot);
-        for place in program.triggers.iter().map(|key| layout.place(*key)) {
-            row.get_mut(place).fill(cell::FALSE);
+        for key in &program.triggers {
+            let missed = Firing { trigger: *key, listener: Listener::Brain, is_used: false };
+            let has_fired =
+                self.agents[slot].extra().mind.firings.extract_if(.., |each| *each == missed).count() > 0;
+            let cells = [cell::FALSE, if has_fired { cell::TRUE } else { cell::FALSE }];
+            self.agents.keys_mut(slot).1.get_mut(layout.place(*key)).copy_from_slice(&cells);
         }
+        let (attention, row) = self.agents.keys_mut(slot);
         let facts = program.readers.facts(layout, row.borrowed());
         *attention = Attention { watch: program.always_watched, facts, brain };
         let agent = &mut self.agents[slot];
@@ -223,9 +227,12 @@ impl World {
     /// Stops the agent's brain and frees its state.
     pub(super) fn uninstall(&mut self, slot: u32, reason: StopReason) {
         self.direct(slot, |thinker| thinker.stop_lane(0, reason));
-        let block_size = self.program(slot).block_size;
+        let (library, program) = (&self.library.0, self.library.0.program(self.agents.brain(slot)));
+        for key in &program.triggers {
+            self.agents.keys_mut(slot).1.get_mut(library.layout.place(*key)).fill(cell::FALSE);
+        }
         let (agent, page) = self.agents.with_page(slot);
-        page.release(agent.block, block_size);
+        page.release(agent.block, program.block_size);
         page.setbacks.retain(&mut agent.setbacks, |_| false);
         if let Some(extra) = &mut agent.extra {
             extra.mind = Mind::default();
@@ -243,7 +250,13 @@ impl World {
 
     fn suspend(&mut self, slot: u32) {
         self.direct(slot, |thinker| thinker.suspend_actions());
-        let (brain, agent) = (self.agents.brain(slot), &mut self.agents[slot]);
+        let (library, brain) = (&self.library.0, self.agents.brain(slot));
+        for key in &library.program(brain).triggers {
+            if self.agents.row(slot).get(library.layout.place(*key))[1] == cell::TRUE {
+                Firing::add(&mut self.agents[slot].extra().mind.firings, *key, Listener::Brain);
+            }
+        }
+        let agent = &mut self.agents[slot];
         let suspended = Suspended {
             brain,
             cursor: agent.cursor,
@@ -269,6 +282,7 @@ impl World {
         program.moments.iter().for_each(|moment| moment.set(block, moment.get(block) + (now - since)));
         page.setbacks.retain(&mut agent.setbacks, |setback| {
             setback.left_out_until = delayed(setback.left_out_until);
+            setback.demoted_until = delayed(setback.demoted_until);
             true
         });
         // Its next think looks at all its timers.

@@ -5,6 +5,8 @@ mod agents;
 mod backlog;
 mod control;
 mod error;
+#[cfg(feature = "debug")]
+mod fast_paths;
 mod foresight;
 mod groups;
 mod input;
@@ -30,6 +32,7 @@ mod thinking;
 mod timers;
 #[cfg(feature = "debug")]
 mod traps;
+mod watchers;
 mod workers;
 
 use std::fmt;
@@ -58,7 +61,7 @@ use self::queries::OpenQueries;
 use self::schedule::Schedule;
 use self::searches::Searches;
 use self::thinking::Desks;
-use crate::executor::{Board, Outbox, Shared, Trap};
+use crate::executor::{Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
 use crate::value::time::{Micros, seconds};
@@ -101,18 +104,12 @@ impl World {
     /// A world with no agents, at time zero.
     pub fn new(library: Library, settings: WorldSettings) -> Result<Self, WorldError> {
         settings.validate()?;
-        let world = Board::new(&library.0);
         let mut desks = Desks::default();
         desks.own.prepare(&library);
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
             lot: plain_writes::Lot::new(),
-            shared: Shared {
-                world,
-                groups: Default::default(),
-                dropped_groups: None,
-                units_per_metre: settings.units_per_metre,
-            },
+            shared: Shared::new(&library.0, settings.units_per_metre),
             schedule: Schedule::default(),
             searches: Searches::new(&settings.budget),
             queries: OpenQueries::new(&settings.budget),

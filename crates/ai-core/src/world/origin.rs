@@ -4,88 +4,122 @@ use glam::Vec3;
 
 use super::{Input, World, WorldError};
 use crate::executor::write_own;
-use crate::library::{Mode, OpKind, Program, Slot};
-use crate::value::{Candidate, KeyId, Value, ValueType, cell};
+use crate::expr::Expr;
+use crate::library::{Cursor, Layout, Mode, OpKind, Place, Program, Slot};
+use crate::model::Model;
+use crate::value::cell::{self, Cell};
+use crate::value::origin::Origin;
+use crate::value::{Candidate, KeyId, Value, ValueType};
 
 impl World {
-    /// Adds `offset` to every position that the world holds, for a host that has moved its origin.
-    /// Directions stay as they are. Nothing is decided anew, but a running action that tracks a position
-    /// gets an Update.
+    /// Adds `offset` to every position that the world holds, for a host that has moved its origin. Positions that are
+    /// written in the assets move too, and directions stay as they are. Nothing is decided anew, but a running action
+    /// that tracks a position gets an Update.
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), WorldError> {
         let offset = offset.into();
         if !offset.is_finite() {
             return Err(WorldError::out_of_range("an origin shift", "finite", offset));
         }
         self.journal.input(|| Input::ShiftOrigin { offset });
-        let moved = |position: Vec3| (position + offset).clamp(Vec3::MIN, Vec3::MAX);
-        self.shift_keys(moved);
+        let shift = Origin(offset.as_dvec3());
+        self.set_origin(Origin(self.shared.origin.0 + shift.0));
+        self.shift_shared_keys(shift);
+        self.agents.live().collect::<Vec<u32>>().into_iter().for_each(|slot| self.shift_agent(slot, shift));
         if let Some(perception) = &mut self.perception {
-            perception.move_positions(moved);
+            perception.move_positions(|position| shift.place(position));
         }
         for query in &mut self.queries.issued.sight {
-            (query.from, query.to) = (moved(query.from), moved(query.to));
+            (query.from, query.to) = (shift.place(query.from), shift.place(query.to));
+        }
+        for (action, arguments) in self.outbox.commands.arguments_mut() {
+            for (argument, (_, declared)) in
+                arguments.iter_mut().zip(&self.library.0.model.actions[action.index()].parameters)
+            {
+                if !declared.is_direction {
+                    *argument = shifted(*argument, shift);
+                }
+            }
         }
         Ok(())
     }
 
-    fn shift_keys(&mut self, moved: impl Fn(Vec3) -> Vec3) {
-        let library = self.library.clone();
-        let (layout, keys) = (&library.0.layout, &library.0.model.keys);
-        let is_position = |key: &KeyId| {
-            keys[key.index()].declared.kind == ValueType::Vec3 && !keys[key.index()].declared.is_direction
-        };
-        let positions: Vec<KeyId> = (0..keys.len()).map(KeyId::from_index).filter(is_position).collect();
-        let shift = |value: Value| value.as_vec3().map_or(value, |position| Value::Vec3(moved(position)));
-        let shifted = |cells: &[cell::Cell]| cell::encode(shift(cell::decode(ValueType::Vec3, cells)));
-        let shift_lists = |lists: &mut Vec<Vec<Candidate>>| {
-            lists.iter_mut().flatten().for_each(|candidate| candidate.position = moved(candidate.position));
-        };
+    /// Moves what is written in the assets, and nothing else.
+    pub(super) fn set_origin(&mut self, origin: Origin) {
+        let layout = &self.library.0.layout;
+        self.shared.origin = origin;
+        self.shared.defaults.clone_from(&layout.defaults);
+        shift_row(&mut self.shared.defaults, layout, origin);
+    }
 
+    fn shift_shared_keys(&mut self, shift: Origin) {
         let groups = self.shared.groups.values_mut().map(|group| &mut group.board);
         for board in groups.chain([&mut self.shared.world]) {
-            for place in positions.iter().map(|key| layout.place(*key)) {
-                let cells = shifted(&board.cells[place.cells()]);
-                board.cells[place.cells()].copy_from_slice(&cells);
-            }
-            shift_lists(&mut board.lists);
-        }
-        for slot in self.agents.live().collect::<Vec<u32>>() {
-            let (attention, mut row) = self.agents.keys_mut(slot);
-            let brain = attention.brain;
-            for key in &positions {
-                if let stored @ [_, ..] = row.get_mut(layout.place(*key)) {
-                    write_own(attention, library.0.program(brain), *key, stored, &shifted(stored));
-                }
-            }
-            let (agent, page) = self.agents.with_page(slot);
-            let suspended = agent.extra.as_mut().and_then(|extra| {
-                shift_lists(&mut extra.lists);
-                extra.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
-            });
-            for (brain, block, root) in suspended.into_iter().chain([(brain, agent.block, agent.cursor)]) {
-                let (program, block) = (library.0.program(brain), &mut page.blocks[block as usize..]);
-                for stored in stored_positions(&library.0.model, program, root, block) {
-                    stored.set(block, shift(stored.get(block)));
-                }
-            }
-            self.schedule.next_step.insert(slot);
+            shift_row(&mut board.cells, &self.library.0.layout, shift);
+            shift_lists(&mut board.lists, shift);
         }
     }
+
+    fn shift_agent(&mut self, slot: u32, shift: Origin) {
+        let library = &self.library.0;
+        let (attention, mut row) = self.agents.keys_mut(slot);
+        let brain = attention.brain;
+        for (key, place) in positions(&library.layout) {
+            if let stored @ [_, ..] = row.get_mut(place) {
+                write_own(attention, library.program(brain), key, stored, &shifted_cells(stored, shift));
+            }
+        }
+        let (agent, page) = self.agents.with_page(slot);
+        let suspended = agent.extra.as_mut().and_then(|extra| {
+            shift_lists(&mut extra.lists, shift);
+            extra.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
+        });
+        for (brain, block, root) in suspended.into_iter().chain([(brain, agent.block, agent.cursor)]) {
+            let (program, block) = (library.program(brain), &mut page.blocks[block as usize..]);
+            for stored in stored_positions(&library.model, program, root, block) {
+                stored.set(block, shifted(stored.get(block), shift));
+            }
+            for last_known in program.variables.iter().filter_map(|variable| variable.last_known) {
+                if let Some(mut candidate) = last_known.get(block) {
+                    candidate.position = shift.place(candidate.position);
+                    last_known.candidate.set(block, candidate);
+                }
+            }
+        }
+        self.schedule.next_step.insert(slot);
+    }
+}
+
+fn positions(layout: &Layout) -> impl Iterator<Item = (KeyId, Place)> {
+    let places = layout.places.iter().enumerate().map(|(index, place)| (KeyId::from_index(index), *place));
+    places.filter(|(_, place)| place.kind == ValueType::Vec3 && !place.is_direction)
+}
+
+fn shifted(value: Value, shift: Origin) -> Value {
+    value.as_vec3().map_or(value, |position| Value::Vec3(shift.place(position)))
+}
+
+fn shifted_cells(cells: &[Cell], shift: Origin) -> [Cell; 3] {
+    cell::encode(shifted(cell::decode(ValueType::Vec3, cells), shift))
+}
+
+fn shift_row(row: &mut [Cell], layout: &Layout, shift: Origin) {
+    for (_, place) in positions(layout) {
+        let cells = shifted_cells(&row[place.cells()], shift);
+        row[place.cells()].copy_from_slice(&cells);
+    }
+}
+
+fn shift_lists(lists: &mut [Vec<Candidate>], shift: Origin) {
+    lists.iter_mut().flatten().for_each(|candidate| candidate.position = shift.place(candidate.position));
 }
 
 /// The slots of a block that remember a position which has not changed in the host's eyes: those that
 /// `replan_on` compares, and the arguments of running actions that do not track them.
-fn stored_positions(
-    model: &crate::model::Model,
-    program: &Program,
-    root: crate::library::Cursor,
-    block: &[u8],
-) -> Vec<Slot<Value>> {
+fn stored_positions(model: &Model, program: &Program, root: Cursor, block: &[u8]) -> Vec<Slot<Value>> {
     let mut slots = Vec::new();
     for domain in program.domains() {
         for (place, watched) in domain.replan_on.iter().enumerate() {
-            if matches!(watched.expr, crate::expr::Expr::Key(key) if !model.keys[key.index()].declared.is_direction)
-            {
+            if matches!(watched.expr, Expr::Key(key) if !model.keys[key.index()].declared.is_direction) {
                 slots.push(domain.planned_with.at(place));
             }
         }

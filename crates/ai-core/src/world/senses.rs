@@ -8,6 +8,7 @@ use crate::executor::{DEBUG, Flags};
 use crate::expr::Scope;
 use crate::perception::{BoundKeys, Perception, PerceptionView, Space};
 use crate::value::limits::MAX_FOCUS_POINTS;
+use crate::value::origin::Origin;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
 
 /// A request to test whether anything blocks a line of sight. Reply with [`World::answer_sight`], now or
@@ -217,6 +218,14 @@ impl BoundKeys for AgentKeys<'_> {
 
     fn list(&self, agent: u32, key: KeyId) -> &[Candidate] {
         self.0.list(self.0.agents.id(agent), key).unwrap_or_default()
+    }
+
+    fn origin(&self) -> Origin {
+        self.0.shared.origin
+    }
+
+    fn is_direction(&self, key: KeyId) -> bool {
+        self.0.library.0.layout.place(key).is_direction
     }
 
     #[inline]

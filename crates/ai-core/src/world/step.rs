@@ -53,13 +53,23 @@ impl World {
     /// Advances time by `dt` seconds, and lets every agent that has something to react to think. The clock
     /// shows the sum of the steps to the nearest microsecond.
     pub fn step(&mut self, dt: f64) -> Result<(), WorldError> {
-        if !(dt.is_finite() && dt >= 0.0) {
-            return Err(WorldError::out_of_range("`dt`", "a finite number of seconds, zero or more", dt));
-        }
-        let (whole, remainder) = whole_micros(dt, self.time_remainder);
+        let (whole, remainder) = self.split_step(dt)?;
         self.step_micros(whole)?;
         self.time_remainder = remainder;
         Ok(())
+    }
+
+    /// How many microseconds the clock would gain in a step of `dt` seconds, which depends on what earlier steps left
+    /// over.
+    pub fn micros_in_step(&self, dt: f64) -> Result<u64, WorldError> {
+        self.split_step(dt).map(|(whole, _)| whole)
+    }
+
+    fn split_step(&self, dt: f64) -> Result<(Micros, f64), WorldError> {
+        if !(dt.is_finite() && dt >= 0.0) {
+            return Err(WorldError::out_of_range("`dt`", "a finite number of seconds, zero or more", dt));
+        }
+        Ok(whole_micros(dt, self.time_remainder))
     }
 
     /// As [`Self::step`], in microseconds.

@@ -45,6 +45,7 @@ pub(super) struct Desk {
     pub batch: Batch,
     shortcuts: Shortcuts,
     library: Weak<Compiled>,
+    carried_on: u64,
 }
 
 impl Desk {
@@ -52,8 +53,13 @@ impl Desk {
     pub(super) fn prepare(&mut self, library: &Library) {
         if self.library.as_ptr() != Arc::as_ptr(&library.0) {
             let (batch, shortcuts) = (Batch::default(), Shortcuts::new(&library.0));
-            *self = Self { batch, shortcuts, library: Arc::downgrade(&library.0) };
+            *self = Self { batch, shortcuts, library: Arc::downgrade(&library.0), carried_on: 0 };
         }
+    }
+
+    #[cfg(feature = "debug")]
+    pub(super) fn fast_paths_taken(&self) -> [u64; 3] {
+        [self.batch.scored_so_far, self.carried_on, self.shortcuts.taken]
     }
 
     fn think_all(&mut self, frame: &Frame<'_>, tiles: &[Tile], span: &mut Span<'_>, outbox: &mut Outbox) {
@@ -79,6 +85,7 @@ impl Desk {
     ) {
         let carry_on = if frame.allows_shortcuts() { members & self.batch.carry_on } else { 0 };
         outbox.thinks += u64::from(carry_on.count_ones());
+        self.carried_on += u64::from(carry_on.count_ones());
         let mut thinks =
             Thinks { slots, best_options: &self.batch.best_options, pending: members ^ carry_on };
         loop {

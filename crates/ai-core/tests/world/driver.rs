@@ -133,11 +133,11 @@ fn an_action_is_ticked_until_it_succeeds_and_keeps_its_state_for_the_next_run() 
 #[test]
 fn an_actions_time_keeps_to_the_worlds_when_a_frame_ends_on_half_a_microsecond() {
     let mut rig = Rig::new("worker");
-    rig.game.duration = Some(1000.0 * 7813.0 / 1e6);
+    rig.game.duration = Some(1000.0 / 128.0);
     while rig.game.calls.len() < 2 {
         rig.driver.update(&mut rig.world, &mut rig.game, 1.0 / 128.0).unwrap();
     }
-    assert_eq!(rig.world.time_micros(), 1001 * 7813);
+    assert_eq!(rig.world.time_micros(), 7_820_313, "1,001 frames of 7,812.5 microseconds");
 }
 
 #[test]

@@ -15,6 +15,9 @@ impl Capture<'_> {
                 format!("its {keyword} {} is {holds}", quoted(reading))
             }
             Hindrance::Cooldown(seconds) => format!("its cooldown has {} s left", rounded(*seconds)),
+            Hindrance::Demoted(seconds) => {
+                format!("it failed, so the other candidates come first for {} s more", rounded(*seconds))
+            }
             Hindrance::LeftOut { seconds, undelivered } => {
                 let facts = joined(undelivered.iter().map(quoted), ", ");
                 let fault =

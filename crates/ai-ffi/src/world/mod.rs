@@ -137,7 +137,8 @@ pub extern "C" fn wily_world_get_library(
     fetch(out_library, || Ok(&raw const enter(world)?.library))
 }
 
-/// Advances time, to the nearest microsecond, and lets every agent that has something to react to think.
+/// Advances time, and lets every agent that has something to react to think. The clock shows the sum of the steps to
+/// the nearest microsecond.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_step(world: Option<&mut WilyWorld>, seconds: f64) -> WilyStatus {
     guard(|| Ok(enter(world)?.core.step(seconds)?))
@@ -147,6 +148,17 @@ pub extern "C" fn wily_world_step(world: Option<&mut WilyWorld>, seconds: f64) -
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_step_micros(world: Option<&mut WilyWorld>, micros: u64) -> WilyStatus {
     guard(|| Ok(enter(world)?.core.step_micros(micros)?))
+}
+
+/// How many microseconds the clock would gain in a step of that many seconds, which depends on what earlier steps
+/// left over.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_get_micros_in_step(
+    world: Option<&WilyWorld>,
+    seconds: f64,
+    out_micros: Option<&mut MaybeUninit<u64>>,
+) -> WilyStatus {
+    fetch(out_micros, || Ok(enter(world)?.core.micros_in_step(seconds)?))
 }
 
 /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no time
@@ -161,7 +173,8 @@ pub extern "C" fn wily_world_settle(world: Option<&mut WilyWorld>) -> WilyStatus
     })
 }
 
-/// Adds `offset` to every position that the world holds, for a host that has moved its origin.
+/// Adds `offset` to every position that the world holds, untaken commands included, for a host that has moved its
+/// origin. Positions that are written in the assets move too.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_shift_origin(world: Option<&mut WilyWorld>, offset: WilyVec3) -> WilyStatus {
     guard(|| Ok(enter(world)?.core.shift_origin(offset)?))

@@ -208,7 +208,7 @@ impl Sandbox {
     /// An event is held in the first tick that reaches its time.
     fn hold_events(&mut self) -> Result<(), WorldError> {
         let plan = Arc::clone(&self.stage.plan);
-        let now = self.world.time_micros() + micros(plan.dt);
+        let now = self.world.time_micros() + self.world.micros_in_step(plan.dt)?;
         for (number, event) in plan.events.iter().enumerate() {
             let Some(due) = self.timetable[number].take_if(|due| *due <= now) else { continue };
             self.timetable[number] = event.every.map(micros).map(|every| now + every - (now - due) % every);

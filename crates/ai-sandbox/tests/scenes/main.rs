@@ -2,6 +2,7 @@
 
 mod cactus;
 mod errors;
+mod looter;
 mod steps;
 mod support;
 mod village;

@@ -53,11 +53,18 @@ pub(crate) struct Batch {
     pub best_options: [u32; BATCH],
     /// A bit for each agent whose think would do nothing but decide to carry on.
     pub carry_on: u64,
+    pub scored_so_far: u64,
 }
 
 impl Default for Batch {
     fn default() -> Self {
-        Self { groups: Vec::new(), in_use: 0, best_options: [NO_LEADER; BATCH], carry_on: 0 }
+        Self {
+            groups: Vec::new(),
+            in_use: 0,
+            best_options: [NO_LEADER; BATCH],
+            carry_on: 0,
+            scored_so_far: 0,
+        }
     }
 }
 
@@ -79,6 +86,7 @@ impl Batch {
             let OpKind::Utility(set) = &frame.library.program(group.brain).op(group.set).kind else {
                 continue;
             };
+            self.scored_so_far += u64::from(group.members.count_ones());
             group.gather_inputs(slots, span, frame.simd);
             set.scorer.score_batch(&mut group.sheet, frame.simd);
             if set.is_simple && set.every == 0 {

@@ -47,6 +47,7 @@ pub(crate) struct Shortcuts {
     numberings: Vec<Option<Numbering>>,
     /// Absent if no brain of the library could use one.
     table: Option<Table>,
+    pub taken: u64,
 }
 
 /// Some agents of a batch that are due to think.
@@ -75,7 +76,11 @@ impl Shortcuts {
     pub(crate) fn new(library: &Compiled) -> Self {
         let (programs, mut used) = (library.programs.iter(), 0);
         let numberings: Vec<_> = programs.map(|program| Numbering::next(program, &mut used)).collect();
-        Self { table: numberings.iter().any(Option::is_some).then(Table::new).flatten(), numberings }
+        Self {
+            table: numberings.iter().any(Option::is_some).then(Table::new).flatten(),
+            numberings,
+            taken: 0,
+        }
     }
 
     /// Does the thinks in order, as far as the first that has no shortcut.
@@ -92,11 +97,13 @@ impl Shortcuts {
         if self.numberings[brain.index()].is_none() || !frame.allows_shortcuts() {
             return;
         }
+        let before = out.thinks;
         if DEBUG && frame.journaling {
             table.take::<true>(&self.numberings, frame, span, thinks, out);
         } else {
             table.take::<false>(&self.numberings, frame, span, thinks, out);
         }
+        self.taken += out.thinks - before;
     }
 }
 

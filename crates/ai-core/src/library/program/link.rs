@@ -213,7 +213,9 @@ fn link_entries(program: &mut Program) {
     for index in (0..program.ops.len()).rev() {
         let op = &program.ops[index];
         let (lands, below) = match op.kind {
-            OpKind::Run | OpKind::Sequence | OpKind::Selector | OpKind::Finally(_) | OpKind::Rewrite(_) => {
+            OpKind::Run | OpKind::Sequence | OpKind::Selector | OpKind::Finally(_) | OpKind::Rewrite(_)
+                if op.links.awaits == 0 =>
+            {
                 (program.ops[index + 1].links.lands, program.ops[index + 1].links.nodes_entered)
             }
             _ => (index as OpIndex, 0),
@@ -275,6 +277,12 @@ fn exit(program: &Program, child: OpIndex, success: bool) -> Cursor {
         OpKind::Sequence if success && end < parent.end => Mode::Entering.at(end),
         OpKind::Selector if !success && end < parent.end => Mode::Entering.at(end),
         OpKind::Run | OpKind::Sequence | OpKind::Selector => passed_on(success),
+        // An earlier child may have a firing yet to see.
+        OpKind::Priority(_)
+            if program.triggers.iter().any(|key| program.reads_trigger(index..child, *key)) =>
+        {
+            Mode::Ended.with(child, success)
+        }
         OpKind::Priority(_) | OpKind::Random(_) if success => passed_on(true),
         OpKind::Gate(gate) if !gate.uninterruptible && gate.cooldown.is_none() => passed_on(success),
         OpKind::Rewrite(Rewrite::Invert) => passed_on(!success),
@@ -301,4 +309,22 @@ fn quick_child(program: &Program, child: OpIndex) -> Option<(Option<ConditionInd
         condition.quick?,
         child + 1,
     ))
+}
+
+#[cfg(feature = "debug")]
+impl Program {
+    /// Undoes all the linking that only saves time.
+    pub(crate) fn drop_fast_paths(&mut self) {
+        self.takes_shortcuts = false;
+        self.conditions.iter_mut().for_each(|condition| condition.quick = None);
+        for (index, op) in (0..).zip(&mut self.ops) {
+            (op.links.lands, op.links.nodes_entered) = (index, u32::from(op.opens_node));
+            (op.links.starts, op.links.only_decides, op.links.scored_by) = (false, false, NO_OP);
+            match &mut op.kind {
+                OpKind::Priority(priority) => priority.quick = None,
+                OpKind::Goap(domain) => domain.fixed_costs.fill(f64::NAN),
+                _ => {}
+            }
+        }
+    }
 }

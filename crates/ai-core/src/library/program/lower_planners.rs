@@ -21,7 +21,7 @@ impl Lowering<'_> {
             op: *op,
             tier: option.tier,
             hold: option.hold,
-            for_each: option.for_each.as_ref().map(|for_each| self.variable(for_each)),
+            for_each: option.for_each.as_ref().map(|for_each| self.variable(for_each, *op, option.hold)),
             considerations: option.considerations.as_slice().into(),
         });
         let options: Box<[SetOption]> = options.collect();
@@ -77,7 +77,7 @@ impl Lowering<'_> {
             op: *op,
             cost: action.cost.clone(),
             apply: action.apply,
-            for_each: action.for_each.as_ref().map(|for_each| self.variable(for_each)),
+            for_each: action.for_each.as_ref().map(|for_each| self.variable(for_each, *op, false)),
             requires: self.required_actions(*op),
         });
         let actions: Box<[DomainAction]> = actions.collect();
@@ -93,7 +93,8 @@ impl Lowering<'_> {
             retry_after: domain.retry_after,
             margin: domain.margin,
             goal: self.block.slot(),
-            missed: self.block.slot(),
+            missed: self.block.array(domain.actions.len()),
+            counters_at_start: self.block.slot(),
             planned_in: self.block.slot(),
             planned_with: self.block.array(domain.replan_on.len()),
         })
@@ -127,9 +128,19 @@ impl Lowering<'_> {
         required.into()
     }
 
-    fn variable(&mut self, for_each: &ForEach) -> VariableId {
+    fn variable(&mut self, for_each: &ForEach, op: OpIndex, is_held: bool) -> VariableId {
         let ForEach { name, variable, list } = for_each.clone();
-        let declared = Variable { name, list, entity: self.block.slot(), hint: self.block.slot() };
+        let is_shield =
+            |index| matches!(&self.program.op(index).kind, OpKind::Gate(gate) if gate.uninterruptible);
+        let may_outlast = is_held || self.program.subtree(op).any(is_shield);
+        self.program.has_extras |= may_outlast;
+        let last_known = may_outlast.then(|| LastKnown {
+            is_held,
+            standing: self.block.slot(),
+            candidate: self.block.slot(),
+        });
+        let declared =
+            Variable { name, list, op, entity: self.block.slot(), hint: self.block.slot(), last_known };
         if self.program.variables.len() <= variable.index() {
             self.program.variables.resize(variable.index() + 1, declared.clone());
         }

@@ -8,14 +8,17 @@ mod op;
 mod paths;
 mod reads;
 mod slot;
+mod variable;
 mod watch;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) use cursor::{Cursor, Mode};
 pub(crate) use op::*;
 pub(crate) use paths::Paths;
 pub(crate) use slot::Slot;
+pub(crate) use variable::{LastKnown, Standing, Variable};
 pub(crate) use watch::{FactsTest, Mask, Reader, Readers};
 
 use crate::value::time::Micros;
@@ -45,6 +48,8 @@ pub(crate) struct Program {
     pub moments: Vec<Slot<Micros>>,
     pub random_stream: Option<Slot<u64>>,
     pub triggers: Vec<KeyId>,
+    /// Each trigger with each op that reads it, in order. A consideration counts as read by its option.
+    pub trigger_reads: Vec<(KeyId, OpIndex)>,
     /// Watched wherever the cursors are.
     pub always_watched: Mask,
     /// The world-scoped keys and triggers that it reads, and the union of their bits.
@@ -52,7 +57,8 @@ pub(crate) struct Program {
     pub world_watch: Mask,
     /// Whether it can write what other agents read, so that its agents must think one after another.
     pub writes_shared: bool,
-    /// Whether a think has more to do than its three phases: domains, triggers, asked keys or slow stops.
+    /// Whether a think has more to do than its three phases: domains, triggers, asked keys, slow stops, or
+    /// candidates that it may have to keep.
     pub has_extras: bool,
     /// Whether enough of its thinks may depend on its facts alone to be worth looking up in a table.
     pub takes_shortcuts: bool,
@@ -86,17 +92,6 @@ pub(crate) struct NodeSpan {
     pub ops: Option<(OpIndex, OpIndex)>,
 }
 
-/// A `for_each` variable.
-#[derive(Clone, Debug)]
-pub(crate) struct Variable {
-    #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
-    pub name: Arc<str>,
-    pub list: KeyId,
-    pub entity: Slot<u64>,
-    /// Where in the list that entity was last found.
-    pub hint: Slot<u32>,
-}
-
 impl Program {
     #[inline(always)]
     pub(crate) fn op(&self, index: OpIndex) -> &Op {
@@ -127,6 +122,33 @@ impl Program {
     /// Whether `inner` is `outer` or lies inside it.
     pub(crate) fn contains(&self, outer: OpIndex, inner: OpIndex) -> bool {
         outer <= inner && self.ops.get(outer as usize).is_some_and(|op| inner < op.end)
+    }
+
+    #[inline(always)]
+    pub(crate) fn subtree(&self, op: OpIndex) -> Range<OpIndex> {
+        op..self.op(op).end
+    }
+
+    pub(crate) fn lane_ops(&self, lane: LaneIndex) -> Range<OpIndex> {
+        self.subtree(self.lane(lane).top)
+    }
+
+    /// The op's lane, and each that it lies inside.
+    pub(crate) fn lanes_around(&self, op: OpIndex) -> impl Iterator<Item = LaneIndex> {
+        let outer =
+            |lane: &LaneIndex| Some(self.ops.get(self.op(self.lane(*lane).top).parent as usize)?.lane);
+        std::iter::successors(Some(self.op(op).lane), outer)
+    }
+
+    pub(crate) fn reads_trigger(&self, ops: Range<OpIndex>, trigger: KeyId) -> bool {
+        let first = self.trigger_reads.partition_point(|read| *read < (trigger, ops.start));
+        self.trigger_reads.get(first).is_some_and(|read| *read < (trigger, ops.end))
+    }
+
+    /// Whether all that follows from that end of the op is a loop that enters it again.
+    pub(crate) fn comes_straight_back(&self, op: OpIndex, success: bool) -> bool {
+        let next = self.exit(op, success);
+        next.mode == Mode::Choosing && self.op(next.op + 1).links.lands == op
     }
 
     /// By site.

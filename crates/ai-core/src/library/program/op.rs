@@ -62,6 +62,8 @@ pub(crate) struct Links {
     pub backs_off: bool,
     /// Whether looking ahead always sees a start, as long as no action is disabled.
     pub starts: bool,
+    /// The asked keys that it reads at a moment when it cannot wait, so that entering it waits for them instead.
+    pub awaits: u64,
     /// Whether looking ahead can take a search.
     pub searches: bool,
     /// For an op that aborts something uninterruptible: whether its abort is being held up.
@@ -253,8 +255,10 @@ pub(crate) struct Domain {
     pub margin: f64,
     /// One more than the goal being pursued.
     pub goal: Slot<u32>,
-    /// One more than the action that has just succeeded without delivering.
-    pub missed: Slot<u32>,
+    /// For each action, whether it last succeeded without delivering.
+    pub missed: Slot<bool>,
+    /// A digest of the keys that the running action adds to, as they were when it began.
+    pub counters_at_start: Slot<u64>,
     /// The tick of the last plan.
     pub planned_in: Slot<u32>,
     /// The values of `replan_on` at that plan.

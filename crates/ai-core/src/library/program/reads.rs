@@ -17,25 +17,31 @@ pub(super) struct Reads {
 }
 
 impl Lowering<'_> {
-    /// Also fills in each op's `starts` and `searches`.
+    /// Also fills in each op's `starts`, `searches` and `awaits`, and which triggers it reads.
     pub(super) fn reads(&mut self, program: &mut Program) -> Vec<Reads> {
         let mut reads = vec![Reads::default(); program.ops.len()];
         for index in (0..program.ops.len() as OpIndex).rev() {
-            let starts = always_starts(program, index);
+            let (kind, awaits) = (&program.op(index).kind, self.awaits(&program.op(index).kind));
+            let starts = awaits == 0 && always_starts(program, index);
+            self.watches.reader = Some(index);
             let mut own = self.own_reads(program, index);
-            let mut searches = matches!(program.op(index).kind, OpKind::Goap(_));
-            let mut is_looked_at = true;
+            let mut searches = matches!(kind, OpKind::Goap(_));
+            // A child that always starts hides the later ones, until one of its actions is disabled.
+            let (mut is_usually_looked_at, mut can_be_looked_at) = (true, true);
             for child in program.children(index) {
+                let links = &program.op(child).links;
                 own.entering |= reads[child as usize].entering;
-                if is_looked_at {
-                    own.ahead |= reads[child as usize].ahead;
-                    searches |= program.op(child).links.searches;
+                own.ahead |= if can_be_looked_at { reads[child as usize].ahead } else { 0 };
+                searches |= is_usually_looked_at && links.searches;
+                match kind {
+                    OpKind::Sequence | OpKind::Selector if links.starts => {
+                        is_usually_looked_at = false;
+                        can_be_looked_at &=
+                            matches!(kind, OpKind::Selector) || can_pass_disabled(program, child);
+                    }
+                    OpKind::Parallel(_) => (is_usually_looked_at, can_be_looked_at) = (false, false),
+                    _ => {}
                 }
-                is_looked_at &= match program.op(index).kind {
-                    OpKind::Sequence | OpKind::Selector => !program.op(child).links.starts,
-                    OpKind::Parallel(_) => false,
-                    _ => true,
-                };
             }
             own.entering |= own.ahead | own.active;
             match program.op(index).kind {
@@ -45,9 +51,39 @@ impl Lowering<'_> {
             }
             reads[index as usize] = own;
             let links = &mut program.ops[index as usize].links;
-            (links.starts, links.searches) = (starts, searches && !starts);
+            (links.starts, links.searches, links.awaits) = (starts, searches && !starts, awaits);
         }
+        self.watches.reader = None;
+        program.trigger_reads = std::mem::take(&mut self.watches.trigger_reads);
+        program.trigger_reads.sort_unstable();
+        program.trigger_reads.dedup();
         reads
+    }
+
+    /// A bit for each asked key in a decorator's times and writes.
+    fn awaits(&self, kind: &OpKind) -> u64 {
+        let asked = |formula: &Formula| {
+            let mut bits = 0;
+            formula.expr.for_each_key(&mut |key| {
+                bits |= self.layout.place(key).asked.map_or(0, |number| 1 << number)
+            });
+            bits
+        };
+        let in_time =
+            |seconds: &Seconds| formulas(seconds).iter().fold(0, |bits, formula| bits | asked(formula));
+        let in_writes =
+            |writes: &[Assignment]| writes.iter().fold(0, |bits, write| bits | asked(&write.value));
+        match kind {
+            OpKind::Gate(gate) => {
+                gate.cooldown.as_ref().map_or(0, |(cooldown, _)| in_time(&cooldown.seconds))
+            }
+            OpKind::Finally(assignments) => in_writes(assignments),
+            OpKind::Timeout { seconds, .. } => in_time(seconds),
+            OpKind::Services(services) => services
+                .iter()
+                .fold(0, |bits, service| bits | in_time(&service.every) | in_writes(&service.set)),
+            _ => 0,
+        }
     }
 
     fn own_reads(&mut self, program: &Program, index: OpIndex) -> Reads {
@@ -82,6 +118,7 @@ impl Lowering<'_> {
             }
             OpKind::Utility(set) => {
                 for option in &set.options {
+                    self.watches.reader = Some(option.op);
                     reads.ahead |= self.formulas_mask(option.considerations.iter().map(|each| &each.input))
                         | self.list_mask(program, option.for_each);
                 }
@@ -109,6 +146,9 @@ impl Lowering<'_> {
         for action in &domain.actions {
             reads.ahead |=
                 self.watches.presence(&action.cost.expr) | self.list_mask(program, action.for_each);
+            let is_followed =
+                |variable: &VariableId| program.variables[variable.index()].last_known.is_some();
+            reads.active |= self.list_mask(program, action.for_each.filter(is_followed));
             if let OpKind::Gate(gate) = &program.op(action.op).kind {
                 reads.ahead |= self.condition_mask(program, gate.only_if)
                     | self.condition_mask(program, gate.only_while);
@@ -134,10 +174,7 @@ impl Lowering<'_> {
     }
 
     fn seconds_mask(&mut self, seconds: &Seconds) -> Mask {
-        match seconds {
-            Seconds::Exactly(formula) => self.formulas_mask([formula]),
-            Seconds::Between(bounds) => self.formulas_mask(bounds.iter()),
-        }
+        self.formulas_mask(formulas(seconds))
     }
 
     /// The keys written count too: once the host changes one, writing it back is no longer nothing.
@@ -146,6 +183,19 @@ impl Lowering<'_> {
             .iter()
             .fold(0, |mask, each| mask | self.watches.key(each.key) | self.watches.value(&each.value.expr))
     }
+}
+
+fn formulas(seconds: &Seconds) -> &[Formula] {
+    match seconds {
+        Seconds::Exactly(formula) => std::slice::from_ref(formula),
+        Seconds::Between(bounds) => &bounds[..],
+    }
+}
+
+/// Whether an op that always starts might succeed at once instead, when the `do` at its head is disabled.
+fn can_pass_disabled(program: &Program, op: OpIndex) -> bool {
+    let mut to_first_leaf = (op..).take_while(|index| program.op(*index).end > index + 1);
+    to_first_leaf.any(|index| matches!(program.op(index).kind, OpKind::Selector | OpKind::Rewrite(_)))
 }
 
 fn always_starts(program: &Program, index: OpIndex) -> bool {

@@ -101,6 +101,11 @@ impl<T: Stored> Slot<T> {
         value.write(&mut block[self.offset as usize..self.offset as usize + T::SIZE]);
     }
 
+    /// Puts the array that this slot begins back as it was before anything had run.
+    pub(crate) fn clear(self, block: &mut [u8], length: usize) {
+        block[self.offset as usize..][..length * T::SIZE].fill(0);
+    }
+
     /// An element of the array that this slot begins.
     pub(crate) fn at(self, index: usize) -> Self {
         Self { offset: self.offset + (index * T::SIZE) as u32, stored: PhantomData }

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::OpIndex;
 use crate::expr::{Arithmetic, Comparison, Expr};
 use crate::library::{Layout, Row};
 use crate::model::{FactTest, Subject};
@@ -149,11 +150,21 @@ pub(crate) struct WatchPlan<'a> {
     readers: BTreeMap<KeyId, Reader>,
     facts: usize,
     whole_keys: u32,
+    /// The op whose expressions are being met, once ops are linked.
+    pub reader: Option<OpIndex>,
+    pub trigger_reads: Vec<(KeyId, OpIndex)>,
 }
 
 impl<'a> WatchPlan<'a> {
     pub(crate) fn new(layout: &'a Layout) -> Self {
-        Self { layout, readers: BTreeMap::new(), facts: 0, whole_keys: 0 }
+        Self {
+            layout,
+            readers: BTreeMap::new(),
+            facts: 0,
+            whole_keys: 0,
+            reader: None,
+            trigger_reads: Vec::new(),
+        }
     }
 
     pub(crate) fn keys(&self) -> Vec<KeyId> {
@@ -172,8 +183,14 @@ impl<'a> WatchPlan<'a> {
         Readers { places, stops_short, readers: self.readers.into_iter().collect(), fact_count }
     }
 
+    fn note_read(&mut self, key: KeyId) {
+        let reader = self.reader.filter(|_| self.layout.place(key).kind == ValueType::Trigger);
+        self.trigger_reads.extend(reader.map(|op| (key, op)));
+    }
+
     /// Any change to the key.
     pub(crate) fn key(&mut self, key: KeyId) -> Mask {
+        self.note_read(key);
         let reader = self.readers.entry(key).or_default();
         if reader.key_bit == 0 {
             reader.key_bit = 1 << (32 + self.whole_keys % 32);
@@ -212,12 +229,34 @@ impl<'a> WatchPlan<'a> {
     pub(crate) fn presence(&mut self, expr: &Expr) -> Mask {
         match expr {
             Expr::Key(key) => self.subject_presence(*key),
-            Expr::Arithmetic(Arithmetic::Divide, _, pair) => self.presence(&pair[0]) | self.value(&pair[1]),
+            _ if self.magnitude(expr) > f64::from(f32::MAX) => self.value(expr),
             Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Abs(_) | Expr::Distance(_) => {
                 self.operands(expr, Self::presence)
             }
             _ => self.value(expr),
         }
+    }
+
+    /// How far from zero a number can be. Infinite if it can be unset by an overflow or a division by zero.
+    fn magnitude(&self, expr: &Expr) -> f64 {
+        let most = match expr {
+            Expr::Constant(number) => number.abs(),
+            Expr::Key(key) if self.layout.place(*key).kind == ValueType::Int => i32::MAX.into(),
+            Expr::Count(_) => i32::MAX.into(),
+            Expr::Negate(inner) | Expr::Abs(inner) => self.magnitude(inner),
+            Expr::Arithmetic(operation, _, pair) => {
+                let [left, right] = pair.each_ref().map(|operand| self.magnitude(operand));
+                match (operation, &pair[1]) {
+                    (Arithmetic::Add | Arithmetic::Subtract, _) => left + right,
+                    (Arithmetic::Multiply, _) => left * right,
+                    (Arithmetic::Divide, Expr::Constant(_)) => left / right,
+                    (Arithmetic::Divide, _) => f64::INFINITY,
+                    (Arithmetic::Min | Arithmetic::Max, _) => left.max(right),
+                }
+            }
+            _ => f32::MAX.into(),
+        };
+        if (most as f32).is_finite() { f64::from(most as f32) } else { f64::INFINITY }
     }
 
     /// What can change one of a planner's variables. `belief` gives a belief's body.
@@ -297,6 +336,7 @@ impl<'a> WatchPlan<'a> {
         if place.row != KeyScope::Agent || place.asked.is_some() || place.kind == ValueType::List {
             return None;
         }
+        self.note_read(key);
         let (reader, span) = (self.readers.entry(key).or_default(), high - low);
         let mut known = std::iter::once(&reader.first).chain(&reader.more);
         let bit = match known.find(|fact| fact.bit != 0 && (fact.low, fact.span) == (low, span)) {

@@ -288,7 +288,7 @@ impl World {
         matching: &Matching<'_>,
     ) -> Result<Option<Suspended>, SaveError> {
         let Some(nodes) = matching.brain(saved.brain)? else { return Ok(None) };
-        let progress = self.restore_brain(slot, saved, nodes, since, matching.is_edited)?;
+        let progress = self.restore_brain(slot, saved, nodes, since, matching)?;
         if matching.is_edited {
             self.enter_new_ancestors(slot, nodes.program, &progress);
         }

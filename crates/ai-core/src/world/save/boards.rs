@@ -45,13 +45,13 @@ fn saved_value(kind: ValueType, cells: &[Cell]) -> format::Value {
 }
 
 impl format::Candidate {
-    fn of(candidate: &Candidate) -> Self {
+    pub(super) fn of(candidate: &Candidate) -> Self {
         let used = candidate.fields.iter().rposition(|field| *field != 0.0).map_or(0, |last| last + 1);
         let (entity, position) = (candidate.entity.0, candidate.position.into());
         Self { entity, position, fields: candidate.fields[..used].to_vec() }
     }
 
-    fn restore(&self, key: &KeyMatch) -> Result<Candidate, SaveError> {
+    pub(super) fn restore(&self, key: &KeyMatch) -> Result<Candidate, SaveError> {
         let is_valid =
             self.fields.len() <= Candidate::MAX_FIELDS && self.fields.iter().all(|field| field.is_finite());
         require(is_valid, "a candidate's fields are out of range")?;
@@ -90,10 +90,9 @@ impl format::Board {
 pub(super) type Holdings = (Vec<Vec<Candidate>>, Vec<Micros>);
 
 impl Matching<'_> {
-    /// A whole row, in which each key that survives has the default that it was saved with.
-    pub(super) fn saved_defaults(&self) -> Result<Vec<Cell>, SaveError> {
-        let layout = &self.library.0.layout;
-        let mut row = layout.defaults.clone();
+    /// A whole row, in which each key that survives has the default that it was saved with, and any other the `present` one.
+    pub(super) fn saved_defaults(&self, present: &[Cell]) -> Result<Vec<Cell>, SaveError> {
+        let (layout, mut row) = (&self.library.0.layout, present.to_vec());
         for key in self.keys.iter().flatten() {
             if !matches!(layout.place(key.id).kind, ValueType::List | ValueType::Trigger) {
                 self.write(key, key.default, &mut row)?;

@@ -1,16 +1,18 @@
 //! One agent's progress through one brain: its block, its setbacks and its mind.
 
+use super::catalog::Matching;
 use super::cursors::{chosen_child, cursors};
 use super::format::{self, Position};
 use super::marks::{self, Marks, Store};
 use super::nodes::NodeMatch;
 use super::{SaveError, values};
 use crate::executor::{Blackboard, Mind, Page, SetbackList, Setbacks, Suspended};
-use crate::library::{Answer, Cursor, Loop, Mode, NO_OP, OpIndex, OpKind, Program};
+use crate::library::{Answer, Cursor, Loop, Mode, NO_OP, OpIndex, OpKind, Program, Standing};
 use crate::model::Seconds;
+use crate::value::added::Added;
 use crate::value::mix::mix;
 use crate::value::time::{Micros, micros};
-use crate::value::{BrainId, EntityId};
+use crate::value::{BrainId, Candidate, EntityId};
 use crate::world::World;
 
 /// The brain that an agent runs, or the one that it has set aside.
@@ -33,6 +35,7 @@ impl format::Brain {
             candidate: setback.candidate.map(|entity| entity.0),
             failures: setback.failures,
             left_out_until: setback.left_out_until,
+            demoted_until: Added(setback.demoted_until),
         });
         let bindings = marks.variables.iter().filter_map(|(node, variable)| {
             let (entity, place) = (variable.entity.get(block), variable.hint.get(block));
@@ -42,6 +45,17 @@ impl format::Brain {
             // Zero is an entity like any other, once it has been chosen.
             ((entity, place) != (0, 0) || cursors().any(is_inside)).then_some((node.0, entity, place))
         });
+        let last_known = marks.variables.iter().filter_map(|(node, variable)| {
+            let candidate = Candidate { entity: EntityId(0), ..variable.last_known?.get(block)? };
+            let is_kept = variable.last_known?.standing.get(block) == Standing::Kept;
+            Some(format::LastKnown {
+                node: node.0,
+                list: variable.list.0,
+                is_kept,
+                candidate: format::Candidate::of(&candidate),
+            })
+        });
+        let firings = progress.mind.iter().flat_map(|mind| &mind.firings);
         let mind = progress.mind.filter(|_| !program.domains.is_empty());
         Self {
             brain: progress.brain.0,
@@ -51,6 +65,8 @@ impl format::Brain {
             setbacks: setbacks.collect(),
             bindings: bindings.collect(),
             mind: mind.map(|mind| Box::new(format::Mind::of(program, block, mind))),
+            firings: Added(firings.filter_map(|firing| format::Firing::of(program, firing)).collect()),
+            last_known: Added(last_known.collect()),
         }
     }
 }
@@ -70,6 +86,24 @@ impl NodeMatch<'_> {
                 variable.entity.set(block, *entity);
                 variable.hint.set(block, *place);
             }
+        }
+        Ok(())
+    }
+
+    /// The bindings are already restored.
+    fn restore_last_known(
+        &self,
+        saved: &format::LastKnown,
+        matching: &Matching<'_>,
+        block: &mut [u8],
+    ) -> Result<(), SaveError> {
+        if let Some(variable) = self.node(saved.node)?.and_then(|node| self.marks.variable(node))
+            && let Some(last_known) = variable.last_known
+            && let Some(list) = matching.key(saved.list)?.filter(|list| list.id == variable.list)
+        {
+            let entity = EntityId(variable.entity.get(block));
+            last_known.candidate.set(block, Candidate { entity, ..saved.candidate.restore(list)? });
+            last_known.standing.set(block, if saved.is_kept { Standing::Kept } else { Standing::Listed });
         }
         Ok(())
     }
@@ -109,6 +143,10 @@ impl NodeMatch<'_> {
                 pool.entry(&mut list, outer, candidate).left_out_until =
                     values::time(setback.left_out_until)?;
             }
+            if setback.demoted_until.0 > 0 {
+                pool.entry(&mut list, outer, candidate).demoted_until =
+                    values::time(setback.demoted_until.0)?;
+            }
         }
         Ok(list)
     }
@@ -122,13 +160,14 @@ impl World {
         saved: &format::Brain,
         nodes: &NodeMatch<'_>,
         since: Micros,
-        is_edited: bool,
+        matching: &Matching<'_>,
     ) -> Result<Suspended, SaveError> {
         let (program, library) = (nodes.program, &self.library.0);
         let (agent, page) = self.agents.with_page(slot);
         let offset = page.allocate(program.block_size);
         let block = &mut page.blocks[offset as usize..];
         nodes.restore_marks(saved, block)?;
+        saved.last_known.0.iter().try_for_each(|saved| nodes.restore_last_known(saved, matching, block))?;
         let cursor = nodes.restore_cursors(saved, block)?;
         if let Some(stream) = program.random_stream {
             let fresh = || mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
@@ -137,9 +176,12 @@ impl World {
         let mut mind = Mind::new(program, library);
         if let Some(saved) = &saved.mind {
             nodes.restore_plans(saved, block, &mut mind)?;
-            if !is_edited {
+            if !matching.is_edited {
                 nodes.restore_searches(saved, &mut mind)?;
             }
+        }
+        for firing in &saved.firings.0 {
+            mind.firings.extend(firing.restore(matching, nodes)?);
         }
         let setbacks = nodes.restore_setbacks(&saved.setbacks, &mut page.setbacks)?;
         Ok(Suspended { brain: nodes.brain, cursor, block: offset, setbacks, mind, since })

@@ -104,6 +104,12 @@ impl Namer<'_> {
     fn brain(&mut self, brain: &mut Brain) {
         let program = self.library.program(BrainId(brain.brain));
         brain.brain = self.brains[brain.brain as usize];
+        brain.firings.0.iter_mut().for_each(|firing| firing.trigger = self.keys[firing.trigger as usize].0);
+        brain.firings.0.sort_unstable();
+        for last_known in &mut brain.last_known.0 {
+            self.fields(last_known.list, &mut last_known.candidate.fields);
+            last_known.list = self.keys[last_known.list as usize].0;
+        }
         for position in &mut brain.positions {
             if let Stage::Running { arguments, .. } = &mut position.stage
                 && !arguments.is_empty()

@@ -144,11 +144,12 @@ impl Marks {
             self.all.push((goal.node, Role::IsPursued, Store::Equals(domain.goal, number)));
             self.all.push((goal.node, Role::LastTurn, Store::Number(goal.last_turn)));
         }
-        for (number, action) in (1..).zip(&domain.actions) {
+        self.all.push((node, Role::CountersAtStart, Store::Number(domain.counters_at_start)));
+        for (place, action) in domain.actions.iter().enumerate() {
             self.all.push((
                 program.op(action.op).node,
                 Role::HasMissed,
-                Store::Equals(domain.missed, number),
+                Store::Flag(domain.missed.at(place)),
             ));
             self.add_variable(program, action.op, action.for_each);
         }

@@ -11,6 +11,7 @@ mod catalog;
 mod cursors;
 mod declarations;
 mod edition;
+mod firings;
 mod format;
 mod handover;
 mod hash;

@@ -9,6 +9,7 @@ use crate::perception::Perception;
 use crate::planner::Search;
 use crate::value::added::Added;
 use crate::value::cell::Cell;
+use crate::value::origin::Origin;
 use crate::value::time::LONGEST;
 use crate::value::{AskId, GroupId, KeyScope, MAX_SLOTS};
 use crate::world::searches::{PLACES, Running};
@@ -69,6 +70,7 @@ impl World {
             vacancies: vacancies.collect(),
             queues: self.queues(),
             senses: self.perception.as_ref().map(|perception| perception.save()),
+            origin: Added(self.shared.origin.0.to_array().map(format::Number::of)),
             dropped_groups: Added(self.shared.dropped_groups.map(|ids| ids.map(|id| id.0))),
         }
     }
@@ -104,7 +106,10 @@ impl World {
         require(state.time < LONGEST && state.steps < u64::MAX / 2, "its clock is out of range")?;
         (world.steps, world.time) = (state.steps, state.time);
 
-        let defaults = matching.saved_defaults()?;
+        let origin = Origin(state.origin.0.map(format::Number::get).into());
+        require(origin.0.is_finite(), "its origin is out of range")?;
+        world.set_origin(origin);
+        let defaults = matching.saved_defaults(&world.shared.defaults)?;
         world.shared.world = restore_shared(&state.world, KeyScope::World, matching, &defaults)?;
         for (id, saved) in &state.groups {
             let board = restore_shared(saved, KeyScope::Group, matching, &defaults)?;

@@ -2,8 +2,8 @@
 
 use bincode::{Decode, Encode};
 
-use super::{Board, Number, Problem, Value};
-use crate::value::added::SaveVersion;
+use super::{Board, Candidate, Number, Problem, Value};
+use crate::value::added::{Added, SaveVersion};
 
 /// Its times are on its own clock.
 #[derive(Debug, Encode, Decode)]
@@ -86,6 +86,39 @@ pub(in crate::world::save) struct Brain {
     /// Each a node with a `for_each`, its candidate, and that one's place in the list.
     pub bindings: Vec<(u32, u64, u32)>,
     pub mind: Option<Box<Mind>>,
+    pub firings: Added<Vec<Firing>>,
+    pub last_known: Added<Vec<LastKnown>>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub(in crate::world::save) struct Firing {
+    pub trigger: u32,
+    pub listener: Listener,
+    pub is_used: bool,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub(in crate::world::save) enum Listener {
+    Brain,
+    Aborts,
+    Abort {
+        node: u32,
+        layer: Layer,
+    },
+    /// The root's, or that of this branch of a `parallel`.
+    Lane {
+        branch: Option<u32>,
+    },
+}
+
+/// The candidate of a node with a `for_each`, as it last was in its list.
+#[derive(Debug, Encode, Decode)]
+pub(in crate::world::save) struct LastKnown {
+    pub node: u32,
+    pub list: u32,
+    pub is_kept: bool,
+    /// Its entity is that of the node's binding, and is zero here.
+    pub candidate: Candidate,
 }
 
 #[derive(Debug, Encode, Decode)]
@@ -167,14 +200,17 @@ pub(in crate::world::save) enum Role {
     /// Of the root or a branch. The value is one more than a node.
     LastStarted,
     EnteredSince,
+    CountersAtStart,
 }
 
 #[derive(Debug, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(in crate::world::save) struct Setback {
     pub node: u32,
     pub candidate: Option<u64>,
     pub failures: u8,
     pub left_out_until: u64,
+    pub demoted_until: Added<u64>,
 }
 
 /// Domains, goals and GOAP actions are all nodes.

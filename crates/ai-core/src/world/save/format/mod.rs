@@ -111,6 +111,8 @@ pub(super) struct State {
     pub vacancies: Vec<Vacancy>,
     pub queues: Queues,
     pub senses: Option<SavedPerception>,
+    /// The sum of the origin shifts.
+    pub origin: Added<[Number; 3]>,
     /// The least and the greatest id among the groups that were dropped for holding nothing.
     pub dropped_groups: Added<Option<[u32; 2]>>,
 }
@@ -173,7 +175,7 @@ pub(super) struct Problem {
 }
 
 /// An `f64` with its bytes reversed, so that a round one is short, and with only one NaN.
-#[derive(Clone, Copy, Debug, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, Encode, Decode)]
 pub(super) struct Number(u64);
 
 impl Number {

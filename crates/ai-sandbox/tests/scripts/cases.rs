@@ -1,0 +1,37 @@
+//! The scripts in `cases`, each of which holds one rule of the manual.
+
+use std::path::Path;
+
+use ai_core::Source;
+use ai_sandbox::script::Script;
+
+fn script(name: &str) -> Script {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/scripts/cases/{name}.test.yaml"));
+    Script::read(&Source::from_file(path).unwrap(), ".").unwrap()
+}
+
+#[test]
+fn each_case_gives_the_commands_that_it_expects() {
+    for name in [
+        "asked-timeout",
+        "candidate-leaves-list",
+        "event-during-uninterruptible",
+        "need-lost-while-running",
+        "overflow-never-wakes",
+        "repeated-step-never-delivers",
+        "second-side-branch",
+        "thirty-hertz",
+    ] {
+        let script = script(name);
+        let issued: Vec<String> = script.play().unwrap().iter().map(ToString::to_string).collect();
+        assert_eq!(Some(&issued[..]), script.expected(), "{name}");
+    }
+}
+
+#[test]
+fn every_candidate_is_tried_before_one_that_has_failed_is_tried_again() {
+    let issued = script("failed-candidates-in-turn").play().unwrap();
+    let beds: Vec<u64> =
+        issued.iter().filter_map(|command| Some(command.arguments.first()?.as_entity()?.0)).collect();
+    assert_eq!(beds[..5], [1, 2, 3, 4, 1]);
+}
