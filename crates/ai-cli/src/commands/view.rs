@@ -10,7 +10,7 @@ use serde_json::json;
 use super::run::address;
 use crate::output::Output;
 use crate::status::Status;
-use crate::viewer::{LiveGame, LogFile, Server, Source};
+use crate::viewer::{LiveGame, Server, Source, ViewedLog};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("source").required(true)))]
@@ -38,7 +38,7 @@ pub fn run(
 ) -> Result<Status> {
     let source = match attach {
         Some(address) => Source::Live(connect(address, &token.unwrap_or_default(), output)?.into()),
-        None => Source::Log(LogFile::open(&log.unwrap_or_default())?.into()),
+        None => Source::Log(ViewedLog::open(&log.unwrap_or_default())?.into()),
     };
     let server = Server::bind(port.unwrap_or(0), page_token)?;
     match output.is_json() {

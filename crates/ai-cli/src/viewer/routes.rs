@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_urlencoded::from_str as parse;
 
 use super::request::OutlineRequest;
-use super::{LiveGame, LogFile};
+use super::{LiveGame, ViewedLog};
 
 /// What the page shows.
 pub enum Source {
-    Log(Box<LogFile>),
+    Log(Box<ViewedLog>),
     Live(Box<LiveGame>),
 }
 

@@ -169,6 +169,42 @@ fn an_edit_that_renumbers_everything_and_changes_no_decision_is_identical() {
 }
 
 #[test]
+fn a_default_that_the_script_writes_over_may_change() {
+    for (start, status) in [("{ tick: 0, keys: { health: 100 } }, ", 0), ("", 1)] {
+        let folder = record(GUARD, &WOUNDS.replace("set: [", &format!("set: [{start}")));
+        let script = std::fs::read_to_string(folder.path().join("script.yaml")).unwrap();
+        folder.write("edited.yaml", script.replace("default: 100", "default: 10"));
+        let run = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml"]);
+        assert!(
+            run.status == status && run.stdout.starts_with(["identical", "differs"][status as usize]),
+            "{run:?}"
+        );
+    }
+}
+
+#[test]
+fn an_edit_that_needs_what_the_log_lacks_says_from_when_it_cannot_tell_and_why() {
+    let brains = "senses: { eyes: { every: 0, sight: { radius: 10 }, bind: { any: { visible: on } } } }\n  \
+                  trees: { brain: { priority: [{ while: on, do: flee }, { do: patrol }] } }";
+    let folder = record(brains, "senses: eyes\nentities: [{ tick: 6, entity: 7, position: [15, 0, 0] }]");
+    let script = std::fs::read_to_string(folder.path().join("script.yaml")).unwrap();
+    folder.write("edited.yaml", script.replace("radius: 10", "radius: 20"));
+    let reason = "these assets ask for a line of sight to entity 7, and the log has no answer";
+
+    let run = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml"]);
+    assert_eq!(
+        (run.status, run.stdout),
+        (1, format!("cannot tell from tick 6 (00:01.750) for agent, because {reason}\n"))
+    );
+    let run = folder.wily(&["replay", "run.wlog", "--assets", "edited.yaml", "--json"]);
+    let expected = json!({
+        "identical": false, "tick": 6, "agent": "agent", "time": 1.75,
+        "recorded": "unknown", "replayed": "unknown", "cannot_tell": reason,
+    });
+    assert_eq!((run.status, run.objects()), (1, vec![expected]));
+}
+
+#[test]
 fn broken_assets_are_refused_with_their_place() {
     let folder = record(GUARD, WOUNDS);
     edit(&folder, &GUARD.replace("do: flee", "do: fly"));

@@ -50,14 +50,14 @@ pub enum Input {
     },
     /// The host wrote a key of some agents, and each has the value that it wrote. Bit `n` of `members` stands for
     /// the slot `first + n`, and so on for that many tiles of 64 slots. It changes nothing.
-    RewriteAgents {
+    UnchangedForAgents {
         key: KeyId,
         first: u32,
         members: u64,
         tiles: u32,
     },
     /// Likewise for a group's key, or with no group for the world's.
-    RewriteShared {
+    UnchangedShared {
         group: Option<GroupId>,
         key: KeyId,
     },
@@ -177,7 +177,7 @@ impl World {
             Input::EndOverride { agent } => self.end_override(agent)?,
             Input::Set { owner, key, value } => self.set_value(owner, key, value)?,
             Input::SetList { owner, key, ref candidates } => self.set_list(owner, key, candidates)?,
-            Input::RewriteAgents { .. } | Input::RewriteShared { .. } => {}
+            Input::UnchangedForAgents { .. } | Input::UnchangedShared { .. } => {}
             Input::SetGroup { agent, group } => self.set_group(agent, group)?,
             Input::RemoveGroup { group } => self.remove_group(group)?,
             Input::Finish { ticket, outcome } => _ = self.finish(ticket, outcome),

@@ -175,11 +175,14 @@ impl World {
 
     fn set_any(&mut self, owner: Owner, key: KeyId, value: Value) -> Result<(), WorldError> {
         let (holder, value) = (self.holder(owner, key)?, self.storable(key, value)?);
+        if self.library.0.layout.place(key).kind == ValueType::Trigger && value != Value::Bool(true) {
+            return Ok(());
+        }
         let is_answer = matches!(holder, Holder::Agent(slot) if self.note_answer(slot, key));
         if self.write(holder, key, value) || is_answer {
             self.journal.input(|| Input::Set { owner, key, value });
         } else {
-            self.note_rewrite(owner, key);
+            self.note_unchanged(owner, key);
         }
         if self.is_being_set_up() {
             self.lot.set_up.add(owner, key);

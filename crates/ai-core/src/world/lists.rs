@@ -22,7 +22,7 @@ impl World {
         if self.write_list(holder, key, candidates) {
             self.journal.input(|| Input::SetList { owner, key, candidates: candidates.into() });
         } else {
-            self.note_rewrite(owner, key);
+            self.note_unchanged(owner, key);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::agent_set::AgentSet;
 use super::agents::Agents;
-use super::journal::Rewrites;
+use super::journal::UnchangedWrites;
 use super::{Input, World};
 use crate::executor::{Attention, row_start};
 use crate::library::{Mask, Place, Reader, TILE};
@@ -25,12 +25,16 @@ pub(super) struct Lot {
     /// Those that the journal needs.
     changes: Vec<PlainWrite>,
     /// What the host wrote before the first step.
-    pub set_up: Rewrites,
+    pub set_up: UnchangedWrites,
 }
 
 impl Lot {
     pub(super) fn new() -> Self {
-        Self { writes: vec![PlainWrite::default(); LOT], changes: Vec::new(), set_up: Rewrites::default() }
+        Self {
+            writes: vec![PlainWrite::default(); LOT],
+            changes: Vec::new(),
+            set_up: UnchangedWrites::default(),
+        }
     }
 }
 
@@ -126,7 +130,7 @@ impl World {
                 Input::Set { owner: self.agents.id(write.slot).into(), key, value }
             }));
             if count < writes.len() {
-                insert_all(self.journal.rewrites.agents_of(key, slots), writes);
+                insert_all(self.journal.unchanged.agents_of(key, slots), writes);
             }
         }
         if self.is_being_set_up() {

@@ -11,7 +11,7 @@ use super::rival::Rival;
 use super::{Divergence, ReplayError, Verdict};
 
 /// An earlier log leaves out the writes that changed nothing.
-const FIRST_FORMAT_WITH_REWRITES: u32 = 2;
+const FIRST_FORMAT_WITH_ALL_WRITES: u32 = 2;
 
 pub(super) const DAMAGED: &str =
     "the log is damaged there, and what these assets would have done in the gap is unknown";
@@ -24,7 +24,7 @@ pub(super) fn compare_from<R: Read + Seek>(
     mut progress: impl FnMut(u64),
 ) -> Result<Verdict, ReplayError> {
     let (first, other_version) = (playback.clock.steps, playback.other_version());
-    let mut rival = Rival::beside(&mut playback.world, library, log.format() >= FIRST_FORMAT_WITH_REWRITES)?;
+    let mut rival = Rival::beside(&mut playback, library, log.format() >= FIRST_FORMAT_WITH_ALL_WRITES)?;
     let divergence = loop {
         match playback.play(log, |_, _| true, |recorded, input| rival.follow(recorded, input)) {
             Ok(true) => match rival.compare(&mut playback.world, playback.clock.now()) {

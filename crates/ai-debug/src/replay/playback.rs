@@ -41,6 +41,15 @@ pub(super) fn assets_of<R: Read + Seek>(
     Assets::decode(&payload).map(Some).ok_or(ReplayError::Unreadable { offset: log.chunks()[index].offset })
 }
 
+/// Gives a world an input from a log of that behaviour version.
+#[inline]
+pub(super) fn apply(world: &mut World, input: &Input, behaviour_version: u32) -> Result<(), WorldError> {
+    match input {
+        Input::Reload { library } if behaviour_version == 1 => world.reload_renumbering(library).map(drop),
+        _ => world.apply(input),
+    }
+}
+
 impl Playback {
     /// `None` if the keyframe or its assets are damaged. `known` is used if the assets are its own.
     pub fn open<R: Read + Seek>(
@@ -86,11 +95,6 @@ impl Playback {
         Some(self.behaviour_version).filter(|&version| version != BEHAVIOUR_VERSION)
     }
 
-    /// Gives a world an input from a log of that behaviour version.
-    pub fn apply(world: &mut World, input: &Input, _behaviour_version: u32) -> Result<(), WorldError> {
-        world.apply(input)
-    }
-
     /// Plays up to and including the next step or settle, if `wanted` says so, and returns whether it did.
     /// `watch` sees each input before the world does, and may take what the world has issued.
     pub fn play<R: Read + Seek>(
@@ -114,7 +118,7 @@ impl Playback {
                 Cue::Input(input) => {
                     watch(&mut self.world, &input);
                     self.clock.follow(&input);
-                    Self::apply(&mut self.world, &input, self.behaviour_version).err().map(|error| {
+                    apply(&mut self.world, &input, self.behaviour_version).err().map(|error| {
                         of_world(
                             self.clock,
                             ["an input was accepted".into(), format!("it is refused: {error}")],

@@ -8,7 +8,7 @@ use ai_core::{ActionId, AgentId, BEHAVIOUR_VERSION, BrainId, KeyId, KeyScope, Ow
 use ai_diagnosis::{Activity, IndexedLog, Roster, RosterEntry};
 
 use super::ReplayError;
-use super::playback::Playback;
+use super::playback::{Playback, apply};
 use super::tape::{Cue, Tape};
 use crate::recorder::translate::Clock;
 use crate::{
@@ -109,7 +109,7 @@ impl Recollection {
             _ => return,
         }
         // The recorded world took it, and nothing here depends on a decision.
-        let _ = Playback::apply(&mut self.world, input, self.behaviour_version);
+        let _ = apply(&mut self.world, input, self.behaviour_version);
     }
 
     fn holder(&self, owner: Owner, key: KeyId) -> Owner {

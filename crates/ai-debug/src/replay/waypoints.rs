@@ -29,7 +29,7 @@ impl Waypoints {
     /// Returns the size of its save.
     pub(super) fn add(&self, playback: &Playback) -> usize {
         let Playback { ref world, ref tape, clock, keyframe, behaviour_version, is_over, .. } = *playback;
-        let (library, save, tape) = (world.library().clone(), world.save(), tape.clone());
+        let (library, save, tape) = (world.library().clone(), world.save_without_assets(), tape.clone());
         let size = save.len();
         let waypoint = Waypoint { clock, tape, keyframe, library, save, behaviour_version, is_over };
         self.by_tick().insert(clock.now().tick, Arc::new(waypoint));

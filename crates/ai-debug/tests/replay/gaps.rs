@@ -126,6 +126,15 @@ fn a_log_begun_in_mid_game_does_not_say_what_came_before() {
     assert_cannot_tell(&log(true).edited(&[("round", "beat")]), 5, "in the middle of `patrol`");
 }
 
+#[test]
+fn a_trigger_fired_before_the_recording_is_unknown_to_a_brain_that_begins_to_read_it() {
+    let mut game = Game::new(&GUARD.replace("keys:", "keys:\n  hit: trigger"));
+    game.set("hit", true);
+    let log = game.record(|_, _| {});
+    assert_cannot_tell(&log.edited(&[("while: health < 25", "if: hit")]), 0, "fired `hit`");
+    assert_eq!(log.edited(&[HARMLESS]), "identical");
+}
+
 const HARMLESS: (&str, &str) = ("25", "24");
 
 #[test]

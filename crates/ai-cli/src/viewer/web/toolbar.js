@@ -67,7 +67,8 @@ function notices() {
   const dismiss = button("×", "Dismiss", () => update({ refusal: "" }));
   return [
     ...warnings.map((warning) => h("p.notice", {}, warning)),
-    has_newer && h("p.notice", { id: "newer" }, NEWER, button("Open the new log", "Open the new log", reopen)),
+    has_newer &&
+      h("p.notice", { id: "newer" }, NEWER, button("Open the new log", "Open the new log", reopen)),
     ...[...errors].map((error) => error && h("p.notice.bad", {}, error)),
     state.refusal && h("p.notice", {}, state.refusal, dismiss),
   ];

@@ -7,15 +7,15 @@ mod labels;
 mod limit;
 #[cfg(feature = "debug")]
 mod replaying;
-mod rewrites;
 #[cfg(feature = "debug")]
 mod stored;
 #[cfg(all(test, feature = "debug"))]
 mod tests;
+mod unchanged;
 
 #[cfg(feature = "debug")]
 pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
-pub(super) use rewrites::Rewrites;
+pub(super) use unchanged::UnchangedWrites;
 
 use self::limit::{Load, Reader};
 use super::Input;
@@ -83,7 +83,7 @@ pub(super) struct Journaling {
     /// Without one the journal has no limit.
     reader: Option<Reader>,
     journal: Journal,
-    pub(super) rewrites: Rewrites,
+    pub(super) unchanged: UnchangedWrites,
 }
 
 impl Journaling {
@@ -97,7 +97,7 @@ impl Journaling {
         if self.is_on() {
             let input = input();
             if self.admits(&input) {
-                self.rewrites.file_before(&input, &mut self.journal.inputs);
+                self.unchanged.file_before(&input, &mut self.journal.inputs);
                 self.journal.inputs.push(input);
             }
         }

@@ -10,14 +10,14 @@ use crate::world::queries::number_of;
 use crate::world::{Input, Owner, World};
 
 impl World {
-    /// The key of a rewrite and those whose key it is; or `None` for any other input.
+    /// The key that an input says was written with no change, and whose it is; or `None` for any other input.
     #[doc(hidden)]
-    pub fn rewritten_by(&self, input: &Input) -> Option<(KeyId, Vec<Owner>)> {
+    pub fn unchanged_in(&self, input: &Input) -> Option<(KeyId, Vec<Owner>)> {
         match *input {
-            Input::RewriteShared { group, key } => {
+            Input::UnchangedShared { group, key } => {
                 Some((key, vec![group.map_or(Owner::World, Owner::Group)]))
             }
-            Input::RewriteAgents { key, first, members, tiles } => {
+            Input::UnchangedForAgents { key, first, members, tiles } => {
                 let count = self.agents.slots.len();
                 let tiles = (first as usize..count).step_by(u64::BITS as usize).take(tiles as usize);
                 let slots = tiles.flat_map(|first| ones(members).map(move |bit| first + bit));
@@ -26,6 +26,12 @@ impl World {
             }
             _ => None,
         }
+    }
+
+    /// Whether the agent's brain reads the trigger. For any other agent, firing it leaves no trace.
+    #[doc(hidden)]
+    pub fn listens_for(&self, agent: AgentId, trigger: KeyId) -> bool {
+        self.agents.find(agent).is_ok_and(|slot| self.program(slot).triggers.contains(&trigger))
     }
 
     /// The key that a query is about, while [`Self::answer`] would take an answer to it.

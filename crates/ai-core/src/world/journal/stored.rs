@@ -126,8 +126,8 @@ variants! { crate::world::Input:
     32 => SetFocus { points },
     33 => Reload { library },
     34 => Restore { save },
-    40 => RewriteAgents { key, first, members, tiles },
-    41 => RewriteShared { group, key },
+    40 => UnchangedForAgents { key, first, members, tiles },
+    41 => UnchangedShared { group, key },
 }
 
 variants! { Value:

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ai_core::internal::Input;
-use ai_core::{Candidate, KeyId, KeyInfo, Library, Owner, Value, ValueType, World};
+use ai_core::{AgentId, Candidate, KeyId, KeyInfo, Library, Owner, Value, ValueType, World};
 
 use super::Parting;
 
@@ -53,14 +53,39 @@ impl Keys {
     }
 
     /// Repeats writes that changed nothing in the recorded world, which therefore holds their values.
-    pub fn rewrite(&self, recorded: &World, rival: &mut World, input: &Input) -> Result<(), Parting> {
-        let Some((key, owners)) = recorded.rewritten_by(input) else { return Ok(()) };
+    pub fn repeat_unchanged(
+        &self,
+        recorded: &World,
+        rival: &mut World,
+        input: &Input,
+    ) -> Result<(), Parting> {
+        let Some((key, owners)) = recorded.unchanged_in(input) else { return Ok(()) };
         owners.into_iter().try_for_each(|owner| match recorded.library().key_info(key).map(KeyInfo::kind) {
-            Some(ValueType::Trigger) | None => Ok(()),
+            None => Ok(()),
+            Some(ValueType::Trigger) => self.require_no_new_listener(recorded, rival, key),
             Some(ValueType::List) => {
                 self.write_list(rival, owner, key, recorded.list(owner, key).or_else(refused)?)
             }
             Some(_) => self.write(rival, owner, key, recorded.get_value(owner, key).or_else(refused)?),
+        })
+    }
+
+    /// Of a trigger that was fired before the recording began, the log has only what the recorded brains kept.
+    fn require_no_new_listener(
+        &self,
+        recorded: &World,
+        rival: &World,
+        trigger: KeyId,
+    ) -> Result<(), Parting> {
+        let Some(own) = self.written(trigger)? else { return Ok(()) };
+        let is_new =
+            |&agent: &AgentId| rival.listens_for(agent, own.id) && !recorded.listens_for(agent, trigger);
+        recorded.agents().find(is_new).map_or(Ok(()), |agent| {
+            let name = self.libraries[0].key_name(trigger);
+            Parting::cannot_tell(
+                agent,
+                format!("the game fired `{name}` before the recording began, and only these assets read it"),
+            )
         })
     }
 
@@ -93,7 +118,12 @@ impl Keys {
     }
 
     /// Where the log may be missing a write that changed nothing, only a key that is equal in both worlds is known.
-    pub fn require_equal(&self, recorded: &World, rival: &World, has_rewrites: bool) -> Result<(), Parting> {
+    pub fn require_equal(
+        &self,
+        recorded: &World,
+        rival: &World,
+        has_all_writes: bool,
+    ) -> Result<(), Parting> {
         let is_known = |(key, _): &(KeyInfo<'_>, _)| key.kind() != ValueType::Trigger;
         for (key, own) in self.kept().filter(is_known) {
             let is_equal = |owner: Owner| match key.kind() {
@@ -108,7 +138,7 @@ impl Keys {
             };
             if let Some(owner) = recorded.owners_of(key.scope()).into_iter().find(|&owner| !is_equal(owner)) {
                 let agent = if let Owner::Agent(agent) = owner { Some(agent) } else { None };
-                let gap = match has_rewrites {
+                let gap = match has_all_writes {
                     true => "the log does not say whether the game wrote it before the recording began",
                     false => "a log of format 1 leaves out the writes that changed nothing",
                 };

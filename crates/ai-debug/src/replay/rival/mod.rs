@@ -15,6 +15,7 @@ use self::decisions::Decisions;
 use self::keys::Keys;
 use self::queries::OpenQueries;
 use super::divergence::snapshot;
+use super::playback::{Playback, apply};
 use super::{Divergence, ReplayError};
 use crate::agent_ref;
 use crate::snapshot::agent_name;
@@ -35,13 +36,15 @@ impl Parting {
 
 pub(super) struct Rival {
     world: World,
+    /// The log's.
+    behaviour_version: u32,
     keys: Keys,
     decisions: Decisions,
     queries: OpenQueries,
     /// Whether its assets have meant the same as the recorded ones all along, so that the worlds are in one state.
     is_twin: bool,
     /// Whether the log has the writes that changed nothing.
-    has_rewrites: bool,
+    has_all_writes: bool,
     /// Whether the next beat is the first of a log that began in mid-game.
     has_just_joined: bool,
     has_just_reloaded: bool,
@@ -53,9 +56,14 @@ pub(super) struct Rival {
 
 impl Rival {
     /// Takes the commands that the recorded world had issued already, which are no decision of its own.
-    pub fn beside(recorded: &mut World, library: Library, has_rewrites: bool) -> Result<Self, ReplayError> {
+    pub fn beside(
+        playback: &mut Playback,
+        library: Library,
+        has_all_writes: bool,
+    ) -> Result<Self, ReplayError> {
+        let recorded = &mut playback.world;
         recorded.take_commands(&mut Default::default());
-        let is_twin = means_the_same(&library, recorded.library());
+        let is_twin = recorded.library().means_the_same_as(&library);
         let (mut world, restored) =
             World::from_save(library, &recorded.save()).map_err(ReplayError::Keyframe)?;
         world.take_commands(&mut Default::default());
@@ -83,11 +91,12 @@ impl Rival {
         };
         Ok(Self {
             world,
+            behaviour_version: playback.behaviour_version,
             keys,
             decisions: Decisions::default(),
             queries: OpenQueries::default(),
             is_twin,
-            has_rewrites,
+            has_all_writes,
             has_just_joined: recorded.steps() > 0,
             has_just_reloaded: false,
             steps_seen: recorded.steps()..=recorded.steps(),
@@ -133,9 +142,9 @@ impl Rival {
         match *input {
             Input::Step { .. } | Input::Settle => {
                 self.decisions.compare(recorded, world)?;
-                let may_miss_writes = std::mem::take(&mut self.has_just_joined) || !self.has_rewrites;
+                let may_miss_writes = std::mem::take(&mut self.has_just_joined) || !self.has_all_writes;
                 if may_miss_writes && !self.is_twin {
-                    self.keys.require_equal(recorded, world, self.has_rewrites)?;
+                    self.keys.require_equal(recorded, world, self.has_all_writes)?;
                 }
                 self.give(input)
             }
@@ -143,8 +152,8 @@ impl Rival {
             Input::SetList { owner, key, ref candidates } => {
                 self.keys.write_list(world, owner, key, candidates)
             }
-            Input::RewriteAgents { .. } | Input::RewriteShared { .. } => {
-                self.keys.rewrite(recorded, world, input)
+            Input::UnchangedForAgents { .. } | Input::UnchangedShared { .. } => {
+                self.keys.repeat_unchanged(recorded, world, input)
             }
             Input::Finish { ticket, outcome } => {
                 self.give(&Input::Finish { ticket: self.decisions.own_ticket(ticket), outcome })?;
@@ -167,13 +176,13 @@ impl Rival {
             Input::RemoveGroup { group } => Ok(world.remove_group(group).unwrap_or_default()),
             Input::SetTrap(ref spec) => self.set_breakpoint(recorded.library(), spec),
             Input::Reload { ref library } => self.reload(recorded.library(), library),
-            Input::Restore { .. } => self.restore(recorded, input),
+            Input::Restore { ref save } => self.restore(recorded, save),
             _ => self.give(input),
         }
     }
 
     fn give(&mut self, input: &Input) -> Result<(), Parting> {
-        self.world.apply(input).or_else(|error| {
+        apply(&mut self.world, input, self.behaviour_version).or_else(|error| {
             Parting::cannot_tell(None, format!("the game made a call that these assets refuse: {error}"))
         })
     }
@@ -181,9 +190,9 @@ impl Rival {
     /// The given assets replace one version. What the edit would be in any other is unknown.
     fn reload(&mut self, before: &Library, after: &Library) -> Result<(), Parting> {
         let own = self.world.library();
-        if means_the_same(own, before) {
+        if before.means_the_same_as(own) {
             self.give(&Input::Reload { library: after.clone() })
-        } else if means_the_same(own, after) || means_the_same(before, after) {
+        } else if after.means_the_same_as(own) || before.means_the_same_as(after) {
             Ok(())
         } else {
             Parting::cannot_tell(
@@ -193,10 +202,14 @@ impl Rival {
         }
     }
 
-    fn restore(&mut self, recorded: &mut World, input: &Input) -> Result<(), Parting> {
+    fn restore(&mut self, recorded: &mut World, save: &[u8]) -> Result<(), Parting> {
         self.decisions.compare(recorded, &mut self.world)?;
         (self.decisions, self.queries) = Default::default();
-        self.give(input)?;
+        // A save of format 1 knows its assets by their spelling, and would take a twin's for an edit.
+        let reopened = (self.is_twin && self.behaviour_version == 1)
+            .then(|| World::from_save(recorded.library().clone(), save));
+        let save = reopened.and_then(Result::ok).map_or_else(|| save.to_vec(), |(world, _)| world.save());
+        self.give(&Input::Restore { save: save.into() })?;
         let steps = self.world.steps();
         if !self.is_twin && self.steps_seen.contains(&steps) {
             let reason = "the game went back to a save of this run, and the log does not have the save that these \
@@ -234,8 +247,4 @@ impl Rival {
                 Parting::cannot_tell(agent, "a breakpoint holds the agent in only one of the two runs")
             })
     }
-}
-
-fn means_the_same(one: &Library, other: &Library) -> bool {
-    Library::load_with_handles(other.sources(), &one.handles()).is_ok_and(|other| *one == other)
 }

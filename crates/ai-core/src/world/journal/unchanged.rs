@@ -1,15 +1,15 @@
-//! Rewrites: the host's writes that changed nothing. Under other assets they may change something, so a log has them.
+//! The host's writes that changed nothing. Under other assets they may change something, so a log has them.
 //!
 //! A game may write every key in every frame. So they are gathered as bits, and filed as runs.
 
 use crate::executor::DEBUG;
-use crate::value::{GroupId, KeyId};
+use crate::value::{GroupId, KeyId, ValueType};
 use crate::world::agent_set::{AgentSet, Tile};
 use crate::world::{Input, Owner, World};
 
 /// Who had which key written. It may also hold writes that were changes, which make its runs longer.
 #[derive(Clone, Debug, Default)]
-pub(in crate::world) struct Rewrites {
+pub(in crate::world) struct UnchangedWrites {
     /// By key.
     agents: Vec<AgentSet>,
     /// In order. No group stands for the world.
@@ -18,7 +18,7 @@ pub(in crate::world) struct Rewrites {
     tiles: Vec<Tile>,
 }
 
-impl Rewrites {
+impl UnchangedWrites {
     /// The set of that key's agents, with room for that many slots.
     #[inline]
     pub(in crate::world) fn agents_of(&mut self, key: KeyId, slots: usize) -> &mut AgentSet {
@@ -68,7 +68,7 @@ impl Rewrites {
             let runs = self
                 .tiles
                 .chunk_by(|one, next| (one.first + u64::BITS, one.members) == (next.first, next.members));
-            inputs.extend(runs.map(|run| Input::RewriteAgents {
+            inputs.extend(runs.map(|run| Input::UnchangedForAgents {
                 key: KeyId::from_index(index),
                 first: run[0].first,
                 members: run[0].members,
@@ -76,7 +76,7 @@ impl Rewrites {
             }));
             self.tiles.clear();
         }
-        inputs.extend(self.shared.drain(..).map(|(group, key)| Input::RewriteShared { group, key }));
+        inputs.extend(self.shared.drain(..).map(|(group, key)| Input::UnchangedShared { group, key }));
         self.is_waiting = false;
     }
 }
@@ -90,16 +90,16 @@ impl World {
 
     /// Notes a write by the host that changed nothing.
     #[inline]
-    pub(in crate::world) fn note_rewrite(&mut self, owner: Owner, key: KeyId) {
+    pub(in crate::world) fn note_unchanged(&mut self, owner: Owner, key: KeyId) {
         if self.journal.is_on() {
-            self.journal.rewrites.add(owner, key);
+            self.journal.unchanged.add(owner, key);
         }
     }
 
     /// A world that is built from a save has that save's defaults, as if the host had written them.
     pub(in crate::world) fn keep_defaults(&mut self) {
         if self.is_being_set_up() {
-            for key in self.library.clone().keys() {
+            for key in self.library.clone().keys().filter(|key| key.kind() != ValueType::Trigger) {
                 for owner in self.owners_of(key.scope()) {
                     self.lot.set_up.add(owner, key.id());
                 }

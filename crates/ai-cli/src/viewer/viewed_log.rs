@@ -13,7 +13,7 @@ use super::recorded::RecordedLog;
 use super::reply::LogSession;
 use crate::logs::read_log;
 
-pub struct LogFile {
+pub struct ViewedLog {
     path: PathBuf,
     opened: Mutex<Opened>,
 }
@@ -41,7 +41,7 @@ impl From<Metadata> for Stamp {
     }
 }
 
-impl LogFile {
+impl ViewedLog {
     pub fn open(path: &Path) -> Result<Self> {
         Ok(Self { path: path.to_owned(), opened: Mutex::new(Opened::new(path, 0)?) })
     }
