@@ -1,12 +1,17 @@
+mod game;
+
 use std::collections::BTreeMap;
 use std::io::Cursor;
 
-use ai_core::World;
 use ai_core::internal::Input;
+use ai_core::{Library, Source, World};
 use ai_debug::{AgentSnapshot, Recorder, RecorderSettings, Replay, agent_ref, capture};
 use ai_diagnosis::internal::LogWriter;
 use ai_diagnosis::{ChunkKind, Diagnosis, DiagnosisSettings, IndexedLog, LogReader};
-use wily_tests::{Dice, Habits, Host, Move, for_each_seed};
+use serde_json::json;
+use wily_tests::{Dice, Habits, Host, Move, RandomAsset, for_each_seed};
+
+use self::game::Game;
 
 /// A recorded run, with what was captured live after some of its ticks.
 struct Run {
@@ -14,7 +19,8 @@ struct Run {
     ticks: u64,
     captured: BTreeMap<u64, Vec<AgentSnapshot>>,
     recorder: Recorder,
-    host: Host,
+    /// As it was when the recording began.
+    asset: RandomAsset,
 }
 
 fn snapshots(world: &World) -> Vec<AgentSnapshot> {
@@ -39,6 +45,7 @@ fn record(seed: u64, habits: Habits, capture_odds: Option<usize>) -> Run {
     recorder.start_ring(&mut world, usize::MAX).unwrap();
     recorder.start_live_diagnosis(&mut world, touchy());
 
+    let asset = host.asset().clone();
     let (first, odds) = (world.steps(), dice.pick(&[1, 5, 50]));
     let (mut ticks, mut captured) = (0, BTreeMap::new());
     for _ in 0..600 {
@@ -62,7 +69,7 @@ fn record(seed: u64, habits: Habits, capture_odds: Option<usize>) -> Run {
     }
     let mut log = Vec::new();
     recorder.dump(&mut world, &mut log).unwrap();
-    Run { log, ticks, captured, recorder, host }
+    Run { log, ticks, captured, recorder, asset }
 }
 
 fn open(log: &[u8]) -> Replay<Cursor<&[u8]>> {
@@ -94,9 +101,81 @@ fn a_seek_to_any_tick_in_any_order_equals_the_live_capture() {
 fn the_recorded_assets_given_as_others_change_no_decision() {
     for_each_seed(2, |seed| {
         let run = record(seed, Habits { reloads: false, ..Habits::ALL }, None);
-        let verdict = open(&run.log).compare(&[run.host.asset().source()], |_| {}).unwrap();
+        let verdict = open(&run.log).compare(&[run.asset.source()], |_| {}).unwrap();
         assert_eq!((verdict.divergence.map(|it| it.to_string()), verdict.ticks), (None, run.ticks));
     });
+}
+
+#[test]
+fn an_edit_that_changes_no_meaning_is_identical() {
+    for_each_seed(6, |seed| {
+        let (run, mut dice) = (record(seed, Habits::ALL, None), Dice::new(seed));
+        for edit in [run.asset.respelled(&mut dice), run.asset.renumbered(&mut dice)] {
+            let verdict = open(&run.log).compare(&edit, |_| {}).unwrap();
+            assert_eq!((verdict.divergence.map(|it| it.to_string()), verdict.ticks), (None, run.ticks));
+        }
+    });
+}
+
+/// Changes some brains, or else one declaration whose effect depends on what the host does.
+fn edited(asset: &RandomAsset, dice: &mut Dice) -> Source {
+    if dice.one_in(2) {
+        let mut asset = asset.clone();
+        asset.edit(dice);
+        return asset.source();
+    }
+    let (place, value) = dice.pick(&[
+        ("/keys/health/default", json!(1)),
+        ("/keys/calm/default", json!(false)),
+        ("/keys/armed", json!({ "type": "bool", "default": true })),
+        ("/keys/weather", json!({ "type": "int", "scope": "world", "default": 4 })),
+        ("/keys/alarm", json!({ "type": "bool", "scope": "group", "default": true })),
+        ("/keys/clear/ask", json!({ "max_age": 0.3, "timeout": 0.4 })),
+        ("/keys/clear/ask", json!({ "max_age": 0.6, "timeout": 1 })),
+        ("/senses/watchful/sight/radius", json!(6)),
+        ("/senses/watchful/sight/radius", json!(20)),
+        ("/senses/watchful/sight/line_of_sight", json!(true)),
+        ("/actions/climb", json!({ "slow_stop": 2 })),
+        ("/actions/work", json!({ "slow_stop": 1 })),
+    ]);
+    let mut document: serde_json::Value = serde_json::from_str(asset.source().text()).unwrap();
+    *document.pointer_mut(place).unwrap() = value;
+    Source::new("edited.json", document.to_string())
+}
+
+#[test]
+fn other_assets_get_the_verdict_of_really_running_them_or_cannot_tell_no_later() {
+    let (mut identical, mut different, mut untold) = (0, 0, 0);
+    for_each_seed(60, |seed| {
+        let mut dice = Dice::new(seed);
+        let asset = RandomAsset::new(&mut dice);
+        let (recorded, edit) = (Game::play(seed, asset.library()), [edited(&asset, &mut dice)]);
+        let real = recorded.first_difference(&Game::play(seed, Library::load(&edit).unwrap()));
+        let real = real.map(|(tick, agent)| (tick, Some(agent_ref(agent))));
+        match open(&recorded.log).compare(&edit, |_| {}).unwrap().divergence {
+            None => {
+                assert_eq!(None, real);
+                identical += 1;
+            }
+            Some(doubt) if doubt.cannot_tell.is_some() => {
+                assert!(real.is_none_or(|(tick, _)| doubt.at.tick <= tick), "{doubt}, but really {real:?}");
+                untold += 1;
+            }
+            Some(found) => {
+                assert_eq!(
+                    Some((found.at.tick, found.agent.as_ref().map(|(agent, _)| *agent))),
+                    real,
+                    "{found}"
+                );
+                different += 1;
+            }
+        }
+    });
+    let seeds = identical + different + untold;
+    assert!(
+        identical >= seeds / 4 && different >= seeds / 10 && untold >= seeds / 30,
+        "{identical} identical, {different} different, {untold} untold"
+    );
 }
 
 /// The same log as a build of behaviour version 0 would have headed it, with hashes that this one cannot match.
