@@ -1,7 +1,7 @@
 // The page over the demo's log.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Bench, selected, shown } from "./support.js";
@@ -10,6 +10,10 @@ import { Bench, selected, shown } from "./support.js";
 /** @import { Row } from "../../crates/ai-cli/src/viewer/web/types" */
 
 const LOG = "wily-demo/village.wlog";
+const CORRECTED = join(
+  import.meta.dirname,
+  "../../compatibility/golden/corrected/behaviour-1-lost-trigger.wlog",
+);
 const bench = new Bench();
 let url = "";
 
@@ -222,5 +226,39 @@ test("a damaged log opens as far as it can be read, with a warning", async () =>
     await shown(page, 900);
     assert.equal(await page.locator(".member").count(), 25);
     assert.ok((await page.locator(".lane.selected .run").count()) > 0);
+  });
+});
+
+test("a log that meets a corrected rule shows what was recorded, and says so", async () => {
+  const earlier = await bench.start(["view", CORRECTED]);
+  await bench.visit(`${earlier.url}#agent=thief&tick=14`, async (page) => {
+    await shown(page, 14);
+    await page
+      .locator("#recorded-only")
+      .getByText(/earlier behaviour.*at tick 8/)
+      .waitFor();
+    assert.deepEqual(await page.locator("#action, #as-recorded").allTextContents(), ["climb", "as recorded"]);
+    await page.getByRole("tab", { name: "Data" }).click();
+    await page.locator("#tables tr", { hasText: "health" }).getByText("86").waitFor();
+    await page.goto(`${earlier.url}#agent=thief&tick=25`);
+    await page.locator("#brain .graph").waitFor();
+    assert.equal(await page.locator("#recorded-only, #as-recorded").count(), 0);
+  });
+});
+
+test("a log that is written over is kept, and the new one is offered", async () => {
+  const path = join(bench.folder, "again.wlog");
+  copyFileSync(join(bench.folder, LOG), path);
+  const again = await bench.start(["view", path]);
+  await bench.visit(`${again.url}#agent=0v1&tick=5`, async (page) => {
+    await shown(page, 5);
+    writeFileSync(path, readFileSync(CORRECTED));
+    await page.locator("#newer").waitFor();
+    await page.goto(`${again.url}#agent=0v1&tick=900`);
+    await shown(page, 900);
+    await page.locator("#brain .graph").waitFor();
+    await page.getByRole("button", { name: "Open the new log" }).click();
+    await selected(page, "thief");
+    assert.equal(await page.locator("#newer").count(), 0);
   });
 });

@@ -209,6 +209,75 @@ fn the_map_has_only_the_agents_in_view_and_the_selected_one() {
 }
 
 #[test]
+fn a_log_that_is_written_over_stays_whole_until_the_new_one_is_asked_for() {
+    let newer = fs::read(record("{ dot: { brain: calm, at: [0, 0] } }", 3).path().join("run.wlog")).unwrap();
+    let record_again = |folder: &Folder| {
+        folder.write("scene.yaml", "assets: asset.yaml\nduration: 3\nagents: { dot: { brain: calm, at: [0, 0] } }\nactions: { rest: { wait: 9 } }");
+        assert_eq!(folder.wily(&["run", "scene.yaml", "--record", "run.wlog"]).status, 0);
+    };
+    let write_in_place = |folder: &Folder| drop(folder.write("run.wlog", &newer));
+    for replace in [&record_again as &dyn Fn(&Folder), &write_in_place] {
+        let folder = trio();
+        let (witness, viewer) = (Viewer::start(&folder, &[]), Viewer::start(&folder, &[]));
+        witness.diagnosed_session();
+        let questions =
+            ["frame?tick=90&agent=bob", "roster?tick=50", "timeline?agents=1v1&from=0&to=100", "findings"];
+        let answers = questions.map(|question| witness.get(question));
+        assert_eq!(viewer.get("session")["has_newer"], false);
+
+        replace(&folder);
+        let session = viewer.diagnosed_session();
+        assert_eq!((&session["has_newer"], &session["warnings"]), (&json!(true), &json!([])));
+        assert_eq!(questions.map(|question| viewer.get(question)), answers);
+
+        assert_eq!(viewer.ask("POST", "api/reopen").0, 200);
+        assert_eq!(viewer.get("session")["has_newer"], false);
+        assert_eq!(each(&viewer.get("roster?tick=5")["items"], "name"), ["dot"]);
+    }
+}
+
+#[test]
+fn a_new_log_that_cannot_be_read_leaves_the_old_one_open() {
+    let folder = trio();
+    let viewer = Viewer::start(&folder, &[]);
+    folder.write("run.wlog", "These are only some notes, and long enough to be a log.");
+    let (status, _, body) = viewer.ask("POST", "api/reopen");
+    assert_eq!((status, &*body), (400, "run.wlog: not a Wily log"));
+    assert_eq!(viewer.get("frame?tick=90&agent=ann")["snapshot"]["agent"]["action"], "rest");
+}
+
+#[test]
+fn a_log_that_meets_a_corrected_rule_is_shown_as_recorded_until_its_next_keyframe() {
+    let folder = Folder::new();
+    folder.write(
+        "run.wlog",
+        include_bytes!("../../../../compatibility/golden/corrected/behaviour-1-lost-trigger.wlog"),
+    );
+    let viewer = Viewer::start(&folder, &[]);
+    for (tick, is_replayed) in [(14, false), (7, true), (25, true), (8, false), (24, false)] {
+        let frame = viewer.get(&format!("frame?tick={tick}&agent=thief"));
+        assert_eq!(
+            (&frame["snapshot"]["agent"]["action"], &frame["problem"]),
+            (&json!("climb"), &Value::Null)
+        );
+        assert_eq!(
+            [frame["recorded_only"].is_null(), frame["outline"].is_string()],
+            [is_replayed; 2],
+            "{tick}"
+        );
+    }
+    let ground = &viewer.get("frame?tick=14")["ground"];
+    assert_eq!(ground["actions"], json!(["flinch", "climb", "flee", "graze"]));
+    assert_eq!(ground["dots"], json!([["0v1", 3.5, 0.0, 1, false], ["1v1", 3.0, -4.0, 2, false]]));
+
+    assert_eq!(folder.wily(&["report", "run.wlog", "-o", "page.html"]).status, 1);
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    for text in ["earlier behaviour", "After tick 13: graze", "afraid<td>false"] {
+        assert!(page.contains(text), "no {text} in {page}");
+    }
+}
+
+#[test]
 fn a_crowded_lane_merges_its_runs_and_loses_none() {
     let folder = record("{ bob: { brain: restless, at: [0, 0] } }", 300);
     let exported = folder.wily(&["export", "run.wlog"]).objects();

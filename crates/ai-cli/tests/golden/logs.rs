@@ -1,12 +1,12 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 
-use ai_core::BEHAVIOUR_VERSION;
 use ai_core::internal::Journal;
+use ai_core::{BEHAVIOUR_VERSION, Source};
 use ai_debug::{Recorder, RecorderSettings, Replay};
 use ai_diagnosis::FORMAT_VERSION;
 
-use crate::folder::{files, newest, wily};
+use crate::folder::{files, newest, path, wily};
 use crate::game::{Game, TICKS};
 
 fn record() -> Vec<u8> {
@@ -52,6 +52,20 @@ fn every_log_is_whole_and_is_diagnosed_replayed_and_explained() {
         for event in events.split(' ') {
             assert!(records.iter().any(|record| record["event"] == event), "{log:?} has no {event}");
         }
+    }
+}
+
+#[test]
+fn every_log_is_identical_under_its_own_assets_with_other_line_ends() {
+    let text = fs::read_to_string(path("assets/keep.yaml")).unwrap().replace('\n', " # A comment\r\n");
+    for log in files("logs", &["wlog"]) {
+        let mut replay = Replay::open(File::open(&log).unwrap()).unwrap();
+        let verdict = replay.compare(&[Source::new("keep.yaml", &*text)], |_| {}).unwrap();
+        assert_eq!(
+            (verdict.divergence.map(|found| found.to_string()), verdict.ticks),
+            (None, TICKS),
+            "{log:?}"
+        );
     }
 }
 
