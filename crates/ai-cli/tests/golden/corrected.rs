@@ -1,5 +1,4 @@
-//! A log of behaviour 1. A thief is hit at tick 5, during an uninterruptible climb that ends at tick 8, and goes on
-//! climbing where he should flinch. A goat comes at tick 10, and dithers. The second keyframe follows tick 24.
+//! Logs of behaviour 1 that meet a corrected rule.
 
 use std::path::PathBuf;
 
@@ -8,6 +7,8 @@ use serde_json::{Value, json};
 
 use crate::folder::{path, wily};
 
+/// A thief is hit at tick 5, during an uninterruptible climb that ends at tick 8, and goes on climbing where he should
+/// flinch. A goat comes at tick 10, and dithers. The second keyframe follows tick 24.
 fn log() -> PathBuf {
     path("corrected/behaviour-1-lost-trigger.wlog")
 }
@@ -77,4 +78,15 @@ fn other_assets_are_compared_only_as_far_as_the_log_can_tell() {
     // The game wrote 100 before tick 0, which changed nothing.
     let (tick, reason) = doubt("default: 100", "default: 10");
     assert!(tick == 0 && reason.contains("`health`") && reason.contains("format 1"), "{tick}: {reason}");
+}
+
+/// Four beds each fail after a second. The run tried 1, 2 and then 1 again, and its records name none.
+#[test]
+fn a_rule_that_changes_only_the_candidate_is_found_too() {
+    let log = path("corrected/behaviour-1-failed-candidates.wlog");
+    assert_eq!(wily(1, "replay", &log, &[])[0]["tick"], 20);
+    for (tick, is_recorded) in [("19", false), ("20", true)] {
+        let answer = wily(0, "why", &log, &["--agent", "agent", "--tick", tick]).remove(0);
+        assert_eq!((&answer["action"], answer["recorded_only"].is_string()), (&json!("sleep"), is_recorded));
+    }
 }

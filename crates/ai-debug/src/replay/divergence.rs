@@ -4,8 +4,7 @@ use ai_core::World;
 use ai_diagnosis::{AgentRef, Event, Moment, Record};
 
 use crate::recorder::translate::names;
-use crate::snapshot::call_text;
-use crate::{AgentSnapshot, agent_id, agent_ref, capture};
+use crate::{AgentSnapshot, agent_id, capture};
 
 /// The first place where a replay differs from the recorded run, or from which the log cannot tell whether it does.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,20 +57,6 @@ impl Divergence {
             agent: Some((agent, name)),
             replayed_snapshot,
             ..*Self::of_world(at, recorded, replayed)
-        })
-    }
-
-    /// Records have no arguments, so a log without usable hashes is checked for those at its keyframes.
-    pub(super) fn of_arguments(at: Moment, recorded: &World, replayed: &World) -> Option<Box<Self>> {
-        recorded.agents().find_map(|agent| {
-            let texts = [recorded, replayed].map(|world| {
-                let running = world.running_actions(agent).unwrap_or_default();
-                let calls = running.iter().map(|it| call_text(world.library(), it.action, &it.arguments));
-                calls
-                    .reduce(|all, next| all + ", " + &next)
-                    .map_or_else(|| NOTHING.into(), |all| format!("go on with {all}"))
-            });
-            (texts[0] != texts[1]).then(|| Self::of_agent(at, agent_ref(agent), texts, replayed))
         })
     }
 

@@ -3,6 +3,7 @@
 mod comparison;
 mod divergence;
 mod error;
+mod other_version;
 mod playback;
 mod recollection;
 mod rival;

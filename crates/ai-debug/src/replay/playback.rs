@@ -4,8 +4,9 @@ use std::io::{Read, Seek};
 
 use ai_core::internal::{Input, Journal};
 use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
-use ai_diagnosis::{ChunkKind, Event, IndexedLog, LogError, Record, StopReason};
+use ai_diagnosis::{ChunkKind, IndexedLog, LogError, Record};
 
+use super::other_version::{is_compared, may_be_caused_by, other_arguments, other_candidate};
 use super::tape::{Beat, Cue, Tape};
 use super::{Divergence, ReplayError};
 use crate::agent_ref;
@@ -131,7 +132,7 @@ impl Playback {
                     .map(|hashes| of_world(self.clock, hashes.map(|hash| format!("state hash {hash:016x}")))),
                 Cue::Keyframe(keyframe) if is_of_other_version => {
                     Self::open(log, keyframe, &mut Some(self.world.library().clone()))?
-                        .and_then(|kept| Divergence::of_arguments(self.clock.now(), &kept.world, &self.world))
+                        .and_then(|kept| other_arguments(self.clock.now(), &kept.world, &self.world))
                 }
                 Cue::Hash(_) | Cue::Keyframe(_) => None,
             };
@@ -147,9 +148,20 @@ impl Playback {
                 return Err(self.lacks(unmatched));
             }
         } else if is_of_other_version && !self.is_over {
+            self.check_candidates()?;
             self.check_nothing_is_missing(log)?;
         }
         Ok(true)
+    }
+
+    /// Finds a start of the last beat that a log of behaviour 1 had for another candidate.
+    fn check_candidates(&self) -> Result<(), ReplayError> {
+        let events = self.journal.events().iter().filter(|_| self.behaviour_version == 1);
+        let mut choosers =
+            events.filter(|(_, event)| matches!(event, ai_core::internal::Event::Chose { .. }));
+        let divergence =
+            choosers.find_map(|&(agent, _)| other_candidate(self.clock.now(), &self.world, agent));
+        divergence.map_or(Ok(()), |divergence| Err(ReplayError::Diverged(divergence)))
     }
 
     /// At the end of a tick, finds a decision of that tick which was recorded and has not been made.
@@ -163,7 +175,7 @@ impl Playback {
             return Ok(());
         }
         let Some(record) = self.next_record(log)? else { return Ok(()) };
-        let may_come = may_be_hosts_doing(&record.event) && self.tape.inputs_ahead(count).any(makes_records);
+        let may_come = may_be_caused_by(&record.event, self.tape.inputs_ahead(count));
         if record.at.tick < self.clock.steps && !may_come {
             return Err(self.lacks(record));
         }
@@ -216,12 +228,6 @@ impl Playback {
     }
 }
 
-/// How many nodes a think entered is no decision, and another version may enter others on its way to the same one.
-#[inline]
-fn is_compared(event: &Event, behaviour_version: u32) -> bool {
-    behaviour_version == BEHAVIOUR_VERSION || !matches!(event, Event::Entered { .. })
-}
-
 #[inline]
 fn next_compared<R: Read + Seek>(
     tape: &mut Tape,
@@ -233,33 +239,5 @@ fn next_compared<R: Read + Seek>(
             Some(record) if !is_compared(&record.event, behaviour_version) => {}
             next => return Ok(next),
         }
-    }
-}
-
-/// Whether the input can cause a record by itself, between two steps.
-fn makes_records(input: &Input) -> bool {
-    matches!(
-        input,
-        Input::Spawn { .. }
-            | Input::Despawn { .. }
-            | Input::SetBrain { .. }
-            | Input::OverrideBrain { .. }
-            | Input::EndOverride { .. }
-            | Input::SetPaused { .. }
-            | Input::Resume { .. }
-            | Input::Reload { .. }
-            | Input::Restore { .. }
-    )
-}
-
-/// Whether it can be the first record of such an input.
-fn may_be_hosts_doing(event: &Event) -> bool {
-    use StopReason::{BrainChanged, Despawned, Reloaded};
-    match event {
-        Event::Stopped { reason, .. } => matches!(reason, BrainChanged | Despawned | Reloaded),
-        Event::Started { .. } | Event::Planned { .. } | Event::Searched { .. } | Event::Marker { .. } => {
-            false
-        }
-        _ => true,
     }
 }

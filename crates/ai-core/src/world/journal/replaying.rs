@@ -34,6 +34,14 @@ impl World {
         self.agents.find(agent).is_ok_and(|slot| self.program(slot).triggers.contains(&trigger))
     }
 
+    /// Whether some candidate of the agent's may rank lower for having failed.
+    #[doc(hidden)]
+    pub fn has_failed_candidate(&self, agent: AgentId) -> bool {
+        self.agents.find(agent).is_ok_and(|slot| {
+            self.agents.page(slot).setbacks.iter(self.agents[slot].setbacks).any(|it| it.candidate.is_some())
+        })
+    }
+
     /// The key that a query is about, while [`Self::answer`] would take an answer to it.
     #[doc(hidden)]
     pub fn asked_key(&self, query: AskId) -> Option<KeyId> {

@@ -1,0 +1,81 @@
+//! Checks of a log of another behaviour version, whose state hashes say nothing to this build.
+
+use ai_core::internal::{Hindrance, Input};
+use ai_core::{AgentId, BEHAVIOUR_VERSION, World};
+use ai_diagnosis::{Event, Moment, StopReason};
+
+use super::Divergence;
+use super::divergence::NOTHING;
+use crate::agent_ref;
+use crate::snapshot::call_text;
+
+/// How many nodes a think entered is no decision, and another version may enter others on its way to the same one.
+#[inline]
+pub(super) fn is_compared(event: &Event, behaviour_version: u32) -> bool {
+    behaviour_version == BEHAVIOUR_VERSION || !matches!(event, Event::Entered { .. })
+}
+
+/// Records have no arguments, but a keyframe has those of the running actions.
+pub(super) fn other_arguments(at: Moment, keyframe: &World, replayed: &World) -> Option<Box<Divergence>> {
+    keyframe.agents().find_map(|agent| {
+        let texts = [keyframe, replayed].map(|world| {
+            running(world, agent).map_or_else(|| NOTHING.into(), |calls| format!("go on with {calls}"))
+        });
+        (texts[0] != texts[1]).then(|| Divergence::of_agent(at, agent_ref(agent), texts, replayed))
+    })
+}
+
+/// A log of behaviour 1 does not name candidates, and no failure lowered one's rank there. So an agent that has just
+/// passed over a better candidate for having failed has made another choice, behind the same record.
+pub(super) fn other_candidate(at: Moment, world: &World, agent: AgentId) -> Option<Box<Divergence>> {
+    let view = world.inspect(agent).ok().filter(|_| world.has_failed_candidate(agent))?;
+    let demoted = view.hindrances().into_iter().filter(|it| matches!(it.hindrance, Hindrance::Demoted(_)));
+    let passed_over = demoted.filter(|it| view.is_active(it.node)).find_map(|demoted| {
+        let scores = view.scores(view.parent(demoted.node)?);
+        let taken = scores.iter().find(|it| it.to_beat.is_some())?;
+        let own = scores.iter().find(|it| (it.node, it.candidate) == (demoted.node, demoted.candidate))?;
+        demoted.candidate.filter(|_| own.score > taken.score)
+    })?;
+    let texts = [
+        "start an action for a candidate that the log does not name".to_owned(),
+        format!("start {}, since entity {} has failed", running(world, agent)?, passed_over.0),
+    ];
+    Some(Divergence::of_agent(at, agent_ref(agent), texts, world))
+}
+
+fn running(world: &World, agent: AgentId) -> Option<String> {
+    let actions = world.running_actions(agent).ok()?.into_iter();
+    actions
+        .map(|it| call_text(world.library(), it.action, &it.arguments))
+        .reduce(|all, next| all + ", " + &next)
+}
+
+/// Whether the first record still to come may be the work of the host's inputs between two steps, and not of a think.
+pub(super) fn may_be_caused_by<'a>(event: &Event, mut inputs: impl Iterator<Item = &'a Input>) -> bool {
+    use StopReason::{BrainChanged, Despawned, Reloaded};
+    let needs_think = match event {
+        Event::Stopped { reason, .. } => !matches!(reason, BrainChanged | Despawned | Reloaded),
+        Event::Chose { .. }
+        | Event::Started { .. }
+        | Event::Planned { .. }
+        | Event::Searched { .. }
+        | Event::Marker { .. } => true,
+        _ => false,
+    };
+    !needs_think && inputs.any(makes_records)
+}
+
+fn makes_records(input: &Input) -> bool {
+    matches!(
+        input,
+        Input::Spawn { .. }
+            | Input::Despawn { .. }
+            | Input::SetBrain { .. }
+            | Input::OverrideBrain { .. }
+            | Input::EndOverride { .. }
+            | Input::SetPaused { .. }
+            | Input::Resume { .. }
+            | Input::Reload { .. }
+            | Input::Restore { .. }
+    )
+}
