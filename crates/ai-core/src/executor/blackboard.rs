@@ -122,7 +122,7 @@ impl Thinker<'_> {
     }
 
     /// Reads every expression before it writes any key.
-    pub(super) fn assign(&mut self, assignments: &[Assignment]) {
+    pub(crate) fn assign(&mut self, assignments: &[Assignment]) {
         let values = self.evaluate_assignments(assignments);
         self.write_assignments(assignments, values);
     }

@@ -19,13 +19,14 @@ pub const WILY_SCOPE_GROUP: WilyKeyScope = 1;
 /// Every agent shares one.
 pub const WILY_SCOPE_WORLD: WilyKeyScope = 2;
 
-/// A parameter of an action, or a field of a list.
+/// A parameter of an action, or a field of a list. One that a reload has removed keeps its place, with an empty name;
+/// such a parameter's argument is unset.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WilyFieldInfo {
     /// As declared.
     name: WilyText,
-    /// An enum's values, in order.
+    /// An enum's values, by number. One that a reload has removed has an empty name.
     values: *const WilyText,
     value_count: usize,
     /// As declared.
@@ -41,10 +42,10 @@ pub struct WilyKeyInfo {
     name: WilyText,
     /// Its value before anything writes it.
     default_value: WilyValue,
-    /// An enum's values, in order.
+    /// An enum's values, by number. One that a reload has removed has an empty name.
     values: *const WilyText,
     value_count: usize,
-    /// A list's fields, in order.
+    /// A list's fields, in the order of a candidate's.
     fields: *const WilyFieldInfo,
     field_count: usize,
     r#type: WilyValueType,

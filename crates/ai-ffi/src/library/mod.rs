@@ -152,7 +152,7 @@ pub extern "C" fn wily_library_find_senses(
     fetch(out_senses, || Ok(enter(library)?.core.senses(name.get("`name`")?)?.into()))
 }
 
-/// The value of that name, among those of an enum key. It is a place in their list: find it again after a reload.
+/// The value of that name, among those of an enum key. Like an id, it keeps its meaning through a reload.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_library_find_enum_value(
     library: Option<&WilyLibrary>,

@@ -50,7 +50,7 @@ pub struct WilyLostAgent {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WilyLosses {
-    /// The keys that are gone, or whose type or scope has changed.
+    /// The keys that are gone, and those that have lost a value to a change of type, scope, values or fields.
     keys: *const WilyText,
     key_count: usize,
     /// After a reload each has a Stop among the commands. After a restore it is not resumed.
@@ -122,7 +122,7 @@ fn new_ids(mappings: &[WilyEntityMapping]) -> Result<BTreeMap<WilyEntity, WilyEn
     Ok(ids)
 }
 
-/// The whole world as bytes, at any moment between two calls. The library is not among them.
+/// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
 /// Valid until the next wily_world_save on this world, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_save(
@@ -136,7 +136,8 @@ pub extern "C" fn wily_world_save(
     })
 }
 
-/// A digest of all that bears on later decisions, which is the same on every platform. It takes about as long as a save.
+/// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
+/// spelled. It takes about as long as a save.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_get_state_hash(
     world: Option<&WilyWorld>,
@@ -146,7 +147,8 @@ pub extern "C" fn wily_world_get_state_hash(
 }
 
 /// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is
-/// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA.
+/// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA. If the library has been edited
+/// since, the result is that of a reload at the moment of the save.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wily_world_restore(
@@ -194,8 +196,8 @@ pub unsafe extern "C" fn wily_world_create_from_save(
 }
 
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
-/// The host's ids keep their meaning. Look up new names, and every enum value, in wily_world_get_library and not
-/// in `library`.
+/// The host's ids keep their meaning, and so do enum values and the places of list fields and of parameters. Look up
+/// new names in wily_world_get_library and not in `library`.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wily_world_reload(

@@ -22,6 +22,7 @@ mod reload;
 mod remap;
 mod report;
 mod state;
+mod stopping;
 mod traps;
 mod values;
 
