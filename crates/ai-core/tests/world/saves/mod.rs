@@ -1,3 +1,6 @@
+mod patches;
+mod respelling;
+
 use ai_core::{
     CommandKind, EntityId, Outcome, SaveError, StopReason, Value, Vec3, World, WorldError, WorldSettings,
 };

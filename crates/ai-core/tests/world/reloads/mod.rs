@@ -1,3 +1,7 @@
+mod members;
+mod siblings;
+mod types;
+
 use ai_core::{Candidate, CommandKind, Commands, Library, Losses, Outcome, StopReason, Value, Vec3};
 
 use crate::game::{Game, library};
