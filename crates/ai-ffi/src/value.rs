@@ -129,7 +129,7 @@ pub struct WilyCandidate {
     entity: WilyEntity,
     /// Where it is.
     position: WilyVec3,
-    /// The list's `fields`, in the order declared. A bool is true unless it is zero.
+    /// The list's `fields`, in the order of WilyKeyInfo.fields. A bool is true unless it is zero.
     fields: [f32; 8],
     /// Ignored.
     padding: u32,

@@ -163,6 +163,8 @@ private:
         const WilyActionInfo action = world.library().action_info(command.action).value_or({});
         std::vector<Argument> arguments;
         for (std::size_t place = 0; place < values.size() && place < action.parameter_count; ++place) {
+            // A parameter that a reload has removed keeps its place, with no name.
+            if (action.parameters[place].name.length == 0) continue;
             arguments.push_back({view(action.parameters[place].name), values[place]});
         }
         member->body->perform(command.ticket, action_name(command.action), arguments,

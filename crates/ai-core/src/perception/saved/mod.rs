@@ -115,8 +115,9 @@ impl SavedPerception {
 
     /// Keeps only the teams and profiles that are in use, in the order of their names.
     pub fn sort_names(&mut self) {
-        let mut members: Vec<_> = self.entities.iter_mut().flatten().map(|entity| &mut entity.team).collect();
-        members.retain(|team| usize::from(**team) < self.teams.len());
+        let members = self.entities.iter_mut().flatten().map(|entity| &mut entity.team);
+        let members = members.chain(self.stimuli.iter_mut().flat_map(|stimulus| &mut stimulus.team.0));
+        let members: Vec<_> = members.filter(|team| usize::from(**team) < self.teams.len()).collect();
         let places =
             keep_sorted(&mut self.teams, members.iter().map(|team| usize::from(**team)), |name| name);
         members.into_iter().for_each(|team| *team = places[usize::from(*team)] as u8);
