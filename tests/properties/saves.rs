@@ -1,20 +1,13 @@
-use ai_core::internal::{Event, Input, Journal};
-use ai_core::{AgentId, EntityId, World};
+use ai_core::internal::{Input, Journal};
+use ai_core::{EntityId, World};
 use wily_tests::{Dice, Habits, Host, Move, for_each_seed};
 
 use crate::played;
 
-type Run = (Vec<Input>, Vec<(AgentId, Event)>);
-
-/// Rewrites are left out: they change nothing, and are filed again when a journal starts.
-fn journal(world: &mut World) -> Vec<Run> {
+fn journal(world: &mut World) -> Journal {
     let mut journal = Journal::new();
     world.take_journal(&mut journal);
-    let is_call = |input: &&Input| world.rewritten_by(input).is_none();
-    let runs = journal
-        .runs()
-        .map(|(inputs, events)| (inputs.iter().filter(is_call).cloned().collect(), events.to_vec()));
-    runs.filter(|(inputs, events): &Run| !(inputs.is_empty() && events.is_empty())).collect()
+    journal
 }
 
 #[test]
