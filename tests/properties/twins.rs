@@ -11,9 +11,12 @@ fn an_agent_that_sleeps_does_what_one_that_is_woken_for_every_step_does() {
         let ((mut host, mut sleeping), (_, mut woken)) =
             (Host::new(seed, Habits::default()), Host::new(seed, Habits::default()));
         for count in 0..600 {
-            // A cap on agents is spent on whoever is awake.
+            // A cap on agents and a think interval are spent on whoever is awake, with cause or not.
             for world in [&mut sleeping, &mut woken] {
                 world.set_budget(world.settings().budget.with_agents(Budget::default().agents)).unwrap();
+                for agent in world.agents().collect::<Vec<_>>() {
+                    world.set_think_interval(agent, 0.0).unwrap();
+                }
             }
             let mut twin = host.clone();
             let made = host.play(&mut sleeping);

@@ -4,7 +4,8 @@ use super::nodes::Author;
 
 const INPUTS: [&str; 8] =
     ["health", "coins", "weather", "9 - health", "armed", "depth", "hit", "distance(self, place)"];
-const FACTS: [&str; 10] = [
+const FACTS: [&str; 11] = [
+    "stance == low",
     "armed",
     "not armed",
     "busy",
@@ -16,7 +17,8 @@ const FACTS: [&str; 10] = [
     "near",
     "clear",
 ];
-const EFFECTS: [&str; 10] = [
+const EFFECTS: [&str; 11] = [
+    "stance = low",
     "armed",
     "not armed",
     "busy",

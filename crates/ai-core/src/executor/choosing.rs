@@ -132,7 +132,7 @@ impl Thinker<'_> {
         }
         for (ordinal, option) in (0..).zip(&set.options).filter(|(_, option)| Some(option.tier) > least_tier)
         {
-            let (mut place, first) = (0, contenders.len());
+            let mut place = 0;
             while let Some(binding) = self.nth_binding(option.for_each, place) {
                 let choice = Choice { option: ordinal, binding };
                 let score = match scored {
@@ -146,29 +146,31 @@ impl Thinker<'_> {
                 }
                 place += 1;
             }
-            if option.for_each.is_some() && !self.agent.setbacks.is_empty() {
-                self.pass_over_demoted(set, contenders, first)?;
-            }
         }
         contenders.sort_unstable_by(Contender::order);
-        Ok(())
+        if set.is_simple || self.agent.setbacks.is_empty() {
+            Ok(())
+        } else {
+            self.pass_over_demoted(set, contenders)
+        }
     }
 
     fn is_demoted(&self, set: &Set, choice: Choice) -> bool {
-        self.now < self.demoted_until(set.options[choice.option as usize].op, choice.candidate())
+        choice.binding.is_some()
+            && self.now < self.demoted_until(set.options[choice.option as usize].op, choice.candidate())
     }
 
-    /// Of one option's contenders, which begin at `first`, drops those that have failed if another could run.
-    fn pass_over_demoted(&mut self, set: &Set, contenders: &mut Vec<Contender>, first: usize) -> Flow<()> {
-        if !contenders[first..].iter().any(|contender| self.is_demoted(set, contender.choice)) {
+    /// Drops the candidates that have failed, of the option that would win without any such.
+    fn pass_over_demoted(&mut self, set: &Set, contenders: &mut Vec<Contender>) -> Flow<()> {
+        if !contenders.iter().any(|contender| self.is_demoted(set, contender.choice)) {
             return Ok(());
         }
-        for place in first..contenders.len() {
+        for place in 0..contenders.len() {
             let Contender { choice, is_running, .. } = contenders[place];
             if !self.is_demoted(set, choice) && (is_running || self.is_choice_ready(set, choice)?) {
-                contenders
-                    .extract_if(first.., |contender| self.is_demoted(set, contender.choice))
-                    .for_each(drop);
+                contenders.retain(|other| {
+                    other.choice.option != choice.option || !self.is_demoted(set, other.choice)
+                });
                 break;
             }
         }

@@ -206,6 +206,7 @@ impl Thinker<'_> {
             mind.problem.costs.clone_from(&problem.costs);
             mind.deliberating_since.get_or_insert(tick);
             self.request(Request::Search);
+            self.notes |= Notes::POSED;
         }
         self.notes |= Notes::SEARCHING;
         Err(Parked)
@@ -263,13 +264,22 @@ impl Thinker<'_> {
             }
             None => {
                 // Its search has ended late, so phase 2 has yet to hear of it.
-                self.notes.set(
-                    Notes::AGAIN,
-                    self.frame.round == Round::Resume || self.notes.contains(Notes::AGAIN),
-                );
+                if self.frame.round == Round::Resume {
+                    self.notes |=
+                        if self.frame.is_stepping { Notes::STEPPING | Notes::WATCHING } else { Notes::AGAIN };
+                }
                 Phase::Results
             }
         }
+    }
+
+    /// Whether the think is to be taken up again once this round's searches are served. One that has only found an
+    /// earlier search still under way is not, or an agent would gain a turn by being woken for nothing.
+    pub(super) fn waits_for_search(&self) -> bool {
+        let has_moved = self.notes.contains(Notes::MOVED) && !self.agent.flags.contains(Flags::PARKED);
+        self.frame.may_search
+            && self.notes.contains(Notes::SEARCHING)
+            && (has_moved || self.notes.contains(Notes::POSED))
     }
 
     pub(super) fn end_deliberation(&mut self, parked: Option<Phase>) {
@@ -278,7 +288,7 @@ impl Thinker<'_> {
         }
         let (notes, tick, is_held) = (self.notes, self.frame.tick, self.agent.flags.contains(Flags::HELD));
         if notes.contains(Notes::SEARCHING) {
-            if let Some(phase) = parked.filter(|_| self.frame.may_search && !is_held) {
+            if let Some(phase) = parked.filter(|_| self.waits_for_search() && !is_held) {
                 let kept =
                     Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
                 self.mind().resume = Some((phase, notes & kept, self.tested_up_to));

@@ -193,6 +193,8 @@ impl<'a> Thinker<'a> {
                 plan.steps.extend(offer.steps);
                 plan.cost = cost;
                 self.pursue(domain, offer.goal);
+                // Nothing has yet tested the goal's `while`, or looked for a better one.
+                self.notes |= Notes::AGAIN;
             }
         }
         false
@@ -292,7 +294,7 @@ impl<'a> Thinker<'a> {
         }
         let called = self.look_before_ending(guard, true, |thinker| {
             Ok(callable.find(|(index, only_if)| {
-                thinker.test(*only_if).unwrap_or(false) && !thinker.is_met(domain, *index).unwrap_or(false)
+                thinker.test(*only_if).unwrap_or(true) && !thinker.is_met(domain, *index).unwrap_or(false)
             }))
         });
         match called {

@@ -112,7 +112,7 @@ impl Thinker<'_> {
                 Ok(Mode::Yielded.at(index))
             }
             // The next pass must not see again the trigger that this one acted on.
-            OpKind::Loop(_) if self.has_used_trigger(self.seeing) => {
+            OpKind::Loop(_) if self.has_firings() && self.has_just_reacted(index) => {
                 self.notes |= Notes::AGAIN;
                 Ok(Mode::Yielded.at(index))
             }

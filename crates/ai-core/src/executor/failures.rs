@@ -15,9 +15,13 @@ fn doubled(time: Micros, doublings: u8) -> Micros {
 }
 
 impl Thinker<'_> {
+    /// For an op with no candidate of its own, that of the `for_each` around it counts.
     #[inline]
     fn setback(&self, index: OpIndex, candidate: Option<EntityId>) -> Option<&Setback> {
-        self.setbacks.get(self.agent.setbacks, index, candidate)
+        if self.agent.setbacks.is_empty() {
+            return None;
+        }
+        self.setbacks.get(self.agent.setbacks, index, candidate.or_else(|| self.enclosing_candidate(index)))
     }
 
     /// Zero if it never was.
@@ -48,10 +52,10 @@ impl Thinker<'_> {
         let last_started = lane.last_started.get(self.block);
         let is_its_own =
             self.program.contains(child, last_started) && child < lane.entered_since.get(self.block);
-        let setback =
-            is_its_own.then(|| self.setback(last_started, self.enclosing_candidate(last_started))).flatten();
+        let setback = is_its_own.then(|| self.setback(last_started, None)).flatten();
         let doublings = setback.map_or(0, |setback| setback.failures.saturating_sub(1)).min(MAX_DOUBLINGS);
         let until = self.later(doubled(retry_after, doublings));
+        let candidate = candidate.or_else(|| self.enclosing_candidate(child));
         self.setbacks.entry(&mut self.agent.setbacks, child, candidate).left_out_until = until;
         self.notes |= Notes::MOVED;
         self.wake_by(until);

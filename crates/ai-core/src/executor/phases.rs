@@ -67,9 +67,8 @@ impl Thinker<'_> {
     /// Phases 1 and 2 wait only for a search that this tick can still serve. Otherwise the agent runs
     /// on as if the answer were `meanwhile`, and thinks again when the real one comes.
     pub(super) fn without_waiting<T>(&mut self, answer: Flow<T>, meanwhile: T) -> Flow<T> {
-        let is_served_soon = self.notes.contains(Notes::SEARCHING) && self.frame.may_search;
         match answer {
-            Err(Parked) if !is_served_soon && !self.agent.flags.contains(Flags::HELD) => {
+            Err(Parked) if !self.waits_for_search() && !self.agent.flags.contains(Flags::HELD) => {
                 self.notes |= Notes::UNDECIDED;
                 Ok(meanwhile)
             }
@@ -99,7 +98,9 @@ impl Thinker<'_> {
     fn climb(&mut self, lane: LaneIndex, mut cursor: Cursor, phase: Phase) -> Flow<LaneEnd> {
         while cursor.mode == Mode::Ended {
             self.set_cursor(lane, cursor);
-            cursor = self.take_result(cursor, phase)?;
+            let taken = self.take_result(cursor, phase).map(Some);
+            let Some(next) = self.without_waiting(taken, None)? else { return Ok(None) };
+            cursor = next;
         }
         Ok(self.leave_cursor(lane, cursor))
     }
@@ -172,6 +173,10 @@ impl Thinker<'_> {
         if let Some(held) = op.links.held {
             is_held_up = abort.is_some() && self.is_shielded(lane, guard.op);
             held.set(self.block, is_held_up);
+            // A set or a domain may draw or search anew each time that it is tested.
+            if is_held_up && matches!(op.kind, OpKind::Utility(_) | OpKind::Goap(_)) {
+                self.notes |= Notes::AGAIN;
+            }
         }
         if self.has_firings() {
             let test = match abort {

@@ -61,12 +61,4 @@ impl Shared {
             KeyScope::World => Some(&self.world),
         }
     }
-
-    pub(crate) fn board_mut(&mut self, scope: KeyScope, group: Option<GroupId>) -> Option<&mut Board> {
-        match scope {
-            KeyScope::Agent => None,
-            KeyScope::Group => self.groups.get_mut(&group?).map(|group| &mut group.board),
-            KeyScope::World => Some(&mut self.world),
-        }
-    }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Frame<'a> {
     pub shared: &'a Shared,
     pub traps: &'a [Trap],
     pub round: Round,
+    /// Whether the round belongs to a step rather than a settle.
+    pub is_stepping: bool,
     pub tick: u32,
     pub time: Micros,
     /// The time of the step before, or zero if agents may have been kept waiting since earlier.
@@ -72,6 +74,8 @@ bitflags::bitflags! {
         const NO_PLAN = 1 << 13;
         /// The abort under test has had to do without a search or an answer.
         const UNDECIDED = 1 << 14;
+        /// It has asked for a new search.
+        const POSED = 1 << 15;
         const EFFECTS = Self::COMMANDED.bits() | Self::WROTE.bits() | Self::MOVED.bits();
     }
 }

@@ -201,10 +201,15 @@ impl Thinker<'_> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn has_used_trigger(&self, lane: LaneIndex) -> bool {
-        self.has_firings()
-            && self.firings().iter().any(|each| each.is_used && each.listener == Listener::Lane(lane))
+    /// Whether the loop's pass has ended in a think that has acted on a trigger, in any lane.
+    #[cold]
+    pub(super) fn has_just_reacted(&self, looping: OpIndex) -> bool {
+        let was_between_passes = self.cursor(self.seeing) == Mode::Yielded.at(looping);
+        !was_between_passes && self.firings().iter().any(|firing| firing.is_used)
+    }
+
+    fn has_used_trigger(&self, lane: LaneIndex) -> bool {
+        self.firings().iter().any(|each| each.is_used && each.listener == Listener::Lane(lane))
     }
 
     /// Whether the trigger can bear on the abort.
@@ -245,7 +250,7 @@ impl Thinker<'_> {
     }
 
     /// Lets an op that is about to end look at the firings that its abort has not had, which would end with it.
-    /// If `look` finds something, the op goes on.
+    /// If `look` finds something, the op goes on. It parks until it can tell.
     #[cold]
     pub(super) fn look_before_ending<T>(
         &mut self,
@@ -270,12 +275,15 @@ impl Thinker<'_> {
             return Ok(None);
         }
         self.show_to_abort(guard.op);
-        let found = look(self);
-        if let Ok(Some(_)) = found {
+        let found = look(self)?;
+        if found.is_some() {
             self.conclude_abort(guard, AbortTest::Chooses);
+        } else if self.notes.contains(Notes::UNDECIDED) {
+            self.conclude_abort(guard, AbortTest::HeldUp);
+            return Err(Parked);
         }
         self.show_to_lane(lane);
-        found
+        Ok(found)
     }
 
     /// Between phases 2 and 3. What an abort was keeping when its op ended goes to the cursor.
@@ -307,6 +315,9 @@ impl Thinker<'_> {
         let cursor = self.cursor(lane);
         let op = self.program.op(cursor.op);
         let has_more_to_see = match (cursor.mode, &op.kind) {
+            (Mode::Yielded, OpKind::Loop(looping)) if looping.began.get(self.block) != self.frame.tick => {
+                true
+            }
             (Mode::Yielded, _) => self.has_used_trigger(lane) || !self.notes.contains(Notes::STEPPING),
             (Mode::Waiting, OpKind::Until(condition)) => self.test(*condition).is_err(),
             _ => false,

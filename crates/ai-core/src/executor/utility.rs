@@ -3,6 +3,7 @@
 use super::choosing::Choice;
 use super::leaving::Landing;
 use super::phases::{Abort, Phase};
+use super::thinker::Notes;
 use super::{Flags, Flow, StopReason, Thinker};
 use crate::library::{Cursor, Guard, Mode, OpIndex, Set};
 use crate::value::time::Micros;
@@ -38,7 +39,13 @@ impl Thinker<'_> {
                 self.commit(set, best);
                 None
             }
-            Some(best) => Some((StopReason::Outscored, Landing::Switch(best))),
+            Some(best) => {
+                // The lower tiers were not looked at, and may have keys to ask for.
+                if self.program.has_extras && set.options[option as usize].hold {
+                    self.notes |= Notes::AGAIN;
+                }
+                Some((StopReason::Outscored, Landing::Switch(best)))
+            }
             None => Some((StopReason::Vetoed, Landing::Fail)),
         })
     }

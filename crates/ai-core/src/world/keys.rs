@@ -236,7 +236,7 @@ impl World {
     }
 
     /// An agent in no group is a group of its own.
-    fn holder_for(&self, slot: u32, scope: KeyScope) -> Holder {
+    pub(super) fn holder_for(&self, slot: u32, scope: KeyScope) -> Holder {
         match (scope, self.group_at(slot)) {
             (KeyScope::World, _) => Holder::World,
             (KeyScope::Group, Some(group)) => Holder::Group(group),

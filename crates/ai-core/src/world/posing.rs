@@ -27,11 +27,10 @@ impl World {
         }
         let turn = self.schedule.planning_turns[queue];
         let (served_last, served_first) = tiles.split_at_mut(tiles.partition_point(|tile| tile.first < turn));
-        let (allowance, mut stopped_at) = (self.settings.budget.search_work.max(LEAST_ALLOWANCE), None);
+        let (allowance, mut stopped_at) = (self.posing_allowance(), None);
         self.searches.posed = 0;
         for mut rest in [served_first, served_last] {
-            // A last lot with little to pose would not be worth its round of workers.
-            while self.searches.posed < allowance - allowance / 4 && !rest.is_empty() {
+            while self.may_pose_more() && !rest.is_empty() {
                 let length = self.lot_length(rest, allowance - self.searches.posed);
                 think(self, rest.split_off_mut(..length).unwrap_or_default());
             }
@@ -44,6 +43,15 @@ impl World {
         if round == Round::Step {
             self.schedule.planning_turns[queue] = stopped_at.unwrap_or(0);
         }
+    }
+
+    fn posing_allowance(&self) -> u64 {
+        self.settings.budget.search_work.max(LEAST_ALLOWANCE)
+    }
+
+    /// A last lot with little to pose would not be worth its round of workers.
+    pub(super) fn may_pose_more(&self) -> bool {
+        self.searches.posed < self.posing_allowance() - self.posing_allowance() / 4
     }
 
     /// How many of the tiles it takes to reach that much work, if every agent in them poses a problem.

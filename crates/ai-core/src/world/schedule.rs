@@ -1,6 +1,7 @@
 //! Which agents have cause to think, and which of them think now.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use super::agent_set::{AgentSet, Tile};
 use super::timers::Timers;
@@ -27,10 +28,20 @@ pub(super) struct Schedule {
     pub backlog: usize,
     /// Where the last step stopped serving those that may need plans: among readers, and among writers.
     pub planning_turns: [u32; 2],
+    /// Whether the call in progress is a step.
+    pub is_stepping: bool,
     /// The agents of the round in progress.
     pub thinking: Vec<Tile>,
     /// Those of them that can write shared state.
     pub thinking_in_turn: Vec<Tile>,
+    /// While those take their turns in a step that serves everyone: the first slot whose turn has not begun.
+    pub next_in_turn: Option<u32>,
+    pub is_in_round: bool,
+    /// The triggers that they have fired, each after its agent. These wait for the round's end, so that everybody sees
+    /// them in the same step.
+    pub fired: Vec<(u32, KeyId)>,
+    /// The writers from there on that have been woken meanwhile.
+    roused: BinaryHeap<Reverse<u32>>,
 }
 
 impl Schedule {
@@ -51,6 +62,27 @@ impl Schedule {
     pub(super) fn set_timer(&mut self, slot: u32, agent: &Agent) {
         let is_frozen = agent.flags.intersects(Flags::FROZEN);
         self.timers.set(slot, if is_frozen { NEVER } else { agent.wake_at.saturating_add(agent.lag()) });
+    }
+
+    /// Wakes an agent for a change in something shared.
+    #[inline]
+    pub(super) fn rouse(&mut self, slot: u32, thinks_in_turn: bool) {
+        if thinks_in_turn && self.next_in_turn.is_some_and(|next| next <= slot) && !self.woken.contains(slot)
+        {
+            self.roused.push(Reverse(slot));
+        }
+        self.woken.insert(slot);
+    }
+
+    /// Begins the turn of the next roused agent before `slot`, or if there is none, that of `slot`.
+    #[inline]
+    pub(super) fn next_roused_before(&mut self, slot: u32) -> Option<u32> {
+        let turn = self.roused.peek().map_or(slot, |Reverse(first)| slot.min(*first));
+        if self.roused.peek() == Some(&Reverse(turn)) {
+            self.roused.pop();
+        }
+        self.next_in_turn = self.next_in_turn.map(|_| turn.saturating_add(1));
+        (turn < slot).then_some(turn)
     }
 
     /// Lists at most `cap` of the agents that have cause to think, going round so that none starves.

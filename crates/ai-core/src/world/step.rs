@@ -5,6 +5,7 @@ use super::thinking::for_each_batch;
 use super::{Input, World, WorldError};
 use crate::executor::{Request, Round, SharedWrite, Thinker};
 use crate::value::time::{LONGEST, Micros, whole_micros};
+use crate::value::{Value, ValueType};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.
 const MAX_ROUNDS: usize = 4096;
@@ -39,6 +40,7 @@ macro_rules! frame {
             shared: &$world.shared,
             traps: &$world.traps,
             round: $round,
+            is_stepping: $world.schedule.is_stepping,
             tick: $world.steps as u32,
             time: $world.time,
             previous_time: $previous_time,
@@ -118,6 +120,7 @@ impl World {
     }
 
     fn run_rounds(&mut self, first: Round, previous_time: Micros) {
+        self.schedule.is_stepping = first == Round::Step;
         self.run_round(first, previous_time);
         for round in 1.. {
             self.serve_searches(round as u32);
@@ -145,9 +148,18 @@ impl World {
         self.ration_posing(round, 0, &mut readers, |world, tiles| {
             world.think_together(round, previous_time, tiles)
         });
+        self.schedule.is_in_round = true;
+        let is_everyone_served =
+            self.settings.budget.agents == u32::MAX && self.schedule.planning_turns[1] == 0;
+        self.schedule.next_in_turn = (round == Round::Step && is_everyone_served).then_some(0);
         self.ration_posing(round, 1, &mut writers, |world, tiles| {
             world.think_in_turn(round, previous_time, tiles)
         });
+        self.think_roused_before(u32::MAX, previous_time);
+        (self.schedule.next_in_turn, self.schedule.is_in_round) = (None, false);
+        let mut fired = std::mem::take(&mut self.schedule.fired);
+        fired.drain(..).for_each(|(slot, trigger)| _ = self.write_as(slot, trigger, Value::Bool(true)));
+        self.schedule.fired = fired;
         writers.clear();
         (self.schedule.thinking, self.schedule.thinking_in_turn) = (readers, writers);
     }
@@ -164,11 +176,25 @@ impl World {
             self.desks.own.prepare(&self.library);
             self.desks.own.batch.score(&frame, &slots[..count], &self.agents.span());
             for (member, slot) in slots[..count].iter().enumerate() {
+                self.think_roused_before(*slot, previous_time);
                 let frame = frame!(self, round, previous_time);
                 self.desks.own.think(&frame, slots, 1 << member, &mut self.agents.span(), &mut self.outbox);
                 self.collect(*slot);
             }
         });
+    }
+
+    /// Gives their turns to the sleepers that an earlier agent's write has woken, since they would have seen it had
+    /// they been awake. Then it is the turn of `slot`.
+    fn think_roused_before(&mut self, slot: u32, previous_time: Micros) {
+        while let Some(roused) = self.schedule.next_roused_before(slot) {
+            if self.program(roused).posing_work == 0 || self.may_pose_more() {
+                self.schedule.woken.remove(roused);
+                let frame = frame!(self, Round::Step, previous_time);
+                self.agents.span().thinker(&frame, roused, &mut self.outbox).think();
+                self.collect(roused);
+            }
+        }
     }
 
     /// For looking ahead between two steps.
@@ -190,17 +216,16 @@ impl World {
     fn collect(&mut self, slot: u32) {
         self.collect_requests();
         let mut writes = std::mem::take(&mut self.outbox.shared_writes);
-        let group = self.group_at(slot);
         for write in writes.drain(..) {
             match write {
-                SharedWrite::Key(key, value) => drop(self.write_as(slot, key, value)),
-                SharedWrite::Cooldown(id, ends) => {
-                    if let Some(board) =
-                        self.shared.board_mut(self.library.0.model.cooldowns[id.index()].scope, group)
-                    {
-                        board.cooldowns[id.index()] = board.cooldowns[id.index()].max(ends);
-                    }
+                SharedWrite::Key(key, _)
+                    if self.schedule.is_in_round
+                        && self.library.0.layout.place(key).kind == ValueType::Trigger =>
+                {
+                    self.schedule.fired.push((slot, key));
                 }
+                SharedWrite::Key(key, value) => drop(self.write_as(slot, key, value)),
+                SharedWrite::Cooldown(id, ends) => self.start_shared_cooldown(slot, id, ends),
             }
         }
         self.outbox.shared_writes = writes;

@@ -1,9 +1,27 @@
-//! Tells agents that a key which they watch has changed, or that a trigger has fired.
+//! Tells agents that a key or a cooldown which they watch has changed, or that a trigger has fired.
 
 use super::World;
+use super::agents::Agents;
 use super::keys::Holder;
 use crate::executor::{Firing, Listener};
-use crate::value::{KeyId, ValueType, cell};
+use crate::library::{Compiled, SHARED_COOLDOWNS};
+use crate::value::time::Micros;
+use crate::value::{CooldownId, KeyId, ValueType, cell};
+
+/// What a change is to one agent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Interest {
+    Now,
+    /// Only a brain that is set aside watches it.
+    Later,
+    None,
+}
+
+impl Interest {
+    fn of(is_watching: bool) -> Self {
+        if is_watching { Self::Now } else { Self::None }
+    }
+}
 
 impl World {
     /// Lists the agent under each world key that it is watching, and each world trigger of a brain set aside.
@@ -24,36 +42,66 @@ impl World {
 
     /// Wakes those of the holder's agents that are watching the key; for a trigger, fires it for them.
     pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
-        let library = &self.library.0;
-        let place = library.layout.place(key);
-        let mut notify = |slot: u32| {
-            let (attention, mut row) = self.agents.keys_mut(slot);
+        let place = self.library.0.layout.place(key);
+        self.tell_watchers(holder, key, |library, agents, slot| {
+            let (attention, mut row) = agents.keys_mut(slot);
             let reader = library.program(attention.brain).readers.get(key);
             let is_watching = reader.is_some_and(|reader| reader.key_bit & attention.watch != 0);
-            self.schedule.woken.insert_if(slot, is_watching);
             if place.kind != ValueType::Trigger {
-                return is_watching;
+                return Interest::of(is_watching);
             }
             if is_watching {
                 row.get_mut(place)[1] = cell::TRUE;
             }
-            let aside = self.agents[slot].extra.as_mut().and_then(|extra| extra.suspended.as_mut());
+            let aside = agents[slot].extra.as_mut().and_then(|extra| extra.suspended.as_mut());
             let Some(aside) = aside.filter(|aside| library.program(aside.brain).readers.get(key).is_some())
             else {
-                return is_watching;
+                return Interest::of(is_watching);
             };
             Firing::add(&mut aside.mind.firings, key, Listener::Brain);
-            true
+            if is_watching { Interest::Now } else { Interest::Later }
+        });
+    }
+
+    /// For a cooldown of the agent's group or of the world, which closes a gate for others too.
+    pub(super) fn start_shared_cooldown(&mut self, slot: u32, id: CooldownId, ends: Micros) {
+        let holder = self.holder_for(slot, self.library.0.model.cooldowns[id.index()].scope);
+        let stored = &mut self.board_mut(holder).cooldowns[id.index()];
+        *stored = ends.max(*stored);
+        self.tell_watchers(holder, SHARED_COOLDOWNS, |library, agents, slot| {
+            let attention = agents.attentions[slot as usize];
+            Interest::of(library.program(attention.brain).cooldown_watch & attention.watch != 0)
+        });
+    }
+
+    #[inline(always)]
+    fn tell_watchers(
+        &mut self,
+        holder: Holder,
+        key: KeyId,
+        mut tell: impl FnMut(&Compiled, &mut Agents, u32) -> Interest,
+    ) {
+        let is_listed = matches!(holder, Holder::World);
+        let listed = self.schedule.watchers.get_mut(&key).filter(|_| is_listed).map(std::mem::take);
+        let library = &self.library.0;
+        let mut visit = |slot: u32| {
+            let interest = tell(library, &mut self.agents, slot);
+            if interest == Interest::Now {
+                self.schedule.rouse(slot, library.program(self.agents.brain(slot)).writes_shared);
+            }
+            interest != Interest::None
         };
         match holder {
-            Holder::Agent(slot) => drop(notify(slot)),
+            Holder::Agent(slot) => drop(visit(slot)),
             Holder::Group(id) => {
                 for slot in self.shared.groups.get(&id).into_iter().flat_map(|group| &group.members) {
-                    notify(*slot);
+                    visit(*slot);
                 }
             }
             Holder::World => {
-                self.schedule.watchers.get_mut(&key).map_or((), |watchers| watchers.retain(notify))
+                let Some(mut listed) = listed else { return };
+                listed.retain(visit);
+                self.schedule.watchers.insert(key, listed);
             }
         }
     }

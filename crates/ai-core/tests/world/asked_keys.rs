@@ -90,3 +90,38 @@ fn queries_beyond_the_budget_wait_their_turn_without_expiring() {
     }
     assert_eq!(asked, agents);
 }
+
+#[test]
+fn a_decorator_waits_for_the_answer_while_the_branch_that_it_displaces_runs_on() {
+    let play = |decorator: &str| {
+        let asset = format!(
+            "keys: {{ go: bool, n: float, patience: {{ type: float, ask: {{ max_age: 99 }} }} }}\n\
+             trees: {{ main: {{ priority: [{{ if: go, {decorator}, do: search }}, {{ do: idle }}] }} }}"
+        );
+        let mut game = Game::new(&["search", "idle"], &asset);
+        game.step();
+        game.set("go", true);
+        assert_eq!(game.steps(3), "", "{decorator}");
+        let query = game.queries()[0];
+        game.world.answer(query.id, 2.0.into()).unwrap();
+        assert_eq!(game.step(), "stop idle, start search", "{decorator}");
+        game
+    };
+    let mut game = play("timeout: patience");
+    game.steps(8);
+    assert_eq!(game.ticks_of("stop search"), [12]);
+
+    let mut game = play("cooldown: patience");
+    game.succeed("search");
+    game.steps(9);
+    assert_eq!(game.ticks_of("start search"), [4, 13]);
+
+    let mut game = play("services: [{ every: patience, set: { n: n + 1 } }]");
+    game.steps(8);
+    assert_eq!(game.get("n"), 2.0.into());
+
+    let mut game = play("finally: { n: patience }");
+    game.succeed("search");
+    game.step();
+    assert_eq!(game.get("n"), 2.0.into());
+}

@@ -325,3 +325,13 @@ fn after_a_restore_the_old_runs_are_stopped_and_the_saved_ones_go_on_under_their
     rig.scare();
     assert_eq!(rig.run(1), ["1 work Stopped(Takeover)", "1 flee start 1"]);
 }
+
+#[test]
+fn at_thirty_frames_a_second_an_action_of_a_second_takes_thirty() {
+    let mut rig = Rig::new("worker");
+    rig.game.duration = Some(1.0);
+    while rig.game.calls.len() < 2 {
+        rig.driver.update(&mut rig.world, &mut rig.game, 1.0 / 30.0).unwrap();
+    }
+    assert_eq!(rig.world.steps(), 31);
+}

@@ -116,3 +116,21 @@ fn a_disabled_action_is_stopped_and_gone_round_under_each_planner() {
         assert!(game.steps(60).ends_with("start ride"), "{brain}");
     }
 }
+
+#[test]
+fn an_agent_wakes_for_what_lies_behind_a_disabled_action() {
+    let stab = "{ if: has_knife, do: stab }";
+    for branch in [
+        format!("selector: [{{ do: shoot }}, {stab}]"),
+        format!("sequence: [{{ result: success, do: shoot }}, {stab}]"),
+    ] {
+        let asset = format!(
+            "keys: {{ has_knife: bool }}\ntrees: {{ main: {{ priority: [{{ {branch} }}, {{ do: idle }}] }} }}"
+        );
+        let mut game = Game::new(&["shoot", "stab", "idle"], &asset);
+        game.enable("shoot", false);
+        assert_eq!(game.steps(3), "start idle");
+        game.set("has_knife", true);
+        assert_eq!(game.step(), "stop idle, start stab", "{branch}");
+    }
+}

@@ -176,3 +176,28 @@ fn random_tries_each_child_once_in_an_order_that_follows_the_weights() {
     assert_eq!(count("start a, start b") + count("start b, start a"), 1000);
     assert!((700..800).contains(&count("start a, start b")));
 }
+
+#[test]
+fn a_tenth_of_a_second_comes_600_times_a_minute() {
+    let asset = "
+        keys: { n: int }
+        trees:
+          main:
+            parallel:
+              - { services: [{ every: 0.1, set: { n: n + 1 } }], wait: 99 }
+              - { loop: true, cooldown: { seconds: 0.1, from: start }, do: shoot }";
+    for (rate, dt) in [
+        (30, 1.0 / 30.0),
+        (120, 1.0 / 120.0),
+        (144, 1.0 / 144.0),
+        (30, f64::from(1.0f32 / 30.0)),
+        (50, f64::from(0.02f32)),
+    ] {
+        let mut game = Game::new(&["shoot"], asset);
+        game.reply("shoot", 1, ai_core::Outcome::Success);
+        (0..60 * rate).for_each(|_| drop(game.step_by(dt)));
+        assert_eq!(game.get("n"), 600.into(), "at {rate}");
+        // At 144 a cooldown ends within a frame, and the next begins with the frame after.
+        assert_eq!(game.ticks_of("start shoot").len(), if rate == 144 { 576 } else { 600 }, "at {rate}");
+    }
+}

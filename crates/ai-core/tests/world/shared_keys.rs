@@ -192,3 +192,17 @@ fn a_group_that_empties_keeps_its_keys_and_otherwise_leaves_nothing() {
     game.world.set_group(game.agent, SQUAD).unwrap();
     assert_eq!(game.get("alarm"), true.into());
 }
+
+#[test]
+fn a_sleeper_sees_an_earlier_agents_write_in_the_step_in_which_it_would_if_awake() {
+    let mut game = Game::new(
+        &["hide", "idle"],
+        "
+        keys: { scared: bool, alarm: { type: bool, scope: world } }
+        trees: { main: { priority: [{ while: alarm, do: hide }, { if: scared, set: { alarm: true } }, { do: idle }] } }",
+    );
+    game.spawn("main");
+    game.steps(3);
+    game.set("scared", true);
+    assert_eq!(game.step(), "stop idle, start hide, stop idle 1, start hide 1");
+}

@@ -1,5 +1,5 @@
 use ai_core::Outcome::Failure;
-use ai_core::{Candidate, EntityId, Value, Vec3};
+use ai_core::{Candidate, EntityId, Objective, PlanAnswer, Planner, Situation, Value, Vec3};
 
 use crate::game::Game;
 
@@ -98,4 +98,91 @@ fn a_plan_takes_the_cheapest_candidate_and_then_each_that_has_not_failed() {
         assert_eq!((game.steps(10), chosen(&game)), ("start sleep".into(), expected));
     }
     assert_eq!(game.step(), "start idle");
+}
+
+fn hauler(option: &str) -> Game {
+    let options = format!(
+        "\n        utility: {{ main: {{ options: {{ haul: {{ for_each: bed in beds, {option} }}, idle: {{ weight: 0.1 }} }} }} }}"
+    );
+    let mut game = sleeper(&options, &[bed(1, 5.0, 1.0, false)]);
+    game.step();
+    game
+}
+
+const TWO_STEPS: &str = "sequence: [{ do: idle }, { do: sleep, with: { bed: bed, at: bed.position } }]";
+
+#[test]
+fn a_node_that_cannot_be_stopped_goes_on_with_its_candidate_as_last_known() {
+    let inner = format!("sequence: [{{ uninterruptible: true, {TWO_STEPS} }}]");
+    for option in [format!("hold: true, {TWO_STEPS}"), format!("uninterruptible: true, {TWO_STEPS}"), inner] {
+        let mut game = hauler(&option);
+        for beds in [&[bed(1, 8.0, 1.0, false)][..], &[]] {
+            game.set_list("beds", beds);
+            assert_eq!(game.steps(3), "");
+        }
+        game.world.restore(&game.world.save()).unwrap();
+        game.succeed("idle");
+        assert_eq!(game.step(), "start sleep", "{option}");
+        assert_eq!(game.arguments("sleep"), [EntityId(1).into(), Value::Vec3(Vec3::X * 8.0)]);
+    }
+}
+
+#[test]
+fn a_failure_inside_an_option_leaves_out_only_that_candidate() {
+    let mut game = hauler("priority: [{ do: sleep, with: { bed: bed, at: bed.position } }]");
+    game.set_list("beds", &[bed(1, 5.0, 1.0, false), bed(2, 5.0, 1.0, false)]);
+    game.fail("sleep");
+    assert_eq!((game.step().as_str(), chosen(&game)), ("start sleep", 2));
+}
+
+#[test]
+fn a_candidate_that_has_failed_gives_way_for_sixteen_times_retry_after() {
+    let mut game = sleeper(BY_SCORE, &[bed(1, 1.0, 1.0, false), bed(2, 50.0, 0.5, false)]);
+    game.step();
+    game.fail("sleep");
+    game.steps(40);
+    assert_eq!((game.ticks_of("start sleep"), chosen(&game)), (vec![0, 1, 33], 1));
+}
+
+#[test]
+fn the_failures_of_candidates_that_are_long_gone_are_forgotten() {
+    let by_plan = "
+        goap:
+          main:
+            goals: { rest: { want: [rested] } }
+            actions: { sleep: { for_each: bed in beds, gives: [rested], with: { bed: bed, at: bed.position } } }";
+    for brain in [BY_SCORE, by_plan] {
+        let mut game = sleeper(brain, &[]);
+        game.reply("sleep", 1, Failure);
+        let mut largest = [0; 2];
+        for id in 0..600 {
+            game.set_list("beds", &[bed(1000 + id, 1.0, 1.0, false), bed(1001 + id, 1.0, 1.0, false)]);
+            game.step();
+            largest[id as usize / 300] = game.world.save().len().max(largest[id as usize / 300]);
+        }
+        assert!(game.ticks_of("start sleep").len() > 500);
+        assert!(largest[1] < largest[0] + 200, "{largest:?}");
+    }
+}
+
+#[test]
+fn of_candidates_that_cost_less_than_nothing_a_planner_and_an_agent_both_take_the_first() {
+    let beds = [bed(1, 0.0, -1.0, false), bed(2, 0.0, -5.0, false)];
+    let mut game = sleeper(
+        "
+        goap:
+          main:
+            goals: { rest: { want: [rested] } }
+            actions: { sleep: { for_each: bed in beds, cost: bed.comfort, gives: [rested], with: { bed: bed, at: bed.position } } }",
+        &beds,
+    );
+    game.step();
+    let library = game.world.library();
+    let (mut planner, mut situation) = (Planner::new(), Situation::new(library));
+    situation.set_list(library.key_id("beds").unwrap(), &beds).unwrap();
+    let objective = Objective::for_goal(library, "main", "rest").unwrap();
+    let PlanAnswer::Plan(plan) = planner.plan(&objective, &situation, 1000).unwrap() else {
+        panic!("no plan")
+    };
+    assert_eq!((plan.steps().next().unwrap().candidate, chosen(&game)), (Some(EntityId(1)), 1));
 }

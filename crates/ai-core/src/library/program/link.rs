@@ -46,6 +46,11 @@ impl Lowering<'_> {
             }
             program.has_extras |= declared.ask.is_some() || declared.declared.kind == ValueType::Trigger;
         }
+        program.cooldown_watch = self.watches.cooldown_bit;
+        if program.cooldown_watch != 0 {
+            program.world_keys.push((SHARED_COOLDOWNS, program.cooldown_watch));
+            program.world_watch |= program.cooldown_watch;
+        }
         for (op, reads) in program.ops.iter_mut().zip(reads) {
             if let OpKind::Utility(set) = &mut op.kind {
                 set.reads_trigger = reads.ahead & (trigger_bits | program.always_watched) != 0;

@@ -24,6 +24,9 @@ pub(crate) use watch::{FactsTest, Mask, Reader, Readers};
 use crate::value::time::Micros;
 use crate::value::{KeyId, NodeId, Value};
 
+/// Stands for them all among a program's `world_keys`.
+pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
+
 /// Op 0 is the loop that starts the brain again. A brain that cannot be an agent's own has no ops.
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -55,6 +58,8 @@ pub(crate) struct Program {
     /// The world-scoped keys and triggers that it reads, and the union of their bits.
     pub world_keys: Vec<(KeyId, Mask)>,
     pub world_watch: Mask,
+    /// The bit for the start of any cooldown that other agents share.
+    pub cooldown_watch: Mask,
     /// Whether it can write what other agents read, so that its agents must think one after another.
     pub writes_shared: bool,
     /// Whether a think has more to do than its three phases: domains, triggers, asked keys, slow stops, or

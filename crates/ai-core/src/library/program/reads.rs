@@ -4,7 +4,7 @@ use super::lower::Lowering;
 use super::*;
 use crate::expr::Expr;
 use crate::model::{Assignment, Formula, Seconds, Subject};
-use crate::value::VariableId;
+use crate::value::{KeyScope, VariableId};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reads {
@@ -113,6 +113,10 @@ impl Lowering<'_> {
             OpKind::Gate(gate) => {
                 reads.active = self.condition_mask(program, gate.only_while);
                 reads.ahead = reads.active | self.condition_mask(program, gate.only_if);
+                let shared = gate.cooldown.as_ref().and_then(|(cooldown, _)| cooldown.shared);
+                if shared.is_some_and(|id| self.model.cooldowns[id.index()].scope != KeyScope::Agent) {
+                    reads.ahead |= self.watches.shared_cooldowns();
+                }
                 reads.entering = self.formulas_mask(&gate.chance)
                     | gate.cooldown.as_ref().map_or(0, |(cooldown, _)| self.seconds_mask(&cooldown.seconds));
             }
@@ -151,7 +155,8 @@ impl Lowering<'_> {
             reads.active |= self.list_mask(program, action.for_each.filter(is_followed));
             if let OpKind::Gate(gate) = &program.op(action.op).kind {
                 reads.ahead |= self.condition_mask(program, gate.only_if)
-                    | self.condition_mask(program, gate.only_while);
+                    | self.condition_mask(program, gate.only_while)
+                    | if gate.cooldown.is_some() { self.watches.cooldown_bit } else { 0 };
             }
         }
         reads.ahead |= reads.active;

@@ -150,6 +150,7 @@ pub(crate) struct WatchPlan<'a> {
     readers: BTreeMap<KeyId, Reader>,
     facts: usize,
     whole_keys: u32,
+    pub cooldown_bit: Mask,
     /// The op whose expressions are being met, once ops are linked.
     pub reader: Option<OpIndex>,
     pub trigger_reads: Vec<(KeyId, OpIndex)>,
@@ -162,6 +163,7 @@ impl<'a> WatchPlan<'a> {
             readers: BTreeMap::new(),
             facts: 0,
             whole_keys: 0,
+            cooldown_bit: 0,
             reader: None,
             trigger_reads: Vec::new(),
         }
@@ -191,12 +193,12 @@ impl<'a> WatchPlan<'a> {
     /// Any change to the key.
     pub(crate) fn key(&mut self, key: KeyId) -> Mask {
         self.note_read(key);
-        let reader = self.readers.entry(key).or_default();
-        if reader.key_bit == 0 {
-            reader.key_bit = 1 << (32 + self.whole_keys % 32);
-            self.whole_keys += 1;
-        }
-        reader.key_bit
+        whole_bit(&mut self.readers.entry(key).or_default().key_bit, &mut self.whole_keys)
+    }
+
+    /// The start of any cooldown that other agents share.
+    pub(crate) fn shared_cooldowns(&mut self) -> Mask {
+        whole_bit(&mut self.cooldown_bit, &mut self.whole_keys)
     }
 
     /// What can change the expression's value.
@@ -355,6 +357,15 @@ impl<'a> WatchPlan<'a> {
         };
         Some(FactsTest { mask: bit, wanted: bit, negated: false })
     }
+}
+
+/// Gives `bit` the next of the high half, unless it has one. `given` counts them.
+fn whole_bit(bit: &mut Mask, given: &mut u32) -> Mask {
+    if *bit == 0 {
+        *bit = 1 << (32 + *given % 32);
+        *given += 1;
+    }
+    *bit
 }
 
 /// The first cell from which `holds` stays true, or one past `highest`.

@@ -1,0 +1,101 @@
+use crate::game::Game;
+
+fn thief(main: &str) -> Game {
+    let mut game = Game::new(
+        &["flinch", "grunt", "climb", "walk", "bow"],
+        &format!(
+            "keys: {{ hit: trigger, heard: trigger, armed: {{ type: bool, default: true }}, n: int }}\ntrees: {{ scene: {{ do: bow }}, main: {main} }}"
+        ),
+    );
+    game.reply("flinch", 1, ai_core::Outcome::Success);
+    game.reply("grunt", 1, ai_core::Outcome::Success);
+    game.steps(2);
+    game
+}
+
+const CLIMBER: &str =
+    "{ priority: [{ if: hit and armed, do: flinch }, { uninterruptible: true, do: climb }] }";
+
+#[test]
+fn a_firing_that_is_held_up_is_not_seen_again_by_another_branch() {
+    let mut game = thief(&format!("{{ parallel: [{CLIMBER}, {{ loop: true, if: hit, do: grunt }}] }}"));
+    game.set("hit", true);
+    assert_eq!(game.steps(8), "start grunt");
+    game.succeed("climb");
+    assert_eq!(game.steps(8), "start flinch, start climb");
+}
+
+#[test]
+fn a_firing_is_over_once_its_abort_is_no_longer_called_for() {
+    let mut game = thief(CLIMBER);
+    game.set("hit", true);
+    game.step();
+    assert_eq!(game.get("hit"), true.into());
+    for armed in [false, true] {
+        game.set("armed", armed);
+        game.step();
+    }
+    game.succeed("climb");
+    assert_eq!(game.steps(4), "start climb");
+}
+
+#[test]
+fn a_priority_does_not_end_with_the_child_that_a_firing_was_to_displace() {
+    for steps_between in [0, 3] {
+        let mut game = thief(&format!("{{ sequence: [{CLIMBER}, {{ do: walk }}] }}"));
+        game.set("hit", true);
+        game.steps(steps_between);
+        game.succeed("climb");
+        game.settle();
+        game.steps(4);
+        let said: Vec<&str> = game.history.iter().map(|(_, line)| line.as_str()).collect();
+        assert_eq!(said, ["start climb", "start flinch", "start walk"]);
+    }
+}
+
+#[test]
+fn a_brain_that_was_set_aside_sees_what_was_fired_meanwhile_or_just_before() {
+    for is_before in [true, false] {
+        let mut game = thief("{ priority: [{ if: hit, do: flinch }, { do: walk }] }");
+        if is_before {
+            game.set("hit", true);
+        }
+        game.world.override_brain(game.agent, game.world.library().brain("scene").unwrap()).unwrap();
+        game.step();
+        if !is_before {
+            game.set("hit", true);
+        }
+        assert_eq!(game.steps(4), "");
+        game.world.end_override(game.agent).unwrap();
+        assert_eq!(game.steps(4), "stop bow, start flinch, start walk");
+    }
+}
+
+#[test]
+fn a_firing_that_an_override_has_acted_on_is_over() {
+    let mut game = thief("{ priority: [{ if: hit, do: flinch }, { do: walk }] }");
+    game.world.override_brain(game.agent, game.world.library().brain("main").unwrap()).unwrap();
+    game.step();
+    game.set("hit", true);
+    assert_eq!(game.steps(4), "stop walk, start flinch, start walk");
+    game.world.end_override(game.agent).unwrap();
+    assert_eq!(game.steps(4), "stop walk, start walk");
+}
+
+#[test]
+fn a_loop_acts_on_two_triggers_of_one_tick_in_turn() {
+    let mut game =
+        thief("{ priority: [{ if: hit, set: { n: n + 1 } }, { if: heard, do: grunt }, { do: walk }] }");
+    game.set("hit", true);
+    game.set("heard", true);
+    assert_eq!(game.steps(5), "stop walk, start grunt, start walk");
+    assert_eq!(game.get("n"), 1.into());
+}
+
+#[test]
+fn a_branch_that_is_outranked_misses_its_trigger() {
+    let mut game = thief("{ priority: [{ if: hit, do: flinch }, { if: heard, do: grunt }, { do: walk }] }");
+    game.set("hit", true);
+    game.set("heard", true);
+    assert_eq!(game.steps(5), "stop walk, start flinch, start walk");
+}
