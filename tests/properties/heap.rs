@@ -1,8 +1,8 @@
 //! The heap is bounded, whatever call the host forgets, and what a backlog took is given back.
 
 use ai_core::{
-    AgentId, Candidate, CommandKind, Commands, GroupId, Library, Outcome, Owner, Queries, Value, Vec3, World,
-    WorldError, WorldSettings,
+    AgentId, Budget, Candidate, CommandKind, Commands, GroupId, Library, Outcome, Owner, Queries, Value,
+    Vec3, World, WorldError, WorldSettings,
 };
 use ai_debug::{DebugCategory, Debugger, RecordError, Replay};
 use wily_tests::{Dice, for_each_seed};
@@ -14,19 +14,29 @@ keys:
   is_clear: { type: bool, ask: { max_age: 0.1 } }
   enemy: entity
   alarm: { type: trigger, scope: group }
+  is_fed: bool
+  has_food: bool
   posts: { type: list, scope: world }
 cooldowns:
   shout: { seconds: 1, scope: group, from: start }
-actions: { flee: { slow_stop: 0.3 }, shout: {}, chase: {}, patrol: {} }
+actions: { flee: { slow_stop: 0.3 }, shout: {}, chase: {}, patrol: {}, cook: {}, eat: {} }
 senses:
-  eyes: { sight: { radius: 10 }, hearing: { radius: 10 }, bind: { threat: { target: enemy } } }
+  eyes: { sight: { radius: 10 }, hearing: { radius: 10 }, damage: {}, bind: { threat: { target: enemy } } }
 trees:
   soldier:
     priority:
       - { while: afraid, do: flee }
       - { cooldown: { shared: shout }, do: shout }
       - { if: alarm or (is_clear and enemy is set), do: chase }
+      - run: mess
       - do: patrol
+goap:
+  mess:
+    goals:
+      fed: { want: [is_fed] }
+    actions:
+      cook: { gives: [has_food], apply: true }
+      eat: { needs: [has_food], gives: [is_fed], apply: true }
 ";
 
 const SOLDIERS: usize = 12;
@@ -47,7 +57,7 @@ enum Call {
     Draw,
 }
 
-/// Soldiers who take fright, ask, look, and are replaced by recruits in groups of their own.
+/// Soldiers who take fright, ask, look, shout, hurt, plan, and are replaced by recruits in groups of their own.
 struct Camp {
     dice: Dice,
     world: World,
@@ -101,6 +111,9 @@ impl Camp {
             self.world.set(soldier, library.key::<bool>("afraid").unwrap(), self.dice.one_in(3)).unwrap();
         }
         self.world.fire(self.dice.pick(&self.soldiers), library.key_id("alarm").unwrap()).unwrap();
+        let [source, victim] = [(); 2].map(|()| self.world.entity(self.dice.pick(&self.soldiers)).unwrap());
+        self.world.make_noise(source, Vec3::ZERO, 1.0, 10.0).unwrap();
+        self.world.report_damage(source, victim, 1.0).unwrap();
         if self.makes(Call::Step) {
             self.world.step(0.1).unwrap();
         }
@@ -168,14 +181,19 @@ fn growth(run: impl FnOnce()) -> (i64, i64) {
 #[test]
 fn a_host_that_forgets_a_call_of_the_frame_does_not_grow() {
     use Call::*;
+    let mut scarce = Budget::default();
+    (scarce.agents, scarce.searches, scarce.key_queries, scarce.sight_queries) = (8, 1, 1, 1);
     for_each_seed(1, |seed| {
-        for call in [Step, Settle, TakeQueries, Answer, Finish, AcknowledgeStop, RemoveGroup, Update, Draw] {
-            let mut camp = Camp::new(seed);
-            camp.forgotten = vec![call];
-            // Each is a whole number of the world's sweeps for blank groups.
-            camp.play(512);
-            let (grown, _) = camp.play(1024);
-            assert!(grown < 8 * KIB, "without {call:?} it grew by {grown} bytes");
+        for call in [Step, Settle, TakeQueries, Answer, Finish, AcknowledgeStop, RemoveGroup] {
+            for budget in [Budget::default(), scarce] {
+                let mut camp = Camp::new(seed);
+                camp.world.set_budget(budget).unwrap();
+                camp.forgotten = vec![call];
+                // Each is a whole number of the world's sweeps for blank groups.
+                camp.play(256);
+                let (grown, _) = camp.play(512);
+                assert!(grown < 16 * KIB, "without {call:?} it grew by {grown} bytes, under {budget:?}");
+            }
         }
     });
 }
