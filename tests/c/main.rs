@@ -70,6 +70,11 @@ fn commands_that_are_never_taken_are_an_error_until_they_are() {
 }
 
 #[test]
+fn enum_values_and_parameters_keep_their_numbers_through_a_reload() {
+    FEATURES.run(&["reloaded_members"]);
+}
+
+#[test]
 fn the_manuals_program_prints_what_the_manual_says() {
     let after_fence = include_str!("../../docs/hosting-c.md").split("```c").nth(1).unwrap();
     let folder = scratch("manual");

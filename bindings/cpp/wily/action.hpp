@@ -37,7 +37,7 @@ struct Context {
 /// One run of an action, from its Start to its end.
 struct Call {
     WilyAction action = 0;
-    /// One for each parameter, in the order declared. With `track: true` they are the latest.
+    /// One for each parameter, as the world's library lists them. With `track: true` they are the latest.
     std::vector<WilyValue> arguments;
     /// Seconds since the start, this frame included. In a wind-down, seconds since the stop.
     double elapsed = 0;

@@ -12,7 +12,7 @@ class Commands : public Span<WilyCommand> {
 public:
     explicit Commands(const WilyCommands& raw = {}) : Span(raw.items, raw.count), arguments_(raw.arguments) {}
 
-    /// One value for each of the action's parameters, in the order declared.
+    /// One value for each of the action's parameters, as the world's library lists them.
     Span<WilyValue> arguments(const WilyCommand& command) const {
         return {arguments_ + command.first_argument, command.argument_count};
     }

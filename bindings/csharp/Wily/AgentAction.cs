@@ -35,7 +35,7 @@ namespace Wily
 
         public WilyAction Action { get; internal set; }
         /// <summary>
-        /// One for each parameter, in the order declared. With <c>track: true</c> they are the latest.
+        /// One for each parameter, as the world's library lists them. With <c>track: true</c> they are the latest.
         /// </summary>
         public IReadOnlyList<WilyValue> Arguments => Values;
         /// <summary>Seconds since the start, this frame included. In a wind-down, seconds since the stop.</summary>

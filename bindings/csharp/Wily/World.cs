@@ -116,10 +116,16 @@ namespace Wily
                 into.Items.Clear();
                 into.Arguments.Clear();
                 wily_world_take_commands(Handle, out WilyCommands taken).OrThrow();
+                if (IsLeftFromBacklog(into.Items.Capacity, (int)taken.Count))
+                    into.Items.Capacity = into.Arguments.Capacity = 0;
                 for (int place = 0; place < (int)taken.Count; place++) into.Items.Add(taken.Items[place]);
                 for (int place = 0; place < (int)taken.ArgumentCount; place++) into.Arguments.Add(taken.Arguments[place]);
             }
         }
+
+        /// <summary>Whether room for that many commands is more than a frame needs, given how many the latest had.</summary>
+        bool IsLeftFromBacklog(int capacity, int latest) =>
+            capacity / 4 > Math.Max(latest, 1024) && capacity / 4 > 1024 + 2 * (long)Stats.Agents;
 
         /// <summary>Replaces what <paramref name="into"/> holds by the queries issued since the last call.</summary>
         public void TakeQueries(Queries into)

@@ -384,6 +384,24 @@ goap:
         }
     }
 
+    public static void ABacklogOfCommandsIsAnErrorAndItsRoomIsGivenBack()
+    {
+        const string bees = "{ wily: 1, actions: { hum: {} }, trees: { bee: { timeout: 0.1, do: hum } } }";
+        using (Library library = Library.FromText(bees))
+        using (var world = new World(library))
+        {
+            var commands = new Commands();
+            for (ulong bee = 0; bee < 100; bee++) world.Spawn(library.Brain("bee"), bee, "bee");
+            var refusal = Throws<WilyException>(() => { for (int frame = 0; frame < 20000; frame++) world.Step(0.1); });
+            Expect(refusal.Status == WilyStatus.Refused);
+            world.TakeCommands(commands);
+            Expect(commands.Items.Count >= 1 << 20);
+            world.Step(0.1);
+            world.TakeCommands(commands);
+            Expect(commands.Items.Capacity < 1000);
+        }
+    }
+
     static void Main(string[] words)
     {
         folder = words[0];

@@ -258,4 +258,23 @@ static void backlog(void) {
     wily_world_destroy(world);
 }
 
-PARTS(PART(backlog), PART(refused_logs), PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder))
+static void reloaded_members(void) {
+    WilyWorld *world = world_from(load_text("wily: 1\nkeys: { mood: { type: enum, values: [calm, angry] } }\nactions: { walk: { far: bool, speed: int } }\n"
+                                            "trees: { main: { if: mood == angry, do: walk, with: { far: true, speed: 3 } } }"));
+    WilyAgent agent = spawn(world, "main", 1);
+    WilyKey mood = key_of(world, "mood");
+    WilyValue angry;
+    WilyLosses losses;
+    OK(wily_library_find_enum_value(library_of(world), mood, T("angry"), &angry));
+    WilyLibrary *edited = load_text("wily: 1\nkeys: { mood: { type: enum, values: [calm, afraid, angry] } }\nactions: { walk: { speed: int } }\n"
+                                    "trees: { main: { if: mood == angry, do: walk, with: { speed: 3 } } }");
+    OK(wily_world_reload(world, edited, &losses));
+    wily_library_destroy(edited);
+    OK(wily_key_set_enum(world, agent, mood, (uint32_t)angry.integer));
+    WilyCommands commands = step(world);
+    EXPECT(commands.count == 1 && commands.arguments[0].type == WILY_TYPE_UNSET && commands.arguments[1].integer == 3);
+    wily_world_destroy(world);
+}
+
+PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder),
+      PART(refused_logs), PART(backlog), PART(reloaded_members))

@@ -84,7 +84,7 @@ impl Call {
         self.action
     }
 
-    /// One value for each parameter, in the order declared. With `track: true` they are the latest.
+    /// One value for each parameter, as the world's library lists them. With `track: true` they are the latest.
     pub fn arguments(&self) -> &[Value] {
         &self.arguments
     }

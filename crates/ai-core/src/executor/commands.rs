@@ -288,7 +288,8 @@ impl<'a> Command<'a> {
         self.packed.order.action()
     }
 
-    /// One value for each of the action's parameters, in the order declared, and none unset. A Stop has none.
+    /// One value for each of the action's parameters, as the world's library lists them. A Stop has none.
+    /// None is unset, but for a parameter that a reload has removed.
     #[inline]
     pub fn arguments(&self) -> &'a [Value] {
         self.arguments

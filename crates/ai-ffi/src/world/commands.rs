@@ -111,7 +111,7 @@ pub struct WilyCommand {
     action: WilyAction,
     /// An index into WilyCommands.arguments.
     first_argument: u32,
-    /// One for each of the action's parameters, in the order declared. A Stop has none.
+    /// One for each of the action's parameters, as the world's library lists them. A Stop has none.
     argument_count: u16,
     kind: WilyCommandKind,
     stop_reason: WilyStopReason,
@@ -143,7 +143,7 @@ impl WilyCommand {
 pub struct WilyCommands {
     items: *const WilyCommand,
     count: usize,
-    /// Those of all the commands. None is unset.
+    /// Those of all the commands. None is unset, but for a parameter that a reload has removed.
     arguments: *const WilyValue,
     argument_count: usize,
 }
