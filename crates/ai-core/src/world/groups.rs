@@ -39,15 +39,14 @@ impl World {
     ///
     /// A group with no member, no key off its default and no running cooldown takes no memory, and needs no removing.
     pub fn remove_group(&mut self, group: GroupId) -> Result<(), WorldError> {
-        let Some(removed) = self.shared.groups.remove(&group) else {
-            let may_be_dropped = self
-                .shared
-                .dropped_groups
-                .is_some_and(|[least, greatest]| (least..=greatest).contains(&group));
-            return if may_be_dropped { Ok(()) } else { Err(WorldError::UnknownGroup(group)) };
-        };
+        let removed = self.shared.groups.remove(&group);
+        let dropped = self.shared.dropped_groups.map(|[least, greatest]| least..=greatest);
+        if removed.is_none() && !dropped.is_some_and(|ids| ids.contains(&group)) {
+            return Err(WorldError::UnknownGroup(group));
+        }
+        // Also for a group that was dropped, which under other assets may hold something.
         self.journal.input(|| Input::RemoveGroup { group });
-        removed.members.into_iter().for_each(|slot| self.move_to_group(slot, None));
+        removed.into_iter().flat_map(|group| group.members).for_each(|slot| self.move_to_group(slot, None));
         Ok(())
     }
 
