@@ -111,10 +111,12 @@ impl Camp {
             self.world.set(soldier, library.key::<bool>("afraid").unwrap(), self.dice.one_in(3)).unwrap();
         }
         self.world.fire(self.dice.pick(&self.soldiers), library.key_id("alarm").unwrap()).unwrap();
-        let [source, victim] = [(); 2].map(|()| self.world.entity(self.dice.pick(&self.soldiers)).unwrap());
-        self.world.make_noise(source, Vec3::ZERO, 1.0, 10.0).unwrap();
-        self.world.report_damage(source, victim, 1.0).unwrap();
         if self.makes(Call::Step) {
+            // These wait for a step, up to a limit of their own.
+            let [source, victim] =
+                [(); 2].map(|()| self.world.entity(self.dice.pick(&self.soldiers)).unwrap());
+            self.world.make_noise(source, Vec3::ZERO, 1.0, 10.0).unwrap();
+            self.world.report_damage(source, victim, 1.0).unwrap();
             self.world.step(0.1).unwrap();
         }
         self.carry_out_commands();
