@@ -22,8 +22,8 @@ pub(super) struct PlainWrite {
 #[derive(Debug)]
 pub(super) struct Lot {
     writes: Vec<PlainWrite>,
-    /// Those that the journal needs.
-    changes: Vec<PlainWrite>,
+    /// For the journal: those that were changes, and then the others.
+    sorted: Vec<PlainWrite>,
     /// What the host wrote before the first step.
     pub set_up: UnchangedWrites,
 }
@@ -32,7 +32,7 @@ impl Lot {
     pub(super) fn new() -> Self {
         Self {
             writes: vec![PlainWrite::default(); LOT],
-            changes: Vec::new(),
+            sorted: Vec::new(),
             set_up: UnchangedWrites::default(),
         }
     }
@@ -116,27 +116,34 @@ impl World {
     /// Out of line, so that it takes no registers from the loop that has no journal.
     #[inline(never)]
     fn store_and_journal(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
-        let mut changes = std::mem::take(&mut self.lot.changes);
-        changes.resize(changes.len().max(writes.len()), PlainWrite::default());
-        let mut count = 0;
+        let mut sorted = std::mem::take(&mut self.lot.sorted);
+        sorted.resize(sorted.len().max(writes.len()), PlainWrite::default());
+        let room = &mut sorted[..writes.len()];
+        let (mut count, mut end) = (0, room.len());
         self.store_by_brain(key, place, writes, |write, is_change| {
-            changes[count] = write;
+            end -= usize::from(!is_change);
+            room[std::hint::select_unpredictable(is_change, count, end)] = write;
             count += usize::from(is_change);
         });
-        let slots = self.agents.slots.len();
+        let ((changes, unchanged), slots) = (room.split_at(count), self.agents.slots.len());
         if self.journal.is_on() {
-            self.journal.inputs(changes[..count].iter().map(|write| {
+            self.journal.inputs(changes.iter().map(|write| {
                 let value = cell::decode(place.kind, &[write.cell]);
                 Input::Set { owner: self.agents.id(write.slot).into(), key, value }
             }));
-            if count < writes.len() {
-                insert_all(self.journal.unchanged.agents_of(key, slots), writes);
+            if let ([_, ..], [first, .., last] | [first @ last]) = (unchanged, writes) {
+                // Writes to a whole range of agents are shortest as one run, with the changes among them.
+                let is_range = last.slot.wrapping_sub(first.slot) as usize == writes.len() - 1;
+                insert_all(
+                    self.journal.unchanged.agents_of(key, slots),
+                    if is_range { writes } else { unchanged },
+                );
             }
         }
         if self.is_being_set_up() {
             insert_all(self.lot.set_up.agents_of(key, slots), writes);
         }
-        self.lot.changes = changes;
+        self.lot.sorted = sorted;
     }
 
     #[inline(always)]

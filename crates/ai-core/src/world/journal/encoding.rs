@@ -1,4 +1,4 @@
-//! Inputs as bytes. The three that come by the thousand have short forms, told against earlier inputs.
+//! Inputs as bytes. Writes, results and poses have short forms, told against earlier inputs.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +18,10 @@ const FAILED: u8 = 0xf4;
 const SUCCEEDED: u8 = 0xf5;
 /// Then the entity's step, a bit for each of the six numbers that changed, and each change in its bits.
 const POSE: u8 = 0xf6;
+/// Writes that changed nothing, in one tile. Then the key in a byte, the tile in two, and the members in eight.
+const UNCHANGED: u8 = 0xf7;
+/// The same for a single member, whose place in the tile takes a byte.
+const ONE_UNCHANGED: u8 = 0xf8;
 
 /// What the short forms are told against.
 #[derive(Clone, Debug, Default)]
@@ -80,6 +84,13 @@ impl InputEncoder {
                 }
             }
             Input::SetPose { entity, position, facing } => return self.pose(entity, position, facing, bytes),
+            Input::UnchangedForAgents { key, first, members, tiles: 1 } => {
+                if let (Ok(key), Ok(tile), 0) =
+                    (u8::try_from(key.0), u16::try_from(first / u64::BITS), first % u64::BITS)
+                {
+                    return unchanged(key, tile, members, bytes);
+                }
+            }
             _ => {}
         }
         input.put(bytes);
@@ -93,6 +104,16 @@ impl InputEncoder {
         let changed = (0..6).filter(|&place| pose[place] != before[place]);
         bytes.push(changed.clone().map(|place| 1 << place).sum());
         changed.for_each(|place| pose[place].wrapping_sub(before[place]).cast_signed().put(bytes));
+    }
+}
+
+fn unchanged(key: u8, tile: u16, members: u64, bytes: &mut Vec<u8>) {
+    let [low, high] = tile.to_le_bytes();
+    if members.is_power_of_two() {
+        bytes.extend_from_slice(&[ONE_UNCHANGED, key, low, high, members.trailing_zeros() as u8]);
+    } else {
+        bytes.extend_from_slice(&[UNCHANGED, key, low, high]);
+        bytes.extend_from_slice(&members.to_le_bytes());
     }
 }
 
@@ -132,6 +153,15 @@ impl InputDecoder {
                     ticket,
                     outcome: if tag == SUCCEEDED { Outcome::Success } else { Outcome::Failure },
                 }
+            }
+            UNCHANGED | ONE_UNCHANGED => {
+                let [tag, key, low, high] = take_array(bytes)?;
+                let members = match tag {
+                    UNCHANGED => u64::from_le_bytes(take_array(bytes)?),
+                    _ => 1u64.checked_shl((*bytes.split_off_first()?).into())?,
+                };
+                let first = u32::from(u16::from_le_bytes([low, high])) * u64::BITS;
+                Input::UnchangedForAgents { key: KeyId(key.into()), first, members, tiles: 1 }
             }
             POSE => self.pose(bytes)?,
             _ => {

@@ -28,6 +28,13 @@ fn input() -> impl Strategy<Value = Input> {
         (number(), point(), point()).prop_map(|(entity, position, facing)| {
             Input::SetPose { entity: EntityId(entity.into()), position, facing }
         }),
+        (number(), number(), prop_oneof![any::<u64>(), (0..64).prop_map(|bit| 1u64 << bit)], 1..3u32)
+            .prop_map(|(key, tile, members, tiles)| Input::UnchangedForAgents {
+                key: KeyId(key),
+                first: tile.wrapping_mul(64),
+                members,
+                tiles
+            }),
         any::<u64>().prop_map(|micros| Input::Step { micros }),
     ]
 }
