@@ -107,8 +107,7 @@ fn look(
     let at = replay.log().moment_at_tick(tick)?.unwrap_or(span.first);
     let hindsight = replay.recall(tick)?;
     let snapshot = hindsight.capture(find_agent(hindsight.world(), &arguments.agent, tick)?);
-    let has_left = || format!("`{}` had left by the end of tick {tick}", printable(&arguments.agent));
-    Ok((at, snapshot.with_context(has_left)?, hindsight.notice()))
+    Ok((at, snapshot.context("the log has no record of that agent")?, hindsight.notice()))
 }
 
 /// A name comes before an id that is spelt the same.

@@ -1,5 +1,6 @@
 //! Runs a log again without the game: to check it, to try other assets, or to look at one tick.
 
+mod causes;
 mod comparison;
 mod divergence;
 mod error;

@@ -1,8 +1,8 @@
 //! Checks of a log of another behaviour version, whose state hashes say nothing to this build.
 
-use ai_core::internal::{Hindrance, Input};
+use ai_core::internal::Hindrance;
 use ai_core::{AgentId, BEHAVIOUR_VERSION, World};
-use ai_diagnosis::{Event, Moment, StopReason};
+use ai_diagnosis::{Event, Moment};
 
 use super::Divergence;
 use super::divergence::NOTHING;
@@ -48,34 +48,4 @@ fn running(world: &World, agent: AgentId) -> Option<String> {
     actions
         .map(|it| call_text(world.library(), it.action, &it.arguments))
         .reduce(|all, next| all + ", " + &next)
-}
-
-/// Whether the first record still to come may be the work of the host's inputs between two steps, and not of a think.
-pub(super) fn may_be_caused_by<'a>(event: &Event, mut inputs: impl Iterator<Item = &'a Input>) -> bool {
-    use StopReason::{BrainChanged, Despawned, Reloaded};
-    let needs_think = match event {
-        Event::Stopped { reason, .. } => !matches!(reason, BrainChanged | Despawned | Reloaded),
-        Event::Chose { .. }
-        | Event::Started { .. }
-        | Event::Planned { .. }
-        | Event::Searched { .. }
-        | Event::Marker { .. } => true,
-        _ => false,
-    };
-    !needs_think && inputs.any(makes_records)
-}
-
-fn makes_records(input: &Input) -> bool {
-    matches!(
-        input,
-        Input::Spawn { .. }
-            | Input::Despawn { .. }
-            | Input::SetBrain { .. }
-            | Input::OverrideBrain { .. }
-            | Input::EndOverride { .. }
-            | Input::SetPaused { .. }
-            | Input::Resume { .. }
-            | Input::Reload { .. }
-            | Input::Restore { .. }
-    )
 }

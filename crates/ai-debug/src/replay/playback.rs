@@ -6,7 +6,8 @@ use ai_core::internal::{Input, Journal};
 use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
 use ai_diagnosis::{ChunkKind, IndexedLog, LogError, Record};
 
-use super::other_version::{is_compared, may_be_caused_by, other_arguments, other_candidate};
+use super::causes::may_be_caused_by;
+use super::other_version::{is_compared, other_arguments, other_candidate};
 use super::tape::{Beat, Cue, Tape};
 use super::{Divergence, ReplayError};
 use crate::agent_ref;

@@ -1,5 +1,6 @@
 //! What a log of another behaviour says by itself, where this build no longer decides as the recorded one did.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashSet};
 use std::io::{Read, Seek};
 
@@ -8,9 +9,10 @@ use ai_core::{ActionId, AgentId, BEHAVIOUR_VERSION, BrainId, KeyId, KeyScope, Ow
 use ai_diagnosis::{Activity, IndexedLog, Roster, RosterEntry};
 
 use super::ReplayError;
+use super::causes::count_before;
 use super::playback::{Playback, apply};
 use super::tape::{Cue, Tape};
-use crate::recorder::translate::Clock;
+use crate::recorder::translate::{Clock, roster};
 use crate::{
     AgentSnapshot, AgentStatus, DebugRow, DebugSection, RowKind, agent_ref, capture, capture_sections,
 };
@@ -63,12 +65,11 @@ impl Recollection {
     pub fn new(playback: Playback, parted_at: u64) -> Self {
         let Playback { mut world, keyframe, clock, tape, behaviour_version, .. } = playback;
         world.set_journaling(false);
-        let (written, roster) = Default::default();
+        let (written, roster) = (HashSet::new(), roster(&world));
         Self { world, keyframe, clock, tape, behaviour_version, parted_at, written, roster }
     }
 
     pub fn advance<R: Read + Seek>(&mut self, log: &mut IndexedLog<R>, tick: u64) -> Result<(), ReplayError> {
-        let before = self.clock;
         while let (beat, count) = self.tape.peek(log)?
             && beat.belongs_to(tick, self.clock)
         {
@@ -82,9 +83,32 @@ impl Recollection {
         if self.clock.steps.checked_sub(1) != Some(tick) {
             return Err(ReplayError::Lost { tick });
         }
-        if self.clock != before || self.roster.is_empty() {
-            self.roster = log.roster_at(tick)?;
+        self.follow_records(log, tick)
+    }
+
+    fn follow_records<R: Read + Seek>(
+        &mut self,
+        log: &mut IndexedLog<R>,
+        tick: u64,
+    ) -> Result<(), ReplayError> {
+        let mut of_tick = Vec::new();
+        while let Some(record) = self.tape.next_record(log)? {
+            match record.at.tick.cmp(&tick) {
+                Ordering::Less => self.roster.apply(&record),
+                Ordering::Equal => of_tick.push(record),
+                Ordering::Greater => {
+                    self.tape.put_back(record);
+                    break;
+                }
+            }
         }
+        if self.tape.has_lost_records() {
+            return Err(ReplayError::Lost { tick });
+        }
+        let (_, count) = self.tape.peek(log)?;
+        let later = of_tick.split_off(count_before(&of_tick, self.tape.inputs_ahead(count)));
+        of_tick.iter().for_each(|record| self.roster.apply(record));
+        later.into_iter().rev().for_each(|record| self.tape.put_back(record));
         Ok(())
     }
 

@@ -133,6 +133,11 @@ impl Tape {
             .filter_map(|cue| if let Cue::Input(input) = cue { Some(input) } else { None })
     }
 
+    /// Whether damage has ended its records.
+    pub fn has_lost_records(&self) -> bool {
+        self.decisions.is_broken && self.records.is_empty()
+    }
+
     /// Makes it the next record again.
     pub fn put_back(&mut self, record: Record) {
         self.records.push_front(record);

@@ -14,7 +14,12 @@ trees: { brain: { sequence: [{ until: n >= 11 }, { set: { naps: 1 } }, { do: wal
 
 /// A log in which the agent set off at tick 11, and whose assets have had one text replaced by another as long.
 fn log_of(behaviour_version: u8, old: &str, new: &str) -> Log {
+    log_with(behaviour_version, old, new, |_, _| {})
+}
+
+fn log_with(behaviour_version: u8, old: &str, new: &str, mut also: impl FnMut(u64, &mut Game)) -> Log {
     let log = Game::new(ASSET).record(|tick, game| {
+        also(tick, game);
         game.set("n", tick as i32);
         game.set("goal", Vec3::X);
         game.set("spare", Vec3::Z);
@@ -76,6 +81,23 @@ fn every_tick_shows_the_recorded_action_in_whatever_order_it_is_asked_for() {
         assert_eq!(hindsight.notice(), shown(&log, tick).1, "{tick}");
     }
     assert!(shown(&log, 10).1.is_some() && shown(&log, TICKS - 1).1.is_none());
+}
+
+#[test]
+fn what_the_host_does_after_a_tick_is_not_shown_in_it() {
+    let log = log_with(0, "n >= 11", "n >= 99", |tick, game| {
+        if tick == 13 {
+            game.world.despawn(game.agent).unwrap();
+            game.agent = game.world.spawn(game.world.library().brain("brain").unwrap(), 2u64).unwrap();
+        }
+    });
+    assert!(matches!(shown(&log, 12), (Some(_), Some(_), _)));
+    let mut replay = log.open();
+    for (tick, entity) in [(12, 1u64), (12, 1), (13, 2)] {
+        let hindsight = replay.recall(tick).unwrap();
+        let snapshot = hindsight.capture(hindsight.world().agent_of(entity).unwrap()).unwrap();
+        assert_eq!(snapshot.agent.action.unwrap(), "walk");
+    }
 }
 
 #[test]
