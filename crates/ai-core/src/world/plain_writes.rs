@@ -22,7 +22,7 @@ pub(super) struct PlainWrite {
 #[derive(Debug)]
 pub(super) struct Lot {
     writes: Vec<PlainWrite>,
-    /// For the journal: those that were changes, and then the others.
+    /// For the journal, room for a lot twice over: for the writes that were changes, and for the others.
     sorted: Vec<PlainWrite>,
     /// What the host wrote before the first step.
     pub set_up: UnchangedWrites,
@@ -105,43 +105,42 @@ impl World {
     /// The writes must be to live agents.
     #[inline(never)]
     pub(super) fn store_plain(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
-        if self.journal.is_on() | self.is_being_set_up() {
+        if self.journal.is_on() {
             self.store_and_journal(key, place, writes);
         } else {
             self.store_by_brain(key, place, writes, |_, _| {});
         }
         self.schedule.woken.summarise(writes.iter().map(|write| write.slot));
+        if self.is_being_set_up() {
+            insert_all(self.lot.set_up.agents_of(key, self.agents.slots.len()), writes);
+        }
     }
 
     /// Out of line, so that it takes no registers from the loop that has no journal.
     #[inline(never)]
     fn store_and_journal(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
         let mut sorted = std::mem::take(&mut self.lot.sorted);
-        sorted.resize(sorted.len().max(writes.len()), PlainWrite::default());
-        let room = &mut sorted[..writes.len()];
-        let (mut count, mut end) = (0, room.len());
-        self.store_by_brain(key, place, writes, |write, is_change| {
-            end -= usize::from(!is_change);
-            room[std::hint::select_unpredictable(is_change, count, end)] = write;
-            count += usize::from(is_change);
-        });
-        let ((changes, unchanged), slots) = (room.split_at(count), self.agents.slots.len());
-        if self.journal.is_on() {
-            self.journal.inputs(changes.iter().map(|write| {
-                let value = cell::decode(place.kind, &[write.cell]);
-                Input::Set { owner: self.agents.id(write.slot).into(), key, value }
-            }));
-            if let ([_, ..], [first, .., last] | [first @ last]) = (unchanged, writes) {
-                // Writes to a whole range of agents are shortest as one run, with the changes among them.
-                let is_range = last.slot.wrapping_sub(first.slot) as usize == writes.len() - 1;
-                insert_all(
-                    self.journal.unchanged.agents_of(key, slots),
-                    if is_range { writes } else { unchanged },
-                );
-            }
+        if sorted.is_empty() {
+            sorted = vec![PlainWrite::default(); 2 * LOT];
         }
-        if self.is_being_set_up() {
-            insert_all(self.lot.set_up.agents_of(key, slots), writes);
+        let (changes, others) = sorted[..2 * LOT].split_at_mut(LOT);
+        let (mut changed, mut unchanged) = (0, 0);
+        self.store_by_brain(key, place, writes, |write, is_change| {
+            // The remainders change nothing, and spare the loop any check of bounds.
+            (changes[changed % LOT], others[unchanged % LOT]) = (write, write);
+            changed += usize::from(is_change);
+            unchanged += usize::from(!is_change);
+        });
+        self.journal.inputs(changes[..changed].iter().map(|write| {
+            let value = cell::decode(place.kind, &[write.cell]);
+            Input::Set { owner: self.agents.id(write.slot).into(), key, value }
+        }));
+        if unchanged > 0 {
+            // Writes to a whole range of agents are shortest as one run, with the changes among them.
+            let is_range =
+                writes[writes.len() - 1].slot.wrapping_sub(writes[0].slot) as usize == writes.len() - 1;
+            let noted = if is_range { writes } else { &others[..unchanged] };
+            insert_all(self.journal.unchanged.agents_of(key, self.agents.slots.len()), noted);
         }
         self.lot.sorted = sorted;
     }
@@ -179,6 +178,7 @@ impl World {
     }
 }
 
+#[inline(never)]
 fn insert_all(agents: &mut AgentSet, writes: &[PlainWrite]) {
     let slots = writes.iter().map(|write| write.slot);
     slots.clone().for_each({

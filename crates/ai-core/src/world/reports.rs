@@ -51,7 +51,7 @@ impl World {
     /// Out of line, so that `finish` stays small in the host's loop.
     #[inline(never)]
     fn journal_finish(&mut self, ticket: Ticket, outcome: Outcome) {
-        self.journal.input(|| Input::Finish { ticket, outcome });
+        self.journal.inputs(std::iter::once_with(|| Input::Finish { ticket, outcome }));
     }
 
     fn finish_in_branch(&mut self, ticket: Ticket, outcome: Outcome) -> bool {

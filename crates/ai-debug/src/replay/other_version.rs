@@ -1,7 +1,7 @@
 //! Checks of a log of another behaviour version, whose state hashes say nothing to this build.
 
 use ai_core::internal::Hindrance;
-use ai_core::{AgentId, BEHAVIOUR_VERSION, World};
+use ai_core::{AgentId, World};
 use ai_diagnosis::{Event, Moment};
 
 use super::Divergence;
@@ -10,9 +10,8 @@ use crate::agent_ref;
 use crate::snapshot::call_text;
 
 /// How many nodes a think entered is no decision, and another version may enter others on its way to the same one.
-#[inline]
-pub(super) fn is_compared(event: &Event, behaviour_version: u32) -> bool {
-    behaviour_version == BEHAVIOUR_VERSION || !matches!(event, Event::Entered { .. })
+pub(super) fn is_compared(event: &Event) -> bool {
+    !matches!(event, Event::Entered { .. })
 }
 
 /// Records have no arguments, but a keyframe has those of the running actions.

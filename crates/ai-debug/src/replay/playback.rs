@@ -4,7 +4,7 @@ use std::io::{Read, Seek};
 
 use ai_core::internal::{Input, Journal};
 use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
-use ai_diagnosis::{ChunkKind, IndexedLog, LogError, Record};
+use ai_diagnosis::{ChunkKind, IndexedLog, Record};
 
 use super::causes::may_be_caused_by;
 use super::other_version::{is_compared, other_arguments, other_candidate};
@@ -75,7 +75,13 @@ impl Playback {
             .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
         let (world, _) =
             World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
-        Ok(Some(Self::new(world, keyframe, behaviour_version, clock, Tape::after(keyframe))))
+        Ok(Some(Self::new(
+            world,
+            keyframe,
+            behaviour_version,
+            clock,
+            Tape::after(keyframe, behaviour_version != BEHAVIOUR_VERSION),
+        )))
     }
 
     pub fn new(mut world: World, keyframe: usize, behaviour_version: u32, clock: Clock, tape: Tape) -> Self {
@@ -145,7 +151,7 @@ impl Playback {
         fault.map_or(Ok(()), |divergence| Err(ReplayError::Diverged(divergence)))?;
         if beat == Beat::Last {
             self.is_over = true;
-            if let Some(unmatched) = self.next_record(log)?.filter(|_| self.tape.is_whole(log)) {
+            if let Some(unmatched) = self.tape.next_record(log)?.filter(|_| self.tape.is_whole(log)) {
                 return Err(self.lacks(unmatched));
             }
         } else if is_of_other_version && !self.is_over {
@@ -175,7 +181,7 @@ impl Playback {
         if !has_ended || self.clock.steps == 0 {
             return Ok(());
         }
-        let Some(record) = self.next_record(log)? else { return Ok(()) };
+        let Some(record) = self.tape.next_record(log)? else { return Ok(()) };
         let may_come = may_be_caused_by(&record.event, self.tape.inputs_ahead(count));
         if record.at.tick < self.clock.steps && !may_come {
             return Err(self.lacks(record));
@@ -188,17 +194,13 @@ impl Playback {
         ReplayError::Diverged(Divergence::of_records(Some(record), None, &self.world))
     }
 
-    fn next_record<R: Read + Seek>(&mut self, log: &mut IndexedLog<R>) -> Result<Option<Record>, LogError> {
-        next_compared(&mut self.tape, log, self.behaviour_version)
-    }
-
     fn check_records<R: Read + Seek>(
         &mut self,
         log: &mut IndexedLog<R>,
         mut clock: Clock,
     ) -> Result<(), ReplayError> {
         self.world.take_journal(&mut self.journal);
-        let (mut names, version) = (self.journal.spawned_names(), self.behaviour_version);
+        let (mut names, is_of_other_version) = (self.journal.spawned_names(), self.other_version().is_some());
         for (inputs, events) in self.journal.runs() {
             inputs.iter().for_each(|input| _ = clock.follow(input));
             for (agent, event) in events {
@@ -206,13 +208,14 @@ impl Playback {
                 translate(event, &mut names, |event| {
                     replayed = Some(Record::new(clock.now(), agent_ref(*agent), event))
                 });
-                if replayed
-                    .as_ref()
-                    .is_some_and(|it| !log.can_hold(&it.event) || !is_compared(&it.event, version))
+                if is_of_other_version
+                    && replayed
+                        .as_ref()
+                        .is_some_and(|it| !(log.can_hold(&it.event) && is_compared(&it.event)))
                 {
                     continue;
                 }
-                let recorded = next_compared(&mut self.tape, log, version)?;
+                let recorded = self.tape.next_record(log)?;
                 if recorded.is_none() && !self.tape.is_whole(log) {
                     self.is_over = true;
                     return Ok(());
@@ -226,19 +229,5 @@ impl Playback {
             }
         }
         Ok(())
-    }
-}
-
-#[inline]
-fn next_compared<R: Read + Seek>(
-    tape: &mut Tape,
-    log: &mut IndexedLog<R>,
-    behaviour_version: u32,
-) -> Result<Option<Record>, LogError> {
-    loop {
-        match tape.next_record(log)? {
-            Some(record) if !is_compared(&record.event, behaviour_version) => {}
-            next => return Ok(next),
-        }
     }
 }

@@ -7,6 +7,7 @@ use ai_core::internal::{Input, InputDecoder};
 use ai_diagnosis::{ChunkKind, Content, IndexedLog, LogError, Record};
 
 use super::ReplayError;
+use super::other_version::is_compared;
 use crate::recorder::stored::unseal_inputs;
 use crate::recorder::translate::Clock;
 
@@ -72,10 +73,11 @@ pub(super) struct Tape {
     decoder: InputDecoder,
     cues: VecDeque<Cue>,
     records: VecDeque<Record>,
+    is_of_other_version: bool,
 }
 
 impl Tape {
-    pub fn after(keyframe: usize) -> Self {
+    pub fn after(keyframe: usize, is_of_other_version: bool) -> Self {
         let [inputs, decisions] = [ChunkKind::Inputs, ChunkKind::Decisions].map(|kind| Track {
             kind,
             at: keyframe,
@@ -87,6 +89,7 @@ impl Tape {
             decoder: InputDecoder::default(),
             cues: VecDeque::new(),
             records: VecDeque::new(),
+            is_of_other_version,
         }
     }
 
@@ -155,6 +158,9 @@ impl Tape {
             match log.content(index)? {
                 Content::Records(records) => self.records.extend(records),
                 _ => self.decisions.is_broken = true,
+            }
+            if self.is_of_other_version {
+                self.records.retain(|record| is_compared(&record.event));
             }
         }
         Ok(self.records.pop_front())
