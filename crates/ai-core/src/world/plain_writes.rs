@@ -1,6 +1,5 @@
 //! The quick way for writes of one plain key: one cell of an agent's own, with no more to a write than storing it.
 
-use super::agent_set::AgentSet;
 use super::agents::Agents;
 use super::journal::UnchangedWrites;
 use super::{Input, World};
@@ -22,8 +21,8 @@ pub(super) struct PlainWrite {
 #[derive(Debug)]
 pub(super) struct Lot {
     writes: Vec<PlainWrite>,
-    /// For the journal, room for a lot twice over: for the writes that were changes, and for the others.
-    sorted: Vec<PlainWrite>,
+    /// Those that the journal needs.
+    changes: Vec<PlainWrite>,
     /// What the host wrote before the first step.
     pub set_up: UnchangedWrites,
 }
@@ -32,7 +31,7 @@ impl Lot {
     pub(super) fn new() -> Self {
         Self {
             writes: vec![PlainWrite::default(); LOT],
-            sorted: Vec::new(),
+            changes: Vec::new(),
             set_up: UnchangedWrites::default(),
         }
     }
@@ -112,37 +111,53 @@ impl World {
         }
         self.schedule.woken.summarise(writes.iter().map(|write| write.slot));
         if self.is_being_set_up() {
-            insert_all(self.lot.set_up.agents_of(key, self.agents.slots.len()), writes);
+            self.note_set_up(key, writes);
         }
+    }
+
+    #[cold]
+    fn note_set_up(&mut self, key: KeyId, writes: &[PlainWrite]) {
+        let agents = self.lot.set_up.agents_of(key, self.agents.slots.len());
+        writes.iter().for_each(|write| agents.insert(write.slot));
     }
 
     /// Out of line, so that it takes no registers from the loop that has no journal.
     #[inline(never)]
     fn store_and_journal(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
-        let mut sorted = std::mem::take(&mut self.lot.sorted);
-        if sorted.is_empty() {
-            sorted = vec![PlainWrite::default(); 2 * LOT];
-        }
-        let (changes, others) = sorted[..2 * LOT].split_at_mut(LOT);
-        let (mut changed, mut unchanged) = (0, 0);
+        let mut changes = std::mem::take(&mut self.lot.changes);
+        changes.resize(changes.len().max(writes.len()), PlainWrite::default());
+        let mut count = 0;
         self.store_by_brain(key, place, writes, |write, is_change| {
-            // The remainders change nothing, and spare the loop any check of bounds.
-            (changes[changed % LOT], others[unchanged % LOT]) = (write, write);
-            changed += usize::from(is_change);
-            unchanged += usize::from(!is_change);
+            changes[count] = write;
+            count += usize::from(is_change);
         });
-        self.journal.inputs(changes[..changed].iter().map(|write| {
+        self.journal.inputs(changes[..count].iter().map(|write| {
             let value = cell::decode(place.kind, &[write.cell]);
             Input::Set { owner: self.agents.id(write.slot).into(), key, value }
         }));
-        if unchanged > 0 {
-            // Writes to a whole range of agents are shortest as one run, with the changes among them.
-            let is_range =
-                writes[writes.len() - 1].slot.wrapping_sub(writes[0].slot) as usize == writes.len() - 1;
-            let noted = if is_range { writes } else { &others[..unchanged] };
-            insert_all(self.journal.unchanged.agents_of(key, self.agents.slots.len()), noted);
+        if count < writes.len() {
+            self.journal_unchanged(key, writes, &mut changes[..=count]);
         }
-        self.lot.sorted = sorted;
+        self.lot.changes = changes;
+    }
+
+    /// `changes` has those of the writes that were, in order, and then one spare place.
+    #[inline(never)]
+    fn journal_unchanged(&mut self, key: KeyId, writes: &[PlainWrite], changes: &mut [PlainWrite]) {
+        let ([first, .., last] | [first @ last], [.., spare]) = (writes, &mut *changes) else { return };
+        spare.slot = u32::MAX;
+        // Writes to a whole range of agents are shortest as one run, with the changes among them.
+        let is_range = last.slot.wrapping_sub(first.slot) as usize == writes.len() - 1;
+        let mut passed = if is_range { changes.len() - 1 } else { 0 };
+        let agents = self.journal.unchanged.agents_of(key, self.agents.slots.len());
+        let mut insert_if = agents.inserter();
+        for write in writes {
+            let is_change = changes[passed].slot == write.slot;
+            passed += usize::from(is_change);
+            insert_if(write.slot, !is_change);
+        }
+        drop(insert_if);
+        agents.summarise(writes.iter().map(|write| write.slot));
     }
 
     #[inline(always)]
@@ -176,16 +191,6 @@ impl World {
             writes = &writes[stored..];
         }
     }
-}
-
-#[inline(never)]
-fn insert_all(agents: &mut AgentSet, writes: &[PlainWrite]) {
-    let slots = writes.iter().map(|write| write.slot);
-    slots.clone().for_each({
-        let mut insert_if = agents.inserter();
-        move |slot| insert_if(slot, true)
-    });
-    agents.summarise(slots);
 }
 
 /// One key of every agent.

@@ -105,8 +105,8 @@ fn a_bulk_write_counts_for_exactly_the_agents_in_it() {
                     (2..=200u64).map(|it| game.world.spawn(library.brain("brain").unwrap(), it).unwrap()),
                 );
             }
-            let writes =
-                crowd.iter().filter(|agent| Some(agent.index()) != left_out).map(|&agent| (agent, 100.0));
+            let writes = crowd.iter().filter(|agent| Some(agent.index()) != left_out);
+            let writes = writes.map(|&agent| (agent, if agent.index() % 3 == 1 { 90.0 } else { 100.0 }));
             game.world.set_many(library.key::<f32>("health").unwrap(), writes).unwrap();
         });
         let edited = ai_core::Source::new("frail.yaml", log.asset.replace(FRAIL[0].0, FRAIL[0].1));
