@@ -55,7 +55,7 @@ pub(super) struct Rival {
 }
 
 impl Rival {
-    /// Takes the commands that the recorded world had issued already, which are no decision of its own.
+    /// What the recorded world had issued already is no decision of either, and is left out.
     pub fn beside(
         playback: &mut Playback,
         library: Library,
@@ -67,6 +67,7 @@ impl Rival {
         let (mut world, restored) =
             World::from_save(library, &recorded.save()).map_err(ReplayError::Keyframe)?;
         world.take_commands(&mut Default::default());
+        world.take_queries(&mut Default::default());
         let keys = Keys::between(recorded.library(), world.library());
         keys.renew_defaults(recorded, &mut world);
 
@@ -173,7 +174,7 @@ impl Rival {
                 query.map_or(Ok(()), |query| self.give(&Input::AnswerSight { query, is_clear }))
             }
             // A write makes a group only if it is a change, so the rival may not have this one.
-            Input::RemoveGroup { group } => Ok(world.remove_group(group).unwrap_or_default()),
+            Input::RemoveGroup { group } => world.remove_group(group).or(Ok(())),
             Input::SetTrap(ref spec) => self.set_breakpoint(recorded.library(), spec),
             Input::Reload { ref library } => self.reload(recorded.library(), library),
             Input::Restore { ref save } => self.restore(recorded, save),
