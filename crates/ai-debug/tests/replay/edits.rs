@@ -64,8 +64,11 @@ const FRAIL: [(&str, &str); 1] = [("default: 100", "default: 10")];
 #[test]
 fn a_default_that_the_host_wrote_over_with_the_same_value_makes_no_difference() {
     for scope in ["agent", "group", "world"] {
-        let during = Game::new(&guard(scope))
-            .record(|tick, game| (tick == 0).then(|| game.set("health", 100.0)).unwrap_or(()));
+        let during = Game::new(&guard(scope)).record(|tick, game| {
+            if tick == 0 {
+                game.set("health", 100.0);
+            }
+        });
         assert_eq!(during.edited(&FRAIL), "identical", "{scope}");
 
         let mut game = Game::new(&guard(scope));
@@ -87,8 +90,11 @@ fn a_write_for_a_whole_group_counts_too() {
 #[test]
 fn a_default_that_the_host_left_alone_makes_a_difference() {
     for scope in ["agent", "group", "world"] {
-        let log = Game::new(&guard(scope))
-            .record(|tick, game| (tick > 0).then(|| game.set("health", 100.0)).unwrap_or(()));
+        let log = Game::new(&guard(scope)).record(|tick, game| {
+            if tick > 0 {
+                game.set("health", 100.0);
+            }
+        });
         assert_eq!(log.edited(&FRAIL), "differs at 0: start flee", "{scope}");
     }
 }

@@ -75,7 +75,11 @@ trees:
 
 /// The host does that before tick 10.
 fn guard(mut act: impl FnMut(&mut Game)) -> Log {
-    Game::new(GUARD).record(|tick, game| (tick == 10).then(|| act(game)).unwrap_or(()))
+    Game::new(GUARD).record(|tick, game| {
+        if tick == 10 {
+            act(game);
+        }
+    })
 }
 
 #[test]
@@ -119,7 +123,11 @@ fn a_log_begun_in_mid_game_does_not_say_what_came_before() {
     let log = |is_written: bool| {
         let mut game = Game::new(GUARD);
         (0..5).for_each(|_| game.step());
-        game.record(|_, game| is_written.then(|| game.set("health", 100.0)).unwrap_or(()))
+        game.record(|_, game| {
+            if is_written {
+                game.set("health", 100.0);
+            }
+        })
     };
     assert_cannot_tell(&log(false).edited(&[("100", "10")]), 5, "before the recording began");
     assert_eq!(log(true).edited(&[("100", "10")]), "identical");
