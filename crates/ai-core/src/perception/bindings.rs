@@ -56,7 +56,7 @@ pub(super) struct Binder<'a> {
 }
 
 impl Binder<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn bind(&self, memory: &mut Memory, list: &mut Vec<Candidate>, keys: &mut impl BoundKeys) {
         for (place, binding) in self.standpoint.profile.bindings.iter().enumerate() {
             let bit = 1 << place;
@@ -188,7 +188,7 @@ impl Binder<'_> {
     }
 
     /// The place of the chosen target's leading trace, to which the binding's `bit` moves.
-    #[inline]
+    #[inline(always)]
     fn choose(
         &self,
         binding: &Binding,

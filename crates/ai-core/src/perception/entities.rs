@@ -174,7 +174,6 @@ impl Entities {
         });
     }
 
-    #[cold]
     pub fn bring_back(&mut self, slot: u32) {
         let entity = &mut self.slots[slot];
         (entity.standing, entity.team, entity.is_visible) = (Standing::Present, SenseRules::NO_TEAM, true);
@@ -205,12 +204,17 @@ impl Entities {
     pub fn search_few(&mut self, teams: TeamSet, region: Region, most: usize, hits: &mut Hits) -> bool {
         hits.clear();
         let mut read = 0;
-        self.visit_around(teams, region, |entries, run| {
-            read += run.len();
-            if read <= most {
-                hits.gather(entries, run, &region);
-            }
-        });
+        self.visit_around(
+            teams,
+            region,
+            #[inline(always)]
+            |entries, run| {
+                read += run.len();
+                if read <= most {
+                    hits.gather(entries, run, &region);
+                }
+            },
+        );
         read <= most
     }
 
@@ -262,7 +266,13 @@ impl Entities {
         let mut teams = teams & index.occupied;
         while teams != 0 {
             if let Some(grid) = &mut index.grids[teams.trailing_zeros() as usize] {
-                grid.search(region.low, region.high, &mut index.places, &mut visit);
+                grid.search(
+                    region.low,
+                    region.high,
+                    &mut index.places,
+                    #[inline(always)]
+                    |entries, run| visit(entries, run),
+                );
             }
             teams &= teams - 1;
         }

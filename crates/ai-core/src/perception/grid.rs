@@ -109,11 +109,17 @@ impl Grid {
         }
     }
 
+    /// A cell before the grid is wrapped round. A member that leaves it strays, even for a place that wraps to the
+    /// same cell, or else a grid that was fitted to a huddle would stay that small when it parts.
+    #[inline]
+    fn marks(&self, position: Vec3) -> [i64; 2] {
+        [self.columns, self.rows].map(|ruler| ruler.mark(position[ruler.axis]))
+    }
+
     #[inline]
     fn cell(&self, position: Vec3) -> usize {
-        let [column, row] =
-            [self.columns, self.rows].map(|ruler| ruler.wrap(ruler.mark(position[ruler.axis])));
-        row * self.columns.cells + column
+        let [column, row] = self.marks(position);
+        self.rows.wrap(row) * self.columns.cells + self.columns.wrap(column)
     }
 
     /// The corners of a box, stretched without end up and down. The grid cannot tell heights apart.
@@ -145,7 +151,7 @@ impl Grid {
     #[inline]
     pub fn update(&mut self, entry: Entry, places: &mut [u32]) {
         let place = places[entry.slot() as usize] as usize;
-        if place >= self.sorted || self.cell(self.entries[place].position) == self.cell(entry.position) {
+        if place >= self.sorted || self.marks(self.entries[place].position) == self.marks(entry.position) {
             self.entries[place] = entry;
         } else {
             self.remove(entry.slot(), places);
@@ -231,5 +237,29 @@ impl Grid {
             let is_wide = self.columns.cells > self.rows.cells * 4 || self.rows.cells == 1;
             if is_wide { &mut self.columns } else { &mut self.rows }.cells /= 2;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_reads_few_entries_once_a_huddle_has_parted() {
+        let (mut grid, mut places) = (Grid::new([0, 2], 10.0), vec![0; 1000]);
+        let read_by_tenth_search = |grid: &mut Grid, places: &mut [u32]| {
+            let mut read = 0;
+            for _ in 0..10 {
+                read = 0;
+                grid.search(Vec3::splat(-10.0), Vec3::splat(10.0), places, |_, run| read += run.len());
+            }
+            read
+        };
+        (0..1000).for_each(|slot| grid.insert(Entry::new(slot, Vec3::ZERO, true), &mut places));
+        assert_eq!(read_by_tenth_search(&mut grid, &mut places), 1000);
+
+        let post = |slot: u32| Vec3::new((slot % 32) as f32, 0.0, (slot / 32) as f32) * 30.0;
+        (0..1000).for_each(|slot| grid.update(Entry::new(slot, post(slot), true), &mut places));
+        assert!(read_by_tenth_search(&mut grid, &mut places) < 30);
     }
 }

@@ -185,7 +185,7 @@ impl Memory {
     }
 
     /// Makes `hits` what a sense holds now. One that it did not hold must also be near enough to gain.
-    #[inline]
+    #[inline(always)]
     pub fn hold(
         &mut self,
         sense: u8,

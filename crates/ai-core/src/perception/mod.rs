@@ -163,13 +163,11 @@ impl Perception {
     }
 
     /// The slot of an entity that the host speaks of. One that has departed comes back as new.
-    #[inline]
+    #[inline(always)]
     fn introduce(&mut self, id: EntityId) -> u32 {
         let slot = self.entities.find_or_add(id);
         if self.entities.slots[slot].has_departed() {
-            self.entities.bring_back(slot);
-            self.review_listener(slot);
-            self.mark_changed(slot);
+            self.bring_back(slot);
         }
         slot
     }
@@ -329,6 +327,11 @@ impl Perception {
             self.add_stimulus(source, position, amount, Spread::Damage { victim });
         }
         true
+    }
+
+    /// How many noises and hits the next step has to deliver.
+    pub fn waiting_stimuli(&self) -> usize {
+        self.stimuli.waiting().len()
     }
 
     fn add_stimulus(&mut self, source: u32, position: Vec3, strength: f32, spread: Spread) {

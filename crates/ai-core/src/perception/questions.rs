@@ -110,7 +110,12 @@ impl Perception {
         self.questions.chosen.clear();
         if self.waiting_questions() <= budget.saturating_mul(2) {
             let Questions { asking, chosen, .. } = &mut self.questions;
-            chosen.extend(asking.iter().flat_map(|index| waiting_questions(index, &self.listeners)));
+            for index in asking.iter() {
+                // Listeners mostly ask in turn, so this leaves little for the sort of them all.
+                let first = chosen.len();
+                chosen.extend(waiting_questions(index, &self.listeners));
+                chosen[first..].sort_unstable();
+            }
         } else {
             self.bid_for(budget);
             self.choose_by_bids();

@@ -19,6 +19,13 @@ impl Perception {
         true
     }
 
+    #[cold]
+    pub(super) fn bring_back(&mut self, slot: u32) {
+        self.entities.bring_back(slot);
+        self.review_listener(slot);
+        self.mark_changed(slot);
+    }
+
     fn retire(&mut self, slot: u32) {
         self.entities.retire(slot);
         if let Some(index) = self.entities.slots[slot].listener.take() {

@@ -183,7 +183,7 @@ impl Perception {
     }
 
     /// Takes in what has arrived, and lets go of the targets that there is no room for.
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, index: u32, keys: &impl BoundKeys) {
         let listener = &mut self.listeners[index];
         if listener.memory.is_untidy || self.intake.has_arrivals() {
@@ -194,7 +194,7 @@ impl Perception {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn conclude(&mut self, index: u32, keys: &mut impl BoundKeys) {
         let listener = &mut self.listeners[index];
         let binder = listener.binder(&self.rules, &self.entities, self.space, self.now);

@@ -96,6 +96,7 @@ impl World {
     }
 
     /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle.
+    /// A noise or a hit that it has made since the last step is still noticed, and remembered as any other.
     ///
     /// Its agent, if it has one, stays; and despawning an agent does not remove its entity.
     pub fn remove_entity(&mut self, entity: impl Into<EntityId>) -> Result<(), WorldError> {

@@ -30,6 +30,9 @@ pub struct SightQuery {
     pub to: Vec3,
 }
 
+/// The most noises and hits between two steps.
+const MAX_STIMULI: usize = 1 << 20;
+
 fn check_amount(what: &str, amount: f32) -> Result<(), WorldError> {
     let is_valid = (0.0..=f32::MAX).contains(&amount);
     is_valid.then_some(()).ok_or_else(|| WorldError::out_of_range(what, "finite, and zero or more", amount))
@@ -86,6 +89,7 @@ impl World {
         check_point("a noise's position", position)?;
         check_amount("a noise's loudness", loudness)?;
         check_amount("a noise's range", range)?;
+        self.check_room_for_stimulus()?;
         let perception = self.perception.as_mut();
         if !perception
             .is_some_and(|perception| perception.make_noise(source, position, loudness + 0.0, range))
@@ -106,6 +110,7 @@ impl World {
     ) -> Result<(), WorldError> {
         let (source, victim) = (source.into(), victim.into());
         check_amount("an amount of damage", amount)?;
+        self.check_room_for_stimulus()?;
         if !self
             .perception
             .as_mut()
@@ -114,6 +119,16 @@ impl World {
             return Err(WorldError::UnknownEntity(source));
         }
         self.journal.input(|| Input::ReportDamage { source, victim, amount });
+        Ok(())
+    }
+
+    fn check_room_for_stimulus(&self) -> Result<(), WorldError> {
+        if self.perception.as_ref().is_some_and(|perception| perception.waiting_stimuli() >= MAX_STIMULI) {
+            return Err(WorldError::TooMany {
+                what: "noises and hits between two steps",
+                limit: MAX_STIMULI,
+            });
+        }
         Ok(())
     }
 

@@ -43,6 +43,19 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
 }
 
 #[test]
+fn a_host_that_never_steps_is_told_when_its_noises_and_hits_are_too_many() {
+    let mut scene = Scene::new("damage: {}");
+    scene.add(1, "thieves", Vec3::ONE);
+    (0..1 << 20).for_each(|_| scene.world.report_damage(1, 1, 1.0).unwrap());
+    for refused in [scene.world.report_damage(1, GUARD, 1.0), scene.world.make_noise(1, Vec3::ONE, 1.0, 1.0)]
+    {
+        assert!(refused.unwrap_err().to_string().contains("noises and hits between two steps"));
+    }
+    assert!(allocation_counter::measure(|| _ = scene.play(40)).bytes_current < -30_000_000);
+    scene.world.report_damage(1, GUARD, 1.0).unwrap();
+}
+
+#[test]
 fn damage_to_a_stranger_and_an_invented_answer_do_nothing() {
     let mut scene = Scene::new("damage: {}");
     scene.add(1, "thieves", Vec3::ONE);

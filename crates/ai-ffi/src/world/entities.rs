@@ -85,8 +85,9 @@ pub extern "C" fn wily_entity_set_visible(
     })
 }
 
-/// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. Its agent, if
-/// it has one, stays; and despawning an agent does not remove its entity.
+/// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
+/// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
+/// stays; and despawning an agent does not remove its entity.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_entity_remove(world: Option<&mut WilyWorld>, entity: WilyEntity) -> WilyStatus {
     guard(|| Ok(enter(world)?.core.remove_entity(entity)?))

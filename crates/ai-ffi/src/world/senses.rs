@@ -86,7 +86,8 @@ pub struct WilyPerception {
     /// Each sense of the profile.
     shapes: *const WilySenseShape,
     shape_count: usize,
-    /// Those within the cone for which the host has not answered "clear".
+    /// Those within the cone for which the host has not answered "clear". Of a crowd, only those that the agent is
+    /// asking about at present.
     obscured: *const WilyEntity,
     obscured_count: usize,
 }
