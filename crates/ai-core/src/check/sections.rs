@@ -112,7 +112,7 @@ fn namespace<const N: usize>(
 }
 
 pub(super) fn check_identifier(reader: &mut Reader, item: &Item) {
-    let name = item.as_text().unwrap_or_default();
+    let name = item.as_name().unwrap_or_default();
     if name.chars().count() > MAX_NAME_LENGTH {
         reader.error(item, format!("this name is longer than the limit of {MAX_NAME_LENGTH} characters"));
     } else if !is_identifier(name) {

@@ -198,13 +198,30 @@ impl<'a> Assembler<'a> {
 /// Each rejoining copies the value, so their number in one collection is bounded.
 const MOST_REJOINED: usize = 32;
 
-/// A finite decimal number, as JSON and YAML both write it.
+/// The prefixes of the whole numbers that are not decimal.
+pub(super) const RADIXES: [(&str, u32); 2] = [("0x", 16), ("0o", 8)];
+
+/// A finite number of YAML 1.2's core schema, which has all of JSON's.
 pub(super) fn number(text: &str) -> Option<Data> {
     if !text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
         return None;
     }
+    if let Some((digits, radix)) =
+        RADIXES.iter().find_map(|&(prefix, radix)| Some((text.strip_prefix(prefix)?, radix)))
+    {
+        return i128::from_str_radix(digits, radix)
+            .ok()
+            .filter(|_| !digits.starts_with(['+', '-']))
+            .map(Data::Integer);
+    }
     let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Data::Float);
     text.parse().ok().map(Data::Integer).or_else(float)
+}
+
+/// Whether YAML 1.2 reads it as an infinity or as "not a number". Those stay text, since no field takes them as numbers.
+pub(crate) fn is_not_finite(text: &str) -> bool {
+    matches!(text, ".nan" | ".NaN" | ".NAN")
+        || matches!(text.strip_prefix(['+', '-']).unwrap_or(text), ".inf" | ".Inf" | ".INF")
 }
 
 pub(super) fn too_many_values() -> String {

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::assemble::number;
+use super::assemble::{RADIXES, is_not_finite, number};
 use super::{Source, quoted};
 
 /// One value of a document, and its place in the source. Cheap to clone.
@@ -26,7 +26,7 @@ pub enum Data {
     Null,
     /// `true` or `false`. The words `yes`, `no`, `on` and `off` are text.
     Bool(bool),
-    /// A number written with no point or exponent.
+    /// A number written with no point or exponent, such as `16`, `0x10` or `0o20`.
     Integer(i128),
     /// Any other finite number.
     Float(f64),
@@ -122,6 +122,17 @@ impl Item {
         if let Data::Text(text) = &self.data { Some(text) } else { None }
     }
 
+    /// Its text, where a name is wanted. `0x10` and `0o20` may be names too.
+    pub fn as_name(&self) -> Option<&str> {
+        self.as_text().or_else(|| self.radix_spelling())
+    }
+
+    fn radix_spelling(&self) -> Option<&str> {
+        let written =
+            self.source.text().get(self.span()).filter(|_| matches!(self.data, Data::Integer(_)))?;
+        RADIXES.iter().any(|(prefix, _)| written.starts_with(prefix)).then_some(written)
+    }
+
     /// Its value, if it is a number.
     pub fn as_number(&self) -> Option<f64> {
         match self.data {
@@ -151,10 +162,38 @@ impl Item {
         self.entry(name).map(|entry| &entry.value)
     }
 
-    /// The same value as JSON text.
+    /// The same value as JSON text. A number such as `0x10`, which may be a name, keeps that spelling: a
+    /// [`Reader`](super::Reader) takes it in JSON too.
     pub fn to_json(&self) -> String {
-        // Names are text and numbers are finite, so nothing can be refused.
-        serde_json::to_string(self).unwrap_or_default()
+        let mut json = String::new();
+        self.write_json(&mut json);
+        json
+    }
+
+    fn write_json(&self, json: &mut String) {
+        match (&self.data, self.radix_spelling()) {
+            (Data::List(items), _) => {
+                json.push('[');
+                for (place, item) in items.iter().enumerate() {
+                    json.extend((place > 0).then_some(','));
+                    item.write_json(json);
+                }
+                json.push(']');
+            }
+            (Data::Mapping(entries), _) => {
+                json.push('{');
+                for (place, Entry { key, value }) in entries.iter().enumerate() {
+                    json.extend((place > 0).then_some(','));
+                    key.write_json(json);
+                    json.push(':');
+                    value.write_json(json);
+                }
+                json.push('}');
+            }
+            (_, Some(spelling)) => json.push_str(spelling),
+            // Numbers are finite, so nothing can be refused.
+            (_, None) => json.push_str(&serde_json::to_string(self).unwrap_or_default()),
+        }
     }
 
     /// Some bytes of this item's text, as an item for an error to point at. Where escapes or folded lines
@@ -189,6 +228,7 @@ impl Item {
             Data::Text(text) if number(text).is_some() || ["true", "false"].contains(&&**text) => {
                 format!("{} in quotes, which makes it text", quoted(text))
             }
+            Data::Text(text) if is_not_finite(text) => format!("{}, which is not finite", quoted(text)),
             Data::Text(text) => quoted(text),
             Data::List(_) => "a list".to_owned(),
             Data::Mapping(_) => "a mapping".to_owned(),

@@ -28,6 +28,7 @@ mod values;
 #[cfg(feature = "yaml")]
 mod yaml;
 
+pub(crate) use assemble::is_not_finite;
 pub(crate) use diagnostic::quoted;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
 pub use item::{Data, Entry, Fields, Item};

@@ -107,7 +107,7 @@ impl Reader {
 
     /// Notes that the text of `at` names no `what`, with the nearest of the names that would do.
     pub fn unknown<'a>(&mut self, at: &Item, what: &str, candidates: impl IntoIterator<Item = &'a str>) {
-        let word = at.as_text().unwrap_or_default();
+        let word = at.as_name().unwrap_or_default();
         let mut error = Diagnostic::at(at.source(), at.span(), format!("unknown {what} {}", quoted(word)));
         if !self.is_news(&error) {
             return;

@@ -4,6 +4,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::{Diagnostic, Item, LoadError};
 use crate::value::limits::MAX_FILE_BYTES;
 
@@ -35,20 +37,23 @@ impl Source {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Self::new(name, "").too_large().into());
         }
-        let decoded = match bytes {
-            [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => decode_utf16(bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => decode_utf16(bytes, u16::from_be_bytes),
-            _ => decode_utf8(bytes),
+        let Some(encoding) = yaml_encoding(bytes) else {
+            return Err(
+                Diagnostic::about(&Self::new(name, ""), "the file is UTF-32; save it as UTF-8").into()
+            );
         };
-        match decoded {
-            Ok(text) => Ok(Self::new(name, text)),
-            Err(readable) => {
-                let source = Self::new(name, readable);
-                let end = source.text().len();
-                let message = "the text from here on is neither UTF-8 nor UTF-16; save the file as UTF-8";
-                Err(Diagnostic::at(&source, end..end, message).into())
-            }
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+        let mut text = String::with_capacity(room.unwrap_or_default());
+        let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+        text.shrink_to_fit();
+        let source = Self::new(name, text);
+        if result == DecoderResult::InputEmpty {
+            return Ok(source);
         }
+        let end = source.text().len();
+        let message = "the text from here on is neither UTF-8 nor UTF-16; save the file as UTF-8";
+        Err(Diagnostic::at(&source, end..end, message).into())
     }
 
     /// Reads and decodes a file. Its name is the path as given.
@@ -131,23 +136,12 @@ impl fmt::Debug for Source {
     }
 }
 
-/// The error is the text before the first bad byte.
-fn decode_utf8(bytes: &[u8]) -> Result<String, String> {
-    match bytes.utf8_chunks().next() {
-        Some(chunk) if chunk.invalid().is_empty() => Ok(chunk.valid().to_owned()),
-        Some(chunk) => Err(chunk.valid().to_owned()),
-        None => Ok(String::new()),
+/// The table in section 5.2 of YAML 1.2. `None` is UTF-32.
+fn yaml_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0, 0, 0xfe, 0xff, ..] | [0, 0, 0, _, ..] | [0xff, 0xfe, 0, 0, ..] | [_, 0, 0, 0, ..] => None,
+        [0xfe, 0xff, ..] | [0, _, ..] => Some(UTF_16BE),
+        [0xff, 0xfe, ..] | [_, 0, ..] => Some(UTF_16LE),
+        _ => Some(UTF_8),
     }
-}
-
-/// The error is the text before the first bad unit.
-fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let mut text = String::new();
-    for decoded in char::decode_utf16(bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]))) {
-        match decoded {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
-        }
-    }
-    if bytes.len().is_multiple_of(2) { Ok(text) } else { Err(text) }
 }

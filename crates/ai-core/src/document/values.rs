@@ -14,7 +14,7 @@ pub(crate) const DECIMAL_COMMA: &str = "a decimal comma; write the number with a
 impl Reader {
     /// Text.
     pub fn text<'a>(&mut self, item: &'a Item) -> Option<&'a str> {
-        self.or_expected(item.as_text(), item, "text")
+        self.or_expected(item.as_name(), item, "text")
     }
 
     /// `true` or `false`.
@@ -111,7 +111,7 @@ impl Reader {
         what: &str,
         words: impl Iterator<Item = &'a str> + Clone,
     ) -> Option<usize> {
-        let Some(word) = item.as_text() else {
+        let Some(word) = item.as_name() else {
             self.expected(item, &format!("one of {}", words.take(12).collect::<Vec<_>>().join(", ")));
             return None;
         };

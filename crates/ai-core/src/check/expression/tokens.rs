@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::document::{DECIMAL_COMMA, quoted, wrong_case};
+use crate::document::{DECIMAL_COMMA, is_not_finite, quoted, wrong_case};
 use crate::expr::Comparison;
 use crate::value::limits::MAX_EXPRESSION_TERMS;
 
@@ -64,6 +64,12 @@ fn starts_word(character: char) -> bool {
 
 /// The last token is always `End`.
 pub(crate) fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>, Fault> {
+    if is_not_finite(text) {
+        return Err(Fault {
+            span: 0..text.len(),
+            message: format!("expected a value, found {}, which is not finite", quoted(text)),
+        });
+    }
     let mut lexemes = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {

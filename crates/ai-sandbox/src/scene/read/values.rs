@@ -83,7 +83,7 @@ impl SceneReader<'_> {
 
     /// A point, an area, or the name of either.
     pub(super) fn place(&mut self, item: &Item) -> Option<Target> {
-        let Some(name) = item.as_text() else { return self.point_or_area(item) };
+        let Some(name) = item.as_name() else { return self.point_or_area(item) };
         if let Some(Named::Place(place)) = self.names.meanings.get(name) {
             return Some(*place);
         }
@@ -116,7 +116,7 @@ impl SceneReader<'_> {
         what: &str,
         kinds: &[ValueType],
     ) -> Option<Target> {
-        let Some(name) = item.as_text() else { return self.point_or_area(item) };
+        let Some(name) = item.as_name() else { return self.point_or_area(item) };
         let parameters = self.parameters(performer);
         let arguments = parameters.iter().enumerate().filter(|(_, (_, kind))| kinds.contains(kind));
         let arguments = arguments.map(|(place, (name, _))| (name.as_str(), Target::Argument(place)));
