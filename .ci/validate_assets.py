@@ -1,4 +1,7 @@
-"""Validates the repository's assets against the JSON Schema on standard input."""
+"""Validates the repository's assets against the JSON Schema, and the schema against the loader.
+
+Its argument is the `wily` program.
+"""
 
 import json
 import re
@@ -8,6 +11,7 @@ from pathlib import Path
 
 import jsonschema
 import yaml
+from compare_schema import disagreements
 
 MISTAKES = [
     {"keys": {}},
@@ -18,15 +22,23 @@ MISTAKES = [
 
 
 class Loader(yaml.SafeLoader):
-    """Reads `on` and `no` as words, as YAML 1.2 does."""
+    """Reads plain scalars by the core schema of YAML 1.2, in place of PyYAML's 1.1."""
 
-    bool_values = {"true": True, "false": False}
+    yaml_implicit_resolvers = {}
 
-    def boolean(self, node):
-        return self.bool_values.get(node.value.lower(), node.value)
+    def integer(self, node):
+        return int(node.value, 0 if node.value.startswith(("0x", "0o")) else 10)
 
 
-Loader.add_constructor("tag:yaml.org,2002:bool", Loader.boolean)
+CORE_SCHEMA = {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?[0-9]+|0o[0-7]+|0x[0-9a-fA-F]+",
+    "float": r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?|[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)",
+}
+for tag, pattern in CORE_SCHEMA.items():
+    Loader.add_implicit_resolver(f"tag:yaml.org,2002:{tag}", re.compile(f"({pattern})$"), None)
+Loader.add_constructor("tag:yaml.org,2002:int", Loader.integer)
 
 
 def documents(name):
@@ -51,13 +63,16 @@ def assets():
 
 
 def main():
-    schema = json.load(sys.stdin)
+    wily = sys.argv[1]
+    schema = json.loads(subprocess.check_output([wily, "schema"]))
     jsonschema.Draft7Validator.check_schema(schema)
     validator = jsonschema.Draft7Validator(schema)
     found = list(assets())
     faults = [f"{name}: {error.message}" for name, asset in found for error in validator.iter_errors(asset)]
     faults += [f"the schema accepts {mistake}" for mistake in MISTAKES if validator.is_valid(mistake)]
-    print("\n".join(faults) or f"{len(found)} assets match the schema")
+    tried, differences = disagreements(wily, validator, documents(".ci/every-field.yaml")[0])
+    faults += differences
+    print("\n".join(faults) or f"{len(found)} assets match the schema, which agrees with the loader on {tried} changes")
     return 1 if faults or not found else 0
 
 

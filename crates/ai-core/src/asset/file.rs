@@ -115,7 +115,6 @@ impl Asset {
     /// The JSON Schema of an asset file, with which an editor can complete and check its fields.
     #[cfg(feature = "schema")]
     pub fn json_schema() -> String {
-        let generator = schemars::generate::SchemaSettings::draft07().into_generator();
-        format!("{:#}", generator.into_root_schema_for::<Self>().as_value())
+        format!("{:#}", super::schema::json_schema())
     }
 }

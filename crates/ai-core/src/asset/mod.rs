@@ -30,6 +30,8 @@ mod file;
 mod goap;
 mod named;
 mod node;
+#[cfg(feature = "schema")]
+mod schema;
 mod senses;
 mod utility;
 

@@ -8,7 +8,7 @@ definition! {
     pub struct Node {
         optional {
             /// Names the node for the debugger, breakpoints, saves and reloads.
-            name: Option<String>,
+            name: Option<Label>,
             /// The parameters of the tree whose top this is.
             params: Named<Declaration>,
             /// `NAME in LIST`: the option or action exists once for each candidate of the list.
@@ -51,7 +51,7 @@ definition! {
             /// Clears this key, and succeeds.
             clear: Option<String>,
             /// Leaves a marker in the recording, and succeeds.
-            log: Option<String>,
+            log: Option<Label>,
             /// Ends at once with this result.
             finish: Option<Ending>,
             /// Runs this tree, utility set or GOAP domain.
@@ -96,6 +96,16 @@ definition! {
 }
 
 authored! {
+    /// Free text, for which a number or a `bool` will do.
+    #[serde(untagged)]
+    enum Label {
+        Text(String),
+        Bool(bool),
+        Integer(i64),
+        Large(u64),
+        Number(f64),
+    }
+
     enum Ending {
         Success,
         Failure,
@@ -176,7 +186,7 @@ impl Node {
 
     /// Leaves a marker in the recording, and succeeds.
     pub fn log(text: impl Into<String>) -> Self {
-        Self { log: Some(text.into()), ..Self::new() }
+        Self { log: Some(Label::Text(text.into())), ..Self::new() }
     }
 
     /// `finish: success`.
@@ -240,7 +250,7 @@ impl Node {
 impl Node {
     /// Names the node for the debugger, breakpoints, saves and reloads.
     pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+        Self { name: Some(Label::Text(name.into())), ..self }
     }
 
     /// Aborts from above wait until the node ends.

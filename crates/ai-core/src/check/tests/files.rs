@@ -1,5 +1,6 @@
 //! Files as people save them give the clean file's model.
 
+use crate::asset::Asset;
 use crate::check::check;
 use crate::document::{LoadError, Reader, Source};
 use crate::model::Model;
@@ -62,6 +63,37 @@ fn encodings_line_ends_and_comments_change_nothing() {
 }
 
 #[test]
+fn a_number_may_have_any_spelling_of_yaml_1_2() {
+    let asset = |number: &str| {
+        let keys = format!("keys: {{ n: {{ type: int, default: {number} }} }}");
+        model("a", format!("wily: 1\n{keys}\ntrees: {{ t: {{ repeat: {number}, wait: {number} }} }}"))
+    };
+    for number in ["0x10", "0o20", "+16", "016", "16.", "16.0", ".16e2", "+1.6E+1", "160e-1"] {
+        assert_eq!(asset(number), Ok(asset("16").unwrap()), "{number}");
+    }
+    for text in ["0X10", "0x", "0x+10", "-0x10", "0o8", "0b1", "1_6", "'0x10'"] {
+        assert!(asset(text).unwrap_err().to_string().contains("expected a whole number"), "{text}");
+    }
+    for number in [".inf", "-.Inf", "+.INF", ".nan"] {
+        let error = asset(number).unwrap_err();
+        assert_eq!(error.to_string().matches("which is not finite").count(), 2, "{error}");
+    }
+}
+
+#[test]
+fn a_name_may_be_any_scalar_and_survives_being_written_as_json() {
+    let asset = |name: &str| format!("wily: 1\ntrees: {{ t: {{ name: {name}, log: {name} }} }}");
+    for name in ["1", "true", "0.5", "0x10", "0o17", ".inf", "no"] {
+        let written = model("a", asset(name)).unwrap();
+        assert_eq!(written, model("a", asset(&format!("'{name}'"))).unwrap());
+        let json = Reader::new().parse(&Source::new("a", asset(name))).unwrap().to_json();
+        assert_eq!(written, model("a.json", json).unwrap());
+    }
+    let typed: Asset = serde_json::from_str(r#"{"wily": 1, "trees": {"t": {"name": 1, "log": 1}}}"#).unwrap();
+    assert_eq!(model("a", typed.to_source().text()), model("a", asset("1")));
+}
+
+#[test]
 fn aliases_stand_for_their_anchors() {
     let asset = |first, second| format!("wily: 1\ntrees: {{ a: {first}, b: {second} }}");
     assert_eq!(
@@ -83,7 +115,7 @@ fn columns_count_characters_and_lines_survive_any_line_end() {
 
 #[test]
 fn a_file_that_is_no_asset_is_refused_with_the_reason() {
-    let cases: [(&[u8], &str); 11] = [
+    let cases: [(&[u8], &str); 13] = [
         (b"", "a.json:1:1: error: the file is empty"),
         (b"# nothing yet\n", "the file is empty"),
         (b"keys: {}", "add `wily: 1`"),
@@ -93,6 +125,8 @@ fn a_file_that_is_no_asset_is_refused_with_the_reason() {
         (b"wily: 1\nkeys: { caf\xe9: int }", "a.json:2:12: error: the text from here on is neither UTF-8"),
         (b"\xff\xfew\0\0\xd8", "neither UTF-8 nor UTF-16"),
         (b"{\"wily\": 1,\n \"keys\": {\"a\" \"int\"}}", "a.json:2:15: error: invalid JSON: expected `:`"),
+        (b"\xff\xfe\0\0w\0\0\0", "the file is UTF-32"),
+        (b"\0\0\0w", "the file is UTF-32"),
         (b"{\"wily\": 1, \"keys\": {", "the text ends"),
         (b"{\"wily\": 1, \"wily\": 1}", "a.json:1:13: error: duplicate key"),
     ];
