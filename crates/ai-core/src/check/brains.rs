@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::checker::Checker;
 use super::expression::Kind;
@@ -32,6 +33,14 @@ pub(super) struct BrainDeclaration {
     pub rules: Cell<Option<DomainId>>,
     /// It has an error that would be reported again at every `run` of it.
     cannot_inline: Cell<bool>,
+}
+
+/// The brain that a `run` names, and its arguments.
+pub(super) struct RunSite {
+    pub brain: Rc<BrainDeclaration>,
+    pub locals: Locals,
+    /// Each parameter's name, and its argument's text.
+    pub arguments: Vec<(String, Arc<str>)>,
 }
 
 /// How far the reading of one root brain has got.
@@ -74,6 +83,7 @@ impl Checker {
         for brain in brains {
             self.model.brains[brain.id.index()].body = self.root(&brain);
         }
+        self.reach.warn(&mut self.reader);
     }
 
     /// A brain that needs arguments is read too, with unset ones, so that its errors are found.
@@ -105,12 +115,11 @@ impl Checker {
         built
     }
 
-    /// The brain that a `run` names, and its arguments.
-    pub(super) fn run_site(&mut self, name: &Item, fields: Fields) -> Option<(Rc<BrainDeclaration>, Locals)> {
+    pub(super) fn run_site(&mut self, name: &Item, fields: Fields) -> Option<RunSite> {
         let brain = self.brains.find(&mut self.reader, name, "brain")?.clone();
         let arguments = self.arguments(&brain.parameters, name, fields);
-        let mut locals = Locals::default();
-        for (parameter, Argument { mut term, item, .. }) in brain.parameters.iter().zip(arguments) {
+        let (mut locals, mut texts) = (Locals::default(), Vec::new());
+        for (parameter, Argument { mut term, item, text }) in brain.parameters.iter().zip(arguments) {
             if let Some(item) = item.filter(|_| parameter.kind == Kind::Int && term.kind == Kind::Float) {
                 self.reader.error(
                     item,
@@ -119,12 +128,13 @@ impl Checker {
             }
             term.kind = parameter.kind.clone();
             locals.0.push((parameter.name.clone(), Local::Parameter(term)));
+            texts.push((parameter.name.clone(), text));
         }
         if brain.cannot_inline.get() {
             return None;
         }
         let Some(first) = self.inlining.brains.iter().position(|open| open.id == brain.id) else {
-            return Some((brain, locals));
+            return Some(RunSite { brain, locals, arguments: texts });
         };
         let cycle = &self.inlining.brains[first..];
         cycle.iter().for_each(|member| member.cannot_inline.set(true));

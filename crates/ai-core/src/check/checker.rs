@@ -8,6 +8,7 @@ use super::brains::{BrainDeclaration, Inlining};
 use super::expression::{Kind, Term, Typer};
 use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::types::Parameter;
+use super::warnings::Reach;
 use crate::document::{Data, Fields, Item, Reader};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds};
@@ -31,6 +32,7 @@ pub(super) struct Checker {
     /// The parameters and variables of the brain that is being read.
     pub locals: Locals,
     pub inlining: Inlining,
+    pub reach: Reach,
     expanded_bytes: usize,
 }
 

@@ -81,7 +81,7 @@ impl Checker {
             retry_after: self.retry_after(fields),
             margin: self.amount(fields, "margin", 0.0),
         };
-        Built::bare(NodeKind::Goap(Box::new(domain)), Outlook::PLANNER)
+        Built::bare(NodeKind::Goap(Box::new(domain)), Outlook::DOMAIN)
     }
 
     fn goal(&mut self, item: &Item) -> Goal {

@@ -13,6 +13,7 @@ mod facts;
 mod goap;
 mod handles;
 mod leaves;
+mod looks;
 mod members;
 mod nodes;
 mod outlook;
@@ -23,6 +24,7 @@ mod symbols;
 mod tests;
 mod types;
 mod utility;
+mod warnings;
 
 pub use handles::Handles;
 

@@ -3,15 +3,13 @@
 //! [`Checker::node`] recurses once for each level of a brain. It and its callers keep large values boxed and
 //! leave the work to functions that return, so that the deepest brain loads on a small stack.
 
-use std::rc::Rc;
-
-use super::brains::BrainDeclaration;
+use super::brains::RunSite;
 use super::checker::Checker;
 use super::decorators::DECORATORS;
 use super::expression::{Term, Token, tokenize};
 use super::outlook::Outlook;
 use super::sections::check_unreserved;
-use super::symbols::{Local, Locals};
+use super::symbols::Local;
 use crate::document::{Entry, Fields, Item};
 use crate::model::{Decorators, ForEach, Node, NodeKind};
 
@@ -83,7 +81,7 @@ impl Built {
 enum Inside<'a> {
     Nothing,
     Children(&'a [Item]),
-    Brain(Rc<BrainDeclaration>, Locals, &'a Item),
+    Brain(Box<RunSite>, &'a Item),
 }
 
 impl Checker {
@@ -97,10 +95,12 @@ impl Checker {
         match self.own_parts(&mut built, fields, role) {
             Inside::Nothing => {}
             Inside::Children(items) => self.children(&mut built, items),
-            Inside::Brain(brain, locals, site) => {
-                let body = self.inline(&brain, locals, site);
+            Inside::Brain(site, name) => {
+                let RunSite { brain, locals, arguments } = *site;
+                let body = self.inline(&brain, locals, name);
                 built.outlook = body.outlook;
-                built.node.kind = NodeKind::Run { brain: brain.id, body: body.node };
+                built.node.kind =
+                    NodeKind::Run { brain: brain.id, body: body.node, arguments: arguments.into() };
             }
         }
         built.outlook = built.outlook.within(&built.node.decorators);
@@ -178,7 +178,7 @@ impl Checker {
             "parallel" => NodeKind::Parallel(Vec::new()),
             "run" => {
                 let site = self.run_site(body, fields);
-                return site.map_or(Inside::Nothing, |(brain, locals)| Inside::Brain(brain, locals, body));
+                return site.map_or(Inside::Nothing, |site| Inside::Brain(Box::new(site), body));
             }
             _ => {
                 if let Some(leaf) = self.leaf(kind, body, fields) {

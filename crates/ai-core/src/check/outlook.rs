@@ -1,7 +1,6 @@
-//! What can be told of a node's endings from its text alone, and the warnings that follow from it.
+//! What can be told of a node's endings from its text alone.
 
-use super::checker::Checker;
-use crate::document::Item;
+use super::looks::Looks;
 use crate::expr::Expr;
 use crate::model::{Decorators, Formula, Looping, NodeKind, Rewrite, Seconds};
 
@@ -21,44 +20,76 @@ pub(super) struct Outlook {
     blinds: bool,
     /// It can look ready and yet fail at once.
     misleads: bool,
+    looks: Looks,
 }
 
 impl Outlook {
-    pub(super) const ACTION: Self = Self::plain(May::Later, May::Later);
-    /// A utility set or a GOAP domain.
-    pub(super) const PLANNER: Self = Self::plain(May::Later, May::AtOnce);
+    pub(super) const ACTION: Self = Self::plain(May::Later, May::Later, Looks::START.union(Looks::FAIL));
+    pub(super) const UTILITY_SET: Self = Self { fail: May::AtOnce, ..Self::ACTION };
+    pub(super) const DOMAIN: Self = Self { looks: Looks::PASS.complement(), ..Self::UTILITY_SET };
 
-    const fn plain(succeed: May, fail: May) -> Self {
-        Self { succeed, fail, blinds: false, misleads: false }
+    const fn plain(succeed: May, fail: May, looks: Looks) -> Self {
+        Self { succeed, fail, blinds: false, misleads: false, looks }
+    }
+
+    pub(super) fn may_succeed(self) -> bool {
+        self.succeed != May::Never
+    }
+
+    pub(super) fn may_fail(self) -> bool {
+        self.fail != May::Never
+    }
+
+    pub(super) fn misleads(self) -> bool {
+        self.misleads
     }
 
     pub(super) fn of_leaf(kind: &NodeKind) -> Self {
         let unless =
             |formula: &Formula, truth: bool| if is_always(formula, truth) { May::Never } else { May::AtOnce };
         match kind {
-            NodeKind::Wait(Seconds::Exactly(Formula { expr: Expr::Constant(_), .. })) => {
-                Self::plain(May::Later, May::Never)
+            NodeKind::Wait(Seconds::Exactly(Formula { expr: Expr::Constant(time), .. }))
+                if !time.is_nan() =>
+            {
+                Self::plain(May::Later, May::Never, if *time > 0.0 { Looks::START } else { Looks::PASS })
             }
-            NodeKind::Until(condition) => Self::plain(unless(condition, false), May::Never),
-            NodeKind::Check(condition) => Self::plain(unless(condition, false), unless(condition, true)),
-            NodeKind::Set(_) => Self { blinds: true, ..Self::plain(May::AtOnce, May::Never) },
-            NodeKind::Log(_) | NodeKind::Finish { success: true } => Self::plain(May::AtOnce, May::Never),
-            NodeKind::Finish { success: false } => Self::plain(May::Never, May::AtOnce),
+            NodeKind::Wait(_) => Self { looks: !Looks::MET, ..Self::ACTION },
+            NodeKind::Until(test) => Self::plain(unless(test, false), May::Never, Looks::START | Looks::PASS),
+            NodeKind::Check(test) if is_always(test, true) => {
+                Self::plain(May::AtOnce, May::Never, Looks::PASS)
+            }
+            NodeKind::Check(test) => Self::plain(unless(test, false), May::AtOnce, Looks::PASS | Looks::FAIL),
+            NodeKind::Set(_) => Self { blinds: true, ..Self::plain(May::AtOnce, May::Never, Looks::START) },
+            NodeKind::Log(_) | NodeKind::Finish { success: true } => {
+                Self::plain(May::AtOnce, May::Never, Looks::PASS)
+            }
+            NodeKind::Finish { success: false } => Self::plain(May::Never, May::AtOnce, Looks::FAIL),
             _ => Self::ACTION,
         }
     }
 
     pub(super) fn of_composite(kind: &NodeKind, children: &[Self]) -> Self {
-        let Some((&first, rest)) = children.split_first() else { return Self::ACTION };
-        let rest = rest.iter().copied();
-        match kind {
-            NodeKind::Sequence(_) => rest.fold(first, Self::then),
-            NodeKind::Selector(_) => rest.fold(first, Self::or_else),
-            // Its own children have been warned of, and it fails if none of them is ready.
-            NodeKind::Priority { .. } => Self { misleads: false, ..rest.fold(first, Self::or_any) },
-            NodeKind::Random(_) => rest.fold(first, Self::or_any),
-            _ => first,
-        }
+        let join = match kind {
+            NodeKind::Sequence(_) => Self::then,
+            NodeKind::Selector(_) => Self::or_else,
+            NodeKind::Priority { .. } | NodeKind::Random(_) => Self::or_any,
+            _ => return children.first().copied().unwrap_or(Self::ACTION),
+        };
+        let is_priority = matches!(kind, NodeKind::Priority { .. });
+        // A priority's own children have been warned of, and it fails if none of them is ready.
+        let child =
+            |&child: &Self| if is_priority { Self { misleads: false, ..child.in_priority() } } else { child };
+        let join = |before: Self, next: Self| Self {
+            looks: before.looks.followed_by(next.looks, kind),
+            ..join(before, next)
+        };
+        children.iter().map(child).reduce(join).unwrap_or(Self::ACTION)
+    }
+
+    /// To a `priority`, a child that is not ready is as good as one that fails.
+    pub(super) fn in_priority(self) -> Self {
+        let fail = if self.looks.may_be_unready() { self.fail.max(May::Later) } else { self.fail };
+        Self { fail, looks: self.looks.in_priority(self.may_fail()), ..self }
     }
 
     fn then(self, next: Self) -> Self {
@@ -70,6 +101,7 @@ impl Outlook {
             misleads: self.misleads
                 || (goes_on_at_once && next.misleads)
                 || (self.blinds && next.fail == May::AtOnce),
+            ..self
         }
     }
 
@@ -84,17 +116,22 @@ impl Outlook {
             fail,
             blinds: self.blinds || other.blinds,
             misleads: fail == May::AtOnce && (self.misleads || other.misleads),
+            ..self
         }
     }
 
     /// The same node seen from outside its decorators.
     pub(super) fn within(mut self, decorators: &Decorators) -> Self {
+        let looks = self.looks.within(decorators);
         if !decorators.services.is_empty() {
             self.misleads |= self.fail == May::AtOnce;
             self.blinds = self.succeed == May::AtOnce;
         }
         match decorators.looping {
             Some(Looping::Repeat(None)) => (self.succeed, self.blinds) = (May::Never, false),
+            Some(Looping::Repeat(Some(2..))) => {
+                (self.succeed, self.blinds) = (self.succeed.min(May::Later), false)
+            }
             Some(Looping::Retry(None)) => (self.fail, self.misleads) = (May::Never, false),
             Some(Looping::Retry(Some(2..))) => {
                 (self.fail, self.misleads) = (self.fail.min(May::Later), false)
@@ -103,64 +140,43 @@ impl Outlook {
         }
         let (either, hides) = (self.succeed.max(self.fail), self.blinds || self.misleads);
         self = match decorators.result {
-            Some(Rewrite::Invert) => {
-                Self { succeed: self.fail, fail: self.succeed, blinds: self.misleads, misleads: self.blinds }
-            }
-            Some(Rewrite::Success) => Self { blinds: hides, ..Self::plain(either, May::Never) },
-            Some(Rewrite::Failure) => Self { misleads: hides, ..Self::plain(May::Never, either) },
-            None => self,
+            Some(Rewrite::Invert) => Self {
+                succeed: self.fail,
+                fail: self.succeed,
+                blinds: self.misleads,
+                misleads: self.blinds,
+                looks,
+            },
+            Some(Rewrite::Success) => Self { blinds: hides, ..Self::plain(either, May::Never, looks) },
+            Some(Rewrite::Failure) => Self { misleads: hides, ..Self::plain(May::Never, either, looks) },
+            None => Self { looks, ..self },
         };
         if decorators.timeout.is_some() {
             self.fail = self.fail.max(May::Later);
         }
         let may_refuse =
             |gate: &Option<Formula>| gate.as_ref().is_some_and(|formula| !is_always(formula, true));
-        self.misleads |= may_refuse(&decorators.chance);
+        self.misleads |= decorators.chance.as_ref().is_some_and(is_a_roll);
         let gates = [&decorators.only_if, &decorators.only_while, &decorators.chance];
-        if decorators.cooldown.is_some() || gates.into_iter().any(may_refuse) {
-            self.fail = May::AtOnce;
+        if Self::cools(decorators) || gates.into_iter().any(may_refuse) {
+            (self.fail, self.looks) = (May::AtOnce, self.looks | Looks::FAIL);
         }
         self
     }
+
+    /// Whether it has a cooldown that can ever be running.
+    pub(super) fn cools(decorators: &Decorators) -> bool {
+        let is_zero =
+            |time: &Seconds| matches!(time, Seconds::Exactly(time) if time.expr == Expr::Constant(0.0));
+        decorators.cooldown.as_ref().is_some_and(|cooldown| !is_zero(&cooldown.seconds))
+    }
+}
+
+/// A `chance` that is unset stands for an argument which only a `run` of the brain will give.
+fn is_a_roll(chance: &Formula) -> bool {
+    !matches!(chance.expr, Expr::Constant(chance) if chance >= 1.0 || chance.is_nan())
 }
 
 fn is_always(formula: &Formula, truth: bool) -> bool {
     formula.expr == Expr::Constant(f64::from(u8::from(truth)))
-}
-
-impl Checker {
-    pub(super) fn warn_of_children(&mut self, parent: &NodeKind, items: &[Item], outlooks: &[Outlook]) {
-        let (last_reached, never) = match parent {
-            NodeKind::Sequence(_) => {
-                (outlooks.iter().position(|child| child.succeed == May::Never), "succeeds")
-            }
-            NodeKind::Selector(_) | NodeKind::Priority { .. } => {
-                (outlooks.iter().position(|child| child.fail == May::Never), "fails")
-            }
-            _ => return,
-        };
-        if let Some(item) = last_reached.and_then(|index| items.get(index + 1)) {
-            self.reader
-                .warn(item, format!("this child can never be reached: the one before it never {never}"));
-        }
-        if let NodeKind::Sequence(_) = parent {
-            for cooldown in items.iter().skip(1).filter_map(|item| item.entry("cooldown")) {
-                let message = "a `cooldown` on a later child fails the whole sequence, after the earlier children \
-                               have run; put it on the sequence";
-                self.reader.warn(&cooldown.key, message);
-            }
-        }
-        // A priority's last child displaces nothing.
-        if let (NodeKind::Priority { .. }, Some((_, earlier))) = (parent, items.split_last()) {
-            earlier.iter().zip(outlooks).for_each(|(item, &outlook)| self.warn_if_misleading(item, outlook));
-        }
-    }
-
-    pub(super) fn warn_if_misleading(&mut self, at: &Item, outlook: Outlook) {
-        if outlook.misleads {
-            let message = "this can look ready and yet fail at once (a `chance`, or a `set` before a test), and \
-                           each retry restarts what it displaced";
-            self.reader.warn(at, message);
-        }
-    }
 }

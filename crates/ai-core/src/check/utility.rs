@@ -48,7 +48,7 @@ impl Checker {
             retry_after: self.retry_after(fields),
             pick: fields.get("pick").and_then(|item| self.pick(item)).unwrap_or(Pick::Best),
         };
-        Built::bare(NodeKind::Utility(Box::new(set)), Outlook::PLANNER)
+        Built::bare(NodeKind::Utility(Box::new(set)), Outlook::UTILITY_SET)
     }
 
     fn pick(&mut self, item: &Item) -> Option<Pick> {

@@ -46,7 +46,7 @@ pub(super) fn nodes_of(model: &Model, brain: BrainId) -> Vec<Authored<'_>> {
 
 fn push_children<'a>(model: &'a Model, kind: &'a NodeKind, list: &mut Vec<Authored<'a>>) {
     match kind {
-        NodeKind::Run { brain, body } => list.push(Authored::Node(body, Role::Body(*brain))),
+        NodeKind::Run { brain, body, .. } => list.push(Authored::Node(body, Role::Body(*brain))),
         NodeKind::Sequence(children) | NodeKind::Selector(children) | NodeKind::Priority { children, .. } => {
             list.extend(children.iter().map(|node| Authored::Node(node, Role::Child)));
         }

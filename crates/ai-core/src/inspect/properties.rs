@@ -4,7 +4,10 @@ use std::fmt::Display;
 
 use super::Property;
 use super::authored::{Authored, Role, result_text, seconds_text};
-use crate::model::{self, Assignment, Decorators, ForEach, Formula, Looping, Model, Pick, Rewrite};
+use crate::model::{
+    self, Assignment, Cooldown, CooldownStart, Decorators, ForEach, Formula, Looping, Model, Pick, Rewrite,
+};
+use crate::value::KeyScope;
 use crate::value::time::seconds;
 
 /// What its kind is given, and its decorators.
@@ -96,7 +99,10 @@ impl Properties {
             Kind::Set(assignments) => self.list("set", written(model, assignments)),
             Kind::Log(text) => self.add("log", text),
             Kind::Finish { success } => self.add("finish", result_text(*success)),
-            Kind::Run { brain, .. } => self.add("run", &model.brains[brain.index()].name),
+            Kind::Run { brain, arguments, .. } => {
+                self.add("run", &model.brains[brain.index()].name);
+                self.list("with", arguments.iter().map(|(name, text)| format!("{name}: {text}")));
+            }
             Kind::Priority { retry_after, .. } => self.add("retry_after", seconds(*retry_after)),
             Kind::Utility(set) => {
                 self.add("every", seconds(set.every));
@@ -121,11 +127,7 @@ impl Properties {
         self.flag("uninterruptible", decorators.uninterruptible);
         self.formula("if", &decorators.only_if);
         self.formula("while", &decorators.only_while);
-        if let Some(cooldown) = &decorators.cooldown {
-            let shared =
-                cooldown.shared.map(|id| format!(", shared as {}", model.cooldowns[id.index()].name));
-            self.add("cooldown", seconds_text(&cooldown.seconds) + &shared.unwrap_or_default());
-        }
+        self.add_any("cooldown", decorators.cooldown.as_ref().map(|cooldown| cooldown_text(model, cooldown)));
         self.formula("chance", &decorators.chance);
         self.list("finally", written(model, &decorators.finally));
         self.add_any("timeout", decorators.timeout.as_ref().map(seconds_text));
@@ -143,6 +145,24 @@ impl Properties {
             self.add("services", format_args!("every {every}, set {set}"));
         }
     }
+}
+
+/// A `from` or a scope that is the default goes unsaid.
+fn cooldown_text(model: &Model, cooldown: &Cooldown) -> String {
+    let from = match cooldown.from {
+        CooldownStart::End => "",
+        CooldownStart::Start => ", from start",
+        CooldownStart::Success => ", from success",
+    };
+    let shared = cooldown.shared.map(|id| &model.cooldowns[id.index()]).map(|shared| {
+        let scope = match shared.scope {
+            KeyScope::Agent => "",
+            KeyScope::Group => " by the group",
+            KeyScope::World => " by the world",
+        };
+        format!(", shared as {}{scope}", shared.name)
+    });
+    format!("{}{from}{}", seconds_text(&cooldown.seconds), shared.unwrap_or_default())
 }
 
 fn written(model: &Model, assignments: &[Assignment]) -> impl Iterator<Item = String> {

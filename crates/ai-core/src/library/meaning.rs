@@ -272,7 +272,9 @@ impl<'a> Writer<'a> {
             NodeKind::Set(assignments) => self.put("set").assignments(assignments),
             NodeKind::Log(text) => self.put(("log", &**text)),
             NodeKind::Finish { success } => self.put(("finish", success)),
-            NodeKind::Run { brain, body: _ } => self.put(("run", &self.model.brains[brain.index()].name)),
+            NodeKind::Run { brain, body: _, arguments: _ } => {
+                self.put(("run", &self.model.brains[brain.index()].name))
+            }
             NodeKind::Sequence(children) => self.put(("sequence", children.len())),
             NodeKind::Selector(children) => self.put(("selector", children.len())),
             NodeKind::Priority { children, retry_after } => {

@@ -34,6 +34,8 @@ pub(crate) enum NodeKind {
     Run {
         brain: BrainId,
         body: Box<Node>,
+        /// Each parameter's name and its argument's text, for outlines. The body has the arguments written in.
+        arguments: Box<[(String, Arc<str>)]>,
     },
     Sequence(Vec<Node>),
     Selector(Vec<Node>),

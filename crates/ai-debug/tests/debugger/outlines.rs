@@ -59,6 +59,30 @@ fn a_node_has_its_texts_and_what_it_can_abort() {
 }
 
 #[test]
+fn a_cooldown_has_its_moment_and_its_scope_and_a_run_its_arguments() {
+    let asset = "
+wily: 1
+cooldowns: { shout: { seconds: 9, from: start, scope: group } }
+trees:
+  pause: { params: { time: float, twice: { type: bool, default: false } }, wait: time }
+  main:
+    selector:
+      - { name: plain, cooldown: 1, wait: 1 }
+      - { name: own, cooldown: { seconds: 2, from: success }, wait: 1 }
+      - { name: shared, cooldown: { shared: shout }, run: pause, with: { time: 1 + 2 } }";
+    let library = Library::from_yaml(asset).unwrap();
+    let outline = library.outline(library.brain("main").unwrap()).unwrap();
+    assert_eq!(
+        ["plain", "own", "shared"].map(|name| texts(&node(&outline, name).decorators).concat()),
+        ["cooldown: 1", "cooldown: 2, from success", "cooldown: 9, from start, shared as shout by the group"]
+    );
+    assert_eq!(
+        texts(&node(&outline, "shared").properties),
+        ["run: pause", "with: time: 1 + 2, twice: false"]
+    );
+}
+
+#[test]
 fn a_curve_is_sampled_from_zero_to_one() {
     let outline = guard();
     let curve = &node(&outline, "dine").curves[0];

@@ -12,8 +12,11 @@ fn assert_warns(snippet: &str, words: &str, place: &str) {
     assert!(is_right, "{snippet}: {found:?}");
 }
 
+const DOMAIN: &str =
+    "goap: { arm: { goals: { a: { want: [armed] } }, actions: { eat: { gives: [armed] } } } }";
+
 fn tree(node: &str) -> String {
-    format!("trees: {{ main: {{ {node} }}, roll: {{ chance: 0.5, do: eat }} }}")
+    format!("trees: {{ main: {{ {node} }}, roll: {{ chance: 0.5, do: eat }} }}\n{DOMAIN}")
 }
 
 #[test]
@@ -34,9 +37,45 @@ fn a_child_that_can_never_be_reached() {
         "selector: [{ retry: forever, do: flee }, do: eat]",
         "selector: [sequence: [log: hello, set: { coins: 1 }], do: eat]",
         "priority: [wait: 1, do: eat, do: flee]",
+        "priority: [{ result: success, do: flee }, do: eat]",
+        "priority: [{ result: success, sequence: [wait: 1, run: arm] }, do: eat]",
+        "selector: [{ result: success, run: arm }, do: eat]",
     ] {
         assert_warns(&tree(node), "never be reached", "do: eat");
     }
+}
+
+#[test]
+fn a_priority_passes_over_a_domain_whose_goals_are_met() {
+    for child in [
+        "{ result: success, run: arm }",
+        "{ retry: forever, run: arm }",
+        "{ result: invert, repeat: forever, run: arm }",
+        "{ selector: [run: arm, wait: 1] }",
+        "{ sequence: [log: hello, { result: success, run: arm }, log: done] }",
+        "{ random: [{ result: success, run: arm }] }",
+        "{ parallel: [{ result: success, run: arm }, do: flee] }",
+    ] {
+        assert_eq!(warnings(&tree(&format!("priority: [{child}, do: eat]"))), [], "{child}");
+        assert_eq!(warnings(&tree(&format!("selector: [priority: [{child}], do: eat]"))), [], "{child}");
+    }
+}
+
+#[test]
+fn a_child_is_unreachable_only_if_no_arguments_reach_it() {
+    let helper = |body: &str, runs: [&str; 2]| {
+        let runs = runs.map(|with| format!("{{ run: helper, with: {{ {with} }} }}")).join(", ");
+        format!("trees: {{ main: {{ parallel: [{runs}] }}, helper: {{ {body} }} }}")
+    };
+    let skip = "params: { skip: { type: bool, default: true } }, selector: [check: skip, do: eat]";
+    assert_eq!(warnings(&helper(skip, ["skip: true", "skip: false"])), []);
+    assert_warns(&helper(skip, ["skip: true", ""]), "never be reached", "do: eat");
+
+    let pause = "params: { t: { type: float, default: null } }, selector: [wait: t, do: eat]";
+    assert_eq!(warnings(&helper(pause, ["t: 1", ""])), []);
+    let odds = "params: { p: float }, priority: [{ chance: p, do: flee }, do: eat]";
+    assert_eq!(warnings(&helper(odds, ["p: 1", "p: 1"])), []);
+    assert_warns(&helper(odds, ["p: 1", "p: 0.5"]), "look ready", "{ chance");
 }
 
 #[test]
@@ -76,6 +115,8 @@ fn sound_trees_give_no_warning() {
         "priority: [sequence: [check: armed, set: { coins: 1 }, do: flee], do: eat]",
         "priority: [sequence: [set: { coins: 1 }, do: flee, check: armed], do: eat]",
         "priority: [selector: [run: roll, do: flee], do: eat]",
+        "priority: [sequence: [{ repeat: 2, set: { coins: 1 } }, check: armed], do: eat]",
+        "sequence: [do: flee, { cooldown: 0, do: eat }]",
     ] {
         assert_eq!(warnings(&tree(node)), [], "{node}");
     }
