@@ -1,0 +1,1 @@
+"""Draws random scripts for `wily test`."""

@@ -1,0 +1,56 @@
+"""Draws whole scripts."""
+
+import itertools
+
+from interpreter.host import play
+from interpreter.spec import CloseCallError, Spec
+
+from .dice import BELIEFS, FLAGS, KEYS, LIST, Dice
+from .planners import Planners
+from .trees import Trees
+
+TICKS = 80
+
+
+def random_script(seed: int) -> Spec:
+    """A valid script, the same for the same seed, in which the manual settles every decision."""
+    scripts = (draw_script(Dice(f"{seed}/{attempt}")) for attempt in itertools.count())
+    return next(script for script in scripts if is_clear_cut(script))
+
+
+def is_clear_cut(script: Spec) -> bool:
+    try:
+        play(script)
+    except CloseCallError:
+        return False
+    return True
+
+
+def draw_script(dice: Dice) -> Spec:
+    """A plain tree, a tree that runs sets and domains, or a set or a domain alone."""
+    trees = Trees(dice)
+    planners = Planners(dice, trees)
+    if dice.odds(0.35):
+        root: Spec = {"run": planners.brain()}
+    else:
+        trees.other_brain = dice.choice((None, planners.brain))
+        root = trees.node(dice.randint(5, 25), gate_odds=0.03)
+    asset = {"wily": 1, "keys": KEYS | planners.keys, "beliefs": BELIEFS, "actions": trees.actions}
+    return {
+        "assets": asset | {"trees": {"main": root}} | planners.sections,
+        "brain": "main",
+        "dt": dice.dt,
+        "ticks": TICKS,
+        "host": trees.replies,
+        "set": draw_writes(dice, planners.keys),
+    }
+
+
+def draw_writes(dice: Dice, domain_keys: dict[str, str]) -> list[Spec]:
+    writes: list[Spec] = [{"tick": 0, "keys": {"self": [0, 0, 0], LIST: dice.host_value(LIST)}}]
+    for tick in sorted(dice.sample(range(1, TICKS), dice.randint(10, 40))):
+        keys = {key: dice.host_value(key) for key in dice.sample((*FLAGS, "n", "x", LIST), dice.randint(1, 2))}
+        for key, kind in domain_keys.items():
+            keys |= dice.maybe(0.2, key, [0, 0, 0, 1, 2, 3] if kind == "int" else [False, False, False, True])
+        writes.append({"tick": tick, "keys": keys})
+    return writes

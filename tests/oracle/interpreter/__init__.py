@@ -1,0 +1,1 @@
+"""An interpreter of the asset language, written from the manual. It is plain, not fast."""

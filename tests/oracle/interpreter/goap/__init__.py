@@ -1,0 +1,1 @@
+"""GOAP domains."""

@@ -1,0 +1,63 @@
+"""A domain's actions, and what each costs."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..nodes.gate import Gate
+from ..targets import ForEach, Target, Targets
+from ..values import Expression, number
+from .facts import Effect, Fact
+
+
+class Step(NamedTuple):
+    """An action with its target."""
+
+    action: "Action"
+    target: Target
+
+
+class Offer(NamedTuple):
+    step: Step
+    cost: float
+
+
+@dataclass(eq=False)
+class Action:
+    """A node and what the planner knows of it."""
+
+    node: Gate
+    targets: Targets
+    needs: list[Fact]
+    gives: list[Effect]
+    cost: Expression
+    apply: bool
+
+    def works_towards(self, need: Fact) -> bool:
+        return any(effect.works_towards(need) for effect in self.gives)
+
+    def lasting_needs(self) -> list[Fact]:
+        """The needs that must still hold while it runs: those that its own effects cannot break."""
+        return [need for need in self.needs if not any(effect.can_break(need) for effect in self.gives)]
+
+    def price(self, target: Target, gated: bool) -> float | None:
+        """The cost for a target, or None if it is not available."""
+        with self.targets.trying(target):
+            available = not gated or (self.node.is_open() and not self.node.is_left_out())
+            cost = number(self.cost()) if available else None
+        return None if cost is None else max(0, cost)
+
+    def cheapest(self, avoided: set[Step], excused: Step | None = None) -> Offer | None:
+        """The first of the cheapest targets. The gate and the failures of `excused` do not count."""
+        offers = [
+            Offer(step, cost)
+            for step in (Step(self, target) for target in self.targets.listed())
+            if step not in avoided - {excused} and (cost := self.price(step.target, step != excused)) is not None
+        ]
+        return min(offers, key=lambda offer: offer.cost, default=None)
+
+    def step_to_start(self, failed: set[Step]) -> Step | None:
+        """A `for_each` takes its candidate now, going around those that have failed where it can."""
+        if not isinstance(self.targets, ForEach):
+            return Step(self, None)
+        offer = self.cheapest(failed) or self.cheapest(set())
+        return offer.step if offer else None

@@ -1,0 +1,205 @@
+"""Choosing goals and following plans.
+
+A search changes nothing, so this searches again wherever an executor would remember that there is no plan.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..nodes.node import Abort, Outlook, Parent, Status
+from ..spec import CloseCallError
+from ..values import Expression, Value, Values, number
+from .actions import Action, Step
+from .facts import Fact, Vocabulary, met
+from .plan import Plan
+from .search import Move, cheapest_plans
+
+
+@dataclass(eq=False)
+class Goal:
+    """What is wanted, how much, and when. Its turns are remembered when the domain is left."""
+
+    want: list[Fact]
+    priority: Expression
+    to_enter: Expression
+    to_stay: Expression
+    last_turn: int = 0  # higher is more recent
+    failed: set[Step] = field(default_factory=set)  # in its turn
+
+    def rank(self) -> float:
+        priority = number(self.priority())
+        return -math.inf if priority is None else priority
+
+
+@dataclass(eq=False)
+class Domain(Parent):
+    vocabulary: Vocabulary
+    goals: list[Goal]
+    actions: list[Action]
+    replan_on: list[Expression]
+    retry_after: int
+    margin: float
+    goal: Goal | None = field(init=False)
+    plan: Plan = field(init=False)
+    planned_in: int | None = field(init=False)  # a tick
+    step: Step = field(init=False)  # the one that is running, or ran last
+    state_before_step: Values = field(init=False)
+    missed: set[Action] = field(init=False)
+
+    def holds(self, facts: list[Fact]) -> bool:
+        return met(facts, self.vocabulary.state())
+
+    def all_met(self) -> bool:
+        return all(self.holds(goal.want) for goal in self.goals)
+
+    def watched(self) -> list[Value]:
+        return [read() for read in self.replan_on]
+
+    def moves(self, avoided: set[Step], under_way: Step | None, excused: Step | None) -> Iterator[Move[Action]]:
+        for action in self.actions:
+            if offer := action.cheapest(avoided):
+                yield Move(action, action.needs, action.gives, offer.cost)
+            if under_way and under_way.action is action and (offer := action.cheapest(avoided, excused)):
+                yield Move(action, action.lasting_needs(), action.gives, offer.cost, first_only=True)
+
+    def search(
+        self, goal: Goal, avoided: set[Step], under_way: Step | None = None, excused: Step | None = None
+    ) -> list[Action] | None:
+        moves = list(self.moves(avoided, under_way, excused))
+        plans = cheapest_plans(self.vocabulary.state(), goal.want, moves)
+        if len(plans) > 1:
+            raise CloseCallError("two plans are equally cheap")
+        return plans[0] if plans else None
+
+    def plan_for(self, goal: Goal, under_way: Step | None, excused: Step | None = None) -> list[Action] | None:
+        """A plan without the steps that have failed in the goal's turn, or else with them."""
+        steps = self.search(goal, goal.failed, under_way, excused)
+        return self.search(goal, set(), under_way, excused) if steps is None and goal.failed else steps
+
+    def unmet(self, current: Goal | None) -> list[Goal]:
+        """The goals worth pursuing, best first."""
+        allowed = (goal for goal in self.goals if (goal is current or goal.to_enter()) and goal.to_stay())
+        unmet = (goal for goal in allowed if not self.holds(goal.want))
+        return sorted(unmet, key=lambda goal: (-goal.rank(), goal.last_turn))
+
+    def first_plan(self, goals: list[Goal], under_way: Step | None = None) -> tuple[Goal, list[Action]] | None:
+        return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal, under_way))), None)
+
+    def adopt(self, goal: Goal, steps: list[Action]) -> Status:
+        self.goal, self.plan, self.planned_in = goal, Plan(steps, self.watched()), self.agent.clock.tick
+        return None
+
+    def drop_plan(self) -> Status:
+        self.plan.abandon()
+        return None
+
+    def drop_goal(self) -> Status:
+        self.goal = None
+        return self.drop_plan()
+
+    def end_turn(self, goal: Goal) -> Status:
+        """The goal is met, its plan is used up, or every route has failed."""
+        goal.last_turn, goal.failed = 1 + max(other.last_turn for other in self.goals), set()
+        self.drop_goal()
+        return self.holds(goal.want) or None
+
+    def outlook(self) -> Outlook:
+        if self.all_met():
+            return Outlook.GOALS_MET
+        return Outlook.START if self.first_plan(self.unmet(None)) else Outlook.FAIL
+
+    def enter(self) -> Status:
+        self.goal, self.plan, self.planned_in, self.missed = None, Plan([], []), None, set()
+        return super().enter()
+
+    def go_on(self) -> Status:
+        status = None
+        while status is None and not self.running:
+            if not self.plan.rest:
+                if self.goal and self.holds(self.goal.want):
+                    return self.end_turn(self.goal)
+                if self.planned_in == self.agent.clock.tick:
+                    return None
+                if self.goal and self.goal.failed and self.search(self.goal, self.goal.failed) is None:
+                    self.end_turn(self.goal)
+                if not (found := self.first_plan(self.unmet(self.goal))):
+                    return self.all_met()
+                self.adopt(*found)
+            status = self.start(self.plan.take_step())
+        self.keep_target()
+        return status
+
+    def start(self, action: Action) -> Status:
+        assert self.goal
+        step = action.step_to_start(self.goal.failed)
+        if not step or not self.holds(action.needs):
+            return self.drop_plan()
+        others = set(self.plan.steps) - {action}
+        self.missed -= {other for other in others if any(map(other.works_towards, action.needs))}
+        self.step, self.state_before_step = step, self.vocabulary.state()
+        action.targets.choose(step.target)
+        return self.launch(action.node)
+
+    def advance(self) -> Status:
+        status = super().advance()
+        self.keep_target()
+        return status
+
+    def keep_target(self) -> None:
+        if self.running:
+            self.step.action.targets.keep_during(self.running.shields())
+
+    def apply(self, action: Action) -> None:
+        blackboard = self.agent.blackboard
+        for effect in action.gives:
+            if effect.name in blackboard.values:
+                blackboard.write(effect.name, effect.result(blackboard.values[effect.name]))
+
+    def ended(self, result: bool) -> Status:
+        assert self.goal
+        goal, step, plan = self.goal, self.step, self.plan
+        if result and step.action.apply:
+            self.apply(step.action)
+        state = self.vocabulary.state()
+        goal_met = met(goal.want, state)
+        next_let_down = plan.lets_down_next(step.action, state)
+        missed = (
+            result
+            and not goal_met
+            and (next_let_down or plan.lets_down_later(step.action, self.state_before_step, state))
+        )
+        failed = not result or (missed and step.action in self.missed)
+        self.missed = self.missed | {step.action} if missed else self.missed - {step.action}
+        if failed:
+            step.action.node.leave_out(self.retry_after)
+            goal.failed.add(step)
+        elif not missed:
+            step.action.targets.forgive()
+        if goal_met or (result and not plan.rest):
+            return self.end_turn(goal)
+        return self.drop_plan() if failed or next_let_down else None
+
+    def due_abort(self) -> Abort | None:
+        goal, under_way = self.goal, self.step if self.running else None
+        if not goal or not (under_way or self.plan.rest):
+            return None
+        if not goal.to_stay():
+            return self.drop_goal
+        better = [other for other in self.unmet(goal) if other.rank() > goal.rank() + self.margin]
+        if found := self.first_plan(better, under_way):
+            return self.switch_to(*found, under_way)
+        if self.watched() == self.plan.watched:
+            return None
+        steps = self.plan_for(goal, under_way, excused=under_way)
+        if steps is None:
+            return self.drop_plan
+        return self.switch_to(goal, steps, under_way) if steps else lambda: self.end_turn(goal)
+
+    def switch_to(self, goal: Goal, steps: list[Action], under_way: Step | None) -> Abort | None:
+        """A new plan that begins with the running action needs no abort."""
+        if not under_way or steps[0] is not under_way.action:
+            return lambda: self.adopt(goal, steps)
+        self.adopt(goal, steps)
+        self.plan.take_step()
+        return None

@@ -1,0 +1,1 @@
+"""Behaviour-tree nodes. A decorator is a node that wraps another."""

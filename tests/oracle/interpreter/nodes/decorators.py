@@ -1,0 +1,110 @@
+"""The decorators inside the gate."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..clock import microseconds
+from ..values import Expression
+from .node import Abort, Decorator, Node, Outlook, Status
+
+
+@dataclass(eq=False)
+class Finally(Decorator):
+    write: Callable[[], None]
+
+    def ended(self, result: bool) -> Status:
+        self.write()
+        return result
+
+    def stop(self) -> None:
+        super().stop()
+        self.write()
+
+
+@dataclass(eq=False)
+class Timeout(Decorator):
+    seconds: Expression
+    deadline: int = field(init=False)
+
+    def enter(self) -> Status:
+        self.deadline = self.agent.clock.now + microseconds(self.seconds())
+        return super().enter()
+
+    def due_abort(self) -> Abort | None:
+        return (lambda: False) if self.agent.clock.now >= self.deadline else None
+
+
+@dataclass(eq=False)
+class Result(Decorator):
+    on_success: bool
+    on_failure: bool
+
+    def outlook(self) -> Outlook:
+        inner = super().outlook()
+        if inner is Outlook.START or (inner is Outlook.GOALS_MET and self.on_success):
+            return inner
+        return Outlook.of(self.ended(inner is not Outlook.FAIL))
+
+    def ended(self, result: bool) -> bool:
+        return self.on_success if result else self.on_failure
+
+
+@dataclass(eq=False)
+class Loop(Decorator):
+    """`repeat` and `retry`. It goes round on the results in `again_on`, at most once a tick."""
+
+    again_on: tuple[bool, ...]
+    most_passes: float
+    passes: int = field(default=0, init=False)
+    pass_began: int | None = field(default=None, init=False)  # a tick
+
+    @staticmethod
+    def endless(child: Node) -> "Loop":
+        """What an agent does with its brain, and a `parallel` with a looping side branch."""
+        return Loop(child.agent, child, (True, False), math.inf)
+
+    def outlook(self) -> Outlook:
+        inner = super().outlook()
+        result = inner is not Outlook.FAIL
+        goes_round = inner is not Outlook.GOALS_MET and result in self.again_on and self.most_passes > 1
+        return Outlook.START if goes_round else inner
+
+    def enter(self) -> Status:
+        self.passes, self.pass_began = 0, None
+        return super().enter()
+
+    def go_on(self) -> Status:
+        if self.pass_began == self.agent.clock.tick:
+            return None
+        self.passes, self.pass_began = self.passes + 1, self.agent.clock.tick
+        return super().go_on()
+
+    def ended(self, result: bool) -> Status:
+        return None if result in self.again_on and self.passes < self.most_passes else result
+
+
+@dataclass(eq=False)
+class Service(Decorator):
+    """It writes on entry, and in phase 3 before its child moves on."""
+
+    every: int
+    write: Callable[[], None]
+    due: int = field(init=False)
+
+    def outlook(self) -> Outlook:
+        return Outlook.START
+
+    def run_if_due(self) -> None:
+        if self.agent.clock.now >= self.due:
+            self.write()
+            self.due = self.agent.clock.next_multiple(self.every, since=self.due)
+
+    def enter(self) -> Status:
+        self.due = self.agent.clock.now
+        self.run_if_due()
+        return super().enter()
+
+    def advance(self) -> Status:
+        self.run_if_due()
+        return super().advance()

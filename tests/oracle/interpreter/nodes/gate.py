@@ -1,0 +1,96 @@
+"""The outermost layer of every authored node: `uninterruptible`, `if`, `while` and `cooldown`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..clock import microseconds
+from ..failures import FailuresNow, Streak
+from ..values import Expression
+from .node import Abort, Activation, Decorator, Outlook, Status
+
+
+@dataclass
+class Cooldown:
+    seconds: Expression
+    starts_at: str  # `start`, `end` or `success`
+    over_at: int = 0
+
+    def reach(self, moment: str, now: int) -> None:
+        if moment == self.starts_at:
+            self.over_at = now + microseconds(self.seconds())
+
+
+@dataclass(eq=False)
+class Gate(Decorator):
+    """It also answers a parent that asks whether the node is ready, or that leaves it out."""
+
+    to_enter: Expression
+    to_stay: Expression
+    cooldown: Cooldown
+    uninterruptible: bool
+    failures: FailuresNow
+    activation: Activation = field(init=False)
+    streak: Streak = field(init=False)  # of the last `do` that it started since its entry
+    deferred: Status = field(default=None, init=False)
+
+    def is_open(self) -> bool:
+        return bool(self.to_enter() and self.to_stay()) and self.agent.clock.now >= self.cooldown.over_at
+
+    def is_left_out(self) -> bool:
+        return self.agent.clock.now < self.failures().left_out_until[self]
+
+    def is_ready(self) -> bool:
+        return not self.is_left_out() and self.outlook() in (Outlook.START, Outlook.PASS)
+
+    def leave_out(self, retry_after: int) -> None:
+        self.failures().left_out_until[self] = self.agent.clock.after(self.streak.backoff(retry_after))
+
+    def outlook(self) -> Outlook:
+        return super().outlook() if self.is_open() else Outlook.FAIL
+
+    def shields(self) -> list[Activation]:
+        return [self.activation] if self.uninterruptible else super().shields()
+
+    def defer(self, status: Status) -> Status:
+        """Ending in phase 2 or 3, an uninterruptible node asks for another round, so that a held-up abort lands."""
+        if status is None or not self.uninterruptible:
+            return status
+        self.deferred, self.agent.released = status, True
+        return None
+
+    def noting_starts(self, phase: Callable[[], Status]) -> Status:
+        before = len(self.agent.started)
+        status = phase()
+        if len(self.agent.started) > before:
+            self.streak = self.agent.started[-1]
+        return status
+
+    def enter(self) -> Status:
+        self.activation, self.streak, self.deferred = Activation(), Streak(), None
+        if not self.is_open():
+            return False
+        self.cooldown.reach("start", self.agent.clock.now)
+        return self.noting_starts(super().enter)
+
+    def results(self) -> Status:
+        return super().results() if self.deferred is None else self.deferred
+
+    def aborts(self) -> Status:
+        return self.defer(super().aborts())
+
+    def advance(self) -> Status:
+        return self.defer(self.noting_starts(super().advance))
+
+    def due_abort(self) -> Abort | None:
+        return None if self.to_stay() else lambda: self.ended(False)
+
+    def ended(self, result: bool) -> Status:
+        self.cooldown.reach("end", self.agent.clock.now)
+        if result:
+            self.cooldown.reach("success", self.agent.clock.now)
+        self.activation.over = True
+        return result
+
+    def stop(self) -> None:
+        super().stop()
+        self.ended(False)

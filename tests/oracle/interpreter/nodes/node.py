@@ -1,0 +1,132 @@
+"""What every node can do. The three phases of a step are three walks: `results`, `aborts` and `advance`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from ..agent import Agent
+
+Status = bool | None  # success, failure, or None while running
+Abort = Callable[[], Status]  # what follows once the running child is stopped
+
+
+class Outlook(Enum):
+    """What entering a node now would do."""
+
+    START = auto()
+    PASS = auto()
+    FAIL = auto()
+    GOALS_MET = auto()  # the success of a domain that has nothing to do
+
+    @staticmethod
+    def of(result: bool) -> "Outlook":
+        return Outlook.PASS if result else Outlook.FAIL
+
+
+@dataclass
+class Activation:
+    """One run of a node, from its entry until it ends or is stopped."""
+
+    over: bool = False
+
+
+@dataclass(eq=False)
+class Node(ABC):
+    """Every method but `outlook` and `enter` is only for a node that is running."""
+
+    agent: Agent
+
+    def outlook(self) -> Outlook:
+        return Outlook.START
+
+    @abstractmethod
+    def enter(self) -> Status: ...
+
+    def results(self) -> Status:
+        return None
+
+    def aborts(self) -> Status:
+        return None
+
+    def advance(self) -> Status:
+        return None
+
+    def stop(self) -> None:
+        return None
+
+    def shields(self) -> list[Activation]:
+        """The uninterruptible nodes that are running here."""
+        return []
+
+
+@dataclass(eq=False)
+class Parent(Node):
+    """A node with one running child, or with none while it is between children."""
+
+    running: Node | None = field(default=None, init=False)
+    held_up: bool = field(default=False, init=False)  # its abort waits for something uninterruptible
+
+    @abstractmethod
+    def go_on(self) -> Status:
+        """With no child running, enter whatever comes next."""
+
+    def ended(self, result: bool) -> Status:
+        """Take a child's result. None if there is more to do."""
+        return result
+
+    def due_abort(self) -> Abort | None:
+        return None
+
+    def take(self, status: Status) -> Status:
+        if status is None:
+            return None
+        self.running = None
+        return self.ended(status)
+
+    def launch(self, child: Node) -> Status:
+        self.running = child
+        return self.take(child.enter())
+
+    def stop_child(self) -> None:
+        if self.running:
+            self.running.stop()
+        self.running = None
+
+    def enter(self) -> Status:
+        self.running, self.held_up = None, False
+        return self.go_on()
+
+    def results(self) -> Status:
+        return self.take(self.running.results()) if self.running else None
+
+    def aborts(self) -> Status:
+        abort = self.due_abort() if self.agent.watching or self.held_up else None
+        self.held_up = bool(abort and self.running and self.running.shields())
+        if abort and not self.held_up:
+            self.stop_child()
+            return abort()
+        return self.take(self.running.aborts()) if self.running else None
+
+    def advance(self) -> Status:
+        status = self.take(self.running.advance()) if self.running else None
+        return self.go_on() if status is None and not self.running else status
+
+    def stop(self) -> None:
+        self.stop_child()
+
+    def shields(self) -> list[Activation]:
+        return self.running.shields() if self.running else []
+
+
+@dataclass(eq=False)
+class Decorator(Parent):
+    """A parent of one child, which by itself changes nothing."""
+
+    child: Node
+
+    def outlook(self) -> Outlook:
+        return self.child.outlook()
+
+    def go_on(self) -> Status:
+        return self.launch(self.child)
