@@ -46,12 +46,12 @@ class Action:
             cost = number(self.cost()) if available else None
         return None if cost is None else max(0, cost)
 
-    def cheapest(self, avoided: set[Step], excused: Step | None = None) -> Offer | None:
-        """The first of the cheapest targets. The gate and the failures of `excused` do not count."""
+    def cheapest(self, avoided: set[Step]) -> Offer | None:
+        """The first of the cheapest targets."""
         offers = [
             Offer(step, cost)
             for step in (Step(self, target) for target in self.targets.listed())
-            if step not in avoided - {excused} and (cost := self.price(step.target, step != excused)) is not None
+            if step not in avoided and (cost := self.price(step.target, gated=True)) is not None
         ]
         return min(offers, key=lambda offer: offer.cost, default=None)
 

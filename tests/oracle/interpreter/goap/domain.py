@@ -56,15 +56,19 @@ class Domain(Parent):
     def watched(self) -> list[Value]:
         return [read() for read in self.replan_on]
 
-    def moves(self, avoided: set[Step], under_way: Step | None, excused: Step | None) -> Iterator[Move[Action]]:
+    def moves(self, avoided: set[Step], under_way: Step | None, excused: bool) -> Iterator[Move[Action]]:
+        """The step that is under way may also come first. If it is excused, its gate and failures do not count."""
         for action in self.actions:
-            if offer := action.cheapest(avoided):
+            offer = action.cheapest(avoided)
+            if offer:
                 yield Move(action, action.needs, action.gives, offer.cost)
-            if under_way and under_way.action is action and (offer := action.cheapest(avoided, excused)):
-                yield Move(action, action.lasting_needs(), action.gives, offer.cost, first_only=True)
+            if under_way and under_way.action is action:
+                cost = action.price(under_way.target, gated=False) if excused else offer.cost if offer else None
+                if cost is not None:
+                    yield Move(action, action.lasting_needs(), action.gives, cost, first_only=True)
 
     def search(
-        self, goal: Goal, avoided: set[Step], under_way: Step | None = None, excused: Step | None = None
+        self, goal: Goal, avoided: set[Step], under_way: Step | None = None, excused: bool = False
     ) -> list[Action] | None:
         moves = list(self.moves(avoided, under_way, excused))
         plans = cheapest_plans(self.vocabulary.state(), goal.want, moves)
@@ -72,7 +76,7 @@ class Domain(Parent):
             raise CloseCallError("two plans are equally cheap")
         return plans[0] if plans else None
 
-    def plan_for(self, goal: Goal, under_way: Step | None, excused: Step | None = None) -> list[Action] | None:
+    def plan_for(self, goal: Goal, under_way: Step | None, excused: bool = False) -> list[Action] | None:
         """A plan without the steps that have failed in the goal's turn, or else with them."""
         steps = self.search(goal, goal.failed, under_way, excused)
         return self.search(goal, set(), under_way, excused) if steps is None and goal.failed else steps
@@ -159,6 +163,8 @@ class Domain(Parent):
     def ended(self, result: bool) -> Status:
         assert self.goal
         goal, step, plan = self.goal, self.step, self.plan
+        if result:
+            step.action.targets.forgive()
         if result and step.action.apply:
             self.apply(step.action)
         state = self.vocabulary.state()
@@ -174,8 +180,6 @@ class Domain(Parent):
         if failed:
             step.action.node.leave_out(self.retry_after)
             goal.failed.add(step)
-        elif not missed:
-            step.action.targets.forgive()
         if goal_met or (result and not plan.rest):
             return self.end_turn(goal)
         return self.drop_plan() if failed or next_let_down else None
@@ -191,7 +195,7 @@ class Domain(Parent):
             return self.switch_to(*found, under_way)
         if self.watched() == self.plan.watched:
             return None
-        steps = self.plan_for(goal, under_way, excused=under_way)
+        steps = self.plan_for(goal, under_way, excused=True)
         if steps is None:
             return self.drop_plan
         return self.switch_to(goal, steps, under_way) if steps else lambda: self.end_turn(goal)

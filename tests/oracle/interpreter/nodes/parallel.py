@@ -21,8 +21,16 @@ class Parallel(Node):
     def enter(self) -> Status:
         self.running, self.result = [], self.main.enter()
         if self.result is None:
-            self.running = [self.main, *(side for side in self.sides if side.enter() is None)]
+            self.running = [self.main, *(side for side in self.sides if self.run(side, side.enter) is None)]
         return self.result
+
+    def run(self, branch: Node, phase: Callable[[], Status]) -> Status:
+        """A side branch cannot fail the parallel, so the nodes above do not back off for what it starts."""
+        known = len(self.agent.started)
+        status = phase()
+        if branch is not self.main:
+            del self.agent.started[known:]
+        return status
 
     def visit(self, branch: Node, status: Status) -> None:
         if status is not None:
@@ -54,7 +62,7 @@ class Parallel(Node):
         return self.walk(lambda branch: branch.aborts())
 
     def advance(self) -> Status:
-        return self.walk(lambda branch: None if self.agent.released else branch.advance())
+        return self.walk(lambda branch: None if self.agent.released else self.run(branch, branch.advance))
 
     def stop(self) -> None:
         for branch in self.running:
