@@ -23,7 +23,7 @@ class Failures:
 
     streaks: defaultdict[object, Streak] = field(default_factory=lambda: defaultdict(Streak))  # by `do` node
     left_out_until: Counter[object] = field(default_factory=Counter)  # by node
-    gives_way_until: int = 0
+    passed_over_until: int = 0
 
 
 FailuresNow = Callable[[], Failures]  # those of the candidate that a node is about at the moment

@@ -7,7 +7,6 @@ from functools import partial
 
 from .blackboard import Blackboard
 from .failures import Failures
-from .nodes.node import Activation
 from .values import Expression, Value, Values
 
 Target = int | None  # a candidate's entity, or None where there is no `for_each`
@@ -18,14 +17,13 @@ class Targets:
 
     def __init__(self) -> None:
         self.current: Target = None
-        self.keepers: list[Activation] = []
         self.failures: defaultdict[Target, Failures] = defaultdict(Failures)
 
     def listed(self) -> list[Target]:
         return [None]
 
     def choose(self, target: Target) -> None:
-        self.current, self.keepers = target, []
+        self.current = target
 
     @contextmanager
     def trying(self, target: Target) -> Iterator[None]:
@@ -34,22 +32,15 @@ class Targets:
         yield
         self.current = chosen
 
-    @contextmanager
-    def as_kept(self) -> Iterator[None]:
-        """Let expressions read what was kept for a node that has only just ended."""
-        keepers, self.keepers = self.keepers, [Activation()] if self.keepers else []
-        yield
-        self.keepers = keepers
-
-    def keep_during(self, keepers: list[Activation]) -> None:
-        """Keep the chosen target's values, should it leave its list, while any of these nodes runs."""
+    def end_think(self, keep: bool) -> None:
+        """Say whether the chosen target's values are to be kept, should it leave its list before the next think."""
 
     def forgive(self) -> None:
-        """End the counts of failures, and let no target give way."""
+        """End the counts of failures, and pass no target over."""
         for failures in self.failures.values():
             for streak in failures.streaks.values():
                 streak.length = 0
-            failures.gives_way_until = 0
+            failures.passed_over_until = 0
 
 
 class ForEach(Targets):
@@ -59,22 +50,22 @@ class ForEach(Targets):
         super().__init__()
         self.blackboard = blackboard
         self.name, self.list_name = text.split(" in ")
-        self.last_known: Values = {}
+        self.kept: Values = {}
 
     def listed(self) -> list[Target]:
         return list(self.blackboard.lists[self.list_name])
 
-    def keep_during(self, keepers: list[Activation]) -> None:
+    def choose(self, target: Target) -> None:
+        super().choose(target)
+        self.kept = {}
+
+    def end_think(self, keep: bool) -> None:
         if self.current in self.listed():
-            self.last_known, self.keepers = self.candidate(), keepers
-        else:
-            self.keepers = [keeper for keeper in self.keepers if not keeper.over]
+            self.kept = self.candidate() if keep else {}
 
     def candidate(self) -> Values:
         candidates = self.blackboard.lists[self.list_name]
-        if self.current in candidates:
-            return candidates[self.current]
-        return {} if all(keeper.over for keeper in self.keepers) else self.last_known
+        return {} if self.current is None else candidates.get(self.current, self.kept)
 
     def read(self, field: str) -> Value:
         return self.candidate().get(field)

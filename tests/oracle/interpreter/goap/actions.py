@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..nodes.gate import Gate
 from ..targets import ForEach, Target, Targets
-from ..values import Expression, number
-from .facts import Effect, Fact
+from ..values import Expression, Values, number
+from .facts import Addition, Effect, Fact
 
 
 class Step(NamedTuple):
@@ -38,6 +38,13 @@ class Action:
     def lasting_needs(self) -> list[Fact]:
         """The needs that must still hold while it runs: those that its own effects cannot break."""
         return [need for need in self.needs if not any(effect.can_break(need) for effect in self.gives)]
+
+    def absent_effects(self, before: Values, after: Values, all_needs: list[Fact]) -> list[Effect]:
+        """The effects that have not come at all. A change in any key that it usefully adds to counts for each sum."""
+        sums = [effect for effect in self.gives if isinstance(effect, Addition)]
+        useful = [effect.name for effect in sums if any(map(effect.works_towards, all_needs))]
+        added = any(before[key] != after[key] for key in useful)
+        return [each for each in self.gives if not (added if isinstance(each, Addition) else each.has_come(after))]
 
     def price(self, target: Target, gated: bool) -> float | None:
         """The cost for a target, or None if it is not available."""

@@ -152,7 +152,7 @@ class Domain(Parent):
 
     def keep_target(self) -> None:
         if self.running:
-            self.step.action.targets.keep_during(self.running.shields())
+            self.step.action.targets.end_think(keep=self.running.is_shielded())
 
     def apply(self, action: Action) -> None:
         blackboard = self.agent.blackboard
@@ -170,11 +170,9 @@ class Domain(Parent):
         state = self.vocabulary.state()
         goal_met = met(goal.want, state)
         next_let_down = plan.lets_down_next(step.action, state)
-        missed = (
-            result
-            and not goal_met
-            and (next_let_down or plan.lets_down_later(step.action, self.state_before_step, state))
-        )
+        all_needs = [need for action in self.actions for need in action.needs]
+        absent = step.action.absent_effects(self.state_before_step, state, all_needs)
+        missed = result and not goal_met and (next_let_down or plan.lets_down_later(absent, state))
         failed = not result or (missed and step.action in self.missed)
         self.missed = self.missed | {step.action} if missed else self.missed - {step.action}
         if failed:

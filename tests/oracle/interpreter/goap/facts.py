@@ -42,8 +42,8 @@ class Assignment:
     def can_break(self, fact: Fact) -> bool:
         return fact.name == self.name and not fact.accepts(self.value)
 
-    def has_come(self, before: Values, after: Values) -> bool:
-        now = after[self.name]
+    def has_come(self, state: Values) -> bool:
+        now = state[self.name]
         return self.value == (bool(now) if isinstance(self.value, bool) else now)
 
 
@@ -61,9 +61,6 @@ class Addition:
 
     def can_break(self, fact: Fact) -> bool:
         return fact.name == self.name and fact.is_helped_by_adding(-self.amount)
-
-    def has_come(self, before: Values, after: Values) -> bool:
-        return before[self.name] != after[self.name]
 
 
 Effect = Assignment | Addition

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ..values import Value, Values
 from .actions import Action
-from .facts import met
+from .facts import Effect, met
 
 
 @dataclass
@@ -29,8 +29,7 @@ class Plan:
         needs = [need for following in self.rest[:1] for need in following.needs]
         return not met(filter(action.works_towards, needs), state)
 
-    def lets_down_later(self, action: Action, before: Values, state: Values) -> bool:
-        """Whether a later step is without a need, and this one's effect towards it has not come at all."""
+    def lets_down_later(self, absent: list[Effect], state: Values) -> bool:
+        """Whether a later step is without a need that one of the absent effects works towards."""
         lacking = [need for later in self.rest for need in later.needs if not met([need], state)]
-        absent = [effect for effect in action.gives if not effect.has_come(before, state)]
         return any(effect.works_towards(need) for effect in absent for need in lacking)

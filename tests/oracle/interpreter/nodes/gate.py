@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..clock import microseconds
 from ..failures import FailuresNow, Streak
 from ..values import Expression
-from .node import Abort, Activation, Decorator, Outlook, Status
+from .node import Abort, Decorator, Outlook, Status
 
 
 @dataclass
@@ -29,7 +29,6 @@ class Gate(Decorator):
     cooldown: Cooldown
     uninterruptible: bool
     failures: FailuresNow
-    activation: Activation = field(init=False)
     streak: Streak = field(init=False)  # of the last `do` that it started since its entry
     deferred: Status = field(default=None, init=False)
 
@@ -48,8 +47,8 @@ class Gate(Decorator):
     def outlook(self) -> Outlook:
         return super().outlook() if self.is_open() else Outlook.FAIL
 
-    def shields(self) -> list[Activation]:
-        return [self.activation] if self.uninterruptible else super().shields()
+    def is_shielded(self) -> bool:
+        return self.uninterruptible or super().is_shielded()
 
     def defer(self, status: Status) -> Status:
         """Ending in phase 2 or 3, an uninterruptible node asks for another round, so that a held-up abort lands."""
@@ -66,7 +65,7 @@ class Gate(Decorator):
         return status
 
     def enter(self) -> Status:
-        self.activation, self.streak, self.deferred = Activation(), Streak(), None
+        self.streak, self.deferred = Streak(), None
         if not self.is_open():
             return False
         self.cooldown.reach("start", self.agent.clock.now)
@@ -88,7 +87,6 @@ class Gate(Decorator):
         self.cooldown.reach("end", self.agent.clock.now)
         if result:
             self.cooldown.reach("success", self.agent.clock.now)
-        self.activation.over = True
         return result
 
     def stop(self) -> None:

@@ -24,13 +24,6 @@ class Outlook(Enum):
         return Outlook.PASS if result else Outlook.FAIL
 
 
-@dataclass
-class Activation:
-    """One run of a node, from its entry until it ends or is stopped."""
-
-    over: bool = False
-
-
 @dataclass(eq=False)
 class Node(ABC):
     """Every method but `outlook` and `enter` is only for a node that is running."""
@@ -55,9 +48,9 @@ class Node(ABC):
     def stop(self) -> None:
         return None
 
-    def shields(self) -> list[Activation]:
-        """The uninterruptible nodes that are running here."""
-        return []
+    def is_shielded(self) -> bool:
+        """Whether something uninterruptible is running here."""
+        return False
 
 
 @dataclass(eq=False)
@@ -102,7 +95,7 @@ class Parent(Node):
 
     def aborts(self) -> Status:
         abort = self.due_abort() if self.agent.watching or self.held_up else None
-        self.held_up = bool(abort and self.running and self.running.shields())
+        self.held_up = bool(abort and self.running and self.running.is_shielded())
         if abort and not self.held_up:
             self.stop_child()
             return abort()
@@ -115,8 +108,8 @@ class Parent(Node):
     def stop(self) -> None:
         self.stop_child()
 
-    def shields(self) -> list[Activation]:
-        return self.running.shields() if self.running else []
+    def is_shielded(self) -> bool:
+        return self.running is not None and self.running.is_shielded()
 
 
 @dataclass(eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .node import Activation, Node, Outlook, Status
+from .node import Node, Outlook, Status
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class Parallel(Node):
     def wind_up(self) -> Status:
         """Once the main branch has ended, stop each side that allows it, and end when none is left."""
         if self.result is not None:
-            for side in [side for side in self.running if not side.shields()]:
+            for side in [side for side in self.running if not side.is_shielded()]:
                 side.stop()
                 self.running.remove(side)
         return None if self.running else self.result
@@ -68,5 +68,5 @@ class Parallel(Node):
         for branch in self.running:
             branch.stop()
 
-    def shields(self) -> list[Activation]:
-        return [shield for branch in self.running for shield in branch.shields()]
+    def is_shielded(self) -> bool:
+        return any(branch.is_shielded() for branch in self.running)

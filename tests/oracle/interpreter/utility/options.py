@@ -73,15 +73,13 @@ class Option:
         return Bid(choice, running, self.has_failed(choice.target), self.weight * (1 + commitment * running), factors)
 
     def has_failed(self, target: Target) -> bool:
-        return target is not None and self.node.agent.clock.now < self.targets.failures[target].gives_way_until
+        return target is not None and self.node.agent.clock.now < self.targets.failures[target].passed_over_until
 
     def fail(self, retry_after: int) -> None:
         """Leave out the current target: only for this tick, if it is no longer ready."""
-        with self.targets.as_kept():
-            still_ready = self.node.is_ready()
-        if not still_ready:
+        if not self.node.is_ready():
             self.node.leave_out(0)
             return
         self.node.leave_out(retry_after)
         until = self.node.agent.clock.now + LONGEST_BACKOFF * retry_after
-        self.targets.failures[self.targets.current].gives_way_until = until
+        self.targets.failures[self.targets.current].passed_over_until = until

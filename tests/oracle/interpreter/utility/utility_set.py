@@ -24,11 +24,11 @@ class UtilitySet(Parent):
         return Outlook.START if self.bids(None) else Outlook.FAIL
 
     def best(self) -> Choice | None:
-        """A candidate that has failed gives way to another of its option that would win without the failed ones."""
+        """The option that would win without the failed candidates has its own failed ones passed over."""
         bids = self.bids(self.chosen)
-        best, unfailed = highest(bids), highest([bid for bid in bids if not bid.has_failed])
-        if best and unfailed and unfailed.choice.option is best.choice.option:
-            return unfailed.choice
+        if unfailed := highest([bid for bid in bids if not bid.has_failed]):
+            bids = [bid for bid in bids if not (bid.has_failed and bid.choice.option is unfailed.choice.option)]
+        best = highest(bids)
         return best.choice if best else None
 
     def decide(self, choice: Choice | None) -> Status:
@@ -61,7 +61,7 @@ class UtilitySet(Parent):
     def keep_target(self) -> None:
         if self.running and self.chosen:
             option = self.chosen.option
-            option.targets.keep_during([option.node.activation] if option.hold else option.node.shields())
+            option.targets.end_think(keep=option.hold or option.node.is_shielded())
 
     def ended(self, result: bool) -> Status:
         assert self.chosen
