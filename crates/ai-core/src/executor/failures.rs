@@ -124,11 +124,14 @@ impl Thinker<'_> {
         }
     }
 
-    /// Records the `do` as the last started, in its lane and those above it.
+    /// Records the `do` as the last started, in its lane and each above it whose result that decides.
     pub(super) fn note_start(&mut self, index: OpIndex) {
         for lane in self.program.lanes_around(index).map(|lane| self.program.lane(lane)) {
             lane.last_started.set(self.block, index);
             lane.entered_since.set(self.block, NO_OP);
+            if self.program.op(lane.top).ordinal > 0 {
+                break;
+            }
         }
     }
 }

@@ -8,23 +8,12 @@ use crate::model::{Change, Effect, Fact, Subject};
 use crate::value::Value;
 use crate::value::mix::mix;
 
-/// Whether the effect can take the fact from `!truth` to `truth`.
-fn can_make(effect: &Effect, fact: &Fact, truth: bool) -> bool {
-    let is_so = |value: f64| fact.test.holds(value) == truth;
-    effect.subject == fact.subject
-        && match effect.change {
-            Change::Assign(value) => is_so(value),
-            // Adding cannot, if the fact is so only for the values that it moves away from.
-            Change::Add(amount) => is_so(f64::MAX.copysign(amount)) || !is_so(f64::MAX.copysign(-amount)),
-        }
-}
-
 impl Thinker<'_> {
     /// Whether the running action, if there is one, has its needs, other than those that it undoes itself.
     pub(super) fn may_go_on(&mut self, domain: &Domain, step: Option<u32>) -> Flow<bool> {
         let Some(rule) = step.map(|step| &self.rules(domain).actions[step as usize]) else { return Ok(true) };
         let needs =
-            rule.needs.iter().filter(|need| !rule.gives.iter().any(|effect| can_make(effect, need, false)));
+            rule.needs.iter().filter(|need| !rule.gives.iter().any(|effect| effect.can_make(need, false)));
         self.read(|thinker| thinker.all_hold(needs))
     }
 
@@ -42,7 +31,7 @@ impl Thinker<'_> {
                 let earlier = self.steps(domain).0[place] as usize;
                 if earlier != step as usize
                     && domain.missed.at(earlier).get(self.block)
-                    && actions[earlier].gives.iter().any(|effect| can_make(effect, need, true))
+                    && actions[earlier].gives.iter().any(|effect| effect.can_make(need, true))
                 {
                     domain.missed.at(earlier).set(self.block, false);
                 }
@@ -62,16 +51,11 @@ impl Thinker<'_> {
         later
             .iter()
             .flat_map(|step| &actions[*step as usize].needs)
-            .filter(|need| can_make(effect, need, true))
+            .filter(|need| effect.can_make(need, true))
     }
 
-    /// A digest of the keys that the action adds to for the sake of later steps.
     fn counters(&self, domain: &Domain, step: u32) -> u64 {
-        let gives = self.rules(domain).actions[step as usize].gives.iter();
-        let added = gives.filter(|effect| matches!(effect.change, Change::Add(_)));
-        let values = added
-            .filter(|effect| self.served_by(domain, effect).next().is_some())
-            .map(|effect| self.peek(effect.subject));
+        let values = domain.actions[step as usize].counters.iter().map(|counter| self.peek(*counter));
         values
             .fold(0, |digest, value| mix(digest ^ 1, if value.is_nan() { u64::MAX } else { value.to_bits() }))
     }

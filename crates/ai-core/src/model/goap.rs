@@ -77,6 +77,25 @@ pub(crate) struct Effect {
     pub change: Change,
 }
 
+impl Effect {
+    /// Whether it can take the fact from `!truth` to `truth`.
+    pub(crate) fn can_make(&self, fact: &Fact, truth: bool) -> bool {
+        self.subject == fact.subject
+            && match self.change {
+                Change::Assign(value) => fact.test.holds(value) == truth,
+                Change::Add(amount) => fact.test.can_be_reached(truth, amount > 0.0),
+            }
+    }
+}
+
+impl FactTest {
+    /// Whether a number that rises, or one that falls, can come to give that answer.
+    pub(crate) fn can_be_reached(self, truth: bool, is_rising: bool) -> bool {
+        let far = if is_rising { f64::MAX } else { f64::MIN };
+        self.holds(far) == truth || self.holds(-far) != truth
+    }
+}
+
 /// The amount suits the key: whole for an `int`, rounded to `f32` for a `float`, 0 or 1 for a `bool`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Change {

@@ -201,3 +201,12 @@ fn a_tenth_of_a_second_comes_600_times_a_minute() {
         assert_eq!(game.ticks_of("start shoot").len(), if rate == 144 { 576 } else { 600 }, "at {rate}");
     }
 }
+
+#[test]
+fn a_side_branch_does_not_hide_the_main_ones_failures_in_a_row() {
+    let asset = "trees: { main: { priority: [{ parallel: [{ do: pick }, { do: hum }] }, { do: idle }] } }";
+    let mut game = Game::new(&["pick", "hum", "idle"], asset);
+    game.reply("pick", 1, ai_core::Outcome::Failure);
+    game.steps(20);
+    assert_eq!(game.ticks_of("start pick"), [0, 3, 8, 17]);
+}

@@ -1,9 +1,11 @@
 //! Lowers utility sets and GOAP domains, which are composites that choose among their children.
 
+use std::collections::BTreeSet;
+
 use super::lower::{Lowering, Site};
 use super::*;
 use crate::expr::Expr;
-use crate::model::{self, ForEach, Pick, Subject};
+use crate::model::{self, Change, Effect, ForEach, Pick, Subject};
 use crate::utility::Scorer;
 use crate::value::{ActionId, VariableId};
 
@@ -73,13 +75,22 @@ impl Lowering<'_> {
                 self.writes(key);
             }
         }
-        let actions = domain.actions.iter().zip(ops).map(|(action, op)| DomainAction {
-            op: *op,
-            cost: action.cost.clone(),
-            apply: action.apply,
-            for_each: action.for_each.as_ref().map(|for_each| self.variable(for_each, *op, false)),
-            requires: self.required_actions(*op),
-        });
+        let needs = rules.actions.iter().flat_map(|rule| &rule.needs);
+        let directions = needs.flat_map(|need| [false, true].map(|is_rising| (need, is_rising)));
+        let needed: BTreeSet<(Subject, bool)> = directions
+            .filter(|(need, is_rising)| need.test.can_be_reached(true, *is_rising))
+            .map(|(need, is_rising)| (need.subject, is_rising))
+            .collect();
+        let is_counter = |effect: &&Effect| matches!(effect.change, Change::Add(amount) if needed.contains(&(effect.subject, amount > 0.0)));
+        let actions =
+            domain.actions.iter().zip(&rules.actions).zip(ops).map(|((action, rule), op)| DomainAction {
+                counters: rule.gives.iter().filter(is_counter).map(|effect| effect.subject).collect(),
+                op: *op,
+                cost: action.cost.clone(),
+                apply: action.apply,
+                for_each: action.for_each.as_ref().map(|for_each| self.variable(for_each, *op, false)),
+                requires: self.required_actions(*op),
+            });
         let actions: Box<[DomainAction]> = actions.collect();
         self.program.has_extras = true;
         self.program.domains.push(op);

@@ -79,7 +79,7 @@ pub(crate) struct Lane {
     pub wait: Slot<Micros>,
     /// The arguments that the running `do` last sent.
     pub sent: Slot<Value>,
-    /// The `do` last started in or under this lane. Kept only while the agent has setbacks.
+    /// The `do` last started in this lane, or in a main branch under it. Kept only while the agent has setbacks.
     pub last_started: Slot<u32>,
     /// The outermost node around that `do` that has been entered again since.
     pub entered_since: Slot<u32>,

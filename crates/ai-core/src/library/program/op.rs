@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Cursor, FactsTest, Mask, Slot};
-use crate::model::{Assignment, Consideration, Cooldown, Formula, Pick, Rewrite, Seconds};
+use crate::model::{Assignment, Consideration, Cooldown, Formula, Pick, Rewrite, Seconds, Subject};
 use crate::utility::Scorer;
 use crate::value::time::Micros;
 use crate::value::{ActionId, DomainId, NodeId, Value, VariableId};
@@ -257,7 +257,7 @@ pub(crate) struct Domain {
     pub goal: Slot<u32>,
     /// For each action, whether it last succeeded without delivering.
     pub missed: Slot<bool>,
-    /// A digest of the keys that the running action adds to, as they were when it began.
+    /// A digest of the running action's `counters`, as they were when it began.
     pub counters_at_start: Slot<u64>,
     /// The tick of the last plan.
     pub planned_in: Slot<u32>,
@@ -283,6 +283,8 @@ pub(crate) struct DomainAction {
     pub for_each: Option<VariableId>,
     /// The host actions without which it cannot succeed.
     pub requires: Box<[ActionId]>,
+    /// The keys that it adds to, in a direction that some action needs.
+    pub counters: Box<[Subject]>,
 }
 
 /// An ancestor's reason to abort what runs below it.
