@@ -72,7 +72,12 @@ impl<Cells: DerefMut<Target = [Cell]>> Row<Cells> {
     /// Fills an agent's row.
     pub(crate) fn copy_from(&mut self, layout: &Layout, other: Row<&[Cell]>) {
         for place in &layout.places {
-            self.get_mut(*place).iter_mut().zip(other.get(*place)).for_each(|(own, cell)| *own = *cell);
+            if place.is_plain {
+                let first = self.range(*place, 1).start;
+                self.cells[first] = other.plain(*place);
+            } else {
+                self.get_mut(*place).iter_mut().zip(other.get(*place)).for_each(|(own, cell)| *own = *cell);
+            }
         }
     }
 }

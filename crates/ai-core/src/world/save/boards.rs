@@ -8,6 +8,9 @@ use crate::value::cell::{self, Cell};
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, KeyScope, ValueType};
 
+/// Room for this many spares most boards from growing.
+const USUAL_KEYS: usize = 8;
+
 /// An agent's row has its group keys too, for while it is in no group.
 fn holds(holder: KeyScope, place: Place) -> bool {
     place.row == holder || (holder, place.row) == (KeyScope::Agent, KeyScope::Group)
@@ -21,13 +24,21 @@ impl format::Board {
         lists: &[Vec<Candidate>],
         cooldowns: &[Micros],
     ) -> Self {
-        let mut board = Self::default();
+        let mut board =
+            Self { keys: Vec::with_capacity(library.layout.places.len().min(USUAL_KEYS)), ..Self::default() };
         for (key, place) in (0..).zip(&library.layout.places).filter(|(_, place)| holds(holder, **place)) {
             if place.kind == ValueType::List {
                 let list = lists.get(place.offset as usize).filter(|list| !list.is_empty());
                 board.lists.extend(list.map(|list| (key, list.iter().map(format::Candidate::of).collect())));
-            } else if *row.get(*place) != library.layout.defaults[place.cells()] {
-                board.keys.push((key, saved_value(place.kind, row.get(*place))));
+                continue;
+            }
+            let cells = row.get(*place);
+            if cells
+                .iter()
+                .zip(&library.layout.defaults[place.cells()])
+                .any(|(cell, default)| cell != default)
+            {
+                board.keys.push((key, saved_value(place.kind, cells)));
             }
         }
         board.cooldowns.extend((0..).zip(cooldowns.iter().copied()).filter(|(_, ends)| *ends != 0));

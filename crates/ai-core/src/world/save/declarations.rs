@@ -44,6 +44,7 @@ impl Conversion {
     }
 
     /// `None` for an enum value that is gone, and for a `float` that an `int` cannot hold.
+    #[inline]
     pub(super) fn value(&self, saved: format::Value) -> Result<Option<Value>, SaveError> {
         let value = saved.checked()?;
         require(

@@ -1,12 +1,33 @@
 //! The state hash, which goes by names: two libraries may give the same things other numbers.
 
+use bincode::config::standard;
+use bincode::enc::write::Writer;
+use bincode::error::EncodeError;
+
 use super::format::{Agent, Board, Brain, Stage, State, Value};
 use super::marks;
 use crate::expr::Expr;
 use crate::library::{Compiled, OpKind, Program};
 use crate::model::Type;
-use crate::value::mix::digest;
+use crate::value::mix::{digest, mix};
 use crate::value::{ActionId, BrainId, NodeId};
+
+/// Takes in each number as it is encoded, with one wide multiplication. The same on every platform.
+struct Hasher(u64);
+
+impl Writer for Hasher {
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            let mixed = (self.0 ^ u64::from_le_bytes(word)).wrapping_add(0x9E37_79B9_7F4A_7C15);
+            let product = u128::from(mixed) * 0xBF58_476D_1CE4_E5B9;
+            self.0 = product as u64 ^ (product >> 64) as u64;
+        }
+        Ok(())
+    }
+}
 
 /// What stands for a name.
 fn code(name: &str) -> u32 {
@@ -55,7 +76,10 @@ impl State {
         self.groups.iter_mut().for_each(|(_, board)| namer.board(board));
         self.agents.iter_mut().for_each(|agent| namer.agent(agent));
         self.senses.iter_mut().for_each(|senses| senses.sort_names());
-        self.digest()
+        let mut hasher = Hasher(0);
+        // These types cannot fail to encode, nor the hasher to take them.
+        _ = bincode::encode_into_writer(self, &mut hasher, standard().with_fixed_int_encoding());
+        mix(hasher.0, 0)
     }
 }
 

@@ -148,6 +148,7 @@ impl<'a> NodeMatch<'a> {
     }
 
     /// Who remembers now what a saved node did, and as what.
+    #[inline]
     pub(super) fn mark(&self, saved: u32, role: Role) -> Result<Option<(NodeId, Role)>, SaveError> {
         let node = if role == Role::IsPursued { self.staying(saved)? } else { self.node(saved)? };
         Ok(node.and_then(|node| match role {

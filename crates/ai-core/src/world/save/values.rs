@@ -24,6 +24,7 @@ impl From<Value> for format::Value {
 
 impl format::Value {
     /// As a value that some key could hold.
+    #[inline]
     pub(super) fn checked(self) -> Result<Value, SaveError> {
         Ok(match self {
             Self::Unset => Value::Unset,

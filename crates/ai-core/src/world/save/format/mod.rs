@@ -17,7 +17,6 @@ use super::SaveError;
 use crate::model::RankedNames;
 use crate::perception::SavedPerception;
 use crate::value::added::{Added, SaveVersion};
-use crate::value::mix::digest;
 
 const MAGIC: [u8; 8] = *b"WILYSAVE";
 const VERSION: u32 = 2;
@@ -269,11 +268,6 @@ fn config() -> impl Config {
     standard().with_limit::<DECODER_LIMIT>()
 }
 
-fn append(value: &impl Encode, bytes: &mut Vec<u8>) {
-    // These types cannot fail to encode, nor a `Vec` to take them.
-    _ = bincode::encode_into_std_write(value, bytes, config());
-}
-
 impl State {
     /// Those that an agent runs, or has set aside.
     pub(super) fn brains_in_use(&self) -> BTreeSet<u32> {
@@ -283,18 +277,13 @@ impl State {
         in_use.extend(self.agents.iter().map(|agent| &agent.brain).chain(set_aside).map(|brain| brain.brain));
         in_use
     }
-
-    pub(super) fn digest(&self) -> u64 {
-        let mut bytes = Vec::new();
-        append(self, &mut bytes);
-        digest(0, &bytes)
-    }
 }
 
 impl Save {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = vec![0; HEADER];
-        append(self, &mut bytes);
+        // These types cannot fail to encode, nor a `Vec` to take them.
+        _ = bincode::encode_into_std_write(self, &mut bytes, config());
         let (header, body) = bytes.split_at_mut(HEADER);
         header[..8].copy_from_slice(&MAGIC);
         header[8..12].copy_from_slice(&VERSION.to_le_bytes());
