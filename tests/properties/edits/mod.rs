@@ -66,3 +66,12 @@ fn a_save_under_a_patch_gives_what_a_reload_gives() {
     });
     assert!(lost_actions > 0);
 }
+
+/// Release 1.0 wrote it. Each of its two reloads moves enum values, fields and parameters and changes a key's type, and
+/// its host looked everything up again.
+#[test]
+fn a_log_whose_reloads_numbered_everything_afresh_still_replays() {
+    let log = std::io::Cursor::new(include_bytes!("behaviour-1-renumbered.wlog"));
+    let verdict = ai_debug::Replay::open(log).unwrap().verify(|_| {}).unwrap();
+    assert_eq!((verdict.divergence.map(|it| it.to_string()), verdict.ticks), (None, 36));
+}
