@@ -1,13 +1,19 @@
-use ai_core::internal::{Input, Journal};
-use ai_core::{EntityId, World};
+use ai_core::internal::{Event, Input, Journal};
+use ai_core::{AgentId, EntityId, World};
 use wily_tests::{Dice, Habits, Host, Move, for_each_seed};
 
 use crate::played;
 
-fn journal(world: &mut World) -> Journal {
+type Contents = (Vec<Input>, Vec<(AgentId, Event)>, Vec<Option<String>>);
+
+/// Without the writes that changed nothing, which are filed again whenever a journal starts.
+fn journal(world: &mut World) -> Contents {
     let mut journal = Journal::new();
     world.take_journal(&mut journal);
-    journal
+    let is_change =
+        |input: &&Input| !matches!(input, Input::UnchangedForAgents { .. } | Input::UnchangedShared { .. });
+    let names = journal.spawned_names().map(|name| name.map(str::to_owned)).collect();
+    (journal.inputs().iter().filter(is_change).cloned().collect(), journal.events().to_vec(), names)
 }
 
 #[test]
