@@ -136,28 +136,29 @@ impl World {
             Input::Set { owner: self.agents.id(write.slot).into(), key, value }
         }));
         if count < writes.len() {
-            self.journal_unchanged(key, writes, &mut changes[..=count]);
+            self.journal_unchanged(key, writes, &changes[..count]);
         }
         self.lot.changes = changes;
     }
 
-    /// `changes` has those of the writes that were, in order, and then one spare place.
+    /// `changes` are those of the writes that changed something, in order.
     #[inline(never)]
-    fn journal_unchanged(&mut self, key: KeyId, writes: &[PlainWrite], changes: &mut [PlainWrite]) {
-        let ([first, .., last] | [first @ last], [.., spare]) = (writes, &mut *changes) else { return };
-        spare.slot = u32::MAX;
-        // Writes to a whole range of agents are shortest as one run, with the changes among them.
-        let is_range = last.slot.wrapping_sub(first.slot) as usize == writes.len() - 1;
-        let mut passed = if is_range { changes.len() - 1 } else { 0 };
+    fn journal_unchanged(&mut self, key: KeyId, writes: &[PlainWrite], mut changes: &[PlainWrite]) {
+        let ([first, .., last] | [first @ last]) = writes else { return };
         let agents = self.journal.unchanged.agents_of(key, self.agents.slots.len());
-        let mut insert_if = agents.inserter();
-        for write in writes {
-            let is_change = changes[passed].slot == write.slot;
-            passed += usize::from(is_change);
-            insert_if(write.slot, !is_change);
+        let span = last.slot.abs_diff(first.slot) as usize + 1;
+        // In a whole range, or where most tiles are noted anyway, leaving out the changes would save no bytes.
+        if span == writes.len() || writes.len() - changes.len() > span / TILE {
+            let mut insert_if = agents.inserter();
+            writes.iter().for_each(move |write| insert_if(write.slot, true));
+            return agents.summarise(writes.iter().map(|write| write.slot));
         }
-        drop(insert_if);
-        agents.summarise(writes.iter().map(|write| write.slot));
+        for write in writes {
+            match changes {
+                [change, rest @ ..] if change.slot == write.slot => changes = rest,
+                _ => agents.insert(write.slot),
+            }
+        }
     }
 
     #[inline(always)]

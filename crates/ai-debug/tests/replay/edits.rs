@@ -101,7 +101,8 @@ fn a_default_that_the_host_left_alone_makes_a_difference() {
 
 #[test]
 fn a_bulk_write_counts_for_exactly_the_agents_in_it() {
-    for left_out in [None, Some(0), Some(63), Some(64), Some(199)] {
+    // One in so many of the writes changes nothing.
+    for (left_out, one_in) in [(None, 2), (Some(0), 2), (Some(63), 2), (Some(64), 150), (Some(199), 150)] {
         let mut crowd = Vec::new();
         let log = Game::new(&guard("agent")).record(|tick, game| {
             let library = game.world.library().clone();
@@ -112,7 +113,7 @@ fn a_bulk_write_counts_for_exactly_the_agents_in_it() {
                 );
             }
             let writes = crowd.iter().filter(|agent| Some(agent.index()) != left_out);
-            let writes = writes.map(|&agent| (agent, if agent.index() % 3 == 1 { 90.0 } else { 100.0 }));
+            let writes = writes.map(|&agent| (agent, if agent.index() % one_in == 0 { 100.0 } else { 90.0 }));
             game.world.set_many(library.key::<f32>("health").unwrap(), writes).unwrap();
         });
         let edited = ai_core::Source::new("frail.yaml", log.asset.replace(FRAIL[0].0, FRAIL[0].1));
