@@ -8,7 +8,7 @@ use wily_tests::{Habits, Host, Move, for_each_seed};
 fn an_agent_that_sleeps_does_what_one_that_is_woken_for_every_step_does() {
     let (mut thinks, mut spared) = (0, 0);
     for_each_seed(300, |seed| {
-        let ((mut host, mut sleeping), (_, mut woken)) =
+        let ((mut host, mut sleeping), (mut twin, mut woken)) =
             (Host::new(seed, Habits::default()), Host::new(seed, Habits::default()));
         for count in 0..600 {
             // A cap on agents and a think interval are spent on whoever is awake, with cause or not.
@@ -18,7 +18,6 @@ fn an_agent_that_sleeps_does_what_one_that_is_woken_for_every_step_does() {
                     world.set_think_interval(agent, 0.0).unwrap();
                 }
             }
-            let mut twin = host.clone();
             let made = host.play(&mut sleeping);
             let is_step = matches!(made, Move::Gave(Input::Step { .. }, _));
             if is_step {
