@@ -1,23 +1,18 @@
 //! Worlds that take other ways to the same decisions.
 
+use ai_core::World;
 use ai_core::internal::Input;
-use ai_core::{Budget, World};
 use wily_tests::{Habits, Host, Move, for_each_seed};
 
 #[test]
 fn an_agent_that_sleeps_does_what_one_that_is_woken_for_every_step_does() {
     let (mut thinks, mut spared) = (0, 0);
     for_each_seed(300, |seed| {
+        // A cap on agents and a think interval are spent on whoever is awake, with cause or not.
+        let habits = Habits { lets_all_think: true, ..Habits::default() };
         let ((mut host, mut sleeping), (mut twin, mut woken)) =
-            (Host::new(seed, Habits::default()), Host::new(seed, Habits::default()));
+            (Host::new(seed, habits), Host::new(seed, habits));
         for count in 0..600 {
-            // A cap on agents and a think interval are spent on whoever is awake, with cause or not.
-            for world in [&mut sleeping, &mut woken] {
-                world.set_budget(world.settings().budget.with_agents(Budget::default().agents)).unwrap();
-                for agent in world.agents().collect::<Vec<_>>() {
-                    world.set_think_interval(agent, 0.0).unwrap();
-                }
-            }
             let made = host.play(&mut sleeping);
             let is_step = matches!(made, Move::Gave(Input::Step { .. }, _));
             if is_step {

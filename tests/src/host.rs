@@ -13,11 +13,13 @@ pub struct Habits {
     pub restores: bool,
     /// It sets traps and resumes the agents that they hold.
     pub traps: bool,
+    /// It sets no cap on agents and no think interval.
+    pub lets_all_think: bool,
 }
 
 impl Habits {
-    /// All of them.
-    pub const ALL: Self = Self { reloads: true, restores: true, traps: true };
+    /// Every kind of call.
+    pub const ALL: Self = Self { reloads: true, restores: true, traps: true, lets_all_think: false };
 }
 
 /// One call by a [`Host`].
@@ -51,7 +53,7 @@ impl Host {
         let mut dice = Dice::new(seed);
         let asset = RandomAsset::new(&mut dice);
         let mut settings = WorldSettings::default();
-        (settings.seed, settings.budget) = (seed, crate::inputs::budget(&mut dice));
+        (settings.seed, settings.budget) = (seed, crate::inputs::budget(&mut dice, habits));
         let world = World::new(asset.library(), settings).unwrap();
         let (ledger, key_queries, sight_queries) = Default::default();
         (Self { dice, habits, ledger, key_queries, sight_queries, asset, checkpoint: None }, world)

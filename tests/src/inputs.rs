@@ -6,16 +6,19 @@ use ai_core::{
     ValueType, Vec3, World,
 };
 
-use crate::{Dice, Host};
+use crate::{Dice, Habits, Host};
 
 /// Few enough that they meet, and more than the searches that can be under way at once.
 const ENTITIES: usize = 14;
 
-pub(crate) fn budget(dice: &mut Dice) -> Budget {
+pub(crate) fn budget(dice: &mut Dice, habits: Habits) -> Budget {
     let mut budget = Budget::default();
     budget.work_per_search = dice.pick(&[150, 20_000]);
     if dice.one_in(2) {
         budget.agents = dice.pick(&[2, 5, u32::MAX]);
+        if habits.lets_all_think {
+            budget.agents = u32::MAX;
+        }
         budget.searches = dice.pick(&[1, 3, u32::MAX]);
         budget.search_work = dice.pick(&[5, 45, 120, 500]);
         (budget.key_queries, budget.sight_queries) = (dice.pick(&[1, 4]), dice.pick(&[1, 8]));
@@ -158,6 +161,7 @@ impl Host {
                 agent: self.such_that(world, |agent| world.is_paused(agent).unwrap())?,
                 paused: false,
             },
+            10 if self.habits.lets_all_think => return None,
             10 => Input::SetThinkInterval { agent, micros: self.dice.pick(&[0, 300_000]) },
             11 | 12 => {
                 let action = self.dice.any(world.library().actions())?.id();
@@ -165,7 +169,7 @@ impl Host {
             }
             13..16 => Input::SetGroup { agent, group: Some(self.group()).filter(|_| !self.dice.one_in(4)) },
             16 if self.dice.one_in(2) => Input::RemoveGroup { group: self.group() },
-            16 => Input::SetBudget(Box::new(budget(&mut self.dice))),
+            16 => Input::SetBudget(Box::new(budget(&mut self.dice, self.habits))),
             _ => {
                 let domain = world.library().brain(self.dice.pick(&["life", "chore"])).ok()?;
                 let names = [
