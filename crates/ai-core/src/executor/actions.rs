@@ -161,6 +161,7 @@ impl<'a> Thinker<'a> {
 
     /// Stops the running actions but leaves their nodes active, so that each starts again when the brain goes on.
     pub(crate) fn suspend_actions(&mut self) {
+        self.fix_next_decisions();
         for lane in 0..self.program.lanes.len() as LaneIndex {
             let cursor = self.cursor(lane);
             if cursor.mode == Mode::Running {

@@ -194,9 +194,13 @@ impl Thinker<'_> {
             if (is_trusted || verdict.fingerprint == fingerprint) && (!is_found || !take || has_steps()) {
                 return Ok(is_found);
             }
+            // It will be trusted in the next tick.
+            if verdict.is_fresh && !is_late {
+                self.look_again();
+            }
         }
         // The first need of a think is the one that is served.
-        let is_being_served = mind.pending.is_some_and(|pending| pending.question == question);
+        let is_being_served = self.mind().pending.is_some_and(|pending| pending.question == question);
         if !is_being_served && !self.notes.contains(Notes::SEARCHING) {
             let serial = self.agent.next_serial();
             let mind = self.mind();
@@ -288,6 +292,10 @@ impl Thinker<'_> {
         }
         let (notes, tick, is_held) = (self.notes, self.frame.tick, self.agent.flags.contains(Flags::HELD));
         if notes.contains(Notes::SEARCHING) {
+            // From where it has gone meanwhile, it may need another search first, or none.
+            if notes.contains(Notes::DID_WITHOUT) && notes.intersects(Notes::EFFECTS) {
+                self.look_again();
+            }
             if let Some(phase) = parked.filter(|_| self.waits_for_search() && !is_held) {
                 let kept =
                     Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
@@ -299,8 +307,11 @@ impl Thinker<'_> {
         let mind = self.mind();
         // Only a step asks all the questions, so only a step can find that a search is no longer wanted.
         let has_news = mind.deliberating_since.is_some_and(|since| since != tick) || mind.pending.is_some();
-        if is_held || (has_news && !notes.contains(Notes::STEPPING)) {
+        if is_held {
             return;
+        }
+        if has_news && !notes.contains(Notes::STEPPING) {
+            return self.look_again();
         }
         if mind.deliberating_since.take().is_some() {
             mind.pending = None;

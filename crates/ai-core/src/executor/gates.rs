@@ -103,6 +103,7 @@ impl Thinker<'_> {
             return;
         }
         self.notes |= Notes::MOVED;
+        self.changed |= self.program.cooldown_watch;
         self.wake_by(self.now + length);
         let Some(id) = cooldown.shared else { return own.set(self.block, self.now + length) };
         let (declared, extra) = (&self.frame.library.model.cooldowns, self.agent.extra());

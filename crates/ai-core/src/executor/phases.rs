@@ -70,6 +70,7 @@ impl Thinker<'_> {
         match answer {
             Err(Parked) if !self.waits_for_search() && !self.agent.flags.contains(Flags::HELD) => {
                 self.notes |= Notes::UNDECIDED;
+                self.notes.set(Notes::DID_WITHOUT, self.notes.contains(Notes::SEARCHING));
                 Ok(meanwhile)
             }
             answer => answer,
@@ -175,14 +176,15 @@ impl Thinker<'_> {
             held.set(self.block, is_held_up);
             // A set or a domain may draw or search anew each time that it is tested.
             if is_held_up && matches!(op.kind, OpKind::Utility(_) | OpKind::Goap(_)) {
-                self.notes |= Notes::AGAIN;
+                self.look_again();
             }
         }
         if self.has_firings() {
             let test = match abort {
                 _ if is_held_up => AbortTest::HeldUp,
                 None if has_child => AbortTest::NotDue,
-                _ => AbortTest::Chooses,
+                None | Some((_, Landing::Fail)) => AbortTest::Chooses,
+                Some(_) => AbortTest::Switches,
             };
             self.conclude_abort(guard, test);
         }

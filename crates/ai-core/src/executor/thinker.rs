@@ -45,7 +45,7 @@ pub(crate) struct Frame<'a> {
 bitflags::bitflags! {
     /// What holds of the think in progress.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Notes: u16 {
+    pub(crate) struct Notes: u32 {
         /// It belongs to a step rather than a settle, so yielded loops may go round.
         const STEPPING = 1;
         /// Phase 2 tests every abort, not only those held up.
@@ -76,6 +76,8 @@ bitflags::bitflags! {
         const UNDECIDED = 1 << 14;
         /// It has asked for a new search.
         const POSED = 1 << 15;
+        /// Something has gone on without a search that it needed.
+        const DID_WITHOUT = 1 << 16;
         const EFFECTS = Self::COMMANDED.bits() | Self::WROTE.bits() | Self::MOVED.bits();
     }
 }
@@ -188,6 +190,9 @@ impl<'a> Thinker<'a> {
         if parked.is_some() {
             watch = Mask::MAX;
             self.agent.flags |= Flags::PARKED;
+            if parked == Some(Phase::Advance) {
+                self.fix_next_decisions();
+            }
         } else if self.agent.flags.contains(Flags::PARKED) {
             self.agent.flags -= Flags::PARKED;
             self.rearm_traps();

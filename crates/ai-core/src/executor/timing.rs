@@ -17,6 +17,14 @@ impl Thinker<'_> {
         }
     }
 
+    /// For a think after which another might differ although nothing has changed, as a sleeper must not miss that.
+    /// With a think interval it would only use up a turn.
+    pub(super) fn look_again(&mut self) {
+        if !self.agent.flags.contains(Flags::THROTTLED) {
+            self.notes |= Notes::AGAIN;
+        }
+    }
+
     pub(super) fn arm(&mut self, deadline: Slot<Micros>, time: Micros) {
         deadline.set(self.block, time);
         self.wake_by(time);

@@ -48,7 +48,9 @@ impl Firing {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum AbortTest {
     HeldUp,
-    /// The cursor is about to make a choice there.
+    /// It switches to another child, which the cursor must find as ready as the abort did.
+    Switches,
+    /// The cursor goes on from its op.
     Chooses,
     NotDue,
 }
@@ -236,7 +238,10 @@ impl Thinker<'_> {
         let must_wait = test == AbortTest::HeldUp || self.notes.contains(Notes::UNDECIDED);
         for place in 0..self.firings().len() {
             let Firing { trigger, listener, .. } = self.firings()[place];
-            if listener == own && test == AbortTest::Chooses {
+            if listener == Listener::Lane(lane) && test == AbortTest::Switches && !self.sees(trigger) {
+                self.mind().firings[place].listener = Listener::Nobody;
+            }
+            if listener == own && matches!(test, AbortTest::Switches | AbortTest::Chooses) {
                 Firing::add(&mut self.mind().firings, trigger, Listener::Lane(lane));
             }
             if listener == own && !must_wait {
@@ -260,6 +265,13 @@ impl Thinker<'_> {
     ) -> Flow<Option<T>> {
         let lane = self.program.op(guard.op).lane;
         if self.program.comes_straight_back(guard.op, success) && !self.has_used_trigger(lane) {
+            // The cursor will make that choice again.
+            self.redirect(|_, firing| {
+                (firing.listener == Listener::Abort(guard.op)).then_some(Listener::Lane(lane))
+            });
+            if self.has_firings() {
+                self.show_to_lane(lane);
+            }
             return Ok(None);
         }
         let is_awaited = |trigger: &KeyId| self.is_new(*trigger) && self.abort_reads(guard, *trigger);
@@ -277,7 +289,7 @@ impl Thinker<'_> {
         self.show_to_abort(guard.op);
         let found = look(self)?;
         if found.is_some() {
-            self.conclude_abort(guard, AbortTest::Chooses);
+            self.conclude_abort(guard, AbortTest::Switches);
         } else if self.notes.contains(Notes::UNDECIDED) {
             self.conclude_abort(guard, AbortTest::HeldUp);
             return Err(Parked);
@@ -327,11 +339,6 @@ impl Thinker<'_> {
                 has_more_to_see && !is_used && thinker.program.reads_trigger(cursor.op..op.end, trigger);
             (listener == Listener::Lane(lane) && !is_kept).then_some(Listener::Nobody)
         });
-        if cursor.mode == Mode::Yielded
-            && self.firings().iter().any(|each| each.listener == Listener::Lane(lane))
-        {
-            self.notes |= Notes::AGAIN;
-        }
         // A `parallel` goes no further than its main branch, even if a side branch now parks.
         let top = self.program.op(self.program.lane(lane).top);
         if lane != 0 && top.ordinal == 0 && cursor.mode != Mode::Idle {
@@ -352,8 +359,11 @@ impl Thinker<'_> {
         });
         self.show(|listener| listener != Listener::Nobody);
         let firings = &mut self.mind().firings;
-        // Whatever saw a trigger as true must see it as false again.
-        if firings.extract_if(.., |firing| firing.listener == Listener::Nobody).count() > 0 {
+        // Where a cursor has gone on the strength of a firing, the aborts must look without it.
+        let looks_again =
+            firings.iter().any(|firing| matches!(firing.listener, Listener::Lane(_) | Listener::Nobody));
+        firings.retain(|firing| firing.listener != Listener::Nobody);
+        if looks_again {
             self.notes |= Notes::AGAIN;
         }
     }

@@ -3,9 +3,8 @@
 use super::choosing::Choice;
 use super::leaving::Landing;
 use super::phases::{Abort, Phase};
-use super::thinker::Notes;
-use super::{Flags, Flow, StopReason, Thinker};
-use crate::library::{Cursor, Guard, Mode, OpIndex, Set};
+use super::{Flags, Flow, Round, StopReason, Thinker};
+use crate::library::{Cursor, Guard, LaneIndex, Mode, OpIndex, OpKind, Set};
 use crate::value::time::Micros;
 
 impl Set {
@@ -42,7 +41,7 @@ impl Thinker<'_> {
             Some(best) => {
                 // The lower tiers were not looked at, and may have keys to ask for.
                 if self.program.has_extras && set.options[option as usize].hold {
-                    self.notes |= Notes::AGAIN;
+                    self.look_again();
                 }
                 Some((StopReason::Outscored, Landing::Switch(best)))
             }
@@ -51,7 +50,8 @@ impl Thinker<'_> {
     }
 
     fn is_decision_due(&mut self, index: OpIndex, set: &Set) -> bool {
-        let was_kept_waiting = self.agent.flags.intersects(Flags::THROTTLED | Flags::PARKED);
+        let was_kept_waiting = self.agent.flags.contains(Flags::THROTTLED)
+            || (self.agent.flags.contains(Flags::PARKED) && self.frame.round != Round::Resume);
         let previous =
             if was_kept_waiting { 0 } else { self.frame.previous_time.saturating_sub(self.agent.lag()) };
         let due = set.next_decision(self.block, previous);
@@ -60,6 +60,23 @@ impl Thinker<'_> {
             self.wake_by(due);
         }
         self.now >= due || (set.reads_trigger && self.sees_any_in(self.program.subtree(index)))
+    }
+
+    /// Fixes the next decision of each active set, for an agent whose next think cannot tell whether it slept through
+    /// decisions or was kept from them.
+    #[cold]
+    pub(super) fn fix_next_decisions(&mut self) {
+        let program = self.program;
+        for lane in 0..program.lanes.len() as LaneIndex {
+            let cursor = self.cursor(lane);
+            for guard in program.guards_of(program.op(cursor.op)) {
+                if let OpKind::Utility(set) = &program.op(guard.op).kind
+                    && set.every > 0
+                {
+                    self.arm(set.due, set.next_decision(self.block, self.now));
+                }
+            }
+        }
     }
 
     #[inline(always)]
@@ -95,6 +112,10 @@ impl Thinker<'_> {
             // An option that reads no trigger may have won because of what one did to the others.
             let is_its_own = self.sees_any_in(self.program.subtree(child));
             self.use_triggers_in(self.program.subtree(if is_its_own { child } else { index }));
+        }
+        // With this one running, other options are looked at to tell whether a failed candidate gives way.
+        if !set.is_simple && !self.agent.setbacks.is_empty() {
+            self.look_again();
         }
         self.launch(child)
     }

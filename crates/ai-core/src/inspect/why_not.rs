@@ -284,7 +284,9 @@ impl Inquiry<'_, '_> {
                 .supposing(declared.for_each, choice.binding, |inquiry| inquiry.is_unready(subject))
             {
                 let hindrance = running.map_or(Hindrance::Ready, |running| beaten(set, option, running));
-                let demoted = self.demoted(subject).filter(|_| hindrance == Hindrance::Ready);
+                let has_given_way = hindrance == Hindrance::Ready
+                    && running.is_some_and(|running| running.node == option.node);
+                let demoted = self.demoted(subject).filter(|_| has_given_way);
                 self.note(subject, demoted.unwrap_or(hindrance));
             }
         }

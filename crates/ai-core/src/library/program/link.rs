@@ -47,7 +47,7 @@ impl Lowering<'_> {
             program.has_extras |= declared.ask.is_some() || declared.declared.kind == ValueType::Trigger;
         }
         program.cooldown_watch = self.watches.cooldown_bit;
-        if program.cooldown_watch != 0 {
+        if program.cooldown_watch != 0 && program.writes_shared {
             program.world_keys.push((SHARED_COOLDOWNS, program.cooldown_watch));
             program.world_watch |= program.cooldown_watch;
         }

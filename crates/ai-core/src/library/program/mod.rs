@@ -58,7 +58,7 @@ pub(crate) struct Program {
     /// The world-scoped keys and triggers that it reads, and the union of their bits.
     pub world_keys: Vec<(KeyId, Mask)>,
     pub world_watch: Mask,
-    /// The bit for the start of any cooldown that other agents share.
+    /// The bit for the start of any cooldown.
     pub cooldown_watch: Mask,
     /// Whether it can write what other agents read, so that its agents must think one after another.
     pub writes_shared: bool,
@@ -153,7 +153,13 @@ impl Program {
     /// Whether all that follows from that end of the op is a loop that enters it again.
     pub(crate) fn comes_straight_back(&self, op: OpIndex, success: bool) -> bool {
         let next = self.exit(op, success);
-        next.mode == Mode::Choosing && self.op(next.op + 1).links.lands == op
+        let only_passes_on = |between: OpIndex| {
+            matches!(
+                self.op(between).kind,
+                OpKind::Run | OpKind::Sequence | OpKind::Selector | OpKind::Rewrite(_)
+            )
+        };
+        next.mode == Mode::Choosing && (next.op + 1..op).all(only_passes_on)
     }
 
     /// By site.

@@ -4,7 +4,7 @@ use super::lower::Lowering;
 use super::*;
 use crate::expr::Expr;
 use crate::model::{Assignment, Formula, Seconds, Subject};
-use crate::value::{KeyScope, VariableId};
+use crate::value::VariableId;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reads {
@@ -113,9 +113,8 @@ impl Lowering<'_> {
             OpKind::Gate(gate) => {
                 reads.active = self.condition_mask(program, gate.only_while);
                 reads.ahead = reads.active | self.condition_mask(program, gate.only_if);
-                let shared = gate.cooldown.as_ref().and_then(|(cooldown, _)| cooldown.shared);
-                if shared.is_some_and(|id| self.model.cooldowns[id.index()].scope != KeyScope::Agent) {
-                    reads.ahead |= self.watches.shared_cooldowns();
+                if gate.cooldown.as_ref().is_some_and(|(cooldown, _)| cooldown.shared.is_some()) {
+                    reads.ahead |= self.watches.cooldowns();
                 }
                 reads.entering = self.formulas_mask(&gate.chance)
                     | gate.cooldown.as_ref().map_or(0, |(cooldown, _)| self.seconds_mask(&cooldown.seconds));
@@ -156,7 +155,7 @@ impl Lowering<'_> {
             if let OpKind::Gate(gate) = &program.op(action.op).kind {
                 reads.ahead |= self.condition_mask(program, gate.only_if)
                     | self.condition_mask(program, gate.only_while)
-                    | if gate.cooldown.is_some() { self.watches.cooldown_bit } else { 0 };
+                    | if gate.cooldown.is_some() { self.watches.cooldowns() } else { 0 };
             }
         }
         reads.ahead |= reads.active;

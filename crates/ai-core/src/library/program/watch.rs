@@ -196,8 +196,8 @@ impl<'a> WatchPlan<'a> {
         whole_bit(&mut self.readers.entry(key).or_default().key_bit, &mut self.whole_keys)
     }
 
-    /// The start of any cooldown that other agents share.
-    pub(crate) fn shared_cooldowns(&mut self) -> Mask {
+    /// The start of any cooldown, which can close a gate that is being looked at from elsewhere.
+    pub(crate) fn cooldowns(&mut self) -> Mask {
         whole_bit(&mut self.cooldown_bit, &mut self.whole_keys)
     }
 
