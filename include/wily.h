@@ -210,7 +210,8 @@ typedef struct WilyFinding {
 typedef struct WilyFindings {
     const WilyFinding *items;
     size_t count;
-    /// Each of the first hundred parts of the log that could not be read.
+    /// What the findings leave out: each of the first hundred parts of a log that could not be read, or how many
+    /// of a running world's findings were dropped and how many of its ticks had no update.
     const WilyText *damage;
     size_t damage_count;
 } WilyFindings;
@@ -475,11 +476,12 @@ typedef struct WilyValue {
     WilyVec3 vector;
 } WilyValue;
 
-/// A parameter of an action, or a field of a list.
+/// A parameter of an action, or a field of a list. One that a reload has removed keeps its place, with an empty name;
+/// such a parameter's argument is unset.
 typedef struct WilyFieldInfo {
     /// As declared.
     WilyText name;
-    /// An enum's values, in order.
+    /// An enum's values, by number. One that a reload has removed has an empty name.
     const WilyText *values;
     size_t value_count;
     /// As declared.
@@ -496,10 +498,10 @@ typedef struct WilyKeyInfo {
     WilyText name;
     /// Its value before anything writes it.
     WilyValue default_value;
-    /// An enum's values, in order.
+    /// An enum's values, by number. One that a reload has removed has an empty name.
     const WilyText *values;
     size_t value_count;
-    /// A list's fields, in order.
+    /// A list's fields, in the order of a candidate's.
     const WilyFieldInfo *fields;
     size_t field_count;
     WilyValueType type;
@@ -633,7 +635,7 @@ typedef struct WilyCandidate {
     WilyEntity entity;
     /// Where it is.
     WilyVec3 position;
-    /// The list's `fields`, in the order declared. A bool is true unless it is zero.
+    /// The list's `fields`, in the order of WilyKeyInfo.fields. A bool is true unless it is zero.
     float fields[8];
     /// Ignored.
     uint32_t padding;
@@ -721,7 +723,7 @@ typedef struct WilyCommand {
     WilyAction action;
     /// An index into WilyCommands.arguments.
     uint32_t first_argument;
-    /// One for each of the action's parameters, in the order declared. A Stop has none.
+    /// One for each of the action's parameters, as the world's library lists them. A Stop has none.
     uint16_t argument_count;
     WilyCommandKind kind;
     WilyStopReason stop_reason;
@@ -731,7 +733,7 @@ typedef struct WilyCommand {
 typedef struct WilyCommands {
     const WilyCommand *items;
     size_t count;
-    /// Those of all the commands. None is unset.
+    /// Those of all the commands. None is unset, but for a parameter that a reload has removed.
     const WilyValue *arguments;
     size_t argument_count;
 } WilyCommands;
@@ -858,7 +860,7 @@ typedef struct WilyLostAgent {
 
 /// What did not survive a change of library.
 typedef struct WilyLosses {
-    /// The keys that are gone, or whose type or scope has changed.
+    /// The keys that are gone, and those that have lost a value to a change of type, scope, values or fields.
     const WilyText *keys;
     size_t key_count;
     /// After a reload each has a Stop among the commands. After a restore it is not resumed.
@@ -934,7 +936,8 @@ typedef struct WilyPerception {
     /// Each sense of the profile.
     const WilySenseShape *shapes;
     size_t shape_count;
-    /// Those within the cone for which the host has not answered "clear".
+    /// Those within the cone for which the host has not answered "clear". Of a crowd, only those that the agent is
+    /// asking about at present.
     const WilyEntity *obscured;
     size_t obscured_count;
 } WilyPerception;
@@ -1339,8 +1342,11 @@ WilyText wily_text_from(const char *string);
 WilyBool wily_debugger_is_supported(void);
 
 /// Call it once a frame, also while the game is paused, if the channel, the recorder or findings are on. It feeds
-/// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one. WILY_ERROR_IO is
-/// the recorder's, and ends only the recording.
+/// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one.
+///
+/// An error is the recorder's, and ends only the recording: WILY_ERROR_IO, or WILY_ERROR_REFUSED if the world has
+/// outgrown its ring, or if more has happened since the last update than the 64 MiB, and 2 KiB for each agent,
+/// that a world keeps. With no recording and no wily_diagnosis_start_live, the calls may stop at any time.
 /// Threads: changes `world`.
 WilyStatus wily_debugger_update(WilyWorld *world);
 
@@ -1435,6 +1441,7 @@ WilyStatus wily_diagnosis_start_live(WilyWorld *world, const WilyDiagnosisSettin
 WilyStatus wily_diagnosis_stop_live(WilyWorld *world);
 
 /// The running world's findings as of the last wily_debugger_update. There are none while nothing diagnoses it.
+/// Of those that have ended it keeps the latest 16,384, and `damage` says how many came before them.
 /// Valid until the next wily_diagnosis_get_live on this world, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_diagnosis_get_live(WilyWorld *world, WilyFindings *out_findings);
@@ -1460,7 +1467,9 @@ WilyStatus wily_overlay_name_category(WilyWorld *world, WilyCategories category,
 /// Threads: any.
 WilyStatus wily_recorder_settings_init(WilyRecorderSettings *out_settings, size_t size);
 
-/// Begins a log with the world as it is now, in place of any file at `path`, which is UTF-8 on every system.
+/// Begins a log with the world as it is now, at `path`, which is UTF-8 on every system. It takes the place of an
+/// earlier log, which stays whole for whoever has it open. A file that is not a log, or that another world or
+/// process is recording to, gives WILY_ERROR_REFUSED and is untouched.
 /// From now on, call wily_debugger_update once a frame.
 /// Threads: changes `world`.
 WilyStatus wily_recorder_start(WilyWorld *world, WilyText path, const WilyRecorderSettings *optional_settings);
@@ -1469,7 +1478,8 @@ WilyStatus wily_recorder_start(WilyWorld *world, WilyText path, const WilyRecord
 /// Threads: changes `world`.
 WilyStatus wily_recorder_start_ring(WilyWorld *world, size_t ring_bytes, const WilyRecorderSettings *optional_settings);
 
-/// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on.
+/// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on. If an error
+/// has ended it, as when the world outgrows it, this gives what it had until the next stop or start.
 /// Valid until the next wily_recorder_dump on this world, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_recorder_dump(WilyWorld *world, WilyBytes *out_log);
@@ -1532,7 +1542,7 @@ WilyStatus wily_library_find_team(const WilyLibrary *library, WilyText name, Wil
 /// Threads: reads `library`.
 WilyStatus wily_library_find_senses(const WilyLibrary *library, WilyText name, WilySenses *out_senses);
 
-/// The value of that name, among those of an enum key. It is a place in their list: find it again after a reload.
+/// The value of that name, among those of an enum key. Like an id, it keeps its meaning through a reload.
 /// Threads: reads `library`.
 WilyStatus wily_library_find_enum_value(const WilyLibrary *library, WilyKey key, WilyText name, WilyValue *out_value);
 
@@ -1640,7 +1650,8 @@ void wily_world_destroy(WilyWorld *world);
 /// Threads: reads `world`.
 WilyStatus wily_world_get_library(const WilyWorld *world, const WilyLibrary **out_library);
 
-/// Advances time, to the nearest microsecond, and lets every agent that has something to react to think.
+/// Advances time, and lets every agent that has something to react to think. The clock shows the sum of the steps to
+/// the nearest microsecond.
 /// Threads: changes `world`.
 WilyStatus wily_world_step(WilyWorld *world, double seconds);
 
@@ -1648,12 +1659,18 @@ WilyStatus wily_world_step(WilyWorld *world, double seconds);
 /// Threads: changes `world`.
 WilyStatus wily_world_step_micros(WilyWorld *world, uint64_t micros);
 
+/// How many microseconds the clock would gain in a step of that many seconds, which depends on what earlier steps
+/// left over.
+/// Threads: reads `world`.
+WilyStatus wily_world_get_micros_in_step(const WilyWorld *world, double seconds, uint64_t *out_micros);
+
 /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no time
 /// passing. Take commands again afterwards.
 /// Threads: changes `world`.
 WilyStatus wily_world_settle(WilyWorld *world);
 
-/// Adds `offset` to every position that the world holds, for a host that has moved its origin.
+/// Adds `offset` to every position that the world holds, untaken commands included, for a host that has moved its
+/// origin. Positions that are written in the assets move too.
 /// Threads: changes `world`.
 WilyStatus wily_world_shift_origin(WilyWorld *world, WilyVec3 offset);
 
@@ -1719,7 +1736,8 @@ WilyStatus wily_agent_is_action_enabled(const WilyWorld *world, WilyAgent agent,
 /// Threads: changes `world`.
 WilyStatus wily_agent_give_plan(WilyWorld *world, WilyAgent agent, WilyBrain domain, WilyText goal, const WilyText *steps, size_t count);
 
-/// Takes the commands issued since the last call. They accumulate until they are taken.
+/// Takes the commands issued since the last call. Once 1,048,576 commands and arguments are waiting, and 64 more
+/// for each agent, a step or a settle gives WILY_ERROR_REFUSED until they are taken.
 /// Valid until the next wily_world_take_commands on this world, whatever else is called, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_world_take_commands(WilyWorld *world, WilyCommands *out_commands);
@@ -1759,8 +1777,9 @@ WilyStatus wily_entity_set_team(WilyWorld *world, WilyEntity entity, WilyTeam op
 /// Threads: changes `world`.
 WilyStatus wily_entity_set_visible(WilyWorld *world, WilyEntity entity, WilyBool visible);
 
-/// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. Its agent, if
-/// it has one, stays; and despawning an agent does not remove its entity.
+/// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
+/// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
+/// stays; and despawning an agent does not remove its entity.
 /// Threads: changes `world`.
 WilyStatus wily_entity_remove(WilyWorld *world, WilyEntity entity);
 
@@ -1872,17 +1891,19 @@ WilyStatus wily_query_answer_sight(WilyWorld *world, WilySight query, WilyBool i
 /// Threads: changes `world`.
 WilyStatus wily_query_answer_sights(WilyWorld *world, const WilySight *queries, const WilyBool *are_clear, size_t count);
 
-/// The whole world as bytes, at any moment between two calls. The library is not among them.
+/// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
 /// Valid until the next wily_world_save on this world, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_world_save(WilyWorld *world, WilyBytes *out_save);
 
-/// A digest of all that bears on later decisions, which is the same on every platform. It takes about as long as a save.
+/// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
+/// spelled. It takes about as long as a save.
 /// Threads: reads `world`.
 WilyStatus wily_world_get_state_hash(const WilyWorld *world, uint64_t *out_hash);
 
 /// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is
-/// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA.
+/// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA. If the library has been edited
+/// since, the result is that of a reload at the moment of the save.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byte_count, const WilyEntityMapping *mappings, size_t mapping_count, WilyRestored *out_restored);
@@ -1892,8 +1913,8 @@ WilyStatus wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byt
 WilyStatus wily_world_create_from_save(const WilyLibrary *library, const uint8_t *bytes, size_t byte_count, WilyWorld **out_world, WilyRestored *optional_restored);
 
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
-/// The host's ids keep their meaning. Look up new names, and every enum value, in wily_world_get_library and not
-/// in `library`.
+/// The host's ids keep their meaning, and so do enum values and the places of list fields and of parameters. Look up
+/// new names in wily_world_get_library and not in `library`.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 /// Threads: changes `world`, reads `library`.
 WilyStatus wily_world_reload(WilyWorld *world, const WilyLibrary *library, WilyLosses *out_losses);

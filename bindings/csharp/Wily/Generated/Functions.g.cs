@@ -82,8 +82,11 @@ namespace Wily
 
         /// <summary>
         /// Call it once a frame, also while the game is paused, if the channel, the recorder or findings are on. It feeds
-        /// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one. WILY_ERROR_IO is
-        /// the recorder's, and ends only the recording.
+        /// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one.
+        ///
+        /// An error is the recorder's, and ends only the recording: WILY_ERROR_IO, or WILY_ERROR_REFUSED if the world has
+        /// outgrown its ring, or if more has happened since the last update than the 64 MiB, and 2 KiB for each agent,
+        /// that a world keeps. With no recording and no wily_diagnosis_start_live, the calls may stop at any time.
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -244,6 +247,7 @@ namespace Wily
 
         /// <summary>
         /// The running world's findings as of the last wily_debugger_update. There are none while nothing diagnoses it.
+        /// Of those that have ended it keeps the latest 16,384, and `damage` says how many came before them.
         /// Valid until the next wily_diagnosis_get_live on this world, or until it is destroyed.
         /// Threads: changes `world`.
         /// </summary>
@@ -287,7 +291,9 @@ namespace Wily
         public static extern WilyStatus wily_recorder_settings_init(out WilyRecorderSettings out_settings, UIntPtr size);
 
         /// <summary>
-        /// Begins a log with the world as it is now, in place of any file at `path`, which is UTF-8 on every system.
+        /// Begins a log with the world as it is now, at `path`, which is UTF-8 on every system. It takes the place of an
+        /// earlier log, which stays whole for whoever has it open. A file that is not a log, or that another world or
+        /// process is recording to, gives WILY_ERROR_REFUSED and is untouched.
         /// From now on, call wily_debugger_update once a frame.
         /// Threads: changes `world`.
         /// </summary>
@@ -302,7 +308,8 @@ namespace Wily
         public static extern WilyStatus wily_recorder_start_ring(WilyWorldHandle world, UIntPtr ring_bytes, WilyRecorderSettings* optional_settings);
 
         /// <summary>
-        /// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on.
+        /// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on. If an error
+        /// has ended it, as when the world outgrows it, this gives what it had until the next stop or start.
         /// Valid until the next wily_recorder_dump on this world, or until it is destroyed.
         /// Threads: changes `world`.
         /// </summary>
@@ -407,7 +414,7 @@ namespace Wily
         public static extern WilyStatus wily_library_find_senses(WilyLibraryHandle library, WilyText name, out WilySenses out_senses);
 
         /// <summary>
-        /// The value of that name, among those of an enum key. It is a place in their list: find it again after a reload.
+        /// The value of that name, among those of an enum key. Like an id, it keeps its meaning through a reload.
         /// Threads: reads `library`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -593,7 +600,8 @@ namespace Wily
         public static extern WilyStatus wily_world_get_library(WilyWorldHandle world, out IntPtr out_library);
 
         /// <summary>
-        /// Advances time, to the nearest microsecond, and lets every agent that has something to react to think.
+        /// Advances time, and lets every agent that has something to react to think. The clock shows the sum of the steps to
+        /// the nearest microsecond.
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -607,6 +615,14 @@ namespace Wily
         public static extern WilyStatus wily_world_step_micros(WilyWorldHandle world, ulong micros);
 
         /// <summary>
+        /// How many microseconds the clock would gain in a step of that many seconds, which depends on what earlier steps
+        /// left over.
+        /// Threads: reads `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_get_micros_in_step(WilyWorldHandle world, double seconds, out ulong out_micros);
+
+        /// <summary>
         /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no time
         /// passing. Take commands again afterwards.
         /// Threads: changes `world`.
@@ -615,7 +631,8 @@ namespace Wily
         public static extern WilyStatus wily_world_settle(WilyWorldHandle world);
 
         /// <summary>
-        /// Adds `offset` to every position that the world holds, for a host that has moved its origin.
+        /// Adds `offset` to every position that the world holds, untaken commands included, for a host that has moved its
+        /// origin. Positions that are written in the assets move too.
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -729,7 +746,8 @@ namespace Wily
         public static extern WilyStatus wily_agent_give_plan(WilyWorldHandle world, WilyAgent agent, WilyBrain domain, WilyText goal, WilyText* steps, UIntPtr count);
 
         /// <summary>
-        /// Takes the commands issued since the last call. They accumulate until they are taken.
+        /// Takes the commands issued since the last call. Once 1,048,576 commands and arguments are waiting, and 64 more
+        /// for each agent, a step or a settle gives WILY_ERROR_REFUSED until they are taken.
         /// Valid until the next wily_world_take_commands on this world, whatever else is called, or until it is destroyed.
         /// Threads: changes `world`.
         /// </summary>
@@ -796,8 +814,9 @@ namespace Wily
         public static extern WilyStatus wily_entity_set_visible(WilyWorldHandle world, ulong entity, WilyBool visible);
 
         /// <summary>
-        /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. Its agent, if
-        /// it has one, stays; and despawning an agent does not remove its entity.
+        /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
+        /// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
+        /// stays; and despawning an agent does not remove its entity.
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -990,7 +1009,7 @@ namespace Wily
         public static extern WilyStatus wily_query_answer_sights(WilyWorldHandle world, WilySight* queries, WilyBool* are_clear, UIntPtr count);
 
         /// <summary>
-        /// The whole world as bytes, at any moment between two calls. The library is not among them.
+        /// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
         /// Valid until the next wily_world_save on this world, or until it is destroyed.
         /// Threads: changes `world`.
         /// </summary>
@@ -998,7 +1017,8 @@ namespace Wily
         public static extern WilyStatus wily_world_save(WilyWorldHandle world, out WilyBytes out_save);
 
         /// <summary>
-        /// A digest of all that bears on later decisions, which is the same on every platform. It takes about as long as a save.
+        /// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
+        /// spelled. It takes about as long as a save.
         /// Threads: reads `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -1006,7 +1026,8 @@ namespace Wily
 
         /// <summary>
         /// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is
-        /// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA.
+        /// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA. If the library has been edited
+        /// since, the result is that of a reload at the moment of the save.
         /// Valid until the next restore or reload of this world, or until it is destroyed.
         /// Threads: changes `world`.
         /// </summary>
@@ -1022,8 +1043,8 @@ namespace Wily
 
         /// <summary>
         /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
-        /// The host's ids keep their meaning. Look up new names, and every enum value, in wily_world_get_library and not
-        /// in `library`.
+        /// The host's ids keep their meaning, and so do enum values and the places of list fields and of parameters. Look up
+        /// new names in wily_world_get_library and not in `library`.
         /// Valid until the next restore or reload of this world, or until it is destroyed.
         /// Threads: changes `world`, reads `library`.
         /// </summary>

@@ -143,7 +143,10 @@ namespace Wily
     {
         public WilyFinding* Items;
         public UIntPtr Count;
-        /// <summary>Each of the first hundred parts of the log that could not be read.</summary>
+        /// <summary>
+        /// What the findings leave out: each of the first hundred parts of a log that could not be read, or how many
+        /// of a running world's findings were dropped and how many of its ticks had no update.
+        /// </summary>
         public WilyText* Damage;
         public UIntPtr DamageCount;
     }
@@ -408,13 +411,16 @@ namespace Wily
         public WilyVec3 Vector;
     }
 
-    /// <summary>A parameter of an action, or a field of a list.</summary>
+    /// <summary>
+    /// A parameter of an action, or a field of a list. One that a reload has removed keeps its place, with an empty name;
+    /// such a parameter's argument is unset.
+    /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyFieldInfo
     {
         /// <summary>As declared.</summary>
         public WilyText Name;
-        /// <summary>An enum's values, in order.</summary>
+        /// <summary>An enum's values, by number. One that a reload has removed has an empty name.</summary>
         public WilyText* Values;
         public UIntPtr ValueCount;
         /// <summary>As declared.</summary>
@@ -430,10 +436,10 @@ namespace Wily
         public WilyText Name;
         /// <summary>Its value before anything writes it.</summary>
         public WilyValue DefaultValue;
-        /// <summary>An enum's values, in order.</summary>
+        /// <summary>An enum's values, by number. One that a reload has removed has an empty name.</summary>
         public WilyText* Values;
         public UIntPtr ValueCount;
-        /// <summary>A list's fields, in order.</summary>
+        /// <summary>A list's fields, in the order of a candidate's.</summary>
         public WilyFieldInfo* Fields;
         public UIntPtr FieldCount;
         public WilyValueType Type;
@@ -581,7 +587,7 @@ namespace Wily
         public ulong Entity;
         /// <summary>Where it is.</summary>
         public WilyVec3 Position;
-        /// <summary>The list's `fields`, in the order declared. A bool is true unless it is zero.</summary>
+        /// <summary>The list's `fields`, in the order of WilyKeyInfo.fields. A bool is true unless it is zero.</summary>
         public fixed float Fields[8];
         /// <summary>Ignored.</summary>
         public uint Padding;
@@ -662,7 +668,7 @@ namespace Wily
         public WilyAction Action;
         /// <summary>An index into WilyCommands.arguments.</summary>
         public uint FirstArgument;
-        /// <summary>One for each of the action's parameters, in the order declared. A Stop has none.</summary>
+        /// <summary>One for each of the action's parameters, as the world's library lists them. A Stop has none.</summary>
         public ushort ArgumentCount;
         public WilyCommandKind Kind;
         public WilyStopReason StopReason;
@@ -674,7 +680,7 @@ namespace Wily
     {
         public WilyCommand* Items;
         public UIntPtr Count;
-        /// <summary>Those of all the commands. None is unset.</summary>
+        /// <summary>Those of all the commands. None is unset, but for a parameter that a reload has removed.</summary>
         public WilyValue* Arguments;
         public UIntPtr ArgumentCount;
     }
@@ -814,7 +820,7 @@ namespace Wily
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyLosses
     {
-        /// <summary>The keys that are gone, or whose type or scope has changed.</summary>
+        /// <summary>The keys that are gone, and those that have lost a value to a change of type, scope, values or fields.</summary>
         public WilyText* Keys;
         public UIntPtr KeyCount;
         /// <summary>After a reload each has a Stop among the commands. After a restore it is not resumed.</summary>
@@ -897,7 +903,10 @@ namespace Wily
         /// <summary>Each sense of the profile.</summary>
         public WilySenseShape* Shapes;
         public UIntPtr ShapeCount;
-        /// <summary>Those within the cone for which the host has not answered "clear".</summary>
+        /// <summary>
+        /// Those within the cone for which the host has not answered "clear". Of a crowd, only those that the agent is
+        /// asking about at present.
+        /// </summary>
         public ulong* Obscured;
         public UIntPtr ObscuredCount;
     }
