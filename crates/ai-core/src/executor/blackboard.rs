@@ -52,7 +52,7 @@ impl Scope for Blackboard<'_> {
             .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&self, key: KeyId) -> f64 {
         let place = self.layout.place(key);
         if place.is_plain && place.kind == ValueType::Float {

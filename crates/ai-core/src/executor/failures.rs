@@ -18,9 +18,6 @@ impl Thinker<'_> {
     /// For an op with no candidate of its own, that of the `for_each` around it counts.
     #[inline]
     fn setback(&self, index: OpIndex, candidate: Option<EntityId>) -> Option<&Setback> {
-        if self.agent.setbacks.is_empty() {
-            return None;
-        }
         self.setbacks.get(self.agent.setbacks, index, candidate.or_else(|| self.enclosing_candidate(index)))
     }
 
@@ -30,9 +27,9 @@ impl Thinker<'_> {
         self.setback(index, candidate).map_or(0, |setback| setback.left_out_until)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_left_out(&self, index: OpIndex, candidate: Option<EntityId>) -> bool {
-        self.now < self.left_out_until(index, candidate)
+        !self.agent.setbacks.is_empty() && self.now < self.left_out_until(index, candidate)
     }
 
     /// Enters a child that its parent may later leave out.

@@ -24,7 +24,8 @@ impl Thinker<'_> {
     /// A missing condition holds.
     #[inline(always)]
     pub(crate) fn test_any(&mut self, condition: Option<ConditionIndex>) -> Flow<bool> {
-        condition.map_or(Ok(true), |index| self.test(index))
+        let Some(index) = condition else { return Ok(true) };
+        self.test(index)
     }
 
     /// Tests a condition for a move rather than for a look ahead.

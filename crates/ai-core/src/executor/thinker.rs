@@ -167,8 +167,12 @@ impl<'a> Thinker<'a> {
         if !self.program.has_extras {
             return Phase::Results;
         }
-        self.take_firings();
-        self.follow_candidates();
+        if !self.program.triggers.is_empty() {
+            self.take_firings();
+        }
+        if !self.program.variables.is_empty() {
+            self.follow_candidates();
+        }
         self.take_up_parked_think()
     }
 

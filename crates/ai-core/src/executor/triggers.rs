@@ -86,6 +86,9 @@ impl Thinker<'_> {
     /// As a think begins. Only a step deals out new firings, since only a step tests every abort.
     pub(super) fn take_firings(&mut self) {
         for &trigger in &self.program.triggers {
+            if self.cells_of(trigger) == [cell::FALSE; 2] {
+                continue;
+            }
             let is_new = self.frame.round == Round::Step && self.is_new(trigger);
             if is_new {
                 self.row.get_mut(self.frame.library.layout.place(trigger))[1] = cell::FALSE;

@@ -36,6 +36,7 @@ pub(super) struct Schedule {
     pub thinking_in_turn: Vec<Tile>,
     /// While those take their turns in a step that serves everyone: the first slot whose turn has not begun.
     pub next_in_turn: Option<u32>,
+    /// Whether they are taking their turns, in any round.
     pub is_in_round: bool,
     /// The triggers that they have fired, each after its agent. These wait for the round's end, so that everybody sees
     /// them in the same step.

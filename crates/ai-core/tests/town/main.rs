@@ -10,7 +10,7 @@ use ai_core::Workers;
 use host::Town;
 
 /// Of the commands, and of the state after them. A change to either is a change of behaviour.
-const DIGEST: (u64, u64) = (769476524517973180, 7900784272188343514);
+const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 660_520_103_547_193_578);
 
 /// Runs each task on a thread of its own, last first.
 struct Threads {

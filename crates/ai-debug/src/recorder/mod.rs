@@ -61,7 +61,7 @@ pub enum RecordError {
     /// The writer failed, as on a full disk. What it took before can still be read.
     #[error("cannot write the log")]
     Io(#[from] io::Error),
-    /// One recording must be stopped before another starts.
+    /// One recording must be stopped before another starts, and so must another recorder of the same world.
     #[error("a recording is already under way")]
     AlreadyRecording,
     /// Only a ring can be dumped.
@@ -77,6 +77,9 @@ pub enum RecordError {
     /// The world keeps 64 MiB, and 2 KiB for each agent, between two updates. The log has all that it kept.
     #[error("the world stopped keeping its journal, which holds 64 MiB: update the recorder once a frame")]
     NotUpdated,
+    /// A world has one journal, so it can have only one recorder on. The log has all up to the last update.
+    #[error("another recorder has started a live diagnosis of this world; use one recorder for both")]
+    Displaced,
     /// A [`LogFile`] takes the place of a log, and of nothing else.
     #[error("the file exists and is not a Wily log, so it is not overwritten")]
     NotALog,
@@ -199,7 +202,7 @@ impl Recorder {
     /// Starts or stops the live log that a debugger's channel or overlay implies. One that the host started stays.
     pub(crate) fn imply_live_log(&mut self, world: &mut World, settings: Option<&DiagnosisSettings>) {
         match settings {
-            Some(settings) if self.live.is_none() => {
+            Some(settings) if self.live.is_none() && self.other_reader(world).is_none() => {
                 self.start_live_diagnosis(world, settings.clone());
                 self.is_live_implied = true;
                 self.adjust_journal(world);
@@ -230,6 +233,11 @@ impl Recorder {
         self.recording.is_some() || self.live.is_some()
     }
 
+    /// If another recorder has the world's journal: whether only for a debugger's channel or overlay.
+    fn other_reader(&self, world: &World) -> Option<bool> {
+        world.other_journal_reader(self.presence.as_ref())
+    }
+
     /// The log and the live log number their ticks alike.
     fn clock(&self, world: &World) -> Clock {
         let running =
@@ -238,7 +246,7 @@ impl Recorder {
     }
 
     fn begin(&mut self, world: &mut World, sink: Sink) -> Result<(), RecordError> {
-        if self.is_recording() {
+        if self.is_recording() || self.other_reader(world) == Some(false) {
             return Err(RecordError::AlreadyRecording);
         }
         self.update(world)?;
@@ -263,7 +271,9 @@ impl Recorder {
             let is_casual = self.recording.is_none() && self.is_live_implied;
             world.set_journal_reader(self.presence.get_or_insert_default(), is_casual);
         } else {
-            world.set_journaling(false);
+            if self.other_reader(world).is_none() {
+                world.set_journaling(false);
+            }
             (self.presence, self.journal) = (None, Journal::new());
         }
     }
@@ -271,6 +281,9 @@ impl Recorder {
     fn catch_up(&mut self, world: &mut World) {
         if !self.is_on() {
             return;
+        }
+        if self.other_reader(world).is_some() {
+            return self.give_way();
         }
         let is_whole = world.is_journaling();
         world.take_journal(&mut self.journal);
@@ -302,6 +315,13 @@ impl Recorder {
         }
         (self.presence, self.journal) = (None, Journal::new());
         self.start_journal(world);
+    }
+
+    fn give_way(&mut self) {
+        if self.recording.is_some() || !self.is_live_implied {
+            self.end_recording(RecordError::Displaced);
+        }
+        (self.live, self.presence, self.journal) = (None, None, Journal::new());
     }
 
     fn end_recording(&mut self, cause: RecordError) {

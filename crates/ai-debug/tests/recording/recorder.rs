@@ -1,6 +1,6 @@
 use std::io::ErrorKind;
 
-use ai_debug::{LiveLog, RecordError, Recorder};
+use ai_debug::{Debugger, LiveLog, RecordError, Recorder};
 use ai_diagnosis::{DiagnosisSettings, Symptom};
 
 use crate::game::*;
@@ -192,4 +192,38 @@ fn a_log_s_ticks_run_on_through_a_restore() {
     assert!(
         findings(&log)[0].starts_with("flapping: cat: 19 returns to gather, flee in 1.8 s, ticks 31 to 49")
     );
+}
+
+#[test]
+fn a_debugger_beside_a_recorder_takes_nothing_from_its_log() {
+    for is_debugger_first in [true, false] {
+        let (mut game, mut recorder, mut debugger) = (Game::new(), Recorder::default(), Debugger::default());
+        debugger.listen(0).unwrap();
+        if is_debugger_first {
+            debugger.update(&mut game.world).unwrap();
+        }
+        recorder.start_ring(&mut game.world, 1 << 20).unwrap();
+        for _ in 0..20 {
+            game.tick();
+            debugger.update(&mut game.world).unwrap();
+            recorder.update(&mut game.world).unwrap();
+        }
+        let mut log = Vec::new();
+        recorder.dump(&mut game.world, &mut log).unwrap();
+        assert_eq!(identical_ticks(&log), 20);
+    }
+}
+
+#[test]
+fn a_second_recorder_of_one_world_is_refused_or_ends_the_first_with_an_error() {
+    let (mut game, mut first, mut second) = (Game::new(), Recorder::default(), Recorder::default());
+    first.start_ring(&mut game.world, 1 << 20).unwrap();
+    game.play(5, &mut first);
+    assert!(matches!(second.start(&mut game.world, Vec::new()), Err(RecordError::AlreadyRecording)));
+    second.start_live_diagnosis(&mut game.world, DiagnosisSettings::default());
+    game.tick();
+    assert!(matches!(first.update(&mut game.world), Err(RecordError::Displaced)));
+    let mut log = Vec::new();
+    first.dump(&mut game.world, &mut log).unwrap();
+    assert_eq!(identical_ticks(&log), 5);
 }

@@ -108,6 +108,13 @@ impl crate::World {
         self.journal.reader = Some(Reader { presence, is_casual, slots: self.agents.slots.len() });
     }
 
+    /// If the journal has a reader other than that of `presence`: whether that one is casual.
+    #[doc(hidden)]
+    pub fn other_journal_reader(&self, presence: Option<&std::sync::Arc<()>>) -> Option<bool> {
+        let reader = self.journal.reader.as_ref().filter(|reader| reader.presence.strong_count() > 0)?;
+        (presence.map(std::sync::Arc::as_ptr) != Some(reader.presence.as_ptr())).then_some(reader.is_casual)
+    }
+
     /// Frees the room that a backlog has left in a journal that has been read.
     pub(super) fn trim_journal(&mut self, journal: &mut Journal) {
         let Some(reader) = &self.journal.reader else { return };
