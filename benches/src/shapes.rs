@@ -29,7 +29,7 @@ pub const SOLDIER: Asset<KEYS> = Asset {
 
 pub fn soldier(length: Length) -> Result<Workload> {
     let expected = match length {
-        Length::Full => Checksum { count: 199_837, sum: 0xe991_facf_0df4_b655 },
+        Length::Full => Checksum { count: 199_828, sum: 0xe702_8e73_4046_0145 },
         Length::Short => Checksum { count: 46_062, sum: 0x4c3c_52b4_3b89_09a0 },
     };
     Ok(workload(SOLDIER, length, expected))
@@ -42,7 +42,7 @@ pub fn villager(length: Length) -> Result<Workload> {
         keys: ["hunger", "energy", "coins", "danger", "company", "hour"],
     };
     let expected = match length {
-        Length::Full => Checksum { count: 247_059, sum: 0x1b9d_519f_eaa8_75bb },
+        Length::Full => Checksum { count: 246_991, sum: 0x2c7f_2daf_d7e7_c1b8 },
         Length::Short => Checksum { count: 55_598, sum: 0x67d7_67e1_ee25_9f0c },
     };
     Ok(workload(asset, length, expected))

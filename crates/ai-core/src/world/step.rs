@@ -85,6 +85,7 @@ impl World {
         }
         self.check_backlog()?;
         self.journal.input(|| Input::Step { micros: dt });
+        self.end_set_up();
         let previous_time = if self.schedule.backlog == 0 { self.time } else { 0 };
         (self.time, self.steps, self.stats) = (self.time + dt, self.steps + 1, StepStats::default());
         self.searches.refill(&self.settings.budget);

@@ -21,7 +21,9 @@ def power(x: float, exponent: float, slope: float = 1, offset: float = 0) -> flo
 
 
 def logistic(x: float, steepness: float, midpoint: float) -> float:
-    return (1 + math.tanh(steepness * (x - midpoint) / 2)) / 2
+    exponent = steepness * (x - midpoint)
+    small = math.exp(-abs(exponent))  # cannot overflow
+    return (1 if exponent >= 0 else small) / (1 + small)
 
 
 def logit(x: float, steepness: float, midpoint: float) -> float:

@@ -88,6 +88,13 @@ impl World {
         DEBUG && self.steps == 0
     }
 
+    /// Frees what only a log that begins before the first step needs.
+    pub(in crate::world) fn end_set_up(&mut self) {
+        if self.is_being_set_up() {
+            self.lot.set_up = UnchangedWrites::default();
+        }
+    }
+
     /// Notes a write by the host that changed nothing.
     #[inline]
     pub(in crate::world) fn note_unchanged(&mut self, owner: Owner, key: KeyId) {
