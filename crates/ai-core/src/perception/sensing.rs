@@ -85,7 +85,11 @@ impl Perception {
 
     fn visit_pending(&mut self, occasion: Occasion, keys: &mut impl BoundKeys) {
         self.find_affected_listeners();
+        let mut fetched = 0;
         while let Some(index) = self.schedule.pending.pop_first() {
+            if index >= fetched {
+                fetched = self.fetch_memories(index);
+            }
             if self.sense(index, occasion, keys) {
                 self.schedule.sharing.insert(index);
             } else {
@@ -97,6 +101,20 @@ impl Perception {
             self.admit(index, keys);
             self.conclude(index, keys);
         }
+    }
+
+    /// Reads the traces of `first` and the next few pending listeners, so that their cache misses overlap. Returns
+    /// the index after the last.
+    fn fetch_memories(&self, first: u32) -> u32 {
+        const AT_ONCE: usize = 16;
+        let (mut touched, mut end) = (0, first);
+        for index in std::iter::once(first).chain(self.schedule.pending.iter()).take(AT_ONCE) {
+            touched =
+                self.listeners[index].memory.traces.iter().fold(touched, |all, trace| all ^ trace.sense);
+            end = index + 1;
+        }
+        std::hint::black_box(touched);
+        end
     }
 
     fn serve_turns(&mut self, keys: &mut impl BoundKeys) {
