@@ -1,7 +1,7 @@
 //! What a world can tell a debugger about its agents' decisions.
 
 use super::{DEBUG, StopReason, Thinker};
-use crate::library::{Op, OpKind};
+use crate::library::Op;
 use crate::value::{ActionId, BrainId, EntityId, NodeId};
 
 /// Whether an agent has something to do.
@@ -61,24 +61,18 @@ impl Thinker<'_> {
     /// Says which candidates the `do` is about to be started for.
     #[inline(always)]
     pub(super) fn report_candidates(&mut self, op: &Op) {
-        if DEBUG && self.frame.journaling && !self.program.variables.is_empty() {
+        if DEBUG && self.frame.journaling && op.links.variable.is_some() {
             self.report_candidates_around(op);
         }
     }
 
     #[inline(never)]
     fn report_candidates_around(&mut self, op: &Op) {
-        let (program, mut child) = (self.program, op);
-        while let Some(parent) = program.ops.get(child.parent as usize) {
-            let variable = match &parent.kind {
-                OpKind::Utility(set) => set.options[child.ordinal as usize].for_each,
-                OpKind::Goap(domain) => domain.actions[child.ordinal as usize].for_each,
-                _ => None,
-            };
-            if let Some((candidate, _)) = self.binding(variable) {
-                self.report(Event::Chose { candidate });
-            }
-            child = parent;
+        let (program, mut variable) = (self.program, op.links.variable);
+        while let Some((id, (candidate, _))) = variable.zip(self.binding(variable)) {
+            self.report(Event::Chose { candidate });
+            let option = program.op(program.variables[id.index()].op);
+            variable = program.op(option.parent).links.variable;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use ai_core::{Candidate, CommandKind, Commands, Library, Outcome, Owner, Value, Vec3, World, WorldSettings};
 use ai_debug::Recorder;
+use ai_diagnosis::Event;
 
 use crate::game::{findings, identical_ticks};
 
@@ -70,4 +71,33 @@ fn one_candidate_that_keeps_failing_is_stuck_failing() {
     for brain in ["soldier", "planner"] {
         assert_eq!(found(brain, 1, 1), ["stuck_failing"; 8], "{brain}");
     }
+}
+
+#[test]
+fn a_start_names_the_candidate_of_each_for_each_around_it_innermost_first() {
+    let asset = "
+        wily: 1
+        keys: { rooms: list, beds: list }
+        actions: { sleep: {} }
+        trees:
+          guest: { run: lodging }
+        utility:
+          lodging: { options: { stay: { for_each: room in rooms, sequence: [{ run: bedding }] } } }
+          bedding: { options: { lie_down: { for_each: bed in beds, do: sleep } } }";
+    let library = Library::from_yaml(asset).unwrap();
+    let mut world = World::new(library.clone(), WorldSettings::default()).unwrap();
+    let guest = world.spawn(library.brain("guest").unwrap(), 1u64).unwrap();
+    for (list, entity) in [("rooms", 10u64), ("beds", 20)] {
+        let candidates = [Candidate::new(entity, [0.0; 3])];
+        world.set_list(guest, library.key_id(list).unwrap(), &candidates).unwrap();
+    }
+    let mut recorder = Recorder::default();
+    recorder.start_live_diagnosis(&mut world, Default::default());
+    world.step(0.1).unwrap();
+    recorder.update(&mut world).unwrap();
+    let chosen = recorder.live().unwrap().records_since(0).filter_map(|record| match record.event {
+        Event::Chose { candidate } => Some(candidate),
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(chosen), [20, 10]);
 }
