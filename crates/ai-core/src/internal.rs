@@ -1,8 +1,8 @@
 //! What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 
-pub use crate::check::Handles;
 #[cfg(feature = "debug")]
-pub use crate::executor::{Activity, Event};
+pub use crate::brain::{Activity, Event};
+pub use crate::check::Handles;
 #[cfg(feature = "debug")]
 pub use crate::inspect::{
     hindrance::{Hindered, Hindrance},

@@ -1,10 +1,11 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
 
 pub mod asset;
+mod brain;
 mod check;
 mod document;
 mod driver;
-mod executor;
+
 mod expr;
 #[cfg(feature = "debug")]
 pub mod inspect;
@@ -14,18 +15,20 @@ mod library;
 mod model;
 mod perception;
 mod planner;
+mod save;
 mod standalone;
 mod utility;
 mod value;
 mod world;
 
+pub use brain::{Command, CommandIter, CommandKind, Commands, StopReason};
 pub use document::{Diagnostic, LoadError, Severity, Source};
 pub use driver::{Action, Call, CallbackError, Context, Driver, DriverError, Ending, Progress};
-pub use executor::{Command, CommandIter, CommandKind, Commands, StopReason};
 pub use glam::Vec3;
 pub use library::{ActionInfo, Key, KeyInfo, KeyType, KeyValue, Library, LookupError};
 pub use perception::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
+pub use save::{Losses, LostAction, LostAgent, Restored};
 pub use standalone::{
     NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, PlanStep, Planner, Situation,
 };
@@ -39,6 +42,6 @@ pub use world::BEHAVIOUR_VERSION;
 #[cfg(feature = "threads")]
 pub use world::ThreadPool;
 pub use world::{
-    Axis, Budget, KeyQuery, Losses, LostAction, LostAgent, Outcome, Owner, Queries, Restored, RunningAction,
-    SaveError, SightQuery, StepStats, Workers, World, WorldError, WorldSettings,
+    Axis, Budget, KeyQuery, Outcome, Owner, Queries, RunningAction, SaveError, SightQuery, StepStats,
+    Workers, World, WorldError, WorldSettings,
 };

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::authored::{Authored, nodes_of};
 use super::properties::describe;
-use crate::library::{Library, OpKind, Program};
+use crate::brain::{OpKind, Program};
+use crate::library::Library;
 use crate::value::{BrainId, NodeId};
 
 /// A curve is sampled at this many even steps, and at zero.

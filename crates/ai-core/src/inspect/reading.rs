@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::executor::Blackboard;
+use crate::brain::Blackboard;
 use crate::expr::{Expr, Field, Scope};
 use crate::model::{Fact, Formula, Model, Subject};
 use crate::value::{KeyId, Value, ValueType};

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{AgentView, Reading, StandIn};
-use crate::executor::{Choice, consideration_input};
-use crate::library::{OpKind, Set};
+use crate::brain::{Choice, OpKind, Set, consideration_input};
 use crate::utility::VETOED;
 use crate::value::{EntityId, NodeId};
 
@@ -64,9 +63,9 @@ impl AgentView<'_> {
         let mut ranked = Vec::new();
         for (option, declared) in (0..).zip(&set.options) {
             let mut choices = Vec::new();
-            while let Some(binding) = stand_in.thinker().nth_binding(declared.for_each, choices.len() as u32)
+            while let Some(bound) = stand_in.thinker().nth_candidate(declared.for_each, choices.len() as u32)
             {
-                let choice = Choice { option, binding };
+                let choice = Choice { option, bound };
                 choices.push((choice, stand_in.thinker().score(set, choice).unwrap_or(VETOED)));
             }
             // The running candidate may have left its list.
@@ -101,7 +100,7 @@ impl AgentView<'_> {
 
     fn factors(&self, stand_in: &mut StandIn<'_>, set: &Set, choice: Choice) -> Vec<Factor> {
         let (option, declared) = (choice.option as usize, &set.options[choice.option as usize]);
-        stand_in.thinker().supposing(declared.for_each, choice.binding, |thinker| {
+        stand_in.thinker().supposing(declared.for_each, choice.bound, |thinker| {
             let board = thinker.blackboard();
             let factors = declared.considerations.iter().enumerate().map(|(index, consideration)| {
                 let input =

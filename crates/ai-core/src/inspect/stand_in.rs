@@ -1,8 +1,7 @@
 //! A throwaway copy of an agent, on which the executor's own look-ahead can run.
 
 use super::Reading;
-use crate::executor::{Agent, AgentParts, Attention, Flow, Frame, Outbox, Setbacks, Thinker};
-use crate::library::Row;
+use crate::brain::{Agent, AgentParts, Flow, Frame, Outbox, Row, Setbacks, Thinker, WakeState};
 use crate::model::{Fact, Formula};
 use crate::planner::{Search, SearchEnd};
 use crate::value::AgentId;
@@ -26,7 +25,7 @@ pub(crate) struct StandIn<'w> {
     frame: Frame<'w>,
     id: AgentId,
     agent: Agent,
-    attention: Attention,
+    wake_state: WakeState,
     row: Vec<Cell>,
     block: Vec<u8>,
     setbacks: Setbacks,
@@ -40,18 +39,18 @@ impl<'w> StandIn<'w> {
     pub(crate) fn new(
         frame: Frame<'w>,
         id: AgentId,
-        (agent, attention): (&Agent, Attention),
+        (agent, wake_state): (&Agent, WakeState),
         row: Row<&[Cell]>,
         block: &[u8],
         setbacks: &Setbacks,
         work_per_search: u64,
     ) -> Self {
-        let block = block[..frame.library.program(attention.brain).block_size as usize].to_vec();
+        let block = block[..frame.library.program(wake_state.brain).block_size as usize].to_vec();
         let mut agent = Agent { block: 0, ..agent.clone() };
-        if let Some(extra) = &mut agent.extra {
+        if let Some(rare) = &mut agent.rare {
             // So that an earlier verdict serves only if nothing that it read has changed.
-            extra.mind.pending = None;
-            extra.mind.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
+            rare.planning.pending = None;
+            rare.planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
         }
         let (row, setbacks, outbox) =
             (row.to_vec(&frame.library.layout), setbacks.clone(), Outbox::default());
@@ -59,7 +58,7 @@ impl<'w> StandIn<'w> {
             frame,
             id,
             agent,
-            attention,
+            wake_state,
             row,
             block,
             setbacks,
@@ -70,8 +69,8 @@ impl<'w> StandIn<'w> {
     }
 
     pub(super) fn thinker(&mut self) -> Thinker<'_> {
-        let Self { frame, id, agent, attention, row, block, setbacks, outbox, .. } = self;
-        let parts = AgentParts { id: *id, agent, attention, row: Row::alone(row), block, setbacks };
+        let Self { frame, id, agent, wake_state, row, block, setbacks, outbox, .. } = self;
+        let parts = AgentParts { id: *id, agent, wake_state, row: Row::alone(row), block, setbacks };
         Thinker::new(frame, parts, outbox)
     }
 
@@ -86,22 +85,22 @@ impl<'w> StandIn<'w> {
     }
 
     fn search(&mut self) -> Result<(), Unknown> {
-        let (library, program) = (self.frame.library, self.frame.library.program(self.attention.brain));
-        let mind = &mut self.agent.extra().mind;
-        let site = mind.pending.ok_or(Unknown::Unanswered)?.question.site;
+        let (library, program) = (self.frame.library, self.frame.library.program(self.wake_state.brain));
+        let planning = &mut self.agent.rare().planning;
+        let site = planning.pending.ok_or(Unknown::Unanswered)?.question.site;
         let domain = program.domains().nth(site as usize).ok_or(Unknown::Unsearched)?;
         let (space, limit) =
             (&library.spaces[domain.rules.index()], self.work_per_search.min(self.work_left));
         let mut search = Search::default();
-        search.begin(space, &mind.problem, limit);
+        search.begin(space, &planning.problem, limit);
         let end = if limit > 0 { search.advance(space, u64::MAX) } else { None };
         self.work_left = self.work_left.saturating_sub(search.spent() + OVERHEAD);
         // Giving up sooner than the agent would proves nothing.
         let Some(end) = end.filter(|end| *end != SearchEnd::Budget || limit == self.work_per_search) else {
-            mind.pending = None;
+            planning.pending = None;
             return Err(Unknown::Unsearched);
         };
-        mind.conclude(program, end, search.steps(), search.cost());
+        planning.conclude(program, end, search.steps(), search.cost());
         Ok(())
     }
 

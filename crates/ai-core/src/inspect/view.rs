@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use super::authored::{Authored, nodes_of};
 use super::{NodeKind, Reading, StandIn};
-use crate::executor::{Agent, Blackboard};
+use crate::brain::{Agent, Blackboard, ConditionIndex, Cursor, Mode, OpIndex, OpKind, Program};
 use crate::expr::{Expr, Scope};
-use crate::library::{ConditionIndex, Cursor, Mode, OpIndex, OpKind, Program};
 use crate::model::Model;
 use crate::value::time::{Micros, seconds};
 use crate::value::{BrainId, NodeId};
@@ -37,7 +36,7 @@ pub struct ActiveNode {
     pub state: NodeState,
     /// Seconds until its `timeout` expires.
     pub timeout: Option<f64>,
-    /// Where its lane's cursor stands.
+    /// Where its strand's cursor stands.
     pub(super) cursor: OpIndex,
 }
 
@@ -121,11 +120,11 @@ impl<'w> AgentView<'w> {
     }
 
     fn trace_path(&mut self) {
-        for (lane, cursor) in self.program.cursors(self.agent.cursor, self.board.block) {
+        for (strand, cursor) in self.program.cursors(self.agent.cursor, self.board.block) {
             let Some(mut state) = self.state_at(cursor) else { continue };
             let mut next = Some(self.program.op(cursor.op).node);
-            // A branch's parallel is the end of an earlier lane's path.
-            while let Some(node) = next.filter(|node| *node >= self.program.op(lane.top).node) {
+            // A branch's parallel is the end of an earlier strand's path.
+            while let Some(node) = next.filter(|node| *node >= self.program.op(strand.top).node) {
                 self.path.push(ActiveNode { node, state, timeout: self.timeout(node), cursor: cursor.op });
                 (next, state) = (self.parent(node), NodeState::Inside);
             }
@@ -142,7 +141,7 @@ impl<'w> AgentView<'w> {
             Mode::Running => NodeState::Running,
             Mode::Waiting => NodeState::Waiting(
                 matches!(op.kind, OpKind::Wait(_))
-                    .then(|| self.seconds_until(self.program.lane(op.lane).wait.get(self.board.block))),
+                    .then(|| self.seconds_until(self.program.strand(op.strand).wait.get(self.board.block))),
             ),
             Mode::Choosing => NodeState::Choosing,
             Mode::Yielded => NodeState::Yielded,
@@ -202,7 +201,7 @@ impl<'w> AgentView<'w> {
 
     /// The goal for which it awaits a search.
     pub fn searching_for(&self) -> Option<NodeId> {
-        let question = self.agent.extra.as_ref()?.mind.pending?.question;
+        let question = self.agent.rare.as_ref()?.planning.pending?.question;
         Some(self.program.domains().nth(question.site as usize)?.goals[question.goal as usize].node)
     }
 
@@ -247,7 +246,7 @@ impl<'w> AgentView<'w> {
     pub fn pursuit(&self, node: NodeId) -> Option<Pursuit> {
         let (_, OpKind::Goap(domain)) = self.core(node)? else { return None };
         let goal = domain.goal.get(self.board.block).checked_sub(1)? as usize;
-        let plan = self.agent.extra.as_ref()?.mind.plans.get(domain.site as usize)?;
+        let plan = self.agent.rare.as_ref()?.planning.plans.get(domain.site as usize)?;
         let (rules, mut stand_in) = (&self.model.domains[domain.rules.index()], self.stand_in());
         let needs = plan.steps.get(plan.begun).map_or(&[][..], |step| &rules.actions[*step as usize].needs);
         Some(Pursuit {

@@ -2,8 +2,7 @@
 
 use super::stand_in::Unknown;
 use super::{ActiveNode, AgentView, Hindered, Hindrance, NodeState, OptionScore, Reading, StandIn};
-use crate::executor::{Binding, Outlook, Question};
-use crate::library::{ConditionIndex, Do, Domain, Gate, OpIndex, OpKind, Set};
+use crate::brain::{CandidateRef, ConditionIndex, Do, Domain, Gate, OpIndex, OpKind, Outlook, Question, Set};
 use crate::model::{Change, Fact, Pick, Rewrite, Seconds};
 use crate::planner::{Problem, Provider, SearchEnd, explain};
 use crate::value::{EntityId, NodeId, Value, VariableId};
@@ -64,8 +63,9 @@ impl Inquiry<'_, '_> {
     /// Notes what keeps the agent from entering the node at which it stands, if that is not just a trap.
     fn entry(&mut self, outer: OpIndex, cursor: OpIndex, core: OpIndex) {
         let view = self.view;
-        let stopping = view.agent.extra.iter().flat_map(|extra| &extra.stopping);
-        if let Some(stop) = stopping.filter(|stop| stop.lane.contains(&core)).max_by_key(|stop| stop.deadline)
+        let stopping = view.agent.rare.iter().flat_map(|rare| &rare.stopping);
+        if let Some(stop) =
+            stopping.filter(|stop| stop.strand.contains(&core)).max_by_key(|stop| stop.deadline)
             && matches!(view.program.op(core).kind, OpKind::Do(_))
         {
             self.note((outer, None), Hindrance::SlowStop(stop.action, view.seconds_until(stop.deadline)));
@@ -251,11 +251,11 @@ impl Inquiry<'_, '_> {
     fn supposing<T>(
         &mut self,
         variable: Option<VariableId>,
-        binding: Option<Binding>,
+        bound: Option<CandidateRef>,
         look: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let before = self.stand_in.thinker().binding(variable);
-        self.stand_in.thinker().bind(variable, binding);
+        let before = self.stand_in.thinker().bound_to(variable);
+        self.stand_in.thinker().bind(variable, bound);
         let seen = look(self);
         self.stand_in.thinker().bind(variable, before);
         seen
@@ -263,7 +263,7 @@ impl Inquiry<'_, '_> {
 
     fn empty_list(&mut self, variable: Option<VariableId>) -> Option<Hindrance> {
         let list = self.view.program.variables[variable?.index()].list;
-        self.stand_in.thinker().nth_binding(variable, 0).is_none().then_some(Hindrance::NoCandidates(list))
+        self.stand_in.thinker().nth_candidate(variable, 0).is_none().then_some(Hindrance::NoCandidates(list))
     }
 
     fn options(&mut self, node: NodeId, set: &Set) {
@@ -280,8 +280,7 @@ impl Inquiry<'_, '_> {
                     subject,
                     if is_unanswered { Hindrance::Unanswered(None) } else { Hindrance::Vetoed(vetoes) },
                 );
-            } else if !self
-                .supposing(declared.for_each, choice.binding, |inquiry| inquiry.is_unready(subject))
+            } else if !self.supposing(declared.for_each, choice.bound, |inquiry| inquiry.is_unready(subject))
             {
                 let hindrance = running.map_or(Hindrance::Ready, |running| beaten(set, option, running));
                 let has_given_way = hindrance == Hindrance::Ready
@@ -357,7 +356,7 @@ impl Inquiry<'_, '_> {
         let mut problem = Problem::default();
         self.stand_in.look(|thinker| thinker.pose(domain, question, &mut problem))?;
         let thinker = self.stand_in.thinker();
-        let verdicts = &thinker.agent.extra().mind.verdicts;
+        let verdicts = &thinker.agent.rare().planning.verdicts;
         let gave_up =
             verdicts.iter().any(|verdict| verdict.question == question && verdict.end == SearchEnd::Budget);
         let unmet =
@@ -382,13 +381,13 @@ impl Inquiry<'_, '_> {
         {
             return Some(Hindrance::Disabled(*disabled));
         }
-        let Some(binding) = self.stand_in.thinker().nth_binding(action.for_each, 0) else {
+        let Some(bound) = self.stand_in.thinker().nth_candidate(action.for_each, 0) else {
             return self.empty_list(action.for_each);
         };
-        if let Some(seconds) = self.left_out((action.op, binding.map(|(entity, _)| entity))) {
+        if let Some(seconds) = self.left_out((action.op, bound.map(|(entity, _)| entity))) {
             return Some(Hindrance::LeftOut { seconds, undelivered: self.undelivered(domain, index) });
         }
-        self.supposing(action.for_each, binding, |inquiry| {
+        self.supposing(action.for_each, bound, |inquiry| {
             let gate = match &inquiry.view.program.op(action.op).kind {
                 OpKind::Gate(gate) => inquiry.closed_gate(gate),
                 _ => None,

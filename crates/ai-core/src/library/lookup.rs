@@ -1,11 +1,9 @@
 //! From names to ids, and back.
 
-use std::collections::BTreeMap;
-
 use super::{Key, KeyType, Library};
 use crate::document::nearest_spelling;
-use crate::model::{self, BrainBody, Model};
-use crate::value::{ActionId, BrainId, KeyId, KeyScope, SensesId, TeamId, Value, ValueType};
+use crate::model::{self, BrainBody, Index};
+use crate::value::{ActionId, BrainId, KeyId, KeyScope, NodeId, SensesId, TeamId, Value, ValueType};
 
 /// A name that the library does not have, or not with that type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,36 +50,6 @@ impl LookupError {
         names: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<usize, Self> {
         names.clone().position(|known| known == name).ok_or_else(|| Self::unknown(what, name, names))
-    }
-}
-
-pub(super) type Index = BTreeMap<String, usize>;
-
-pub(super) struct Names {
-    pub keys: Index,
-    pub beliefs: Index,
-    pub actions: Index,
-    pub brains: Index,
-    pub teams: Index,
-    pub senses: Index,
-}
-
-impl Names {
-    pub(super) fn of(model: &Model) -> Self {
-        fn index<'a>(names: impl Iterator<Item = (&'a String, bool)>) -> Index {
-            let in_use = names.enumerate().filter(|(_, (_, retired))| !retired);
-            in_use.map(|(place, (name, _))| (name.clone(), place)).collect()
-        }
-        Self {
-            keys: index(model.keys.iter().map(|key| (&key.name, key.retired))),
-            beliefs: index(model.beliefs.iter().map(|belief| (&belief.name, false))),
-            actions: index(model.actions.iter().map(|action| (&action.name, action.retired))),
-            teams: index(model.senses.teams.iter().map(|team| (&team.name, team.retired))),
-            senses: index(model.senses.profiles.iter().map(|profile| (&profile.name, profile.retired))),
-            brains: index(
-                model.brains.iter().map(|brain| (&brain.name, matches!(brain.body, BrainBody::Retired))),
-            ),
-        }
     }
 }
 
@@ -275,5 +243,21 @@ impl<'a> ActionInfo<'a> {
     /// Whether its Stops must be acknowledged.
     pub fn stops_slowly(self) -> bool {
         self.action.slow_stop.is_some()
+    }
+}
+
+impl Library {
+    /// The path by which a save or a reload knows a node or a goal, such as `hunt/do:move_to`.
+    pub fn node_path(&self, brain: BrainId, node: NodeId) -> Option<String> {
+        self.0.model.brains.get(brain.index())?;
+        self.0.paths(brain).text(node)
+    }
+
+    /// The node or goal that has that path.
+    pub fn node_at(&self, brain: BrainId, path: &str) -> Option<NodeId> {
+        self.0.model.brains.get(brain.index())?;
+        let paths = self.0.paths(brain);
+        let candidates = (0..).zip(&paths.steps).filter(|(_, step)| path.contains(&*step.label));
+        candidates.map(|(index, _)| NodeId(index)).find(|node| paths.text(*node).as_deref() == Some(path))
     }
 }

@@ -4,8 +4,8 @@
 //! wrong names, so these leave that to the [`Reader`], which has a budget for it.
 
 use super::Library;
-use super::lookup::Index;
 use crate::document::{Item, Reader};
+use crate::model::Index;
 use crate::value::{ActionId, BeliefId, BrainId, KeyId, SensesId, TeamId};
 
 fn read(index: &Index, what: &str, reader: &mut Reader, name: &Item) -> Option<usize> {

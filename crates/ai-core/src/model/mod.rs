@@ -4,6 +4,7 @@
 
 mod declarations;
 mod goap;
+mod names;
 mod node;
 mod precedence;
 mod senses;
@@ -11,6 +12,7 @@ mod utility;
 
 pub(crate) use declarations::*;
 pub(crate) use goap::*;
+pub(crate) use names::*;
 pub(crate) use node::*;
 pub(crate) use precedence::*;
 pub(crate) use senses::*;

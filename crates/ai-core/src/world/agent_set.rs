@@ -2,7 +2,7 @@ use crate::value::bits::ones;
 
 /// A set of agent slots that gives them back in order, at a cost that follows how many it holds.
 #[derive(Clone, Debug, Default)]
-pub(super) struct AgentSet {
+pub(crate) struct AgentSet {
     words: Vec<u64>,
     /// One bit for each word that may not be empty.
     summary: Vec<u64>,
@@ -10,7 +10,7 @@ pub(super) struct AgentSet {
 
 /// Some agents of one tile. A list of these is in order.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tile {
+pub(crate) struct Tile {
     /// The slot of the lowest bit.
     pub first: u32,
     pub members: u64,
@@ -51,7 +51,7 @@ impl AgentSet {
 
     /// Takes no branch on `wanted`, which is as good as random for a write.
     #[inline(always)]
-    pub(super) fn insert_if(&mut self, slot: u32, wanted: bool) {
+    pub(crate) fn insert_if(&mut self, slot: u32, wanted: bool) {
         let word = slot as usize / 64;
         self.words[word] |= u64::from(wanted) << (slot % 64);
         self.summary[word / 64] |= u64::from(wanted) << (word % 64);
@@ -81,7 +81,7 @@ impl AgentSet {
         self.insert_if(slot, true);
     }
 
-    pub(super) fn contains(&self, slot: u32) -> bool {
+    pub(crate) fn contains(&self, slot: u32) -> bool {
         self.words.get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 == 1)
     }
 

@@ -3,18 +3,17 @@
 use hashbrown::HashTable;
 
 use super::WorldError;
-use crate::executor::{Agent, Attention, Flags, PAGE, Page, Span, tile_of};
-use crate::library::{Layout, Row, TILE};
+use crate::brain::{Agent, AgentRange, Flags, Layout, PAGE, Page, Row, TILE, WakeState, tile_of};
 use crate::value::cell::Cell;
 use crate::value::mix::mix;
 use crate::value::{AgentId, BrainId, EntityId, MAX_SLOTS, reserve_gently};
 
 /// Each kind of state is an array by slot, so that each kind of work touches only what it needs.
 #[derive(Debug, Default)]
-pub(super) struct Agents {
+pub(crate) struct Agents {
     /// Odd while the slot is in use.
     pub generations: Vec<u32>,
-    pub attentions: Vec<Attention>,
+    pub wake_states: Vec<WakeState>,
     pub slots: Vec<Agent>,
     pub entities: Vec<EntityId>,
     /// The rows, in whole tiles.
@@ -54,56 +53,56 @@ impl Agents {
     }
 
     #[inline]
-    pub(super) fn with_entity(&self, entity: EntityId) -> Option<u32> {
+    pub(crate) fn with_entity(&self, entity: EntityId) -> Option<u32> {
         self.by_entity.find(hash(entity), |slot| self.entities[*slot as usize] == entity).copied()
     }
 
-    pub(super) fn id(&self, slot: u32) -> AgentId {
+    pub(crate) fn id(&self, slot: u32) -> AgentId {
         AgentId { slot, count: self.generations[slot as usize] }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.slots.len() - self.vacant.len()
     }
 
-    pub(super) fn live(&self) -> impl Iterator<Item = u32> {
+    pub(crate) fn live(&self) -> impl Iterator<Item = u32> {
         (0..).zip(&self.slots).filter(|(_, agent)| agent.flags.contains(Flags::ALIVE)).map(|(slot, _)| slot)
     }
 
-    pub(super) fn brain(&self, slot: u32) -> BrainId {
-        self.attentions[slot as usize].brain
+    pub(crate) fn brain(&self, slot: u32) -> BrainId {
+        self.wake_states[slot as usize].brain
     }
 
-    pub(super) fn row(&self, slot: u32) -> Row<&[Cell]> {
+    pub(crate) fn row(&self, slot: u32) -> Row<&[Cell]> {
         Row::in_tile(&self.cells[tile_of(slot as usize, self.stride)], slot)
     }
 
     /// What a write changes.
     #[inline(always)]
-    pub(super) fn keys_mut(&mut self, slot: u32) -> (&mut Attention, Row<&mut [Cell]>) {
+    pub(crate) fn keys_mut(&mut self, slot: u32) -> (&mut WakeState, Row<&mut [Cell]>) {
         let tile = &mut self.cells[tile_of(slot as usize, self.stride)];
-        (&mut self.attentions[slot as usize], Row::in_tile(tile, slot))
+        (&mut self.wake_states[slot as usize], Row::in_tile(tile, slot))
     }
 
-    pub(super) fn page(&self, slot: u32) -> &Page {
+    pub(crate) fn page(&self, slot: u32) -> &Page {
         &self.pages[slot as usize / PAGE]
     }
 
     /// The agent and its page.
-    pub(super) fn with_page(&mut self, slot: u32) -> (&mut Agent, &mut Page) {
+    pub(crate) fn with_page(&mut self, slot: u32) -> (&mut Agent, &mut Page) {
         (&mut self.slots[slot as usize], &mut self.pages[slot as usize / PAGE])
     }
 
     /// Begins with the agent's block, and runs on past its end.
-    pub(super) fn block(&self, slot: u32) -> &[u8] {
+    pub(crate) fn block(&self, slot: u32) -> &[u8] {
         &self.page(slot).blocks[self[slot].block as usize..]
     }
 
-    pub(super) fn span(&mut self) -> Span<'_> {
-        Span {
+    pub(super) fn range(&mut self) -> AgentRange<'_> {
+        AgentRange {
             first: 0,
             generations: &self.generations,
-            attentions: &mut self.attentions,
+            wake_states: &mut self.wake_states,
             agents: &mut self.slots,
             cells: &mut self.cells,
             stride: self.stride,
@@ -118,7 +117,7 @@ impl Agents {
             return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
         }
         self.generations.reserve_exact(slots);
-        self.attentions.reserve_exact(slots);
+        self.wake_states.reserve_exact(slots);
         self.slots.reserve_exact(slots);
         self.entities.reserve_exact(slots);
         self.cells.reserve_exact(self.cells_for(self.slots.len() + slots) - self.cells.len());
@@ -154,17 +153,17 @@ impl Agents {
         *generation = generation.wrapping_add(1);
     }
 
-    pub(super) fn set_entity(&mut self, slot: u32, entity: EntityId) {
+    pub(crate) fn set_entity(&mut self, slot: u32, entity: EntityId) {
         self.entities[slot as usize] = entity;
         self.by_entity.insert_unique(hash(entity), slot, |slot| hash(self.entities[*slot as usize]));
     }
 
-    pub(super) fn add_slot(&mut self) -> Result<u32, WorldError> {
+    pub(crate) fn add_slot(&mut self) -> Result<u32, WorldError> {
         if self.slots.len() == MAX_SLOTS {
             return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
         }
         push_gently(&mut self.generations, 0);
-        push_gently(&mut self.attentions, Attention::VACANT);
+        push_gently(&mut self.wake_states, WakeState::VACANT);
         push_gently(&mut self.slots, Agent::vacant());
         push_gently(&mut self.entities, EntityId::default());
         let more_cells = self.cells_for(self.slots.len()) - self.cells.len();
@@ -181,7 +180,7 @@ impl Agents {
             entry.remove();
         }
         self.renew_generation(slot);
-        self.attentions[slot as usize] = Attention::VACANT;
+        self.wake_states[slot as usize] = WakeState::VACANT;
         self[slot] = Agent { serial: self[slot].serial, ..Agent::vacant() };
         self.vacant.push(slot);
     }

@@ -1,7 +1,7 @@
 //! Commands that the host has yet to take: how many may wait, and giving their memory back.
 
 use super::{World, WorldError};
-use crate::executor::Commands;
+use crate::brain::Commands;
 
 /// This many commands and arguments may wait in any world.
 const MOST_UNTAKEN: usize = 1 << 20;

@@ -1,7 +1,7 @@
 //! The host's hand on one agent: pausing it, slowing it, disabling an action, and giving it a plan.
 
 use super::{Input, World, WorldError};
-use crate::executor::{Event, Flags, Offer};
+use crate::brain::{Event, Flags, Offer};
 use crate::library::LookupError;
 use crate::value::time::{LONGEST, micros, seconds};
 use crate::value::{ActionId, AgentId, BrainId};
@@ -32,7 +32,7 @@ impl World {
     }
 
     /// Lets the agent go if a trap holds it.
-    pub(super) fn release_hold(&mut self, slot: u32) {
+    pub(crate) fn release_hold(&mut self, slot: u32) {
         if self.agents[slot].flags.contains(Flags::HELD) {
             self.journal.event(self.agents.id(slot), Event::Resumed);
             self.freeze(slot, Flags::HELD, false);
@@ -55,13 +55,13 @@ impl World {
     pub(super) fn set_think_interval_micros(&mut self, id: AgentId, interval: u64) -> Result<(), WorldError> {
         let (slot, interval) = (self.agents.find(id)?, interval.min(LONGEST));
         let agent = &mut self.agents[slot];
-        if agent.extra.as_ref().map_or(0, |extra| extra.think_interval) != interval {
+        if agent.rare.as_ref().map_or(0, |rare| rare.think_interval) != interval {
             self.journal.input(|| Input::SetThinkInterval { agent: id, micros: interval });
             agent.flags.set(Flags::THROTTLED, interval > 0);
             // It may have been kept waiting, so its next think looks at all its timers.
             agent.flags |= Flags::PARKED;
             agent.wake_at = agent.now(self.time);
-            (agent.extra().think_interval, agent.extra().next_think) = (interval, 0);
+            (agent.rare().think_interval, agent.rare().next_think) = (interval, 0);
             self.schedule.set_timer(slot, agent);
         }
         Ok(())
@@ -70,9 +70,9 @@ impl World {
     /// Its think interval, in seconds.
     pub fn think_interval(&self, agent: AgentId) -> Result<f64, WorldError> {
         Ok(self.agents[self.agents.find(agent)?]
-            .extra
+            .rare
             .as_ref()
-            .map_or(0.0, |extra| seconds(extra.think_interval)))
+            .map_or(0.0, |rare| seconds(rare.think_interval)))
     }
 
     /// Disables an action for one agent, or enables it again. A `do` of it is not ready and fails on entry,
@@ -87,7 +87,7 @@ impl World {
             return Ok(());
         }
         self.journal.input(|| Input::SetActionEnabled { agent, action, enabled });
-        let disabled = &mut self.agents[agent.slot].extra().disabled;
+        let disabled = &mut self.agents[agent.slot].rare().disabled;
         match disabled.binary_search(&action) {
             Ok(place) => drop(disabled.remove(place)),
             Err(place) => disabled.insert(place, action),
@@ -100,11 +100,11 @@ impl World {
 
     /// Whether the agent may do the action.
     pub fn is_action_enabled(&self, agent: AgentId, action: ActionId) -> Result<bool, WorldError> {
-        let extra = self.agents[self.agents.find(agent)?].extra.as_ref();
+        let rare = self.agents[self.agents.find(agent)?].rare.as_ref();
         self.library
             .action_info(action)
             .ok_or(WorldError::UnknownId { what: "action", index: action.index() })?;
-        Ok(extra.is_none_or(|extra| extra.disabled.binary_search(&action).is_err()))
+        Ok(rare.is_none_or(|rare| rare.disabled.binary_search(&action).is_err()))
     }
 
     /// Hands the agent a plan of the host's own: the names of some of a domain's actions, for one of its goals.
@@ -148,7 +148,7 @@ impl World {
             let names = std::iter::once(goal).chain(steps.iter().map(AsRef::as_ref));
             Input::GivePlan { agent, domain, goal_and_steps: names.map(str::to_owned).collect() }
         });
-        self.agents[slot].extra().mind.offer = Some(offer);
+        self.agents[slot].rare().planning.offer = Some(offer);
         self.schedule.woken.insert(slot);
         Ok(())
     }

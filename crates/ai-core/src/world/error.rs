@@ -1,6 +1,5 @@
 use std::fmt::Display;
 
-use super::SaveError;
 use crate::document::LoadError;
 use crate::library::LookupError;
 use crate::value::{AgentId, EntityId, GroupId, KeyScope, ValueType};
@@ -59,4 +58,22 @@ impl WorldError {
     pub(crate) fn out_of_range(what: impl Into<String>, expected: &'static str, given: impl Display) -> Self {
         Self::OutOfRange { what: what.into(), expected, given: given.to_string() }
     }
+}
+
+/// Why a save was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum SaveError {
+    #[error("this is not a Wily save: it does not begin with `WILYSAVE`")]
+    NotASave,
+    #[error("the save has format version {version}, and this build of Wily reads up to {supported}")]
+    #[non_exhaustive]
+    Newer { version: u32, supported: u32 },
+    #[error("the save is damaged: {0}")]
+    Damaged(&'static str),
+    #[error("the save was made with another up axis or other units per metre than this world has")]
+    OtherSpace,
+    #[error("the save would hold entity {} twice; each needs an id of its own", .0.0)]
+    DuplicateEntity(EntityId),
 }

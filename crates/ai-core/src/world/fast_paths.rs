@@ -22,6 +22,6 @@ impl World {
     /// the table of shortcuts.
     #[doc(hidden)]
     pub fn fast_paths_taken(&self) -> [u64; 3] {
-        self.desks.own.fast_paths_taken()
+        self.workspaces.own.fast_paths_taken()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::keys::Holder;
 use super::{Input, World, WorldError};
-use crate::executor::{Board, Group};
+use crate::brain::{Board, Group};
 use crate::value::{AgentId, GroupId, KeyScope, ValueType};
 
 /// How many steps pass between two looks for groups that have come to hold nothing.
@@ -51,7 +51,7 @@ impl World {
     }
 
     pub(super) fn group_at(&self, slot: u32) -> Option<GroupId> {
-        self.agents[slot].extra.as_ref()?.group
+        self.agents[slot].rare.as_ref()?.group
     }
 
     pub(super) fn move_to_group(&mut self, slot: u32, group: Option<GroupId>) {
@@ -68,12 +68,12 @@ impl World {
         if let Some(id) = group {
             self.group_mut(id).members.insert(slot);
         }
-        self.agents[slot].extra().group = group;
+        self.agents[slot].rare().group = group;
         let layout = &self.library.0.layout;
         for place in layout.places.iter().filter(|place| place.row == KeyScope::Group) {
             if place.kind == ValueType::List {
                 self.agents[slot]
-                    .extra()
+                    .rare()
                     .lists
                     .get_mut(place.offset as usize)
                     .into_iter()

@@ -15,11 +15,11 @@ impl World {
     pub(crate) fn stand_in(&self, slot: u32) -> StandIn<'_> {
         let (agents, limit) = (&self.agents, self.settings.budget.work_per_search);
         let (row, block, setbacks) = (agents.row(slot), agents.block(slot), &agents.page(slot).setbacks);
-        let attention = agents.attentions[slot as usize];
+        let wake_state = agents.wake_states[slot as usize];
         StandIn::new(
             self.still_frame(),
             agents.id(slot),
-            (&agents[slot], attention),
+            (&agents[slot], wake_state),
             row,
             block,
             setbacks,

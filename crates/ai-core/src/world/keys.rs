@@ -2,7 +2,7 @@
 
 use super::plain_writes::{PlainWrite, plain_cell};
 use super::{Input, World, WorldError};
-use crate::executor::{Blackboard, write_own};
+use crate::brain::{Blackboard, write_own};
 use crate::expr::Scope;
 use crate::library::{Key, KeyType, KeyValue};
 use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
@@ -166,7 +166,7 @@ impl World {
             program: self.program(slot),
             row: self.agents.row(slot),
             block: self.agents.block(slot),
-            extra: agent.extra.as_deref(),
+            rare: agent.rare.as_deref(),
             shared: &self.shared,
             own_shared_writes: &[],
             asked: None,
@@ -257,10 +257,10 @@ impl World {
             (ValueType::Trigger, _) if value != Value::Bool(true) => return false,
             (ValueType::Trigger, _) => {}
             (_, Holder::Agent(slot)) => {
-                let (attention, mut row) = self.agents.keys_mut(slot);
-                let program = self.library.0.program(attention.brain);
-                let changed = write_own(attention, program, key, row.get_mut(place), cells);
-                self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & attention.watch != 0);
+                let (wake_state, mut row) = self.agents.keys_mut(slot);
+                let program = self.library.0.program(wake_state.brain);
+                let changed = write_own(wake_state, program, key, row.get_mut(place), cells);
+                self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & wake_state.watch != 0);
                 return changed.is_some();
             }
             (_, shared) => {

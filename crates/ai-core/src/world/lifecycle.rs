@@ -1,8 +1,10 @@
 //! Spawning and despawning agents, and changing their brains.
 
 use super::{Input, World, WorldError};
-use crate::executor::{Attention, Event, Firing, Flags, Listener, Mind, SetbackList, StopReason, Suspended};
-use crate::library::{Mode, OpIndex, Program};
+use crate::brain::{
+    Event, Firing, Flags, Listener, Mode, OpIndex, Planning, Program, SetbackList, StopReason, Suspended,
+    WakeState,
+};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::model::BrainBody;
 use crate::value::mix::mix;
@@ -42,7 +44,7 @@ impl World {
         self.journal.input(|| Input::Spawn { brain, entity, name: name.map(Into::into) });
         self.schedule.make_room(self.agents.slots.len());
         if let Some(name) = name {
-            self.agents[slot].extra().name = Some(name.into());
+            self.agents[slot].rare().name = Some(name.into());
         }
         self.install(slot, brain);
         if let Some((position, _)) = self.pose(entity) {
@@ -68,7 +70,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn remove_agent(&mut self, slot: u32, reason: StopReason) {
+    pub(crate) fn remove_agent(&mut self, slot: u32, reason: StopReason) {
         let agent = self.agents.id(slot);
         self.remove_brains(slot, reason);
         self.vacate(slot);
@@ -76,7 +78,7 @@ impl World {
     }
 
     /// Frees the slot of an agent that has no brain.
-    pub(super) fn vacate(&mut self, slot: u32) {
+    pub(crate) fn vacate(&mut self, slot: u32) {
         self.move_to_group(slot, None);
         self.schedule.forget(slot);
         if let Some(perception) = &mut self.perception {
@@ -152,7 +154,7 @@ impl World {
 
     /// The name that it was spawned with.
     pub fn name(&self, agent: AgentId) -> Result<Option<&str>, WorldError> {
-        Ok(self.agents[self.agents.find(agent)?].extra.as_ref().and_then(|extra| extra.name.as_deref()))
+        Ok(self.agents[self.agents.find(agent)?].rare.as_ref().and_then(|rare| rare.name.as_deref()))
     }
 
     /// The brain that it is running, which during an override is the override.
@@ -165,12 +167,12 @@ impl World {
         Ok(self.is_overridden_at(self.agents.find(agent)?))
     }
 
-    pub(super) fn program(&self, slot: u32) -> &Program {
+    pub(crate) fn program(&self, slot: u32) -> &Program {
         self.library.0.program(self.agents.brain(slot))
     }
 
-    pub(super) fn is_overridden_at(&self, slot: u32) -> bool {
-        self.agents[slot].extra.as_ref().is_some_and(|extra| extra.suspended.is_some())
+    pub(crate) fn is_overridden_at(&self, slot: u32) -> bool {
+        self.agents[slot].rare.as_ref().is_some_and(|rare| rare.suspended.is_some())
     }
 
     pub(super) fn check_brain(&self, id: BrainId) -> Result<(), WorldError> {
@@ -192,10 +194,10 @@ impl World {
             let seed = mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
             stream.set(&mut page.blocks[agent.block as usize..], seed);
         }
-        if program.has_extras {
-            let extra = agent.extra();
-            extra.mind = Mind::new(program, &self.library.0);
-            extra.asks.resize(self.library.0.layout.asked.len(), Default::default());
+        if program.needs_upkeep {
+            let rare = agent.rare();
+            rare.planning = Planning::new(program, &self.library.0);
+            rare.asks.resize(self.library.0.layout.asked.len(), Default::default());
         }
         self.greet_brain(slot, brain);
     }
@@ -206,18 +208,18 @@ impl World {
         for key in &program.triggers {
             let missed = Firing { trigger: *key, listener: Listener::Brain, is_used: false };
             let has_fired =
-                self.agents[slot].extra().mind.firings.extract_if(.., |each| *each == missed).count() > 0;
+                self.agents[slot].rare().planning.firings.extract_if(.., |each| *each == missed).count() > 0;
             let cells = [cell::FALSE, if has_fired { cell::TRUE } else { cell::FALSE }];
             self.agents.keys_mut(slot).1.get_mut(layout.place(*key)).copy_from_slice(&cells);
         }
-        let (attention, row) = self.agents.keys_mut(slot);
-        let facts = program.readers.facts(layout, row.borrowed());
-        *attention = Attention { watch: program.always_watched, facts, brain };
+        let (wake_state, row) = self.agents.keys_mut(slot);
+        let bits = program.readers.bits(layout, row.borrowed());
+        *wake_state = WakeState { watch: program.always_watched, bits, brain };
         let agent = &mut self.agents[slot];
         agent.flags |= Flags::PARKED;
-        if let Some(extra) = &mut agent.extra {
-            extra.stopping.iter_mut().for_each(|stop| stop.lane = 0..OpIndex::MAX);
-            extra.trapped_at = None;
+        if let Some(rare) = &mut agent.rare {
+            rare.stopping.iter_mut().for_each(|stop| stop.strand = 0..OpIndex::MAX);
+            rare.trapped_at = None;
         }
         self.release_hold(slot);
         self.enlist_watcher(slot);
@@ -225,8 +227,8 @@ impl World {
     }
 
     /// Stops the agent's brain and frees its state.
-    pub(super) fn uninstall(&mut self, slot: u32, reason: StopReason) {
-        self.direct(slot, |thinker| thinker.stop_lane(0, reason));
+    pub(crate) fn uninstall(&mut self, slot: u32, reason: StopReason) {
+        self.direct(slot, |thinker| thinker.stop_strand(0, reason));
         let (library, program) = (&self.library.0, self.library.0.program(self.agents.brain(slot)));
         for key in &program.triggers {
             self.agents.keys_mut(slot).1.get_mut(library.layout.place(*key)).fill(cell::FALSE);
@@ -234,8 +236,8 @@ impl World {
         let (agent, page) = self.agents.with_page(slot);
         page.release(agent.block, program.block_size);
         page.setbacks.retain(&mut agent.setbacks, |_| false);
-        if let Some(extra) = &mut agent.extra {
-            extra.mind = Mind::default();
+        if let Some(rare) = &mut agent.rare {
+            rare.planning = Planning::default();
         }
     }
 
@@ -253,7 +255,7 @@ impl World {
         let (library, brain) = (&self.library.0, self.agents.brain(slot));
         for key in &library.program(brain).triggers {
             if self.agents.row(slot).get(library.layout.place(*key))[1] == cell::TRUE {
-                Firing::add(&mut self.agents[slot].extra().mind.firings, *key, Listener::Brain);
+                Firing::add(&mut self.agents[slot].rare().planning.firings, *key, Listener::Brain);
             }
         }
         let agent = &mut self.agents[slot];
@@ -263,17 +265,17 @@ impl World {
             block: agent.block,
             setbacks: std::mem::replace(&mut agent.setbacks, SetbackList::EMPTY),
             since: agent.now(self.time),
-            mind: Mind { pending: None, ..std::mem::take(&mut agent.extra().mind) },
+            planning: Planning { pending: None, ..std::mem::take(&mut agent.rare().planning) },
         };
-        agent.extra().suspended = Some(Box::new(suspended));
+        agent.rare().suspended = Some(Box::new(suspended));
     }
 
-    pub(super) fn reinstate(&mut self, slot: u32) {
+    pub(crate) fn reinstate(&mut self, slot: u32) {
         let (agent, page) = self.agents.with_page(slot);
-        let Some(suspended) = agent.extra().suspended.take() else { return };
-        let Suspended { brain, cursor, block, setbacks, mind, since } = *suspended;
+        let Some(suspended) = agent.rare().suspended.take() else { return };
+        let Suspended { brain, cursor, block, setbacks, planning, since } = *suspended;
         (agent.cursor, agent.block, agent.setbacks) = (cursor, block, setbacks);
-        agent.extra().mind = mind;
+        agent.rare().planning = planning;
 
         let (program, block) = (self.library.0.program(brain), &mut page.blocks[block as usize..]);
         let now = agent.now(self.time);

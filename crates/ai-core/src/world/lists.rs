@@ -5,7 +5,7 @@ use super::{Input, Owner, World, WorldError};
 use crate::value::{Candidate, KeyId, ValueType};
 
 /// The most candidates in one list. Each is scored at every decision.
-pub(super) const MAX_CANDIDATES: usize = 65_536;
+pub(crate) const MAX_CANDIDATES: usize = 65_536;
 
 impl World {
     /// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.
@@ -35,7 +35,7 @@ impl World {
 
     fn held_list(&self, holder: Holder, key: KeyId) -> &[Candidate] {
         let lists = match holder {
-            Holder::Agent(slot) => self.agents[slot].extra.as_ref().map(|extra| &extra.lists),
+            Holder::Agent(slot) => self.agents[slot].rare.as_ref().map(|rare| &rare.lists),
             shared => self.board(shared).map(|board| &board.lists),
         };
         lists
@@ -72,7 +72,7 @@ impl World {
         }
         let (count, number) = (self.library.0.layout.lists, self.library.0.layout.place(key).offset as usize);
         let lists = match holder {
-            Holder::Agent(slot) => &mut self.agents[slot].extra().lists,
+            Holder::Agent(slot) => &mut self.agents[slot].rare().lists,
             shared => &mut self.board_mut(shared).lists,
         };
         lists.resize(count, Vec::new());

@@ -15,36 +15,36 @@ mod inspection;
 mod journal;
 mod keys;
 mod lifecycle;
-mod lists;
+pub(crate) mod lists;
 mod origin;
 mod plain_writes;
 mod poses;
 mod posing;
-mod queries;
+pub(crate) mod queries;
 mod reports;
-mod save;
+
 mod schedule;
-mod searches;
+pub(crate) mod searches;
 mod senses;
 mod settings;
 mod step;
 mod thinking;
 mod timers;
 #[cfg(feature = "debug")]
-mod traps;
+pub(crate) mod traps;
 mod watchers;
 mod workers;
 
 use std::fmt;
 
-pub use error::WorldError;
+pub use error::{SaveError, WorldError};
 pub use input::Input;
 #[cfg(feature = "debug")]
 pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, UnreadableInput};
 pub use keys::Owner;
 pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};
-pub use save::{Losses, LostAction, LostAgent, Restored, SaveError};
+
 pub use searches::SearchRound;
 pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
@@ -60,8 +60,8 @@ use self::journal::Journaling;
 use self::queries::OpenQueries;
 use self::schedule::Schedule;
 use self::searches::Searches;
-use self::thinking::Desks;
-use crate::executor::{Outbox, Shared, Trap};
+use self::thinking::Workspaces;
+use crate::brain::{Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
 use crate::value::time::{Micros, seconds};
@@ -74,38 +74,38 @@ use crate::value::time::{Micros, seconds};
 ///
 /// A call that returns an error has changed nothing.
 pub struct World {
-    library: Library,
-    settings: WorldSettings,
-    agents: Agents,
+    pub(crate) library: Library,
+    pub(crate) settings: WorldSettings,
+    pub(crate) agents: Agents,
     lot: plain_writes::Lot,
-    shared: Shared,
-    schedule: Schedule,
-    searches: Searches,
-    queries: OpenQueries,
+    pub(crate) shared: Shared,
+    pub(crate) schedule: Schedule,
+    pub(crate) searches: Searches,
+    pub(crate) queries: OpenQueries,
     /// Absent until the host first speaks of an entity or of senses.
-    perception: Option<Box<Perception>>,
+    pub(crate) perception: Option<Box<Perception>>,
     /// Holds the commands that the host has not yet taken.
-    outbox: Outbox,
-    desks: Desks,
-    workers: Option<std::sync::Arc<dyn Workers>>,
-    traps: Vec<Trap>,
+    pub(crate) outbox: Outbox,
+    workspaces: Workspaces,
+    pub(crate) workers: Option<std::sync::Arc<dyn Workers>>,
+    pub(crate) traps: Vec<Trap>,
     /// Beside each trap, what the host asked for.
     #[cfg(feature = "debug")]
-    trap_specs: traps::TrapSpecs,
-    journal: Journaling,
-    steps: u64,
-    time: Micros,
+    pub(crate) trap_specs: traps::TrapSpecs,
+    pub(crate) journal: Journaling,
+    pub(crate) steps: u64,
+    pub(crate) time: Micros,
     /// What `time` has yet to count of the `dt`s so far: at most half a microsecond, either way.
-    time_remainder: f64,
-    stats: StepStats,
+    pub(crate) time_remainder: f64,
+    pub(crate) stats: StepStats,
 }
 
 impl World {
     /// A world with no agents, at time zero.
     pub fn new(library: Library, settings: WorldSettings) -> Result<Self, WorldError> {
         settings.validate()?;
-        let mut desks = Desks::default();
-        desks.own.prepare(&library);
+        let mut workspaces = Workspaces::default();
+        workspaces.own.prepare(&library);
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
             lot: plain_writes::Lot::new(),
@@ -115,7 +115,7 @@ impl World {
             queries: OpenQueries::new(&settings.budget),
             perception: None,
             outbox: Outbox::default(),
-            desks,
+            workspaces,
             workers: None,
             traps: Vec::new(),
             #[cfg(feature = "debug")]
@@ -128,6 +128,36 @@ impl World {
             library,
             settings,
         })
+    }
+
+    /// Gives the world that replaces this one what the host has attached, which no save holds.
+    pub(crate) fn hand_over_to(&mut self, successor: &mut Self) {
+        // Every field is named, so that a new one has to be saved, handed over, or found to be neither.
+        let Self {
+            journal,
+            searches,
+            workers,
+            library: _,
+            settings: _,
+            agents: _,
+            shared: _,
+            schedule: _,
+            queries: _,
+            perception: _,
+            outbox: _,
+            workspaces: _,
+            traps: _,
+            #[cfg(feature = "debug")]
+                trap_specs: _,
+            steps: _,
+            time: _,
+            time_remainder: _,
+            stats: _,
+            lot: _,
+        } = self;
+        successor.workers = workers.take();
+        successor.journal = std::mem::take(journal);
+        successor.searches.supplied = searches.supplied.take();
     }
 
     /// The library that its agents run.

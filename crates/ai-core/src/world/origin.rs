@@ -3,9 +3,8 @@
 use glam::Vec3;
 
 use super::{Input, World, WorldError};
-use crate::executor::write_own;
+use crate::brain::{Cursor, Layout, Mode, OpKind, Place, Program, Slot, write_own};
 use crate::expr::Expr;
-use crate::library::{Cursor, Layout, Mode, OpKind, Place, Program, Slot};
 use crate::model::Model;
 use crate::value::cell::{self, Cell};
 use crate::value::origin::Origin;
@@ -44,7 +43,7 @@ impl World {
     }
 
     /// Moves what is written in the assets, and nothing else.
-    pub(super) fn set_origin(&mut self, origin: Origin) {
+    pub(crate) fn set_origin(&mut self, origin: Origin) {
         let layout = &self.library.0.layout;
         self.shared.origin = origin;
         self.shared.defaults.clone_from(&layout.defaults);
@@ -61,17 +60,17 @@ impl World {
 
     fn shift_agent(&mut self, slot: u32, shift: Origin) {
         let library = &self.library.0;
-        let (attention, mut row) = self.agents.keys_mut(slot);
-        let brain = attention.brain;
+        let (wake_state, mut row) = self.agents.keys_mut(slot);
+        let brain = wake_state.brain;
         for (key, place) in positions(&library.layout) {
             if let stored @ [_, ..] = row.get_mut(place) {
-                write_own(attention, library.program(brain), key, stored, &shifted_cells(stored, shift));
+                write_own(wake_state, library.program(brain), key, stored, &shifted_cells(stored, shift));
             }
         }
         let (agent, page) = self.agents.with_page(slot);
-        let suspended = agent.extra.as_mut().and_then(|extra| {
-            shift_lists(&mut extra.lists, shift);
-            extra.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
+        let suspended = agent.rare.as_mut().and_then(|rare| {
+            shift_lists(&mut rare.lists, shift);
+            rare.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
         });
         for (brain, block, root) in suspended.into_iter().chain([(brain, agent.block, agent.cursor)]) {
             let (program, block) = (library.program(brain), &mut page.blocks[block as usize..]);
@@ -124,7 +123,7 @@ fn stored_positions(model: &Model, program: &Program, root: Cursor, block: &[u8]
             }
         }
     }
-    for (lane, cursor) in program.cursors(root, block) {
+    for (strand, cursor) in program.cursors(root, block) {
         if let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &program.op(cursor.op).kind)
             && !leaf.track
         {
@@ -132,7 +131,7 @@ fn stored_positions(model: &Model, program: &Program, root: Cursor, block: &[u8]
             slots.extend(
                 parameters
                     .filter(|(_, (_, declared))| !declared.is_direction)
-                    .map(|(place, _)| lane.sent.at(place)),
+                    .map(|(place, _)| strand.sent.at(place)),
             );
         }
     }

@@ -3,8 +3,7 @@
 use super::agents::Agents;
 use super::journal::UnchangedWrites;
 use super::{Input, World};
-use crate::executor::{Attention, row_start};
-use crate::library::{Mask, Place, Reader, TILE};
+use crate::brain::{Mask, Place, Reader, TILE, WakeState, row_start};
 use crate::value::cell::{self, Cell};
 use crate::value::{AgentId, KeyId, Value, ValueType};
 
@@ -177,16 +176,16 @@ impl World {
                 .readers
                 .get(key)
                 .unwrap_or(Reader::none());
-            let Agents { attentions, cells, stride, .. } = &mut self.agents;
+            let Agents { wake_states, cells, stride, .. } = &mut self.agents;
             let column =
-                Column { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, attentions };
+                Column { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, wake_states };
             let (key_bit, wake) = (reader.key_bit, self.schedule.woken.inserter());
             let stored = match reader.simple() {
-                Some(fact) => {
-                    column.store(writes, key_bit, |facts, cell| fact.update(facts, cell), wake, &mut note)
+                Some(test) => {
+                    column.store(writes, key_bit, |bits, cell| test.update(bits, cell), wake, &mut note)
                 }
                 None => {
-                    column.store(writes, key_bit, |facts, cell| reader.update(facts, cell), wake, &mut note)
+                    column.store(writes, key_bit, |bits, cell| reader.update(bits, cell), wake, &mut note)
                 }
             };
             writes = &writes[stored..];
@@ -198,7 +197,7 @@ impl World {
 struct Column<'a> {
     cells: &'a mut [Cell],
     stride: usize,
-    attentions: &'a mut [Attention],
+    wake_states: &'a mut [WakeState],
 }
 
 impl Column<'_> {
@@ -209,24 +208,23 @@ impl Column<'_> {
         self,
         writes: &[PlainWrite],
         key_bit: Mask,
-        update_facts: impl Fn(u32, Cell) -> u32,
+        update_bits: impl Fn(u32, Cell) -> u32,
         mut wake_if: impl FnMut(u32, bool),
         mut note: impl FnMut(PlainWrite, bool),
     ) -> usize {
-        let brain = self.attentions[writes[0].slot as usize].brain;
+        let brain = self.wake_states[writes[0].slot as usize].brain;
         for (done, &write) in writes.iter().enumerate() {
-            let attention = &mut self.attentions[write.slot as usize];
-            if attention.brain != brain {
+            let wake_state = &mut self.wake_states[write.slot as usize];
+            if wake_state.brain != brain {
                 return done;
             }
             let stored = &mut self.cells[row_start(write.slot as usize, self.stride)];
             let is_change = std::mem::replace(stored, write.cell) != write.cell;
             note(write, is_change);
-            let facts = update_facts(attention.facts, write.cell);
-            let changed =
-                Mask::from(attention.facts ^ facts) | key_bit & Mask::from(is_change).wrapping_neg();
-            attention.facts = facts;
-            wake_if(write.slot, changed & attention.watch != 0);
+            let bits = update_bits(wake_state.bits, write.cell);
+            let changed = Mask::from(wake_state.bits ^ bits) | key_bit & Mask::from(is_change).wrapping_neg();
+            wake_state.bits = bits;
+            wake_if(write.slot, changed & wake_state.watch != 0);
         }
         writes.len()
     }

@@ -61,7 +61,7 @@ impl World {
 
     /// Returns whether it was a change.
     #[inline]
-    pub(super) fn write_own_position(&mut self, entity: EntityId, position: Value) -> bool {
+    pub(crate) fn write_own_position(&mut self, entity: EntityId, position: Value) -> bool {
         let Some(key) = self.library.0.model.own_position else { return false };
         self.agents.with_entity(entity).is_some_and(|slot| self.write_as(slot, key, position))
     }

@@ -5,7 +5,7 @@
 
 use super::World;
 use super::agent_set::Tile;
-use crate::executor::Round;
+use crate::brain::Round;
 
 /// However small the budget, a round may pose this much.
 const LEAST_ALLOWANCE: u64 = 32_768;

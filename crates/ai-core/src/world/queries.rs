@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Budget, Input, SightQuery, World, WorldError};
-use crate::executor::{Agent, AskState};
+use crate::brain::{Agent, AskState};
 use crate::value::{AgentId, AskId, KeyId, Value};
 
 /// A request for the value of an asked key. Reply with [`World::answer`], now or some frames later.
@@ -21,8 +21,8 @@ pub struct KeyQuery {
 /// A batch of queries. Like a batch of commands, it is the host's, and is refilled in place.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queries {
-    pub(super) keys: Vec<KeyQuery>,
-    pub(super) sight: Vec<SightQuery>,
+    pub(crate) keys: Vec<KeyQuery>,
+    pub(crate) sight: Vec<SightQuery>,
 }
 
 impl Queries {
@@ -53,7 +53,7 @@ impl Queries {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct OpenQueries {
+pub(crate) struct OpenQueries {
     /// Asked keys that await their turn, oldest first.
     pub unsent: VecDeque<AskId>,
     /// Issued, and not yet taken.
@@ -75,14 +75,14 @@ impl OpenQueries {
     }
 
     pub(super) fn enqueue(&mut self, slot: u32, number: u8, agent: &Agent) {
-        let open = agent.extra.as_ref().and_then(|extra| extra.asks.get(usize::from(number))?.open);
+        let open = agent.rare.as_ref().and_then(|rare| rare.asks.get(usize::from(number))?.open);
         self.unsent.extend(open.map(|(count, _)| AskId { slot, count }));
     }
 }
 
 /// Which of the agent's asked keys the query is about, if it is still open.
-pub(super) fn number_of(agents: &[Agent], id: AskId) -> Option<usize> {
-    let asks = &agents.get(id.slot as usize)?.extra.as_ref()?.asks;
+pub(crate) fn number_of(agents: &[Agent], id: AskId) -> Option<usize> {
+    let asks = &agents.get(id.slot as usize)?.rare.as_ref()?.asks;
     asks.iter().position(|state| state.open.is_some_and(|(count, _)| count == id.count))
 }
 
@@ -116,7 +116,7 @@ impl World {
     pub(super) fn note_answer(&mut self, slot: u32, key: KeyId) -> bool {
         let Some(number) = self.library.0.layout.place(key).asked else { return false };
         let agent = &mut self.agents[slot];
-        let (now, asks) = (agent.now(self.time), &mut agent.extra().asks);
+        let (now, asks) = (agent.now(self.time), &mut agent.rare().asks);
         asks.resize(self.library.0.layout.asked.len(), AskState::default());
         asks[usize::from(number)] = AskState { answered_at: Some(now), open: None };
         // Whatever needed it must look again, if only to learn when the answer will be too old.
@@ -140,7 +140,7 @@ impl World {
             let Some(number) = number_of(&self.agents.slots, id) else { continue };
             let ((key, ask), agent) = (self.library.0.layout.asked[number], &mut self.agents[id.slot]);
             let deadline = agent.now(self.time) + ask.timeout.max(1);
-            agent.extra().asks[number].open = Some((id.count, deadline));
+            agent.rare().asks[number].open = Some((id.count, deadline));
             agent.wake_at = agent.wake_at.min(deadline);
             self.schedule.set_timer(id.slot, agent);
             self.queries.issued.keys.push(KeyQuery { id, agent: self.agents.id(id.slot), key });

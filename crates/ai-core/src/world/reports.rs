@@ -1,7 +1,7 @@
 //! What the host says of the actions that it was given.
 
 use super::{Input, World, WorldError};
-use crate::library::{Mode, OpKind};
+use crate::brain::{Mode, OpKind};
 use crate::value::{ActionId, AgentId, NodeId, Ticket, Value};
 
 /// How an action ended.
@@ -61,10 +61,10 @@ impl World {
             return false;
         }
         let block = &mut page.blocks[agent.block as usize..];
-        for lane in &program.lanes[1..] {
-            let cursor = lane.cursor.get(block);
+        for strand in &program.strands[1..] {
+            let cursor = strand.cursor.get(block);
             if cursor.mode == Mode::Running && cursor.detail == ticket.count {
-                lane.cursor.set(block, Mode::Reported.with(cursor.op, outcome == Outcome::Success));
+                strand.cursor.set(block, Mode::Reported.with(cursor.op, outcome == Outcome::Success));
                 return true;
             }
         }
@@ -75,8 +75,8 @@ impl World {
     ///
     /// Returns whether that was still awaited. Any other ticket is harmless.
     pub fn acknowledge_stop(&mut self, ticket: Ticket) -> bool {
-        let extra = self.agents.slots.get_mut(ticket.slot as usize).and_then(|agent| agent.extra.as_mut());
-        let Some(stopping) = extra.map(|extra| &mut extra.stopping) else { return false };
+        let rare = self.agents.slots.get_mut(ticket.slot as usize).and_then(|agent| agent.rare.as_mut());
+        let Some(stopping) = rare.map(|rare| &mut rare.stopping) else { return false };
         let Some(place) = stopping.iter().position(|stop| stop.serial == ticket.count) else { return false };
         stopping.remove(place);
         self.journal.input(|| Input::AcknowledgeStop { ticket });
@@ -88,10 +88,10 @@ impl World {
     pub fn running_actions(&self, agent: AgentId) -> Result<Vec<RunningAction>, WorldError> {
         let slot = self.agents.find(agent)?;
         let (program, block) = (self.program(slot), self.agents.block(slot));
-        let running = program.cursors(self.agents[slot].cursor, block).filter_map(|(lane, cursor)| {
+        let running = program.cursors(self.agents[slot].cursor, block).filter_map(|(strand, cursor)| {
             let op = program.op(cursor.op);
             let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &op.kind) else { return None };
-            let arguments = (0..leaf.arguments.len()).map(|place| lane.sent.at(place).get(block)).collect();
+            let arguments = (0..leaf.arguments.len()).map(|place| strand.sent.at(place).get(block)).collect();
             Some(RunningAction {
                 ticket: Ticket { slot, count: cursor.detail },
                 action: leaf.action,

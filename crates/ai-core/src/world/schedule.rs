@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::agent_set::{AgentSet, Tile};
 use super::timers::Timers;
-use crate::executor::{Agent, Flags};
+use crate::brain::{Agent, Flags};
 use crate::value::KeyId;
 use crate::value::time::{Micros, NEVER};
 
 #[derive(Debug, Default)]
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     /// Something that they watch has changed. A settle looks at them too, and leaves them for the next step.
     pub woken: AgentSet,
     /// They have a result, an answer or an acknowledgement to take up.
@@ -50,7 +50,7 @@ impl Schedule {
         [&mut self.woken, &mut self.reported, &mut self.next_step, &mut self.next_round]
     }
 
-    pub(super) fn make_room(&mut self, slots: usize) {
+    pub(crate) fn make_room(&mut self, slots: usize) {
         self.sets().into_iter().for_each(|set| set.make_room(slots));
     }
 
@@ -60,7 +60,7 @@ impl Schedule {
     }
 
     /// Follows the agent's `wake_at`, which is on its own clock.
-    pub(super) fn set_timer(&mut self, slot: u32, agent: &Agent) {
+    pub(crate) fn set_timer(&mut self, slot: u32, agent: &Agent) {
         let is_frozen = agent.flags.intersects(Flags::FROZEN);
         self.timers.set(slot, if is_frozen { NEVER } else { agent.wake_at.saturating_add(agent.lag()) });
     }

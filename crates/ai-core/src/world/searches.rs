@@ -8,14 +8,12 @@ use std::collections::VecDeque;
 use super::agent_set::AgentSet;
 use super::agents::Agents;
 use super::foresight::{Foresight, Reach};
-use super::workers;
-use super::{Budget, Input, World};
-use crate::executor::{DEBUG, Event, Mind};
-use crate::library::Compiled;
+use super::{Budget, Input, World, workers};
+use crate::brain::{Compiled, DEBUG, Event, Planning};
 use crate::planner::{Search, SearchEnd, SearchSpace};
 
 /// How many searches can be under way between two steps.
-pub(super) const PLACES: usize = 8;
+pub(crate) const PLACES: usize = 8;
 
 /// A first try is this much work, or an eighth of a step's if that is more.
 const LEAST_FIRST_TRY: u64 = 4096;
@@ -24,7 +22,7 @@ const LEAST_FIRST_TRY: u64 = 4096;
 const OVERHEAD: u64 = 32;
 
 #[derive(Default)]
-pub(super) struct Running {
+pub(crate) struct Running {
     pub slot: u32,
     /// That of the agent's pending search when this one began.
     pub serial: u32,
@@ -52,7 +50,7 @@ pub(super) struct EndedSearch {
 }
 
 #[derive(Default)]
-pub(super) struct Searches {
+pub(crate) struct Searches {
     /// Waiting for a first try.
     pub untried: VecDeque<u32>,
     /// Waiting for a place.
@@ -103,7 +101,7 @@ impl Searches {
         self.join(slot, false);
     }
 
-    pub(super) fn join(&mut self, slot: u32, is_long: bool) {
+    pub(crate) fn join(&mut self, slot: u32, is_long: bool) {
         if !self.queued.contains(slot) {
             self.queued.make_room(slot as usize + 1);
             self.queued.insert(slot);
@@ -112,22 +110,28 @@ impl Searches {
     }
 }
 
-/// The agent's mind and the space of its pending search.
+/// The agent's planning and the space of its pending search.
 fn pending_search<'a>(
     agents: &'a Agents,
     library: &'a Compiled,
     slot: u32,
-) -> Option<(&'a Mind, &'a SearchSpace)> {
-    let mind = &agents[slot].extra.as_ref()?.mind;
-    let domain = library.program(agents.brain(slot)).domains().nth(mind.pending?.question.site as usize)?;
-    Some((mind, &library.spaces[domain.rules.index()]))
+) -> Option<(&'a Planning, &'a SearchSpace)> {
+    let planning = &agents[slot].rare.as_ref()?.planning;
+    let domain =
+        library.program(agents.brain(slot)).domains().nth(planning.pending?.question.site as usize)?;
+    Some((planning, &library.spaces[domain.rules.index()]))
 }
 
 impl Running {
     /// Its agent's pending search, unless the agent has moved on since this one began.
-    fn wanted<'a>(&self, agents: &'a Agents, library: &'a Compiled) -> Option<(&'a Mind, &'a SearchSpace)> {
-        let is_wanted = |mind: &Mind| mind.pending.is_some_and(|pending| pending.serial == self.serial);
-        pending_search(agents, library, self.slot).filter(|(mind, _)| is_wanted(mind))
+    fn wanted<'a>(
+        &self,
+        agents: &'a Agents,
+        library: &'a Compiled,
+    ) -> Option<(&'a Planning, &'a SearchSpace)> {
+        let is_wanted =
+            |planning: &Planning| planning.pending.is_some_and(|pending| pending.serial == self.serial);
+        pending_search(agents, library, self.slot).filter(|(planning, _)| is_wanted(planning))
     }
 
     fn advance(&mut self, agents: &Agents, library: &Compiled, work: u64) -> Progress {
@@ -186,7 +190,7 @@ impl World {
     /// Whether the agent awaits a search that could end so. A log may say anything.
     fn could_find(&self, slot: u32, end: SearchEnd, steps: &[u32]) -> bool {
         let actions = self.agents.slots.get(slot as usize).and_then(|agent| {
-            let site = agent.extra.as_ref()?.mind.pending?.question.site;
+            let site = agent.rare.as_ref()?.planning.pending?.question.site;
             Some(self.program(slot).domains().nth(site as usize)?.actions.len())
         });
         let is_possible = |actions| steps.iter().all(|&step| (step as usize) < actions);
@@ -204,7 +208,7 @@ impl World {
         };
         let (agents, library) = (&self.agents, &*self.library.0);
         foresight.look(self.workers.as_deref(), &self.searches.untried, reach, |slot| {
-            pending_search(agents, library, slot).map(|(mind, space)| (&mind.problem, space))
+            pending_search(agents, library, slot).map(|(planning, space)| (&planning.problem, space))
         });
         for place in 0.. {
             let may_begin = self.searches.work_left > reserve && self.searches.starts_left > 0;
@@ -271,11 +275,11 @@ impl World {
         }
     }
 
-    pub(super) fn pending_search(&self, slot: u32) -> Option<(&Mind, &SearchSpace)> {
+    pub(super) fn pending_search(&self, slot: u32) -> Option<(&Planning, &SearchSpace)> {
         pending_search(&self.agents, &self.library.0, slot)
     }
 
-    pub(super) fn wanted_search(&self, running: &Running) -> Option<(&Mind, &SearchSpace)> {
+    pub(crate) fn wanted_search(&self, running: &Running) -> Option<(&Planning, &SearchSpace)> {
         running.wanted(&self.agents, &self.library.0)
     }
 
@@ -283,8 +287,8 @@ impl World {
         self.searches.queued.remove(slot);
         let serial = self.pending_search(slot)?.0.pending?.serial;
         let mut search = self.searches.spare.pop().unwrap_or_default();
-        let (mind, space) = self.pending_search(slot)?;
-        search.begin(space, &mind.problem, self.settings.budget.work_per_search);
+        let (planning, space) = self.pending_search(slot)?;
+        search.begin(space, &planning.problem, self.settings.budget.work_per_search);
         self.charge(OVERHEAD + search.spent());
         Some(Running { slot, serial, search })
     }
@@ -302,14 +306,14 @@ impl World {
 
     fn conclude_search(&mut self, slot: u32, end: SearchEnd, steps: &[u32], cost: f64) {
         let (id, program) = (self.agents.id(slot), self.library.0.program(self.agents.brain(slot)));
-        let mind = &mut self.agents[slot].extra().mind;
-        if let Some(pending) = mind.pending
+        let planning = &mut self.agents[slot].rare().planning;
+        if let Some(pending) = planning.pending
             && let Some(domain) = program.domains().nth(pending.question.site as usize)
         {
             let goal = domain.goals[pending.question.goal as usize].node;
             self.journal.event(id, Event::Searched { goal, found: end == SearchEnd::Found });
         }
-        mind.conclude(program, end, steps, cost);
+        planning.conclude(program, end, steps, cost);
         if self.journal.is_on() && self.searches.supplied.is_none() {
             self.searches.ended.push(EndedSearch { slot, end, steps: steps.to_vec(), cost });
         }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::keys::Holder;
 use super::{Input, World, WorldError};
-use crate::executor::{DEBUG, Flags};
+use crate::brain::{DEBUG, Flags};
 use crate::expr::Scope;
 use crate::perception::{BoundKeys, Perception, PerceptionView, Space};
 use crate::value::limits::MAX_FOCUS_POINTS;
@@ -159,7 +159,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn space(&self) -> Space {
+    pub(crate) fn space(&self) -> Space {
         Space { up_axis: self.settings.up_axis as usize, units_per_metre: self.settings.units_per_metre }
     }
 
@@ -172,7 +172,7 @@ impl World {
 
     /// Lends out perception and the agents' keys together.
     #[inline]
-    pub(super) fn with_perception(&mut self, act: impl FnOnce(&mut Perception, &mut AgentKeys<'_>)) {
+    pub(crate) fn with_perception(&mut self, act: impl FnOnce(&mut Perception, &mut AgentKeys<'_>)) {
         if let Some(mut perception) = self.perception.take() {
             act(&mut perception, &mut AgentKeys(self));
             self.perception = Some(perception);
@@ -224,7 +224,7 @@ impl World {
 }
 
 /// The keys that senses write. All are of `agent` scope.
-pub(super) struct AgentKeys<'a>(pub &'a mut World);
+pub(crate) struct AgentKeys<'a>(pub &'a mut World);
 
 impl BoundKeys for AgentKeys<'_> {
     fn value(&self, agent: u32, key: KeyId) -> Value {

@@ -164,7 +164,7 @@ impl WorldSettings {
         Self { budget, ..self }
     }
 
-    pub(super) fn validate(&self) -> Result<(), WorldError> {
+    pub(crate) fn validate(&self) -> Result<(), WorldError> {
         if !(self.units_per_metre.is_normal() && self.units_per_metre > 0.0) {
             return Err(WorldError::out_of_range(
                 "`units_per_metre`",

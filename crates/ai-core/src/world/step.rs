@@ -3,7 +3,7 @@
 use super::agent_set::Tile;
 use super::thinking::for_each_batch;
 use super::{Input, World, WorldError};
-use crate::executor::{Request, Round, SharedWrite, Thinker};
+use crate::brain::{Request, Round, SharedWrite, Thinker};
 use crate::value::time::{LONGEST, Micros, whole_micros};
 use crate::value::{Value, ValueType};
 
@@ -35,7 +35,7 @@ pub struct StepStats {
 /// What every think of a round reads. A macro, so that it borrows only those fields of the world.
 macro_rules! frame {
     ($world:expr, $round:expr, $previous_time:expr) => {
-        $crate::executor::Frame {
+        $crate::brain::Frame {
             library: &$world.library.0,
             shared: &$world.shared,
             traps: &$world.traps,
@@ -167,19 +167,25 @@ impl World {
 
     fn think_together(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
         let (frame, workers) = (frame!(self, round, previous_time), self.workers.as_deref());
-        self.desks.think(&self.library, &frame, tiles, self.agents.span(), &mut self.outbox, workers);
+        self.workspaces.think(&self.library, &frame, tiles, self.agents.range(), &mut self.outbox, workers);
         self.collect_requests();
     }
 
     fn think_in_turn(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
         for_each_batch(tiles, |slots, count| {
             let frame = frame!(self, round, previous_time);
-            self.desks.own.prepare(&self.library);
-            self.desks.own.batch.score(&frame, &slots[..count], &self.agents.span());
+            self.workspaces.own.prepare(&self.library);
+            self.workspaces.own.batch.score(&frame, &slots[..count], &self.agents.range());
             for (member, slot) in slots[..count].iter().enumerate() {
                 self.think_roused_before(*slot, previous_time);
                 let frame = frame!(self, round, previous_time);
-                self.desks.own.think(&frame, slots, 1 << member, &mut self.agents.span(), &mut self.outbox);
+                self.workspaces.own.think(
+                    &frame,
+                    slots,
+                    1 << member,
+                    &mut self.agents.range(),
+                    &mut self.outbox,
+                );
                 self.collect(*slot);
             }
         });
@@ -192,7 +198,7 @@ impl World {
             if self.program(roused).posing_work == 0 || self.may_pose_more() {
                 self.schedule.woken.remove(roused);
                 let frame = frame!(self, Round::Step, previous_time);
-                self.agents.span().thinker(&frame, roused, &mut self.outbox).think();
+                self.agents.range().thinker(&frame, roused, &mut self.outbox).think();
                 self.collect(roused);
             }
         }
@@ -200,14 +206,14 @@ impl World {
 
     /// For looking ahead between two steps.
     #[cfg(feature = "debug")]
-    pub(super) fn still_frame(&self) -> crate::executor::Frame<'_> {
+    pub(super) fn still_frame(&self) -> crate::brain::Frame<'_> {
         frame!(self, Round::Settle, 0)
     }
 
     /// Has an agent do something outside a round, such as stop.
-    pub(super) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
+    pub(crate) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
         let frame = frame!(self, Round::Settle, 0);
-        let result = act(&mut self.agents.span().thinker(&frame, slot, &mut self.outbox));
+        let result = act(&mut self.agents.range().thinker(&frame, slot, &mut self.outbox));
         self.outbox.requests.push((slot, Request::Timer));
         self.collect(slot);
         result

@@ -4,8 +4,8 @@ use std::sync::{Arc, Weak};
 
 use super::agent_set::Tile;
 use super::workers::{self, Workers};
-use crate::executor::{Batch, Frame, Outbox, Shortcuts, Span, Thinks};
-use crate::library::{Compiled, Library};
+use crate::brain::{AgentRange, Batch, Compiled, Frame, Outbox, Shortcuts, Thinks};
+use crate::library::Library;
 use crate::value::bits::lowest_bits;
 
 const BATCH: usize = Batch::CAPACITY;
@@ -23,7 +23,7 @@ pub(super) fn for_each_batch(tiles: &[Tile], mut visit: impl FnMut(&[u32; BATCH]
             if count > 0 {
                 visit(&slots, std::mem::take(&mut count));
             }
-            visit(&std::array::from_fn(|lane| tile.first + lane as u32), BATCH);
+            visit(&std::array::from_fn(|member| tile.first + member as u32), BATCH);
             continue;
         }
         for slot in tile.slots() {
@@ -41,14 +41,14 @@ pub(super) fn for_each_batch(tiles: &[Tile], mut visit: impl FnMut(&[u32; BATCH]
 
 /// What one thread needs to make agents think. None of it affects a result.
 #[derive(Debug, Default)]
-pub(super) struct Desk {
+pub(super) struct Workspace {
     pub batch: Batch,
     shortcuts: Shortcuts,
     library: Weak<Compiled>,
     carried_on: u64,
 }
 
-impl Desk {
+impl Workspace {
     /// Forgets everything if the library is not the one that it learnt from.
     pub(super) fn prepare(&mut self, library: &Library) {
         if self.library.as_ptr() != Arc::as_ptr(&library.0) {
@@ -62,14 +62,20 @@ impl Desk {
         [self.batch.scored_so_far, self.carried_on, self.shortcuts.taken]
     }
 
-    fn think_all(&mut self, frame: &Frame<'_>, tiles: &[Tile], span: &mut Span<'_>, outbox: &mut Outbox) {
+    fn think_all(
+        &mut self,
+        frame: &Frame<'_>,
+        tiles: &[Tile],
+        range: &mut AgentRange<'_>,
+        outbox: &mut Outbox,
+    ) {
         for_each_batch(tiles, |slots, count| {
             let are_scattered = (slots[count - 1] - slots[0]) as usize > 4 * count;
             if are_scattered {
-                span.fetch(frame.library, &slots[..count]);
+                range.fetch(frame.library, &slots[..count]);
             }
-            self.batch.score(frame, &slots[..count], span);
-            self.think(frame, slots, lowest_bits(count), span, outbox);
+            self.batch.score(frame, &slots[..count], range);
+            self.think(frame, slots, lowest_bits(count), range, outbox);
         });
     }
 
@@ -80,7 +86,7 @@ impl Desk {
         frame: &Frame<'_>,
         slots: &[u32; BATCH],
         members: u64,
-        span: &mut Span<'_>,
+        range: &mut AgentRange<'_>,
         outbox: &mut Outbox,
     ) {
         let carry_on = if frame.allows_shortcuts() { members & self.batch.carry_on } else { 0 };
@@ -89,9 +95,9 @@ impl Desk {
         let mut thinks =
             Thinks { slots, best_options: &self.batch.best_options, pending: members ^ carry_on };
         loop {
-            self.shortcuts.take(frame, span, &mut thinks, outbox);
+            self.shortcuts.take(frame, range, &mut thinks, outbox);
             let Some(member) = thinks.peek() else { return };
-            think_in_full(frame, slots[member], span, (&self.batch, member), outbox);
+            think_in_full(frame, slots[member], range, (&self.batch, member), outbox);
             thinks.advance();
         }
     }
@@ -101,30 +107,30 @@ impl Desk {
 fn think_in_full(
     frame: &Frame<'_>,
     slot: u32,
-    span: &mut Span<'_>,
+    range: &mut AgentRange<'_>,
     (batch, member): (&Batch, usize),
     outbox: &mut Outbox,
 ) {
-    let mut thinker = span.thinker(frame, slot, outbox);
+    let mut thinker = range.thinker(frame, slot, outbox);
     thinker.scored = batch.scored(member);
     thinker.think();
 }
 
-/// The world's own desk, and one with an outbox for each further task of a round.
+/// The world's own workspace, and one with an outbox for each further task of a round.
 #[derive(Debug, Default)]
-pub(super) struct Desks {
-    pub own: Desk,
-    others: Vec<(Desk, Outbox)>,
+pub(super) struct Workspaces {
+    pub own: Workspace,
+    others: Vec<(Workspace, Outbox)>,
 }
 
-impl Desks {
+impl Workspaces {
     /// Makes agents that write nothing shared think. Their output is in agent order however they were divided.
     pub(super) fn think(
         &mut self,
         library: &Library,
         frame: &Frame<'_>,
         mut tiles: &[Tile],
-        mut span: Span<'_>,
+        mut range: AgentRange<'_>,
         outbox: &mut Outbox,
         workers: Option<&dyn Workers>,
     ) {
@@ -132,21 +138,21 @@ impl Desks {
         let least = if library.0.spaces.is_empty() { LEAST_FOR_A_TASK } else { LEAST_FOR_A_TASK_THAT_PLANS };
         let tasks = workers.map_or(1, |_| workers::task_count(workers).min(count(tiles) / least));
         let Some(workers) = workers.filter(|_| tasks > 1) else {
-            return self.own.think_all(frame, tiles, &mut span, outbox);
+            return self.own.think_all(frame, tiles, &mut range, outbox);
         };
         if self.others.len() < tasks - 1 {
             self.others.resize_with(tasks - 1, Default::default);
         }
-        let others = self.others.iter_mut().map(|(desk, outbox)| (desk, outbox));
-        let desks = std::iter::once((&mut self.own, &mut *outbox)).chain(others);
-        let shares = desks.zip((1..=tasks).rev()).map(|((desk, outbox), tasks_left)| {
-            let share = span.split_off_front(slot_after(tiles, count(tiles) / tasks_left));
+        let others = self.others.iter_mut().map(|(workspace, outbox)| (workspace, outbox));
+        let workspaces = std::iter::once((&mut self.own, &mut *outbox)).chain(others);
+        let shares = workspaces.zip((1..=tasks).rev()).map(|((workspace, outbox), tasks_left)| {
+            let share = range.split_off_front(slot_after(tiles, count(tiles) / tasks_left));
             let length = tiles.partition_point(|tile| tile.first < share.end());
-            desk.prepare(library);
-            (desk, outbox, share, tiles.split_off(..length).unwrap_or_default())
+            workspace.prepare(library);
+            (workspace, outbox, share, tiles.split_off(..length).unwrap_or_default())
         });
-        workers::for_each(workers, shares, |(desk, outbox, mut span, tiles)| {
-            desk.think_all(frame, tiles, &mut span, outbox)
+        workers::for_each(workers, shares, |(workspace, outbox, mut range, tiles)| {
+            workspace.think_all(frame, tiles, &mut range, outbox)
         });
         self.others.iter_mut().for_each(|(_, other)| outbox.absorb(other));
     }

@@ -5,7 +5,7 @@ const FAN_OUT: usize = 4;
 
 /// Each agent's next wake, as a heap that knows where each agent is, so that none is in it twice.
 #[derive(Debug, Default)]
-pub(super) struct Timers {
+pub(crate) struct Timers {
     heap: Vec<(Micros, u32)>,
     /// By slot. It grows only as far as the agents that have had a timer.
     places: Vec<u32>,

@@ -1,11 +1,10 @@
 //! Traps, on which a debugger builds its breakpoints.
 
 use super::{Input, World, WorldError};
-use crate::executor::{Flags, Trap};
-use crate::library::Compiled;
+use crate::brain::{Compiled, Flags, Trap};
 use crate::value::{AgentId, BrainId, NodeId};
 
-pub(super) const MAX_TRAPS: usize = 1024;
+pub(crate) const MAX_TRAPS: usize = 1024;
 
 /// Names a trap until it is cleared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +24,7 @@ pub struct TrapSpec {
 }
 
 impl TrapSpec {
-    pub(super) fn compile(&self, library: &Compiled) -> Result<Trap, WorldError> {
+    pub(crate) fn compile(&self, library: &Compiled) -> Result<Trap, WorldError> {
         let span =
             library.programs.get(self.brain.index()).and_then(|program| program.nodes.get(self.node.index()));
         let span =
@@ -41,7 +40,7 @@ impl TrapSpec {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct TrapSpecs {
+pub(crate) struct TrapSpecs {
     /// In step with the world's traps.
     pub specs: Vec<(TrapId, TrapSpec)>,
     pub last_id: u32,
@@ -104,11 +103,7 @@ impl World {
     /// The node at which a breakpoint holds the agent.
     pub fn held_at(&self, agent: AgentId) -> Result<Option<NodeId>, WorldError> {
         let agent = &self.agents[self.agents.find(agent)?];
-        Ok(agent
-            .extra
-            .as_ref()
-            .and_then(|extra| extra.trapped_at)
-            .filter(|_| agent.flags.contains(Flags::HELD)))
+        Ok(agent.rare.as_ref().and_then(|rare| rare.trapped_at).filter(|_| agent.flags.contains(Flags::HELD)))
     }
 
     /// Every held agent, with its node.

@@ -3,8 +3,7 @@
 use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
-use crate::executor::{Firing, Listener};
-use crate::library::{Compiled, SHARED_COOLDOWNS};
+use crate::brain::{Compiled, Firing, Listener, SHARED_COOLDOWNS};
 use crate::value::time::Micros;
 use crate::value::{CooldownId, KeyId, ValueType, cell};
 
@@ -25,12 +24,13 @@ impl Interest {
 
 impl World {
     /// Lists the agent under each world key that it is watching, and each world trigger of a brain set aside.
-    pub(super) fn enlist_watcher(&mut self, slot: u32) {
-        let (library, attention) = (&self.library.0, self.agents.attentions[slot as usize]);
-        let aside = self.agents[slot].extra.as_ref().and_then(|extra| extra.suspended.as_ref());
+    pub(crate) fn enlist_watcher(&mut self, slot: u32) {
+        let (library, wake_state) = (&self.library.0, self.agents.wake_states[slot as usize]);
+        let aside = self.agents[slot].rare.as_ref().and_then(|rare| rare.suspended.as_ref());
         let aside =
             aside.map(|aside| library.program(aside.brain)).map(|aside| (aside, aside.always_watched));
-        for (program, watch) in aside.into_iter().chain([(library.program(attention.brain), attention.watch)])
+        for (program, watch) in
+            aside.into_iter().chain([(library.program(wake_state.brain), wake_state.watch)])
         {
             for (key, _) in program.world_keys.iter().filter(|(_, bit)| watch & bit != 0) {
                 let watchers = self.schedule.watchers.entry(*key).or_default();
@@ -44,21 +44,21 @@ impl World {
     pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
         let place = self.library.0.layout.place(key);
         self.tell_watchers(holder, key, |library, agents, slot| {
-            let (attention, mut row) = agents.keys_mut(slot);
-            let reader = library.program(attention.brain).readers.get(key);
-            let is_watching = reader.is_some_and(|reader| reader.key_bit & attention.watch != 0);
+            let (wake_state, mut row) = agents.keys_mut(slot);
+            let reader = library.program(wake_state.brain).readers.get(key);
+            let is_watching = reader.is_some_and(|reader| reader.key_bit & wake_state.watch != 0);
             if place.kind != ValueType::Trigger {
                 return Interest::of(is_watching);
             }
             if is_watching {
                 row.get_mut(place)[1] = cell::TRUE;
             }
-            let aside = agents[slot].extra.as_mut().and_then(|extra| extra.suspended.as_mut());
+            let aside = agents[slot].rare.as_mut().and_then(|rare| rare.suspended.as_mut());
             let Some(aside) = aside.filter(|aside| library.program(aside.brain).readers.get(key).is_some())
             else {
                 return Interest::of(is_watching);
             };
-            Firing::add(&mut aside.mind.firings, key, Listener::Brain);
+            Firing::add(&mut aside.planning.firings, key, Listener::Brain);
             if is_watching { Interest::Now } else { Interest::Later }
         });
     }
@@ -69,8 +69,8 @@ impl World {
         let stored = &mut self.board_mut(holder).cooldowns[id.index()];
         *stored = ends.max(*stored);
         self.tell_watchers(holder, SHARED_COOLDOWNS, |library, agents, slot| {
-            let attention = agents.attentions[slot as usize];
-            Interest::of(library.program(attention.brain).cooldown_watch & attention.watch != 0)
+            let wake_state = agents.wake_states[slot as usize];
+            Interest::of(library.program(wake_state.brain).cooldown_watch & wake_state.watch != 0)
         });
     }
 

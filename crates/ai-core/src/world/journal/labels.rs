@@ -1,4 +1,5 @@
-use crate::library::{Library, OpKind};
+use crate::brain::OpKind;
+use crate::library::Library;
 use crate::value::BrainId;
 
 impl Library {

@@ -123,7 +123,7 @@ impl crate::World {
         if is_mostly_empty && journal.inputs.capacity() * size_of::<Input>() > usual {
             *journal = Journal::default();
         }
-        if journal.events.capacity() * size_of::<(crate::AgentId, crate::executor::Event)>() > usual {
+        if journal.events.capacity() * size_of::<(crate::AgentId, crate::brain::Event)>() > usual {
             journal.events = Vec::new();
         }
     }

@@ -19,7 +19,7 @@ pub(super) use unchanged::UnchangedWrites;
 
 use self::limit::{Load, Reader};
 use super::Input;
-use crate::executor::{DEBUG, Event};
+use crate::brain::{DEBUG, Event};
 use crate::library::Library;
 use crate::value::{AgentId, BrainId, EntityId};
 
@@ -78,7 +78,7 @@ impl Journal {
 
 /// A world's journal and its switch.
 #[derive(Debug, Default)]
-pub(super) struct Journaling {
+pub(crate) struct Journaling {
     is_on: bool,
     /// Without one the journal has no limit.
     reader: Option<Reader>,
@@ -88,12 +88,12 @@ pub(super) struct Journaling {
 
 impl Journaling {
     #[inline(always)]
-    pub(super) fn is_on(&self) -> bool {
+    pub(crate) fn is_on(&self) -> bool {
         DEBUG && self.is_on
     }
 
     #[inline(always)]
-    pub(super) fn input(&mut self, input: impl FnOnce() -> Input) {
+    pub(crate) fn input(&mut self, input: impl FnOnce() -> Input) {
         if self.is_on() {
             let input = input();
             if self.admits(&input) {
@@ -120,14 +120,14 @@ impl Journaling {
         inputs.insert(inputs.len().saturating_sub(1), input);
     }
 
-    pub(super) fn event(&mut self, agent: AgentId, event: Event) {
+    pub(crate) fn event(&mut self, agent: AgentId, event: Event) {
         if self.is_on() {
             self.note_cause();
             self.journal.events.push((agent, event));
         }
     }
 
-    pub(super) fn spawned(&mut self, agent: AgentId, brain: BrainId, entity: EntityId, name: Option<&str>) {
+    pub(crate) fn spawned(&mut self, agent: AgentId, brain: BrainId, entity: EntityId, name: Option<&str>) {
         if self.is_on() {
             self.event(agent, Event::Spawned { brain, entity });
             self.journal.spawned_names.push(name.map(Into::into));
@@ -135,7 +135,7 @@ impl Journaling {
         }
     }
 
-    pub(super) fn reload(&mut self, library: &Library) {
+    pub(crate) fn reload(&mut self, library: &Library) {
         self.input(|| Input::Reload { library: library.clone() });
         if self.is_on() {
             self.note_cause();
@@ -208,7 +208,7 @@ impl super::World {
 
     /// What the agent's last [`Event::Activity`] said, or would have said had the journal been on.
     #[doc(hidden)]
-    pub fn activity(&self, agent: AgentId) -> Result<crate::executor::Activity, super::WorldError> {
+    pub fn activity(&self, agent: AgentId) -> Result<crate::brain::Activity, super::WorldError> {
         Ok(self.agents[self.agents.find(agent)?].flags.activity())
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::library::{Library, OpKind};
+use crate::brain::OpKind;
+use crate::library::Library;
 use crate::model::{Assignment, Subject};
 use crate::value::bits::ones;
 use crate::value::{AgentId, AskId, KeyId, SightId, Ticket};
@@ -57,8 +58,8 @@ impl World {
     /// Whether [`Self::acknowledge_stop`] would take that ticket of the agent's.
     #[doc(hidden)]
     pub fn awaits_stop(&self, agent: AgentId, ticket: Ticket) -> bool {
-        let extra = self.agents.find(agent).ok().and_then(|slot| self.agents[slot].extra.as_ref());
-        extra.is_some_and(|extra| extra.stopping.iter().any(|stop| stop.serial == ticket.count))
+        let rare = self.agents.find(agent).ok().and_then(|slot| self.agents[slot].rare.as_ref());
+        rare.is_some_and(|rare| rare.stopping.iter().any(|stop| stop.serial == ticket.count))
     }
 }
 

@@ -2,14 +2,14 @@
 //!
 //! A game may write every key in every frame. So they are gathered as bits, and filed as runs.
 
-use crate::executor::DEBUG;
+use crate::brain::DEBUG;
 use crate::value::{GroupId, KeyId, ValueType};
 use crate::world::agent_set::{AgentSet, Tile};
 use crate::world::{Input, Owner, World};
 
 /// Who had which key written. It may also hold writes that were changes, which make its runs longer.
 #[derive(Clone, Debug, Default)]
-pub(in crate::world) struct UnchangedWrites {
+pub(crate) struct UnchangedWrites {
     /// By key.
     agents: Vec<AgentSet>,
     /// In order. No group stands for the world.
@@ -21,7 +21,7 @@ pub(in crate::world) struct UnchangedWrites {
 impl UnchangedWrites {
     /// The set of that key's agents, with room for that many slots.
     #[inline]
-    pub(in crate::world) fn agents_of(&mut self, key: KeyId, slots: usize) -> &mut AgentSet {
+    pub(crate) fn agents_of(&mut self, key: KeyId, slots: usize) -> &mut AgentSet {
         if self.agents.len() <= key.index() {
             self.agents.resize_with(key.index() + 1, AgentSet::default);
         }
@@ -30,7 +30,7 @@ impl UnchangedWrites {
         &mut self.agents[key.index()]
     }
 
-    pub(in crate::world) fn add(&mut self, owner: Owner, key: KeyId) {
+    pub(crate) fn add(&mut self, owner: Owner, key: KeyId) {
         let group = match owner {
             Owner::Agent(agent) => return self.agents_of(key, agent.index() + 1).insert(agent.slot),
             Owner::Group(group) => Some(group),
@@ -84,12 +84,12 @@ impl UnchangedWrites {
 impl World {
     /// Whether a log that began now would have to know what the host has already written.
     #[inline(always)]
-    pub(in crate::world) fn is_being_set_up(&self) -> bool {
+    pub(crate) fn is_being_set_up(&self) -> bool {
         DEBUG && self.steps == 0
     }
 
     /// Frees what only a log that begins before the first step needs.
-    pub(in crate::world) fn end_set_up(&mut self) {
+    pub(crate) fn end_set_up(&mut self) {
         if self.is_being_set_up() {
             self.lot.set_up = UnchangedWrites::default();
         }
@@ -97,14 +97,14 @@ impl World {
 
     /// Notes a write by the host that changed nothing.
     #[inline]
-    pub(in crate::world) fn note_unchanged(&mut self, owner: Owner, key: KeyId) {
+    pub(crate) fn note_unchanged(&mut self, owner: Owner, key: KeyId) {
         if self.journal.is_on() {
             self.journal.unchanged.add(owner, key);
         }
     }
 
     /// A world that is built from a save has that save's defaults, as if the host had written them.
-    pub(in crate::world) fn keep_defaults(&mut self) {
+    pub(crate) fn keep_defaults(&mut self) {
         if self.is_being_set_up() {
             for key in self.library.clone().keys().filter(|key| key.kind() != ValueType::Trigger) {
                 for owner in self.owners_of(key.scope()) {

@@ -1,0 +1,110 @@
+//! All that worlds, agents and threads share of a library.
+
+use std::sync::OnceLock;
+
+use super::BrainMeaning;
+use crate::brain::program::{Domain, Layout, NO_OP, Paths, Program};
+use crate::check::Checked;
+use crate::document::{Diagnostic, Source};
+use crate::model::{BrainBody, Model, Names, Precedence};
+use crate::planner::SearchSpace;
+use crate::value::BrainId;
+use crate::value::limits::MAX_FILE_BYTES;
+
+/// Units of search that posing a problem costs, beyond one for each fact and action.
+const POSING_OVERHEAD: u64 = 16;
+
+pub(crate) struct Compiled {
+    pub model: Model,
+    pub precedence: Precedence,
+    pub layout: Layout,
+    /// By brain.
+    pub programs: Vec<Program>,
+    /// By domain.
+    pub spaces: Vec<SearchSpace>,
+    /// Whether any brain has a set that is scored in batches.
+    pub scores_in_batches: bool,
+    /// Whether any brain has keys that are worth fetching ahead of a think.
+    pub has_likely_reads: bool,
+    pub largest_block: u32,
+    /// Whether any brain writes what other agents read.
+    pub writes_shared: bool,
+    /// By brain. These four are worked out when first needed.
+    paths: Vec<OnceLock<Paths>>,
+    meanings: Vec<OnceLock<BrainMeaning>>,
+    meaning_of_senses: OnceLock<u64>,
+    bare_texts: OnceLock<Vec<String>>,
+    pub names: Names,
+    pub sources: Vec<Source>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Compiled {
+    pub(crate) fn new(
+        precedence: Precedence,
+        Checked { model, warnings }: Checked,
+        sources: &[Source],
+    ) -> Self {
+        let layout = Layout::new(&model, &precedence);
+        let programs = model.brains.iter().map(|brain| match &brain.body {
+            BrainBody::Runnable(root) => Program::compile(root, &model, &layout),
+            BrainBody::NeedsArgument(_) | BrainBody::Retired => Program::default(),
+        });
+        let mut programs: Vec<Program> = programs.collect();
+        let spaces =
+            model.domains.iter().map(|rules| SearchSpace::with_precedence(rules, &model.keys, &precedence));
+        let spaces: Vec<_> = spaces.collect();
+        for program in &mut programs {
+            let size = |domain: &Domain| domain.actions.len() + spaces[domain.rules.index()].subjects().len();
+            program.posing_work =
+                program.domains().map(size).max().map_or(0, |size| POSING_OVERHEAD + size as u64);
+        }
+        Self {
+            spaces,
+            has_likely_reads: programs.iter().any(|program| !program.likely_read.is_empty()),
+            largest_block: programs.iter().map(|program| program.block_size).max().unwrap_or(0),
+            scores_in_batches: programs
+                .iter()
+                .flat_map(|program| &program.ops)
+                .any(|op| op.links.scored_by != NO_OP),
+            writes_shared: programs.iter().any(|program| program.writes_shared),
+            paths: programs.iter().map(|_| OnceLock::new()).collect(),
+            meanings: programs.iter().map(|_| OnceLock::new()).collect(),
+            meaning_of_senses: OnceLock::new(),
+            bare_texts: OnceLock::new(),
+            precedence,
+            names: Names::of(&model),
+            sources: sources.to_vec(),
+            model,
+            layout,
+            programs,
+            warnings,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn program(&self, brain: BrainId) -> &Program {
+        &self.programs[brain.index()]
+    }
+
+    pub(crate) fn paths(&self, brain: BrainId) -> &Paths {
+        self.paths[brain.index()].get_or_init(|| Paths::of(&self.model, brain))
+    }
+
+    pub(crate) fn meaning(&self, brain: BrainId) -> &BrainMeaning {
+        self.meanings[brain.index()].get_or_init(|| BrainMeaning::of(&self.model, brain))
+    }
+
+    pub(crate) fn meaning_of_senses(&self) -> u64 {
+        *self.meaning_of_senses.get_or_init(|| super::meaning::of_senses(&self.model))
+    }
+
+    /// The sources as JSON, which has none of their comments and loads in a build without YAML.
+    pub(crate) fn bare_texts(&self) -> &[String] {
+        let bare = |source: &Source| {
+            let json = crate::document::Reader::new().parse(source).map(|root| root.to_json());
+            json.filter(|json| json.len() <= MAX_FILE_BYTES).unwrap_or_else(|| source.text().to_owned())
+        };
+        self.bare_texts.get_or_init(|| self.sources.iter().map(bare).collect())
+    }
+}

@@ -1,0 +1,165 @@
+//! Scores the sets of many agents at once, before any of them thinks.
+//!
+//! This only saves time: a think that finds no scores, or has since written a key, works out the same ones itself.
+
+mod group;
+
+use self::group::BatchGroup;
+use crate::brain::program::{Mode, OpIndex, OpKind, Program, Set};
+use crate::brain::think::{AgentRange, Flags, Frame};
+use crate::expr::{Expr, Scope};
+use crate::utility::{BATCH, Column, NO_LEADER};
+use crate::value::bits::lowest_bits;
+use crate::value::{BrainId, ValueType};
+
+/// One agent's scores for one set.
+#[derive(Clone, Copy)]
+pub(crate) struct Scored<'a> {
+    pub set: OpIndex,
+    pub leader: u32,
+    scores: &'a [Column],
+    lane: usize,
+}
+
+impl Scored<'_> {
+    #[inline(always)]
+    pub(crate) fn score(&self, option: u32) -> f32 {
+        self.scores[option as usize][self.lane % BATCH]
+    }
+
+    /// Whether the running option holds off the leader, of which there must be one.
+    #[inline(always)]
+    pub(crate) fn keeps(&self, set: &Set, running: u32) -> bool {
+        let (option, leader) = (&set.options[running as usize], &set.options[self.leader as usize]);
+        let defence = set.scorer.defence(running as usize, self.score(running));
+        let wins = (option.tier > leader.tier)
+            | ((option.tier == leader.tier) & (defence >= self.score(self.leader)));
+        (defence >= 0.0) & wins
+    }
+}
+
+/// A consideration's input: finite, or NaN for unset.
+pub(crate) fn consideration_input(expr: &Expr, scope: &impl Scope) -> f32 {
+    expr.value(scope, ValueType::Float).as_float().unwrap_or(f32::NAN)
+}
+
+#[derive(Debug)]
+pub(crate) struct Batch {
+    /// Those beyond `in_use` are kept for their buffers.
+    groups: Vec<BatchGroup>,
+    in_use: usize,
+    /// For each agent inside a simple set that decides in every tick, the option that should run provided that it
+    /// is ready. Otherwise `NO_LEADER`.
+    pub best_options: [u32; BATCH],
+    /// A bit for each agent whose think would do nothing but decide to carry on.
+    pub carry_on: u64,
+    pub scored_so_far: u64,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self {
+            groups: Vec::new(),
+            in_use: 0,
+            best_options: [NO_LEADER; BATCH],
+            carry_on: 0,
+            scored_so_far: 0,
+        }
+    }
+}
+
+impl Batch {
+    pub(crate) const CAPACITY: usize = BATCH;
+
+    /// Scores those of the agents that are likely to decide. `slots` are in order, and fit a batch.
+    pub(crate) fn score(&mut self, frame: &Frame<'_>, slots: &[u32], range: &AgentRange<'_>) {
+        if !frame.library.scores_in_batches {
+            return;
+        }
+        (self.in_use, self.best_options, self.carry_on) = (0, [NO_LEADER; BATCH], 0);
+        let mut member = 0;
+        while member < slots.len() {
+            let place = self.admit(frame, slots[member], range);
+            member += place.map_or(1, |place| self.groups[place].join(frame, slots, member, range));
+        }
+        for group in &mut self.groups[..self.in_use] {
+            let OpKind::Utility(set) = &frame.library.program(group.brain).op(group.set).kind else {
+                continue;
+            };
+            self.scored_so_far += u64::from(group.members.count_ones());
+            group.gather_inputs(slots, range, frame.simd);
+            set.scorer.score_batch(&mut group.sheet, frame.simd);
+            if set.is_simple && set.every == 0 {
+                self.carry_on |= group.hand_out(&mut self.best_options);
+            }
+        }
+    }
+
+    /// Finds the agent's group if it is likely to decide, and works out the inputs that are not plain keys.
+    #[inline(always)]
+    fn admit(&mut self, frame: &Frame<'_>, slot: u32, range: &AgentRange<'_>) -> Option<usize> {
+        let (agent, brain) = (&range.agents[range.index(slot)], range.wake_states[range.index(slot)].brain);
+        let program = frame.library.program(brain);
+        let index = program.op(agent.cursor.op).links.scored_by;
+        let OpKind::Utility(set) = &program.ops.get(index as usize)?.kind else { return None };
+        is_likely_to_decide(frame, slot, range, program, set).then(|| {
+            let known = self.groups[..self.in_use]
+                .iter()
+                .position(|group| (group.brain, group.set) == (brain, index));
+            let place = known.unwrap_or_else(|| self.open_group(frame, brain, index, set));
+            if !self.groups[place].computed.is_empty() {
+                self.groups[place].compute_inputs(frame, set, slot, range);
+            }
+            place
+        })
+    }
+
+    /// Takes the group that last served the set if there is one, or else any that is spare.
+    fn open_group(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &Set) -> usize {
+        let (place, spare) = (self.in_use, &mut self.groups[self.in_use..]);
+        if let Some(known) = spare.iter().position(|group| (group.brain, group.set) == (brain, index)) {
+            if known > 0 {
+                spare.swap(0, known);
+            }
+        } else if let Some(group) = spare.first_mut() {
+            group.serve(frame, brain, index, set);
+        } else {
+            self.groups.push(BatchGroup::new());
+            self.groups[place].serve(frame, brain, index, set);
+        }
+        (self.groups[place].members, self.groups[place].sheet.count) = (0, 0);
+        self.in_use += 1;
+        place
+    }
+
+    /// The scores of the agent in that place.
+    #[inline(always)]
+    pub(crate) fn scored(&self, member: usize) -> Option<Scored<'_>> {
+        let group = self.groups[..self.in_use].iter().find(|group| group.members >> member & 1 == 1)?;
+        let lane = (group.members & lowest_bits(member)).count_ones() as usize % BATCH;
+        Some(Scored { set: group.set, leader: group.sheet.leaders[lane], scores: &group.sheet.scores, lane })
+    }
+}
+
+#[inline(always)]
+fn is_likely_to_decide(
+    frame: &Frame<'_>,
+    slot: u32,
+    range: &AgentRange<'_>,
+    program: &Program,
+    set: &Set,
+) -> bool {
+    let agent = &range.agents[range.index(slot)];
+    let is_between_leaves = || match agent.cursor.mode {
+        Mode::Running | Mode::Waiting => false,
+        Mode::Forked => {
+            program.cursors(agent.cursor, range.block(slot)).any(|(_, cursor)| cursor.mode == Mode::Reported)
+        }
+        _ => true,
+    };
+    let is_due = || {
+        let previous = frame.previous_time.saturating_sub(agent.lag());
+        agent.now(frame.time) >= set.next_decision(range.block(slot), previous)
+    };
+    !agent.flags.intersects(Flags::FROZEN) && (set.every == 0 || is_between_leaves() || is_due())
+}

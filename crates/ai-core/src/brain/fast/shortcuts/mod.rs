@@ -1,0 +1,183 @@
+//! Remembers thinks that lead from one action to the next and depend only on where the agent stands and on
+//! its bits. Crowds repeat those endlessly, and taking one from a table needs no unpredictable branch.
+//!
+//! A shortcut leaves exactly the state, commands and events that the think would have.
+
+mod prediction;
+mod shortcut;
+mod situation;
+
+use self::shortcut::Shortcut;
+use self::situation::{Numbering, Situation};
+use crate::brain::Compiled;
+use crate::brain::program::Mode;
+use crate::brain::think::{Agent, AgentRange, DEBUG, Frame, Outbox, PAGE, Packed, Round, WakeState};
+use crate::utility::{BATCH, NO_LEADER};
+use crate::value::AgentId;
+
+const TABLE_SIZE: usize = 2048;
+
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Entry {
+    /// The situation's number, and the bits.
+    key: u64,
+    shortcut: Option<Shortcut>,
+}
+
+#[derive(Debug)]
+struct Table {
+    entries: Box<[Entry; TABLE_SIZE]>,
+    /// Where commands wait, so that adding one takes no branch on whether it is wanted.
+    staged: Box<[Packed; 2 * BATCH]>,
+}
+
+impl Table {
+    fn new() -> Option<Self> {
+        let entries = vec![Entry { key: u64::MAX, shortcut: None }; TABLE_SIZE].try_into().ok()?;
+        let blank =
+            Packed { agent: AgentId { slot: 0, count: 0 }, serial: 0, order: Shortcut::NOTHING.start };
+        Some(Self { entries, staged: Box::new([blank; 2 * BATCH]) })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Shortcuts {
+    /// By brain.
+    numberings: Vec<Option<Numbering>>,
+    /// Absent if no brain of the library could use one.
+    table: Option<Table>,
+    pub taken: u64,
+}
+
+/// Some agents of a batch that are due to think.
+pub(crate) struct Thinks<'a> {
+    pub slots: &'a [u32; BATCH],
+    /// For each, [`Situation::best_option`] or `NO_LEADER`.
+    pub best_options: &'a [u32; BATCH],
+    /// A bit for each that has yet to think.
+    pub pending: u64,
+}
+
+impl Thinks<'_> {
+    /// The next one's place in the batch.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> Option<usize> {
+        (self.pending != 0).then(|| self.pending.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) {
+        self.pending &= self.pending - 1;
+    }
+}
+
+impl Shortcuts {
+    pub(crate) fn new(library: &Compiled) -> Self {
+        let (programs, mut used) = (library.programs.iter(), 0);
+        let numberings: Vec<_> = programs.map(|program| Numbering::next(program, &mut used)).collect();
+        Self {
+            table: numberings.iter().any(Option::is_some).then(Table::new).flatten(),
+            numberings,
+            taken: 0,
+        }
+    }
+
+    /// Does the thinks in order, as far as the first that has no shortcut.
+    #[inline(always)]
+    pub(crate) fn take(
+        &mut self,
+        frame: &Frame<'_>,
+        range: &mut AgentRange<'_>,
+        thinks: &mut Thinks<'_>,
+        out: &mut Outbox,
+    ) {
+        let (Some(member), Some(table)) = (thinks.peek(), &mut self.table) else { return };
+        let brain = range.wake_states[range.index(thinks.slots[member])].brain;
+        if self.numberings[brain.index()].is_none() || !frame.allows_shortcuts() {
+            return;
+        }
+        let before = out.thinks;
+        if DEBUG && frame.journaling {
+            table.take::<true>(&self.numberings, frame, range, thinks, out);
+        } else {
+            table.take::<false>(&self.numberings, frame, range, thinks, out);
+        }
+        self.taken += out.thinks - before;
+    }
+}
+
+impl Table {
+    #[inline(never)]
+    fn take<const JOURNAL: bool>(
+        &mut self,
+        numberings: &[Option<Numbering>],
+        frame: &Frame<'_>,
+        range: &mut AgentRange<'_>,
+        thinks: &mut Thinks<'_>,
+        out: &mut Outbox,
+    ) {
+        let (entries, staged) = (&mut *self.entries, &mut *self.staged);
+        let (first, agents) = (range.first, &mut *range.agents);
+        // Of one length, so that one check of an index serves all three.
+        let (wake_states, generations) =
+            (&mut range.wake_states[..agents.len()], &range.generations[..agents.len()]);
+        let (mut rest, mut commands, mut nodes_entered) = (Thinks { ..*thinks }, 0, 0);
+        while let Some(member) = rest.peek() {
+            let (slot, best_option) = (rest.slots[member], rest.best_options[member]);
+            let index = slot as usize - first;
+            let (agent, wake_state) = (&mut agents[index], &mut wake_states[index]);
+            let is_acting = matches!(agent.cursor.mode, Mode::Running | Mode::Reported);
+            let Some(numbering) = numberings[wake_state.brain.index()] else { break };
+            if !(is_acting && agent.runs_normally(frame.time)) {
+                break;
+            }
+            let (key, place) = numbering.find(agent, wake_state.bits, best_option);
+            let entry = &mut entries[place];
+            if entry.key != key {
+                *entry = Entry { key, shortcut: learn(frame, agent, wake_state, best_option) };
+            }
+            let Some(shortcut) = &entry.shortcut else { break };
+
+            let id = AgentId { slot, count: generations[index] };
+            if JOURNAL {
+                shortcut.report(frame.library.program(wake_state.brain), id, agent, out);
+            }
+            staged[commands % staged.len()] =
+                Packed { agent: id, serial: agent.cursor.detail, order: shortcut.stop };
+            commands += usize::from(shortcut.stops);
+            shortcut.move_on(agent, wake_state);
+            staged[commands % staged.len()] =
+                Packed { agent: id, serial: agent.serial, order: shortcut.start };
+            commands += usize::from(shortcut.starts);
+            let block = &mut range.pages[index / PAGE].blocks[agent.block as usize..];
+            shortcut.leave_marks(block, frame.tick, numbering.has_conditions);
+            nodes_entered += u64::from(shortcut.nodes_entered);
+            rest.advance();
+        }
+        out.commands.extend(&staged[..commands]);
+        out.thinks += u64::from((thinks.pending ^ rest.pending).count_ones());
+        out.nodes_entered += nodes_entered;
+        thinks.pending = rest.pending;
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn learn(frame: &Frame<'_>, agent: &Agent, wake_state: &WakeState, best_option: u32) -> Option<Shortcut> {
+    let situation = Situation {
+        op: agent.cursor.op,
+        report: (agent.cursor.mode == Mode::Reported).then_some(agent.cursor.succeeded()),
+        bits: wake_state.bits,
+        best_option: (best_option != NO_LEADER).then_some(best_option),
+    };
+    prediction::predict(frame.library.program(wake_state.brain), situation)
+}
+
+impl Frame<'_> {
+    /// Only in a step's first round is every abort tested, and is no loop yet in this tick's pass.
+    #[inline(always)]
+    pub(crate) fn allows_shortcuts(&self) -> bool {
+        (self.round == Round::Step) & (!DEBUG || self.traps.is_empty())
+    }
+}

@@ -1,0 +1,184 @@
+//! A brain compiled for the executor: flat ops, and the layout of the block that holds their state.
+
+mod cursor;
+mod layout;
+mod link;
+mod lower;
+mod lower_planners;
+mod op;
+mod paths;
+mod reads;
+mod row;
+mod slot;
+mod variable;
+mod watch;
+
+pub(crate) use cursor::*;
+pub(crate) use layout::*;
+pub(crate) use lower::*;
+pub(crate) use op::*;
+pub(crate) use paths::*;
+pub(crate) use reads::*;
+pub(crate) use row::*;
+pub(crate) use slot::*;
+pub(crate) use variable::*;
+pub(crate) use watch::*;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::value::time::Micros;
+use crate::value::{KeyId, NodeId, Value};
+
+/// Stands for them all among a program's `world_keys`.
+pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
+
+/// Op 0 is the loop that starts the brain again. A brain that cannot be an agent's own has no ops.
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub ops: Vec<Op>,
+    pub guards: Vec<Guard>,
+    pub conditions: Vec<Condition>,
+    pub readers: Readers,
+    /// Strand 0 is the root's.
+    pub strands: Vec<Strand>,
+    pub nodes: Vec<NodeSpan>,
+    pub variables: Vec<Variable>,
+    /// The op of each domain, by site.
+    pub domains: Vec<OpIndex>,
+    /// About how many units of search it costs to pose a problem. Zero if it has no domain.
+    pub posing_work: u64,
+    /// The offsets of a few plain keys that its expressions read, which are worth fetching ahead of a think.
+    pub likely_read: Vec<u32>,
+    pub block_size: u32,
+    /// The slots that wake the agent when their time comes.
+    pub deadlines: Vec<Slot<Micros>>,
+    /// The slots that hold a moment in the past.
+    pub moments: Vec<Slot<Micros>>,
+    pub random_stream: Option<Slot<u64>>,
+    pub triggers: Vec<KeyId>,
+    /// Each trigger with each op that reads it, in order. A consideration counts as read by its option.
+    pub trigger_reads: Vec<(KeyId, OpIndex)>,
+    /// Watched wherever the cursors are.
+    pub always_watched: Mask,
+    /// The world-scoped keys and triggers that it reads, and the union of their bits.
+    pub world_keys: Vec<(KeyId, Mask)>,
+    pub world_watch: Mask,
+    /// The bit for the start of any cooldown.
+    pub cooldown_watch: Mask,
+    /// Whether it can write what other agents read, so that its agents must think one after another.
+    pub writes_shared: bool,
+    /// Whether a think has more to do than its three phases: domains, triggers, asked keys, slow stops, or
+    /// candidates that it may have to keep.
+    pub needs_upkeep: bool,
+    /// Whether enough of its thinks may depend on its bits alone to be worth looking up in a table.
+    pub takes_shortcuts: bool,
+}
+
+/// The part of a brain that one cursor runs: the root, or one branch of a parallel.
+#[derive(Debug, Default)]
+pub(crate) struct Strand {
+    pub top: OpIndex,
+    /// Unused for strand 0, whose cursor is kept in the agent itself.
+    pub cursor: Slot<Cursor>,
+    /// When the running `wait` ends.
+    pub wait: Slot<Micros>,
+    /// The arguments that the running `do` last sent.
+    pub sent: Slot<Value>,
+    /// The `do` last started in this strand, or in a main branch under it. Kept only while the agent has setbacks.
+    pub last_started: Slot<u32>,
+    /// The outermost node around that `do` that has been entered again since.
+    pub entered_since: Slot<u32>,
+}
+
+/// An authored node or a goal. These too are in pre-order, with a domain's goals before its actions.
+#[derive(Debug)]
+pub(crate) struct NodeSpan {
+    #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
+    pub name: Option<Arc<str>>,
+    pub parent: Option<NodeId>,
+    /// One past its last descendant.
+    pub end: NodeId,
+    /// Its outermost decorator and its kind, with the other decorators between. `None` for a goal.
+    pub ops: Option<(OpIndex, OpIndex)>,
+}
+
+impl Program {
+    #[inline(always)]
+    pub(crate) fn op(&self, index: OpIndex) -> &Op {
+        &self.ops[index as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn strand(&self, index: StrandIndex) -> &Strand {
+        &self.strands[index as usize]
+    }
+
+    /// Each strand with its cursor, given an agent's own cursor and its block.
+    pub(crate) fn cursors(&self, root: Cursor, block: &[u8]) -> impl Iterator<Item = (&Strand, Cursor)> {
+        let branches = self.strands[1..].iter().map(|strand| strand.cursor.get(block));
+        self.strands.iter().zip(std::iter::once(root).chain(branches))
+    }
+
+    #[inline(always)]
+    pub(crate) fn exit(&self, op: OpIndex, success: bool) -> Cursor {
+        self.op(op).links.exits[usize::from(success)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn guards_of(&self, op: &Op) -> &[Guard] {
+        &self.guards[op.links.guards.start as usize..op.links.guards.end as usize]
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub(crate) fn contains(&self, outer: OpIndex, inner: OpIndex) -> bool {
+        outer <= inner && self.ops.get(outer as usize).is_some_and(|op| inner < op.end)
+    }
+
+    #[inline(always)]
+    pub(crate) fn subtree(&self, op: OpIndex) -> Range<OpIndex> {
+        op..self.op(op).end
+    }
+
+    pub(crate) fn strand_ops(&self, strand: StrandIndex) -> Range<OpIndex> {
+        self.subtree(self.strand(strand).top)
+    }
+
+    /// The op's strand, and each that it lies inside.
+    pub(crate) fn strands_around(&self, op: OpIndex) -> impl Iterator<Item = StrandIndex> {
+        let outer = |strand: &StrandIndex| {
+            Some(self.ops.get(self.op(self.strand(*strand).top).parent as usize)?.strand)
+        };
+        std::iter::successors(Some(self.op(op).strand), outer)
+    }
+
+    pub(crate) fn reads_trigger(&self, ops: Range<OpIndex>, trigger: KeyId) -> bool {
+        let first = self.trigger_reads.partition_point(|read| *read < (trigger, ops.start));
+        self.trigger_reads.get(first).is_some_and(|read| *read < (trigger, ops.end))
+    }
+
+    /// Whether all that follows from that end of the op is a loop that enters it again.
+    pub(crate) fn comes_straight_back(&self, op: OpIndex, success: bool) -> bool {
+        let next = self.exit(op, success);
+        let only_passes_on = |between: OpIndex| {
+            matches!(
+                self.op(between).kind,
+                OpKind::Run | OpKind::Sequence | OpKind::Selector | OpKind::Rewrite(_)
+            )
+        };
+        next.mode == Mode::Choosing && (next.op + 1..op).all(only_passes_on)
+    }
+
+    /// By site.
+    pub(crate) fn domains(&self) -> impl Iterator<Item = &Domain> {
+        self.domains.iter().filter_map(|op| {
+            if let OpKind::Goap(domain) = &self.op(*op).kind { Some(&**domain) } else { None }
+        })
+    }
+
+    pub(crate) fn children(&self, parent: OpIndex) -> impl Iterator<Item = OpIndex> {
+        let end = self.op(parent).end;
+        let within = move |child: OpIndex| (child < end).then_some(child);
+        std::iter::successors(within(parent + 1), move |child| within(self.op(*child).end))
+    }
+}

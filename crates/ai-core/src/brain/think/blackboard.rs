@@ -1,0 +1,170 @@
+//! An agent's keys as its expressions see them, and writes to them.
+
+use std::cell::Cell as Noted;
+
+use super::{RareState, Shared, SharedWrite, Thinker, WakeState};
+use crate::brain::program::{Layout, Mask, Program, Row};
+use crate::expr::Scope;
+use crate::model::Assignment;
+use crate::value::cell::{self, Cell};
+use crate::value::origin::Origin;
+use crate::value::{Candidate, KeyId, KeyScope, Value, ValueType, VariableId};
+
+pub(crate) struct Blackboard<'a> {
+    pub layout: &'a Layout,
+    pub program: &'a Program,
+    pub row: Row<&'a [Cell]>,
+    pub block: &'a [u8],
+    pub rare: Option<&'a RareState>,
+    pub shared: &'a Shared,
+    pub own_shared_writes: &'a [SharedWrite],
+    /// Gains a bit for each asked key that is read.
+    pub asked: Option<&'a Noted<u64>>,
+}
+
+impl<'a> Blackboard<'a> {
+    pub(crate) fn candidates(&self, key: KeyId) -> &'a [Candidate] {
+        let place = self.layout.place(key);
+        let board = self.shared.board(place.row, self.rare.and_then(|rare| rare.group));
+        let lists = board.map(|board| &board.lists).or(self.rare.map(|rare| &rare.lists));
+        lists.and_then(|lists| lists.get(place.offset as usize)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Scope for Blackboard<'_> {
+    #[inline]
+    fn value(&self, key: KeyId) -> Value {
+        let place = self.layout.place(key);
+        if place.is_plain {
+            return cell::decode(place.kind, &[self.row.plain(place)]);
+        }
+        if let (Some(number), Some(asked)) = (place.asked, self.asked) {
+            asked.set(asked.get() | 1 << number);
+        }
+        let Some(board) = self.shared.board(place.row, self.rare.and_then(|rare| rare.group)) else {
+            return cell::decode(place.kind, self.row.get(place));
+        };
+        let written = self.own_shared_writes.iter().rev().find_map(|write| match write {
+            SharedWrite::Key(written, value) if *written == key => Some(*value),
+            _ => None,
+        });
+        written
+            .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number(&self, key: KeyId) -> f64 {
+        let place = self.layout.place(key);
+        if place.is_plain && place.kind == ValueType::Float {
+            // An unset cell decodes as NaN.
+            return f64::from(cell::decode_float(self.row.plain(place)));
+        }
+        self.value(key).to_number()
+    }
+
+    fn units_per_metre(&self) -> f32 {
+        self.shared.units_per_metre
+    }
+
+    fn list(&self, key: KeyId) -> &[Candidate] {
+        self.candidates(key)
+    }
+
+    fn candidate(&self, variable: VariableId, list: KeyId) -> Option<&Candidate> {
+        self.program.variables[variable.index()].find(self.list(list), self.block)
+    }
+
+    fn last_known(&self, variable: VariableId) -> Option<Candidate> {
+        self.program.variables[variable.index()].last_known?.get(self.block)
+    }
+
+    fn origin(&self) -> Origin {
+        self.shared.origin
+    }
+
+    fn is_direction(&self, key: KeyId) -> bool {
+        self.layout.place(key).is_direction
+    }
+}
+
+/// Stores a key's cells in the agent's own row and brings its bits up to date.
+/// Returns what changed as its brain sees it, or `None` if the key already had that value.
+#[inline(always)]
+pub(crate) fn write_own(
+    wake_state: &mut WakeState,
+    program: &Program,
+    key: KeyId,
+    stored: &mut [Cell],
+    cells: &[Cell],
+) -> Option<Mask> {
+    // Comparing and copying slices would call the C library, for at most three cells.
+    let swaps = stored.iter_mut().zip(cells).map(|(stored, cell)| std::mem::replace(stored, *cell) ^ cell);
+    if swaps.fold(0, |any, difference| any | difference) == 0 {
+        return None;
+    }
+    let Some(reader) = program.readers.get(key) else { return Some(0) };
+    let bits = reader.update(wake_state.bits, cells[0]);
+    Some(Mask::from(std::mem::replace(&mut wake_state.bits, bits) ^ bits) | reader.key_bit)
+}
+
+impl Thinker<'_> {
+    pub(crate) fn blackboard(&self) -> Blackboard<'_> {
+        Blackboard {
+            layout: &self.frame.library.layout,
+            program: self.program,
+            row: self.row.borrowed(),
+            block: self.block,
+            rare: self.agent.rare.as_deref(),
+            shared: self.frame.shared,
+            own_shared_writes: &self.out.shared_writes,
+            asked: Some(&self.asked_just_now),
+        }
+    }
+
+    /// Reads every expression before it writes any key.
+    pub(crate) fn assign(&mut self, assignments: &[Assignment]) {
+        let values = self.evaluate_assignments(assignments);
+        self.write_assignments(assignments, values);
+    }
+
+    pub(crate) fn evaluate_assignments(&mut self, assignments: &[Assignment]) -> Vec<Value> {
+        let mut values = std::mem::take(&mut self.out.scratch.values);
+        let (board, layout) = (self.blackboard(), &self.frame.library.layout);
+        values.clear();
+        values.extend(assignments.iter().map(|each| {
+            let place = layout.place(each.key);
+            each.value.expr.stored(&board, place.kind, place.is_direction)
+        }));
+        values
+    }
+
+    pub(crate) fn write_assignments(&mut self, assignments: &[Assignment], values: Vec<Value>) {
+        for (assignment, value) in assignments.iter().zip(&values) {
+            self.write(assignment.key, *value);
+        }
+        self.out.scratch.values = values;
+    }
+
+    pub(crate) fn write(&mut self, key: KeyId, value: Value) {
+        let place = self.frame.library.layout.place(key);
+        let group = self.agent.rare.as_ref().and_then(|rare| rare.group);
+        let changed = if place.kind == ValueType::Trigger {
+            (value == Value::Bool(true)).then(|| self.write_shared(key, value))
+        } else if place.row == KeyScope::World || (place.row == KeyScope::Group && group.is_some()) {
+            (self.blackboard().value(key) != value).then(|| self.write_shared(key, value))
+        } else {
+            let cells = &cell::encode(value)[..cell::width(place.kind)];
+            write_own(self.wake_state, self.program, key, self.row.get_mut(place), cells)
+        };
+        if let Some(changed) = changed {
+            self.changed |= changed;
+            self.notes |= super::thinker::Notes::WROTE;
+        }
+    }
+
+    /// The world wakes the watchers, this agent among them, as it applies the write.
+    fn write_shared(&mut self, key: KeyId, value: Value) -> Mask {
+        self.out.shared_writes.push(SharedWrite::Key(key, value));
+        0
+    }
+}

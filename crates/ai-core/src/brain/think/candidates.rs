@@ -1,0 +1,110 @@
+//! Binds `for_each` variables to their candidates, and keeps one that leaves its list while it is needed.
+
+use std::collections::BTreeSet;
+
+use super::Thinker;
+use crate::brain::program::{Mode, OpIndex, Standing};
+use crate::value::{Candidate, EntityId, VariableId};
+
+/// A candidate, and its place in its list.
+pub(crate) type CandidateRef = (EntityId, u32);
+
+/// Failures are remembered for twice as many candidates as a list holds, and this many more.
+const SPARE_FAILURES: usize = 16;
+
+impl Thinker<'_> {
+    pub(crate) fn bound_to(&self, variable: Option<VariableId>) -> Option<CandidateRef> {
+        let variable = &self.program.variables[variable?.index()];
+        Some((EntityId(variable.entity.get(self.block)), variable.hint.get(self.block)))
+    }
+
+    /// The candidate of the nearest `for_each` on or around the op.
+    #[inline(always)]
+    pub(crate) fn enclosing_candidate(&self, index: OpIndex) -> Option<EntityId> {
+        self.bound_to(self.program.op(index).links.variable).map(|(entity, _)| entity)
+    }
+
+    pub(crate) fn bind(&mut self, variable: Option<VariableId>, bound: Option<CandidateRef>) {
+        if let (Some(variable), Some((entity, place))) = (variable, bound) {
+            let variable = &self.program.variables[variable.index()];
+            variable.entity.set(self.block, entity.0);
+            variable.hint.set(self.block, place);
+        }
+    }
+
+    /// Looks with the variable bound, and puts back what it stood for.
+    pub(crate) fn supposing<T>(
+        &mut self,
+        variable: Option<VariableId>,
+        bound: Option<CandidateRef>,
+        look: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before = self.bound_to(variable);
+        self.bind(variable, bound);
+        let seen = look(self);
+        self.bind(variable, before);
+        seen
+    }
+
+    /// The candidates to try, one by one: each candidate, or with no variable, one that binds nothing.
+    pub(crate) fn nth_candidate(
+        &self,
+        variable: Option<VariableId>,
+        place: u32,
+    ) -> Option<Option<CandidateRef>> {
+        let Some(variable) = variable else { return (place == 0).then_some(None) };
+        Some(Some((self.list_of(variable).get(place as usize)?.entity, place)))
+    }
+
+    fn list_of(&self, variable: VariableId) -> &[Candidate] {
+        self.blackboard().candidates(self.program.variables[variable.index()].list)
+    }
+
+    /// Binds the variable for a node that is about to run, or to run on.
+    #[inline(always)]
+    pub(crate) fn choose_candidate(&mut self, variable: Option<VariableId>, bound: Option<CandidateRef>) {
+        self.bind(variable, bound);
+        if let Some(variable) = variable {
+            self.note_if_listed(variable);
+        }
+    }
+
+    /// Copies the variable's candidate if it may have to be kept. Returns whether that is in its list.
+    fn note_if_listed(&mut self, id: VariableId) -> bool {
+        let variable = &self.program.variables[id.index()];
+        let Some(last_known) = variable.last_known else { return false };
+        let Some(&candidate) = variable.find(self.list_of(id), self.block) else { return false };
+        last_known.candidate.set(self.block, candidate);
+        last_known.standing.set(self.block, Standing::Listed);
+        true
+    }
+
+    /// As a think begins. A candidate that has left its list is kept if its node cannot be stopped for that.
+    pub(crate) fn follow_candidates(&mut self) {
+        for (id, variable) in self.program.variables.iter().enumerate() {
+            let Some(last_known) = variable.last_known else { continue };
+            let op = self.program.op(variable.op);
+            let cursor = self.cursor(op.strand);
+            if cursor.mode == Mode::Idle || !self.program.contains(variable.op, cursor.op) {
+                continue;
+            }
+            if !self.note_if_listed(VariableId::from_index(id))
+                && last_known.standing.get(self.block) == Standing::Listed
+            {
+                let is_kept = last_known.is_held || self.is_shielded(op.strand, op.parent);
+                last_known.standing.set(self.block, if is_kept { Standing::Kept } else { Standing::Gone });
+            }
+        }
+    }
+
+    /// Once an op has `failures` of far more candidates than its list holds: those that are still in it.
+    pub(crate) fn candidates_worth_remembering(
+        &self,
+        index: OpIndex,
+        failures: usize,
+    ) -> Option<BTreeSet<EntityId>> {
+        let list = self.list_of(self.program.op(index).links.variable?);
+        (failures > 2 * list.len() + SPARE_FAILURES)
+            .then(|| list.iter().map(|candidate| candidate.entity).collect())
+    }
+}

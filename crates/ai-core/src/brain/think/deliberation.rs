@@ -1,0 +1,341 @@
+//! Between a domain and the searches that it needs: posing problems, and remembering their verdicts.
+//!
+//! An agent has one search at a time. A verdict is kept with a fingerprint of all that its search read,
+//! and holds until that changes. A *deliberation* is a run of thinks that each wait for a search; once it
+//! spans ticks, its own verdicts are trusted unchecked, or an agent whose keys change in every tick would
+//! never finish choosing.
+
+use super::{Blackboard, Firing, Flags, Flow, Notes, Parked, Phase, Request, Round, Thinker};
+use crate::brain::Compiled;
+use crate::brain::program::{Domain, OpIndex, Program};
+use crate::expr::Scope;
+use crate::model::Subject;
+use crate::planner::{Problem, SearchEnd, counted_cost};
+use crate::value::mix::mix;
+use crate::value::{DomainId, EntityId, Value};
+
+/// Beyond two for each goal, for domains that are looked at once for each candidate of a `for_each`.
+const SPARE_VERDICTS: usize = 64;
+
+/// Room made for a plan before the agent first thinks. A longer one grows it.
+const USUAL_PLAN_LENGTH: usize = 32;
+
+/// Likewise for firings of triggers.
+const USUAL_FIRINGS: usize = 8;
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Question {
+    pub site: u32,
+    pub goal: u32,
+    /// Without the actions that have failed in the goal's turn.
+    pub avoids_failed: bool,
+    /// The running action, which may head the plan although it has undone some of its own needs.
+    pub under_way: Option<u32>,
+    /// The candidate of the nearest `for_each` around the domain.
+    pub candidate: Option<EntityId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Verdict {
+    pub question: Question,
+    /// Of the facts, and of which actions were available.
+    pub fingerprint: u64,
+    pub end: SearchEnd,
+    /// It was reached in the deliberation that is going on.
+    pub is_fresh: bool,
+}
+
+/// A search that has been asked for and has not ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pending {
+    pub question: Question,
+    pub fingerprint: u64,
+    /// Tells it from the agent's earlier searches.
+    pub serial: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Plan {
+    pub steps: Vec<u32>,
+    /// How many steps have been begun.
+    pub begun: usize,
+    pub cost: f64,
+}
+
+/// A plan of the host's own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Offer {
+    pub rules: DomainId,
+    pub goal: u32,
+    pub steps: Vec<u32>,
+}
+
+/// An action that has failed in a goal's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Failure {
+    pub site: u32,
+    pub goal: u32,
+    pub action: u32,
+    pub candidate: Option<EntityId>,
+}
+
+/// What an agent's brain keeps that has no fixed size.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Planning {
+    pub firings: Vec<Firing>,
+    /// By site.
+    pub plans: Vec<Plan>,
+    pub failures: Vec<Failure>,
+    pub verdicts: Vec<Verdict>,
+    pub offer: Option<Offer>,
+    pub pending: Option<Pending>,
+    /// That of the pending search, or of the last one.
+    pub problem: Problem,
+    /// The question that `found` answers, until a domain takes that plan up.
+    pub found_for: Option<Question>,
+    pub found: Plan,
+    /// The tick in which the deliberation began.
+    pub deliberating_since: Option<u32>,
+    /// Where to take up a think that parked in this tick. Always `None` between the host's calls.
+    pub resume: Option<(Phase, Notes, OpIndex)>,
+}
+
+impl Planning {
+    /// With room for what the brain usually needs, so that its steps do not allocate.
+    pub(crate) fn new(program: &Program, library: &Compiled) -> Self {
+        let mut planning = Self::default();
+        planning
+            .firings
+            .reserve_exact((program.triggers.len() * (1 + program.strands.len())).min(USUAL_FIRINGS));
+        let plan = || Plan { steps: Vec::with_capacity(USUAL_PLAN_LENGTH), ..Plan::default() };
+        for domain in program.domains() {
+            planning.plans.push(plan());
+            planning.problem.state.reserve(library.spaces[domain.rules.index()].subjects().len());
+            planning.problem.costs.reserve(domain.actions.len());
+        }
+        if !planning.plans.is_empty() {
+            planning.found = plan();
+            planning.verdicts.reserve(program.domains().map(|domain| domain.goals.len() * 2).sum());
+            planning.failures.reserve(4);
+        }
+        planning
+    }
+
+    /// Takes the result of the pending search.
+    pub(crate) fn conclude(&mut self, program: &Program, end: SearchEnd, steps: &[u32], cost: f64) {
+        let Some(Pending { question, fingerprint, .. }) = self.pending.take() else { return };
+        let verdict = Verdict { question, fingerprint, end, is_fresh: true };
+        if let Some(known) = self.verdicts.iter_mut().find(|known| known.question == question) {
+            *known = verdict;
+        } else {
+            let goals: usize = program.domains().map(|domain| domain.goals.len()).sum();
+            if self.verdicts.len() >= goals * 2 + SPARE_VERDICTS {
+                self.verdicts.remove(0);
+            }
+            self.verdicts.push(verdict);
+        }
+        self.found_for = (end == SearchEnd::Found).then_some(question);
+        self.found.steps.clear();
+        self.found.steps.extend_from_slice(if end == SearchEnd::Found { steps } else { &[] });
+        self.found.cost = cost;
+    }
+}
+
+impl Thinker<'_> {
+    pub(crate) fn planning(&mut self) -> &mut Planning {
+        &mut self.agent.rare().planning
+    }
+
+    /// Whether the goal has a plan, preferring one without the actions that have failed in its turn.
+    /// With `take`, a true answer leaves that plan in the planning's `found`.
+    pub(crate) fn has_plan(
+        &mut self,
+        domain: &Domain,
+        goal: u32,
+        under_way: Option<u32>,
+        take: bool,
+    ) -> Flow<bool> {
+        let question = self.question(domain, goal, under_way);
+        Ok(self.answer(domain, question, take)?
+            || (question.avoids_failed
+                && self.answer(domain, Question { avoids_failed: false, ..question }, take)?))
+    }
+
+    /// Whether some action has failed in the goal's turn, and no plan is left without those that have.
+    pub(crate) fn has_every_route_failed(&mut self, domain: &Domain, goal: u32) -> Flow<bool> {
+        let question = self.question(domain, goal, None);
+        Ok(question.avoids_failed && !self.answer(domain, question, false)?)
+    }
+
+    pub(crate) fn question(&mut self, domain: &Domain, goal: u32, under_way: Option<u32>) -> Question {
+        let site = domain.site;
+        let avoids_failed =
+            self.planning().failures.iter().any(|failure| (failure.site, failure.goal) == (site, goal));
+        let candidate = self.enclosing_candidate(self.program.domains[site as usize]);
+        Question { site, goal, avoids_failed, under_way, candidate }
+    }
+
+    fn answer(&mut self, domain: &Domain, question: Question, take: bool) -> Flow<bool> {
+        let mut problem = std::mem::take(&mut self.out.scratch.problem);
+        let posed = self.pose(domain, question, &mut problem);
+        let answer = posed.and_then(|()| self.recall_or_search(question, &problem, take));
+        self.out.scratch.problem = problem;
+        answer
+    }
+
+    fn recall_or_search(&mut self, question: Question, problem: &Problem, take: bool) -> Flow<bool> {
+        let (fingerprint, tick, planning) = (fingerprint(problem), self.frame.tick, self.planning());
+        let is_late = planning.deliberating_since.is_some_and(|since| since != tick);
+        if let Some(verdict) = planning.verdicts.iter().find(|verdict| verdict.question == question) {
+            let is_trusted = is_late && verdict.is_fresh;
+            let has_steps = || {
+                planning.found_for == Some(question) && (is_trusted || same_costs(&planning.problem, problem))
+            };
+            let is_found = verdict.end == SearchEnd::Found;
+            if (is_trusted || verdict.fingerprint == fingerprint) && (!is_found || !take || has_steps()) {
+                return Ok(is_found);
+            }
+            // It will be trusted in the next tick.
+            if verdict.is_fresh && !is_late {
+                self.look_again();
+            }
+        }
+        // The first need of a think is the one that is served.
+        let is_being_served = self.planning().pending.is_some_and(|pending| pending.question == question);
+        if !is_being_served && !self.notes.contains(Notes::SEARCHING) {
+            let serial = self.agent.next_serial();
+            let planning = self.planning();
+            (planning.pending, planning.found_for) = (Some(Pending { question, fingerprint, serial }), None);
+            (planning.problem.goal, planning.problem.under_way) = (problem.goal, problem.under_way);
+            planning.problem.state.clone_from(&problem.state);
+            planning.problem.costs.clone_from(&problem.costs);
+            planning.deliberating_since.get_or_insert(tick);
+            self.request(Request::Search);
+            self.notes |= Notes::POSED;
+        }
+        self.notes |= Notes::SEARCHING;
+        Err(Parked)
+    }
+
+    /// Reads the facts, costs and gates as they are now.
+    pub(crate) fn pose(&mut self, domain: &Domain, question: Question, problem: &mut Problem) -> Flow<()> {
+        let space = &self.frame.library.spaces[domain.rules.index()];
+        let subjects = space.subjects();
+        problem.goal = question.goal as usize;
+        problem.state.clear();
+        self.read(|thinker| problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject))))?;
+        space.renumber_enums(&mut problem.state);
+        problem.costs.clear();
+        let is_plain = self.agent.is_unhindered();
+        for (action, fixed) in (0..).zip(&domain.fixed_costs) {
+            let avoided_for =
+                (question.avoids_failed && question.under_way != Some(action)).then_some(question.goal);
+            problem.costs.push(if is_plain && avoided_for.is_none() && !fixed.is_nan() {
+                *fixed
+            } else {
+                self.cheapest_use(domain, action, avoided_for)?.map_or(f64::NAN, |(cost, _)| cost)
+            });
+        }
+        problem.under_way = None;
+        if let Some(action) = question.under_way {
+            let cost = counted_cost(self.number(&domain.actions[action as usize].cost.expr)?);
+            problem.under_way = (!cost.is_nan()).then_some((action, cost));
+        }
+        Ok(())
+    }
+
+    /// As expressions compute it.
+    pub(crate) fn subject(&self, subject: Subject) -> f64 {
+        self.subject_on(&self.blackboard(), subject)
+    }
+
+    #[inline(always)]
+    pub(crate) fn subject_on(&self, board: &Blackboard<'_>, subject: Subject) -> f64 {
+        let truth = match subject {
+            Subject::Key(key) => return board.number(key),
+            Subject::IsSet(key) => board.value(key) != Value::Unset,
+            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(board),
+        };
+        f64::from(u8::from(truth))
+    }
+
+    /// Returns the phase to begin with.
+    pub(crate) fn take_up_parked_think(&mut self) -> Phase {
+        let resume = self.agent.rare.as_mut().and_then(|rare| rare.planning.resume.take());
+        match resume {
+            Some((phase, notes, tested_up_to)) => {
+                (self.notes, self.tested_up_to) = (self.notes | notes, tested_up_to);
+                phase
+            }
+            None => {
+                // Its search has ended late, so phase 2 has yet to hear of it.
+                if self.frame.round == Round::Resume {
+                    self.notes |=
+                        if self.frame.is_stepping { Notes::STEPPING | Notes::WATCHING } else { Notes::AGAIN };
+                }
+                Phase::Results
+            }
+        }
+    }
+
+    /// Whether the think is to be taken up again once this round's searches are served. One that has only found an
+    /// earlier search still under way is not, or an agent would gain a turn by being woken for nothing.
+    pub(crate) fn waits_for_search(&self) -> bool {
+        let has_moved = self.notes.contains(Notes::MOVED) && !self.agent.flags.contains(Flags::PARKED);
+        self.frame.may_search
+            && self.notes.contains(Notes::SEARCHING)
+            && (has_moved || self.notes.contains(Notes::POSED))
+    }
+
+    pub(crate) fn end_deliberation(&mut self, parked: Option<Phase>) {
+        if self.program.domains.is_empty() {
+            return;
+        }
+        let (notes, tick, is_held) = (self.notes, self.frame.tick, self.agent.flags.contains(Flags::HELD));
+        if notes.contains(Notes::SEARCHING) {
+            // From where it has gone meanwhile, it may need another search first, or none.
+            if notes.contains(Notes::DID_WITHOUT) && notes.intersects(Notes::EFFECTS) {
+                self.look_again();
+            }
+            if let Some(phase) = parked.filter(|_| self.waits_for_search() && !is_held) {
+                let kept =
+                    Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
+                self.planning().resume = Some((phase, notes & kept, self.tested_up_to));
+                self.request(Request::Resume);
+            }
+            return;
+        }
+        let planning = self.planning();
+        // Only a step asks all the questions, so only a step can find that a search is no longer wanted.
+        let has_news =
+            planning.deliberating_since.is_some_and(|since| since != tick) || planning.pending.is_some();
+        if is_held {
+            return;
+        }
+        if has_news && !notes.contains(Notes::STEPPING) {
+            return self.look_again();
+        }
+        if planning.deliberating_since.take().is_some() {
+            planning.pending = None;
+            planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
+            self.notes.set(Notes::AGAIN, has_news || notes.contains(Notes::AGAIN));
+        }
+    }
+}
+
+/// Of all that decides whether a problem has a plan.
+pub(crate) fn fingerprint(problem: &Problem) -> u64 {
+    let bits = |number: &f64| if number.is_nan() { u64::MAX } else { number.to_bits() };
+    let state = problem.state.iter().map(bits);
+    let closed = problem
+        .costs
+        .chunks(64)
+        .map(|costs| costs.iter().fold(0, |word, cost| word << 1 | u64::from(cost.is_nan())));
+    state.chain(closed).fold(u64::from(problem.under_way.is_some()), mix)
+}
+
+fn same_costs(one: &Problem, other: &Problem) -> bool {
+    let same = |(one, other): (&f64, &f64)| one == other || (one.is_nan() && other.is_nan());
+    one.under_way == other.under_way && one.costs.iter().zip(&other.costs).all(same)
+}

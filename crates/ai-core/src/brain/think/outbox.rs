@@ -1,0 +1,63 @@
+//! Everything that thinks produce, for the world to merge; and the scratch space that they reuse.
+
+use super::{Commands, Contender, Event};
+use crate::planner::Problem;
+use crate::value::time::Micros;
+use crate::value::{AgentId, CooldownId, EntityId, KeyId, Value};
+
+#[derive(Debug, Default)]
+pub(crate) struct Outbox {
+    pub commands: Commands,
+    pub events: Vec<(AgentId, Event)>,
+    /// By agent slot.
+    pub requests: Vec<(u32, Request)>,
+    /// Those of the agent that is thinking, which it reads back until the world has applied them.
+    pub shared_writes: Vec<SharedWrite>,
+    pub thinks: u64,
+    pub nodes_entered: u64,
+    pub scratch: Scratch,
+}
+
+impl Outbox {
+    /// Moves the output of agents that wrote nothing shared to the end of this one's.
+    pub(crate) fn absorb(&mut self, other: &mut Self) {
+        self.commands.append(&mut other.commands);
+        self.events.append(&mut other.events);
+        self.requests.append(&mut other.requests);
+        self.thinks += std::mem::take(&mut other.thinks);
+        self.nodes_entered += std::mem::take(&mut other.nodes_entered);
+    }
+}
+
+/// What an agent needs of the world's scheduler.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Request {
+    /// Wake it in the next step.
+    NextTick,
+    /// Its `wake_at` has changed.
+    Timer,
+    /// It has begun to watch a world key.
+    WatchWorld,
+    /// Its planning holds a new problem.
+    Search,
+    /// Its think is half done, and must be finished in this step whether or not the search is.
+    Resume,
+    /// It has opened a query for the asked key of that number.
+    Ask(u8),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SharedWrite {
+    Key(KeyId, Value),
+    /// When it ends, on the world's clock.
+    Cooldown(CooldownId, Micros),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    pub values: Vec<Value>,
+    pub contenders: Vec<Contender>,
+    pub goals: Vec<(f64, u64, u32)>,
+    pub problem: Problem,
+    pub entities: Vec<EntityId>,
+}

@@ -1,0 +1,64 @@
+//! The keys and cooldowns that agents have in common.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::brain::Compiled;
+use crate::value::cell::Cell;
+use crate::value::origin::Origin;
+use crate::value::time::Micros;
+use crate::value::{Candidate, GroupId, KeyScope};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Shared {
+    pub world: Board,
+    pub groups: BTreeMap<GroupId, Group>,
+    /// The least and greatest ids of the groups that were dropped for holding nothing.
+    pub dropped_groups: Option<[GroupId; 2]>,
+    pub units_per_metre: f32,
+    pub origin: Origin,
+    /// A whole row of default values, with its positions in the host's present space.
+    pub defaults: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Group {
+    pub board: Board,
+    /// The agents' slots.
+    pub members: BTreeSet<u32>,
+}
+
+/// A whole row of keys, of which only those of its own scope are used.
+#[derive(Clone, Debug)]
+pub(crate) struct Board {
+    pub cells: Vec<Cell>,
+    pub lists: Vec<Vec<Candidate>>,
+    /// When each named cooldown ends, on the world's clock.
+    pub cooldowns: Vec<Micros>,
+}
+
+impl Board {
+    pub(crate) fn new(library: &Compiled, defaults: &[Cell]) -> Self {
+        Self {
+            cells: defaults.to_vec(),
+            lists: vec![Vec::new(); library.layout.lists],
+            cooldowns: vec![0; library.model.cooldowns.len()],
+        }
+    }
+}
+
+impl Shared {
+    pub(crate) fn new(library: &Compiled, units_per_metre: f32) -> Self {
+        let defaults = library.layout.defaults.clone();
+        let (world, groups, origin) = (Board::new(library, &defaults), BTreeMap::new(), Origin::default());
+        Self { world, groups, units_per_metre, origin, defaults, dropped_groups: None }
+    }
+
+    /// Where a member of `group` finds something of that scope, unless it has its own.
+    pub(crate) fn board(&self, scope: KeyScope, group: Option<GroupId>) -> Option<&Board> {
+        match scope {
+            KeyScope::Agent => None,
+            KeyScope::Group => self.groups.get(&group?).map(|group| &group.board),
+            KeyScope::World => Some(&self.world),
+        }
+    }
+}

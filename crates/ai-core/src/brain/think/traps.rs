@@ -1,0 +1,84 @@
+//! Holds an agent as it is about to enter a node.
+
+use std::ops::Range;
+
+use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker};
+use crate::brain::program::{Cursor, OpIndex, OpKind};
+use crate::model::{CooldownStart, Formula};
+use crate::value::{AgentId, BrainId, NodeId};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trap {
+    pub brain: BrainId,
+    /// A node and all inside it.
+    pub nodes: Range<NodeId>,
+    pub agent: Option<AgentId>,
+    pub condition: Option<Formula>,
+}
+
+impl Thinker<'_> {
+    /// Enters one op only, where the usual way would skip those that do nothing.
+    #[cold]
+    pub(crate) fn enter_past_traps(&mut self, index: OpIndex) -> Flow<Cursor> {
+        let op = self.program.op(index);
+        // Starting a cooldown is an effect, and one that other agents may see.
+        let starts_cooldown = match &op.kind {
+            OpKind::Gate(gate) => {
+                gate.cooldown.as_ref().is_some_and(|(cooldown, _)| cooldown.from == CooldownStart::Start)
+                    && self.is_open(gate)?
+            }
+            _ => false,
+        };
+        if op.opens_node || starts_cooldown {
+            self.meet_traps(op.node)?;
+        }
+        let next = self.begin(index)?;
+        if op.opens_node {
+            self.nodes_entered += 1;
+            self.leave_traps(op.node);
+        }
+        Ok(next)
+    }
+
+    /// Parks and holds the agent if a trap catches it at the node, unless it has been let go from there.
+    pub(crate) fn meet_traps(&mut self, node: NodeId) -> Flow<()> {
+        if !DEBUG || self.agent.rare.as_ref().is_some_and(|rare| rare.trapped_at == Some(node)) {
+            return Ok(());
+        }
+        // A trap's condition must not ask for a key.
+        let board = Blackboard { asked: None, ..self.blackboard() };
+        let is_caught = self.frame.traps.iter().any(|trap| {
+            trap.brain == self.wake_state.brain
+                && trap.nodes.contains(&node)
+                && trap.agent.is_none_or(|agent| agent == self.id)
+                && trap.condition.as_ref().is_none_or(|condition| condition.expr.truth(&board))
+        });
+        if !is_caught {
+            return Ok(());
+        }
+        self.agent.freeze(Flags::HELD, true, self.frame.time);
+        self.agent.rare().trapped_at = Some(node);
+        self.request(Request::Timer);
+        self.report(Event::Held { node });
+        Err(Parked)
+    }
+
+    /// After a think that has finished: an agent that was let go may have gone elsewhere, or past no trap at all.
+    /// Only a goal is still to be entered then, if something uninterruptible keeps it waiting.
+    #[inline(always)]
+    pub(crate) fn rearm_traps(&mut self) {
+        if DEBUG
+            && let Some(node) = self.agent.rare.as_ref().and_then(|rare| rare.trapped_at)
+            && (self.program.nodes[node.index()].ops.is_some() || !self.is_shielded(0, 0))
+        {
+            self.leave_traps(node);
+        }
+    }
+
+    /// Once the node is entered, its traps are armed again.
+    pub(crate) fn leave_traps(&mut self, node: NodeId) {
+        if let Some(rare) = &mut self.agent.rare {
+            rare.trapped_at.take_if(|trapped_at| *trapped_at == node);
+        }
+    }
+}

@@ -1,0 +1,374 @@
+//! Triggers: each part of a brain sees a firing once, however late its turn comes.
+//!
+//! A firing is dealt out to the brain's aborts and to each of its strands. A trigger's cell then shows what the part
+//! that is running has yet to see. Most firings are over in the think that deals them out.
+
+use std::ops::Range;
+
+use super::{Flow, Notes, Parked, Phase, Round, Thinker, write_own};
+use crate::brain::program::{ConditionIndex, Guard, Mode, OpIndex, OpKind, StrandIndex};
+use crate::value::{KeyId, cell};
+
+/// The part of a brain that has yet to see a firing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Listener {
+    /// All of it, once the override that has set it aside is over.
+    Brain,
+    /// Every abort, in the next step's phase 2.
+    Aborts,
+    /// This op's abort, which is held up, or waits for a search or an answer.
+    Abort(OpIndex),
+    /// The strand's cursor, until it has gone as far as it can.
+    Strand(StrandIndex),
+    /// None. The firing is dropped as the think ends.
+    Nobody,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Firing {
+    pub trigger: KeyId,
+    pub listener: Listener,
+    /// The strand has entered or ended a node on the strength of it, so a loop's next pass must not see it.
+    pub is_used: bool,
+}
+
+impl Firing {
+    /// Adds one. Two that wait for the same listener count as one.
+    pub(crate) fn add(firings: &mut Vec<Self>, trigger: KeyId, listener: Listener) {
+        match firings.iter_mut().find(|each| (each.trigger, each.listener) == (trigger, listener)) {
+            Some(known) => known.is_used = false,
+            None => firings.push(Self { trigger, listener, is_used: false }),
+        }
+    }
+}
+
+/// What came of testing an abort.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AbortTest {
+    HeldUp,
+    /// It switches to another child, which the cursor must find as ready as the abort did.
+    Switches,
+    /// The cursor goes on from its op.
+    Chooses,
+    NotDue,
+}
+
+impl Thinker<'_> {
+    #[inline(always)]
+    pub(crate) fn has_firings(&self) -> bool {
+        self.notes.contains(Notes::FIRINGS)
+    }
+
+    fn firings(&self) -> &[Firing] {
+        self.agent.rare.as_ref().map_or(&[], |rare| &rare.planning.firings)
+    }
+
+    fn cells_of(&self, trigger: KeyId) -> &[cell::Cell] {
+        self.row.get(self.frame.library.layout.place(trigger))
+    }
+
+    pub(crate) fn sees(&self, trigger: KeyId) -> bool {
+        self.cells_of(trigger)[0] == cell::TRUE
+    }
+
+    pub(crate) fn sees_any_in(&self, ops: Range<OpIndex>) -> bool {
+        let is_seen = |trigger: KeyId| self.sees(trigger) && self.program.reads_trigger(ops.clone(), trigger);
+        self.firings().iter().any(|firing| is_seen(firing.trigger))
+    }
+
+    /// Whether it has fired since the last step.
+    fn is_new(&self, trigger: KeyId) -> bool {
+        self.cells_of(trigger)[1] == cell::TRUE
+    }
+
+    /// As a think begins. Only a step deals out new firings, since only a step tests every abort.
+    pub(crate) fn take_firings(&mut self) {
+        for &trigger in &self.program.triggers {
+            if self.cells_of(trigger) == [cell::FALSE; 2] {
+                continue;
+            }
+            let is_new = self.frame.round == Round::Step && self.is_new(trigger);
+            if is_new {
+                self.row.get_mut(self.frame.library.layout.place(trigger))[1] = cell::FALSE;
+            }
+            // An edit can remove a firing's only listener, and a save of format 1 names none.
+            if is_new || (self.sees(trigger) && self.firings().iter().all(|each| each.trigger != trigger)) {
+                Firing::add(&mut self.planning().firings, trigger, Listener::Aborts);
+                for strand in 0..self.program.strands.len() as StrandIndex {
+                    self.deal_to_strand(trigger, strand);
+                }
+            }
+        }
+        if !self.firings().is_empty() {
+            self.notes |= Notes::FIRINGS;
+            self.show_to_strand(0);
+        }
+    }
+
+    fn deal_to_strand(&mut self, trigger: KeyId, strand: StrandIndex) {
+        if self.cursor(strand).mode != Mode::Idle
+            && self.program.reads_trigger(self.program.strand_ops(strand), trigger)
+        {
+            Firing::add(&mut self.planning().firings, trigger, Listener::Strand(strand));
+        }
+    }
+
+    /// Moves each firing for which `to` names a new listener.
+    fn redirect(&mut self, to: impl Fn(&Self, Firing) -> Option<Listener>) {
+        for place in 0..self.firings().len() {
+            let firing = self.firings()[place];
+            let Some(listener) = to(self, firing) else { continue };
+            self.planning().firings[place].listener = Listener::Nobody;
+            if listener != Listener::Nobody {
+                Firing::add(&mut self.planning().firings, firing.trigger, listener);
+            }
+        }
+    }
+
+    fn show(&mut self, is_shown: impl Fn(Listener) -> bool) {
+        let firings = std::mem::take(&mut self.planning().firings);
+        let mut write = |firing: &Firing, seen| {
+            let cells = self.row.get_mut(self.frame.library.layout.place(firing.trigger));
+            write_own(self.wake_state, self.program, firing.trigger, &mut cells[..1], &[seen]);
+        };
+        firings.iter().for_each(|firing| write(firing, cell::FALSE));
+        firings
+            .iter()
+            .filter(|firing| is_shown(firing.listener))
+            .for_each(|firing| write(firing, cell::TRUE));
+        self.planning().firings = firings;
+    }
+
+    #[cold]
+    pub(crate) fn show_to_strand(&mut self, strand: StrandIndex) {
+        self.seeing = strand;
+        self.show(|listener| listener == Listener::Strand(strand));
+    }
+
+    #[cold]
+    pub(crate) fn show_to_abort(&mut self, op: OpIndex) {
+        self.notes -= Notes::UNDECIDED;
+        self.show(|listener| listener == Listener::Aborts || listener == Listener::Abort(op));
+    }
+
+    /// The branches of a `parallel` begin with what their parent sees.
+    #[cold]
+    pub(crate) fn pass_firings_down(&mut self, branch: StrandIndex) {
+        self.redirect(|_, firing| (firing.listener == Listener::Strand(branch)).then_some(Listener::Nobody));
+        for place in 0..self.firings().len() {
+            let Firing { trigger, listener, .. } = self.firings()[place];
+            if listener == Listener::Strand(self.seeing) {
+                self.deal_to_strand(trigger, branch);
+            }
+        }
+    }
+
+    /// The strand acts on the triggers that the condition reads.
+    #[inline(always)]
+    pub(crate) fn use_condition(&mut self, condition: Option<ConditionIndex>) {
+        if let Some(index) = condition.filter(|_| self.has_firings()) {
+            let expr = &self.program.conditions[index as usize].formula.expr;
+            expr.for_each_key(&mut |key| self.use_trigger(key));
+        }
+    }
+
+    /// The strand acts on the triggers that those ops read.
+    #[cold]
+    pub(crate) fn use_triggers_in(&mut self, ops: Range<OpIndex>) {
+        for place in 0..self.firings().len() {
+            let trigger = self.firings()[place].trigger;
+            if self.program.reads_trigger(ops.clone(), trigger) {
+                self.use_trigger(trigger);
+            }
+        }
+    }
+
+    /// What a branch uses, the strands around it have used too. So has a brain that is set aside.
+    fn use_trigger(&mut self, key: KeyId) {
+        let (program, seeing) = (self.program, self.seeing);
+        if !self
+            .firings()
+            .iter()
+            .any(|firing| (firing.trigger, firing.listener) == (key, Listener::Strand(seeing)))
+        {
+            return;
+        }
+        let rare = self.agent.rare();
+        for firing in rare.planning.firings.iter_mut().filter(|firing| firing.trigger == key) {
+            if let Listener::Strand(strand) = firing.listener {
+                firing.is_used |= program.strand_ops(strand).contains(&program.strand(seeing).top);
+            }
+        }
+        if let Some(aside) = &mut rare.suspended {
+            aside
+                .planning
+                .firings
+                .retain(|firing| (firing.trigger, firing.listener) != (key, Listener::Brain));
+        }
+    }
+
+    /// Whether the loop's pass has ended in a think that has acted on a trigger, in any strand.
+    #[cold]
+    pub(crate) fn has_just_reacted(&self, looping: OpIndex) -> bool {
+        let was_between_passes = self.cursor(self.seeing) == Mode::Yielded.at(looping);
+        !was_between_passes && self.firings().iter().any(|firing| firing.is_used)
+    }
+
+    fn has_used_trigger(&self, strand: StrandIndex) -> bool {
+        self.firings().iter().any(|each| each.is_used && each.listener == Listener::Strand(strand))
+    }
+
+    /// Whether the trigger can bear on the abort.
+    fn abort_reads(&self, Guard { op, branch }: Guard, trigger: KeyId) -> bool {
+        let program = self.program;
+        let reads = |ops| program.reads_trigger(ops, trigger);
+        let around =
+            |child: OpIndex| reads(op..child + 1) || reads(program.op(child).end..program.op(op).end);
+        match &program.op(op).kind {
+            OpKind::Priority(priority) => reads(op..priority.children[branch as usize]),
+            OpKind::Utility(set) => around(set.options[branch as usize].op),
+            OpKind::Goap(domain) => {
+                domain.actions.get(branch as usize).is_some_and(|action| around(action.op))
+            }
+            OpKind::Gate(_) => reads(op..op + 1),
+            _ => false,
+        }
+    }
+
+    /// An abort keeps what it has seen for as long as it cannot act on it.
+    #[cold]
+    pub(crate) fn conclude_abort(&mut self, guard: Guard, test: AbortTest) {
+        let (own, strand) = (Listener::Abort(guard.op), self.program.op(guard.op).strand);
+        let must_wait = test == AbortTest::HeldUp || self.notes.contains(Notes::UNDECIDED);
+        for place in 0..self.firings().len() {
+            let Firing { trigger, listener, .. } = self.firings()[place];
+            if listener == Listener::Strand(strand) && test == AbortTest::Switches && !self.sees(trigger) {
+                self.planning().firings[place].listener = Listener::Nobody;
+            }
+            if listener == own && matches!(test, AbortTest::Switches | AbortTest::Chooses) {
+                Firing::add(&mut self.planning().firings, trigger, Listener::Strand(strand));
+            }
+            if listener == own && !must_wait {
+                self.planning().firings[place].listener = Listener::Nobody;
+            }
+            if listener == Listener::Aborts && must_wait && self.abort_reads(guard, trigger) {
+                Firing::add(&mut self.planning().firings, trigger, own);
+            }
+        }
+        self.show_to_strand(strand);
+    }
+
+    /// Lets an op that is about to end look at the firings that its abort has not had, which would end with it.
+    /// If `look` finds something, the op goes on. It parks until it can tell.
+    #[cold]
+    pub(crate) fn look_before_ending<T>(
+        &mut self,
+        guard: Guard,
+        success: bool,
+        look: impl FnOnce(&mut Self) -> Flow<Option<T>>,
+    ) -> Flow<Option<T>> {
+        let strand = self.program.op(guard.op).strand;
+        if self.program.comes_straight_back(guard.op, success) && !self.has_used_trigger(strand) {
+            // The cursor will make that choice again.
+            self.redirect(|_, firing| {
+                (firing.listener == Listener::Abort(guard.op)).then_some(Listener::Strand(strand))
+            });
+            if self.has_firings() {
+                self.show_to_strand(strand);
+            }
+            return Ok(None);
+        }
+        let is_awaited = |trigger: &KeyId| self.is_new(*trigger) && self.abort_reads(guard, *trigger);
+        if !self.notes.contains(Notes::STEPPING) && self.program.triggers.iter().any(is_awaited) {
+            self.notes |= Notes::AGAIN;
+            return Err(Parked);
+        }
+        let is_owed = |firing: &Firing| {
+            [Listener::Aborts, Listener::Abort(guard.op)].contains(&firing.listener)
+                && self.abort_reads(guard, firing.trigger)
+        };
+        if !self.firings().iter().any(is_owed) {
+            return Ok(None);
+        }
+        self.show_to_abort(guard.op);
+        let found = look(self)?;
+        if found.is_some() {
+            self.conclude_abort(guard, AbortTest::Switches);
+        } else if self.notes.contains(Notes::UNDECIDED) {
+            self.conclude_abort(guard, AbortTest::HeldUp);
+            return Err(Parked);
+        }
+        self.show_to_strand(strand);
+        Ok(found)
+    }
+
+    /// Between phases 2 and 3. What an abort was keeping when its op ended goes to the cursor.
+    #[cold]
+    pub(crate) fn end_turn_of_aborts(&mut self) {
+        self.redirect(|thinker, firing| match firing.listener {
+            Listener::Aborts if thinker.notes.contains(Notes::WATCHING) => Some(Listener::Nobody),
+            Listener::Abort(op) if !thinker.can_abort(op) => {
+                let mut strands = thinker.program.strands_around(op);
+                strands.find(|strand| thinker.cursor(*strand).mode != Mode::Idle).map(Listener::Strand)
+            }
+            _ => None,
+        });
+        self.show_to_strand(0);
+    }
+
+    fn can_abort(&self, op: OpIndex) -> bool {
+        let cursor = self.cursor(self.program.op(op).strand);
+        match cursor.mode {
+            Mode::Idle => false,
+            Mode::Choosing if cursor.op == op => self.is_own_guard(cursor),
+            _ => cursor.op != op && self.program.contains(op, cursor.op),
+        }
+    }
+
+    /// After the strand's phase 3. It keeps only the firings that it has not been able to look at.
+    #[cold]
+    pub(crate) fn end_turn_of_strand(&mut self, strand: StrandIndex) {
+        let cursor = self.cursor(strand);
+        let op = self.program.op(cursor.op);
+        let has_more_to_see = match (cursor.mode, &op.kind) {
+            (Mode::Yielded, OpKind::Loop(looping)) if looping.began.get(self.block) != self.frame.tick => {
+                true
+            }
+            (Mode::Yielded, _) => self.has_used_trigger(strand) || !self.notes.contains(Notes::STEPPING),
+            (Mode::Waiting, OpKind::Until(condition)) => self.test(*condition).is_err(),
+            _ => false,
+        };
+        self.redirect(|thinker, Firing { trigger, listener, is_used }| {
+            let is_kept =
+                has_more_to_see && !is_used && thinker.program.reads_trigger(cursor.op..op.end, trigger);
+            (listener == Listener::Strand(strand) && !is_kept).then_some(Listener::Nobody)
+        });
+        // A `parallel` goes no further than its main branch, even if a side branch now parks.
+        let top = self.program.op(self.program.strand(strand).top);
+        if strand != 0 && top.ordinal == 0 && cursor.mode != Mode::Idle {
+            self.end_turn_of_strand(self.program.op(top.parent).strand);
+        }
+    }
+
+    /// As a think ends. Until the next, a trigger reads as true if any part of the brain has yet to see it.
+    #[cold]
+    pub(crate) fn put_firings_away(&mut self, parked: Option<Phase>) {
+        if parked.is_none() {
+            self.end_turn_of_strand(0);
+        }
+        self.redirect(|thinker, firing| match firing.listener {
+            Listener::Strand(strand) if thinker.cursor(strand).mode == Mode::Idle => Some(Listener::Nobody),
+            Listener::Abort(op) if parked.is_none() && !thinker.can_abort(op) => Some(Listener::Nobody),
+            _ => None,
+        });
+        self.show(|listener| listener != Listener::Nobody);
+        let firings = &mut self.planning().firings;
+        // Where a cursor has gone on the strength of a firing, the aborts must look without it.
+        let looks_again =
+            firings.iter().any(|firing| matches!(firing.listener, Listener::Strand(_) | Listener::Nobody));
+        firings.retain(|firing| firing.listener != Listener::Nobody);
+        if looks_again {
+            self.notes |= Notes::AGAIN;
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A utility set as a node: when it decides, and what follows a decision.
+
+use super::{Abort, Choice, Flags, Flow, Landing, Phase, Round, StopReason, Thinker};
+use crate::brain::program::{Cursor, Guard, Mode, OpIndex, OpKind, Set, StrandIndex};
+use crate::value::time::Micros;
+
+impl Set {
+    /// When the next decision falls. A set that has slept would have decided the same at every multiple of
+    /// its interval up to `unchanged_until`.
+    pub(crate) fn next_decision(&self, block: &[u8], unchanged_until: Micros) -> Micros {
+        let due = self.due.get(block);
+        if due != 0 || self.every == 0 {
+            return due;
+        }
+        let since = unchanged_until.max(self.decided.get(block));
+        since + self.every - since.saturating_sub(self.entered.get(block)) % self.every
+    }
+}
+
+impl Thinker<'_> {
+    #[inline(always)]
+    pub(crate) fn running_choice(&self, set: &Set, option: u32) -> Choice {
+        Choice { option, bound: self.bound_to(set.options[option as usize].for_each) }
+    }
+
+    /// Phase 2: decides again if that is due, and otherwise makes sure to be woken when it is.
+    #[inline(always)]
+    pub(crate) fn reconsider(&mut self, index: OpIndex, set: &Set, option: u32) -> Flow<Abort> {
+        if set.every > 0 && !self.is_decision_due(index, set) {
+            return Ok(None);
+        }
+        let running = self.running_choice(set, option);
+        Ok(match self.decide(index, set, Some(running))? {
+            Some(best) if best.is(running) => {
+                self.commit(set, best);
+                None
+            }
+            Some(best) => {
+                // The lower tiers were not looked at, and may have keys to ask for.
+                if self.program.needs_upkeep && set.options[option as usize].hold {
+                    self.look_again();
+                }
+                Some((StopReason::Outscored, Landing::Switch(best)))
+            }
+            None => Some((StopReason::Vetoed, Landing::Fail)),
+        })
+    }
+
+    fn is_decision_due(&mut self, index: OpIndex, set: &Set) -> bool {
+        let was_kept_waiting = self.agent.flags.contains(Flags::THROTTLED)
+            || (self.agent.flags.contains(Flags::PARKED) && self.frame.round != Round::Resume);
+        let previous =
+            if was_kept_waiting { 0 } else { self.frame.previous_time.saturating_sub(self.agent.lag()) };
+        let due = set.next_decision(self.block, previous);
+        set.due.set(self.block, due);
+        if self.now < due {
+            self.wake_by(due);
+        }
+        self.now >= due || (set.reads_trigger && self.sees_any_in(self.program.subtree(index)))
+    }
+
+    /// Fixes the next decision of each active set, for an agent whose next think cannot tell whether it slept through
+    /// decisions or was kept from them.
+    #[cold]
+    pub(crate) fn fix_next_decisions(&mut self) {
+        let program = self.program;
+        for strand in 0..program.strands.len() as StrandIndex {
+            let cursor = self.cursor(strand);
+            for guard in program.guards_of(program.op(cursor.op)) {
+                if let OpKind::Utility(set) = &program.op(guard.op).kind
+                    && set.every > 0
+                {
+                    self.arm(set.due, set.next_decision(self.block, self.now));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn commit(&mut self, set: &Set, choice: Choice) {
+        if set.every > 0 {
+            set.decided.set(self.block, self.now);
+            set.due.set(self.block, 0);
+        }
+        self.choose_candidate(set.options[choice.option as usize].for_each, choice.bound);
+    }
+
+    /// Phase 3: enters the option that phase 2 chose, or decides now.
+    #[inline(always)]
+    pub(crate) fn next_option(&mut self, index: OpIndex, set: &Set, chosen: Option<u32>) -> Flow<Cursor> {
+        match chosen {
+            Some(option) => Ok(self.launch_option(index, set, option)),
+            None => self.decide_afresh(index, set),
+        }
+    }
+
+    fn decide_afresh(&mut self, index: OpIndex, set: &Set) -> Flow<Cursor> {
+        let Some(choice) = self.decide(index, set, None)? else {
+            return Ok(self.end(index, false, Phase::Advance));
+        };
+        self.commit(set, choice);
+        Ok(self.launch_option(index, set, choice.option))
+    }
+
+    #[inline(always)]
+    fn launch_option(&mut self, index: OpIndex, set: &Set, option: u32) -> Cursor {
+        let child = set.options[option as usize].op;
+        if self.has_firings() && set.reads_trigger {
+            // An option that reads no trigger may have won because of what one did to the others.
+            let is_its_own = self.sees_any_in(self.program.subtree(child));
+            self.use_triggers_in(self.program.subtree(if is_its_own { child } else { index }));
+        }
+        // With this one running, other options are looked at to tell whether a failed candidate gives way.
+        if !set.is_simple && !self.agent.setbacks.is_empty() {
+            self.look_again();
+        }
+        self.launch(child)
+    }
+
+    pub(crate) fn option_succeeded(&mut self, guard: Guard, set: &Set, phase: Phase) -> Flow<Cursor> {
+        self.forgive_candidates(guard.op);
+        if set.reads_trigger
+            && let Some(choice) =
+                self.look_before_ending(guard, true, |thinker| thinker.called_option(guard, set))?
+        {
+            self.commit(set, choice);
+            return Ok(Mode::Choosing.with(guard.op, choice.option + 1));
+        }
+        Ok(self.end(guard.op, true, phase))
+    }
+
+    /// The choice that would displace the running one on the strength of a trigger.
+    fn called_option(&mut self, guard: Guard, set: &Set) -> Flow<Option<Choice>> {
+        let running = self.running_choice(set, guard.branch);
+        let best = self.decide(guard.op, set, Some(running));
+        let is_called = |thinker: &Self, best: &Choice| {
+            !best.is(running)
+                && thinker.sees_any_in(thinker.program.subtree(set.options[best.option as usize].op))
+        };
+        Ok(self.without_waiting(best, None)?.filter(|best| is_called(self, best)))
+    }
+
+    pub(crate) fn option_failed(&mut self, index: OpIndex, set: &Set, option: u32) -> Flow<Cursor> {
+        let choice = self.running_choice(set, option);
+        let is_ready = self.is_choice_ready(set, choice);
+        let (op, is_ready) = (set.options[option as usize].op, self.without_waiting(is_ready, true)?);
+        // One that is not ready is still left out for the rest of the tick, so that the set cannot spin.
+        self.leave_out(op, choice.candidate(), if is_ready { set.retry_after } else { 0 });
+        if let Some(candidate) = choice.candidate().filter(|_| is_ready) {
+            self.demote(op, candidate, set.retry_after);
+        }
+        Ok(Mode::Choosing.at(index))
+    }
+}

@@ -1,0 +1,232 @@
+//! An agent's plans and searches. A save names each domain, goal and action by its node.
+
+use super::nodes::NodeMatch;
+use super::{SaveError, format, marks, require};
+use crate::brain::{Domain, Failure, Offer, OpKind, Pending, Plan, Planning, Program, Question, Verdict};
+use crate::planner::{Problem, SearchEnd};
+use crate::value::{EntityId, NodeId};
+use format::Number;
+
+fn domain_at(program: &Program, node: NodeId) -> Option<&Domain> {
+    let (_, core) = marks::ops(program, node)?;
+    if let OpKind::Goap(domain) = &program.op(core).kind { Some(domain) } else { None }
+}
+
+struct Sites<'a> {
+    program: &'a Program,
+    domains: Vec<&'a Domain>,
+}
+
+impl Sites<'_> {
+    fn domain(&self, site: u32) -> u32 {
+        self.program.op(self.program.domains[site as usize]).node.0
+    }
+
+    fn goal(&self, site: u32, goal: u32) -> u32 {
+        self.domains[site as usize].goals[goal as usize].node.0
+    }
+
+    fn action(&self, site: u32, action: u32) -> u32 {
+        self.program.op(self.domains[site as usize].actions[action as usize].op).node.0
+    }
+
+    fn steps(&self, site: u32, steps: &[u32]) -> Vec<u32> {
+        steps.iter().map(|step| self.action(site, *step)).collect()
+    }
+
+    fn plan(&self, site: u32, plan: &Plan) -> format::Plan {
+        format::Plan {
+            steps: self.steps(site, &plan.steps),
+            begun: plan.begun as u32,
+            cost: Number::of(plan.cost),
+        }
+    }
+
+    fn question(&self, question: Question) -> format::Question {
+        let Question { site, goal, avoids_failed, under_way, candidate } = question;
+        format::Question {
+            goal: self.goal(site, goal),
+            avoids_failed,
+            under_way: under_way.map(|action| self.action(site, action)),
+            candidate: candidate.map(|entity| entity.0),
+        }
+    }
+
+    fn verdict(&self, verdict: &Verdict) -> format::Verdict {
+        let Verdict { question, fingerprint, end, is_fresh } = *verdict;
+        let end = match end {
+            SearchEnd::Found => format::SearchEnd::Found,
+            SearchEnd::Unreachable => format::SearchEnd::Unreachable,
+            SearchEnd::Budget => format::SearchEnd::GaveUp,
+        };
+        format::Verdict { question: self.question(question), fingerprint, end, is_fresh }
+    }
+
+    fn failure(&self, failure: &Failure) -> (u32, u32, Option<u64>) {
+        let Failure { site, goal, action, candidate } = *failure;
+        (self.goal(site, goal), self.action(site, action), candidate.map(|entity| entity.0))
+    }
+
+    fn offer(&self, offer: &Offer) -> Option<(u32, Vec<u32>)> {
+        let site = self.domains.iter().find(|domain| domain.rules == offer.rules)?.site;
+        Some((self.goal(site, offer.goal), self.steps(site, &offer.steps)))
+    }
+}
+
+impl format::Planning {
+    pub(super) fn of(program: &Program, block: &[u8], planning: &Planning) -> Self {
+        let sites = Sites { program, domains: program.domains().collect() };
+        let plans = (0..).zip(&planning.plans).filter(|(_, plan)| !plan.steps.is_empty());
+        let planned_with = sites.domains.iter().filter(|domain| !domain.replan_on.is_empty()).map(|domain| {
+            let values =
+                (0..domain.replan_on.len()).map(|place| domain.planned_with.at(place).get(block).into());
+            (sites.domain(domain.site), values.collect())
+        });
+        let numbers = |numbers: &[f64]| numbers.iter().copied().map(Number::of).collect();
+        Self {
+            plans: plans.map(|(site, plan)| (sites.domain(site), sites.plan(site, plan))).collect(),
+            planned_with: planned_with.collect(),
+            failures: planning.failures.iter().map(|failure| sites.failure(failure)).collect(),
+            offer: planning.offer.as_ref().and_then(|offer| sites.offer(offer)),
+            verdicts: planning.verdicts.iter().map(|verdict| sites.verdict(verdict)).collect(),
+            pending: planning
+                .pending
+                .map(|each| (sites.question(each.question), each.fingerprint, each.serial)),
+            problem: format::Problem {
+                goal: planning.problem.goal as u32,
+                state: numbers(&planning.problem.state),
+                costs: numbers(&planning.problem.costs),
+                under_way: planning.problem.under_way.map(|(action, cost)| (action, Number::of(cost))),
+            },
+            found: planning
+                .found_for
+                .map(|asked| (sites.question(asked), sites.plan(asked.site, &planning.found))),
+            deliberating_since: planning.deliberating_since,
+        }
+    }
+}
+
+impl<'a> NodeMatch<'a> {
+    fn domain(&self, saved: u32) -> Result<Option<&'a Domain>, SaveError> {
+        Ok(self.node(saved)?.and_then(|node| domain_at(self.program, node)))
+    }
+
+    /// Its domain, and its place there.
+    fn goal(&self, saved: u32) -> Result<Option<(&'a Domain, u32)>, SaveError> {
+        Ok(self.node(saved)?.and_then(|node| {
+            let domain = domain_at(self.program, self.program.nodes[node.index()].parent?)?;
+            Some((domain, domain.goals.iter().position(|goal| goal.node == node)? as u32))
+        }))
+    }
+
+    fn action(&self, domain: &Domain, saved: u32) -> Result<Option<u32>, SaveError> {
+        let ops = self.node(saved)?.and_then(|node| marks::ops(self.program, node));
+        let op = ops.map(|(outer, _)| self.program.op(outer));
+        Ok(op.filter(|op| op.parent == self.program.domains[domain.site as usize]).map(|op| op.ordinal))
+    }
+
+    /// `None` if any is gone.
+    fn steps(&self, domain: &Domain, saved: &[u32]) -> Result<Option<Vec<u32>>, SaveError> {
+        saved.iter().map(|step| self.action(domain, *step)).collect()
+    }
+
+    /// One that has lost a step is cut off after the step under way.
+    fn restore_plan(&self, domain: &Domain, saved: &format::Plan, plan: &mut Plan) -> Result<(), SaveError> {
+        let split = saved.steps.split_at_checked(saved.begun as usize);
+        let (begun, upcoming) = split.ok_or(SaveError::Damaged("a plan is past its end"))?;
+        plan.steps.clear();
+        for step in begun {
+            plan.steps.extend(self.action(domain, *step)?);
+        }
+        (plan.begun, plan.cost) = (plan.steps.len(), saved.cost.get());
+        plan.steps.extend(self.steps(domain, upcoming)?.into_iter().flatten());
+        Ok(())
+    }
+
+    fn question(&self, saved: &format::Question) -> Result<(&'a Domain, Question), SaveError> {
+        const FAULT: SaveError = SaveError::Damaged("a search is for something that its brain lacks");
+        let (domain, goal) = self.goal(saved.goal)?.ok_or(FAULT)?;
+        let under_way =
+            saved.under_way.map(|action| self.action(domain, action)?.ok_or(FAULT)).transpose()?;
+        let (avoids_failed, candidate) = (saved.avoids_failed, saved.candidate.map(EntityId));
+        Ok((domain, Question { site: domain.site, goal, avoids_failed, under_way, candidate }))
+    }
+
+    /// The block's marks are already restored.
+    pub(super) fn restore_plans(
+        &self,
+        saved: &format::Planning,
+        block: &mut [u8],
+        planning: &mut Planning,
+    ) -> Result<(), SaveError> {
+        for (domain, plan) in &saved.plans {
+            if let Some(domain) = self.domain(*domain)?.filter(|domain| domain.goal.get(block) != 0) {
+                self.restore_plan(domain, plan, &mut planning.plans[domain.site as usize])?;
+            }
+        }
+        for (domain, values) in &saved.planned_with {
+            let Some(domain) = self.domain(*domain)? else { continue };
+            for (place, (value, watched)) in values.iter().zip(&domain.replan_on).enumerate() {
+                domain.planned_with.at(place).set(block, self.value_of(&watched.expr, *value)?);
+            }
+        }
+        for (goal, action, candidate) in &saved.failures {
+            if let Some((domain, goal)) = self.goal(*goal)?
+                && let Some(action) = self.action(domain, *action)?
+            {
+                planning.failures.push(Failure {
+                    site: domain.site,
+                    goal,
+                    action,
+                    candidate: candidate.map(EntityId),
+                });
+            }
+        }
+        if let Some((goal, steps)) = &saved.offer
+            && let Some((domain, goal)) = self.goal(*goal)?
+        {
+            planning.offer =
+                self.steps(domain, steps)?.map(|steps| Offer { rules: domain.rules, goal, steps });
+        }
+        Ok(())
+    }
+
+    /// Only under the library that the save was made with: any edit can change what a search finds.
+    pub(super) fn restore_searches(
+        &self,
+        saved: &format::Planning,
+        planning: &mut Planning,
+    ) -> Result<(), SaveError> {
+        for format::Verdict { question, fingerprint, end, is_fresh } in &saved.verdicts {
+            let end = match end {
+                format::SearchEnd::Found => SearchEnd::Found,
+                format::SearchEnd::Unreachable => SearchEnd::Unreachable,
+                format::SearchEnd::GaveUp => SearchEnd::Budget,
+            };
+            let (_, question) = self.question(question)?;
+            planning.verdicts.push(Verdict { question, fingerprint: *fingerprint, end, is_fresh: *is_fresh });
+        }
+        if let Some((question, fingerprint, serial)) = &saved.pending {
+            let (_, question) = self.question(question)?;
+            planning.pending = Some(Pending { question, fingerprint: *fingerprint, serial: *serial });
+        }
+        if let Some((question, plan)) = &saved.found {
+            let (domain, question) = self.question(question)?;
+            planning.found_for = Some(question);
+            self.restore_plan(domain, plan, &mut planning.found)?;
+        }
+        planning.deliberating_since = saved.deliberating_since;
+        restore_problem(&saved.problem, &mut planning.problem)
+    }
+}
+
+fn restore_problem(saved: &format::Problem, problem: &mut Problem) -> Result<(), SaveError> {
+    problem.goal = saved.goal as usize;
+    problem.state.extend(saved.state.iter().map(|value| value.get()));
+    problem.costs.extend(saved.costs.iter().map(|cost| cost.get()));
+    problem.under_way = saved.under_way.map(|(action, cost)| (action, cost.get()));
+    let mut costs = problem.costs.iter().chain(problem.under_way.as_ref().map(|(_, cost)| cost));
+    let is_out_of_range =
+        problem.state.iter().any(|value| value.is_infinite()) || costs.any(|cost| *cost < 0.0);
+    require(!is_out_of_range, "a search's input is out of range")
+}

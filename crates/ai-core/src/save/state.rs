@@ -1,0 +1,234 @@
+//! A world's whole state, into a save and back out of it.
+
+use super::catalog::Matching;
+use super::format::{self, Queues, State, Vacancy};
+use super::{Losses, SaveError, require};
+use crate::brain::{Board, Flags, Group, Row};
+use crate::perception::Perception;
+use crate::planner::Search;
+use crate::value::added::Added;
+use crate::value::cell::Cell;
+use crate::value::origin::Origin;
+use crate::value::time::LONGEST;
+use crate::value::{AskId, GroupId, KeyScope, MAX_SLOTS};
+use crate::world::searches::{PLACES, Running};
+use crate::world::{Axis, Budget, World, WorldError, WorldSettings};
+
+const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
+
+impl State {
+    pub(super) fn settings(&self, simd: bool) -> Result<WorldSettings, SaveError> {
+        let format::Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
+            self.budget;
+        let settings = WorldSettings {
+            seed: self.seed,
+            up_axis: *super::entry(&AXES, self.up_axis.into())?,
+            units_per_metre: self.units_per_metre,
+            simd,
+            budget: Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries },
+        };
+        require(settings.validate().is_ok(), "its settings are out of range").map(|()| settings)
+    }
+}
+
+impl World {
+    pub(super) fn state(&self) -> State {
+        let (library, settings) = (&self.library.0, &self.settings);
+        let Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
+            settings.budget;
+        let board = |holder, board: &Board| {
+            format::Board::of(library, holder, Row::alone(&board.cells), &board.lists, &board.cooldowns)
+        };
+        let groups =
+            self.shared.groups.iter().map(|(id, group)| (id.0, board(KeyScope::Group, &group.board)));
+        let vacancies = self.agents.vacant.iter().map(|&slot| Vacancy {
+            slot,
+            generation: self.agents.generations[slot as usize],
+            serial: self.agents[slot].serial,
+        });
+        let mut tables: Vec<_> = library.programs.iter().map(|_| None).collect();
+        let mut saved = Vec::with_capacity(self.agents.len());
+        saved.extend(self.agents.live().map(|slot| self.save_agent(slot, &mut tables)));
+        State {
+            seed: settings.seed,
+            up_axis: AXES.iter().take_while(|axis| **axis != settings.up_axis).count() as u8,
+            units_per_metre: settings.units_per_metre,
+            budget: format::Budget {
+                agents,
+                searches,
+                search_work,
+                work_per_search,
+                key_queries,
+                sight_queries,
+            },
+            steps: self.steps,
+            time: self.time,
+            world: board(KeyScope::World, &self.shared.world),
+            groups: groups.collect(),
+            agents: saved,
+            vacancies: vacancies.collect(),
+            queues: self.queues(),
+            senses: self.perception.as_ref().map(|perception| perception.save()),
+            origin: Added(self.shared.origin.0.to_array().map(format::Number::of)),
+            dropped_groups: Added(self.shared.dropped_groups.map(|ids| ids.map(|id| id.0))),
+        }
+    }
+
+    fn queues(&self) -> Queues {
+        let running = self.searches.running.iter().map(|running| {
+            let (spent, limit) = (running.search.spent(), running.search.limit());
+            let (spent, limit) = if self.wanted_search(running).is_some() { (spent, limit) } else { (0, 0) };
+            format::Search { slot: running.slot, serial: running.serial, spent, limit }
+        });
+        Queues {
+            turn: self.schedule.turn,
+            planning_turns: self.schedule.planning_turns,
+            backlog: self.schedule.backlog as u32,
+            untried_searches: self.searches.untried.iter().copied().collect(),
+            long_searches: self.searches.long.iter().copied().collect(),
+            running_searches: running.collect(),
+            search_work_left: self.searches.work_left,
+            search_starts_left: self.searches.starts_left,
+            unsent_queries: self.queries.unsent.iter().map(|id| (id.slot, id.count)).collect(),
+            key_queries_left: self.queries.keys_left,
+        }
+    }
+
+    /// A world in that state, under the matching's library.
+    pub(super) fn rebuild(
+        state: &State,
+        matching: &Matching<'_>,
+        settings: WorldSettings,
+    ) -> Result<(Self, Losses), WorldError> {
+        let mut world = Self::new(matching.library.clone(), settings)?;
+        let mut losses = Losses { keys: matching.lost_keys(state)?, ..Losses::default() };
+        require(state.time < LONGEST && state.steps < u64::MAX / 2, "its clock is out of range")?;
+        (world.steps, world.time) = (state.steps, state.time);
+
+        let origin = Origin(state.origin.0.map(format::Number::get).into());
+        require(origin.0.is_finite(), "its origin is out of range")?;
+        world.set_origin(origin);
+        let defaults = matching.saved_defaults(&world.shared.defaults)?;
+        world.shared.world = restore_shared(&state.world, KeyScope::World, matching, &defaults)?;
+        for (id, saved) in &state.groups {
+            let board = restore_shared(saved, KeyScope::Group, matching, &defaults)?;
+            world.shared.groups.insert(GroupId(*id), Group { board, members: Default::default() });
+        }
+        world.shared.dropped_groups = state.dropped_groups.0.map(|ids| ids.map(GroupId));
+        for (slot, saved) in world.restore_slots(state)?.into_iter().zip(&state.agents) {
+            world.restore_agent(slot, saved, matching, &defaults, &mut losses)?;
+        }
+        world.restore_senses(state, matching.is_edited)?;
+        losses.agents.iter().for_each(|lost| world.vacate(lost.agent.slot));
+        world.restore_queues(&state.queues, matching.is_edited)?;
+        let own_position = world.library.0.model.own_position;
+        let is_new = |id| matching.keys.iter().flatten().all(|key| key.id != id);
+        if matching.is_edited || own_position.is_some_and(is_new) {
+            world.place_agents();
+        }
+        world.keep_defaults();
+        Ok((world, losses))
+    }
+
+    /// Returns the slots that are not vacant.
+    fn restore_slots(&mut self, state: &State) -> Result<Vec<u32>, WorldError> {
+        let count = state.agents.len() + state.vacancies.len();
+        require(count <= MAX_SLOTS, "it has too many agents")?;
+        (0..count).try_for_each(|_| self.agents.add_slot().map(drop))?;
+        self.schedule.make_room(count);
+        let mut is_taken = vec![true; count];
+        for &Vacancy { slot, generation, serial } in &state.vacancies {
+            let is_new = is_taken.get_mut(slot as usize).is_some_and(std::mem::take);
+            require(is_new && generation % 2 == 0, "its list of vacant slots is impossible")?;
+            (self.agents.generations[slot as usize], self.agents[slot].serial) = (generation, serial);
+            self.agents.vacant.push(slot);
+        }
+        Ok((0..count as u32).filter(|slot| is_taken[*slot as usize]).collect())
+    }
+
+    fn restore_senses(&mut self, state: &State, is_edited: bool) -> Result<(), SaveError> {
+        let Some(saved) = &state.senses else { return Ok(()) };
+        require(saved.now() <= self.time, "its senses are ahead of its clock")?;
+        for (slot, body) in saved.listeners() {
+            let is_agent = body.and_then(|body| self.agents.with_entity(body)) == Some(slot);
+            require(is_agent, "some senses belong to no agent")?;
+        }
+        let reviewed = is_edited.then(|| saved.for_review());
+        let rules = self.library.0.model.senses.clone();
+        let perception = Perception::restore(reviewed.as_ref().unwrap_or(saved), rules, self.space());
+        self.perception = Some(Box::new(perception.map_err(SaveError::Damaged)?));
+        Ok(())
+    }
+
+    /// An edit can bring in the first expression that reads `self`.
+    fn place_agents(&mut self) {
+        for slot in self.agents.live().collect::<Vec<u32>>() {
+            let entity = self.agents.entities[slot as usize];
+            if let Some((position, _)) = self.pose(entity) {
+                self.write_own_position(entity, position.into());
+            }
+        }
+    }
+
+    fn restore_queues(&mut self, saved: &Queues, is_edited: bool) -> Result<(), SaveError> {
+        let budget = self.settings.budget;
+        (self.schedule.turn, self.schedule.backlog) = (saved.turn, saved.backlog as usize);
+        self.schedule.planning_turns = saved.planning_turns;
+        self.queries.unsent.extend(saved.unsent_queries.iter().map(|&(slot, count)| AskId { slot, count }));
+        (self.queries.keys_left, self.searches.starts_left) =
+            (saved.key_queries_left, saved.search_starts_left);
+        self.searches.work_left = saved.search_work_left;
+        if is_edited {
+            return Ok(());
+        }
+        let running = saved.running_searches.iter().map(|search| &search.slot);
+        let mut slots = saved.untried_searches.iter().chain(&saved.long_searches).chain(running);
+        let is_possible = slots.all(|slot| (*slot as usize) < self.agents.slots.len());
+        require(
+            is_possible && saved.running_searches.len() <= PLACES,
+            "its queue of searches is impossible",
+        )?;
+        saved.untried_searches.iter().for_each(|slot| self.searches.join(*slot, false));
+        saved.long_searches.iter().for_each(|slot| self.searches.join(*slot, true));
+
+        // A search catches up by being run again. One that claims more than the budget allows, or would take
+        // seconds to catch up, starts afresh.
+        let most = budget.work_per_search.max(Budget::default().work_per_search);
+        for &format::Search { slot, serial, spent, limit } in &saved.running_searches {
+            let mut running = Running { slot, serial, search: Search::default() };
+            if let Some((planning, space)) = self.wanted_search(&running) {
+                let resumes = limit <= most && spent <= Budget::UNLIMITED.work_per_search;
+                let (spent, limit) = if resumes { (spent, limit) } else { (0, budget.work_per_search) };
+                running.search.begin(space, &planning.problem, limit);
+                running.search.advance(space, spent);
+            }
+            self.searches.running.push(running);
+        }
+        Ok(())
+    }
+
+    /// Lets go of the agents that are held at no node, or of all.
+    pub(super) fn release_holds(&mut self, all: bool) {
+        for slot in self.agents.live().collect::<Vec<u32>>() {
+            let agent = &self.agents[slot];
+            if agent.flags.contains(Flags::HELD)
+                && (all || agent.rare.as_ref().is_none_or(|rare| rare.trapped_at.is_none()))
+            {
+                self.release_hold(slot);
+            }
+        }
+    }
+}
+
+fn restore_shared(
+    saved: &format::Board,
+    holder: KeyScope,
+    matching: &Matching<'_>,
+    defaults: &[Cell],
+) -> Result<Board, SaveError> {
+    let mut cells = defaults.to_vec();
+    let (mut lists, mut cooldowns) = matching.restore_board(saved, holder, &mut cells)?;
+    lists.resize(matching.library.0.layout.lists, Vec::new());
+    cooldowns.resize(matching.library.0.model.cooldowns.len(), 0);
+    Ok(Board { cells, lists, cooldowns })
+}

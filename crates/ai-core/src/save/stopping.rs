@@ -1,0 +1,155 @@
+//! Ends what an edit has no place for. This is done under the old library, so that its `finally`s and cooldowns apply.
+
+use std::iter::successors;
+use std::mem::swap;
+
+use super::catalog::Matching;
+use super::format::{self, Layer};
+use super::nodes::{Fate, NodeMatch};
+use super::{Losses, LostAction, LostAgent, SaveError, marks};
+use crate::brain::{CommandKind, Event, Mode, Op, OpIndex, OpKind, Program, StopReason, Suspended};
+use crate::model::Assignment;
+use crate::value::NodeId;
+use crate::world::World;
+
+impl World {
+    /// `state` is of this world, so its nodes are those of the agents' programs.
+    pub(super) fn stop_what_is_gone(
+        &mut self,
+        state: &format::State,
+        matching: &Matching<'_>,
+    ) -> Result<Losses, SaveError> {
+        let (mut losses, earlier) = (Losses::default(), self.outbox.commands.len());
+        for (slot, saved) in self.agents.live().collect::<Vec<u32>>().into_iter().zip(&state.agents) {
+            let (agent, brain) = (self.agents.id(slot), self.agents.brain(slot));
+            let aside = saved.rare.as_ref().and_then(|rare| rare.suspended.as_ref());
+            if matching.brain(brain.0)?.is_some() {
+                self.cut_back(slot, &saved.brain, matching)?;
+                if let Some((aside, _)) = aside {
+                    self.exchange_brains(slot);
+                    let outcome = self.cut_back(slot, aside, matching);
+                    self.exchange_brains(slot);
+                    outcome?;
+                }
+            } else if let Some((aside, _)) = aside
+                && let Some(nodes) = matching.brain(aside.brain)?
+            {
+                self.uninstall(slot, StopReason::Reloaded);
+                self.reinstate(slot);
+                self.journal.event(agent, Event::BrainChanged { brain: nodes.brain });
+                self.cut_back(slot, aside, matching)?;
+            } else {
+                let (entity, brain) =
+                    (self.agents.entities[slot as usize], self.library.brain_name(brain).to_owned());
+                losses.agents.push(LostAgent { agent, entity, brain });
+                self.remove_agent(slot, StopReason::Reloaded);
+            }
+        }
+        let issued = self.outbox.commands.iter().skip(earlier);
+        losses.actions.extend(issued.filter(|command| matches!(command.kind(), CommandKind::Stop(_))).map(
+            |stop| {
+                let action = self.library.action_name(stop.action()).to_owned();
+                LostAction { agent: stop.agent(), ticket: stop.ticket(), action }
+            },
+        ));
+        Ok(losses)
+    }
+
+    /// Changes the places of the brain that the agent runs and the one that it has set aside, and nothing else.
+    fn exchange_brains(&mut self, slot: u32) {
+        let (wake_state, agent) =
+            (&mut self.agents.wake_states[slot as usize], &mut self.agents.slots[slot as usize]);
+        let Some(rare) = agent.rare.as_deref_mut() else { return };
+        let Some(Suspended { brain, cursor, block, setbacks, planning, since: _ }) =
+            rare.suspended.as_deref_mut()
+        else {
+            return;
+        };
+        swap(brain, &mut wake_state.brain);
+        swap(cursor, &mut agent.cursor);
+        swap(block, &mut agent.block);
+        swap(setbacks, &mut agent.setbacks);
+        swap(planning, &mut rare.planning);
+    }
+
+    fn cut_back(
+        &mut self,
+        slot: u32,
+        saved: &format::Brain,
+        matching: &Matching<'_>,
+    ) -> Result<(), SaveError> {
+        let Some(nodes) = matching.brain(saved.brain)? else {
+            self.direct(slot, |thinker| thinker.stop_strand(0, StopReason::Reloaded));
+            return Ok(());
+        };
+        let (library, fates) = (self.library.clone(), nodes.fates(saved)?);
+        let program = library.0.program(self.agents.brain(slot));
+        let core = |node: u32| marks::op_at(program, NodeId(node), Layer::Kind).unwrap_or(0);
+        for (position, fate) in saved.positions.iter().zip(&fates) {
+            let strand = program.op(core(position.node)).strand;
+            match *fate {
+                Fate::Stays => {}
+                Fate::Vanishes => {
+                    self.direct(slot, |thinker| thinker.stop_strand(strand, StopReason::Reloaded))
+                }
+                Fate::Restarts => self.direct(slot, |thinker| {
+                    thinker.stop_strand(strand, StopReason::Reloaded);
+                    thinker.set_cursor(strand, Mode::Entering.at(0));
+                }),
+                Fate::Reenters(node) => self.direct(slot, |thinker| {
+                    thinker.stop_below(strand, core(node), StopReason::Reloaded);
+                    thinker.set_cursor(strand, Mode::Entering.at(core(node)));
+                }),
+            }
+        }
+        // Branches come after their `parallel`, and inner nodes end first.
+        for (position, fate) in saved.positions.iter().zip(&fates).rev() {
+            let survivor = match *fate {
+                Fate::Stays => position.node,
+                Fate::Reenters(node) => node,
+                Fate::Restarts | Fate::Vanishes => continue,
+            };
+            for assignments in abandoned_finallys(program, core(survivor), nodes, matching)? {
+                self.direct(slot, |thinker| thinker.assign(assignments));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The op and all that is around it, innermost first.
+fn outwards(program: &Program, op: OpIndex) -> impl Iterator<Item = &Op> + Clone {
+    successors(Some(program.op(op)), |op| program.ops.get(op.parent as usize))
+}
+
+fn finally(op: &Op) -> Option<&[Assignment]> {
+    if let OpKind::Finally(assignments) = &op.kind { Some(assignments) } else { None }
+}
+
+/// A named node runs on when it is moved out of another, which then never ends. So that one's `finally` is due now,
+/// unless what is around the node after the edit will write the same keys.
+fn abandoned_finallys<'a>(
+    program: &'a Program,
+    survivor: OpIndex,
+    nodes: &NodeMatch<'_>,
+    matching: &Matching<'_>,
+) -> Result<Vec<&'a [Assignment]>, SaveError> {
+    let Op { node, strand, .. } = *program.op(survivor);
+    let Some((_, now)) = nodes.node(node.0)?.and_then(|node| marks::ops(nodes.program, node)) else {
+        return Ok(Vec::new());
+    };
+    let around = outwards(nodes.program, now);
+    let is_taken_over = |assignment: &Assignment| {
+        let key = matching.keys[assignment.key.index()].as_ref().map(|key| key.id);
+        around.clone().filter_map(finally).flatten().any(|later| Some(later.key) == key)
+    };
+    let mut abandoned = Vec::new();
+    for op in outwards(program, survivor).take_while(|op| op.strand == strand) {
+        let Some(assignments) = finally(op) else { continue };
+        let becomes = nodes.node(op.node.0)?;
+        if !around.clone().any(|op| Some(op.node) == becomes) && !assignments.iter().all(is_taken_over) {
+            abandoned.push(assignments);
+        }
+    }
+    Ok(abandoned)
+}
