@@ -4,11 +4,16 @@
 pub use crate::brain::{Activity, Event};
 pub use crate::check::Handles;
 #[cfg(feature = "debug")]
+pub use crate::check::{Survey, SurveyedNode};
+#[cfg(feature = "debug")]
 pub use crate::inspect::{
     hindrance::{Hindered, Hindrance},
+    kinds::{
+        goap::Pursuit,
+        utility::{Factor, OptionScore},
+    },
     reading::{Operand, Reading},
-    scores::{Factor, OptionScore},
-    view::{ActiveNode, AgentView, ConditionAnswer, NodeState, Pursuit},
+    view::{ActiveNode, AgentView, ConditionAnswer, NodeState},
 };
 pub use crate::world::{Input, SearchRound};
 #[cfg(feature = "debug")]

@@ -111,10 +111,4 @@ impl Asset {
         // Every name is a string, so serialising cannot fail.
         Source::new("asset.json", serde_json::to_string_pretty(self).unwrap_or_default())
     }
-
-    /// The JSON Schema of an asset file, with which an editor can complete and check its fields.
-    #[cfg(feature = "schema")]
-    pub fn json_schema() -> String {
-        format!("{:#}", super::schema::json_schema())
-    }
 }

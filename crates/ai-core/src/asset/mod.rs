@@ -30,8 +30,7 @@ mod file;
 mod goap;
 mod named;
 mod node;
-#[cfg(feature = "schema")]
-mod schema;
+
 mod senses;
 mod utility;
 

@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use super::BrainMeaning;
-use crate::brain::program::{Domain, Layout, NO_OP, Paths, Program};
+use super::{BrainMeaning, Paths};
+use crate::brain::kinds::DomainOp;
+use crate::brain::program::{Layout, NO_OP, Program};
 use crate::check::Checked;
 use crate::document::{Diagnostic, Source};
-use crate::model::{BrainBody, Model, Names, Precedence};
+use crate::model::{Model, Names, Precedence};
 use crate::planner::SearchSpace;
 use crate::value::BrainId;
 use crate::value::limits::MAX_FILE_BYTES;
@@ -40,29 +41,31 @@ pub(crate) struct Compiled {
 }
 
 impl Compiled {
+    /// Without `fast_paths`, every think is worked out in full.
     pub(crate) fn new(
         precedence: Precedence,
         Checked { model, warnings }: Checked,
         sources: &[Source],
+        fast_paths: bool,
     ) -> Self {
-        let layout = Layout::new(&model, &precedence);
-        let programs = model.brains.iter().map(|brain| match &brain.body {
-            BrainBody::Runnable(root) => Program::compile(root, &model, &layout),
-            BrainBody::NeedsArgument(_) | BrainBody::Retired => Program::default(),
-        });
+        let mut layout = Layout::new(&model, &precedence);
+        layout.places.iter_mut().for_each(|place| place.is_plain &= fast_paths);
+        let programs =
+            model.brains.iter().map(|brain| Program::compile(&brain.nodes, &model, &layout, fast_paths));
         let mut programs: Vec<Program> = programs.collect();
         let spaces =
             model.domains.iter().map(|rules| SearchSpace::with_precedence(rules, &model.keys, &precedence));
         let spaces: Vec<_> = spaces.collect();
         for program in &mut programs {
-            let size = |domain: &Domain| domain.actions.len() + spaces[domain.rules.index()].subjects().len();
+            let size =
+                |domain: &DomainOp| domain.actions.len() + spaces[domain.rules.index()].subjects().len();
             program.posing_work =
                 program.domains().map(size).max().map_or(0, |size| POSING_OVERHEAD + size as u64);
         }
         Self {
             spaces,
             has_likely_reads: programs.iter().any(|program| !program.likely_read.is_empty()),
-            largest_block: programs.iter().map(|program| program.block_size).max().unwrap_or(0),
+            largest_block: programs.iter().map(|program| program.slots.size).max().unwrap_or(0),
             scores_in_batches: programs
                 .iter()
                 .flat_map(|program| &program.ops)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::checker::Checker;
-use super::expression::{Kind, Term, Token, tokenize};
+use super::expression::{ExprType, Term, Token, tokenize};
 use super::sections::check_unreserved;
 use super::symbols::Symbol;
 use crate::document::{Entry, quoted};
@@ -13,7 +13,7 @@ use crate::model::Belief;
 use crate::value::BeliefId;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Progress {
+enum BeliefState {
     Waiting,
     Open,
     Done,
@@ -25,28 +25,28 @@ impl Checker {
         let indices: HashMap<&str, usize> = entries.iter().map(Entry::name).zip(0..).collect();
         for entry in entries {
             check_unreserved(&mut self.reader, &entry.key);
-            self.symbols.table.insert(entry.name(), Symbol::Faulty);
+            self.symbols.table.insert(entry.name().to_owned(), Symbol::Faulty);
             let body = Arc::new(Expr::Constant(0.0));
             self.model.beliefs.push(Belief { name: entry.name().to_owned(), text: Arc::default(), body });
         }
-        let mut progress = vec![Progress::Waiting; entries.len()];
+        let mut states = vec![BeliefState::Waiting; entries.len()];
         let mut stack: Vec<usize> = (0..entries.len()).rev().collect();
         while let Some(&index) = stack.last() {
             let entry = &entries[index];
-            match progress[index] {
-                Progress::Waiting => {
-                    progress[index] = Progress::Open;
+            match states[index] {
+                BeliefState::Waiting => {
+                    states[index] = BeliefState::Open;
                     let used = self.words(entry).filter_map(|word| indices.get(word));
-                    stack.extend(used.filter(|&&other| progress[other] == Progress::Waiting));
+                    stack.extend(used.filter(|&&other| states[other] == BeliefState::Waiting));
                 }
-                Progress::Open => {
+                BeliefState::Open => {
                     let is_open =
-                        |word: &&str| indices.get(word).is_some_and(|&it| progress[it] == Progress::Open);
+                        |word: &&str| indices.get(word).is_some_and(|&it| states[it] == BeliefState::Open);
                     let circular = self.words(entry).find(is_open);
                     self.belief(BeliefId::from_index(index), entry, circular);
-                    progress[index] = Progress::Done;
+                    states[index] = BeliefState::Done;
                 }
-                Progress::Done => drop(stack.pop()),
+                BeliefState::Done => drop(stack.pop()),
             }
         }
     }
@@ -57,7 +57,7 @@ impl Checker {
         let token = |index: usize| lexemes.get(index).map(|lexeme| lexeme.token);
         let is_value = |index: usize| match (token(index.wrapping_sub(2)), token(index.wrapping_sub(1))) {
             (Some(Token::Word(key)), Some(Token::Compare(_))) => {
-                matches!(self.symbols.get(key), Some(Symbol::Key(_, Kind::Enum(_))))
+                matches!(self.symbols.get(key), Some(Symbol::Key(_, ExprType::Enum(_))))
             }
             _ => false,
         };
@@ -75,16 +75,16 @@ impl Checker {
             self.reader
                 .error(&entry.value, format!("the belief {} depends on itself{way}", quoted(entry.name())));
         }
-        let (text, term) = self.expression(&entry.value, |typer| typer.term_of(&Kind::Bool));
-        if term.kind == Kind::Faulty {
+        let (text, term) = self.expression(&entry.value, |typer| typer.term_of(&ExprType::Bool));
+        if term.kind == ExprType::Faulty {
             return;
         }
         let belief = &mut self.model.beliefs[id.index()];
         belief.text = text;
-        let term = Term::over([term], Kind::Bool, |[body]| {
+        let term = Term::over([term], ExprType::Bool, |[body]| {
             belief.body = Arc::new(body);
             Expr::Belief(id, belief.body.clone())
         });
-        self.symbols.table.insert(entry.name(), Symbol::Belief(id, term));
+        self.symbols.table.insert(entry.name().to_owned(), Symbol::Belief(id, term));
     }
 }

@@ -5,11 +5,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::brains::{BrainDeclaration, Inlining};
-use super::expression::{Kind, Term, Typer};
+use super::expression::{ExprType, Term, Typer};
 use super::symbols::{Locals, Symbol, Symbols, Table};
+use super::table::{NodeTable, NodeText};
 use super::types::Parameter;
 use super::warnings::Reach;
-use crate::document::{Data, Fields, Item, Reader};
+
+use crate::document::{Data, Entry, Fields, Item, Reader};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds};
 use crate::value::limits::MAX_EXPANDED_BYTES;
@@ -32,6 +34,10 @@ pub(super) struct Checker {
     /// The parameters and variables of the brain that is being read.
     pub locals: Locals,
     pub inlining: Inlining,
+    /// The nodes of the root brain that is being read.
+    pub table: NodeTable,
+    /// By brain and node.
+    pub texts: Vec<Vec<NodeText>>,
     pub reach: Reach,
     expanded_bytes: usize,
 }
@@ -79,17 +85,17 @@ impl Checker {
         (text, term)
     }
 
-    pub(super) fn formula(&mut self, item: &Item, wanted: &Kind) -> Formula {
+    pub(super) fn formula(&mut self, item: &Item, wanted: &ExprType) -> Formula {
         let (text, term) = self.expression(item, |typer| typer.term_of(wanted));
         Formula { text, expr: term.expr }
     }
 
     pub(super) fn condition(&mut self, item: &Item) -> Formula {
-        self.formula(item, &Kind::Bool)
+        self.formula(item, &ExprType::Bool)
     }
 
     pub(super) fn quantity(&mut self, item: &Item) -> Formula {
-        self.formula(item, &Kind::Float)
+        self.formula(item, &ExprType::Float)
     }
 
     /// A field that holds a number or an expression, and defaults to 1.
@@ -123,7 +129,7 @@ impl Checker {
         let mut assignments = Vec::new();
         for entry in self.reader.entries(item) {
             let target = self.symbols.writable(&mut self.reader, &entry.key);
-            let kind = target.as_ref().map_or(&Kind::Faulty, |(_, kind)| kind);
+            let kind = target.as_ref().map_or(&ExprType::Faulty, |(_, kind)| kind);
             let value = if entry.value.is_null() { null() } else { self.formula(&entry.value, kind) };
             assignments.extend(target.map(|(key, _)| Assignment { key, value }));
         }
@@ -142,6 +148,15 @@ impl Checker {
 
     pub(super) fn retry_after(&mut self, fields: Fields) -> Micros {
         micros(self.amount(fields, "retry_after", 0.5))
+    }
+
+    /// The entries of a field that must have at least one.
+    pub(super) fn named_children<'a>(&mut self, fields: Fields<'a>, name: &str) -> &'a [Entry] {
+        let Some(item) = self.reader.required(fields, name) else { return &[] };
+        if item.is_null() || item.as_mapping().is_some_and(<[Entry]>::is_empty) {
+            self.reader.error(item, format!("`{name}` is empty; it needs at least one"));
+        }
+        self.reader.entries(item)
     }
 
     /// Free text, for which a number or a `bool` will do.

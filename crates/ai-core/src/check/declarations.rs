@@ -25,7 +25,7 @@ impl Checker {
         for entry in entries {
             check_unreserved(&mut self.reader, &entry.key);
             let Some(key) = self.key(entry) else {
-                self.symbols.table.insert(entry.name(), Symbol::Faulty);
+                self.symbols.table.insert(entry.name().to_owned(), Symbol::Faulty);
                 continue;
             };
             asked += usize::from(key.ask.is_some());
@@ -33,9 +33,10 @@ impl Checker {
                 self.reader.error(&entry.key, format!("more asked keys than the limit of {MAX_ASKED_KEYS}"));
             }
             let index = places.put(&handle(&key, &places), &mut self.model.keys, key);
-            self.symbols
-                .table
-                .insert(entry.name(), Symbol::of_key(KeyId::from_index(index), &self.model.keys[index]));
+            self.symbols.table.insert(
+                entry.name().to_owned(),
+                Symbol::of_key(KeyId::from_index(index), &self.model.keys[index]),
+            );
         }
         self.symbols.own_position = Some(KeyId::from_index(places.index(&own_position(), &self.model.keys)));
         places
@@ -118,7 +119,7 @@ impl Checker {
                 retired: false,
             };
             let id = ActionId::from_index(places.put(&name, &mut self.model.actions, action));
-            self.actions.insert(&name, (id, parameters.into()));
+            self.actions.insert(name.clone(), (id, parameters.into()));
         }
     }
 
@@ -128,7 +129,7 @@ impl Checker {
             cooldown.shared = Some(CooldownId::from_index(self.model.cooldowns.len()));
             let scope = self.scope(&entry.value);
             self.model.cooldowns.push(SharedCooldown { name: entry.name().to_owned(), scope });
-            self.cooldowns.insert(entry.name(), cooldown);
+            self.cooldowns.insert(entry.name().to_owned(), cooldown);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The facts of `want` and `needs`, and the effects of `gives`.
 
-use super::expression::{Kind, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
-use super::symbols::{Symbol, Symbols};
+use super::expression::{ExprType, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
+use super::symbols::{Symbol, Symbols, find};
 use crate::document::{Item, Reader, quoted};
 use crate::expr::Comparison;
 use crate::model::{Change, Effect, Fact, FactTest, Subject};
@@ -14,7 +14,7 @@ const EFFECT_FORMS: &str =
 enum Clause<'a> {
     Truth(bool),
     /// An operator, and its literal as the subject would hold it.
-    Operation(Token<'a>, f64, Kind),
+    Operation(Token<'a>, f64, ExprType),
 }
 
 pub(super) fn fact(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Option<Fact> {
@@ -42,7 +42,7 @@ pub(super) fn effect(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Opt
         Clause::Operation(Token::Compare(_), ..) => {
             Err("an effect changes a key and does not compare it; write `=`, `+=` or `-=`".to_owned())
         }
-        Clause::Operation(_, amount, Kind::Int)
+        Clause::Operation(_, amount, ExprType::Int)
             if amount.fract() != 0.0 || amount.abs() > f64::from(i32::MAX) =>
         {
             Err("type mismatch: this key is an int, so the number must be a whole one that it can hold"
@@ -109,7 +109,7 @@ impl<'a> Parser<'a, '_> {
 
     fn truth(&mut self, name: &Lexeme, truth: bool) -> Option<(Subject, Clause<'a>)> {
         match self.subject(name)? {
-            (subject, Kind::Bool) => Some((subject, Clause::Truth(truth))),
+            (subject, ExprType::Bool) => Some((subject, Clause::Truth(truth))),
             (_, kind) => self.refuse(name, &format!("is {kind}, so it cannot stand alone in {}", self.forms)),
         }
     }
@@ -121,32 +121,37 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn subject(&mut self, name: &Lexeme) -> Option<(Subject, Kind)> {
+    fn subject(&mut self, name: &Lexeme) -> Option<(Subject, ExprType)> {
         let known = if let Token::Word(word) = name.token { self.symbols.get(word) } else { None };
+        if known.is_some() {
+            self.reader.note_use(self.item, Some(name.span.clone()), "key", None);
+        }
         match known.or_else(|| {
-            self.symbols.table.find(self.reader, &self.item.part(name.span.clone()), "key or belief")
+            find(&self.symbols.table, self.reader, &self.item.part(name.span.clone()), "key or belief")
         })? {
             Symbol::Key(key, kind) => Some((Subject::Key(*key), kind.clone())),
-            Symbol::Belief(belief, _) => Some((Subject::Belief(*belief), Kind::Bool)),
+            Symbol::Belief(belief, _) => Some((Subject::Belief(*belief), ExprType::Bool)),
             Symbol::List(..) => self.refuse(name, "is a list; declare a belief that reads its `count`"),
             Symbol::Faulty => None,
         }
     }
 
-    fn literal(&mut self, literal: &Lexeme, kind: &Kind) -> Option<f64> {
+    fn literal(&mut self, literal: &Lexeme, kind: &ExprType) -> Option<f64> {
         match (kind, literal.token) {
-            (Kind::Int, Token::Number { value, .. }) => Some(value),
-            (Kind::Float, Token::Number { value, .. }) => Some(f64::from(value as f32)),
-            (Kind::Bool, Token::Word(word @ ("true" | "false"))) => Some(f64::from(u8::from(word == "true"))),
-            (Kind::Bool, Token::Word(word)) if ["true", "false"].contains(&&*word.to_lowercase()) => {
+            (ExprType::Int, Token::Number { value, .. }) => Some(value),
+            (ExprType::Float, Token::Number { value, .. }) => Some(f64::from(value as f32)),
+            (ExprType::Bool, Token::Word(word @ ("true" | "false"))) => {
+                Some(f64::from(u8::from(word == "true")))
+            }
+            (ExprType::Bool, Token::Word(word)) if ["true", "false"].contains(&&*word.to_lowercase()) => {
                 self.reader.wrong_case(&self.item.part(literal.span.clone()), word, &word.to_lowercase());
                 None
             }
-            (Kind::Enum(values), Token::Word(_)) => {
+            (ExprType::Enum(values), Token::Word(_)) => {
                 let word = self.item.part(literal.span.clone());
                 Some(self.reader.value(&word, crate::value::ValueType::Enum, &values.names)?.to_number())
             }
-            (Kind::Entity | Kind::Vec3, _) => {
+            (ExprType::Entity | ExprType::Vec3, _) => {
                 self.refuse(literal, &format!("cannot go with {kind}, of which a plan knows only `is set`"))
             }
             _ => self.refuse(literal, &format!("is not a literal of the key's type, {kind}")),

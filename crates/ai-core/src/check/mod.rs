@@ -3,36 +3,50 @@
 //! Declarations are read first, so that anything may name anything in any file. Each brain is then read from
 //! its document once as a root and once more at each `run` of it, with that site's arguments.
 
+mod arguments;
 mod beliefs;
 mod brains;
 mod checker;
 mod declarations;
-mod decorators;
+mod description;
+mod domain_rules;
+mod endings;
+mod kinds;
+#[cfg(feature = "schema")]
+mod schema;
+#[cfg(feature = "debug")]
+mod survey;
+mod table;
+
 mod expression;
 mod facts;
-mod goap;
+
 mod handles;
-mod leaves;
-mod looks;
+
 mod members;
 mod nodes;
-mod outlook;
+
 mod sections;
 mod senses;
 mod symbols;
 #[cfg(all(test, feature = "yaml"))]
 mod tests;
 mod types;
-mod utility;
+
 mod warnings;
 
+#[cfg(feature = "debug")]
+pub(crate) use description::Description;
 pub use handles::Handles;
+pub(crate) use kinds::{Structure, Summary, node_digest, service_digests};
+#[cfg(feature = "debug")]
+pub use survey::{Survey, SurveyedNode};
 
 use self::checker::Checker;
 use self::sections::Sections;
 use self::symbols::Symbols;
 use crate::document::{Diagnostic, Item, LoadError, Reader, Source};
-use crate::model::{Fact, Model};
+use crate::model::{BrainStatus, Fact, Model};
 
 /// Assets that have no error.
 #[derive(Debug)]
@@ -44,31 +58,37 @@ pub(crate) struct Checked {
 /// Checks some files as one library. With `handles`, the names in them keep their ids.
 pub(crate) fn check(sources: &[Source], handles: Option<&Handles>) -> Result<Checked, LoadError> {
     let mut checker = Checker::default();
-    if let Some(sections) = Sections::read(&mut checker.reader, sources) {
-        let no_handles = Handles::default();
-        let handles = handles.unwrap_or(&no_handles);
-        checker.model.members = handles.members.iter().cloned().collect();
-        let key_places = checker.declare_keys(&sections.keys, handles);
-        checker.declare_beliefs(&sections.beliefs);
-        checker.declare_actions(&sections.actions, handles);
-        checker.declare_cooldowns(&sections.cooldowns);
-        checker.read_brains(&sections, handles);
-        checker.read_senses(&sections, handles);
-        checker.declare_own_position(&key_places);
+    checker.read(sources, handles.unwrap_or(&Handles::default()));
+    for brain in checker.model.brains.iter_mut().filter(|brain| brain.status != BrainStatus::Runnable) {
+        brain.nodes = Vec::new();
     }
     Ok(Checked { warnings: checker.reader.finish()?, model: checker.model })
+}
+
+impl Checker {
+    fn read(&mut self, sources: &[Source], handles: &Handles) {
+        let Some(sections) = Sections::read(&mut self.reader, sources) else { return };
+        self.model.members = handles.members.iter().cloned().collect();
+        let key_places = self.declare_keys(&sections.keys, handles);
+        self.declare_beliefs(&sections.beliefs);
+        self.declare_actions(&sections.actions, handles);
+        self.declare_cooldowns(&sections.cooldowns);
+        self.read_brains(&sections, handles);
+        self.read_senses(&sections, handles);
+        self.declare_own_position(&key_places);
+    }
 }
 
 /// A condition over a finished model's keys and beliefs.
 #[cfg(any(test, feature = "debug"))]
 pub(crate) fn condition(model: &Model, text: &str) -> Result<crate::model::Formula, LoadError> {
-    use self::expression::{Kind, Typer};
+    use self::expression::{ExprType, Typer};
     use self::symbols::Locals;
 
     let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("condition", text)));
     let (symbols, locals) = (Symbols::of(model), Locals::default());
     let mut typer = Typer { reader: &mut reader, symbols: &symbols, locals: &locals, item: &item };
-    let term = typer.term_of(&Kind::Bool);
+    let term = typer.term_of(&ExprType::Bool);
     let formula = crate::model::Formula { text: typer.text(), expr: term.expr };
     reader.finish_with(Some(formula))
 }

@@ -1,150 +1,67 @@
-//! Nodes and their children.
+//! What every node has: one kind, its decorators, and the fields of its place.
 //!
-//! [`Checker::node`] recurses once for each level of a brain. It and its callers keep large values boxed and
-//! leave the work to functions that return, so that the deepest brain loads on a small stack.
+//! [`Checker::node`] recurses once for each level of a brain. It and its callers leave the work to functions that
+//! return, so that the deepest brain loads on a small stack.
 
-use super::brains::RunSite;
 use super::checker::Checker;
-use super::decorators::DECORATORS;
 use super::expression::{Term, Token, tokenize};
-use super::outlook::Outlook;
+use super::kinds::{IMPLIED, KindSyntax, NODE_FIELDS, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::sections::check_unreserved;
 use super::symbols::Local;
+
 use crate::document::{Entry, Fields, Item};
-use crate::model::{Decorators, ForEach, Node, NodeKind};
-
-const KINDS: [&str; 14] = [
-    "do", "wait", "until", "check", "set", "clear", "log", "finish", "run", "sequence", "selector",
-    "priority", "random", "parallel",
-];
-
-/// Fields that only some kinds have, with those kinds.
-const KIND_FIELDS: [(&str, &[&str]); 3] =
-    [("with", &["do", "run"]), ("track", &["do"]), ("retry_after", &["priority"])];
-
-/// Fields that only some places allow, with a description of those places.
-const PLACED_FIELDS: [(&[&str], &str); 6] = [
-    (&["params"], "the top of a brain"),
-    (&["loop"], "a side branch of a `parallel`"),
-    (&["weight"], "a child of a `random`, or an option"),
-    (&["consider", "tier", "hold"], "an option of a utility set"),
-    (&["needs", "gives", "cost", "apply"], "an action of a GOAP domain"),
-    (&["for_each"], "an option or a GOAP action"),
-];
-
-/// Where a node stands, which decides the further fields that it may have.
-#[derive(Clone, Copy)]
-pub(super) enum Role<'a> {
-    Top,
-    Child,
-    RandomChild,
-    Side,
-    Option(&'a Entry),
-    Action(&'a Entry),
-}
-
-impl<'a> Role<'a> {
-    fn fields(self) -> &'static [&'static str] {
-        match self {
-            Self::Top => &["params"],
-            Self::Child => &[],
-            Self::RandomChild => &["weight"],
-            Self::Side => &["loop"],
-            Self::Option(_) => &["consider", "weight", "tier", "hold", "for_each"],
-            Self::Action(_) => &["needs", "gives", "cost", "apply", "for_each"],
-        }
-    }
-
-    /// The name of the option or action, which is also what it does if it has no kind.
-    fn name(self) -> Option<&'a Item> {
-        if let Self::Option(entry) | Self::Action(entry) = self { Some(&entry.key) } else { None }
-    }
-}
-
-pub(super) struct Built {
-    pub node: Box<Node>,
-    pub outlook: Outlook,
-}
-
-impl Built {
-    pub(super) fn bare(kind: NodeKind, outlook: Outlook) -> Self {
-        Self { node: Box::new(Node { name: None, kind, decorators: Decorators::default() }), outlook }
-    }
-
-    /// Stands in for a node that has an error.
-    pub(super) fn faulty() -> Self {
-        Self::bare(NodeKind::Finish { success: false }, Outlook::ACTION)
-    }
-}
-
-/// What is left to read once a node's own fields are.
-enum Inside<'a> {
-    Nothing,
-    Children(&'a [Item]),
-    Brain(Box<RunSite>, &'a Item),
-}
+use crate::model::{Decorators, ForEach};
+use crate::value::NodeId;
 
 impl Checker {
-    /// The node, and its fields for the caller to read those of its role.
-    pub(super) fn node<'a>(&mut self, item: &'a Item, role: Role<'a>) -> (Built, Fields<'a>) {
-        let fields = self.node_fields(item, role);
-        let mut built = Built::faulty();
-        if !self.enter_node(item) {
-            return (built, fields);
+    /// Adds a node to the table, and returns its fields for the caller to read those that are `placed` on it.
+    /// An option or a GOAP action has a `name`, which is also what it does if it has no kind.
+    pub(super) fn node<'a>(&mut self, item: &'a Item, placed: &[&str], name: Option<&'a Item>) -> Fields<'a> {
+        let fields = self.node_fields(item, placed);
+        if self.count_node(item) {
+            let id = self.table.open(item);
+            self.read_decorators(id, fields, name);
+            let kind = self.syntax(fields, name);
+            let data = kind.and_then(|(syntax, body)| (syntax.read)(self, body, fields));
+            self.table.close(data);
+            self.warn_of_children(id, kind.and_then(|(_, body)| body.as_list()).unwrap_or_default());
         }
-        match self.own_parts(&mut built, fields, role) {
-            Inside::Nothing => {}
-            Inside::Children(items) => self.children(&mut built, items),
-            Inside::Brain(site, name) => {
-                let RunSite { brain, locals, arguments } = *site;
-                let body = self.inline(&brain, locals, name);
-                built.outlook = body.outlook;
-                built.node.kind =
-                    NodeKind::Run { brain: brain.id, body: body.node, arguments: arguments.into() };
-            }
-        }
-        built.outlook = built.outlook.within(&built.node.decorators);
-        self.leave_node();
-        (built, fields)
+        fields
     }
 
-    fn children(&mut self, parent: &mut Built, items: &[Item]) {
-        let mut outlooks = Vec::with_capacity(items.len());
-        for item in items {
-            let role = match parent.node.kind {
-                NodeKind::Random(_) => Role::RandomChild,
-                NodeKind::Parallel(_) if !outlooks.is_empty() => Role::Side,
-                _ => Role::Child,
-            };
-            let (child, fields) = self.node(item, role);
-            outlooks.push(child.outlook);
-            self.adopt(&mut parent.node.kind, child, fields);
+    /// The items of a composite's children, of which there must be at least one.
+    pub(super) fn child_items<'a>(&mut self, kind: &KindSyntax, body: &'a Item) -> &'a [Item] {
+        if body.is_null() || body.as_list().is_some_and(<[Item]>::is_empty) {
+            self.reader.error(body, format!("an empty `{}`; it needs at least one child", kind.keyword));
         }
-        parent.outlook = Outlook::of_composite(&parent.node.kind, &outlooks);
-        self.warn_of_children(&parent.node.kind, items, &outlooks);
+        self.reader.list(body)
     }
 
-    #[inline(never)]
-    fn adopt(&mut self, parent: &mut NodeKind, child: Built, fields: Fields) {
-        match parent {
-            NodeKind::Sequence(children)
-            | NodeKind::Selector(children)
-            | NodeKind::Priority { children, .. } => {
-                children.push(*child.node);
-            }
-            NodeKind::Random(children) => {
-                let weight = fields.get("weight").and_then(|item| self.reader.positive(item));
-                children.push((weight.unwrap_or(1.0) as f32, *child.node));
-            }
-            NodeKind::Parallel(children) => children.push((self.flag(fields, "loop"), *child.node)),
-            _ => {}
+    /// Adds a composite's children, which have no fields by their place.
+    pub(super) fn plain_children(&mut self, kind: &KindSyntax, body: &Item) {
+        for item in self.child_items(kind, body) {
+            self.node(item, &[], None);
         }
+    }
+
+    /// Adds an option or a GOAP action. `read` takes the fields of its place, and sees its `for_each` variable.
+    pub(super) fn named_child<T>(
+        &mut self,
+        entry: &Entry,
+        placed: &[&str],
+        read: impl FnOnce(&mut Self, Fields, Option<ForEach>) -> T,
+    ) -> T {
+        let outer_locals = self.locals.0.len();
+        let for_each = self.for_each(&entry.value);
+        let fields = self.node(&entry.value, placed, Some(&entry.key));
+        let child = read(self, fields, for_each);
+        self.locals.0.truncate(outer_locals);
+        child
     }
 
     #[inline(never)]
-    fn node_fields<'a>(&mut self, item: &'a Item, role: Role) -> Fields<'a> {
-        let mut known =
-            [&KINDS[..], &DECORATORS, &KIND_FIELDS.map(|(field, _)| field), role.fields()].concat();
+    fn node_fields<'a>(&mut self, item: &'a Item, placed: &[&str]) -> Fields<'a> {
+        let mut known = [&NODE_FIELDS[..], placed].concat();
         for entry in item.as_mapping().unwrap_or_default() {
             let name = entry.name();
             if let Some((_, place)) = PLACED_FIELDS.iter().find(|(names, _)| names.contains(&name))
@@ -158,67 +75,53 @@ impl Checker {
     }
 
     #[inline(never)]
-    fn own_parts<'a>(&mut self, built: &mut Built, fields: Fields<'a>, role: Role<'a>) -> Inside<'a> {
-        built.node.name = fields.get("name").or(role.name()).map(|name| self.label(name));
-        built.node.decorators = self.decorators(fields);
-        let Some((kind, body)) = self.kind(fields, role) else { return Inside::Nothing };
-        for (field, kinds) in KIND_FIELDS.into_iter().filter(|(_, kinds)| !kinds.contains(&kind)) {
-            if let Some(entry) = fields.item().entry(field) {
+    fn read_decorators(&mut self, id: NodeId, fields: Fields, name: Option<&Item>) {
+        self.table.nodes[id.index()].name = fields.get("name").or(name).map(|name| self.label(name));
+        self.table.nodes[id.index()].decorators = Decorators::read(self, fields);
+    }
+
+    /// The node's kind, and what follows its keyword.
+    #[inline(never)]
+    fn syntax<'a>(
+        &mut self,
+        fields: Fields<'a>,
+        name: Option<&'a Item>,
+    ) -> Option<(&'static KindSyntax, &'a Item)> {
+        let entries = fields.item().as_mapping().unwrap_or_default().iter();
+        let mut kinds =
+            entries.filter_map(|entry| Some((SYNTAXES.iter().find(|it| it.keyword == entry.name())?, entry)));
+        let is_action = |name: &&Item| self.actions.contains_key(name.as_text().unwrap_or_default());
+        let (syntax, body) = match (kinds.next(), name.filter(|name| !fields.is_faulty() || is_action(name)))
+        {
+            (Some((syntax, entry)), _) => (syntax, &entry.value),
+            (None, Some(name)) => (IMPLIED, name),
+            (None, None) if fields.is_faulty() => return None,
+            (None, None) => {
+                let keywords = SYNTAXES.iter().map(|it| it.keyword).collect::<Vec<_>>().join(", ");
+                self.reader.error(fields.item(), format!("this node has no kind; give it one of {keywords}"));
+                return None;
+            }
+        };
+        let kind = syntax.keyword;
+        for (second, entry) in kinds {
+            let message = format!("a node has one kind, and this has both `{kind}` and `{}`", second.keyword);
+            self.reader.error(&entry.key, message + "; put them in a `sequence`");
+        }
+        for entry in fields.item().as_mapping().unwrap_or_default() {
+            let (field, owners) = (entry.name(), kinds_with(entry.name()));
+            if !owners.is_empty() && !owners.contains(&kind) {
                 self.reader.error(
                     &entry.key,
-                    format!("`{field}` goes with `{}`, not `{kind}`", kinds.join("` or `")),
+                    format!("`{field}` goes with `{}`, not `{kind}`", owners.join("` or `")),
                 );
             }
         }
-        built.node.kind = match kind {
-            "sequence" => NodeKind::Sequence(Vec::new()),
-            "selector" => NodeKind::Selector(Vec::new()),
-            "priority" => NodeKind::Priority { children: Vec::new(), retry_after: self.retry_after(fields) },
-            "random" => NodeKind::Random(Vec::new()),
-            "parallel" => NodeKind::Parallel(Vec::new()),
-            "run" => {
-                let site = self.run_site(body, fields);
-                return site.map_or(Inside::Nothing, |site| Inside::Brain(Box::new(site), body));
-            }
-            _ => {
-                if let Some(leaf) = self.leaf(kind, body, fields) {
-                    (built.outlook, built.node.kind) = (Outlook::of_leaf(&leaf), leaf);
-                }
-                return Inside::Nothing;
-            }
-        };
-        if body.is_null() || body.as_list().is_some_and(<[Item]>::is_empty) {
-            self.reader.error(body, format!("an empty `{kind}`; it needs at least one child"));
-        }
-        Inside::Children(self.reader.list(body))
+        Some((syntax, body))
     }
 
-    /// The name of the node's kind, and what follows it.
-    fn kind<'a>(&mut self, fields: Fields<'a>, role: Role<'a>) -> Option<(&'a str, &'a Item)> {
-        let entries = fields.item().as_mapping().unwrap_or_default();
-        let mut kinds = entries.iter().filter(|entry| KINDS.contains(&entry.name()));
-        let Some(first) = kinds.next() else {
-            let own_action = role.name().filter(|name| {
-                !fields.is_faulty() || self.actions.get(name.as_text().unwrap_or_default()).is_some()
-            });
-            if own_action.is_none() && !fields.is_faulty() {
-                self.reader.error(
-                    fields.item(),
-                    format!("this node has no kind; give it one of {}", KINDS.join(", ")),
-                );
-            }
-            return own_action.map(|name| ("do", name));
-        };
-        for second in kinds {
-            let (first, second_name) = (first.name(), second.name());
-            let message = format!("a node has one kind, and this has both `{first}` and `{second_name}`");
-            self.reader.error(&second.key, message + "; put them in a `sequence`");
-        }
-        Some((first.name(), &first.value))
-    }
-
-    /// Reads an option's or an action's `for_each`, and adds its variable to the locals. The caller removes it.
-    pub(super) fn for_each(&mut self, owner: &Item) -> Option<ForEach> {
+    /// Adds the variable to the locals.
+    #[inline(never)]
+    fn for_each(&mut self, owner: &Item) -> Option<ForEach> {
         let item = owner.get("for_each")?;
         let lexemes = item.as_text().and_then(|text| tokenize(text).ok()).unwrap_or_default();
         let tokens: Vec<Token> = lexemes.iter().map(|lexeme| lexeme.token).collect();

@@ -1,62 +1,37 @@
 //! What each name stands for.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+
 use std::rc::Rc;
 
-use super::expression::{Kind, Term};
+use indexmap::IndexMap;
+
+use super::expression::{ExprType, Term};
 use crate::document::{Item, Reader, quoted};
 use crate::expr::Expr;
 use crate::model::{Key, Model};
 use crate::value::{BeliefId, KeyId, ValueType, VariableId};
 
 /// Names with their meanings, kept in the order declared so that suggestions never depend on a hash.
-#[derive(Debug)]
-pub(super) struct Table<T> {
-    entries: Vec<(String, T)>,
-    places: HashMap<String, usize>,
-}
+pub(super) type Table<T> = IndexMap<String, T>;
 
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self { entries: Vec::new(), places: HashMap::new() }
+/// The meaning of the name in `item`, or else an error that calls it an unknown `what`.
+pub(super) fn find<'t, T>(
+    table: &'t Table<T>,
+    reader: &mut Reader,
+    item: &Item,
+    what: &'static str,
+) -> Option<&'t T> {
+    reader.note_use(item, None, if what == "key or belief" { "key" } else { what }, None);
+    let Some(name) = item.as_text() else {
+        reader.expected(item, "a name");
+        return None;
+    };
+    let meaning = table.get(name);
+    if meaning.is_none() {
+        reader.unknown(item, what, table.keys().map(String::as_str));
     }
-}
-
-impl<T> Table<T> {
-    pub(super) fn insert(&mut self, name: &str, meaning: T) {
-        if let Some(&place) = self.places.get(name) {
-            self.entries[place].1 = meaning;
-        } else {
-            self.places.insert(name.to_owned(), self.entries.len());
-            self.entries.push((name.to_owned(), meaning));
-        }
-    }
-
-    pub(super) fn get(&self, name: &str) -> Option<&T> {
-        self.places.get(name).map(|&place| &self.entries[place].1)
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
-        self.entries.iter().map(|(name, meaning)| (name.as_str(), meaning))
-    }
-
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.iter().map(|(name, _)| name)
-    }
-
-    /// The meaning of the name in `item`, or else an error that calls it an unknown `what`.
-    pub(super) fn find(&self, reader: &mut Reader, item: &Item, what: &str) -> Option<&T> {
-        let Some(name) = item.as_text() else {
-            reader.expected(item, "a name");
-            return None;
-        };
-        let meaning = self.get(name);
-        if meaning.is_none() {
-            reader.unknown(item, what, self.names());
-        }
-        meaning
-    }
+    meaning
 }
 
 pub(super) type ListFields = Rc<[(String, ValueType)]>;
@@ -64,7 +39,7 @@ pub(super) type ListFields = Rc<[(String, ValueType)]>;
 /// A key or a belief: they share one namespace.
 #[derive(Clone, Debug)]
 pub(super) enum Symbol {
-    Key(KeyId, Kind),
+    Key(KeyId, ExprType),
     List(KeyId, ListFields),
     Belief(BeliefId, Term),
     /// Its declaration has an error.
@@ -75,7 +50,7 @@ impl Symbol {
     pub(super) fn of_key(id: KeyId, key: &Key) -> Self {
         match key.declared.kind {
             ValueType::List => Self::List(id, key.declared.fields.as_slice().into()),
-            _ => Self::Key(id, Kind::of(&key.declared)),
+            _ => Self::Key(id, ExprType::of(&key.declared)),
         }
     }
 }
@@ -96,14 +71,17 @@ impl Symbols {
         for (index, key) in model.keys.iter().enumerate() {
             let id = KeyId::from_index(index);
             if !key.retired && Some(id) != model.own_position {
-                table.insert(&key.name, Symbol::of_key(id, key));
+                table.insert(key.name.clone(), Symbol::of_key(id, key));
             }
         }
         for (index, belief) in model.beliefs.iter().enumerate() {
             let id = BeliefId::from_index(index);
             let expr = Expr::Belief(id, belief.body.clone());
             let (depth, size) = measure(&expr);
-            table.insert(&belief.name, Symbol::Belief(id, Term { expr, kind: Kind::Bool, depth, size }));
+            table.insert(
+                belief.name.clone(),
+                Symbol::Belief(id, Term { expr, kind: ExprType::Bool, depth, size }),
+            );
         }
         Self { table, own_position: model.own_position, reads_own_position: Cell::new(false) }
     }
@@ -113,7 +91,7 @@ impl Symbols {
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.table.names()
+        self.table.keys().map(String::as_str)
     }
 
     pub(super) fn read_own_position(&self) -> Option<KeyId> {
@@ -123,7 +101,7 @@ impl Symbols {
 
     /// The list key that `item` names.
     pub(super) fn list(&self, reader: &mut Reader, item: &Item) -> Option<(KeyId, ListFields)> {
-        match self.table.find(reader, item, "key")? {
+        match find(&self.table, reader, item, "key")? {
             Symbol::List(key, fields) => return Some((*key, fields.clone())),
             Symbol::Faulty => {}
             _ => reader.error(item, format!("{} is not a list key", item.describe())),
@@ -132,11 +110,11 @@ impl Symbols {
     }
 
     /// The key that `item` names, which a brain is about to write.
-    pub(super) fn writable(&self, reader: &mut Reader, item: &Item) -> Option<(KeyId, Kind)> {
+    pub(super) fn writable(&self, reader: &mut Reader, item: &Item) -> Option<(KeyId, ExprType)> {
         let name = item.as_text().unwrap_or_default();
         let reason = match name {
             "self" => "the host moves the agent",
-            _ => match self.table.find(reader, item, "key")? {
+            _ => match find(&self.table, reader, item, "key")? {
                 Symbol::Key(key, kind) => return Some((*key, kind.clone())),
                 Symbol::List(..) => "only the host or a sense writes a list",
                 Symbol::Belief(..) => "it is a belief, which follows from keys",

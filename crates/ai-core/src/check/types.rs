@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::checker::Checker;
-use super::expression::{Kind, Term};
+use super::expression::{ExprType, Term};
 use super::sections::{check_identifier, check_unreserved};
 use crate::document::{Entry, Fields, Item};
 use crate::model::{Formula, Type};
@@ -30,7 +30,7 @@ pub(super) struct Parameter {
     pub name: String,
     /// `None` if it has an error.
     pub declared: Option<Type>,
-    pub kind: Kind,
+    pub kind: ExprType,
     pub default: Option<Formula>,
 }
 
@@ -147,7 +147,7 @@ impl Checker {
                 (Some(declared), None) => self.number_values(declared, &mut None),
                 (None, _) => {}
             }
-            let kind = declared.as_ref().map_or(Kind::Faulty, Kind::of);
+            let kind = declared.as_ref().map_or(ExprType::Faulty, ExprType::of);
             let default =
                 entry.value.get("default").map(|item| self.default_argument(item, declared.as_ref(), &kind));
             parameters.push(Parameter { name: entry.name().to_owned(), declared, kind, default });
@@ -155,7 +155,7 @@ impl Checker {
         parameters
     }
 
-    fn default_argument(&mut self, item: &Item, declared: Option<&Type>, kind: &Kind) -> Formula {
+    fn default_argument(&mut self, item: &Item, declared: Option<&Type>, kind: &ExprType) -> Formula {
         match declared.filter(|_| !item.is_null()) {
             Some(declared) if declared.kind == ValueType::Entity => {
                 self.reader.error(item, "an entity parameter has no default but `null`");

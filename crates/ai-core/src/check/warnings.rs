@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use super::checker::Checker;
-use super::outlook::Outlook;
+use super::endings::Endings;
+use super::kinds::Structure;
 use crate::document::{Item, Reader};
-use crate::model::NodeKind;
+use crate::model::{Gate, Visit};
+use crate::value::NodeId;
 
 /// How far each list of children can get. A brain is read once for each `run` of it, and a child that
 /// one's arguments shut out may be reached under another's.
@@ -45,36 +47,40 @@ impl Reach {
 }
 
 impl Checker {
-    pub(super) fn warn_of_children(&mut self, parent: &NodeKind, items: &[Item], outlooks: &[Outlook]) {
-        let (goes_on, never): (fn(&Outlook) -> bool, _) = match parent {
-            NodeKind::Sequence(_) => (|child| child.may_succeed(), "succeeds"),
-            NodeKind::Selector(_) => (|child| child.may_fail(), "fails"),
-            NodeKind::Priority { .. } => (|child| child.in_priority().may_fail(), "fails"),
-            _ => return,
+    /// `items` are the children as they are written.
+    #[inline(never)]
+    pub(super) fn warn_of_children(&mut self, parent: NodeId, items: &[Item]) {
+        let Structure::Over(visit) = self.table.nodes[parent.index()].data.rules().structure() else {
+            return;
         };
-        let reached = outlooks.iter().position(|child| !goes_on(child)).map_or(items.len(), |last| last + 1);
-        self.reach.note(items, reached, never);
+        let (goes_on, never): (fn(Endings) -> bool, _) = match visit {
+            Visit::WhilePassing => (Endings::may_succeed, "succeeds"),
+            Visit::WhileFailing => (Endings::may_fail, "fails"),
+            Visit::FirstReady => (|child| child.in_priority().may_fail(), "fails"),
+            Visit::Own | Visit::First | Visit::Best => return,
+        };
+        let last = self.table.children(parent).position(|(_, child)| !goes_on(child));
+        self.reach.note(items, last.map_or(items.len(), |last| last + 1), never);
 
-        if let NodeKind::Sequence(children) = parent {
-            let cooled =
-                items.iter().zip(children).skip(1).filter(|(_, child)| Outlook::cools(&child.decorators));
-            for cooldown in cooled.filter_map(|(item, _)| item.entry("cooldown")) {
+        for (item, (child, endings)) in items.iter().zip(self.table.children(parent)) {
+            let cools = child.ordinal > 0 && child.decorators.gate.as_ref().is_some_and(Gate::cools);
+            if let Some(cooldown) = item.entry("cooldown").filter(|_| cools && visit == Visit::WhilePassing) {
                 let message = "a `cooldown` on a later child fails the whole sequence, after the earlier children \
                                have run; put it on the sequence";
                 self.reader.warn(&cooldown.key, message);
             }
-        }
-        // A priority's last child displaces nothing.
-        if let (NodeKind::Priority { .. }, Some((_, earlier))) = (parent, items.split_last()) {
-            earlier.iter().zip(outlooks).for_each(|(item, &outlook)| self.warn_if_misleading(item, outlook));
+            // The last child displaces nothing.
+            if visit == Visit::FirstReady && child.ordinal as usize + 1 < items.len() {
+                warn_if_misleading(&mut self.reader, item, endings);
+            }
         }
     }
+}
 
-    pub(super) fn warn_if_misleading(&mut self, at: &Item, outlook: Outlook) {
-        if outlook.misleads() {
-            let message = "this can look ready and yet fail at once (a `chance`, or a `set` before a test), and \
-                           each retry restarts what it displaced";
-            self.reader.warn(at, message);
-        }
+pub(super) fn warn_if_misleading(reader: &mut Reader, at: &Item, endings: Endings) {
+    if endings.misleads {
+        let message = "this can look ready and yet fail at once (a `chance`, or a `set` before a test), and \
+                       each retry restarts what it displaced";
+        reader.warn(at, message);
     }
 }

@@ -32,11 +32,14 @@ pub(super) struct Assembler<'a> {
     source: &'a Source,
     open: Vec<Open>,
     parsed: Parsed,
+    /// Where the last value, alias or closing bracket ended.
+    pub last_end: usize,
 }
 
 impl<'a> Assembler<'a> {
     pub(super) fn new(source: &'a Source, earlier_values: usize) -> Self {
-        Self { source, open: Vec::new(), parsed: Parsed { values: earlier_values, ..Parsed::default() } }
+        let parsed = Parsed { values: earlier_values, ..Parsed::default() };
+        Self { source, open: Vec::new(), parsed, last_end: 0 }
     }
 
     pub(super) fn finish(self) -> Parsed {
@@ -81,7 +84,7 @@ impl<'a> Assembler<'a> {
             true => Data::Mapping(self.entries(open.items).into()),
             false => Data::List(self.items(open.items).into()),
         };
-        let item = Item::new(self.source, span, data);
+        let item = Item::new(self.source, span, data).ending_at(self.last_end);
         self.add(item.clone())?;
         Ok(Some(item))
     }

@@ -6,11 +6,23 @@ use serde::{Serialize, Serializer};
 use super::assemble::{RADIXES, is_not_finite, number};
 use super::{Source, quoted};
 
+/// Some of a source's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Span {
+    /// The file.
+    pub source: Source,
+    /// The place in its text.
+    pub bytes: Range<usize>,
+}
+
 /// One value of a document, and its place in the source. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Item {
     source: Source,
+    /// What an error points at. Of a list or a mapping that is only its first token.
     span: Range<u32>,
+    /// Where the whole of it ends.
+    end: u32,
     /// Roughly the bytes that it takes to write, with aliases expanded.
     size: u32,
     /// The levels of lists and mappings in it.
@@ -94,7 +106,17 @@ impl Item {
             Data::Text(text) => size = (text.len() as u32).saturating_add(1),
             _ => {}
         }
-        Self { source: source.clone(), span: span.start as u32..span.end as u32, size, height, data }
+        let span = span.start as u32..span.end as u32;
+        Self { source: source.clone(), end: span.end, span, size, height, data }
+    }
+
+    pub(super) fn ending_at(self, end: usize) -> Self {
+        Self { end: self.end.max(end as u32), ..self }
+    }
+
+    /// All of it, from its first character to its last.
+    pub fn whole(&self) -> Span {
+        Span { source: self.source.clone(), bytes: self.span.start as usize..self.end as usize }
     }
 
     /// A whole source as one piece of text, for an expression that comes from no file.

@@ -74,6 +74,7 @@ impl Parser<'_> {
             if !self.take(bracket) {
                 return Err(self.expected(wanted));
             }
+            self.tree.last_end = self.at;
             self.tree.close()?;
         }
         if self.peek().is_some() { Err(self.expected("nothing more")) } else { Ok(false) }

@@ -1,8 +1,9 @@
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::assemble::{Parsed, too_many_values};
 use super::{
-    Data, Diagnostic, Entry, Fields, Item, LoadError, Severity, Source, json, nearest_spelling, quoted,
+    Data, Diagnostic, Entry, Fields, Item, LoadError, Severity, Source, Span, json, nearest_spelling, quoted,
     wrong_case,
 };
 use crate::value::limits::{MAX_DIAGNOSTICS, MAX_FILE_BYTES};
@@ -25,6 +26,19 @@ pub struct Reader {
     sources: Vec<usize>,
     noted: HashSet<(usize, Option<usize>, String)>,
     spellings_compared: usize,
+    /// Kept only for a caller that puts a list here.
+    pub(crate) uses: Option<Vec<NameUse>>,
+}
+
+/// A name where it is used, whether or not it is declared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NameUse {
+    /// The name alone, without quotes.
+    pub span: Span,
+    /// What it names, such as `action` or `enum value`. Beliefs count as keys, whose names they share.
+    pub what: &'static str,
+    /// The action or brain of a parameter under `with`, or the variable of a field.
+    pub owner: Option<String>,
 }
 
 impl Reader {
@@ -124,6 +138,20 @@ impl Reader {
             }
         }
         self.errors.push(error);
+    }
+
+    /// Notes that the bytes `name` of the item's text name something. With `None`, all of it does.
+    pub(crate) fn note_use(
+        &mut self,
+        item: &Item,
+        name: Option<Range<usize>>,
+        what: &'static str,
+        owner: Option<&str>,
+    ) {
+        if let Some((uses, text)) = self.uses.as_mut().zip(item.as_text()) {
+            let span = item.part(name.unwrap_or(0..text.len())).whole();
+            uses.push(NameUse { span, what, owner: owner.map(str::to_owned) });
+        }
     }
 
     /// Notes the errors of another load, such as that of a file which this one names.

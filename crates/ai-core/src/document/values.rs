@@ -130,6 +130,7 @@ impl Reader {
             ValueType::Int => self.integer(item, -i32::MAX..=i32::MAX).map(Value::Int),
             ValueType::Float => self.number(item).map(|number| Value::from_number(number, kind)),
             ValueType::Enum => {
+                self.note_use(item, None, "enum value", None);
                 let index = self.position(item, "enum value", enum_values.iter().map(String::as_str))?;
                 Some(Value::Enum(index as u32))
             }

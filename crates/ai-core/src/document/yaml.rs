@@ -21,6 +21,10 @@ pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
             let message = "`!` starts a YAML tag, which has no meaning here; to negate, write `not`";
             return Err(Diagnostic::at(source, start..start + 1, message));
         }
+        let is_end = matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. });
+        if (is_end || event.is_node()) && !span.is_empty() {
+            tree.last_end = span.end;
+        }
         match event {
             Event::DocumentStart { .. } => documents += 1,
             Event::Scalar { ref value, .. } if documents > 1 && (value.is_empty() || span.is_empty()) => {}

@@ -1,6 +1,7 @@
 //! What can stand in the way of a branch, an option, a goal or a GOAP action.
 
-use super::{Factor, Reading};
+use super::kinds::utility::Factor;
+use super::reading::Reading;
 use crate::planner::UnmetFact;
 use crate::value::{ActionId, EntityId, KeyId, NodeId};
 

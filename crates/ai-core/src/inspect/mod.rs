@@ -5,20 +5,16 @@
 // agent, so looking changes nothing.
 
 mod agent_text;
-mod authored;
+
 pub(crate) mod hindrance;
 mod outline;
-mod properties;
+
+pub(crate) mod kinds;
 pub(crate) mod reading;
-pub(crate) mod scores;
 mod stand_in;
 pub(crate) mod view;
 mod why_not;
 
+pub use crate::model::NodeKind;
 pub use agent_text::ParseAgentError;
-use hindrance::{Hindered, Hindrance};
-pub use outline::{AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property};
-use reading::Reading;
-use scores::{Factor, OptionScore};
-pub(crate) use stand_in::StandIn;
-pub(crate) use view::{ActiveNode, AgentView, NodeState};
+pub use outline::{AbortScope, BrainOutline, CurveOutline, NodeOutline, Property};

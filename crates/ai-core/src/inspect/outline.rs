@@ -1,15 +1,14 @@
 //! All that never changes about a brain, as plain data that a client fetches once.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::authored::{Authored, nodes_of};
-use super::properties::describe;
-use crate::brain::{OpKind, Program};
+use super::kinds::utility::curves;
+use crate::check::Description;
 use crate::library::Library;
+use crate::model::NodeKind;
 use crate::value::{BrainId, NodeId};
-
-/// A curve is sampled at this many even steps, and at zero.
-const CURVE_STEPS: u16 = 32;
 
 /// A brain with every `run` inlined.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,54 +44,6 @@ pub struct NodeOutline {
     pub aborts: Vec<AbortScope>,
     /// An option's considerations.
     pub curves: Vec<CurveOutline>,
-}
-
-/// The kinds of node, as an asset spells them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the asset reference describes them")]
-pub enum NodeKind {
-    Do,
-    Wait,
-    Until,
-    Check,
-    Set,
-    Log,
-    Finish,
-    Run,
-    Sequence,
-    Selector,
-    Priority,
-    Random,
-    Parallel,
-    Utility,
-    Goap,
-    Goal,
-}
-
-impl NodeKind {
-    /// Its word in an asset.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Do => "do",
-            Self::Wait => "wait",
-            Self::Until => "until",
-            Self::Check => "check",
-            Self::Set => "set",
-            Self::Log => "log",
-            Self::Finish => "finish",
-            Self::Run => "run",
-            Self::Sequence => "sequence",
-            Self::Selector => "selector",
-            Self::Priority => "priority",
-            Self::Random => "random",
-            Self::Parallel => "parallel",
-            Self::Utility => "utility",
-            Self::Goap => "goap",
-            Self::Goal => "goal",
-        }
-    }
 }
 
 /// One field of a node, such as `while` and `health < 60`.
@@ -135,59 +86,31 @@ impl Library {
     /// Describes a brain. `None` unless it is one that an agent can have as its own.
     pub fn outline(&self, brain: BrainId) -> Option<BrainOutline> {
         let (model, program) = (&self.0.model, self.0.programs.get(brain.index())?);
-        let nodes = (0..).zip(nodes_of(model, brain)).zip(&program.nodes).map(|((id, authored), span)| {
-            let (properties, decorators) = describe(model, authored);
+        let listed = |fields: Vec<(&str, String)>| {
+            fields.into_iter().map(|(name, text)| Property { name: name.to_owned(), text }).collect()
+        };
+        let scope = |(cause, nodes): (&str, Range<u32>)| AbortScope {
+            cause: cause.to_owned(),
+            first: nodes.start,
+            end: nodes.end,
+        };
+        let nodes = (0..).zip(model.nodes(brain)).map(|(id, node)| {
+            let Description { properties, decorators, aborts, .. } =
+                Description::of(model, model.nodes(brain), NodeId(id));
             NodeOutline {
                 id,
-                parent: span.parent.map(|parent| parent.0),
-                end: span.end.0,
-                kind: authored.kind(),
-                label: authored.label(model).into_owned(),
+                parent: node.parent.map(|parent| parent.0),
+                end: node.end.0,
+                kind: node.data.kind(),
+                label: Description::label(model, brain, node).into_owned(),
                 path: self.node_path(brain, NodeId(id)).unwrap_or_default(),
-                properties,
-                decorators,
-                aborts: abort_scopes(program, id, authored),
-                curves: curves(program, id).unwrap_or_default(),
+                properties: listed(properties.0),
+                decorators: listed(decorators.0),
+                aborts: aborts.into_iter().map(scope).collect(),
+                curves: curves(program, NodeId(id)).unwrap_or_default(),
             }
         });
         let outline = BrainOutline { name: self.brain_name(brain).to_owned(), nodes: nodes.collect() };
         (!outline.nodes.is_empty()).then_some(outline)
     }
-}
-
-fn abort_scopes(program: &Program, id: u32, authored: Authored<'_>) -> Vec<AbortScope> {
-    let span = &program.nodes[id as usize];
-    let parent = span.parent.map(|parent| &program.nodes[parent.index()]);
-    let siblings_end = parent.map_or(0, |parent| parent.end.0);
-    let scopes =
-        match (authored, parent.and_then(|parent| parent.ops).map(|(_, core)| &program.op(core).kind)) {
-            (Authored::Goal(goal, _), Some(OpKind::Goap(domain))) => {
-                let actions = domain.goals.last().map_or(0, |last| last.node.0 + 1);
-                vec![("while", goal.only_while.is_some(), actions, siblings_end)]
-            }
-            (Authored::Goal(..), _) => Vec::new(),
-            (Authored::Node(node, _), parent) => vec![
-                ("while", node.decorators.only_while.is_some(), id, span.end.0),
-                ("timeout", node.decorators.timeout.is_some(), id, span.end.0),
-                ("takeover", matches!(parent, Some(OpKind::Priority(_))), span.end.0, siblings_end),
-            ],
-        };
-    let scopes = scopes.into_iter().filter(|(_, applies, first, end)| *applies && first < end);
-    scopes.map(|(cause, _, first, end)| AbortScope { cause: cause.to_owned(), first, end }).collect()
-}
-
-fn curves(program: &Program, id: u32) -> Option<Vec<CurveOutline>> {
-    let op = program.op(program.nodes[id as usize].ops?.0);
-    let OpKind::Utility(set) = &program.op(op.parent).kind else { return None };
-    let option = op.ordinal as usize;
-    let curves = set.options[option].considerations.iter().enumerate().map(|(index, consideration)| {
-        let sample = |step| set.scorer.curve_at(option, index, f32::from(step) / f32::from(CURVE_STEPS));
-        CurveOutline {
-            name: consideration.name.to_string(),
-            input: consideration.input.text.to_string(),
-            range: consideration.range,
-            samples: (0..=CURVE_STEPS).map(sample).collect(),
-        }
-    });
-    Some(curves.collect())
 }

@@ -1,11 +1,12 @@
 //! A throwaway copy of an agent, on which the executor's own look-ahead can run.
 
-use super::Reading;
+use super::reading::Reading;
 use crate::brain::{Agent, AgentParts, Flow, Frame, Outbox, Row, Setbacks, Thinker, WakeState};
 use crate::model::{Fact, Formula};
 use crate::planner::{Search, SearchEnd};
 use crate::value::AgentId;
 use crate::value::cell::Cell;
+use crate::world::World;
 
 /// All the search that one look at an agent may do: a few milliseconds.
 const MOST_WORK: u64 = 200_000;
@@ -35,25 +36,23 @@ pub(crate) struct StandIn<'w> {
 }
 
 impl<'w> StandIn<'w> {
-    /// `block` begins with the agent's own.
-    pub(crate) fn new(
-        frame: Frame<'w>,
-        id: AgentId,
-        (agent, wake_state): (&Agent, WakeState),
-        row: Row<&[Cell]>,
-        block: &[u8],
-        setbacks: &Setbacks,
-        work_per_search: u64,
-    ) -> Self {
-        let block = block[..frame.library.program(wake_state.brain).block_size as usize].to_vec();
-        let mut agent = Agent { block: 0, ..agent.clone() };
+    pub(super) fn new(world: &'w World, slot: u32) -> Self {
+        let (frame, agents) = (world.still_frame(), &world.agents);
+        let (id, wake_state) = (agents.id(slot), agents.wake_states[slot as usize]);
+        let block =
+            agents.block(slot)[..frame.library.program(wake_state.brain).slots.size as usize].to_vec();
+        let (mut agent, work_per_search) =
+            (Agent { block: 0, ..agents[slot].clone() }, world.settings.budget.work_per_search);
         if let Some(rare) = &mut agent.rare {
             // So that an earlier verdict serves only if nothing that it read has changed.
             rare.planning.pending = None;
             rare.planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
         }
-        let (row, setbacks, outbox) =
-            (row.to_vec(&frame.library.layout), setbacks.clone(), Outbox::default());
+        let (row, setbacks, outbox) = (
+            agents.row(slot).to_vec(&frame.library.layout),
+            agents.page(slot).setbacks.clone(),
+            Outbox::default(),
+        );
         Self {
             frame,
             id,

@@ -2,24 +2,27 @@
 
 use std::borrow::Cow;
 
-use super::authored::{Authored, nodes_of};
-use super::{NodeKind, Reading, StandIn};
-use crate::brain::{Agent, Blackboard, ConditionIndex, Cursor, Mode, OpIndex, OpKind, Program};
+use super::reading::Reading;
+use super::stand_in::StandIn;
+use crate::brain::{Agent, Blackboard, Cursor, Mode, OpIndex, Program, Purpose, Rests};
+use crate::check::Description;
 use crate::expr::{Expr, Scope};
-use crate::model::Model;
+use crate::model::NodeKind;
+use crate::model::{Model, Node};
 use crate::value::time::{Micros, seconds};
-use crate::value::{BrainId, NodeId};
-use crate::world::World;
+use crate::value::{AgentId, BrainId, NodeId};
+use crate::world::{World, WorldError};
 
 /// A read-only look at one agent, from [`World::inspect`].
 pub struct AgentView<'w> {
     world: &'w World,
     slot: u32,
     pub(super) agent: &'w Agent,
-    board: Blackboard<'w>,
+    pub(super) board: Blackboard<'w>,
+
     pub(super) model: &'w Model,
     pub(super) program: &'w Program,
-    authored: Vec<Authored<'w>>,
+    brain: BrainId,
     /// In pre-order.
     pub(super) path: Vec<ActiveNode>,
     /// On the agent's own clock.
@@ -76,53 +79,36 @@ pub struct ConditionAnswer {
     pub now: bool,
 }
 
-/// The goal that a domain is pursuing, and its plan.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pursuit {
-    /// The goal's node.
-    pub goal: NodeId,
-    /// The goal's facts that do not hold.
-    pub unmet: Vec<Reading>,
-    /// The actions' nodes, in order. Empty between two plans.
-    pub steps: Vec<NodeId>,
-    /// How many of them have been begun.
-    pub begun: usize,
-    /// Of the whole plan, when it was made.
-    pub cost: f64,
-    /// The needs of the step after those that do not hold yet.
-    pub unmet_needs: Vec<Reading>,
-}
-
 impl std::fmt::Debug for AgentView<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("AgentView").field("path", &self.path).finish_non_exhaustive()
     }
 }
 
-impl<'w> AgentView<'w> {
-    pub(crate) fn new(
-        world: &'w World,
-        slot: u32,
-        brain: BrainId,
-        agent: &'w Agent,
-        board: Blackboard<'w>,
-    ) -> Self {
-        let (model, program) = (&world.library().0.model, board.program);
-        let (authored, now) = (nodes_of(model, brain), agent.now(world.time_micros()));
-        let mut view = Self { world, slot, agent, board, model, program, authored, path: Vec::new(), now };
+impl World {
+    /// A read-only look inside an agent.
+    #[doc(hidden)]
+    pub fn inspect(&self, agent: AgentId) -> Result<AgentView<'_>, WorldError> {
+        let (slot, model) = (self.agents.find(agent)?, &self.library.0.model);
+        let (agent, brain, board) = (&self.agents[slot], self.agents.brain(slot), self.blackboard(slot));
+        let (program, now) = (board.program, agent.now(self.time));
+        let mut view =
+            AgentView { world: self, slot, agent, board, model, program, brain, path: Vec::new(), now };
         view.trace_path();
-        view
+        Ok(view)
     }
+}
 
+impl<'w> AgentView<'w> {
     pub(super) fn stand_in(&self) -> StandIn<'w> {
-        self.world.stand_in(self.slot)
+        StandIn::new(self.world, self.slot)
     }
 
     fn trace_path(&mut self) {
-        for (strand, cursor) in self.program.cursors(self.agent.cursor, self.board.block) {
+        for cursor in self.program.cursors(self.agent.cursor, self.board.block) {
             let Some(mut state) = self.state_at(cursor) else { continue };
-            let mut next = Some(self.program.op(cursor.op).node);
+            let op = self.program.op(cursor.op);
+            let (strand, mut next) = (self.program.strand(op.strand), Some(op.node));
             // A branch's parallel is the end of an earlier strand's path.
             while let Some(node) = next.filter(|node| *node >= self.program.op(strand.top).node) {
                 self.path.push(ActiveNode { node, state, timeout: self.timeout(node), cursor: cursor.op });
@@ -133,16 +119,17 @@ impl<'w> AgentView<'w> {
     }
 
     fn state_at(&self, cursor: Cursor) -> Option<NodeState> {
-        let op = self.program.op(cursor.op);
         Some(match cursor.mode {
             Mode::Idle | Mode::Done => return None,
             Mode::Forked => NodeState::Inside,
             Mode::Entering => NodeState::Entering,
             Mode::Running => NodeState::Running,
-            Mode::Waiting => NodeState::Waiting(
-                matches!(op.kind, OpKind::Wait(_))
-                    .then(|| self.seconds_until(self.program.strand(op.strand).wait.get(self.board.block))),
-            ),
+            Mode::Waiting => match self.program.shape(cursor.op).rests {
+                Rests::Waiting(Some(until)) => {
+                    NodeState::Waiting(Some(self.seconds_until(until.get(self.board.block))))
+                }
+                _ => NodeState::Waiting(None),
+            },
             Mode::Choosing => NodeState::Choosing,
             Mode::Yielded => NodeState::Yielded,
             Mode::Reported | Mode::Ended | Mode::Released => NodeState::Ended(cursor.succeeded()),
@@ -150,28 +137,23 @@ impl<'w> AgentView<'w> {
     }
 
     fn timeout(&self, node: NodeId) -> Option<f64> {
-        let (outer, core) = self.program.nodes[node.index()].ops?;
-        let deadline = (outer..core).find_map(|op| match self.program.op(op).kind {
-            OpKind::Timeout { deadline, .. } => Some(deadline.get(self.board.block)),
-            _ => None,
-        });
-        deadline.filter(|deadline| *deadline != 0).map(|deadline| self.seconds_until(deadline))
+        let deadline =
+            self.program.slots.store(node, Purpose::TimeoutExpires)?.read(self.program, self.board.block);
+        (deadline != 0).then(|| self.seconds_until(deadline))
     }
 
     pub(super) fn seconds_until(&self, time: Micros) -> f64 {
         seconds(time.saturating_sub(self.now))
     }
 
-    /// The op of the node's kind, inside its decorators.
-    pub(super) fn core(&self, node: NodeId) -> Option<(OpIndex, &'w OpKind)> {
-        let (_, core) = self.program.nodes.get(node.index())?.ops?;
-        Some((core, &self.program.op(core).kind))
+    fn node(&self, node: NodeId) -> Option<&'w Node> {
+        self.model.nodes(self.brain).get(node.index())
     }
 
     /// The outermost op of the node's first active child.
     pub(super) fn active_child(&self, node: NodeId) -> Option<OpIndex> {
         let child = self.path.iter().find(|active| self.parent(active.node) == Some(node))?;
-        Some(self.program.nodes[child.node.index()].ops?.0)
+        Some(self.program.ops_of(child.node)?.0)
     }
 
     /// The nodes that it is in, outermost first, with the branches of a `parallel` one after another.
@@ -186,47 +168,26 @@ impl<'w> AgentView<'w> {
 
     /// A node's name, or else a few words; nothing for an id that is not its brain's.
     pub fn label(&self, node: NodeId) -> Cow<'w, str> {
-        self.authored.get(node.index()).map_or("".into(), |authored| authored.label(self.model))
+        self.node(node).map_or("".into(), |node| Description::label(self.model, self.brain, node))
     }
 
     /// A node's kind.
     pub fn kind(&self, node: NodeId) -> Option<NodeKind> {
-        self.authored.get(node.index()).map(|authored| authored.kind())
+        Some(self.node(node)?.data.kind())
     }
 
     /// A node's parent.
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
-        self.program.nodes.get(node.index())?.parent
-    }
-
-    /// The goal for which it awaits a search.
-    pub fn searching_for(&self) -> Option<NodeId> {
-        let question = self.agent.rare.as_ref()?.planning.pending?.question;
-        Some(self.program.domains().nth(question.site as usize)?.goals[question.goal as usize].node)
+        self.node(node)?.parent
     }
 
     /// Every condition of its brain, in the order of their nodes; but for those about a `for_each` variable
     /// that stands for no candidate now.
     pub fn conditions(&self) -> impl Iterator<Item = ConditionAnswer> {
-        let mut sites: Vec<(NodeId, &'static str, Option<ConditionIndex>)> = Vec::new();
-        for op in &self.program.ops {
-            match &op.kind {
-                OpKind::Gate(gate) => {
-                    sites.extend([(op.node, "if", gate.only_if), (op.node, "while", gate.only_while)]);
-                }
-                OpKind::Check(condition) => sites.push((op.node, "check", Some(*condition))),
-                OpKind::Until(condition) => sites.push((op.node, "until", Some(*condition))),
-                OpKind::Goap(domain) => sites.extend(domain.goals.iter().flat_map(|goal| {
-                    [(goal.node, "if", goal.only_if), (goal.node, "while", goal.only_while)]
-                })),
-                _ => {}
-            }
-        }
-        sites.into_iter().filter_map(|(node, keyword, index)| {
-            let condition = &self.program.conditions[index? as usize];
+        self.program.conditions.iter().filter_map(|condition| {
             has_its_candidates(&condition.formula.expr, &self.board).then(|| ConditionAnswer {
-                node,
-                keyword,
+                node: condition.node,
+                keyword: condition.keyword,
                 reading: Reading::of(&condition.formula, self.model, &self.board),
                 last: condition.answer.last(self.board.block),
                 now: condition.formula.expr.truth(&self.board),
@@ -239,27 +200,6 @@ impl<'w> AgentView<'w> {
         self.model.beliefs.iter().map(|belief| {
             let reading = Reading::of_expr(&belief.text, &belief.body, self.model, &self.board);
             (belief.name.as_str(), belief.body.truth(&self.board), reading)
-        })
-    }
-
-    /// What the GOAP domain at that node is pursuing, if anything. The plan is read, not made again.
-    pub fn pursuit(&self, node: NodeId) -> Option<Pursuit> {
-        let (_, OpKind::Goap(domain)) = self.core(node)? else { return None };
-        let goal = domain.goal.get(self.board.block).checked_sub(1)? as usize;
-        let plan = self.agent.rare.as_ref()?.planning.plans.get(domain.site as usize)?;
-        let (rules, mut stand_in) = (&self.model.domains[domain.rules.index()], self.stand_in());
-        let needs = plan.steps.get(plan.begun).map_or(&[][..], |step| &rules.actions[*step as usize].needs);
-        Some(Pursuit {
-            goal: domain.goals[goal].node,
-            unmet: stand_in.unmet(&rules.goals[goal].want),
-            steps: plan
-                .steps
-                .iter()
-                .map(|step| self.program.op(domain.actions[*step as usize].op).node)
-                .collect(),
-            begun: plan.begun,
-            cost: plan.cost,
-            unmet_needs: stand_in.unmet(needs),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Key, KeyType, Library};
 use crate::document::nearest_spelling;
-use crate::model::{self, BrainBody, Index};
+use crate::model::{self, BrainStatus, Index};
 use crate::value::{ActionId, BrainId, KeyId, KeyScope, NodeId, SensesId, TeamId, Value, ValueType};
 
 /// A name that the library does not have, or not with that type.
@@ -126,13 +126,8 @@ impl Library {
 
     /// The brains and their names.
     pub fn brains(&self) -> impl Iterator<Item = (BrainId, &str)> {
-        let in_use = self
-            .0
-            .model
-            .brains
-            .iter()
-            .enumerate()
-            .filter(|(_, brain)| !matches!(brain.body, BrainBody::Retired));
+        let in_use =
+            self.0.model.brains.iter().enumerate().filter(|(_, brain)| brain.status != BrainStatus::Retired);
         in_use.map(|(index, brain)| (BrainId::from_index(index), brain.name.as_str()))
     }
 

@@ -32,13 +32,13 @@ impl Library {
     /// # Errors
     /// Every mistake in them, each with its place.
     pub fn load(sources: &[Source]) -> Result<Self, LoadError> {
-        Ok(Self::as_declared(check(sources, None)?, sources))
+        Ok(Self::as_declared(check(sources, None)?, sources, true))
     }
 
     /// As [`Self::load`], but all that `handles` names keeps the id or the number that it has there.
     #[doc(hidden)]
     pub fn load_with_handles(sources: &[Source], handles: &Handles) -> Result<Self, LoadError> {
-        Ok(Self::as_declared(check(sources, Some(handles))?, sources))
+        Ok(Self::as_declared(check(sources, Some(handles))?, sources, true))
     }
 
     /// Loads one asset from YAML text.
@@ -62,8 +62,8 @@ impl Library {
         Self::load(&paths.into_iter().map(Source::from_file).collect::<Result<Vec<_>, _>>()?)
     }
 
-    fn as_declared(checked: Checked, sources: &[Source]) -> Self {
-        Self(Arc::new(Compiled::new(Precedence::as_declared(&checked.model), checked, sources)))
+    pub(crate) fn as_declared(checked: Checked, sources: &[Source], fast_paths: bool) -> Self {
+        Self(Arc::new(Compiled::new(Precedence::as_declared(&checked.model), checked, sources, fast_paths)))
     }
 
     /// The same library with the same ids, which takes its precedence from a world's.
@@ -73,7 +73,7 @@ impl Library {
         match precedence.filter(|precedence| precedence.names != own.names) {
             Some(other) => {
                 let checked = Checked { model: model.clone(), warnings: warnings.clone() };
-                Self(Arc::new(Compiled::new(other, checked, sources)))
+                Self(Arc::new(Compiled::new(other, checked, sources, true)))
             }
             None => self.clone(),
         }

@@ -85,12 +85,14 @@ pub(crate) struct SharedCooldown {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Brain {
     pub name: String,
-    pub body: BrainBody,
+    pub status: BrainStatus,
+    /// Empty unless it is runnable.
+    pub nodes: Vec<Node>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum BrainBody {
-    Runnable(Box<Node>),
+pub(crate) enum BrainStatus {
+    Runnable,
     /// It has this parameter with no default, so only a `run` can start it.
     NeedsArgument(String),
     /// See [`Key::retired`].

@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
-use super::{ForEach, Formula, Node};
-use crate::expr::Comparison;
-use crate::value::time::Micros;
-use crate::value::{BeliefId, BrainId, DomainId, KeyId};
+use super::{ForEach, Formula, Gate};
+use crate::expr::{Comparison, Expr};
+use crate::value::{BeliefId, BrainId, KeyId};
 
 /// What the planner knows of a domain. It is the same at every `run` site.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,19 +103,6 @@ pub(crate) enum Change {
     Add(f64),
 }
 
-/// A domain at one `run` site. `goals` and `actions` line up with those of its rules.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Domain {
-    pub rules: DomainId,
-    pub goals: Vec<Goal>,
-    pub actions: Vec<DomainAction>,
-    /// Each is a key (`Expr::Key`, or `Expr::Count` for a list) or a belief.
-    pub replan_on: Vec<Formula>,
-    pub retry_after: Micros,
-    /// Zero or more.
-    pub margin: f64,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Goal {
     pub priority: Formula,
@@ -129,5 +115,28 @@ pub(crate) struct DomainAction {
     pub cost: Formula,
     pub apply: bool,
     pub for_each: Option<ForEach>,
-    pub node: Node,
+}
+
+impl DomainAction {
+    /// Its cost, where neither that nor its being available depends on any key. Otherwise NaN.
+    pub(crate) fn fixed_cost(&self, gate: Option<&Gate>) -> f64 {
+        match self.cost.expr {
+            Expr::Constant(cost) if gate.is_none() && self.for_each.is_none() => counted_cost(cost),
+            _ => f64::NAN,
+        }
+    }
+}
+
+/// What an action's `cost` counts as: negative is zero, and unset (NaN) stays unset.
+pub(crate) fn counted_cost(cost: f64) -> f64 {
+    if cost <= 0.0 { 0.0 } else { cost }
+}
+
+/// An action costs what the first of its cheapest candidates does. This takes in one more, whose cost is NaN if the
+/// action is not available for it.
+#[inline]
+pub(crate) fn cheaper<T>(cheapest: Option<(f64, T)>, (cost, candidate): (f64, T)) -> Option<(f64, T)> {
+    let cost = counted_cost(cost);
+    let is_cheaper = !cost.is_nan() && cheapest.as_ref().is_none_or(|(least, _)| cost < *least);
+    if is_cheaper { Some((cost, candidate)) } else { cheapest }
 }

@@ -3,17 +3,25 @@
 //! A model holds no source location, so the same asset gives an equal model in any notation.
 
 mod declarations;
+mod decorators;
+mod digest;
 mod goap;
+mod kinds;
 mod names;
 mod node;
+mod outlook;
 mod precedence;
 mod senses;
 mod utility;
 
 pub(crate) use declarations::*;
+pub(crate) use decorators::*;
+pub(crate) use digest::*;
 pub(crate) use goap::*;
+pub use kinds::*;
 pub(crate) use names::*;
 pub(crate) use node::*;
+pub(crate) use outlook::*;
 pub(crate) use precedence::*;
 pub(crate) use senses::*;
 pub(crate) use utility::*;
@@ -21,7 +29,7 @@ pub(crate) use utility::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::value::KeyId;
+use crate::value::{BrainId, KeyId};
 
 /// Each id is an index into the list of its kind.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,4 +45,11 @@ pub(crate) struct Model {
     pub senses: Arc<SenseRules>,
     /// For each enum, list and action that there is or has been, the name that has had each number of its members.
     pub members: BTreeMap<String, Vec<String>>,
+}
+
+impl Model {
+    /// Empty for a brain that cannot be an agent's own, or is not this library's.
+    pub(crate) fn nodes(&self, brain: BrainId) -> &[Node] {
+        self.brains.get(brain.index()).map_or(&[], |brain| &brain.nodes)
+    }
 }

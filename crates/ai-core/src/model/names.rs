@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{BrainBody, Model};
+use super::{BrainStatus, Model};
 
 pub(crate) type Index = BTreeMap<String, usize>;
 
@@ -28,7 +28,7 @@ impl Names {
             teams: index(model.senses.teams.iter().map(|team| (&team.name, team.retired))),
             senses: index(model.senses.profiles.iter().map(|profile| (&profile.name, profile.retired))),
             brains: index(
-                model.brains.iter().map(|brain| (&brain.name, matches!(brain.body, BrainBody::Retired))),
+                model.brains.iter().map(|brain| (&brain.name, brain.status == BrainStatus::Retired)),
             ),
         }
     }

@@ -1,87 +1,31 @@
+//! A brain's nodes: one flat table in pre-order, with every `run` inlined.
+//!
+//! A node's place in the table is its id. Ops, paths, outlines, saves and spans all go by it.
+
 use std::sync::Arc;
 
-use super::{Domain, Formula, UtilitySet};
-use crate::value::time::Micros;
-use crate::value::{ActionId, BrainId, CooldownId, KeyId, VariableId};
+use super::KindData;
+use super::{Decorators, Formula};
+use crate::expr::Expr;
+use crate::value::{KeyId, NodeId, VariableId};
 
-/// One authored node: a kind inside its decorators.
+/// One authored node, a kind inside its decorators; or a goal, which comes before its domain's actions.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Node {
-    /// Its `name`, or else the name of the option or GOAP action that it is.
+    /// Its `name`, or else the name of the option, goal or GOAP action that it is.
     pub name: Option<Arc<str>>,
-    pub kind: NodeKind,
+    pub parent: Option<NodeId>,
+    /// Its place among its parent's children.
+    pub ordinal: u32,
+    /// One past its last descendant.
+    pub end: NodeId,
+    pub data: KindData,
     pub decorators: Decorators,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum NodeKind {
-    /// One argument for each parameter, in the action's order.
-    Do {
-        action: ActionId,
-        arguments: Vec<Formula>,
-        track: bool,
-    },
-    Wait(Seconds),
-    Until(Formula),
-    Check(Formula),
-    /// `set`, and `clear`, which sets `null`.
-    Set(Vec<Assignment>),
-    Log(Arc<str>),
-    Finish {
-        success: bool,
-    },
-    /// `body` is a copy of the brain, in which each parameter is replaced by its argument.
-    Run {
-        brain: BrainId,
-        body: Box<Node>,
-        /// Each parameter's name and its argument's text, for outlines. The body has the arguments written in.
-        arguments: Box<[(String, Arc<str>)]>,
-    },
-    Sequence(Vec<Node>),
-    Selector(Vec<Node>),
-    Priority {
-        children: Vec<Node>,
-        retry_after: Micros,
-    },
-    /// Each child with its weight, which is above zero.
-    Random(Vec<(f32, Node)>),
-    /// MAIN, then the sides; each with its `loop`.
-    Parallel(Vec<(bool, Node)>),
-    /// Only ever the body of a brain, with no decorators.
-    Utility(Box<UtilitySet>),
-    /// Only ever the body of a brain, with no decorators.
-    Goap(Box<Domain>),
-}
-
-impl NodeKind {
-    pub(crate) fn children(&self) -> Vec<&Node> {
-        match self {
-            Self::Run { body, .. } => vec![body],
-            Self::Sequence(children) | Self::Selector(children) | Self::Priority { children, .. } => {
-                children.iter().collect()
-            }
-            Self::Random(children) => children.iter().map(|(_, node)| node).collect(),
-            Self::Parallel(branches) => branches.iter().map(|(_, node)| node).collect(),
-            Self::Utility(set) => set.options.iter().map(|option| &option.node).collect(),
-            Self::Goap(domain) => domain.actions.iter().map(|action| &action.node).collect(),
-            _ => Vec::new(),
-        }
-    }
-}
-
-/// Outermost first.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Decorators {
-    pub uninterruptible: bool,
-    pub only_if: Option<Formula>,
-    pub only_while: Option<Formula>,
-    pub cooldown: Option<Cooldown>,
-    pub chance: Option<Formula>,
-    pub finally: Vec<Assignment>,
-    pub timeout: Option<Seconds>,
-    pub result: Option<Rewrite>,
-    pub looping: Option<Looping>,
-    pub services: Vec<Service>,
+pub(crate) fn children(nodes: &[Node], parent: NodeId) -> impl Iterator<Item = NodeId> {
+    let within = move |child: NodeId| (child < nodes[parent.index()].end).then_some(child);
+    std::iter::successors(within(NodeId(parent.0 + 1)), move |child| within(nodes[child.index()].end))
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,45 +34,24 @@ pub(crate) enum Seconds {
     Between(Box<[Formula; 2]>),
 }
 
+impl Seconds {
+    /// The time, or its two bounds.
+    pub(crate) fn formulas(&self) -> &[Formula] {
+        match self {
+            Self::Exactly(formula) => std::slice::from_ref(formula),
+            Self::Between(bounds) => &bounds[..],
+        }
+    }
+
+    pub(crate) fn constant(&self) -> Option<f64> {
+        if let Self::Exactly(Formula { expr: Expr::Constant(time), .. }) = self { Some(*time) } else { None }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Assignment {
     pub key: KeyId,
     pub value: Formula,
-}
-
-/// For a shared cooldown, `seconds` and `from` are copied from its declaration.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Cooldown {
-    pub seconds: Seconds,
-    pub from: CooldownStart,
-    pub shared: Option<CooldownId>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum CooldownStart {
-    End,
-    Start,
-    Success,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rewrite {
-    Invert,
-    Success,
-    Failure,
-}
-
-/// The count is at least 1; `None` is `forever`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Looping {
-    Repeat(Option<u32>),
-    Retry(Option<u32>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Service {
-    pub every: Seconds,
-    pub set: Vec<Assignment>,
 }
 
 /// `for_each: NAME in LIST`. The variable is visible in its option or action and everything inside that.

@@ -1,18 +1,6 @@
 use std::sync::Arc;
 
-use super::{ForEach, Formula, Node};
-use crate::value::time::Micros;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct UtilitySet {
-    /// At least one.
-    pub options: Vec<UtilityOption>,
-    pub every: Micros,
-    /// Zero or more.
-    pub commitment: f32,
-    pub retry_after: Micros,
-    pub pick: Pick,
-}
+use super::{ForEach, Formula};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pick {
@@ -30,7 +18,6 @@ pub(crate) struct UtilityOption {
     pub tier: i32,
     pub hold: bool,
     pub for_each: Option<ForEach>,
-    pub node: Node,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -22,7 +22,7 @@ mod unmet;
 mod visited;
 
 pub(crate) use explain::explain;
-pub(crate) use problem::{Problem, counted_cost};
+pub(crate) use problem::Problem;
 pub(crate) use search::{Search, SearchEnd};
 pub(crate) use space::SearchSpace;
 pub use unmet::{Obstacle, Provider, RootCause, UnmetFact};

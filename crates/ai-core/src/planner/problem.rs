@@ -191,8 +191,3 @@ impl Task {
         if cost > self.negligible { 0 } else { FREE_STEP_PENALTY }
     }
 }
-
-/// What an action's `cost` counts as: negative is zero, and unset (NaN) stays unset.
-pub(crate) fn counted_cost(cost: f64) -> f64 {
-    if cost <= 0.0 { 0.0 } else { cost }
-}

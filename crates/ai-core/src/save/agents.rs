@@ -3,9 +3,8 @@
 use super::brains::BrainState;
 use super::catalog::Matching;
 use super::format::{self, Stage, Status};
-use super::marks::{self, Marks};
 use super::nodes::{Fate, NodeMatch};
-use super::{Losses, LostAction, LostAgent, SaveError, cursors, entry, require, values};
+use super::{Losses, LostAction, LostAgent, SaveError, entry, require, values};
 use crate::brain::{AskState, Flags, Mask, OpIndex, Program, RareState, Row, SlowStop, Suspended, WakeState};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
@@ -44,18 +43,18 @@ impl format::RareState {
 }
 
 impl World {
-    /// `tables` is by brain, and is filled as brains are met.
-    pub(super) fn save_agent(&self, slot: u32, tables: &mut [Option<Marks>]) -> format::Agent {
+    pub(super) fn save_agent(&self, slot: u32) -> format::Agent {
         let (agent, library) = (&self.agents[slot], &self.library.0);
         let rare = agent.rare.as_deref();
-        let mut save_brain = |state: BrainState<'_>| {
-            let program = library.program(state.brain);
-            let marks = tables[state.brain.index()].get_or_insert_with(|| Marks::of(program));
-            format::Brain::of(program, marks, self.agents.page(slot), state)
+        let save_brain = |state: BrainState<'_>| {
+            format::Brain::of(library.program(state.brain), self.agents.page(slot), state)
         };
         let suspended = rare.and_then(|rare| rare.suspended.as_deref()).map(|aside| {
-            let Suspended { brain, cursor, block, setbacks, ref planning, since } = *aside;
-            (save_brain(BrainState { brain, cursor, block, setbacks, planning: Some(planning) }), since)
+            let Suspended { brain, cursor, block, setbacks, ref planning, ref firings, since } = *aside;
+            (
+                save_brain(BrainState { brain, cursor, block, setbacks, planning: Some(planning), firings }),
+                since,
+            )
         });
         let (lists, cooldowns) = rare.map_or((&[][..], &[][..]), |rare| (&rare.lists, &rare.cooldowns));
         let saved_rare_state =
@@ -73,6 +72,7 @@ impl World {
                 block: agent.block,
                 setbacks: agent.setbacks,
                 planning: rare.map(|rare| &rare.planning),
+                firings: rare.map_or(&[], |rare| &rare.firings),
             }),
             rare: saved_rare_state.filter(|rare| !rare.is_blank()).map(Box::new),
         }
@@ -85,7 +85,7 @@ impl World {
         status.set(Status::REPORTED, self.schedule.reported.contains(slot));
         status.set(Status::THINKS_NEXT_STEP, self.schedule.next_step.contains(slot));
         let (program, watch) = (self.program(slot), self.agents.wake_states[slot as usize].watch);
-        if watch != cursors::watch(program, agent.cursor, self.agents.block(slot)) {
+        if watch != program.watch(agent.cursor, self.agents.block(slot)) {
             let is_fresh = watch == program.always_watched;
             status |= if is_fresh { Status::WATCHES_TRIGGERS_ONLY } else { Status::WATCHES_EVERYTHING };
         }
@@ -237,8 +237,8 @@ impl World {
         for stop in &saved.stopping {
             let Some(action) = matching.action(stop.action)? else { continue };
             let branch = nodes.zip(node(stop.branch)?);
-            let strand = branch
-                .and_then(|(nodes, head)| strand_ops(nodes.program, marks::ops(nodes.program, head)?.0));
+            let strand =
+                branch.and_then(|(nodes, head)| strand_ops(nodes.program, nodes.program.ops_of(head)?.0));
             let (serial, deadline) = (stop.ticket, stop.deadline);
             rare.stopping.push(SlowStop {
                 serial,
@@ -290,21 +290,21 @@ impl World {
         let Some(nodes) = matching.brain(saved.brain)? else { return Ok(None) };
         let state = self.restore_brain(slot, saved, nodes, since, matching)?;
         if matching.is_edited {
-            self.enter_new_ancestors(slot, nodes.program, &state);
+            self.enter_new_ancestors(slot, &state);
         }
         Ok(Some(state))
     }
 
     /// Makes it the brain that the agent runs.
     fn take_up(&mut self, slot: u32, state: Suspended, status: Status) {
-        let Suspended { brain, cursor, block, setbacks, planning, .. } = state;
+        let Suspended { brain, cursor, block, setbacks, planning, firings, .. } = state;
         let (layout, program) = (&self.library.0.layout, self.library.0.program(brain));
         let watch = if status.contains(Status::WATCHES_EVERYTHING) {
             Mask::MAX
         } else if status.contains(Status::WATCHES_TRIGGERS_ONLY) {
             program.always_watched
         } else {
-            cursors::watch(program, cursor, &self.agents.page(slot).blocks[block as usize..])
+            program.watch(cursor, &self.agents.page(slot).blocks[block as usize..])
         };
         let (wake_state, row) = self.agents.keys_mut(slot);
         *wake_state = WakeState { watch, bits: program.readers.bits(layout, row.borrowed()), brain };
@@ -312,7 +312,7 @@ impl World {
         (agent.cursor, agent.block, agent.setbacks) = (cursor, block, setbacks);
         if program.needs_upkeep {
             let rare = agent.rare();
-            rare.planning = planning;
+            (rare.planning, rare.firings) = (planning, firings);
             rare.asks.resize(layout.asked.len(), AskState::default());
         }
     }

@@ -8,7 +8,7 @@ use super::format::{self, Catalog, State, Traps};
 use super::nodes::{Fate, NodeMatch};
 use super::{SaveError, entry};
 use crate::library::Library;
-use crate::model::{self, BrainBody};
+use crate::model::{self, BrainStatus};
 use crate::value::added::Added;
 use crate::value::{ActionId, BrainId, CooldownId, KeyId, KeyScope};
 
@@ -103,7 +103,7 @@ impl<'a> Matching<'a> {
             (scope_name(model.cooldowns[id.index()].scope) == scope).then_some(id)
         });
 
-        let is_runnable = |brain: &model::Brain| matches!(brain.body, BrainBody::Runnable(_));
+        let is_runnable = |brain: &model::Brain| brain.status == BrainStatus::Runnable;
         let mut brains = places(model.brains.iter().map(|brain| is_runnable(brain).then_some(&brain.name)));
         let brains = (0..).zip(&catalog.brains).map(|(saved, (name, nodes))| {
             let id = brains.remove(&**name).filter(|_| !nodes.is_empty());

@@ -1,47 +1,44 @@
 //! Where an agent stands in its brain.
 
-use super::format::{self, Layer, Position, Stage};
+use super::format::{self, Position, Stage};
 use super::nodes::{Fate, NodeMatch};
-use super::{SaveError, marks, require, values};
-use crate::brain::{Cursor, Mask, Mode, OpIndex, OpKind, Program, StrandIndex};
+use super::{SaveError, require, values};
+use crate::brain::{Cursor, Layer, Mode, OpIndex, Program, Rests, StrandIndex};
+use crate::value::NodeId;
 
 const IMPOSSIBLE: &str = "an agent stands where none can";
 
-/// Those of the strands in use, in pre-order.
-pub(super) fn cursors(program: &Program, root: Cursor, block: &[u8]) -> impl Iterator<Item = Cursor> {
-    program.cursors(root, block).map(|(_, cursor)| cursor).filter(|cursor| cursor.mode != Mode::Idle)
+/// The op for that layer of the node, or if it has none, the next one inwards.
+pub(super) fn op_at(program: &Program, node: NodeId, wanted: Layer) -> Option<OpIndex> {
+    let (outer, core) = program.ops_of(node)?;
+    let around = program.op(outer).parent;
+    let first = if program.op(around).node == node { around } else { outer };
+    (first..=core).find(|index| program.op(*index).layer >= wanted)
 }
 
-/// What an agent that has finished its think watches.
-pub(super) fn watch(program: &Program, root: Cursor, block: &[u8]) -> Mask {
-    cursors(program, root, block).fold(0, |watch, cursor| watch | program.op(cursor.op).links.watch)
-}
-
-/// The op of the child that a choosing priority or set has in planning.
+/// The op of the child that a cursor which is choosing has in mind.
 pub(super) fn chosen_child(program: &Program, cursor: Cursor) -> Option<OpIndex> {
-    match (cursor.mode, &program.op(cursor.op).kind) {
-        (Mode::Choosing, OpKind::Priority(priority)) => {
-            priority.children.get(cursor.detail as usize).copied()
-        }
-        (Mode::Choosing, OpKind::Utility(set)) => {
-            Some(set.options[cursor.detail.checked_sub(1)? as usize].op)
-        }
-        _ => None,
-    }
+    let ordinal = match (cursor.mode, program.shape(cursor.op).rests) {
+        (Mode::Choosing, Rests::ChoosingFrom) => cursor.detail,
+        (Mode::Choosing, Rests::ChoosingOne) => cursor.detail.checked_sub(1)?,
+        _ => return None,
+    };
+    program.children(cursor.op).nth(ordinal as usize)
 }
 
 impl Position {
     pub(super) fn of(program: &Program, cursor: Cursor, block: &[u8]) -> Self {
         let (op, success) = (program.op(cursor.op), cursor.succeeded());
-        let strand = program.strand(op.strand);
-        let stage = match (cursor.mode, &op.kind) {
-            (Mode::Running, OpKind::Do(leaf)) => {
-                let arguments =
-                    (0..leaf.arguments.len()).map(|place| strand.sent.at(place).get(block).into());
-                Stage::Running { ticket: cursor.detail, arguments: arguments.collect() }
+        let stage = match (cursor.mode, program.shape(cursor.op).rests) {
+            (Mode::Running, _) => {
+                let sent = program.call_at(cursor.op).into_iter().flat_map(|call| &call.arguments);
+                Stage::Running {
+                    ticket: cursor.detail,
+                    arguments: sent.map(|(_, sent)| sent.get(block).into()).collect(),
+                }
             }
             (Mode::Reported, _) => Stage::Reported { success },
-            (Mode::Waiting, OpKind::Wait(_)) => Stage::Waiting { until: strand.wait.get(block) },
+            (Mode::Waiting, Rests::Waiting(Some(until))) => Stage::Waiting { until: until.get(block) },
             (Mode::Waiting, _) => Stage::Waiting { until: 0 },
             (Mode::Choosing, _) => {
                 Stage::Choosing { child: chosen_child(program, cursor).map(|child| program.op(child).node.0) }
@@ -50,12 +47,12 @@ impl Position {
             (Mode::Forked, _) => Stage::Forked { main_result: success.then_some(cursor.detail == 2) },
             (Mode::Ended, _) => Stage::Ended { success },
             (Mode::Released | Mode::Done, _) => Stage::Released { success },
-            (Mode::Idle | Mode::Entering | Mode::Running, _) => Stage::Entering,
+            (Mode::Idle | Mode::Entering, _) => Stage::Entering,
         };
         // A decorator that an edit adds goes around a node that is yet to be entered, or is already over.
         let is_outside = matches!(stage, Stage::Entering | Stage::Ended { .. })
-            && marks::ops(program, op.node).is_some_and(|(outer, _)| outer == cursor.op);
-        let layer = if is_outside { Layer::Whole } else { marks::layer(program, cursor.op) };
+            && program.ops_of(op.node).is_some_and(|(outer, _)| outer == cursor.op);
+        let layer = if is_outside { Layer::Whole } else { program.op(cursor.op).layer };
         Self { node: op.node.0, layer, stage }
     }
 }
@@ -100,46 +97,41 @@ impl NodeMatch<'_> {
     }
 
     fn op(&self, saved: u32, layer: Layer) -> Result<OpIndex, SaveError> {
-        let op = self.node(saved)?.and_then(|node| marks::op_at(self.program, node, layer));
+        let op = self.node(saved)?.and_then(|node| op_at(self.program, node, layer));
         op.ok_or(SaveError::Damaged(IMPOSSIBLE))
     }
 
     fn cursor(&self, position: &Position, block: &mut [u8]) -> Result<Cursor, SaveError> {
         let index = self.op(position.node, position.layer)?;
-        let (op, layer) = (self.program.op(index), marks::layer(self.program, index));
-        let strand = self.program.strand(op.strand);
-        Ok(match (&position.stage, &op.kind) {
+        let layer = self.program.op(index).layer;
+        Ok(match (&position.stage, self.program.shape(index).rests) {
             (Stage::Entering, _) => Mode::Entering.at(index),
             // The loop that it stood at is gone.
             (Stage::Choosing { .. } | Stage::Yielded, _) if layer != position.layer => {
                 Mode::Entering.at(index)
             }
-            (Stage::Running { ticket, arguments }, OpKind::Do(_)) => {
+            (Stage::Running { ticket, arguments }, Rests::Acting) => {
                 let arguments =
                     self.arguments(position.node, arguments)?.ok_or(SaveError::Damaged(IMPOSSIBLE))?;
-                arguments
-                    .iter()
-                    .enumerate()
-                    .for_each(|(place, value)| strand.sent.at(place).set(block, *value));
+                let sent = self.program.call_at(index).into_iter().flat_map(|call| &call.arguments);
+                sent.zip(arguments).for_each(|((_, sent), value)| sent.set(block, value));
                 Mode::Running.with(index, *ticket)
             }
-            (Stage::Reported { success }, OpKind::Do(_)) => Mode::Reported.with(index, *success),
-            (Stage::Waiting { until }, OpKind::Wait(_)) => {
-                strand.wait.set(block, values::time(*until)?);
+            (Stage::Reported { success }, Rests::Acting) => Mode::Reported.with(index, *success),
+            (Stage::Waiting { until }, Rests::Waiting(Some(slot))) => {
+                slot.set(block, values::time(*until)?);
                 Mode::Waiting.at(index)
             }
-            (Stage::Waiting { .. }, OpKind::Until(_)) => Mode::Waiting.at(index),
-            (Stage::Choosing { child }, OpKind::Priority(_)) => {
+            (Stage::Waiting { .. }, Rests::Waiting(None)) => Mode::Waiting.at(index),
+            (Stage::Choosing { child }, Rests::ChoosingFrom) => {
                 Mode::Choosing.with(index, self.ordinal(index, *child)?.unwrap_or(0))
             }
-            (Stage::Choosing { child }, OpKind::Utility(_)) => {
+            (Stage::Choosing { child }, Rests::ChoosingOne) => {
                 Mode::Choosing.with(index, self.ordinal(index, *child)?.map_or(0, |option| option + 1))
             }
-            (Stage::Choosing { .. }, OpKind::Loop(_) | OpKind::Goap(_) | OpKind::Random(_)) => {
-                Mode::Choosing.at(index)
-            }
-            (Stage::Yielded, OpKind::Loop(_) | OpKind::Goap(_)) => Mode::Yielded.at(index),
-            (Stage::Forked { main_result }, OpKind::Parallel(_)) => {
+            (Stage::Choosing { .. }, Rests::Choosing | Rests::Looping) => Mode::Choosing.at(index),
+            (Stage::Yielded, Rests::Looping) => Mode::Yielded.at(index),
+            (Stage::Forked { main_result }, Rests::Forked) => {
                 Mode::Forked.with(index, main_result.map_or(0, |success| 1 + u32::from(success)))
             }
             (Stage::Ended { success }, _)
@@ -157,8 +149,7 @@ impl NodeMatch<'_> {
     /// The place of a saved node among the op's children, if it is still one of them.
     fn ordinal(&self, parent: OpIndex, saved: Option<u32>) -> Result<Option<u32>, SaveError> {
         let node = saved.map(|saved| self.node(saved)).transpose()?.flatten();
-        let child =
-            node.and_then(|node| marks::ops(self.program, node)).map(|(outer, _)| self.program.op(outer));
+        let child = node.and_then(|node| self.program.ops_of(node)).map(|(outer, _)| self.program.op(outer));
         Ok(child.filter(|child| child.parent == parent).map(|child| child.ordinal))
     }
 }

@@ -1,8 +1,9 @@
 //! The firings of triggers that parts of a brain have yet to see.
 
 use super::catalog::Matching;
+use super::cursors::op_at;
 use super::nodes::NodeMatch;
-use super::{SaveError, format, marks};
+use super::{SaveError, format};
 use crate::brain::{Firing, Listener, Program};
 
 impl format::Firing {
@@ -11,7 +12,7 @@ impl format::Firing {
             Listener::Brain => format::Listener::Brain,
             Listener::Aborts => format::Listener::Aborts,
             Listener::Abort(op) => {
-                format::Listener::Abort { node: program.op(op).node.0, layer: marks::layer(program, op) }
+                format::Listener::Abort { node: program.op(op).node.0, layer: program.op(op).layer }
             }
             Listener::Strand(strand) => format::Listener::Strand {
                 branch: (strand != 0).then(|| program.op(program.strand(strand).top).node.0),
@@ -32,11 +33,11 @@ impl format::Firing {
             format::Listener::Brain => Some(Listener::Brain),
             format::Listener::Aborts => Some(Listener::Aborts),
             format::Listener::Abort { node, layer } => {
-                nodes.node(node)?.and_then(|node| marks::op_at(program, node, layer)).map(Listener::Abort)
+                nodes.node(node)?.and_then(|node| op_at(program, node, layer)).map(Listener::Abort)
             }
             format::Listener::Strand { branch: None } => Some(Listener::Strand(0)),
             format::Listener::Strand { branch: Some(node) } => {
-                let ops = nodes.node(node)?.and_then(|node| marks::ops(program, node));
+                let ops = nodes.node(node)?.and_then(|node| program.ops_of(node));
                 ops.map(|(outer, _)| Listener::Strand(program.op(outer).strand))
             }
         };

@@ -5,9 +5,7 @@ use bincode::enc::write::Writer;
 use bincode::error::EncodeError;
 
 use super::format::{Agent, Board, Brain, Stage, State, Value};
-use super::marks;
-use crate::brain::{Compiled, OpKind, Program};
-use crate::expr::Expr;
+use crate::brain::Compiled;
 use crate::model::Type;
 use crate::value::mix::{digest, mix};
 use crate::value::{ActionId, BrainId, NodeId};
@@ -136,15 +134,15 @@ impl Namer<'_> {
         for position in &mut brain.positions {
             if let Stage::Running { arguments, .. } = &mut position.stage
                 && !arguments.is_empty()
-                && let Some(OpKind::Do(leaf)) = kind(program, position.node)
+                && let Some(call) =
+                    program.ops_of(NodeId(position.node)).and_then(|(_, core)| program.call_at(core))
             {
-                self.arguments(leaf.action, arguments);
+                self.arguments(call.action, arguments);
             }
         }
         for (node, values) in brain.planning.iter_mut().flat_map(|planning| &mut planning.planned_with) {
-            let Some(OpKind::Goap(domain)) = kind(program, *node) else { continue };
-            for (value, watched) in values.iter_mut().zip(&domain.replan_on) {
-                if let Expr::Key(key) = watched.expr {
+            for (value, kept) in values.iter_mut().zip(program.slots.values_of(NodeId(*node))) {
+                if let Some(key) = kept.key {
                     name_value(value, &self.library.model.keys[key.index()].declared);
                 }
             }
@@ -158,8 +156,4 @@ impl Namer<'_> {
         self.spare_arguments.extend(self.parameters[action.index()].iter().map(|place| arguments[*place]));
         std::mem::swap(arguments, &mut self.spare_arguments);
     }
-}
-
-fn kind(program: &Program, node: u32) -> Option<&OpKind> {
-    marks::ops(program, NodeId(node)).map(|(_, core)| &program.op(core).kind)
 }

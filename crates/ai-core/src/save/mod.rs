@@ -5,6 +5,7 @@
 
 mod agents;
 mod alignment;
+mod arrivals;
 mod boards;
 mod brains;
 mod catalog;
@@ -13,9 +14,9 @@ mod declarations;
 mod edition;
 mod firings;
 mod format;
-mod handover;
 mod hash;
-mod marks;
+mod untaken;
+
 mod nodes;
 mod planning;
 mod reload;

@@ -5,22 +5,20 @@ use std::rc::Rc;
 
 use super::alignment::{Edition, align};
 use super::declarations::{ActionMatch, KeyMatch};
-use super::format::{self, Purpose, Stage};
-use super::marks::Marks;
+use super::format::{self, Stage};
 use super::{SaveError, entry, require};
-use crate::brain::{BrainMeaning, Compiled, NodeMeaning, Program};
-use crate::expr::Expr;
+use crate::brain::{BrainMeaning, Compiled, NodeMeaning, Program, Purpose};
 use crate::limits::MAX_NODE_DEPTH;
-use crate::value::{BrainId, NodeId, Value};
+use crate::value::{BrainId, KeyId, NodeId, Value};
 
 /// Well above what any library allows, and low enough that walking up from every position is quick.
 const DEEPEST: usize = 4 * MAX_NODE_DEPTH;
 
 pub(super) fn list(library: &Compiled, brain: BrainId) -> Vec<format::Node> {
     let paths = library.paths(brain);
-    let nodes = library.program(brain).nodes.iter().zip(&paths.steps).zip(&paths.kinds);
-    let nodes = nodes.map(|((span, step), kind)| format::Node {
-        parent: span.parent.map(|parent| parent.0),
+    let nodes = library.model.nodes(brain).iter().zip(&paths.steps).zip(&paths.kinds);
+    let nodes = nodes.map(|((node, step), kind)| format::Node {
+        parent: node.parent.map(|parent| parent.0),
         kind: kind.to_string(),
         anchor: step.anchor.map(|anchor| anchor.0),
         label: step.label.to_string(),
@@ -68,7 +66,7 @@ pub(super) enum Fate {
 pub(super) struct NodeMatch<'a> {
     pub brain: BrainId,
     pub program: &'a Program,
-    pub marks: Marks,
+
     pub saved: &'a [format::Node],
     /// What the saved nodes meant and what the present ones do, or nothing if the first is not known.
     meanings: [&'a [NodeMeaning]; 2],
@@ -123,18 +121,7 @@ impl<'a> NodeMatch<'a> {
                 is_old[id.index()] = true;
             }
         }
-        Ok(Self {
-            brain,
-            program,
-            marks: Marks::of(program),
-            saved,
-            meanings,
-            keys: keys.clone(),
-            actions,
-            matched,
-            stays,
-            is_old,
-        })
+        Ok(Self { brain, program, saved, meanings, keys: keys.clone(), actions, matched, stays, is_old })
     }
 
     /// The node that the saved one has become.
@@ -181,9 +168,9 @@ impl<'a> NodeMatch<'a> {
         entry(&self.actions, node)?.as_ref().map_or(Ok(None), |action| action.arguments(saved))
     }
 
-    /// A value that the expression had, as it would give it now.
-    pub(super) fn value_of(&self, expr: &Expr, saved: format::Value) -> Result<Value, SaveError> {
-        let key = self.keys.iter().flatten().find(|key| *expr == Expr::Key(key.id));
+    /// A value that was kept of the key, or of something else, as it would be now.
+    pub(super) fn value_of(&self, of: Option<KeyId>, saved: format::Value) -> Result<Value, SaveError> {
+        let key = self.keys.iter().flatten().find(|key| of == Some(key.id));
         // After an edit it may be a value of something else, and then it need only differ.
         key.map_or(saved.checked(), |key| Ok(key.conversion.value(saved).ok().flatten().unwrap_or_default()))
     }

@@ -1,20 +1,19 @@
 //! An agent's plans and searches. A save names each domain, goal and action by its node.
 
 use super::nodes::NodeMatch;
-use super::{SaveError, format, marks, require};
-use crate::brain::{Domain, Failure, Offer, OpKind, Pending, Plan, Planning, Program, Question, Verdict};
+use super::{SaveError, format, require};
+use crate::brain::{DomainOp, Failure, Offer, Pending, Plan, Planning, Program, Question, Verdict};
 use crate::planner::{Problem, SearchEnd};
 use crate::value::{EntityId, NodeId};
 use format::Number;
 
-fn domain_at(program: &Program, node: NodeId) -> Option<&Domain> {
-    let (_, core) = marks::ops(program, node)?;
-    if let OpKind::Goap(domain) = &program.op(core).kind { Some(domain) } else { None }
+fn domain_of(program: &Program, node: NodeId) -> Option<&DomainOp> {
+    program.domain_at(program.ops_of(node)?.1)
 }
 
 struct Sites<'a> {
     program: &'a Program,
-    domains: Vec<&'a Domain>,
+    domains: Vec<&'a DomainOp>,
 }
 
 impl Sites<'_> {
@@ -77,11 +76,9 @@ impl format::Planning {
     pub(super) fn of(program: &Program, block: &[u8], planning: &Planning) -> Self {
         let sites = Sites { program, domains: program.domains().collect() };
         let plans = (0..).zip(&planning.plans).filter(|(_, plan)| !plan.steps.is_empty());
-        let planned_with = sites.domains.iter().filter(|domain| !domain.replan_on.is_empty()).map(|domain| {
-            let values =
-                (0..domain.replan_on.len()).map(|place| domain.planned_with.at(place).get(block).into());
-            (sites.domain(domain.site), values.collect())
-        });
+        let kept = program.slots.values.chunk_by(|one, next| one.node == next.node);
+        let planned_with =
+            kept.map(|kept| (kept[0].node.0, kept.iter().map(|each| each.slot.get(block).into()).collect()));
         let numbers = |numbers: &[f64]| numbers.iter().copied().map(Number::of).collect();
         Self {
             plans: plans.map(|(site, plan)| (sites.domain(site), sites.plan(site, plan))).collect(),
@@ -107,31 +104,36 @@ impl format::Planning {
 }
 
 impl<'a> NodeMatch<'a> {
-    fn domain(&self, saved: u32) -> Result<Option<&'a Domain>, SaveError> {
-        Ok(self.node(saved)?.and_then(|node| domain_at(self.program, node)))
+    fn domain(&self, saved: u32) -> Result<Option<&'a DomainOp>, SaveError> {
+        Ok(self.node(saved)?.and_then(|node| domain_of(self.program, node)))
     }
 
     /// Its domain, and its place there.
-    fn goal(&self, saved: u32) -> Result<Option<(&'a Domain, u32)>, SaveError> {
-        Ok(self.node(saved)?.and_then(|node| {
-            let domain = domain_at(self.program, self.program.nodes[node.index()].parent?)?;
-            Some((domain, domain.goals.iter().position(|goal| goal.node == node)? as u32))
+    fn goal(&self, saved: u32) -> Result<Option<(&'a DomainOp, u32)>, SaveError> {
+        let (node, mut domains) = (self.node(saved)?, self.program.domains());
+        Ok(domains.find_map(|domain| {
+            Some((domain, domain.goals.iter().position(|goal| Some(goal.node) == node)? as u32))
         }))
     }
 
-    fn action(&self, domain: &Domain, saved: u32) -> Result<Option<u32>, SaveError> {
-        let ops = self.node(saved)?.and_then(|node| marks::ops(self.program, node));
+    fn action(&self, domain: &DomainOp, saved: u32) -> Result<Option<u32>, SaveError> {
+        let ops = self.node(saved)?.and_then(|node| self.program.ops_of(node));
         let op = ops.map(|(outer, _)| self.program.op(outer));
         Ok(op.filter(|op| op.parent == self.program.domains[domain.site as usize]).map(|op| op.ordinal))
     }
 
     /// `None` if any is gone.
-    fn steps(&self, domain: &Domain, saved: &[u32]) -> Result<Option<Vec<u32>>, SaveError> {
+    fn steps(&self, domain: &DomainOp, saved: &[u32]) -> Result<Option<Vec<u32>>, SaveError> {
         saved.iter().map(|step| self.action(domain, *step)).collect()
     }
 
     /// One that has lost a step is cut off after the step under way.
-    fn restore_plan(&self, domain: &Domain, saved: &format::Plan, plan: &mut Plan) -> Result<(), SaveError> {
+    fn restore_plan(
+        &self,
+        domain: &DomainOp,
+        saved: &format::Plan,
+        plan: &mut Plan,
+    ) -> Result<(), SaveError> {
         let split = saved.steps.split_at_checked(saved.begun as usize);
         let (begun, upcoming) = split.ok_or(SaveError::Damaged("a plan is past its end"))?;
         plan.steps.clear();
@@ -143,7 +145,7 @@ impl<'a> NodeMatch<'a> {
         Ok(())
     }
 
-    fn question(&self, saved: &format::Question) -> Result<(&'a Domain, Question), SaveError> {
+    fn question(&self, saved: &format::Question) -> Result<(&'a DomainOp, Question), SaveError> {
         const FAULT: SaveError = SaveError::Damaged("a search is for something that its brain lacks");
         let (domain, goal) = self.goal(saved.goal)?.ok_or(FAULT)?;
         let under_way =
@@ -164,10 +166,10 @@ impl<'a> NodeMatch<'a> {
                 self.restore_plan(domain, plan, &mut planning.plans[domain.site as usize])?;
             }
         }
-        for (domain, values) in &saved.planned_with {
-            let Some(domain) = self.domain(*domain)? else { continue };
-            for (place, (value, watched)) in values.iter().zip(&domain.replan_on).enumerate() {
-                domain.planned_with.at(place).set(block, self.value_of(&watched.expr, *value)?);
+        for (node, values) in &saved.planned_with {
+            let Some(node) = self.node(*node)? else { continue };
+            for (value, kept) in values.iter().zip(self.program.slots.values_of(node)) {
+                kept.slot.set(block, self.value_of(kept.key, *value)?);
             }
         }
         for (goal, action, candidate) in &saved.failures {

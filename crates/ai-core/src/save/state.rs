@@ -46,9 +46,8 @@ impl World {
             generation: self.agents.generations[slot as usize],
             serial: self.agents[slot].serial,
         });
-        let mut tables: Vec<_> = library.programs.iter().map(|_| None).collect();
         let mut saved = Vec::with_capacity(self.agents.len());
-        saved.extend(self.agents.live().map(|slot| self.save_agent(slot, &mut tables)));
+        saved.extend(self.agents.live().map(|slot| self.save_agent(slot)));
         State {
             seed: settings.seed,
             up_axis: AXES.iter().take_while(|axis| **axis != settings.up_axis).count() as u8,

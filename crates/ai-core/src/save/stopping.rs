@@ -1,13 +1,13 @@
 //! Ends what an edit has no place for. This is done under the old library, so that its `finally`s and cooldowns apply.
 
-use std::iter::successors;
 use std::mem::swap;
 
 use super::catalog::Matching;
-use super::format::{self, Layer};
+use super::cursors::op_at;
+use super::format::{self};
 use super::nodes::{Fate, NodeMatch};
-use super::{Losses, LostAction, LostAgent, SaveError, marks};
-use crate::brain::{CommandKind, Event, Mode, Op, OpIndex, OpKind, Program, StopReason, Suspended};
+use super::{Losses, LostAction, LostAgent, SaveError};
+use crate::brain::{CommandKind, Event, Layer, Mode, Op, OpIndex, Program, StopReason, Suspended};
 use crate::model::Assignment;
 use crate::value::NodeId;
 use crate::world::World;
@@ -60,7 +60,7 @@ impl World {
         let (wake_state, agent) =
             (&mut self.agents.wake_states[slot as usize], &mut self.agents.slots[slot as usize]);
         let Some(rare) = agent.rare.as_deref_mut() else { return };
-        let Some(Suspended { brain, cursor, block, setbacks, planning, since: _ }) =
+        let Some(Suspended { brain, cursor, block, setbacks, planning, firings, since: _ }) =
             rare.suspended.as_deref_mut()
         else {
             return;
@@ -70,6 +70,7 @@ impl World {
         swap(block, &mut agent.block);
         swap(setbacks, &mut agent.setbacks);
         swap(planning, &mut rare.planning);
+        swap(firings, &mut rare.firings);
     }
 
     fn cut_back(
@@ -84,7 +85,7 @@ impl World {
         };
         let (library, fates) = (self.library.clone(), nodes.fates(saved)?);
         let program = library.0.program(self.agents.brain(slot));
-        let core = |node: u32| marks::op_at(program, NodeId(node), Layer::Kind).unwrap_or(0);
+        let core = |node: u32| op_at(program, NodeId(node), Layer::Kind).unwrap_or(0);
         for (position, fate) in saved.positions.iter().zip(&fates) {
             let strand = program.op(core(position.node)).strand;
             match *fate {
@@ -117,15 +118,6 @@ impl World {
     }
 }
 
-/// The op and all that is around it, innermost first.
-fn outwards(program: &Program, op: OpIndex) -> impl Iterator<Item = &Op> + Clone {
-    successors(Some(program.op(op)), |op| program.ops.get(op.parent as usize))
-}
-
-fn finally(op: &Op) -> Option<&[Assignment]> {
-    if let OpKind::Finally(assignments) = &op.kind { Some(assignments) } else { None }
-}
-
 /// A named node runs on when it is moved out of another, which then never ends. So that one's `finally` is due now,
 /// unless what is around the node after the edit will write the same keys.
 fn abandoned_finallys<'a>(
@@ -135,18 +127,17 @@ fn abandoned_finallys<'a>(
     matching: &Matching<'_>,
 ) -> Result<Vec<&'a [Assignment]>, SaveError> {
     let Op { node, strand, .. } = *program.op(survivor);
-    let Some((_, now)) = nodes.node(node.0)?.and_then(|node| marks::ops(nodes.program, node)) else {
+    let Some((_, now)) = nodes.node(node.0)?.and_then(|node| nodes.program.ops_of(node)) else {
         return Ok(Vec::new());
     };
-    let around = outwards(nodes.program, now);
+    let around = nodes.program.outwards(now);
     let is_taken_over = |assignment: &Assignment| {
         let key = matching.keys[assignment.key.index()].as_ref().map(|key| key.id);
-        around.clone().filter_map(finally).flatten().any(|later| Some(later.key) == key)
+        around.clone().flat_map(Op::last_writes).any(|later| Some(later.key) == key)
     };
     let mut abandoned = Vec::new();
-    for op in outwards(program, survivor).take_while(|op| op.strand == strand) {
-        let Some(assignments) = finally(op) else { continue };
-        let becomes = nodes.node(op.node.0)?;
+    for op in program.outwards(survivor).take_while(|op| op.strand == strand) {
+        let (assignments, becomes) = (op.last_writes(), nodes.node(op.node.0)?);
         if !around.clone().any(|op| Some(op.node) == becomes) && !assignments.iter().all(is_taken_over) {
             abandoned.push(assignments);
         }

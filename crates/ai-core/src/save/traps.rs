@@ -28,7 +28,7 @@ impl World {
         super::require(saved.traps.len() <= MAX_TRAPS, "it has too many breakpoints")?;
         let mut cleared = Vec::new();
         for trap in &saved.traps {
-            let agent = trap.agent.map(super::handover::agent_id).transpose()?;
+            let agent = trap.agent.map(super::untaken::agent_id).transpose()?;
             let nodes = matching.brain(trap.brain)?;
             let node = nodes.map(|nodes| nodes.node(trap.node)).transpose()?.flatten();
             let spec = nodes.zip(node).map(|(nodes, node)| TrapSpec {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::objective::Prepared;
 use super::{Situation, costs};
-use crate::model::DomainAction;
+
 use crate::planner::{Problem, Search, UnmetFact, explain};
 use crate::value::EntityId;
 
@@ -18,7 +18,7 @@ pub(super) struct Asked<'a> {
 }
 
 impl<'a> Asked<'a> {
-    fn varying(self, action: usize) -> Option<&'a DomainAction> {
+    fn varying(self, action: usize) -> Option<&'a costs::Varying> {
         let varying = &self.objective.varying;
         varying.binary_search_by_key(&action, |(index, _)| *index).ok().map(|place| &varying[place].1)
     }

@@ -1,45 +1,47 @@
 //! What each action costs in a situation, if it is available.
 
 use super::situation::{Considering, Situation};
-use crate::expr::Expr;
-use crate::model::{DomainAction, Formula};
-use crate::planner::counted_cost;
-use crate::value::EntityId;
+use crate::model::{DomainAction, Formula, Gate, cheaper};
+use crate::value::{Candidate, EntityId};
 
-fn gates(action: &DomainAction) -> impl Iterator<Item = (&'static str, &Formula)> {
-    let decorators = &action.node.decorators;
-    let gates = [("if", &decorators.only_if), ("while", &decorators.only_while)];
-    gates.into_iter().filter_map(|(word, gate)| Some((word, gate.as_ref()?)))
+/// An action whose cost or gate depends on the situation.
+#[derive(Debug)]
+pub(super) struct Varying {
+    pub action: DomainAction,
+    pub gate: Gate,
 }
 
-/// Its cost, if that and its being available do not depend on the situation.
-pub(super) fn fixed(action: &DomainAction) -> Option<f64> {
-    match action.cost.expr {
-        Expr::Constant(cost)
-            if !cost.is_nan() && action.for_each.is_none() && gates(action).next().is_none() =>
-        {
-            Some(counted_cost(cost))
-        }
-        _ => None,
+impl Varying {
+    /// The first of its `if` and `while` that is false.
+    fn closed_by(&self, scope: &Considering) -> Option<(&'static str, &Formula)> {
+        let tests = [("if", &self.gate.only_if), ("while", &self.gate.only_while)];
+        tests
+            .into_iter()
+            .find_map(|(word, test)| Some((word, test.as_ref().filter(|test| !test.expr.truth(scope))?)))
     }
 }
 
-/// Its cost, or NaN. For a `for_each`, that of the first of the cheapest candidates, and which that is.
-pub(super) fn current(action: &DomainAction, situation: &Situation) -> (f64, Option<EntityId>) {
-    let cost_with = |candidate| {
+/// Its cost, or NaN; and for a `for_each`, the candidate that has it.
+pub(super) fn current(varying: &Varying, situation: &Situation) -> (f64, Option<EntityId>) {
+    let cost_with = |candidate: Option<&Candidate>| {
         let scope = Considering { situation, candidate };
-        let is_open = gates(action).all(|(_, gate)| gate.expr.truth(&scope));
-        if is_open { counted_cost(action.cost.expr.number(&scope)) } else { f64::NAN }
+        let cost = if varying.closed_by(&scope).is_none() {
+            varying.action.cost.expr.number(&scope)
+        } else {
+            f64::NAN
+        };
+        (cost, candidate.map(|candidate| candidate.entity))
     };
-    let Some(for_each) = &action.for_each else { return (cost_with(None), None) };
-    let costed =
-        situation.list(for_each.list).iter().map(|candidate| (cost_with(Some(candidate)), candidate.entity));
-    let cheapest = costed.filter(|(cost, _)| !cost.is_nan()).min_by(|left, right| left.0.total_cmp(&right.0));
-    cheapest.map_or((f64::NAN, None), |(cost, entity)| (cost, Some(entity)))
+    let cheapest = match &varying.action.for_each {
+        Some(for_each) => situation.list(for_each.list).iter().map(Some).map(cost_with).fold(None, cheaper),
+        None => cheaper(None, cost_with(None)),
+    };
+    cheapest.unwrap_or((f64::NAN, None))
 }
 
 /// For an action whose current cost is NaN.
-pub(super) fn why_unavailable(action: &DomainAction, situation: &Situation) -> String {
+pub(super) fn why_unavailable(varying: &Varying, situation: &Situation) -> String {
+    let action = &varying.action;
     if let Some(for_each) = &action.for_each {
         let list = &situation.library.0.model.keys[for_each.list.index()].name;
         return match situation.list(for_each.list) {
@@ -47,8 +49,7 @@ pub(super) fn why_unavailable(action: &DomainAction, situation: &Situation) -> S
             _ => format!("no `{}` in `{list}` passes its gate and has a cost", for_each.name),
         };
     }
-    let scope = Considering { situation, candidate: None };
-    match gates(action).find(|(_, gate)| !gate.expr.truth(&scope)) {
+    match varying.closed_by(&Considering { situation, candidate: None }) {
         Some((word, gate)) => format!("`{word}: {}` is false", gate.text),
         None => format!("its cost, `{}`, is unset", action.cost.text),
     }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{PlanError, costs};
+use super::PlanError;
+use super::costs::Varying;
 use crate::check;
 use crate::library::{Library, LookupError};
 use crate::limits::MAX_DOMAIN_FACTS;
-use crate::model::{Brain, BrainBody, Domain, DomainAction, DomainRules, Fact, GoalRule, NodeKind};
+use crate::model::{BrainStatus, Domain, DomainRules, Fact, GoalRule, KindData, children};
 use crate::planner::SearchSpace;
+use crate::value::NodeId;
 
 /// Facts to make true with the actions of one GOAP domain.
 ///
@@ -25,7 +27,7 @@ pub(super) struct Prepared {
     /// By action; NaN for those in `varying`.
     pub fixed_costs: Vec<f64>,
     /// The actions whose cost or gate depends on the situation, in order, each with its index.
-    pub varying: Vec<(usize, DomainAction)>,
+    pub varying: Vec<(usize, Varying)>,
 }
 
 impl Objective {
@@ -56,18 +58,20 @@ impl Objective {
         let DomainRules { brain, actions, .. } = &model.domains[domain.rules.index()];
         let goals = vec![GoalRule { name: Arc::default(), want }];
         let rules = DomainRules { brain: *brain, goals, actions: actions.clone() };
-        let varying = domain.actions.iter().enumerate().filter(|(_, action)| costs::fixed(action).is_none());
-        Ok(Self(Arc::new(Prepared {
-            library: library.clone(),
-            space: SearchSpace::new(&rules, &model.keys),
-            fixed_costs: domain
-                .actions
-                .iter()
-                .map(|action| costs::fixed(action).unwrap_or(f64::NAN))
-                .collect(),
-            varying: varying.map(|(index, action)| (index, action.clone())).collect(),
-            rules,
-        })))
+        let (nodes, mut fixed_costs, mut varying) = (model.nodes(*brain), Vec::new(), Vec::new());
+        for (action, node) in domain.actions.iter().zip(children(nodes, NodeId(0)).skip(domain.goals.len())) {
+            let gate = &nodes[node.index()].decorators.gate;
+            let cost = action.fixed_cost(gate.as_ref());
+            if cost.is_nan() {
+                varying.push((
+                    fixed_costs.len(),
+                    Varying { action: action.clone(), gate: gate.clone().unwrap_or_default() },
+                ));
+            }
+            fixed_costs.push(cost);
+        }
+        let (library, space) = (library.clone(), SearchSpace::new(&rules, &model.keys));
+        Ok(Self(Arc::new(Prepared { library, rules, space, fixed_costs, varying })))
     }
 }
 
@@ -83,15 +87,12 @@ pub(super) fn find_domain<'a>(library: &'a Library, name: &str) -> Result<&'a Do
     let unknown = || LookupError::unknown("GOAP domain", name, library.domains().map(|(name, _)| name));
     let model = &library.0.model;
     let mut brains = model.domains.iter().map(|rules| &model.brains[rules.brain.index()]);
-    let Brain { body, .. } = brains.find(|brain| brain.name == name).ok_or_else(unknown)?;
-    match body {
-        BrainBody::Runnable(root) => match &root.kind {
-            NodeKind::Goap(domain) => Ok(domain),
-            _ => Err(unknown().into()),
-        },
-        BrainBody::NeedsArgument(parameter) => {
-            Err(PlanError::NeedsArgument { domain: name.to_owned(), parameter: parameter.clone() })
-        }
-        BrainBody::Retired => Err(unknown().into()),
+    let brain = brains.find(|brain| brain.name == name).ok_or_else(unknown)?;
+    if let BrainStatus::NeedsArgument(parameter) = &brain.status {
+        return Err(PlanError::NeedsArgument { domain: name.to_owned(), parameter: parameter.clone() });
     }
+    let Some(KindData::Goap(domain)) = brain.nodes.first().map(|root| &root.data) else {
+        return Err(unknown().into());
+    };
+    Ok(domain)
 }

@@ -4,9 +4,7 @@ use proptest::test_runner::RngSeed;
 use super::math::{exp2, log2};
 use super::{BATCH, Column, NO_LEADER, Scorer, Sheet, VETOED};
 use crate::expr::Expr;
-use crate::model::{
-    Consideration, Curve, Decorators, ForEach, Formula, Node, NodeKind, Pick, UtilityOption, UtilitySet,
-};
+use crate::model::{Consideration, Curve, ForEach, Formula, Pick, UtilityOption, UtilitySet};
 use crate::value::{KeyId, VariableId};
 
 const KEYS: usize = 6;
@@ -19,9 +17,7 @@ fn consider(key: usize, range: [f32; 2], curve: Curve) -> Consideration {
 }
 
 fn option(weight: f32, tier: i32, considerations: Vec<Consideration>) -> UtilityOption {
-    let node =
-        Node { name: None, kind: NodeKind::Finish { success: true }, decorators: Decorators::default() };
-    UtilityOption { name: "option".into(), considerations, weight, tier, hold: false, for_each: None, node }
+    UtilityOption { name: "option".into(), considerations, weight, tier, hold: false, for_each: None }
 }
 
 fn scorer(options: &[UtilityOption]) -> Scorer {

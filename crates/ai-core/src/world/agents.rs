@@ -43,7 +43,7 @@ impl Agents {
 
     /// The slot of a live agent.
     #[inline(always)]
-    pub(super) fn find(&self, id: AgentId) -> Result<u32, WorldError> {
+    pub(crate) fn find(&self, id: AgentId) -> Result<u32, WorldError> {
         if self.contains(id) { Ok(id.slot) } else { Err(WorldError::UnknownAgent(id)) }
     }
 

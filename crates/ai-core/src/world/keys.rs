@@ -159,7 +159,7 @@ impl World {
         agents.map(Owner::Agent).chain(groups.copied().map(Owner::Group)).chain(world).collect()
     }
 
-    pub(super) fn blackboard(&self, slot: u32) -> Blackboard<'_> {
+    pub(crate) fn blackboard(&self, slot: u32) -> Blackboard<'_> {
         let agent = &self.agents[slot];
         Blackboard {
             layout: &self.library.0.layout,

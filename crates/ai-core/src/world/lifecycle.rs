@@ -6,7 +6,7 @@ use crate::brain::{
     WakeState,
 };
 use crate::limits::MAX_NAME_LENGTH;
-use crate::model::BrainBody;
+use crate::model::BrainStatus;
 use crate::value::mix::mix;
 use crate::value::{AgentId, BrainId, EntityId, cell};
 
@@ -176,9 +176,9 @@ impl World {
     }
 
     pub(super) fn check_brain(&self, id: BrainId) -> Result<(), WorldError> {
-        match self.library.0.model.brains.get(id.index()).map(|brain| (&brain.name, &brain.body)) {
-            Some((_, BrainBody::Runnable(_))) => Ok(()),
-            Some((name, BrainBody::NeedsArgument(parameter))) => {
+        match self.library.0.model.brains.get(id.index()).map(|brain| (&brain.name, &brain.status)) {
+            Some((_, BrainStatus::Runnable)) => Ok(()),
+            Some((name, BrainStatus::NeedsArgument(parameter))) => {
                 Err(WorldError::NeedsArgument { brain: name.clone(), parameter: parameter.clone() })
             }
             _ => Err(WorldError::UnknownId { what: "brain", index: id.index() }),
@@ -189,14 +189,15 @@ impl World {
     pub(super) fn install(&mut self, slot: u32, brain: BrainId) {
         let program = self.library.0.program(brain);
         let (agent, page) = self.agents.with_page(slot);
-        (agent.cursor, agent.block) = (Mode::Entering.at(0), page.allocate(program.block_size));
+        (agent.cursor, agent.block) = (Mode::Entering.at(0), page.allocate(program.slots.size));
         if let Some(stream) = program.random_stream {
             let seed = mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));
             stream.set(&mut page.blocks[agent.block as usize..], seed);
         }
         if program.needs_upkeep {
             let rare = agent.rare();
-            rare.planning = Planning::new(program, &self.library.0);
+            (rare.planning, rare.firings) =
+                (Planning::new(program, &self.library.0), Firing::list_for(program));
             rare.asks.resize(self.library.0.layout.asked.len(), Default::default());
         }
         self.greet_brain(slot, brain);
@@ -208,7 +209,7 @@ impl World {
         for key in &program.triggers {
             let missed = Firing { trigger: *key, listener: Listener::Brain, is_used: false };
             let has_fired =
-                self.agents[slot].rare().planning.firings.extract_if(.., |each| *each == missed).count() > 0;
+                self.agents[slot].rare().firings.extract_if(.., |each| *each == missed).count() > 0;
             let cells = [cell::FALSE, if has_fired { cell::TRUE } else { cell::FALSE }];
             self.agents.keys_mut(slot).1.get_mut(layout.place(*key)).copy_from_slice(&cells);
         }
@@ -234,10 +235,10 @@ impl World {
             self.agents.keys_mut(slot).1.get_mut(library.layout.place(*key)).fill(cell::FALSE);
         }
         let (agent, page) = self.agents.with_page(slot);
-        page.release(agent.block, program.block_size);
+        page.release(agent.block, program.slots.size);
         page.setbacks.retain(&mut agent.setbacks, |_| false);
         if let Some(rare) = &mut agent.rare {
-            rare.planning = Planning::default();
+            (rare.planning, rare.firings) = Default::default();
         }
     }
 
@@ -255,7 +256,7 @@ impl World {
         let (library, brain) = (&self.library.0, self.agents.brain(slot));
         for key in &library.program(brain).triggers {
             if self.agents.row(slot).get(library.layout.place(*key))[1] == cell::TRUE {
-                Firing::add(&mut self.agents[slot].rare().planning.firings, *key, Listener::Brain);
+                Firing::add(&mut self.agents[slot].rare().firings, *key, Listener::Brain);
             }
         }
         let agent = &mut self.agents[slot];
@@ -266,6 +267,7 @@ impl World {
             setbacks: std::mem::replace(&mut agent.setbacks, SetbackList::EMPTY),
             since: agent.now(self.time),
             planning: Planning { pending: None, ..std::mem::take(&mut agent.rare().planning) },
+            firings: std::mem::take(&mut agent.rare().firings),
         };
         agent.rare().suspended = Some(Box::new(suspended));
     }
@@ -273,15 +275,15 @@ impl World {
     pub(crate) fn reinstate(&mut self, slot: u32) {
         let (agent, page) = self.agents.with_page(slot);
         let Some(suspended) = agent.rare().suspended.take() else { return };
-        let Suspended { brain, cursor, block, setbacks, planning, since } = *suspended;
+        let Suspended { brain, cursor, block, setbacks, planning, firings, since } = *suspended;
         (agent.cursor, agent.block, agent.setbacks) = (cursor, block, setbacks);
-        agent.rare().planning = planning;
+        (agent.rare().planning, agent.rare().firings) = (planning, firings);
 
         let (program, block) = (self.library.0.program(brain), &mut page.blocks[block as usize..]);
         let now = agent.now(self.time);
         let delayed = |deadline| if deadline == 0 { 0 } else { deadline + (now - since) };
-        program.deadlines.iter().for_each(|deadline| deadline.set(block, delayed(deadline.get(block))));
-        program.moments.iter().for_each(|moment| moment.set(block, moment.get(block) + (now - since)));
+        program.slots.deadlines.iter().for_each(|deadline| deadline.set(block, delayed(deadline.get(block))));
+        program.slots.moments.iter().for_each(|moment| moment.set(block, moment.get(block) + (now - since)));
         page.setbacks.retain(&mut agent.setbacks, |setback| {
             setback.left_out_until = delayed(setback.left_out_until);
             setback.demoted_until = delayed(setback.demoted_until);

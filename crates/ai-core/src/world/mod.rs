@@ -10,8 +10,7 @@ mod fast_paths;
 mod foresight;
 mod groups;
 mod input;
-#[cfg(feature = "debug")]
-mod inspection;
+
 mod journal;
 mod keys;
 mod lifecycle;

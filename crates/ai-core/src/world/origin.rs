@@ -3,9 +3,7 @@
 use glam::Vec3;
 
 use super::{Input, World, WorldError};
-use crate::brain::{Cursor, Layout, Mode, OpKind, Place, Program, Slot, write_own};
-use crate::expr::Expr;
-use crate::model::Model;
+use crate::brain::{Layout, Mode, Place, write_own};
 use crate::value::cell::{self, Cell};
 use crate::value::origin::Origin;
 use crate::value::{Candidate, KeyId, Value, ValueType};
@@ -74,7 +72,11 @@ impl World {
         });
         for (brain, block, root) in suspended.into_iter().chain([(brain, agent.block, agent.cursor)]) {
             let (program, block) = (library.program(brain), &mut page.blocks[block as usize..]);
-            for stored in stored_positions(&library.model, program, root, block) {
+            let acting = program.cursors(root, block).filter(|cursor| cursor.mode == Mode::Running);
+            let acting: Vec<_> = acting.map(|cursor| cursor.op).collect();
+            for (stored, _) in
+                program.slots.positions.iter().filter(|(_, op)| op.is_none_or(|op| acting.contains(&op)))
+            {
                 stored.set(block, shifted(stored.get(block), shift));
             }
             for last_known in program.variables.iter().filter_map(|variable| variable.last_known) {
@@ -110,30 +112,4 @@ fn shift_row(row: &mut [Cell], layout: &Layout, shift: Origin) {
 
 fn shift_lists(lists: &mut [Vec<Candidate>], shift: Origin) {
     lists.iter_mut().flatten().for_each(|candidate| candidate.position = shift.place(candidate.position));
-}
-
-/// The slots of a block that remember a position which has not changed in the host's eyes: those that
-/// `replan_on` compares, and the arguments of running actions that do not track them.
-fn stored_positions(model: &Model, program: &Program, root: Cursor, block: &[u8]) -> Vec<Slot<Value>> {
-    let mut slots = Vec::new();
-    for domain in program.domains() {
-        for (place, watched) in domain.replan_on.iter().enumerate() {
-            if matches!(watched.expr, Expr::Key(key) if !model.keys[key.index()].declared.is_direction) {
-                slots.push(domain.planned_with.at(place));
-            }
-        }
-    }
-    for (strand, cursor) in program.cursors(root, block) {
-        if let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &program.op(cursor.op).kind)
-            && !leaf.track
-        {
-            let parameters = model.actions[leaf.action.index()].parameters.iter().enumerate();
-            slots.extend(
-                parameters
-                    .filter(|(_, (_, declared))| !declared.is_direction)
-                    .map(|(place, _)| strand.sent.at(place)),
-            );
-        }
-    }
-    slots
 }

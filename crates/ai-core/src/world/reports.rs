@@ -1,7 +1,7 @@
 //! What the host says of the actions that it was given.
 
 use super::{Input, World, WorldError};
-use crate::brain::{Mode, OpKind};
+use crate::brain::Mode;
 use crate::value::{ActionId, AgentId, NodeId, Ticket, Value};
 
 /// How an action ended.
@@ -88,17 +88,22 @@ impl World {
     pub fn running_actions(&self, agent: AgentId) -> Result<Vec<RunningAction>, WorldError> {
         let slot = self.agents.find(agent)?;
         let (program, block) = (self.program(slot), self.agents.block(slot));
-        let running = program.cursors(self.agents[slot].cursor, block).filter_map(|(strand, cursor)| {
-            let op = program.op(cursor.op);
-            let (Mode::Running, OpKind::Do(leaf)) = (cursor.mode, &op.kind) else { return None };
-            let arguments = (0..leaf.arguments.len()).map(|place| strand.sent.at(place).get(block)).collect();
-            Some(RunningAction {
-                ticket: Ticket { slot, count: cursor.detail },
-                action: leaf.action,
-                node: op.node,
-                arguments,
-            })
+        let running = program.cursors(self.agents[slot].cursor, block).filter_map(|cursor| {
+            let call = program.call_at(cursor.op).filter(|_| cursor.mode == Mode::Running)?;
+            let (ticket, node) = (Ticket { slot, count: cursor.detail }, program.op(cursor.op).node);
+            let arguments = call.arguments.iter().map(|(_, sent)| sent.get(block)).collect();
+            Some(RunningAction { ticket, action: call.action, node, arguments })
         });
         Ok(running.collect())
+    }
+
+    /// The actions whose end the agent has yet to take up.
+    pub(crate) fn unended(&self, slot: u32) -> Vec<(NodeId, ActionId)> {
+        let program = self.program(slot);
+        let cursors = program.cursors(self.agents[slot].cursor, self.agents.block(slot));
+        let acting = cursors.filter(|cursor| matches!(cursor.mode, Mode::Running | Mode::Reported));
+        acting
+            .filter_map(|cursor| Some((program.op(cursor.op).node, program.call_at(cursor.op)?.action)))
+            .collect()
     }
 }

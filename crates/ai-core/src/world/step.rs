@@ -206,17 +206,22 @@ impl World {
 
     /// For looking ahead between two steps.
     #[cfg(feature = "debug")]
-    pub(super) fn still_frame(&self) -> crate::brain::Frame<'_> {
+    pub(crate) fn still_frame(&self) -> crate::brain::Frame<'_> {
         frame!(self, Round::Settle, 0)
     }
 
     /// Has an agent do something outside a round, such as stop.
     pub(crate) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
-        let frame = frame!(self, Round::Settle, 0);
-        let result = act(&mut self.agents.range().thinker(&frame, slot, &mut self.outbox));
+        let result = self.with_thinker(slot, act);
         self.outbox.requests.push((slot, Request::Timer));
         self.collect(slot);
         result
+    }
+
+    /// For what leaves nothing in the outbox.
+    pub(crate) fn with_thinker<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
+        let frame = frame!(self, Round::Settle, 0);
+        act(&mut self.agents.range().thinker(&frame, slot, &mut self.outbox))
     }
 
     /// Takes in all that one agent has put in the outbox.

@@ -97,12 +97,20 @@ impl Workspace {
         loop {
             self.shortcuts.take(frame, range, &mut thinks, outbox);
             let Some(member) = thinks.peek() else { return };
-            think_in_full(frame, slots[member], range, (&self.batch, member), outbox);
+            let think = |range: &mut AgentRange<'_>, outbox: &mut Outbox| {
+                think_in_full(frame, slots[member], range, (&self.batch, member), outbox)
+            };
+            if self.shortcuts.has_missed() {
+                self.shortcuts.learn((frame, slots[member]), range, outbox, think);
+            } else {
+                think(range, outbox);
+            }
             thinks.advance();
         }
     }
 }
 
+/// Returns whether the think used the agent's state.
 #[inline(never)]
 fn think_in_full(
     frame: &Frame<'_>,
@@ -110,10 +118,11 @@ fn think_in_full(
     range: &mut AgentRange<'_>,
     (batch, member): (&Batch, usize),
     outbox: &mut Outbox,
-) {
+) -> bool {
     let mut thinker = range.thinker(frame, slot, outbox);
     thinker.scored = batch.scored(member);
     thinker.think();
+    thinker.has_used_state.get()
 }
 
 /// The world's own workspace, and one with an outbox for each further task of a round.

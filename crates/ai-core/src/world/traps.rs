@@ -25,14 +25,13 @@ pub struct TrapSpec {
 
 impl TrapSpec {
     pub(crate) fn compile(&self, library: &Compiled) -> Result<Trap, WorldError> {
-        let span =
-            library.programs.get(self.brain.index()).and_then(|program| program.nodes.get(self.node.index()));
-        let span =
-            span.ok_or(WorldError::UnknownId { what: "node of that brain", index: self.node.index() })?;
+        let node = library.model.nodes(self.brain).get(self.node.index());
+        let end =
+            node.ok_or(WorldError::UnknownId { what: "node of that brain", index: self.node.index() })?.end;
         let condition = self.condition.as_deref().map(|text| crate::check::condition(&library.model, text));
         Ok(Trap {
             brain: self.brain,
-            nodes: self.node..span.end,
+            nodes: self.node..end,
             agent: self.agent,
             condition: condition.transpose()?,
         })

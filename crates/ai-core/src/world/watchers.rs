@@ -58,7 +58,7 @@ impl World {
             else {
                 return Interest::of(is_watching);
             };
-            Firing::add(&mut aside.planning.firings, key, Listener::Brain);
+            Firing::add(&mut aside.firings, key, Listener::Brain);
             if is_watching { Interest::Now } else { Interest::Later }
         });
     }

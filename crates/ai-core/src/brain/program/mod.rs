@@ -1,34 +1,30 @@
 //! A brain compiled for the executor: flat ops, and the layout of the block that holds their state.
 
+mod condition;
 mod cursor;
 mod layout;
-mod link;
-mod lower;
-mod lower_planners;
 mod op;
-mod paths;
-mod reads;
 mod row;
+mod shape;
 mod slot;
+mod slots;
 mod variable;
 mod watch;
 
+pub(crate) use condition::*;
 pub(crate) use cursor::*;
 pub(crate) use layout::*;
-pub(crate) use lower::*;
 pub(crate) use op::*;
-pub(crate) use paths::*;
-pub(crate) use reads::*;
 pub(crate) use row::*;
+pub(crate) use shape::*;
 pub(crate) use slot::*;
+pub(crate) use slots::*;
 pub(crate) use variable::*;
 pub(crate) use watch::*;
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use crate::value::time::Micros;
-use crate::value::{KeyId, NodeId, Value};
+use crate::value::{KeyId, NodeId};
 
 /// Stands for them all among a program's `world_keys`.
 pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
@@ -37,12 +33,15 @@ pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     pub ops: Vec<Op>,
+    /// By op.
+    pub shapes: Vec<Shape>,
     pub guards: Vec<Guard>,
     pub conditions: Vec<Condition>,
     pub readers: Readers,
     /// Strand 0 is the root's.
     pub strands: Vec<Strand>,
-    pub nodes: Vec<NodeSpan>,
+    /// By node: its outermost op and its kind's, with its other decorators between. `None` for a goal.
+    pub node_ops: Vec<Option<(OpIndex, OpIndex)>>,
     pub variables: Vec<Variable>,
     /// The op of each domain, by site.
     pub domains: Vec<OpIndex>,
@@ -50,11 +49,7 @@ pub(crate) struct Program {
     pub posing_work: u64,
     /// The offsets of a few plain keys that its expressions read, which are worth fetching ahead of a think.
     pub likely_read: Vec<u32>,
-    pub block_size: u32,
-    /// The slots that wake the agent when their time comes.
-    pub deadlines: Vec<Slot<Micros>>,
-    /// The slots that hold a moment in the past.
-    pub moments: Vec<Slot<Micros>>,
+    pub slots: Slots,
     pub random_stream: Option<Slot<u64>>,
     pub triggers: Vec<KeyId>,
     /// Each trigger with each op that reads it, in order. A consideration counts as read by its option.
@@ -66,6 +61,8 @@ pub(crate) struct Program {
     pub world_watch: Mask,
     /// The bit for the start of any cooldown.
     pub cooldown_watch: Mask,
+    /// The keys that it can write, with repeats.
+    pub written: Vec<KeyId>,
     /// Whether it can write what other agents read, so that its agents must think one after another.
     pub writes_shared: bool,
     /// Whether a think has more to do than its three phases: domains, triggers, asked keys, slow stops, or
@@ -81,26 +78,10 @@ pub(crate) struct Strand {
     pub top: OpIndex,
     /// Unused for strand 0, whose cursor is kept in the agent itself.
     pub cursor: Slot<Cursor>,
-    /// When the running `wait` ends.
-    pub wait: Slot<Micros>,
-    /// The arguments that the running `do` last sent.
-    pub sent: Slot<Value>,
     /// The `do` last started in this strand, or in a main branch under it. Kept only while the agent has setbacks.
     pub last_started: Slot<u32>,
     /// The outermost node around that `do` that has been entered again since.
     pub entered_since: Slot<u32>,
-}
-
-/// An authored node or a goal. These too are in pre-order, with a domain's goals before its actions.
-#[derive(Debug)]
-pub(crate) struct NodeSpan {
-    #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
-    pub name: Option<Arc<str>>,
-    pub parent: Option<NodeId>,
-    /// One past its last descendant.
-    pub end: NodeId,
-    /// Its outermost decorator and its kind, with the other decorators between. `None` for a goal.
-    pub ops: Option<(OpIndex, OpIndex)>,
 }
 
 impl Program {
@@ -114,15 +95,28 @@ impl Program {
         &self.strands[index as usize]
     }
 
-    /// Each strand with its cursor, given an agent's own cursor and its block.
-    pub(crate) fn cursors(&self, root: Cursor, block: &[u8]) -> impl Iterator<Item = (&Strand, Cursor)> {
+    pub(crate) fn shape(&self, index: OpIndex) -> &Shape {
+        &self.shapes[index as usize]
+    }
+
+    pub(crate) fn ops_of(&self, node: NodeId) -> Option<(OpIndex, OpIndex)> {
+        *self.node_ops.get(node.index())?
+    }
+
+    /// The cursors of the strands in use, in pre-order, given an agent's own cursor and its block.
+    pub(crate) fn cursors(&self, root: Cursor, block: &[u8]) -> impl Iterator<Item = Cursor> {
         let branches = self.strands[1..].iter().map(|strand| strand.cursor.get(block));
-        self.strands.iter().zip(std::iter::once(root).chain(branches))
+        std::iter::once(root).chain(branches).filter(|cursor| cursor.mode != Mode::Idle)
+    }
+
+    /// The changes that wake an agent whose think has ended with its cursors there.
+    pub(crate) fn watch(&self, root: Cursor, block: &[u8]) -> Mask {
+        self.cursors(root, block).fold(0, |watch, cursor| watch | self.op(cursor.op).links.watch)
     }
 
     #[inline(always)]
     pub(crate) fn exit(&self, op: OpIndex, success: bool) -> Cursor {
-        self.op(op).links.exits[usize::from(success)]
+        self.op(op).exit(success)
     }
 
     #[inline(always)]
@@ -144,6 +138,11 @@ impl Program {
         self.subtree(self.strand(strand).top)
     }
 
+    /// The op and all that is around it, innermost first.
+    pub(crate) fn outwards(&self, op: OpIndex) -> impl Iterator<Item = &Op> + Clone {
+        std::iter::successors(Some(self.op(op)), |op| self.ops.get(op.parent as usize))
+    }
+
     /// The op's strand, and each that it lies inside.
     pub(crate) fn strands_around(&self, op: OpIndex) -> impl Iterator<Item = StrandIndex> {
         let outer = |strand: &StrandIndex| {
@@ -160,20 +159,10 @@ impl Program {
     /// Whether all that follows from that end of the op is a loop that enters it again.
     pub(crate) fn comes_straight_back(&self, op: OpIndex, success: bool) -> bool {
         let next = self.exit(op, success);
-        let only_passes_on = |between: OpIndex| {
-            matches!(
-                self.op(between).kind,
-                OpKind::Run | OpKind::Sequence | OpKind::Selector | OpKind::Rewrite(_)
-            )
+        let only_passes_on = |between| {
+            self.shape(between).enters(OnEntry::Passes) && !self.shape(between).has(Duties::CLEANS_UP)
         };
         next.mode == Mode::Choosing && (next.op + 1..op).all(only_passes_on)
-    }
-
-    /// By site.
-    pub(crate) fn domains(&self) -> impl Iterator<Item = &Domain> {
-        self.domains.iter().filter_map(|op| {
-            if let OpKind::Goap(domain) = &self.op(*op).kind { Some(&**domain) } else { None }
-        })
     }
 
     pub(crate) fn children(&self, parent: OpIndex) -> impl Iterator<Item = OpIndex> {

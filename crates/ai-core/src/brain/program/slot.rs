@@ -88,6 +88,11 @@ pub(crate) struct Slot<T> {
 }
 
 impl<T: Stored> Slot<T> {
+    /// Only [`Slots`](super::Slots) hands these out.
+    pub(super) fn new(offset: u32) -> Self {
+        Self { offset, stored: PhantomData }
+    }
+
     /// For a slot that is not used.
     pub(crate) const UNUSED: Self = Self { offset: 0, stored: PhantomData };
 
@@ -109,23 +114,5 @@ impl<T: Stored> Slot<T> {
     /// An element of the array that this slot begins.
     pub(crate) fn at(self, index: usize) -> Self {
         Self { offset: self.offset + (index * T::SIZE) as u32, stored: PhantomData }
-    }
-}
-
-/// Hands out a block's slots.
-#[derive(Debug, Default)]
-pub(crate) struct BlockPlan {
-    pub size: u32,
-}
-
-impl BlockPlan {
-    pub(crate) fn slot<T: Stored>(&mut self) -> Slot<T> {
-        self.array(1)
-    }
-
-    pub(crate) fn array<T: Stored>(&mut self, length: usize) -> Slot<T> {
-        let offset = self.size;
-        self.size += (length * T::SIZE) as u32;
-        Slot { offset, stored: PhantomData }
     }
 }

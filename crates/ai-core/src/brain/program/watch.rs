@@ -1,31 +1,22 @@
 //! Which changes matter to a brain.
 //!
-//! Each test of one of the agent's own keys against a literal is a *key_test*: a bit that every write keeps
+//! Each test of one of the agent's own keys against a literal has a *bit* of the agent, which every write keeps
 //! up to date. Most conditions are then one comparison of the agent's bits, and a write that changes
-//! no watched key_test wakes nobody. Any other read of a key is watched through a bit for the whole key.
+//! no watched bit wakes nobody. Any other read of a key is watched through a bit for the whole key.
 
-use std::collections::BTreeMap;
+use super::{Layout, Row};
+use crate::value::KeyId;
+use crate::value::cell::Cell;
 
-use super::{Layout, OpIndex, Row};
-use crate::expr::{Arithmetic, Comparison, Expr};
-use crate::model::{FactTest, Subject};
-use crate::value::cell::{self, Cell};
-use crate::value::{KeyId, KeyScope, ValueType};
-
-/// Bits in the low half and whole keys in the high half. Past 32 keys share bits, which only costs idle wakes.
+/// The agent's bits in the low half, and whole keys in the high half. Past 32 keys share bits, which only costs idle wakes.
 pub(crate) type Mask = u64;
-
-const MAX_KEY_TESTS: usize = 32;
-
-/// Without a bound, the tables of all brains would grow with the product of brains and keys.
-const PLACES_PER_READER: usize = 256;
 
 /// True when the bits of `mask` are as in `wanted`; or, if `negated`, when they are not.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BitsTest {
-    mask: u32,
-    wanted: u32,
-    negated: bool,
+    pub mask: u32,
+    pub wanted: u32,
+    pub negated: bool,
 }
 
 impl BitsTest {
@@ -34,7 +25,7 @@ impl BitsTest {
         (bits & self.mask == self.wanted) != self.negated
     }
 
-    fn not(self) -> Self {
+    pub(crate) fn not(self) -> Self {
         if self.mask.is_power_of_two() {
             Self { wanted: self.wanted ^ self.mask, ..self }
         } else {
@@ -42,7 +33,7 @@ impl BitsTest {
         }
     }
 
-    fn and(self, other: Self) -> Option<Self> {
+    pub(crate) fn and(self, other: Self) -> Option<Self> {
         let agree = (self.wanted ^ other.wanted) & self.mask & other.mask == 0;
         (agree && !self.negated && !other.negated).then_some(Self {
             mask: self.mask | other.mask,
@@ -55,9 +46,9 @@ impl BitsTest {
 /// "The key's first cell is within `low..=low + span`."
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KeyTest {
-    low: Cell,
-    span: Cell,
-    bit: u32,
+    pub low: Cell,
+    pub span: Cell,
+    pub bit: u32,
 }
 
 impl KeyTest {
@@ -72,8 +63,8 @@ impl KeyTest {
 pub(crate) struct Reader {
     /// Zero unless something reads more of the key than its bits.
     pub key_bit: Mask,
-    first: KeyTest,
-    more: Vec<KeyTest>,
+    pub first: KeyTest,
+    pub more: Vec<KeyTest>,
 }
 
 impl Reader {
@@ -85,7 +76,7 @@ impl Reader {
         &NONE
     }
 
-    /// Its one key_test, which may have no bit, unless it has several.
+    /// Its one test, which may have no bit, unless it has several.
     #[inline(always)]
     pub(crate) fn simple(&self) -> Option<KeyTest> {
         self.more.is_empty().then_some(self.first)
@@ -108,10 +99,10 @@ impl Reader {
 #[derive(Debug, Default)]
 pub(crate) struct Readers {
     /// For each key, one more than its place in `readers`. It stops short if the brain reads few of very many keys.
-    places: Vec<u32>,
-    stops_short: bool,
+    pub places: Vec<u32>,
+    pub stops_short: bool,
     /// In the order of their keys.
-    readers: Vec<(KeyId, Reader)>,
+    pub readers: Vec<(KeyId, Reader)>,
     pub bit_count: u32,
 }
 
@@ -141,243 +132,4 @@ impl Readers {
         let tested = self.iter().filter(|(_, reader)| reader.first.bit != 0);
         tested.fold(0, |bits, (key, reader)| reader.update(bits, row.get(layout.place(*key))[0]))
     }
-}
-
-/// Gives out a brain's bits as its expressions are met.
-pub(crate) struct WatchPlan<'a> {
-    layout: &'a Layout,
-    readers: BTreeMap<KeyId, Reader>,
-    bits: usize,
-    whole_keys: u32,
-    pub cooldown_bit: Mask,
-    /// The op whose expressions are being met, once ops are linked.
-    pub reader: Option<OpIndex>,
-    pub trigger_reads: Vec<(KeyId, OpIndex)>,
-}
-
-impl<'a> WatchPlan<'a> {
-    pub(crate) fn new(layout: &'a Layout) -> Self {
-        Self {
-            layout,
-            readers: BTreeMap::new(),
-            bits: 0,
-            whole_keys: 0,
-            cooldown_bit: 0,
-            reader: None,
-            trigger_reads: Vec::new(),
-        }
-    }
-
-    pub(crate) fn keys(&self) -> Vec<KeyId> {
-        self.readers.keys().copied().collect()
-    }
-
-    pub(crate) fn finish(self) -> Readers {
-        let whole = self.readers.last_key_value().map_or(0, |(key, _)| key.index() + 1);
-        let mut places = vec![0; whole.min(PLACES_PER_READER * self.readers.len())];
-        for (place, key) in (1..).zip(self.readers.keys()) {
-            if let Some(entry) = places.get_mut(key.index()) {
-                *entry = place;
-            }
-        }
-        let (stops_short, bit_count) = (places.len() < whole, self.bits as u32);
-        Readers { places, stops_short, readers: self.readers.into_iter().collect(), bit_count }
-    }
-
-    fn note_read(&mut self, key: KeyId) {
-        let reader = self.reader.filter(|_| self.layout.place(key).kind == ValueType::Trigger);
-        self.trigger_reads.extend(reader.map(|op| (key, op)));
-    }
-
-    /// Any change to the key.
-    pub(crate) fn key(&mut self, key: KeyId) -> Mask {
-        self.note_read(key);
-        whole_bit(&mut self.readers.entry(key).or_default().key_bit, &mut self.whole_keys)
-    }
-
-    /// The start of any cooldown, which can close a gate that is being looked at from elsewhere.
-    pub(crate) fn cooldowns(&mut self) -> Mask {
-        whole_bit(&mut self.cooldown_bit, &mut self.whole_keys)
-    }
-
-    /// What can change the expression's value.
-    pub(crate) fn value(&mut self, expr: &Expr) -> Mask {
-        match expr {
-            Expr::Key(key) | Expr::Count(key) | Expr::Item { list: key, .. } => self.key(*key),
-            Expr::Belief(..)
-            | Expr::Not(_)
-            | Expr::All(_)
-            | Expr::Any(_)
-            | Expr::IsSet(_)
-            | Expr::Compare(..) => self.truth(expr),
-            _ => self.operands(expr, Self::value),
-        }
-    }
-
-    /// What can change whether it is true.
-    pub(crate) fn truth(&mut self, expr: &Expr) -> Mask {
-        match expr {
-            Expr::Belief(..) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) => self.operands(expr, Self::truth),
-            _ => match (self.quick(expr), expr) {
-                (Some(test), _) => Mask::from(test.mask),
-                (None, Expr::IsSet(_) | Expr::Compare(..)) => self.operands(expr, Self::value),
-                (None, _) => self.value(expr),
-            },
-        }
-    }
-
-    /// What can change whether it is set.
-    pub(crate) fn presence(&mut self, expr: &Expr) -> Mask {
-        match expr {
-            Expr::Key(key) => self.subject_presence(*key),
-            _ if self.magnitude(expr) > f64::from(f32::MAX) => self.value(expr),
-            Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Abs(_) | Expr::Distance(_) => {
-                self.operands(expr, Self::presence)
-            }
-            _ => self.value(expr),
-        }
-    }
-
-    /// How far from zero a number can be. Infinite if it can be unset by an overflow or a division by zero.
-    fn magnitude(&self, expr: &Expr) -> f64 {
-        let most = match expr {
-            Expr::Constant(number) => number.abs(),
-            Expr::Key(key) if self.layout.place(*key).kind == ValueType::Int => i32::MAX.into(),
-            Expr::Count(_) => i32::MAX.into(),
-            Expr::Negate(inner) | Expr::Abs(inner) => self.magnitude(inner),
-            Expr::Arithmetic(operation, _, pair) => {
-                let [left, right] = pair.each_ref().map(|operand| self.magnitude(operand));
-                match (operation, &pair[1]) {
-                    (Arithmetic::Add | Arithmetic::Subtract, _) => left + right,
-                    (Arithmetic::Multiply, _) => left * right,
-                    (Arithmetic::Divide, Expr::Constant(_)) => left / right,
-                    (Arithmetic::Divide, _) => f64::INFINITY,
-                    (Arithmetic::Min | Arithmetic::Max, _) => left.max(right),
-                }
-            }
-            _ => f32::MAX.into(),
-        };
-        if (most as f32).is_finite() { f64::from(most as f32) } else { f64::INFINITY }
-    }
-
-    /// What can change one of a planner's variables. `belief` gives a belief's body.
-    pub(crate) fn subject<'e>(&mut self, subject: Subject, belief: impl Fn(usize) -> &'e Expr) -> Mask {
-        match subject {
-            Subject::Key(key) => self.key(key),
-            Subject::IsSet(key) => self.subject_presence(key),
-            Subject::Belief(id) => self.truth(belief(id.index())),
-        }
-    }
-
-    fn subject_presence(&mut self, key: KeyId) -> Mask {
-        self.is_set(key).map_or_else(|| self.key(key), |test| Mask::from(test.mask))
-    }
-
-    fn operands(&mut self, expr: &Expr, mask_of: fn(&mut Self, &Expr) -> Mask) -> Mask {
-        expr.operands().iter().fold(0, |mask, operand| mask | mask_of(self, operand))
-    }
-
-    /// The condition as one test of the bits, if it is a conjunction of them or the negation of one.
-    pub(crate) fn quick(&mut self, expr: &Expr) -> Option<BitsTest> {
-        let always = BitsTest::default();
-        match expr {
-            Expr::Constant(_) => None,
-            Expr::Belief(_, body) => self.quick(body),
-            Expr::Not(inner) => Some(self.quick(inner)?.not()),
-            Expr::All(terms) => terms.iter().try_fold(always, |all, term| all.and(self.quick(term)?)),
-            Expr::Any(terms) => terms
-                .iter()
-                .try_fold(always, |none, term| none.and(self.quick(term)?.not()))
-                .map(BitsTest::not),
-            Expr::Key(key)
-                if matches!(self.layout.place(*key).kind, ValueType::Bool | ValueType::Trigger) =>
-            {
-                self.key_test(*key, cell::TRUE, cell::TRUE)
-            }
-            Expr::IsSet(inner) => match **inner {
-                Expr::Key(key) => self.is_set(key),
-                _ => None,
-            },
-            Expr::Compare(comparison, pair) => match **pair {
-                [Expr::Key(key), Expr::Constant(literal)] => self.comparison(key, *comparison, literal),
-                [Expr::Constant(literal), Expr::Key(key)] => {
-                    self.comparison(key, comparison.mirrored(), literal)
-                }
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    fn is_set(&mut self, key: KeyId) -> Option<BitsTest> {
-        self.key_test(key, cell::UNSET + 1, Cell::MAX)
-    }
-
-    fn comparison(&mut self, key: KeyId, comparison: Comparison, literal: f64) -> Option<BitsTest> {
-        let kind = self.layout.place(key).kind;
-        let [lowest, highest] = cell::bounds(kind).filter(|_| !literal.is_nan())?;
-        let first_that_is = |comparison| {
-            let test = FactTest::Compare(comparison, literal);
-            first_cell(lowest, highest, |cell| test.holds(cell::decode(kind, &[cell]).to_number()))
-        };
-        let (at, above) = (first_that_is(Comparison::GreaterOrEqual), first_that_is(Comparison::Greater));
-        let (from, until) = match comparison {
-            Comparison::Less => (lowest.into(), at),
-            Comparison::LessOrEqual => (lowest.into(), above),
-            Comparison::Equal | Comparison::NotEqual => (at, above),
-            Comparison::GreaterOrEqual => (at, u64::from(highest) + 1),
-            Comparison::Greater => (above, u64::from(highest) + 1),
-        };
-        let within = (from < until).then(|| self.key_test(key, from as Cell, (until - 1) as Cell))??;
-        if comparison == Comparison::NotEqual { self.is_set(key)?.and(within.not()) } else { Some(within) }
-    }
-
-    fn key_test(&mut self, key: KeyId, low: Cell, high: Cell) -> Option<BitsTest> {
-        let place = self.layout.place(key);
-        if place.row != KeyScope::Agent || place.asked.is_some() || place.kind == ValueType::List {
-            return None;
-        }
-        self.note_read(key);
-        let (reader, span) = (self.readers.entry(key).or_default(), high - low);
-        let mut known = std::iter::once(&reader.first).chain(&reader.more);
-        let bit =
-            match known.find(|key_test| key_test.bit != 0 && (key_test.low, key_test.span) == (low, span)) {
-                Some(key_test) => key_test.bit,
-                None if self.bits == MAX_KEY_TESTS => return None,
-                None => {
-                    let key_test = KeyTest { low, span, bit: 1 << self.bits };
-                    self.bits += 1;
-                    if reader.first.bit == 0 {
-                        reader.first = key_test;
-                    } else {
-                        reader.more.push(key_test);
-                    }
-                    key_test.bit
-                }
-            };
-        Some(BitsTest { mask: bit, wanted: bit, negated: false })
-    }
-}
-
-/// Gives `bit` the next of the high half, unless it has one. `given` counts them.
-fn whole_bit(bit: &mut Mask, given: &mut u32) -> Mask {
-    if *bit == 0 {
-        *bit = 1 << (32 + *given % 32);
-        *given += 1;
-    }
-    *bit
-}
-
-/// The first cell from which `holds` stays true, or one past `highest`.
-fn first_cell(lowest: Cell, highest: Cell, holds: impl Fn(Cell) -> bool) -> u64 {
-    let (mut low, mut high) = (u64::from(lowest), u64::from(highest) + 1);
-    while low < high {
-        let middle = low.midpoint(high);
-        if holds(middle as Cell) {
-            high = middle;
-        } else {
-            low = middle + 1;
-        }
-    }
-    low
 }

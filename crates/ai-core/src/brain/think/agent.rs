@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Planning, SetbackList};
+use super::{Firing, SetbackList};
+use crate::brain::kinds::Planning;
 use crate::brain::program::{Cursor, Mask, OpIndex};
 use crate::value::time::{Micros, NEVER};
 use crate::value::{ActionId, BrainId, Candidate, GroupId, NodeId};
@@ -144,6 +145,7 @@ pub(crate) struct RareState {
     pub asks: Vec<AskState>,
     pub stopping: Vec<SlowStop>,
     pub planning: Planning,
+    pub firings: Vec<Firing>,
     pub suspended: Option<Box<Suspended>>,
     /// The node at which it is held, or through whose trap it has been let go.
     pub trapped_at: Option<NodeId>,
@@ -175,6 +177,7 @@ pub(crate) struct Suspended {
     pub block: u32,
     pub setbacks: SetbackList,
     pub planning: Planning,
+    pub firings: Vec<Firing>,
     /// On the agent's own clock.
     pub since: Micros,
 }

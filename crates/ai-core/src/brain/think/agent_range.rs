@@ -105,6 +105,11 @@ impl AgentRange<'_> {
         &self.pages[index / PAGE].blocks[self.agents[index].block as usize..]
     }
 
+    pub(crate) fn block_mut(&mut self, slot: u32) -> &mut [u8] {
+        let index = self.index(slot);
+        &mut self.pages[index / PAGE].blocks[self.agents[index].block as usize..]
+    }
+
     #[inline(always)]
     pub(crate) fn thinker<'a>(
         &'a mut self,
@@ -146,7 +151,7 @@ impl AgentRange<'_> {
         let mut touched = 0;
         for slot in slots {
             let program = library.program(self.wake_states[self.index(*slot)].brain);
-            let block = &self.block(*slot)[..MOST_FETCHED_BYTES.min(program.block_size as usize)];
+            let block = &self.block(*slot)[..MOST_FETCHED_BYTES.min(program.slots.size as usize)];
             touched ^= u32::from(
                 block.iter().step_by(CACHE_LINE).chain(block.last()).fold(0, |all, byte| all ^ byte),
             );

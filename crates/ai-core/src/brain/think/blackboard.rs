@@ -113,7 +113,7 @@ impl Thinker<'_> {
             layout: &self.frame.library.layout,
             program: self.program,
             row: self.row.borrowed(),
-            block: self.block,
+            block: self.block(),
             rare: self.agent.rare.as_deref(),
             shared: self.frame.shared,
             own_shared_writes: &self.out.shared_writes,

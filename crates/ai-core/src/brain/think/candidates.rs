@@ -15,7 +15,7 @@ const SPARE_FAILURES: usize = 16;
 impl Thinker<'_> {
     pub(crate) fn bound_to(&self, variable: Option<VariableId>) -> Option<CandidateRef> {
         let variable = &self.program.variables[variable?.index()];
-        Some((EntityId(variable.entity.get(self.block)), variable.hint.get(self.block)))
+        Some((EntityId(self.get(variable.entity)), self.get(variable.hint)))
     }
 
     /// The candidate of the nearest `for_each` on or around the op.
@@ -27,8 +27,8 @@ impl Thinker<'_> {
     pub(crate) fn bind(&mut self, variable: Option<VariableId>, bound: Option<CandidateRef>) {
         if let (Some(variable), Some((entity, place))) = (variable, bound) {
             let variable = &self.program.variables[variable.index()];
-            variable.entity.set(self.block, entity.0);
-            variable.hint.set(self.block, place);
+            self.set(variable.entity, entity.0);
+            self.set(variable.hint, place);
         }
     }
 
@@ -73,9 +73,9 @@ impl Thinker<'_> {
     fn note_if_listed(&mut self, id: VariableId) -> bool {
         let variable = &self.program.variables[id.index()];
         let Some(last_known) = variable.last_known else { return false };
-        let Some(&candidate) = variable.find(self.list_of(id), self.block) else { return false };
-        last_known.candidate.set(self.block, candidate);
-        last_known.standing.set(self.block, Standing::Listed);
+        let Some(&candidate) = variable.find(self.list_of(id), self.block()) else { return false };
+        self.set(last_known.candidate, candidate);
+        self.set(last_known.standing, Standing::Listed);
         true
     }
 
@@ -89,10 +89,10 @@ impl Thinker<'_> {
                 continue;
             }
             if !self.note_if_listed(VariableId::from_index(id))
-                && last_known.standing.get(self.block) == Standing::Listed
+                && self.get(last_known.standing) == Standing::Listed
             {
                 let is_kept = last_known.is_held || self.is_shielded(op.strand, op.parent);
-                last_known.standing.set(self.block, if is_kept { Standing::Kept } else { Standing::Gone });
+                self.set(last_known.standing, if is_kept { Standing::Kept } else { Standing::Gone });
             }
         }
     }

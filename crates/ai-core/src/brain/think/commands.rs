@@ -179,6 +179,11 @@ impl Commands {
         self.packed.capacity()
     }
 
+    /// Those after the first `count`.
+    pub(crate) fn after(&self, count: usize) -> &[Packed] {
+        &self.packed[count..]
+    }
+
     pub(crate) fn append(&mut self, other: &mut Self) {
         self.packed.append(&mut other.packed);
         self.arguments.append(&mut other.arguments);

@@ -35,8 +35,8 @@ impl Thinker<'_> {
     pub(crate) fn launch(&mut self, child: OpIndex) -> Cursor {
         if !self.agent.setbacks.is_empty() {
             let strand = self.program.strand(self.program.op(child).strand);
-            if self.program.contains(child, strand.last_started.get(self.block)) {
-                strand.entered_since.set(self.block, strand.entered_since.get(self.block).min(child));
+            if self.program.contains(child, self.get(strand.last_started)) {
+                self.set(strand.entered_since, self.get(strand.entered_since).min(child));
             }
         }
         Mode::Entering.at(child)
@@ -44,9 +44,8 @@ impl Thinker<'_> {
 
     pub(crate) fn leave_out(&mut self, child: OpIndex, candidate: Option<EntityId>, retry_after: Micros) {
         let strand = self.program.strand(self.program.op(child).strand);
-        let last_started = strand.last_started.get(self.block);
-        let is_its_own =
-            self.program.contains(child, last_started) && child < strand.entered_since.get(self.block);
+        let last_started = self.get(strand.last_started);
+        let is_its_own = self.program.contains(child, last_started) && child < self.get(strand.entered_since);
         let setback = is_its_own.then(|| self.setback(last_started, None)).flatten();
         let doublings = setback.map_or(0, |setback| setback.failures.saturating_sub(1)).min(MAX_DOUBLINGS);
         let until = self.later(doubled(retry_after, doublings));
@@ -122,8 +121,8 @@ impl Thinker<'_> {
     /// Records the `do` as the last started, in its strand and each above it whose result that decides.
     pub(crate) fn note_start(&mut self, index: OpIndex) {
         for strand in self.program.strands_around(index).map(|strand| self.program.strand(strand)) {
-            strand.last_started.set(self.block, index);
-            strand.entered_since.set(self.block, NO_OP);
+            self.set(strand.last_started, index);
+            self.set(strand.entered_since, NO_OP);
             if self.program.op(strand.top).ordinal > 0 {
                 break;
             }

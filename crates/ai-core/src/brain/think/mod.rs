@@ -5,49 +5,42 @@
 //! reads first and changes state last, so a move that must wait leaves the cursor where it was, and is
 //! simply made again.
 
-mod actions;
 mod agent;
 mod agent_range;
 mod asks;
 mod blackboard;
 mod candidates;
-mod choosing;
+mod chance;
 mod commands;
-mod deliberation;
-mod domain;
+mod conditions;
 mod entering;
 mod events;
 mod failures;
-mod gates;
 mod leaving;
 mod outbox;
 mod outlook;
-mod parallel;
+mod pace;
 mod phases;
-mod priority;
+mod reading;
 mod setbacks;
 mod shared;
-mod steps;
+mod slow_stops;
+mod state;
 mod thinker;
-mod timing;
+mod timers;
 mod traps;
 mod triggers;
-mod utility;
 
 pub(crate) use agent::*;
 pub(crate) use agent_range::*;
 pub(crate) use blackboard::*;
 pub(crate) use candidates::*;
-pub(crate) use choosing::*;
+pub(crate) use chance::*;
 pub use commands::*;
-pub(crate) use deliberation::*;
-pub(crate) use domain::*;
 pub use events::*;
-pub(crate) use leaving::*;
 pub(crate) use outbox::*;
 pub(crate) use outlook::*;
 pub(crate) use phases::*;
-pub(crate) use priority::*;
 pub(crate) use setbacks::*;
 pub(crate) use shared::*;
 pub(crate) use thinker::*;

@@ -1,6 +1,7 @@
 //! Everything that thinks produce, for the world to merge; and the scratch space that they reuse.
 
-use super::{Commands, Contender, Event};
+use super::{Commands, Event};
+use crate::brain::kinds::Contender;
 use crate::planner::Problem;
 use crate::value::time::Micros;
 use crate::value::{AgentId, CooldownId, EntityId, KeyId, Value};

@@ -1,7 +1,9 @@
 //! The three phases of a think, each for one strand.
 
-use super::{AbortTest, Flags, Flow, Landing, Notes, Parked, StopReason, Thinker};
-use crate::brain::program::{Cursor, Guard, Mode, NO_OP, OpKind, StrandIndex};
+use super::{AbortTest, Flags, Flow, Notes, Parked, StopReason, Thinker};
+use crate::brain::kinds::{Landing, dispatch};
+use crate::brain::program::{Cursor, Guard, Mode, NO_OP, OpIndex, StrandIndex};
+use crate::model::Visit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
@@ -91,6 +93,14 @@ impl Thinker<'_> {
         self.climb(strand, next, Phase::Results)
     }
 
+    fn has_finished_waiting(&mut self, index: OpIndex) -> bool {
+        let has_finished = dispatch!(&self.program.op(index).kind, kind => kind.has_finished_waiting(self));
+        if has_finished {
+            self.notes |= Notes::MOVED;
+        }
+        has_finished
+    }
+
     /// Hands a result up until some ancestor has more to do, and leaves the cursor there.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn climb(&mut self, strand: StrandIndex, mut cursor: Cursor, phase: Phase) -> Flow<StrandEnd> {
@@ -121,7 +131,7 @@ impl Thinker<'_> {
         }
         let next = match cursor.mode {
             Mode::Running if self.may_be_unsupported(cursor) => self.stop_if_unsupported(cursor),
-            Mode::Choosing if self.is_own_guard(cursor) => {
+            Mode::Choosing if self.program.op(cursor.op).links.aborts_between => {
                 let guard = Guard { op: cursor.op, branch: cursor.detail };
                 self.test_guard(strand, guard, false)?.unwrap_or(cursor)
             }
@@ -132,34 +142,19 @@ impl Thinker<'_> {
         self.climb(strand, next, Phase::Aborts)
     }
 
-    /// A priority or a domain can change its planning between two children.
-    #[inline(always)]
-    pub(crate) fn is_own_guard(&self, cursor: Cursor) -> bool {
-        matches!(self.program.op(cursor.op).kind, OpKind::Priority(_) | OpKind::Goap(_))
-    }
-
     /// Carries out the guard's abort if it is due and nothing holds it up, and returns where that leaves the cursor.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn test_guard(&mut self, strand: StrandIndex, guard: Guard, has_child: bool) -> Flow<Option<Cursor>> {
         let op = self.program.op(guard.op);
         let is_tested =
-            self.notes.contains(Notes::WATCHING) || op.links.held.is_some_and(|held| held.get(self.block));
+            self.notes.contains(Notes::WATCHING) || op.links.held.is_some_and(|held| self.get(held));
         if !is_tested || guard.op < self.tested_up_to {
             return Ok(None);
         }
         if self.has_firings() {
             self.show_to_abort(guard.op);
         }
-        let abort = match &op.kind {
-            OpKind::Gate(gate) => self.while_abort(gate),
-            OpKind::Priority(priority) => self.takeover(priority, guard.branch),
-            OpKind::Timeout { deadline, .. } => {
-                Ok((self.now >= deadline.get(self.block)).then_some((StopReason::Timeout, Landing::Fail)))
-            }
-            OpKind::Utility(set) => self.reconsider(guard.op, set, guard.branch),
-            OpKind::Goap(domain) => self.review_plan(domain, has_child.then_some(guard.branch)),
-            _ => Ok(None),
-        };
+        let abort = dispatch!(&op.kind, kind => kind.abort(self, op, guard.branch, has_child));
         let abort = match abort {
             Ok(abort) => abort,
             Err(parked) => {
@@ -170,9 +165,9 @@ impl Thinker<'_> {
         let mut is_held_up = false;
         if let Some(held) = op.links.held {
             is_held_up = abort.is_some() && self.is_shielded(strand, guard.op);
-            held.set(self.block, is_held_up);
-            // A set or a domain may draw or search anew each time that it is tested.
-            if is_held_up && matches!(op.kind, OpKind::Utility(_) | OpKind::Goap(_)) {
+            self.set(held, is_held_up);
+            // A planner may draw or search anew each time that it is tested.
+            if is_held_up && op.visit == Visit::Own {
                 self.look_again();
             }
         }
@@ -188,7 +183,8 @@ impl Thinker<'_> {
         let Some((reason, landing)) = abort.filter(|_| !is_held_up) else { return Ok(None) };
         self.tested_up_to = op.end;
         self.stop_below(strand, guard.op, reason);
-        Ok(Some(self.land(guard.op, landing)))
+        self.notes |= Notes::MOVED;
+        Ok(Some(landing.land(self, op)))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

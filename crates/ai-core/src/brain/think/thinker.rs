@@ -8,7 +8,7 @@ use super::{
 };
 use crate::brain::Compiled;
 use crate::brain::fast::Scored;
-use crate::brain::program::{Cursor, Mask, Mode, NO_OP, OpIndex, Program, Row, StrandIndex};
+use crate::brain::program::{Mask, Mode, NO_OP, OpIndex, Program, Row, StrandIndex};
 use crate::value::AgentId;
 use crate::value::cell::Cell;
 use crate::value::time::Micros;
@@ -90,7 +90,8 @@ pub(crate) struct Thinker<'a> {
     pub agent: &'a mut Agent,
     pub wake_state: &'a mut WakeState,
     pub row: Row<&'a mut [Cell]>,
-    pub block: &'a mut [u8],
+    /// Kinds reach it through [`Self::get`] and [`Self::set`].
+    pub(super) block: &'a mut [u8],
     pub setbacks: &'a mut Setbacks,
     pub out: &'a mut Outbox,
     /// Scores worked out before the think, which hold until it writes a key.
@@ -110,6 +111,8 @@ pub(crate) struct Thinker<'a> {
     /// The asked keys read by the expression in progress, and by those before it.
     pub(crate) asked_just_now: Noted<u64>,
     pub(crate) asked: u64,
+    /// Whether the think has depended on more than the cursor and the bits, or done more than a shortcut can.
+    pub(crate) has_used_state: Noted<bool>,
 }
 
 impl<'a> Thinker<'a> {
@@ -136,6 +139,7 @@ impl<'a> Thinker<'a> {
             seeing: 0,
             asked_just_now: Noted::new(0),
             asked: 0,
+            has_used_state: Noted::new(false),
         }
     }
 
@@ -242,32 +246,18 @@ impl<'a> Thinker<'a> {
         }
     }
 
-    #[inline(always)]
-    pub(crate) fn cursor(&self, strand: StrandIndex) -> Cursor {
-        if strand == 0 { self.agent.cursor } else { self.program.strand(strand).cursor.get(self.block) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_cursor(&mut self, strand: StrandIndex, cursor: Cursor) {
-        if strand == 0 {
-            self.agent.cursor = cursor;
-        } else {
-            self.program.strand(strand).cursor.set(self.block, cursor);
-        }
-    }
-
-    /// The strands in use, in pre-order.
-    pub(crate) fn cursors(&self) -> impl Iterator<Item = (StrandIndex, Cursor)> {
-        let strands = 0..self.program.strands.len() as StrandIndex;
-        strands.map(|strand| (strand, self.cursor(strand))).filter(|(_, cursor)| cursor.mode != Mode::Idle)
-    }
-
     pub(crate) fn request(&mut self, request: Request) {
         self.out.requests.push((self.id.slot, request));
     }
 
     #[inline(always)]
     pub(crate) fn report(&mut self, event: Event) {
+        if !matches!(
+            event,
+            Event::Started { .. } | Event::Finished { .. } | Event::Stopped { .. } | Event::Entered { .. }
+        ) {
+            self.has_used_state.set(true);
+        }
         if DEBUG && self.frame.journaling {
             self.out.events.push((self.id, event));
         }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker};
-use crate::brain::program::{Cursor, OpIndex, OpKind};
-use crate::model::{CooldownStart, Formula};
+use crate::brain::kinds::dispatch;
+use crate::brain::program::{Cursor, OnEntry, OpIndex};
+use crate::model::{Formula, Outlook};
 use crate::value::{AgentId, BrainId, NodeId};
 
 #[derive(Clone, Debug)]
@@ -21,15 +22,9 @@ impl Thinker<'_> {
     #[cold]
     pub(crate) fn enter_past_traps(&mut self, index: OpIndex) -> Flow<Cursor> {
         let op = self.program.op(index);
-        // Starting a cooldown is an effect, and one that other agents may see.
-        let starts_cooldown = match &op.kind {
-            OpKind::Gate(gate) => {
-                gate.cooldown.as_ref().is_some_and(|(cooldown, _)| cooldown.from == CooldownStart::Start)
-                    && self.is_open(gate)?
-            }
-            _ => false,
-        };
-        if op.opens_node || starts_cooldown {
+        let shows = self.program.shape(index).enters(OnEntry::Shows)
+            && dispatch!(&op.kind, kind => kind.look(self, op, &mut ()))? != Some(Outlook::Fail);
+        if op.opens_node || shows {
             self.meet_traps(op.node)?;
         }
         let next = self.begin(index)?;
@@ -69,7 +64,7 @@ impl Thinker<'_> {
     pub(crate) fn rearm_traps(&mut self) {
         if DEBUG
             && let Some(node) = self.agent.rare.as_ref().and_then(|rare| rare.trapped_at)
-            && (self.program.nodes[node.index()].ops.is_some() || !self.is_shielded(0, 0))
+            && (self.program.ops_of(node).is_some() || !self.is_shielded(0, 0))
         {
             self.leave_traps(node);
         }

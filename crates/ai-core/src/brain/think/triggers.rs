@@ -6,7 +6,9 @@
 use std::ops::Range;
 
 use super::{Flow, Notes, Parked, Phase, Round, Thinker, write_own};
-use crate::brain::program::{ConditionIndex, Guard, Mode, OpIndex, OpKind, StrandIndex};
+use crate::brain::kinds::dispatch;
+use crate::brain::program::{Aborts, ConditionIndex, Guard, Mode, OpIndex, Program, StrandIndex};
+use crate::model::Visit;
 use crate::value::{KeyId, cell};
 
 /// The part of a brain that has yet to see a firing.
@@ -33,6 +35,11 @@ pub(crate) struct Firing {
 }
 
 impl Firing {
+    /// An empty list, with room for what the brain usually needs, so that its steps do not allocate.
+    pub(crate) fn list_for(program: &Program) -> Vec<Self> {
+        Vec::with_capacity((program.triggers.len() * (1 + program.strands.len())).min(8))
+    }
+
     /// Adds one. Two that wait for the same listener count as one.
     pub(crate) fn add(firings: &mut Vec<Self>, trigger: KeyId, listener: Listener) {
         match firings.iter_mut().find(|each| (each.trigger, each.listener) == (trigger, listener)) {
@@ -60,7 +67,7 @@ impl Thinker<'_> {
     }
 
     fn firings(&self) -> &[Firing] {
-        self.agent.rare.as_ref().map_or(&[], |rare| &rare.planning.firings)
+        self.agent.rare.as_ref().map_or(&[], |rare| &rare.firings)
     }
 
     fn cells_of(&self, trigger: KeyId) -> &[cell::Cell] {
@@ -93,7 +100,7 @@ impl Thinker<'_> {
             }
             // An edit can remove a firing's only listener, and a save of format 1 names none.
             if is_new || (self.sees(trigger) && self.firings().iter().all(|each| each.trigger != trigger)) {
-                Firing::add(&mut self.planning().firings, trigger, Listener::Aborts);
+                Firing::add(&mut self.agent.rare().firings, trigger, Listener::Aborts);
                 for strand in 0..self.program.strands.len() as StrandIndex {
                     self.deal_to_strand(trigger, strand);
                 }
@@ -109,7 +116,7 @@ impl Thinker<'_> {
         if self.cursor(strand).mode != Mode::Idle
             && self.program.reads_trigger(self.program.strand_ops(strand), trigger)
         {
-            Firing::add(&mut self.planning().firings, trigger, Listener::Strand(strand));
+            Firing::add(&mut self.agent.rare().firings, trigger, Listener::Strand(strand));
         }
     }
 
@@ -118,15 +125,15 @@ impl Thinker<'_> {
         for place in 0..self.firings().len() {
             let firing = self.firings()[place];
             let Some(listener) = to(self, firing) else { continue };
-            self.planning().firings[place].listener = Listener::Nobody;
+            self.agent.rare().firings[place].listener = Listener::Nobody;
             if listener != Listener::Nobody {
-                Firing::add(&mut self.planning().firings, firing.trigger, listener);
+                Firing::add(&mut self.agent.rare().firings, firing.trigger, listener);
             }
         }
     }
 
     fn show(&mut self, is_shown: impl Fn(Listener) -> bool) {
-        let firings = std::mem::take(&mut self.planning().firings);
+        let firings = std::mem::take(&mut self.agent.rare().firings);
         let mut write = |firing: &Firing, seen| {
             let cells = self.row.get_mut(self.frame.library.layout.place(firing.trigger));
             write_own(self.wake_state, self.program, firing.trigger, &mut cells[..1], &[seen]);
@@ -136,7 +143,7 @@ impl Thinker<'_> {
             .iter()
             .filter(|firing| is_shown(firing.listener))
             .for_each(|firing| write(firing, cell::TRUE));
-        self.planning().firings = firings;
+        self.agent.rare().firings = firings;
     }
 
     #[cold]
@@ -194,16 +201,13 @@ impl Thinker<'_> {
             return;
         }
         let rare = self.agent.rare();
-        for firing in rare.planning.firings.iter_mut().filter(|firing| firing.trigger == key) {
+        for firing in rare.firings.iter_mut().filter(|firing| firing.trigger == key) {
             if let Listener::Strand(strand) = firing.listener {
                 firing.is_used |= program.strand_ops(strand).contains(&program.strand(seeing).top);
             }
         }
         if let Some(aside) = &mut rare.suspended {
-            aside
-                .planning
-                .firings
-                .retain(|firing| (firing.trigger, firing.listener) != (key, Listener::Brain));
+            aside.firings.retain(|firing| (firing.trigger, firing.listener) != (key, Listener::Brain));
         }
     }
 
@@ -220,18 +224,14 @@ impl Thinker<'_> {
 
     /// Whether the trigger can bear on the abort.
     fn abort_reads(&self, Guard { op, branch }: Guard, trigger: KeyId) -> bool {
-        let program = self.program;
+        let (program, shape) = (self.program, self.program.shape(op));
         let reads = |ops| program.reads_trigger(ops, trigger);
-        let around =
-            |child: OpIndex| reads(op..child + 1) || reads(program.op(child).end..program.op(op).end);
-        match &program.op(op).kind {
-            OpKind::Priority(priority) => reads(op..priority.children[branch as usize]),
-            OpKind::Utility(set) => around(set.options[branch as usize].op),
-            OpKind::Goap(domain) => {
-                domain.actions.get(branch as usize).is_some_and(|action| around(action.op))
+        match program.children(op).nth(branch as usize).map(|child| program.op(child)) {
+            Some(child) if shape.aborts() == Aborts::ForEarlierChild => reads(op..child.index),
+            Some(child) if program.op(op).visit == Visit::Own => {
+                reads(op..child.index + 1) || reads(child.end..program.op(op).end)
             }
-            OpKind::Gate(_) => reads(op..op + 1),
-            _ => false,
+            _ => shape.reads.active != 0 && reads(op..op + 1),
         }
     }
 
@@ -243,16 +243,16 @@ impl Thinker<'_> {
         for place in 0..self.firings().len() {
             let Firing { trigger, listener, .. } = self.firings()[place];
             if listener == Listener::Strand(strand) && test == AbortTest::Switches && !self.sees(trigger) {
-                self.planning().firings[place].listener = Listener::Nobody;
+                self.agent.rare().firings[place].listener = Listener::Nobody;
             }
             if listener == own && matches!(test, AbortTest::Switches | AbortTest::Chooses) {
-                Firing::add(&mut self.planning().firings, trigger, Listener::Strand(strand));
+                Firing::add(&mut self.agent.rare().firings, trigger, Listener::Strand(strand));
             }
             if listener == own && !must_wait {
-                self.planning().firings[place].listener = Listener::Nobody;
+                self.agent.rare().firings[place].listener = Listener::Nobody;
             }
             if listener == Listener::Aborts && must_wait && self.abort_reads(guard, trigger) {
-                Firing::add(&mut self.planning().firings, trigger, own);
+                Firing::add(&mut self.agent.rare().firings, trigger, own);
             }
         }
         self.show_to_strand(strand);
@@ -320,7 +320,7 @@ impl Thinker<'_> {
         let cursor = self.cursor(self.program.op(op).strand);
         match cursor.mode {
             Mode::Idle => false,
-            Mode::Choosing if cursor.op == op => self.is_own_guard(cursor),
+            Mode::Choosing if cursor.op == op => self.program.op(cursor.op).links.aborts_between,
             _ => cursor.op != op && self.program.contains(op, cursor.op),
         }
     }
@@ -330,14 +330,10 @@ impl Thinker<'_> {
     pub(crate) fn end_turn_of_strand(&mut self, strand: StrandIndex) {
         let cursor = self.cursor(strand);
         let op = self.program.op(cursor.op);
-        let has_more_to_see = match (cursor.mode, &op.kind) {
-            (Mode::Yielded, OpKind::Loop(looping)) if looping.began.get(self.block) != self.frame.tick => {
-                true
-            }
-            (Mode::Yielded, _) => self.has_used_trigger(strand) || !self.notes.contains(Notes::STEPPING),
-            (Mode::Waiting, OpKind::Until(condition)) => self.test(*condition).is_err(),
-            _ => false,
-        };
+        let is_resting = matches!(cursor.mode, Mode::Yielded | Mode::Waiting);
+        let has_more_to_see = (is_resting && dispatch!(&op.kind, kind => kind.is_held_back(self)))
+            || (cursor.mode == Mode::Yielded
+                && (self.has_used_trigger(strand) || !self.notes.contains(Notes::STEPPING)));
         self.redirect(|thinker, Firing { trigger, listener, is_used }| {
             let is_kept =
                 has_more_to_see && !is_used && thinker.program.reads_trigger(cursor.op..op.end, trigger);
@@ -362,7 +358,7 @@ impl Thinker<'_> {
             _ => None,
         });
         self.show(|listener| listener != Listener::Nobody);
-        let firings = &mut self.planning().firings;
+        let firings = &mut self.agent.rare().firings;
         // Where a cursor has gone on the strength of a firing, the aborts must look without it.
         let looks_again =
             firings.iter().any(|firing| matches!(firing.listener, Listener::Strand(_) | Listener::Nobody));

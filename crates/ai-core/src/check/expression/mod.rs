@@ -6,7 +6,7 @@ mod term;
 mod tokens;
 mod typing;
 
-pub(super) use term::{Kind, Term};
+pub(super) use term::{ExprType, Term};
 pub(super) use tokens::{
     Lexeme, RESERVED_WORDS, Token, decimal_comma, is_identifier, miscased_keyword, tokenize,
 };

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::syntax::{Form, Syntax};
-use super::term::{Kind, Term};
+use super::term::{ExprType, Term};
 use super::typing::{Typer, mismatch};
 use crate::document::quoted;
 use crate::expr::{Arithmetic, Comparison, Expr, Precision};
@@ -27,17 +27,17 @@ impl Typer<'_> {
                 self.reader.unknown(&word, "function", FUNCTIONS.map(|(function, _)| function));
                 return Term::faulty();
             }
-            Form::Or | Form::And | Form::Not => Kind::Bool,
-            Form::Call("distance") => Kind::Vec3,
-            Form::IsSet(_) | Form::Compare(_) => Kind::Faulty,
-            _ => Kind::Float,
+            Form::Or | Form::And | Form::Not => ExprType::Bool,
+            Form::Call("distance") => ExprType::Vec3,
+            Form::IsSet(_) | Form::Compare(_) => ExprType::Faulty,
+            _ => ExprType::Float,
         };
         let mut is_sound = true;
         for (operand, term) in syntax.operands.iter().zip(&operands) {
             if !term.kind.agrees_with(&wanted) {
                 self.fault(operand.span.clone(), mismatch(self.slice(operand), &term.kind, &wanted));
             }
-            is_sound &= term.kind != Kind::Faulty && term.kind.agrees_with(&wanted);
+            is_sound &= term.kind != ExprType::Faulty && term.kind.agrees_with(&wanted);
         }
         if !is_sound {
             return Term::faulty();
@@ -58,7 +58,7 @@ impl Typer<'_> {
     }
 }
 
-fn incomparable(comparison: Comparison, left: &Kind, right: &Kind) -> Option<String> {
+fn incomparable(comparison: Comparison, left: &ExprType, right: &ExprType) -> Option<String> {
     if !left.agrees_with(right) {
         return Some(format!("type mismatch: {left} cannot be compared with {right}"));
     }
@@ -70,13 +70,15 @@ fn incomparable(comparison: Comparison, left: &Kind, right: &Kind) -> Option<Str
 fn apply(form: Form, operands: Vec<Term>) -> Option<Term> {
     Some(match form {
         Form::Number { value, is_whole } => {
-            Term::leaf(Expr::Constant(value), if is_whole { Kind::Int } else { Kind::Float })
+            Term::leaf(Expr::Constant(value), if is_whole { ExprType::Int } else { ExprType::Float })
         }
-        Form::Or => Term::over_many(operands, Kind::Bool, Expr::Any),
-        Form::And => Term::over_many(operands, Kind::Bool, Expr::All),
-        Form::Not => unary(operands, Kind::Bool, Expr::Not)?,
-        Form::IsSet(true) => unary(operands, Kind::Bool, Expr::IsSet)?,
-        Form::IsSet(false) => unary(vec![unary(operands, Kind::Bool, Expr::IsSet)?], Kind::Bool, Expr::Not)?,
+        Form::Or => Term::over_many(operands, ExprType::Bool, Expr::Any),
+        Form::And => Term::over_many(operands, ExprType::Bool, Expr::All),
+        Form::Not => unary(operands, ExprType::Bool, Expr::Not)?,
+        Form::IsSet(true) => unary(operands, ExprType::Bool, Expr::IsSet)?,
+        Form::IsSet(false) => {
+            unary(vec![unary(operands, ExprType::Bool, Expr::IsSet)?], ExprType::Bool, Expr::Not)?
+        }
         Form::Compare(comparison) => compare(comparison, operands.try_into().ok()?),
         Form::Arithmetic(operation) => arithmetic(operation, operands.try_into().ok()?),
         Form::Negate | Form::Call("abs") => {
@@ -90,7 +92,7 @@ fn apply(form: Form, operands: Vec<Term>) -> Option<Term> {
             }
         }
         Form::Call("distance") => {
-            Term::over::<2>(operands.try_into().ok()?, Kind::Float, |pair| Expr::Distance(Box::new(pair)))
+            Term::over::<2>(operands.try_into().ok()?, ExprType::Float, |pair| Expr::Distance(Box::new(pair)))
         }
         Form::Call(name @ ("min" | "max")) if operands.len() >= 2 => {
             extreme(if name == "min" { Arithmetic::Min } else { Arithmetic::Max }, operands)?
@@ -104,13 +106,13 @@ fn apply(form: Form, operands: Vec<Term>) -> Option<Term> {
                 Expr::Constant(number) if !number.is_nan() => Some(number as f32),
                 _ => None,
             });
-            Term::leaf(Expr::Point(Vec3::new(x?, y?, z?)), Kind::Vec3)
+            Term::leaf(Expr::Point(Vec3::new(x?, y?, z?)), ExprType::Vec3)
         }
         Form::Call(_) | Form::Name(_) | Form::Member => return None,
     })
 }
 
-fn unary(operands: Vec<Term>, kind: Kind, make: fn(Box<Expr>) -> Expr) -> Option<Term> {
+fn unary(operands: Vec<Term>, kind: ExprType, make: fn(Box<Expr>) -> Expr) -> Option<Term> {
     Some(Term::over::<1>(operands.try_into().ok()?, kind, |[inner]| make(Box::new(inner))))
 }
 
@@ -124,22 +126,22 @@ fn extreme(operation: Arithmetic, mut operands: Vec<Term>) -> Option<Term> {
 }
 
 fn compare(comparison: Comparison, [left, right]: [Term; 2]) -> Term {
-    if matches!(left.kind, Kind::Entity | Kind::Vec3) {
+    if matches!(left.kind, ExprType::Entity | ExprType::Vec3) {
         let equal = comparison == Comparison::Equal;
-        return Term::over([left, right], Kind::Bool, |pair| Expr::Same(equal, Box::new(pair)));
+        return Term::over([left, right], ExprType::Bool, |pair| Expr::Same(equal, Box::new(pair)));
     }
     let right = right.numbered_as(&left.kind);
-    let meets_float = [right.kind == Kind::Float, left.kind == Kind::Float];
+    let meets_float = [right.kind == ExprType::Float, left.kind == ExprType::Float];
     let side = |term: Term, meets_float| if meets_float { term.rounded() } else { term };
     let pair = [side(left, meets_float[0]), side(right, meets_float[1])];
-    Term::over(pair, Kind::Bool, |pair| Expr::Compare(comparison, Box::new(pair)))
+    Term::over(pair, ExprType::Bool, |pair| Expr::Compare(comparison, Box::new(pair)))
 }
 
 fn arithmetic(operation: Arithmetic, pair: [Term; 2]) -> Term {
-    let has_float = pair.iter().any(|term| term.kind == Kind::Float);
+    let has_float = pair.iter().any(|term| term.kind == ExprType::Float);
     let (kind, precision) = match has_float || operation == Arithmetic::Divide {
-        true => (Kind::Float, Precision::Single),
-        false => (Kind::Int, Precision::Exact),
+        true => (ExprType::Float, Precision::Single),
+        false => (ExprType::Int, Precision::Exact),
     };
     let pair = if has_float { pair.map(Term::rounded) } else { pair };
     Term::over(pair, kind, |pair| Expr::Arithmetic(operation, precision, Box::new(pair)))

@@ -36,7 +36,7 @@ pub(super) enum Form<'a> {
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Tightness {
     Nothing,
     Or,
     And,
@@ -51,7 +51,7 @@ type Parse<'a> = Result<Box<Syntax<'a>>, Box<Fault>>;
 
 pub(super) fn parse(text: &str) -> Parse<'_> {
     let mut parser = Parser { text, lexemes: tokenize(text)?, next: 0, nesting: 0 };
-    let syntax = parser.expression(Binding::Nothing)?;
+    let syntax = parser.expression(Tightness::Nothing)?;
     if parser.peek() == Token::End { Ok(syntax) } else { Err(parser.unexpected("an operator")) }
 }
 
@@ -64,7 +64,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     /// Reads operands and the operators between them that bind more tightly than `outer`.
-    fn expression(&mut self, outer: Binding) -> Parse<'a> {
+    fn expression(&mut self, outer: Tightness) -> Parse<'a> {
         self.nesting += 1;
         if self.nesting > MAX_EXPRESSION_DEPTH {
             return Err(self.fault(too_deep()));
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
         let mut left = self.operand(outer)?;
         let mut has_compared = false;
         while let Some((form, binding)) = infix(self.peek()).filter(|&(_, binding)| binding > outer) {
-            if binding == Binding::Comparison && std::mem::replace(&mut has_compared, true) {
+            if binding == Tightness::Comparison && std::mem::replace(&mut has_compared, true) {
                 return Err(self.fault("comparisons cannot be chained; join them with `and`".to_owned()));
             }
             self.next += 1;
@@ -83,11 +83,11 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn operand(&mut self, outer: Binding) -> Parse<'a> {
+    fn operand(&mut self, outer: Tightness) -> Parse<'a> {
         let start = self.span().start;
         let (form, binding) = match self.peek() {
-            Token::Word("not") if outer <= Binding::Not => (Form::Not, Binding::Not),
-            Token::Symbol("-") => (Form::Negate, Binding::Product),
+            Token::Word("not") if outer <= Tightness::Not => (Form::Not, Tightness::Not),
+            Token::Symbol("-") => (Form::Negate, Tightness::Product),
             Token::Symbol("(") => return self.parenthesised(),
             Token::Symbol("[") => return self.bracketed(Form::Point, 1, "]"),
             Token::Word(name) if name != "not" && self.lexemes[self.next + 1].token == Token::Symbol("(") => {
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
     fn parenthesised(&mut self) -> Parse<'a> {
         let start = self.span().start;
         self.next += 1;
-        let mut inner = self.expression(Binding::Nothing)?;
+        let mut inner = self.expression(Tightness::Nothing)?;
         inner.span = start..self.span().end;
         self.close(")")?;
         Ok(inner)
@@ -115,7 +115,7 @@ impl<'a> Parser<'a> {
         self.next += opening;
         let mut operands = Vec::new();
         while operands.is_empty() || self.take(Token::Symbol(",")) {
-            operands.push(*self.expression(Binding::Nothing)?);
+            operands.push(*self.expression(Tightness::Nothing)?);
         }
         self.close(closing)?;
         self.build(form, start, operands)
@@ -218,16 +218,16 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn infix(token: Token) -> Option<(Form<'static>, Binding)> {
+fn infix(token: Token) -> Option<(Form<'static>, Tightness)> {
     Some(match token {
-        Token::Word("or") => (Form::Or, Binding::Or),
-        Token::Word("and") => (Form::And, Binding::And),
-        Token::Word("is") => (Form::IsSet(true), Binding::Comparison),
-        Token::Compare(comparison) => (Form::Compare(comparison), Binding::Comparison),
-        Token::Symbol("+") => (Form::Arithmetic(Arithmetic::Add), Binding::Sum),
-        Token::Symbol("-") => (Form::Arithmetic(Arithmetic::Subtract), Binding::Sum),
-        Token::Symbol("*") => (Form::Arithmetic(Arithmetic::Multiply), Binding::Product),
-        Token::Symbol("/") => (Form::Arithmetic(Arithmetic::Divide), Binding::Product),
+        Token::Word("or") => (Form::Or, Tightness::Or),
+        Token::Word("and") => (Form::And, Tightness::And),
+        Token::Word("is") => (Form::IsSet(true), Tightness::Comparison),
+        Token::Compare(comparison) => (Form::Compare(comparison), Tightness::Comparison),
+        Token::Symbol("+") => (Form::Arithmetic(Arithmetic::Add), Tightness::Sum),
+        Token::Symbol("-") => (Form::Arithmetic(Arithmetic::Subtract), Tightness::Sum),
+        Token::Symbol("*") => (Form::Arithmetic(Arithmetic::Multiply), Tightness::Product),
+        Token::Symbol("/") => (Form::Arithmetic(Arithmetic::Divide), Tightness::Product),
         _ => return None,
     })
 }

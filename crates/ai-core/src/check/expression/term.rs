@@ -9,7 +9,7 @@ use crate::value::{Value, ValueType};
 
 /// The type of an expression.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum ExprType {
     Bool,
     Int,
     Float,
@@ -43,7 +43,7 @@ impl PartialEq for EnumValues {
     }
 }
 
-impl Kind {
+impl ExprType {
     /// The type that reading such a key or parameter gives.
     pub(crate) fn of(declared: &Type) -> Self {
         match declared.kind {
@@ -76,7 +76,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for ExprType {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool => formatter.write_str("a bool"),
@@ -98,47 +98,47 @@ impl fmt::Display for Kind {
 #[derive(Clone, Debug)]
 pub(crate) struct Term {
     pub expr: Expr,
-    pub kind: Kind,
+    pub kind: ExprType,
     pub depth: usize,
     pub size: usize,
 }
 
 impl Term {
-    pub(crate) fn leaf(expr: Expr, kind: Kind) -> Self {
+    pub(crate) fn leaf(expr: Expr, kind: ExprType) -> Self {
         Self { expr, kind, depth: 1, size: 1 }
     }
 
-    pub(crate) fn unset(kind: Kind) -> Self {
+    pub(crate) fn unset(kind: ExprType) -> Self {
         Self::leaf(Expr::Constant(f64::NAN), kind)
     }
 
     pub(crate) fn faulty() -> Self {
-        Self::unset(Kind::Faulty)
+        Self::unset(ExprType::Faulty)
     }
 
-    pub(crate) fn constant(value: Value, kind: Kind) -> Self {
+    pub(crate) fn constant(value: Value, kind: ExprType) -> Self {
         Self::leaf(value.as_vec3().map_or(Expr::Constant(value.to_number()), Expr::Point), kind)
     }
 
     /// The term that `make` builds over these operands.
     pub(crate) fn over<const N: usize>(
         operands: [Self; N],
-        kind: Kind,
+        kind: ExprType,
         make: impl FnOnce([Expr; N]) -> Expr,
     ) -> Self {
         let (depth, size) = measure(&operands);
         Self { expr: make(operands.map(|operand| operand.expr)), kind, depth, size }
     }
 
-    pub(crate) fn over_many(operands: Vec<Self>, kind: Kind, make: fn(Vec<Expr>) -> Expr) -> Self {
+    pub(crate) fn over_many(operands: Vec<Self>, kind: ExprType, make: fn(Vec<Expr>) -> Expr) -> Self {
         let (depth, size) = measure(&operands);
         Self { expr: make(operands.into_iter().map(|operand| operand.expr).collect()), kind, depth, size }
     }
 
     /// With the numbers of a type that it agrees with. Reloads can leave two enums with the same values numbered
     /// differently.
-    pub(crate) fn numbered_as(self, wanted: &Kind) -> Self {
-        let (Kind::Enum(own), Kind::Enum(other)) = (&self.kind, wanted) else { return self };
+    pub(crate) fn numbered_as(self, wanted: &ExprType) -> Self {
+        let (ExprType::Enum(own), ExprType::Enum(other)) = (&self.kind, wanted) else { return self };
         if Rc::ptr_eq(own, other) || own.numbers == other.numbers {
             return self;
         }

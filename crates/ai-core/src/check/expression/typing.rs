@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::syntax::{Form, Syntax, parse};
-use super::term::{Kind, Term, too_deep, too_long};
+use super::term::{ExprType, Term, too_deep, too_long};
+use super::tokens::RESERVED_WORDS;
 use crate::check::symbols::{Local, Locals, Symbol, Symbols};
 use crate::document::{Data, Item, Reader, quoted};
 use crate::expr::{Comparison, Expr, Field};
@@ -21,17 +22,20 @@ pub(crate) struct Typer<'a> {
 
 impl Typer<'_> {
     /// The expression, of whatever type. `hint` says which enum a bare value belongs to.
-    pub(crate) fn term(&mut self, hint: &Kind) -> Term {
+    pub(crate) fn term(&mut self, hint: &ExprType) -> Term {
         let item = self.item;
         let literal = match item.data() {
             Data::Text(text) => return self.written(text, hint),
-            Data::Bool(value) => Some(Term::constant((*value).into(), Kind::Bool)),
+            Data::Bool(value) => Some(Term::constant((*value).into(), ExprType::Bool)),
             Data::Integer(_) | Data::Float(_) => self.reader.number(item).map(|number| {
                 let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX);
-                Term::leaf(Expr::Constant(number + 0.0), if is_whole { Kind::Int } else { Kind::Float })
+                Term::leaf(
+                    Expr::Constant(number + 0.0),
+                    if is_whole { ExprType::Int } else { ExprType::Float },
+                )
             }),
-            Data::List(_) if matches!(hint, Kind::Vec3 | Kind::Faulty) => {
-                self.reader.vec3(item).map(|point| Term::constant(point.into(), Kind::Vec3))
+            Data::List(_) if matches!(hint, ExprType::Vec3 | ExprType::Faulty) => {
+                self.reader.vec3(item).map(|point| Term::constant(point.into(), ExprType::Vec3))
             }
             _ => {
                 self.reader.expected(item, "an expression");
@@ -42,7 +46,7 @@ impl Typer<'_> {
     }
 
     /// The expression, which must agree with `wanted`.
-    pub(crate) fn term_of(&mut self, wanted: &Kind) -> Term {
+    pub(crate) fn term_of(&mut self, wanted: &ExprType) -> Term {
         let term = self.term(wanted);
         if term.kind.agrees_with(wanted) {
             return term.numbered_as(wanted);
@@ -66,7 +70,7 @@ impl Typer<'_> {
         }
     }
 
-    fn written(&mut self, text: &str, hint: &Kind) -> Term {
+    fn written(&mut self, text: &str, hint: &ExprType) -> Term {
         let term = match parse(text) {
             Ok(syntax) => self.resolve(&syntax, hint),
             Err(fault) => return self.fault(fault.span, fault.message),
@@ -80,7 +84,7 @@ impl Typer<'_> {
         Term::faulty()
     }
 
-    fn resolve(&mut self, syntax: &Syntax, hint: &Kind) -> Term {
+    fn resolve(&mut self, syntax: &Syntax, hint: &ExprType) -> Term {
         match (syntax.form, syntax.operands.as_slice()) {
             (Form::Name(name), _) => self.name(name, syntax, hint),
             (Form::Member, [variable, field]) => self.member(variable, field),
@@ -100,7 +104,7 @@ impl Typer<'_> {
             && !self.is_undeclared(&syntax.operands[1]);
         let mut terms: Vec<Term> = Vec::with_capacity(syntax.operands.len());
         for index in 0..syntax.operands.len() {
-            let hint = terms.first().filter(|_| is_equality).map_or(&Kind::Bool, |first| &first.kind);
+            let hint = terms.first().filter(|_| is_equality).map_or(&ExprType::Bool, |first| &first.kind);
             let term = self.resolve(&syntax.operands[index ^ usize::from(is_reversed)], hint);
             terms.push(term);
         }
@@ -114,36 +118,45 @@ impl Typer<'_> {
         matches!(syntax.form, Form::Name(name) if self.locals.get(name).is_none() && self.symbols.get(name).is_none())
     }
 
-    fn name(&mut self, name: &str, syntax: &Syntax, hint: &Kind) -> Term {
+    fn name(&mut self, name: &str, syntax: &Syntax, hint: &ExprType) -> Term {
         let span = syntax.span.clone();
         let declared = match (self.locals.get(name), self.symbols.get(name)) {
             (Some(Local::Parameter(term)), _) | (None, Some(Symbol::Belief(_, term))) => Some(term.clone()),
             (Some(&Local::Variable { variable, list, .. }), _) => {
-                Some(Term::leaf(Expr::Item { variable, list, field: Field::Entity }, Kind::Entity))
+                Some(Term::leaf(Expr::Item { variable, list, field: Field::Entity }, ExprType::Entity))
             }
             (None, Some(Symbol::Key(key, kind))) => Some(Term::leaf(Expr::Key(*key), kind.clone())),
             (None, Some(Symbol::Faulty)) => Some(Term::faulty()),
             (None, Some(Symbol::List(..)) | None) => None,
         };
         let value = hint.enum_value(name);
+        let what = match self.locals.get(name) {
+            _ if value.is_some() && declared.as_ref().is_none_or(|term| term.kind != *hint) => "enum value",
+            Some(Local::Parameter(_)) => "parameter",
+            Some(Local::Variable { .. }) => "variable",
+            None => "key",
+        };
+        if !RESERVED_WORDS.contains(&name) {
+            self.note_use(syntax, what, None);
+        }
         match (declared, value, name) {
             (Some(term), Some(_), _) if term.kind == *hint => term,
             (_, Some(index), _) => Term::leaf(Expr::Constant(index as f64), hint.clone()),
             (Some(term), None, _) => term,
-            (_, _, "true" | "false") => Term::constant((name == "true").into(), Kind::Bool),
+            (_, _, "true" | "false") => Term::constant((name == "true").into(), ExprType::Bool),
             (_, _, "null") => self.fault(span, "`null` is no value; test with `is set` or `is not set`"),
             (_, _, "self") => match self.symbols.read_own_position() {
-                Some(key) => Term::leaf(Expr::Key(key), Kind::Vec3),
+                Some(key) => Term::leaf(Expr::Key(key), ExprType::Vec3),
                 None => self.fault(span, "`self` is not kept, since nothing in this library reads it"),
             },
             _ if self.symbols.get(name).is_some() => {
                 self.fault(span, format!("`{name}` is a list; read it with `count({name})` or `for_each`"))
             }
             // It may be a value of an enum whose own error has been reported.
-            _ if *hint == Kind::Faulty => Term::faulty(),
+            _ if *hint == ExprType::Faulty => Term::faulty(),
             _ => {
                 let values = hint.enum_values().iter().map(String::as_str);
-                let is_value = matches!(hint, Kind::Enum(_));
+                let is_value = matches!(hint, ExprType::Enum(_));
                 let names = self.locals.names().chain(self.symbols.names()).chain(["self", "true", "false"]);
                 let what = if is_value { "enum value" } else { "key or belief" };
                 self.reader.unknown(&self.word(syntax), what, values.chain(names.filter(|_| !is_value)));
@@ -156,18 +169,20 @@ impl Typer<'_> {
         let (Form::Name(owner_name), Form::Name(name)) = (owner.form, member.form) else {
             return Term::faulty();
         };
+        self.note_use(owner, "variable", None);
+        self.note_use(member, "field", Some(owner_name));
         let (variable, list, fields) = match self.locals.get(owner_name) {
             Some(Local::Variable { variable, list, fields }) => (*variable, *list, fields),
-            Some(Local::Parameter(Term { kind: Kind::Faulty, .. })) => return Term::faulty(),
+            Some(Local::Parameter(Term { kind: ExprType::Faulty, .. })) => return Term::faulty(),
             _ => {
                 self.reader.unknown(&self.word(owner), "`for_each` variable", self.locals.variables());
                 return Term::faulty();
             }
         };
         let (field, kind) = match fields.iter().position(|(field, _)| field == name) {
-            Some(index) if fields[index].1 == ValueType::Bool => (Field::Flag(index as u8), Kind::Bool),
-            Some(index) => (Field::Number(index as u8), Kind::Float),
-            None if name == "position" => (Field::Position, Kind::Vec3),
+            Some(index) if fields[index].1 == ValueType::Bool => (Field::Flag(index as u8), ExprType::Bool),
+            Some(index) => (Field::Number(index as u8), ExprType::Float),
+            None if name == "position" => (Field::Position, ExprType::Vec3),
             None => {
                 let names = fields.iter().map(|(field, _)| field.as_str()).chain(["position"]);
                 self.reader.unknown(&self.word(member), "field", names);
@@ -182,16 +197,25 @@ impl Typer<'_> {
             return self.fault(list.span.clone(), "`count` takes the name of a list key");
         };
         let key = self.symbols.list(self.reader, &self.word(list));
-        key.map_or_else(Term::faulty, |(key, _)| Term::leaf(Expr::Count(key), Kind::Int))
+        key.map_or_else(Term::faulty, |(key, _)| Term::leaf(Expr::Count(key), ExprType::Int))
     }
 
-    /// A name as an item of its own, less any parentheses around it.
-    fn word(&self, syntax: &Syntax) -> Item {
+    fn note_use(&mut self, name: &Syntax, what: &'static str, owner: Option<&str>) {
+        self.reader.note_use(self.item, Some(self.bare(name)), what, owner);
+    }
+
+    /// A name as an item of its own.
+    fn word(&self, name: &Syntax) -> Item {
+        self.item.part(self.bare(name))
+    }
+
+    /// Where a name is, less any parentheses around it.
+    fn bare(&self, syntax: &Syntax) -> Range<usize> {
         let written = self.slice(syntax);
         let name =
             written.trim_matches(|character: char| "()".contains(character) || character.is_whitespace());
         let start = syntax.span.start + written.find(name).unwrap_or(0);
-        self.item.part(start..start + name.len())
+        start..start + name.len()
     }
 
     pub(super) fn slice(&self, syntax: &Syntax) -> &str {
@@ -204,10 +228,10 @@ impl Typer<'_> {
     }
 }
 
-pub(super) fn mismatch(text: &str, found: &Kind, wanted: &Kind) -> String {
+pub(super) fn mismatch(text: &str, found: &ExprType, wanted: &ExprType) -> String {
     let advice = match (wanted, found) {
-        (Kind::Bool, Kind::Entity | Kind::Vec3) => "; test it with `is set`",
-        (Kind::Bool, _) => "; compare it with something",
+        (ExprType::Bool, ExprType::Entity | ExprType::Vec3) => "; test it with `is set`",
+        (ExprType::Bool, _) => "; compare it with something",
         _ => "",
     };
     let wanted = if wanted.is_number() { "a number".to_owned() } else { wanted.to_string() };

@@ -4,7 +4,7 @@ use super::one_or_many;
 use super::teams::TeamNames;
 use crate::check::checker::Checker;
 use crate::check::sections::check_identifier;
-use crate::check::symbols::{Local, Symbol};
+use crate::check::symbols::{Local, Symbol, find};
 use crate::document::{Entry, Item, quoted};
 use crate::model::{Binding, Detect, Formula, Key, Organ, Output, Sense, TargetField};
 use crate::value::limits::MAX_BINDINGS;
@@ -88,6 +88,7 @@ impl Checker {
         let mut from = 0;
         for item in words {
             let Some(word) = self.reader.text(item) else { continue };
+            self.reader.note_use(item, None, "sense", None);
             let is_named = |sense: &Sense| {
                 sense.name == word || word == "proximity" && matches!(sense.organ, Organ::Proximity(_))
             };
@@ -118,7 +119,7 @@ impl Checker {
         kind: ValueType,
         bound: &mut Vec<KeyId>,
     ) -> Option<(KeyId, Output)> {
-        let id = match self.symbols.table.find(&mut self.reader, item, "key")? {
+        let id = match find(&self.symbols.table, &mut self.reader, item, "key")? {
             Symbol::Key(id, _) | Symbol::List(id, _) => *id,
             Symbol::Belief(..) => {
                 self.reader.error(item, format!("{} cannot be bound: it is a belief", item.describe()));

@@ -3,7 +3,7 @@
 use super::one_or_many;
 use crate::check::checker::Checker;
 use crate::check::handles::Places;
-use crate::check::symbols::Table;
+use crate::check::symbols::{Table, find};
 use crate::document::{Entry, Item, quoted};
 use crate::model::{Attitudes, Detect, Team, TeamSet};
 use crate::value::limits::MAX_TEAMS;
@@ -31,12 +31,15 @@ impl Checker {
                     .error(&entry.key, format!("{} is an attitude, so it cannot name a team", quoted(&name)));
             }
             if places.index(&name, teams) < MAX_TEAMS {
-                names.insert(&name, 1 << places.put(&name, teams, Team { retired: false, ..retired(&name) }));
+                names.insert(
+                    name.clone(),
+                    1 << places.put(&name, teams, Team { retired: false, ..retired(&name) }),
+                );
             } else {
                 let counting =
                     if earlier.is_empty() { "" } else { ", counting those that reloads have removed" };
                 self.reader.error(&entry.key, format!("more teams than the limit of {MAX_TEAMS}{counting}"));
-                names.insert(&name, 0);
+                names.insert(name.clone(), 0);
             }
         }
         for entry in entries {
@@ -56,7 +59,7 @@ impl Checker {
         let [friendly, _, hostile] = ATTITUDES.map(|attitude| {
             let mut teams = 0;
             for name in fields.get(attitude).map_or(&[][..], one_or_many) {
-                let team = names.find(&mut self.reader, name, "team").copied().unwrap_or_default();
+                let team = find(names, &mut self.reader, name, "team").copied().unwrap_or_default();
                 if listed & team != 0 {
                     self.reader.error(name, format!("the team {} is listed twice", name.describe()));
                 }
@@ -79,10 +82,15 @@ impl Checker {
                 Some(("friendly", _)) => detect.friendly = true,
                 Some(("neutral", _)) => detect.neutral = true,
                 Some(("hostile", _)) => detect.hostile = true,
-                Some((_, Some(team))) => detect.named |= team,
-                Some(_) => {
-                    self.reader.unknown(item, "attitude or team", ATTITUDES.into_iter().chain(teams.names()))
+                Some((_, Some(team))) => {
+                    self.reader.note_use(item, None, "team", None);
+                    detect.named |= team;
                 }
+                Some(_) => self.reader.unknown(
+                    item,
+                    "attitude or team",
+                    ATTITUDES.into_iter().chain(teams.keys().map(String::as_str)),
+                ),
                 None => {}
             }
         }

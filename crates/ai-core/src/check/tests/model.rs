@@ -4,16 +4,11 @@ use super::{errors, load, sources};
 use crate::check::{Handles, check, condition, fact};
 use crate::document::Source;
 use crate::expr::{Comparison, Expr, Field, Scope};
-use crate::model::{
-    BrainBody, Change, CooldownStart, FactTest, Model, Node, NodeKind, Pick, Seconds, Subject,
-};
+use crate::model::{BrainStatus, Change, CooldownStart, Do, FactTest, KindData, Model, Node, Pick, Subject};
 use crate::value::{KeyId, KeyScope, Value, ValueType};
 
-fn root<'a>(model: &'a Model, name: &str) -> &'a Node {
-    match &model.brains.iter().find(|brain| brain.name == name).unwrap().body {
-        BrainBody::Runnable(node) => node,
-        other => panic!("{name} is {other:?}"),
-    }
+fn nodes<'a>(model: &'a Model, name: &str) -> &'a [Node] {
+    &model.brains.iter().find(|brain| brain.name == name).unwrap().nodes
 }
 
 fn key(model: &Model, name: &str) -> KeyId {
@@ -94,15 +89,14 @@ fn each_run_site_gets_its_own_arguments() {
            errand: { run: go, with: { place: home } }",
     )
     .model;
-    assert_eq!(model.brains[0].body, BrainBody::NeedsArgument("place".to_owned()));
-    let NodeKind::Run { body, .. } = &root(&model, "errand").kind else { panic!() };
-    let NodeKind::Sequence(children) = &body.kind else { panic!() };
-    let NodeKind::Do { arguments, .. } = &children[0].kind else { panic!() };
+    assert_eq!(model.brains[0].status, BrainStatus::NeedsArgument("place".to_owned()));
+    let [_run, _sequence, first, second] = nodes(&model, "errand") else { panic!() };
+    let (KindData::Do(Do { arguments, .. }), KindData::Wait(wait)) = (&first.data, &second.data) else {
+        panic!()
+    };
     assert_eq!(arguments[0].expr, Expr::Key(key(&model, "home")));
     assert_eq!(arguments[1].expr, Expr::Constant(1.5));
-    assert!(
-        matches!(&children[1].kind, NodeKind::Wait(Seconds::Exactly(time)) if time.expr == Expr::Constant(2.0))
-    );
+    assert_eq!(wait.seconds.constant(), Some(2.0));
 }
 
 #[test]
@@ -122,15 +116,16 @@ fn an_option_does_its_own_action_and_sees_its_variable() {
                sleep: { for_each: bed in beds, if: not bed.taken, do: move_to, with: { to: bed.position } }",
     )
     .model;
-    let NodeKind::Utility(set) = &root(&model, "evening").kind else { panic!() };
+    let [Node { data: KindData::Utility(set), .. }, eat, sleep] = nodes(&model, "evening") else { panic!() };
     assert_eq!(
         (set.every, set.commitment, set.retry_after, set.pick),
         (200_000, 0.15, 500_000, Pick::Top(2))
     );
-    assert!(matches!(set.options[0].node.kind, NodeKind::Do { action, .. } if action.index() == 2));
+    assert!(matches!(eat.data, KindData::Do(Do { action, .. }) if action.index() == 2));
     let each = set.options[1].for_each.as_ref().unwrap();
     let taken = Expr::Item { variable: each.variable, list: each.list, field: Field::Flag(1) };
-    assert_eq!(set.options[1].node.decorators.only_if.as_ref().unwrap().expr, Expr::Not(Box::new(taken)));
+    let gate = sleep.decorators.gate.as_ref().unwrap();
+    assert_eq!(gate.only_if.as_ref().unwrap().expr, Expr::Not(Box::new(taken)));
 }
 
 #[test]
@@ -140,7 +135,7 @@ fn a_shared_cooldown_copies_its_declaration() {
          trees: { main: { cooldown: { shared: meal }, do: eat } }",
     )
     .model;
-    let cooldown = root(&model, "main").decorators.cooldown.as_ref().unwrap();
+    let cooldown = nodes(&model, "main")[0].decorators.gate.as_ref().unwrap().cooldown.as_ref().unwrap();
     assert_eq!((cooldown.from, cooldown.shared.map(|id| id.index())), (CooldownStart::Start, Some(0)));
     assert_eq!(model.cooldowns[0].scope, KeyScope::Group);
 }
@@ -183,7 +178,7 @@ fn handles_keep_surviving_ids_and_revive_names_that_return() {
     let second = check(&changed, Some(&Handles::of(&first))).unwrap().model;
 
     assert_eq!(Handles::of(&second).brains, ["old", "kept", "new"]);
-    assert_eq!(second.brains[0].body, BrainBody::Retired);
+    assert_eq!(second.brains[0].status, BrainStatus::Retired);
     assert!(["a", "b", "self"].iter().all(|name| second.keys[key(&first, name).index()].retired));
     assert_eq!(second.keys[key(&second, "b").index()].declared.kind, ValueType::Float);
     assert!(condition(&second, "a > 0").is_err());
@@ -191,6 +186,6 @@ fn handles_keep_surviving_ids_and_revive_names_that_return() {
     let back = Source::new("back.yaml", "{wily: 1, keys: {a: int}, trees: {old: {until: self is set}}}");
     let third = check(&[back], Some(&Handles::of(&second))).unwrap().model;
     assert_eq!((key(&third, "a"), third.own_position), (key(&first, "a"), first.own_position));
-    assert!(matches!(third.brains[0].body, BrainBody::Runnable(_)));
+    assert_eq!(third.brains[0].status, BrainStatus::Runnable);
     assert!(third.actions.iter().all(|action| action.retired));
 }

@@ -3,6 +3,7 @@
 use bincode::{Decode, Encode};
 
 use super::{Board, Candidate, Number, Problem, Value};
+use crate::brain::{Layer, Purpose};
 use crate::value::added::{Added, SaveVersion};
 
 /// Its times are on its own clock.
@@ -128,22 +129,6 @@ pub(in crate::save) struct Position {
     pub stage: Stage,
 }
 
-/// A part of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub(in crate::save) enum Layer {
-    /// The loop around the root, or around a side branch with `loop`.
-    Restart,
-    /// Whichever of the rest is outermost.
-    Whole,
-    Gate,
-    Finally,
-    Timeout,
-    Result,
-    Loop,
-    Services,
-    Kind,
-}
-
 #[derive(Debug, Encode, Decode)]
 pub(in crate::save) enum Stage {
     Entering,
@@ -171,36 +156,6 @@ pub(in crate::save) enum Stage {
     Released {
         success: bool,
     },
-}
-
-/// Something that a node remembers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub(in crate::save) enum Purpose {
-    /// A condition's last answer is 1 for false and 2 for true.
-    IfAnswer,
-    WhileAnswer,
-    OwnAnswer,
-    CooldownEnds,
-    TimeoutExpires,
-    AbortIsHeld(Layer),
-    Passes,
-    PassBeganInTick(Layer),
-    ServiceDue(u32),
-    /// Of a `random`'s child.
-    WasTried,
-    SetEnteredAt,
-    SetDecidedAt,
-    SetDecisionDue,
-    /// Of a goal.
-    IsPursued,
-    LastTurn,
-    /// Of a GOAP action.
-    HasMissed,
-    PlannedInTick,
-    /// Of the root or a branch. The value is one more than a node.
-    LastStarted,
-    EnteredSince,
-    CountersAtStart,
 }
 
 #[derive(Debug, Encode, Decode)]

@@ -3,7 +3,7 @@
 //! These types *are* the format: fields are never reordered, variants are only appended, and a new field is
 //! [`Added`] under a new [`VERSION`]. Keys, actions, cooldowns, brains and nodes are places in the save's own [`Catalog`].
 
-mod agent;
+pub(crate) mod agent;
 
 use std::collections::BTreeSet;
 

@@ -2,8 +2,6 @@
 
 #[cfg(feature = "debug")]
 mod encoding;
-#[cfg(feature = "debug")]
-mod labels;
 mod limit;
 #[cfg(feature = "debug")]
 mod replaying;

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::brain::OpKind;
 use crate::library::Library;
-use crate::model::{Assignment, Subject};
 use crate::value::bits::ones;
-use crate::value::{AgentId, AskId, KeyId, SightId, Ticket};
+use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket};
 use crate::world::queries::number_of;
 use crate::world::{Input, Owner, World};
 
@@ -64,31 +62,17 @@ impl World {
 }
 
 impl Library {
+    /// What a log calls each node of a brain.
+    #[doc(hidden)]
+    pub fn node_labels(&self, brain: BrainId) -> impl Iterator<Item = &str> {
+        self.0.model.nodes(brain).iter().map(|node| node.log_label(&self.0.model))
+    }
+
     /// The keys that some brain or sense can write.
     #[doc(hidden)]
     pub fn keys_written(&self) -> BTreeSet<KeyId> {
-        let (model, mut keys) = (&self.0.model, BTreeSet::new());
-        let assigned = |assignment: &Assignment| assignment.key;
-        for op in self.0.programs.iter().flat_map(|program| &program.ops) {
-            match &op.kind {
-                OpKind::Assign(set) | OpKind::Finally(set) => keys.extend(set.iter().map(assigned)),
-                OpKind::Services(services) => {
-                    keys.extend(services.iter().flat_map(|it| &it.set).map(assigned))
-                }
-                OpKind::Goap(domain) => {
-                    let actions = domain.actions.iter().zip(&model.domains[domain.rules.index()].actions);
-                    let effects =
-                        actions.filter(|(action, _)| action.apply).flat_map(|(_, rule)| &rule.gives);
-                    keys.extend(effects.filter_map(|effect| match effect.subject {
-                        Subject::Key(key) | Subject::IsSet(key) => Some(key),
-                        Subject::Belief(_) => None,
-                    }));
-                }
-                _ => {}
-            }
-        }
-        let bindings = model.senses.profiles.iter().flat_map(|profile| &profile.bindings);
-        keys.extend(bindings.flat_map(|binding| &binding.outputs).map(|(key, _)| *key));
-        keys
+        let bindings = self.0.model.senses.profiles.iter().flat_map(|profile| &profile.bindings);
+        let bound = bindings.flat_map(|binding| &binding.outputs).map(|(key, _)| key);
+        self.0.programs.iter().flat_map(|program| &program.written).chain(bound).copied().collect()
     }
 }

@@ -3,7 +3,8 @@
 use multiversion::multiversion;
 
 use super::consideration_input;
-use crate::brain::program::{Mode, NO_OP, Op, OpIndex, Set, TILE};
+use crate::brain::kinds::UtilityOp;
+use crate::brain::program::{Mode, NO_OP, Op, OpIndex, TILE};
 use crate::brain::think::{AgentRange, Blackboard, Frame, row_start};
 use crate::expr::Expr;
 use crate::utility::{BATCH, Column, Sheet};
@@ -37,7 +38,7 @@ impl BatchGroup {
         Self { brain, set, members, plain, computed, admits_all, only_decides, sheet }
     }
 
-    pub(crate) fn serve(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &Set) {
+    pub(crate) fn serve(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &UtilityOp) {
         (self.brain, self.set) = (brain, index);
         self.plain.clear();
         self.computed.clear();
@@ -113,7 +114,13 @@ impl BatchGroup {
     }
 
     #[inline(never)]
-    pub(crate) fn compute_inputs(&mut self, frame: &Frame<'_>, set: &Set, slot: u32, range: &AgentRange<'_>) {
+    pub(crate) fn compute_inputs(
+        &mut self,
+        frame: &Frame<'_>,
+        set: &UtilityOp,
+        slot: u32,
+        range: &AgentRange<'_>,
+    ) {
         let board = Blackboard {
             layout: &frame.library.layout,
             program: frame.library.program(self.brain),

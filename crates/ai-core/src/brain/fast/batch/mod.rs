@@ -5,37 +5,62 @@
 mod group;
 
 use self::group::BatchGroup;
-use crate::brain::program::{Mode, OpIndex, OpKind, Program, Set};
+use crate::brain::kinds::UtilityOp;
+use crate::brain::program::{Layout, Mode, OpIndex, Program};
 use crate::brain::think::{AgentRange, Flags, Frame};
 use crate::expr::{Expr, Scope};
-use crate::utility::{BATCH, Column, NO_LEADER};
+use crate::utility::{BATCH, NO_LEADER, Sheet};
 use crate::value::bits::lowest_bits;
-use crate::value::{BrainId, ValueType};
+use crate::value::{BrainId, KeyScope, ValueType};
 
 /// One agent's scores for one set.
 #[derive(Clone, Copy)]
 pub(crate) struct Scored<'a> {
     pub set: OpIndex,
-    pub leader: u32,
-    scores: &'a [Column],
+    sheet: &'a Sheet,
     lane: usize,
 }
 
 impl Scored<'_> {
     #[inline(always)]
     pub(crate) fn score(&self, option: u32) -> f32 {
-        self.scores[option as usize][self.lane % BATCH]
+        self.sheet.scores[option as usize][self.lane % BATCH]
     }
 
-    /// Whether the running option holds off the leader, of which there must be one.
+    /// The option that should run if none is running, provided that it is ready.
     #[inline(always)]
-    pub(crate) fn keeps(&self, set: &Set, running: u32) -> bool {
-        let (option, leader) = (&set.options[running as usize], &set.options[self.leader as usize]);
-        let defence = set.scorer.defence(running as usize, self.score(running));
-        let wins = (option.tier > leader.tier)
-            | ((option.tier == leader.tier) & (defence >= self.score(self.leader)));
-        (defence >= 0.0) & wins
+    pub(crate) fn leader(&self) -> Option<u32> {
+        Some(self.sheet.leaders[self.lane % BATCH]).filter(|leader| *leader != NO_LEADER)
     }
+
+    /// The same while `running` is, if it already was when the agent was scored.
+    #[inline(always)]
+    pub(crate) fn best_with(&self, running: u32) -> Option<u32> {
+        let lane = self.lane % BATCH;
+        Some(self.sheet.best[lane]).filter(|best| *best != NO_LEADER && self.sheet.running[lane] == running)
+    }
+}
+
+/// Whether the op is a set, and scoring it ahead must give what scoring it during the think would.
+pub(crate) fn can_score_ahead(program: &Program, layout: &Layout, index: OpIndex) -> bool {
+    let inputs = program.set_at(index).map_or(&[][..], |set| set.scorer.inputs());
+    let mut pending: Vec<&Expr> = inputs.iter().collect();
+    while let Some(expr) = pending.pop() {
+        pending.extend(expr.operands());
+        let is_steady = match *expr {
+            Expr::Item { .. } => false,
+            Expr::Key(key) => {
+                let place = layout.place(key);
+                let may_change = program.writes_shared && place.row != KeyScope::Agent;
+                place.asked.is_none() && place.kind != ValueType::Trigger && !may_change
+            }
+            _ => true,
+        };
+        if !is_steady {
+            return false;
+        }
+    }
+    !inputs.is_empty()
 }
 
 /// A consideration's input: finite, or NaN for unset.
@@ -83,9 +108,7 @@ impl Batch {
             member += place.map_or(1, |place| self.groups[place].join(frame, slots, member, range));
         }
         for group in &mut self.groups[..self.in_use] {
-            let OpKind::Utility(set) = &frame.library.program(group.brain).op(group.set).kind else {
-                continue;
-            };
+            let Some(set) = frame.library.program(group.brain).set_at(group.set) else { continue };
             self.scored_so_far += u64::from(group.members.count_ones());
             group.gather_inputs(slots, range, frame.simd);
             set.scorer.score_batch(&mut group.sheet, frame.simd);
@@ -101,7 +124,7 @@ impl Batch {
         let (agent, brain) = (&range.agents[range.index(slot)], range.wake_states[range.index(slot)].brain);
         let program = frame.library.program(brain);
         let index = program.op(agent.cursor.op).links.scored_by;
-        let OpKind::Utility(set) = &program.ops.get(index as usize)?.kind else { return None };
+        let set = program.set_at(index)?;
         is_likely_to_decide(frame, slot, range, program, set).then(|| {
             let known = self.groups[..self.in_use]
                 .iter()
@@ -115,7 +138,7 @@ impl Batch {
     }
 
     /// Takes the group that last served the set if there is one, or else any that is spare.
-    fn open_group(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &Set) -> usize {
+    fn open_group(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &UtilityOp) -> usize {
         let (place, spare) = (self.in_use, &mut self.groups[self.in_use..]);
         if let Some(known) = spare.iter().position(|group| (group.brain, group.set) == (brain, index)) {
             if known > 0 {
@@ -137,7 +160,7 @@ impl Batch {
     pub(crate) fn scored(&self, member: usize) -> Option<Scored<'_>> {
         let group = self.groups[..self.in_use].iter().find(|group| group.members >> member & 1 == 1)?;
         let lane = (group.members & lowest_bits(member)).count_ones() as usize % BATCH;
-        Some(Scored { set: group.set, leader: group.sheet.leaders[lane], scores: &group.sheet.scores, lane })
+        Some(Scored { set: group.set, sheet: &group.sheet, lane })
     }
 }
 
@@ -147,13 +170,13 @@ fn is_likely_to_decide(
     slot: u32,
     range: &AgentRange<'_>,
     program: &Program,
-    set: &Set,
+    set: &UtilityOp,
 ) -> bool {
     let agent = &range.agents[range.index(slot)];
     let is_between_leaves = || match agent.cursor.mode {
         Mode::Running | Mode::Waiting => false,
         Mode::Forked => {
-            program.cursors(agent.cursor, range.block(slot)).any(|(_, cursor)| cursor.mode == Mode::Reported)
+            program.cursors(agent.cursor, range.block(slot)).any(|cursor| cursor.mode == Mode::Reported)
         }
         _ => true,
     };

@@ -1,18 +1,18 @@
 //! Remembers thinks that lead from one action to the next and depend only on where the agent stands and on
 //! its bits. Crowds repeat those endlessly, and taking one from a table needs no unpredictable branch.
 //!
-//! A shortcut leaves exactly the state, commands and events that the think would have.
+//! A shortcut is learnt by watching the real think, and leaves exactly the state, commands and events that the think would have.
 
-mod prediction;
+mod learning;
+mod numbering;
 mod shortcut;
-mod situation;
 
+use self::numbering::Numbering;
 use self::shortcut::Shortcut;
-use self::situation::{Numbering, Situation};
 use crate::brain::Compiled;
 use crate::brain::program::Mode;
-use crate::brain::think::{Agent, AgentRange, DEBUG, Frame, Outbox, PAGE, Packed, Round, WakeState};
-use crate::utility::{BATCH, NO_LEADER};
+use crate::brain::think::{AgentRange, DEBUG, Frame, Outbox, PAGE, Packed, Round};
+use crate::utility::BATCH;
 use crate::value::AgentId;
 
 const TABLE_SIZE: usize = 2048;
@@ -20,7 +20,7 @@ const TABLE_SIZE: usize = 2048;
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
 struct Entry {
-    /// The situation's number, and the bits.
+    /// The case's number, and the bits.
     key: u64,
     shortcut: Option<Shortcut>,
 }
@@ -47,13 +47,17 @@ pub(crate) struct Shortcuts {
     numberings: Vec<Option<Numbering>>,
     /// Absent if no brain of the library could use one.
     table: Option<Table>,
+    /// The key and the entry of the think at which [`Self::take`] stopped, if that has yet to be learnt.
+    missed: Option<(u64, usize)>,
+    /// Room for an agent's last answers while its think is watched.
+    earlier_answers: Vec<u64>,
     pub taken: u64,
 }
 
 /// Some agents of a batch that are due to think.
 pub(crate) struct Thinks<'a> {
     pub slots: &'a [u32; BATCH],
-    /// For each, [`Situation::best_option`] or `NO_LEADER`.
+    /// For each, what the set around it would choose by scores alone, or `NO_LEADER`.
     pub best_options: &'a [u32; BATCH],
     /// A bit for each that has yet to think.
     pub pending: u64,
@@ -79,6 +83,10 @@ impl Shortcuts {
         Self {
             table: numberings.iter().any(Option::is_some).then(Table::new).flatten(),
             numberings,
+            missed: None,
+            earlier_answers: Vec::with_capacity(
+                library.programs.iter().map(|it| it.slots.answers.len()).max().unwrap_or(0),
+            ),
             taken: 0,
         }
     }
@@ -98,11 +106,11 @@ impl Shortcuts {
             return;
         }
         let before = out.thinks;
-        if DEBUG && frame.journaling {
-            table.take::<true>(&self.numberings, frame, range, thinks, out);
+        self.missed = if DEBUG && frame.journaling {
+            table.take::<true>(&self.numberings, frame, range, thinks, out)
         } else {
-            table.take::<false>(&self.numberings, frame, range, thinks, out);
-        }
+            table.take::<false>(&self.numberings, frame, range, thinks, out)
+        };
         self.taken += out.thinks - before;
     }
 }
@@ -116,13 +124,14 @@ impl Table {
         range: &mut AgentRange<'_>,
         thinks: &mut Thinks<'_>,
         out: &mut Outbox,
-    ) {
-        let (entries, staged) = (&mut *self.entries, &mut *self.staged);
+    ) -> Option<(u64, usize)> {
+        let (entries, staged) = (&*self.entries, &mut *self.staged);
         let (first, agents) = (range.first, &mut *range.agents);
         // Of one length, so that one check of an index serves all three.
         let (wake_states, generations) =
             (&mut range.wake_states[..agents.len()], &range.generations[..agents.len()]);
         let (mut rest, mut commands, mut nodes_entered) = (Thinks { ..*thinks }, 0, 0);
+        let mut missed = None;
         while let Some(member) = rest.peek() {
             let (slot, best_option) = (rest.slots[member], rest.best_options[member]);
             let index = slot as usize - first;
@@ -133,9 +142,10 @@ impl Table {
                 break;
             }
             let (key, place) = numbering.find(agent, wake_state.bits, best_option);
-            let entry = &mut entries[place];
+            let entry = &entries[place];
             if entry.key != key {
-                *entry = Entry { key, shortcut: learn(frame, agent, wake_state, best_option) };
+                missed = Some((key, place));
+                break;
             }
             let Some(shortcut) = &entry.shortcut else { break };
 
@@ -159,19 +169,8 @@ impl Table {
         out.thinks += u64::from((thinks.pending ^ rest.pending).count_ones());
         out.nodes_entered += nodes_entered;
         thinks.pending = rest.pending;
+        missed
     }
-}
-
-#[cold]
-#[inline(never)]
-fn learn(frame: &Frame<'_>, agent: &Agent, wake_state: &WakeState, best_option: u32) -> Option<Shortcut> {
-    let situation = Situation {
-        op: agent.cursor.op,
-        report: (agent.cursor.mode == Mode::Reported).then_some(agent.cursor.succeeded()),
-        bits: wake_state.bits,
-        best_option: (best_option != NO_LEADER).then_some(best_option),
-    };
-    prediction::predict(frame.library.program(wake_state.brain), situation)
 }
 
 impl Frame<'_> {

@@ -1,0 +1,228 @@
+//! Turns nodes into ops, and lends each kind what it needs for its own.
+
+use super::WatchPlan;
+use crate::brain::kinds::OpKind;
+use crate::brain::kinds::{compile_decorators, compile_kind, compile_restart};
+use crate::brain::program::{
+    Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, NO_OP, Op, OpIndex, Program, Slot,
+    Strand, StrandIndex, Variable,
+};
+use crate::check::Structure;
+use crate::model::children;
+use crate::model::{Assignment, ForEach, Formula, Model, Node, Seconds, Visit};
+use crate::value::time::Micros;
+use crate::value::{KeyId, KeyScope, NodeId, Value, ValueType, VariableId};
+
+pub(crate) struct Compiler<'a> {
+    pub model: &'a Model,
+    pub nodes: &'a [Node],
+    pub layout: &'a Layout,
+    pub program: Program,
+    pub watches: WatchPlan<'a>,
+    pub fast_paths: bool,
+    /// By strand, the slots that its leaves share, since it runs one at a time: a deadline, and values.
+    leaf_slots: Vec<(Option<Slot<Micros>>, Vec<Slot<Value>>)>,
+}
+
+/// Where the next op goes.
+#[derive(Clone, Copy)]
+struct Site {
+    parent: OpIndex,
+    ordinal: u32,
+    strand: StrandIndex,
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn new(nodes: &'a [Node], model: &'a Model, layout: &'a Layout, fast_paths: bool) -> Self {
+        let program = Program { node_ops: vec![None; nodes.len()], ..Program::default() };
+        Self {
+            model,
+            nodes,
+            layout,
+            program,
+            watches: WatchPlan::new(layout),
+            fast_paths,
+            leaf_slots: Vec::new(),
+        }
+    }
+
+    pub(super) fn root(&mut self) {
+        self.strand(NodeId(0), true, Site { parent: NO_OP, ordinal: 0, strand: 0 });
+    }
+
+    /// The op of the node's kind, once its compiling has begun.
+    pub(crate) fn core(&self, node: NodeId) -> &Op {
+        self.program.op(self.program.ops_of(node).map_or(0, |(_, core)| core))
+    }
+
+    pub(crate) fn child_nodes(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
+        children(self.nodes, node)
+    }
+
+    /// Compiles the node's children, and returns the outermost op of each.
+    pub(crate) fn children(&mut self, node: NodeId) -> Box<[OpIndex]> {
+        self.some_children(node, self.child_nodes(node))
+    }
+
+    pub(crate) fn some_children(
+        &mut self,
+        node: NodeId,
+        children: impl Iterator<Item = NodeId>,
+    ) -> Box<[OpIndex]> {
+        let (&Op { index: parent, strand, .. }, mut ops) = (self.core(node), Vec::new());
+        for child in children {
+            ops.push(self.node(child, Site { parent, ordinal: ops.len() as u32, strand }));
+        }
+        ops.into()
+    }
+
+    /// Compiles a child of the node to run in a strand of its own.
+    pub(crate) fn branch(&mut self, node: NodeId, child: NodeId, loops: bool) -> StrandIndex {
+        self.strand(
+            child,
+            loops,
+            Site { parent: self.core(node).index, ordinal: self.nodes[child.index()].ordinal, strand: 0 },
+        )
+    }
+
+    fn strand(&mut self, node: NodeId, loops: bool, site: Site) -> StrandIndex {
+        let (strand, top) = (self.program.strands.len() as StrandIndex, self.next_op());
+        self.program.strands.push(Strand { top, ..Strand::default() });
+        self.leaf_slots.push(Default::default());
+        let mut site = Site { strand, ..site };
+        if loops {
+            let restart = compile_restart(self, node);
+            self.wrap(restart, Layer::Restart, &mut site, node);
+        }
+        self.node(node, site);
+        self.program.ops[top as usize].end = self.next_op();
+        strand
+    }
+
+    fn next_op(&self) -> OpIndex {
+        self.program.ops.len() as OpIndex
+    }
+
+    /// Adds an op, and moves `site` inside it.
+    #[inline(never)]
+    fn wrap(&mut self, kind: OpKind, layer: Layer, site: &mut Site, node: NodeId) {
+        let (index, Site { parent, ordinal, strand }, links) = (self.next_op(), *site, Links::default());
+        let visit = match (layer, self.nodes[node.index()].data.rules().structure()) {
+            (Layer::Kind, Structure::Own(_)) => Visit::Own,
+            (Layer::Kind, Structure::Over(visit)) => visit,
+            _ => Visit::First,
+        };
+        let (end, opens_node) = (index + 1, false);
+        self.program.ops.push(Op {
+            kind,
+            index,
+            parent,
+            end,
+            ordinal,
+            strand,
+            node,
+            layer,
+            opens_node,
+            visit,
+            links,
+        });
+        (site.parent, site.ordinal) = (index, 0);
+    }
+
+    /// Returns the node's outermost op. Nested nodes recurse through this, so it is kept small.
+    fn node(&mut self, node: NodeId, site: Site) -> OpIndex {
+        let (outer, core) = self.layers(node, site);
+        self.program.ops[core as usize].kind = compile_kind(self, node);
+        let end = self.next_op();
+        self.program.ops[outer as usize..=core as usize].iter_mut().for_each(|op| op.end = end);
+        outer
+    }
+
+    /// Adds the node's decorators, and an op that is yet to be given its kind.
+    #[inline(never)]
+    fn layers(&mut self, node: NodeId, mut site: Site) -> (OpIndex, OpIndex) {
+        let outer = self.next_op();
+        for (layer, kind) in compile_decorators(self, node).chain([(Layer::Kind, OpKind::VACANT)]) {
+            self.wrap(kind, layer, &mut site, node);
+        }
+        let opening = outer + OpIndex::from(self.program.op(outer).layer == Layer::Gate);
+        self.program.ops[opening as usize].opens_node = true;
+        *self.program.node_ops[node.index()].insert((outer, site.parent))
+    }
+
+    pub(crate) fn condition(
+        &mut self,
+        node: NodeId,
+        keyword: &'static str,
+        formula: &Formula,
+    ) -> ConditionIndex {
+        let (quick, mut reads_trigger) =
+            (self.watches.quick(&formula.expr).filter(|_| self.fast_paths), false);
+        formula
+            .expr
+            .for_each_key(&mut |key| reads_trigger |= self.layout.place(key).kind == ValueType::Trigger);
+        let (formula, answer) = (formula.clone(), Answer::default());
+        self.program.conditions.push(Condition { node, keyword, formula, quick, reads_trigger, answer });
+        self.program.conditions.len() as ConditionIndex - 1
+    }
+
+    pub(crate) fn assignments(&mut self, assignments: &[Assignment]) -> Box<[Assignment]> {
+        assignments.iter().for_each(|assignment| self.writes(assignment.key));
+        assignments.into()
+    }
+
+    pub(crate) fn writes(&mut self, id: KeyId) {
+        let key = &self.model.keys[id.index()];
+        self.program.writes_shared |= key.scope != KeyScope::Agent || key.declared.kind == ValueType::Trigger;
+        self.program.written.push(id);
+    }
+
+    pub(crate) fn seconds(&mut self, seconds: &Seconds) -> Seconds {
+        if matches!(seconds, Seconds::Between(_)) {
+            self.needs_random_stream();
+        }
+        seconds.clone()
+    }
+
+    pub(crate) fn needs_random_stream(&mut self) {
+        self.program.random_stream.get_or_insert_with(|| self.program.slots.unmarked(1));
+    }
+
+    /// For a leaf that waits. It is saved with the cursor.
+    pub(crate) fn leaf_deadline(&mut self, node: NodeId) -> Slot<Micros> {
+        let (strand, slots) = (self.core(node).strand as usize, &mut self.program.slots);
+        *self.leaf_slots[strand].0.get_or_insert_with(|| {
+            let slot = slots.unmarked(1);
+            slots.deadlines.push(slot);
+            slot
+        })
+    }
+
+    /// For a leaf's value in that place. It is saved with the cursor.
+    pub(crate) fn leaf_value(&mut self, node: NodeId, place: usize, is_position: bool) -> Slot<Value> {
+        let &Op { index, strand, .. } = self.core(node);
+        let values = &mut self.leaf_slots[strand as usize].1;
+        values.resize_with(values.len().max(place + 1), || self.program.slots.unmarked(1));
+        self.program.slots.positions.extend(is_position.then_some((values[place], Some(index))));
+        values[place]
+    }
+
+    /// The variable of the option or action whose outermost op that is.
+    pub(crate) fn variable(&mut self, for_each: &ForEach, op: OpIndex, is_held: bool) -> VariableId {
+        let (ForEach { name, variable, list }, node) = (for_each.clone(), self.program.op(op).node.index());
+        let shields = |node: &Node| node.decorators.gate.as_ref().is_some_and(|gate| gate.uninterruptible);
+        let may_outlast = is_held || self.nodes[node..self.nodes[node].end.index()].iter().any(shields);
+        let Program { slots, variables, ops, needs_upkeep, .. } = &mut self.program;
+        let last_known = may_outlast.then(|| LastKnown {
+            is_held,
+            standing: slots.unmarked(1),
+            candidate: slots.unmarked(1),
+        });
+        let declared =
+            Variable { name, list, op, entity: slots.unmarked(1), hint: slots.unmarked(1), last_known };
+        variables.resize(variables.len().max(variable.index() + 1), declared.clone());
+        (variables[variable.index()], ops[op as usize].links.variable) = (declared, Some(variable));
+        *needs_upkeep |= may_outlast;
+        variable
+    }
+}

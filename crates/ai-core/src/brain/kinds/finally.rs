@@ -1,0 +1,36 @@
+//! `finally`: writes keys as its node ends, however it ends.
+
+use super::*;
+
+#[derive(Debug)]
+pub(crate) struct FinallyOp(pub Box<[Assignment]>);
+
+impl Kind for FinallyOp {
+    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+        let awaited = shaper.asked(self.0.iter().map(|each| &each.value));
+        let reads = Reads { ahead: 0, entry: shaper.writes(&self.0), active: 0, awaited };
+        let inside = Inside {
+            entry: OnEntry::Passes,
+            picks: Picks::InTurn,
+            results: [After::Hears; 2],
+            aborts: Aborts::Never,
+            duties: Duties::CLEANS_UP,
+        };
+        Shape { reads, ready: shaper.as_first_child(), rests: Rests::Never, inside: Some(inside) }
+    }
+
+    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+        thinker.await_reads_of(op).map(|()| op.inside())
+    }
+
+    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+        thinker.assign(&self.0);
+    }
+}
+
+impl Op {
+    /// The keys that it writes as it ends.
+    pub(crate) fn last_writes(&self) -> &[Assignment] {
+        if let OpKind::Finally(FinallyOp(assignments)) = &self.kind { assignments } else { &[] }
+    }
+}

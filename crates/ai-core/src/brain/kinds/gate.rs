@@ -1,0 +1,133 @@
+//! The gate: `uninterruptible`, `if`, `while`, `cooldown` and `chance`.
+
+use super::cooldown::CooldownClock;
+use super::*;
+
+#[derive(Debug)]
+pub(crate) struct GateOp {
+    uninterruptible: bool,
+    pub only_if: Option<ConditionIndex>,
+    pub only_while: Option<ConditionIndex>,
+    pub clock: Option<CooldownClock>,
+    chance: Option<Formula>,
+}
+
+pub(super) fn compile(gate: &Gate, compiler: &mut Compiler<'_>, node: NodeId) -> GateOp {
+    if gate.chance.is_some() {
+        compiler.needs_random_stream();
+    }
+    GateOp {
+        uninterruptible: gate.uninterruptible,
+        only_if: gate.only_if.as_ref().map(|formula| compiler.condition(node, "if", formula)),
+        only_while: gate.only_while.as_ref().map(|formula| compiler.condition(node, "while", formula)),
+        clock: gate.cooldown.as_ref().map(|cooldown| cooldown::compile(cooldown, compiler, node)),
+        chance: gate.chance.clone(),
+    }
+}
+
+impl Kind for GateOp {
+    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+        let cooldown = self.clock.as_ref().map(|clock| &clock.cooldown);
+        let (active, length) =
+            (shaper.truth(self.only_while), cooldown.map_or(&[][..], |it| it.seconds.formulas()));
+        let mut ahead = active | shaper.truth(self.only_if);
+        if cooldown.is_some_and(|cooldown| cooldown.shared.is_some()) {
+            ahead |= shaper.compiler.watches.cooldowns();
+        }
+        let reads = Reads {
+            ahead,
+            entry: shaper.values(self.chance.iter().chain(length)),
+            active,
+            awaited: shaper.asked(length),
+        };
+
+        let only_opens = !self.uninterruptible && cooldown.is_none();
+        let ready = match (self.only_if, self.only_while) {
+            _ if cooldown.is_some() || shaper.as_first_child() != Ready::Always => Ready::Varies,
+            (None, None) => Ready::Always,
+            (Some(test), None) | (None, Some(test)) if only_opens && self.chance.is_none() => {
+                Ready::When(test)
+            }
+            _ => Ready::Varies,
+        };
+        let mut duties = Duties::empty();
+        duties.set(Duties::SHIELDS, self.uninterruptible);
+        duties.set(Duties::CLEANS_UP, self.clock_from(CooldownStart::End).is_some());
+        let inside = Inside {
+            entry: if self.clock_from(CooldownStart::Start).is_some() {
+                OnEntry::Shows
+            } else {
+                OnEntry::Acts
+            },
+            picks: Picks::InTurn,
+            results: if only_opens { [false, true].map(After::Ends) } else { [After::Hears; 2] },
+            aborts: if self.only_while.is_some() { Aborts::InsideChild } else { Aborts::Never },
+            duties,
+        };
+        Shape { reads, ready, rests: Rests::Never, inside: Some(inside) }
+    }
+
+    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+        Ok((!self.is_open(thinker, op.index, witness)?).then_some(Outlook::Fail))
+    }
+
+    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+        if !self.is_open(thinker, op.index, &mut ())? {
+            return Ok(op.exit(false));
+        }
+        thinker.await_reads_of(op)?;
+        if let Some(chance) = &self.chance {
+            let odds = thinker.number(&chance.expr)?;
+            if odds.is_nan() || thinker.random() >= odds {
+                return Ok(op.exit(false));
+            }
+        }
+        thinker.use_condition(self.only_if);
+        thinker.use_condition(self.only_while);
+        if self.uninterruptible && !thinker.program.contains(thinker.fresh_shield, op.index) {
+            thinker.fresh_shield = op.index;
+        }
+        if let Some(clock) = self.clock_from(CooldownStart::Start) {
+            thinker.start_cooldown(clock);
+        }
+        Ok(op.inside())
+    }
+
+    #[inline(always)]
+    fn abort(&self, thinker: &mut Thinker<'_>, _: &Op, _: u32, _: bool) -> Flow<Abort> {
+        Ok((!thinker.test_any(self.only_while)?).then_some((StopReason::While, Landing::Fail)))
+    }
+
+    fn clean_up(&self, thinker: &mut Thinker<'_>, success: bool) {
+        if let Some(clock) = self
+            .clock_from(CooldownStart::End)
+            .or(self.clock_from(CooldownStart::Success).filter(|_| success))
+        {
+            thinker.start_cooldown(clock);
+        }
+    }
+}
+
+impl GateOp {
+    fn clock_from(&self, moment: CooldownStart) -> Option<&CooldownClock> {
+        self.clock.as_ref().filter(|clock| clock.cooldown.from == moment)
+    }
+
+    pub(super) fn is_open(
+        &self,
+        thinker: &mut Thinker<'_>,
+        op: OpIndex,
+        witness: &mut impl Witness,
+    ) -> Flow<bool> {
+        if !(thinker.passes(self.only_if, op, witness)? && thinker.passes(self.only_while, op, witness)?) {
+            return Ok(false);
+        }
+        let ends = self.clock.as_ref().map_or(0, |clock| thinker.cooldown_end(clock));
+        if thinker.now < ends {
+            witness.note(thinker, op, Reason::Cooldown(ends));
+            thinker.notes |= Notes::COOLING;
+            thinker.wake_by(ends);
+        }
+        Ok(thinker.now >= ends)
+    }
+}

@@ -1,0 +1,214 @@
+//! Between a domain and the searches that it needs: posing problems, and remembering their verdicts.
+//!
+//! An agent has one search at a time. A verdict is kept with a fingerprint of all that its search read,
+//! and holds until that changes. A *deliberation* is a run of thinks that each wait for a search; once it
+//! spans ticks, its own verdicts are trusted unchecked, or an agent whose keys change in every tick would
+//! never finish choosing.
+
+use super::DomainOp;
+use super::planning::{Pending, Planning, Question};
+use crate::brain::think::{Blackboard, Flags, Flow, Notes, Parked, Phase, Request, Round, Thinker};
+use crate::expr::Scope;
+use crate::model::Subject;
+use crate::model::counted_cost;
+use crate::planner::{Problem, SearchEnd};
+use crate::value::Value;
+use crate::value::mix::mix;
+
+impl Thinker<'_> {
+    pub(crate) fn planning(&mut self) -> &mut Planning {
+        &mut self.agent.rare().planning
+    }
+
+    /// Whether the goal has a plan, preferring one without the actions that have failed in its turn.
+    /// With `take`, a true answer leaves that plan in the planning's `found`.
+    pub(crate) fn has_plan(
+        &mut self,
+        domain: &DomainOp,
+        goal: u32,
+        under_way: Option<u32>,
+        take: bool,
+    ) -> Flow<bool> {
+        let question = self.question(domain, goal, under_way);
+        Ok(self.answer(domain, question, take)?
+            || (question.avoids_failed
+                && self.answer(domain, Question { avoids_failed: false, ..question }, take)?))
+    }
+
+    /// Whether some action has failed in the goal's turn, and no plan is left without those that have.
+    pub(crate) fn has_every_route_failed(&mut self, domain: &DomainOp, goal: u32) -> Flow<bool> {
+        let question = self.question(domain, goal, None);
+        Ok(question.avoids_failed && !self.answer(domain, question, false)?)
+    }
+
+    pub(crate) fn question(&mut self, domain: &DomainOp, goal: u32, under_way: Option<u32>) -> Question {
+        let site = domain.site;
+        let avoids_failed =
+            self.planning().failures.iter().any(|failure| (failure.site, failure.goal) == (site, goal));
+        let candidate = self.enclosing_candidate(self.program.domains[site as usize]);
+        Question { site, goal, avoids_failed, under_way, candidate }
+    }
+
+    fn answer(&mut self, domain: &DomainOp, question: Question, take: bool) -> Flow<bool> {
+        let mut problem = std::mem::take(&mut self.out.scratch.problem);
+        let posed = self.pose(domain, question, &mut problem);
+        let answer = posed.and_then(|()| self.recall_or_search(question, &problem, take));
+        self.out.scratch.problem = problem;
+        answer
+    }
+
+    fn recall_or_search(&mut self, question: Question, problem: &Problem, take: bool) -> Flow<bool> {
+        let (fingerprint, tick, planning) = (fingerprint(problem), self.frame.tick, self.planning());
+        let is_late = planning.deliberating_since.is_some_and(|since| since != tick);
+        if let Some(verdict) = planning.verdicts.iter().find(|verdict| verdict.question == question) {
+            let is_trusted = is_late && verdict.is_fresh;
+            let has_steps = || {
+                planning.found_for == Some(question) && (is_trusted || same_costs(&planning.problem, problem))
+            };
+            let is_found = verdict.end == SearchEnd::Found;
+            if (is_trusted || verdict.fingerprint == fingerprint) && (!is_found || !take || has_steps()) {
+                return Ok(is_found);
+            }
+            // It will be trusted in the next tick.
+            if verdict.is_fresh && !is_late {
+                self.look_again();
+            }
+        }
+        // The first need of a think is the one that is served.
+        let is_being_served = self.planning().pending.is_some_and(|pending| pending.question == question);
+        if !is_being_served && !self.notes.contains(Notes::SEARCHING) {
+            let serial = self.agent.next_serial();
+            let planning = self.planning();
+            (planning.pending, planning.found_for) = (Some(Pending { question, fingerprint, serial }), None);
+            (planning.problem.goal, planning.problem.under_way) = (problem.goal, problem.under_way);
+            planning.problem.state.clone_from(&problem.state);
+            planning.problem.costs.clone_from(&problem.costs);
+            planning.deliberating_since.get_or_insert(tick);
+            self.request(Request::Search);
+            self.notes |= Notes::POSED;
+        }
+        self.notes |= Notes::SEARCHING;
+        Err(Parked)
+    }
+
+    /// Reads the facts, costs and gates as they are now.
+    pub(crate) fn pose(&mut self, domain: &DomainOp, question: Question, problem: &mut Problem) -> Flow<()> {
+        let space = &self.frame.library.spaces[domain.rules.index()];
+        let subjects = space.subjects();
+        problem.goal = question.goal as usize;
+        problem.state.clear();
+        self.read(|thinker| problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject))))?;
+        space.renumber_enums(&mut problem.state);
+        problem.costs.clear();
+        let is_plain = self.agent.is_unhindered();
+        for (action, fixed) in (0..).zip(&domain.fixed_costs) {
+            let avoided_for =
+                (question.avoids_failed && question.under_way != Some(action)).then_some(question.goal);
+            problem.costs.push(if is_plain && avoided_for.is_none() && !fixed.is_nan() {
+                *fixed
+            } else {
+                self.cheapest_use(domain, action, avoided_for, &mut ())?.map_or(f64::NAN, |(cost, _)| cost)
+            });
+        }
+        problem.under_way = None;
+        if let Some(action) = question.under_way {
+            let cost = counted_cost(self.number(&domain.actions[action as usize].cost.expr)?);
+            problem.under_way = (!cost.is_nan()).then_some((action, cost));
+        }
+        Ok(())
+    }
+
+    /// As expressions compute it.
+    pub(crate) fn subject(&self, subject: Subject) -> f64 {
+        self.subject_on(&self.blackboard(), subject)
+    }
+
+    #[inline(always)]
+    pub(crate) fn subject_on(&self, board: &Blackboard<'_>, subject: Subject) -> f64 {
+        let truth = match subject {
+            Subject::Key(key) => return board.number(key),
+            Subject::IsSet(key) => board.value(key) != Value::Unset,
+            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(board),
+        };
+        f64::from(u8::from(truth))
+    }
+
+    /// Returns the phase to begin with.
+    pub(crate) fn take_up_parked_think(&mut self) -> Phase {
+        let resume = self.agent.rare.as_mut().and_then(|rare| rare.planning.resume.take());
+        match resume {
+            Some((phase, notes, tested_up_to)) => {
+                (self.notes, self.tested_up_to) = (self.notes | notes, tested_up_to);
+                phase
+            }
+            None => {
+                // Its search has ended late, so phase 2 has yet to hear of it.
+                if self.frame.round == Round::Resume {
+                    self.notes |=
+                        if self.frame.is_stepping { Notes::STEPPING | Notes::WATCHING } else { Notes::AGAIN };
+                }
+                Phase::Results
+            }
+        }
+    }
+
+    /// Whether the think is to be taken up again once this round's searches are served. One that has only found an
+    /// earlier search still under way is not, or an agent would gain a turn by being woken for nothing.
+    pub(crate) fn waits_for_search(&self) -> bool {
+        let has_moved = self.notes.contains(Notes::MOVED) && !self.agent.flags.contains(Flags::PARKED);
+        self.frame.may_search
+            && self.notes.contains(Notes::SEARCHING)
+            && (has_moved || self.notes.contains(Notes::POSED))
+    }
+
+    pub(crate) fn end_deliberation(&mut self, parked: Option<Phase>) {
+        if self.program.domains.is_empty() {
+            return;
+        }
+        let (notes, tick, is_held) = (self.notes, self.frame.tick, self.agent.flags.contains(Flags::HELD));
+        if notes.contains(Notes::SEARCHING) {
+            // From where it has gone meanwhile, it may need another search first, or none.
+            if notes.contains(Notes::DID_WITHOUT) && notes.intersects(Notes::EFFECTS) {
+                self.look_again();
+            }
+            if let Some(phase) = parked.filter(|_| self.waits_for_search() && !is_held) {
+                let kept =
+                    Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
+                self.planning().resume = Some((phase, notes & kept, self.tested_up_to));
+                self.request(Request::Resume);
+            }
+            return;
+        }
+        let planning = self.planning();
+        // Only a step asks all the questions, so only a step can find that a search is no longer wanted.
+        let has_news =
+            planning.deliberating_since.is_some_and(|since| since != tick) || planning.pending.is_some();
+        if is_held {
+            return;
+        }
+        if has_news && !notes.contains(Notes::STEPPING) {
+            return self.look_again();
+        }
+        if planning.deliberating_since.take().is_some() {
+            planning.pending = None;
+            planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
+            self.notes.set(Notes::AGAIN, has_news || notes.contains(Notes::AGAIN));
+        }
+    }
+}
+
+/// Of all that decides whether a problem has a plan.
+pub(crate) fn fingerprint(problem: &Problem) -> u64 {
+    let bits = |number: &f64| if number.is_nan() { u64::MAX } else { number.to_bits() };
+    let state = problem.state.iter().map(bits);
+    let closed = problem
+        .costs
+        .chunks(64)
+        .map(|costs| costs.iter().fold(0, |word, cost| word << 1 | u64::from(cost.is_nan())));
+    state.chain(closed).fold(u64::from(problem.under_way.is_some()), mix)
+}
+
+fn same_costs(one: &Problem, other: &Problem) -> bool {
+    let same = |(one, other): (&f64, &f64)| one == other || (one.is_nan() && other.is_nan());
+    one.under_way == other.under_way && one.costs.iter().zip(&other.costs).all(same)
+}

@@ -1,0 +1,250 @@
+//! A GOAP domain: pursues its best goal that has a plan.
+
+mod deliberation;
+mod goals;
+mod planning;
+mod steps;
+
+use std::collections::BTreeSet;
+
+pub(crate) use goals::PlanChange;
+pub(crate) use planning::*;
+
+use super::*;
+use crate::value::{DomainId, VariableId};
+
+#[derive(Debug)]
+pub(crate) struct DomainOp {
+    pub rules: DomainId,
+    /// Its number among the program's domains.
+    pub site: u32,
+    pub goals: Box<[DomainGoal]>,
+    pub actions: Box<[PlanAction]>,
+    /// Each action's cost where that is constant and it has no gate; otherwise NaN.
+    pub fixed_costs: Box<[f64]>,
+    /// Each with its value when the plan was made.
+    pub replan_on: Box<[(Formula, Slot<Value>)]>,
+    pub retry_after: Micros,
+    pub margin: f64,
+    /// One more than the goal being pursued.
+    pub goal: Slot<u32>,
+    /// For each action, whether it last succeeded without delivering.
+    pub missed: Slot<bool>,
+    /// A digest of the running action's `counters`, as they were when it began.
+    pub counters_at_start: Slot<u64>,
+    /// The tick of the last plan.
+    pub planned_in: Slot<u32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct DomainGoal {
+    pub node: NodeId,
+    pub priority: Formula,
+    pub only_if: Option<ConditionIndex>,
+    pub only_while: Option<ConditionIndex>,
+    /// Higher is more recent.
+    pub last_turn: Slot<u64>,
+}
+
+#[derive(Debug)]
+pub(crate) struct PlanAction {
+    pub op: OpIndex,
+    pub cost: Formula,
+    pub apply: bool,
+    pub for_each: Option<VariableId>,
+    /// The host actions without which it cannot succeed.
+    pub requires: Box<[ActionId]>,
+    /// The keys that it adds to, in a direction that some action needs.
+    pub counters: Box<[Subject]>,
+}
+
+pub(super) fn compile(domain: &Domain, compiler: &mut Compiler<'_>, node: NodeId) -> Box<DomainOp> {
+    let mut children = compiler.child_nodes(node);
+    let goals = domain.goals.iter().zip(children.by_ref()).map(|(goal, node)| DomainGoal {
+        node,
+        priority: goal.priority.clone(),
+        only_if: goal.only_if.as_ref().map(|formula| compiler.condition(node, "if", formula)),
+        only_while: goal.only_while.as_ref().map(|formula| compiler.condition(node, "while", formula)),
+        last_turn: compiler.program.slots.mark(node, Purpose::LastTurn, Store::Number),
+    });
+    let (goals, ops) = (goals.collect(), compiler.some_children(node, children));
+    compile_over(domain, goals, &ops, compiler, node)
+}
+
+/// Kept apart, since nested nodes recurse through its caller.
+#[inline(never)]
+fn compile_over(
+    domain: &Domain,
+    goals: Box<[DomainGoal]>,
+    ops: &[OpIndex],
+    compiler: &mut Compiler<'_>,
+    node: NodeId,
+) -> Box<DomainOp> {
+    let rules = &compiler.model.domains[domain.rules.index()];
+    let needs = rules.actions.iter().flat_map(|rule| &rule.needs);
+    let directions = needs.flat_map(|need| [false, true].map(|is_rising| (need, is_rising)));
+    let needed: BTreeSet<(Subject, bool)> = directions
+        .filter(|(need, is_rising)| need.test.can_be_reached(true, *is_rising))
+        .map(|(need, is_rising)| (need.subject, is_rising))
+        .collect();
+    let is_counter = |effect: &&Effect| matches!(effect.change, Change::Add(amount) if needed.contains(&(effect.subject, amount > 0.0)));
+    let (mut actions, mut fixed_costs) = (Vec::new(), Vec::new());
+    for ((action, rule), op) in domain.actions.iter().zip(&rules.actions).zip(ops) {
+        for effect in rule.gives.iter().filter(|_| action.apply) {
+            if let Subject::Key(key) = effect.subject {
+                compiler.writes(key);
+            }
+        }
+        let gate = compiler.nodes[compiler.program.op(*op).node.index()].decorators.gate.as_ref();
+        fixed_costs.push(if compiler.fast_paths { action.fixed_cost(gate) } else { f64::NAN });
+        actions.push(PlanAction {
+            counters: rule.gives.iter().filter(is_counter).map(|effect| effect.subject).collect(),
+            op: *op,
+            cost: action.cost.clone(),
+            apply: action.apply,
+            for_each: action.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, false)),
+            requires: Box::default(),
+        });
+    }
+    let (index, action_nodes) = (compiler.core(node).index, compiler.child_nodes(node).skip(goals.len()));
+    let Program { slots, domains, needs_upkeep, .. } = &mut compiler.program;
+    *needs_upkeep = true;
+    domains.push(index);
+    let kept = |watched: &Formula| (watched.clone(), slots.value(node, &watched.expr, compiler.layout));
+    Box::new(DomainOp {
+        rules: domain.rules,
+        site: domains.len() as u32 - 1,
+        actions: actions.into(),
+        fixed_costs: fixed_costs.into(),
+        replan_on: domain.replan_on.iter().map(kept).collect(),
+        retry_after: domain.retry_after,
+        margin: domain.margin,
+        goal: slots.one_of(goals.iter().map(|goal| goal.node), Purpose::IsPursued),
+        missed: slots.flags(action_nodes, Purpose::HasMissed),
+        counters_at_start: slots.mark(node, Purpose::CountersAtStart, Store::Number),
+        planned_in: slots.mark(node, Purpose::PlannedInTick, Store::Count),
+        goals,
+    })
+}
+
+impl Kind for DomainOp {
+    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+        self.actions.iter_mut().for_each(|action| action.requires = required_actions(action.op, shaper));
+        let inside = Inside {
+            entry: OnEntry::Acts,
+            picks: Picks::ByRank,
+            results: [After::Hears; 2],
+            aborts: Aborts::Throughout,
+            duties: Duties::CLEANS_UP,
+        };
+        Shape {
+            reads: self.reads(shaper),
+            ready: Ready::BySearch,
+            rests: Rests::Looping,
+            inside: Some(inside),
+        }
+    }
+
+    #[inline(never)]
+    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+        witness.note(thinker, op.index, Reason::NoChoice);
+        if thinker.offered(self).is_some() {
+            return Ok(Some(Outlook::Start));
+        }
+        if thinker.are_all_met(self)? {
+            witness.note(thinker, op.index, Reason::Met);
+            thinker.notes |= Notes::NO_GOAL;
+            return Ok(Some(Outlook::Met));
+        }
+        Ok(Some(thinker.best_goal(self, None, None, false)?.map_or(Outlook::Fail, |_| Outlook::Start)))
+    }
+
+    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+        thinker.forget_goal(self);
+        Ok(Mode::Choosing.at(op.index))
+    }
+
+    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, _: u32) -> Flow<Cursor> {
+        thinker.next_step(op.index, self)
+    }
+
+    fn abort(&self, thinker: &mut Thinker<'_>, _: &Op, child: u32, is_inside: bool) -> Flow<Abort> {
+        thinker.review_plan(self, is_inside.then_some(child))
+    }
+
+    fn child_ended(
+        &self,
+        thinker: &mut Thinker<'_>,
+        op: &Op,
+        child: u32,
+        success: bool,
+        phase: Phase,
+    ) -> Flow<Cursor> {
+        if thinker.step_ended(self, child, success) {
+            return Ok(thinker.goal_met(Guard { op: op.index, branch: child }, self, phase));
+        }
+        Ok(Mode::Choosing.at(op.index))
+    }
+
+    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+        thinker.forget_goal(self);
+    }
+}
+
+impl DomainOp {
+    fn reads(&self, shaper: &mut Shaper<'_, '_>) -> Reads {
+        let (model, mut reads) = (shaper.compiler.model, Reads::NOTHING);
+        for subject in
+            model.domains[self.rules.index()].facts().map(|fact| fact.subject).collect::<BTreeSet<_>>()
+        {
+            reads.ahead |= shaper.compiler.watches.subject(subject, |belief| &model.beliefs[belief].body);
+        }
+        for goal in &self.goals {
+            reads.active |= shaper.truth(goal.only_while);
+            reads.ahead |= shaper.truth(goal.only_if) | shaper.values([&goal.priority]);
+        }
+        for action in &self.actions {
+            reads.ahead |=
+                shaper.compiler.watches.presence(&action.cost.expr) | shaper.candidates(action.for_each);
+            let is_followed = |variable: &VariableId| {
+                shaper.compiler.program.variables[variable.index()].last_known.is_some()
+            };
+            reads.active |= shaper.candidates(action.for_each.filter(is_followed));
+            if let OpKind::Gate(gate) = &shaper.compiler.program.op(action.op).kind {
+                let (only_if, only_while, cools) = (gate.only_if, gate.only_while, gate.clock.is_some());
+                reads.ahead |= shaper.truth(only_if) | shaper.truth(only_while);
+                reads.ahead |= if cools { shaper.compiler.watches.cooldowns() } else { 0 };
+            }
+        }
+        reads.ahead |= reads.active;
+        reads.active |= shaper.values(self.replan_on.iter().map(|(watched, _)| watched));
+        // With one goal, nothing can interrupt the plan.
+        reads.active |= if self.goals.len() > 1 { reads.ahead } else { 0 };
+        reads
+    }
+}
+
+/// The host's actions that lie on every successful way through the subtree.
+fn required_actions(top: OpIndex, shaper: &Shaper<'_, '_>) -> Box<[ActionId]> {
+    let (program, mut required, mut pending) = (&shaper.compiler.program, Vec::new(), vec![top]);
+    while let Some(index) = pending.pop() {
+        required.extend(program.call_at(index).map(|call| call.action));
+        match program.op(index).visit {
+            Visit::WhilePassing => pending.extend(program.children(index)),
+            Visit::First if !shaper.shape_of(index).rewrites() => pending.push(index + 1),
+            Visit::First | Visit::Own | Visit::WhileFailing | Visit::FirstReady | Visit::Best => {}
+        }
+    }
+    required.into()
+}
+
+impl Program {
+    pub(crate) fn domain_at(&self, op: OpIndex) -> Option<&DomainOp> {
+        if let OpKind::Goap(domain) = &self.op(op).kind { Some(domain) } else { None }
+    }
+
+    /// By site.
+    pub(crate) fn domains(&self) -> impl Iterator<Item = &DomainOp> {
+        self.domains.iter().filter_map(|op| self.domain_at(*op))
+    }
+}

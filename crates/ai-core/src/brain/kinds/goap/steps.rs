@@ -1,0 +1,201 @@
+//! One step of a plan: what it costs, whether it may go on, and whether it did what the plan counted on.
+
+use super::goals::PlanChange;
+use super::planning::Failure;
+use super::{DomainOp, PlanAction};
+use crate::brain::kinds::OpKind;
+use crate::brain::think::{Blackboard, CandidateRef, Flow, Reason, Thinker, Witness};
+use crate::model::{Change, Effect, Fact, Subject, cheaper};
+use crate::value::Value;
+use crate::value::mix::mix;
+
+impl Thinker<'_> {
+    /// The action's cost and its cheapest candidate, or `None` if it is not available. What has failed in the turn of the
+    /// goal `avoided_for` is not. The witness hears of the first candidate only.
+    pub(crate) fn cheapest_use(
+        &mut self,
+        domain: &DomainOp,
+        index: u32,
+        avoided_for: Option<u32>,
+        witness: &mut impl Witness,
+    ) -> Flow<Option<(f64, Option<CandidateRef>)>> {
+        let action = &domain.actions[index as usize];
+        if let Some(disabled) = action.requires.iter().find(|required| self.is_disabled(**required)) {
+            witness.note(self, action.op, Reason::Disabled(*disabled));
+            return Ok(None);
+        }
+        if let Some(variable) = action.for_each {
+            witness.note(
+                self,
+                action.op,
+                Reason::NoCandidates(self.program.variables[variable.index()].list),
+            );
+        }
+        let (mut cheapest, mut place) = (None, 0);
+        while let Some(bound) = self.nth_candidate(action.for_each, place) {
+            let failure = avoided_for.map(|goal| Failure {
+                site: domain.site,
+                goal,
+                action: index,
+                candidate: bound.map(|(entity, _)| entity),
+            });
+            if !failure.is_some_and(|failure| self.planning().failures.contains(&failure)) {
+                let cost = if place == 0 {
+                    self.cost(action, bound, witness)
+                } else {
+                    self.cost(action, bound, &mut ())
+                };
+                cheapest = cheaper(cheapest, (cost?, bound));
+            }
+            place += 1;
+        }
+        Ok(cheapest)
+    }
+
+    /// NaN if the action is not available for that candidate.
+    fn cost(
+        &mut self,
+        action: &PlanAction,
+        bound: Option<CandidateRef>,
+        witness: &mut impl Witness,
+    ) -> Flow<f64> {
+        let candidate = bound.map(|(entity, _)| entity);
+        if self.is_left_out(action.op, candidate) {
+            witness.note(self, action.op, Reason::LeftOut(self.left_out_until(action.op, candidate)));
+            return Ok(f64::NAN);
+        }
+        self.supposing(action.for_each, bound, |thinker| {
+            if let OpKind::Gate(gate) = &thinker.program.op(action.op).kind
+                && !gate.is_open(thinker, action.op, witness)?
+            {
+                return Ok(f64::NAN);
+            }
+            witness.note(thinker, action.op, Reason::Unset("cost", &action.cost));
+            thinker.number(&action.cost.expr)
+        })
+    }
+
+    /// Whether the running action, if there is one, has its needs, other than those that it undoes itself.
+    pub(crate) fn may_go_on(&mut self, domain: &DomainOp, step: Option<u32>) -> Flow<bool> {
+        let Some(rule) = step.map(|step| &self.rules(domain).actions[step as usize]) else { return Ok(true) };
+        let needs =
+            rule.needs.iter().filter(|need| !rule.gives.iter().any(|effect| effect.can_make(need, false)));
+        self.read(|thinker| thinker.all_hold(needs))
+    }
+
+    /// The plan's steps: those that have been begun, and the later ones.
+    fn steps(&self, domain: &DomainOp) -> (&[u32], &[u32]) {
+        let plan = self.agent.rare.as_ref().map(|rare| &rare.planning.plans[domain.site as usize]);
+        plan.map_or((&[], &[]), |plan| plan.steps.split_at(plan.begun))
+    }
+
+    /// The step's needs hold, so the earlier steps that were to give them have delivered after all.
+    pub(crate) fn note_step_start(&mut self, domain: &DomainOp, step: u32) {
+        let (actions, begun) = (&self.rules(domain).actions, self.steps(domain).0.len());
+        for need in &actions[step as usize].needs {
+            for place in 0..begun {
+                let earlier = self.steps(domain).0[place] as usize;
+                if earlier != step as usize
+                    && self.get(domain.missed.at(earlier))
+                    && actions[earlier].gives.iter().any(|effect| effect.can_make(need, true))
+                {
+                    self.set(domain.missed.at(earlier), false);
+                }
+            }
+        }
+        self.set(domain.counters_at_start, self.counters(domain, step));
+    }
+
+    /// Reads a fact's subject without asking for it.
+    fn peek(&self, subject: Subject) -> f64 {
+        self.subject_on(&Blackboard { asked: None, ..self.blackboard() }, subject)
+    }
+
+    /// The needs of the later steps that the effect works towards.
+    fn served_by(&self, domain: &DomainOp, effect: &Effect) -> impl Iterator<Item = &Fact> {
+        let (actions, (_, later)) = (&self.rules(domain).actions, self.steps(domain));
+        later
+            .iter()
+            .flat_map(|step| &actions[*step as usize].needs)
+            .filter(|need| effect.can_make(need, true))
+    }
+
+    fn counters(&self, domain: &DomainOp, step: u32) -> u64 {
+        let values = domain.actions[step as usize].counters.iter().map(|counter| self.peek(*counter));
+        values
+            .fold(0, |digest, value| mix(digest ^ 1, if value.is_nan() { u64::MAX } else { value.to_bits() }))
+    }
+
+    /// Takes an action's result. Returns whether the goal is met.
+    pub(crate) fn step_ended(&mut self, domain: &DomainOp, step: u32, success: bool) -> bool {
+        let (action, has_missed) = (&domain.actions[step as usize], domain.missed.at(step as usize));
+        if success {
+            self.forgive_candidates(action.op);
+        }
+        if success && action.apply {
+            self.apply_effects(domain, step);
+        }
+        let Some(goal) = self.goal(domain) else { return false };
+        let is_met = self.is_met(domain, goal).unwrap_or(false);
+        let blocks_next = success && !is_met && !self.has_delivered_to_next(domain, step);
+        let missed = blocks_next || (success && !is_met && self.owes_later_step(domain, step));
+        let failed = !success || (missed && self.get(has_missed));
+        self.set(has_missed, missed);
+        if failed {
+            self.give_up_step(domain, goal, step);
+        }
+        if is_met || (success && self.upcoming(domain).is_none()) {
+            self.change_plan(domain, PlanChange::EndTurn)
+        } else {
+            (failed || blocks_next) && self.change_plan(domain, PlanChange::DropPlan)
+        }
+    }
+
+    fn give_up_step(&mut self, domain: &DomainOp, goal: u32, step: u32) {
+        let (action, site) = (&domain.actions[step as usize], domain.site);
+        let candidate = self.bound_to(action.for_each).map(|(entity, _)| entity);
+        self.leave_out(action.op, candidate, domain.retry_after);
+        let (failure, failures) =
+            (Failure { site, goal, action: step, candidate }, &mut self.planning().failures);
+        if !failures.contains(&failure) {
+            failures.push(failure);
+        }
+        let is_of_step = |other: &Failure| Failure { candidate, ..*other } == failure;
+        let count = failures.iter().filter(|other| is_of_step(other)).count();
+        if let Some(listed) = self.candidates_worth_remembering(action.op, count) {
+            self.planning().failures.retain(|other| {
+                !is_of_step(other) || other.candidate.is_none_or(|own| listed.contains(&own))
+            });
+        }
+    }
+
+    fn apply_effects(&mut self, domain: &DomainOp, step: u32) {
+        for effect in &self.rules(domain).actions[step as usize].gives {
+            let Subject::Key(key) = effect.subject else { continue };
+            let number = match effect.change {
+                Change::Assign(number) => number,
+                Change::Add(amount) => self.subject(effect.subject) + amount,
+            };
+            self.write(key, Value::from_number(number, self.frame.library.layout.place(key).kind));
+        }
+    }
+
+    /// Whether the next action's needs hold, as far as this one has an effect on them.
+    fn has_delivered_to_next(&mut self, domain: &DomainOp, step: u32) -> bool {
+        let (actions, Some(next)) = (&self.rules(domain).actions, self.upcoming(domain)) else { return true };
+        let is_given =
+            |need: &&Fact| actions[step as usize].gives.iter().any(|effect| effect.subject == need.subject);
+        self.all_hold(actions[next as usize].needs.iter().filter(is_given))
+    }
+
+    /// Whether one of the action's effects has not come at all, and some later step is without it.
+    fn owes_later_step(&self, domain: &DomainOp, step: u32) -> bool {
+        self.rules(domain).actions[step as usize].gives.iter().any(|effect| {
+            let has_come = match effect.change {
+                Change::Assign(value) => self.peek(effect.subject) == value,
+                Change::Add(_) => self.counters(domain, step) != self.get(domain.counters_at_start),
+            };
+            !has_come && self.served_by(domain, effect).any(|need| !need.test.holds(self.peek(need.subject)))
+        })
+    }
+}

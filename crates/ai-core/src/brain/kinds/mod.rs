@@ -1,0 +1,229 @@
+//! A file for each kind of node and each decorator: its state, its shape, its moves, and what stands in its way.
+
+#![deny(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
+mod action;
+mod check;
+mod cooldown;
+mod finally;
+mod finish;
+mod gate;
+mod goap;
+mod log;
+mod parallel;
+mod priority;
+mod random;
+mod repeat;
+mod result;
+mod run;
+mod selector;
+mod sequence;
+mod services;
+mod set;
+mod timeout;
+mod until;
+mod utility;
+mod wait;
+
+pub(crate) use goap::*;
+pub(crate) use utility::*;
+
+use crate::brain::compile::{Compiler, Shaper};
+use crate::brain::program::*;
+use crate::brain::think::*;
+use crate::expr::Expr;
+use crate::model::*;
+use crate::value::time::{Micros, micros};
+use crate::value::{ActionId, NodeId, Value};
+
+/// What an op does. Its shape says which of the moves are asked of it.
+///
+/// A move reads first and changes state last, so that one which parks can simply be made again.
+pub(crate) trait Kind {
+    /// Asked once, after the op's children have been.
+    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape;
+
+    /// What entering it would do, with the reason if that is nothing. `None` leaves it to its children.
+    fn look(&self, _: &mut Thinker<'_>, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
+        Ok(None)
+    }
+
+    /// Unless it [`Passes`](OnEntry::Passes).
+    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+        debug_assert!(thinker.program.shape(op.index).enters(OnEntry::Passes), "{op:?} has no `enter`");
+        Ok(op.inside())
+    }
+
+    /// Where a cursor that is choosing at the op goes, given that cursor's detail.
+    fn choose(&self, _: &mut Thinker<'_>, op: &Op, _: u32) -> Flow<Cursor> {
+        Ok(missing("choose", op.inside()))
+    }
+
+    /// For a cursor that is waiting at the op.
+    fn has_finished_waiting(&self, _: &mut Thinker<'_>) -> bool {
+        missing("has_finished_waiting", true)
+    }
+
+    /// For a result that it [`Hears`](After::Hears), with the child's ordinal.
+    fn child_ended(
+        &self,
+        thinker: &mut Thinker<'_>,
+        op: &Op,
+        _: u32,
+        success: bool,
+        phase: Phase,
+    ) -> Flow<Cursor> {
+        Ok(thinker.end(op.index, success, phase))
+    }
+
+    /// If it [`Aborts`]: whether to, given the active child's ordinal, and whether the cursor is inside that child yet.
+    fn abort(&self, _: &mut Thinker<'_>, _: &Op, _: u32, _: bool) -> Flow<Abort> {
+        Ok(missing("abort", None))
+    }
+
+    /// As it ends with that result through [`Thinker::end`], or is stopped.
+    fn clean_up(&self, _: &mut Thinker<'_>, _: bool) {}
+
+    /// Whether a cursor that waits or has yielded at the op has had no chance to look at a trigger's firing.
+    fn is_held_back(&self, _: &mut Thinker<'_>) -> bool {
+        false
+    }
+
+    /// Mends its state after an edit, which may have made it active without its being entered. The list is by op.
+    fn after_edit(&self, _: &mut Thinker<'_>, _: &Op, _: &[bool]) {}
+}
+
+fn missing<T>(method: &str, meanwhile: T) -> T {
+    debug_assert!(false, "a kind's shape calls for `{method}`, which it does not have");
+    meanwhile
+}
+
+/// Declares [`OpKind`], and `dispatch!(&op.kind, kind => …)`, which is a `match` with that body in every arm.
+macro_rules! op_kinds {
+    ($($variant:ident($op:ty),)*) => {
+        #[derive(Debug)]
+        #[repr(u8)]
+        pub(crate) enum OpKind { $($variant($op)),* }
+
+        macro_rules! dispatch {
+            ($any:expr, $kind:ident => $body:expr) => {{
+                use $crate::brain::kinds::{Kind as _, OpKind};
+                match $any { $(OpKind::$variant($kind) => $body),* }
+            }};
+        }
+    };
+}
+
+op_kinds! {
+    Do(action::DoOp),
+    Wait(Box<wait::WaitOp>),
+    Until(until::UntilOp),
+    Check(check::CheckOp),
+    Set(set::SetOp),
+    Log(log::LogOp),
+    Finish(finish::FinishOp),
+    Run(run::RunOp),
+    Sequence(sequence::SequenceOp),
+    Selector(selector::SelectorOp),
+    Priority(Box<priority::PriorityOp>),
+    Random(Box<random::RandomOp>),
+    Parallel(parallel::ParallelOp),
+    Utility(Box<UtilityOp>),
+    Goap(Box<DomainOp>),
+    Gate(Box<gate::GateOp>),
+    Finally(finally::FinallyOp),
+    Timeout(Box<timeout::TimeoutOp>),
+    Result(result::ResultOp),
+    Loop(repeat::LoopOp),
+    Services(services::ServicesOp),
+}
+pub(crate) use dispatch;
+
+impl OpKind {
+    /// Holds an op's place while its own kind is being made or asked.
+    pub(crate) const VACANT: Self = Self::Run(run::RunOp);
+}
+
+/// Compiles the node's kind, and its children.
+pub(crate) fn compile_kind(compiler: &mut Compiler<'_>, node: NodeId) -> OpKind {
+    match &compiler.nodes[node.index()].data {
+        KindData::Do(leaf) => OpKind::Do(action::compile(leaf, compiler, node)),
+        KindData::Wait(wait) => OpKind::Wait(wait::compile(wait, compiler, node).into()),
+        KindData::Until(until) => {
+            OpKind::Until(until::UntilOp(compiler.condition(node, "until", &until.condition)))
+        }
+        KindData::Check(check) => {
+            OpKind::Check(check::CheckOp(compiler.condition(node, "check", &check.condition)))
+        }
+        KindData::Set(set) => OpKind::Set(set::SetOp(compiler.assignments(&set.assignments))),
+        KindData::Log(_) => OpKind::Log(log::LogOp),
+        KindData::Finish(finish) => OpKind::Finish(finish::FinishOp(finish.success)),
+        KindData::Run(_) => OpKind::Run(run::compile(compiler, node)),
+        KindData::Sequence(_) => OpKind::Sequence(sequence::compile(compiler, node)),
+        KindData::Selector(_) => OpKind::Selector(selector::compile(compiler, node)),
+        KindData::Priority(data) => OpKind::Priority(priority::compile(data, compiler, node).into()),
+        KindData::Random(random) => OpKind::Random(random::compile(random, compiler, node).into()),
+        KindData::Parallel(parallel) => OpKind::Parallel(parallel::compile(parallel, compiler, node)),
+        KindData::Utility(set) => OpKind::Utility(utility::compile(set, compiler, node)),
+        KindData::Goap(domain) => OpKind::Goap(goap::compile(domain, compiler, node)),
+        // A goal has no op. Its domain compiles it.
+        KindData::Goal(_) => OpKind::VACANT,
+    }
+}
+
+/// Outermost first.
+pub(crate) fn compile_decorators(
+    compiler: &mut Compiler<'_>,
+    node: NodeId,
+) -> impl Iterator<Item = (Layer, OpKind)> + use<> {
+    let Decorators { gate, finally, timeout, result, looping, services } =
+        &compiler.nodes[node.index()].decorators;
+    let gate = gate.as_ref().map(|gate| OpKind::Gate(gate::compile(gate, compiler, node).into()));
+    let finally = finally.as_ref().map(|it| OpKind::Finally(finally::FinallyOp(compiler.assignments(&it.0))));
+    let timeout = timeout.as_ref().map(|it| OpKind::Timeout(timeout::compile(it, compiler, node).into()));
+    let result = result.map(|rewrite| OpKind::Result(result::ResultOp(rewrite)));
+    let looping = looping.map(|it| OpKind::Loop(repeat::compile(it, Layer::Loop, compiler, node)));
+    let services = services.as_ref().map(|it| OpKind::Services(services::compile(it, compiler, node)));
+    let layers = [Layer::Gate, Layer::Finally, Layer::Timeout, Layer::Result, Layer::Loop, Layer::Services];
+    layers
+        .into_iter()
+        .zip([gate, finally, timeout, result, looping, services])
+        .filter_map(|(layer, kind)| Some((layer, kind?)))
+}
+
+/// The loop that starts a brain or a side branch again, however it ends.
+pub(crate) fn compile_restart(compiler: &mut Compiler<'_>, node: NodeId) -> OpKind {
+    OpKind::Loop(repeat::compile(Looping { again: [true; 2], limit: None }, Layer::Restart, compiler, node))
+}
+
+/// Enters the two kinds that most thinks enter, in line and with no jump through a table.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(crate) fn enter_if_common(thinker: &mut Thinker<'_>, op: &Op) -> Option<Flow<Cursor>> {
+    if let OpKind::Do(leaf) = &op.kind {
+        return Some(leaf.enter(thinker, op));
+    }
+    let OpKind::Priority(priority) = &op.kind else { return None };
+    op.links.held.is_none().then(|| priority.choose(thinker, op, 0))
+}
+
+/// What an op does once its abort has stopped its child.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Landing {
+    Fail,
+    /// It chooses again, with this as its cursor's detail.
+    Choose(u32),
+    Switch(Choice),
+    Plan(PlanChange),
+}
+
+impl Landing {
+    #[inline(always)]
+    pub(crate) fn land(self, thinker: &mut Thinker<'_>, op: &Op) -> Cursor {
+        match self {
+            Self::Fail => thinker.end(op.index, false, Phase::Aborts),
+            Self::Choose(detail) => Mode::Choosing.with(op.index, detail),
+            Self::Switch(choice) => thinker.switch_option(op.index, choice),
+            Self::Plan(change) => thinker.land_plan(op.index, change),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! `priority`: runs its first child that is ready, and an earlier one takes over as soon as that is.
+
+use super::*;
+
+#[derive(Debug)]
+pub(crate) struct PriorityOp {
+    children: Box<[OpIndex]>,
+    retry_after: Micros,
+    quick: Option<QuickChoice>,
+}
+
+pub(super) fn compile(priority: &Priority, compiler: &mut Compiler<'_>, node: NodeId) -> PriorityOp {
+    PriorityOp { children: compiler.children(node), retry_after: priority.retry_after, quick: None }
+}
+
+impl Kind for PriorityOp {
+    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+        self.quick = QuickChoice::of(&self.children, shaper);
+        let inside = Inside {
+            entry: OnEntry::Acts,
+            picks: Picks::ByRank,
+            results: [After::Hears, After::Ends(true)],
+            aborts: Aborts::ForEarlierChild,
+            duties: Duties::empty(),
+        };
+        Shape {
+            reads: Reads::NOTHING,
+            ready: Ready::Varies,
+            rests: Rests::ChoosingFrom,
+            inside: Some(inside),
+        }
+    }
+
+    fn enter(&self, _: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+        Ok(Mode::Choosing.at(op.index))
+    }
+
+    #[inline(always)]
+    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, detail: u32) -> Flow<Cursor> {
+        let Some(quick) = self.quick_for(thinker) else { return self.next_by_looking(thinker, op, detail) };
+        Ok(match quick.first_ready(thinker, u32::MAX << detail) {
+            Some(child) => Mode::Entering.at(quick.children[child as usize].1),
+            None => op.exit(false),
+        })
+    }
+
+    #[inline(always)]
+    fn abort(&self, thinker: &mut Thinker<'_>, _: &Op, child: u32, _: bool) -> Flow<Abort> {
+        let first = match self.quick_for(thinker) {
+            Some(quick) => quick.first_ready(thinker, (1 << child) - 1),
+            None => self.earlier_by_looking(thinker, child)?,
+        };
+        Ok(first.map(|earlier| (StopReason::Takeover, Landing::Choose(earlier))))
+    }
+
+    fn child_ended(
+        &self,
+        thinker: &mut Thinker<'_>,
+        op: &Op,
+        child: u32,
+        success: bool,
+        _: Phase,
+    ) -> Flow<Cursor> {
+        if !success {
+            self.leave_out_if_ready(thinker, child)?;
+            if child as usize + 1 < self.children.len() {
+                return Ok(Mode::Choosing.with(op.index, child + 1));
+            }
+        }
+        if thinker.program.triggers.is_empty() {
+            return Ok(op.exit(success));
+        }
+        let called =
+            thinker.look_before_ending(Guard { op: op.index, branch: child }, success, |thinker| {
+                let earlier = self.earlier_by_looking(thinker, child)?;
+                Ok(earlier.filter(|earlier| {
+                    thinker.sees_any_in(thinker.program.subtree(self.children[*earlier as usize]))
+                }))
+            })?;
+        Ok(called.map_or(op.exit(success), |earlier| Mode::Choosing.with(op.index, earlier)))
+    }
+}
+
+impl PriorityOp {
+    /// The bits alone say which children are ready, unless one is left out or an action is disabled.
+    #[inline(always)]
+    fn quick_for(&self, thinker: &Thinker<'_>) -> Option<&QuickChoice> {
+        self.quick.as_ref().filter(|_| thinker.agent.is_unhindered())
+    }
+
+    fn next_by_looking(&self, thinker: &mut Thinker<'_>, op: &Op, from: u32) -> Flow<Cursor> {
+        for child in self.children.iter().skip(from as usize) {
+            if thinker.is_ready(*child, None)? {
+                return Ok(thinker.launch(*child));
+            }
+        }
+        Ok(op.exit(false))
+    }
+
+    fn earlier_by_looking(&self, thinker: &mut Thinker<'_>, current: u32) -> Flow<Option<u32>> {
+        for (ordinal, child) in (0..current).zip(&self.children) {
+            let is_ready = thinker.is_ready(*child, None);
+            if thinker.without_waiting(is_ready, false)? {
+                return Ok(Some(ordinal));
+            }
+        }
+        Ok(None)
+    }
+
+    fn leave_out_if_ready(&self, thinker: &mut Thinker<'_>, ordinal: u32) -> Flow<()> {
+        let child = self.children[ordinal as usize];
+        let is_ready = match self.quick_for(thinker) {
+            Some(quick) => Ok(quick.first_ready(thinker, 1 << ordinal).is_some()),
+            None => thinker.is_ready(child, None),
+        };
+        if thinker.without_waiting(is_ready, true)? {
+            thinker.leave_out(child, None, self.retry_after);
+        }
+        Ok(())
+    }
+}
+
+/// For a priority whose every child is ready exactly when one test of the bits holds.
+#[derive(Debug)]
+struct QuickChoice {
+    /// Each child's test, and where to enter it once that has passed.
+    children: Box<[(BitsTest, OpIndex)]>,
+    /// The children's last answers, each at the bit of its ordinal.
+    answers: Slot<u64>,
+}
+
+impl QuickChoice {
+    fn of(children: &[OpIndex], shaper: &mut Shaper<'_, '_>) -> Option<Self> {
+        let program = &shaper.compiler.program;
+        let tested = |&child: &OpIndex| {
+            if shaper.always_starts(child) {
+                return Some((None, (BitsTest::default(), child)));
+            }
+            let Ready::When(index) = shaper.shape_of(child).ready else { return None };
+            let condition = &program.conditions[index as usize];
+            let is_plain = !condition.reads_trigger && program.op(child).links.held.is_none();
+            Some((Some(index), (condition.quick.filter(|_| is_plain)?, child + 1)))
+        };
+        let tested: Vec<_> = children
+            .iter()
+            .map(tested)
+            .collect::<Option<_>>()
+            .filter(|_| children.len() < 32 && shaper.compiler.fast_paths)?;
+        let program = &mut shaper.compiler.program;
+        let word = program.slots.answer_word();
+        for (ordinal, index) in
+            tested.iter().enumerate().filter_map(|(ordinal, (index, _))| Some((ordinal, (*index)?)))
+        {
+            program.conditions[index as usize].answer = Answer { word, bit: 1 << ordinal };
+        }
+        Some(Self { children: tested.into_iter().map(|(_, child)| child).collect(), answers: word })
+    }
+
+    /// The first ready child among those whose bits are in `among`, found with no branch on any of them.
+    #[inline(always)]
+    fn first_ready(&self, thinker: &mut Thinker<'_>, among: u32) -> Option<u32> {
+        let bits = thinker.wake_state.bits;
+        let ready = among
+            & self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(bits)));
+        thinker.record_answers(self.answers, among & (ready ^ ready.wrapping_sub(1)), ready);
+        (ready != 0).then(|| ready.trailing_zeros())
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds the choice that should run.
+
+use super::UtilityOp;
+use super::ranking::{Choice, Contender};
+use crate::brain::fast::{Scored, consideration_input};
+use crate::brain::program::OpIndex;
+use crate::brain::think::{Flow, Notes, Thinker, pick_by_weight};
+use crate::model::Pick;
+use crate::utility::VETOED;
+
+impl Thinker<'_> {
+    /// Weight times the geometric mean of the factors, or `VETOED`.
+    pub(crate) fn score(&mut self, set: &UtilityOp, choice: Choice) -> Flow<f32> {
+        let option = &set.options[choice.option as usize];
+        self.supposing(option.for_each, choice.bound, |thinker| {
+            thinker.read(|thinker| {
+                let board = thinker.blackboard();
+                let input =
+                    |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
+                set.scorer.score(choice.option as usize, input)
+            })
+        })
+    }
+
+    pub(crate) fn is_choice_ready(&mut self, set: &UtilityOp, choice: Choice) -> Flow<bool> {
+        let option = &set.options[choice.option as usize];
+        self.supposing(option.for_each, choice.bound, |thinker| {
+            thinker.is_ready(option.op, choice.candidate())
+        })
+    }
+
+    /// The choice that should run, or `None` if all are vetoed.
+    #[inline(always)]
+    pub(crate) fn decide(
+        &mut self,
+        index: OpIndex,
+        set: &UtilityOp,
+        running: Option<Choice>,
+    ) -> Flow<Option<Choice>> {
+        let scored = self.scored.filter(|scored| scored.set == index && !self.notes.contains(Notes::WROTE));
+        let best = match (scored.filter(|_| set.is_simple), running) {
+            (Some(scored), Some(running)) => scored.best_with(running.option),
+            (Some(scored), None) => {
+                self.has_used_state.set(true);
+                scored.leader()
+            }
+            (None, _) => None,
+        };
+        if let Some(option) = best
+            && (running.is_some_and(|running| running.option == option)
+                || self.is_ready(set.options[option as usize].op, None)?)
+        {
+            return Ok(Some(Choice { option, bound: None }));
+        }
+        self.has_used_state.set(true);
+        let mut contenders = std::mem::take(&mut self.out.scratch.contenders);
+        let decision =
+            self.gather(set, running, scored, &mut contenders).and_then(|()| self.pick(set, &mut contenders));
+        self.out.scratch.contenders = contenders;
+        decision
+    }
+
+    /// Lists the contenders, best first.
+    fn gather(
+        &mut self,
+        set: &UtilityOp,
+        running: Option<Choice>,
+        scored: Option<Scored<'_>>,
+        contenders: &mut Vec<Contender>,
+    ) -> Flow<()> {
+        contenders.clear();
+        let held = running.filter(|running| set.options[running.option as usize].hold);
+        let least_tier = held.map(|held| set.options[held.option as usize].tier);
+        contenders.extend(held.map(|choice| Contender::new(set, choice, VETOED, true)));
+        for (ordinal, option) in (0..).zip(&set.options).filter(|(_, option)| Some(option.tier) > least_tier)
+        {
+            let mut place = 0;
+            while let Some(bound) = self.nth_candidate(option.for_each, place) {
+                let choice = Choice { option: ordinal, bound };
+                let score = match scored {
+                    Some(scored) if bound.is_none() => scored.score(ordinal),
+                    _ => self.score(set, choice)?,
+                };
+                if score != VETOED {
+                    contenders.push(Contender::new(
+                        set,
+                        choice,
+                        score,
+                        running.is_some_and(|running| running.is(choice)),
+                    ));
+                }
+                place += 1;
+            }
+        }
+        contenders.sort_unstable_by(Contender::order);
+        if set.is_simple || self.agent.setbacks.is_empty() {
+            Ok(())
+        } else {
+            self.pass_over_demoted(set, contenders)
+        }
+    }
+
+    fn is_demoted(&self, set: &UtilityOp, choice: Choice) -> bool {
+        choice.bound.is_some()
+            && self.now < self.demoted_until(set.options[choice.option as usize].op, choice.candidate())
+    }
+
+    /// Drops the candidates that have failed, of the option that would win without any such.
+    fn pass_over_demoted(&mut self, set: &UtilityOp, contenders: &mut Vec<Contender>) -> Flow<()> {
+        if !contenders.iter().any(|contender| self.is_demoted(set, contender.choice)) {
+            return Ok(());
+        }
+        for place in 0..contenders.len() {
+            let Contender { choice, is_running, .. } = contenders[place];
+            if !self.is_demoted(set, choice) && (is_running || self.is_choice_ready(set, choice)?) {
+                contenders.retain(|other| {
+                    other.choice.option != choice.option || !self.is_demoted(set, other.choice)
+                });
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Readiness is looked at only as far down the ranking as can matter.
+    fn pick(&mut self, set: &UtilityOp, contenders: &mut [Contender]) -> Flow<Option<Choice>> {
+        let wanted = if let Pick::Top(count) = set.pick { count.max(1) as usize } else { 1 };
+        let running = contenders.iter().find(|contender| contender.is_running).copied();
+        let mut ready = 0;
+        for place in 0..contenders.len() {
+            let contender = contenders[place];
+            if ready == wanted || (ready > 0 && contender.tier < contenders[0].tier) {
+                break;
+            }
+            if let Some(running) = running.filter(|running| running.stands_against(&contender, set.pick)) {
+                return Ok(Some(running.choice));
+            }
+            if contender.is_running || self.is_choice_ready(set, contender.choice)? {
+                contenders[ready] = contender;
+                ready += 1;
+            }
+        }
+        let weighted =
+            || contenders[..ready].iter().map(|contender| (contender.choice, f64::from(contender.score)));
+        let point =
+            if ready > 1 { self.random() * weighted().map(|(_, score)| score).sum::<f64>() } else { 0.0 };
+        Ok(pick_by_weight(weighted(), point))
+    }
+}

@@ -1,0 +1,155 @@
+//! A utility set: runs the option with the best score.
+
+mod deciding;
+mod ranking;
+mod running;
+
+pub(crate) use ranking::{Choice, Contender};
+
+use super::*;
+use crate::utility::{Scorer, VETOED};
+use crate::value::VariableId;
+
+#[derive(Debug)]
+pub(crate) struct UtilityOp {
+    pub scorer: Scorer,
+    pub options: Box<[SetOption]>,
+    pub every: Micros,
+    pub retry_after: Micros,
+    pub pick: Pick,
+    /// `pick: best` with no `for_each`, so a batch's leader is the first to consider.
+    pub is_simple: bool,
+    pub entered: Slot<Micros>,
+    pub decided: Slot<Micros>,
+    /// The next decision, or zero while nothing has changed since the last.
+    pub due: Slot<Micros>,
+}
+
+#[derive(Debug)]
+pub(crate) struct SetOption {
+    pub op: OpIndex,
+    pub tier: i32,
+    pub hold: bool,
+    pub for_each: Option<VariableId>,
+    pub considerations: Box<[Consideration]>,
+}
+
+pub(super) fn compile(set: &UtilitySet, compiler: &mut Compiler<'_>, node: NodeId) -> Box<UtilityOp> {
+    let ops = compiler.children(node);
+    compile_over(set, &ops, compiler, node)
+}
+
+/// Kept apart, since nested nodes recurse through its caller.
+#[inline(never)]
+fn compile_over(
+    set: &UtilitySet,
+    ops: &[OpIndex],
+    compiler: &mut Compiler<'_>,
+    node: NodeId,
+) -> Box<UtilityOp> {
+    if set.pick != Pick::Best {
+        compiler.needs_random_stream();
+    }
+    let options = set.options.iter().zip(ops).map(|(option, op)| SetOption {
+        op: *op,
+        tier: option.tier,
+        hold: option.hold,
+        for_each: option.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, option.hold)),
+        considerations: option.considerations.as_slice().into(),
+    });
+    Box::new(UtilityOp {
+        options: options.collect(),
+        scorer: Scorer::new(set),
+        is_simple: set.pick == Pick::Best && set.options.iter().all(|option| option.for_each.is_none()),
+        every: set.every,
+        retry_after: set.retry_after,
+        pick: set.pick,
+        entered: compiler.program.slots.moment(node, Purpose::SetEnteredAt),
+        decided: compiler.program.slots.moment(node, Purpose::SetDecidedAt),
+        due: compiler.program.slots.deadline(node, Purpose::SetDecisionDue),
+    })
+}
+
+impl Kind for UtilityOp {
+    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+        let mut ahead = 0;
+        for option in &self.options {
+            shaper.compiler.watches.reader = Some(option.op);
+            ahead |= shaper.values(option.considerations.iter().map(|each| &each.input))
+                | shaper.candidates(option.for_each);
+        }
+        let reads = Reads { ahead, entry: 0, active: ahead | shaper.children.ahead, awaited: 0 };
+        let inside = Inside {
+            entry: OnEntry::Acts,
+            picks: Picks::ByRank,
+            results: [After::Hears; 2],
+            aborts: Aborts::InsideChild,
+            duties: if self.every > 0 { Duties::CLEANS_UP } else { Duties::empty() },
+        };
+        Shape { reads, ready: Ready::Varies, rests: Rests::ChoosingOne, inside: Some(inside) }
+    }
+
+    #[inline(never)]
+    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+        witness.note(thinker, op.index, Reason::NoChoice);
+        // Options that take a search to look at come last.
+        for searches in [false, true] {
+            for (ordinal, option) in (0..).zip(&self.options) {
+                let mut place = 0;
+                while thinker.program.op(option.op).links.searches == searches
+                    && let Some(bound) = thinker.nth_candidate(option.for_each, place)
+                {
+                    let choice = Choice { option: ordinal, bound };
+                    if thinker.score(self, choice)? != VETOED && thinker.is_choice_ready(self, choice)? {
+                        return Ok(Some(Outlook::Start));
+                    }
+                    place += 1;
+                }
+            }
+        }
+        Ok(Some(Outlook::Fail))
+    }
+
+    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+        thinker.set(self.entered, thinker.now);
+        Ok(Mode::Choosing.at(op.index))
+    }
+
+    #[inline(always)]
+    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, detail: u32) -> Flow<Cursor> {
+        match detail.checked_sub(1) {
+            Some(chosen) => Ok(thinker.launch_option(op.index, self, chosen)),
+            None => thinker.decide_afresh(op.index, self),
+        }
+    }
+
+    #[inline(always)]
+    fn abort(&self, thinker: &mut Thinker<'_>, op: &Op, child: u32, _: bool) -> Flow<Abort> {
+        thinker.reconsider(op.index, self, child)
+    }
+
+    fn child_ended(
+        &self,
+        thinker: &mut Thinker<'_>,
+        op: &Op,
+        child: u32,
+        success: bool,
+        phase: Phase,
+    ) -> Flow<Cursor> {
+        if success {
+            return thinker.option_succeeded(Guard { op: op.index, branch: child }, self, phase);
+        }
+        thinker.option_failed(op.index, self, child)
+    }
+
+    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+        thinker.set(self.due, 0);
+    }
+}
+
+impl Program {
+    #[inline(always)]
+    pub(crate) fn set_at(&self, op: OpIndex) -> Option<&UtilityOp> {
+        if let OpKind::Utility(set) = &self.ops.get(op as usize)?.kind { Some(set) } else { None }
+    }
+}

@@ -1,0 +1,24 @@
+//! `check`: a condition to test.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "check", fields: &[], read };
+
+fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+    Some(KindData::Check(Check { condition: checker.condition(body) }))
+}
+
+impl KindRules for Check {
+    fn structure(&self) -> Structure {
+        let [succeed, fail] = [false, true].map(|answer| May::unless(&self.condition, answer));
+        Structure::Own(Endings::new(succeed, fail, [Pass, Outlook::of(fail == May::Never)]))
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.formula(&self.condition);
+    }
+
+    fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
+        Summary::Text(Cow::Borrowed(&self.condition.text))
+    }
+}

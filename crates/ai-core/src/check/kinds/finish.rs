@@ -1,0 +1,25 @@
+//! `finish`: a result.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "finish", fields: &[], read };
+
+fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+    let success = checker.reader.choice(body, "result", &[("success", true), ("failure", false)])?;
+    Some(KindData::Finish(Finish { success }))
+}
+
+impl KindRules for Finish {
+    fn structure(&self) -> Structure {
+        let may = |success| if success == self.success { May::AtOnce } else { May::Never };
+        Structure::Own(Endings::new(may(true), may(false), [Outlook::of(self.success)]))
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.put(self.success);
+    }
+
+    fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
+        Summary::Text(if self.success { "success" } else { "failure" }.into())
+    }
+}

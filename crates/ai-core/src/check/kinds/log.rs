@@ -1,0 +1,23 @@
+//! `log`: the text of a marker.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "log", fields: &[], read };
+
+fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+    Some(KindData::Log(Log { text: checker.label(body) }))
+}
+
+impl KindRules for Log {
+    fn structure(&self) -> Structure {
+        Structure::Own(Endings::new(May::AtOnce, May::Never, [Pass]))
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.put(&*self.text);
+    }
+
+    fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
+        Summary::Text(Cow::Borrowed(&self.text))
+    }
+}

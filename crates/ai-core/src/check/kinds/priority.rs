@@ -1,0 +1,28 @@
+//! `priority`: children by rank.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "priority", fields: &["retry_after"], read };
+
+fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
+    checker.plain_children(&SYNTAX, body);
+    Some(KindData::Priority(Priority { retry_after: checker.retry_after(fields) }))
+}
+
+impl KindRules for Priority {
+    fn structure(&self) -> Structure {
+        Structure::Over(Visit::FirstReady)
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, children: usize) {
+        digest.put((children, self.retry_after));
+    }
+
+    fn describe(&self, out: &mut Description<'_>) {
+        out.properties.add("retry_after", seconds(self.retry_after));
+    }
+
+    fn describe_child(&self, _: usize, out: &mut Description<'_>) {
+        out.aborts.push(("takeover", out.later.clone()));
+    }
+}

@@ -1,0 +1,28 @@
+//! `random`: children with weights.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "random", fields: &[], read };
+
+fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+    let mut weights = Vec::new();
+    for item in checker.child_items(&SYNTAX, body) {
+        let weight = checker.node(item, &["weight"], None).get("weight");
+        weights.push(weight.and_then(|item| checker.reader.positive(item)).unwrap_or(1.0) as f32);
+    }
+    Some(KindData::Random(Random { weights }))
+}
+
+impl KindRules for Random {
+    fn structure(&self) -> Structure {
+        Structure::Over(Visit::Best)
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.each(&self.weights, Digest::put);
+    }
+
+    fn describe_child(&self, ordinal: usize, out: &mut Description<'_>) {
+        out.properties.add("weight", self.weights[ordinal]);
+    }
+}

@@ -1,0 +1,72 @@
+//! `run`: another brain, which is read again here with these arguments.
+
+use std::sync::Arc;
+
+use super::*;
+use crate::check::expression::ExprType;
+use crate::check::symbols::{Local, Locals};
+use crate::document::quoted;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "run", fields: &["with"], read };
+
+fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
+    let brain = find(&checker.brains, &mut checker.reader, body, "brain")?.clone();
+    let (locals, arguments) = bind(checker, &brain, body, fields);
+    refuse_cycle(checker, &brain, body)?;
+    checker.inline(&brain, locals, body);
+    Some(KindData::Run(Run { brain: brain.id, arguments }))
+}
+
+/// What each parameter stands for, and each one's name with its argument's text.
+#[inline(never)]
+fn bind(
+    checker: &mut Checker,
+    brain: &BrainDeclaration,
+    name: &Item,
+    fields: Fields,
+) -> (Locals, Vec<(String, Arc<str>)>) {
+    let arguments = checker.arguments(&brain.parameters, name, fields);
+    let (mut locals, mut texts) = (Locals::default(), Vec::new());
+    for (parameter, Argument { mut term, item, text }) in brain.parameters.iter().zip(arguments) {
+        if let Some(item) = item.filter(|_| parameter.kind == ExprType::Int && term.kind == ExprType::Float) {
+            let message =
+                format!("type mismatch: {} is an int, but this is a float", quoted(&parameter.name));
+            checker.reader.error(item, message);
+        }
+        term.kind = parameter.kind.clone();
+        locals.0.push((parameter.name.clone(), Local::Parameter(term)));
+        texts.push((parameter.name.clone(), text));
+    }
+    (locals, texts)
+}
+
+#[inline(never)]
+fn refuse_cycle(checker: &mut Checker, brain: &BrainDeclaration, name: &Item) -> Option<()> {
+    let open = &checker.inlining.brains;
+    if let Some(first) =
+        open.iter().position(|open| open.id == brain.id).filter(|_| !brain.cannot_inline.get())
+    {
+        open[first..].iter().for_each(|member| member.cannot_inline.set(true));
+        let names: Vec<&str> = open[first..].iter().map(|member| member.entry.name()).collect();
+        checker.reader.error(name, format!("a cycle of `run`s: {} -> {}", names.join(" -> "), names[0]));
+    }
+    (!brain.cannot_inline.get()).then_some(())
+}
+
+impl KindRules for Run {
+    fn structure(&self) -> Structure {
+        Structure::Over(Visit::First)
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.put(&digest.model.brains[self.brain.index()].name);
+    }
+
+    fn summary<'a>(&'a self, model: &'a Model) -> Summary<'a> {
+        Summary::Name(&model.brains[self.brain.index()].name)
+    }
+
+    fn describe(&self, out: &mut Description<'_>) {
+        out.properties.list("with", self.arguments.iter().map(|(name, text)| format!("{name}: {text}")));
+    }
+}

@@ -1,0 +1,23 @@
+//! `until`: a condition to wait for.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "until", fields: &[], read };
+
+fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+    Some(KindData::Until(Until { condition: checker.condition(body) }))
+}
+
+impl KindRules for Until {
+    fn structure(&self) -> Structure {
+        Structure::Own(Endings::new(May::unless(&self.condition, false), May::Never, [Start, Pass]))
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.formula(&self.condition);
+    }
+
+    fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
+        Summary::Text(Cow::Borrowed(&self.condition.text))
+    }
+}

@@ -1,0 +1,107 @@
+//! A utility set and its options.
+
+use super::*;
+use crate::check::warnings::warn_if_misleading;
+use crate::value::NodeId;
+use crate::value::time::micros;
+
+const SET_FIELDS: &[&str] = &["options", "every", "commitment", "retry_after", "pick", "params"];
+const OPTION_FIELDS: &[&str] = &["consider", "weight", "tier", "hold", "for_each"];
+
+pub(crate) fn read_set(checker: &mut Checker, brain: &BrainDeclaration) {
+    if !checker.count_node(&brain.entry.value) {
+        return;
+    }
+    checker.table.open(&brain.entry.value);
+    let (fields, mut options) = (checker.reader.fields(&brain.entry.value, SET_FIELDS), Vec::new());
+    for entry in checker.named_children(fields, "options") {
+        let id = NodeId::from_index(checker.table.nodes.len());
+        options.push(checker.named_child(entry, OPTION_FIELDS, |checker, fields, for_each| {
+            checker.option(id, entry, fields, for_each)
+        }));
+    }
+    checker.close_set(fields, options);
+}
+
+impl Checker {
+    #[inline(never)]
+    fn close_set(&mut self, fields: Fields, options: Vec<UtilityOption>) {
+        let set = UtilitySet {
+            options,
+            every: micros(self.amount(fields, "every", 0.2)),
+            commitment: self.amount(fields, "commitment", 0.15) as f32,
+            retry_after: self.retry_after(fields),
+            pick: fields.get("pick").and_then(|item| self.pick(item)).unwrap_or(Pick::Best),
+        };
+        self.table.close(Some(KindData::Utility(set)));
+    }
+
+    fn pick(&mut self, item: &Item) -> Option<Pick> {
+        if item.as_mapping().is_none() {
+            return self.reader.choice(
+                item,
+                "pick",
+                &[("best", Pick::Best), ("weighted", Pick::Top(u32::MAX))],
+            );
+        }
+        let fields = self.reader.fields(item, &["top"]);
+        let count = self.reader.required(fields, "top")?;
+        self.reader.integer(count, 1..=u32::MAX).map(Pick::Top)
+    }
+
+    #[inline(never)]
+    fn option(
+        &mut self,
+        id: NodeId,
+        entry: &Entry,
+        fields: Fields,
+        for_each: Option<ForEach>,
+    ) -> UtilityOption {
+        warn_if_misleading(&mut self.reader, &entry.key, self.table.endings(id));
+        let considered = fields.get("consider").map_or(&[][..], |item| self.reader.entries(item));
+        let tier = fields.get("tier").and_then(|item| self.reader.integer(item, -i32::MAX..=i32::MAX));
+        UtilityOption {
+            name: self.label(&entry.key),
+            considerations: considered.iter().filter_map(|entry| self.consideration(entry)).collect(),
+            weight: self.amount(fields, "weight", 1.0) as f32,
+            tier: tier.unwrap_or(0),
+            hold: self.flag(fields, "hold"),
+            for_each,
+        }
+    }
+}
+
+impl KindRules for UtilitySet {
+    fn structure(&self) -> Structure {
+        Structure::Own(Endings::new(May::Later, May::AtOnce, [Start, Fail]))
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        let Self { options, every, commitment, retry_after, pick } = self;
+        let top = if let Pick::Top(count) = pick { Some(count) } else { None };
+        digest.put((every, commitment, retry_after, top)).each(options, |digest, option| {
+            let UtilityOption { name, considerations, weight, tier, hold, for_each } = option;
+            digest.put((&**name, weight, tier, hold)).each(for_each, Digest::for_each);
+            digest.each(considerations, Digest::consideration)
+        });
+    }
+
+    fn describe(&self, out: &mut Description<'_>) {
+        out.properties.add("every", seconds(self.every));
+        out.properties.add("commitment", self.commitment);
+        out.properties.add("retry_after", seconds(self.retry_after));
+        match self.pick {
+            Pick::Best => out.properties.add("pick", "best"),
+            Pick::Top(u32::MAX) => out.properties.add("pick", "weighted"),
+            Pick::Top(count) => out.properties.add("pick", format_args!("top {count}")),
+        }
+    }
+
+    fn describe_child(&self, ordinal: usize, out: &mut Description<'_>) {
+        let option = &self.options[ordinal];
+        out.for_each(option.for_each.as_ref());
+        out.properties.add("weight", option.weight);
+        out.properties.add("tier", option.tier);
+        out.properties.flag("hold", option.hold);
+    }
+}

@@ -1,0 +1,26 @@
+//! `wait`: a time, or a range to draw one from.
+
+use super::*;
+
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "wait", fields: &[], read };
+
+fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+    Some(KindData::Wait(Wait { seconds: checker.seconds(body) }))
+}
+
+impl KindRules for Wait {
+    fn structure(&self) -> Structure {
+        Structure::Own(match self.seconds.constant().filter(|time| !time.is_nan()) {
+            Some(time) => Endings::new(May::Later, May::Never, [if time > 0.0 { Start } else { Pass }]),
+            None => Endings::ACTION.seen_as([Start, Pass, Fail]),
+        })
+    }
+
+    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+        digest.seconds(&self.seconds);
+    }
+
+    fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
+        Summary::Text(self.seconds.to_string().into())
+    }
+}

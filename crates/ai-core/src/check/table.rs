@@ -1,0 +1,79 @@
+//! Builds a brain's node table. This is the one place where a node gets its number.
+
+use super::endings::Endings;
+use super::kinds::{STAND_IN, Structure};
+use crate::document::{Item, Span};
+use crate::model::KindData;
+use crate::model::{Decorators, Node, children};
+use crate::value::NodeId;
+
+/// What is known of a node besides its meaning.
+#[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only a survey reads it"))]
+pub(super) struct NodeText {
+    pub span: Span,
+    /// It has an error, and the kind in the table only stands in for its own.
+    pub is_faulty: bool,
+}
+
+/// Each list is by node.
+#[derive(Default)]
+pub(super) struct NodeTable {
+    pub nodes: Vec<Node>,
+    pub texts: Vec<NodeText>,
+    endings: Vec<Endings>,
+    /// The nodes whose children are being read, outermost first, each with how many it has so far.
+    open: Vec<(NodeId, u32)>,
+}
+
+impl NodeTable {
+    pub(super) fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    /// Adds a node that has no kind yet. Those added before it is closed are inside it.
+    #[inline(never)]
+    pub(super) fn open(&mut self, item: &Item) -> NodeId {
+        let (id, parent) = (NodeId::from_index(self.nodes.len()), self.open.last().copied());
+        self.open.last_mut().into_iter().for_each(|(_, children)| *children += 1);
+        self.open.push((id, 0));
+        let (parent, ordinal) = (parent.map(|(id, _)| id), parent.map_or(0, |(_, children)| children));
+        self.nodes.push(Node {
+            name: None,
+            parent,
+            ordinal,
+            end: id,
+            data: STAND_IN,
+            decorators: Decorators::default(),
+        });
+        self.texts.push(NodeText { span: item.whole(), is_faulty: true });
+        self.endings.push(Endings::ACTION);
+        id
+    }
+
+    /// Gives the innermost open node its kind, unless an error keeps it from having one.
+    #[inline(never)]
+    pub(super) fn close(&mut self, data: Option<KindData>) {
+        let Some((id, _)) = self.open.pop() else { return };
+        self.nodes[id.index()].end = NodeId::from_index(self.nodes.len());
+        let Some(data) = data else { return };
+        let inside = match data.rules().structure() {
+            Structure::Own(endings) => endings,
+            Structure::Over(visit) => {
+                Endings::of_children(visit, self.children(id).map(|(_, endings)| endings))
+            }
+        };
+        let node = &mut self.nodes[id.index()];
+        self.endings[id.index()] = node.decorators.each().rfold(inside, |inside, each| each.endings(inside));
+        (node.data, self.texts[id.index()].is_faulty) = (data, false);
+    }
+
+    /// Those of a node that has been closed.
+    pub(super) fn children(&self, parent: NodeId) -> impl Iterator<Item = (&Node, Endings)> {
+        children(&self.nodes, parent).map(|child| (&self.nodes[child.index()], self.endings(child)))
+    }
+
+    /// Past a limit, a node is read and not added.
+    pub(super) fn endings(&self, node: NodeId) -> Endings {
+        self.endings.get(node.index()).copied().unwrap_or(Endings::ACTION)
+    }
+}

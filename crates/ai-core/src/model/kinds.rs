@@ -1,0 +1,100 @@
+//! The kinds of node, and what each is given. `check/kinds` reads them, and `brain/kinds` runs them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Assignment, DomainAction, Formula, Goal, Pick, Seconds, UtilityOption};
+use crate::value::time::Micros;
+use crate::value::{ActionId, BrainId, DomainId};
+
+/// Each line is a kind, its word, and the struct that holds what it is given.
+macro_rules! node_kinds {
+    ($($kind:ident = $word:literal, $(#[$comment:meta])* $data:ident $fields:tt)*) => {
+        /// The kinds of node, as an asset spells them.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        #[allow(missing_docs, reason = "the asset reference describes them")]
+        pub enum NodeKind { $($kind),* }
+
+        impl NodeKind {
+            /// Its word in an asset.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$kind => $word),* }
+            }
+        }
+
+        #[derive(Clone, Debug, PartialEq)]
+        pub(crate) enum KindData { $($kind($data)),* }
+
+        impl KindData {
+            pub(crate) fn kind(&self) -> NodeKind {
+                match self { $(Self::$kind(_) => NodeKind::$kind),* }
+            }
+        }
+
+        $($(#[$comment])* #[derive(Clone, Debug, PartialEq)] pub(crate) struct $data $fields)*
+    };
+}
+
+// `NodeKind` is public, so a new kind goes last. Saves hold the words, so none may change.
+node_kinds! {
+    Do = "do",
+    /// One argument for each parameter, in the action's order.
+    Do { pub action: ActionId, pub arguments: Vec<Formula>, pub track: bool }
+
+    Wait = "wait", Wait { pub seconds: Seconds }
+    Until = "until", Until { pub condition: Formula }
+    Check = "check", Check { pub condition: Formula }
+
+    Set = "set",
+    /// `set`, and `clear`, which sets `null`.
+    Assign { pub assignments: Vec<Assignment> }
+
+    Log = "log", Log { pub text: Arc<str> }
+    Finish = "finish", Finish { pub success: bool }
+
+    Run = "run",
+    /// Its child is a copy of the brain, with the arguments written in. Their names and texts are for outlines.
+    Run { pub brain: BrainId, pub arguments: Vec<(String, Arc<str>)> }
+
+    Sequence = "sequence", Sequence {}
+    Selector = "selector", Selector {}
+    Priority = "priority", Priority { pub retry_after: Micros }
+
+    Random = "random",
+    /// Each child's weight is above zero.
+    Random { pub weights: Vec<f32> }
+
+    Parallel = "parallel",
+    /// The `loop` of MAIN, and then of each side.
+    Parallel { pub loops: Vec<bool> }
+
+    Utility = "utility",
+    /// Only ever the body of a brain, with no decorators. It has at least one option, and `commitment` is not negative.
+    UtilitySet {
+        pub options: Vec<UtilityOption>,
+        pub every: Micros,
+        pub commitment: f32,
+        pub retry_after: Micros,
+        pub pick: Pick,
+    }
+
+    Goap = "goap",
+    /// Only ever the body of a brain, with no decorators. `goals` and `actions` line up with those of its rules.
+    Domain {
+        pub rules: DomainId,
+        pub goals: Vec<Goal>,
+        pub actions: Vec<DomainAction>,
+        /// Each is a key (`Expr::Key`, or `Expr::Count` for a list) or a belief.
+        pub replan_on: Vec<Formula>,
+        pub retry_after: Micros,
+        /// Zero or more.
+        pub margin: f64,
+    }
+
+    Goal = "goal",
+    /// Gives one of a domain's goals a number and a path. What the goal is given is in the domain.
+    GoalNode {}
+}
