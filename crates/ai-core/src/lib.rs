@@ -16,6 +16,7 @@ mod model;
 mod perception;
 mod planner;
 mod save;
+mod space;
 mod standalone;
 mod utility;
 mod value;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use glam::Vec3;
 
-use super::grid::Entry;
 use super::memory::{Presence, Trace};
-use super::region::Region;
-use super::{Listener, Perception, buffers};
+use super::{Listener, Perception};
 use crate::model::{Organ, SenseRules, includes};
+use crate::space::{Entry, Region};
+use crate::value::buffers;
 
 /// Hearing an ally out costs about as much as sensing this many targets.
 const ALLY_WEIGHT: usize = 4;
@@ -69,8 +69,8 @@ impl Perception {
         let wanted = sense.detect.teams(attitudes);
 
         let friends = if body.is_posed { attitudes.friendly } else { 0 };
-        let is_served =
-            crowds.search(entities, (friends, Region::sphere(body.position, radius)), ALLY_WEIGHT, hits);
+        let region = Region::sphere(friends, body.position, radius);
+        let is_served = crowds.search(entities, region, ALLY_WEIGHT, hits);
         listeners[index].set_owed(index, place, !is_served, crowds);
         if !is_served {
             return;

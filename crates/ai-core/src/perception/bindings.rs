@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use super::entities::Entities;
 use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
 use super::sightlines::SIGHT;
 use crate::expr::Scope;
 use crate::model::{Attitudes, Binding, Formula, Organ, Output, TargetField, TeamSet, includes};
+use crate::space::Entities;
 use crate::value::origin::Origin;
 use crate::value::time::{self, Micros};
 use crate::value::{Candidate, KeyId, Value, VariableId};

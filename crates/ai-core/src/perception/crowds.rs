@@ -2,11 +2,9 @@
 //!
 //! A search among few is free. Searches of a crowd share one allowance, and take turns once it runs out.
 
-use super::entities::Entities;
-use super::hits::Hits;
-use super::region::Region;
 use super::schedule::ListenerSet;
-use crate::model::{SenseProfile, TeamSet};
+use crate::model::SenseProfile;
+use crate::space::{Entities, Hits, Region};
 
 /// How much one step, or one settle, may hold and do. It follows the host's budget of sight queries.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,17 +76,18 @@ impl Crowds {
         Some(listener)
     }
 
-    /// Finds the members of `teams` in a region, each of which costs `weight`. False if that must wait its turn.
+    /// Finds those in a region, each of whom costs `weight`. False if that must wait its turn.
     #[inline(always)]
     pub fn search(
         &mut self,
         entities: &mut Entities,
-        (teams, region): (TeamSet, Region),
+        region: Region,
         weight: usize,
         hits: &mut Hits,
     ) -> bool {
-        entities.search_few(teams, region, Self::FEW / weight, hits)
-            || self.search_many(entities, (teams, region), weight, hits)
+        entities.tidy(region.teams);
+        entities.search_few(region, Self::FEW / weight, hits)
+            || self.search_many(entities, region, weight, hits)
     }
 
     /// How many entries a search reads depends on the grid's history, so the crowd is counted to decide.
@@ -97,12 +96,13 @@ impl Crowds {
     fn search_many(
         &mut self,
         entities: &mut Entities,
-        (teams, region): (TeamSet, Region),
+        region: Region,
         weight: usize,
         hits: &mut Hits,
     ) -> bool {
         let (few, is_refused) = (Self::FEW / weight, self.access == Access::Nobody);
-        let count = entities.count_around(teams, region, if is_refused { few } else { usize::MAX });
+        entities.tidy(region.teams);
+        let count = entities.count_around(region, if is_refused { few } else { usize::MAX });
         if count > few {
             if is_refused {
                 return false;
@@ -112,7 +112,8 @@ impl Crowds {
                 self.access = Access::Nobody;
             }
         }
-        entities.search(teams, region, hits);
+        entities.tidy(region.teams);
+        entities.search(region, hits);
         true
     }
 }

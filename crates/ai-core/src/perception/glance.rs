@@ -1,9 +1,10 @@
 //! Decides whom a listener asks the host about, once it has looked at its cone and made room in its memory.
 
+use super::Perception;
 use super::bindings::{Binder, BoundKeys};
 use super::sightlines::Favourites;
-use super::{Perception, buffers};
 use crate::model::includes;
+use crate::value::buffers;
 
 /// How a listener came to look at its cone.
 #[derive(Clone, Copy, Debug)]

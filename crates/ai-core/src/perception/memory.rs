@@ -5,11 +5,10 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
-use super::buffers;
-use super::entities::Entities;
-use super::hits::Hits;
 use crate::model::{Organ, SenseProfile, SenseRules, TeamSet, includes};
+use crate::space::{Entities, Hits};
 use crate::value::EntityId;
+use crate::value::buffers;
 use crate::value::limits::MAX_BINDINGS;
 use crate::value::time::{Micros, NEVER};
 

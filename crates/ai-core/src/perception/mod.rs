@@ -5,21 +5,16 @@
 
 mod allies;
 mod bindings;
-mod buffers;
 mod crowds;
-mod entities;
 mod glance;
-mod grid;
-mod hits;
 mod memory;
 mod questions;
-mod region;
 mod removal;
 mod saved;
 mod schedule;
 mod sensing;
+mod shrinking;
 mod sightlines;
-mod slab;
 mod stimuli;
 #[cfg(test)]
 mod tests;
@@ -36,32 +31,16 @@ pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
 use self::allies::Reports;
 use self::crowds::{Allowance, Crowds};
-use self::entities::{Entities, Entity};
 use self::glance::Glance;
-use self::hits::Hits;
 use self::memory::{Intake, Memory};
 use self::questions::Questions;
 use self::schedule::Schedule;
 use self::sightlines::Sightlines;
-use self::slab::{IdMap, Slab};
 use self::stimuli::{Spread, Stimuli, Stimulus};
 use crate::model::SenseRules;
+use crate::space::{Conventions, Entities, Entity, Hits, IdMap, Slab};
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, SensesId, TeamId};
-
-/// The host's conventions.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Space {
-    /// 0, 1 or 2.
-    pub up_axis: usize,
-    pub units_per_metre: f32,
-}
-
-impl Space {
-    fn ground_axes(self) -> [usize; 2] {
-        [(self.up_axis + 1) % 3, (self.up_axis + 2) % 3]
-    }
-}
 
 /// An agent that has senses.
 #[derive(Clone, Debug)]
@@ -97,7 +76,7 @@ impl Listener {
 #[derive(Clone, Debug)]
 pub(crate) struct Perception {
     rules: Arc<SenseRules>,
-    space: Space,
+    space: Conventions,
     now: Micros,
     entities: Entities,
     /// The slots whose `is_changed` is set.
@@ -124,7 +103,7 @@ pub(crate) struct Perception {
 }
 
 impl Perception {
-    pub fn new(rules: Arc<SenseRules>, space: Space) -> Self {
+    pub fn new(rules: Arc<SenseRules>, space: Conventions) -> Self {
         Self {
             rules,
             space,

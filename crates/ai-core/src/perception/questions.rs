@@ -4,10 +4,11 @@ use glam::Vec3;
 
 use super::schedule::ListenerSet;
 use super::sightlines::SIGHT;
-use super::slab::Slab;
-use super::{Listener, Perception, buffers};
+use super::{Listener, Perception};
 use crate::model::Organ;
+use crate::space::Slab;
 use crate::value::EntityId;
+use crate::value::buffers;
 use crate::value::time::Micros;
 
 /// The side, in metres, of the cubes of space that share a budget which is too small for all.

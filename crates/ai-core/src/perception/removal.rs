@@ -1,7 +1,7 @@
 //! Entities that are removed or change team, and the listeners that must be told.
 
 use super::Perception;
-use super::entities::Standing;
+use crate::space::Standing;
 use crate::value::EntityId;
 
 impl Perception {

@@ -4,17 +4,14 @@ use glam::Vec3;
 
 use super::bindings::{Binder, BoundKeys};
 use super::crowds::{Allowance, Crowds};
-use super::entities::{Entities, Standing};
 use super::glance::Look;
-use super::grid::Grid;
-use super::hits::Hits;
 use super::memory::Standpoint;
-use super::region::{Region, squared};
 use super::schedule::next_beat;
 use super::sightlines::SIGHT;
 use super::stimuli::Receiver;
-use super::{Listener, Perception, Space};
-use crate::model::{Organ, SenseProfile, SenseRules, TeamSet, includes};
+use super::{Listener, Perception};
+use crate::model::{Organ, SenseProfile, SenseRules, includes};
+use crate::space::{Conventions, Entities, Hits, Region, Standing, squared};
 use crate::value::time::{Micros, NEVER};
 
 /// How often the departed are checked for those whom nobody remembers.
@@ -69,7 +66,7 @@ impl Perception {
 
     /// Cells are sized for the median search, so that one huge or tiny radius does not spoil them.
     fn prepare_index(&mut self) {
-        self.entities.ensure_index(|| {
+        self.entities.ensure_index(self.space, || {
             let senses = self.rules.profiles.iter().flat_map(|profile| &profile.senses);
             let mut radii: Vec<f32> = senses
                 .filter_map(|sense| match sense.organ {
@@ -78,8 +75,7 @@ impl Perception {
                 })
                 .collect();
             radii.sort_by(f32::total_cmp);
-            let usual = radii.get(radii.len().saturating_sub(1) / 2).map_or(10.0, |radius| radius.max(1.0));
-            Grid::new(self.space.ground_axes(), usual * self.space.units_per_metre)
+            radii.get(radii.len().saturating_sub(1) / 2).map_or(10.0, |radius| radius.max(1.0))
         });
     }
 
@@ -152,11 +148,12 @@ impl Perception {
                 };
                 let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
                 let (reach, region) = match sense.organ {
-                    Organ::Sight { reach, cone, .. } if is_due || has_answers => {
-                        (reach, Region::cone(body.position, body.facing, cone, reach.lose_radius * scale))
-                    }
+                    Organ::Sight { reach, cone, .. } if is_due || has_answers => (
+                        reach,
+                        Region::cone(teams, body.position, body.facing, cone, reach.lose_radius * scale),
+                    ),
                     Organ::Proximity(reach) if is_due => {
-                        (reach, Region::sphere(body.position, reach.lose_radius * scale))
+                        (reach, Region::sphere(teams, body.position, reach.lose_radius * scale))
                     }
                     organ => {
                         is_sharing |= is_due && matches!(organ, Organ::Team { .. });
@@ -166,9 +163,9 @@ impl Perception {
                 // In mid-sweep, a search would find no place free for whoever it found.
                 let sightlines = &listener.sightlines;
                 let is_worthwhile = is_due || sightlines.sweep.is_none() || sightlines.can_sweep_on();
-                let is_complete = is_worthwhile && crowds.search(entities, (teams, region), 1, hits);
+                let is_complete = is_worthwhile && crowds.search(entities, region, 1, hits);
                 if !is_complete {
-                    listener.follow(place, sense.organ, entities, (teams, region), hits);
+                    listener.follow(place, sense.organ, entities, region, hits);
                 }
                 if is_due {
                     listener.set_owed(index, place, !is_complete, crowds);
@@ -269,24 +266,12 @@ impl Listener {
 
     /// In place of a search, finds which of the targets that a sense already has are still in its region.
     #[cold]
-    fn follow(
-        &self,
-        sense: u8,
-        organ: Organ,
-        entities: &Entities,
-        (teams, region): (TeamSet, Region),
-        hits: &mut Hits,
-    ) {
+    fn follow(&self, sense: u8, organ: Organ, entities: &Entities, region: Region, hits: &mut Hits) {
         if let Organ::Sight { line_of_sight: Some(_), .. } = organ {
-            entities.search_among(
-                self.sightlines.lines().iter().map(|line| line.target),
-                teams,
-                region,
-                hits,
-            );
+            entities.search_among(self.sightlines.lines().iter().map(|line| line.target), region, hits);
         } else {
             let traces = self.memory.traces.iter().filter(|trace| trace.sense == sense);
-            entities.search_among(traces.map(|trace| trace.target), teams, region, hits);
+            entities.search_among(traces.map(|trace| trace.target), region, hits);
         }
     }
 
@@ -295,7 +280,7 @@ impl Listener {
         &self,
         rules: &'a SenseRules,
         entities: &'a Entities,
-        space: Space,
+        space: Conventions,
         now: Micros,
     ) -> Binder<'a> {
         let (profile, body) = (&rules.profiles[self.profile.index()], &entities.slots[self.body]);

@@ -5,7 +5,7 @@
 
 use glam::Vec3;
 
-use super::hits::Hits;
+use crate::space::Hits;
 use crate::value::limits::MAX_BINDINGS;
 
 /// Sight is the first sense of any profile that has it.

@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::entities::{Entities, Entity, Standing};
+use super::Perception;
 use super::memory::{Intake, Memory, Presence, Trace};
-use super::region::{Region, squared};
-use super::{Perception, buffers};
 use crate::model::{Organ, Sense, TeamSet, includes};
+use crate::space::{Entities, Entity, Region, Standing, squared};
+use crate::value::buffers;
 use crate::value::time::Micros;
 
 /// However great the din, a listener takes in this many of a batch's noises, loudest first.
@@ -259,7 +259,7 @@ impl Bounds {
         let half = (self.high - self.low) / 2.0;
         let centre = self.low + half;
         let spread = (centre - self.low).max(self.high - centre).length();
-        Region::sphere(centre, (self.strongest.range() * units_per_metre + spread) * 1.001)
+        Region::sphere(TeamSet::MAX, centre, (self.strongest.range() * units_per_metre + spread) * 1.001)
     }
 
     fn may_reach(&self, receiver: &Receiver, organ: Organ) -> bool {
@@ -289,7 +289,8 @@ impl Perception {
             if let Destination::Victim(victim) = batch[0].0.destination {
                 self.deliver(batch, start, &bounds, victim);
             } else {
-                self.entities.search(TeamSet::MAX, bounds.reach(scale), &mut hits);
+                self.entities.tidy(TeamSet::MAX);
+                self.entities.search(bounds.reach(scale), &mut hits);
                 hits.iter().for_each(|hit| self.deliver(batch, start, &bounds, hit.slot()));
             }
             start += batch.len() as u32;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{BoundKeys, Perception, Space};
+use super::{BoundKeys, Perception};
 use crate::model::*;
+use crate::space::Conventions;
 use crate::value::added::SaveVersion;
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, KeyId, SensesId, TeamId, Value};
@@ -139,7 +140,7 @@ fn what_is_sensed_equals_a_check_of_every_pair() {
         let detect = Detect { friendly: seed & 1 != 0, neutral: seed & 2 != 0, hostile: true, named: 0 };
         let rules = rules(&[sight, Organ::Proximity(reaches[1])], detect, 0, ACTORS as usize);
         let mut perception =
-            Perception::new(rules, Space { up_axis: seed as usize % 3, units_per_metre: 1.0 });
+            Perception::new(rules, Conventions { up_axis: seed as usize % 3, units_per_metre: 1.0 });
         for agent in 0..LISTENERS {
             perception.add_listener(agent as u32, EntityId(agent), SensesId::from_index(0));
         }
@@ -199,7 +200,7 @@ fn what_is_sensed_equals_a_check_of_every_pair() {
     assert!(sightings > 50_000, "only {sightings} sightings were compared");
 }
 
-const SPACE: Space = Space { up_axis: 1, units_per_metre: 1.0 };
+const SPACE: Conventions = Conventions { up_axis: 1, units_per_metre: 1.0 };
 
 fn every_sense() -> Arc<SenseRules> {
     let reach = Reach { radius: 14.0, lose_radius: 16.0 };

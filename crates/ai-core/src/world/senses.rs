@@ -6,7 +6,8 @@ use super::keys::Holder;
 use super::{Input, World, WorldError};
 use crate::brain::{DEBUG, Flags};
 use crate::expr::Scope;
-use crate::perception::{BoundKeys, Perception, PerceptionView, Space};
+use crate::perception::{BoundKeys, Perception, PerceptionView};
+use crate::space::Conventions;
 use crate::value::limits::MAX_FOCUS_POINTS;
 use crate::value::origin::Origin;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
@@ -159,8 +160,11 @@ impl World {
         Ok(())
     }
 
-    pub(crate) fn space(&self) -> Space {
-        Space { up_axis: self.settings.up_axis as usize, units_per_metre: self.settings.units_per_metre }
+    pub(crate) fn space(&self) -> Conventions {
+        Conventions {
+            up_axis: self.settings.up_axis as usize,
+            units_per_metre: self.settings.units_per_metre,
+        }
     }
 
     /// A world that is never told of an entity has no perception at all.

@@ -6,13 +6,13 @@ mod restore;
 
 use bincode::{Decode, Encode};
 
-use super::entities::{Entity, Standing};
 use super::memory::Trace;
 use super::questions::{OpenQuestion, Question};
 use super::sightlines::Sightline;
 use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
 use crate::model::SenseProfile;
+use crate::space::{Entity, Standing};
 use crate::value::EntityId;
 use crate::value::added::Added;
 

@@ -9,12 +9,12 @@ use super::{
 };
 use crate::model::{Organ, SenseProfile, SenseRules};
 use crate::perception::bindings::{self, BoundKeys};
-use crate::perception::entities::{Entities, Entity, Standing};
 use crate::perception::memory::{Memory, Presence, Trace};
 use crate::perception::questions::{OpenQuestion, Question};
 use crate::perception::sightlines::{Sightline, Sightlines};
 use crate::perception::stimuli::{Spread, Stimulus};
-use crate::perception::{Listener, Perception, Space};
+use crate::perception::{Listener, Perception};
+use crate::space::{Conventions, Entities, Entity, Standing};
 use crate::value::{EntityId, KeyId, SensesId};
 
 fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
@@ -38,7 +38,11 @@ fn team(team: u8, names: &[String], rules: &SenseRules) -> u8 {
 
 impl Perception {
     /// An agent whose profile the rules lack has no senses, and a member of a team that they lack has no team.
-    pub fn restore(saved: &SavedPerception, rules: Arc<SenseRules>, space: Space) -> Result<Self, Fault> {
+    pub fn restore(
+        saved: &SavedPerception,
+        rules: Arc<SenseRules>,
+        space: Conventions,
+    ) -> Result<Self, Fault> {
         let mut restored = Self::new(rules, space);
         restored.now = saved.now;
         restored.focus = saved.focus.iter().map(|&focus| point(focus)).collect::<Result<_, _>>()?;

@@ -1,20 +1,21 @@
-//! The shape that a search covers, and the test of four entries against it at once.
+//! The teams and the shape that a search covers, and the test of four entries against it at once.
 
 use glam::{Mat4, Vec3, Vec4};
 
 use super::grid::Entry;
-use crate::model::Cone;
+use crate::model::{Cone, TeamSet};
 
 /// Finite, so that a distance which overflows is out of range.
 #[inline]
-pub(super) fn squared(radius: f32) -> f32 {
+pub(crate) fn squared(radius: f32) -> f32 {
     (radius * radius).min(f32::MAX)
 }
 
-/// A sphere, or the visible things in a cone of it.
+/// The members of some teams in a sphere, or the visible ones in a cone of it.
 #[derive(Clone, Copy)]
-pub(super) struct Region {
-    /// The corners of a box round it.
+pub(crate) struct Region {
+    pub teams: TeamSet,
+    /// The corners of a bounding box.
     pub low: Vec3,
     pub high: Vec3,
     centre: Vec3,
@@ -25,19 +26,20 @@ pub(super) struct Region {
 
 impl Region {
     #[inline]
-    pub fn sphere(centre: Vec3, radius: f32) -> Self {
+    pub fn sphere(teams: TeamSet, centre: Vec3, radius: f32) -> Self {
         // A little wide, since distances are rounded.
         let (low, high) = (centre - radius * 1.001, centre + radius * 1.001);
-        Self { low, high, centre, radius_squared: squared(radius), cone: None }
+        Self { teams, low, high, centre, radius_squared: squared(radius), cone: None }
     }
 
     #[inline]
-    pub fn cone(centre: Vec3, facing: Vec3, cone: Cone, radius: f32) -> Self {
+    pub fn cone(teams: TeamSet, centre: Vec3, facing: Vec3, cone: Cone, radius: f32) -> Self {
         let (low, high) = (centre - cone.extent(-facing) * radius, centre + cone.extent(facing) * radius);
-        Self { low, high, centre, radius_squared: squared(radius), cone: Some((facing, cone.signed_square)) }
+        let cone = Some((facing, cone.signed_square));
+        Self { teams, low, high, centre, radius_squared: squared(radius), cone }
     }
 
-    /// One bit for each entry that is inside. Each lane rounds as `Vec3::dot` does, on any processor.
+    /// One bit for each entry that is inside the shape. Each lane rounds as `Vec3::dot` does, on any processor.
     #[inline(always)]
     pub fn contains(&self, entries: &[Entry; 4]) -> u32 {
         let [a, b, c, d] = entries;

@@ -2,16 +2,8 @@
 
 use super::Perception;
 
-/// How many items a buffer keeps room for.
-pub(super) const KEPT: usize = 2048;
-
 /// How many quiet steps pass first, so that a load which comes and goes does not allocate each time.
 const PATIENCE: u8 = 32;
-
-pub(super) fn shrink<T>(buffer: &mut Vec<T>) {
-    buffer.clear();
-    buffer.shrink_to(KEPT);
-}
 
 impl Perception {
     /// Ends a step.

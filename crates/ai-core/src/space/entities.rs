@@ -1,18 +1,20 @@
-//! What can be sensed: the host's entities, with their poses and teams.
+//! The host's entities, with their poses and teams.
 
 use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
+use super::Conventions;
 use super::grid::{Entry, Grid};
 use super::hits::Hits;
 use super::region::Region;
 use super::slab::{IdMap, Slab};
 use crate::model::{SenseRules, TeamSet, includes};
 use crate::value::EntityId;
+use crate::value::bits::ones;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(crate) enum Standing {
     Present,
     /// Removed in the frame of its own noise or hit. It keeps its slot, id and team while that is remembered.
     Departed,
@@ -21,7 +23,7 @@ pub(super) enum Standing {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entity {
+pub(crate) struct Entity {
     pub id: EntityId,
     pub position: Vec3,
     /// Of length one.
@@ -69,19 +71,22 @@ impl Entity {
 
 /// One grid for each team, so that a search never reads those whom its filter would refuse.
 #[derive(Clone, Debug)]
-struct Index {
+struct TeamGrids {
     empty: Grid,
     grids: Vec<Option<Grid>>,
     occupied: TeamSet,
+    /// The grids that may have enough strays or vacancies to slow a search.
+    untidy: TeamSet,
     places: Vec<u32>,
 }
 
-impl Index {
+impl TeamGrids {
     fn insert(&mut self, slot: u32, entity: &Entity) {
         if self.places.len() <= slot as usize {
             self.places.resize(slot as usize + 1, 0);
         }
         self.occupied |= 1 << entity.team;
+        self.untidy |= 1 << entity.team;
         let grid = self.grids[usize::from(entity.team)].get_or_insert_with(|| self.empty.clone());
         grid.insert(entity.entry(slot), &mut self.places);
     }
@@ -89,26 +94,29 @@ impl Index {
     fn remove(&mut self, slot: u32, entity: &Entity) {
         if let Some(grid) = &mut self.grids[usize::from(entity.team)] {
             grid.remove(slot, &mut self.places);
+            self.untidy |= 1 << entity.team;
         }
     }
 
     #[inline]
     fn update(&mut self, slot: u32, entity: &Entity) {
-        if let Some(grid) = &mut self.grids[usize::from(entity.team)] {
-            grid.update(entity.entry(slot), &mut self.places);
+        if let Some(grid) = &mut self.grids[usize::from(entity.team)]
+            && grid.update(entity.entry(slot), &mut self.places)
+        {
+            self.untidy |= 1 << entity.team;
         }
     }
 }
 
 /// Ties are broken by slot and never by id, so that remapping ids changes no decision.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Entities {
+pub(crate) struct Entities {
     pub slots: Slab<Entity>,
     by_id: IdMap,
     /// Hosts write poses in the same order each frame, so the slot after the last is tried before the map.
     likely_next: u32,
-    /// Absent while nobody listens.
-    index: Option<Index>,
+    /// Absent until [`Self::ensure_index`]. Without it a search finds nobody.
+    index: Option<TeamGrids>,
 }
 
 impl Entities {
@@ -183,10 +191,12 @@ impl Entities {
         self.index = None;
     }
 
-    pub fn ensure_index(&mut self, empty_grid: impl FnOnce() -> Grid) {
+    /// Builds the grids if there are none, with cells that suit searches of `usual_radius` metres.
+    pub fn ensure_index(&mut self, host: Conventions, usual_radius: impl FnOnce() -> f32) {
         if self.index.is_none() {
+            let empty = Grid::new(host.up_axis, usual_radius() * host.units_per_metre);
             let grids = vec![None; TeamSet::BITS as usize];
-            let mut index = Index { empty: empty_grid(), grids, occupied: 0, places: Vec::new() };
+            let mut index = TeamGrids { empty, grids, occupied: 0, untidy: 0, places: Vec::new() };
             for (slot, entity) in self.slots.iter().filter(|(_, entity)| entity.is_posed) {
                 index.insert(slot, entity);
             }
@@ -194,18 +204,29 @@ impl Entities {
         }
     }
 
-    /// Finds the members of `teams` in a region.
-    pub fn search(&mut self, teams: TeamSet, region: Region, hits: &mut Hits) {
-        self.search_few(teams, region, usize::MAX, hits);
+    /// Charges the grids of `teams` for one search, and sorts those where that has come to pay. It keeps searches
+    /// quick as entities move, and changes no result.
+    #[inline(always)]
+    pub fn tidy(&mut self, teams: TeamSet) {
+        let Some(index) = &mut self.index else { return };
+        for team in ones(teams & index.untidy) {
+            if index.grids[team].as_mut().is_none_or(|grid| grid.tidy(&mut index.places)) {
+                index.untidy &= !(1 << team);
+            }
+        }
+    }
+
+    /// Replaces `hits` with those who are in a region.
+    pub fn search(&self, region: Region, hits: &mut Hits) {
+        self.search_few(region, usize::MAX, hits);
     }
 
     /// As [`Self::search`], but gives up, with false, where it would read more than `most` entries.
     #[inline(always)]
-    pub fn search_few(&mut self, teams: TeamSet, region: Region, most: usize, hits: &mut Hits) -> bool {
+    pub fn search_few(&self, region: Region, most: usize, hits: &mut Hits) -> bool {
         hits.clear();
         let mut read = 0;
         self.visit_around(
-            teams,
             region,
             #[inline(always)]
             |entries, run| {
@@ -218,8 +239,8 @@ impl Entities {
         read <= most
     }
 
-    /// How many members of `teams` stand in, above or below the box round a region. It stops once past `most`.
-    pub fn count_around(&mut self, teams: TeamSet, region: Region, most: usize) -> usize {
+    /// How many of a region's teams stand in, above or below its box. Counting stops once past `most`.
+    pub fn count_around(&self, region: Region, most: usize) -> usize {
         let Some(index) = &self.index else { return 0 };
         let (low, high) = index.empty.column_through(region.low, region.high);
         let is_inside = |entry: &&Entry| {
@@ -227,7 +248,7 @@ impl Entities {
             (position.cmpge(low) & position.cmple(high)).all()
         };
         let mut count = 0;
-        self.visit_around(teams, region, |entries, run| {
+        self.visit_around(region, |entries, run| {
             for entries in entries[run].chunks(64) {
                 if count > most {
                     break;
@@ -239,37 +260,25 @@ impl Entities {
     }
 
     /// As [`Self::search`], but only among those `slots`.
-    pub fn search_among(
-        &self,
-        slots: impl Iterator<Item = u32>,
-        teams: TeamSet,
-        region: Region,
-        hits: &mut Hits,
-    ) {
+    pub fn search_among(&self, slots: impl Iterator<Item = u32>, region: Region, hits: &mut Hits) {
         hits.clear();
         for slot in slots {
             let entity = &self.slots[slot];
-            if entity.is_posed && includes(teams, entity.team) {
+            if entity.is_posed && includes(region.teams, entity.team) {
                 hits.gather(&[entity.entry(slot); 4], 0..1, &region);
             }
         }
     }
 
     #[inline(always)]
-    fn visit_around(
-        &mut self,
-        teams: TeamSet,
-        region: Region,
-        mut visit: impl FnMut(&[Entry], Range<usize>),
-    ) {
-        let Some(index) = &mut self.index else { return };
-        let mut teams = teams & index.occupied;
+    fn visit_around(&self, region: Region, mut visit: impl FnMut(&[Entry], Range<usize>)) {
+        let Some(index) = &self.index else { return };
+        let mut teams = region.teams & index.occupied;
         while teams != 0 {
-            if let Some(grid) = &mut index.grids[teams.trailing_zeros() as usize] {
+            if let Some(grid) = &index.grids[teams.trailing_zeros() as usize] {
                 grid.search(
                     region.low,
                     region.high,
-                    &mut index.places,
                     #[inline(always)]
                     |entries, run| visit(entries, run),
                 );

@@ -11,7 +11,7 @@ use glam::{Vec3, Vec3A, Vec4};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(16))]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     pub position: Vec3,
     /// The entity's slot, with the top bit set if it cannot be seen.
     tag: u32,
@@ -68,7 +68,7 @@ impl Ruler {
 
     /// The first cell of that stretch, and how many it covers.
     #[inline]
-    fn span(self, low: Vec3, high: Vec3) -> (usize, usize) {
+    fn cells_between(self, low: Vec3, high: Vec3) -> (usize, usize) {
         let (first, last) = (self.mark(low[self.axis]), self.mark(high[self.axis]));
         (self.wrap(first), (last - first + 1).clamp(0, self.cells as i64) as usize)
     }
@@ -96,10 +96,10 @@ impl Grid {
     const SORT_COST: usize = 4;
 
     /// Cells are narrow along a row, since neighbours there are read in one run.
-    pub fn new(ground: [usize; 2], usual_radius: f32) -> Self {
+    pub fn new(up_axis: usize, usual_radius: f32) -> Self {
         Self {
-            columns: Ruler { axis: ground[0], cells_per_unit: 4.0 / usual_radius, cells: 1 },
-            rows: Ruler { axis: ground[1], cells_per_unit: 1.0 / usual_radius, cells: 1 },
+            columns: Ruler { axis: (up_axis + 1) % 3, cells_per_unit: 4.0 / usual_radius, cells: 1 },
+            rows: Ruler { axis: (up_axis + 2) % 3, cells_per_unit: 1.0 / usual_radius, cells: 1 },
             entries: Vec::new(),
             sorted: 0,
             starts: vec![0; 2],
@@ -148,34 +148,37 @@ impl Grid {
         }
     }
 
+    /// Returns whether the member has become a stray.
     #[inline]
-    pub fn update(&mut self, entry: Entry, places: &mut [u32]) {
+    pub fn update(&mut self, entry: Entry, places: &mut [u32]) -> bool {
         let place = places[entry.slot() as usize] as usize;
         if place >= self.sorted || self.marks(self.entries[place].position) == self.marks(entry.position) {
             self.entries[place] = entry;
-        } else {
-            self.remove(entry.slot(), places);
-            self.insert(entry, places);
+            return false;
         }
+        self.remove(entry.slot(), places);
+        self.insert(entry, places);
+        true
+    }
+
+    /// Counts what one search wastes, and sorts once that pays. Returns whether a search was wasting nothing.
+    #[inline(always)]
+    pub fn tidy(&mut self, places: &mut [u32]) -> bool {
+        let strays = self.entries.len() - self.sorted;
+        let wasted = strays.max(self.vacant).saturating_sub(Self::FEW);
+        self.waste += wasted;
+        if self.waste > self.entries.len() * Self::SORT_COST {
+            self.sort(places);
+        }
+        wasted == 0
     }
 
     /// Visits ranges of the entries that include, once each, every member in the box from `low` to `high`.
     #[inline(always)]
-    pub fn search(
-        &mut self,
-        low: Vec3,
-        high: Vec3,
-        places: &mut [u32],
-        mut visit: impl FnMut(&[Entry], Range<usize>),
-    ) {
-        let strays = self.entries.len() - self.sorted;
-        self.waste += strays.max(self.vacant).saturating_sub(Self::FEW);
-        if self.waste > self.entries.len() * Self::SORT_COST {
-            self.sort(places);
-        }
+    pub fn search(&self, low: Vec3, high: Vec3, mut visit: impl FnMut(&[Entry], Range<usize>)) {
         let width = self.columns.cells;
-        let (first_column, columns) = self.columns.span(low, high);
-        let (first_row, rows) = self.rows.span(low, high);
+        let (first_column, columns) = self.columns.cells_between(low, high);
+        let (first_row, rows) = self.rows.cells_between(low, high);
         let end_column = first_column + columns;
         for row in first_row..first_row + rows {
             let starts = &self.starts[self.rows.wrap(row as i64) * width..];
@@ -246,12 +249,13 @@ mod tests {
 
     #[test]
     fn a_search_reads_few_entries_once_a_huddle_has_parted() {
-        let (mut grid, mut places) = (Grid::new([0, 2], 10.0), vec![0; 1000]);
+        let (mut grid, mut places) = (Grid::new(1, 10.0), vec![0; 1000]);
         let read_by_tenth_search = |grid: &mut Grid, places: &mut [u32]| {
             let mut read = 0;
             for _ in 0..10 {
                 read = 0;
-                grid.search(Vec3::splat(-10.0), Vec3::splat(10.0), places, |_, run| read += run.len());
+                grid.tidy(places);
+                grid.search(Vec3::splat(-10.0), Vec3::splat(10.0), |_, run| read += run.len());
             }
             read
         };
@@ -259,7 +263,7 @@ mod tests {
         assert_eq!(read_by_tenth_search(&mut grid, &mut places), 1000);
 
         let post = |slot: u32| Vec3::new((slot % 32) as f32, 0.0, (slot / 32) as f32) * 30.0;
-        (0..1000).for_each(|slot| grid.update(Entry::new(slot, post(slot), true), &mut places));
+        (0..1000).for_each(|slot| _ = grid.update(Entry::new(slot, post(slot), true), &mut places));
         assert!(read_by_tenth_search(&mut grid, &mut places) < 30);
     }
 }

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::buffers;
 use super::grid::Entry;
 use super::region::Region;
+use crate::value::buffers;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Hits {
+pub(crate) struct Hits {
     /// Only the first `count` are hits. The rest is room to write to.
     entries: Vec<Entry>,
     count: usize,

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 
 /// Items that keep their index. The lowest hole is filled first, so the holes alone decide what comes next.
 #[derive(Clone, Debug)]
-pub(super) struct Slab<T> {
+pub(crate) struct Slab<T> {
     items: Vec<Option<T>>,
     holes: BinaryHeap<Reverse<u32>>,
 }
@@ -83,11 +83,11 @@ impl<T> IndexMut<u32> for Slab<T> {
 }
 
 /// Finds an id's index in a slab. It is never iterated, so its order decides nothing.
-pub(super) type IdMap = HashMap<u64, u32, BuildHasherDefault<IdHasher>>;
+pub(crate) type IdMap = HashMap<u64, u32, BuildHasherDefault<IdHasher>>;
 
 /// One folded multiplication: ids are often counters or aligned pointers, and both spread well.
 #[derive(Default)]
-pub(super) struct IdHasher(u64);
+pub(crate) struct IdHasher(u64);
 
 impl Hasher for IdHasher {
     fn write(&mut self, bytes: &[u8]) {
