@@ -1,5 +1,6 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
 
+mod apply;
 pub mod asset;
 mod brain;
 mod check;

@@ -52,7 +52,7 @@ impl World {
         self.set_think_interval_micros(agent, micros(interval))
     }
 
-    pub(super) fn set_think_interval_micros(&mut self, id: AgentId, interval: u64) -> Result<(), WorldError> {
+    pub(crate) fn set_think_interval_micros(&mut self, id: AgentId, interval: u64) -> Result<(), WorldError> {
         let (slot, interval) = (self.agents.find(id)?, interval.min(LONGEST));
         let agent = &mut self.agents[slot];
         if agent.rare.as_ref().map_or(0, |rare| rare.think_interval) != interval {

@@ -27,7 +27,7 @@ impl World {
         self.spawn_agent(brain, entity.into(), Some(name))
     }
 
-    pub(super) fn spawn_agent(
+    pub(crate) fn spawn_agent(
         &mut self,
         brain: BrainId,
         entity: EntityId,

@@ -4,6 +4,7 @@ mod agent_set;
 mod agents;
 mod backlog;
 mod control;
+mod entities;
 mod error;
 #[cfg(feature = "debug")]
 mod fast_paths;
@@ -19,7 +20,7 @@ pub(crate) mod lists;
 mod origin;
 mod plain_writes;
 mod poses;
-mod posing;
+mod problem_rationing;
 pub(crate) mod queries;
 mod reports;
 

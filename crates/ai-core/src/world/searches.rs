@@ -91,7 +91,7 @@ impl Searches {
         self.untried.len() + self.long.len() + self.running.len()
     }
 
-    pub(super) fn supply(&mut self, round: &SearchRound) {
+    pub(crate) fn supply(&mut self, round: &SearchRound) {
         if let Some(supplied) = &mut self.supplied {
             supplied.push_back(round.clone());
         }
