@@ -6,7 +6,7 @@ use super::{SaveError, format, require, values};
 use crate::brain::{Compiled, Place, Row};
 use crate::value::cell::{self, Cell};
 use crate::value::time::Micros;
-use crate::value::{Candidate, EntityId, KeyScope, ValueType};
+use crate::value::{Candidate, EntityId, KeyScope, ValueType, repeated_entity};
 
 /// Room for this many spares most boards from growing.
 const USUAL_KEYS: usize = 8;
@@ -180,10 +180,9 @@ impl Matching<'_> {
 
 fn restore_list(saved: &[format::Candidate], key: &KeyMatch) -> Result<Vec<Candidate>, SaveError> {
     require(saved.len() <= crate::world::lists::MAX_CANDIDATES, "a list is too long")?;
-    let mut entities: Vec<u64> = saved.iter().map(|candidate| candidate.entity).collect();
-    entities.sort_unstable();
-    if let Some(pair) = entities.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(SaveError::DuplicateEntity(EntityId(pair[0])));
+    let mut entities: Vec<_> = saved.iter().map(|candidate| EntityId(candidate.entity)).collect();
+    if let Some(entity) = repeated_entity(&mut entities) {
+        return Err(SaveError::DuplicateEntity(entity));
     }
     saved.iter().map(|candidate| candidate.restore(key)).collect()
 }

@@ -26,26 +26,28 @@ impl format::Value {
     /// As a value that some key could hold.
     #[inline]
     pub(super) fn checked(self) -> Result<Value, SaveError> {
-        Ok(match self {
+        const FAULT: &str = "a value is out of range";
+        let value = match self {
             Self::Unset => Value::Unset,
             Self::False => Value::Bool(false),
             Self::True => Value::Bool(true),
-            Self::Int(number) if number != i32::MIN => Value::Int(number),
-            Self::Float(number) if number.is_finite() => Value::Float(number),
+            Self::Int(number) => Value::Int(number),
+            Self::Float(number) => Value::Float(number),
             Self::Enum(index) => Value::Enum(index),
             Self::Entity(entity) => Value::Entity(EntityId(entity)),
-            Self::Vec3(saved) => Value::Vec3(point(saved)?),
-            _ => return Err(SaveError::Damaged("a value is out of range")),
-        })
+            Self::Vec3(saved) => return point(saved).map(Value::Vec3),
+            Self::Trigger { .. } => return Err(SaveError::Damaged(FAULT)),
+        };
+        require(value.is_in_range(), FAULT).map(|()| value)
     }
 }
 
 pub(super) fn point(saved: format::Point) -> Result<Vec3, SaveError> {
     let point = Vec3::from(saved);
-    require(point.is_finite(), "a position is not finite").map(|()| point)
+    require(Value::Vec3(point).is_in_range(), "a position is not finite").map(|()| point)
 }
 
-/// A time to which any span can still be added.
+/// A time to which any duration can still be added.
 pub(super) fn time(saved: u64) -> Result<Micros, SaveError> {
     require(saved <= 4 * LONGEST, "a time is out of range").map(|()| saved)
 }

@@ -1,6 +1,6 @@
 //! The state that a plan starts from.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 
@@ -8,7 +8,7 @@ use super::PlanError;
 use crate::expr::Scope;
 use crate::library::{Key, KeyType, KeyValue, Library, LookupError};
 use crate::model::{self, Subject};
-use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
+use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId, repeated_entity};
 
 impl Library {
     /// The belief of that name, for [`Situation::assume`].
@@ -57,25 +57,9 @@ impl Situation {
     pub fn set_value(&mut self, key: impl Into<KeyId>, value: Value) -> Result<(), PlanError> {
         let key = key.into();
         let model::Key { name, declared, .. } = self.declaration(key)?;
-        let value = match (value, declared.kind) {
-            (Value::Int(whole), ValueType::Float) => Value::Float(whole as f32),
-            _ => value,
-        };
-        let fits = match (value, declared.kind) {
-            (_, ValueType::List) => false,
-            (Value::Unset, _)
-            | (Value::Bool(_), ValueType::Bool | ValueType::Trigger)
-            | (Value::Entity(_), ValueType::Entity) => true,
-            (Value::Int(whole), ValueType::Int) => whole != i32::MIN,
-            (Value::Float(number), ValueType::Float) => number.is_finite(),
-            (Value::Enum(index), ValueType::Enum) => declared.has_value(index),
-            (Value::Vec3(point), ValueType::Vec3) => point.is_finite(),
-            _ => false,
-        };
-        if !fits {
-            return Err(PlanError::UnfitValue { key: name.clone(), declared: declared.kind, given: value });
-        }
-        self.values[key.index()] = value;
+        let fitted = value.fit(declared.kind, |number| declared.has_value(number)).ok();
+        let unfit = || PlanError::UnfitValue { key: name.clone(), declared: declared.kind, given: value };
+        self.values[key.index()] = fitted.filter(|_| declared.kind != ValueType::List).ok_or_else(unfit)?;
         Ok(())
     }
 
@@ -86,17 +70,14 @@ impl Situation {
             let (name, declared) = (name.clone(), declared.kind);
             return Err(LookupError::WrongType { name, declared, wanted: ValueType::List }.into());
         }
-        let is_finite = |candidate: &Candidate| {
-            candidate.position.is_finite() && candidate.fields.iter().all(|field| field.is_finite())
-        };
-        if !candidates.iter().all(is_finite) {
+        if candidates.iter().any(|candidate| candidate.unfit_number().is_some()) {
             return Err(PlanError::OutOfRange {
                 what: "a candidate's position and fields",
                 expected: "finite",
             });
         }
-        let mut entities = BTreeSet::new();
-        if !candidates.iter().all(|candidate| entities.insert(candidate.entity)) {
+        let mut entities: Vec<_> = candidates.iter().map(|candidate| candidate.entity).collect();
+        if repeated_entity(&mut entities).is_some() {
             return Err(PlanError::OutOfRange { what: "the entities of a list", expected: "all different" });
         }
         candidates.clone_into(self.lists.entry(key).or_default());

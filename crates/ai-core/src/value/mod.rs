@@ -4,6 +4,7 @@ pub(crate) mod added;
 pub(crate) mod bits;
 pub(crate) mod buffers;
 pub(crate) mod cell;
+mod fit;
 mod handles;
 mod ids;
 pub mod limits;
@@ -13,6 +14,7 @@ pub(crate) mod time;
 mod types;
 
 pub(crate) use buffers::reserve_gently;
+pub(crate) use fit::{Misfit, repeated_entity};
 pub(crate) use handles::MAX_SLOTS;
 pub use handles::{AgentId, AskId, GroupId, SightId, Ticket};
 pub use ids::{ActionId, BeliefId, BrainId, EntityId, KeyId, NodeId, SensesId, TeamId};

@@ -5,7 +5,8 @@ use super::{Input, World, WorldError};
 use crate::brain::{Blackboard, write_own};
 use crate::expr::Scope;
 use crate::library::{Key, KeyType, KeyValue};
-use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
+use crate::model;
+use crate::value::{AgentId, GroupId, KeyId, KeyScope, Misfit, Value, ValueType, cell};
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +34,7 @@ impl From<GroupId> for Owner {
     }
 }
 
-/// Who in fact has a key, once its scope is known.
+/// Who really holds a key, once its scope is known.
 #[derive(Clone, Copy)]
 pub(super) enum Holder {
     Agent(u32),
@@ -104,7 +105,7 @@ impl World {
     ) -> Result<(), WorldError> {
         for (agent, key, value) in writes.clone() {
             self.agents.find(agent)?;
-            if !self.plain_place(key).is_some_and(|place| plain_cell(value, place.kind).1) {
+            if !self.plain_place(key).is_some_and(|place| value.fits_plainly(place.kind)) {
                 self.storable(key, value)?;
             }
         }
@@ -190,7 +191,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn declaration(&self, key: KeyId) -> Result<&crate::model::Key, WorldError> {
+    pub(super) fn declaration(&self, key: KeyId) -> Result<&model::Key, WorldError> {
         let declared = self.library.0.model.keys.get(key.index()).filter(|declared| !declared.retired);
         declared.ok_or(WorldError::UnknownId { what: "key", index: key.index() })
     }
@@ -205,24 +206,19 @@ impl World {
 
     /// The value as the key would hold it.
     pub(super) fn storable(&self, key: KeyId, value: Value) -> Result<Value, WorldError> {
-        let declared = self.declaration(key)?;
-        let refuse = |expected, given: &dyn std::fmt::Display| {
-            Err(WorldError::out_of_range(format!("the key `{}`", declared.name), expected, given))
-        };
-        match (declared.declared.kind, value) {
-            (ValueType::Float, Value::Int(number)) => return Ok(Value::Float(number as f32)),
-            (ValueType::Trigger, Value::Bool(_)) => return Ok(value),
-            _ => value.kind().map_or(Ok(()), |given| self.expect_kind(key, given))?,
-        }
-        match value {
-            Value::Int(i32::MIN) => refuse("within ±2,147,483,647", &i32::MIN),
-            Value::Float(number) if !number.is_finite() => refuse("finite", &number),
-            Value::Vec3(point) if !point.is_finite() => refuse("finite", &point),
-            Value::Enum(index) if !declared.declared.has_value(index) => {
-                refuse("the index of one of its values", &index)
-            }
-            _ => Ok(value),
-        }
+        let model::Key { name, declared, .. } = self.declaration(key)?;
+        value.fit(declared.kind, |number| declared.has_value(number)).map_err(|misfit| {
+            let (expected, given) = match (misfit, value) {
+                (Misfit::Type(given), _) => {
+                    return WorldError::WrongType { key: name.clone(), declared: declared.kind, given };
+                }
+                (_, Value::Int(number)) => ("within ±2,147,483,647", number.to_string()),
+                (_, Value::Vec3(point)) => ("finite", point.to_string()),
+                (_, Value::Enum(number)) => ("the index of one of its values", number.to_string()),
+                _ => ("finite", value.to_number().to_string()),
+            };
+            WorldError::out_of_range(format!("the key `{name}`"), expected, given)
+        })
     }
 
     pub(super) fn holder(&self, owner: Owner, key: KeyId) -> Result<Holder, WorldError> {

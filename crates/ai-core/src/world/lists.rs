@@ -2,7 +2,7 @@
 
 use super::keys::Holder;
 use super::{Input, Owner, World, WorldError};
-use crate::value::{Candidate, KeyId, ValueType};
+use crate::value::{Candidate, KeyId, ValueType, repeated_entity};
 
 /// The most candidates in one list. Each is scored at every decision.
 pub(crate) const MAX_CANDIDATES: usize = 65_536;
@@ -49,8 +49,7 @@ impl World {
         }
         let name = &self.library.0.model.keys[key.index()].name;
         for candidate in candidates {
-            let mut numbers = candidate.position.to_array().into_iter().chain(candidate.fields);
-            if let Some(number) = numbers.find(|number| !number.is_finite()) {
+            if let Some(number) = candidate.unfit_number() {
                 let what =
                     format!("the position and fields of entity {} in the list `{name}`", candidate.entity.0);
                 return Err(WorldError::out_of_range(what, "finite", number));
@@ -59,10 +58,8 @@ impl World {
         let entities = &mut self.outbox.scratch.entities;
         entities.clear();
         entities.extend(candidates.iter().map(|candidate| candidate.entity));
-        entities.sort_unstable();
-        let twice = entities.windows(2).find(|pair| pair[0] == pair[1]);
-        twice
-            .map_or(Ok(()), |pair| Err(WorldError::DuplicateCandidate { key: name.clone(), entity: pair[0] }))
+        let twice = repeated_entity(entities);
+        twice.map_or(Ok(()), |entity| Err(WorldError::DuplicateCandidate { key: name.clone(), entity }))
     }
 
     /// Returns whether it was a change.

@@ -39,12 +39,7 @@ impl Lot {
 /// A value's cell, and whether a plain key of that type can take the value as it is.
 #[inline(always)]
 pub(super) fn plain_cell(value: Value, kind: ValueType) -> (Cell, bool) {
-    let fits = match value {
-        Value::Bool(_) => kind == ValueType::Bool,
-        Value::Int(number) => (kind == ValueType::Int) & (number != i32::MIN),
-        Value::Float(number) => (kind == ValueType::Float) & number.is_finite(),
-        _ => false,
-    };
+    let fits = value.fits_plainly(kind);
     (cell::encode(value)[0], fits)
 }
 
@@ -83,7 +78,7 @@ impl World {
         let place = self.plain_place(key)?;
         let mut count = stage(&mut self.lot.writes, &mut writes, (key, place.kind), &self.agents)?;
         let is_right = |(agent, its_key, value)| {
-            its_key == key && plain_cell(value, place.kind).1 && self.agents.contains(agent)
+            its_key == key && Value::fits_plainly(value, place.kind) && self.agents.contains(agent)
         };
         if count == LOT && !writes.clone().all(is_right) {
             return None;
