@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use constant_time_eq::constant_time_eq;
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::server::conn::http1;
@@ -136,7 +137,7 @@ impl Site {
             return Err("the Origin is not this server");
         }
         let parts = request.uri.path().strip_prefix('/').and_then(|path| path.split_once('/'));
-        let admitted = parts.filter(|(token, _)| is_same_secret(token, &self.token));
+        let admitted = parts.filter(|(token, _)| constant_time_eq(token.as_bytes(), self.token.as_bytes()));
         admitted
             .map(|(_, path)| path)
             .ok_or("the token is missing or wrong: open the address that wily view printed")
@@ -146,12 +147,6 @@ impl Site {
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         matches!(name, "127.0.0.1" | "localhost") && port.parse() == Ok(self.port)
     }
-}
-
-/// How long this takes says nothing of how much was right.
-fn is_same_secret(one: &str, other: &str) -> bool {
-    let differences = one.bytes().zip(other.bytes()).map(|(one, other)| one ^ other);
-    one.len() == other.len() && differences.fold(0, |all, each| std::hint::black_box(all | each)) == 0
 }
 
 fn respond(status: StatusCode, media_type: &'static str, body: String) -> Response<String> {

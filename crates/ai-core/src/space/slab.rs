@@ -1,8 +1,7 @@
-//! The two containers that entities and listeners are kept in.
+//! Items that keep their index, and the map that finds an index by id.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
-use std::hash::{BuildHasherDefault, Hasher};
 use std::ops::{Index, IndexMut};
 
 /// Items that keep their index. The lowest hole is filled first, so the holes alone decide what comes next.
@@ -83,25 +82,21 @@ impl<T> IndexMut<u32> for Slab<T> {
 }
 
 /// Finds an id's index in a slab. It is never iterated, so its order decides nothing.
-pub(crate) type IdMap = HashMap<u64, u32, BuildHasherDefault<IdHasher>>;
+pub(crate) type IdMap = HashMap<u64, u32, foldhash::fast::FixedState>;
 
-/// One folded multiplication: ids are often counters or aligned pointers, and both spread well.
-#[derive(Default)]
-pub(crate) struct IdHasher(u64);
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::hash::BuildHasher;
 
-impl Hasher for IdHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
+    use super::IdMap;
 
-    #[inline]
-    fn write_u64(&mut self, id: u64) {
-        let product = u128::from(self.0 ^ id) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
+    #[test]
+    fn counters_pointers_and_shifted_ids_spread_over_the_table() {
+        for shift in [0, 4, 12, 32, 48] {
+            let bucket = |count: u64| IdMap::default().hasher().hash_one(count << shift) % 4096;
+            let used = (0..4096).map(bucket).collect::<BTreeSet<_>>().len();
+            assert!(used > 1024, "multiples of 2^{shift} use {used} buckets of 4096");
+        }
     }
 }

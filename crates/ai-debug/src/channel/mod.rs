@@ -84,12 +84,7 @@ impl DebugChannel {
     /// How long this takes says nothing of how much of a wrong token was right.
     fn check_token<'a>(&self, frame: Frame<'a>) -> Result<Frame<'a>, DebugError> {
         let Some(token) = self.token.as_deref().map(str::as_bytes) else { return Ok(frame) };
-        let difference = token
-            .iter()
-            .zip(frame.token)
-            .fold(0, |all, (ours, theirs)| std::hint::black_box(all | (ours ^ theirs)));
-        let is_right = token.len() == frame.token.len() && difference == 0;
-        is_right
+        constant_time_eq::constant_time_eq(token, frame.token)
             .then_some(frame)
             .ok_or_else(|| DebugError::new(DebugErrorKind::WrongToken, "the token is wrong"))
     }
