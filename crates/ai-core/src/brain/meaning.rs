@@ -9,7 +9,7 @@ use crate::expr::{Expr, Field};
 use crate::model::{
     Assignment, Attitudes, Binding, BrainBody, Change, Consideration, Cooldown, Curve, Decorators, Detect,
     Domain, DomainAction, Fact, FactTest, FarBand, ForEach, Formula, Goal, Key, Looping, Model, Node,
-    NodeKind, Organ, Output, Pick, Reach, Seconds, Sense, SenseProfile, Service, Subject, TargetField,
+    NodeKind, Output, Pick, Reach, Seconds, Sense, SenseMethod, SenseProfile, Service, Subject, TargetField,
     TeamSet, Type, UtilityOption, UtilitySet,
 };
 use crate::value::bits::ones;
@@ -400,16 +400,18 @@ impl<'a> Writer<'a> {
         self.each(senses, Self::sense).each(bindings, Self::binding)
     }
 
-    fn sense(&mut self, Sense { name, organ, detect, memory, every }: &Sense) -> &mut Self {
+    fn sense(&mut self, Sense { name, method, detect, memory, every }: &Sense) -> &mut Self {
         self.put((name, memory, every)).detect(*detect);
-        match organ {
-            Organ::Sight { reach: Reach { radius, lose_radius }, cone, line_of_sight } => {
+        match method {
+            SenseMethod::Sight { reach: Reach { radius, lose_radius }, cone, line_of_sight } => {
                 self.put(("sight", radius, lose_radius, cone.full_angle, line_of_sight))
             }
-            Organ::Proximity(Reach { radius, lose_radius }) => self.put(("proximity", radius, lose_radius)),
-            Organ::Team { radius } => self.put(("team", radius)),
-            Organ::Damage => self.put("damage"),
-            Organ::Hearing { radius, threshold } => self.put(("hearing", radius, threshold)),
+            SenseMethod::Proximity(Reach { radius, lose_radius }) => {
+                self.put(("proximity", radius, lose_radius))
+            }
+            SenseMethod::Team { radius } => self.put(("team", radius)),
+            SenseMethod::Damage => self.put("damage"),
+            SenseMethod::Hearing { radius, threshold } => self.put(("hearing", radius, threshold)),
         }
     }
 

@@ -32,7 +32,7 @@ fn check_seconds(what: &str, seconds: f64) -> Result<(), WorldError> {
     Err(WorldError::OutOfRange { what: what.into(), expected, given: seconds.to_string() })
 }
 
-/// Runs a [`World`]'s frame, and calls the game back for its actions and its facts.
+/// Runs a [`World`]'s frame, and calls the game back for its actions and for what agents know.
 ///
 /// `Host` is the game's own state, which every callback can reach. A driver serves one world, which it
 /// borrows for each [`update`](Self::update). Once each agent has done each of its actions, it allocates nothing.

@@ -5,15 +5,15 @@ use super::performers::entry;
 use super::{CallbackError, Context, DriverError};
 use crate::{AgentId, Key, KeyId, KeyQuery, SightQuery, Value};
 
-type Belief<Host> = Box<dyn FnMut(&Context<'_, Host>) -> bool + Send>;
-type Sense<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Result<(), CallbackError> + Send>;
-type Answer<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Value + Send>;
-type LineOfSight<Host> = Box<dyn FnMut(&mut Host, &SightQuery) -> bool + Send>;
+type BeliefCallback<Host> = Box<dyn FnMut(&Context<'_, Host>) -> bool + Send>;
+type SenseCallback<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Result<(), CallbackError> + Send>;
+type AnswerCallback<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Value + Send>;
+type LineOfSightCallback<Host> = Box<dyn FnMut(&mut Host, &SightQuery) -> bool + Send>;
 
 pub(super) struct Sensor<Host> {
     /// Microseconds. Zero is every frame.
     pub interval: u64,
-    pub sense: Sense<Host>,
+    pub sense: SenseCallback<Host>,
 }
 
 impl<Host> Sensor<Host> {
@@ -30,11 +30,11 @@ impl<Host> Sensor<Host> {
 }
 
 pub(super) struct Observers<Host> {
-    pub beliefs: Vec<(Key<bool>, Belief<Host>)>,
+    pub beliefs: Vec<(Key<bool>, BeliefCallback<Host>)>,
     pub sensors: Vec<Sensor<Host>>,
-    pub line_of_sight: Option<LineOfSight<Host>>,
+    pub line_of_sight: Option<LineOfSightCallback<Host>>,
     /// By key.
-    answers: Vec<Option<Answer<Host>>>,
+    answers: Vec<Option<AnswerCallback<Host>>>,
     /// By index, the agent that the sensors last ran for there.
     met: Vec<Option<AgentId>>,
     /// A copy of the world's list, which callbacks may change.
@@ -53,7 +53,7 @@ impl<Host> Observers<Host> {
         }
     }
 
-    pub fn register_answer(&mut self, key: KeyId, answer: Answer<Host>) {
+    pub fn register_answer(&mut self, key: KeyId, answer: AnswerCallback<Host>) {
         *entry(&mut self.answers, key.index()) = Some(answer);
     }
 

@@ -96,7 +96,7 @@ pub(crate) struct FarBand {
 pub(crate) struct Sense {
     /// `sight`, `hearing`, `damage`, `team`, or a sphere's own name.
     pub name: String,
-    pub organ: Organ,
+    pub method: SenseMethod,
     pub detect: Detect,
     pub memory: Micros,
     /// Zero is every step. Noises and damage arrive at once, and this only refreshes their bindings.
@@ -104,7 +104,7 @@ pub(crate) struct Sense {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Organ {
+pub(crate) enum SenseMethod {
     /// `line_of_sight` is how long a query stays open, if the host is asked at all.
     Sight {
         reach: Reach,
@@ -122,7 +122,7 @@ pub(crate) enum Organ {
     },
 }
 
-impl Organ {
+impl SenseMethod {
     /// It reports moments, which go straight to memory, and never holds a target.
     #[inline]
     pub fn is_momentary(&self) -> bool {

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::memory::{Presence, Trace};
 use super::{Listener, Perception};
-use crate::model::{Organ, SenseRules, includes};
+use crate::model::{SenseMethod, SenseRules, includes};
 use crate::space::{Entry, Region};
 use crate::value::buffers;
 
@@ -56,8 +56,8 @@ impl Perception {
         let Self { rules, entities, listeners, crowds, hits, intake, reports, .. } = self;
         let profile = &rules.profiles[listeners[index].profile.index()];
         let Some((place, sense, radius)) =
-            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.organ {
-                Organ::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
+            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.method {
+                SenseMethod::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
                 _ => None,
             })
         else {
@@ -109,14 +109,14 @@ impl Listener {
     /// What it can tell an ally: what it senses now, and the noises and hits that it remembers.
     fn first_hand(&self, rules: &SenseRules) -> impl Iterator<Item = Trace> {
         let senses = &rules.profiles[self.profile.index()].senses;
-        self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].organ {
-            Organ::Team { .. } => None,
-            Organ::Damage | Organ::Hearing { .. } => (!trace.is_gone()).then_some(trace),
+        self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].method {
+            SenseMethod::Team { .. } => None,
+            SenseMethod::Damage | SenseMethod::Hearing { .. } => (!trace.is_gone()).then_some(trace),
             _ if !trace.is_sensed() => None,
-            Organ::Sight { line_of_sight: Some(_), .. } => {
+            SenseMethod::Sight { line_of_sight: Some(_), .. } => {
                 Some(Trace { position: self.sightlines.get(trace.target)?.clear_at?, ..trace })
             }
-            Organ::Sight { .. } | Organ::Proximity(_) => Some(trace),
+            SenseMethod::Sight { .. } | SenseMethod::Proximity(_) => Some(trace),
         })
     }
 }

@@ -6,7 +6,7 @@ use std::hint::select_unpredictable;
 use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
 use super::sightlines::SIGHT;
 use crate::expr::Scope;
-use crate::model::{Attitudes, Binding, Formula, Organ, Output, TargetField, TeamSet, includes};
+use crate::model::{Attitudes, Binding, Formula, Output, SenseMethod, TargetField, TeamSet, includes};
 use crate::space::Entities;
 use crate::value::origin::Origin;
 use crate::value::time::{self, Micros};
@@ -94,7 +94,7 @@ impl Binder<'_> {
     /// `traces` are a copy, which this scribbles on.
     pub fn needs(&self, traces: &mut [Trace], keys: &impl BoundKeys) -> Needs {
         let (profile, mut needs) = (self.standpoint.profile, Needs::default());
-        let has_moments = profile.senses.iter().any(|sense| sense.organ.is_momentary());
+        let has_moments = profile.senses.iter().any(|sense| sense.method.is_momentary());
         for (place, binding) in profile.bindings.iter().enumerate() {
             let bit = 1 << place;
             self.recount(binding, bit, traces, &mut Findings::default());
@@ -140,7 +140,7 @@ impl Binder<'_> {
     /// Whether it is a noise or a hit of this step, made by one who was on one of `teams` at the time.
     fn is_moment_of(&self, teams: TeamSet, trace: &Trace) -> bool {
         trace.presence == Presence::Fresh
-            && self.standpoint.profile.senses[usize::from(trace.sense)].organ.is_momentary()
+            && self.standpoint.profile.senses[usize::from(trace.sense)].method.is_momentary()
             && includes(teams, trace.team)
     }
 
@@ -220,9 +220,9 @@ impl Binder<'_> {
         let entity = &self.entities.slots[lead.target];
         let (mut is_visible, mut damage) = (false, 0.0);
         for trace in traces.iter().take_while(|trace| trace.target == lead.target) {
-            match self.standpoint.profile.senses[usize::from(trace.sense)].organ {
-                Organ::Sight { .. } => is_visible = trace.is_sensed(),
-                Organ::Damage if !trace.is_gone() => damage = trace.strength,
+            match self.standpoint.profile.senses[usize::from(trace.sense)].method {
+                SenseMethod::Sight { .. } => is_visible = trace.is_sensed(),
+                SenseMethod::Damage if !trace.is_gone() => damage = trace.strength,
                 _ => {}
             }
         }

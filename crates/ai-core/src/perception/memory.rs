@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
-use crate::model::{Organ, SenseProfile, SenseRules, TeamSet, includes};
+use crate::model::{SenseMethod, SenseProfile, SenseRules, TeamSet, includes};
 use crate::space::{Entities, Hits};
 use crate::value::EntityId;
 use crate::value::buffers;
@@ -338,7 +338,7 @@ impl Standpoint<'_> {
     ) -> Option<Claim> {
         let lead = freshest(traces)?;
         let is_attacker = traces.iter().any(|trace| {
-            !trace.is_gone() && self.profile.senses[usize::from(trace.sense)].organ == Organ::Damage
+            !trace.is_gone() && self.profile.senses[usize::from(trace.sense)].method == SenseMethod::Damage
         });
         let favour = if is_known { Self::INCUMBENT_SQUARED } else { 1.0 };
         Some(Claim {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::schedule::ListenerSet;
 use super::sightlines::SIGHT;
 use super::{Listener, Perception};
-use crate::model::Organ;
+use crate::model::SenseMethod;
 use crate::space::Slab;
 use crate::value::EntityId;
 use crate::value::buffers;
@@ -185,7 +185,7 @@ impl Perception {
         listener.sightlines.set_waiting(question.target, false);
         let (viewer, target) = (&self.entities.slots[listener.body], &self.entities.slots[question.target]);
         let sight = &self.rules.profiles[listener.profile.index()].senses[usize::from(SIGHT)];
-        let Organ::Sight { line_of_sight: Some(timeout), .. } = sight.organ else { return None };
+        let SenseMethod::Sight { line_of_sight: Some(timeout), .. } = sight.method else { return None };
         let deadline = self.now.saturating_add(timeout);
         self.questions.open.push(OpenQuestion { question, target_position: target.position, deadline });
         Some(SightRequest {

@@ -10,7 +10,7 @@ use super::schedule::next_beat;
 use super::sightlines::SIGHT;
 use super::stimuli::Receiver;
 use super::{Listener, Perception};
-use crate::model::{Organ, SenseProfile, SenseRules, includes};
+use crate::model::{SenseMethod, SenseProfile, SenseRules, includes};
 use crate::space::{Conventions, Entities, Hits, Region, Standing, squared};
 use crate::value::time::{Micros, NEVER};
 
@@ -69,8 +69,10 @@ impl Perception {
         self.entities.ensure_index(self.space, || {
             let senses = self.rules.profiles.iter().flat_map(|profile| &profile.senses);
             let mut radii: Vec<f32> = senses
-                .filter_map(|sense| match sense.organ {
-                    Organ::Sight { reach, .. } | Organ::Proximity(reach) => Some(reach.lose_radius),
+                .filter_map(|sense| match sense.method {
+                    SenseMethod::Sight { reach, .. } | SenseMethod::Proximity(reach) => {
+                        Some(reach.lose_radius)
+                    }
                     _ => None,
                 })
                 .collect();
@@ -147,16 +149,16 @@ impl Perception {
                     Occasion::Turn(owed) => owed >> place & 1 != 0,
                 };
                 let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
-                let (reach, region) = match sense.organ {
-                    Organ::Sight { reach, cone, .. } if is_due || has_answers => (
+                let (reach, region) = match sense.method {
+                    SenseMethod::Sight { reach, cone, .. } if is_due || has_answers => (
                         reach,
                         Region::cone(teams, body.position, body.facing, cone, reach.lose_radius * scale),
                     ),
-                    Organ::Proximity(reach) if is_due => {
+                    SenseMethod::Proximity(reach) if is_due => {
                         (reach, Region::sphere(teams, body.position, reach.lose_radius * scale))
                     }
-                    organ => {
-                        is_sharing |= is_due && matches!(organ, Organ::Team { .. });
+                    method => {
+                        is_sharing |= is_due && matches!(method, SenseMethod::Team { .. });
                         continue;
                     }
                 };
@@ -165,7 +167,7 @@ impl Perception {
                 let is_worthwhile = is_due || sightlines.sweep.is_none() || sightlines.can_sweep_on();
                 let is_complete = is_worthwhile && crowds.search(entities, region, 1, hits);
                 if !is_complete {
-                    listener.follow(place, sense.organ, entities, region, hits);
+                    listener.follow(place, sense.method, entities, region, hits);
                 }
                 if is_due {
                     listener.set_owed(index, place, !is_complete, crowds);
@@ -174,7 +176,7 @@ impl Perception {
                 hits.take(listener.body);
                 let limit = squared(reach.radius * scale);
                 let can_gain = |position: Vec3| position.distance_squared(body.position) <= limit;
-                if let Organ::Sight { line_of_sight: Some(_), .. } = sense.organ {
+                if let SenseMethod::Sight { line_of_sight: Some(_), .. } = sense.method {
                     listener.sightlines.screen(hits, can_gain, &mut self.glance.newcomers);
                     look = Some(Look { is_due, is_complete });
                 }
@@ -223,7 +225,7 @@ impl Perception {
         let listener = &mut self.listeners[index];
         let senses = self.rules.profiles[listener.profile.index()].senses.iter();
         let time = senses
-            .filter(|sense| !sense.organ.is_momentary() || !listener.memory.traces.is_empty())
+            .filter(|sense| !sense.method.is_momentary() || !listener.memory.traces.is_empty())
             .map(|sense| listener.next_sensing(index, sense.every))
             .fold(listener.memory.forget_at, Micros::min);
         let time = (time != NEVER && listener.paused_at.is_none()).then_some(time);
@@ -266,8 +268,8 @@ impl Listener {
 
     /// In place of a search, finds which of the targets that a sense already has are still in its region.
     #[cold]
-    fn follow(&self, sense: u8, organ: Organ, entities: &Entities, region: Region, hits: &mut Hits) {
-        if let Organ::Sight { line_of_sight: Some(_), .. } = organ {
+    fn follow(&self, sense: u8, method: SenseMethod, entities: &Entities, region: Region, hits: &mut Hits) {
+        if let SenseMethod::Sight { line_of_sight: Some(_), .. } = method {
             entities.search_among(self.sightlines.lines().iter().map(|line| line.target), region, hits);
         } else {
             let traces = self.memory.traces.iter().filter(|trace| trace.sense == sense);

@@ -10,7 +10,7 @@ use glam::Vec3;
 
 use super::Perception;
 use super::memory::{Intake, Memory, Presence, Trace};
-use crate::model::{Organ, Sense, TeamSet, includes};
+use crate::model::{Sense, SenseMethod, TeamSet, includes};
 use crate::space::{Entities, Entity, Region, Standing, squared};
 use crate::value::buffers;
 use crate::value::time::Micros;
@@ -42,7 +42,7 @@ pub(super) enum Spread {
 
 /// What the stimuli of one batch have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Batch {
+struct BatchKey {
     /// Their sources' team at the time, and now. A filter that either passes lets them through.
     teams: [u8; 2],
     destination: Destination,
@@ -69,7 +69,7 @@ pub(super) struct Stimuli {
     waiting: Vec<Stimulus>,
 
     // What the current step delivers.
-    batched: Vec<(Batch, Stimulus)>,
+    batched: Vec<(BatchKey, Stimulus)>,
     /// Last listener first, so that each pops its own.
     deliveries: Vec<Delivery>,
     most_heard: usize,
@@ -137,9 +137,9 @@ impl Stimuli {
         while let Some(Delivery { sense, batch, .. }) =
             self.deliveries.pop_if(|next| next.listener == receiver.listener)
         {
-            let organ = senses[usize::from(sense)].organ;
-            let most = if organ == Organ::Damage { usize::MAX } else { self.most_heard };
-            let noticed = receiver.notice(&self.batched[batch.start as usize..batch.end as usize], organ);
+            let method = senses[usize::from(sense)].method;
+            let most = if method == SenseMethod::Damage { usize::MAX } else { self.most_heard };
+            let noticed = receiver.notice(&self.batched[batch.start as usize..batch.end as usize], method);
             self.moments.extend(noticed.take(most).map(|(stimulus, strength)| Trace {
                 strength,
                 team: stimulus.team,
@@ -160,16 +160,19 @@ impl Stimuli {
 
 /// Takes in what one source did to one sense in this step, weakest first.
 fn remember(moments: &[Trace], sense: &Sense, memory: &mut Memory, intake: &mut Intake) {
-    let combine = |old: f32, new: f32| match sense.organ {
-        Organ::Damage => (old + new).min(f32::MAX),
+    let combine = |old: f32, new: f32| match sense.method {
+        SenseMethod::Damage => (old + new).min(f32::MAX),
         _ if old > new => old,
         _ => new,
     };
     let merge = |sum: Trace, next: &Trace| Trace { strength: combine(sum.strength, next.strength), ..*next };
     let moment = moments[1..].iter().fold(moments[0], merge);
     memory.note(moment, intake, |old| {
-        let left =
-            if sense.organ == Organ::Damage { 1.0 } else { unfaded(old.age(moment.time), sense.memory) };
+        let left = if sense.method == SenseMethod::Damage {
+            1.0
+        } else {
+            unfaded(old.age(moment.time), sense.memory)
+        };
         Some(combine(old.strength * left, moment.strength))
     });
 }
@@ -191,17 +194,17 @@ impl Receiver {
     /// Those of a batch that reach it, each with the strength that is left.
     fn notice<'a>(
         &self,
-        batch: &'a [(Batch, Stimulus)],
-        organ: Organ,
+        batch: &'a [(BatchKey, Stimulus)],
+        method: SenseMethod,
     ) -> impl Iterator<Item = (&'a Stimulus, f32)> {
         let others = batch.iter().map(|(_, stimulus)| stimulus).filter(|it| it.source != self.body);
-        others.filter_map(move |stimulus| Some((stimulus, self.strength(stimulus, organ)?)))
+        others.filter_map(move |stimulus| Some((stimulus, self.strength(stimulus, method)?)))
     }
 
-    fn strength(&self, stimulus: &Stimulus, organ: Organ) -> Option<f32> {
-        match (stimulus.spread, organ) {
-            (Spread::Damage { .. }, Organ::Damage) => Some(stimulus.strength),
-            (Spread::Noise { range }, Organ::Hearing { radius, threshold }) => {
+    fn strength(&self, stimulus: &Stimulus, method: SenseMethod) -> Option<f32> {
+        match (stimulus.spread, method) {
+            (Spread::Damage { .. }, SenseMethod::Damage) => Some(stimulus.strength),
+            (Spread::Noise { range }, SenseMethod::Hearing { radius, threshold }) => {
                 let distance_squared = self.position.distance_squared(stimulus.position);
                 let is_in_range = distance_squared <= squared(range * self.units_per_metre);
                 let distance = distance_squared.sqrt() / self.units_per_metre;
@@ -219,7 +222,7 @@ impl Stimulus {
         if let Spread::Noise { range } = self.spread { range } else { 0.0 }
     }
 
-    fn batch(&self, source: &Entity, units_per_metre: f32) -> Batch {
+    fn batch(&self, source: &Entity, units_per_metre: f32) -> BatchKey {
         let destination = match self.spread {
             Spread::Damage { victim } => Destination::Victim(victim),
             Spread::Noise { range } => {
@@ -228,7 +231,7 @@ impl Stimulus {
                 Destination::Around(side, cube.to_array().map(f32::to_bits))
             }
         };
-        Batch { teams: [self.team, source.team], destination }
+        BatchKey { teams: [self.team, source.team], destination }
     }
 }
 
@@ -242,7 +245,7 @@ struct Bounds {
 
 impl Bounds {
     /// The batch is in order, strongest first.
-    fn of(batch: &[(Batch, Stimulus)]) -> Self {
+    fn of(batch: &[(BatchKey, Stimulus)]) -> Self {
         let mut strongest = batch[0].1;
         let (mut low, mut high) = (strongest.position, strongest.position);
         for (_, stimulus) in batch {
@@ -262,9 +265,9 @@ impl Bounds {
         Region::sphere(TeamSet::MAX, centre, (self.strongest.range() * units_per_metre + spread) * 1.001)
     }
 
-    fn may_reach(&self, receiver: &Receiver, organ: Organ) -> bool {
+    fn may_reach(&self, receiver: &Receiver, method: SenseMethod) -> bool {
         let position = receiver.position.clamp(self.low, self.high);
-        receiver.strength(&Stimulus { position, ..self.strongest }, organ).is_some()
+        receiver.strength(&Stimulus { position, ..self.strongest }, method).is_some()
     }
 }
 
@@ -305,7 +308,7 @@ impl Perception {
             if pairs <= work as u64 { usize::MAX } else { ALWAYS_HEARD.max(work / deliveries.len()) };
     }
 
-    fn deliver(&mut self, batch: &[(Batch, Stimulus)], start: u32, bounds: &Bounds, body: u32) {
+    fn deliver(&mut self, batch: &[(BatchKey, Stimulus)], start: u32, bounds: &Bounds, body: u32) {
         let Entity { listener: Some(index), position, team, .. } = self.entities.slots[body] else { return };
         let listener = &self.listeners[index];
         if listener.paused_at.is_some() {
@@ -316,8 +319,8 @@ impl Perception {
         for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
             let detected = sense.detect.teams(self.rules.attitudes(team));
             if batch[0].0.teams.iter().any(|&team| includes(detected, team))
-                && bounds.may_reach(&receiver, sense.organ)
-                && receiver.notice(batch, sense.organ).next().is_some()
+                && bounds.may_reach(&receiver, sense.method)
+                && receiver.notice(batch, sense.method).next().is_some()
             {
                 let batch = start..start + batch.len() as u32;
                 self.stimuli.deliveries.push(Delivery { listener: index, sense: place, batch });
@@ -331,7 +334,7 @@ impl Perception {
     pub(super) fn review_sources(&mut self) -> bool {
         let mut has_departed = false;
         for place in 0..self.stimuli.batched.len() {
-            let (Batch { teams: [then, now], .. }, Stimulus { source, .. }) = self.stimuli.batched[place];
+            let (BatchKey { teams: [then, now], .. }, Stimulus { source, .. }) = self.stimuli.batched[place];
             has_departed |= self.entities.slots[source].has_departed();
             if then != now {
                 self.mark_changed(source);

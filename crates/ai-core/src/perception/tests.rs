@@ -52,15 +52,15 @@ impl BoundKeys for Writes {
 }
 
 /// Teams 0 and 1 are at war, and team 2 is neutral.
-fn rules(organs: &[Organ], detect: Detect, every: Micros, capacity: usize) -> Arc<SenseRules> {
+fn rules(methods: &[SenseMethod], detect: Detect, every: Micros, capacity: usize) -> Arc<SenseRules> {
     let teams = [0b010, 0b001, 0].into_iter().enumerate().map(|(team, hostile)| Team {
         name: format!("team{team}"),
         attitudes: Attitudes { friendly: 1 << team, hostile },
         retired: false,
     });
-    let senses = organs.iter().enumerate().map(|(place, &organ)| Sense {
+    let senses = methods.iter().enumerate().map(|(place, &method)| Sense {
         name: format!("sense{place}"),
-        organ,
+        method,
         detect,
         memory: 4 * TICK,
         every: every * place as u64,
@@ -136,9 +136,10 @@ fn what_is_sensed_equals_a_check_of_every_pair() {
         let size = [3.0, 15.0, 40.0][dice.below(3) as usize];
         let full_angle = [30.0, 120.0, 180.0, 270.0, 360.0][dice.below(5) as usize];
         let reaches = [radius, 4.0].map(|radius| Reach { radius, lose_radius: radius * 1.25 });
-        let sight = Organ::Sight { reach: reaches[0], cone: Cone::new(full_angle), line_of_sight: None };
+        let sight =
+            SenseMethod::Sight { reach: reaches[0], cone: Cone::new(full_angle), line_of_sight: None };
         let detect = Detect { friendly: seed & 1 != 0, neutral: seed & 2 != 0, hostile: true, named: 0 };
-        let rules = rules(&[sight, Organ::Proximity(reaches[1])], detect, 0, ACTORS as usize);
+        let rules = rules(&[sight, SenseMethod::Proximity(reaches[1])], detect, 0, ACTORS as usize);
         let mut perception =
             Perception::new(rules, Conventions { up_axis: seed as usize % 3, units_per_metre: 1.0 });
         for agent in 0..LISTENERS {
@@ -204,14 +205,14 @@ const SPACE: Conventions = Conventions { up_axis: 1, units_per_metre: 1.0 };
 
 fn every_sense() -> Arc<SenseRules> {
     let reach = Reach { radius: 14.0, lose_radius: 16.0 };
-    let organs = [
-        Organ::Sight { reach, cone: Cone::new(200.0), line_of_sight: Some(3 * TICK) },
-        Organ::Proximity(Reach { radius: 6.0, lose_radius: 7.0 }),
-        Organ::Team { radius: 20.0 },
-        Organ::Damage,
-        Organ::Hearing { radius: 30.0, threshold: 0.1 },
+    let methods = [
+        SenseMethod::Sight { reach, cone: Cone::new(200.0), line_of_sight: Some(3 * TICK) },
+        SenseMethod::Proximity(Reach { radius: 6.0, lose_radius: 7.0 }),
+        SenseMethod::Team { radius: 20.0 },
+        SenseMethod::Damage,
+        SenseMethod::Hearing { radius: 30.0, threshold: 0.1 },
     ];
-    rules(&organs, Detect::ALL, TICK * 3 / 2, 5)
+    rules(&methods, Detect::ALL, TICK * 3 / 2, 5)
 }
 
 /// One frame of a host that does everything at random, and all that it is told.

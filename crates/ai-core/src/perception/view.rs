@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::memory::{Trace, freshest};
 use super::{Listener, Perception};
-use crate::model::{Organ, Sense, SenseProfile};
+use crate::model::{Sense, SenseMethod, SenseProfile};
 use crate::value::limits::MAX_SENSE_RADIUS;
 use crate::value::{EntityId, time};
 
@@ -124,13 +124,15 @@ impl<'a> PerceptionView<'a> {
             (metres < MAX_SENSE_RADIUS).then_some(metres * self.perception.space.units_per_metre)
         };
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
-            let (radius, lose_radius, full_angle) = match sense.organ {
-                Organ::Sight { reach, cone, .. } => {
+            let (radius, lose_radius, full_angle) = match sense.method {
+                SenseMethod::Sight { reach, cone, .. } => {
                     (Some(reach.radius), Some(reach.lose_radius), Some(cone.full_angle))
                 }
-                Organ::Proximity(reach) => (Some(reach.radius), Some(reach.lose_radius), None),
-                Organ::Team { radius } | Organ::Hearing { radius, .. } => (Some(radius), None, None),
-                Organ::Damage => (None, None, None),
+                SenseMethod::Proximity(reach) => (Some(reach.radius), Some(reach.lose_radius), None),
+                SenseMethod::Team { radius } | SenseMethod::Hearing { radius, .. } => {
+                    (Some(radius), None, None)
+                }
+                SenseMethod::Damage => (None, None, None),
             };
             SenseShape {
                 name: &sense.name,
@@ -158,11 +160,11 @@ impl<'a> PerceptionView<'a> {
 }
 
 fn kind(sense: &Sense) -> SenseKind {
-    match sense.organ {
-        Organ::Sight { .. } => SenseKind::Sight,
-        Organ::Proximity(_) => SenseKind::Proximity,
-        Organ::Team { .. } => SenseKind::Team,
-        Organ::Damage => SenseKind::Damage,
-        Organ::Hearing { .. } => SenseKind::Hearing,
+    match sense.method {
+        SenseMethod::Sight { .. } => SenseKind::Sight,
+        SenseMethod::Proximity(_) => SenseKind::Proximity,
+        SenseMethod::Team { .. } => SenseKind::Team,
+        SenseMethod::Damage => SenseKind::Damage,
+        SenseMethod::Hearing { .. } => SenseKind::Hearing,
     }
 }

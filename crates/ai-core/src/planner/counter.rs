@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bits;
-use super::number::{Rank, Scale, Span, UNSET};
+use super::number::{Interval, Rank, Scale, UNSET};
 use crate::model::Change;
 
 /// All that one action does to one counter.
@@ -34,24 +34,24 @@ impl Shift {
         }
     }
 
-    /// Bounds on what it makes of the values in `span`.
-    pub fn after(&self, scale: Scale, span: Span) -> Span {
-        let from = span.intersect(scale.values());
+    /// Bounds on what it makes of the values in `interval`.
+    pub fn after(&self, scale: Scale, interval: Interval) -> Interval {
+        let from = interval.intersect(scale.values());
         match (self.apply(scale, from.low), self.apply(scale, from.high)) {
-            _ if from.is_empty() => Span::EMPTY,
+            _ if from.is_empty() => Interval::EMPTY,
             // A `float` that overflows becomes unset.
-            (UNSET, _) | (_, UNSET) => Span::ALL,
-            (low, high) => Span { low, high },
+            (UNSET, _) | (_, UNSET) => Interval::ALL,
+            (low, high) => Interval { low, high },
         }
     }
 
-    /// The values that it takes into `span`, which must not hold unset.
-    pub fn before(&self, scale: Scale, span: Span) -> Span {
+    /// The values that it takes into `interval`, which must not hold unset.
+    pub fn before(&self, scale: Scale, interval: Interval) -> Interval {
         match self {
-            Self::Assign(rank) if span.contains(*rank) => Span::ALL,
-            Self::Assign(_) => Span::EMPTY,
+            Self::Assign(rank) if interval.contains(*rank) => Interval::ALL,
+            Self::Assign(_) => Interval::EMPTY,
             Self::Add(amounts) => {
-                amounts.iter().rfold(span, |span, &amount| span.before_adding(scale, amount))
+                amounts.iter().rfold(interval, |interval, &amount| interval.before_adding(scale, amount))
             }
         }
     }
@@ -73,9 +73,9 @@ pub(super) struct Changer {
     pub action: usize,
     pub shift: Shift,
     /// The values that its needs allow.
-    pub guard: Span,
-    /// How low and how high it can take the counter. A side that it never moves towards is that of an empty span.
-    pub reach: Span,
+    pub guard: Interval,
+    /// How low and how high it can take the counter. A side that it never moves towards is that of an empty interval.
+    pub reach: Interval,
 }
 
 #[derive(Clone, Debug)]
@@ -91,20 +91,20 @@ pub(super) struct Counter {
 }
 
 impl Counter {
-    pub fn add_changer(&mut self, action: usize, shift: Shift, guard: Span) {
+    pub fn add_changer(&mut self, action: usize, shift: Shift, guard: Interval) {
         let (raises, lowers) = shift.directions();
         bits::set(&mut self.raisers, action, raises);
         bits::set(&mut self.lowerers, action, lowers);
         let after = shift.after(self.scale, guard);
-        let reach = Span {
-            low: if lowers || after == Span::ALL { after.low } else { Span::EMPTY.low },
-            high: if raises { after.high } else { Span::EMPTY.high },
+        let reach = Interval {
+            low: if lowers || after == Interval::ALL { after.low } else { Interval::EMPTY.low },
+            high: if raises { after.high } else { Interval::EMPTY.high },
         };
         self.changers.push(Changer { action, shift, guard, reach });
     }
 
     /// Bounds on every value that the counter can come to, from those in `start`, by these actions.
-    pub fn bounds(&self, start: Span, actions: &[u64]) -> Span {
+    pub fn bounds(&self, start: Interval, actions: &[u64]) -> Interval {
         let usable = self.changers.iter().filter(|changer| bits::contains(actions, changer.action));
         usable.fold(start, |bounds, changer| bounds.hull(changer.reach))
     }

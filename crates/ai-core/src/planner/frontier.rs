@@ -7,7 +7,7 @@ use super::visited::Visited;
 
 /// How a search in one direction ends.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Outcome {
+pub(super) enum DirectionEnd {
     /// The trail from this node holds a cheapest plan.
     Reached {
         node: u32,

@@ -32,8 +32,8 @@ impl Scale {
     }
 
     /// Every rank but unset.
-    pub fn values(self) -> Span {
-        Span { low: -self.top(), high: self.top() }
+    pub fn values(self) -> Interval {
+        Interval { low: -self.top(), high: self.top() }
     }
 
     /// The rank of what a key would hold if `number` were written to it.
@@ -90,12 +90,12 @@ impl Scale {
 
 /// The ranks from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Span {
+pub(super) struct Interval {
     pub low: Rank,
     pub high: Rank,
 }
 
-impl Span {
+impl Interval {
     /// Every value, and unset too.
     pub const ALL: Self = Self { low: UNSET, high: Rank::MAX };
     pub const EMPTY: Self = Self { low: Rank::MAX, high: UNSET };
@@ -119,12 +119,12 @@ impl Span {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
-    /// The least span that holds both.
+    /// The least interval that holds both.
     pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// The values that adding `amount` takes into this span, which must not hold unset. They are a span too,
+    /// The values that adding `amount` takes into this interval, which must not hold unset. They are an interval too,
     /// because rounding and saturation keep order.
     pub fn before_adding(self, scale: Scale, amount: f64) -> Self {
         if self.is_empty() {
@@ -148,16 +148,18 @@ impl Span {
 /// The ranks for which a fact holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Accepted {
-    pub span: Span,
-    /// The hole that `!=` leaves in the span.
+    pub interval: Interval,
+    /// The hole that `!=` leaves in the interval.
     pub except: Option<Rank>,
 }
 
 impl Accepted {
     pub fn new(test: FactTest, scale: Scale) -> Self {
         let (comparison, literal) = match test {
-            FactTest::Is(true) => return Self { span: Span { low: 1, high: Rank::MAX }, except: None },
-            FactTest::Is(false) => return Self { span: Span { low: UNSET, high: 0 }, except: None },
+            FactTest::Is(true) => {
+                return Self { interval: Interval { low: 1, high: Rank::MAX }, except: None };
+            }
+            FactTest::Is(false) => return Self { interval: Interval { low: UNSET, high: 0 }, except: None },
             FactTest::Compare(comparison, literal) => (comparison, literal),
         };
         let top = i64::from(scale.top());
@@ -172,37 +174,38 @@ impl Accepted {
             Comparison::GreaterOrEqual => (at_least, top),
         };
         let except = (comparison == Comparison::NotEqual && at_least < above).then_some(at_least as Rank);
-        Self { span: Span::between(low, high), except }
+        Self { interval: Interval::between(low, high), except }
     }
 
     #[inline(always)]
     pub fn holds(self, rank: Rank) -> bool {
-        self.span.contains(rank) & (self.except != Some(rank))
+        self.interval.contains(rank) & (self.except != Some(rank))
     }
 
     /// Whether no value is accepted by both.
     pub fn contradicts(self, other: Self) -> bool {
-        let shared = self.span.intersect(other.span);
+        let shared = self.interval.intersect(other.interval);
         shared.is_empty() || shared.low == shared.high && !(self.holds(shared.low) && other.holds(shared.low))
     }
 
-    /// Whether every value of `span` is accepted.
-    pub fn covers(self, span: Span) -> bool {
-        span.intersect(self.span) == span && !self.except.is_some_and(|hole| span.contains(hole))
+    /// Whether every value of `interval` is accepted.
+    pub fn covers(self, interval: Interval) -> bool {
+        interval.intersect(self.interval) == interval
+            && !self.except.is_some_and(|hole| interval.contains(hole))
     }
 
     /// The accepted values above the hole, or below it; all of them if there is none.
-    pub fn side(self, above: bool) -> Span {
+    pub fn side(self, above: bool) -> Interval {
         match self.except.map(i64::from) {
-            None => self.span,
-            Some(hole) if above => Span::between(hole + 1, self.span.high.into()),
-            Some(hole) => Span::between(self.span.low.into(), hole - 1),
+            None => self.interval,
+            Some(hole) if above => Interval::between(hole + 1, self.interval.high.into()),
+            Some(hole) => Interval::between(self.interval.low.into(), hole - 1),
         }
     }
 
     /// Whether a rise can turn the fact from false to true, and whether a fall can.
     pub fn is_helped_by(self, scale: Scale) -> (bool, bool) {
         let has_hole = self.except.is_some();
-        (has_hole || self.span.low > -scale.top(), has_hole || self.span.high < scale.top())
+        (has_hole || self.interval.low > -scale.top(), has_hole || self.interval.high < scale.top())
     }
 }

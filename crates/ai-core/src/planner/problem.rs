@@ -1,7 +1,7 @@
 //! What a search is asked, and the same in bits.
 
 use super::bits::{self, ANY};
-use super::number::{Rank, Span, UNSET};
+use super::number::{Interval, Rank, UNSET};
 use super::relaxation::Relaxation;
 use super::relevance::Goal;
 use super::space::SearchSpace;
@@ -34,7 +34,7 @@ const SWITCH_PENALTY: u32 = 32 * FREE_STEP_PENALTY;
 
 /// A state from which the rest of a plan may start.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Origin {
+pub(super) struct StartState {
     pub facts: Vec<u64>,
     /// By counter.
     pub values: Vec<Rank>,
@@ -47,7 +47,7 @@ pub(super) struct Origin {
 pub(super) struct Task {
     pub goal: usize,
     /// The state as it is, then as the action under way leaves it.
-    origins: [Origin; 2],
+    origins: [StartState; 2],
     pub under_way: Option<(u32, f64)>,
     /// The facts that hold in some origin.
     pub given: Vec<u64>,
@@ -56,7 +56,7 @@ pub(super) struct Task {
     /// By counter, its place among those of the goal.
     pub places: Vec<Option<usize>>,
     /// By place, the values that the counter can come to.
-    pub bounds: Vec<Span>,
+    pub bounds: Vec<Interval>,
     /// By action, as the problem has them.
     pub stated_costs: Vec<f64>,
     /// By action, as the search adds them up.
@@ -161,7 +161,7 @@ impl Task {
         self.bounds.clear();
         for (place, &index) in goal.counters.iter().enumerate() {
             let (counter, values) = (&space.counters[index], [first.values[index], last.values[index]]);
-            let start = Span { low: values[0].min(values[1]), high: values[0].max(values[1]) };
+            let start = Interval { low: values[0].min(values[1]), high: values[0].max(values[1]) };
             let bounds = counter.bounds(start, &self.usable);
             for fact in counter.facts.clone() {
                 bits::set(&mut self.tracked, fact, !space.facts[fact].accepted.covers(bounds));
@@ -182,7 +182,7 @@ impl Task {
     }
 
     #[inline(always)]
-    pub fn origins(&self) -> &[Origin] {
+    pub fn origins(&self) -> &[StartState] {
         &self.origins[..1 + usize::from(self.under_way.is_some())]
     }
 

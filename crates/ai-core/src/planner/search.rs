@@ -3,7 +3,7 @@
 use super::backward::Backward;
 use super::bits::{self, ANY};
 use super::forward::Forward;
-use super::frontier::{Frontier, Outcome};
+use super::frontier::{DirectionEnd, Frontier};
 use super::problem::{Problem, Task};
 use super::queue::NONE;
 use super::relaxation::Relaxation;
@@ -195,8 +195,8 @@ impl Search {
         self.spent += backward.spent + forward.spent - before;
         match outcome {
             None => self.stage,
-            Some(Outcome::Exhausted) => Stage::Ended(SearchEnd::Unreachable),
-            Some(Outcome::Reached { node, starts_under_way }) => {
+            Some(DirectionEnd::Exhausted) => Stage::Ended(SearchEnd::Unreachable),
+            Some(DirectionEnd::Reached { node, starts_under_way }) => {
                 if starts_under_way {
                     self.add_under_way();
                 }

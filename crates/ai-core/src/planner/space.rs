@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bits::{self, BitTable};
 use super::counter::{Counter, Shift};
-use super::number::{Accepted, Scale, Span};
+use super::number::{Accepted, Interval, Scale};
 use super::numbering::Numbering;
 use super::relevance::{self, Goal};
 use crate::model::{ActionRule, Change, DomainRules, Fact, Key, Precedence, Subject};
@@ -201,7 +201,8 @@ impl SearchSpace {
     fn add_shift(&mut self, action: usize, variable: usize, shift: Shift, needs: &[usize]) {
         let Variable { scale, counter, ref facts, .. } = self.variables[variable];
         let guards = needs.iter().filter(|need| facts.contains(need));
-        let guard = guards.fold(Span::ALL, |span, &need| span.intersect(self.facts[need].accepted.span));
+        let guard = guards
+            .fold(Interval::ALL, |interval, &need| interval.intersect(self.facts[need].accepted.interval));
         let ((raises, lowers), after) = (shift.directions(), shift.after(scale, guard));
         for fact in facts.clone() {
             let accepted = self.facts[fact].accepted;
@@ -209,7 +210,7 @@ impl SearchSpace {
                 Shift::Assign(rank) => (accepted.holds(rank), true),
                 Shift::Add(_) => {
                     let (by_rise, by_fall) = accepted.is_helped_by(scale);
-                    (!after.intersect(accepted.span).is_empty(), raises && by_rise || lowers && by_fall)
+                    (!after.intersect(accepted.interval).is_empty(), raises && by_rise || lowers && by_fall)
                 }
             };
             if !can_hold {
@@ -239,10 +240,10 @@ impl SearchSpace {
         helpers
     }
 
-    /// The part of `span` that the facts of `required` about this counter allow, holes aside.
-    pub(super) fn narrowed(&self, counter: usize, span: Span, required: &[u64]) -> Span {
+    /// The part of `interval` that the facts of `required` about this counter allow, holes aside.
+    pub(super) fn narrowed(&self, counter: usize, interval: Interval, required: &[u64]) -> Interval {
         let facts = self.counters[counter].facts.clone().filter(|&fact| bits::contains(required, fact));
-        facts.fold(span, |span, fact| span.intersect(self.facts[fact].accepted.span))
+        facts.fold(interval, |interval, fact| interval.intersect(self.facts[fact].accepted.interval))
     }
 
     /// How many of `facts` test a counter with `!=`.

@@ -4,10 +4,10 @@
 //! scored alone, and a batch scored with any instruction set, get the same bits.
 
 mod contest;
+mod curve;
 mod math;
 mod scorer;
 mod tally;
-mod term;
 #[cfg(test)]
 mod tests;
 

@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use multiversion::multiversion;
 
 use super::contest::Contest;
+use super::curve::{CompiledCurve, InputRange};
 use super::math::each;
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
-use super::term::{Range, Term};
 use crate::expr::Expr;
 use crate::model::UtilitySet;
 
@@ -23,8 +23,8 @@ pub(crate) const NO_LEADER: u32 = u32::MAX;
 
 /// A batch of no more agents than this is scored on this many lanes alone.
 const NARROW: usize = 16;
-/// How many readings a batch keeps. Any more are mapped again at each use.
-const KEPT_READINGS: usize = 15;
+/// How many mapped inputs a batch keeps. Any more are mapped again at each use.
+const KEPT_COLUMNS: usize = 15;
 
 /// A utility set's considerations and weights, compiled.
 #[derive(Debug)]
@@ -33,15 +33,15 @@ pub(crate) struct Scorer {
     /// The options by falling tier, and within one as written.
     ranking: Vec<u32>,
     inputs: Vec<Expr>,
-    readings: Vec<Reading>,
+    mapped_inputs: Vec<MappedInput>,
     pub commitment: f32,
 }
 
 #[derive(Debug)]
 struct ScoredOption {
     considerations: Vec<Consideration>,
-    /// Each consideration's place in `Scorer::readings`. `None` for a `for_each` option.
-    readings: Option<Vec<usize>>,
+    /// Each consideration's place in `Scorer::mapped_inputs`. `None` for a `for_each` option.
+    mapped_inputs: Option<Vec<usize>>,
     mean: Mean,
     weight: f32,
     tier: i32,
@@ -50,15 +50,15 @@ struct ScoredOption {
 
 #[derive(Debug)]
 struct Consideration {
-    range: Range,
-    term: Term,
+    range: InputRange,
+    curve: CompiledCurve,
 }
 
 /// An input seen through a range: a column of x that considerations share.
 #[derive(Clone, Copy, Debug)]
-struct Reading {
+struct MappedInput {
     input: usize,
-    range: Range,
+    range: InputRange,
 }
 
 /// What goes into scoring a batch, and what comes out. Each agent has a lane; those from `count` on may hold anything.
@@ -71,8 +71,8 @@ pub(crate) struct Sheet {
     pub leaders: [u32; BATCH],
     /// Out: the running option if it holds off the leader, and otherwise the leader.
     pub best: [u32; BATCH],
-    /// Room for the readings. The last is for one that is not kept.
-    xs: [Column; KEPT_READINGS + 1],
+    /// Room for the mapped inputs. The last is for one that is not kept.
+    xs: [Column; KEPT_COLUMNS + 1],
     pub count: usize,
     /// In: each of [`Scorer::inputs`], with NaN for unset.
     pub inputs: Vec<Column>,
@@ -88,7 +88,7 @@ impl Default for Sheet {
             running: nobody,
             leaders: nobody,
             best: nobody,
-            xs: [[0.0; BATCH]; KEPT_READINGS + 1],
+            xs: [[0.0; BATCH]; KEPT_COLUMNS + 1],
             count: 0,
             inputs: Vec::new(),
             scores: Vec::new(),
@@ -98,23 +98,26 @@ impl Default for Sheet {
 
 impl Scorer {
     pub(crate) fn new(set: &UtilitySet) -> Self {
-        let (mut options, mut inputs, mut readings) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut input_places, mut reading_places) = (HashMap::new(), HashMap::new());
+        let (mut options, mut inputs, mut mapped_inputs) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut input_places, mut mapped_places) = (HashMap::new(), HashMap::new());
         for option in &set.options {
             let authored = option.considerations.iter();
             let considerations: Vec<_> = authored
                 .clone()
-                .map(|each| Consideration { range: Range::new(each.range), term: Term::new(&each.curve) })
+                .map(|each| Consideration {
+                    range: InputRange::new(each.range),
+                    curve: CompiledCurve::new(&each.curve),
+                })
                 .collect();
             let places = authored.zip(&considerations).map(|(each, &Consideration { range, .. })| {
                 let expr = &each.input.expr;
                 let input = *input_places.entry(expr).or_insert_with(|| append(&mut inputs, expr.clone()));
-                let place = reading_places.entry((input, each.range.map(f32::to_bits)));
-                *place.or_insert_with(|| append(&mut readings, Reading { input, range }))
+                let place = mapped_places.entry((input, each.range.map(f32::to_bits)));
+                *place.or_insert_with(|| append(&mut mapped_inputs, MappedInput { input, range }))
             });
             options.push(ScoredOption {
-                readings: option.for_each.is_none().then(|| places.collect()),
-                mean: Mean::of(considerations.iter().map(|each| &each.term)),
+                mapped_inputs: option.for_each.is_none().then(|| places.collect()),
+                mean: Mean::of(considerations.iter().map(|each| &each.curve)),
                 considerations,
                 // Never negative zero.
                 weight: option.weight.abs(),
@@ -124,7 +127,7 @@ impl Scorer {
         }
         let mut ranking: Vec<u32> = (0..).take(options.len()).collect();
         ranking.sort_by_key(|&index| Reverse(options[index as usize].tier));
-        Self { options, ranking, inputs, readings, commitment: set.commitment }
+        Self { options, ranking, inputs, mapped_inputs, commitment: set.commitment }
     }
 
     /// The distinct inputs of the options without `for_each`. A batch has a column for each.
@@ -172,10 +175,10 @@ impl Scorer {
     /// One consideration's factor at `x`, which is within 0..=1.
     #[cfg(any(test, feature = "debug"))]
     pub(crate) fn curve_at(&self, option: usize, consideration: usize, x: f32) -> f32 {
-        let term = &self.options[option].considerations[consideration].term;
+        let curve = &self.options[option].considerations[consideration].curve;
         let mut tally = Tally::new();
-        tally.include(term, &[x]);
-        let [factor] = tally.mean(Mean::of([term].into_iter()));
+        tally.include(curve, &[x]);
+        let [factor] = tally.mean(Mean::of([curve].into_iter()));
         if factor.is_nan() { 0.0 } else { super::math::at_least(factor, f32::MIN_POSITIVE) }
     }
 
@@ -194,30 +197,31 @@ impl Scorer {
 
     #[inline(always)]
     fn score_first<const N: usize>(&self, sheet: &mut Sheet) {
-        let lanes_of = |reading: &Reading| &sheet.inputs[reading.input].as_chunks::<N>().0[0];
+        let lanes_of = |mapped: &MappedInput| &sheet.inputs[mapped.input].as_chunks::<N>().0[0];
         let xs = sheet.xs.as_flattened_mut().as_chunks_mut::<N>().0;
-        for (x, reading) in xs[..KEPT_READINGS].iter_mut().zip(&self.readings) {
-            *x = reading.range.map(lanes_of(reading));
+        for (x, mapped) in xs[..KEPT_COLUMNS].iter_mut().zip(&self.mapped_inputs) {
+            *x = mapped.range.map(lanes_of(mapped));
         }
 
         // Each mean is taken a turn late, so that its slow roots overlap the next option's curves.
         let mut tallies = [Tally::new(), Tally::new()];
         for turn in 0..=self.options.len() {
-            if let Some(ScoredOption { considerations, readings: Some(places), .. }) = self.options.get(turn)
+            if let Some(ScoredOption { considerations, mapped_inputs: Some(places), .. }) =
+                self.options.get(turn)
             {
                 let tally = &mut tallies[turn % 2];
                 *tally = Tally::new();
                 for (consideration, &place) in considerations.iter().zip(places) {
-                    if place >= KEPT_READINGS {
-                        xs[KEPT_READINGS] = consideration.range.map(lanes_of(&self.readings[place]));
+                    if place >= KEPT_COLUMNS {
+                        xs[KEPT_COLUMNS] = consideration.range.map(lanes_of(&self.mapped_inputs[place]));
                     }
-                    tally.include(&consideration.term, &xs[place.min(KEPT_READINGS)]);
+                    tally.include(&consideration.curve, &xs[place.min(KEPT_COLUMNS)]);
                 }
             }
             let Some(index) = turn.checked_sub(1) else { continue };
             let (option, tally) = (&self.options[index], &tallies[index % 2]);
             let column = &mut sheet.scores[index][..N];
-            let Some(places) = &option.readings else {
+            let Some(places) = &option.mapped_inputs else {
                 column.fill(VETOED);
                 continue;
             };
@@ -225,7 +229,7 @@ impl Scorer {
             column.copy_from_slice(&each::<N>(|lane| option.weigh(mean[lane])));
             if tally.has_any_underflowed() {
                 for lane in (0..sheet.count).filter(|&lane| tally.has_underflowed(lane)) {
-                    let input = |nth: usize| lanes_of(&self.readings[places[nth]])[lane];
+                    let input = |nth: usize| lanes_of(&self.mapped_inputs[places[nth]])[lane];
                     column[lane] = option.weigh(tiny_mean_of(&option.considerations, input));
                 }
             }
@@ -265,7 +269,7 @@ impl ScoredOption {
 fn mean_of(considerations: &[Consideration], mean: Mean, mut input: impl FnMut(usize) -> f32) -> f32 {
     let mut tally = Tally::new();
     for (nth, each) in considerations.iter().enumerate() {
-        tally.include(&each.term, &[x_of(each.range, input(nth))]);
+        tally.include(&each.curve, &[x_of(each.range, input(nth))]);
     }
     if tally.has_underflowed(0) {
         return tiny_mean_of(considerations, input);
@@ -275,10 +279,10 @@ fn mean_of(considerations: &[Consideration], mean: Mean, mut input: impl FnMut(u
 
 fn tiny_mean_of(considerations: &[Consideration], mut input: impl FnMut(usize) -> f32) -> f32 {
     let numbered = considerations.iter().enumerate();
-    mean_of_tiny_factors(numbered.map(|(nth, each)| (&each.term, x_of(each.range, input(nth)))))
+    mean_of_tiny_factors(numbered.map(|(nth, each)| (&each.curve, x_of(each.range, input(nth)))))
 }
 
-fn x_of(range: Range, input: f32) -> f32 {
+fn x_of(range: InputRange, input: f32) -> f32 {
     range.map(&[input])[0]
 }
 

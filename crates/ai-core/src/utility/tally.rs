@@ -1,7 +1,7 @@
 //! Multiplies an option's factors together, and takes their geometric mean.
 
+use super::curve::{Clamp, CompiledCurve, Degree, Line};
 use super::math::{at_least, at_most, each, exp2, log2, only_if, square_root, within};
-use super::term::{Clamp, Degree, Line, Term};
 
 /// Below this, a product is too near underflow to be trusted.
 const SMALLEST_PRODUCT: f32 = 1e-30;
@@ -23,8 +23,8 @@ pub(super) struct Mean {
 }
 
 impl Mean {
-    pub(super) fn of<'a>(mut terms: impl ExactSizeIterator<Item = &'a Term>) -> Self {
-        Self { factors: terms.len(), has_logarithm: terms.any(Term::is_logarithmic) }
+    pub(super) fn of<'a>(mut curves: impl ExactSizeIterator<Item = &'a CompiledCurve>) -> Self {
+        Self { factors: curves.len(), has_logarithm: curves.any(CompiledCurve::is_logarithmic) }
     }
 }
 
@@ -35,46 +35,46 @@ impl<const N: usize> Tally<N> {
         Self { product: [1.0; N], logarithm: [0.0; N] }
     }
 
-    /// Takes in the term's factor at each x, which is within 0..=1, or NaN for unset.
+    /// Takes in the curve's factor at each x, which is within 0..=1, or NaN for unset.
     #[inline(always)]
-    pub(super) fn include(&mut self, term: &Term, x: &[f32; N]) {
-        match *term {
-            Term::Polynomial { degree, line, clamp } => match degree {
+    pub(super) fn include(&mut self, curve: &CompiledCurve, x: &[f32; N]) {
+        match *curve {
+            CompiledCurve::Polynomial { degree, line, clamp } => match degree {
                 Degree::Half => self.include_line(line, clamp, x, f32::sqrt),
                 Degree::One => self.include_line(line, clamp, x, |x| x),
                 Degree::Two => self.include_line(line, clamp, x, |x| x * x),
                 Degree::Three => self.include_line(line, clamp, x, |x| x * x * x),
             },
-            Term::Power { exponent, line } => {
+            CompiledCurve::Power { exponent, line } => {
                 let log_x = log2(*x);
                 let power = exp2::<N>(each(|i| within(exponent * log_x[i], -127.0, 128.0)));
                 self.multiply(|i| factor(line.at(power[i])));
             }
-            Term::PurePower { exponent, log_slope } => {
+            CompiledCurve::PurePower { exponent, log_slope } => {
                 let log_x = log2(*x);
                 let is_above_zero = |i: usize| (x[i] > 0.0) | (exponent < 0.0);
                 self.halve(|i| only_if(is_above_zero(i), at_least(-log_slope - exponent * log_x[i], 0.0)));
             }
-            Term::Logistic { rate, midpoint, is_steep: false } => {
+            CompiledCurve::Logistic { rate, midpoint, is_steep: false } => {
                 let odds_against = exp2::<N>(each(|i| rate * (x[i] - midpoint)));
                 self.divide(|i| 1.0 + odds_against[i]);
             }
-            Term::Logistic { rate, midpoint, is_steep: true } => {
+            CompiledCurve::Logistic { rate, midpoint, is_steep: true } => {
                 // For t above zero, 1 / (1 + 2^t) = 2^-t / (1 + 2^-t).
                 let t = each::<N>(|i| rate * (x[i] - midpoint));
                 self.halve(|i| at_least(t[i], 0.0));
                 let longer_odds = exp2::<N>(each(|i| at_least(-t[i].abs(), -64.0)));
                 self.divide(|i| 1.0 + longer_odds[i]);
             }
-            Term::Logit(line) => {
+            CompiledCurve::Logit(line) => {
                 let log_odds = log2::<N>(each(|i| x[i] / (1.0 - x[i])));
                 self.multiply(|i| factor(line.at(log_odds[i])));
             }
-            Term::Gaussian { center, sharpness } => self.halve(|i| {
+            CompiledCurve::Gaussian { center, sharpness } => self.halve(|i| {
                 let distance = (x[i] - center) * sharpness;
                 distance * distance
             }),
-            Term::Points { first, ref segments } => {
+            CompiledCurve::Points { first, ref segments } => {
                 let mut y = [first; N];
                 for &segment in segments {
                     y = each(|i| segment.extend(x[i], y[i]));
@@ -155,12 +155,14 @@ impl<const N: usize> Tally<N> {
 /// The geometric mean of factors whose product underflows, from the sum of their logarithms.
 #[cold]
 #[inline(never)]
-pub(super) fn mean_of_tiny_factors<'a>(terms: impl ExactSizeIterator<Item = (&'a Term, f32)>) -> f32 {
-    let factors = terms.len();
+pub(super) fn mean_of_tiny_factors<'a>(
+    curves: impl ExactSizeIterator<Item = (&'a CompiledCurve, f32)>,
+) -> f32 {
+    let factors = curves.len();
     let mut sum = 0.0;
-    for (term, x) in terms {
+    for (curve, x) in curves {
         let mut tally = Tally::new();
-        tally.include(term, &[x]);
+        tally.include(curve, &[x]);
         sum += f64::from(log2([at_least(tally.product[0], f32::MIN_POSITIVE)])[0])
             + f64::from(tally.logarithm[0]);
     }

@@ -5,7 +5,7 @@ pub(crate) type Micros = u64;
 /// Later than any deadline.
 pub(crate) const NEVER: Micros = Micros::MAX;
 
-/// The longest span that is represented: over 30,000 years, and sums of a few cannot overflow.
+/// The longest duration that is represented: over 30,000 years, and sums of a few cannot overflow.
 pub(crate) const LONGEST: Micros = 1 << 60;
 
 /// Rounds to the nearest microsecond. Unset (NaN) and negative times are zero.

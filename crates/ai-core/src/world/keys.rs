@@ -186,7 +186,7 @@ impl World {
             self.note_unchanged(owner, key);
         }
         if self.is_being_set_up() {
-            self.lot.set_up.add(owner, key);
+            self.write_batch.set_up.add(owner, key);
         }
         Ok(())
     }

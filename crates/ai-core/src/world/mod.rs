@@ -8,7 +8,6 @@ mod entities;
 mod error;
 #[cfg(feature = "debug")]
 mod fast_paths;
-mod foresight;
 mod groups;
 mod input;
 #[cfg(feature = "debug")]
@@ -28,6 +27,7 @@ mod schedule;
 pub(crate) mod searches;
 mod senses;
 mod settings;
+mod speculation;
 mod step;
 mod thinking;
 mod timers;
@@ -78,7 +78,7 @@ pub struct World {
     pub(crate) library: Library,
     pub(crate) settings: WorldSettings,
     pub(crate) agents: Agents,
-    lot: plain_writes::Lot,
+    write_batch: plain_writes::WriteBatch,
     pub(crate) shared: Shared,
     pub(crate) schedule: Schedule,
     pub(crate) searches: Searches,
@@ -109,7 +109,7 @@ impl World {
         workspaces.own.prepare(&library);
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
-            lot: plain_writes::Lot::new(),
+            write_batch: plain_writes::WriteBatch::new(),
             shared: Shared::new(&library.0, settings.units_per_metre),
             schedule: Schedule::default(),
             searches: Searches::new(&settings.budget),
@@ -154,7 +154,7 @@ impl World {
             time: _,
             time_remainder: _,
             stats: _,
-            lot: _,
+            write_batch: _,
         } = self;
         successor.workers = workers.take();
         successor.journal = std::mem::take(journal);

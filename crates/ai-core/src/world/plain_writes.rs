@@ -8,7 +8,7 @@ use crate::value::cell::{self, Cell};
 use crate::value::{AgentId, KeyId, Value, ValueType};
 
 /// How many writes are checked and then stored together. They fit the processor's first cache.
-const LOT: usize = 4096;
+const BATCH_WRITES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PlainWrite {
@@ -16,9 +16,9 @@ pub(super) struct PlainWrite {
     pub cell: Cell,
 }
 
-/// Room for one lot of writes.
+/// Room for one batch of writes.
 #[derive(Debug)]
-pub(super) struct Lot {
+pub(super) struct WriteBatch {
     writes: Vec<PlainWrite>,
     /// Those that the journal needs.
     changes: Vec<PlainWrite>,
@@ -26,10 +26,10 @@ pub(super) struct Lot {
     pub set_up: UnchangedWrites,
 }
 
-impl Lot {
+impl WriteBatch {
     pub(super) fn new() -> Self {
         Self {
-            writes: vec![PlainWrite::default(); LOT],
+            writes: vec![PlainWrite::default(); BATCH_WRITES],
             changes: Vec::new(),
             set_up: UnchangedWrites::default(),
         }
@@ -43,16 +43,16 @@ pub(super) fn plain_cell(value: Value, kind: ValueType) -> (Cell, bool) {
     (cell::encode(value)[0], fits)
 }
 
-/// Fills `lot` with the next writes, and returns how many there were; or `None` if one is not plainly right.
+/// Fills `batch` with the next writes, and returns how many there were; or `None` if one is not plainly right.
 #[inline(always)]
 fn stage(
-    lot: &mut [PlainWrite],
+    batch: &mut [PlainWrite],
     writes: &mut impl Iterator<Item = (AgentId, KeyId, Value)>,
     (key, kind): (KeyId, ValueType),
     agents: &Agents,
 ) -> Option<usize> {
     let mut count = 0;
-    for (staged, (agent, its_key, value)) in lot.iter_mut().zip(writes) {
+    for (staged, (agent, its_key, value)) in batch.iter_mut().zip(writes) {
         let (cell, fits) = plain_cell(value, kind);
         if !(fits && its_key == key && agents.contains(agent)) {
             return None;
@@ -76,22 +76,22 @@ impl World {
         mut writes: impl Iterator<Item = (AgentId, KeyId, Value)> + Clone,
     ) -> Option<()> {
         let place = self.plain_place(key)?;
-        let mut count = stage(&mut self.lot.writes, &mut writes, (key, place.kind), &self.agents)?;
+        let mut count = stage(&mut self.write_batch.writes, &mut writes, (key, place.kind), &self.agents)?;
         let is_right = |(agent, its_key, value)| {
             its_key == key && Value::fits_plainly(value, place.kind) && self.agents.contains(agent)
         };
-        if count == LOT && !writes.clone().all(is_right) {
+        if count == BATCH_WRITES && !writes.clone().all(is_right) {
             return None;
         }
-        let mut lot = std::mem::take(&mut self.lot.writes);
+        let mut batch = std::mem::take(&mut self.write_batch.writes);
         loop {
-            self.store_plain(key, place, &lot[..count]);
-            if count < LOT {
+            self.store_plain(key, place, &batch[..count]);
+            if count < BATCH_WRITES {
                 break;
             }
-            count = stage(&mut lot, &mut writes, (key, place.kind), &self.agents).unwrap_or(0);
+            count = stage(&mut batch, &mut writes, (key, place.kind), &self.agents).unwrap_or(0);
         }
-        self.lot.writes = lot;
+        self.write_batch.writes = batch;
         Some(())
     }
 
@@ -111,14 +111,14 @@ impl World {
 
     #[cold]
     fn note_set_up(&mut self, key: KeyId, writes: &[PlainWrite]) {
-        let agents = self.lot.set_up.agents_of(key, self.agents.slots.len());
+        let agents = self.write_batch.set_up.agents_of(key, self.agents.slots.len());
         writes.iter().for_each(|write| agents.insert(write.slot));
     }
 
     /// Out of line, so that it takes no registers from the loop that has no journal.
     #[inline(never)]
     fn store_and_journal(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
-        let mut changes = std::mem::take(&mut self.lot.changes);
+        let mut changes = std::mem::take(&mut self.write_batch.changes);
         changes.resize(changes.len().max(writes.len()), PlainWrite::default());
         let mut count = 0;
         self.store_by_brain(key, place, writes, |write, is_change| {
@@ -132,7 +132,7 @@ impl World {
         if count < writes.len() {
             self.journal_unchanged(key, writes, &changes[..count]);
         }
-        self.lot.changes = changes;
+        self.write_batch.changes = changes;
     }
 
     /// `changes` are those of the writes that changed something, in order.
@@ -140,9 +140,9 @@ impl World {
     fn journal_unchanged(&mut self, key: KeyId, writes: &[PlainWrite], mut changes: &[PlainWrite]) {
         let ([first, .., last] | [first @ last]) = writes else { return };
         let agents = self.journal.unchanged.agents_of(key, self.agents.slots.len());
-        let span = last.slot.abs_diff(first.slot) as usize + 1;
+        let extent = last.slot.abs_diff(first.slot) as usize + 1;
         // In a whole range, or where most tiles are noted anyway, leaving out the changes would save no bytes.
-        if span == writes.len() || writes.len() - changes.len() > span / TILE {
+        if extent == writes.len() || writes.len() - changes.len() > extent / TILE {
             let mut insert_if = agents.inserter();
             writes.iter().for_each(move |write| insert_if(write.slot, true));
             return agents.summarise(writes.iter().map(|write| write.slot));
@@ -173,7 +173,7 @@ impl World {
                 .unwrap_or(Reader::none());
             let Agents { wake_states, cells, stride, .. } = &mut self.agents;
             let column =
-                Column { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, wake_states };
+                KeyColumn { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, wake_states };
             let (key_bit, wake) = (reader.key_bit, self.schedule.woken.inserter());
             let stored = match reader.simple() {
                 Some(test) => {
@@ -189,13 +189,13 @@ impl World {
 }
 
 /// One key of every agent.
-struct Column<'a> {
+struct KeyColumn<'a> {
     cells: &'a mut [Cell],
     stride: usize,
     wake_states: &'a mut [WakeState],
 }
 
-impl Column<'_> {
+impl KeyColumn<'_> {
     /// Stores the writes as far as their agents have the first one's brain, and returns how many that was.
     /// It takes no branch on whether a value changed, or on whether that matters.
     #[inline(always)]

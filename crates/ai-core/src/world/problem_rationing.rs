@@ -1,7 +1,7 @@
 //! Spreads the posing of problems over several steps, when a crowd needs plans all at once.
 //!
 //! An agent poses its problem as it thinks, and nobody knows beforehand who will. So agents that can plan think
-//! in lots, and once they have posed a budget's worth the rest wait, to be served first in the next step.
+//! in shares, and once they have posed a budget's worth the rest wait, to be served first in the next step.
 
 use super::World;
 use super::agent_set::Tile;
@@ -31,7 +31,7 @@ impl World {
         self.searches.posed = 0;
         for mut rest in [served_first, served_last] {
             while self.may_pose_more() && !rest.is_empty() {
-                let length = self.lot_length(rest, allowance - self.searches.posed);
+                let length = self.share_length(rest, allowance - self.searches.posed);
                 think(self, rest.split_off_mut(..length).unwrap_or_default());
             }
             if let Some(first) = rest.first() {
@@ -49,13 +49,13 @@ impl World {
         self.settings.budget.search_work.max(LEAST_ALLOWANCE)
     }
 
-    /// A last lot with little to pose would not be worth its round of workers.
+    /// A last share with little to pose would not be worth its round of workers.
     pub(super) fn may_pose_more(&self) -> bool {
         self.searches.posed < self.posing_allowance() - self.posing_allowance() / 4
     }
 
     /// How many of the tiles it takes to reach that much work, if every agent in them poses a problem.
-    fn lot_length(&self, tiles: &[Tile], work: u64) -> usize {
+    fn share_length(&self, tiles: &[Tile], work: u64) -> usize {
         let mut most = 0;
         let is_enough = |tile: &Tile| {
             most += tile.slots().map(|slot| self.program(slot).posing_work).sum::<u64>();

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::agent_set::AgentSet;
 use super::agents::Agents;
-use super::foresight::{Foresight, Reach};
+use super::speculation::{SpeculativeSearches, StepLimits};
 use super::{Budget, Input, World, workers};
 use crate::brain::{Compiled, DEBUG, Event, Planning};
 use crate::planner::{Search, SearchEnd, SearchSpace};
@@ -30,7 +30,7 @@ pub(crate) struct Running {
 }
 
 /// What one grant of work came to: the work used, and the end if it was reached. `None` if nobody wants it now.
-type Progress = Option<(u64, Option<SearchEnd>)>;
+type GrantResult = Option<(u64, Option<SearchEnd>)>;
 
 /// The searches that ended in one round of a step, kept so that a later version of the planner need not repeat them.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +59,7 @@ pub(crate) struct Searches {
     pub queued: AgentSet,
     pub running: Vec<Running>,
     spare: Vec<Search>,
-    foresight: Foresight,
+    speculative: SpeculativeSearches,
     pub work_left: u64,
     pub starts_left: u32,
     /// The work of posing problems, in the round in progress.
@@ -134,7 +134,7 @@ impl Running {
         pending_search(agents, library, self.slot).filter(|(planning, _)| is_wanted(planning))
     }
 
-    fn advance(&mut self, agents: &Agents, library: &Compiled, work: u64) -> Progress {
+    fn advance(&mut self, agents: &Agents, library: &Compiled, work: u64) -> GrantResult {
         let ((_, space), before) = (self.wanted(agents, library)?, self.search.spent());
         let end = self.search.advance(space, work);
         Some((self.search.spent() - before, end))
@@ -199,32 +199,32 @@ impl World {
 
     fn give_first_tries(&mut self, reserve: u64) {
         let first_try = LEAST_FIRST_TRY.max(self.settings.budget.search_work / 8);
-        let mut foresight = std::mem::take(&mut self.searches.foresight);
-        let reach = Reach {
+        let mut speculative = std::mem::take(&mut self.searches.speculative);
+        let limits = StepLimits {
             searches: self.searches.starts_left as usize,
             work: self.searches.work_left.saturating_sub(reserve),
             work_for_each: first_try.min(self.searches.work_left),
             limit: self.settings.budget.work_per_search,
         };
         let (agents, library) = (&self.agents, &*self.library.0);
-        foresight.look(self.workers.as_deref(), &self.searches.untried, reach, |slot| {
+        speculative.run_ahead(self.workers.as_deref(), &self.searches.untried, limits, |slot| {
             pending_search(agents, library, slot).map(|(planning, space)| (&planning.problem, space))
         });
         for place in 0.. {
             let may_begin = self.searches.work_left > reserve && self.searches.starts_left > 0;
             let Some(slot) = may_begin.then(|| self.searches.untried.pop_front()).flatten() else { break };
             let grant = first_try.min(self.searches.work_left.saturating_sub(OVERHEAD));
-            match foresight.take(place).filter(|(foreseen, _)| foreseen.work < grant) {
-                Some((foreseen, steps)) => {
+            match speculative.take(place).filter(|(result, _)| result.work < grant) {
+                Some((result, steps)) => {
                     self.searches.queued.remove(slot);
                     self.searches.starts_left -= 1;
-                    self.charge(OVERHEAD + foreseen.work);
-                    self.conclude_search(slot, foreseen.end, steps, foreseen.cost);
+                    self.charge(OVERHEAD + result.work);
+                    self.conclude_search(slot, result.end, steps, result.cost);
                 }
                 None => self.give_first_try(slot, first_try),
             }
         }
-        self.searches.foresight = foresight;
+        self.searches.speculative = speculative;
     }
 
     fn give_first_try(&mut self, slot: u32, work: u64) {
@@ -256,7 +256,7 @@ impl World {
             let share = (self.searches.work_left / count as u64).max(1);
             let (agents, library, mut progress) = (&self.agents, &*self.library.0, [None; PLACES]);
             let searches = self.searches.running.iter_mut().zip(&mut progress);
-            let advance = |(running, progress): (&mut Running, &mut Progress)| {
+            let advance = |(running, progress): (&mut Running, &mut GrantResult)| {
                 *progress = running.advance(agents, library, share)
             };
             match self
@@ -294,7 +294,7 @@ impl World {
     }
 
     /// Gives the search back unless it has ended or is no longer wanted.
-    fn take_progress(&mut self, running: Running, progress: Progress) -> Option<Running> {
+    fn take_progress(&mut self, running: Running, progress: GrantResult) -> Option<Running> {
         if let Some((work, end)) = progress {
             self.charge(work);
             let Some(end) = end else { return Some(running) };

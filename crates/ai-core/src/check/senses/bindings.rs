@@ -6,7 +6,7 @@ use crate::check::checker::Checker;
 use crate::check::sections::check_identifier;
 use crate::check::symbols::{Local, Symbol};
 use crate::document::{Entry, Item, quoted};
-use crate::model::{Binding, Detect, Formula, Key, Organ, Output, Sense, TargetField};
+use crate::model::{Binding, Detect, Formula, Key, Output, Sense, SenseMethod, TargetField};
 use crate::value::limits::MAX_BINDINGS;
 use crate::value::{KeyId, KeyScope, ValueType, VariableId};
 
@@ -61,7 +61,7 @@ impl Checker {
         let remembered = fields.get("remembered").and_then(|item| self.reader.boolean(item)).unwrap_or(true);
         let mut heeded = senses.iter().enumerate().filter(|(place, _)| from >> place & 1 != 0).peekable();
         if let Some(item) = fields.get("remembered").filter(|_| !remembered && heeded.peek().is_some())
-            && heeded.all(|(_, sense)| sense.organ.is_momentary())
+            && heeded.all(|(_, sense)| sense.method.is_momentary())
         {
             self.reader.error(item, "noises and damage are only ever remembered, so this would find nothing");
         }
@@ -89,7 +89,7 @@ impl Checker {
         for item in words {
             let Some(word) = self.reader.text(item) else { continue };
             let is_named = |sense: &Sense| {
-                sense.name == word || word == "proximity" && matches!(sense.organ, Organ::Proximity(_))
+                sense.name == word || word == "proximity" && matches!(sense.method, SenseMethod::Proximity(_))
             };
             let named = senses.iter().rev().fold(0, |bits, sense| bits << 1 | u16::from(is_named(sense)));
             if named == 0 {

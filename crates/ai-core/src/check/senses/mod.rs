@@ -12,7 +12,7 @@ use super::checker::Checker;
 use super::handles::{Handles, Places};
 use super::sections::{Sections, check_identifier};
 use crate::document::{Entry, Fields, Item, quoted};
-use crate::model::{Cone, Detect, FarBand, Organ, Reach, Sense, SenseProfile, SenseRules};
+use crate::model::{Cone, Detect, FarBand, Reach, Sense, SenseMethod, SenseProfile, SenseRules};
 use crate::value::limits::{MAX_FAR_BANDS, MAX_PERCEIVED, MAX_SENSE_RADIUS, MAX_SPHERES};
 use crate::value::time::{Micros, micros};
 
@@ -95,20 +95,20 @@ impl Checker {
         }
     }
 
-    /// Reads the fields that all senses share, and leaves those of `own` to `organ`.
+    /// Reads the fields that all senses share, and leaves those of `own` to `method`.
     fn sense(
         &mut self,
         entry: &Entry,
         defaults: Defaults,
         own: &[&str],
-        organ: impl FnOnce(&mut Self, Fields) -> Organ,
+        method: impl FnOnce(&mut Self, Fields) -> SenseMethod,
     ) -> Sense {
         if entry.value.is_null() {
             self.reader.error(&entry.key, "a sense is a mapping; write `{}` for one with no settings");
         }
         let fields = self.reader.fields(&entry.value, &[own, &["detect", "memory"]].concat());
         let Defaults { detect, memory, every, .. } = self.overridden(defaults, fields);
-        Sense { name: entry.name().to_owned(), organ: organ(self, fields), detect, memory, every }
+        Sense { name: entry.name().to_owned(), method: method(self, fields), detect, memory, every }
     }
 
     fn sight(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
@@ -123,7 +123,7 @@ impl Checker {
             });
             let line_of_sight = fields.get("line_of_sight").and_then(|item| checker.reader.boolean(item));
             let timeout = fields.get("timeout").and_then(|item| checker.reader.positive(item));
-            Organ::Sight {
+            SenseMethod::Sight {
                 reach: checker.reach(fields),
                 cone: Cone::new(full_angle.unwrap_or(120.0)),
                 line_of_sight: line_of_sight.unwrap_or(true).then_some(micros(timeout.unwrap_or(2.0))),
@@ -152,24 +152,24 @@ impl Checker {
                 continue;
             }
             let (own, defaults) = (["radius", "lose_radius", "every"], Defaults { memory: 0, ..defaults });
-            senses.push(
-                self.sense(entry, defaults, &own, |checker, fields| Organ::Proximity(checker.reach(fields))),
-            );
+            senses.push(self.sense(entry, defaults, &own, |checker, fields| {
+                SenseMethod::Proximity(checker.reach(fields))
+            }));
         }
     }
 
     fn team_sense(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        self.sense(entry, defaults, &["radius", "every"], |checker, fields| Organ::Team {
+        self.sense(entry, defaults, &["radius", "every"], |checker, fields| SenseMethod::Team {
             radius: checker.required_metres(fields, "radius").unwrap_or_default(),
         })
     }
 
     fn damage(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        self.sense(entry, defaults, &[], |_, _| Organ::Damage)
+        self.sense(entry, defaults, &[], |_, _| SenseMethod::Damage)
     }
 
     fn hearing(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        self.sense(entry, defaults, &["radius", "threshold"], |checker, fields| Organ::Hearing {
+        self.sense(entry, defaults, &["radius", "threshold"], |checker, fields| SenseMethod::Hearing {
             radius: fields.get("radius").and_then(|item| checker.metres(item)).unwrap_or(MAX_SENSE_RADIUS),
             threshold: checker.amount(fields, "threshold", 0.0) as f32,
         })

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{
     Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedQuestion, SavedStimulus,
 };
-use crate::model::{Organ, SenseProfile, SenseRules};
+use crate::model::{SenseMethod, SenseProfile, SenseRules};
 use crate::perception::bindings::{self, BoundKeys};
 use crate::perception::memory::{Memory, Presence, Trace};
 use crate::perception::questions::{OpenQuestion, Question};
@@ -182,7 +182,7 @@ impl SavedListener {
         if profile
             .senses
             .iter()
-            .any(|sense| matches!(sense.organ, Organ::Sight { line_of_sight: Some(_), .. }))
+            .any(|sense| matches!(sense.method, SenseMethod::Sight { line_of_sight: Some(_), .. }))
         {
             require(
                 self.sightlines.is_sorted_by(|left, right| left.0 < right.0),

@@ -3,9 +3,9 @@
 //! Its estimates come from tables that are made once for each problem. Most problems are easy, so it starts with
 //! the cheapest table, and starts again with a better one when it has spent about what that would cost.
 
+mod intervals;
 mod landmarks;
 mod pairs;
-mod spans;
 mod subgoals;
 
 use landmarks::Landmarks;
@@ -13,7 +13,7 @@ pub(super) use pairs::Pairs;
 use subgoals::{Guide, Subgoals};
 
 use super::bits::{self, BitTable};
-use super::frontier::{Frontier, Outcome};
+use super::frontier::{DirectionEnd, Frontier};
 use super::problem::Task;
 use super::relaxation::Relaxation;
 use super::space::SearchSpace;
@@ -70,7 +70,7 @@ impl Backward {
         task: &Task,
         fact_costs: &Relaxation<f64>,
         pause: u64,
-    ) -> Option<Outcome> {
+    ) -> Option<DirectionEnd> {
         while self.spent < pause {
             let outcome = match self.stage {
                 Stage::SearchingByFacts | Stage::SearchingByPairs if self.spent >= self.patience => {
@@ -126,14 +126,14 @@ impl Backward {
         }
     }
 
-    fn find_pairs<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<Outcome> {
+    fn find_pairs<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<DirectionEnd> {
         let is_first = self.stage == Stage::Pairing;
         let costs = if is_first { &task.costs } else { &self.landmarks.costs_left };
         if !self.pairs.advance::<WORDS>(space, task, costs, &mut self.spent) {
             return None;
         }
         if self.pairs.clash(task, &space.goals[task.goal].want).is_some() {
-            return Some(Outcome::Exhausted);
+            return Some(DirectionEnd::Exhausted);
         }
         self.earlier_bound = self.proved_bound();
         self.subgoals.begin(space, task);

@@ -1,10 +1,10 @@
 //! A* over subgoals. A subgoal is what must hold for the rest of a plan to work.
 //!
-//! Its key is a set of facts and then a span for each of the goal's counters. Only `ANY` words have spans.
+//! Its key is a set of facts and then an interval for each of the goal's counters. Only `ANY` words have intervals.
 
-use super::spans;
+use super::intervals;
 use crate::planner::bits::{self, ANY, BitTable};
-use crate::planner::frontier::{Frontier, Outcome};
+use crate::planner::frontier::{DirectionEnd, Frontier};
 use crate::planner::problem::Task;
 use crate::planner::queue::{NONE, Step};
 use crate::planner::space::SearchSpace;
@@ -45,7 +45,7 @@ impl Subgoals {
         self.frontier.clear(key_words);
         bits::reset(&mut self.child, key_words, 0);
         self.offered = 0;
-        for branch in 0..spans::branches(space, &space.goals[task.goal].want) {
+        for branch in 0..intervals::branches(space, &space.goals[task.goal].want) {
             self.frontier.queue.push(0.0, Step { parent: NONE, branch, ..Step::default() });
         }
     }
@@ -58,7 +58,7 @@ impl Subgoals {
         guide: &mut impl Guide,
         spent: &mut u64,
         pause: u64,
-    ) -> Option<Outcome> {
+    ) -> Option<DirectionEnd> {
         while *spent < pause {
             if let Some(word) = self.frontier.untried.next() {
                 *spent += self.expand::<WORDS>(space, task, guide, word);
@@ -75,13 +75,13 @@ impl Subgoals {
     }
 
     #[inline(always)]
-    fn take_step<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<Outcome> {
+    fn take_step<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<DirectionEnd> {
         let frontier = &mut self.frontier;
-        let Some((_, step)) = frontier.queue.pop() else { return Some(Outcome::Exhausted) };
+        let Some((_, step)) = frontier.queue.pop() else { return Some(DirectionEnd::Exhausted) };
         if step.parent == NONE {
             goal_key(space, task, step.branch, &mut frontier.key).then_some(())?;
         } else if step.action == FINISH {
-            return Some(Outcome::Reached { node: step.parent, starts_under_way: step.branch > 0 });
+            return Some(DirectionEnd::Reached { node: step.parent, starts_under_way: step.branch > 0 });
         } else {
             let later = frontier.visited.key::<WORDS>(step.parent);
             regress::<WORDS>(space, task, later, step.action as usize, step.branch, &mut frontier.key);
@@ -92,14 +92,14 @@ impl Subgoals {
         }
         let node = frontier.visit::<WORDS>(vacancy, step);
 
-        let (facts, spans) = split::<WORDS>(space, &frontier.key);
+        let (facts, intervals) = split::<WORDS>(space, &frontier.key);
         let met_in = task.origins().iter().position(|origin| {
             bits::is_subset(facts, &origin.facts)
-                && (spans.is_empty() || spans::hold_in(space, task, spans, origin))
+                && (intervals.is_empty() || intervals::hold_in(space, task, intervals, origin))
         });
         if let Some(index) = met_in {
             if task.under_way.is_none() {
-                return Some(Outcome::Reached { node, starts_under_way: false });
+                return Some(DirectionEnd::Reached { node, starts_under_way: false });
             }
             let origin = &task.origins()[index];
             let (cost, penalty) = (step.cost + origin.cost, step.penalty.saturating_add(origin.penalty));
@@ -122,9 +122,9 @@ impl Subgoals {
         guide: &mut impl Guide,
         word: usize,
     ) -> u64 {
-        let (facts, spans) = split::<WORDS>(space, &self.frontier.key);
-        let has_spans = !spans.is_empty();
-        let mut givers = if has_spans { spans::helpers(space, task, spans, word) } else { 0 };
+        let (facts, intervals) = split::<WORDS>(space, &self.frontier.key);
+        let has_intervals = !intervals.is_empty();
+        let mut givers = if has_intervals { intervals::helpers(space, task, intervals, word) } else { 0 };
         let (mut breakers, mut size) = (0, 0);
         for (index, &facts) in facts.iter().enumerate() {
             for fact in bits::ones(index, facts) {
@@ -141,7 +141,9 @@ impl Subgoals {
                 self.frontier.untried.start = word;
                 break;
             }
-            for branch in 0..if has_spans { spans::branches(space, space.needs.row(action)) } else { 1 } {
+            for branch in
+                0..if has_intervals { intervals::branches(space, space.needs.row(action)) } else { 1 }
+            {
                 work += 1 + key_work::<WORDS>(space, task);
                 if regress::<WORDS>(space, task, &self.frontier.key, action, branch, &mut self.child) {
                     let estimate = guide.estimate(split::<WORDS>(space, &self.child).0, &mut work);
@@ -155,13 +157,13 @@ impl Subgoals {
     }
 }
 
-/// A key's facts and its spans.
+/// A key's facts and its intervals.
 #[inline(always)]
 fn split<'a, const WORDS: usize>(space: &SearchSpace, key: &'a [u64]) -> (&'a [u64], &'a [u64]) {
     bits::sized::<WORDS>(key).split_at(bits::length::<WORDS>(space.fact_words))
 }
 
-/// What it adds to the work of building a key that it is long or has spans.
+/// What it adds to the work of building a key that it is long or has intervals.
 #[inline(always)]
 fn key_work<const WORDS: usize>(space: &SearchSpace, task: &Task) -> u64 {
     if WORDS == ANY {
@@ -173,11 +175,11 @@ fn key_work<const WORDS: usize>(space: &SearchSpace, task: &Task) -> u64 {
 
 fn goal_key(space: &SearchSpace, task: &Task, branch: u32, key: &mut [u64]) -> bool {
     let want = &space.goals[task.goal].want;
-    let (facts, spans) = key.split_at_mut(want.len());
+    let (facts, intervals) = key.split_at_mut(want.len());
     facts.copy_from_slice(want);
     bits::retain(facts, &task.tracked);
-    spans::loosen(task, spans);
-    spans::require(space, task, want, branch, key)
+    intervals::loosen(task, intervals);
+    intervals::require(space, task, want, branch, key)
 }
 
 /// Writes what must hold before `action` for `later` to hold after it. Returns false if a counter rules that out.
@@ -191,14 +193,14 @@ fn regress<const WORDS: usize>(
     before: &mut [u64],
 ) -> bool {
     let (needs, gives) = (space.needs.sized_row::<WORDS>(action), space.gives.sized_row::<WORDS>(action));
-    let (facts, spans) = split::<WORDS>(space, later);
+    let (facts, intervals) = split::<WORDS>(space, later);
     for index in 0..needs.len() {
         before[index] = facts[index] & !gives[index] | needs[index] & task.tracked[index];
     }
-    spans.is_empty() || {
-        before[needs.len()..].copy_from_slice(spans);
-        spans::undo(space, task, action, &mut before[needs.len()..]);
-        spans::require(space, task, needs, branch, before)
+    intervals.is_empty() || {
+        before[needs.len()..].copy_from_slice(intervals);
+        intervals::undo(space, task, action, &mut before[needs.len()..]);
+        intervals::require(space, task, needs, branch, before)
     }
 }
 
@@ -209,13 +211,13 @@ fn asks_more_than_an_ancestor<const WORDS: usize>(
     frontier: &Frontier,
     mut node: u32,
 ) -> bool {
-    let (facts, spans) = split::<WORDS>(space, &frontier.key);
+    let (facts, intervals) = split::<WORDS>(space, &frontier.key);
     for _ in 0..ANCESTORS_COMPARED {
         if node == NONE {
             break;
         }
-        let (its_facts, its_spans) = split::<WORDS>(space, frontier.visited.key::<WORDS>(node));
-        if bits::is_subset(its_facts, facts) && spans::within(spans, its_spans) {
+        let (its_facts, its_intervals) = split::<WORDS>(space, frontier.visited.key::<WORDS>(node));
+        if bits::is_subset(its_facts, facts) && intervals::within(intervals, its_intervals) {
             return true;
         }
         node = frontier.visited.parent_and_action(node).0;

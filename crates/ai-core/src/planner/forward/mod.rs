@@ -7,7 +7,7 @@ mod prices;
 use prices::{Prices, Worth};
 
 use super::bits::{self, ANY};
-use super::frontier::{Frontier, Outcome};
+use super::frontier::{DirectionEnd, Frontier};
 use super::number::Rank;
 use super::problem::Task;
 use super::queue::{NONE, Step};
@@ -67,7 +67,7 @@ impl Forward {
         space: &SearchSpace,
         task: &Task,
         pause: u64,
-    ) -> Option<Outcome> {
+    ) -> Option<DirectionEnd> {
         while self.spent < pause {
             if !self.has_prices {
                 self.has_prices = self.prices.advance(space, task, &mut self.spent);
@@ -83,9 +83,9 @@ impl Forward {
     }
 
     #[inline(always)]
-    fn take_step<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<Outcome> {
+    fn take_step<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<DirectionEnd> {
         self.spent += 3 + self.frontier.key.len() as u64 / 8;
-        let Some((bound, step)) = self.frontier.queue.pop() else { return Some(Outcome::Exhausted) };
+        let Some((bound, step)) = self.frontier.queue.pop() else { return Some(DirectionEnd::Exhausted) };
         self.build_key::<WORDS>(space, task, step);
         let vacancy = self.frontier.visited.vacancy::<ANY>(&self.frontier.key)?;
 
@@ -101,7 +101,7 @@ impl Forward {
         let node = self.frontier.visit::<ANY>(vacancy, step);
         self.find_truth::<WORDS>(space, task);
         if bits::is_subset(&space.goals[task.goal].want, bits::sized::<WORDS>(&self.truth)) {
-            return Some(Outcome::Reached { node, starts_under_way: false });
+            return Some(DirectionEnd::Reached { node, starts_under_way: false });
         }
         self.frontier.untried = 0..space.action_words;
         None

@@ -8,7 +8,7 @@ use std::array;
 
 use crate::planner::bits;
 use crate::planner::counter::{Changer, Counter, Shift};
-use crate::planner::number::{Rank, Scale, Span, UNSET};
+use crate::planner::number::{Interval, Rank, Scale, UNSET};
 use crate::planner::problem::Task;
 use crate::planner::relaxation::Label;
 use crate::planner::space::SearchSpace;
@@ -223,17 +223,17 @@ fn level(source: Source, facts: &[u64], value: impl Fn(usize) -> Rank) -> f64 {
 #[derive(Clone, Copy)]
 struct Side<'a> {
     counter: &'a Counter,
-    bounds: Span,
+    bounds: Interval,
     sign: f64,
 }
 
 impl Side<'_> {
-    fn least(self, span: Span) -> f64 {
-        self.sign * self.counter.scale.number(if self.sign > 0.0 { span.low } else { span.high })
+    fn least(self, interval: Interval) -> f64 {
+        self.sign * self.counter.scale.number(if self.sign > 0.0 { interval.low } else { interval.high })
     }
 
-    fn is_bounded(self, span: Span) -> bool {
-        self.least(span) > self.least(self.counter.scale.values())
+    fn is_bounded(self, interval: Interval) -> bool {
+        self.least(interval) > self.least(self.counter.scale.values())
     }
 
     /// The most that an action can add, allowing for rounding and saturation.

@@ -25,13 +25,13 @@ const ONE_UNCHANGED: u8 = 0xf8;
 
 /// What the short forms are told against.
 #[derive(Clone, Debug, Default)]
-struct Context {
+struct Baseline {
     slot: u32,
     entity: u64,
     poses: BTreeMap<EntityId, [u32; 6]>,
 }
 
-impl Context {
+impl Baseline {
     /// The way from the last slot to this one, if a byte can say it.
     #[inline(always)]
     fn step_to(&mut self, slot: u32) -> Option<u8> {
@@ -46,11 +46,11 @@ impl Context {
 
 /// Turns inputs into bytes, without loss. One [`InputDecoder`] must read all that one encoder wrote, in order.
 #[derive(Clone, Debug, Default)]
-pub struct InputEncoder(Context);
+pub struct InputEncoder(Baseline);
 
 /// Reads what an [`InputEncoder`] wrote.
 #[derive(Clone, Debug, Default)]
-pub struct InputDecoder(Context);
+pub struct InputDecoder(Baseline);
 
 /// Bytes that no [`InputEncoder`] of this version wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -17,7 +17,7 @@ const LIBRARY_RATIO: usize = 16;
 
 /// Whoever takes the journal.
 #[derive(Debug)]
-pub(super) struct Reader {
+pub(super) struct JournalReader {
     presence: Weak<()>,
     /// It may stop taking the journal without a word, and has no use for a part of one.
     is_casual: bool,
@@ -58,7 +58,7 @@ impl Journal {
     }
 }
 
-impl Reader {
+impl JournalReader {
     fn with_agents(&self, bytes: usize) -> usize {
         bytes.saturating_add(self.slots.saturating_mul(BYTES_PER_AGENT))
     }
@@ -105,7 +105,7 @@ impl crate::World {
     #[doc(hidden)]
     pub fn set_journal_reader(&mut self, presence: &std::sync::Arc<()>, is_casual: bool) {
         let presence = std::sync::Arc::downgrade(presence);
-        self.journal.reader = Some(Reader { presence, is_casual, slots: self.agents.slots.len() });
+        self.journal.reader = Some(JournalReader { presence, is_casual, slots: self.agents.slots.len() });
     }
 
     /// If the journal has a reader other than that of `presence`: whether that one is casual.

@@ -17,7 +17,7 @@ mod unchanged;
 pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
 pub(super) use unchanged::UnchangedWrites;
 
-use self::limit::{Load, Reader};
+use self::limit::{JournalReader, Load};
 use super::Input;
 use crate::brain::{DEBUG, Event};
 use crate::library::Library;
@@ -81,7 +81,7 @@ impl Journal {
 pub(crate) struct Journaling {
     is_on: bool,
     /// Without one the journal has no limit.
-    reader: Option<Reader>,
+    reader: Option<JournalReader>,
     journal: Journal,
     pub(super) unchanged: UnchangedWrites,
 }

@@ -91,7 +91,7 @@ impl World {
     /// Frees what only a log that begins before the first step needs.
     pub(crate) fn end_set_up(&mut self) {
         if self.is_being_set_up() {
-            self.lot.set_up = UnchangedWrites::default();
+            self.write_batch.set_up = UnchangedWrites::default();
         }
     }
 
@@ -108,7 +108,7 @@ impl World {
         if self.is_being_set_up() {
             for key in self.library.clone().keys().filter(|key| key.kind() != ValueType::Trigger) {
                 for owner in self.owners_of(key.scope()) {
-                    self.lot.set_up.add(owner, key.id());
+                    self.write_batch.set_up.add(owner, key.id());
                 }
             }
         }
@@ -118,7 +118,7 @@ impl World {
     #[cfg(feature = "debug")]
     pub(super) fn file_set_up(&mut self) {
         if self.journal.is_on() && self.is_being_set_up() {
-            self.lot.set_up.clone().file(&mut self.journal.journal.inputs);
+            self.write_batch.set_up.clone().file(&mut self.journal.journal.inputs);
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::planner::{Problem, Search, SearchEnd, SearchSpace};
 
 /// A search that ended.
 #[derive(Clone, Debug)]
-pub(super) struct Foreseen {
+pub(super) struct SpeculativeResult {
     /// In the queue.
     place: usize,
     pub end: SearchEnd,
@@ -25,19 +25,19 @@ pub(super) struct Foreseen {
 #[derive(Default)]
 struct Answers {
     /// Last in the queue first.
-    ended: Vec<Foreseen>,
+    ended: Vec<SpeculativeResult>,
     steps: Vec<u32>,
 }
 
 #[derive(Default)]
-pub(super) struct Foresight {
+pub(super) struct SpeculativeSearches {
     searches: Vec<Search>,
     answers: Answers,
 }
 
 /// How far the step can get.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub(super) struct StepLimits {
     pub searches: usize,
     pub work: u64,
     pub work_for_each: u64,
@@ -45,43 +45,43 @@ pub(super) struct Reach {
     pub limit: u64,
 }
 
-impl Foresight {
+impl SpeculativeSearches {
     /// Forgets what it knew, and with workers, searches from the front of the queue.
-    pub(super) fn look<'a>(
+    pub(super) fn run_ahead<'a>(
         &mut self,
         workers: Option<&dyn Workers>,
         queue: &VecDeque<u32>,
-        reach: Reach,
+        limits: StepLimits,
         problem_of: impl Fn(u32) -> Option<(&'a Problem, &'a SearchSpace)> + Sync,
     ) {
         self.answers.ended.clear();
         self.answers.steps.clear();
-        let count = queue.len().min(reach.searches);
+        let count = queue.len().min(limits.searches);
         let tasks = workers::task_count(workers).min(count);
-        let Some(workers) = workers.filter(|_| tasks > 1 && reach.work > 0) else { return };
+        let Some(workers) = workers.filter(|_| tasks > 1 && limits.work > 0) else { return };
         self.searches.resize_with(tasks.max(self.searches.len()), Search::default);
 
         let (next, spent, answers) = (AtomicUsize::new(0), AtomicU64::new(0), Mutex::new(&mut self.answers));
         workers::for_each(workers, self.searches.iter_mut().take(tasks), |search| {
-            while spent.load(Ordering::Relaxed) < reach.work {
+            while spent.load(Ordering::Relaxed) < limits.work {
                 let place = next.fetch_add(1, Ordering::Relaxed);
                 let Some(slot) = queue.get(place).filter(|_| place < count) else { return };
                 let Some((problem, space)) = problem_of(*slot) else { continue };
-                search.begin(space, problem, reach.limit);
-                let end = search.advance(space, reach.work_for_each);
+                search.begin(space, problem, limits.limit);
+                let end = search.advance(space, limits.work_for_each);
                 spent.fetch_add(search.spent(), Ordering::Relaxed);
                 if let Some(end) = end {
                     answers.lock().unwrap_or_else(PoisonError::into_inner).add(place, end, search);
                 }
             }
         });
-        self.answers.ended.sort_unstable_by_key(|foreseen| std::cmp::Reverse(foreseen.place));
+        self.answers.ended.sort_unstable_by_key(|result| std::cmp::Reverse(result.place));
     }
 
     /// The end of the search that was in that place. Places must be taken in order.
-    pub(super) fn take(&mut self, place: usize) -> Option<(Foreseen, &[u32])> {
-        let foreseen = self.answers.ended.pop_if(|foreseen| foreseen.place == place)?;
-        Some((foreseen.clone(), &self.answers.steps[foreseen.steps]))
+    pub(super) fn take(&mut self, place: usize) -> Option<(SpeculativeResult, &[u32])> {
+        let result = self.answers.ended.pop_if(|result| result.place == place)?;
+        Some((result.clone(), &self.answers.steps[result.steps]))
     }
 }
 
@@ -89,7 +89,7 @@ impl Answers {
     fn add(&mut self, place: usize, end: SearchEnd, search: &Search) {
         let first = self.steps.len();
         self.steps.extend_from_slice(search.steps());
-        self.ended.push(Foreseen {
+        self.ended.push(SpeculativeResult {
             place,
             end,
             work: search.spent(),

@@ -7,25 +7,25 @@ use crate::model::Curve;
 
 /// Maps an input to x. It divides, since multiplying by a reciprocal would miss the range's end.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Range {
-    /// One, or a half where the span would overflow.
+pub(super) struct InputRange {
+    /// One, or a half where the width would overflow.
     scale: f32,
     start: f32,
-    span: f32,
+    width: f32,
 }
 
-impl Range {
+impl InputRange {
     pub(super) fn new([start, end]: [f32; 2]) -> Self {
         let scale = if (end - start).is_finite() { 1.0 } else { 0.5 };
-        Self { scale, start: start * scale, span: end * scale - start * scale }
+        Self { scale, start: start * scale, width: end * scale - start * scale }
     }
 
     #[inline(always)]
     pub(super) fn map<const N: usize>(self, inputs: &[f32; N]) -> [f32; N] {
-        if self.start == 0.0 && self.span == 1.0 {
+        if self.start == 0.0 && self.width == 1.0 {
             each(|i| within(inputs[i], 0.0, 1.0))
         } else {
-            each(|i| within((inputs[i] * self.scale - self.start) / self.span, 0.0, 1.0))
+            each(|i| within((inputs[i] * self.scale - self.start) / self.width, 0.0, 1.0))
         }
     }
 }
@@ -33,7 +33,7 @@ impl Range {
 /// A curve. Exponentials and logarithms are to base 2, and every coefficient is finite.
 #[derive(Debug)]
 #[repr(u8)] // A plain tag is quicker to match than one hidden in the `Vec`.
-pub(super) enum Term {
+pub(super) enum CompiledCurve {
     /// A line through a power of x that needs no logarithm.
     Polynomial {
         degree: Degree,
@@ -129,7 +129,7 @@ impl Segment {
 /// A logistic is steep if it can halve more often than this.
 const GENTLE_HALVINGS: f32 = 24.0;
 
-impl Term {
+impl CompiledCurve {
     pub(super) fn new(curve: &Curve) -> Self {
         match *curve {
             Curve::Linear { slope, offset } => Self::power(1.0, Line { slope, offset }),
