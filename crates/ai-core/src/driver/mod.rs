@@ -24,14 +24,6 @@ use crate::{
 /// How often one frame settles. What is left of a longer chain of instant actions waits for the next frame.
 const MAX_SETTLES: usize = 64;
 
-fn check_seconds(what: &str, seconds: f64) -> Result<(), WorldError> {
-    if seconds.is_finite() && seconds >= 0.0 {
-        return Ok(());
-    }
-    let expected = "a finite number of seconds, zero or more";
-    Err(WorldError::OutOfRange { what: what.into(), expected, given: seconds.to_string() })
-}
-
 /// Runs a [`World`]'s frame, and calls the game back for its actions and for what agents know.
 ///
 /// `Host` is the game's own state, which every callback can reach. A driver serves one world, which it
@@ -129,7 +121,7 @@ impl<Host> Driver<Host> {
         interval: f64,
         sense: impl FnMut(&mut Context<'_, Host>) -> Result<(), CallbackError> + Send + 'static,
     ) -> Result<&mut Self, WorldError> {
-        check_seconds("a sensor's interval", interval)?;
+        WorldError::check_seconds("a sensor's interval", interval)?;
         self.observers.sensors.push(Sensor { interval: micros(interval), sense: Box::new(sense) });
         Ok(self)
     }
@@ -173,7 +165,7 @@ impl<Host> Driver<Host> {
     /// run to its end, and the first is returned: an action with no handler has failed, and a query with no
     /// closure is left to expire.
     pub fn update(&mut self, world: &mut World, host: &mut Host, dt: f64) -> Result<(), DriverError> {
-        check_seconds("`dt`", dt)?;
+        WorldError::check_seconds("`dt`", dt)?;
         let mut frame = Frame { host, world, dt, error: None };
         // What the host has caused since the last frame, such as the Stops of a despawn.
         self.carry_out_commands(&mut frame);

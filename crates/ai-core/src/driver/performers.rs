@@ -13,31 +13,28 @@ enum Phase {
     WindingDown(Ticket),
 }
 
+/// One agent's value of one action.
 struct Instance<Host> {
-    action: Box<dyn Action<Host>>,
-    call: Call,
-    phase: Phase,
-}
-
-struct Performer<Host> {
     agent: AgentId,
     /// Kept for the Stops that follow a despawn, when the world no longer knows it.
     entity: EntityId,
-    instances: Vec<Instance<Host>>,
+    action: Box<dyn Action<Host>>,
+    call: Call,
+    phase: Phase,
 }
 
 pub(super) struct Performers<Host> {
     /// By action.
     factories: Vec<Option<Factory<Host>>>,
     pub fallback: Option<Factory<Host>>,
-    /// By the agent's index.
-    agents: Vec<Option<Performer<Host>>>,
+    /// By the agent's index. The instances in one place are all of one agent.
+    agents: Vec<Vec<Instance<Host>>>,
 }
 
 /// The place for `index` in a sparse table, which grows to hold it.
-pub(super) fn entry<T>(table: &mut Vec<Option<T>>, index: usize) -> &mut Option<T> {
+pub(super) fn entry<T: Default>(table: &mut Vec<T>, index: usize) -> &mut T {
     if table.len() <= index {
-        table.resize_with(index + 1, || None);
+        table.resize_with(index + 1, T::default);
     }
     &mut table[index]
 }
@@ -83,7 +80,7 @@ impl<Host> Performers<Host> {
         }
         instance.phase = Phase::Running(ticket);
         let progress = instance.action.start(&mut context, &instance.call);
-        instance.report(frame, agent, entity, ticket, progress)
+        instance.report(frame, ticket, progress)
     }
 
     fn vacant_instance(
@@ -92,29 +89,25 @@ impl<Host> Performers<Host> {
         entity: EntityId,
         action: ActionId,
     ) -> Option<&mut Instance<Host>> {
-        let place = entry(&mut self.agents, agent.index());
-        place.take_if(|performer| performer.agent != agent);
-        let instances =
-            &mut place.get_or_insert(Performer { agent, entity, instances: Vec::new() }).instances;
-        let is_vacant =
-            |each: &Instance<Host>| each.call.action == action && !matches!(each.phase, Phase::Running(_));
+        let instances = entry(&mut self.agents, agent.index());
+        instances.retain(|each| each.agent == agent);
+        let is_vacant = |each: &Instance<Host>| each.call.action == action && !each.is_running();
         if let Some(vacant) = instances.iter().position(is_vacant) {
             return instances.get_mut(vacant);
         }
         let own = self.factories.get_mut(action.index()).and_then(Option::as_mut);
         let call = Call { action, arguments: Vec::new(), elapsed: 0 };
-        instances.push(Instance { action: own.or(self.fallback.as_mut())?(), call, phase: Phase::Idle });
+        let action = own.or(self.fallback.as_mut())?();
+        instances.push(Instance { agent, entity, action, call, phase: Phase::Idle });
         instances.last_mut()
     }
 
-    fn running(&mut self, agent: AgentId, ticket: Ticket) -> Option<(EntityId, &mut Instance<Host>)> {
-        let performer = self.agents.get_mut(agent.index())?.as_mut()?;
-        let instance = performer.instances.iter_mut().find(|each| each.phase == Phase::Running(ticket))?;
-        Some((performer.entity, instance))
+    fn running(&mut self, agent: AgentId, ticket: Ticket) -> Option<&mut Instance<Host>> {
+        self.agents.get_mut(agent.index())?.iter_mut().find(|each| each.phase == Phase::Running(ticket))
     }
 
     pub fn update(&mut self, agent: AgentId, ticket: Ticket, arguments: &[Value]) {
-        if let Some((_, instance)) = self.running(agent, ticket) {
+        if let Some(instance) = self.running(agent, ticket) {
             arguments.clone_into(&mut instance.call.arguments);
         }
     }
@@ -127,10 +120,10 @@ impl<Host> Performers<Host> {
         ticket: Ticket,
         reason: StopReason,
     ) -> bool {
-        let Some((entity, instance)) = self.running(agent, ticket) else {
+        let Some(instance) = self.running(agent, ticket) else {
             return frame.world.acknowledge_stop(ticket);
         };
-        let mut context = frame.context(agent, entity);
+        let mut context = frame.context(agent, instance.entity);
         instance.action.stop(&mut context, &instance.call, Ending::Stopped(reason));
         let info = context.world.library().action_info(instance.call.action);
         if !(info.is_some_and(ActionInfo::stops_slowly) && context.world.contains(agent)) {
@@ -143,36 +136,37 @@ impl<Host> Performers<Host> {
 
     /// Stops every run without a word to the world, whose tickets are no longer theirs.
     pub fn abandon_all(&mut self, frame: &mut Frame<'_, Host>) {
-        for Performer { agent, entity, instances } in self.agents.drain(..).flatten() {
-            for mut instance in instances.into_iter().filter(|each| matches!(each.phase, Phase::Running(_))) {
-                let ending = Ending::Stopped(StopReason::Reloaded);
-                instance.action.stop(&mut frame.context(agent, entity), &instance.call, ending);
-            }
+        for mut instance in self.agents.drain(..).flatten().filter(Instance::is_running) {
+            let mut context = frame.context(instance.agent, instance.entity);
+            instance.action.stop(&mut context, &instance.call, Ending::Stopped(StopReason::Reloaded));
         }
     }
 
     /// Gives each run its frame, and drops what despawned agents have left behind.
     pub fn tick(&mut self, frame: &mut Frame<'_, Host>) {
         let dt = frame.world.micros_in_step(frame.dt).unwrap_or(0);
-        for place in &mut self.agents {
-            let Some(Performer { agent, entity, instances }) = place else { continue };
+        for instances in &mut self.agents {
+            let Some(agent) = instances.first().map(|each| each.agent) else { continue };
             for instance in instances.iter_mut().filter(|each| each.phase != Phase::Idle) {
-                if frame.world.contains(*agent) {
+                if frame.world.contains(agent) {
                     instance.call.elapsed = instance.call.elapsed.saturating_add(dt);
-                    instance.tick(frame, *agent, *entity);
+                    instance.tick(frame);
                 }
             }
-            let awaits_stop = |each: &Instance<Host>| matches!(each.phase, Phase::Running(_));
-            if !frame.world.contains(*agent) && !instances.iter().any(awaits_stop) {
-                *place = None;
+            if !frame.world.contains(agent) && !instances.iter().any(Instance::is_running) {
+                *instances = Vec::new();
             }
         }
     }
 }
 
 impl<Host> Instance<Host> {
-    fn tick(&mut self, frame: &mut Frame<'_, Host>, agent: AgentId, entity: EntityId) {
-        let mut context = frame.context(agent, entity);
+    fn is_running(&self) -> bool {
+        matches!(self.phase, Phase::Running(_))
+    }
+
+    fn tick(&mut self, frame: &mut Frame<'_, Host>) {
+        let mut context = frame.context(self.agent, self.entity);
         match self.phase {
             Phase::Idle => {}
             Phase::WindingDown(ticket) => _ = self.wind_down(&mut context, ticket),
@@ -181,7 +175,7 @@ impl<Host> Instance<Host> {
                     true => self.action.tick(&mut context, &self.call),
                     false => Ok(Progress::Failure),
                 };
-                self.report(frame, agent, entity, ticket, progress);
+                self.report(frame, ticket, progress);
             }
         }
     }
@@ -198,21 +192,19 @@ impl<Host> Instance<Host> {
     fn report(
         &mut self,
         frame: &mut Frame<'_, Host>,
-        agent: AgentId,
-        entity: EntityId,
         ticket: Ticket,
         progress: Result<Progress, CallbackError>,
     ) -> bool {
         let progress = progress.unwrap_or_else(|error| {
             frame.fail(|world| {
                 let callback = format!("the action `{}`", world.library().action_name(self.call.action));
-                DriverError::Callback { callback, agent, error }
+                DriverError::Callback { callback, agent: self.agent, error }
             });
             Progress::Failure
         });
         let Some(outcome) = progress.outcome() else { return false };
         self.phase = Phase::Idle;
-        self.action.stop(&mut frame.context(agent, entity), &self.call, Ending::Finished(outcome));
+        self.action.stop(&mut frame.context(self.agent, self.entity), &self.call, Ending::Finished(outcome));
         frame.world.finish(ticket, outcome);
         true
     }

@@ -123,6 +123,12 @@ pub(crate) enum SenseMethod {
 }
 
 impl SenseMethod {
+    /// Whether the host must confirm a line of sight to each target.
+    #[inline]
+    pub fn asks_host(&self) -> bool {
+        matches!(self, Self::Sight { line_of_sight: Some(_), .. })
+    }
+
     /// It reports moments, which go straight to memory, and never holds a target.
     #[inline]
     pub fn is_momentary(&self) -> bool {

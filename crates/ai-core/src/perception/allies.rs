@@ -76,7 +76,7 @@ impl Perception {
             return;
         }
 
-        reports.begin(entities.slots.places().len());
+        reports.begin(entities.slots.place_count());
         let allies = hits.iter().filter(|hit| hit.slot() != own_slot).map(|hit| &entities.slots[hit.slot()]);
         for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
             let Some(teller) = ally.listener.filter(|&teller| listeners[teller].paused_at.is_none()) else {
@@ -93,7 +93,7 @@ impl Perception {
         for report in reports.iter().filter(|report| report.is_sensed()) {
             hits.push(Entry::new(report.target, report.position, true));
         }
-        hits.index(entities.slots.places().len());
+        hits.index(entities.slots.place_count());
         memory.hold(place, hits, Vec3::is_finite, self.now, intake);
         memory.fade(profile, self.now);
         for report in

@@ -25,6 +25,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub(crate) use bindings::BoundKeys;
+pub use questions::SightQuery;
 pub(crate) use saved::SavedPerception;
 
 pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
@@ -73,7 +74,7 @@ impl Listener {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Perception {
     rules: Arc<SenseRules>,
     space: Conventions,
@@ -104,28 +105,7 @@ pub(crate) struct Perception {
 
 impl Perception {
     pub fn new(rules: Arc<SenseRules>, space: Conventions) -> Self {
-        Self {
-            rules,
-            space,
-            now: 0,
-            entities: Entities::default(),
-            changed: Vec::new(),
-            may_have_departed: false,
-            listeners: Slab::default(),
-            by_agent: IdMap::default(),
-            schedule: Schedule::default(),
-            questions: Questions::default(),
-            crowds: Crowds::default(),
-            stimuli: Stimuli::default(),
-            focus: Vec::new(),
-            allowance: Allowance::default(),
-            hits: Hits::default(),
-            intake: Intake::default(),
-            list: Vec::new(),
-            glance: Glance::default(),
-            reports: Reports::default(),
-            steps_until_shrink: 0,
-        }
+        Self { rules, space, ..Self::default() }
     }
 
     #[inline]
@@ -222,7 +202,7 @@ impl Perception {
 
     /// Enters a listener in everything that is derived from the listeners.
     fn enrol(&mut self, index: u32) {
-        let places = self.listeners.places().len();
+        let places = self.listeners.place_count();
         self.schedule.make_room(places);
         self.questions.asking.make_room(places);
         self.crowds.owed.make_room(places);
@@ -240,11 +220,9 @@ impl Perception {
 
     /// Writes the agent's bound keys as they are when nothing is perceived.
     pub fn release_keys(&self, agent: u32, keys: &mut impl BoundKeys) {
-        let bindings =
-            self.profile(agent).into_iter().flat_map(|id| &self.rules.profiles[id.index()].bindings);
-        bindings
-            .flat_map(|binding| &binding.outputs)
-            .for_each(|output| bindings::release(agent, output, keys));
+        let Some(profile) = self.profile(agent) else { return };
+        let outputs = self.rules.profiles[profile.index()].bindings.iter().flat_map(|it| &it.outputs);
+        outputs.for_each(|output| bindings::release(agent, output, keys));
     }
 
     #[inline]

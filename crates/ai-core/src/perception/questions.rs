@@ -7,9 +7,9 @@ use super::sightlines::SIGHT;
 use super::{Listener, Perception};
 use crate::model::SenseMethod;
 use crate::space::Slab;
-use crate::value::EntityId;
 use crate::value::buffers;
 use crate::value::time::Micros;
+use crate::value::{AgentId, EntityId, SightId};
 
 /// The side, in metres, of the cubes of space that share a budget which is too small for all.
 const DISTRICT: f32 = 32.0;
@@ -83,14 +83,22 @@ impl Questions {
     }
 }
 
-/// What the host is to test.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SightRequest {
-    pub serial: u64,
-    pub agent: u32,
+/// A request to test whether anything blocks a line of sight. Reply with
+/// [`World::answer_sight`](crate::World::answer_sight), now or some frames later.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SightQuery {
+    /// What to answer.
+    pub id: SightId,
+    /// Who is looking.
+    pub agent: AgentId,
+    /// That agent's entity.
     pub viewer: EntityId,
+    /// What it is looking at.
     pub target: EntityId,
+    /// The viewer's position.
     pub from: Vec3,
+    /// The target's position.
     pub to: Vec3,
 }
 
@@ -99,14 +107,16 @@ impl Perception {
         self.questions.asking.iter().map(|index| self.listeners[index].sightlines.waiting()).sum()
     }
 
-    pub(super) fn questions_of(&self, listener: u32) -> impl Iterator<Item = Question> {
-        waiting_questions(listener, &self.listeners)
-    }
-
-    /// Opens as many waiting questions as `budget` allows. Call it only straight after a step.
+    /// Opens as many waiting questions as `budget` allows, and adds them to `issued`. Call it only straight after
+    /// a step. `id_of` gives the agent with an index.
     ///
     /// The oldest go first, unless that would keep some waiting beyond the next step.
-    pub fn open_questions(&mut self, budget: usize, mut issue: impl FnMut(SightRequest)) {
+    pub fn open_questions(
+        &mut self,
+        budget: usize,
+        id_of: impl Fn(u32) -> AgentId,
+        issued: &mut Vec<SightQuery>,
+    ) {
         self.questions.askers.clear();
         self.questions.chosen.clear();
         if self.waiting_questions() <= budget.saturating_mul(2) {
@@ -123,7 +133,7 @@ impl Perception {
         }
         self.questions.chosen.sort_unstable();
         for place in 0..self.questions.chosen.len().min(budget) {
-            self.open_question(self.questions.chosen[place]).map(&mut issue);
+            issued.extend(self.open_question(self.questions.chosen[place], &id_of));
         }
         self.questions.asking.retain(|index| self.listeners[index].sightlines.waiting() > 0);
         self.questions.open.sort_unstable_by_key(|open| open.question.serial);
@@ -180,7 +190,7 @@ impl Perception {
         }
     }
 
-    fn open_question(&mut self, question: Question) -> Option<SightRequest> {
+    fn open_question(&mut self, question: Question, id_of: impl Fn(u32) -> AgentId) -> Option<SightQuery> {
         let listener = &mut self.listeners[question.listener];
         listener.sightlines.set_waiting(question.target, false);
         let (viewer, target) = (&self.entities.slots[listener.body], &self.entities.slots[question.target]);
@@ -188,9 +198,9 @@ impl Perception {
         let SenseMethod::Sight { line_of_sight: Some(timeout), .. } = sight.method else { return None };
         let deadline = self.now.saturating_add(timeout);
         self.questions.open.push(OpenQuestion { question, target_position: target.position, deadline });
-        Some(SightRequest {
-            serial: question.serial,
-            agent: listener.agent,
+        Some(SightQuery {
+            id: SightId(question.serial),
+            agent: id_of(listener.agent),
             viewer: viewer.id,
             target: target.id,
             from: viewer.position,
@@ -243,7 +253,7 @@ impl Perception {
     }
 }
 
-fn waiting_questions(listener: u32, listeners: &Slab<Listener>) -> impl Iterator<Item = Question> {
+pub(super) fn waiting_questions(listener: u32, listeners: &Slab<Listener>) -> impl Iterator<Item = Question> {
     let waiting = listeners[listener].sightlines.lines().iter().filter(|line| line.is_waiting);
     waiting.map(move |line| Question { serial: line.question, listener, target: line.target })
 }

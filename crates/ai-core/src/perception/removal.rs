@@ -88,7 +88,7 @@ impl Perception {
         for target in self.listeners.iter().flat_map(|(_, listener)| listener.known()) {
             self.entities.slots[target].may_be_known = true;
         }
-        for slot in 0..self.entities.slots.places().len() as u32 {
+        for slot in 0..self.entities.slots.place_count() as u32 {
             let Some(entity) = self.entities.slots.get(slot).filter(|entity| entity.has_departed()) else {
                 continue;
             };

@@ -172,11 +172,11 @@ impl Perception {
                 if is_due {
                     listener.set_owed(index, place, !is_complete, crowds);
                 }
-                hits.index(entities.slots.places().len());
+                hits.index(entities.slots.place_count());
                 hits.take(listener.body);
                 let limit = squared(reach.radius * scale);
                 let can_gain = |position: Vec3| position.distance_squared(body.position) <= limit;
-                if let SenseMethod::Sight { line_of_sight: Some(_), .. } = sense.method {
+                if sense.method.asks_host() {
                     listener.sightlines.screen(hits, can_gain, &mut self.glance.newcomers);
                     look = Some(Look { is_due, is_complete });
                 }
@@ -269,7 +269,7 @@ impl Listener {
     /// In place of a search, finds which of the targets that a sense already has are still in its region.
     #[cold]
     fn follow(&self, sense: u8, method: SenseMethod, entities: &Entities, region: Region, hits: &mut Hits) {
-        if let SenseMethod::Sight { line_of_sight: Some(_), .. } = method {
+        if method.asks_host() {
             entities.search_among(self.sightlines.lines().iter().map(|line| line.target), region, hits);
         } else {
             let traces = self.memory.traces.iter().filter(|trace| trace.sense == sense);

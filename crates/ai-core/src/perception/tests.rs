@@ -10,7 +10,7 @@ use crate::model::*;
 use crate::space::Conventions;
 use crate::value::added::SaveVersion;
 use crate::value::time::Micros;
-use crate::value::{Candidate, EntityId, KeyId, SensesId, TeamId, Value};
+use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, TeamId, Value};
 
 const TICK: Micros = 100_000;
 const ACTORS: u64 = 90;
@@ -215,6 +215,10 @@ fn every_sense() -> Arc<SenseRules> {
     rules(&methods, Detect::ALL, TICK * 3 / 2, 5)
 }
 
+fn agent_id(slot: u32) -> AgentId {
+    AgentId { slot, count: 1 }
+}
+
 /// One frame of a host that does everything at random, and all that it is told.
 fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<String>) {
     let dice = &mut Dice(seed << 32 | tick);
@@ -238,9 +242,9 @@ fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<Strin
     }
     perception.step(tick * TICK, 40, &mut writes);
     let mut requests = Vec::new();
-    perception.open_questions(40, |request| requests.push(request));
+    perception.open_questions(40, agent_id, &mut requests);
     for _ in 0..80 {
-        let serial = requests.last().map_or(0, |request| request.serial).saturating_sub(dice.below(150));
+        let serial = requests.last().map_or(0, |request| request.id.0).saturating_sub(dice.below(150));
         perception.answer(serial, dice.below(3) != 0);
     }
     for (_, listener) in perception.listeners.iter() {
@@ -285,7 +289,7 @@ fn a_damaged_save_is_refused_or_runs_without_a_panic() {
             Ok(mut restored) => {
                 accepted += 1;
                 restored.step(8 * TICK, 40, &mut Writes::default());
-                restored.open_questions(40, |_| {});
+                restored.open_questions(40, agent_id, &mut Vec::new());
                 restored.step(30 * TICK, 40, &mut Writes::default());
             }
             Err(_) => refused += 1,

@@ -83,11 +83,8 @@ impl std::fmt::Debug for PerceptionView<'_> {
 impl Perception {
     pub fn view(&self, agent: u32) -> Option<PerceptionView<'_>> {
         let listener = &self.listeners[self.listener_of(agent)?];
-        Some(PerceptionView {
-            perception: self,
-            listener,
-            profile: &self.rules.profiles[listener.profile.index()],
-        })
+        let profile = &self.rules.profiles[listener.profile.index()];
+        Some(PerceptionView { perception: self, listener, profile })
     }
 }
 
@@ -123,6 +120,7 @@ impl<'a> PerceptionView<'a> {
         let in_units = move |metres: f32| {
             (metres < MAX_SENSE_RADIUS).then_some(metres * self.perception.space.units_per_metre)
         };
+        let traces = &self.listener.memory.traces;
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
             let (radius, lose_radius, full_angle) = match sense.method {
                 SenseMethod::Sight { reach, cone, .. } => {
@@ -140,12 +138,7 @@ impl<'a> PerceptionView<'a> {
                 radius: radius.and_then(in_units),
                 lose_radius: lose_radius.and_then(in_units),
                 full_angle,
-                holds_target: self
-                    .listener
-                    .memory
-                    .traces
-                    .iter()
-                    .any(|trace| trace.sense == place && trace.is_sensed()),
+                holds_target: traces.iter().any(|trace| trace.sense == place && trace.is_sensed()),
             }
         })
     }

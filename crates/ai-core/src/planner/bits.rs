@@ -75,12 +75,8 @@ pub(super) fn is_subset(part: &[u64], whole: &[u64]) -> bool {
 
 /// The members that word number `index` of a set holds, in ascending order.
 #[inline(always)]
-pub(super) fn ones(index: usize, mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(index * 64 + bit)
-    })
+pub(super) fn ones(index: usize, word: u64) -> impl Iterator<Item = usize> {
+    crate::value::bits::ones(word).map(move |bit| index * 64 + bit)
 }
 
 #[inline(always)]

@@ -51,13 +51,12 @@ pub(super) struct Queue {
 
 impl Default for Queue {
     fn default() -> Self {
-        let recent = [NONE; 1 << RECENT_BITS];
         Self {
             links: Vec::new(),
             free: NONE,
             buckets: Vec::new(),
             heap: BinaryHeap::new(),
-            recent,
+            recent: [NONE; 1 << RECENT_BITS],
             highest_taken: 0.0,
         }
     }

@@ -91,16 +91,13 @@ impl SearchSpace {
         self.numbering.renumber_enums(state);
     }
 
-    pub(super) fn variable_of(&self, subject: Subject) -> Option<usize> {
-        self.numbering.variables.get(&subject).copied()
-    }
-
     pub(super) fn index_of(&self, fact: &Fact) -> Option<usize> {
         self.facts.binary_search(&self.test_of(fact)?).ok()
     }
 
     fn test_of(&self, fact: &Fact) -> Option<Test> {
-        self.numbering.test(fact, self.variables[self.variable_of(fact.subject)?].scale)
+        let variable = *self.numbering.variables.get(&fact.subject)?;
+        self.numbering.test(fact, self.variables[variable].scale)
     }
 
     fn fact_set(&self, facts: &[Fact]) -> Vec<u64> {

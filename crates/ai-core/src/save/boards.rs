@@ -32,12 +32,8 @@ impl format::Board {
                 board.lists.extend(list.map(|list| (key, list.iter().map(format::Candidate::of).collect())));
                 continue;
             }
-            let cells = row.get(*place);
-            if cells
-                .iter()
-                .zip(&library.layout.defaults[place.cells()])
-                .any(|(cell, default)| cell != default)
-            {
+            let (cells, defaults) = (row.get(*place), &library.layout.defaults[place.cells()]);
+            if cells.iter().zip(defaults).any(|(cell, default)| cell != default) {
                 board.keys.push((key, saved_value(place.kind, cells)));
             }
         }
@@ -70,13 +66,9 @@ impl format::Candidate {
         if key.conversion.has_same_members {
             candidate.fields[..self.fields.len()].copy_from_slice(&self.fields);
         } else {
-            let moved = key
-                .conversion
-                .members
-                .iter()
-                .zip(&self.fields)
-                .filter_map(|(place, field)| Some(((*place)?, *field)));
-            moved.for_each(|(place, field)| candidate.fields[place as usize] = field);
+            for (place, field) in key.conversion.members.iter().zip(&self.fields) {
+                place.iter().for_each(|&place| candidate.fields[place as usize] = *field);
+            }
         }
         Ok(candidate)
     }

@@ -27,11 +27,8 @@ impl<F: FnMut(EntityId) -> EntityId> Remap<F> {
 
     fn board(&mut self, board: &mut Board) {
         self.values(board.keys.iter_mut().map(|(_, value)| value));
-        board
-            .lists
-            .iter_mut()
-            .flat_map(|(_, list)| list)
-            .for_each(|candidate| self.id(&mut candidate.entity));
+        let candidates = board.lists.iter_mut().flat_map(|(_, list)| list);
+        candidates.for_each(|candidate| self.id(&mut candidate.entity));
     }
 
     fn brain(&mut self, brain: &mut Brain) {
@@ -64,11 +61,8 @@ impl Save {
             remap.id(&mut agent.entity);
             remap.board(&mut agent.board);
             remap.brain(&mut agent.brain);
-            agent
-                .rare
-                .iter_mut()
-                .flat_map(|rare| &mut rare.suspended)
-                .for_each(|(brain, _)| remap.brain(brain));
+            let suspended = agent.rare.iter_mut().flat_map(|rare| &mut rare.suspended);
+            suspended.for_each(|(brain, _)| remap.brain(brain));
         }
         if let Some(senses) = &mut state.senses {
             senses.remap_entities(|EntityId(mut id)| {

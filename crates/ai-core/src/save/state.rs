@@ -36,6 +36,8 @@ impl World {
         let (library, settings) = (&self.library.0, &self.settings);
         let Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
             settings.budget;
+        let budget =
+            format::Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries };
         let board = |holder, board: &Board| {
             format::Board::of(library, holder, Row::alone(&board.cells), &board.lists, &board.cooldowns)
         };
@@ -53,14 +55,7 @@ impl World {
             seed: settings.seed,
             up_axis: AXES.iter().take_while(|axis| **axis != settings.up_axis).count() as u8,
             units_per_metre: settings.units_per_metre,
-            budget: format::Budget {
-                agents,
-                searches,
-                search_work,
-                work_per_search,
-                key_queries,
-                sight_queries,
-            },
+            budget,
             steps: self.steps,
             time: self.time,
             world: board(KeyScope::World, &self.shared.world),

@@ -51,9 +51,14 @@ impl<T> Slab<T> {
         self.items.get_mut(index as usize)?.as_mut()
     }
 
-    /// Every place, holes included.
-    pub fn places(&self) -> &[Option<T>] {
-        &self.items
+    /// How many places there are, holes included.
+    pub fn place_count(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Converts each item, and keeps the holes.
+    pub fn map_places<U>(&self, convert: impl Fn(&T) -> U) -> Vec<Option<U>> {
+        self.items.iter().map(|place| place.as_ref().map(&convert)).collect()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &T)> {

@@ -112,36 +112,23 @@ impl Situation {
     }
 
     fn declaration(&self, key: KeyId) -> Result<&model::Key, PlanError> {
-        self.library
-            .0
-            .model
-            .keys
-            .get(key.index())
-            .filter(|key| !key.retired)
-            .ok_or(PlanError::OtherLibrary("key"))
+        let declared = self.library.0.model.keys.get(key.index());
+        declared.filter(|key| !key.retired).ok_or(PlanError::OtherLibrary("key"))
     }
 
     /// As a search's problem has it.
     #[inline]
     pub(super) fn number_of(&self, subject: Subject) -> f64 {
         let truth = match subject {
-            Subject::Key(key) => return self.value(key).to_number(),
-            Subject::IsSet(key) => self.value(key) != Value::Unset,
+            Subject::Key(key) => return self.values[key.index()].to_number(),
+            Subject::IsSet(key) => self.values[key.index()] != Value::Unset,
             Subject::Belief(belief) => {
+                let scope = Considering { situation: self, candidate: None };
                 let body = &self.library.0.model.beliefs[belief.index()].body;
-                self.assumed(belief)
-                    .unwrap_or_else(|| body.truth(&Considering { situation: self, candidate: None }))
+                scope.assumed(belief).unwrap_or_else(|| body.truth(&scope))
             }
         };
         f64::from(u8::from(truth))
-    }
-
-    fn value(&self, key: KeyId) -> Value {
-        self.values[key.index()]
-    }
-
-    fn assumed(&self, belief: BeliefId) -> Option<bool> {
-        self.assumptions[belief.index()]
     }
 
     pub(super) fn list(&self, key: KeyId) -> &[Candidate] {
@@ -157,7 +144,7 @@ pub(super) struct Considering<'a> {
 
 impl Scope for Considering<'_> {
     fn value(&self, key: KeyId) -> Value {
-        self.situation.value(key)
+        self.situation.values[key.index()]
     }
 
     fn units_per_metre(&self) -> f32 {
@@ -173,6 +160,6 @@ impl Scope for Considering<'_> {
     }
 
     fn assumed(&self, belief: BeliefId) -> Option<bool> {
-        self.situation.assumed(belief)
+        self.situation.assumptions[belief.index()]
     }
 }

@@ -42,13 +42,7 @@ impl World {
     /// Lets the agent think at most once in that many seconds, as for one far from the player.
     /// Zero, the default, lets it think whenever it has cause to. Agents of one rate take turns.
     pub fn set_think_interval(&mut self, agent: AgentId, interval: f64) -> Result<(), WorldError> {
-        if !(interval.is_finite() && interval >= 0.0) {
-            return Err(WorldError::out_of_range(
-                "a think interval",
-                "a finite number of seconds, zero or more",
-                interval,
-            ));
-        }
+        WorldError::check_seconds("a think interval", interval)?;
         self.set_think_interval_micros(agent, micros(interval))
     }
 
@@ -69,10 +63,8 @@ impl World {
 
     /// Its think interval, in seconds.
     pub fn think_interval(&self, agent: AgentId) -> Result<f64, WorldError> {
-        Ok(self.agents[self.agents.find(agent)?]
-            .rare
-            .as_ref()
-            .map_or(0.0, |rare| seconds(rare.think_interval)))
+        let rare = self.agents[self.agents.find(agent)?].rare.as_ref();
+        Ok(rare.map_or(0.0, |rare| seconds(rare.think_interval)))
     }
 
     /// Disables an action for one agent, or enables it again. A `do` of it is not ready and fails on entry,
@@ -134,15 +126,13 @@ impl World {
         }
         let rules = &library.model.domains[id.index()];
         let find = |step: &str| {
-            LookupError::position("GOAP action", step, rules.actions.iter().map(|action| &*action.name))
+            let names = rules.actions.iter().map(|action| &*action.name);
+            LookupError::position("GOAP action", step, names).map(|index| index as u32)
         };
         let offer = Offer {
             rules: id,
             goal: LookupError::position("goal", goal, rules.goals.iter().map(|goal| &*goal.name))? as u32,
-            steps: steps
-                .iter()
-                .map(|step| find(step.as_ref()).map(|index| index as u32))
-                .collect::<Result<_, _>>()?,
+            steps: steps.iter().map(|step| find(step.as_ref())).collect::<Result<_, _>>()?,
         };
         self.journal.input(|| {
             let names = std::iter::once(goal).chain(steps.iter().map(AsRef::as_ref));

@@ -58,6 +58,13 @@ impl WorldError {
     pub(crate) fn out_of_range(what: impl Into<String>, expected: &'static str, given: impl Display) -> Self {
         Self::OutOfRange { what: what.into(), expected, given: given.to_string() }
     }
+
+    /// Refuses what cannot be a duration.
+    #[inline]
+    pub(crate) fn check_seconds(what: &str, seconds: f64) -> Result<(), Self> {
+        let refuse = || Self::out_of_range(what, "a finite number of seconds, zero or more", seconds);
+        (seconds.is_finite() && seconds >= 0.0).then_some(()).ok_or_else(refuse)
+    }
 }
 
 /// Why a save was refused.

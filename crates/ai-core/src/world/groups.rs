@@ -27,12 +27,8 @@ impl World {
 
     /// A group's members, by index.
     pub fn members(&self, group: GroupId) -> impl Iterator<Item = AgentId> {
-        self.shared
-            .groups
-            .get(&group)
-            .into_iter()
-            .flat_map(|group| &group.members)
-            .map(|slot| self.agents.id(*slot))
+        let members = self.shared.groups.get(&group).into_iter().flat_map(|group| &group.members);
+        members.map(|slot| self.agents.id(*slot))
     }
 
     /// Takes every member out of the group and forgets its keys, which otherwise outlast them.
@@ -72,18 +68,11 @@ impl World {
         let layout = &self.library.0.layout;
         for place in layout.places.iter().filter(|place| place.row == KeyScope::Group) {
             if place.kind == ValueType::List {
-                self.agents[slot]
-                    .rare()
-                    .lists
-                    .get_mut(place.offset as usize)
-                    .into_iter()
-                    .for_each(Vec::clear);
+                let list = self.agents[slot].rare().lists.get_mut(place.offset as usize);
+                list.into_iter().for_each(Vec::clear);
             } else {
-                self.agents
-                    .keys_mut(slot)
-                    .1
-                    .get_mut(*place)
-                    .copy_from_slice(&self.shared.defaults[place.cells()]);
+                let (_, mut row) = self.agents.keys_mut(slot);
+                row.get_mut(*place).copy_from_slice(&self.shared.defaults[place.cells()]);
             }
         }
         self.schedule.woken.insert(slot);

@@ -140,13 +140,10 @@ impl World {
         let key = key.into();
         let holder = self.holder(owner.into(), key)?;
         let place = self.library.0.layout.place(key);
-        let row = match holder {
-            Holder::Agent(slot) => return Ok(self.blackboard(slot).value(key)),
-            Holder::Group(id) => {
-                self.shared.groups.get(&id).map_or(&self.shared.defaults, |group| &group.board.cells)
-            }
-            Holder::World => &self.shared.world.cells,
-        };
+        if let Holder::Agent(slot) = holder {
+            return Ok(self.blackboard(slot).value(key));
+        }
+        let row = self.board(holder).map_or(&self.shared.defaults, |board| &board.cells);
         Ok(cell::decode(place.kind, row.get(place.cells()).unwrap_or_default()))
     }
 

@@ -47,7 +47,6 @@ pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};
 
 pub use searches::SearchRound;
-pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
 #[cfg(feature = "debug")]
@@ -65,6 +64,7 @@ use self::thinking::Workspaces;
 use crate::brain::{Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
+pub use crate::perception::SightQuery;
 use crate::value::time::{Micros, seconds};
 
 /// Agents, their keys, and the clock.

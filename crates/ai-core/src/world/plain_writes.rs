@@ -164,13 +164,8 @@ impl World {
         mut note: impl FnMut(PlainWrite, bool),
     ) {
         while let Some(first) = writes.first() {
-            let reader = self
-                .library
-                .0
-                .program(self.agents.brain(first.slot))
-                .readers
-                .get(key)
-                .unwrap_or(Reader::none());
+            let program = self.library.0.program(self.agents.brain(first.slot));
+            let reader = program.readers.get(key).unwrap_or(Reader::none());
             let Agents { wake_states, cells, stride, .. } = &mut self.agents;
             let column =
                 KeyColumn { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, wake_states };

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Budget, Input, SightQuery, World, WorldError};
+use super::{Budget, Input, World, WorldError};
 use crate::brain::{Agent, AskState};
+use crate::perception::SightQuery;
 use crate::value::{AgentId, AskId, KeyId, Value};
 
 /// A request for the value of an asked key. Reply with [`World::answer`], now or some frames later.
@@ -68,10 +69,6 @@ impl OpenQueries {
 
     pub(super) fn refill(&mut self, budget: &Budget) {
         self.keys_left = budget.key_queries;
-    }
-
-    pub(super) fn waiting(&self) -> usize {
-        self.unsent.len()
     }
 
     pub(super) fn enqueue(&mut self, slot: u32, number: u8, agent: &Agent) {

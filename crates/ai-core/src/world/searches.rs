@@ -97,10 +97,6 @@ impl Searches {
         }
     }
 
-    pub(super) fn enqueue(&mut self, slot: u32) {
-        self.join(slot, false);
-    }
-
     pub(crate) fn join(&mut self, slot: u32, is_long: bool) {
         if !self.queued.contains(slot) {
             self.queued.make_room(slot as usize + 1);
@@ -259,11 +255,8 @@ impl World {
             let advance = |(running, progress): (&mut Running, &mut GrantResult)| {
                 *progress = running.advance(agents, library, share)
             };
-            match self
-                .workers
-                .as_deref()
-                .filter(|workers| workers.count() > 1 && count > 1 && share >= LEAST_FIRST_TRY)
-            {
+            let is_worth_sharing = count > 1 && share >= LEAST_FIRST_TRY;
+            match self.workers.as_deref().filter(|workers| is_worth_sharing && workers.count() > 1) {
                 Some(workers) => workers::for_each(workers, searches, advance),
                 None => searches.for_each(advance),
             }
@@ -275,19 +268,15 @@ impl World {
         }
     }
 
-    pub(super) fn pending_search(&self, slot: u32) -> Option<(&Planning, &SearchSpace)> {
-        pending_search(&self.agents, &self.library.0, slot)
-    }
-
     pub(crate) fn wanted_search(&self, running: &Running) -> Option<(&Planning, &SearchSpace)> {
         running.wanted(&self.agents, &self.library.0)
     }
 
     fn begin_search(&mut self, slot: u32) -> Option<Running> {
         self.searches.queued.remove(slot);
-        let serial = self.pending_search(slot)?.0.pending?.serial;
+        let (planning, space) = pending_search(&self.agents, &self.library.0, slot)?;
+        let serial = planning.pending?.serial;
         let mut search = self.searches.spare.pop().unwrap_or_default();
-        let (planning, space) = self.pending_search(slot)?;
         search.begin(space, &planning.problem, self.settings.budget.work_per_search);
         self.charge(OVERHEAD + search.spent());
         Some(Running { slot, serial, search })

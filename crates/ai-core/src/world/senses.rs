@@ -12,25 +12,6 @@ use crate::value::limits::MAX_FOCUS_POINTS;
 use crate::value::origin::Origin;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
 
-/// A request to test whether anything blocks a line of sight. Reply with [`World::answer_sight`], now or
-/// some frames later.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SightQuery {
-    /// What to answer.
-    pub id: SightId,
-    /// Who is looking.
-    pub agent: AgentId,
-    /// That agent's entity.
-    pub viewer: EntityId,
-    /// What it is looking at.
-    pub target: EntityId,
-    /// The viewer's position.
-    pub from: Vec3,
-    /// The target's position.
-    pub to: Vec3,
-}
-
 /// The most noises and hits between two steps.
 const MAX_STIMULI: usize = 1 << 20;
 
@@ -90,13 +71,7 @@ impl World {
         check_point("a noise's position", position)?;
         check_amount("a noise's loudness", loudness)?;
         check_amount("a noise's range", range)?;
-        self.check_room_for_stimulus()?;
-        let perception = self.perception.as_mut();
-        if !perception
-            .is_some_and(|perception| perception.make_noise(source, position, loudness + 0.0, range))
-        {
-            return Err(WorldError::UnknownEntity(source));
-        }
+        self.add_stimulus(source, |senses| senses.make_noise(source, position, loudness + 0.0, range))?;
         self.journal.input(|| Input::MakeNoise { source, position, loudness, range });
         Ok(())
     }
@@ -111,26 +86,26 @@ impl World {
     ) -> Result<(), WorldError> {
         let (source, victim) = (source.into(), victim.into());
         check_amount("an amount of damage", amount)?;
-        self.check_room_for_stimulus()?;
-        if !self
-            .perception
-            .as_mut()
-            .is_some_and(|perception| perception.deal_damage(source, victim, amount + 0.0))
-        {
-            return Err(WorldError::UnknownEntity(source));
-        }
+        self.add_stimulus(source, |senses| senses.deal_damage(source, victim, amount + 0.0))?;
         self.journal.input(|| Input::ReportDamage { source, victim, amount });
         Ok(())
     }
 
-    fn check_room_for_stimulus(&self) -> Result<(), WorldError> {
-        if self.perception.as_ref().is_some_and(|perception| perception.waiting_stimuli() >= MAX_STIMULI) {
+    /// `add` returns whether it knew the source.
+    #[inline]
+    fn add_stimulus(
+        &mut self,
+        source: EntityId,
+        add: impl FnOnce(&mut Perception) -> bool,
+    ) -> Result<(), WorldError> {
+        let Some(perception) = &mut self.perception else { return Err(WorldError::UnknownEntity(source)) };
+        if perception.waiting_stimuli() >= MAX_STIMULI {
             return Err(WorldError::TooMany {
                 what: "noises and hits between two steps",
                 limit: MAX_STIMULI,
             });
         }
-        Ok(())
+        if add(perception) { Ok(()) } else { Err(WorldError::UnknownEntity(source)) }
     }
 
     /// Says whether a line of sight is clear. The agent's keys follow in the next step or settle.
@@ -192,17 +167,9 @@ impl World {
         let issued = &mut self.queries.issued.sight;
         // So that a host which never takes them does not let them pile up.
         issued.retain(|query| perception.is_open(query.id.0));
-        perception.open_questions(budget as usize, |request| {
-            issued.push(SightQuery {
-                id: SightId(request.serial),
-                agent: self.agents.id(request.agent),
-                viewer: request.viewer,
-                target: request.target,
-                from: request.from,
-                to: request.to,
-            });
-            self.stats.queries += 1;
-        });
+        let before = issued.len();
+        perception.open_questions(budget as usize, |slot| self.agents.id(slot), issued);
+        self.stats.queries += (issued.len() - before) as u64;
     }
 
     #[inline]

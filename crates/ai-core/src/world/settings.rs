@@ -1,5 +1,16 @@
 use super::{Input, World, WorldError};
 
+/// For each field, a method that returns a copy with that field replaced.
+macro_rules! setters {
+    ($($method:ident($field:ident: $type:ty),)*) => {$(
+        #[doc = concat!("Sets [`Self::", stringify!($field), "`].")]
+        #[must_use]
+        pub const fn $method(self, $field: $type) -> Self {
+            Self { $field, ..self }
+        }
+    )*};
+}
+
 /// A coordinate axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Axis {
@@ -71,40 +82,13 @@ impl Budget {
         sight_queries: u32::MAX,
     };
 
-    /// Sets [`Self::agents`].
-    #[must_use]
-    pub const fn with_agents(self, agents: u32) -> Self {
-        Self { agents, ..self }
-    }
-
-    /// Sets [`Self::searches`].
-    #[must_use]
-    pub const fn with_searches(self, searches: u32) -> Self {
-        Self { searches, ..self }
-    }
-
-    /// Sets [`Self::search_work`].
-    #[must_use]
-    pub const fn with_search_work(self, search_work: u64) -> Self {
-        Self { search_work, ..self }
-    }
-
-    /// Sets [`Self::work_per_search`].
-    #[must_use]
-    pub const fn with_work_per_search(self, work_per_search: u64) -> Self {
-        Self { work_per_search, ..self }
-    }
-
-    /// Sets [`Self::key_queries`].
-    #[must_use]
-    pub const fn with_key_queries(self, key_queries: u32) -> Self {
-        Self { key_queries, ..self }
-    }
-
-    /// Sets [`Self::sight_queries`].
-    #[must_use]
-    pub const fn with_sight_queries(self, sight_queries: u32) -> Self {
-        Self { sight_queries, ..self }
+    setters! {
+        with_agents(agents: u32),
+        with_searches(searches: u32),
+        with_search_work(search_work: u64),
+        with_work_per_search(work_per_search: u64),
+        with_key_queries(key_queries: u32),
+        with_sight_queries(sight_queries: u32),
     }
 
     fn validate(&self) -> Result<(), WorldError> {
@@ -134,34 +118,12 @@ impl Default for Budget {
 }
 
 impl WorldSettings {
-    /// Sets [`Self::seed`].
-    #[must_use]
-    pub const fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// Sets [`Self::up_axis`].
-    #[must_use]
-    pub const fn with_up_axis(self, up_axis: Axis) -> Self {
-        Self { up_axis, ..self }
-    }
-
-    /// Sets [`Self::units_per_metre`].
-    #[must_use]
-    pub const fn with_units_per_metre(self, units_per_metre: f32) -> Self {
-        Self { units_per_metre, ..self }
-    }
-
-    /// Sets [`Self::simd`].
-    #[must_use]
-    pub const fn with_simd(self, simd: bool) -> Self {
-        Self { simd, ..self }
-    }
-
-    /// Sets [`Self::budget`].
-    #[must_use]
-    pub const fn with_budget(self, budget: Budget) -> Self {
-        Self { budget, ..self }
+    setters! {
+        with_seed(seed: u64),
+        with_up_axis(up_axis: Axis),
+        with_units_per_metre(units_per_metre: f32),
+        with_simd(simd: bool),
+        with_budget(budget: Budget),
     }
 
     pub(crate) fn validate(&self) -> Result<(), WorldError> {

@@ -89,12 +89,7 @@ impl Answers {
     fn add(&mut self, place: usize, end: SearchEnd, search: &Search) {
         let first = self.steps.len();
         self.steps.extend_from_slice(search.steps());
-        self.ended.push(SpeculativeResult {
-            place,
-            end,
-            work: search.spent(),
-            cost: search.cost(),
-            steps: first..self.steps.len(),
-        });
+        let steps = first..self.steps.len();
+        self.ended.push(SpeculativeResult { place, end, work: search.spent(), cost: search.cost(), steps });
     }
 }

@@ -68,9 +68,7 @@ impl World {
     }
 
     fn split_step(&self, dt: f64) -> Result<(Micros, f64), WorldError> {
-        if !(dt.is_finite() && dt >= 0.0) {
-            return Err(WorldError::out_of_range("`dt`", "a finite number of seconds, zero or more", dt));
-        }
+        WorldError::check_seconds("`dt`", dt)?;
         Ok(whole_micros(dt, self.time_remainder))
     }
 
@@ -115,7 +113,7 @@ impl World {
         StepStats {
             agents_waiting: self.schedule.backlog as u64,
             searches_waiting: self.searches.len() as u64,
-            queries_waiting: (self.queries.waiting() + sightlines) as u64,
+            queries_waiting: (self.queries.unsent.len() + sightlines) as u64,
             ..self.stats
         }
     }
@@ -249,7 +247,7 @@ impl World {
                 Request::Timer => self.schedule.set_timer(slot, &self.agents[slot]),
                 Request::WatchWorld => self.enlist_watcher(slot),
                 Request::Search => {
-                    self.searches.enqueue(slot);
+                    self.searches.join(slot, false);
                     self.searches.posed += self.program(slot).posing_work;
                 }
                 Request::Resume => self.schedule.next_round.insert(slot),

@@ -7,7 +7,7 @@ mod restore;
 use bincode::{Decode, Encode};
 
 use super::memory::Trace;
-use super::questions::{OpenQuestion, Question};
+use super::questions::{OpenQuestion, Question, waiting_questions};
 use super::sightlines::Sightline;
 use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
@@ -169,25 +169,16 @@ impl Perception {
         let question = |question: &Question| (question.serial, question.listener, question.target);
         let open =
             |open: &OpenQuestion| (question(&open.question), open.target_position.into(), open.deadline);
-        let mut waiting: Vec<_> = self.questions.asking.iter().flat_map(|it| self.questions_of(it)).collect();
+        let waiting =
+            self.questions.asking.iter().flat_map(|index| waiting_questions(index, &self.listeners));
+        let mut waiting: Vec<_> = waiting.collect();
         waiting.sort_unstable();
         SavedPerception {
             now: self.now,
             teams: self.rules.teams.iter().map(|team| team.name.clone()).collect(),
             profiles: self.rules.profiles.iter().map(SavedProfile::of).collect(),
-            entities: self
-                .entities
-                .slots
-                .places()
-                .iter()
-                .map(|place| place.as_ref().map(SavedEntity::of))
-                .collect(),
-            listeners: self
-                .listeners
-                .places()
-                .iter()
-                .map(|place| place.as_ref().map(SavedListener::of))
-                .collect(),
+            entities: self.entities.slots.map_places(SavedEntity::of),
+            listeners: self.listeners.map_places(SavedListener::of),
             last_serial: self.questions.last_serial,
             waiting: waiting.iter().map(question).collect(),
             open: self.questions.open.iter().map(open).collect(),

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{
     Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedQuestion, SavedStimulus,
 };
-use crate::model::{SenseMethod, SenseProfile, SenseRules};
+use crate::model::{SenseProfile, SenseRules};
 use crate::perception::bindings::{self, BoundKeys};
 use crate::perception::memory::{Memory, Presence, Trace};
 use crate::perception::questions::{OpenQuestion, Question};
@@ -179,15 +179,9 @@ impl SavedListener {
         traces.dedup_by_key(|trace| trace.key());
 
         let mut sightlines = Vec::new();
-        if profile
-            .senses
-            .iter()
-            .any(|sense| matches!(sense.method, SenseMethod::Sight { line_of_sight: Some(_), .. }))
-        {
-            require(
-                self.sightlines.is_sorted_by(|left, right| left.0 < right.0),
-                "sightlines are out of order",
-            )?;
+        if profile.senses.iter().any(|sense| sense.method.asks_host()) {
+            let is_sorted = self.sightlines.is_sorted_by(|left, right| left.0 < right.0);
+            require(is_sorted, "sightlines are out of order")?;
             for &(target, question, clear_at) in &self.sightlines {
                 known(target)?;
                 let clear_at = clear_at.map(point).transpose()?;

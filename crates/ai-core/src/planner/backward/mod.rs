@@ -72,6 +72,7 @@ impl Backward {
         pause: u64,
     ) -> Option<DirectionEnd> {
         while self.spent < pause {
+            let until = pause.min(self.patience);
             let outcome = match self.stage {
                 Stage::SearchingByFacts | Stage::SearchingByPairs if self.spent >= self.patience => {
                     self.begin_tables(space, task);
@@ -79,25 +80,13 @@ impl Backward {
                 }
                 Stage::SearchingByFacts => {
                     let guide = &mut ByFacts { space, task, fact_costs };
-                    self.subgoals.advance::<WORDS>(
-                        space,
-                        task,
-                        guide,
-                        &mut self.spent,
-                        pause.min(self.patience),
-                    )
+                    self.subgoals.advance::<WORDS>(space, task, guide, &mut self.spent, until)
                 }
                 Stage::SearchingByPairs | Stage::SearchingByLandmarks => {
                     let landmarks = (self.stage == Stage::SearchingByLandmarks).then_some(&self.landmarks);
                     let guide =
                         &mut ByPairs { space, task, pairs: &self.pairs, landmarks, listed: &mut self.listed };
-                    self.subgoals.advance::<WORDS>(
-                        space,
-                        task,
-                        guide,
-                        &mut self.spent,
-                        pause.min(self.patience),
-                    )
+                    self.subgoals.advance::<WORDS>(space, task, guide, &mut self.spent, until)
                 }
                 Stage::Pairing | Stage::PairingAgain => self.find_pairs::<WORDS>(space, task),
                 Stage::FindingLandmarks => {

@@ -50,14 +50,8 @@ impl Forward {
         self.prices.begin(space, task);
         (self.spent, self.has_prices) = (0, false);
         for (index, origin) in task.origins().iter().enumerate() {
-            let root = Step {
-                cost: origin.cost,
-                penalty: origin.penalty,
-                parent: NONE,
-                action: index as u32,
-                branch: 0,
-            };
-            self.frontier.queue.push(origin.cost, root);
+            let (cost, penalty, action) = (origin.cost, origin.penalty, index as u32);
+            self.frontier.queue.push(cost, Step { cost, penalty, parent: NONE, action, branch: 0 });
         }
     }
 
