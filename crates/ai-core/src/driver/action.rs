@@ -8,11 +8,11 @@ pub type CallbackError = Box<dyn std::error::Error + Send + Sync>;
 /// How far an action has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
-    /// It goes on next frame.
+    /// The action goes on next frame.
     Running,
-    /// It did what it was for.
+    /// The action has succeeded.
     Success,
-    /// It could not.
+    /// The action has failed.
     Failure,
 }
 
@@ -34,7 +34,7 @@ impl Progress {
 /// How a run of an action ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// By itself.
+    /// The action ended by itself.
     Finished(Outcome),
     /// The world stopped it.
     Stopped(StopReason),
@@ -48,7 +48,7 @@ pub enum Ending {
 pub struct Context<'a, Host> {
     /// What was passed to [`Driver::update`](crate::Driver::update).
     pub host: &'a mut Host,
-    /// Likewise.
+    /// The world that was passed with it.
     pub world: &'a mut World,
     /// Stale in the `stop` that follows a despawn.
     pub agent: AgentId,

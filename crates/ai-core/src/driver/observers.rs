@@ -35,7 +35,7 @@ pub(super) struct Observers<Host> {
     pub line_of_sight: Option<LineOfSightCallback<Host>>,
     /// By key.
     answers: Vec<Option<AnswerCallback<Host>>>,
-    /// By index, the agent that the sensors last ran for there.
+    /// For each agent index, the agent that the sensors last ran for.
     met: Vec<Option<AgentId>>,
     /// A copy of the world's list, which callbacks may change.
     roll: Vec<AgentId>,

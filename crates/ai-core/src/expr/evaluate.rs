@@ -26,7 +26,7 @@ pub(crate) trait Scope {
         None
     }
 
-    /// What it still stands for, although that has left its list.
+    /// The candidate that a variable still stands for, although it has left its list.
     fn last_known(&self, _variable: VariableId) -> Option<Candidate> {
         None
     }

@@ -129,7 +129,7 @@ impl SenseMethod {
         matches!(self, Self::Sight { line_of_sight: Some(_), .. })
     }
 
-    /// It reports moments, which go straight to memory, and never holds a target.
+    /// Whether the sense reports noises or hits, which go straight to memory, and never holds a target.
     #[inline]
     pub fn is_momentary(&self) -> bool {
         matches!(self, Self::Damage | Self::Hearing { .. })

@@ -51,7 +51,7 @@ impl Reports {
 }
 
 impl Perception {
-    /// Among a crowd of allies it may have to wait its turn. What it was last told stands meanwhile.
+    /// Among a crowd of allies a listener may have to wait its turn. What it was last told stands meanwhile.
     pub(super) fn hear_from_allies(&mut self, index: u32) {
         let Self { rules, entities, listeners, crowds, hits, intake, reports, .. } = self;
         let profile = &rules.profiles[listeners[index].profile.index()];
@@ -106,7 +106,7 @@ impl Perception {
 }
 
 impl Listener {
-    /// What it can tell an ally: what it senses now, and the noises and hits that it remembers.
+    /// What a listener can tell an ally: what it senses now, and the noises and hits that it remembers.
     fn first_hand(&self, rules: &SenseRules) -> impl Iterator<Item = Trace> {
         let senses = &rules.profiles[self.profile.index()].senses;
         self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].method {

@@ -39,7 +39,7 @@ pub(super) fn release(agent: u32, (key, output): &(KeyId, Output), keys: &mut im
     }
 }
 
-/// What came and went since a binding last looked.
+/// Whether a binding has gained or lost a target since it last ran.
 #[derive(Default)]
 struct Findings {
     is_gain: bool,
@@ -91,7 +91,7 @@ impl Binder<'_> {
         }
     }
 
-    /// `traces` are a copy, which this scribbles on.
+    /// What the bindings would choose among `traces`, which are a copy that this overwrites.
     pub fn needs(&self, traces: &mut [Trace], keys: &impl BoundKeys) -> Needs {
         let (profile, mut needs) = (self.standpoint.profile, Needs::default());
         let has_moments = profile.senses.iter().any(|sense| sense.method.is_momentary());
@@ -137,7 +137,7 @@ impl Binder<'_> {
         teams == TeamSet::MAX || includes(teams, self.entities.slots[trace.target].team)
     }
 
-    /// Whether it is a noise or a hit of this step, made by one who was on one of `teams` at the time.
+    /// Whether the trace is a noise or a hit of this step, whose source was on one of `teams` at the time.
     fn is_moment_of(&self, teams: TeamSet, trace: &Trace) -> bool {
         trace.presence == Presence::Fresh
             && self.standpoint.profile.senses[usize::from(trace.sense)].method.is_momentary()
@@ -268,7 +268,7 @@ fn with_fields(target: Candidate, fields: &[Option<TargetField>]) -> Candidate {
     Candidate { fields: std::array::from_fn(field), ..target }
 }
 
-/// Orders as the three would in turn, in one comparison. An unset merit ranks zero, and any other higher.
+/// Packs the three criteria into one number that sorts by each in turn. Only an unset merit ranks zero.
 #[inline]
 fn rank(is_preferred: bool, merit: f32, was_chosen: bool) -> u64 {
     let bits = merit.to_bits();

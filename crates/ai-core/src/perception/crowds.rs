@@ -1,6 +1,6 @@
 //! Bounds a step's work where many stand together, since each of them would otherwise read all the others.
 //!
-//! A search among few is free. Searches of a crowd share one allowance, and take turns once it runs out.
+//! A search among few entities is free. Searches of a crowd share one allowance, and take turns once it runs out.
 
 use super::schedule::ListenerSet;
 use crate::model::SenseProfile;
@@ -54,7 +54,7 @@ impl Crowds {
     const FEW: usize = 512;
 
     pub fn refill(&mut self, allowance: Allowance) {
-        // Those who are owed a search already come before those who are about to be.
+        // Listeners that are already owed a search go first, so meanwhile nobody else may search a crowd.
         (self.access, self.next_turn) =
             self.next_owed().map_or((Access::Anyone, 0), |next| (Access::Nobody, next));
         (self.allowed, self.spent) = (allowance.work(), 0);

@@ -9,18 +9,18 @@ use crate::value::buffers;
 /// How a listener came to look at its cone.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Look {
-    /// It is a sensing, and not only the effect of an answer.
+    /// The sense was due. Otherwise only an answer prompted the look.
     pub is_due: bool,
-    /// It searched the cone. Otherwise it only followed those that have a sightline.
+    /// The whole cone was searched. Otherwise only the targets with a sightline were followed.
     pub is_complete: bool,
 }
 
 /// What one listener has just found in its cone.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Glance {
-    /// Those that have no sightline.
+    /// The targets that have no sightline.
     pub newcomers: Vec<u32>,
-    /// Whether each is harmless, the bits of its squared distance, and its slot.
+    /// For each target: whether it is harmless, the bits of its squared distance, and its slot.
     ranking: Vec<(bool, u32, u32)>,
     chosen: Vec<u32>,
     kept: Vec<u32>,

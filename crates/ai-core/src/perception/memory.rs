@@ -131,9 +131,9 @@ impl Intake {
 /// What the bindings would make of a memory that had room for everyone.
 #[derive(Default)]
 pub(super) struct Needs {
-    /// The target that each would choose.
+    /// The target that each binding would choose.
     pub chosen: [Option<u32>; MAX_BINDINGS],
-    /// One bit for each that heeds a noise or a hit of this step.
+    /// One bit for each binding that heeds a noise or a hit of this step.
     pub startled: u8,
 }
 
@@ -183,7 +183,7 @@ impl Memory {
         Some(&mut self.traces[place])
     }
 
-    /// Makes `hits` what a sense holds now. One that it did not hold must also be near enough to gain.
+    /// Makes `hits` what a sense holds now. A new target must also be near enough to gain.
     #[inline(always)]
     pub fn hold(
         &mut self,
@@ -212,7 +212,8 @@ impl Memory {
         }
     }
 
-    /// Takes in a moment. `merge` gives its strength from a trace that it replaces, or `None` to keep that.
+    /// Records a noise, a hit or an ally's memory. `merge` gives its strength from a trace that it replaces,
+    /// or `None` to keep that trace.
     pub fn note(&mut self, moment: Trace, intake: &mut Intake, merge: impl FnOnce(&Trace) -> Option<f32>) {
         match self.find(moment.target, moment.sense) {
             Some(trace) => {
@@ -250,7 +251,7 @@ impl Memory {
     }
 
     /// Takes in the arrivals, and lets go of the targets that there is no room for.
-    /// Those that the bindings `need` always have room.
+    /// Targets that the bindings `need` always have room.
     pub fn admit(
         &mut self,
         standpoint: &Standpoint,

@@ -1,6 +1,6 @@
 //! What agents see, hear, feel and are told, and the keys that follow from it.
 //!
-//! It knows agents only by index and reaches their keys through [`BoundKeys`]. Its caller has checked
+//! Perception knows agents only by index and reaches their keys through [`BoundKeys`]. Its caller has checked
 //! that numbers are finite and that ids belong to the rules.
 
 mod allies;
@@ -52,7 +52,7 @@ struct Listener {
     body: u32,
     memory: Memory,
     sightlines: Sightlines,
-    /// The last step that visited it. With `None` every sense is due.
+    /// The time of the last step that visited the listener. With `None` every sense is due.
     sensed_at: Option<Micros>,
     /// The interval that its distance from the focus points imposes.
     slowest: Micros,
@@ -60,14 +60,14 @@ struct Listener {
     alarm: Option<Micros>,
     /// The host has changed its answer about some sightline.
     has_answers: bool,
-    /// Something that it knows may have been removed, or may no longer pass its filters.
+    /// A known target may have been removed, or may no longer pass its filters.
     needs_review: bool,
     /// One bit for each sense that waits its turn to search a crowd.
     owed: u16,
 }
 
 impl Listener {
-    /// The slots that it refers to, some more than once.
+    /// The slots of the entities that the listener refers to, some more than once.
     fn known(&self) -> impl Iterator<Item = u32> {
         let traced = self.memory.traces.iter().map(|trace| trace.target);
         traced.chain(self.sightlines.lines().iter().map(|sightline| sightline.target))
@@ -131,7 +131,7 @@ impl Perception {
         slot
     }
 
-    /// Its position and facing.
+    /// An entity's position and facing.
     pub fn pose(&self, id: EntityId) -> Option<(Vec3, Vec3)> {
         self.entity(id).filter(|entity| entity.is_posed).map(|entity| (entity.position, entity.facing))
     }
@@ -141,7 +141,7 @@ impl Perception {
         (team != SenseRules::NO_TEAM).then_some(TeamId::from_index(team.into()))
     }
 
-    /// `facing` has length one. False if it stood so already.
+    /// `facing` has length one. Returns whether the pose changed.
     #[inline]
     pub fn set_pose(&mut self, id: EntityId, position: Vec3, facing: Vec3) -> bool {
         let slot = self.introduce(id);
@@ -153,7 +153,7 @@ impl Perception {
         is_change
     }
 
-    /// False if it was known, and was so already.
+    /// Returns whether the entity is new or its visibility changed.
     pub fn set_visible(&mut self, id: EntityId, is_visible: bool) -> bool {
         let is_change = self.entity(id).is_none_or(|entity| entity.is_visible != is_visible);
         if is_change {
@@ -163,7 +163,7 @@ impl Perception {
         is_change
     }
 
-    /// False if it was known, and was on that team already.
+    /// Returns whether the entity is new or its team changed.
     pub fn set_team(&mut self, id: EntityId, team: Option<TeamId>) -> bool {
         let team = SenseRules::team_index(team);
         let is_change = self.entity(id).is_none_or(|entity| entity.team != team);
@@ -245,7 +245,7 @@ impl Perception {
         }
     }
 
-    /// With no listener, nothing is kept for one.
+    /// Frees all that only listeners need, once the last has gone.
     fn fall_idle(&mut self) {
         self.stimuli.retain(&mut self.entities, |_, _| false);
         self.questions.open.clear();

@@ -94,7 +94,7 @@ pub struct SightQuery {
     pub agent: AgentId,
     /// That agent's entity.
     pub viewer: EntityId,
-    /// What it is looking at.
+    /// What the agent is looking at.
     pub target: EntityId,
     /// The viewer's position.
     pub from: Vec3,

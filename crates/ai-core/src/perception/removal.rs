@@ -5,7 +5,7 @@ use crate::space::Standing;
 use crate::value::EntityId;
 
 impl Perception {
-    /// False if it is unknown. An agent that sensed from it keeps its senses, and waits for a new pose.
+    /// False if the entity is unknown. Its agent keeps its senses, and waits for a new pose.
     pub fn remove_entity(&mut self, id: EntityId) -> bool {
         let Some(slot) = self.entities.find(id) else { return false };
         if self.entities.slots[slot].has_stimuli {
@@ -36,7 +36,7 @@ impl Perception {
         }
     }
 
-    /// Has a body's listener go over what it knows.
+    /// Makes the listener that senses from `body` check its targets again.
     pub(super) fn review_listener(&mut self, body: u32) {
         if let Some(index) = self.entities.slots[body].listener {
             self.listeners[index].needs_review = true;
@@ -79,7 +79,7 @@ impl Perception {
         }
     }
 
-    /// Frees the departed whom nobody remembers. No stimulus may be waiting.
+    /// Frees the departed entities that no listener remembers. No stimulus may be waiting.
     pub(super) fn release_the_departed(&mut self) {
         if !std::mem::take(&mut self.may_have_departed) {
             return;

@@ -76,7 +76,7 @@ impl ListenerSet {
     }
 }
 
-/// All of it follows from the listeners' own state, so none of it is saved.
+/// When each listener is next visited. This follows from the listeners' own state, so it is not saved.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
     /// To be visited by the next step or settling, whichever comes first.
@@ -125,7 +125,7 @@ impl Schedule {
         self.next_step.remove(listener);
     }
 
-    /// Makes pending those that are due.
+    /// Makes pending the listeners that are due.
     pub fn ring(&mut self, now: Micros, alarm_of: impl Fn(u32) -> Option<Micros>) {
         self.pending.append(&mut self.next_step);
         while let Some(&Reverse((time, listener))) = self.alarms.peek().filter(|alarm| alarm.0.0 <= now) {

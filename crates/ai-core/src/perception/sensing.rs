@@ -14,7 +14,7 @@ use crate::model::{SenseMethod, SenseProfile, SenseRules, includes};
 use crate::space::{Conventions, Entities, Hits, Region, Standing, squared};
 use crate::value::time::{Micros, NEVER};
 
-/// How often the departed are checked for those whom nobody remembers.
+/// How often departed entities that no listener remembers are freed.
 const RELEASE_EVERY: Micros = 1_000_000;
 
 /// Why a listener is visited.
@@ -22,7 +22,7 @@ const RELEASE_EVERY: Micros = 1_000_000;
 enum Occasion {
     Step,
     Settle,
-    /// Its turn has come to search a crowd, with these senses.
+    /// The listener's turn has come to search a crowd, with these senses.
     Turn(u16),
 }
 
@@ -38,14 +38,14 @@ impl Perception {
         self.expire_questions();
         self.schedule.ring(now, |index| self.listeners.get(index)?.alarm);
         self.deliver_stimuli();
-        let is_din = self.stimuli.are_many();
+        let are_stimuli_many = self.stimuli.are_many();
         self.visit_pending(Occasion::Step, keys);
         self.serve_turns(keys);
         self.release_changed_entities();
         if self.review_sources() || before / RELEASE_EVERY != now / RELEASE_EVERY {
             self.release_the_departed();
         }
-        self.note_load(is_din || self.crowds.were_searched() || self.questions.are_many());
+        self.note_load(are_stimuli_many || self.crowds.were_searched() || self.questions.are_many());
     }
 
     /// Acts on answers, removals and changes of team, with no time passing.
@@ -252,7 +252,7 @@ impl Listener {
         }
     }
 
-    /// Forgets those who have just been removed, or no longer pass a sense's filter.
+    /// Forgets the targets that have just been removed, or no longer pass a sense's filter.
     fn review(&mut self, rules: &SenseRules, entities: &Entities) {
         let senses = &rules.profiles[self.profile.index()].senses;
         let attitudes = rules.attitudes(entities.slots[self.body].team);

@@ -1,4 +1,4 @@
-//! Gives back the working memory that a crowd or a din needed, once it has passed.
+//! Gives back the working memory that a crowd or a burst of noises needed, once it has passed.
 
 use super::Perception;
 

@@ -16,7 +16,7 @@ pub(super) struct Sightline {
     pub target: u32,
     /// The serial of its waiting or open question, or zero.
     pub question: u64,
-    /// Its question has yet to be put to the host.
+    /// The question has yet to be put to the host.
     pub is_waiting: bool,
     /// Where the target stood when the host last answered "clear". `None` if it is blocked or unanswered.
     pub clear_at: Option<Vec3>,
@@ -30,15 +30,15 @@ pub(super) struct Sightlines {
     waiting: u32,
     /// The slot from which a sweep goes on.
     pub sweep: Option<u32>,
-    /// When it last had a share of a budget that was too small for all, in [`super::questions::Questions::turns`].
+    /// When the listener last won a share of a scarce budget, in [`super::questions::Questions::turns`].
     pub last_turn: u64,
 }
 
-/// Those in a crowded cone whom the listener would most like to see, best first.
+/// The targets in a crowded cone that the listener would most like to see, best first.
 pub(super) struct Favourites<'a> {
-    /// Whom its bindings would choose.
+    /// The targets that the bindings would choose.
     pub chosen: &'a [u32],
-    /// Whom its memory would keep.
+    /// The targets that the memory would keep.
     pub kept: &'a [u32],
 }
 
@@ -108,7 +108,7 @@ impl Sightlines {
         hits.retain(|slot| self.get(slot).is_some_and(|line| line.clear_at.is_some()));
     }
 
-    /// There is room for everyone, so the newcomers are all to be added, in this order.
+    /// For a cone with room for every target: ends the sweep, and sorts the newcomers, which are all to be added.
     pub fn take_all(&mut self, newcomers: &mut [u32]) {
         self.sweep = None;
         newcomers.sort_unstable();
@@ -118,7 +118,7 @@ impl Sightlines {
         }
     }
 
-    /// There is not room for everyone. Frees the places that have had their answers, and lists in `picked` the
+    /// For a cone with too many targets: frees the places that have had their answers, and lists in `picked` the
     /// newcomers to fill them: the favourites, and in turn with them the next of the sweep.
     pub fn take_some(
         &mut self,

@@ -1,6 +1,6 @@
 //! Noises and damage, which reach their listeners in the next step whatever their intervals.
 //!
-//! They travel in batches: the hits on one victim, or the like noises of one place. So a crowd that hears
+//! Stimuli travel in batches: the hits on one victim, or the like noises of one place. So a crowd that hears
 //! itself needs a few deliveries for each listener, and not one for each pair.
 
 use std::cmp::Reverse;
@@ -15,7 +15,7 @@ use crate::space::{Entities, Entity, Region, Standing, squared};
 use crate::value::buffers;
 use crate::value::time::Micros;
 
-/// However great the din, a listener takes in this many of a batch's noises, loudest first.
+/// However many noises there are, a listener takes in this many of a batch's noises, loudest first.
 const ALWAYS_HEARD: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ pub(super) enum Spread {
 /// What the stimuli of one batch have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct BatchKey {
-    /// Their sources' team at the time, and now. A filter that either passes lets them through.
+    /// The sources' team at the time, and now. A filter that passes either lets the batch through.
     teams: [u8; 2],
     destination: Destination,
 }
@@ -191,7 +191,7 @@ pub(super) struct Receiver {
 }
 
 impl Receiver {
-    /// Those of a batch that reach it, each with the strength that is left.
+    /// The stimuli of a batch that reach the listener, each with the strength that is left.
     fn notice<'a>(
         &self,
         batch: &'a [(BatchKey, Stimulus)],
@@ -257,7 +257,7 @@ impl Bounds {
         Self { low, high, strongest }
     }
 
-    /// Whoever notices any of the noises is within this.
+    /// A sphere that holds every listener who can notice one of the noises.
     fn reach(&self, units_per_metre: f32) -> Region {
         let half = (self.high - self.low) / 2.0;
         let centre = self.low + half;
@@ -272,7 +272,7 @@ impl Bounds {
 }
 
 impl Perception {
-    /// Finds who notices what is waiting, and makes them pending.
+    /// Finds the listeners that notice the waiting stimuli, and makes them pending.
     pub(super) fn deliver_stimuli(&mut self) {
         let (mut batched, scale) = (std::mem::take(&mut self.stimuli.batched), self.space.units_per_metre);
         batched.clear();

@@ -28,9 +28,9 @@ pub enum SenseKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PerceivedTarget<'a> {
-    /// What it is.
+    /// The target.
     pub entity: EntityId,
-    /// Where it was last known to be, in the host's space.
+    /// Where the target was last known to be, in the host's space.
     pub position: Vec3,
     /// The sense with the freshest report of it.
     pub sense: SenseKind,
@@ -52,9 +52,9 @@ pub struct PerceivedTarget<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SenseShape<'a> {
-    /// Its name in the asset.
+    /// The sense's name in the asset.
     pub name: &'a str,
-    /// Its kind.
+    /// The kind of sense.
     pub kind: SenseKind,
     /// Within this a target is gained. `None` for damage, and for a sense with no limit of its own.
     pub radius: Option<f32>,
@@ -62,7 +62,7 @@ pub struct SenseShape<'a> {
     pub lose_radius: Option<f32>,
     /// The cone's angle from edge to edge, in degrees. Only for sight.
     pub full_angle: Option<f32>,
-    /// It senses some target now.
+    /// Whether the sense holds some target now.
     pub holds_target: bool,
 }
 
@@ -143,7 +143,7 @@ impl<'a> PerceptionView<'a> {
         })
     }
 
-    /// Those within the cone for which the host's last answer was not "clear", or has yet to come.
+    /// The entities in the cone for which the host's last answer was not "clear", or has yet to come.
     /// Of a crowd, only those that the agent is asking about at present.
     pub fn obscured(self) -> impl Iterator<Item = EntityId> {
         let blocked =

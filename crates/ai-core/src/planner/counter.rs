@@ -34,7 +34,7 @@ impl Shift {
         }
     }
 
-    /// Bounds on what it makes of the values in `interval`.
+    /// Bounds on what the shift makes of the values in `interval`.
     pub fn after(&self, scale: Scale, interval: Interval) -> Interval {
         let from = interval.intersect(scale.values());
         match (self.apply(scale, from.low), self.apply(scale, from.high)) {
@@ -45,7 +45,7 @@ impl Shift {
         }
     }
 
-    /// The values that it takes into `interval`, which must not hold unset.
+    /// The values that the shift takes into `interval`, which must not hold unset.
     pub fn before(&self, scale: Scale, interval: Interval) -> Interval {
         match self {
             Self::Assign(rank) if interval.contains(*rank) => Interval::ALL,
@@ -56,7 +56,7 @@ impl Shift {
         }
     }
 
-    /// Whether it may raise a value, and whether it may lower one.
+    /// Whether the shift may raise a value, and whether it may lower one.
     pub fn directions(&self) -> (bool, bool) {
         match self {
             Self::Assign(_) => (true, true),
@@ -74,7 +74,7 @@ pub(super) struct Changer {
     pub shift: Shift,
     /// The values that its needs allow.
     pub guard: Interval,
-    /// How low and how high it can take the counter. A side that it never moves towards is that of an empty interval.
+    /// How low and how high the action can take the counter. A side that it never moves towards is as in `EMPTY`.
     pub reach: Interval,
 }
 

@@ -22,9 +22,9 @@ pub(super) struct Frontier {
     pub visited: Visited,
     /// The node being built or expanded.
     pub key: Vec<u64>,
-    /// Its index, as the parent of further steps, and the cost of the path to it.
+    /// That node's index, as the parent of further steps, and the cost of the path to it.
     pub current: Step,
-    /// The words of the set of actions that it has yet to try. One is tried at a time.
+    /// The words of the set of actions that the node has yet to try. One word is tried at a time.
     pub untried: std::ops::Range<usize>,
 }
 

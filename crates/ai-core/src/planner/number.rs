@@ -124,8 +124,8 @@ impl Interval {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// The values that adding `amount` takes into this interval, which must not hold unset. They are an interval too,
-    /// because rounding and saturation keep order.
+    /// The values that adding `amount` takes into this interval, which must not hold unset. They are an
+    /// interval too, because rounding and saturation keep order.
     pub fn before_adding(self, scale: Scale, amount: f64) -> Self {
         if self.is_empty() {
             return self;

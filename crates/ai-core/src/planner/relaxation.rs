@@ -8,16 +8,16 @@ const ACTIONS_AT_ONCE: usize = 64;
 
 /// Something known of every way to a fact. The default is that of a fact that already holds.
 pub(super) trait Label: Copy + Default + PartialEq {
-    /// That of a fact to which no way is known.
+    /// The label of a fact to which no way is known.
     const UNREACHED: Self;
 
-    /// For having two things.
+    /// The label of needing two things.
     fn both(self, other: Self) -> Self;
 
-    /// For having the choice of two ways.
+    /// The label of a choice between two ways.
     fn either(self, other: Self) -> Self;
 
-    /// For going on with an action.
+    /// The label after going on with an action.
     fn then(self, action: Self) -> Self;
 }
 

@@ -14,13 +14,13 @@ pub(super) struct Goal {
     pub want: Vec<u64>,
     /// No cheapest plan needs any other action.
     pub actions: Vec<u64>,
-    /// Its wants, and the needs of those actions.
+    /// The goal's wants, and the needs of those actions.
     pub facts: Vec<u64>,
     /// The counters that those facts read, in ascending order.
     pub counters: Vec<usize>,
     /// How many facts the domain has about those counters.
     pub counter_fact_count: usize,
-    /// Whether it can be searched backwards.
+    /// Whether the goal can be searched backwards.
     pub suits_regression: bool,
 }
 

@@ -27,7 +27,7 @@ pub(crate) enum SearchEnd {
     Found,
     /// It is proved that there is no plan.
     Unreachable,
-    /// It gave up.
+    /// The search reached its limit of work.
     Budget,
 }
 
@@ -57,8 +57,8 @@ impl Default for Stage {
 
 /// A search and its memory, which serves one problem after another, of any space.
 ///
-/// It goes backwards from the goal. With counters either direction can be far the quicker, or the only one that
-/// ends, so the two take turns.
+/// The search goes backwards from the goal. With counters either direction can be far the quicker, or the only
+/// one that ends, so the two take turns.
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     stage: Stage,

@@ -65,7 +65,7 @@ pub(crate) struct SearchSpace {
 }
 
 impl SearchSpace {
-    /// Its variables and enum values are in the order of their ids.
+    /// A space whose variables and enum values are in the order of their ids.
     pub fn new(rules: &DomainRules, keys: &[Key]) -> Self {
         Self::with_precedence(rules, keys, &Precedence::default())
     }
@@ -185,7 +185,7 @@ impl SearchSpace {
             let shift = Shift::new(group.iter().map(|&(_, change)| change), self.variables[variable].scale);
             self.add_shift(action, variable, shift, &needs);
         }
-        // What it needs and leaves alone still holds afterwards, and so rules out its opposites.
+        // What the action needs and leaves alone still holds afterwards, and so rules out its opposites.
         let is_unchanged = |need: usize| {
             changes.binary_search_by_key(&self.facts[need].variable, |&(variable, _)| variable).is_err()
         };

@@ -23,9 +23,9 @@ pub struct UnmetFact {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Provider {
-    /// Its place among the domain's actions.
+    /// The action's place among the domain's actions.
     pub action: usize,
-    /// Its name in the domain.
+    /// The action's name in the domain.
     pub name: Arc<str>,
     /// Why it was of no use.
     pub obstacle: Obstacle,
@@ -35,9 +35,9 @@ pub struct Provider {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// It was left out, its gate was closed or its cost was unset.
+    /// The action was left out, its gate was closed or its cost was unset.
     Unavailable,
-    /// It needs a fact that cannot be had.
+    /// The action needs a fact that cannot be had.
     #[non_exhaustive]
     Needs {
         /// That fact, then one that its own provider needs and cannot have, and so on down.
@@ -45,11 +45,11 @@ pub enum Obstacle {
         /// Why the last of them cannot be had.
         cause: RootCause,
     },
-    /// It needs two facts that never hold together.
+    /// The action needs two facts that never hold together.
     NeedsBoth(Arc<str>, Arc<str>),
-    /// This other fact of the goal cannot hold after it.
+    /// This other fact of the goal cannot hold after the action.
     Conflicts(Arc<str>),
-    /// It cannot take a number as far as the fact asks.
+    /// The action cannot take a number as far as the fact asks.
     FallsShort,
     /// Nothing rules it out by itself, but no plan with it was found.
     NoPlanFound,
@@ -64,12 +64,12 @@ pub enum RootCause {
     /// An action gives it, but was not available.
     #[non_exhaustive]
     Unavailable {
-        /// Its place among the domain's actions.
+        /// The action's place among the domain's actions.
         action: usize,
-        /// Its name in the domain.
+        /// The action's name in the domain.
         name: Arc<str>,
     },
-    /// Its providers need facts that in turn depend on each other.
+    /// The fact's providers need facts that in turn depend on each other.
     Circular,
 }
 

@@ -18,7 +18,7 @@ pub(crate) enum Standing {
     Present,
     /// Removed in the frame of its own noise or hit. It keeps its slot, id and team while that is remembered.
     Departed,
-    /// Its slot is held until the listeners have forgotten it.
+    /// Gone, but its slot is held until the listeners have forgotten it.
     Removed,
 }
 
@@ -34,9 +34,9 @@ pub(crate) struct Entity {
     pub is_posed: bool,
     pub is_visible: bool,
     pub standing: Standing,
-    /// It has made a noise or a hit that the next step delivers.
+    /// The entity has made a noise or a hit that the next step delivers.
     pub has_stimuli: bool,
-    /// It was removed or changed team, and the listeners have yet to be told.
+    /// The entity was removed or changed team, and the listeners have yet to be told.
     pub is_changed: bool,
     /// False only if no listener refers to it, which saves looking for those that do.
     pub may_be_known: bool,
@@ -120,7 +120,7 @@ pub(crate) struct Entities {
 }
 
 impl Entities {
-    /// `None` if two of them share an id.
+    /// `None` if two entities share an id.
     pub fn from_slots(slots: Slab<Entity>) -> Option<Self> {
         let mut by_id = IdMap::default();
         let is_unique = slots
@@ -158,7 +158,7 @@ impl Entities {
         }
     }
 
-    /// For changes that may move it to another grid, or out of all.
+    /// For changes that may move an entity to another grid, or out of all.
     pub fn edit(&mut self, slot: u32, change: impl FnOnce(&mut Entity)) {
         let entity = &mut self.slots[slot];
         if let (Some(index), true) = (&mut self.index, entity.is_posed) {
@@ -170,7 +170,7 @@ impl Entities {
         }
     }
 
-    /// Frees its id at once. The slot is the caller's to free.
+    /// Frees an entity's id at once. The slot is the caller's to free.
     pub fn retire(&mut self, slot: u32) {
         self.by_id.remove(&self.slots[slot].id.0);
         self.edit(slot, |entity| (entity.is_posed, entity.standing) = (false, Standing::Removed));

@@ -19,7 +19,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     const INVISIBLE: u32 = 1 << 31;
-    /// It is within no distance of anything.
+    /// An entry that no region contains.
     pub const VACANT: Self = Self { position: Vec3::NAN, tag: u32::MAX };
 
     #[inline]
@@ -32,7 +32,7 @@ impl Entry {
         self.tag & !Self::INVISIBLE
     }
 
-    /// Its position, and a fourth lane that is no number but has its sign set if it is invisible.
+    /// The position, and a fourth lane that is no number but has its sign set if the entity is invisible.
     #[inline(always)]
     pub fn as_lanes(&self) -> Vec4 {
         self.position.extend(f32::from_bits(self.tag))

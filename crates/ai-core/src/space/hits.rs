@@ -48,7 +48,7 @@ impl Hits {
         self.count += 1;
     }
 
-    /// Adds those in a run of `entries` that are inside `region`. It writes every entry and keeps some,
+    /// Adds the entries of a run that are inside `region`. It writes every entry and keeps some,
     /// since a branch for each could not be predicted.
     #[inline(always)]
     pub fn gather(&mut self, entries: &[Entry], run: Range<usize>, region: &Region) {
@@ -113,13 +113,13 @@ impl Hits {
         }
     }
 
-    /// Those not taken whose position passes `test`, which NaN must fail.
+    /// The hits not taken whose position passes `test`, which NaN must fail.
     #[inline]
     pub fn left_where(&self, test: impl Fn(Vec3) -> bool) -> impl Iterator<Item = Entry> {
         self.entries[..self.count].iter().copied().filter(move |entry| test(entry.position))
     }
 
-    /// Those not taken, in no order that a result may depend on.
+    /// The hits not taken, in no order that a result may depend on.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Entry> {
         self.entries[..self.count].iter().copied().filter(|entry| !entry.is_vacant())

@@ -29,7 +29,7 @@ impl<'a> Asked<'a> {
 pub enum PlanAnswer<'a> {
     /// With a cheapest plan.
     Plan(Plan<'a>),
-    /// Without one.
+    /// With no plan.
     NoPlan(NoPlan<'a>),
 }
 
@@ -49,11 +49,11 @@ pub struct Plan<'a>(pub(super) Asked<'a>);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlanStep<'a> {
-    /// Its place among the domain's actions.
+    /// The action's place among the domain's actions.
     pub action: usize,
-    /// Its name in the domain.
+    /// The action's name in the domain.
     pub name: &'a str,
-    /// What it costs in this situation.
+    /// What the action costs in this situation.
     pub cost: f64,
     /// For a `for_each` action, the candidate that has that cost.
     pub candidate: Option<EntityId>,
@@ -87,7 +87,7 @@ impl fmt::Debug for Plan<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PlanFailure {
-    /// It is proved that there is none.
+    /// It is proved that there is no plan.
     Unreachable,
     /// The budget ran out. There may be one.
     Budget,

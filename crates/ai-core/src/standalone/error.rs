@@ -17,7 +17,7 @@ pub enum PlanError {
     #[error("the domain `{domain}` cannot be planned by itself: its parameter `{parameter}` has no default")]
     #[non_exhaustive]
     NeedsArgument {
-        /// Its name.
+        /// The domain's name.
         domain: String,
         /// The first such parameter.
         parameter: String,
@@ -29,9 +29,9 @@ pub enum PlanError {
     #[error("the key `{key}`, of type {declared}, cannot hold {given:?}")]
     #[non_exhaustive]
     UnfitValue {
-        /// Its name.
+        /// The key's name.
         key: String,
-        /// Its type.
+        /// The key's type.
         declared: ValueType,
         /// What was refused.
         given: Value,

@@ -4,13 +4,13 @@ use super::NO_LEADER;
 
 /// Each lane's leader among the options so far, which enter by falling tier, and within one as written.
 ///
-/// It is all maxima of integers: an `if` would be compiled to masked stores, which are slow on some
+/// The contest uses only maxima of integers: an `if` would be compiled to masked stores, which are slow on some
 /// processors. The bits of scores are in the scores' order, and a veto's are negative.
 #[repr(C, align(64))]
 pub(super) struct Contest<const N: usize> {
     pub leaders: [i32; N],
     to_beat: [i32; N],
-    /// That of the running option, once it has entered.
+    /// The score with which the running option defends its place, once it has entered.
     defences: [i32; N],
     tier: Option<i32>,
 }

@@ -93,9 +93,9 @@ impl Line {
 /// What it takes to make a line's value a factor.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Clamp {
-    /// It stays above zero and at most one.
+    /// The line stays above zero and at most one.
     Needless,
-    /// It rises from the origin, so a zero anywhere else is underflow, and no veto.
+    /// The line rises from the origin, so a zero anywhere else is underflow, and no veto.
     FromOrigin,
     Full,
 }
@@ -178,7 +178,7 @@ impl CompiledCurve {
         Self::Polynomial { degree, line, clamp }
     }
 
-    /// Whether it adds to a tally's logarithm.
+    /// Whether the curve adds to a tally's logarithm.
     pub(super) fn is_logarithmic(&self) -> bool {
         matches!(self, Self::PurePower { .. } | Self::Gaussian { .. } | Self::Logistic { is_steep: true, .. })
     }

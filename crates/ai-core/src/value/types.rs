@@ -79,7 +79,7 @@ pub enum KeyScope {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Candidate {
-    /// What it is. A list holds each entity once.
+    /// The candidate's entity. A list holds each entity once.
     pub entity: EntityId,
     /// Where it is, in the host's space.
     pub position: Vec3,

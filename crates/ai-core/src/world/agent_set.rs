@@ -57,14 +57,14 @@ impl AgentSet {
         self.summary[word / 64] |= u64::from(wanted) << (word % 64);
     }
 
-    /// The same for a loop, which [`Self::summarise`] must follow.
+    /// As [`Self::insert_if`], for a loop. [`Self::summarise`] must follow.
     #[inline(always)]
     pub(super) fn inserter(&mut self) -> impl FnMut(u32, bool) {
         let words = &mut self.words[..];
         move |slot, wanted| words[slot as usize / 64] |= u64::from(wanted) << (slot % 64)
     }
 
-    /// Given every slot that an inserter may have added.
+    /// Brings the summary up to date, given every slot that an inserter may have added.
     #[inline(always)]
     pub(super) fn summarise(&mut self, slots: impl ExactSizeIterator<Item = u32>) {
         if slots.len() < self.words.len() {

@@ -1,4 +1,4 @@
-//! The host's hand on one agent: pausing it, slowing it, disabling an action, and giving it a plan.
+//! The host's control of one agent: pausing it, slowing it, disabling an action, and giving it a plan.
 
 use super::{Input, World, WorldError};
 use crate::brain::{Event, Flags, Offer};
@@ -52,7 +52,7 @@ impl World {
         if agent.rare.as_ref().map_or(0, |rare| rare.think_interval) != interval {
             self.journal.input(|| Input::SetThinkInterval { agent: id, micros: interval });
             agent.flags.set(Flags::THROTTLED, interval > 0);
-            // It may have been kept waiting, so its next think looks at all its timers.
+            // The agent may have been kept waiting, so its next think looks at all its timers.
             agent.flags |= Flags::PARKED;
             agent.wake_at = agent.now(self.time);
             (agent.rare().think_interval, agent.rare().next_think) = (interval, 0);
@@ -61,7 +61,7 @@ impl World {
         Ok(())
     }
 
-    /// Its think interval, in seconds.
+    /// The agent's think interval, in seconds.
     pub fn think_interval(&self, agent: AgentId) -> Result<f64, WorldError> {
         let rare = self.agents[self.agents.find(agent)?].rare.as_ref();
         Ok(rare.map_or(0.0, |rare| seconds(rare.think_interval)))

@@ -56,7 +56,7 @@ pub enum Input {
         members: u64,
         tiles: u32,
     },
-    /// Likewise for a group's key, or with no group for the world's.
+    /// The host wrote the value that a group's key already has, or with no group, the world's.
     UnchangedShared {
         group: Option<GroupId>,
         key: KeyId,

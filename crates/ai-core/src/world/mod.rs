@@ -181,7 +181,7 @@ impl World {
         seconds(self.time)
     }
 
-    /// The same in microseconds, as the world counts it.
+    /// The sum of its steps in microseconds, as the world counts time.
     pub fn time_micros(&self) -> u64 {
         self.time
     }

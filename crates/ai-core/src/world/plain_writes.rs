@@ -20,7 +20,7 @@ pub(super) struct PlainWrite {
 #[derive(Debug)]
 pub(super) struct WriteBatch {
     writes: Vec<PlainWrite>,
-    /// Those that the journal needs.
+    /// The writes that changed something, for the journal.
     changes: Vec<PlainWrite>,
     /// What the host wrote before the first step.
     pub set_up: UnchangedWrites,

@@ -11,13 +11,13 @@ use crate::value::time::{Micros, NEVER};
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
-    /// Something that they watch has changed. A settle looks at them too, and leaves them for the next step.
+    /// Agents that watch something which has changed. A settle looks at them too, and leaves them for the next step.
     pub woken: AgentSet,
-    /// They have a result, an answer or an acknowledgement to take up.
+    /// Agents with a result, an answer or an acknowledgement to take up.
     pub reported: AgentSet,
-    /// They think in the next step; or the cap on agents has kept them waiting.
+    /// Agents that think in the next step, with those that the cap on agents has kept waiting.
     pub next_step: AgentSet,
-    /// They think in the next round of the call in progress.
+    /// Agents that think in the next round of the call in progress.
     pub next_round: AgentSet,
     pub timers: Timers,
     /// For each world key, the agents that have watched it since it was last written.
@@ -32,16 +32,16 @@ pub(crate) struct Schedule {
     pub is_stepping: bool,
     /// The agents of the round in progress.
     pub thinking: Vec<Tile>,
-    /// Those of them that can write shared state.
+    /// The *writers*: the agents of the round that can write shared state.
     pub thinking_in_turn: Vec<Tile>,
-    /// While those take their turns in a step that serves everyone: the first slot whose turn has not begun.
+    /// While writers take their turns in a step that serves everyone: the first slot whose turn has not begun.
     pub next_in_turn: Option<u32>,
-    /// Whether they are taking their turns, in any round.
+    /// Whether writers are taking their turns, in any round.
     pub is_in_round: bool,
-    /// The triggers that they have fired, each after its agent. These wait for the round's end, so that everybody sees
-    /// them in the same step.
+    /// The triggers that writers have fired, each after its agent. They wait for the round's end, so that everybody
+    /// sees them in the same step.
     pub fired: Vec<(u32, KeyId)>,
-    /// The writers from there on that have been woken meanwhile.
+    /// The writers from `next_in_turn` on that have been woken meanwhile.
     roused: BinaryHeap<Reverse<u32>>,
 }
 

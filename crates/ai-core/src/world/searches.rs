@@ -24,7 +24,7 @@ const OVERHEAD: u64 = 32;
 #[derive(Default)]
 pub(crate) struct Running {
     pub slot: u32,
-    /// That of the agent's pending search when this one began.
+    /// The serial of the agent's pending search when this one began.
     pub serial: u32,
     pub search: Search,
 }
@@ -64,7 +64,7 @@ pub(crate) struct Searches {
     pub starts_left: u32,
     /// The work of posing problems, in the round in progress.
     pub posed: u64,
-    /// Those of this round, while the journal is on.
+    /// The searches that ended in this round, while the journal is on.
     ended: Vec<EndedSearch>,
     /// The rounds to come, in a world that takes its plans from its inputs.
     pub supplied: Option<VecDeque<SearchRound>>,

@@ -14,7 +14,7 @@ use crate::planner::{Problem, Search, SearchEnd, SearchSpace};
 /// A search that ended.
 #[derive(Clone, Debug)]
 pub(super) struct SpeculativeResult {
-    /// In the queue.
+    /// The search's place in the queue.
     place: usize,
     pub end: SearchEnd,
     pub work: u64,
@@ -41,12 +41,12 @@ pub(super) struct StepLimits {
     pub searches: usize,
     pub work: u64,
     pub work_for_each: u64,
-    /// After which a search gives up.
+    /// The work after which a search gives up.
     pub limit: u64,
 }
 
 impl SpeculativeSearches {
-    /// Forgets what it knew, and with workers, searches from the front of the queue.
+    /// Drops the earlier results and, if there are workers, runs searches from the front of the queue.
     pub(super) fn run_ahead<'a>(
         &mut self,
         workers: Option<&dyn Workers>,

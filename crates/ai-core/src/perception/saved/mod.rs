@@ -62,7 +62,7 @@ struct SavedListener {
     profile: u32,
     body: u32,
     traces: Vec<SavedTrace>,
-    /// Each one's target, question and last clear position.
+    /// Each sightline's target, question and last clear position.
     sightlines: Vec<(u32, u64, Option<Point>)>,
     sensed_at: Option<u64>,
     slowest: u64,
@@ -86,7 +86,7 @@ struct SavedTrace {
     chosen_by: u8,
 }
 
-/// Its serial, listener and target.
+/// A question's serial, listener and target.
 type SavedQuestion = (u64, u32, u32);
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -126,7 +126,7 @@ impl SavedPerception {
         self.listeners.iter_mut().flatten().for_each(|it| it.profile = places[it.profile as usize] as u32);
     }
 
-    /// The time of the last step that it took.
+    /// The time of the last step before the save.
     pub fn now(&self) -> u64 {
         self.now
     }

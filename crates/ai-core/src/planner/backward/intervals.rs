@@ -15,8 +15,8 @@ fn unpack(word: u64) -> Interval {
     Interval { low: (word >> 32) as Rank, high: word as Rank }
 }
 
-/// A fact with `!=` holds on two intervals, below its literal and above. This counts the ways to choose for all such
-/// `facts`; bit by bit, each number below the count is one *branch*.
+/// A fact with `!=` holds on two intervals, below its literal and above. This counts the ways to choose for
+/// all such `facts`; bit by bit, each number below the count is one *branch*.
 pub(super) fn branches(space: &SearchSpace, facts: &[u64]) -> u32 {
     1 << space.count_holes(facts)
 }
@@ -38,8 +38,8 @@ pub(super) fn undo(space: &SearchSpace, task: &Task, action: usize, intervals: &
     }
 }
 
-/// Narrows the intervals of `key` to where `required` holds, and brings its facts into line. Returns whether any
-/// values are left.
+/// Narrows the intervals of `key` to where `required` holds, and brings its facts into line. Returns whether
+/// any values are left.
 pub(super) fn require(
     space: &SearchSpace,
     task: &Task,

@@ -1,6 +1,6 @@
 //! The search from the goal towards the present.
 //!
-//! Its estimates come from tables that are made once for each problem. Most problems are easy, so it starts with
+//! Estimates come from tables that are made once for each problem. Most problems are easy, so it starts with
 //! the cheapest table, and starts again with a better one when it has spent about what that would cost.
 
 mod intervals;

@@ -1,6 +1,6 @@
 //! A* over subgoals. A subgoal is what must hold for the rest of a plan to work.
 //!
-//! Its key is a set of facts and then an interval for each of the goal's counters. Only `ANY` words have intervals.
+//! A key is a set of facts, then an interval for each of the goal's counters. Intervals need `WORDS` to be `ANY`.
 
 use super::intervals;
 use crate::planner::bits::{self, ANY, BitTable};
@@ -163,7 +163,7 @@ fn split<'a, const WORDS: usize>(space: &SearchSpace, key: &'a [u64]) -> (&'a [u
     bits::sized::<WORDS>(key).split_at(bits::length::<WORDS>(space.fact_words))
 }
 
-/// What it adds to the work of building a key that it is long or has intervals.
+/// The extra work of building a key that is long or has intervals.
 #[inline(always)]
 fn key_work<const WORDS: usize>(space: &SearchSpace, task: &Task) -> u64 {
     if WORDS == ANY {
@@ -204,7 +204,7 @@ fn regress<const WORDS: usize>(
     }
 }
 
-/// If so, the steps since that ancestor have gained nothing.
+/// Whether the current subgoal includes a recent ancestor, in which case the steps between have gained nothing.
 #[inline(always)]
 fn asks_more_than_an_ancestor<const WORDS: usize>(
     space: &SearchSpace,

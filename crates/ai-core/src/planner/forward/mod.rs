@@ -1,6 +1,6 @@
 //! A* from the present towards the goal. A node is a whole state.
 //!
-//! It serves goals that depend on counters, and ends whenever only so many states can be reached.
+//! This direction serves goals that depend on counters, and ends whenever only so many states can be reached.
 
 mod prices;
 
@@ -88,7 +88,7 @@ impl Forward {
         self.spent += 1 + self.prices.resource_count() as u64 / 4;
         let true_bound = step.cost + self.prices.estimate(&self.lack)?;
         if true_bound > bound {
-            // It was queued on the most that its action could earn. A cheaper way here may still be waiting.
+            // The step was queued on the most that its action could earn. A cheaper way here may be waiting.
             self.frontier.queue.push(true_bound, step);
             return None;
         }

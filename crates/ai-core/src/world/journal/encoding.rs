@@ -1,4 +1,4 @@
-//! Inputs as bytes. Writes, results and poses have short forms, told against earlier inputs.
+//! Inputs as bytes. Writes, results and poses have short encodings, relative to earlier inputs.
 
 use std::collections::BTreeMap;
 
@@ -8,22 +8,22 @@ use super::stored::Stored;
 use crate::value::{AgentId, EntityId, KeyId, Ticket, Value};
 use crate::world::{Input, Outcome, Owner};
 
-/// Then the slot's step, the generation and the key, a byte each; and for a number its four bytes.
+/// A write. After the tag come the slot's step, the generation and the key, a byte each, and a number's four.
 const SET_FALSE: u8 = 0xf0;
 const SET_TRUE: u8 = 0xf1;
 const SET_FLOAT: u8 = 0xf2;
 const SET_INT: u8 = 0xf3;
-/// Then the slot's step in a byte, and the ticket's count in two.
+/// A result. After the tag come the slot's step in a byte, and the ticket's count in two.
 const FAILED: u8 = 0xf4;
 const SUCCEEDED: u8 = 0xf5;
-/// Then the entity's step, a bit for each of the six numbers that changed, and each change in its bits.
+/// A pose. After the tag come the entity's step, a bit for each of six numbers that changed, and each change.
 const POSE: u8 = 0xf6;
 /// Writes that changed nothing, in one tile. Then the key in a byte, the tile in two, and the members in eight.
 const UNCHANGED: u8 = 0xf7;
-/// The same for a single member, whose place in the tile takes a byte.
+/// As `UNCHANGED`, for a single member, whose place in the tile takes a byte.
 const ONE_UNCHANGED: u8 = 0xf8;
 
-/// What the short forms are told against.
+/// What the short encodings are relative to.
 #[derive(Clone, Debug, Default)]
 struct Baseline {
     slot: u32,

@@ -8,7 +8,7 @@ use super::{Input, Journal, Journaling};
 const MOST_BYTES: usize = 64 << 20;
 /// A journal that is larger than this holds more than a few frames.
 const USUAL_BYTES: usize = 256 << 10;
-/// Both are this much more for each agent.
+/// Both of those sizes grow by this much for each agent.
 const BYTES_PER_AGENT: usize = 2 << 10;
 /// A casual reader that has let this many steps pass, and more than the usual bytes, is taken to have left.
 const CASUAL_STEPS: usize = 16;
@@ -19,7 +19,7 @@ const LIBRARY_RATIO: usize = 16;
 #[derive(Debug)]
 pub(super) struct JournalReader {
     presence: Weak<()>,
-    /// It may stop taking the journal without a word, and has no use for a part of one.
+    /// A casual reader may stop taking the journal without notice, and has no use for a part of one.
     is_casual: bool,
     /// How many agent slots the world has.
     pub slots: usize,
@@ -29,7 +29,7 @@ pub(super) struct JournalReader {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Load {
     steps: usize,
-    /// What they point to.
+    /// The size of what the inputs point to.
     boxed_bytes: usize,
 }
 
