@@ -1,5 +1,6 @@
 //! Wily's runtime: behaviour trees, utility sets and GOAP over one set of actions.
 
+mod apply;
 pub mod asset;
 mod brain;
 mod check;
@@ -16,6 +17,7 @@ mod model;
 mod perception;
 mod planner;
 mod save;
+mod space;
 mod standalone;
 mod utility;
 mod value;

@@ -5,8 +5,8 @@
 use super::Compiled;
 use crate::check::{node_digest, service_digests};
 use crate::model::{
-    Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Organ, Output, Reach, Sense, SenseProfile,
-    TeamSet, children, in_any_order,
+    Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Output, Reach, Sense, SenseMethod,
+    SenseProfile, TeamSet, children, in_any_order,
 };
 use crate::value::bits::ones;
 use crate::value::mix::{digest, mix};
@@ -80,16 +80,18 @@ impl Digest<'_> {
         self.each(senses, Self::sense).each(bindings, Self::binding)
     }
 
-    fn sense(&mut self, Sense { name, organ, detect, memory, every }: &Sense) -> &mut Self {
+    fn sense(&mut self, Sense { name, method, detect, memory, every }: &Sense) -> &mut Self {
         self.put((name, memory, every)).detect(*detect);
-        match organ {
-            Organ::Sight { reach: Reach { radius, lose_radius }, cone, line_of_sight } => {
+        match method {
+            SenseMethod::Sight { reach: Reach { radius, lose_radius }, cone, line_of_sight } => {
                 self.put(("sight", radius, lose_radius, cone.full_angle, line_of_sight))
             }
-            Organ::Proximity(Reach { radius, lose_radius }) => self.put(("proximity", radius, lose_radius)),
-            Organ::Team { radius } => self.put(("team", radius)),
-            Organ::Damage => self.put("damage"),
-            Organ::Hearing { radius, threshold } => self.put(("hearing", radius, threshold)),
+            SenseMethod::Proximity(Reach { radius, lose_radius }) => {
+                self.put(("proximity", radius, lose_radius))
+            }
+            SenseMethod::Team { radius } => self.put(("team", radius)),
+            SenseMethod::Damage => self.put("damage"),
+            SenseMethod::Hearing { radius, threshold } => self.put(("hearing", radius, threshold)),
         }
     }
 

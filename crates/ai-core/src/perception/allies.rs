@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use glam::Vec3;
 
-use super::grid::Entry;
 use super::memory::{Presence, Trace};
-use super::region::Region;
-use super::{Listener, Perception, buffers};
-use crate::model::{Organ, SenseRules, includes};
+use super::{Listener, Perception};
+use crate::model::{SenseMethod, SenseRules, includes};
+use crate::space::{Entry, Region};
+use crate::value::buffers;
 
 /// Hearing an ally out costs about as much as sensing this many targets.
 const ALLY_WEIGHT: usize = 4;
@@ -51,13 +51,13 @@ impl Reports {
 }
 
 impl Perception {
-    /// Among a crowd of allies it may have to wait its turn. What it was last told stands meanwhile.
+    /// Among a crowd of allies a listener may have to wait its turn. What it was last told stands meanwhile.
     pub(super) fn hear_from_allies(&mut self, index: u32) {
         let Self { rules, entities, listeners, crowds, hits, intake, reports, .. } = self;
         let profile = &rules.profiles[listeners[index].profile.index()];
         let Some((place, sense, radius)) =
-            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.organ {
-                Organ::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
+            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.method {
+                SenseMethod::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
                 _ => None,
             })
         else {
@@ -69,14 +69,14 @@ impl Perception {
         let wanted = sense.detect.teams(attitudes);
 
         let friends = if body.is_posed { attitudes.friendly } else { 0 };
-        let is_served =
-            crowds.search(entities, (friends, Region::sphere(body.position, radius)), ALLY_WEIGHT, hits);
+        let region = Region::sphere(friends, body.position, radius);
+        let is_served = crowds.search(entities, region, ALLY_WEIGHT, hits);
         listeners[index].set_owed(index, place, !is_served, crowds);
         if !is_served {
             return;
         }
 
-        reports.begin(entities.slots.places().len());
+        reports.begin(entities.slots.place_count());
         let allies = hits.iter().filter(|hit| hit.slot() != own_slot).map(|hit| &entities.slots[hit.slot()]);
         for ally in allies.filter(|ally| includes(rules.attitudes(ally.team).friendly, body.team)) {
             let Some(teller) = ally.listener.filter(|&teller| listeners[teller].paused_at.is_none()) else {
@@ -93,7 +93,7 @@ impl Perception {
         for report in reports.iter().filter(|report| report.is_sensed()) {
             hits.push(Entry::new(report.target, report.position, true));
         }
-        hits.index(entities.slots.places().len());
+        hits.index(entities.slots.place_count());
         memory.hold(place, hits, Vec3::is_finite, self.now, intake);
         memory.fade(profile, self.now);
         for report in
@@ -106,17 +106,17 @@ impl Perception {
 }
 
 impl Listener {
-    /// What it can tell an ally: what it senses now, and the noises and hits that it remembers.
+    /// What a listener can tell an ally: what it senses now, and the noises and hits that it remembers.
     fn first_hand(&self, rules: &SenseRules) -> impl Iterator<Item = Trace> {
         let senses = &rules.profiles[self.profile.index()].senses;
-        self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].organ {
-            Organ::Team { .. } => None,
-            Organ::Damage | Organ::Hearing { .. } => (!trace.is_gone()).then_some(trace),
+        self.memory.traces.iter().filter_map(move |&trace| match senses[usize::from(trace.sense)].method {
+            SenseMethod::Team { .. } => None,
+            SenseMethod::Damage | SenseMethod::Hearing { .. } => (!trace.is_gone()).then_some(trace),
             _ if !trace.is_sensed() => None,
-            Organ::Sight { line_of_sight: Some(_), .. } => {
+            SenseMethod::Sight { line_of_sight: Some(_), .. } => {
                 Some(Trace { position: self.sightlines.get(trace.target)?.clear_at?, ..trace })
             }
-            Organ::Sight { .. } | Organ::Proximity(_) => Some(trace),
+            SenseMethod::Sight { .. } | SenseMethod::Proximity(_) => Some(trace),
         })
     }
 }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
-use super::entities::Entities;
 use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
 use super::sightlines::SIGHT;
 use crate::expr::Scope;
-use crate::model::{Attitudes, Binding, Formula, Organ, Output, TargetField, TeamSet, includes};
+use crate::model::{Attitudes, Binding, Formula, Output, SenseMethod, TargetField, TeamSet, includes};
+use crate::space::Entities;
 use crate::value::origin::Origin;
 use crate::value::time::{self, Micros};
 use crate::value::{Candidate, KeyId, Value, VariableId};
@@ -39,7 +39,7 @@ pub(super) fn release(agent: u32, (key, output): &(KeyId, Output), keys: &mut im
     }
 }
 
-/// What came and went since a binding last looked.
+/// Whether a binding has gained or lost a target since it last ran.
 #[derive(Default)]
 struct Findings {
     is_gain: bool,
@@ -91,10 +91,10 @@ impl Binder<'_> {
         }
     }
 
-    /// `traces` are a copy, which this scribbles on.
+    /// What the bindings would choose among `traces`, which are a copy that this overwrites.
     pub fn needs(&self, traces: &mut [Trace], keys: &impl BoundKeys) -> Needs {
         let (profile, mut needs) = (self.standpoint.profile, Needs::default());
-        let has_moments = profile.senses.iter().any(|sense| sense.organ.is_momentary());
+        let has_moments = profile.senses.iter().any(|sense| sense.method.is_momentary());
         for (place, binding) in profile.bindings.iter().enumerate() {
             let bit = 1 << place;
             self.recount(binding, bit, traces, &mut Findings::default());
@@ -137,10 +137,10 @@ impl Binder<'_> {
         teams == TeamSet::MAX || includes(teams, self.entities.slots[trace.target].team)
     }
 
-    /// Whether it is a noise or a hit of this step, made by one who was on one of `teams` at the time.
+    /// Whether the trace is a noise or a hit of this step, whose source was on one of `teams` at the time.
     fn is_moment_of(&self, teams: TeamSet, trace: &Trace) -> bool {
         trace.presence == Presence::Fresh
-            && self.standpoint.profile.senses[usize::from(trace.sense)].organ.is_momentary()
+            && self.standpoint.profile.senses[usize::from(trace.sense)].method.is_momentary()
             && includes(teams, trace.team)
     }
 
@@ -220,9 +220,9 @@ impl Binder<'_> {
         let entity = &self.entities.slots[lead.target];
         let (mut is_visible, mut damage) = (false, 0.0);
         for trace in traces.iter().take_while(|trace| trace.target == lead.target) {
-            match self.standpoint.profile.senses[usize::from(trace.sense)].organ {
-                Organ::Sight { .. } => is_visible = trace.is_sensed(),
-                Organ::Damage if !trace.is_gone() => damage = trace.strength,
+            match self.standpoint.profile.senses[usize::from(trace.sense)].method {
+                SenseMethod::Sight { .. } => is_visible = trace.is_sensed(),
+                SenseMethod::Damage if !trace.is_gone() => damage = trace.strength,
                 _ => {}
             }
         }
@@ -268,7 +268,7 @@ fn with_fields(target: Candidate, fields: &[Option<TargetField>]) -> Candidate {
     Candidate { fields: std::array::from_fn(field), ..target }
 }
 
-/// Orders as the three would in turn, in one comparison. An unset merit ranks zero, and any other higher.
+/// Packs the three criteria into one number that sorts by each in turn. Only an unset merit ranks zero.
 #[inline]
 fn rank(is_preferred: bool, merit: f32, was_chosen: bool) -> u64 {
     let bits = merit.to_bits();

@@ -1,25 +1,20 @@
 //! What agents see, hear, feel and are told, and the keys that follow from it.
 //!
-//! It knows agents only by index and reaches their keys through [`BoundKeys`]. Its caller has checked
+//! Perception knows agents only by index and reaches their keys through [`BoundKeys`]. Its caller has checked
 //! that numbers are finite and that ids belong to the rules.
 
 mod allies;
 mod bindings;
-mod buffers;
 mod crowds;
-mod entities;
 mod glance;
-mod grid;
-mod hits;
 mod memory;
 mod questions;
-mod region;
 mod removal;
 mod saved;
 mod schedule;
 mod sensing;
+mod shrinking;
 mod sightlines;
-mod slab;
 mod stimuli;
 #[cfg(test)]
 mod tests;
@@ -30,38 +25,23 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub(crate) use bindings::BoundKeys;
+pub use questions::SightQuery;
 pub(crate) use saved::SavedPerception;
 
 pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
 use self::allies::Reports;
 use self::crowds::{Allowance, Crowds};
-use self::entities::{Entities, Entity};
 use self::glance::Glance;
-use self::hits::Hits;
 use self::memory::{Intake, Memory};
 use self::questions::Questions;
 use self::schedule::Schedule;
 use self::sightlines::Sightlines;
-use self::slab::{IdMap, Slab};
 use self::stimuli::{Spread, Stimuli, Stimulus};
 use crate::model::SenseRules;
+use crate::space::{Conventions, Entities, Entity, Hits, IdMap, Slab};
 use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, SensesId, TeamId};
-
-/// The host's conventions.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Space {
-    /// 0, 1 or 2.
-    pub up_axis: usize,
-    pub units_per_metre: f32,
-}
-
-impl Space {
-    fn ground_axes(self) -> [usize; 2] {
-        [(self.up_axis + 1) % 3, (self.up_axis + 2) % 3]
-    }
-}
 
 /// An agent that has senses.
 #[derive(Clone, Debug)]
@@ -72,7 +52,7 @@ struct Listener {
     body: u32,
     memory: Memory,
     sightlines: Sightlines,
-    /// The last step that visited it. With `None` every sense is due.
+    /// The time of the last step that visited the listener. With `None` every sense is due.
     sensed_at: Option<Micros>,
     /// The interval that its distance from the focus points imposes.
     slowest: Micros,
@@ -80,24 +60,24 @@ struct Listener {
     alarm: Option<Micros>,
     /// The host has changed its answer about some sightline.
     has_answers: bool,
-    /// Something that it knows may have been removed, or may no longer pass its filters.
+    /// A known target may have been removed, or may no longer pass its filters.
     needs_review: bool,
     /// One bit for each sense that waits its turn to search a crowd.
     owed: u16,
 }
 
 impl Listener {
-    /// The slots that it refers to, some more than once.
+    /// The slots of the entities that the listener refers to, some more than once.
     fn known(&self) -> impl Iterator<Item = u32> {
         let traced = self.memory.traces.iter().map(|trace| trace.target);
         traced.chain(self.sightlines.lines().iter().map(|sightline| sightline.target))
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Perception {
     rules: Arc<SenseRules>,
-    space: Space,
+    space: Conventions,
     now: Micros,
     entities: Entities,
     /// The slots whose `is_changed` is set.
@@ -124,29 +104,8 @@ pub(crate) struct Perception {
 }
 
 impl Perception {
-    pub fn new(rules: Arc<SenseRules>, space: Space) -> Self {
-        Self {
-            rules,
-            space,
-            now: 0,
-            entities: Entities::default(),
-            changed: Vec::new(),
-            may_have_departed: false,
-            listeners: Slab::default(),
-            by_agent: IdMap::default(),
-            schedule: Schedule::default(),
-            questions: Questions::default(),
-            crowds: Crowds::default(),
-            stimuli: Stimuli::default(),
-            focus: Vec::new(),
-            allowance: Allowance::default(),
-            hits: Hits::default(),
-            intake: Intake::default(),
-            list: Vec::new(),
-            glance: Glance::default(),
-            reports: Reports::default(),
-            steps_until_shrink: 0,
-        }
+    pub fn new(rules: Arc<SenseRules>, space: Conventions) -> Self {
+        Self { rules, space, ..Self::default() }
     }
 
     #[inline]
@@ -172,7 +131,7 @@ impl Perception {
         slot
     }
 
-    /// Its position and facing.
+    /// An entity's position and facing.
     pub fn pose(&self, id: EntityId) -> Option<(Vec3, Vec3)> {
         self.entity(id).filter(|entity| entity.is_posed).map(|entity| (entity.position, entity.facing))
     }
@@ -182,7 +141,7 @@ impl Perception {
         (team != SenseRules::NO_TEAM).then_some(TeamId::from_index(team.into()))
     }
 
-    /// `facing` has length one. False if it stood so already.
+    /// `facing` has length one. Returns whether the pose changed.
     #[inline]
     pub fn set_pose(&mut self, id: EntityId, position: Vec3, facing: Vec3) -> bool {
         let slot = self.introduce(id);
@@ -194,7 +153,7 @@ impl Perception {
         is_change
     }
 
-    /// False if it was known, and was so already.
+    /// Returns whether the entity is new or its visibility changed.
     pub fn set_visible(&mut self, id: EntityId, is_visible: bool) -> bool {
         let is_change = self.entity(id).is_none_or(|entity| entity.is_visible != is_visible);
         if is_change {
@@ -204,7 +163,7 @@ impl Perception {
         is_change
     }
 
-    /// False if it was known, and was on that team already.
+    /// Returns whether the entity is new or its team changed.
     pub fn set_team(&mut self, id: EntityId, team: Option<TeamId>) -> bool {
         let team = SenseRules::team_index(team);
         let is_change = self.entity(id).is_none_or(|entity| entity.team != team);
@@ -243,7 +202,7 @@ impl Perception {
 
     /// Enters a listener in everything that is derived from the listeners.
     fn enrol(&mut self, index: u32) {
-        let places = self.listeners.places().len();
+        let places = self.listeners.place_count();
         self.schedule.make_room(places);
         self.questions.asking.make_room(places);
         self.crowds.owed.make_room(places);
@@ -261,11 +220,9 @@ impl Perception {
 
     /// Writes the agent's bound keys as they are when nothing is perceived.
     pub fn release_keys(&self, agent: u32, keys: &mut impl BoundKeys) {
-        let bindings =
-            self.profile(agent).into_iter().flat_map(|id| &self.rules.profiles[id.index()].bindings);
-        bindings
-            .flat_map(|binding| &binding.outputs)
-            .for_each(|output| bindings::release(agent, output, keys));
+        let Some(profile) = self.profile(agent) else { return };
+        let outputs = self.rules.profiles[profile.index()].bindings.iter().flat_map(|it| &it.outputs);
+        outputs.for_each(|output| bindings::release(agent, output, keys));
     }
 
     #[inline]
@@ -288,7 +245,7 @@ impl Perception {
         }
     }
 
-    /// With no listener, nothing is kept for one.
+    /// Frees all that only listeners need, once the last has gone.
     fn fall_idle(&mut self) {
         self.stimuli.retain(&mut self.entities, |_, _| false);
         self.questions.open.clear();

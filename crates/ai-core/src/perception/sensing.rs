@@ -4,20 +4,17 @@ use glam::Vec3;
 
 use super::bindings::{Binder, BoundKeys};
 use super::crowds::{Allowance, Crowds};
-use super::entities::{Entities, Standing};
 use super::glance::Look;
-use super::grid::Grid;
-use super::hits::Hits;
 use super::memory::Standpoint;
-use super::region::{Region, squared};
 use super::schedule::next_beat;
 use super::sightlines::SIGHT;
 use super::stimuli::Receiver;
-use super::{Listener, Perception, Space};
-use crate::model::{Organ, SenseProfile, SenseRules, TeamSet, includes};
+use super::{Listener, Perception};
+use crate::model::{SenseMethod, SenseProfile, SenseRules, includes};
+use crate::space::{Conventions, Entities, Hits, Region, Standing, squared};
 use crate::value::time::{Micros, NEVER};
 
-/// How often the departed are checked for those whom nobody remembers.
+/// How often departed entities that no listener remembers are freed.
 const RELEASE_EVERY: Micros = 1_000_000;
 
 /// Why a listener is visited.
@@ -25,7 +22,7 @@ const RELEASE_EVERY: Micros = 1_000_000;
 enum Occasion {
     Step,
     Settle,
-    /// Its turn has come to search a crowd, with these senses.
+    /// The listener's turn has come to search a crowd, with these senses.
     Turn(u16),
 }
 
@@ -41,14 +38,14 @@ impl Perception {
         self.expire_questions();
         self.schedule.ring(now, |index| self.listeners.get(index)?.alarm);
         self.deliver_stimuli();
-        let is_din = self.stimuli.are_many();
+        let are_stimuli_many = self.stimuli.are_many();
         self.visit_pending(Occasion::Step, keys);
         self.serve_turns(keys);
         self.release_changed_entities();
         if self.review_sources() || before / RELEASE_EVERY != now / RELEASE_EVERY {
             self.release_the_departed();
         }
-        self.note_load(is_din || self.crowds.were_searched() || self.questions.are_many());
+        self.note_load(are_stimuli_many || self.crowds.were_searched() || self.questions.are_many());
     }
 
     /// Acts on answers, removals and changes of team, with no time passing.
@@ -69,17 +66,18 @@ impl Perception {
 
     /// Cells are sized for the median search, so that one huge or tiny radius does not spoil them.
     fn prepare_index(&mut self) {
-        self.entities.ensure_index(|| {
+        self.entities.ensure_index(self.space, || {
             let senses = self.rules.profiles.iter().flat_map(|profile| &profile.senses);
             let mut radii: Vec<f32> = senses
-                .filter_map(|sense| match sense.organ {
-                    Organ::Sight { reach, .. } | Organ::Proximity(reach) => Some(reach.lose_radius),
+                .filter_map(|sense| match sense.method {
+                    SenseMethod::Sight { reach, .. } | SenseMethod::Proximity(reach) => {
+                        Some(reach.lose_radius)
+                    }
                     _ => None,
                 })
                 .collect();
             radii.sort_by(f32::total_cmp);
-            let usual = radii.get(radii.len().saturating_sub(1) / 2).map_or(10.0, |radius| radius.max(1.0));
-            Grid::new(self.space.ground_axes(), usual * self.space.units_per_metre)
+            radii.get(radii.len().saturating_sub(1) / 2).map_or(10.0, |radius| radius.max(1.0))
         });
     }
 
@@ -151,33 +149,34 @@ impl Perception {
                     Occasion::Turn(owed) => owed >> place & 1 != 0,
                 };
                 let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
-                let (reach, region) = match sense.organ {
-                    Organ::Sight { reach, cone, .. } if is_due || has_answers => {
-                        (reach, Region::cone(body.position, body.facing, cone, reach.lose_radius * scale))
+                let (reach, region) = match sense.method {
+                    SenseMethod::Sight { reach, cone, .. } if is_due || has_answers => (
+                        reach,
+                        Region::cone(teams, body.position, body.facing, cone, reach.lose_radius * scale),
+                    ),
+                    SenseMethod::Proximity(reach) if is_due => {
+                        (reach, Region::sphere(teams, body.position, reach.lose_radius * scale))
                     }
-                    Organ::Proximity(reach) if is_due => {
-                        (reach, Region::sphere(body.position, reach.lose_radius * scale))
-                    }
-                    organ => {
-                        is_sharing |= is_due && matches!(organ, Organ::Team { .. });
+                    method => {
+                        is_sharing |= is_due && matches!(method, SenseMethod::Team { .. });
                         continue;
                     }
                 };
                 // In mid-sweep, a search would find no place free for whoever it found.
                 let sightlines = &listener.sightlines;
                 let is_worthwhile = is_due || sightlines.sweep.is_none() || sightlines.can_sweep_on();
-                let is_complete = is_worthwhile && crowds.search(entities, (teams, region), 1, hits);
+                let is_complete = is_worthwhile && crowds.search(entities, region, 1, hits);
                 if !is_complete {
-                    listener.follow(place, sense.organ, entities, (teams, region), hits);
+                    listener.follow(place, sense.method, entities, region, hits);
                 }
                 if is_due {
                     listener.set_owed(index, place, !is_complete, crowds);
                 }
-                hits.index(entities.slots.places().len());
+                hits.index(entities.slots.place_count());
                 hits.take(listener.body);
                 let limit = squared(reach.radius * scale);
                 let can_gain = |position: Vec3| position.distance_squared(body.position) <= limit;
-                if let Organ::Sight { line_of_sight: Some(_), .. } = sense.organ {
+                if sense.method.asks_host() {
                     listener.sightlines.screen(hits, can_gain, &mut self.glance.newcomers);
                     look = Some(Look { is_due, is_complete });
                 }
@@ -226,7 +225,7 @@ impl Perception {
         let listener = &mut self.listeners[index];
         let senses = self.rules.profiles[listener.profile.index()].senses.iter();
         let time = senses
-            .filter(|sense| !sense.organ.is_momentary() || !listener.memory.traces.is_empty())
+            .filter(|sense| !sense.method.is_momentary() || !listener.memory.traces.is_empty())
             .map(|sense| listener.next_sensing(index, sense.every))
             .fold(listener.memory.forget_at, Micros::min);
         let time = (time != NEVER && listener.paused_at.is_none()).then_some(time);
@@ -253,7 +252,7 @@ impl Listener {
         }
     }
 
-    /// Forgets those who have just been removed, or no longer pass a sense's filter.
+    /// Forgets the targets that have just been removed, or no longer pass a sense's filter.
     fn review(&mut self, rules: &SenseRules, entities: &Entities) {
         let senses = &rules.profiles[self.profile.index()].senses;
         let attitudes = rules.attitudes(entities.slots[self.body].team);
@@ -269,24 +268,12 @@ impl Listener {
 
     /// In place of a search, finds which of the targets that a sense already has are still in its region.
     #[cold]
-    fn follow(
-        &self,
-        sense: u8,
-        organ: Organ,
-        entities: &Entities,
-        (teams, region): (TeamSet, Region),
-        hits: &mut Hits,
-    ) {
-        if let Organ::Sight { line_of_sight: Some(_), .. } = organ {
-            entities.search_among(
-                self.sightlines.lines().iter().map(|line| line.target),
-                teams,
-                region,
-                hits,
-            );
+    fn follow(&self, sense: u8, method: SenseMethod, entities: &Entities, region: Region, hits: &mut Hits) {
+        if method.asks_host() {
+            entities.search_among(self.sightlines.lines().iter().map(|line| line.target), region, hits);
         } else {
             let traces = self.memory.traces.iter().filter(|trace| trace.sense == sense);
-            entities.search_among(traces.map(|trace| trace.target), teams, region, hits);
+            entities.search_among(traces.map(|trace| trace.target), region, hits);
         }
     }
 
@@ -295,7 +282,7 @@ impl Listener {
         &self,
         rules: &'a SenseRules,
         entities: &'a Entities,
-        space: Space,
+        space: Conventions,
         now: Micros,
     ) -> Binder<'a> {
         let (profile, body) = (&rules.profiles[self.profile.index()], &entities.slots[self.body]);

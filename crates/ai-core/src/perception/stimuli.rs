@@ -1,6 +1,6 @@
 //! Noises and damage, which reach their listeners in the next step whatever their intervals.
 //!
-//! They travel in batches: the hits on one victim, or the like noises of one place. So a crowd that hears
+//! Stimuli travel in batches: the hits on one victim, or the like noises of one place. So a crowd that hears
 //! itself needs a few deliveries for each listener, and not one for each pair.
 
 use std::cmp::Reverse;
@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::entities::{Entities, Entity, Standing};
+use super::Perception;
 use super::memory::{Intake, Memory, Presence, Trace};
-use super::region::{Region, squared};
-use super::{Perception, buffers};
-use crate::model::{Organ, Sense, TeamSet, includes};
+use crate::model::{Sense, SenseMethod, TeamSet, includes};
+use crate::space::{Entities, Entity, Region, Standing, squared};
+use crate::value::buffers;
 use crate::value::time::Micros;
 
-/// However great the din, a listener takes in this many of a batch's noises, loudest first.
+/// However many noises there are, a listener takes in this many of a batch's noises, loudest first.
 const ALWAYS_HEARD: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -42,8 +42,8 @@ pub(super) enum Spread {
 
 /// What the stimuli of one batch have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Batch {
-    /// Their sources' team at the time, and now. A filter that either passes lets them through.
+struct BatchKey {
+    /// The sources' team at the time, and now. A filter that passes either lets the batch through.
     teams: [u8; 2],
     destination: Destination,
 }
@@ -69,7 +69,7 @@ pub(super) struct Stimuli {
     waiting: Vec<Stimulus>,
 
     // What the current step delivers.
-    batched: Vec<(Batch, Stimulus)>,
+    batched: Vec<(BatchKey, Stimulus)>,
     /// Last listener first, so that each pops its own.
     deliveries: Vec<Delivery>,
     most_heard: usize,
@@ -137,9 +137,9 @@ impl Stimuli {
         while let Some(Delivery { sense, batch, .. }) =
             self.deliveries.pop_if(|next| next.listener == receiver.listener)
         {
-            let organ = senses[usize::from(sense)].organ;
-            let most = if organ == Organ::Damage { usize::MAX } else { self.most_heard };
-            let noticed = receiver.notice(&self.batched[batch.start as usize..batch.end as usize], organ);
+            let method = senses[usize::from(sense)].method;
+            let most = if method == SenseMethod::Damage { usize::MAX } else { self.most_heard };
+            let noticed = receiver.notice(&self.batched[batch.start as usize..batch.end as usize], method);
             self.moments.extend(noticed.take(most).map(|(stimulus, strength)| Trace {
                 strength,
                 team: stimulus.team,
@@ -160,16 +160,19 @@ impl Stimuli {
 
 /// Takes in what one source did to one sense in this step, weakest first.
 fn remember(moments: &[Trace], sense: &Sense, memory: &mut Memory, intake: &mut Intake) {
-    let combine = |old: f32, new: f32| match sense.organ {
-        Organ::Damage => (old + new).min(f32::MAX),
+    let combine = |old: f32, new: f32| match sense.method {
+        SenseMethod::Damage => (old + new).min(f32::MAX),
         _ if old > new => old,
         _ => new,
     };
     let merge = |sum: Trace, next: &Trace| Trace { strength: combine(sum.strength, next.strength), ..*next };
     let moment = moments[1..].iter().fold(moments[0], merge);
     memory.note(moment, intake, |old| {
-        let left =
-            if sense.organ == Organ::Damage { 1.0 } else { unfaded(old.age(moment.time), sense.memory) };
+        let left = if sense.method == SenseMethod::Damage {
+            1.0
+        } else {
+            unfaded(old.age(moment.time), sense.memory)
+        };
         Some(combine(old.strength * left, moment.strength))
     });
 }
@@ -188,20 +191,20 @@ pub(super) struct Receiver {
 }
 
 impl Receiver {
-    /// Those of a batch that reach it, each with the strength that is left.
+    /// The stimuli of a batch that reach the listener, each with the strength that is left.
     fn notice<'a>(
         &self,
-        batch: &'a [(Batch, Stimulus)],
-        organ: Organ,
+        batch: &'a [(BatchKey, Stimulus)],
+        method: SenseMethod,
     ) -> impl Iterator<Item = (&'a Stimulus, f32)> {
         let others = batch.iter().map(|(_, stimulus)| stimulus).filter(|it| it.source != self.body);
-        others.filter_map(move |stimulus| Some((stimulus, self.strength(stimulus, organ)?)))
+        others.filter_map(move |stimulus| Some((stimulus, self.strength(stimulus, method)?)))
     }
 
-    fn strength(&self, stimulus: &Stimulus, organ: Organ) -> Option<f32> {
-        match (stimulus.spread, organ) {
-            (Spread::Damage { .. }, Organ::Damage) => Some(stimulus.strength),
-            (Spread::Noise { range }, Organ::Hearing { radius, threshold }) => {
+    fn strength(&self, stimulus: &Stimulus, method: SenseMethod) -> Option<f32> {
+        match (stimulus.spread, method) {
+            (Spread::Damage { .. }, SenseMethod::Damage) => Some(stimulus.strength),
+            (Spread::Noise { range }, SenseMethod::Hearing { radius, threshold }) => {
                 let distance_squared = self.position.distance_squared(stimulus.position);
                 let is_in_range = distance_squared <= squared(range * self.units_per_metre);
                 let distance = distance_squared.sqrt() / self.units_per_metre;
@@ -219,7 +222,7 @@ impl Stimulus {
         if let Spread::Noise { range } = self.spread { range } else { 0.0 }
     }
 
-    fn batch(&self, source: &Entity, units_per_metre: f32) -> Batch {
+    fn batch(&self, source: &Entity, units_per_metre: f32) -> BatchKey {
         let destination = match self.spread {
             Spread::Damage { victim } => Destination::Victim(victim),
             Spread::Noise { range } => {
@@ -228,7 +231,7 @@ impl Stimulus {
                 Destination::Around(side, cube.to_array().map(f32::to_bits))
             }
         };
-        Batch { teams: [self.team, source.team], destination }
+        BatchKey { teams: [self.team, source.team], destination }
     }
 }
 
@@ -242,7 +245,7 @@ struct Bounds {
 
 impl Bounds {
     /// The batch is in order, strongest first.
-    fn of(batch: &[(Batch, Stimulus)]) -> Self {
+    fn of(batch: &[(BatchKey, Stimulus)]) -> Self {
         let mut strongest = batch[0].1;
         let (mut low, mut high) = (strongest.position, strongest.position);
         for (_, stimulus) in batch {
@@ -254,22 +257,22 @@ impl Bounds {
         Self { low, high, strongest }
     }
 
-    /// Whoever notices any of the noises is within this.
+    /// A sphere that holds every listener who can notice one of the noises.
     fn reach(&self, units_per_metre: f32) -> Region {
         let half = (self.high - self.low) / 2.0;
         let centre = self.low + half;
         let spread = (centre - self.low).max(self.high - centre).length();
-        Region::sphere(centre, (self.strongest.range() * units_per_metre + spread) * 1.001)
+        Region::sphere(TeamSet::MAX, centre, (self.strongest.range() * units_per_metre + spread) * 1.001)
     }
 
-    fn may_reach(&self, receiver: &Receiver, organ: Organ) -> bool {
+    fn may_reach(&self, receiver: &Receiver, method: SenseMethod) -> bool {
         let position = receiver.position.clamp(self.low, self.high);
-        receiver.strength(&Stimulus { position, ..self.strongest }, organ).is_some()
+        receiver.strength(&Stimulus { position, ..self.strongest }, method).is_some()
     }
 }
 
 impl Perception {
-    /// Finds who notices what is waiting, and makes them pending.
+    /// Finds the listeners that notice the waiting stimuli, and makes them pending.
     pub(super) fn deliver_stimuli(&mut self) {
         let (mut batched, scale) = (std::mem::take(&mut self.stimuli.batched), self.space.units_per_metre);
         batched.clear();
@@ -289,7 +292,8 @@ impl Perception {
             if let Destination::Victim(victim) = batch[0].0.destination {
                 self.deliver(batch, start, &bounds, victim);
             } else {
-                self.entities.search(TeamSet::MAX, bounds.reach(scale), &mut hits);
+                self.entities.tidy(TeamSet::MAX);
+                self.entities.search(bounds.reach(scale), &mut hits);
                 hits.iter().for_each(|hit| self.deliver(batch, start, &bounds, hit.slot()));
             }
             start += batch.len() as u32;
@@ -304,7 +308,7 @@ impl Perception {
             if pairs <= work as u64 { usize::MAX } else { ALWAYS_HEARD.max(work / deliveries.len()) };
     }
 
-    fn deliver(&mut self, batch: &[(Batch, Stimulus)], start: u32, bounds: &Bounds, body: u32) {
+    fn deliver(&mut self, batch: &[(BatchKey, Stimulus)], start: u32, bounds: &Bounds, body: u32) {
         let Entity { listener: Some(index), position, team, .. } = self.entities.slots[body] else { return };
         let listener = &self.listeners[index];
         if listener.paused_at.is_some() {
@@ -315,8 +319,8 @@ impl Perception {
         for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
             let detected = sense.detect.teams(self.rules.attitudes(team));
             if batch[0].0.teams.iter().any(|&team| includes(detected, team))
-                && bounds.may_reach(&receiver, sense.organ)
-                && receiver.notice(batch, sense.organ).next().is_some()
+                && bounds.may_reach(&receiver, sense.method)
+                && receiver.notice(batch, sense.method).next().is_some()
             {
                 let batch = start..start + batch.len() as u32;
                 self.stimuli.deliveries.push(Delivery { listener: index, sense: place, batch });
@@ -330,7 +334,7 @@ impl Perception {
     pub(super) fn review_sources(&mut self) -> bool {
         let mut has_departed = false;
         for place in 0..self.stimuli.batched.len() {
-            let (Batch { teams: [then, now], .. }, Stimulus { source, .. }) = self.stimuli.batched[place];
+            let (BatchKey { teams: [then, now], .. }, Stimulus { source, .. }) = self.stimuli.batched[place];
             has_departed |= self.entities.slots[source].has_departed();
             if then != now {
                 self.mark_changed(source);

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::memory::{Trace, freshest};
 use super::{Listener, Perception};
-use crate::model::{Organ, Sense, SenseProfile};
+use crate::model::{Sense, SenseMethod, SenseProfile};
 use crate::value::limits::MAX_SENSE_RADIUS;
 use crate::value::{EntityId, time};
 
@@ -28,9 +28,9 @@ pub enum SenseKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PerceivedTarget<'a> {
-    /// What it is.
+    /// The target.
     pub entity: EntityId,
-    /// Where it was last known to be, in the host's space.
+    /// Where the target was last known to be, in the host's space.
     pub position: Vec3,
     /// The sense with the freshest report of it.
     pub sense: SenseKind,
@@ -52,9 +52,9 @@ pub struct PerceivedTarget<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SenseShape<'a> {
-    /// Its name in the asset.
+    /// The sense's name in the asset.
     pub name: &'a str,
-    /// Its kind.
+    /// The kind of sense.
     pub kind: SenseKind,
     /// Within this a target is gained. `None` for damage, and for a sense with no limit of its own.
     pub radius: Option<f32>,
@@ -62,7 +62,7 @@ pub struct SenseShape<'a> {
     pub lose_radius: Option<f32>,
     /// The cone's angle from edge to edge, in degrees. Only for sight.
     pub full_angle: Option<f32>,
-    /// It senses some target now.
+    /// Whether the sense holds some target now.
     pub holds_target: bool,
 }
 
@@ -83,11 +83,8 @@ impl std::fmt::Debug for PerceptionView<'_> {
 impl Perception {
     pub fn view(&self, agent: u32) -> Option<PerceptionView<'_>> {
         let listener = &self.listeners[self.listener_of(agent)?];
-        Some(PerceptionView {
-            perception: self,
-            listener,
-            profile: &self.rules.profiles[listener.profile.index()],
-        })
+        let profile = &self.rules.profiles[listener.profile.index()];
+        Some(PerceptionView { perception: self, listener, profile })
     }
 }
 
@@ -123,14 +120,17 @@ impl<'a> PerceptionView<'a> {
         let in_units = move |metres: f32| {
             (metres < MAX_SENSE_RADIUS).then_some(metres * self.perception.space.units_per_metre)
         };
+        let traces = &self.listener.memory.traces;
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
-            let (radius, lose_radius, full_angle) = match sense.organ {
-                Organ::Sight { reach, cone, .. } => {
+            let (radius, lose_radius, full_angle) = match sense.method {
+                SenseMethod::Sight { reach, cone, .. } => {
                     (Some(reach.radius), Some(reach.lose_radius), Some(cone.full_angle))
                 }
-                Organ::Proximity(reach) => (Some(reach.radius), Some(reach.lose_radius), None),
-                Organ::Team { radius } | Organ::Hearing { radius, .. } => (Some(radius), None, None),
-                Organ::Damage => (None, None, None),
+                SenseMethod::Proximity(reach) => (Some(reach.radius), Some(reach.lose_radius), None),
+                SenseMethod::Team { radius } | SenseMethod::Hearing { radius, .. } => {
+                    (Some(radius), None, None)
+                }
+                SenseMethod::Damage => (None, None, None),
             };
             SenseShape {
                 name: &sense.name,
@@ -138,17 +138,12 @@ impl<'a> PerceptionView<'a> {
                 radius: radius.and_then(in_units),
                 lose_radius: lose_radius.and_then(in_units),
                 full_angle,
-                holds_target: self
-                    .listener
-                    .memory
-                    .traces
-                    .iter()
-                    .any(|trace| trace.sense == place && trace.is_sensed()),
+                holds_target: traces.iter().any(|trace| trace.sense == place && trace.is_sensed()),
             }
         })
     }
 
-    /// Those within the cone for which the host's last answer was not "clear", or has yet to come.
+    /// The entities in the cone for which the host's last answer was not "clear", or has yet to come.
     /// Of a crowd, only those that the agent is asking about at present.
     pub fn obscured(self) -> impl Iterator<Item = EntityId> {
         let blocked =
@@ -158,11 +153,11 @@ impl<'a> PerceptionView<'a> {
 }
 
 fn kind(sense: &Sense) -> SenseKind {
-    match sense.organ {
-        Organ::Sight { .. } => SenseKind::Sight,
-        Organ::Proximity(_) => SenseKind::Proximity,
-        Organ::Team { .. } => SenseKind::Team,
-        Organ::Damage => SenseKind::Damage,
-        Organ::Hearing { .. } => SenseKind::Hearing,
+    match sense.method {
+        SenseMethod::Sight { .. } => SenseKind::Sight,
+        SenseMethod::Proximity(_) => SenseKind::Proximity,
+        SenseMethod::Team { .. } => SenseKind::Team,
+        SenseMethod::Damage => SenseKind::Damage,
+        SenseMethod::Hearing { .. } => SenseKind::Hearing,
     }
 }

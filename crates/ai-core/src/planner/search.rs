@@ -3,7 +3,7 @@
 use super::backward::Backward;
 use super::bits::{self, ANY};
 use super::forward::Forward;
-use super::frontier::{Frontier, Outcome};
+use super::frontier::{DirectionEnd, Frontier};
 use super::problem::{Problem, Task};
 use super::queue::NONE;
 use super::relaxation::Relaxation;
@@ -27,7 +27,7 @@ pub(crate) enum SearchEnd {
     Found,
     /// It is proved that there is no plan.
     Unreachable,
-    /// It gave up.
+    /// The search reached its limit of work.
     Budget,
 }
 
@@ -57,8 +57,8 @@ impl Default for Stage {
 
 /// A search and its memory, which serves one problem after another, of any space.
 ///
-/// It goes backwards from the goal. With counters either direction can be far the quicker, or the only one that
-/// ends, so the two take turns.
+/// The search goes backwards from the goal. With counters either direction can be far the quicker, or the only
+/// one that ends, so the two take turns.
 #[derive(Debug, Default)]
 pub(crate) struct Search {
     stage: Stage,
@@ -195,8 +195,8 @@ impl Search {
         self.spent += backward.spent + forward.spent - before;
         match outcome {
             None => self.stage,
-            Some(Outcome::Exhausted) => Stage::Ended(SearchEnd::Unreachable),
-            Some(Outcome::Reached { node, starts_under_way }) => {
+            Some(DirectionEnd::Exhausted) => Stage::Ended(SearchEnd::Unreachable),
+            Some(DirectionEnd::Reached { node, starts_under_way }) => {
                 if starts_under_way {
                     self.add_under_way();
                 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bits::{self, BitTable};
 use super::counter::{Counter, Shift};
-use super::number::{Accepted, Scale, Span};
+use super::number::{Accepted, Interval, Scale};
 use super::numbering::Numbering;
 use super::relevance::{self, Goal};
 use crate::model::{ActionRule, Change, DomainRules, Fact, Key, Precedence, Subject};
@@ -65,7 +65,7 @@ pub(crate) struct SearchSpace {
 }
 
 impl SearchSpace {
-    /// Its variables and enum values are in the order of their ids.
+    /// A space whose variables and enum values are in the order of their ids.
     pub fn new(rules: &DomainRules, keys: &[Key]) -> Self {
         Self::with_precedence(rules, keys, &Precedence::default())
     }
@@ -91,16 +91,13 @@ impl SearchSpace {
         self.numbering.renumber_enums(state);
     }
 
-    pub(super) fn variable_of(&self, subject: Subject) -> Option<usize> {
-        self.numbering.variables.get(&subject).copied()
-    }
-
     pub(super) fn index_of(&self, fact: &Fact) -> Option<usize> {
         self.facts.binary_search(&self.test_of(fact)?).ok()
     }
 
     fn test_of(&self, fact: &Fact) -> Option<Test> {
-        self.numbering.test(fact, self.variables[self.variable_of(fact.subject)?].scale)
+        let variable = *self.numbering.variables.get(&fact.subject)?;
+        self.numbering.test(fact, self.variables[variable].scale)
     }
 
     fn fact_set(&self, facts: &[Fact]) -> Vec<u64> {
@@ -188,7 +185,7 @@ impl SearchSpace {
             let shift = Shift::new(group.iter().map(|&(_, change)| change), self.variables[variable].scale);
             self.add_shift(action, variable, shift, &needs);
         }
-        // What it needs and leaves alone still holds afterwards, and so rules out its opposites.
+        // What the action needs and leaves alone still holds afterwards, and so rules out its opposites.
         let is_unchanged = |need: usize| {
             changes.binary_search_by_key(&self.facts[need].variable, |&(variable, _)| variable).is_err()
         };
@@ -201,7 +198,8 @@ impl SearchSpace {
     fn add_shift(&mut self, action: usize, variable: usize, shift: Shift, needs: &[usize]) {
         let Variable { scale, counter, ref facts, .. } = self.variables[variable];
         let guards = needs.iter().filter(|need| facts.contains(need));
-        let guard = guards.fold(Span::ALL, |span, &need| span.intersect(self.facts[need].accepted.span));
+        let guard = guards
+            .fold(Interval::ALL, |interval, &need| interval.intersect(self.facts[need].accepted.interval));
         let ((raises, lowers), after) = (shift.directions(), shift.after(scale, guard));
         for fact in facts.clone() {
             let accepted = self.facts[fact].accepted;
@@ -209,7 +207,7 @@ impl SearchSpace {
                 Shift::Assign(rank) => (accepted.holds(rank), true),
                 Shift::Add(_) => {
                     let (by_rise, by_fall) = accepted.is_helped_by(scale);
-                    (!after.intersect(accepted.span).is_empty(), raises && by_rise || lowers && by_fall)
+                    (!after.intersect(accepted.interval).is_empty(), raises && by_rise || lowers && by_fall)
                 }
             };
             if !can_hold {
@@ -239,10 +237,10 @@ impl SearchSpace {
         helpers
     }
 
-    /// The part of `span` that the facts of `required` about this counter allow, holes aside.
-    pub(super) fn narrowed(&self, counter: usize, span: Span, required: &[u64]) -> Span {
+    /// The part of `interval` that the facts of `required` about this counter allow, holes aside.
+    pub(super) fn narrowed(&self, counter: usize, interval: Interval, required: &[u64]) -> Interval {
         let facts = self.counters[counter].facts.clone().filter(|&fact| bits::contains(required, fact));
-        facts.fold(span, |span, fact| span.intersect(self.facts[fact].accepted.span))
+        facts.fold(interval, |interval, fact| interval.intersect(self.facts[fact].accepted.interval))
     }
 
     /// How many of `facts` test a counter with `!=`.

@@ -6,7 +6,7 @@ use super::{SaveError, format, require, values};
 use crate::brain::{Compiled, Place, Row};
 use crate::value::cell::{self, Cell};
 use crate::value::time::Micros;
-use crate::value::{Candidate, EntityId, KeyScope, ValueType};
+use crate::value::{Candidate, EntityId, KeyScope, ValueType, repeated_entity};
 
 /// Room for this many spares most boards from growing.
 const USUAL_KEYS: usize = 8;
@@ -32,12 +32,8 @@ impl format::Board {
                 board.lists.extend(list.map(|list| (key, list.iter().map(format::Candidate::of).collect())));
                 continue;
             }
-            let cells = row.get(*place);
-            if cells
-                .iter()
-                .zip(&library.layout.defaults[place.cells()])
-                .any(|(cell, default)| cell != default)
-            {
+            let (cells, defaults) = (row.get(*place), &library.layout.defaults[place.cells()]);
+            if cells.iter().zip(defaults).any(|(cell, default)| cell != default) {
                 board.keys.push((key, saved_value(place.kind, cells)));
             }
         }
@@ -70,13 +66,9 @@ impl format::Candidate {
         if key.conversion.has_same_members {
             candidate.fields[..self.fields.len()].copy_from_slice(&self.fields);
         } else {
-            let moved = key
-                .conversion
-                .members
-                .iter()
-                .zip(&self.fields)
-                .filter_map(|(place, field)| Some(((*place)?, *field)));
-            moved.for_each(|(place, field)| candidate.fields[place as usize] = field);
+            for (place, field) in key.conversion.members.iter().zip(&self.fields) {
+                place.iter().for_each(|&place| candidate.fields[place as usize] = *field);
+            }
         }
         Ok(candidate)
     }
@@ -180,10 +172,9 @@ impl Matching<'_> {
 
 fn restore_list(saved: &[format::Candidate], key: &KeyMatch) -> Result<Vec<Candidate>, SaveError> {
     require(saved.len() <= crate::world::lists::MAX_CANDIDATES, "a list is too long")?;
-    let mut entities: Vec<u64> = saved.iter().map(|candidate| candidate.entity).collect();
-    entities.sort_unstable();
-    if let Some(pair) = entities.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(SaveError::DuplicateEntity(EntityId(pair[0])));
+    let mut entities: Vec<_> = saved.iter().map(|candidate| EntityId(candidate.entity)).collect();
+    if let Some(entity) = repeated_entity(&mut entities) {
+        return Err(SaveError::DuplicateEntity(entity));
     }
     saved.iter().map(|candidate| candidate.restore(key)).collect()
 }

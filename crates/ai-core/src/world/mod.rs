@@ -4,10 +4,10 @@ mod agent_set;
 mod agents;
 mod backlog;
 mod control;
+mod entities;
 mod error;
 #[cfg(feature = "debug")]
 mod fast_paths;
-mod foresight;
 mod groups;
 mod input;
 
@@ -18,7 +18,7 @@ pub(crate) mod lists;
 mod origin;
 mod plain_writes;
 mod poses;
-mod posing;
+mod problem_rationing;
 pub(crate) mod queries;
 mod reports;
 
@@ -26,6 +26,7 @@ mod schedule;
 pub(crate) mod searches;
 mod senses;
 mod settings;
+mod speculation;
 mod step;
 mod thinking;
 mod timers;
@@ -45,7 +46,6 @@ pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};
 
 pub use searches::SearchRound;
-pub use senses::SightQuery;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
 #[cfg(feature = "debug")]
@@ -63,6 +63,7 @@ use self::thinking::Workspaces;
 use crate::brain::{Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
+pub use crate::perception::SightQuery;
 use crate::value::time::{Micros, seconds};
 
 /// Agents, their keys, and the clock.
@@ -76,7 +77,7 @@ pub struct World {
     pub(crate) library: Library,
     pub(crate) settings: WorldSettings,
     pub(crate) agents: Agents,
-    lot: plain_writes::Lot,
+    write_batch: plain_writes::WriteBatch,
     pub(crate) shared: Shared,
     pub(crate) schedule: Schedule,
     pub(crate) searches: Searches,
@@ -107,7 +108,7 @@ impl World {
         workspaces.own.prepare(&library);
         Ok(Self {
             agents: Agents::new(library.0.layout.stride),
-            lot: plain_writes::Lot::new(),
+            write_batch: plain_writes::WriteBatch::new(),
             shared: Shared::new(&library.0, settings.units_per_metre),
             schedule: Schedule::default(),
             searches: Searches::new(&settings.budget),
@@ -152,7 +153,7 @@ impl World {
             time: _,
             time_remainder: _,
             stats: _,
-            lot: _,
+            write_batch: _,
         } = self;
         successor.workers = workers.take();
         successor.journal = std::mem::take(journal);
@@ -179,7 +180,7 @@ impl World {
         seconds(self.time)
     }
 
-    /// The same in microseconds, as the world counts it.
+    /// The sum of its steps in microseconds, as the world counts time.
     pub fn time_micros(&self) -> u64 {
         self.time
     }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::agent_set::AgentSet;
 use super::agents::Agents;
-use super::foresight::{Foresight, Reach};
+use super::speculation::{SpeculativeSearches, StepLimits};
 use super::{Budget, Input, World, workers};
 use crate::brain::{Compiled, DEBUG, Event, Planning};
 use crate::planner::{Search, SearchEnd, SearchSpace};
@@ -24,13 +24,13 @@ const OVERHEAD: u64 = 32;
 #[derive(Default)]
 pub(crate) struct Running {
     pub slot: u32,
-    /// That of the agent's pending search when this one began.
+    /// The serial of the agent's pending search when this one began.
     pub serial: u32,
     pub search: Search,
 }
 
 /// What one grant of work came to: the work used, and the end if it was reached. `None` if nobody wants it now.
-type Progress = Option<(u64, Option<SearchEnd>)>;
+type GrantResult = Option<(u64, Option<SearchEnd>)>;
 
 /// The searches that ended in one round of a step, kept so that a later version of the planner need not repeat them.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,12 +59,12 @@ pub(crate) struct Searches {
     pub queued: AgentSet,
     pub running: Vec<Running>,
     spare: Vec<Search>,
-    foresight: Foresight,
+    speculative: SpeculativeSearches,
     pub work_left: u64,
     pub starts_left: u32,
     /// The work of posing problems, in the round in progress.
     pub posed: u64,
-    /// Those of this round, while the journal is on.
+    /// The searches that ended in this round, while the journal is on.
     ended: Vec<EndedSearch>,
     /// The rounds to come, in a world that takes its plans from its inputs.
     pub supplied: Option<VecDeque<SearchRound>>,
@@ -91,14 +91,10 @@ impl Searches {
         self.untried.len() + self.long.len() + self.running.len()
     }
 
-    pub(super) fn supply(&mut self, round: &SearchRound) {
+    pub(crate) fn supply(&mut self, round: &SearchRound) {
         if let Some(supplied) = &mut self.supplied {
             supplied.push_back(round.clone());
         }
-    }
-
-    pub(super) fn enqueue(&mut self, slot: u32) {
-        self.join(slot, false);
     }
 
     pub(crate) fn join(&mut self, slot: u32, is_long: bool) {
@@ -134,7 +130,7 @@ impl Running {
         pending_search(agents, library, self.slot).filter(|(planning, _)| is_wanted(planning))
     }
 
-    fn advance(&mut self, agents: &Agents, library: &Compiled, work: u64) -> Progress {
+    fn advance(&mut self, agents: &Agents, library: &Compiled, work: u64) -> GrantResult {
         let ((_, space), before) = (self.wanted(agents, library)?, self.search.spent());
         let end = self.search.advance(space, work);
         Some((self.search.spent() - before, end))
@@ -199,32 +195,32 @@ impl World {
 
     fn give_first_tries(&mut self, reserve: u64) {
         let first_try = LEAST_FIRST_TRY.max(self.settings.budget.search_work / 8);
-        let mut foresight = std::mem::take(&mut self.searches.foresight);
-        let reach = Reach {
+        let mut speculative = std::mem::take(&mut self.searches.speculative);
+        let limits = StepLimits {
             searches: self.searches.starts_left as usize,
             work: self.searches.work_left.saturating_sub(reserve),
             work_for_each: first_try.min(self.searches.work_left),
             limit: self.settings.budget.work_per_search,
         };
         let (agents, library) = (&self.agents, &*self.library.0);
-        foresight.look(self.workers.as_deref(), &self.searches.untried, reach, |slot| {
+        speculative.run_ahead(self.workers.as_deref(), &self.searches.untried, limits, |slot| {
             pending_search(agents, library, slot).map(|(planning, space)| (&planning.problem, space))
         });
         for place in 0.. {
             let may_begin = self.searches.work_left > reserve && self.searches.starts_left > 0;
             let Some(slot) = may_begin.then(|| self.searches.untried.pop_front()).flatten() else { break };
             let grant = first_try.min(self.searches.work_left.saturating_sub(OVERHEAD));
-            match foresight.take(place).filter(|(foreseen, _)| foreseen.work < grant) {
-                Some((foreseen, steps)) => {
+            match speculative.take(place).filter(|(result, _)| result.work < grant) {
+                Some((result, steps)) => {
                     self.searches.queued.remove(slot);
                     self.searches.starts_left -= 1;
-                    self.charge(OVERHEAD + foreseen.work);
-                    self.conclude_search(slot, foreseen.end, steps, foreseen.cost);
+                    self.charge(OVERHEAD + result.work);
+                    self.conclude_search(slot, result.end, steps, result.cost);
                 }
                 None => self.give_first_try(slot, first_try),
             }
         }
-        self.searches.foresight = foresight;
+        self.searches.speculative = speculative;
     }
 
     fn give_first_try(&mut self, slot: u32, work: u64) {
@@ -256,14 +252,11 @@ impl World {
             let share = (self.searches.work_left / count as u64).max(1);
             let (agents, library, mut progress) = (&self.agents, &*self.library.0, [None; PLACES]);
             let searches = self.searches.running.iter_mut().zip(&mut progress);
-            let advance = |(running, progress): (&mut Running, &mut Progress)| {
+            let advance = |(running, progress): (&mut Running, &mut GrantResult)| {
                 *progress = running.advance(agents, library, share)
             };
-            match self
-                .workers
-                .as_deref()
-                .filter(|workers| workers.count() > 1 && count > 1 && share >= LEAST_FIRST_TRY)
-            {
+            let is_worth_sharing = count > 1 && share >= LEAST_FIRST_TRY;
+            match self.workers.as_deref().filter(|workers| is_worth_sharing && workers.count() > 1) {
                 Some(workers) => workers::for_each(workers, searches, advance),
                 None => searches.for_each(advance),
             }
@@ -275,26 +268,22 @@ impl World {
         }
     }
 
-    pub(super) fn pending_search(&self, slot: u32) -> Option<(&Planning, &SearchSpace)> {
-        pending_search(&self.agents, &self.library.0, slot)
-    }
-
     pub(crate) fn wanted_search(&self, running: &Running) -> Option<(&Planning, &SearchSpace)> {
         running.wanted(&self.agents, &self.library.0)
     }
 
     fn begin_search(&mut self, slot: u32) -> Option<Running> {
         self.searches.queued.remove(slot);
-        let serial = self.pending_search(slot)?.0.pending?.serial;
+        let (planning, space) = pending_search(&self.agents, &self.library.0, slot)?;
+        let serial = planning.pending?.serial;
         let mut search = self.searches.spare.pop().unwrap_or_default();
-        let (planning, space) = self.pending_search(slot)?;
         search.begin(space, &planning.problem, self.settings.budget.work_per_search);
         self.charge(OVERHEAD + search.spent());
         Some(Running { slot, serial, search })
     }
 
     /// Gives the search back unless it has ended or is no longer wanted.
-    fn take_progress(&mut self, running: Running, progress: Progress) -> Option<Running> {
+    fn take_progress(&mut self, running: Running, progress: GrantResult) -> Option<Running> {
         if let Some((work, end)) = progress {
             self.charge(work);
             let Some(end) = end else { return Some(running) };

@@ -6,13 +6,13 @@ mod restore;
 
 use bincode::{Decode, Encode};
 
-use super::entities::{Entity, Standing};
 use super::memory::Trace;
-use super::questions::{OpenQuestion, Question};
+use super::questions::{OpenQuestion, Question, waiting_questions};
 use super::sightlines::Sightline;
 use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
 use crate::model::SenseProfile;
+use crate::space::{Entity, Standing};
 use crate::value::EntityId;
 use crate::value::added::Added;
 
@@ -62,7 +62,7 @@ struct SavedListener {
     profile: u32,
     body: u32,
     traces: Vec<SavedTrace>,
-    /// Each one's target, question and last clear position.
+    /// Each sightline's target, question and last clear position.
     sightlines: Vec<(u32, u64, Option<Point>)>,
     sensed_at: Option<u64>,
     slowest: u64,
@@ -86,7 +86,7 @@ struct SavedTrace {
     chosen_by: u8,
 }
 
-/// Its serial, listener and target.
+/// A question's serial, listener and target.
 type SavedQuestion = (u64, u32, u32);
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -126,7 +126,7 @@ impl SavedPerception {
         self.listeners.iter_mut().flatten().for_each(|it| it.profile = places[it.profile as usize] as u32);
     }
 
-    /// The time of the last step that it took.
+    /// The time of the last step before the save.
     pub fn now(&self) -> u64 {
         self.now
     }
@@ -169,25 +169,16 @@ impl Perception {
         let question = |question: &Question| (question.serial, question.listener, question.target);
         let open =
             |open: &OpenQuestion| (question(&open.question), open.target_position.into(), open.deadline);
-        let mut waiting: Vec<_> = self.questions.asking.iter().flat_map(|it| self.questions_of(it)).collect();
+        let waiting =
+            self.questions.asking.iter().flat_map(|index| waiting_questions(index, &self.listeners));
+        let mut waiting: Vec<_> = waiting.collect();
         waiting.sort_unstable();
         SavedPerception {
             now: self.now,
             teams: self.rules.teams.iter().map(|team| team.name.clone()).collect(),
             profiles: self.rules.profiles.iter().map(SavedProfile::of).collect(),
-            entities: self
-                .entities
-                .slots
-                .places()
-                .iter()
-                .map(|place| place.as_ref().map(SavedEntity::of))
-                .collect(),
-            listeners: self
-                .listeners
-                .places()
-                .iter()
-                .map(|place| place.as_ref().map(SavedListener::of))
-                .collect(),
+            entities: self.entities.slots.map_places(SavedEntity::of),
+            listeners: self.listeners.map_places(SavedListener::of),
             last_serial: self.questions.last_serial,
             waiting: waiting.iter().map(question).collect(),
             open: self.questions.open.iter().map(open).collect(),

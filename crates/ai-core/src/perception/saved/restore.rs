@@ -7,14 +7,14 @@ use glam::Vec3;
 use super::{
     Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedQuestion, SavedStimulus,
 };
-use crate::model::{Organ, SenseProfile, SenseRules};
+use crate::model::{SenseProfile, SenseRules};
 use crate::perception::bindings::{self, BoundKeys};
-use crate::perception::entities::{Entities, Entity, Standing};
 use crate::perception::memory::{Memory, Presence, Trace};
 use crate::perception::questions::{OpenQuestion, Question};
 use crate::perception::sightlines::{Sightline, Sightlines};
 use crate::perception::stimuli::{Spread, Stimulus};
-use crate::perception::{Listener, Perception, Space};
+use crate::perception::{Listener, Perception};
+use crate::space::{Conventions, Entities, Entity, Standing};
 use crate::value::{EntityId, KeyId, SensesId};
 
 fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
@@ -38,7 +38,11 @@ fn team(team: u8, names: &[String], rules: &SenseRules) -> u8 {
 
 impl Perception {
     /// An agent whose profile the rules lack has no senses, and a member of a team that they lack has no team.
-    pub fn restore(saved: &SavedPerception, rules: Arc<SenseRules>, space: Space) -> Result<Self, Fault> {
+    pub fn restore(
+        saved: &SavedPerception,
+        rules: Arc<SenseRules>,
+        space: Conventions,
+    ) -> Result<Self, Fault> {
         let mut restored = Self::new(rules, space);
         restored.now = saved.now;
         restored.focus = saved.focus.iter().map(|&focus| point(focus)).collect::<Result<_, _>>()?;
@@ -175,15 +179,9 @@ impl SavedListener {
         traces.dedup_by_key(|trace| trace.key());
 
         let mut sightlines = Vec::new();
-        if profile
-            .senses
-            .iter()
-            .any(|sense| matches!(sense.organ, Organ::Sight { line_of_sight: Some(_), .. }))
-        {
-            require(
-                self.sightlines.is_sorted_by(|left, right| left.0 < right.0),
-                "sightlines are out of order",
-            )?;
+        if profile.senses.iter().any(|sense| sense.method.asks_host()) {
+            let is_sorted = self.sightlines.is_sorted_by(|left, right| left.0 < right.0);
+            require(is_sorted, "sightlines are out of order")?;
             for &(target, question, clear_at) in &self.sightlines {
                 known(target)?;
                 let clear_at = clear_at.map(point).transpose()?;

@@ -1,11 +1,11 @@
 //! The search from the goal towards the present.
 //!
-//! Its estimates come from tables that are made once for each problem. Most problems are easy, so it starts with
+//! Estimates come from tables that are made once for each problem. Most problems are easy, so it starts with
 //! the cheapest table, and starts again with a better one when it has spent about what that would cost.
 
+mod intervals;
 mod landmarks;
 mod pairs;
-mod spans;
 mod subgoals;
 
 use landmarks::Landmarks;
@@ -13,7 +13,7 @@ pub(super) use pairs::Pairs;
 use subgoals::{Guide, Subgoals};
 
 use super::bits::{self, BitTable};
-use super::frontier::{Frontier, Outcome};
+use super::frontier::{DirectionEnd, Frontier};
 use super::problem::Task;
 use super::relaxation::Relaxation;
 use super::space::SearchSpace;
@@ -70,8 +70,9 @@ impl Backward {
         task: &Task,
         fact_costs: &Relaxation<f64>,
         pause: u64,
-    ) -> Option<Outcome> {
+    ) -> Option<DirectionEnd> {
         while self.spent < pause {
+            let until = pause.min(self.patience);
             let outcome = match self.stage {
                 Stage::SearchingByFacts | Stage::SearchingByPairs if self.spent >= self.patience => {
                     self.begin_tables(space, task);
@@ -79,25 +80,13 @@ impl Backward {
                 }
                 Stage::SearchingByFacts => {
                     let guide = &mut ByFacts { space, task, fact_costs };
-                    self.subgoals.advance::<WORDS>(
-                        space,
-                        task,
-                        guide,
-                        &mut self.spent,
-                        pause.min(self.patience),
-                    )
+                    self.subgoals.advance::<WORDS>(space, task, guide, &mut self.spent, until)
                 }
                 Stage::SearchingByPairs | Stage::SearchingByLandmarks => {
                     let landmarks = (self.stage == Stage::SearchingByLandmarks).then_some(&self.landmarks);
                     let guide =
                         &mut ByPairs { space, task, pairs: &self.pairs, landmarks, listed: &mut self.listed };
-                    self.subgoals.advance::<WORDS>(
-                        space,
-                        task,
-                        guide,
-                        &mut self.spent,
-                        pause.min(self.patience),
-                    )
+                    self.subgoals.advance::<WORDS>(space, task, guide, &mut self.spent, until)
                 }
                 Stage::Pairing | Stage::PairingAgain => self.find_pairs::<WORDS>(space, task),
                 Stage::FindingLandmarks => {
@@ -126,14 +115,14 @@ impl Backward {
         }
     }
 
-    fn find_pairs<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<Outcome> {
+    fn find_pairs<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<DirectionEnd> {
         let is_first = self.stage == Stage::Pairing;
         let costs = if is_first { &task.costs } else { &self.landmarks.costs_left };
         if !self.pairs.advance::<WORDS>(space, task, costs, &mut self.spent) {
             return None;
         }
         if self.pairs.clash(task, &space.goals[task.goal].want).is_some() {
-            return Some(Outcome::Exhausted);
+            return Some(DirectionEnd::Exhausted);
         }
         self.earlier_bound = self.proved_bound();
         self.subgoals.begin(space, task);

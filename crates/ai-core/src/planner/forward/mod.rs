@@ -1,13 +1,13 @@
 //! A* from the present towards the goal. A node is a whole state.
 //!
-//! It serves goals that depend on counters, and ends whenever only so many states can be reached.
+//! This direction serves goals that depend on counters, and ends whenever only so many states can be reached.
 
 mod prices;
 
 use prices::{Prices, Worth};
 
 use super::bits::{self, ANY};
-use super::frontier::{Frontier, Outcome};
+use super::frontier::{DirectionEnd, Frontier};
 use super::number::Rank;
 use super::problem::Task;
 use super::queue::{NONE, Step};
@@ -50,14 +50,8 @@ impl Forward {
         self.prices.begin(space, task);
         (self.spent, self.has_prices) = (0, false);
         for (index, origin) in task.origins().iter().enumerate() {
-            let root = Step {
-                cost: origin.cost,
-                penalty: origin.penalty,
-                parent: NONE,
-                action: index as u32,
-                branch: 0,
-            };
-            self.frontier.queue.push(origin.cost, root);
+            let (cost, penalty, action) = (origin.cost, origin.penalty, index as u32);
+            self.frontier.queue.push(cost, Step { cost, penalty, parent: NONE, action, branch: 0 });
         }
     }
 
@@ -67,7 +61,7 @@ impl Forward {
         space: &SearchSpace,
         task: &Task,
         pause: u64,
-    ) -> Option<Outcome> {
+    ) -> Option<DirectionEnd> {
         while self.spent < pause {
             if !self.has_prices {
                 self.has_prices = self.prices.advance(space, task, &mut self.spent);
@@ -83,9 +77,9 @@ impl Forward {
     }
 
     #[inline(always)]
-    fn take_step<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<Outcome> {
+    fn take_step<const WORDS: usize>(&mut self, space: &SearchSpace, task: &Task) -> Option<DirectionEnd> {
         self.spent += 3 + self.frontier.key.len() as u64 / 8;
-        let Some((bound, step)) = self.frontier.queue.pop() else { return Some(Outcome::Exhausted) };
+        let Some((bound, step)) = self.frontier.queue.pop() else { return Some(DirectionEnd::Exhausted) };
         self.build_key::<WORDS>(space, task, step);
         let vacancy = self.frontier.visited.vacancy::<ANY>(&self.frontier.key)?;
 
@@ -94,14 +88,14 @@ impl Forward {
         self.spent += 1 + self.prices.resource_count() as u64 / 4;
         let true_bound = step.cost + self.prices.estimate(&self.lack)?;
         if true_bound > bound {
-            // It was queued on the most that its action could earn. A cheaper way here may still be waiting.
+            // The step was queued on the most that its action could earn. A cheaper way here may be waiting.
             self.frontier.queue.push(true_bound, step);
             return None;
         }
         let node = self.frontier.visit::<ANY>(vacancy, step);
         self.find_truth::<WORDS>(space, task);
         if bits::is_subset(&space.goals[task.goal].want, bits::sized::<WORDS>(&self.truth)) {
-            return Some(Outcome::Reached { node, starts_under_way: false });
+            return Some(DirectionEnd::Reached { node, starts_under_way: false });
         }
         self.frontier.untried = 0..space.action_words;
         None

@@ -8,7 +8,7 @@ use super::{Input, Journal, Journaling};
 const MOST_BYTES: usize = 64 << 20;
 /// A journal that is larger than this holds more than a few frames.
 const USUAL_BYTES: usize = 256 << 10;
-/// Both are this much more for each agent.
+/// Both of those sizes grow by this much for each agent.
 const BYTES_PER_AGENT: usize = 2 << 10;
 /// A casual reader that has let this many steps pass, and more than the usual bytes, is taken to have left.
 const CASUAL_STEPS: usize = 16;
@@ -17,9 +17,9 @@ const LIBRARY_RATIO: usize = 16;
 
 /// Whoever takes the journal.
 #[derive(Debug)]
-pub(super) struct Reader {
+pub(super) struct JournalReader {
     presence: Weak<()>,
-    /// It may stop taking the journal without a word, and has no use for a part of one.
+    /// A casual reader may stop taking the journal without notice, and has no use for a part of one.
     is_casual: bool,
     /// How many agent slots the world has.
     pub slots: usize,
@@ -29,7 +29,7 @@ pub(super) struct Reader {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Load {
     steps: usize,
-    /// What they point to.
+    /// The size of what the inputs point to.
     boxed_bytes: usize,
 }
 
@@ -58,7 +58,7 @@ impl Journal {
     }
 }
 
-impl Reader {
+impl JournalReader {
     fn with_agents(&self, bytes: usize) -> usize {
         bytes.saturating_add(self.slots.saturating_mul(BYTES_PER_AGENT))
     }
@@ -105,7 +105,7 @@ impl crate::World {
     #[doc(hidden)]
     pub fn set_journal_reader(&mut self, presence: &std::sync::Arc<()>, is_casual: bool) {
         let presence = std::sync::Arc::downgrade(presence);
-        self.journal.reader = Some(Reader { presence, is_casual, slots: self.agents.slots.len() });
+        self.journal.reader = Some(JournalReader { presence, is_casual, slots: self.agents.slots.len() });
     }
 
     /// If the journal has a reader other than that of `presence`: whether that one is casual.

@@ -1,17 +1,9 @@
-//! Gives back the working memory that a crowd or a din needed, once it has passed.
+//! Gives back the working memory that a crowd or a burst of noises needed, once it has passed.
 
 use super::Perception;
 
-/// How many items a buffer keeps room for.
-pub(super) const KEPT: usize = 2048;
-
 /// How many quiet steps pass first, so that a load which comes and goes does not allocate each time.
 const PATIENCE: u8 = 32;
-
-pub(super) fn shrink<T>(buffer: &mut Vec<T>) {
-    buffer.clear();
-    buffer.shrink_to(KEPT);
-}
 
 impl Perception {
     /// Ends a step.
