@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::checker::Checker;
 use super::handles::{Handles, Places};
-use super::kinds::{read_domain, read_set};
+use super::kinds::{node_fields, read_domain, read_set};
 use super::sections::{Sections, check_unreserved};
 use super::symbols::{Local, Locals};
 use super::types::Parameter;
@@ -61,6 +61,7 @@ impl Checker {
                 );
             }
         }
+        self.node_fields = node_fields();
         self.texts.resize_with(self.model.brains.len(), Vec::new);
         self.brains.values().cloned().collect::<Vec<_>>().iter().for_each(|brain| self.root(brain));
         self.reach.warn(&mut self.reader);

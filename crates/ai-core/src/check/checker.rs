@@ -39,6 +39,8 @@ pub(super) struct Checker {
     /// By brain and node.
     pub texts: Vec<Vec<NodeText>>,
     pub reach: Reach,
+    /// The fields that a node may have wherever it stands.
+    pub node_fields: Vec<&'static str>,
     expanded_bytes: usize,
 }
 

@@ -5,7 +5,7 @@
 
 use super::checker::Checker;
 use super::expression::{Term, Token, tokenize};
-use super::kinds::{IMPLIED, KindSyntax, NODE_FIELDS, PLACED_FIELDS, SYNTAXES, kinds_with};
+use super::kinds::{IMPLIED, KindSyntax, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::sections::check_unreserved;
 use super::symbols::Local;
 
@@ -17,7 +17,7 @@ impl Checker {
     /// Adds a node to the table, and returns its fields for the caller to read those that are `placed` on it.
     /// An option or a GOAP action has a `name`, which is also what it does if it has no kind.
     pub(super) fn node<'a>(&mut self, item: &'a Item, placed: &[&str], name: Option<&'a Item>) -> Fields<'a> {
-        let fields = self.node_fields(item, placed);
+        let fields = self.known_fields(item, placed);
         if self.count_node(item) {
             let id = self.table.open(item);
             self.read_decorators(id, fields, name);
@@ -60,8 +60,8 @@ impl Checker {
     }
 
     #[inline(never)]
-    fn node_fields<'a>(&mut self, item: &'a Item, placed: &[&str]) -> Fields<'a> {
-        let mut known = [&NODE_FIELDS[..], placed].concat();
+    fn known_fields<'a>(&mut self, item: &'a Item, placed: &[&str]) -> Fields<'a> {
+        let mut known = [&self.node_fields[..], placed].concat();
         for entry in item.as_mapping().unwrap_or_default() {
             let name = entry.name();
             if let Some((_, place)) = PLACED_FIELDS.iter().find(|(names, _)| names.contains(&name))

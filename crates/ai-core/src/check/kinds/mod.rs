@@ -27,7 +27,6 @@ mod utility;
 mod wait;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 use indexmap::IndexSet;
 
@@ -81,14 +80,14 @@ pub(super) const IMPLIED: &KindSyntax = &action::SYNTAX;
 pub(super) const STAND_IN: KindData = KindData::Finish(Finish { success: false });
 
 /// The fields that a node may have wherever it stands.
-pub(super) static NODE_FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+pub(super) fn node_fields() -> Vec<&'static str> {
     let decorators =
         "name uninterruptible if while cooldown chance finally timeout result repeat retry services";
     let keywords = SYNTAXES.iter().map(|syntax| syntax.keyword).chain(decorators.split(' '));
     let fields: IndexSet<&str> =
         keywords.chain(SYNTAXES.iter().flat_map(|syntax| syntax.fields).copied()).collect();
     fields.into_iter().collect()
-});
+}
 
 /// Fields that only some places allow, with a description of those places.
 pub(super) const PLACED_FIELDS: &[(&[&str], &str)] = &[
