@@ -122,71 +122,37 @@ definition! {
 }
 
 impl Type {
-    /// True or false.
-    pub fn bool() -> Self {
-        Self::with_required(TypeName::Bool)
+    constructors! {
+        /// True or false.
+        fn bool() = Self::with_required(TypeName::Bool);
+        /// A 32-bit whole number.
+        fn int() = Self::with_required(TypeName::Int);
+        /// An `f32`.
+        fn float() = Self::with_required(TypeName::Float);
+        /// An `enum`: one of these names.
+        fn one_of(values: impl IntoIterator<Item = impl Into<String>>) =
+            Self { values: texts(values), ..Self::with_required(TypeName::Enum) };
+        /// One of the host's ids.
+        fn entity() = Self::with_required(TypeName::Entity);
+        /// A position.
+        fn vec3() = Self::with_required(TypeName::Vec3);
+        /// A `vec3` that an origin shift leaves alone.
+        fn direction() = Self { direction: true, ..Self::vec3() };
+        /// Reads as true for one think after it is fired.
+        fn trigger() = Self::with_required(TypeName::Trigger);
+        /// The candidates of a `for_each`.
+        fn list() = Self::with_required(TypeName::List);
     }
 
-    /// A 32-bit whole number.
-    pub fn int() -> Self {
-        Self::with_required(TypeName::Int)
-    }
-
-    /// An `f32`.
-    pub fn float() -> Self {
-        Self::with_required(TypeName::Float)
-    }
-
-    /// An `enum`: one of these names.
-    pub fn one_of(values: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { values: texts(values), ..Self::with_required(TypeName::Enum) }
-    }
-
-    /// One of the host's ids.
-    pub fn entity() -> Self {
-        Self::with_required(TypeName::Entity)
-    }
-
-    /// A position.
-    pub fn vec3() -> Self {
-        Self::with_required(TypeName::Vec3)
-    }
-
-    /// A `vec3` that an origin shift leaves alone.
-    pub fn direction() -> Self {
-        Self { direction: true, ..Self::vec3() }
-    }
-
-    /// Reads as true for one think after it is fired.
-    pub fn trigger() -> Self {
-        Self::with_required(TypeName::Trigger)
-    }
-
-    /// The candidates of a `for_each`.
-    pub fn list() -> Self {
-        Self::with_required(TypeName::List)
-    }
-
-    /// Adds a `float` field to a list.
-    pub fn float_field(mut self, name: impl Into<String>) -> Self {
-        self.fields.add(name, FieldType::Float);
-        self
-    }
-
-    /// Adds a `bool` field to a list.
-    pub fn bool_field(mut self, name: impl Into<String>) -> Self {
-        self.fields.add(name, FieldType::Bool);
-        self
-    }
-
-    /// `default`: a literal.
-    pub fn with_default(self, value: impl Into<Expression>) -> Self {
-        Self { default: Some(value.into()), ..self }
-    }
-
-    /// Who shares the key.
-    pub fn scope(self, scope: KeyScope) -> Self {
-        Self { scope: Some(scope.into()), ..self }
+    builders! {
+        /// Adds a `float` field to a list.
+        fn float_field(name: impl Into<String>) { fields.add(name, FieldType::Float) }
+        /// Adds a `bool` field to a list.
+        fn bool_field(name: impl Into<String>) { fields.add(name, FieldType::Bool) }
+        /// `default`: a literal.
+        fn with_default(value: impl Into<Expression>) { default = Some(value.into()) }
+        /// Who shares the key.
+        fn scope(scope: KeyScope) { scope = Some(scope.into()) }
     }
 
     /// The host is asked for the key. An answer serves for `max_age` seconds; a query is open for `timeout`.
@@ -222,16 +188,13 @@ impl Action {
         Self::default()
     }
 
-    /// Adds a parameter.
-    pub fn parameter(mut self, name: impl Into<String>, declared: Type) -> Self {
-        self.0.add(name, ActionField::Parameter(declared.into()));
-        self
-    }
-
-    /// After a Stop, its successor waits for the host's acknowledgement, or for this many seconds.
-    pub fn slow_stop(mut self, seconds: f64) -> Self {
-        self.0.add("slow_stop", ActionField::SlowStop(seconds));
-        self
+    builders! {
+        /// Adds a parameter.
+        fn parameter(name: impl Into<String>, declared: Type) {
+            0.add(name, ActionField::Parameter(declared.into()))
+        }
+        /// After a Stop, its successor waits for the host's acknowledgement, or for this many seconds.
+        fn slow_stop(seconds: f64) { 0.add("slow_stop", ActionField::SlowStop(seconds)) }
     }
 }
 
@@ -241,13 +204,10 @@ impl Cooldown {
         Self::with_required(seconds.into())
     }
 
-    /// `from`: the moment from which it runs.
-    pub fn starting(self, from: CooldownStart) -> Self {
-        Self { from: Some(from), ..self }
-    }
-
-    /// Who shares it. Only for one that [`Asset::cooldown`](super::Asset::cooldown) declares.
-    pub fn scope(self, scope: KeyScope) -> Self {
-        Self { scope: Some(scope.into()), ..self }
+    builders! {
+        /// `from`: the moment from which it runs.
+        fn starting(from: CooldownStart) { from = Some(from) }
+        /// Who shares it. Only for one that [`Asset::cooldown`](super::Asset::cooldown) declares.
+        fn scope(scope: KeyScope) { scope = Some(scope.into()) }
     }
 }

@@ -44,6 +44,27 @@ macro_rules! definition {
     };
 }
 
+/// Methods that each make one change to a field of `self`, and return it.
+macro_rules! builders {
+    ($($(#[$comment:meta])* fn $name:ident($($argument:ident: $type:ty),*) { $($change:tt)* })*) => {$(
+        $(#[$comment])*
+        pub fn $name(mut self, $($argument: $type),*) -> Self {
+            self.$($change)*;
+            self
+        }
+    )*};
+}
+
+/// Functions that each make a new value.
+macro_rules! constructors {
+    ($($(#[$comment:meta])* fn $name:ident($($argument:ident: $type:ty),*) = $value:expr;)*) => {$(
+        $(#[$comment])*
+        pub fn $name($($argument: $type),*) -> Self {
+            $value
+        }
+    )*};
+}
+
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -30,53 +30,26 @@ impl Expression {
     pub const NULL: Self = Self(Written::Null);
 }
 
-impl From<&str> for Expression {
-    fn from(text: &str) -> Self {
-        text.to_owned().into()
-    }
+macro_rules! from {
+    ($($value:ident: $type:ty => $expression:expr,)*) => {$(
+        impl From<$type> for Expression {
+            fn from($value: $type) -> Self {
+                $expression
+            }
+        }
+    )*};
 }
 
-impl From<String> for Expression {
-    fn from(text: String) -> Self {
-        Self(Written::Text(text))
-    }
-}
-
-impl From<bool> for Expression {
-    fn from(value: bool) -> Self {
-        Self(Written::Bool(value))
-    }
-}
-
-impl From<i32> for Expression {
-    fn from(number: i32) -> Self {
-        Self(Written::Integer(number.into()))
-    }
-}
-
-impl From<f64> for Expression {
-    /// JSON would turn NaN and infinity into `null`, so they go as text, which the loader refuses.
-    fn from(number: f64) -> Self {
-        if number.is_finite() { Self(Written::Number(number)) } else { number.to_string().into() }
-    }
-}
-
-impl From<f32> for Expression {
-    fn from(number: f32) -> Self {
-        as_written(number).into()
-    }
-}
-
-impl From<[f32; 3]> for Expression {
-    fn from(point: [f32; 3]) -> Self {
-        Self(Written::Point(point.map(as_written)))
-    }
-}
-
-impl From<Vec3> for Expression {
-    fn from(point: Vec3) -> Self {
-        point.to_array().into()
-    }
+from! {
+    text: &str => text.to_owned().into(),
+    text: String => Self(Written::Text(text)),
+    value: bool => Self(Written::Bool(value)),
+    number: i32 => Self(Written::Integer(number.into())),
+    // JSON would turn NaN and infinity into `null`, so they go as text, which the loader refuses.
+    number: f64 => if number.is_finite() { Self(Written::Number(number)) } else { number.to_string().into() },
+    number: f32 => as_written(number).into(),
+    point: [f32; 3] => Self(Written::Point(point.map(as_written))),
+    point: Vec3 => point.to_array().into(),
 }
 
 impl<T: Into<Expression>> From<T> for Seconds {

@@ -52,58 +52,29 @@ impl Asset {
         Self::default()
     }
 
-    /// Declares a key.
-    pub fn key(mut self, name: impl Into<String>, declared: Type) -> Self {
-        self.keys.add(name, declared.into());
-        self
-    }
-
-    /// Names a condition.
-    pub fn belief(mut self, name: impl Into<String>, condition: impl Into<Expression>) -> Self {
-        self.beliefs.add(name, condition.into());
-        self
-    }
-
-    /// Declares an action of the host's.
-    pub fn action(mut self, name: impl Into<String>, action: Action) -> Self {
-        self.actions.add(name, action);
-        self
-    }
-
-    /// Declares a cooldown for [`Node::shared_cooldown`].
-    pub fn cooldown(mut self, name: impl Into<String>, cooldown: Cooldown) -> Self {
-        self.cooldowns.add(name, CooldownUse::Full(cooldown));
-        self
-    }
-
-    /// Adds a behaviour tree.
-    pub fn tree(mut self, name: impl Into<String>, top: Node) -> Self {
-        self.trees.add(name, top);
-        self
-    }
-
-    /// Adds a utility set.
-    pub fn utility(mut self, name: impl Into<String>, set: UtilitySet) -> Self {
-        self.utility.add(name, set);
-        self
-    }
-
-    /// Adds a GOAP domain.
-    pub fn goap(mut self, name: impl Into<String>, domain: Domain) -> Self {
-        self.goap.add(name, domain);
-        self
-    }
-
-    /// Declares a team.
-    pub fn team(mut self, name: impl Into<String>, team: Team) -> Self {
-        self.teams.add(name, Some(team));
-        self
-    }
-
-    /// Adds a profile of senses.
-    pub fn senses(mut self, name: impl Into<String>, profile: Senses) -> Self {
-        self.senses.add(name, profile);
-        self
+    builders! {
+        /// Declares a key.
+        fn key(name: impl Into<String>, declared: Type) { keys.add(name, declared.into()) }
+        /// Names a condition.
+        fn belief(name: impl Into<String>, condition: impl Into<Expression>) {
+            beliefs.add(name, condition.into())
+        }
+        /// Declares an action of the host's.
+        fn action(name: impl Into<String>, action: Action) { actions.add(name, action) }
+        /// Declares a cooldown for [`Node::shared_cooldown`].
+        fn cooldown(name: impl Into<String>, cooldown: Cooldown) {
+            cooldowns.add(name, CooldownUse::Full(cooldown))
+        }
+        /// Adds a behaviour tree.
+        fn tree(name: impl Into<String>, top: Node) { trees.add(name, top) }
+        /// Adds a utility set.
+        fn utility(name: impl Into<String>, set: UtilitySet) { utility.add(name, set) }
+        /// Adds a GOAP domain.
+        fn goap(name: impl Into<String>, domain: Domain) { goap.add(name, domain) }
+        /// Declares a team.
+        fn team(name: impl Into<String>, team: Team) { teams.add(name, Some(team)) }
+        /// Adds a profile of senses.
+        fn senses(name: impl Into<String>, profile: Senses) { senses.add(name, profile) }
     }
 
     /// The asset as JSON text, named `asset.json`. Its errors quote the lines of that text.

@@ -59,44 +59,21 @@ impl Domain {
         Self::default()
     }
 
-    /// Adds a goal.
-    pub fn goal(mut self, name: impl Into<String>, goal: Goal) -> Self {
-        self.goals.add(name, goal);
-        self
-    }
-
-    /// Adds an action: a node with [`needs`](Node::needs), [`gives`](Node::gives) and a [`cost`](Node::cost).
-    pub fn action(mut self, name: impl Into<String>, action: Node) -> Self {
-        self.actions.add(name, Some(action));
-        self
-    }
-
-    /// Adds a parameter.
-    pub fn parameter(mut self, name: impl Into<String>, declared: Type) -> Self {
-        self.params.add(name, declared.into());
-        self
-    }
-
-    /// Adds a group of beliefs in which giving one takes the others away.
-    pub fn exclusive(mut self, beliefs: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.exclusive.push(texts(beliefs));
-        self
-    }
-
-    /// Adds keys and beliefs whose change forces a new plan.
-    pub fn replan_on(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.replan_on.extend(texts(names));
-        self
-    }
-
-    /// For how long an action that failed is left out.
-    pub fn retry_after(self, seconds: f64) -> Self {
-        Self { retry_after: Some(seconds), ..self }
-    }
-
-    /// A goal interrupts a plan only if its priority is higher by more than this.
-    pub fn margin(self, margin: f64) -> Self {
-        Self { margin: Some(margin), ..self }
+    builders! {
+        /// Adds a goal.
+        fn goal(name: impl Into<String>, goal: Goal) { goals.add(name, goal) }
+        /// Adds an action: a node with [`needs`](Node::needs), [`gives`](Node::gives) and a [`cost`](Node::cost).
+        fn action(name: impl Into<String>, action: Node) { actions.add(name, Some(action)) }
+        /// Adds a parameter.
+        fn parameter(name: impl Into<String>, declared: Type) { params.add(name, declared.into()) }
+        /// Adds a group of beliefs in which giving one takes the others away.
+        fn exclusive(beliefs: impl IntoIterator<Item = impl Into<String>>) { exclusive.push(texts(beliefs)) }
+        /// Adds keys and beliefs whose change forces a new plan.
+        fn replan_on(names: impl IntoIterator<Item = impl Into<String>>) { replan_on.extend(texts(names)) }
+        /// For how long an action that failed is left out.
+        fn retry_after(seconds: f64) { retry_after = Some(seconds) }
+        /// A goal interrupts a plan only if its priority is higher by more than this.
+        fn margin(margin: f64) { margin = Some(margin) }
     }
 }
 
@@ -106,18 +83,12 @@ impl Goal {
         Self::with_required(texts(facts))
     }
 
-    /// The unmet goal with the highest priority is pursued.
-    pub fn priority(self, priority: impl Into<Expression>) -> Self {
-        Self { priority: Some(priority.into()), ..self }
-    }
-
-    /// `if`: must be true to take the goal up.
-    pub fn only_if(self, condition: impl Into<Expression>) -> Self {
-        Self { only_if: Some(condition.into()), ..self }
-    }
-
-    /// `while`: must be true to take the goal up, and to keep it.
-    pub fn only_while(self, condition: impl Into<Expression>) -> Self {
-        Self { only_while: Some(condition.into()), ..self }
+    builders! {
+        /// The unmet goal with the highest priority is pursued.
+        fn priority(priority: impl Into<Expression>) { priority = Some(priority.into()) }
+        /// `if`: must be true to take the goal up.
+        fn only_if(condition: impl Into<Expression>) { only_if = Some(condition.into()) }
+        /// `while`: must be true to take the goal up, and to keep it.
+        fn only_while(condition: impl Into<Expression>) { only_while = Some(condition.into()) }
     }
 }

@@ -143,195 +143,101 @@ impl Default for Node {
 
 /// The kinds.
 impl Node {
-    /// A node with no kind. As an option or a GOAP action, it does the host's action of its own name.
-    pub fn new() -> Self {
-        Self::default()
+    constructors! {
+        /// A node with no kind. As an option or a GOAP action, it does the host's action of its own name.
+        fn new() = Self::default();
+        /// `do`: starts an action of the host's, and ends as the host reports.
+        fn action(name: impl Into<String>) = Self { action: Some(name.into()), ..Self::new() };
+        /// Succeeds after that long.
+        fn wait(seconds: impl Into<Seconds>) = Self { wait: Some(seconds.into()), ..Self::new() };
+        /// Succeeds once the condition is true.
+        fn until(condition: impl Into<Expression>) = Self { until: Some(condition.into()), ..Self::new() };
+        /// Succeeds or fails at once.
+        fn check(condition: impl Into<Expression>) = Self { check: Some(condition.into()), ..Self::new() };
+        /// Writes a key, and succeeds. [`Self::and_set`] adds more.
+        fn set(key: impl Into<String>, value: impl Into<Expression>) = Self::new().and_set(key, value);
+        /// Clears a key, and succeeds.
+        fn clear(key: impl Into<String>) = Self { clear: Some(key.into()), ..Self::new() };
+        /// Leaves a marker in the recording, and succeeds.
+        fn log(text: impl Into<String>) = Self { log: Some(Label::Text(text.into())), ..Self::new() };
+        /// `finish: success`.
+        fn success() = Self { finish: Some(Ending::Success), ..Self::new() };
+        /// `finish: failure`.
+        fn failure() = Self { finish: Some(Ending::Failure), ..Self::new() };
+        /// Runs a tree, a utility set or a GOAP domain, and ends as it does.
+        fn run(brain: impl Into<String>) = Self { run: Some(brain.into()), ..Self::new() };
+        /// Children in order, until one fails.
+        fn sequence(children: impl IntoIterator<Item = Self>) =
+            Self { sequence: Some(children.into_iter().collect()), ..Self::new() };
+        /// Children in order, until one succeeds.
+        fn selector(children: impl IntoIterator<Item = Self>) =
+            Self { selector: Some(children.into_iter().collect()), ..Self::new() };
+        /// The first child that is ready. An earlier one takes over as soon as it is.
+        fn priority(children: impl IntoIterator<Item = Self>) =
+            Self { priority: Some(children.into_iter().collect()), ..Self::new() };
+        /// Children in an order shuffled by their [`weight`](Self::weight), until one succeeds.
+        fn random(children: impl IntoIterator<Item = Self>) =
+            Self { random: Some(children.into_iter().collect()), ..Self::new() };
+        /// All children at once, until the first of them ends.
+        fn parallel(children: impl IntoIterator<Item = Self>) =
+            Self { parallel: Some(children.into_iter().collect()), ..Self::new() };
     }
 
-    /// `do`: starts an action of the host's, and ends as the host reports.
-    pub fn action(name: impl Into<String>) -> Self {
-        Self { action: Some(name.into()), ..Self::new() }
-    }
-
-    /// Succeeds after that long.
-    pub fn wait(seconds: impl Into<Seconds>) -> Self {
-        Self { wait: Some(seconds.into()), ..Self::new() }
-    }
-
-    /// Succeeds once the condition is true.
-    pub fn until(condition: impl Into<Expression>) -> Self {
-        Self { until: Some(condition.into()), ..Self::new() }
-    }
-
-    /// Succeeds or fails at once.
-    pub fn check(condition: impl Into<Expression>) -> Self {
-        Self { check: Some(condition.into()), ..Self::new() }
-    }
-
-    /// Writes a key, and succeeds. [`Self::and_set`] adds more.
-    pub fn set(key: impl Into<String>, value: impl Into<Expression>) -> Self {
-        Self::new().and_set(key, value)
-    }
-
-    /// Adds a key to a `set`. Every value is read before any key is written.
-    pub fn and_set(mut self, key: impl Into<String>, value: impl Into<Expression>) -> Self {
-        self.set.get_or_insert_default().add(key, value.into());
-        self
-    }
-
-    /// Clears a key, and succeeds.
-    pub fn clear(key: impl Into<String>) -> Self {
-        Self { clear: Some(key.into()), ..Self::new() }
-    }
-
-    /// Leaves a marker in the recording, and succeeds.
-    pub fn log(text: impl Into<String>) -> Self {
-        Self { log: Some(Label::Text(text.into())), ..Self::new() }
-    }
-
-    /// `finish: success`.
-    pub fn success() -> Self {
-        Self { finish: Some(Ending::Success), ..Self::new() }
-    }
-
-    /// `finish: failure`.
-    pub fn failure() -> Self {
-        Self { finish: Some(Ending::Failure), ..Self::new() }
-    }
-
-    /// Runs a tree, a utility set or a GOAP domain, and ends as it does.
-    pub fn run(brain: impl Into<String>) -> Self {
-        Self { run: Some(brain.into()), ..Self::new() }
-    }
-
-    /// Children in order, until one fails.
-    pub fn sequence(children: impl IntoIterator<Item = Self>) -> Self {
-        Self { sequence: Some(children.into_iter().collect()), ..Self::new() }
-    }
-
-    /// Children in order, until one succeeds.
-    pub fn selector(children: impl IntoIterator<Item = Self>) -> Self {
-        Self { selector: Some(children.into_iter().collect()), ..Self::new() }
-    }
-
-    /// The first child that is ready. An earlier one takes over as soon as it is.
-    pub fn priority(children: impl IntoIterator<Item = Self>) -> Self {
-        Self { priority: Some(children.into_iter().collect()), ..Self::new() }
-    }
-
-    /// Children in an order shuffled by their [`weight`](Self::weight), until one succeeds.
-    pub fn random(children: impl IntoIterator<Item = Self>) -> Self {
-        Self { random: Some(children.into_iter().collect()), ..Self::new() }
-    }
-
-    /// All children at once, until the first of them ends.
-    pub fn parallel(children: impl IntoIterator<Item = Self>) -> Self {
-        Self { parallel: Some(children.into_iter().collect()), ..Self::new() }
-    }
-
-    /// Gives an argument to an action or a brain.
-    pub fn with(mut self, parameter: impl Into<String>, value: impl Into<Expression>) -> Self {
-        self.with.add(parameter, value.into());
-        self
-    }
-
-    /// Sends the host an Update when an action's arguments change.
-    pub fn track(self) -> Self {
-        Self { track: true, ..self }
-    }
-
-    /// For how long a priority leaves out a child that failed.
-    pub fn retry_after(self, seconds: f64) -> Self {
-        Self { retry_after: Some(seconds), ..self }
+    builders! {
+        /// Adds a key to a `set`. Every value is read before any key is written.
+        fn and_set(key: impl Into<String>, value: impl Into<Expression>) {
+            set.get_or_insert_default().add(key, value.into())
+        }
+        /// Gives an argument to an action or a brain.
+        fn with(parameter: impl Into<String>, value: impl Into<Expression>) {
+            with.add(parameter, value.into())
+        }
+        /// Sends the host an Update when an action's arguments change.
+        fn track() { track = true }
+        /// For how long a priority leaves out a child that failed.
+        fn retry_after(seconds: f64) { retry_after = Some(seconds) }
     }
 }
 
 /// The decorators. They apply in a fixed order, whatever the order of the calls.
 impl Node {
-    /// Names the node for the debugger, breakpoints, saves and reloads.
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(Label::Text(name.into())), ..self }
-    }
-
-    /// Aborts from above wait until the node ends.
-    pub fn uninterruptible(self) -> Self {
-        Self { uninterruptible: true, ..self }
-    }
-
-    /// `if`: fails the node on entry when the condition is false.
-    pub fn only_if(self, condition: impl Into<Expression>) -> Self {
-        Self { only_if: Some(condition.into()), ..self }
-    }
-
-    /// `while`: the same, and stops the node when the condition turns false.
-    pub fn only_while(self, condition: impl Into<Expression>) -> Self {
-        Self { only_while: Some(condition.into()), ..self }
-    }
-
-    /// Fails the node on entry for that long after it last ended.
-    pub fn cooldown(self, seconds: impl Into<Seconds>) -> Self {
-        Self { cooldown: Some(CooldownUse::Plain(seconds.into())), ..self }
-    }
-
-    /// A cooldown that may run from another moment than the node's end.
-    pub fn cooldown_with(self, cooldown: Cooldown) -> Self {
-        Self { cooldown: Some(CooldownUse::Full(cooldown)), ..self }
-    }
-
-    /// A cooldown that [`Asset::cooldown`](super::Asset::cooldown) declares.
-    pub fn shared_cooldown(self, name: impl Into<String>) -> Self {
-        Self { cooldown: Some(CooldownUse::Shared { shared: name.into() }), ..self }
-    }
-
-    /// The probability that the node is entered.
-    pub fn chance(self, probability: impl Into<Expression>) -> Self {
-        Self { chance: Some(probability.into()), ..self }
-    }
-
-    /// Writes a key as the node ends, however it ends. [`Expression::NULL`] clears it.
-    pub fn finally(mut self, key: impl Into<String>, value: impl Into<Expression>) -> Self {
-        self.finally.add(key, value.into());
-        self
-    }
-
-    /// Stops and fails the node after that long.
-    pub fn timeout(self, seconds: impl Into<Seconds>) -> Self {
-        Self { timeout: Some(seconds.into()), ..self }
-    }
-
-    /// `result: invert`.
-    pub fn invert(self) -> Self {
-        Self { result: Some(Rewrite::Invert), ..self }
-    }
-
-    /// `result: success`.
-    pub fn always_succeed(self) -> Self {
-        Self { result: Some(Rewrite::Success), ..self }
-    }
-
-    /// `result: failure`.
-    pub fn always_fail(self) -> Self {
-        Self { result: Some(Rewrite::Failure), ..self }
-    }
-
-    /// Runs the node until it has succeeded that many times, or fails.
-    pub fn repeat(self, times: u32) -> Self {
-        Self { repeat: Some(Passes::Count(times)), ..self }
-    }
-
-    /// Runs the node until it fails.
-    pub fn repeat_forever(self) -> Self {
-        Self { repeat: Some(Passes::Endless(Endless::Forever)), ..self }
-    }
-
-    /// Runs the node until it succeeds, that many times at most.
-    pub fn retry(self, times: u32) -> Self {
-        Self { retry: Some(Passes::Count(times)), ..self }
-    }
-
-    /// Runs the node until it succeeds.
-    pub fn retry_forever(self) -> Self {
-        Self { retry: Some(Passes::Endless(Endless::Forever)), ..self }
+    builders! {
+        /// Names the node for the debugger, breakpoints, saves and reloads.
+        fn name(name: impl Into<String>) { name = Some(Label::Text(name.into())) }
+        /// Aborts from above wait until the node ends.
+        fn uninterruptible() { uninterruptible = true }
+        /// `if`: fails the node on entry when the condition is false.
+        fn only_if(condition: impl Into<Expression>) { only_if = Some(condition.into()) }
+        /// `while`: the same, and stops the node when the condition turns false.
+        fn only_while(condition: impl Into<Expression>) { only_while = Some(condition.into()) }
+        /// Fails the node on entry for that long after it last ended.
+        fn cooldown(seconds: impl Into<Seconds>) { cooldown = Some(CooldownUse::Plain(seconds.into())) }
+        /// A cooldown that may run from another moment than the node's end.
+        fn cooldown_with(cooldown: Cooldown) { cooldown = Some(CooldownUse::Full(cooldown)) }
+        /// A cooldown that [`Asset::cooldown`](super::Asset::cooldown) declares.
+        fn shared_cooldown(name: impl Into<String>) {
+            cooldown = Some(CooldownUse::Shared { shared: name.into() })
+        }
+        /// The probability that the node is entered.
+        fn chance(probability: impl Into<Expression>) { chance = Some(probability.into()) }
+        /// Writes a key as the node ends, however it ends. [`Expression::NULL`] clears it.
+        fn finally(key: impl Into<String>, value: impl Into<Expression>) { finally.add(key, value.into()) }
+        /// Stops and fails the node after that long.
+        fn timeout(seconds: impl Into<Seconds>) { timeout = Some(seconds.into()) }
+        /// `result: invert`.
+        fn invert() { result = Some(Rewrite::Invert) }
+        /// `result: success`.
+        fn always_succeed() { result = Some(Rewrite::Success) }
+        /// `result: failure`.
+        fn always_fail() { result = Some(Rewrite::Failure) }
+        /// Runs the node until it has succeeded that many times, or fails.
+        fn repeat(times: u32) { repeat = Some(Passes::Count(times)) }
+        /// Runs the node until it fails.
+        fn repeat_forever() { repeat = Some(Passes::Endless(Endless::Forever)) }
+        /// Runs the node until it succeeds, that many times at most.
+        fn retry(times: u32) { retry = Some(Passes::Count(times)) }
+        /// Runs the node until it succeeds.
+        fn retry_forever() { retry = Some(Passes::Endless(Endless::Forever)) }
     }
 
     /// Writes keys on entry, and on that interval while the node is active.
@@ -348,62 +254,30 @@ impl Node {
 
 /// What a node has by its place.
 impl Node {
-    /// On a tree's top node: adds a parameter to the tree.
-    pub fn parameter(mut self, name: impl Into<String>, declared: Type) -> Self {
-        self.params.add(name, declared.into());
-        self
-    }
-
-    /// `loop`: a side branch of a parallel starts again when it ends.
-    pub fn looping(self) -> Self {
-        Self { loops: true, ..self }
-    }
-
-    /// The odds of a child of a random node, or the factor on an option's score.
-    pub fn weight(self, weight: f64) -> Self {
-        Self { weight: Some(weight), ..self }
-    }
-
-    /// An option or a GOAP action exists once for each candidate of a list.
-    pub fn for_each(self, variable: &str, list: &str) -> Self {
-        Self { for_each: Some(format!("{variable} in {list}")), ..self }
-    }
-
-    /// Adds a factor to an option's score.
-    pub fn consider(mut self, name: impl Into<String>, consideration: Consideration) -> Self {
-        self.consider.add(name, consideration);
-        self
-    }
-
-    /// An option of a higher tier beats every option of a lower one.
-    pub fn tier(self, tier: i32) -> Self {
-        Self { tier: Some(tier), ..self }
-    }
-
-    /// Once this option runs, only a higher tier displaces it.
-    pub fn hold(self) -> Self {
-        Self { hold: true, ..self }
-    }
-
-    /// Adds facts that must hold before a GOAP action.
-    pub fn needs(mut self, facts: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.needs.extend(texts(facts));
-        self
-    }
-
-    /// Adds effects that a plan expects of a GOAP action.
-    pub fn gives(mut self, effects: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.gives.extend(texts(effects));
-        self
-    }
-
-    /// What a GOAP action adds to a plan's cost.
-    pub fn cost(self, cost: impl Into<Expression>) -> Self {
-        Self { cost: Some(cost.into()), ..self }
-    }
-
-    /// Writes a GOAP action's effects to their keys when it succeeds.
-    pub fn apply(self) -> Self {
-        Self { apply: true, ..self }
+    builders! {
+        /// On a tree's top node: adds a parameter to the tree.
+        fn parameter(name: impl Into<String>, declared: Type) { params.add(name, declared.into()) }
+        /// `loop`: a side branch of a parallel starts again when it ends.
+        fn looping() { loops = true }
+        /// The odds of a child of a random node, or the factor on an option's score.
+        fn weight(weight: f64) { weight = Some(weight) }
+        /// An option or a GOAP action exists once for each candidate of a list.
+        fn for_each(variable: &str, list: &str) { for_each = Some(format!("{variable} in {list}")) }
+        /// Adds a factor to an option's score.
+        fn consider(name: impl Into<String>, consideration: Consideration) {
+            consider.add(name, consideration)
+        }
+        /// An option of a higher tier beats every option of a lower one.
+        fn tier(tier: i32) { tier = Some(tier) }
+        /// Once this option runs, only a higher tier displaces it.
+        fn hold() { hold = true }
+        /// Adds facts that must hold before a GOAP action.
+        fn needs(facts: impl IntoIterator<Item = impl Into<String>>) { needs.extend(texts(facts)) }
+        /// Adds effects that a plan expects of a GOAP action.
+        fn gives(effects: impl IntoIterator<Item = impl Into<String>>) { gives.extend(texts(effects)) }
+        /// What a GOAP action adds to a plan's cost.
+        fn cost(cost: impl Into<Expression>) { cost = Some(cost.into()) }
+        /// Writes a GOAP action's effects to their keys when it succeeds.
+        fn apply() { apply = true }
     }
 }

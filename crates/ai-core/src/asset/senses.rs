@@ -277,10 +277,11 @@ settable! {
 }
 
 impl Senses {
-    /// Adds a sphere.
-    pub fn proximity(mut self, name: impl Into<String>, sphere: Sphere) -> Self {
-        self.proximity.add(name, sphere);
-        self
+    builders! {
+        /// Adds a sphere.
+        fn proximity(name: impl Into<String>, sphere: Sphere) { proximity.add(name, sphere) }
+        /// Adds a binding.
+        fn bind(name: impl Into<String>, binding: Binding) { bind.add(name, binding) }
     }
 
     /// More than `beyond` metres from every focus point, senses at most once in `every` seconds.
@@ -294,15 +295,9 @@ impl Senses {
         self.far = Some(Bands::Many(bands));
         self
     }
-
-    /// Adds a binding.
-    pub fn bind(mut self, name: impl Into<String>, binding: Binding) -> Self {
-        self.bind.add(name, binding);
-        self
-    }
 }
 
-macro_rules! constructors {
+macro_rules! new_methods {
     ($($name:ident($($radius:ident)?) $doc:literal,)*) => {$(
         impl $name {
             #[doc = $doc]
@@ -313,7 +308,7 @@ macro_rules! constructors {
     )*};
 }
 
-constructors! {
+new_methods! {
     Team() "A team that is friendly to itself and neutral to the rest.",
     Senses() "A profile with no sense yet.",
     Sight(radius) "Sees to that many metres.",

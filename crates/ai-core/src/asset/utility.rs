@@ -113,41 +113,21 @@ impl UtilitySet {
         Self::default()
     }
 
-    /// Adds an option. Of two that tie, the earlier wins.
-    pub fn option(mut self, name: impl Into<String>, option: Node) -> Self {
-        self.options.add(name, Some(option));
-        self
-    }
-
-    /// Adds a parameter.
-    pub fn parameter(mut self, name: impl Into<String>, declared: Type) -> Self {
-        self.params.add(name, declared.into());
-        self
-    }
-
-    /// Seconds between decisions; 0 is each tick.
-    pub fn every(self, seconds: f64) -> Self {
-        Self { every: Some(seconds), ..self }
-    }
-
-    /// The running option's score is multiplied by 1 plus this.
-    pub fn commitment(self, commitment: f64) -> Self {
-        Self { commitment: Some(commitment), ..self }
-    }
-
-    /// For how long an option that failed is left out.
-    pub fn retry_after(self, seconds: f64) -> Self {
-        Self { retry_after: Some(seconds), ..self }
-    }
-
-    /// Picks at random, with the scores as odds.
-    pub fn pick_weighted(self) -> Self {
-        Self { pick: Some(Pick::Weighted), ..self }
-    }
-
-    /// The same, among that many of the best.
-    pub fn pick_top(self, count: u32) -> Self {
-        Self { pick: Some(Pick::Top(count)), ..self }
+    builders! {
+        /// Adds an option. Of two that tie, the earlier wins.
+        fn option(name: impl Into<String>, option: Node) { options.add(name, Some(option)) }
+        /// Adds a parameter.
+        fn parameter(name: impl Into<String>, declared: Type) { params.add(name, declared.into()) }
+        /// Seconds between decisions; 0 is each tick.
+        fn every(seconds: f64) { every = Some(seconds) }
+        /// The running option's score is multiplied by 1 plus this.
+        fn commitment(commitment: f64) { commitment = Some(commitment) }
+        /// For how long an option that failed is left out.
+        fn retry_after(seconds: f64) { retry_after = Some(seconds) }
+        /// Picks at random, with the scores as odds.
+        fn pick_weighted() { pick = Some(Pick::Weighted) }
+        /// The same, among that many of the best.
+        fn pick_top(count: u32) { pick = Some(Pick::Top(count)) }
     }
 }
 
@@ -157,13 +137,10 @@ impl Consideration {
         Self::with_required(input.into())
     }
 
-    /// The inputs that map to 0 and to 1. The first may be the greater.
-    pub fn range(self, zero: f64, one: f64) -> Self {
-        Self { range: Some([zero, one]), ..self }
-    }
-
-    /// Shapes the mapped input.
-    pub fn curve(self, curve: Curve) -> Self {
-        Self { curve: Some(curve), ..self }
+    builders! {
+        /// The inputs that map to 0 and to 1. The first may be the greater.
+        fn range(zero: f64, one: f64) { range = Some([zero, one]) }
+        /// Shapes the mapped input.
+        fn curve(curve: Curve) { curve = Some(curve) }
     }
 }

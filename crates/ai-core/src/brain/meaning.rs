@@ -8,9 +8,8 @@ use crate::model::{
     Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Output, Reach, Sense, SenseMethod,
     SenseProfile, TeamSet, children, in_any_order,
 };
-use crate::value::bits::ones;
-use crate::value::mix::{digest, mix};
 use crate::value::{BrainId, NodeId};
+use crate::value::{digest, mix, ones};
 
 #[derive(Debug, Default)]
 pub(crate) struct BrainMeaning {

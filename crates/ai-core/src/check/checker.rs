@@ -15,8 +15,8 @@ use crate::document::{Data, Entry, Fields, Item, Reader};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds};
 use crate::value::limits::MAX_EXPANDED_BYTES;
-use crate::value::time::{Micros, micros};
 use crate::value::{ActionId, BeliefId};
+use crate::value::{Micros, micros};
 
 /// What one term of an expression counts for against [`MAX_EXPANDED_BYTES`].
 const BYTES_PER_TERM: usize = 8;

@@ -8,7 +8,7 @@ use super::types::plain_type;
 use crate::document::{Entry, Item};
 use crate::model::{Action, Ask, Key, SharedCooldown, Type};
 use crate::value::limits::MAX_ASKED_KEYS;
-use crate::value::time::micros;
+use crate::value::micros;
 use crate::value::{ActionId, CooldownId, KeyId, KeyScope, Value, ValueType};
 
 const KEY_FIELDS: &[&str] = &["type", "default", "scope", "values", "fields", "direction", "ask"];

@@ -15,7 +15,7 @@ use self::action::TickOnly;
 use self::frame::Frame;
 use self::observers::{Observers, Sensor};
 use self::performers::Performers;
-use crate::value::time::micros;
+use crate::value::micros;
 use crate::{
     ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, Restored, SightQuery, Value, World,
     WorldError,

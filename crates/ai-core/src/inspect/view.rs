@@ -9,8 +9,8 @@ use crate::check::Description;
 use crate::expr::{Expr, Scope};
 use crate::model::NodeKind;
 use crate::model::{Model, Node};
-use crate::value::time::{Micros, seconds};
 use crate::value::{AgentId, BrainId, NodeId};
+use crate::value::{Micros, seconds};
 use crate::world::{World, WorldError};
 
 /// A read-only look at one agent, from [`World::inspect`].
@@ -184,14 +184,15 @@ impl<'w> AgentView<'w> {
     /// Every condition of its brain, in the order of their nodes; but for those about a `for_each` variable
     /// that stands for no candidate now.
     pub fn conditions(&self) -> impl Iterator<Item = ConditionAnswer> {
-        self.program.conditions.iter().filter_map(|condition| {
-            has_its_candidates(&condition.formula.expr, &self.board).then(|| ConditionAnswer {
+        let conditions = self.program.conditions.iter();
+        conditions.filter(|it| has_its_candidates(&it.formula.expr, &self.board)).map(|condition| {
+            ConditionAnswer {
                 node: condition.node,
                 keyword: condition.keyword,
                 reading: Reading::of(&condition.formula, self.model, &self.board),
                 last: condition.answer.last(self.board.block),
                 now: condition.formula.expr.truth(&self.board),
-            })
+            }
         })
     }
 

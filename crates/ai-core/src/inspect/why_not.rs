@@ -6,7 +6,7 @@ use super::stand_in::{StandIn, Unknown};
 use super::view::{ActiveNode, AgentView, NodeState};
 use crate::brain::{OpIndex, Picks, Reason, Rests, Thinker, Witness};
 use crate::model::{Outlook, Visit};
-use crate::value::time::seconds;
+use crate::value::seconds;
 use crate::value::{EntityId, NodeId};
 
 /// Nested `for_each`es multiply, so the list stops here.

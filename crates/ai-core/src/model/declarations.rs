@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Node;
 use crate::expr::Expr;
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{KeyScope, Value, ValueType};
 
 /// An expression beside its text, which the debugger shows.

@@ -4,7 +4,7 @@ use bincode::Encode;
 
 use super::{Assignment, ForEach, Formula, Key, Model, Seconds, TargetField, Type};
 use crate::expr::{Expr, Field};
-use crate::value::mix::digest;
+use crate::value::digest;
 use crate::value::{KeyId, Value};
 
 /// Writes out a part of a model, with a name in place of each number that stands for one.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Assignment, DomainAction, Formula, Goal, Pick, Seconds, UtilityOption};
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{ActionId, BrainId, DomainId};
 
 /// Each line is a kind, its word, and the struct that holds what it is given.
@@ -33,6 +33,12 @@ macro_rules! node_kinds {
                 match self { $(Self::$kind(_) => NodeKind::$kind),* }
             }
         }
+
+        /// `each_kind!(&node.data, data => …)` is a `match` with that body in every arm.
+        macro_rules! each_kind {
+            ($any:expr, $each:ident => $body:expr) => { match $any { $(KindData::$kind($each) => $body),* } };
+        }
+        pub(crate) use each_kind;
 
         $($(#[$comment])* #[derive(Clone, Debug, PartialEq)] pub(crate) struct $data $fields)*
     };

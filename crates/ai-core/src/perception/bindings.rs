@@ -8,9 +8,8 @@ use super::sightlines::SIGHT;
 use crate::expr::Scope;
 use crate::model::{Attitudes, Binding, Formula, Output, SenseMethod, TargetField, TeamSet, includes};
 use crate::space::Entities;
-use crate::value::origin::Origin;
-use crate::value::time::{self, Micros};
 use crate::value::{Candidate, KeyId, Value, VariableId};
+use crate::value::{Micros, Origin, seconds};
 
 /// The agents' keys. A binding writes all of its keys at every sensing, changed or not.
 pub(crate) trait BoundKeys {
@@ -231,7 +230,7 @@ impl Binder<'_> {
             TargetField::Sensed => lead.is_sensed().into(),
             TargetField::Hostile => includes(self.attitudes.hostile, entity.team).into(),
             TargetField::Friendly => includes(self.attitudes.friendly, entity.team).into(),
-            TargetField::Age => time::seconds(lead.age(self.now)) as f32,
+            TargetField::Age => seconds(lead.age(self.now)) as f32,
             TargetField::Distance => distance.min(f32::MAX),
             TargetField::Strength => lead.strength,
             TargetField::Damage => damage,

@@ -7,10 +7,9 @@ use glam::Vec3;
 
 use crate::model::{SenseMethod, SenseProfile, SenseRules, TeamSet, includes};
 use crate::space::{Entities, Hits};
-use crate::value::EntityId;
 use crate::value::buffers;
 use crate::value::limits::MAX_BINDINGS;
-use crate::value::time::{Micros, NEVER};
+use crate::value::{EntityId, Micros, NEVER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {

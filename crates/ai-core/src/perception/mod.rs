@@ -40,7 +40,7 @@ use self::sightlines::Sightlines;
 use self::stimuli::{Spread, Stimuli, Stimulus};
 use crate::model::SenseRules;
 use crate::space::{Conventions, Entities, Entity, Hits, IdMap, Slab};
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{Candidate, EntityId, SensesId, TeamId};
 
 /// An agent that has senses.

@@ -7,9 +7,8 @@ use super::sightlines::SIGHT;
 use super::{Listener, Perception};
 use crate::model::SenseMethod;
 use crate::space::Slab;
-use crate::value::buffers;
-use crate::value::time::Micros;
 use crate::value::{AgentId, EntityId, SightId};
+use crate::value::{Micros, buffers};
 
 /// The side, in metres, of the cubes of space that share a budget which is too small for all.
 const DISTRICT: f32 = 32.0;

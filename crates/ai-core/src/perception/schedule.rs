@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::value::time::Micros;
+use crate::value::Micros;
 
 /// A set of listeners that gives them up in order, which is also their order in memory.
 #[derive(Clone, Debug, Default)]

@@ -12,7 +12,7 @@ use super::stimuli::Receiver;
 use super::{Listener, Perception};
 use crate::model::{SenseMethod, SenseProfile, SenseRules, includes};
 use crate::space::{Conventions, Entities, Hits, Region, Standing, squared};
-use crate::value::time::{Micros, NEVER};
+use crate::value::{Micros, NEVER};
 
 /// How often departed entities that no listener remembers are freed.
 const RELEASE_EVERY: Micros = 1_000_000;

@@ -12,8 +12,7 @@ use super::Perception;
 use super::memory::{Intake, Memory, Presence, Trace};
 use crate::model::{Sense, SenseMethod, TeamSet, includes};
 use crate::space::{Entities, Entity, Region, Standing, squared};
-use crate::value::buffers;
-use crate::value::time::Micros;
+use crate::value::{Micros, buffers};
 
 /// However many noises there are, a listener takes in this many of a batch's noises, loudest first.
 const ALWAYS_HEARD: usize = 16;

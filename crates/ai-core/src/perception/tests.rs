@@ -8,9 +8,8 @@ use glam::Vec3;
 use super::{BoundKeys, Perception};
 use crate::model::*;
 use crate::space::Conventions;
-use crate::value::added::SaveVersion;
-use crate::value::time::Micros;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, TeamId, Value};
+use crate::value::{Micros, SaveVersion};
 
 const TICK: Micros = 100_000;
 const ACTORS: u64 = 90;

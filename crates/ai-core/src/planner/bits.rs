@@ -76,7 +76,7 @@ pub(super) fn is_subset(part: &[u64], whole: &[u64]) -> bool {
 /// The members that word number `index` of a set holds, in ascending order.
 #[inline(always)]
 pub(super) fn ones(index: usize, word: u64) -> impl Iterator<Item = usize> {
-    crate::value::bits::ones(word).map(move |bit| index * 64 + bit)
+    crate::value::ones(word).map(move |bit| index * 64 + bit)
 }
 
 #[inline(always)]

@@ -21,8 +21,8 @@ const LEADERS_SHARE: u64 = 2;
 
 const STEPS_TRACED_AT_ONCE: usize = 64;
 
-/// How a search ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a search ends. Saves hold these by their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bincode::Encode, bincode::Decode)]
 pub(crate) enum SearchEnd {
     Found,
     /// It is proved that there is no plan.

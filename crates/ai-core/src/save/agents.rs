@@ -8,8 +8,8 @@ use super::{Losses, LostAction, LostAgent, SaveError, entry, require, values};
 use crate::brain::{AskState, Flags, Mask, OpIndex, Program, RareState, Row, SlowStop, Suspended, WakeState};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
-use crate::value::time::{LONGEST, Micros, NEVER};
 use crate::value::{EntityId, GroupId, KeyScope, Ticket};
+use crate::value::{LONGEST, Micros, NEVER};
 use crate::world::World;
 
 /// The other flags follow from the rest of the agent.

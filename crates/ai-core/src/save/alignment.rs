@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 
 use super::format::Node;
 use crate::brain::NodeMeaning;
-use crate::value::NodeId;
-use crate::value::mix::{digest, mix};
+use crate::value::{NodeId, digest, mix};
 
 /// One edition of a brain. Each list is by node.
 pub(super) struct Edition {

@@ -4,8 +4,8 @@ use super::catalog::Matching;
 use super::declarations::{Conversion, KeyMatch};
 use super::{SaveError, format, require, values};
 use crate::brain::{Compiled, Place, Row};
+use crate::value::Micros;
 use crate::value::cell::{self, Cell};
-use crate::value::time::Micros;
 use crate::value::{Candidate, EntityId, KeyScope, ValueType, repeated_entity};
 
 /// Room for this many spares most boards from growing.

@@ -10,9 +10,7 @@ use crate::brain::{
     Answer, Cursor, NO_OP, Page, Planning, Program, SetbackList, Setbacks, Standing, Store, Suspended,
     Variable,
 };
-use crate::value::added::Added;
-use crate::value::mix::mix;
-use crate::value::time::Micros;
+use crate::value::{Added, Micros, mix};
 use crate::value::{BrainId, Candidate, EntityId, NodeId};
 use crate::world::World;
 

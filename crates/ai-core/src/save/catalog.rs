@@ -9,7 +9,7 @@ use super::nodes::{Fate, NodeMatch};
 use super::{SaveError, entry};
 use crate::library::Library;
 use crate::model::{self, BrainStatus};
-use crate::value::added::Added;
+use crate::value::Added;
 use crate::value::{ActionId, BrainId, CooldownId, KeyId, KeyScope};
 
 pub(super) fn scope_name(scope: KeyScope) -> &'static str {

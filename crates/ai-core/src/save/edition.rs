@@ -5,7 +5,7 @@ use super::{SaveError, entry};
 use crate::document::Source;
 use crate::library::Library;
 use crate::model::{RankedNames, Subject};
-use crate::value::mix::digest;
+use crate::value::digest;
 
 impl Catalog {
     /// The library with the precedence that the saved world had.

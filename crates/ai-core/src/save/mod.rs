@@ -32,8 +32,7 @@ pub use report::{Losses, LostAction, LostAgent, Restored};
 use self::catalog::Matching;
 use self::format::{Catalog, Save, Traps};
 use crate::library::Library;
-use crate::value::EntityId;
-use crate::value::added::Added;
+use crate::value::{Added, EntityId};
 use crate::world::{Input, SaveError, World, WorldError, WorldSettings};
 
 fn require(holds: bool, fault: &'static str) -> Result<(), SaveError> {

@@ -3,7 +3,7 @@
 use super::nodes::NodeMatch;
 use super::{SaveError, format, require};
 use crate::brain::{DomainOp, Failure, Offer, Pending, Plan, Planning, Program, Question, Verdict};
-use crate::planner::{Problem, SearchEnd};
+use crate::planner::Problem;
 use crate::value::{EntityId, NodeId};
 use format::Number;
 
@@ -53,11 +53,6 @@ impl Sites<'_> {
 
     fn verdict(&self, verdict: &Verdict) -> format::Verdict {
         let Verdict { question, fingerprint, end, is_fresh } = *verdict;
-        let end = match end {
-            SearchEnd::Found => format::SearchEnd::Found,
-            SearchEnd::Unreachable => format::SearchEnd::Unreachable,
-            SearchEnd::Budget => format::SearchEnd::GaveUp,
-        };
         format::Verdict { question: self.question(question), fingerprint, end, is_fresh }
     }
 
@@ -200,13 +195,13 @@ impl<'a> NodeMatch<'a> {
         planning: &mut Planning,
     ) -> Result<(), SaveError> {
         for format::Verdict { question, fingerprint, end, is_fresh } in &saved.verdicts {
-            let end = match end {
-                format::SearchEnd::Found => SearchEnd::Found,
-                format::SearchEnd::Unreachable => SearchEnd::Unreachable,
-                format::SearchEnd::GaveUp => SearchEnd::Budget,
-            };
             let (_, question) = self.question(question)?;
-            planning.verdicts.push(Verdict { question, fingerprint: *fingerprint, end, is_fresh: *is_fresh });
+            planning.verdicts.push(Verdict {
+                question,
+                fingerprint: *fingerprint,
+                end: *end,
+                is_fresh: *is_fresh,
+            });
         }
         if let Some((question, fingerprint, serial)) = &saved.pending {
             let (_, question) = self.question(question)?;

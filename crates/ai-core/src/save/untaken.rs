@@ -6,7 +6,7 @@ use super::catalog::Matching;
 use super::format::{self, Order, Untaken};
 use super::{Losses, SaveError, entry, require, values};
 use crate::brain::{Command, CommandKind, Commands, StopReason};
-use crate::value::time::NEVER;
+use crate::value::NEVER;
 use crate::value::{AgentId, AskId, EntityId, MAX_SLOTS, SightId, Ticket};
 use crate::world::queries::number_of;
 use crate::world::{KeyQuery, RunningAction, SightQuery, World};

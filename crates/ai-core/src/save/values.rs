@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::{SaveError, format, require};
 use crate::model::Type;
-use crate::value::time::{LONGEST, Micros};
 use crate::value::{EntityId, Value, ValueType};
+use crate::value::{LONGEST, Micros};
 
 impl From<Value> for format::Value {
     fn from(value: Value) -> Self {

@@ -10,8 +10,7 @@ use super::hits::Hits;
 use super::region::Region;
 use super::slab::{IdMap, Slab};
 use crate::model::{SenseRules, TeamSet, includes};
-use crate::value::EntityId;
-use crate::value::bits::ones;
+use crate::value::{EntityId, ones};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {

@@ -1,4 +1,4 @@
-use crate::value::bits::ones;
+use crate::value::ones;
 
 /// A set of agent slots that gives them back in order, at a cost that follows how many it holds.
 #[derive(Clone, Debug, Default)]

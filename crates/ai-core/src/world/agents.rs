@@ -5,7 +5,7 @@ use hashbrown::HashTable;
 use super::WorldError;
 use crate::brain::{Agent, AgentRange, Flags, Layout, PAGE, Page, Row, TILE, WakeState, tile_of};
 use crate::value::cell::Cell;
-use crate::value::mix::mix;
+use crate::value::mix;
 use crate::value::{AgentId, BrainId, EntityId, MAX_SLOTS, reserve_gently};
 
 /// Each kind of state is an array by slot, so that each kind of work touches only what it needs.

@@ -3,8 +3,8 @@
 use super::{Input, World, WorldError};
 use crate::brain::{Event, Flags, Offer};
 use crate::library::LookupError;
-use crate::value::time::{LONGEST, micros, seconds};
 use crate::value::{ActionId, AgentId, BrainId};
+use crate::value::{LONGEST, micros, seconds};
 
 impl World {
     /// Pauses an agent, or lets it go on. While it is paused it does not think and its timers stand still.

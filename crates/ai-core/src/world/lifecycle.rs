@@ -7,7 +7,7 @@ use crate::brain::{
 };
 use crate::limits::MAX_NAME_LENGTH;
 use crate::model::BrainStatus;
-use crate::value::mix::mix;
+use crate::value::mix;
 use crate::value::{AgentId, BrainId, EntityId, cell};
 
 impl World {

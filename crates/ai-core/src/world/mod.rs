@@ -64,7 +64,7 @@ use crate::brain::{Outbox, Shared, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
 pub use crate::perception::SightQuery;
-use crate::value::time::{Micros, seconds};
+use crate::value::{Micros, seconds};
 
 /// Agents, their keys, and the clock.
 ///

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::{Input, World, WorldError};
 use crate::brain::{Layout, Mode, Place, write_own};
+use crate::value::Origin;
 use crate::value::cell::{self, Cell};
-use crate::value::origin::Origin;
 use crate::value::{Candidate, KeyId, Value, ValueType};
 
 impl World {

@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use super::agent_set::{AgentSet, Tile};
 use super::timers::Timers;
 use crate::brain::{Agent, Flags};
-use crate::value::KeyId;
-use crate::value::time::{Micros, NEVER};
+use crate::value::{KeyId, Micros, NEVER};
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {

@@ -8,8 +8,8 @@ use crate::brain::{DEBUG, Flags};
 use crate::expr::Scope;
 use crate::perception::{BoundKeys, Perception, PerceptionView};
 use crate::space::Conventions;
+use crate::value::Origin;
 use crate::value::limits::MAX_FOCUS_POINTS;
-use crate::value::origin::Origin;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
 
 /// The most noises and hits between two steps.

@@ -4,7 +4,7 @@ use super::agent_set::Tile;
 use super::thinking::for_each_batch;
 use super::{Input, World, WorldError};
 use crate::brain::{Request, Round, SharedWrite, Thinker};
-use crate::value::time::{LONGEST, Micros, whole_micros};
+use crate::value::{LONGEST, Micros, whole_micros};
 use crate::value::{Value, ValueType};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.

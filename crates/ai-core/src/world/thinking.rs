@@ -6,7 +6,7 @@ use super::agent_set::Tile;
 use super::workers::{self, Workers};
 use crate::brain::{AgentRange, Batch, Compiled, Frame, Outbox, Shortcuts, Thinks};
 use crate::library::Library;
-use crate::value::bits::lowest_bits;
+use crate::value::lowest_bits;
 
 const BATCH: usize = Batch::CAPACITY;
 

@@ -1,4 +1,4 @@
-use crate::value::time::{Micros, NEVER};
+use crate::value::{Micros, NEVER};
 
 const ABSENT: u32 = u32::MAX;
 const FAN_OUT: usize = 4;

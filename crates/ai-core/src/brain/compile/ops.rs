@@ -10,7 +10,7 @@ use crate::brain::program::{
 use crate::check::Structure;
 use crate::model::children;
 use crate::model::{Assignment, ForEach, Formula, Model, Node, Seconds, Visit};
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{KeyId, KeyScope, NodeId, Value, ValueType, VariableId};
 
 pub(crate) struct Compiler<'a> {
@@ -20,8 +20,15 @@ pub(crate) struct Compiler<'a> {
     pub program: Program,
     pub watches: WatchPlan<'a>,
     pub fast_paths: bool,
-    /// By strand, the slots that its leaves share, since it runs one at a time: a deadline, and values.
-    leaf_slots: Vec<(Option<Slot<Micros>>, Vec<Slot<Value>>)>,
+    /// By strand.
+    leaf_slots: Vec<LeafSlots>,
+}
+
+/// A strand runs one leaf at a time, so its leaves share their slots.
+#[derive(Default)]
+struct LeafSlots {
+    deadline: Option<Slot<Micros>>,
+    values: Vec<Slot<Value>>,
 }
 
 /// Where the next op goes.
@@ -62,6 +69,12 @@ impl<'a> Compiler<'a> {
     /// Compiles the node's children, and returns the outermost op of each.
     pub(crate) fn children(&mut self, node: NodeId) -> Box<[OpIndex]> {
         self.some_children(node, self.child_nodes(node))
+    }
+
+    /// For a kind that keeps nothing of its children.
+    pub(crate) fn over_children(&mut self, node: NodeId, kind: OpKind) -> OpKind {
+        self.children(node);
+        kind
     }
 
     pub(crate) fn some_children(
@@ -191,7 +204,7 @@ impl<'a> Compiler<'a> {
     /// For a leaf that waits. It is saved with the cursor.
     pub(crate) fn leaf_deadline(&mut self, node: NodeId) -> Slot<Micros> {
         let (strand, slots) = (self.core(node).strand as usize, &mut self.program.slots);
-        *self.leaf_slots[strand].0.get_or_insert_with(|| {
+        *self.leaf_slots[strand].deadline.get_or_insert_with(|| {
             let slot = slots.unmarked(1);
             slots.deadlines.push(slot);
             slot
@@ -201,7 +214,7 @@ impl<'a> Compiler<'a> {
     /// For a leaf's value in that place. It is saved with the cursor.
     pub(crate) fn leaf_value(&mut self, node: NodeId, place: usize, is_position: bool) -> Slot<Value> {
         let &Op { index, strand, .. } = self.core(node);
-        let values = &mut self.leaf_slots[strand as usize].1;
+        let values = &mut self.leaf_slots[strand as usize].values;
         values.resize_with(values.len().max(place + 1), || self.program.slots.unmarked(1));
         self.program.slots.positions.extend(is_position.then_some((values[place], Some(index))));
         values[place]

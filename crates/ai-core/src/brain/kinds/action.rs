@@ -11,7 +11,7 @@ pub(crate) struct DoOp {
     pub arguments: Box<[(Formula, Slot<Value>)]>,
 }
 
-pub(super) fn compile(leaf: &Do, compiler: &mut Compiler<'_>, node: NodeId) -> DoOp {
+pub(super) fn compile(leaf: &Do, compiler: &mut Compiler, node: NodeId) -> DoOp {
     let action = &compiler.model.actions[leaf.action.index()];
     compiler.program.needs_upkeep |= action.slow_stop.is_some();
     let arguments = leaf.arguments.iter().zip(&action.parameters).enumerate().map(
@@ -25,7 +25,7 @@ pub(super) fn compile(leaf: &Do, compiler: &mut Compiler<'_>, node: NodeId) -> D
 }
 
 impl Kind for DoOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let (mut reads, mut is_complete) = (Reads::NOTHING, true);
         for (argument, _) in &self.arguments {
             reads.ahead |= shaper.compiler.watches.presence(&argument.expr);
@@ -36,12 +36,12 @@ impl Kind for DoOp {
         Shape { reads, ready: Ready::always_if(is_complete), rests: Rests::Acting, inside: None }
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(Some(if thinker.can_start(self, op, witness)? { Outlook::Start } else { Outlook::Fail }))
     }
 
     #[inline(always)]
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         if self.arguments.is_empty() && thinker.agent.rare.is_none() {
             return Ok(thinker.issue_start(op, self.action, &[]));
         }

@@ -6,16 +6,16 @@ use super::*;
 pub(crate) struct CheckOp(pub ConditionIndex);
 
 impl Kind for CheckOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let reads = Reads { ahead: shaper.truth(self.0), entry: 0, active: 0, awaited: 0 };
         Shape { reads, ready: Ready::Varies, rests: Rests::Never, inside: None }
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(Some(Outlook::of(thinker.passes(Some(self.0), op.index, witness)?)))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         Ok(op.exit(thinker.act_on(self.0)?))
     }
 }

@@ -10,7 +10,7 @@ pub(crate) struct CooldownClock {
     own: Slot<Micros>,
 }
 
-pub(super) fn compile(cooldown: &Cooldown, compiler: &mut Compiler<'_>, node: NodeId) -> CooldownClock {
+pub(super) fn compile(cooldown: &Cooldown, compiler: &mut Compiler, node: NodeId) -> CooldownClock {
     let cooldown = Cooldown { seconds: compiler.seconds(&cooldown.seconds), ..*cooldown };
     let Some(shared) = cooldown.shared else {
         return CooldownClock { cooldown, own: compiler.program.slots.deadline(node, Purpose::CooldownEnds) };
@@ -31,7 +31,7 @@ impl Thinker<'_> {
         };
         let written = self.out.shared_writes.iter().filter_map(|write| match write {
             SharedWrite::Cooldown(written, ends) if *written == id => Some(*ends),
-            _ => None,
+            SharedWrite::Cooldown(..) | SharedWrite::Key(..) => None,
         });
         written.fold(board.cooldowns[id.index()], Micros::max).saturating_sub(self.frame.time - self.now)
     }

@@ -6,24 +6,18 @@ use super::*;
 pub(crate) struct FinallyOp(pub Box<[Assignment]>);
 
 impl Kind for FinallyOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let awaited = shaper.asked(self.0.iter().map(|each| &each.value));
         let reads = Reads { ahead: 0, entry: shaper.writes(&self.0), active: 0, awaited };
-        let inside = Inside {
-            entry: OnEntry::Passes,
-            picks: Picks::InTurn,
-            results: [After::Hears; 2],
-            aborts: Aborts::Never,
-            duties: Duties::CLEANS_UP,
-        };
-        Shape { reads, ready: shaper.as_first_child(), rests: Rests::Never, inside: Some(inside) }
+        let inside = Inside::new(Passes, InTurn, [Hears; 2], Aborts::Never, Duties::CLEANS_UP);
+        inside.shape(reads, shaper.as_first_child(), Rests::Never)
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         thinker.await_reads_of(op).map(|()| op.inside())
     }
 
-    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+    fn clean_up(&self, thinker: &mut Thinker, _: bool) {
         thinker.assign(&self.0);
     }
 }

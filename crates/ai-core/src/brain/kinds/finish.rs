@@ -6,16 +6,16 @@ use super::*;
 pub(crate) struct FinishOp(pub bool);
 
 impl Kind for FinishOp {
-    fn shape(&mut self, _: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, _: &mut Shaper) -> Shape {
         Shape { reads: Reads::NOTHING, ready: Ready::Varies, rests: Rests::Never, inside: None }
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         witness.note(thinker, op.index, Reason::Fails);
         Ok(Some(Outlook::of(self.0)))
     }
 
-    fn enter(&self, _: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, _: &mut Thinker, op: &Op) -> Flow<Cursor> {
         Ok(op.exit(self.0))
     }
 }

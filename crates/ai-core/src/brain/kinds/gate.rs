@@ -12,7 +12,7 @@ pub(crate) struct GateOp {
     chance: Option<Formula>,
 }
 
-pub(super) fn compile(gate: &Gate, compiler: &mut Compiler<'_>, node: NodeId) -> GateOp {
+pub(super) fn compile(gate: &Gate, compiler: &mut Compiler, node: NodeId) -> GateOp {
     if gate.chance.is_some() {
         compiler.needs_random_stream();
     }
@@ -26,7 +26,7 @@ pub(super) fn compile(gate: &Gate, compiler: &mut Compiler<'_>, node: NodeId) ->
 }
 
 impl Kind for GateOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let cooldown = self.clock.as_ref().map(|clock| &clock.cooldown);
         let (active, length) =
             (shaper.truth(self.only_while), cooldown.map_or(&[][..], |it| it.seconds.formulas()));
@@ -50,28 +50,21 @@ impl Kind for GateOp {
             }
             _ => Ready::Varies,
         };
-        let mut duties = Duties::empty();
+        let mut duties = Duties::NONE;
         duties.set(Duties::SHIELDS, self.uninterruptible);
         duties.set(Duties::CLEANS_UP, self.clock_from(CooldownStart::End).is_some());
-        let inside = Inside {
-            entry: if self.clock_from(CooldownStart::Start).is_some() {
-                OnEntry::Shows
-            } else {
-                OnEntry::Acts
-            },
-            picks: Picks::InTurn,
-            results: if only_opens { [false, true].map(After::Ends) } else { [After::Hears; 2] },
-            aborts: if self.only_while.is_some() { Aborts::InsideChild } else { Aborts::Never },
-            duties,
-        };
-        Shape { reads, ready, rests: Rests::Never, inside: Some(inside) }
+        let entry = if self.clock_from(CooldownStart::Start).is_some() { Shows } else { Acts };
+        let results = if only_opens { [false, true].map(Ends) } else { [Hears; 2] };
+        let aborts = if self.only_while.is_some() { Aborts::InsideChild } else { Aborts::Never };
+        let inside = Inside::new(entry, InTurn, results, aborts, duties);
+        inside.shape(reads, ready, Rests::Never)
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok((!self.is_open(thinker, op.index, witness)?).then_some(Outlook::Fail))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         if !self.is_open(thinker, op.index, &mut ())? {
             return Ok(op.exit(false));
         }
@@ -94,11 +87,11 @@ impl Kind for GateOp {
     }
 
     #[inline(always)]
-    fn abort(&self, thinker: &mut Thinker<'_>, _: &Op, _: u32, _: bool) -> Flow<Abort> {
+    fn abort(&self, thinker: &mut Thinker, _: &Op, _: u32, _: bool) -> Flow<Abort> {
         Ok((!thinker.test_any(self.only_while)?).then_some((StopReason::While, Landing::Fail)))
     }
 
-    fn clean_up(&self, thinker: &mut Thinker<'_>, success: bool) {
+    fn clean_up(&self, thinker: &mut Thinker, success: bool) {
         if let Some(clock) = self
             .clock_from(CooldownStart::End)
             .or(self.clock_from(CooldownStart::Success).filter(|_| success))
@@ -115,7 +108,7 @@ impl GateOp {
 
     pub(super) fn is_open(
         &self,
-        thinker: &mut Thinker<'_>,
+        thinker: &mut Thinker,
         op: OpIndex,
         witness: &mut impl Witness,
     ) -> Flow<bool> {

@@ -6,15 +6,15 @@ use super::*;
 pub(crate) struct LogOp;
 
 impl Kind for LogOp {
-    fn shape(&mut self, _: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, _: &mut Shaper) -> Shape {
         Shape { reads: Reads::NOTHING, ready: Ready::Varies, rests: Rests::Never, inside: None }
     }
 
-    fn look(&self, _: &mut Thinker<'_>, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, _: &mut Thinker, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(Some(Outlook::Pass))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         thinker.notes |= Notes::MOVED;
         thinker.report(Event::Marker { node: op.node });
         Ok(op.exit(true))

@@ -29,45 +29,45 @@ pub(crate) use goap::*;
 pub(crate) use utility::*;
 
 use crate::brain::compile::{Compiler, Shaper};
-use crate::brain::program::*;
+use crate::brain::program::{After::*, OnEntry::*, Picks::*, *};
 use crate::brain::think::*;
 use crate::expr::Expr;
 use crate::model::*;
-use crate::value::time::{Micros, micros};
 use crate::value::{ActionId, NodeId, Value};
+use crate::value::{Micros, micros};
 
 /// What an op does. Its shape says which of the moves are asked of it.
 ///
 /// A move reads first and changes state last, so that one which parks can simply be made again.
 pub(crate) trait Kind {
     /// Asked once, after the op's children have been.
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape;
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape;
 
     /// What entering it would do, with the reason if that is nothing. `None` leaves it to its children.
-    fn look(&self, _: &mut Thinker<'_>, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, _: &mut Thinker, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(None)
     }
 
     /// Unless it [`Passes`](OnEntry::Passes).
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         debug_assert!(thinker.program.shape(op.index).enters(OnEntry::Passes), "{op:?} has no `enter`");
         Ok(op.inside())
     }
 
     /// Where a cursor that is choosing at the op goes, given that cursor's detail.
-    fn choose(&self, _: &mut Thinker<'_>, op: &Op, _: u32) -> Flow<Cursor> {
+    fn choose(&self, _: &mut Thinker, op: &Op, _: u32) -> Flow<Cursor> {
         Ok(missing("choose", op.inside()))
     }
 
     /// For a cursor that is waiting at the op.
-    fn has_finished_waiting(&self, _: &mut Thinker<'_>) -> bool {
+    fn has_finished_waiting(&self, _: &mut Thinker) -> bool {
         missing("has_finished_waiting", true)
     }
 
     /// For a result that it [`Hears`](After::Hears), with the child's ordinal.
     fn child_ended(
         &self,
-        thinker: &mut Thinker<'_>,
+        thinker: &mut Thinker,
         op: &Op,
         _: u32,
         success: bool,
@@ -77,20 +77,20 @@ pub(crate) trait Kind {
     }
 
     /// If it [`Aborts`]: whether to, given the active child's ordinal, and whether the cursor is inside that child yet.
-    fn abort(&self, _: &mut Thinker<'_>, _: &Op, _: u32, _: bool) -> Flow<Abort> {
+    fn abort(&self, _: &mut Thinker, _: &Op, _: u32, _: bool) -> Flow<Abort> {
         Ok(missing("abort", None))
     }
 
     /// As it ends with that result through [`Thinker::end`], or is stopped.
-    fn clean_up(&self, _: &mut Thinker<'_>, _: bool) {}
+    fn clean_up(&self, _: &mut Thinker, _: bool) {}
 
     /// Whether a cursor that waits or has yielded at the op has had no chance to look at a trigger's firing.
-    fn is_held_back(&self, _: &mut Thinker<'_>) -> bool {
+    fn is_held_back(&self, _: &mut Thinker) -> bool {
         false
     }
 
     /// Mends its state after an edit, which may have made it active without its being entered. The list is by op.
-    fn after_edit(&self, _: &mut Thinker<'_>, _: &Op, _: &[bool]) {}
+    fn after_edit(&self, _: &mut Thinker, _: &Op, _: &[bool]) {}
 }
 
 fn missing<T>(method: &str, meanwhile: T) -> T {
@@ -111,6 +111,7 @@ macro_rules! op_kinds {
                 match $any { $(OpKind::$variant($kind) => $body),* }
             }};
         }
+        pub(crate) use dispatch;
     };
 }
 
@@ -137,7 +138,6 @@ op_kinds! {
     Loop(repeat::LoopOp),
     Services(services::ServicesOp),
 }
-pub(crate) use dispatch;
 
 impl OpKind {
     /// Holds an op's place while its own kind is being made or asked.
@@ -145,7 +145,7 @@ impl OpKind {
 }
 
 /// Compiles the node's kind, and its children.
-pub(crate) fn compile_kind(compiler: &mut Compiler<'_>, node: NodeId) -> OpKind {
+pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
     match &compiler.nodes[node.index()].data {
         KindData::Do(leaf) => OpKind::Do(action::compile(leaf, compiler, node)),
         KindData::Wait(wait) => OpKind::Wait(wait::compile(wait, compiler, node).into()),
@@ -158,9 +158,9 @@ pub(crate) fn compile_kind(compiler: &mut Compiler<'_>, node: NodeId) -> OpKind 
         KindData::Set(set) => OpKind::Set(set::SetOp(compiler.assignments(&set.assignments))),
         KindData::Log(_) => OpKind::Log(log::LogOp),
         KindData::Finish(finish) => OpKind::Finish(finish::FinishOp(finish.success)),
-        KindData::Run(_) => OpKind::Run(run::compile(compiler, node)),
-        KindData::Sequence(_) => OpKind::Sequence(sequence::compile(compiler, node)),
-        KindData::Selector(_) => OpKind::Selector(selector::compile(compiler, node)),
+        KindData::Run(_) => compiler.over_children(node, OpKind::Run(run::RunOp)),
+        KindData::Sequence(_) => compiler.over_children(node, OpKind::Sequence(sequence::SequenceOp)),
+        KindData::Selector(_) => compiler.over_children(node, OpKind::Selector(selector::SelectorOp)),
         KindData::Priority(data) => OpKind::Priority(priority::compile(data, compiler, node).into()),
         KindData::Random(random) => OpKind::Random(random::compile(random, compiler, node).into()),
         KindData::Parallel(parallel) => OpKind::Parallel(parallel::compile(parallel, compiler, node)),
@@ -173,7 +173,7 @@ pub(crate) fn compile_kind(compiler: &mut Compiler<'_>, node: NodeId) -> OpKind 
 
 /// Outermost first.
 pub(crate) fn compile_decorators(
-    compiler: &mut Compiler<'_>,
+    compiler: &mut Compiler,
     node: NodeId,
 ) -> impl Iterator<Item = (Layer, OpKind)> + use<> {
     let Decorators { gate, finally, timeout, result, looping, services } =
@@ -192,13 +192,13 @@ pub(crate) fn compile_decorators(
 }
 
 /// The loop that starts a brain or a side branch again, however it ends.
-pub(crate) fn compile_restart(compiler: &mut Compiler<'_>, node: NodeId) -> OpKind {
+pub(crate) fn compile_restart(compiler: &mut Compiler, node: NodeId) -> OpKind {
     OpKind::Loop(repeat::compile(Looping { again: [true; 2], limit: None }, Layer::Restart, compiler, node))
 }
 
 /// Enters the two kinds that most thinks enter, in line and with no jump through a table.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn enter_if_common(thinker: &mut Thinker<'_>, op: &Op) -> Option<Flow<Cursor>> {
+pub(crate) fn enter_if_common(thinker: &mut Thinker, op: &Op) -> Option<Flow<Cursor>> {
     if let OpKind::Do(leaf) = &op.kind {
         return Some(leaf.enter(thinker, op));
     }
@@ -218,7 +218,7 @@ pub(crate) enum Landing {
 
 impl Landing {
     #[inline(always)]
-    pub(crate) fn land(self, thinker: &mut Thinker<'_>, op: &Op) -> Cursor {
+    pub(crate) fn land(self, thinker: &mut Thinker, op: &Op) -> Cursor {
         match self {
             Self::Fail => thinker.end(op.index, false, Phase::Aborts),
             Self::Choose(detail) => Mode::Choosing.with(op.index, detail),

@@ -6,7 +6,7 @@ use super::*;
 #[derive(Debug)]
 pub(crate) struct ParallelOp(Box<[StrandIndex]>);
 
-pub(super) fn compile(parallel: &Parallel, compiler: &mut Compiler<'_>, node: NodeId) -> ParallelOp {
+pub(super) fn compile(parallel: &Parallel, compiler: &mut Compiler, node: NodeId) -> ParallelOp {
     let mut strands = Vec::new();
     for (child, loops) in compiler.child_nodes(node).zip(&parallel.loops) {
         strands.push(compiler.branch(node, child, *loops));
@@ -15,23 +15,12 @@ pub(super) fn compile(parallel: &Parallel, compiler: &mut Compiler<'_>, node: No
 }
 
 impl Kind for ParallelOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
-        let inside = Inside {
-            entry: OnEntry::Acts,
-            picks: Picks::Together,
-            results: [After::Hears; 2],
-            aborts: Aborts::Never,
-            duties: Duties::empty(),
-        };
-        Shape {
-            reads: Reads::NOTHING,
-            ready: shaper.as_first_child(),
-            rests: Rests::Forked,
-            inside: Some(inside),
-        }
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
+        let inside = Inside::new(Acts, Together, [Hears; 2], Aborts::Never, Duties::NONE);
+        inside.shape(Reads::NOTHING, shaper.as_first_child(), Rests::Forked)
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         for strand in &self.0 {
             thinker.set_cursor(*strand, Mode::Entering.at(thinker.program.strand(*strand).top));
             if thinker.has_firings() {

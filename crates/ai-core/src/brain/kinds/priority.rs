@@ -9,34 +9,23 @@ pub(crate) struct PriorityOp {
     quick: Option<QuickChoice>,
 }
 
-pub(super) fn compile(priority: &Priority, compiler: &mut Compiler<'_>, node: NodeId) -> PriorityOp {
+pub(super) fn compile(priority: &Priority, compiler: &mut Compiler, node: NodeId) -> PriorityOp {
     PriorityOp { children: compiler.children(node), retry_after: priority.retry_after, quick: None }
 }
 
 impl Kind for PriorityOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         self.quick = QuickChoice::of(&self.children, shaper);
-        let inside = Inside {
-            entry: OnEntry::Acts,
-            picks: Picks::ByRank,
-            results: [After::Hears, After::Ends(true)],
-            aborts: Aborts::ForEarlierChild,
-            duties: Duties::empty(),
-        };
-        Shape {
-            reads: Reads::NOTHING,
-            ready: Ready::Varies,
-            rests: Rests::ChoosingFrom,
-            inside: Some(inside),
-        }
+        let inside = Inside::new(Acts, ByRank, [Hears, Ends(true)], Aborts::ForEarlierChild, Duties::NONE);
+        inside.shape(Reads::NOTHING, Ready::Varies, Rests::ChoosingFrom)
     }
 
-    fn enter(&self, _: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, _: &mut Thinker, op: &Op) -> Flow<Cursor> {
         Ok(Mode::Choosing.at(op.index))
     }
 
     #[inline(always)]
-    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, detail: u32) -> Flow<Cursor> {
+    fn choose(&self, thinker: &mut Thinker, op: &Op, detail: u32) -> Flow<Cursor> {
         let Some(quick) = self.quick_for(thinker) else { return self.next_by_looking(thinker, op, detail) };
         Ok(match quick.first_ready(thinker, u32::MAX << detail) {
             Some(child) => Mode::Entering.at(quick.children[child as usize].1),
@@ -45,7 +34,7 @@ impl Kind for PriorityOp {
     }
 
     #[inline(always)]
-    fn abort(&self, thinker: &mut Thinker<'_>, _: &Op, child: u32, _: bool) -> Flow<Abort> {
+    fn abort(&self, thinker: &mut Thinker, _: &Op, child: u32, _: bool) -> Flow<Abort> {
         let first = match self.quick_for(thinker) {
             Some(quick) => quick.first_ready(thinker, (1 << child) - 1),
             None => self.earlier_by_looking(thinker, child)?,
@@ -55,7 +44,7 @@ impl Kind for PriorityOp {
 
     fn child_ended(
         &self,
-        thinker: &mut Thinker<'_>,
+        thinker: &mut Thinker,
         op: &Op,
         child: u32,
         success: bool,
@@ -84,11 +73,11 @@ impl Kind for PriorityOp {
 impl PriorityOp {
     /// The bits alone say which children are ready, unless one is left out or an action is disabled.
     #[inline(always)]
-    fn quick_for(&self, thinker: &Thinker<'_>) -> Option<&QuickChoice> {
+    fn quick_for(&self, thinker: &Thinker) -> Option<&QuickChoice> {
         self.quick.as_ref().filter(|_| thinker.agent.is_unhindered())
     }
 
-    fn next_by_looking(&self, thinker: &mut Thinker<'_>, op: &Op, from: u32) -> Flow<Cursor> {
+    fn next_by_looking(&self, thinker: &mut Thinker, op: &Op, from: u32) -> Flow<Cursor> {
         for child in self.children.iter().skip(from as usize) {
             if thinker.is_ready(*child, None)? {
                 return Ok(thinker.launch(*child));
@@ -97,7 +86,7 @@ impl PriorityOp {
         Ok(op.exit(false))
     }
 
-    fn earlier_by_looking(&self, thinker: &mut Thinker<'_>, current: u32) -> Flow<Option<u32>> {
+    fn earlier_by_looking(&self, thinker: &mut Thinker, current: u32) -> Flow<Option<u32>> {
         for (ordinal, child) in (0..current).zip(&self.children) {
             let is_ready = thinker.is_ready(*child, None);
             if thinker.without_waiting(is_ready, false)? {
@@ -107,7 +96,7 @@ impl PriorityOp {
         Ok(None)
     }
 
-    fn leave_out_if_ready(&self, thinker: &mut Thinker<'_>, ordinal: u32) -> Flow<()> {
+    fn leave_out_if_ready(&self, thinker: &mut Thinker, ordinal: u32) -> Flow<()> {
         let child = self.children[ordinal as usize];
         let is_ready = match self.quick_for(thinker) {
             Some(quick) => Ok(quick.first_ready(thinker, 1 << ordinal).is_some()),
@@ -130,7 +119,7 @@ struct QuickChoice {
 }
 
 impl QuickChoice {
-    fn of(children: &[OpIndex], shaper: &mut Shaper<'_, '_>) -> Option<Self> {
+    fn of(children: &[OpIndex], shaper: &mut Shaper) -> Option<Self> {
         let program = &shaper.compiler.program;
         let tested = |&child: &OpIndex| {
             if shaper.always_starts(child) {
@@ -158,7 +147,7 @@ impl QuickChoice {
 
     /// The first ready child among those whose bits are in `among`, found with no branch on any of them.
     #[inline(always)]
-    fn first_ready(&self, thinker: &mut Thinker<'_>, among: u32) -> Option<u32> {
+    fn first_ready(&self, thinker: &mut Thinker, among: u32) -> Option<u32> {
         let bits = thinker.wake_state.bits;
         let ready = among
             & self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(bits)));

@@ -11,7 +11,7 @@ pub(crate) struct LoopOp {
     began: Slot<u32>,
 }
 
-pub(super) fn compile(looping: Looping, layer: Layer, compiler: &mut Compiler<'_>, node: NodeId) -> LoopOp {
+pub(super) fn compile(looping: Looping, layer: Layer, compiler: &mut Compiler, node: NodeId) -> LoopOp {
     let slots = &mut compiler.program.slots;
     let began = slots.mark(node, Purpose::PassBeganInTick(layer), Store::Count);
     slots.pass_ticks.push(began);
@@ -19,28 +19,21 @@ pub(super) fn compile(looping: Looping, layer: Layer, compiler: &mut Compiler<'_
 }
 
 impl Kind for LoopOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         // A pass that changed nothing sleeps until something could make the next one differ.
         let reads = Reads { ahead: 0, entry: 0, active: shaper.children.entry, awaited: 0 };
-        let again = if self.passes.is_some() { After::Hears } else { After::Chooses };
-        let results = [false, true].map(|success| {
-            if self.looping.again[usize::from(success)] { again } else { After::Ends(success) }
-        });
-        let inside = Inside {
-            entry: OnEntry::Acts,
-            picks: Picks::InTurn,
-            results,
-            aborts: Aborts::Never,
-            duties: Duties::empty(),
-        };
-        Shape { reads, ready: shaper.as_first_child(), rests: Rests::Looping, inside: Some(inside) }
+        let again = if self.passes.is_some() { Hears } else { Chooses };
+        let results = [false, true]
+            .map(|success| if self.looping.again[usize::from(success)] { again } else { Ends(success) });
+        let inside = Inside::new(Acts, InTurn, results, Aborts::Never, Duties::NONE);
+        inside.shape(reads, shaper.as_first_child(), Rests::Looping)
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(Some(thinker.outlook(op.index + 1, witness)?.looped(self.looping)))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         if let Some(passes) = self.passes {
             thinker.set(passes, 0);
         }
@@ -48,7 +41,7 @@ impl Kind for LoopOp {
     }
 
     #[inline(always)]
-    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, _: u32) -> Flow<Cursor> {
+    fn choose(&self, thinker: &mut Thinker, op: &Op, _: u32) -> Flow<Cursor> {
         if thinker.is_this_tick(self.began) {
             thinker.notes |= if self.passes.is_some() { Notes::AGAIN } else { Notes::YIELDED };
         } else if thinker.has_firings() && thinker.has_just_reacted(op.index) {
@@ -60,23 +53,16 @@ impl Kind for LoopOp {
         Ok(Mode::Yielded.at(op.index))
     }
 
-    fn child_ended(
-        &self,
-        thinker: &mut Thinker<'_>,
-        op: &Op,
-        _: u32,
-        success: bool,
-        _: Phase,
-    ) -> Flow<Cursor> {
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, _: u32, success: bool, _: Phase) -> Flow<Cursor> {
         let has_more = self.passes.map(|passes| thinker.get(passes)) < self.looping.limit;
         Ok(if has_more { Mode::Choosing.at(op.index) } else { op.exit(success) })
     }
 
-    fn is_held_back(&self, thinker: &mut Thinker<'_>) -> bool {
+    fn is_held_back(&self, thinker: &mut Thinker) -> bool {
         !thinker.is_this_tick(self.began)
     }
 
-    fn after_edit(&self, thinker: &mut Thinker<'_>, op: &Op, active: &[bool]) {
+    fn after_edit(&self, thinker: &mut Thinker, op: &Op, active: &[bool]) {
         if let Some(passes) = self.passes.filter(|_| active[op.index as usize]) {
             thinker.set(passes, thinker.get(passes).max(1));
         }
@@ -85,7 +71,7 @@ impl Kind for LoopOp {
 
 impl LoopOp {
     #[inline(always)]
-    fn begin_pass(&self, thinker: &mut Thinker<'_>, op: &Op) -> Cursor {
+    fn begin_pass(&self, thinker: &mut Thinker, op: &Op) -> Cursor {
         thinker.set_to_this_tick(self.began);
         if let Some(passes) = self.passes {
             thinker.set(passes, thinker.get(passes).saturating_add(1));

@@ -6,23 +6,13 @@ use super::*;
 pub(crate) struct ResultOp(pub Rewrite);
 
 impl Kind for ResultOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
-        let inside = Inside {
-            entry: OnEntry::Passes,
-            picks: Picks::InTurn,
-            results: [false, true].map(|success| After::Ends(self.0.result(success))),
-            aborts: Aborts::Never,
-            duties: Duties::empty(),
-        };
-        Shape {
-            reads: Reads::NOTHING,
-            ready: shaper.as_first_child(),
-            rests: Rests::Never,
-            inside: Some(inside),
-        }
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
+        let results = [false, true].map(|success| Ends(self.0.result(success)));
+        let inside = Inside::new(Passes, InTurn, results, Aborts::Never, Duties::NONE);
+        inside.shape(Reads::NOTHING, shaper.as_first_child(), Rests::Never)
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         let inner = thinker.outlook(op.index + 1, witness)?;
         if inner == Outlook::Pass {
             let reason = match (&thinker.program.op(op.index + 1).kind, self.0) {

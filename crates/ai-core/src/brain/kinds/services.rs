@@ -6,7 +6,7 @@ use super::*;
 #[derive(Debug)]
 pub(crate) struct ServicesOp(Box<[(Service, Slot<Micros>)]>);
 
-pub(super) fn compile(services: &Services, compiler: &mut Compiler<'_>, node: NodeId) -> ServicesOp {
+pub(super) fn compile(services: &Services, compiler: &mut Compiler, node: NodeId) -> ServicesOp {
     let compiled = (0..).zip(&services.0).map(|(place, Service { every, set })| {
         let service = Service { every: compiler.seconds(every), set: compiler.assignments(set).into() };
         (service, compiler.program.slots.deadline(node, Purpose::ServiceDue(place)))
@@ -15,34 +15,28 @@ pub(super) fn compile(services: &Services, compiler: &mut Compiler<'_>, node: No
 }
 
 impl Kind for ServicesOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let mut reads = Reads::NOTHING;
         for (Service { every, set }, _) in &self.0 {
             reads.entry |= shaper.writes(set) | shaper.values(every.formulas());
             reads.awaited |= shaper.asked(set.iter().map(|each| &each.value).chain(every.formulas()));
         }
-        let inside = Inside {
-            entry: OnEntry::Acts,
-            picks: Picks::InTurn,
-            results: [After::Hears; 2],
-            aborts: Aborts::Never,
-            duties: Duties::SERVES | Duties::CLEANS_UP,
-        };
-        Shape { reads, ready: Ready::Always, rests: Rests::Never, inside: Some(inside) }
+        let inside = Inside::new(Acts, InTurn, [Hears; 2], Aborts::Never, Duties::SERVES | Duties::CLEANS_UP);
+        inside.shape(reads, Ready::Always, Rests::Never)
     }
 
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         thinker.await_reads_of(op).inspect_err(|_| witness.note(thinker, op.index, Reason::Unanswered))?;
         Ok(Some(Outlook::Start))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         thinker.await_reads_of(op)?;
         self.0.iter().for_each(|service| thinker.run_service(service, thinker.now));
         Ok(op.inside())
     }
 
-    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+    fn clean_up(&self, thinker: &mut Thinker, _: bool) {
         self.0.iter().for_each(|(_, due)| thinker.set(*due, 0));
     }
 }

@@ -6,16 +6,16 @@ use super::*;
 pub(crate) struct SetOp(pub Box<[Assignment]>);
 
 impl Kind for SetOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let reads = Reads { ahead: 0, entry: shaper.writes(&self.0), active: 0, awaited: 0 };
         Shape { reads, ready: Ready::Always, rests: Rests::Never, inside: None }
     }
 
-    fn look(&self, _: &mut Thinker<'_>, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, _: &mut Thinker, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(Some(Outlook::Start))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         let values = thinker.read(|thinker| thinker.evaluate_assignments(&self.0))?;
         thinker.write_assignments(&self.0, values);
         Ok(op.exit(true))

@@ -3,7 +3,7 @@
 //! Nothing here has a default, so a new kind has to answer every question.
 
 use super::{ConditionIndex, Mask, Slot};
-use crate::value::time::Micros;
+use crate::value::Micros;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
@@ -129,12 +129,30 @@ pub(crate) enum Aborts {
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug)]
     pub(crate) struct Duties: u8 {
+        const NONE = 0;
         /// Its kind's `clean_up` has work to do when it is stopped.
         const CLEANS_UP = 1;
         /// It holds up the aborts from above.
         const SHIELDS = 1 << 1;
         /// It has services to run while it is active.
         const SERVES = 1 << 2;
+    }
+}
+
+impl Inside {
+    pub(crate) fn new(
+        entry: OnEntry,
+        picks: Picks,
+        results: [After; 2],
+        aborts: Aborts,
+        duties: Duties,
+    ) -> Self {
+        Self { entry, picks, results, aborts, duties }
+    }
+
+    /// The shape of an op that treats its children so.
+    pub(crate) fn shape(self, reads: Reads, ready: Ready, rests: Rests) -> Shape {
+        Shape { reads, ready, rests, inside: Some(self) }
     }
 }
 

@@ -6,7 +6,7 @@ use bincode::{Decode, Encode};
 
 use super::{Answer, Layer, Layout, NO_OP, OpIndex, Program, Slot, Stored};
 use crate::expr::Expr;
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{KeyId, NodeId, Value};
 
 /// Something that a node remembers. Saves hold these by their numbers, so a new one goes last.

@@ -1,7 +1,7 @@
 //! Queries for asked keys: opened when a think has read a key with no recent answer, and closed when they expire.
 
 use super::{AskState, Request, Thinker};
-use crate::value::time::NEVER;
+use crate::value::NEVER;
 
 impl Thinker<'_> {
     /// Asks for each key that this think read and whose answer is too old, and wakes when the others will be.

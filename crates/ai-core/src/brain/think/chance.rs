@@ -2,8 +2,7 @@
 
 use super::{Notes, Thinker};
 use crate::model::Seconds;
-use crate::value::mix::draw;
-use crate::value::time::{Micros, micros};
+use crate::value::{Micros, draw, micros};
 
 impl Thinker<'_> {
     /// From 0 up to but not including 1.

@@ -2,8 +2,7 @@
 
 use super::{Notes, Setback, Thinker};
 use crate::brain::program::{Cursor, Mode, NO_OP, OpIndex};
-use crate::value::EntityId;
-use crate::value::time::{LONGEST, Micros};
+use crate::value::{EntityId, LONGEST, Micros};
 
 /// Being left out lasts twice as long with each further failure in a row, up to this many times over.
 const MAX_DOUBLINGS: u8 = 4;

@@ -3,7 +3,7 @@
 use super::{Commands, Event};
 use crate::brain::kinds::Contender;
 use crate::planner::Problem;
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{AgentId, CooldownId, EntityId, KeyId, Value};
 
 #[derive(Debug, Default)]

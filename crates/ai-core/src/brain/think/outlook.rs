@@ -4,7 +4,7 @@ use super::{Flags, Flow, Thinker};
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{ConditionIndex, Op, OpIndex};
 use crate::model::{Formula, Outlook, Visit};
-use crate::value::time::Micros;
+use crate::value::Micros;
 use crate::value::{ActionId, EntityId, KeyId};
 /// What stands in an op's way.
 #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]

@@ -1,7 +1,7 @@
 //! When an agent that is frozen, or has a think interval, may think.
 
 use super::{Flags, Request, Round, Thinker};
-use crate::value::mix::mix;
+use crate::value::mix;
 
 impl Thinker<'_> {
     /// An agent that must wait is woken when it may go on.

@@ -2,8 +2,7 @@
 //! short lists in a pool rather than slots in every block.
 
 use crate::brain::program::OpIndex;
-use crate::value::EntityId;
-use crate::value::time::Micros;
+use crate::value::{EntityId, Micros};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SetbackList(u32);

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::brain::Compiled;
 use crate::value::cell::Cell;
-use crate::value::origin::Origin;
-use crate::value::time::Micros;
 use crate::value::{Candidate, GroupId, KeyScope};
+use crate::value::{Micros, Origin};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shared {

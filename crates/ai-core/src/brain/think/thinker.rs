@@ -9,9 +9,8 @@ use super::{
 use crate::brain::Compiled;
 use crate::brain::fast::Scored;
 use crate::brain::program::{Mask, Mode, NO_OP, OpIndex, Program, Row, StrandIndex};
-use crate::value::AgentId;
 use crate::value::cell::Cell;
-use crate::value::time::Micros;
+use crate::value::{AgentId, Micros};
 
 /// Why the agents of a round are thinking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{Flags, Notes, Thinker};
 use crate::brain::program::Slot;
-use crate::value::time::{Micros, NEVER};
+use crate::value::{Micros, NEVER};
 
 impl Thinker<'_> {
     /// Makes sure that the agent thinks in the first step at or after `time`.

@@ -34,7 +34,7 @@ impl KindRules for Do {
         Structure::Own(Endings::ACTION)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         let (action, given) = (&digest.model.actions[self.action.index()], self.given(digest.model));
         digest.put((self.track, &action.name, action.slow_stop)).set_of(
             given,
@@ -48,7 +48,7 @@ impl KindRules for Do {
         Summary::Name(&model.actions[self.action.index()].name)
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.properties
             .list("with", self.given(out.model).map(|((name, _), argument)| format!("{name}: {argument}")));
         out.properties.flag("track", self.track);

@@ -14,7 +14,7 @@ impl KindRules for Check {
         Structure::Own(Endings::new(succeed, fail, [Pass, Outlook::of(fail == May::Never)]))
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.formula(&self.condition);
     }
 

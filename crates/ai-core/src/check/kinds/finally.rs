@@ -11,7 +11,7 @@ impl DecoratorRules for Finally {
         inside
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.decorators.list("finally", out.written(&self.0));
     }
 }

@@ -15,7 +15,7 @@ impl KindRules for Finish {
         Structure::Own(Endings::new(may(true), may(false), [Outlook::of(self.success)]))
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.put(self.success);
     }
 

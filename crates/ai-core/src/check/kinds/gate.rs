@@ -41,7 +41,7 @@ impl DecoratorRules for Gate {
         inside
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.decorators.flag("uninterruptible", self.uninterruptible);
         out.decorators.add_any("if", self.only_if.as_ref());
         out.decorators.add_any("while", self.only_while.as_ref());

@@ -93,7 +93,7 @@ impl KindRules for Domain {
         Structure::Own(Endings::new(May::Later, May::AtOnce, [Start, Met, Fail]))
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         let Self { rules, goals, actions, replan_on, retry_after, margin } = self;
         let rules = &digest.model.domains[rules.index()];
         digest.put((retry_after, margin)).each(replan_on, Digest::formula);
@@ -118,13 +118,13 @@ impl KindRules for Domain {
         );
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.properties.add("margin", self.margin);
         out.properties.add("retry_after", seconds(self.retry_after));
         out.properties.list("replan_on", &self.replan_on);
     }
 
-    fn describe_child(&self, ordinal: usize, out: &mut Description<'_>) {
+    fn describe_child(&self, ordinal: usize, out: &mut Description) {
         let rules = &out.model.domains[self.rules.index()];
         if let Some(place) = ordinal.checked_sub(self.goals.len()) {
             let (action, rule) = (&self.actions[place], &rules.actions[place]);
@@ -150,7 +150,7 @@ impl KindRules for GoalNode {
         Structure::Own(Endings::ACTION)
     }
 
-    fn digest(&self, _: &mut Digest<'_>, _: usize) {}
+    fn digest(&self, _: &mut Digest, _: usize) {}
 }
 
 impl Digest<'_> {

@@ -13,7 +13,7 @@ impl KindRules for Log {
         Structure::Own(Endings::new(May::AtOnce, May::Never, [Pass]))
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.put(&*self.text);
     }
 

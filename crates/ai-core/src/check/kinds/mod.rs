@@ -45,7 +45,7 @@ use crate::document::{Fields, Item};
 use crate::expr::Expr;
 use crate::model::Outlook::{Fail, Met, Pass, Start};
 use crate::model::*;
-use crate::value::time::seconds;
+use crate::value::seconds;
 
 /// How a kind is written.
 pub(super) struct KindSyntax {
@@ -128,39 +128,22 @@ pub(crate) trait KindRules {
     fn structure(&self) -> Structure;
 
     /// Writes all that bears on what the node does, but for its children. Saves hold the digest, so it may not change.
-    fn digest(&self, digest: &mut Digest<'_>, children: usize);
+    fn digest(&self, digest: &mut Digest, children: usize);
 
     fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
         Summary::Keyword
     }
 
     /// Adds the fields that go with the kind.
-    fn describe(&self, _: &mut Description<'_>) {}
+    fn describe(&self, _: &mut Description) {}
 
     /// Adds what the child at that place has by standing there.
-    fn describe_child(&self, _: usize, _: &mut Description<'_>) {}
+    fn describe_child(&self, _: usize, _: &mut Description) {}
 }
 
 impl KindData {
     pub(crate) fn rules(&self) -> &dyn KindRules {
-        match self {
-            Self::Do(data) => data,
-            Self::Wait(data) => data,
-            Self::Until(data) => data,
-            Self::Check(data) => data,
-            Self::Set(data) => data,
-            Self::Log(data) => data,
-            Self::Finish(data) => data,
-            Self::Run(data) => data,
-            Self::Sequence(data) => data,
-            Self::Selector(data) => data,
-            Self::Priority(data) => data,
-            Self::Random(data) => data,
-            Self::Parallel(data) => data,
-            Self::Utility(data) => data,
-            Self::Goap(data) => data,
-            Self::Goal(data) => data,
-        }
+        each_kind!(self, data => data)
     }
 }
 
@@ -169,7 +152,7 @@ pub(super) trait DecoratorRules {
     /// The node as it is seen from outside the decorator.
     fn endings(&self, inside: Endings) -> Endings;
 
-    fn describe(&self, out: &mut Description<'_>);
+    fn describe(&self, out: &mut Description);
 }
 
 impl Decorators {

@@ -18,11 +18,11 @@ impl KindRules for Parallel {
         Structure::Over(Visit::First)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.each(&self.loops, Digest::put);
     }
 
-    fn describe_child(&self, ordinal: usize, out: &mut Description<'_>) {
+    fn describe_child(&self, ordinal: usize, out: &mut Description) {
         out.properties.flag("loop", self.loops[ordinal]);
     }
 }

@@ -14,15 +14,15 @@ impl KindRules for Priority {
         Structure::Over(Visit::FirstReady)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, children: usize) {
+    fn digest(&self, digest: &mut Digest, children: usize) {
         digest.put((children, self.retry_after));
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.properties.add("retry_after", seconds(self.retry_after));
     }
 
-    fn describe_child(&self, _: usize, out: &mut Description<'_>) {
+    fn describe_child(&self, _: usize, out: &mut Description) {
         out.aborts.push(("takeover", out.later.clone()));
     }
 }

@@ -18,11 +18,11 @@ impl KindRules for Random {
         Structure::Over(Visit::Best)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.each(&self.weights, Digest::put);
     }
 
-    fn describe_child(&self, ordinal: usize, out: &mut Description<'_>) {
+    fn describe_child(&self, ordinal: usize, out: &mut Description) {
         out.properties.add("weight", self.weights[ordinal]);
     }
 }

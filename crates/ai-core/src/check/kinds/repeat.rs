@@ -35,7 +35,7 @@ impl DecoratorRules for Looping {
         inside.seen_as(inside.outlooks().map(|outlook| outlook.looped(*self)))
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.decorators
             .add(keyword(*self), self.limit.map_or("forever".to_owned(), |limit| limit.to_string()));
     }

@@ -22,7 +22,7 @@ impl DecoratorRules for Rewrite {
         inside.seen_as(inside.outlooks().map(|outlook| outlook.rewritten(*self)))
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.decorators.add("result", REWRITES[*self as usize].0);
     }
 }

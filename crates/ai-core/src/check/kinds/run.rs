@@ -58,7 +58,7 @@ impl KindRules for Run {
         Structure::Over(Visit::First)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.put(&digest.model.brains[self.brain.index()].name);
     }
 
@@ -66,7 +66,7 @@ impl KindRules for Run {
         Summary::Name(&model.brains[self.brain.index()].name)
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.properties.list("with", self.arguments.iter().map(|(name, text)| format!("{name}: {text}")));
     }
 }

@@ -14,7 +14,7 @@ impl KindRules for Selector {
         Structure::Over(Visit::WhileFailing)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, children: usize) {
+    fn digest(&self, digest: &mut Digest, children: usize) {
         digest.put(children);
     }
 }

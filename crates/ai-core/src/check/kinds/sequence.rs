@@ -14,7 +14,7 @@ impl KindRules for Sequence {
         Structure::Over(Visit::WhilePassing)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, children: usize) {
+    fn digest(&self, digest: &mut Digest, children: usize) {
         digest.put(children);
     }
 }

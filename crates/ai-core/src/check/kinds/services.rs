@@ -33,7 +33,7 @@ impl DecoratorRules for Services {
         inside.seen_as([Start])
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         for Service { every, set } in &self.0 {
             out.decorators.add("services", format_args!("every {every}, set {}", joined(out.written(set))));
         }

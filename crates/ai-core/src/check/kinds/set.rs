@@ -21,7 +21,7 @@ impl KindRules for Assign {
         Structure::Own(endings)
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.assignments(&self.assignments);
     }
 
@@ -31,7 +31,7 @@ impl KindRules for Assign {
         )
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.properties.list("set", out.written(&self.assignments));
     }
 }

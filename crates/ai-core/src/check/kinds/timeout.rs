@@ -12,7 +12,7 @@ impl DecoratorRules for Timeout {
         inside
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.decorators.add("timeout", &self.0);
         out.aborts.push(("timeout", out.subtree.clone()));
     }

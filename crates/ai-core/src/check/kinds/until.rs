@@ -13,7 +13,7 @@ impl KindRules for Until {
         Structure::Own(Endings::new(May::unless(&self.condition, false), May::Never, [Start, Pass]))
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.formula(&self.condition);
     }
 

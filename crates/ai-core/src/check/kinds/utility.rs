@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::check::warnings::warn_if_misleading;
-use crate::value::NodeId;
-use crate::value::time::micros;
+use crate::value::{NodeId, micros};
 
 const SET_FIELDS: &[&str] = &["options", "every", "commitment", "retry_after", "pick", "params"];
 const OPTION_FIELDS: &[&str] = &["consider", "weight", "tier", "hold", "for_each"];
@@ -76,7 +75,7 @@ impl KindRules for UtilitySet {
         Structure::Own(Endings::new(May::Later, May::AtOnce, [Start, Fail]))
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         let Self { options, every, commitment, retry_after, pick } = self;
         let top = if let Pick::Top(count) = pick { Some(count) } else { None };
         digest.put((every, commitment, retry_after, top)).each(options, |digest, option| {
@@ -86,7 +85,7 @@ impl KindRules for UtilitySet {
         });
     }
 
-    fn describe(&self, out: &mut Description<'_>) {
+    fn describe(&self, out: &mut Description) {
         out.properties.add("every", seconds(self.every));
         out.properties.add("commitment", self.commitment);
         out.properties.add("retry_after", seconds(self.retry_after));
@@ -97,7 +96,7 @@ impl KindRules for UtilitySet {
         }
     }
 
-    fn describe_child(&self, ordinal: usize, out: &mut Description<'_>) {
+    fn describe_child(&self, ordinal: usize, out: &mut Description) {
         let option = &self.options[ordinal];
         out.for_each(option.for_each.as_ref());
         out.properties.add("weight", option.weight);

@@ -16,7 +16,7 @@ impl KindRules for Wait {
         })
     }
 
-    fn digest(&self, digest: &mut Digest<'_>, _: usize) {
+    fn digest(&self, digest: &mut Digest, _: usize) {
         digest.seconds(&self.seconds);
     }
 

@@ -14,7 +14,7 @@ use super::sections::{Sections, check_identifier};
 use crate::document::{Entry, Fields, Item, quoted};
 use crate::model::{Cone, Detect, FarBand, Reach, Sense, SenseMethod, SenseProfile, SenseRules};
 use crate::value::limits::{MAX_FAR_BANDS, MAX_PERCEIVED, MAX_SENSE_RADIUS, MAX_SPHERES};
-use crate::value::time::{Micros, micros};
+use crate::value::{Micros, micros};
 
 const PROFILE_FIELDS: &[&str] = &[
     "sight",

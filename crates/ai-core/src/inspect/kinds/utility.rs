@@ -58,12 +58,7 @@ impl AgentView<'_> {
         self.rank(&mut self.stand_in(), node, set).into_iter().map(|(_, score)| score).collect()
     }
 
-    fn rank(
-        &self,
-        stand_in: &mut StandIn<'_>,
-        node: NodeId,
-        set: &UtilityOp,
-    ) -> Vec<(Contender, OptionScore)> {
+    fn rank(&self, stand_in: &mut StandIn, node: NodeId, set: &UtilityOp) -> Vec<(Contender, OptionScore)> {
         let running = self.active_child(node).map(|child| self.program.op(child).ordinal);
         let running = running.map(|option| stand_in.thinker().running_choice(set, option));
         let is_running = |choice: Choice| running.is_some_and(|running| running.is(choice));
@@ -102,7 +97,7 @@ impl AgentView<'_> {
         ranked
     }
 
-    fn factors(&self, stand_in: &mut StandIn<'_>, set: &UtilityOp, choice: Choice) -> Vec<Factor> {
+    fn factors(&self, stand_in: &mut StandIn, set: &UtilityOp, choice: Choice) -> Vec<Factor> {
         let (option, declared) = (choice.option as usize, &set.options[choice.option as usize]);
         stand_in.thinker().supposing(declared.for_each, choice.bound, |thinker| {
             let board = thinker.blackboard();

@@ -13,13 +13,12 @@ use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
 use crate::model::SenseProfile;
 use crate::space::{Entity, Standing};
-use crate::value::EntityId;
-use crate::value::added::Added;
+use crate::value::{Added, EntityId};
 
 type Point = [f32; 3];
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
-#[bincode(decode_context = "crate::value::added::SaveVersion")]
+#[bincode(decode_context = "crate::value::SaveVersion")]
 pub(crate) struct SavedPerception {
     now: u64,
     teams: Vec<String>,
@@ -44,7 +43,7 @@ struct SavedProfile {
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-#[bincode(decode_context = "crate::value::added::SaveVersion")]
+#[bincode(decode_context = "crate::value::SaveVersion")]
 struct SavedEntity {
     id: u64,
     pose: Option<(Point, Point)>,
@@ -56,7 +55,7 @@ struct SavedEntity {
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-#[bincode(decode_context = "crate::value::added::SaveVersion")]
+#[bincode(decode_context = "crate::value::SaveVersion")]
 struct SavedListener {
     agent: u32,
     profile: u32,
@@ -90,7 +89,7 @@ struct SavedTrace {
 type SavedQuestion = (u64, u32, u32);
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-#[bincode(decode_context = "crate::value::added::SaveVersion")]
+#[bincode(decode_context = "crate::value::SaveVersion")]
 struct SavedStimulus {
     source: u32,
     position: Point,

@@ -4,7 +4,8 @@ use bincode::{Decode, Encode};
 
 use super::{Board, Candidate, Number, Problem, Value};
 use crate::brain::{Layer, Purpose};
-use crate::value::added::{Added, SaveVersion};
+use crate::planner::SearchEnd;
+use crate::value::{Added, SaveVersion};
 
 /// Its times are on its own clock.
 #[derive(Debug, Encode, Decode)]
@@ -209,11 +210,4 @@ pub(in crate::save) struct Verdict {
     pub fingerprint: u64,
     pub end: SearchEnd,
     pub is_fresh: bool,
-}
-
-#[derive(Clone, Copy, Debug, Encode, Decode)]
-pub(in crate::save) enum SearchEnd {
-    Found,
-    Unreachable,
-    GaveUp,
 }

@@ -3,7 +3,7 @@
 //! These types *are* the format: fields are never reordered, variants are only appended, and a new field is
 //! [`Added`] under a new [`VERSION`]. Keys, actions, cooldowns, brains and nodes are places in the save's own [`Catalog`].
 
-pub(crate) mod agent;
+mod agent;
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ pub(super) use self::agent::*;
 use super::SaveError;
 use crate::model::RankedNames;
 use crate::perception::SavedPerception;
-use crate::value::added::{Added, SaveVersion};
+use crate::value::{Added, SaveVersion};
 
 const MAGIC: [u8; 8] = *b"WILYSAVE";
 const VERSION: u32 = 2;

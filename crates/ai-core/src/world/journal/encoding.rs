@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::stored::Stored;
+use super::stored::Encoded;
 use crate::value::{AgentId, EntityId, KeyId, Ticket, Value};
 use crate::world::{Input, Outcome, Owner};
 

@@ -6,7 +6,7 @@ mod limit;
 #[cfg(feature = "debug")]
 mod replaying;
 #[cfg(feature = "debug")]
-mod stored;
+pub(super) mod stored;
 #[cfg(all(test, feature = "debug"))]
 mod tests;
 mod unchanged;

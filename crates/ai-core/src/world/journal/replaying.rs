@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::library::Library;
-use crate::value::bits::ones;
+use crate::value::ones;
 use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket};
 use crate::world::queries::number_of;
 use crate::world::{Input, Owner, World};

@@ -15,7 +15,7 @@ use crate::value::{
 use crate::world::searches::{EndedSearch, SearchRound};
 use crate::world::{Budget, Outcome, Owner, TrapId, TrapSpec};
 
-pub(super) trait Stored: Sized {
+pub(crate) trait Encoded: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
 
     fn take(bytes: &mut &[u8]) -> Option<Self>;
@@ -35,7 +35,7 @@ fn take_plain<'a, T: bincode::BorrowDecode<'a, ()>>(bytes: &mut &'a [u8]) -> Opt
 /// Types that bincode stores, each with the form in which it is read.
 macro_rules! plain {
     ($($type:ty as $read:ty),*) => {$(
-        impl Stored for $type {
+        impl Encoded for $type {
             fn put(&self, bytes: &mut Vec<u8>) {
                 put_plain(self, bytes);
             }
@@ -50,13 +50,13 @@ macro_rules! plain {
 /// Structs, as their fields in the order given.
 macro_rules! structs {
     ($($type:ty { $($field:tt),* })*) => {$(
-        impl Stored for $type {
+        impl Encoded for $type {
             fn put(&self, bytes: &mut Vec<u8>) {
                 $(self.$field.put(bytes);)*
             }
 
             fn take(bytes: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: Stored::take(bytes)?),* })
+                Some(Self { $($field: Encoded::take(bytes)?),* })
             }
         }
     )*};
@@ -65,7 +65,7 @@ macro_rules! structs {
 /// An enum, as a byte and then the variant's fields. A number is never given to another variant.
 macro_rules! variants {
     ($type:ty: $($tag:literal => $variant:ident $(($only:ident))? $({ $($field:ident),* })?,)*) => {
-        impl Stored for $type {
+        impl Encoded for $type {
             fn put(&self, bytes: &mut Vec<u8>) {
                 match self {
                     $(Self::$variant $(($only))? $({ $($field),* })? => {
@@ -79,8 +79,8 @@ macro_rules! variants {
             fn take(bytes: &mut &[u8]) -> Option<Self> {
                 Some(match *bytes.split_off_first()? {
                     $($tag => {
-                        $(let $only = Stored::take(bytes)?;)?
-                        $($(let $field = Stored::take(bytes)?;)*)?
+                        $(let $only = Encoded::take(bytes)?;)?
+                        $($(let $field = Encoded::take(bytes)?;)*)?
                         Self::$variant $(($only))? $({ $($field),* })?
                     })*
                     _ => return None,
@@ -90,45 +90,7 @@ macro_rules! variants {
     };
 }
 
-variants! { crate::world::Input:
-    0 => Step { micros },
-    1 => Settle,
-    2 => Spawn { brain, entity, name },
-    3 => Despawn { agent },
-    4 => SetBrain { agent, brain },
-    5 => OverrideBrain { agent, brain },
-    6 => EndOverride { agent },
-    7 => Set { owner, key, value },
-    8 => SetList { owner, key, candidates },
-    9 => SetGroup { agent, group },
-    10 => RemoveGroup { group },
-    11 => Finish { ticket, outcome },
-    12 => AcknowledgeStop { ticket },
-    13 => Answer { query, value },
-    14 => SetPaused { agent, paused },
-    15 => SetThinkInterval { agent, micros },
-    16 => SetActionEnabled { agent, action, enabled },
-    17 => GivePlan { agent, domain, goal_and_steps },
-    18 => SetBudget(budget),
-    19 => SetPose { entity, position, facing },
-    20 => ShiftOrigin { offset },
-    21 => SetTrap(spec),
-    22 => ClearTrap { trap },
-    23 => Resume { agent },
-    24 => Searches(round),
-    25 => SetTeam { entity, team },
-    26 => SetVisible { entity, visible },
-    27 => RemoveEntity { entity },
-    28 => SetSenses { agent, profile },
-    29 => MakeNoise { source, position, loudness, range },
-    30 => ReportDamage { source, victim, amount },
-    31 => AnswerSight { query, is_clear },
-    32 => SetFocus { points },
-    33 => Reload { library },
-    34 => Restore { save },
-    40 => UnchangedForAgents { key, first, members, tiles },
-    41 => UnchangedShared { group, key },
-}
+pub(crate) use variants;
 
 variants! { Value:
     0 => Unset, 1 => Bool(value), 2 => Int(value), 3 => Float(value), 4 => Enum(value), 5 => Entity(value),
@@ -163,7 +125,7 @@ structs! {
     EndedSearch { slot, end, steps, cost }
 }
 
-impl Stored for Source {
+impl Encoded for Source {
     fn put(&self, bytes: &mut Vec<u8>) {
         put_plain((self.name(), self.text()), bytes);
     }
@@ -174,7 +136,7 @@ impl Stored for Source {
 }
 
 /// As its texts. The world that reloads it gives it its ids.
-impl Stored for Library {
+impl Encoded for Library {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.sources().to_vec().put(bytes);
     }
@@ -184,7 +146,7 @@ impl Stored for Library {
     }
 }
 
-impl<T: Stored> Stored for Box<T> {
+impl<T: Encoded> Encoded for Box<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
         (**self).put(bytes);
     }
@@ -194,7 +156,7 @@ impl<T: Stored> Stored for Box<T> {
     }
 }
 
-impl<T: Stored> Stored for Option<T> {
+impl<T: Encoded> Encoded for Option<T> {
     fn put(&self, bytes: &mut Vec<u8>) {
         self.is_some().put(bytes);
         self.iter().for_each(|value| value.put(bytes));
@@ -207,7 +169,7 @@ impl<T: Stored> Stored for Option<T> {
 
 macro_rules! lists {
     ($($list:ty),*) => {$(
-        impl<T: Stored> Stored for $list {
+        impl<T: Encoded> Encoded for $list {
             fn put(&self, bytes: &mut Vec<u8>) {
                 (self.len() as u64).put(bytes);
                 self.iter().for_each(|element| element.put(bytes));

@@ -8,10 +8,9 @@ use crate::brain::program::{Mode, NO_OP, Op, OpIndex, TILE};
 use crate::brain::think::{AgentRange, Blackboard, Frame, row_start};
 use crate::expr::Expr;
 use crate::utility::{BATCH, Column, Sheet};
-use crate::value::bits::{lowest_bits, ones, pack};
 use crate::value::cell::{self, Cell};
-use crate::value::time::Micros;
 use crate::value::{BrainId, ValueType};
+use crate::value::{Micros, lowest_bits, ones, pack};
 
 /// The agents of a batch that are in one set of one brain. They take its sheet's lanes in order.
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use crate::brain::program::{Layout, Mode, OpIndex, Program};
 use crate::brain::think::{AgentRange, Flags, Frame};
 use crate::expr::{Expr, Scope};
 use crate::utility::{BATCH, NO_LEADER, Sheet};
-use crate::value::bits::lowest_bits;
+use crate::value::lowest_bits;
 use crate::value::{BrainId, KeyScope, ValueType};
 
 /// One agent's scores for one set.

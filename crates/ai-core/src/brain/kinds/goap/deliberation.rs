@@ -5,15 +5,10 @@
 //! spans ticks, its own verdicts are trusted unchecked, or an agent whose keys change in every tick would
 //! never finish choosing.
 
-use super::DomainOp;
-use super::planning::{Pending, Planning, Question};
-use crate::brain::think::{Blackboard, Flags, Flow, Notes, Parked, Phase, Request, Round, Thinker};
+use super::*;
 use crate::expr::Scope;
-use crate::model::Subject;
-use crate::model::counted_cost;
 use crate::planner::{Problem, SearchEnd};
-use crate::value::Value;
-use crate::value::mix::mix;
+use crate::value::{Value, mix};
 
 impl Thinker<'_> {
     pub(crate) fn planning(&mut self) -> &mut Planning {

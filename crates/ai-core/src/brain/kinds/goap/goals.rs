@@ -1,12 +1,7 @@
 //! Chooses a domain's goal, and takes up, follows and reviews its plan.
 
-use super::DomainOp;
-use super::planning::Plan;
-use crate::brain::kinds::Landing;
-use crate::brain::program::{Cursor, Guard, Mode, OpIndex};
-use crate::brain::think::{Abort, Event, Flow, Notes, Parked, Phase, StopReason, Thinker};
+use super::*;
 use crate::expr::Expr;
-use crate::model::{DomainRules, Fact};
 use crate::value::{Value, ValueType};
 
 #[derive(Clone, Copy, Debug)]

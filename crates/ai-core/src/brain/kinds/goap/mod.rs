@@ -58,7 +58,7 @@ pub(crate) struct PlanAction {
     pub counters: Box<[Subject]>,
 }
 
-pub(super) fn compile(domain: &Domain, compiler: &mut Compiler<'_>, node: NodeId) -> Box<DomainOp> {
+pub(super) fn compile(domain: &Domain, compiler: &mut Compiler, node: NodeId) -> Box<DomainOp> {
     let mut children = compiler.child_nodes(node);
     let goals = domain.goals.iter().zip(children.by_ref()).map(|(goal, node)| DomainGoal {
         node,
@@ -77,7 +77,7 @@ fn compile_over(
     domain: &Domain,
     goals: Box<[DomainGoal]>,
     ops: &[OpIndex],
-    compiler: &mut Compiler<'_>,
+    compiler: &mut Compiler,
     node: NodeId,
 ) -> Box<DomainOp> {
     let rules = &compiler.model.domains[domain.rules.index()];
@@ -128,25 +128,14 @@ fn compile_over(
 }
 
 impl Kind for DomainOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         self.actions.iter_mut().for_each(|action| action.requires = required_actions(action.op, shaper));
-        let inside = Inside {
-            entry: OnEntry::Acts,
-            picks: Picks::ByRank,
-            results: [After::Hears; 2],
-            aborts: Aborts::Throughout,
-            duties: Duties::CLEANS_UP,
-        };
-        Shape {
-            reads: self.reads(shaper),
-            ready: Ready::BySearch,
-            rests: Rests::Looping,
-            inside: Some(inside),
-        }
+        let inside = Inside::new(Acts, ByRank, [Hears; 2], Aborts::Throughout, Duties::CLEANS_UP);
+        inside.shape(self.reads(shaper), Ready::BySearch, Rests::Looping)
     }
 
     #[inline(never)]
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         witness.note(thinker, op.index, Reason::NoChoice);
         if thinker.offered(self).is_some() {
             return Ok(Some(Outlook::Start));
@@ -159,22 +148,22 @@ impl Kind for DomainOp {
         Ok(Some(thinker.best_goal(self, None, None, false)?.map_or(Outlook::Fail, |_| Outlook::Start)))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         thinker.forget_goal(self);
         Ok(Mode::Choosing.at(op.index))
     }
 
-    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, _: u32) -> Flow<Cursor> {
+    fn choose(&self, thinker: &mut Thinker, op: &Op, _: u32) -> Flow<Cursor> {
         thinker.next_step(op.index, self)
     }
 
-    fn abort(&self, thinker: &mut Thinker<'_>, _: &Op, child: u32, is_inside: bool) -> Flow<Abort> {
+    fn abort(&self, thinker: &mut Thinker, _: &Op, child: u32, is_inside: bool) -> Flow<Abort> {
         thinker.review_plan(self, is_inside.then_some(child))
     }
 
     fn child_ended(
         &self,
-        thinker: &mut Thinker<'_>,
+        thinker: &mut Thinker,
         op: &Op,
         child: u32,
         success: bool,
@@ -186,13 +175,13 @@ impl Kind for DomainOp {
         Ok(Mode::Choosing.at(op.index))
     }
 
-    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+    fn clean_up(&self, thinker: &mut Thinker, _: bool) {
         thinker.forget_goal(self);
     }
 }
 
 impl DomainOp {
-    fn reads(&self, shaper: &mut Shaper<'_, '_>) -> Reads {
+    fn reads(&self, shaper: &mut Shaper) -> Reads {
         let (model, mut reads) = (shaper.compiler.model, Reads::NOTHING);
         for subject in
             model.domains[self.rules.index()].facts().map(|fact| fact.subject).collect::<BTreeSet<_>>()
@@ -225,7 +214,7 @@ impl DomainOp {
 }
 
 /// The host's actions that lie on every successful way through the subtree.
-fn required_actions(top: OpIndex, shaper: &Shaper<'_, '_>) -> Box<[ActionId]> {
+fn required_actions(top: OpIndex, shaper: &Shaper) -> Box<[ActionId]> {
     let (program, mut required, mut pending) = (&shaper.compiler.program, Vec::new(), vec![top]);
     while let Some(index) = pending.pop() {
         required.extend(program.call_at(index).map(|call| call.action));

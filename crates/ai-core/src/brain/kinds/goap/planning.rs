@@ -1,8 +1,7 @@
 //! What an agent keeps of its plans and searches, which has no fixed size.
 
+use super::*;
 use crate::brain::Compiled;
-use crate::brain::program::{OpIndex, Program};
-use crate::brain::think::{Notes, Phase};
 use crate::planner::{Problem, SearchEnd};
 use crate::value::{DomainId, EntityId};
 

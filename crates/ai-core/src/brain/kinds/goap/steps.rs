@@ -1,13 +1,7 @@
 //! One step of a plan: what it costs, whether it may go on, and whether it did what the plan counted on.
 
-use super::goals::PlanChange;
-use super::planning::Failure;
-use super::{DomainOp, PlanAction};
-use crate::brain::kinds::OpKind;
-use crate::brain::think::{Blackboard, CandidateRef, Flow, Reason, Thinker, Witness};
-use crate::model::{Change, Effect, Fact, Subject, cheaper};
-use crate::value::Value;
-use crate::value::mix::mix;
+use super::*;
+use crate::value::{Value, mix};
 
 impl Thinker<'_> {
     /// The action's cost and its cheapest candidate, or `None` if it is not available. What has failed in the turn of the

@@ -1,11 +1,7 @@
 //! Finds the choice that should run.
 
-use super::UtilityOp;
-use super::ranking::{Choice, Contender};
+use super::*;
 use crate::brain::fast::{Scored, consideration_input};
-use crate::brain::program::OpIndex;
-use crate::brain::think::{Flow, Notes, Thinker, pick_by_weight};
-use crate::model::Pick;
 use crate::utility::VETOED;
 
 impl Thinker<'_> {

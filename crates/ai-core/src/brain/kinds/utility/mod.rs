@@ -34,19 +34,14 @@ pub(crate) struct SetOption {
     pub considerations: Box<[Consideration]>,
 }
 
-pub(super) fn compile(set: &UtilitySet, compiler: &mut Compiler<'_>, node: NodeId) -> Box<UtilityOp> {
+pub(super) fn compile(set: &UtilitySet, compiler: &mut Compiler, node: NodeId) -> Box<UtilityOp> {
     let ops = compiler.children(node);
     compile_over(set, &ops, compiler, node)
 }
 
 /// Kept apart, since nested nodes recurse through its caller.
 #[inline(never)]
-fn compile_over(
-    set: &UtilitySet,
-    ops: &[OpIndex],
-    compiler: &mut Compiler<'_>,
-    node: NodeId,
-) -> Box<UtilityOp> {
+fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node: NodeId) -> Box<UtilityOp> {
     if set.pick != Pick::Best {
         compiler.needs_random_stream();
     }
@@ -71,7 +66,7 @@ fn compile_over(
 }
 
 impl Kind for UtilityOp {
-    fn shape(&mut self, shaper: &mut Shaper<'_, '_>) -> Shape {
+    fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let mut ahead = 0;
         for option in &self.options {
             shaper.compiler.watches.reader = Some(option.op);
@@ -79,18 +74,13 @@ impl Kind for UtilityOp {
                 | shaper.candidates(option.for_each);
         }
         let reads = Reads { ahead, entry: 0, active: ahead | shaper.children.ahead, awaited: 0 };
-        let inside = Inside {
-            entry: OnEntry::Acts,
-            picks: Picks::ByRank,
-            results: [After::Hears; 2],
-            aborts: Aborts::InsideChild,
-            duties: if self.every > 0 { Duties::CLEANS_UP } else { Duties::empty() },
-        };
-        Shape { reads, ready: Ready::Varies, rests: Rests::ChoosingOne, inside: Some(inside) }
+        let duties = if self.every > 0 { Duties::CLEANS_UP } else { Duties::NONE };
+        let inside = Inside::new(Acts, ByRank, [Hears; 2], Aborts::InsideChild, duties);
+        inside.shape(reads, Ready::Varies, Rests::ChoosingOne)
     }
 
     #[inline(never)]
-    fn look(&self, thinker: &mut Thinker<'_>, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         witness.note(thinker, op.index, Reason::NoChoice);
         // Options that take a search to look at come last.
         for searches in [false, true] {
@@ -110,13 +100,13 @@ impl Kind for UtilityOp {
         Ok(Some(Outlook::Fail))
     }
 
-    fn enter(&self, thinker: &mut Thinker<'_>, op: &Op) -> Flow<Cursor> {
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         thinker.set(self.entered, thinker.now);
         Ok(Mode::Choosing.at(op.index))
     }
 
     #[inline(always)]
-    fn choose(&self, thinker: &mut Thinker<'_>, op: &Op, detail: u32) -> Flow<Cursor> {
+    fn choose(&self, thinker: &mut Thinker, op: &Op, detail: u32) -> Flow<Cursor> {
         match detail.checked_sub(1) {
             Some(chosen) => Ok(thinker.launch_option(op.index, self, chosen)),
             None => thinker.decide_afresh(op.index, self),
@@ -124,13 +114,13 @@ impl Kind for UtilityOp {
     }
 
     #[inline(always)]
-    fn abort(&self, thinker: &mut Thinker<'_>, op: &Op, child: u32, _: bool) -> Flow<Abort> {
+    fn abort(&self, thinker: &mut Thinker, op: &Op, child: u32, _: bool) -> Flow<Abort> {
         thinker.reconsider(op.index, self, child)
     }
 
     fn child_ended(
         &self,
-        thinker: &mut Thinker<'_>,
+        thinker: &mut Thinker,
         op: &Op,
         child: u32,
         success: bool,
@@ -142,7 +132,7 @@ impl Kind for UtilityOp {
         thinker.option_failed(op.index, self, child)
     }
 
-    fn clean_up(&self, thinker: &mut Thinker<'_>, _: bool) {
+    fn clean_up(&self, thinker: &mut Thinker, _: bool) {
         thinker.set(self.due, 0);
     }
 }

@@ -2,9 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::UtilityOp;
-use crate::brain::think::CandidateRef;
-use crate::model::Pick;
+use super::*;
 use crate::value::EntityId;
 
 /// An option, with its candidate if it has a `for_each`.

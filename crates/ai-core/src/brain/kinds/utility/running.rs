@@ -1,11 +1,7 @@
 //! When a set decides, and what follows a decision.
 
-use super::UtilityOp;
-use super::ranking::Choice;
-use crate::brain::kinds::Landing;
-use crate::brain::program::{Cursor, Guard, Mode, OpIndex, StrandIndex};
-use crate::brain::think::{Abort, Flags, Flow, Phase, Round, StopReason, Thinker};
-use crate::value::time::Micros;
+use super::*;
+use crate::value::Micros;
 
 impl UtilityOp {
     /// When the next decision falls. A set that has slept would have decided the same at every multiple of
