@@ -95,19 +95,37 @@ impl Workspace {
         let mut thinks =
             Thinks { slots, best_options: &self.batch.best_options, pending: members ^ carry_on };
         loop {
-            self.shortcuts.take(frame, range, &mut thinks, outbox);
+            let is_new = self.shortcuts.take(frame, range, &mut thinks, outbox);
             let Some(member) = thinks.peek() else { return };
-            let think = |range: &mut AgentRange<'_>, outbox: &mut Outbox| {
-                think_in_full(frame, slots[member], range, (&self.batch, member), outbox)
-            };
-            if self.shortcuts.has_missed() {
-                self.shortcuts.learn((frame, slots[member]), range, outbox, think);
+            if is_new {
+                think_and_learn(
+                    frame,
+                    slots[member],
+                    range,
+                    (&self.batch, member),
+                    outbox,
+                    &mut self.shortcuts,
+                );
             } else {
-                think(range, outbox);
+                think_in_full(frame, slots[member], range, (&self.batch, member), outbox);
             }
             thinks.advance();
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn think_and_learn(
+    frame: &Frame<'_>,
+    slot: u32,
+    range: &mut AgentRange<'_>,
+    scored: (&Batch, usize),
+    outbox: &mut Outbox,
+    shortcuts: &mut Shortcuts,
+) {
+    shortcuts
+        .learn(frame, slot, range, outbox, |range, outbox| think_in_full(frame, slot, range, scored, outbox));
 }
 
 /// Returns whether the think used the agent's state.

@@ -60,6 +60,7 @@ impl Kind for GateOp {
         inside.shape(reads, ready, Rests::Never)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok((!self.is_open(thinker, op.index, witness)?).then_some(Outlook::Fail))
     }
@@ -106,6 +107,7 @@ impl GateOp {
         self.clock.as_ref().filter(|clock| clock.cooldown.from == moment)
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_open(
         &self,
         thinker: &mut Thinker,

@@ -202,8 +202,10 @@ pub(crate) fn enter_if_common(thinker: &mut Thinker, op: &Op) -> Option<Flow<Cur
     if let OpKind::Do(leaf) = &op.kind {
         return Some(leaf.enter(thinker, op));
     }
-    let OpKind::Priority(priority) = &op.kind else { return None };
-    op.links.held.is_none().then(|| priority.choose(thinker, op, 0))
+    if let (OpKind::Priority(priority), None) = (&op.kind, op.links.held) {
+        return Some(priority.choose(thinker, op, 0));
+    }
+    None
 }
 
 /// What an op does once its abort has stopped its child.

@@ -30,7 +30,7 @@ impl Thinker<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn begin(&mut self, index: OpIndex) -> Flow<Cursor> {
         let op = self.program.op(index);
-        enter_if_common(self, op).unwrap_or_else(|| self.begin_any(op))
+        if let Some(next) = enter_if_common(self, op) { next } else { self.begin_any(op) }
     }
 
     #[inline(never)]

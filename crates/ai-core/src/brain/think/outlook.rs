@@ -57,15 +57,21 @@ impl Thinker<'_> {
                 return Ok(outlook);
             }
             self.await_reads_of(op).inspect_err(|_| witness.note(self, index, Reason::Unanswered))?;
-            match op.visit {
-                Visit::First => index += 1,
-                Visit::WhilePassing => return self.look_at_children(op, Visit::WhilePassing, witness),
-                visit => {
-                    debug_assert!(visit != Visit::Own, "{op:?} must look for itself");
-                    witness.note(self, index, Reason::NoChoice);
-                    return self.look_at_children(op, visit, &mut ());
-                }
+            if op.visit == Visit::First {
+                index += 1;
+                continue;
             }
+
+            if op.visit == Visit::WhilePassing {
+                return self.look_at_children(op, Visit::WhilePassing, witness);
+            }
+            debug_assert!(op.visit != Visit::Own, "{op:?} must look for itself");
+            witness.note(self, index, Reason::NoChoice);
+            return match op.visit {
+                // In this commonest case the rule is inlined.
+                Visit::FirstReady => self.look_at_children(op, Visit::FirstReady, &mut ()),
+                visit => self.look_at_children(op, visit, &mut ()),
+            };
         }
     }
 

@@ -7,17 +7,11 @@ use crate::brain::think::{AgentRange, CommandKind, Frame, Order, Outbox, Packed,
 use crate::value::ActionId;
 
 impl Shortcuts {
-    #[inline(always)]
-    pub(crate) fn has_missed(&self) -> bool {
-        self.missed.is_some()
-    }
-
     /// Makes the think at which [`Self::take`] missed, by `think`, which returns whether it used the agent's state.
-    #[cold]
-    #[inline(never)]
     pub(crate) fn learn(
         &mut self,
-        (frame, slot): (&Frame<'_>, u32),
+        frame: &Frame<'_>,
+        slot: u32,
         range: &mut AgentRange<'_>,
         out: &mut Outbox,
         think: impl FnOnce(&mut AgentRange<'_>, &mut Outbox) -> bool,

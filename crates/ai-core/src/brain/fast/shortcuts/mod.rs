@@ -91,7 +91,7 @@ impl Shortcuts {
         }
     }
 
-    /// Does the thinks in order, as far as the first that has no shortcut.
+    /// Does the thinks in order, as far as the first that has no shortcut. Returns whether that one has yet to be learnt.
     #[inline(always)]
     pub(crate) fn take(
         &mut self,
@@ -99,11 +99,11 @@ impl Shortcuts {
         range: &mut AgentRange<'_>,
         thinks: &mut Thinks<'_>,
         out: &mut Outbox,
-    ) {
-        let (Some(member), Some(table)) = (thinks.peek(), &mut self.table) else { return };
+    ) -> bool {
+        let (Some(member), Some(table)) = (thinks.peek(), &mut self.table) else { return false };
         let brain = range.wake_states[range.index(thinks.slots[member])].brain;
         if self.numberings[brain.index()].is_none() || !frame.allows_shortcuts() {
-            return;
+            return false;
         }
         let before = out.thinks;
         self.missed = if DEBUG && frame.journaling {
@@ -112,6 +112,7 @@ impl Shortcuts {
             table.take::<false>(&self.numberings, frame, range, thinks, out)
         };
         self.taken += out.thinks - before;
+        self.missed.is_some()
     }
 }
 
