@@ -3,6 +3,8 @@ mod errors;
 mod files;
 mod limits;
 mod model;
+#[cfg(feature = "debug")]
+mod survey;
 mod warnings;
 
 use super::{Checked, check};

@@ -121,3 +121,8 @@ fn sound_trees_give_no_warning() {
         assert_eq!(warnings(&tree(node)), [], "{node}");
     }
 }
+
+#[test]
+fn a_random_with_a_child_that_cannot_fail_is_always_ready() {
+    assert_warns(&tree("priority: [random: [do: flee, wait: 1], do: eat]"), "never fails", "do");
+}
