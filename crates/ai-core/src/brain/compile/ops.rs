@@ -155,7 +155,8 @@ impl<'a> Compiler<'a> {
     #[inline(never)]
     fn layers(&mut self, node: NodeId, mut site: Site) -> (OpIndex, OpIndex) {
         let outer = self.next_op();
-        for (layer, kind) in compile_decorators(self, node).chain([(Layer::Kind, OpKind::VACANT)]) {
+        for (layer, kind) in compile_decorators(self, node).into_iter().chain([(Layer::Kind, OpKind::VACANT)])
+        {
             self.wrap(kind, layer, &mut site, node);
         }
         let opening = outer + OpIndex::from(self.program.op(outer).layer == Layer::Gate);

@@ -86,12 +86,11 @@ impl Shaper<'_, '_> {
             self.children.entry |= child.reads.entry;
             self.children.ahead |= if can_be_looked_at { child.reads.ahead } else { 0 };
             searches |= is_usually_looked_at && program.op(index).links.searches;
-            if visit == Visit::First
-                || (child.starts && matches!(visit, Visit::WhilePassing | Visit::WhileFailing))
-            {
-                is_usually_looked_at = false;
-                can_be_looked_at &=
+            let hides_the_rest = child.starts && matches!(visit, Visit::WhilePassing | Visit::WhileFailing);
+            if hides_the_rest || visit == Visit::First {
+                let may_go_on =
                     visit.goes_on(Outlook::Fail) || (child.may_pass && visit.goes_on(Outlook::Pass));
+                (is_usually_looked_at, can_be_looked_at) = (false, can_be_looked_at && may_go_on);
             }
         }
         searches
@@ -111,12 +110,10 @@ impl Compiler<'_> {
             let (children, ahead) = (shaper.children, shape.reads.ahead | shaper.children.ahead);
             let entry = shape.reads.entry | children.entry | ahead | shape.reads.active;
 
-            let (op, starts) = (
-                &mut self.program.ops[index as usize],
-                shape.ready == Ready::Always && shape.reads.awaited == 0,
-            );
-            (op.kind, op.links.starts, op.links.awaits) =
-                (kind, starts && self.fast_paths, shape.reads.awaited);
+            let starts = shape.ready == Ready::Always && shape.reads.awaited == 0;
+            let op = &mut self.program.ops[index as usize];
+            (op.kind, op.links.awaits) = (kind, shape.reads.awaited);
+            op.links.starts = starts && self.fast_paths;
             op.links.searches = !starts && (searches || shape.ready == Ready::BySearch);
             op.links.aborts_between = matches!(shape.aborts(), Aborts::Throughout | Aborts::ForEarlierChild);
             op.links.held = (shape.aborts() != Aborts::Never && next_shield < op.end)

@@ -39,58 +39,61 @@ use crate::value::{Micros, micros};
 /// What an op does. Its shape says which of the moves are asked of it.
 ///
 /// A move reads first and changes state last, so that one which parks can simply be made again.
+#[expect(unused_variables, reason = "the names are for the kinds to read")]
 pub(crate) trait Kind {
     /// Asked once, after the op's children have been.
     fn shape(&mut self, shaper: &mut Shaper) -> Shape;
 
-    /// What entering it would do, with the reason if that is nothing. `None` leaves it to its children.
-    fn look(&self, _: &mut Thinker, _: &Op, _: &mut impl Witness) -> Flow<Option<Outlook>> {
+    /// What entering the op would do, with the reason if that is nothing. `None` leaves it to the children.
+    fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         Ok(None)
     }
 
-    /// Unless it [`Passes`](OnEntry::Passes).
+    /// Needed unless the op [`Passes`] on entry. Returns where the cursor goes.
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
-        debug_assert!(thinker.program.shape(op.index).enters(OnEntry::Passes), "{op:?} has no `enter`");
+        debug_assert!(thinker.program.shape(op.index).enters(Passes), "{op:?} has no `enter`");
         Ok(op.inside())
     }
 
-    /// Where a cursor that is choosing at the op goes, given that cursor's detail.
-    fn choose(&self, _: &mut Thinker, op: &Op, _: u32) -> Flow<Cursor> {
+    /// Needed if a cursor can be choosing at the op. `detail` is that cursor's.
+    fn choose(&self, thinker: &mut Thinker, op: &Op, detail: u32) -> Flow<Cursor> {
         Ok(missing("choose", op.inside()))
     }
 
-    /// For a cursor that is waiting at the op.
-    fn has_finished_waiting(&self, _: &mut Thinker) -> bool {
+    /// Needed if a cursor can be waiting at the op.
+    fn has_finished_waiting(&self, thinker: &mut Thinker) -> bool {
         missing("has_finished_waiting", true)
     }
 
-    /// For a result that it [`Hears`](After::Hears), with the child's ordinal.
-    fn child_ended(
-        &self,
-        thinker: &mut Thinker,
-        op: &Op,
-        _: u32,
-        success: bool,
-        phase: Phase,
-    ) -> Flow<Cursor> {
-        Ok(thinker.end(op.index, success, phase))
+    /// Takes a result that the op [`Hears`].
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
+        Ok(thinker.end(op.index, end.success, end.phase))
     }
 
-    /// If it [`Aborts`]: whether to, given the active child's ordinal, and whether the cursor is inside that child yet.
-    fn abort(&self, _: &mut Thinker, _: &Op, _: u32, _: bool) -> Flow<Abort> {
+    /// Needed if the op [`Aborts`]. `child` is an ordinal: that of the active child if the cursor `is_inside` one.
+    fn abort(&self, thinker: &mut Thinker, op: &Op, child: u32, is_inside: bool) -> Flow<Abort> {
         Ok(missing("abort", None))
     }
 
-    /// As it ends with that result through [`Thinker::end`], or is stopped.
-    fn clean_up(&self, _: &mut Thinker, _: bool) {}
+    /// Runs as the op ends through [`Thinker::end`], or is stopped.
+    fn clean_up(&self, thinker: &mut Thinker, success: bool) {}
 
     /// Whether a cursor that waits or has yielded at the op has had no chance to look at a trigger's firing.
-    fn is_held_back(&self, _: &mut Thinker) -> bool {
+    fn is_held_back(&self, thinker: &mut Thinker) -> bool {
         false
     }
 
-    /// Mends its state after an edit, which may have made it active without its being entered. The list is by op.
-    fn after_edit(&self, _: &mut Thinker, _: &Op, _: &[bool]) {}
+    /// Mends the op's state after an edit, which may have made it active without its being entered. `active` is by op.
+    fn after_edit(&self, thinker: &mut Thinker, op: &Op, active: &[bool]) {}
+}
+
+/// A child's result, on its way up.
+#[derive(Clone, Copy)]
+pub(crate) struct ChildEnd {
+    /// The parent, and the child's ordinal.
+    pub guard: Guard,
+    pub success: bool,
+    pub phase: Phase,
 }
 
 fn missing<T>(method: &str, meanwhile: T) -> T {
@@ -172,10 +175,7 @@ pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
 }
 
 /// Outermost first.
-pub(crate) fn compile_decorators(
-    compiler: &mut Compiler,
-    node: NodeId,
-) -> impl Iterator<Item = (Layer, OpKind)> + use<> {
+pub(crate) fn compile_decorators(compiler: &mut Compiler, node: NodeId) -> Vec<(Layer, OpKind)> {
     let Decorators { gate, finally, timeout, result, looping, services } =
         &compiler.nodes[node.index()].decorators;
     let gate = gate.as_ref().map(|gate| OpKind::Gate(gate::compile(gate, compiler, node).into()));
@@ -185,10 +185,8 @@ pub(crate) fn compile_decorators(
     let looping = looping.map(|it| OpKind::Loop(repeat::compile(it, Layer::Loop, compiler, node)));
     let services = services.as_ref().map(|it| OpKind::Services(services::compile(it, compiler, node)));
     let layers = [Layer::Gate, Layer::Finally, Layer::Timeout, Layer::Result, Layer::Loop, Layer::Services];
-    layers
-        .into_iter()
-        .zip([gate, finally, timeout, result, looping, services])
-        .filter_map(|(layer, kind)| Some((layer, kind?)))
+    let kinds = [gate, finally, timeout, result, looping, services];
+    layers.into_iter().zip(kinds).filter_map(|(layer, kind)| Some((layer, kind?))).collect()
 }
 
 /// The loop that starts a brain or a side branch again, however it ends.

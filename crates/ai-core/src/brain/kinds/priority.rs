@@ -42,14 +42,8 @@ impl Kind for PriorityOp {
         Ok(first.map(|earlier| (StopReason::Takeover, Landing::Choose(earlier))))
     }
 
-    fn child_ended(
-        &self,
-        thinker: &mut Thinker,
-        op: &Op,
-        child: u32,
-        success: bool,
-        _: Phase,
-    ) -> Flow<Cursor> {
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
+        let (child, success) = (end.guard.branch, end.success);
         if !success {
             self.leave_out_if_ready(thinker, child)?;
             if child as usize + 1 < self.children.len() {
@@ -59,13 +53,12 @@ impl Kind for PriorityOp {
         if thinker.program.triggers.is_empty() {
             return Ok(op.exit(success));
         }
-        let called =
-            thinker.look_before_ending(Guard { op: op.index, branch: child }, success, |thinker| {
-                let earlier = self.earlier_by_looking(thinker, child)?;
-                Ok(earlier.filter(|earlier| {
-                    thinker.sees_any_in(thinker.program.subtree(self.children[*earlier as usize]))
-                }))
-            })?;
+        let called = thinker.look_before_ending(end.guard, success, |thinker| {
+            let earlier = self.earlier_by_looking(thinker, child)?;
+            Ok(earlier.filter(|earlier| {
+                thinker.sees_any_in(thinker.program.subtree(self.children[*earlier as usize]))
+            }))
+        })?;
         Ok(called.map_or(op.exit(success), |earlier| Mode::Choosing.with(op.index, earlier)))
     }
 }

@@ -34,7 +34,7 @@ impl Kind for RandomOp {
         Ok(Mode::Entering.at(self.children[child]))
     }
 
-    fn child_ended(&self, thinker: &mut Thinker, op: &Op, _: u32, _: bool, _: Phase) -> Flow<Cursor> {
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, _: ChildEnd) -> Flow<Cursor> {
         Ok(if self.untried(thinker).next().is_some() { Mode::Choosing.at(op.index) } else { op.exit(false) })
     }
 

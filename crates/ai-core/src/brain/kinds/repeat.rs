@@ -53,9 +53,9 @@ impl Kind for LoopOp {
         Ok(Mode::Yielded.at(op.index))
     }
 
-    fn child_ended(&self, thinker: &mut Thinker, op: &Op, _: u32, success: bool, _: Phase) -> Flow<Cursor> {
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
         let has_more = self.passes.map(|passes| thinker.get(passes)) < self.looping.limit;
-        Ok(if has_more { Mode::Choosing.at(op.index) } else { op.exit(success) })
+        Ok(if has_more { Mode::Choosing.at(op.index) } else { op.exit(end.success) })
     }
 
     fn is_held_back(&self, thinker: &mut Thinker) -> bool {

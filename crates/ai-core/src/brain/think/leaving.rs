@@ -1,15 +1,16 @@
 //! How ops end: by a child's result, or by being stopped.
 
 use super::{Flow, Notes, Phase, StopReason, Thinker};
-use crate::brain::kinds::dispatch;
-use crate::brain::program::{Cursor, Mode, NO_OP, OpIndex, StrandIndex};
+use crate::brain::kinds::{ChildEnd, dispatch};
+use crate::brain::program::{Cursor, Guard, Mode, NO_OP, OpIndex, StrandIndex};
 
 impl Thinker<'_> {
     /// Gives the result of the cursor's op to that op's parent.
     pub(crate) fn take_result(&mut self, cursor: Cursor, phase: Phase) -> Flow<Cursor> {
         let (child, success) = (self.program.op(cursor.op), cursor.succeeded());
         let op = self.program.op(child.parent);
-        dispatch!(&op.kind, kind => kind.child_ended(self, op, child.ordinal, success, phase))
+        let end = ChildEnd { guard: Guard { op: child.parent, branch: child.ordinal }, success, phase };
+        dispatch!(&op.kind, kind => kind.child_ended(self, op, end))
     }
 
     /// Ends an op that was entered, and says where the cursor goes.

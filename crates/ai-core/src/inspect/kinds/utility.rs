@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use crate::brain::{CandidateRef, Choice, Contender, Program, UtilityOp, consideration_input};
+use crate::brain::SetOption;
+use crate::brain::{Choice, Contender, Program, UtilityOp, consideration_input};
 use crate::inspect::hindrance::Hindrance;
 use crate::inspect::outline::CurveOutline;
 use crate::inspect::reading::Reading;
 use crate::inspect::stand_in::StandIn;
 use crate::inspect::view::AgentView;
-use crate::inspect::why_not::{Examined, Inquiry};
+use crate::inspect::why_not::Inquiry;
 use crate::utility::VETOED;
-use crate::value::{EntityId, NodeId, VariableId};
+use crate::value::{EntityId, NodeId};
 
 /// Of one `for_each`, only this many candidates are reported: the running one, and then the best.
 const MOST_CANDIDATES: usize = 8;
@@ -122,56 +123,37 @@ impl Inquiry<'_, '_> {
         let ranked = self.view.rank(&mut self.stand_in, node, set);
         let running = ranked.iter().find(|(contender, _)| contender.is_running);
         for (contender, option) in ranked.iter().filter(|(contender, _)| !contender.is_running) {
-            let choice = contender.choice;
-            let declared = &set.options[choice.option as usize];
-            let examined = (declared.op, option.candidate);
+            let SetOption { op, for_each, .. } = set.options[contender.choice.option as usize];
             if option.score.is_none() {
                 let vetoes: Vec<_> =
                     option.factors.iter().filter(|each| each.factor == 0.0).cloned().collect();
-                let is_unanswered = vetoes.is_empty();
-                self.note(
-                    examined,
-                    if is_unanswered { Hindrance::Unanswered(None) } else { Hindrance::Vetoed(vetoes) },
-                );
-            } else if !self.supposing(declared.for_each, choice.bound, |inquiry| inquiry.is_unready(examined))
-            {
                 let hindrance =
-                    running.map_or(Hindrance::Ready, |running| beaten(set, (contender, option), running));
-                let has_given_way = hindrance == Hindrance::Ready
-                    && running.is_some_and(|(_, running)| running.node == option.node);
-                let demoted = self.demoted(examined).filter(|_| has_given_way);
-                self.note(examined, demoted.unwrap_or(hindrance));
+                    if vetoes.is_empty() { Hindrance::Unanswered(None) } else { Hindrance::Vetoed(vetoes) };
+                self.note((op, option.candidate), hindrance);
+                continue;
             }
+            let before = self.stand_in.thinker().bound_to(for_each);
+            self.stand_in.thinker().bind(for_each, contender.choice.bound);
+            if !self.is_unready((op, option.candidate)) {
+                let mut hindrance =
+                    running.map_or(Hindrance::Ready, |it| beaten(set, (contender, option), it));
+                let until = self.stand_in.thinker().demoted_until(op, option.candidate);
+                let is_rival = running.is_some_and(|(_, running)| running.node == option.node);
+                if hindrance == Hindrance::Ready && is_rival && self.view.now < until {
+                    hindrance = Hindrance::Demoted(self.view.seconds_until(until));
+                }
+                self.note((op, option.candidate), hindrance);
+            }
+            self.stand_in.thinker().bind(for_each, before);
         }
-        for option in &set.options {
-            if let Some(variable) = option
-                .for_each
-                .filter(|_| self.stand_in.thinker().nth_candidate(option.for_each, 0).is_none())
-            {
+        for (op, variable) in set.options.iter().filter_map(|option| Some((option.op, option.for_each?))) {
+            if self.stand_in.thinker().nth_candidate(Some(variable), 0).is_none() {
                 self.note(
-                    (option.op, None),
+                    (op, None),
                     Hindrance::NoCandidates(self.view.program.variables[variable.index()].list),
                 );
             }
         }
-    }
-
-    fn demoted(&mut self, (op, candidate): Examined) -> Option<Hindrance> {
-        let until = self.stand_in.thinker().demoted_until(op, candidate);
-        (self.view.now < until).then(|| Hindrance::Demoted(self.view.seconds_until(until)))
-    }
-
-    fn supposing<T>(
-        &mut self,
-        variable: Option<VariableId>,
-        bound: Option<CandidateRef>,
-        look: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        let before = self.stand_in.thinker().bound_to(variable);
-        self.stand_in.thinker().bind(variable, bound);
-        let seen = look(self);
-        self.stand_in.thinker().bind(variable, before);
-        seen
     }
 }
 

@@ -161,16 +161,9 @@ impl Kind for DomainOp {
         thinker.review_plan(self, is_inside.then_some(child))
     }
 
-    fn child_ended(
-        &self,
-        thinker: &mut Thinker,
-        op: &Op,
-        child: u32,
-        success: bool,
-        phase: Phase,
-    ) -> Flow<Cursor> {
-        if thinker.step_ended(self, child, success) {
-            return Ok(thinker.goal_met(Guard { op: op.index, branch: child }, self, phase));
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
+        if thinker.step_ended(self, end.guard.branch, end.success) {
+            return Ok(thinker.goal_met(end.guard, self, end.phase));
         }
         Ok(Mode::Choosing.at(op.index))
     }

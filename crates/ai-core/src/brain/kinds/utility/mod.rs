@@ -118,18 +118,11 @@ impl Kind for UtilityOp {
         thinker.reconsider(op.index, self, child)
     }
 
-    fn child_ended(
-        &self,
-        thinker: &mut Thinker,
-        op: &Op,
-        child: u32,
-        success: bool,
-        phase: Phase,
-    ) -> Flow<Cursor> {
-        if success {
-            return thinker.option_succeeded(Guard { op: op.index, branch: child }, self, phase);
+    fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
+        if end.success {
+            return thinker.option_succeeded(end.guard, self, end.phase);
         }
-        thinker.option_failed(op.index, self, child)
+        thinker.option_failed(op.index, self, end.guard.branch)
     }
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
