@@ -13,7 +13,7 @@ use super::warnings::Reach;
 
 use crate::document::{Data, Entry, Fields, Item, Reader};
 use crate::expr::Expr;
-use crate::model::{Assignment, Cooldown, Formula, Model, Seconds};
+use crate::model::{Assignment, Cooldown, Formula, Model, Seconds, TeamSet};
 use crate::value::limits::MAX_EXPANDED_BYTES;
 use crate::value::{ActionId, BeliefId};
 use crate::value::{Micros, micros};
@@ -29,6 +29,8 @@ pub(super) struct Checker {
     pub actions: Table<(ActionId, Rc<[Parameter]>)>,
     pub cooldowns: Table<Cooldown>,
     pub brains: Table<Rc<BrainDeclaration>>,
+    /// Each team's bit.
+    pub teams: Table<TeamSet>,
     /// For the values of each enum as written, the names by number of the first that has them.
     pub enums: HashMap<Vec<String>, Vec<String>>,
     /// The parameters and variables of the brain that is being read.

@@ -4,16 +4,12 @@ use super::checker::Checker;
 use super::handles::{Handles, Places};
 use super::sections::check_unreserved;
 use super::symbols::Symbol;
-use super::types::plain_type;
 use crate::document::{Entry, Item};
 use crate::model::{Action, Ask, Key, SharedCooldown, Type};
 use crate::value::limits::MAX_ASKED_KEYS;
-use crate::value::micros;
-use crate::value::{ActionId, CooldownId, KeyId, KeyScope, Value, ValueType};
+use crate::value::{ActionId, CooldownId, KeyId, KeyScope, Value, ValueType, micros};
 
 const KEY_FIELDS: &[&str] = &["type", "default", "scope", "values", "fields", "direction", "ask"];
-const SCOPES: [(&str, KeyScope); 3] =
-    [("agent", KeyScope::Agent), ("group", KeyScope::Group), ("world", KeyScope::World)];
 
 pub(super) type KeyPlaces = Places<(String, ValueType)>;
 
@@ -33,10 +29,8 @@ impl Checker {
                 self.reader.error(&entry.key, format!("more asked keys than the limit of {MAX_ASKED_KEYS}"));
             }
             let index = places.put(&handle(&key, &places), &mut self.model.keys, key);
-            self.symbols.table.insert(
-                entry.name().to_owned(),
-                Symbol::of_key(KeyId::from_index(index), &self.model.keys[index]),
-            );
+            let symbol = Symbol::of_key(KeyId::from_index(index), &self.model.keys[index]);
+            self.symbols.table.insert(entry.name().to_owned(), symbol);
         }
         self.symbols.own_position = Some(KeyId::from_index(places.index(&own_position(), &self.model.keys)));
         places
@@ -77,10 +71,8 @@ impl Checker {
     }
 
     fn scope(&mut self, declaration: &Item) -> KeyScope {
-        declaration
-            .get("scope")
-            .and_then(|item| self.reader.choice(item, "scope", &SCOPES))
-            .unwrap_or_default()
+        let scope = declaration.get("scope");
+        scope.and_then(|item| self.reader.choice(item, "scope", &KeyScope::NAMES)).unwrap_or_default()
     }
 
     fn ask(&mut self, entry: &Entry, declared: &Type, scope: KeyScope) -> Ask {
@@ -107,17 +99,13 @@ impl Checker {
             let is_time = |field: &&Entry| field.name() == "slow_stop" && field.value.as_number().is_some();
             let fields = self.reader.entries(&entry.value);
             let slow_stop = fields.iter().find(is_time).and_then(|field| self.reader.positive(&field.value));
+            let slow_stop = slow_stop.map(micros);
             let parameters =
                 self.parameters(Some(entry.name()), fields.iter().filter(|field| !is_time(field)));
             let typed = parameters.iter().filter_map(|it| Some((it.name.clone(), it.declared.clone()?)));
             let (name, mut typed) = (entry.name().to_owned(), typed.collect());
             self.number_parameters(&name, &mut typed);
-            let action = Action {
-                name: name.clone(),
-                parameters: typed,
-                slow_stop: slow_stop.map(micros),
-                retired: false,
-            };
+            let action = Action { name: name.clone(), parameters: typed, slow_stop, retired: false };
             let id = ActionId::from_index(places.put(&name, &mut self.model.actions, action));
             self.actions.insert(name.clone(), (id, parameters.into()));
         }
@@ -150,6 +138,6 @@ fn own_position() -> (String, ValueType) {
 }
 
 fn unset_key(name: &str, kind: ValueType) -> Key {
-    let (name, declared) = (name.to_owned(), plain_type(kind));
+    let (name, declared) = (name.to_owned(), Type::plain(kind));
     Key { name, declared, scope: KeyScope::Agent, default: Value::Unset, ask: None, retired: false }
 }

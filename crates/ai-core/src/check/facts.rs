@@ -1,9 +1,8 @@
 //! The facts of `want` and `needs`, and the effects of `gives`.
 
-use super::expression::{ExprType, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
+use super::expression::{ExprType, Fault, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
 use super::symbols::{Symbol, Symbols, find};
 use crate::document::{Item, Reader, quoted};
-use crate::expr::Comparison;
 use crate::model::{Change, Effect, Fact, FactTest, Subject};
 
 const FACT_FORMS: &str = "a fact: `NAME`, `not NAME`, `KEY is set`, or a key compared with a literal (for anything more, declare a belief)";
@@ -20,18 +19,17 @@ enum Clause<'a> {
 pub(super) fn fact(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Option<Fact> {
     let (subject, clause) = Parser { reader, symbols, item, forms: FACT_FORMS }.clause()?;
     let test = match clause {
-        Clause::Truth(truth) => Ok(FactTest::Is(truth)),
+        Clause::Truth(truth) => FactTest::Is(truth),
         Clause::Operation(Token::Compare(comparison), literal, kind) => {
-            match kind.is_number() || matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
-                true => Ok(FactTest::Compare(comparison, literal)),
-                false => Err(format!("{kind} has no order, only `==` and `!=`")),
+            match kind.lacks_order_for(comparison) {
+                Some(message) => return reader.refuse(item, message),
+                None => FactTest::Compare(comparison, literal),
             }
         }
         Clause::Operation(..) => {
-            Err("a fact tests a key and does not change it; to compare, write `==`".to_owned())
+            return reader.refuse(item, "a fact tests a key and does not change it; to compare, write `==`");
         }
     };
-    let test = test.map_err(|message| reader.error(item, message)).ok()?;
     Some(Fact { text: item.as_text()?.trim().into(), subject, test })
 }
 
@@ -75,26 +73,18 @@ impl<'a> Parser<'a, '_> {
             ["&&", " and "].into_iter().find_map(|joint| Some((text.find(joint)?, joint)))
         {
             let message = "neither `&&` nor `and` joins facts or effects; list each by itself";
-            self.reader.error(&self.item.part(at..at + joint.len()), message);
-            return None;
+            return self.reader.refuse(&self.item.part(at..at + joint.len()), message);
         }
-        let lexemes = tokenize(text)
-            .map_err(|fault| self.reader.error(&self.item.part(fault.span), fault.message))
-            .ok()?;
+        let lexemes = tokenize(text).map_or_else(|fault| self.fault(fault), Some)?;
         let tokens: Vec<Token> = lexemes.iter().map(|lexeme| lexeme.token).collect();
         match tokens[..] {
             [Word(_), End] => self.truth(&lexemes[0], true),
             [Word("not"), Word(_), End] => self.truth(&lexemes[1], false),
             [Word(_), Word("is"), Word("set"), End] => self.is_set(&lexemes[0], true),
             [Word(_), Word("is"), Word("not"), Word("set"), End] => self.is_set(&lexemes[0], false),
-            [Word(_), operator @ (Compare(_) | Symbol("=" | "+=" | "-=")), _, End]
-            | [
-                Word(_),
-                operator @ (Compare(_) | Symbol("=" | "+=" | "-=")),
-                Symbol("-"),
-                Token::Number { .. },
-                End,
-            ] => {
+            [Word(_), operator, _, End] | [Word(_), operator, Symbol("-"), Token::Number { .. }, End]
+                if matches!(operator, Compare(_) | Symbol("=" | "+=" | "-=")) =>
+            {
                 let (subject, kind) = self.subject(&lexemes[0])?;
                 if !matches!(subject, Subject::Key(_)) {
                     return self.refuse(&lexemes[0], "is a belief: write its name alone, or after `not`");
@@ -160,18 +150,18 @@ impl<'a> Parser<'a, '_> {
 
     fn refuse<T>(&mut self, lexeme: &Lexeme, reason: &str) -> Option<T> {
         let word = self.item.part(lexeme.span.clone());
-        self.reader.error(&word, format!("{} {reason}", quoted(word.as_text().unwrap_or_default())));
-        None
+        self.reader.refuse(&word, format!("{} {reason}", quoted(word.as_text().unwrap_or_default())))
+    }
+
+    fn fault<T>(&mut self, fault: Fault) -> Option<T> {
+        self.reader.refuse(&self.item.part(fault.span), fault.message)
     }
 
     fn malformed<T>(&mut self, lexemes: &[Lexeme]) -> Option<T> {
-        match (0..lexemes.len())
-            .find_map(|index| decimal_comma(lexemes, index))
-            .or_else(|| miscased_keyword(lexemes))
-        {
-            Some(fault) => self.reader.error(&self.item.part(fault.span), fault.message),
-            None => self.reader.error(self.item, format!("{} is not {}", self.item.describe(), self.forms)),
+        let comma = (0..lexemes.len()).find_map(|index| decimal_comma(lexemes, index));
+        match comma.or_else(|| miscased_keyword(lexemes)) {
+            Some(fault) => self.fault(fault),
+            None => self.reader.refuse(self.item, format!("{} is not {}", self.item.describe(), self.forms)),
         }
-        None
     }
 }

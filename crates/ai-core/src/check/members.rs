@@ -6,7 +6,6 @@
 use std::collections::HashMap;
 
 use super::checker::Checker;
-use super::types::plain_type;
 use crate::model::Type;
 use crate::value::limits::{MAX_ENUM_VALUES, MAX_PARAMETERS};
 use crate::value::{Candidate, ValueType};
@@ -42,7 +41,7 @@ impl Checker {
 
     pub(super) fn number_parameters(&mut self, action: &str, parameters: &mut Vec<(String, Type)>) {
         let names = self.model.members.entry(format!("parameters of {action}")).or_default();
-        arrange(parameters, names, MAX_PARAMETERS, plain_type(ValueType::Float));
+        arrange(parameters, names, MAX_PARAMETERS, Type::plain(ValueType::Float));
     }
 }
 

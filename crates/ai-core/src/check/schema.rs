@@ -7,15 +7,13 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::kinds::{PLACED_FIELDS, SYNTAXES, kinds_with};
+use super::senses::bindings::outputs;
 use crate::asset::Asset;
 use crate::value::Candidate;
 use crate::value::limits::{
     MAX_BINDINGS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_PARAMETERS, MAX_PERCEIVED, MAX_SENSE_RADIUS,
     MAX_SPHERES, MAX_TEAMS,
 };
-
-const OUTPUTS: &str =
-    "target position count gained lost list visible sensed hostile friendly age distance strength damage";
 
 impl Asset {
     /// The JSON Schema of an asset file, with which an editor can complete and check its fields.
@@ -71,8 +69,8 @@ fn named(definition: &str) -> Value {
     json!({ "$ref": format!("#/definitions/{definition}") })
 }
 
-fn any_of_fields(fields: &str) -> Vec<Value> {
-    fields.split(' ').map(|field| json!({ "required": [field] })).collect()
+fn any_of_fields<'a>(fields: impl IntoIterator<Item = &'a str>) -> Vec<Value> {
+    fields.into_iter().map(|field| json!({ "required": [field] })).collect()
 }
 
 fn without<'a>(fields: impl IntoIterator<Item = &'a str>) -> Value {
@@ -195,7 +193,7 @@ impl Schema {
 
     fn nodes(&mut self) {
         let keywords = || SYNTAXES.iter().map(|syntax| syntax.keyword);
-        let one_kind = json!({ "oneOf": any_of_fields(&keywords().collect::<Vec<_>>().join(" ")) });
+        let one_kind = json!({ "oneOf": any_of_fields(keywords()) });
         let no_kind = without(keywords());
         let placed = |fields: &str| {
             let all = PLACED_FIELDS.iter().flat_map(|(names, _)| names.iter().copied());
@@ -263,7 +261,7 @@ impl Schema {
         self.set(".teams", json!({ "maxProperties": MAX_TEAMS }));
         self.set("Names Bands", json!({ "type": ["string", "object", "array"] }));
         self.set("Team.friendly Team.neutral Team.hostile", json!({ "uniqueItems": true }));
-        let mut senses = any_of_fields("sight hearing damage team");
+        let mut senses = any_of_fields(["sight", "hearing", "damage", "team"]);
         let spheres = json!({ "proximity": { "type": "object", "minProperties": 1 } });
         senses.push(json!({ "required": ["proximity"], "properties": spheres }));
         self.set("Senses", json!({ "anyOf": senses }));
@@ -271,7 +269,7 @@ impl Schema {
         self.set("Senses.proximity", json!({ "maxProperties": MAX_SPHERES }));
         self.set("Senses.bind", json!({ "maxProperties": MAX_BINDINGS }));
         self.set("Senses.far", json!({ "maxItems": MAX_FAR_BANDS }));
-        self.set("Binding", json!({ "anyOf": any_of_fields(OUTPUTS) }));
+        self.set("Binding", json!({ "anyOf": any_of_fields(outputs().map(|(name, ..)| name)) }));
         self.set("Binding.from Binding.detect", json!({ "minItems": 1 }));
         for sense in ["Senses", "Sight", "Sphere", "TeamSense", "Hearing", "DamageSense"] {
             self.set(&format!("{sense}.detect"), json!({ "minItems": 1 }));

@@ -65,8 +65,7 @@ fn file(reader: &mut Reader, source: &Source) -> Option<Item> {
         Some((version, Some(number))) if number > f64::from(FORMAT_VERSION) => {
             let message =
                 format!("this asset is of a newer format; this Wily reads `wily: {FORMAT_VERSION}`");
-            reader.error(version, message);
-            return None;
+            return reader.refuse(version, message);
         }
         Some((version, _)) => reader.expected(version, &format!("the format's version, {FORMAT_VERSION}")),
         // That is reported as an unknown field.
@@ -86,21 +85,14 @@ fn namespace<const N: usize>(
     let mut gathered = [const { Vec::new() }; N];
     let mut first_seen = HashMap::new();
     for (section, entries) in sections.into_iter().zip(&mut gathered) {
-        for entry in files
-            .iter()
-            .filter_map(|file| file.get(section))
-            .flat_map(|item| reader.entries(item))
-            .collect::<Vec<_>>()
-        {
+        let items = files.iter().filter_map(|file| file.get(section));
+        for entry in items.flat_map(|item| reader.entries(item)).collect::<Vec<_>>() {
             if let Some(&(other, first)) = first_seen.get(entry.name()) {
                 let (name, file) = (quoted(entry.name()), Item::source(first).name());
                 reader.error(&entry.key, format!("{name} is already declared, under `{other}` in {file}"));
             } else if entries.len() == MAX_DECLARATIONS {
-                reader.error(
-                    &entry.key,
-                    format!("`{section}` has more names than the limit of {MAX_DECLARATIONS}"),
-                );
-                return None;
+                let message = format!("`{section}` has more names than the limit of {MAX_DECLARATIONS}");
+                return reader.refuse(&entry.key, message);
             } else {
                 check_identifier(reader, &entry.key);
                 first_seen.insert(entry.name(), (section, &entry.key));
@@ -116,10 +108,9 @@ pub(super) fn check_identifier(reader: &mut Reader, item: &Item) {
     if name.chars().count() > MAX_NAME_LENGTH {
         reader.error(item, format!("this name is longer than the limit of {MAX_NAME_LENGTH} characters"));
     } else if !is_identifier(name) {
-        reader.error(
-            item,
-            format!("{} is not a name: use letters, digits and `_`, and no digit first", quoted(name)),
-        );
+        let message =
+            format!("{} is not a name: use letters, digits and `_`, and no digit first", quoted(name));
+        reader.error(item, message);
     }
 }
 

@@ -6,20 +6,10 @@ use super::checker::Checker;
 use super::expression::{ExprType, Term};
 use super::sections::{check_identifier, check_unreserved};
 use crate::document::{Entry, Fields, Item};
+use crate::expr::Expr;
 use crate::model::{Formula, Type};
 use crate::value::limits::{MAX_ENUM_VALUES, MAX_PARAMETERS};
 use crate::value::{Candidate, ValueType};
-
-const TYPES: [(&str, ValueType); 8] = [
-    ("bool", ValueType::Bool),
-    ("int", ValueType::Int),
-    ("float", ValueType::Float),
-    ("enum", ValueType::Enum),
-    ("entity", ValueType::Entity),
-    ("vec3", ValueType::Vec3),
-    ("trigger", ValueType::Trigger),
-    ("list", ValueType::List),
-];
 
 /// Fields that belong to one type.
 const TYPE_FIELDS: [(&str, ValueType); 3] =
@@ -37,15 +27,16 @@ pub(super) struct Parameter {
 impl Parameter {
     /// Its value at a site that gives no argument.
     pub(super) fn fallback(&self) -> Term {
-        let unset = || Term::unset(self.kind.clone());
-        self.default
-            .as_ref()
-            .map_or_else(unset, |default| Term::leaf(default.expr.clone(), self.kind.clone()))
+        let expr = self.default.as_ref().map_or(Expr::Constant(f64::NAN), |default| default.expr.clone());
+        Term::leaf(expr, self.kind.clone())
     }
 }
 
-pub(super) fn plain_type(kind: ValueType) -> Type {
-    Type { kind, values: Vec::new(), written_order: Vec::new(), fields: Vec::new(), is_direction: false }
+impl Type {
+    /// With no values or fields.
+    pub(crate) fn plain(kind: ValueType) -> Self {
+        Self { kind, values: Vec::new(), written_order: Vec::new(), fields: Vec::new(), is_direction: false }
+    }
 }
 
 impl Checker {
@@ -56,7 +47,7 @@ impl Checker {
             Some(fields) => self.reader.required(fields, "type")?,
             None => item,
         };
-        let mut declared = plain_type(self.reader.choice(name, "type", &TYPES)?);
+        let mut declared = Type::plain(self.reader.choice(name, "type", &ValueType::NAMES)?);
         for (field, owner) in TYPE_FIELDS.into_iter().filter(|&(_, owner)| owner != declared.kind) {
             if let Some(entry) = item.entry(field).filter(|_| known.contains(&field)) {
                 self.reader.error(&entry.key, format!("`{field}` is only for the type `{owner}`"));
@@ -65,8 +56,8 @@ impl Checker {
         match (declared.kind, fields) {
             (ValueType::Enum, Some(fields)) => declared.values = self.enum_values(fields)?,
             (ValueType::Enum, None) => {
-                self.reader.error(item, "an enum needs its values: `{ type: enum, values: [a, b] }`");
-                return None;
+                let message = "an enum needs its values: `{ type: enum, values: [a, b] }`";
+                return self.reader.refuse(item, message);
             }
             (ValueType::List, _) => {
                 declared.fields = item.get("fields").map_or(Vec::new(), |it| self.list_fields(it))
@@ -81,11 +72,9 @@ impl Checker {
         let list = self.reader.required(fields, "values")?;
         let items = list.as_list().unwrap_or_default();
         if !(1..=MAX_ENUM_VALUES).contains(&items.len()) {
-            self.reader.error(
-                list,
-                format!("`values` is a list of names: at least one, and the limit is {MAX_ENUM_VALUES}"),
-            );
-            return None;
+            let message =
+                format!("`values` is a list of names: at least one, and the limit is {MAX_ENUM_VALUES}");
+            return self.reader.refuse(list, message);
         }
         let mut seen = HashSet::new();
         let mut values = Vec::new();
@@ -102,13 +91,7 @@ impl Checker {
     }
 
     fn list_fields(&mut self, item: &Item) -> Vec<(String, ValueType)> {
-        let entries = self.reader.entries(item);
-        if let Some(extra) = entries.get(Candidate::MAX_FIELDS) {
-            self.reader.error(
-                &extra.key,
-                format!("a list has more fields than the limit of {}", Candidate::MAX_FIELDS),
-            );
-        }
+        let entries = self.reader.entries_up_to(item, Candidate::MAX_FIELDS, "a list has more fields");
         let field = |entry: &Entry| {
             check_identifier(&mut self.reader, &entry.key);
             if let name @ ("entity" | "position") = entry.name() {
@@ -118,7 +101,7 @@ impl Checker {
             let kind = self.reader.choice(&entry.value, "field type", &kinds);
             (entry.name().to_owned(), kind.unwrap_or(ValueType::Float))
         };
-        entries.iter().take(Candidate::MAX_FIELDS).map(field).collect()
+        entries.iter().map(field).collect()
     }
 
     /// In the order written. `action` is `None` for a brain's, which the host never sees.

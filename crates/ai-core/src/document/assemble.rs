@@ -132,12 +132,7 @@ impl<'a> Assembler<'a> {
                 key.as_text().and_then(|text| text.split_once(':')).filter(|_| is_bare)
             {
                 self.fault(key.span(), "a colon needs an ordinary space after it");
-                let rest = rest.trim();
-                let value = Item::new(
-                    self.source,
-                    key.span(),
-                    number(rest).unwrap_or_else(|| Data::Text(rest.into())),
-                );
+                let value = Item::new(self.source, key.span(), number_or_text(rest.trim()));
                 entries.push(Entry { key: key.part(0..name.len()), value });
             } else if names.insert(key.as_text()) {
                 let value =
@@ -189,8 +184,7 @@ impl<'a> Assembler<'a> {
         } else if between == "," && head.ends_with(is_digit) && text.get(rest.span())?.starts_with(is_digit) {
             self.fault(span.clone(), super::DECIMAL_COMMA);
             let mended = format!("{}.{}", value.as_text().unwrap_or(head), text.get(rest.span())?);
-            let data = number(&mended).unwrap_or_else(|| Data::Text(mended.into()));
-            return Some(Item::new(self.source, span, data));
+            return Some(Item::new(self.source, span, number_or_text(&mended)));
         } else {
             return None;
         }
@@ -219,6 +213,10 @@ pub(super) fn number(text: &str) -> Option<Data> {
     }
     let float = || text.parse().ok().filter(|number: &f64| number.is_finite()).map(Data::Float);
     text.parse().ok().map(Data::Integer).or_else(float)
+}
+
+pub(super) fn number_or_text(text: &str) -> Data {
+    number(text).unwrap_or_else(|| Data::Text(text.into()))
 }
 
 /// Whether YAML 1.2 reads it as an infinity or as "not a number". Those stay text, since no field takes them as numbers.

@@ -101,12 +101,16 @@ impl Reader {
         self.note(Diagnostic::at(at.source(), at.span(), message));
     }
 
+    /// Notes an error at an item, from which nothing can then be read.
+    pub(crate) fn refuse<T>(&mut self, at: &Item, message: impl AsRef<str>) -> Option<T> {
+        self.error(at, message);
+        None
+    }
+
     /// Notes a warning at an item.
     pub fn warn(&mut self, at: &Item, message: impl AsRef<str>) {
-        self.note(Diagnostic {
-            severity: Severity::Warning,
-            ..Diagnostic::at(at.source(), at.span(), message)
-        });
+        let error = Diagnostic::at(at.source(), at.span(), message);
+        self.note(Diagnostic { severity: Severity::Warning, ..error });
     }
 
     /// Notes "expected `wanted`, found …" at an item.
@@ -208,6 +212,15 @@ impl Reader {
         item.as_mapping().unwrap_or_default()
     }
 
+    /// The first `limit` entries. Any more are an error that begins with `excess`, such as "a list has more fields".
+    pub(crate) fn entries_up_to<'a>(&mut self, item: &'a Item, limit: usize, excess: &str) -> &'a [Entry] {
+        let entries = self.entries(item);
+        if let Some(extra) = entries.get(limit) {
+            self.error(&extra.key, format!("{excess} than the limit of {limit}"));
+        }
+        entries.get(..limit).unwrap_or(entries)
+    }
+
     /// The items of a list. `null` has none.
     pub fn list<'a>(&mut self, item: &'a Item) -> &'a [Item] {
         if !matches!(item.data(), Data::List(_) | Data::Null) {
@@ -227,9 +240,8 @@ impl Reader {
         if is_faulty {
             self.expected(item, what);
         }
-        for entry in
-            item.as_mapping().unwrap_or_default().iter().filter(|entry| !known.contains(&entry.name()))
-        {
+        let entries = item.as_mapping().unwrap_or_default();
+        for entry in entries.iter().filter(|entry| !known.contains(&entry.name())) {
             self.unknown(&entry.key, "field", known.iter().copied());
             is_faulty = true;
         }
@@ -261,12 +273,9 @@ fn parse_any(source: &Source) -> Result<Parsed, Diagnostic> {
     if content.is_empty() {
         return Ok(Parsed::default());
     }
-    let json_error = match content.starts_with(['{', '[']) {
-        true => match json::parse(source, 0..text.len(), 0) {
-            Ok(parsed) => return Ok(parsed),
-            Err(error) => Some(error),
-        },
-        false => None,
+    let json_error = match content.starts_with(['{', '[']).then(|| json::parse(source, 0..text.len(), 0)) {
+        Some(Ok(parsed)) => return Ok(parsed),
+        failed => failed.and_then(Result::err),
     };
     #[cfg(feature = "yaml")]
     return super::yaml::parse(source).map_err(|yaml_error| {

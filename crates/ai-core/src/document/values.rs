@@ -27,8 +27,7 @@ impl Reader {
     pub fn number(&mut self, item: &Item) -> Option<f64> {
         let has_comma = |text: &str| text.contains(',') && text.replacen(',', ".", 1).parse::<f64>().is_ok();
         if item.as_text().is_some_and(has_comma) {
-            self.error(item, DECIMAL_COMMA);
-            return None;
+            return self.refuse(item, DECIMAL_COMMA);
         }
         let number = self.or_expected(item.as_number(), item, "a number")?;
         self.or_expected((number as f32).is_finite().then_some(number), item, "a number within ±3.4e38")
@@ -71,8 +70,7 @@ impl Reader {
             }
             let found =
                 item.as_list().map_or_else(|| item.describe(), |items| format!("a list of {}", items.len()));
-            self.error(item, format!("expected `{shape}`, found {found}"));
-            return None;
+            return self.refuse(item, format!("expected `{shape}`, found {found}"));
         };
         let numbers: Vec<f32> =
             items.iter().filter_map(|item| Some(self.number(item)? as f32 + 0.0)).collect();
@@ -136,10 +134,7 @@ impl Reader {
             }
             ValueType::Entity => self.integer(item, 0..=u64::MAX).map(|id| Value::Entity(EntityId(id))),
             ValueType::Vec3 => self.vec3(item).map(Value::Vec3),
-            ValueType::List => {
-                self.error(item, "a list key takes candidates, not a single value");
-                None
-            }
+            ValueType::List => self.refuse(item, "a list key takes candidates, not a single value"),
         }
     }
 
@@ -161,8 +156,7 @@ impl Reader {
             let id = self.required(fields, "entity")?;
             let entity = EntityId(self.integer(id, 0..=u64::MAX)?);
             if !entities.insert(entity) {
-                self.error(id, "this entity is in the list twice");
-                return None;
+                return self.refuse(id, "this entity is in the list twice");
             }
             let mut candidate = Candidate::new(entity, position);
             for (stored, &(name, kind)) in candidate.fields.iter_mut().zip(&declared) {

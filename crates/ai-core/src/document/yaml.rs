@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use granit_parser::{ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError};
 
-use super::assemble::{Assembler, CURLY_QUOTES, MARKDOWN_FENCE, Parsed, STRAIGHT_QUOTES, number, too_deep};
+use super::assemble::{
+    Assembler, CURLY_QUOTES, MARKDOWN_FENCE, Parsed, STRAIGHT_QUOTES, number_or_text, too_deep,
+};
 use super::{Data, Diagnostic, Item, Source};
 
 pub(super) fn parse(source: &Source) -> Result<Parsed, Diagnostic> {
@@ -73,7 +75,7 @@ fn plain(source: &Source, tree: &mut Assembler, mut text: &str, span: Range<usiz
         "" | "~" | "null" | "Null" | "NULL" => Data::Null,
         "true" | "True" | "TRUE" => Data::Bool(true),
         "false" | "False" | "FALSE" => Data::Bool(false),
-        _ => number(text).unwrap_or_else(|| Data::Text(text.into())),
+        _ => number_or_text(text),
     };
     let is_absent = matches!(data, Data::Null) && source.text().get(span.clone()) != Some(text);
     Item::new(source, if is_absent || text.is_empty() { span.start..span.start } else { span }, data)

@@ -3,8 +3,7 @@ use std::hint::select_unpredictable;
 use glam::Vec3;
 
 use super::{Arithmetic, Expr, Field, Precision};
-use crate::value::Origin;
-use crate::value::{BeliefId, Candidate, KeyId, Value, ValueType, VariableId};
+use crate::value::{BeliefId, Candidate, KeyId, Origin, Value, ValueType, VariableId};
 
 /// Where an expression finds its values.
 pub(crate) trait Scope {

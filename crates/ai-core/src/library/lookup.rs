@@ -155,6 +155,20 @@ impl Library {
     pub fn brain_name(&self, id: BrainId) -> &str {
         self.0.model.brains.get(id.index()).map_or("", |brain| &brain.name)
     }
+
+    /// The path by which a save or a reload knows a node or a goal, such as `hunt/do:move_to`.
+    pub fn node_path(&self, brain: BrainId, node: NodeId) -> Option<String> {
+        self.0.model.brains.get(brain.index())?;
+        self.0.paths(brain).text(node)
+    }
+
+    /// The node or goal that has that path.
+    pub fn node_at(&self, brain: BrainId, path: &str) -> Option<NodeId> {
+        self.0.model.brains.get(brain.index())?;
+        let paths = self.0.paths(brain);
+        let candidates = (0..).zip(&paths.steps).filter(|(_, step)| path.contains(&*step.label));
+        candidates.map(|(index, _)| NodeId(index)).find(|node| paths.text(*node).as_deref() == Some(path))
+    }
 }
 
 /// A key's declaration.
@@ -238,21 +252,5 @@ impl<'a> ActionInfo<'a> {
     /// Whether its Stops must be acknowledged.
     pub fn stops_slowly(self) -> bool {
         self.action.slow_stop.is_some()
-    }
-}
-
-impl Library {
-    /// The path by which a save or a reload knows a node or a goal, such as `hunt/do:move_to`.
-    pub fn node_path(&self, brain: BrainId, node: NodeId) -> Option<String> {
-        self.0.model.brains.get(brain.index())?;
-        self.0.paths(brain).text(node)
-    }
-
-    /// The node or goal that has that path.
-    pub fn node_at(&self, brain: BrainId, path: &str) -> Option<NodeId> {
-        self.0.model.brains.get(brain.index())?;
-        let paths = self.0.paths(brain);
-        let candidates = (0..).zip(&paths.steps).filter(|(_, step)| path.contains(&*step.label));
-        candidates.map(|(index, _)| NodeId(index)).find(|node| paths.text(*node).as_deref() == Some(path))
     }
 }

@@ -1,23 +1,21 @@
 //! Assets compiled into the immutable form that worlds, agents and threads share.
 
 mod key;
-
 mod lookup;
-
 mod reading;
 mod sameness;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::asset::Asset;
 use crate::brain::Compiled;
 use crate::check::{Checked, Handles, check};
 use crate::document::{Diagnostic, LoadError, Source};
 use crate::model::{Precedence, RankedNames};
-use std::fmt;
-use std::path::Path;
-use std::sync::Arc;
 
 pub use key::{Key, KeyType, KeyValue};
-
 pub use lookup::{ActionInfo, KeyInfo, LookupError};
 
 /// Keys, actions and brains, checked and compiled. It never changes, and a clone shares it.

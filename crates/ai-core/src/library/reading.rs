@@ -26,10 +26,6 @@ impl Library {
         self.0.names.beliefs.get(name).copied().map(BeliefId::from_index)
     }
 
-    pub(crate) fn find_brain(&self, name: &str) -> Option<BrainId> {
-        self.0.names.brains.get(name).copied().map(BrainId::from_index)
-    }
-
     pub(crate) fn find_senses(&self, name: &str) -> Option<SensesId> {
         self.0.names.senses.get(name).copied().map(SensesId::from_index)
     }

@@ -18,9 +18,7 @@ impl Library {
             })
         };
         let has_brain = |(id, name)| {
-            other
-                .find_brain(name)
-                .is_some_and(|twin| self.0.meaning(id).digest == other.0.meaning(twin).digest)
+            other.brain(name).is_ok_and(|twin| self.0.meaning(id).digest == other.0.meaning(twin).digest)
         };
         self.0.meaning_of_senses() == other.0.meaning_of_senses()
             && own.keys.iter().filter(|key| !key.retired).all(has_key)

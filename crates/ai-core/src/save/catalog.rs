@@ -9,16 +9,7 @@ use super::nodes::{Fate, NodeMatch};
 use super::{SaveError, entry};
 use crate::library::Library;
 use crate::model::{self, BrainStatus};
-use crate::value::Added;
-use crate::value::{ActionId, BrainId, CooldownId, KeyId, KeyScope};
-
-pub(super) fn scope_name(scope: KeyScope) -> &'static str {
-    match scope {
-        KeyScope::Agent => "agent",
-        KeyScope::Group => "group",
-        KeyScope::World => "world",
-    }
-}
+use crate::value::{ActionId, Added, BrainId, CooldownId, KeyId};
 
 impl format::Action {
     fn of(action: &model::Action) -> Self {
@@ -37,15 +28,14 @@ impl Catalog {
         let key = |key: &model::Key| format::Key {
             name: key.name.clone(),
             declared: format::Type::of(&key.declared),
-            scope: scope_name(key.scope).to_owned(),
+            scope: key.scope.name().to_owned(),
             default: key.default.into(),
         };
         let brains = (0..).zip(&model.brains).map(|(index, brain)| {
             let nodes = in_use.contains(&index).then(|| super::nodes::list(&library.0, BrainId(index)));
             (brain.name.clone(), nodes.unwrap_or_default())
         });
-        let cooldowns =
-            model.cooldowns.iter().map(|each| (each.name.clone(), scope_name(each.scope).to_owned()));
+        let cooldowns = model.cooldowns.iter().map(|each| (each.name.clone(), each.scope.name().to_owned()));
         Self {
             fingerprint,
             keys: model.keys.iter().map(|declared| (!declared.retired).then(|| key(declared))).collect(),
@@ -100,7 +90,7 @@ impl<'a> Matching<'a> {
         let cooldowns = places(model.cooldowns.iter().map(|cooldown| Some(&cooldown.name)));
         let cooldowns = catalog.cooldowns.iter().map(|(name, scope)| {
             let id = CooldownId(*cooldowns.get(&**name)?);
-            (scope_name(model.cooldowns[id.index()].scope) == scope).then_some(id)
+            (model.cooldowns[id.index()].scope.name() == scope).then_some(id)
         });
 
         let is_runnable = |brain: &model::Brain| brain.status == BrainStatus::Runnable;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::catalog::scope_name;
 use super::{SaveError, entry, format, require};
 use crate::model;
 use crate::value::{ActionId, KeyId, Value, ValueType};
@@ -71,8 +70,7 @@ impl KeyMatch {
     /// No value is right under another scope: a shared one would be multiplied, and several would have to be merged.
     /// A trigger's firings are each agent's own in any scope.
     pub(super) fn new(saved: &format::Key, id: KeyId, key: &model::Key) -> Option<Self> {
-        let has_same_holders =
-            saved.scope == scope_name(key.scope) || key.declared.kind == ValueType::Trigger;
+        let has_same_holders = saved.scope == key.scope.name() || key.declared.kind == ValueType::Trigger;
         let conversion = Conversion::new(&saved.declared, &key.declared).filter(|_| has_same_holders)?;
         Some(Self { id, default: saved.default, conversion })
     }

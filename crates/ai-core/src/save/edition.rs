@@ -29,7 +29,7 @@ impl Catalog {
         }
         let mut brains = Vec::new();
         for saved in state.brains_in_use() {
-            let Some(brain) = library.find_brain(&entry(&self.brains, saved)?.0) else { return Ok(false) };
+            let Ok(brain) = library.brain(&entry(&self.brains, saved)?.0) else { return Ok(false) };
             brains.push(brain);
         }
         Ok(library.0.meaning_with(brains.into_iter()) == self.fingerprint)

@@ -5,8 +5,8 @@ use std::fmt;
 /// The most agents that a world can hold at once.
 pub(crate) const MAX_SLOTS: usize = 1 << 24;
 
-macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident, $tag:literal) => {
+macro_rules! handles {
+    ($($(#[$doc:meta])* $name:ident = $tag:literal,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name {
@@ -28,20 +28,16 @@ macro_rules! handle {
                 if bits >> 56 == $tag { Some(Self { slot, count: bits as u32 }) } else { None }
             }
         }
-    };
+    )*};
 }
 
-handle! {
+handles! {
     /// An agent in a world.
-    AgentId, 1
-}
-handle! {
+    AgentId = 1,
     /// One start of an action. The host hands it back to say how the action ended.
-    Ticket, 2
-}
-handle! {
+    Ticket = 2,
     /// One request for the value of an asked key.
-    AskId, 3
+    AskId = 3,
 }
 
 /// One request to test a line of sight.

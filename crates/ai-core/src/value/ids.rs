@@ -1,5 +1,5 @@
-macro_rules! index_id {
-    ($(#[$doc:meta])* $visibility:vis $name:ident) => {
+macro_rules! index_ids {
+    ($($(#[$doc:meta])* $visibility:vis $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $visibility struct $name(pub(crate) u32);
@@ -17,48 +17,30 @@ macro_rules! index_id {
                 Self(if index > u32::MAX as usize { u32::MAX } else { index as u32 })
             }
         }
-    };
+    )*};
 }
 
-index_id! {
+index_ids! {
     /// A blackboard key of a library.
-    pub KeyId
-}
-index_id! {
+    pub KeyId,
     /// An action that the host performs.
-    pub ActionId
-}
-index_id! {
+    pub ActionId,
     /// A tree, a utility set or a GOAP domain that an agent can run.
-    pub BrainId
-}
-index_id! {
+    pub BrainId,
     /// A team, whose attitudes decide what its members' senses take notice of.
-    pub TeamId
-}
-index_id! {
+    pub TeamId,
     /// A profile of the `senses` section.
-    pub SensesId
-}
-index_id! {
+    pub SensesId,
     /// A node or a goal of one brain, numbered in pre-order with every `run` inlined.
-    pub NodeId
-}
-index_id! {
+    pub NodeId,
     /// A named condition of a library.
-    pub BeliefId
-}
-index_id! {
+    pub BeliefId,
     /// A cooldown that several nodes or agents share.
-    pub(crate) CooldownId
-}
-index_id! {
+    pub(crate) CooldownId,
     /// The rules of a GOAP domain, which all of its `run` sites share.
-    pub(crate) DomainId
-}
-index_id! {
+    pub(crate) DomainId,
     /// A `for_each` variable, numbered within its root brain.
-    pub(crate) VariableId
+    pub(crate) VariableId,
 }
 
 /// The host's own name for something in its game. Wily compares it and hands it back, nothing more.

@@ -47,18 +47,23 @@ pub enum ValueType {
     List,
 }
 
+impl ValueType {
+    /// What assets and saves call each type, in the order of the variants.
+    pub(crate) const NAMES: [(&str, Self); 8] = [
+        ("bool", Self::Bool),
+        ("int", Self::Int),
+        ("float", Self::Float),
+        ("enum", Self::Enum),
+        ("entity", Self::Entity),
+        ("vec3", Self::Vec3),
+        ("trigger", Self::Trigger),
+        ("list", Self::List),
+    ];
+}
+
 impl fmt::Display for ValueType {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Bool => "bool",
-            Self::Int => "int",
-            Self::Float => "float",
-            Self::Enum => "enum",
-            Self::Entity => "entity",
-            Self::Vec3 => "vec3",
-            Self::Trigger => "trigger",
-            Self::List => "list",
-        })
+        formatter.write_str(Self::NAMES[*self as usize].0)
     }
 }
 
@@ -73,6 +78,16 @@ pub enum KeyScope {
     Group,
     /// Every agent shares one.
     World,
+}
+
+impl KeyScope {
+    /// What assets and saves call each scope, in the order of the variants.
+    pub(crate) const NAMES: [(&str, Self); 3] =
+        [("agent", Self::Agent), ("group", Self::Group), ("world", Self::World)];
+
+    pub(crate) fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
 }
 
 /// One entry of a `list` key: something that a `for_each` can choose.

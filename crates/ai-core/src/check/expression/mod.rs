@@ -8,6 +8,6 @@ mod typing;
 
 pub(super) use term::{ExprType, Term};
 pub(super) use tokens::{
-    Lexeme, RESERVED_WORDS, Token, decimal_comma, is_identifier, miscased_keyword, tokenize,
+    Fault, Lexeme, RESERVED_WORDS, Token, decimal_comma, is_identifier, miscased_keyword, tokenize,
 };
 pub(super) use typing::Typer;

@@ -62,16 +62,13 @@ fn incomparable(comparison: Comparison, left: &ExprType, right: &ExprType) -> Op
     if !left.agrees_with(right) {
         return Some(format!("type mismatch: {left} cannot be compared with {right}"));
     }
-    let needs_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-    (needs_order && !left.is_number()).then(|| format!("{left} has no order, only `==` and `!=`"))
+    left.lacks_order_for(comparison)
 }
 
 /// `None` if the number of operands is wrong.
 fn apply(form: Form, operands: Vec<Term>) -> Option<Term> {
     Some(match form {
-        Form::Number { value, is_whole } => {
-            Term::leaf(Expr::Constant(value), if is_whole { ExprType::Int } else { ExprType::Float })
-        }
+        Form::Number { value, is_whole } => Term::number(value, is_whole),
         Form::Or => Term::over_many(operands, ExprType::Bool, Expr::Any),
         Form::And => Term::over_many(operands, ExprType::Bool, Expr::All),
         Form::Not => unary(operands, ExprType::Bool, Expr::Not)?,

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::rc::Rc;
 
-use crate::expr::{Expr, renumber};
+use crate::expr::{Comparison, Expr, renumber};
 use crate::model::Type;
 use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
 use crate::value::{Value, ValueType};
@@ -66,6 +66,12 @@ impl ExprType {
         self == other || (self.is_number() && other.is_number()) || [self, other].contains(&&Self::Faulty)
     }
 
+    /// The error for a comparison such as `<` of what is no number.
+    pub(crate) fn lacks_order_for(&self, comparison: Comparison) -> Option<String> {
+        let needs_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        (needs_order && !self.is_number()).then(|| format!("{self} has no order, only `==` and `!=`"))
+    }
+
     pub(crate) fn enum_values(&self) -> &[String] {
         if let Self::Enum(values) = self { &values.written } else { &[] }
     }
@@ -108,12 +114,12 @@ impl Term {
         Self { expr, kind, depth: 1, size: 1 }
     }
 
-    pub(crate) fn unset(kind: ExprType) -> Self {
-        Self::leaf(Expr::Constant(f64::NAN), kind)
+    pub(crate) fn number(value: f64, is_whole: bool) -> Self {
+        Self::leaf(Expr::Constant(value), if is_whole { ExprType::Int } else { ExprType::Float })
     }
 
     pub(crate) fn faulty() -> Self {
-        Self::unset(ExprType::Faulty)
+        Self::leaf(Expr::Constant(f64::NAN), ExprType::Faulty)
     }
 
     pub(crate) fn constant(value: Value, kind: ExprType) -> Self {

@@ -9,28 +9,16 @@ use crate::value::limits::MAX_EXPRESSION_TERMS;
 /// Words that no key, belief, parameter or enum value may be named.
 pub(crate) const RESERVED_WORDS: [&str; 8] = ["and", "or", "not", "is", "true", "false", "null", "self"];
 
-/// Longer symbols come before their prefixes.
-const SYMBOLS: [(&str, Token<'static>); 19] = [
-    ("==", Token::Compare(Comparison::Equal)),
-    ("!=", Token::Compare(Comparison::NotEqual)),
-    ("<=", Token::Compare(Comparison::LessOrEqual)),
-    (">=", Token::Compare(Comparison::GreaterOrEqual)),
-    ("<", Token::Compare(Comparison::Less)),
-    (">", Token::Compare(Comparison::Greater)),
-    ("+=", Token::Symbol("+=")),
-    ("-=", Token::Symbol("-=")),
-    ("=", Token::Symbol("=")),
-    ("+", Token::Symbol("+")),
-    ("-", Token::Symbol("-")),
-    ("*", Token::Symbol("*")),
-    ("/", Token::Symbol("/")),
-    ("(", Token::Symbol("(")),
-    (")", Token::Symbol(")")),
-    ("[", Token::Symbol("[")),
-    ("]", Token::Symbol("]")),
-    (",", Token::Symbol(",")),
-    (".", Token::Symbol(".")),
+/// Here and among the other symbols, a longer one comes before its prefixes.
+const COMPARISONS: [(&str, Comparison); 6] = [
+    ("==", Comparison::Equal),
+    ("!=", Comparison::NotEqual),
+    ("<=", Comparison::LessOrEqual),
+    (">=", Comparison::GreaterOrEqual),
+    ("<", Comparison::Less),
+    (">", Comparison::Greater),
 ];
+const SYMBOLS: [&str; 13] = ["+=", "-=", "=", "+", "-", "*", "/", "(", ")", "[", "]", ",", "."];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Token<'a> {
@@ -65,10 +53,8 @@ fn starts_word(character: char) -> bool {
 /// The last token is always `End`.
 pub(crate) fn tokenize(text: &str) -> Result<Vec<Lexeme<'_>>, Fault> {
     if is_not_finite(text) {
-        return Err(Fault {
-            span: 0..text.len(),
-            message: format!("expected a value, found {}, which is not finite", quoted(text)),
-        });
+        let message = format!("expected a value, found {}, which is not finite", quoted(text));
+        return Err(Fault { span: 0..text.len(), message });
     }
     let mut lexemes = Vec::new();
     let mut rest = text.trim_start();
@@ -97,7 +83,10 @@ fn first_token(text: &str) -> Result<(Token<'_>, usize), (usize, String)> {
     if text.strip_prefix('.').unwrap_or(text).starts_with(is_digit) {
         return number(text);
     }
-    if let Some(&(symbol, token)) = SYMBOLS.iter().find(|(symbol, _)| text.starts_with(symbol)) {
+    let comparisons =
+        COMPARISONS.into_iter().map(|(symbol, comparison)| (symbol, Token::Compare(comparison)));
+    let mut symbols = comparisons.chain(SYMBOLS.map(|symbol| (symbol, Token::Symbol(symbol))));
+    if let Some((symbol, token)) = symbols.find(|(symbol, _)| text.starts_with(symbol)) {
         return Ok((token, symbol.len()));
     }
     let first = text.chars().next().unwrap_or_default();

@@ -28,11 +28,7 @@ impl Typer<'_> {
             Data::Text(text) => return self.written(text, hint),
             Data::Bool(value) => Some(Term::constant((*value).into(), ExprType::Bool)),
             Data::Integer(_) | Data::Float(_) => self.reader.number(item).map(|number| {
-                let is_whole = number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX);
-                Term::leaf(
-                    Expr::Constant(number + 0.0),
-                    if is_whole { ExprType::Int } else { ExprType::Float },
-                )
+                Term::number(number + 0.0, number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX))
             }),
             Data::List(_) if matches!(hint, ExprType::Vec3 | ExprType::Faulty) => {
                 self.reader.vec3(item).map(|point| Term::constant(point.into(), ExprType::Vec3))

@@ -1,7 +1,6 @@
 //! A profile's `bind`: which keys its senses write.
 
 use super::one_or_many;
-use super::teams::TeamNames;
 use crate::check::checker::Checker;
 use crate::check::sections::check_identifier;
 use crate::check::symbols::{Local, Symbol, find};
@@ -22,34 +21,20 @@ static OUTPUTS: [(&str, Output, ValueType); 6] = [
     ("list", Output::List(Vec::new()), ValueType::List),
 ];
 
-fn outputs() -> impl Iterator<Item = (&'static str, Output, ValueType)> {
+pub(in crate::check) fn outputs() -> impl Iterator<Item = (&'static str, Output, ValueType)> {
     let fields = TargetField::ALL.into_iter().map(|(name, field)| (name, Output::Field(field), field.kind()));
     OUTPUTS.iter().cloned().chain(fields)
 }
 
 impl Checker {
-    pub(super) fn bindings(&mut self, item: &Item, senses: &[Sense], teams: &TeamNames) -> Vec<Binding> {
-        let entries = self.reader.entries(item);
-        if let Some(extra) = entries.get(MAX_BINDINGS) {
-            self.reader
-                .error(&extra.key, format!("a profile has more bindings than the limit of {MAX_BINDINGS}"));
-        }
+    pub(super) fn bindings(&mut self, item: &Item, senses: &[Sense]) -> Vec<Binding> {
+        let entries = self.reader.entries_up_to(item, MAX_BINDINGS, "a profile has more bindings");
         let mut bound = Vec::new();
-        entries
-            .iter()
-            .take(MAX_BINDINGS)
-            .map(|entry| self.binding(entry, senses, teams, &mut bound))
-            .collect()
+        entries.iter().map(|entry| self.binding(entry, senses, &mut bound)).collect()
     }
 
     /// `bound` gathers the keys that the profile writes.
-    fn binding(
-        &mut self,
-        entry: &Entry,
-        senses: &[Sense],
-        teams: &TeamNames,
-        bound: &mut Vec<KeyId>,
-    ) -> Binding {
+    fn binding(&mut self, entry: &Entry, senses: &[Sense], bound: &mut Vec<KeyId>) -> Binding {
         check_identifier(&mut self.reader, &entry.key);
         let known: Vec<&str> = outputs().map(|(name, ..)| name).chain(SETTINGS).collect();
         let fields = self.reader.fields_of(&entry.value, &known, "a binding, such as `{ target: enemy }`");
@@ -72,7 +57,7 @@ impl Checker {
             name: entry.name().to_owned(),
             outputs: outputs().filter_map(output).collect(),
             from,
-            detect: fields.get("detect").map_or(Detect::ALL, |item| self.detect(item, teams)),
+            detect: fields.get("detect").map_or(Detect::ALL, |item| self.detect(item)),
             remembered,
             margin: self.amount(fields, "margin", if best.is_some() { 0.1 } else { 0.5 }) as f32,
             best,
@@ -122,8 +107,9 @@ impl Checker {
         let id = match find(&self.symbols.table, &mut self.reader, item, "key")? {
             Symbol::Key(id, _) | Symbol::List(id, _) => *id,
             Symbol::Belief(..) => {
-                self.reader.error(item, format!("{} cannot be bound: it is a belief", item.describe()));
-                return None;
+                return self
+                    .reader
+                    .refuse(item, format!("{} cannot be bound: it is a belief", item.describe()));
             }
             Symbol::Faulty => return None,
         };

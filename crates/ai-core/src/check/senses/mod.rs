@@ -1,13 +1,12 @@
 //! The `teams` and `senses` sections.
 
-mod bindings;
+pub(super) mod bindings;
 mod teams;
 #[cfg(all(test, feature = "yaml"))]
 mod tests;
 
 use std::sync::Arc;
 
-use self::teams::TeamNames;
 use super::checker::Checker;
 use super::handles::{Handles, Places};
 use super::sections::{Sections, check_identifier};
@@ -35,8 +34,7 @@ const SENSE_WORDS: &[&str] = PROFILE_FIELDS.split_at(5).0;
 
 /// What a profile's senses have unless they say otherwise.
 #[derive(Clone, Copy)]
-struct Defaults<'a> {
-    teams: &'a TeamNames,
+struct Defaults {
     detect: Detect,
     memory: Micros,
     every: Micros,
@@ -45,20 +43,20 @@ struct Defaults<'a> {
 impl Checker {
     pub(super) fn read_senses(&mut self, sections: &Sections, handles: &Handles) {
         let mut rules = SenseRules::default();
-        let teams = self.declare_teams(&sections.teams, &handles.teams, &mut rules.teams);
+        self.declare_teams(&sections.teams, &handles.teams, &mut rules.teams);
         let retired =
             |name: &String| SenseProfile { name: name.clone(), retired: true, ..Default::default() };
         let places = Places::reserve(&handles.senses, &mut rules.profiles, retired);
         for entry in &sections.senses {
-            let profile = self.sense_profile(entry, &teams);
+            let profile = self.sense_profile(entry);
             places.put(&entry.name().to_owned(), &mut rules.profiles, profile);
         }
         self.model.senses = Arc::new(rules);
     }
 
-    fn sense_profile(&mut self, entry: &Entry, teams: &TeamNames) -> SenseProfile {
+    fn sense_profile(&mut self, entry: &Entry) -> SenseProfile {
         let fields = self.reader.fields(&entry.value, PROFILE_FIELDS);
-        let standard = Defaults { teams, detect: Detect::ALL, memory: micros(5.0), every: micros(0.2) };
+        let standard = Defaults { detect: Detect::ALL, memory: micros(5.0), every: micros(0.2) };
         let defaults = self.overridden(standard, fields);
 
         let mut senses = Vec::from_iter(entry.value.entry("sight").map(|sight| self.sight(sight, defaults)));
@@ -78,18 +76,17 @@ impl Checker {
             name: entry.name().to_owned(),
             capacity: capacity.unwrap_or(16),
             far: fields.get("far").map_or(Vec::new(), |item| self.far_bands(item)),
-            bindings: fields.get("bind").map_or(Vec::new(), |item| self.bindings(item, &senses, teams)),
+            bindings: fields.get("bind").map_or(Vec::new(), |item| self.bindings(item, &senses)),
             senses,
             retired: false,
         }
     }
 
-    fn overridden<'a>(&mut self, defaults: Defaults<'a>, fields: Fields) -> Defaults<'a> {
+    fn overridden(&mut self, defaults: Defaults, fields: Fields) -> Defaults {
         let mut time = |name| fields.get(name).and_then(|item| self.reader.non_negative(item)).map(micros);
         let (memory, every) = (time("memory"), time("every"));
         Defaults {
-            teams: defaults.teams,
-            detect: fields.get("detect").map_or(defaults.detect, |item| self.detect(item, defaults.teams)),
+            detect: fields.get("detect").map_or(defaults.detect, |item| self.detect(item)),
             memory: memory.unwrap_or(defaults.memory),
             every: every.unwrap_or(defaults.every),
         }
@@ -107,7 +104,7 @@ impl Checker {
             self.reader.error(&entry.key, "a sense is a mapping; write `{}` for one with no settings");
         }
         let fields = self.reader.fields(&entry.value, &[own, &["detect", "memory"]].concat());
-        let Defaults { detect, memory, every, .. } = self.overridden(defaults, fields);
+        let Defaults { detect, memory, every } = self.overridden(defaults, fields);
         Sense { name: entry.name().to_owned(), method: method(self, fields), detect, memory, every }
     }
 
@@ -133,18 +130,11 @@ impl Checker {
 
     /// A sphere says what is inside it now, so it remembers nothing unless it is told to.
     fn spheres(&mut self, item: &Item, defaults: Defaults, senses: &mut Vec<Sense>) {
-        let entries = self.reader.entries(item);
-        if let Some(extra) = entries.get(MAX_SPHERES) {
-            self.reader
-                .error(&extra.key, format!("a profile has more spheres than the limit of {MAX_SPHERES}"));
-        }
-        for entry in entries.iter().take(MAX_SPHERES) {
+        for entry in self.reader.entries_up_to(item, MAX_SPHERES, "a profile has more spheres") {
             check_identifier(&mut self.reader, &entry.key);
             if SENSE_WORDS.contains(&entry.name()) {
-                self.reader.error(
-                    &entry.key,
-                    format!("{} is a sense, so it cannot name a sphere", quoted(entry.name())),
-                );
+                let message = format!("{} is a sense, so it cannot name a sphere", quoted(entry.name()));
+                self.reader.error(&entry.key, message);
             }
             if entry.value.as_number().is_some() {
                 self.reader

@@ -3,63 +3,51 @@
 use super::one_or_many;
 use crate::check::checker::Checker;
 use crate::check::handles::Places;
-use crate::check::symbols::{Table, find};
+use crate::check::symbols::find;
 use crate::document::{Entry, Item, quoted};
 use crate::model::{Attitudes, Detect, Team, TeamSet};
 use crate::value::limits::MAX_TEAMS;
 
 const ATTITUDES: [&str; 3] = ["friendly", "neutral", "hostile"];
 
-/// Each team's bit.
-pub(super) type TeamNames = Table<TeamSet>;
-
 impl Checker {
-    pub(super) fn declare_teams(
-        &mut self,
-        entries: &[Entry],
-        earlier: &[String],
-        teams: &mut Vec<Team>,
-    ) -> TeamNames {
+    pub(super) fn declare_teams(&mut self, entries: &[Entry], earlier: &[String], teams: &mut Vec<Team>) {
         let retired =
             |name: &String| Team { name: name.clone(), attitudes: Attitudes::default(), retired: true };
         let places = Places::reserve(&earlier[..earlier.len().min(MAX_TEAMS)], teams, retired);
-        let mut names = TeamNames::default();
         for entry in entries {
             let name = entry.name().to_owned();
             if ATTITUDES.contains(&entry.name()) {
                 self.reader
                     .error(&entry.key, format!("{} is an attitude, so it cannot name a team", quoted(&name)));
             }
-            if places.index(&name, teams) < MAX_TEAMS {
-                names.insert(
-                    name.clone(),
-                    1 << places.put(&name, teams, Team { retired: false, ..retired(&name) }),
-                );
+            let bit = if places.index(&name, teams) < MAX_TEAMS {
+                1 << places.put(&name, teams, Team { retired: false, ..retired(&name) })
             } else {
                 let counting =
                     if earlier.is_empty() { "" } else { ", counting those that reloads have removed" };
                 self.reader.error(&entry.key, format!("more teams than the limit of {MAX_TEAMS}{counting}"));
-                names.insert(name.clone(), 0);
-            }
+                0
+            };
+            self.teams.insert(name, bit);
         }
         for entry in entries {
-            let own = names.get(entry.name()).copied().unwrap_or_default();
-            let attitudes = self.attitudes(&entry.value, own, &names);
+            let own = self.teams.get(entry.name()).copied().unwrap_or_default();
+            let attitudes = self.attitudes(&entry.value, own);
             if let Some(team) = teams.get_mut(own.trailing_zeros() as usize) {
                 team.attitudes = attitudes;
             }
         }
-        names
     }
 
     /// A team is friendly to itself unless it lists itself otherwise.
-    fn attitudes(&mut self, item: &Item, own: TeamSet, names: &TeamNames) -> Attitudes {
+    fn attitudes(&mut self, item: &Item, own: TeamSet) -> Attitudes {
         let fields = self.reader.fields(item, &ATTITUDES);
         let mut listed = 0;
         let [friendly, _, hostile] = ATTITUDES.map(|attitude| {
             let mut teams = 0;
             for name in fields.get(attitude).map_or(&[][..], one_or_many) {
-                let team = find(names, &mut self.reader, name, "team").copied().unwrap_or_default();
+                let team = find(&self.teams, &mut self.reader, name, "team").copied().unwrap_or_default();
                 if listed & team != 0 {
                     self.reader.error(name, format!("the team {} is listed twice", name.describe()));
                 }
@@ -71,14 +59,14 @@ impl Checker {
         Attitudes { friendly: friendly | own & !listed, hostile }
     }
 
-    pub(super) fn detect(&mut self, item: &Item, teams: &TeamNames) -> Detect {
+    pub(super) fn detect(&mut self, item: &Item) -> Detect {
         let words = one_or_many(item);
         if words.is_empty() {
             self.reader.error(item, "`detect` is empty; it needs at least one attitude or team");
         }
         let mut detect = Detect::default();
         for item in words {
-            match self.reader.text(item).map(|word| (word, teams.get(word))) {
+            match self.reader.text(item).map(|word| (word, self.teams.get(word))) {
                 Some(("friendly", _)) => detect.friendly = true,
                 Some(("neutral", _)) => detect.neutral = true,
                 Some(("hostile", _)) => detect.hostile = true,
@@ -86,11 +74,10 @@ impl Checker {
                     self.reader.note_use(item, None, "team", None);
                     detect.named |= team;
                 }
-                Some(_) => self.reader.unknown(
-                    item,
-                    "attitude or team",
-                    ATTITUDES.into_iter().chain(teams.keys().map(String::as_str)),
-                ),
+                Some(_) => {
+                    let known = ATTITUDES.into_iter().chain(self.teams.keys().map(String::as_str));
+                    self.reader.unknown(item, "attitude or team", known);
+                }
                 None => {}
             }
         }

@@ -66,13 +66,7 @@ impl Case {
             _ => (ValueType::Int, number),
         };
         let index = self.keys.iter().position(|key| key.name == name).unwrap_or_else(|| {
-            let declared = Type {
-                kind,
-                values: Vec::new(),
-                written_order: Vec::new(),
-                fields: Vec::new(),
-                is_direction: false,
-            };
+            let declared = Type::plain(kind);
             let (scope, default) = (KeyScope::Agent, Value::Unset);
             self.keys.push(Key { name: name.into(), declared, scope, default, ask: None, retired: false });
             self.start.push(0.0);
