@@ -79,7 +79,7 @@ impl<Host> Driver<Host> {
         action: ActionId,
         mut make: impl FnMut() -> A + Send + 'static,
     ) -> &mut Self {
-        self.performers.register(action, Box::new(move || Box::new(make())));
+        self.performers.factories.insert(action, Box::new(move || Box::new(make())));
         self
     }
 
@@ -132,7 +132,7 @@ impl<Host> Driver<Host> {
         key: impl Into<KeyId>,
         mut answer: impl FnMut(&mut Context<'_, Host>) -> V + Send + 'static,
     ) -> &mut Self {
-        self.observers.register_answer(key.into(), Box::new(move |context| answer(context).into()));
+        self.observers.answers.insert(key.into(), Box::new(move |context| answer(context).into()));
         self
     }
 
@@ -153,7 +153,8 @@ impl<Host> Driver<Host> {
         if let Some(action) = library.actions().find(|action| !self.performers.handles(action.id())) {
             return Err(DriverError::NoHandler { action: action.name().into() });
         }
-        let unanswered = library.keys().find(|key| key.is_asked() && !self.observers.answers(key.id()));
+        let unanswered =
+            library.keys().find(|key| key.is_asked() && !self.observers.answers.contains_key(&key.id()));
         unanswered.map_or(Ok(()), |key| Err(DriverError::NoAnswer { key: key.name().into() }))
     }
 
@@ -208,16 +209,16 @@ impl<Host> Driver<Host> {
         frame.world.take_commands(&mut self.commands);
         let mut has_news = false;
         for command in &self.commands {
-            let (agent, ticket, arguments) = (command.agent(), command.ticket(), command.arguments());
             match command.kind() {
                 CommandKind::Start => {
-                    if self.performers.start(frame, agent, ticket, command.action(), arguments) {
+                    let (agent, ticket) = (command.agent(), command.ticket());
+                    if self.performers.start(frame, agent, ticket, command.action(), command.arguments()) {
                         self.observers.refresh_beliefs(frame, agent);
                         has_news = true;
                     }
                 }
-                CommandKind::Update => self.performers.update(agent, ticket, arguments),
-                CommandKind::Stop(reason) => has_news |= self.performers.stop(frame, agent, ticket, reason),
+                CommandKind::Update => self.performers.update(command),
+                CommandKind::Stop(reason) => has_news |= self.performers.stop(frame, command, reason),
             }
         }
         has_news

@@ -1,5 +1,7 @@
 //! The closures that tell agents about the game: beliefs, sensors and answers.
 
+use std::collections::BTreeMap;
+
 use super::frame::Frame;
 use super::performers::entry;
 use super::{CallbackError, Context, DriverError};
@@ -33,8 +35,7 @@ pub(super) struct Observers<Host> {
     pub beliefs: Vec<(Key<bool>, BeliefCallback<Host>)>,
     pub sensors: Vec<Sensor<Host>>,
     pub line_of_sight: Option<LineOfSightCallback<Host>>,
-    /// By key.
-    answers: Vec<Option<AnswerCallback<Host>>>,
+    pub answers: BTreeMap<KeyId, AnswerCallback<Host>>,
     /// For each agent index, the agent that the sensors last ran for.
     met: Vec<Option<AgentId>>,
     /// A copy of the world's list, which callbacks may change.
@@ -47,18 +48,10 @@ impl<Host> Observers<Host> {
             beliefs: Vec::new(),
             sensors: Vec::new(),
             line_of_sight: None,
-            answers: Vec::new(),
+            answers: BTreeMap::new(),
             met: Vec::new(),
             roll: Vec::new(),
         }
-    }
-
-    pub fn register_answer(&mut self, key: KeyId, answer: AnswerCallback<Host>) {
-        *entry(&mut self.answers, key.index()) = Some(answer);
-    }
-
-    pub fn answers(&self, key: KeyId) -> bool {
-        self.answers.get(key.index()).is_some_and(Option::is_some)
     }
 
     /// Runs the sensors that fall due in the coming step, and then every belief.
@@ -77,11 +70,8 @@ impl<Host> Observers<Host> {
                     && let Some(mut context) = frame.context_of(agent)
                     && let Err(error) = (sensor.sense)(&mut context)
                 {
-                    frame.fail(|_| DriverError::Callback {
-                        callback: format!("sensor {number}"),
-                        agent,
-                        error,
-                    });
+                    let callback = || format!("sensor {number}");
+                    frame.fail(|_| DriverError::Callback { callback: callback(), agent, error });
                 }
             }
             self.refresh_beliefs(frame, agent);
@@ -106,7 +96,7 @@ impl<Host> Observers<Host> {
     }
 
     pub fn answer(&mut self, frame: &mut Frame<'_, Host>, query: &KeyQuery) {
-        let Some(answer) = self.answers.get_mut(query.key.index()).and_then(Option::as_mut) else {
+        let Some(answer) = self.answers.get_mut(&query.key) else {
             return frame.fail(|world| {
                 let key = world.library().key_info(query.key).map_or("", |key| key.name());
                 DriverError::NoAnswer { key: key.into() }

@@ -1,8 +1,10 @@
 //! Each agent's action values, and the runs that they are in.
 
+use std::collections::BTreeMap;
+
 use super::frame::Frame;
 use super::{Action, Call, CallbackError, Context, DriverError, Ending, Progress};
-use crate::{ActionId, ActionInfo, AgentId, EntityId, Outcome, StopReason, Ticket, Value};
+use crate::{ActionId, ActionInfo, AgentId, Command, EntityId, Outcome, StopReason, Ticket, Value};
 
 pub(super) type Factory<Host> = Box<dyn FnMut() -> Box<dyn Action<Host>> + Send>;
 
@@ -24,8 +26,7 @@ struct Instance<Host> {
 }
 
 pub(super) struct Performers<Host> {
-    /// By action.
-    factories: Vec<Option<Factory<Host>>>,
+    pub factories: BTreeMap<ActionId, Factory<Host>>,
     pub fallback: Option<Factory<Host>>,
     /// By the agent's index. The instances in one place are all of one agent.
     agents: Vec<Vec<Instance<Host>>>,
@@ -41,15 +42,11 @@ pub(super) fn entry<T: Default>(table: &mut Vec<T>, index: usize) -> &mut T {
 
 impl<Host> Performers<Host> {
     pub fn new() -> Self {
-        Self { factories: Vec::new(), fallback: None, agents: Vec::new() }
-    }
-
-    pub fn register(&mut self, action: ActionId, factory: Factory<Host>) {
-        *entry(&mut self.factories, action.index()) = Some(factory);
+        Self { factories: BTreeMap::new(), fallback: None, agents: Vec::new() }
     }
 
     pub fn handles(&self, action: ActionId) -> bool {
-        self.fallback.is_some() || self.factories.get(action.index()).is_some_and(Option::is_some)
+        self.fallback.is_some() || self.factories.contains_key(&action)
     }
 
     /// Returns whether the action has ended already.
@@ -80,7 +77,7 @@ impl<Host> Performers<Host> {
         }
         instance.phase = Phase::Running(ticket);
         let progress = instance.action.start(&mut context, &instance.call);
-        instance.report(frame, ticket, progress)
+        instance.report(frame, progress)
     }
 
     fn vacant_instance(
@@ -95,32 +92,28 @@ impl<Host> Performers<Host> {
         if let Some(vacant) = instances.iter().position(is_vacant) {
             return instances.get_mut(vacant);
         }
-        let own = self.factories.get_mut(action.index()).and_then(Option::as_mut);
         let call = Call { action, arguments: Vec::new(), elapsed: 0 };
-        let action = own.or(self.fallback.as_mut())?();
+        let action = self.factories.get_mut(&action).or(self.fallback.as_mut())?();
         instances.push(Instance { agent, entity, action, call, phase: Phase::Idle });
         instances.last_mut()
     }
 
-    fn running(&mut self, agent: AgentId, ticket: Ticket) -> Option<&mut Instance<Host>> {
-        self.agents.get_mut(agent.index())?.iter_mut().find(|each| each.phase == Phase::Running(ticket))
+    /// The run that an Update or a Stop is about.
+    fn running(&mut self, command: Command<'_>) -> Option<&mut Instance<Host>> {
+        let instances = self.agents.get_mut(command.agent().index())?;
+        instances.iter_mut().find(|each| each.phase == Phase::Running(command.ticket()))
     }
 
-    pub fn update(&mut self, agent: AgentId, ticket: Ticket, arguments: &[Value]) {
-        if let Some(instance) = self.running(agent, ticket) {
-            arguments.clone_into(&mut instance.call.arguments);
+    pub fn update(&mut self, command: Command<'_>) {
+        if let Some(instance) = self.running(command) {
+            command.arguments().clone_into(&mut instance.call.arguments);
         }
     }
 
     /// Returns whether a slow stop was acknowledged at once.
-    pub fn stop(
-        &mut self,
-        frame: &mut Frame<'_, Host>,
-        agent: AgentId,
-        ticket: Ticket,
-        reason: StopReason,
-    ) -> bool {
-        let Some(instance) = self.running(agent, ticket) else {
+    pub fn stop(&mut self, frame: &mut Frame<'_, Host>, command: Command<'_>, reason: StopReason) -> bool {
+        let (agent, ticket) = (command.agent(), command.ticket());
+        let Some(instance) = self.running(command) else {
             return frame.world.acknowledge_stop(ticket);
         };
         let mut context = frame.context(agent, instance.entity);
@@ -170,12 +163,12 @@ impl<Host> Instance<Host> {
         match self.phase {
             Phase::Idle => {}
             Phase::WindingDown(ticket) => _ = self.wind_down(&mut context, ticket),
-            Phase::Running(ticket) => {
+            Phase::Running(_) => {
                 let progress = match self.action.can_perform(&context, &self.call) {
                     true => self.action.tick(&mut context, &self.call),
                     false => Ok(Progress::Failure),
                 };
-                self.report(frame, ticket, progress);
+                self.report(frame, progress);
             }
         }
     }
@@ -189,12 +182,7 @@ impl<Host> Instance<Host> {
     }
 
     /// Returns whether the run is over.
-    fn report(
-        &mut self,
-        frame: &mut Frame<'_, Host>,
-        ticket: Ticket,
-        progress: Result<Progress, CallbackError>,
-    ) -> bool {
+    fn report(&mut self, frame: &mut Frame<'_, Host>, progress: Result<Progress, CallbackError>) -> bool {
         let progress = progress.unwrap_or_else(|error| {
             frame.fail(|world| {
                 let callback = format!("the action `{}`", world.library().action_name(self.call.action));
@@ -202,7 +190,7 @@ impl<Host> Instance<Host> {
             });
             Progress::Failure
         });
-        let Some(outcome) = progress.outcome() else { return false };
+        let (Some(outcome), Phase::Running(ticket)) = (progress.outcome(), self.phase) else { return false };
         self.phase = Phase::Idle;
         self.action.stop(&mut frame.context(self.agent, self.entity), &self.call, Ending::Finished(outcome));
         frame.world.finish(ticket, outcome);

@@ -1,12 +1,11 @@
 //! The keys, lists and named cooldowns of the world, a group or an agent.
 
 use super::catalog::Matching;
-use super::declarations::{Conversion, KeyMatch};
+use super::declarations::KeyMatch;
 use super::{SaveError, format, require, values};
 use crate::brain::{Compiled, Place, Row};
-use crate::value::Micros;
 use crate::value::cell::{self, Cell};
-use crate::value::{Candidate, EntityId, KeyScope, ValueType, repeated_entity};
+use crate::value::{Candidate, EntityId, KeyScope, Micros, ValueType, repeated_entity};
 
 /// Room for this many spares most boards from growing.
 const USUAL_KEYS: usize = 8;
@@ -40,6 +39,19 @@ impl format::Board {
         board.cooldowns.extend((0..).zip(cooldowns.iter().copied()).filter(|(_, ends)| *ends != 0));
         board
     }
+
+    /// Whether all that it holds under one key outlives a conversion.
+    fn outlives(&self, saved: u32, key: &KeyMatch, kind: ValueType) -> Result<bool, SaveError> {
+        if kind == ValueType::List {
+            let candidates = self.lists.iter().filter(|(list, _)| *list == saved).flat_map(|(_, list)| list);
+            let mut fields =
+                candidates.flat_map(|candidate| candidate.fields.iter().zip(&key.conversion.members));
+            return Ok(fields.all(|(field, place)| *field == 0.0 || place.is_some()));
+        }
+        let value =
+            self.keys.iter().find(|(held, _)| *held == saved).map_or(key.default, |(_, value)| *value);
+        Ok(key.conversion.value(value)?.is_some())
+    }
 }
 
 fn saved_value(kind: ValueType, cells: &[Cell]) -> format::Value {
@@ -71,21 +83,6 @@ impl format::Candidate {
             }
         }
         Ok(candidate)
-    }
-}
-
-impl format::Board {
-    /// Whether all that it holds under one key outlives a conversion.
-    fn outlives(&self, saved: u32, key: &KeyMatch, kind: ValueType) -> Result<bool, SaveError> {
-        let Conversion { members, .. } = &key.conversion;
-        if kind == ValueType::List {
-            let candidates = self.lists.iter().filter(|(list, _)| *list == saved).flat_map(|(_, list)| list);
-            let mut fields = candidates.flat_map(|candidate| candidate.fields.iter().zip(members));
-            return Ok(fields.all(|(field, place)| *field == 0.0 || place.is_some()));
-        }
-        let value =
-            self.keys.iter().find(|(held, _)| *held == saved).map_or(key.default, |(_, value)| *value);
-        Ok(key.conversion.value(value)?.is_some())
     }
 }
 

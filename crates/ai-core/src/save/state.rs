@@ -7,8 +7,7 @@ use crate::brain::{Board, Flags, Group, Row};
 use crate::perception::Perception;
 use crate::planner::Search;
 use crate::value::cell::Cell;
-use crate::value::{Added, LONGEST, Origin};
-use crate::value::{AskId, GroupId, KeyScope, MAX_SLOTS};
+use crate::value::{Added, AskId, GroupId, KeyScope, LONGEST, MAX_SLOTS, Origin};
 use crate::world::searches::{PLACES, Running};
 use crate::world::{Axis, Budget, World, WorldError, WorldSettings};
 

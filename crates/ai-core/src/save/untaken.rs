@@ -6,8 +6,7 @@ use super::catalog::Matching;
 use super::format::{self, Order, Untaken};
 use super::{Losses, SaveError, entry, require, values};
 use crate::brain::{Command, CommandKind, Commands, StopReason};
-use crate::value::NEVER;
-use crate::value::{AgentId, AskId, EntityId, MAX_SLOTS, SightId, Ticket};
+use crate::value::{AgentId, AskId, EntityId, MAX_SLOTS, NEVER, SightId, Ticket};
 use crate::world::queries::number_of;
 use crate::world::{KeyQuery, RunningAction, SightQuery, World};
 
@@ -40,15 +39,10 @@ impl World {
             from: query.from.into(),
             to: query.to.into(),
         });
+        let keys = self.queries.issued.keys().iter().map(|query| (query.id.slot, query.id.count));
         Untaken {
             commands: self.outbox.commands.iter().map(format::Command::of).collect(),
-            key_queries: self
-                .queries
-                .issued
-                .keys()
-                .iter()
-                .map(|query| (query.id.slot, query.id.count))
-                .collect(),
+            key_queries: keys.collect(),
             sight_queries: sight.collect(),
         }
     }
@@ -148,14 +142,8 @@ impl World {
                 stops.push(kind, command.agent(), command.ticket().count, command.action(), &[]);
             }
         }
-        for (agent, running) in self.actions_with_host() {
-            stops.push(
-                CommandKind::Stop(StopReason::Reloaded),
-                agent,
-                running.ticket.count,
-                running.action,
-                &[],
-            );
+        for (agent, RunningAction { ticket, action, .. }) in self.actions_with_host() {
+            stops.push(CommandKind::Stop(StopReason::Reloaded), agent, ticket.count, action, &[]);
         }
         stops
     }

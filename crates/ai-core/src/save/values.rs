@@ -4,8 +4,7 @@ use glam::Vec3;
 
 use super::{SaveError, format, require};
 use crate::model::Type;
-use crate::value::{EntityId, Value, ValueType};
-use crate::value::{LONGEST, Micros};
+use crate::value::{EntityId, LONGEST, Micros, Value, ValueType};
 
 impl From<Value> for format::Value {
     fn from(value: Value) -> Self {

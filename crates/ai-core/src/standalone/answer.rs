@@ -20,7 +20,7 @@ pub(super) struct Asked<'a> {
 impl<'a> Asked<'a> {
     fn varying(self, action: usize) -> Option<&'a costs::Varying> {
         let varying = &self.objective.varying;
-        varying.binary_search_by_key(&action, |(index, _)| *index).ok().map(|place| &varying[place].1)
+        varying.binary_search_by_key(&action, |varying| varying.index).ok().map(|place| &varying[place])
     }
 }
 

@@ -7,6 +7,8 @@ use crate::value::{Candidate, EntityId};
 /// An action whose cost or gate depends on the situation.
 #[derive(Debug)]
 pub(super) struct Varying {
+    /// The action's place among the domain's actions.
+    pub index: usize,
     pub action: DomainAction,
     pub gate: Gate,
 }
@@ -25,11 +27,8 @@ impl Varying {
 pub(super) fn current(varying: &Varying, situation: &Situation) -> (f64, Option<EntityId>) {
     let cost_with = |candidate: Option<&Candidate>| {
         let scope = Considering { situation, candidate };
-        let cost = if varying.closed_by(&scope).is_none() {
-            varying.action.cost.expr.number(&scope)
-        } else {
-            f64::NAN
-        };
+        let is_open = varying.closed_by(&scope).is_none();
+        let cost = if is_open { varying.action.cost.expr.number(&scope) } else { f64::NAN };
         (cost, candidate.map(|candidate| candidate.entity))
     };
     let cheapest = match &varying.action.for_each {

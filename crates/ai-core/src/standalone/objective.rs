@@ -26,8 +26,8 @@ pub(super) struct Prepared {
     pub space: SearchSpace,
     /// By action; NaN for those in `varying`.
     pub fixed_costs: Vec<f64>,
-    /// The actions whose cost or gate depends on the situation, in order, each with its index.
-    pub varying: Vec<(usize, Varying)>,
+    /// The actions whose cost or gate depends on the situation, in order.
+    pub varying: Vec<Varying>,
 }
 
 impl Objective {
@@ -63,10 +63,8 @@ impl Objective {
             let gate = &nodes[node.index()].decorators.gate;
             let cost = action.fixed_cost(gate.as_ref());
             if cost.is_nan() {
-                varying.push((
-                    fixed_costs.len(),
-                    Varying { action: action.clone(), gate: gate.clone().unwrap_or_default() },
-                ));
+                let gate = gate.clone().unwrap_or_default();
+                varying.push(Varying { index: fixed_costs.len(), action: action.clone(), gate });
             }
             fixed_costs.push(cost);
         }

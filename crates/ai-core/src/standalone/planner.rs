@@ -59,8 +59,8 @@ impl Planner {
         problem.state.clear();
         problem.state.extend(objective.space.subjects().iter().map(|&subject| situation.number_of(subject)));
         problem.costs.clone_from(&objective.fixed_costs);
-        for (index, action) in &objective.varying {
-            problem.costs[*index] = costs::current(action, situation).0;
+        for varying in &objective.varying {
+            problem.costs[varying.index] = costs::current(varying, situation).0;
         }
 
         search.begin(&objective.space, problem, budget);

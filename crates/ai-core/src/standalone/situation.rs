@@ -70,16 +70,10 @@ impl Situation {
             let (name, declared) = (name.clone(), declared.kind);
             return Err(LookupError::WrongType { name, declared, wanted: ValueType::List }.into());
         }
-        if candidates.iter().any(|candidate| candidate.unfit_number().is_some()) {
-            return Err(PlanError::OutOfRange {
-                what: "a candidate's position and fields",
-                expected: "finite",
-            });
-        }
+        let are_finite = candidates.iter().all(|candidate| candidate.unfit_number().is_none());
+        require(are_finite, "a candidate's position and fields", "finite")?;
         let mut entities: Vec<_> = candidates.iter().map(|candidate| candidate.entity).collect();
-        if repeated_entity(&mut entities).is_some() {
-            return Err(PlanError::OutOfRange { what: "the entities of a list", expected: "all different" });
-        }
+        require(repeated_entity(&mut entities).is_none(), "the entities of a list", "all different")?;
         candidates.clone_into(self.lists.entry(key).or_default());
         Ok(())
     }
@@ -87,20 +81,13 @@ impl Situation {
     /// Sets `self`.
     pub fn set_position(&mut self, position: impl Into<Vec3>) -> Result<(), PlanError> {
         let position = position.into();
-        if !position.is_finite() {
-            return Err(PlanError::OutOfRange { what: "a position", expected: "finite" });
-        }
+        require(position.is_finite(), "a position", "finite")?;
         self.library.0.model.own_position.map_or(Ok(()), |key| self.set_value(key, position.into()))
     }
 
     /// Says how many of the host's units make a metre. The default is 1.
     pub fn set_units_per_metre(&mut self, units: f32) -> Result<(), PlanError> {
-        if !(units.is_normal() && units > 0.0) {
-            return Err(PlanError::OutOfRange {
-                what: "the units per metre",
-                expected: "finite and above zero",
-            });
-        }
+        require(units.is_normal() && units > 0.0, "the units per metre", "finite and above zero")?;
         self.units_per_metre = units;
         Ok(())
     }
@@ -134,6 +121,10 @@ impl Situation {
     pub(super) fn list(&self, key: KeyId) -> &[Candidate] {
         self.lists.get(&key).map_or(&[], Vec::as_slice)
     }
+}
+
+fn require(holds: bool, what: &'static str, expected: &'static str) -> Result<(), PlanError> {
+    if holds { Ok(()) } else { Err(PlanError::OutOfRange { what, expected }) }
 }
 
 /// A situation as expressions read it, with the candidate of the action's `for_each`.

@@ -5,8 +5,7 @@ use hashbrown::HashTable;
 use super::WorldError;
 use crate::brain::{Agent, AgentRange, Flags, Layout, PAGE, Page, Row, TILE, WakeState, tile_of};
 use crate::value::cell::Cell;
-use crate::value::mix;
-use crate::value::{AgentId, BrainId, EntityId, MAX_SLOTS, reserve_gently};
+use crate::value::{AgentId, BrainId, EntityId, MAX_SLOTS, mix, reserve_gently};
 
 /// Each kind of state is an array by slot, so that each kind of work touches only what it needs.
 #[derive(Debug, Default)]
@@ -113,9 +112,7 @@ impl Agents {
     /// Makes room for that many more agents.
     pub(super) fn reserve(&mut self, count: usize) -> Result<(), WorldError> {
         let slots = count.saturating_sub(self.vacant.len());
-        if slots > MAX_SLOTS - self.slots.len() {
-            return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
-        }
+        WorldError::check_count("agents", slots.saturating_add(self.slots.len()), MAX_SLOTS)?;
         self.generations.reserve_exact(slots);
         self.wake_states.reserve_exact(slots);
         self.slots.reserve_exact(slots);
@@ -159,9 +156,7 @@ impl Agents {
     }
 
     pub(crate) fn add_slot(&mut self) -> Result<u32, WorldError> {
-        if self.slots.len() == MAX_SLOTS {
-            return Err(WorldError::TooMany { what: "agents", limit: MAX_SLOTS });
-        }
+        WorldError::check_count("agents", self.slots.len() + 1, MAX_SLOTS)?;
         push_gently(&mut self.generations, 0);
         push_gently(&mut self.wake_states, WakeState::VACANT);
         push_gently(&mut self.slots, Agent::vacant());

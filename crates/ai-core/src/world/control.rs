@@ -3,8 +3,7 @@
 use super::{Input, World, WorldError};
 use crate::brain::{Event, Flags, Offer};
 use crate::library::LookupError;
-use crate::value::{ActionId, AgentId, BrainId};
-use crate::value::{LONGEST, micros, seconds};
+use crate::value::{ActionId, AgentId, BrainId, LONGEST, micros, seconds};
 
 impl World {
     /// Pauses an agent, or lets it go on. While it is paused it does not think and its timers stand still.
@@ -111,19 +110,15 @@ impl World {
         steps: &[impl AsRef<str>],
     ) -> Result<(), WorldError> {
         let (slot, library) = (self.agents.find(agent)?, &self.library.0);
-        if self.library.brain_name(domain).is_empty() {
+        let name = self.library.brain_name(domain);
+        if name.is_empty() {
             return Err(WorldError::UnknownId { what: "brain", index: domain.index() });
         }
         let mut run = library.program(self.agents.brain(slot)).domains().map(|site| site.rules);
         let Some(id) = run.find(|id| library.model.domains[id.index()].brain == domain) else {
-            return Err(WorldError::DomainNotRun {
-                agent,
-                domain: self.library.brain_name(domain).to_owned(),
-            });
+            return Err(WorldError::DomainNotRun { agent, domain: name.to_owned() });
         };
-        if steps.is_empty() {
-            return Err(WorldError::out_of_range("a plan's length", "at least 1", 0));
-        }
+        WorldError::check(!steps.is_empty(), "a plan's length", "at least 1", 0)?;
         let rules = &library.model.domains[id.index()];
         let find = |step: &str| {
             let names = rules.actions.iter().map(|action| &*action.name);

@@ -59,11 +59,28 @@ impl WorldError {
         Self::OutOfRange { what: what.into(), expected, given: given.to_string() }
     }
 
+    /// Refuses what is `given` unless it `is_valid`.
+    #[inline(always)]
+    pub(crate) fn check(
+        is_valid: bool,
+        what: &str,
+        expected: &'static str,
+        given: impl Display,
+    ) -> Result<(), Self> {
+        if is_valid { Ok(()) } else { Err(Self::out_of_range(what, expected, given)) }
+    }
+
     /// Refuses what cannot be a duration.
     #[inline]
     pub(crate) fn check_seconds(what: &str, seconds: f64) -> Result<(), Self> {
-        let refuse = || Self::out_of_range(what, "a finite number of seconds, zero or more", seconds);
-        (seconds.is_finite() && seconds >= 0.0).then_some(()).ok_or_else(refuse)
+        let is_valid = seconds.is_finite() && seconds >= 0.0;
+        Self::check(is_valid, what, "a finite number of seconds, zero or more", seconds)
+    }
+
+    /// Refuses a `count` above the limit.
+    #[inline(always)]
+    pub(super) fn check_count(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
+        if count <= limit { Ok(()) } else { Err(Self::TooMany { what, limit }) }
     }
 }
 

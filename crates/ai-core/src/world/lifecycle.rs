@@ -7,8 +7,7 @@ use crate::brain::{
 };
 use crate::limits::MAX_NAME_LENGTH;
 use crate::model::BrainStatus;
-use crate::value::mix;
-use crate::value::{AgentId, BrainId, EntityId, cell};
+use crate::value::{AgentId, BrainId, EntityId, cell, mix};
 
 impl World {
     /// Adds an agent for one of the host's entities, which can have only one. It first thinks in the next
@@ -34,12 +33,8 @@ impl World {
         name: Option<&str>,
     ) -> Result<AgentId, WorldError> {
         self.check_brain(brain)?;
-        if name.is_some_and(|name| name.chars().nth(MAX_NAME_LENGTH).is_some()) {
-            return Err(WorldError::TooMany {
-                what: "characters in an agent's name",
-                limit: MAX_NAME_LENGTH,
-            });
-        }
+        let length = name.map_or(0, |name| name.chars().count());
+        WorldError::check_count("characters in an agent's name", length, MAX_NAME_LENGTH)?;
         let slot = self.agents.occupy(entity, &self.library.0.layout, &self.shared.defaults)?;
         self.journal.input(|| Input::Spawn { brain, entity, name: name.map(Into::into) });
         self.schedule.make_room(self.agents.slots.len());

@@ -44,9 +44,7 @@ impl World {
     }
 
     fn check_candidates(&mut self, key: KeyId, candidates: &[Candidate]) -> Result<(), WorldError> {
-        if candidates.len() > MAX_CANDIDATES {
-            return Err(WorldError::TooMany { what: "candidates in a list", limit: MAX_CANDIDATES });
-        }
+        WorldError::check_count("candidates in a list", candidates.len(), MAX_CANDIDATES)?;
         let name = &self.library.0.model.keys[key.index()].name;
         for candidate in candidates {
             if let Some(number) = candidate.unfit_number() {

@@ -10,7 +10,6 @@ mod error;
 mod fast_paths;
 mod groups;
 mod input;
-
 mod journal;
 mod keys;
 mod lifecycle;
@@ -21,7 +20,6 @@ mod poses;
 mod problem_rationing;
 pub(crate) mod queries;
 mod reports;
-
 mod schedule;
 pub(crate) mod searches;
 mod senses;
@@ -44,7 +42,6 @@ pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, Unread
 pub use keys::Owner;
 pub use queries::{KeyQuery, Queries};
 pub use reports::{Outcome, RunningAction};
-
 pub use searches::SearchRound;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
@@ -104,18 +101,16 @@ impl World {
     /// A world with no agents, at time zero.
     pub fn new(library: Library, settings: WorldSettings) -> Result<Self, WorldError> {
         settings.validate()?;
-        let mut workspaces = Workspaces::default();
-        workspaces.own.prepare(&library);
-        Ok(Self {
+        let mut world = Self {
             agents: Agents::new(library.0.layout.stride),
             write_batch: plain_writes::WriteBatch::new(),
             shared: Shared::new(&library.0, settings.units_per_metre),
             schedule: Schedule::default(),
-            searches: Searches::new(&settings.budget),
-            queries: OpenQueries::new(&settings.budget),
+            searches: Searches::default(),
+            queries: OpenQueries::default(),
             perception: None,
             outbox: Outbox::default(),
-            workspaces,
+            workspaces: Workspaces::default(),
             workers: None,
             traps: Vec::new(),
             #[cfg(feature = "debug")]
@@ -127,7 +122,10 @@ impl World {
             stats: StepStats::default(),
             library,
             settings,
-        })
+        };
+        world.workspaces.own.prepare(&world.library);
+        world.refill_budget();
+        Ok(world)
     }
 
     /// Gives the world that replaces this one what the host has attached, which no save holds.

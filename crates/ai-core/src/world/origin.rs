@@ -4,9 +4,8 @@ use glam::Vec3;
 
 use super::{Input, World, WorldError};
 use crate::brain::{Layout, Mode, Place, write_own};
-use crate::value::Origin;
 use crate::value::cell::{self, Cell};
-use crate::value::{Candidate, KeyId, Value, ValueType};
+use crate::value::{Candidate, KeyId, Origin, Value, ValueType};
 
 impl World {
     /// Adds `offset` to every position that the world holds, for a host that has moved its origin. Positions that are
@@ -14,9 +13,7 @@ impl World {
     /// that tracks a position gets an Update.
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), WorldError> {
         let offset = offset.into();
-        if !offset.is_finite() {
-            return Err(WorldError::out_of_range("an origin shift", "finite", offset));
-        }
+        WorldError::check(offset.is_finite(), "an origin shift", "finite", offset)?;
         self.journal.input(|| Input::ShiftOrigin { offset });
         let shift = Origin(offset.as_dvec3());
         self.set_origin(Origin(self.shared.origin.0 + shift.0));

@@ -17,7 +17,7 @@ pub(super) struct PlainWrite {
 }
 
 /// Room for one batch of writes.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct WriteBatch {
     writes: Vec<PlainWrite>,
     /// The writes that changed something, for the journal.
@@ -28,11 +28,7 @@ pub(super) struct WriteBatch {
 
 impl WriteBatch {
     pub(super) fn new() -> Self {
-        Self {
-            writes: vec![PlainWrite::default(); BATCH_WRITES],
-            changes: Vec::new(),
-            set_up: UnchangedWrites::default(),
-        }
+        Self { writes: vec![PlainWrite::default(); BATCH_WRITES], ..Self::default() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Budget, Input, World, WorldError};
+use super::{Input, World, WorldError};
 use crate::brain::{Agent, AskState};
 use crate::perception::SightQuery;
 use crate::value::{AgentId, AskId, KeyId, Value};
@@ -46,11 +46,6 @@ impl Queries {
     pub fn is_empty(&self) -> bool {
         self.keys.is_empty() && self.sight.is_empty()
     }
-
-    fn clear(&mut self) {
-        self.keys.clear();
-        self.sight.clear();
-    }
 }
 
 #[derive(Debug, Default)]
@@ -63,14 +58,6 @@ pub(crate) struct OpenQueries {
 }
 
 impl OpenQueries {
-    pub(super) fn new(budget: &Budget) -> Self {
-        Self { keys_left: budget.key_queries, ..Self::default() }
-    }
-
-    pub(super) fn refill(&mut self, budget: &Budget) {
-        self.keys_left = budget.key_queries;
-    }
-
     pub(super) fn enqueue(&mut self, slot: u32, number: u8, agent: &Agent) {
         let open = agent.rare.as_ref().and_then(|rare| rare.asks.get(usize::from(number))?.open);
         self.unsent.extend(open.map(|(count, _)| AskId { slot, count }));
@@ -91,7 +78,8 @@ impl World {
         if let Some(perception) = &self.perception {
             self.queries.issued.sight.retain(|query| perception.is_open(query.id.0));
         }
-        queries.clear();
+        queries.keys.clear();
+        queries.sight.clear();
         std::mem::swap(queries, &mut self.queries.issued);
     }
 

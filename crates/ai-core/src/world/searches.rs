@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use super::agent_set::AgentSet;
 use super::agents::Agents;
 use super::speculation::{SpeculativeSearches, StepLimits};
-use super::{Budget, Input, World, workers};
+use super::{Input, World, workers};
 use crate::brain::{Compiled, DEBUG, Event, Planning};
 use crate::planner::{Search, SearchEnd, SearchSpace};
 
@@ -71,14 +71,6 @@ pub(crate) struct Searches {
 }
 
 impl Searches {
-    pub(super) fn new(budget: &Budget) -> Self {
-        Self { work_left: budget.search_work, starts_left: budget.searches, ..Self::default() }
-    }
-
-    pub(super) fn refill(&mut self, budget: &Budget) {
-        (self.work_left, self.starts_left) = (budget.search_work, budget.searches);
-    }
-
     pub(super) fn exhaust(&mut self) {
         self.work_left = 0;
     }

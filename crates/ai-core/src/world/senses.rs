@@ -3,25 +3,19 @@
 use glam::Vec3;
 
 use super::keys::Holder;
-use super::{Input, World, WorldError};
+use super::{Input, World, WorldError, WorldSettings};
 use crate::brain::{DEBUG, Flags};
 use crate::expr::Scope;
 use crate::perception::{BoundKeys, Perception, PerceptionView};
 use crate::space::Conventions;
-use crate::value::Origin;
 use crate::value::limits::MAX_FOCUS_POINTS;
-use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, SightId, Value};
+use crate::value::{AgentId, Candidate, EntityId, KeyId, Origin, SensesId, SightId, Value};
 
 /// The most noises and hits between two steps.
 const MAX_STIMULI: usize = 1 << 20;
 
 fn check_amount(what: &str, amount: f32) -> Result<(), WorldError> {
-    let is_valid = (0.0..=f32::MAX).contains(&amount);
-    is_valid.then_some(()).ok_or_else(|| WorldError::out_of_range(what, "finite, and zero or more", amount))
-}
-
-fn check_point(what: &str, point: Vec3) -> Result<(), WorldError> {
-    point.is_finite().then_some(()).ok_or_else(|| WorldError::out_of_range(what, "finite", point))
+    WorldError::check((0.0..=f32::MAX).contains(&amount), what, "finite, and zero or more", amount)
 }
 
 impl World {
@@ -68,7 +62,7 @@ impl World {
         range: f32,
     ) -> Result<(), WorldError> {
         let (source, position) = (source.into(), position.into());
-        check_point("a noise's position", position)?;
+        WorldError::check(position.is_finite(), "a noise's position", "finite", position)?;
         check_amount("a noise's loudness", loudness)?;
         check_amount("a noise's range", range)?;
         self.add_stimulus(source, |senses| senses.make_noise(source, position, loudness + 0.0, range))?;
@@ -99,12 +93,8 @@ impl World {
         add: impl FnOnce(&mut Perception) -> bool,
     ) -> Result<(), WorldError> {
         let Some(perception) = &mut self.perception else { return Err(WorldError::UnknownEntity(source)) };
-        if perception.waiting_stimuli() >= MAX_STIMULI {
-            return Err(WorldError::TooMany {
-                what: "noises and hits between two steps",
-                limit: MAX_STIMULI,
-            });
-        }
+        let count = perception.waiting_stimuli() + 1;
+        WorldError::check_count("noises and hits between two steps", count, MAX_STIMULI)?;
         if add(perception) { Ok(()) } else { Err(WorldError::UnknownEntity(source)) }
     }
 
@@ -124,10 +114,10 @@ impl World {
     /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured.
     /// With none, nobody is far.
     pub fn set_focus(&mut self, points: &[Vec3]) -> Result<(), WorldError> {
-        if points.len() > MAX_FOCUS_POINTS {
-            return Err(WorldError::TooMany { what: "focus points", limit: MAX_FOCUS_POINTS });
-        }
-        points.iter().try_for_each(|&point| check_point("a focus point", point))?;
+        WorldError::check_count("focus points", points.len(), MAX_FOCUS_POINTS)?;
+        points
+            .iter()
+            .try_for_each(|point| WorldError::check(point.is_finite(), "a focus point", "finite", point))?;
         if self.perception.as_ref().map_or(&[][..], |perception| perception.focus()) != points {
             self.journal.input(|| Input::SetFocus { points: points.into() });
             self.perception_mut().set_focus(points);
@@ -136,10 +126,8 @@ impl World {
     }
 
     pub(crate) fn space(&self) -> Conventions {
-        Conventions {
-            up_axis: self.settings.up_axis as usize,
-            units_per_metre: self.settings.units_per_metre,
-        }
+        let WorldSettings { up_axis, units_per_metre, .. } = self.settings;
+        Conventions { up_axis: up_axis as usize, units_per_metre }
     }
 
     /// A world that is never told of an entity has no perception at all.

@@ -100,8 +100,7 @@ impl Budget {
             ("the budget's `key_queries`", u64::from(self.key_queries)),
             ("the budget's `sight_queries`", u64::from(self.sight_queries)),
         ];
-        let zero = caps.into_iter().find(|(_, cap)| *cap == 0);
-        zero.map_or(Ok(()), |(what, _)| Err(WorldError::out_of_range(what, "at least 1", 0)))
+        caps.into_iter().try_for_each(|(what, cap)| WorldError::check(cap > 0, what, "at least 1", cap))
     }
 }
 
@@ -127,13 +126,13 @@ impl WorldSettings {
     }
 
     pub(crate) fn validate(&self) -> Result<(), WorldError> {
-        if !(self.units_per_metre.is_normal() && self.units_per_metre > 0.0) {
-            return Err(WorldError::out_of_range(
-                "`units_per_metre`",
-                "finite and above zero",
-                self.units_per_metre,
-            ));
-        }
+        let units = self.units_per_metre;
+        WorldError::check(
+            units.is_normal() && units > 0.0,
+            "`units_per_metre`",
+            "finite and above zero",
+            units,
+        )?;
         self.budget.validate()
     }
 }

@@ -2,10 +2,9 @@
 
 use super::agent_set::Tile;
 use super::thinking::for_each_batch;
-use super::{Input, World, WorldError};
+use super::{Budget, Input, World, WorldError};
 use crate::brain::{Request, Round, SharedWrite, Thinker};
-use crate::value::{LONGEST, Micros, whole_micros};
-use crate::value::{Value, ValueType};
+use crate::value::{LONGEST, Micros, Value, ValueType, whole_micros};
 
 /// Each round serves one search of an agent. Past this many, the rest wait for the next step.
 const MAX_ROUNDS: usize = 4096;
@@ -74,25 +73,25 @@ impl World {
 
     /// As [`Self::step`], in microseconds.
     pub fn step_micros(&mut self, dt: u64) -> Result<(), WorldError> {
-        if dt >= LONGEST - self.time {
-            return Err(WorldError::out_of_range(
-                "`dt`",
-                "small enough to keep the clock under 36,000 years",
-                dt,
-            ));
-        }
+        let fits = dt < LONGEST - self.time;
+        WorldError::check(fits, "`dt`", "small enough to keep the clock under 36,000 years", dt)?;
         self.check_backlog()?;
         self.journal.input(|| Input::Step { micros: dt });
         self.end_set_up();
         let previous_time = if self.schedule.backlog == 0 { self.time } else { 0 };
         (self.time, self.steps, self.stats) = (self.time + dt, self.steps + 1, StepStats::default());
-        self.searches.refill(&self.settings.budget);
-        self.queries.refill(&self.settings.budget);
+        self.refill_budget();
         self.sweep_groups();
         self.step_senses();
         self.schedule.begin_step(self.time, self.settings.budget.agents);
         self.run_rounds(Round::Step, previous_time);
         Ok(())
+    }
+
+    pub(super) fn refill_budget(&mut self) {
+        let Budget { search_work, searches, key_queries, .. } = self.settings.budget;
+        (self.searches.work_left, self.searches.starts_left) = (search_work, searches);
+        self.queries.keys_left = key_queries;
     }
 
     /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no
@@ -177,13 +176,8 @@ impl World {
             for (member, slot) in slots[..count].iter().enumerate() {
                 self.think_roused_before(*slot, previous_time);
                 let frame = frame!(self, round, previous_time);
-                self.workspaces.own.think(
-                    &frame,
-                    slots,
-                    1 << member,
-                    &mut self.agents.range(),
-                    &mut self.outbox,
-                );
+                let range = &mut self.agents.range();
+                self.workspaces.own.think(&frame, slots, 1 << member, range, &mut self.outbox);
                 self.collect(*slot);
             }
         });

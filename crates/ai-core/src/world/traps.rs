@@ -29,12 +29,8 @@ impl TrapSpec {
         let end =
             node.ok_or(WorldError::UnknownId { what: "node of that brain", index: self.node.index() })?.end;
         let condition = self.condition.as_deref().map(|text| crate::check::condition(&library.model, text));
-        Ok(Trap {
-            brain: self.brain,
-            nodes: self.node..end,
-            agent: self.agent,
-            condition: condition.transpose()?,
-        })
+        let condition = condition.transpose()?;
+        Ok(Trap { brain: self.brain, nodes: self.node..end, agent: self.agent, condition })
     }
 }
 
@@ -53,9 +49,7 @@ impl World {
     #[doc(hidden)]
     pub fn set_trap(&mut self, spec: TrapSpec) -> Result<TrapId, WorldError> {
         spec.agent.map(|agent| self.agents.find(agent)).transpose()?;
-        if self.traps.len() == MAX_TRAPS {
-            return Err(WorldError::TooMany { what: "breakpoints", limit: MAX_TRAPS });
-        }
+        WorldError::check_count("breakpoints", self.traps.len() + 1, MAX_TRAPS)?;
         self.traps.push(spec.compile(&self.library.0)?);
         self.journal.input(|| Input::SetTrap(Box::new(spec.clone())));
         self.trap_specs.last_id = self.trap_specs.last_id.wrapping_add(1);

@@ -4,8 +4,7 @@ use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
 use crate::brain::{Compiled, Firing, Listener, SHARED_COOLDOWNS};
-use crate::value::Micros;
-use crate::value::{CooldownId, KeyId, ValueType, cell};
+use crate::value::{CooldownId, KeyId, Micros, ValueType, cell};
 
 /// What a change is to one agent.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -149,10 +149,8 @@ impl InputDecoder {
                 let [tag, step, low, high] = take_array(bytes)?;
                 let ticket =
                     Ticket { slot: self.0.step_by(step), count: u16::from_le_bytes([low, high]).into() };
-                Input::Finish {
-                    ticket,
-                    outcome: if tag == SUCCEEDED { Outcome::Success } else { Outcome::Failure },
-                }
+                let outcome = if tag == SUCCEEDED { Outcome::Success } else { Outcome::Failure };
+                Input::Finish { ticket, outcome }
             }
             UNCHANGED | ONE_UNCHANGED => {
                 let [tag, key, low, high] = take_array(bytes)?;

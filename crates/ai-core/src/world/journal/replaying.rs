@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::library::Library;
-use crate::value::ones;
-use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket};
+use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket, ones};
 use crate::world::queries::number_of;
 use crate::world::{Input, Owner, World};
 
