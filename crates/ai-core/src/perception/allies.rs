@@ -55,14 +55,11 @@ impl Perception {
     pub(super) fn hear_from_allies(&mut self, index: u32) {
         let Self { rules, entities, listeners, crowds, hits, intake, reports, .. } = self;
         let profile = &rules.profiles[listeners[index].profile.index()];
-        let Some((place, sense, radius)) =
-            (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.method {
-                SenseMethod::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
-                _ => None,
-            })
-        else {
-            return;
-        };
+        let team_sense = (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.method {
+            SenseMethod::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
+            _ => None,
+        });
+        let Some((place, sense, radius)) = team_sense else { return };
         let own_slot = listeners[index].body;
         let body = entities.slots[own_slot];
         let attitudes = rules.attitudes(body.team);

@@ -6,10 +6,8 @@ use std::hint::select_unpredictable;
 use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
 use super::sightlines::SIGHT;
 use crate::expr::Scope;
-use crate::model::{Attitudes, Binding, Formula, Output, SenseMethod, TargetField, TeamSet, includes};
-use crate::space::Entities;
-use crate::value::{Candidate, KeyId, Value, VariableId};
-use crate::value::{Micros, Origin, seconds};
+use crate::model::{Binding, Formula, Output, SenseMethod, TargetField, TeamSet, includes};
+use crate::value::{Candidate, KeyId, Origin, Value, VariableId, seconds};
 
 /// The agents' keys. A binding writes all of its keys at every sensing, changed or not.
 pub(crate) trait BoundKeys {
@@ -45,19 +43,10 @@ struct Findings {
     is_loss: bool,
 }
 
-pub(super) struct Binder<'a> {
-    pub agent: u32,
-    pub standpoint: Standpoint<'a>,
-    pub attitudes: Attitudes,
-    pub entities: &'a Entities,
-    pub units_per_metre: f32,
-    pub now: Micros,
-}
-
-impl Binder<'_> {
+impl Standpoint<'_> {
     #[inline(always)]
     pub fn bind(&self, memory: &mut Memory, list: &mut Vec<Candidate>, keys: &mut impl BoundKeys) {
-        for (place, binding) in self.standpoint.profile.bindings.iter().enumerate() {
+        for (place, binding) in self.profile.bindings.iter().enumerate() {
             let bit = 1 << place;
             let mut findings = Findings::default();
             if memory.is_untidy {
@@ -92,7 +81,7 @@ impl Binder<'_> {
 
     /// What the bindings would choose among `traces`, which are a copy that this overwrites.
     pub fn needs(&self, traces: &mut [Trace], keys: &impl BoundKeys) -> Needs {
-        let (profile, mut needs) = (self.standpoint.profile, Needs::default());
+        let (profile, mut needs) = (self.profile, Needs::default());
         let has_moments = profile.senses.iter().any(|sense| sense.method.is_momentary());
         for (place, binding) in profile.bindings.iter().enumerate() {
             let bit = 1 << place;
@@ -115,7 +104,7 @@ impl Binder<'_> {
         keys: &impl BoundKeys,
         chosen: &mut Vec<u32>,
     ) {
-        for binding in self.standpoint.profile.bindings.iter().filter(|it| it.from >> SIGHT & 1 != 0) {
+        for binding in self.profile.bindings.iter().filter(|it| it.from >> SIGHT & 1 != 0) {
             let teams = binding.detect.teams(self.attitudes);
             let ranked = targets.clone().filter_map(|target| {
                 let position = self.entities.slots[target].position;
@@ -139,17 +128,17 @@ impl Binder<'_> {
     /// Whether the trace is a noise or a hit of this step, whose source was on one of `teams` at the time.
     fn is_moment_of(&self, teams: TeamSet, trace: &Trace) -> bool {
         trace.presence == Presence::Fresh
-            && self.standpoint.profile.senses[usize::from(trace.sense)].method.is_momentary()
+            && self.profile.senses[usize::from(trace.sense)].method.is_momentary()
             && includes(teams, trace.team)
     }
 
     #[inline]
     fn nearness(&self, trace: &Trace) -> f32 {
-        -self.standpoint.distance_squared(trace.position).sqrt()
+        -self.distance_squared(trace.position).sqrt()
     }
 
     fn score(&self, best: &Formula, traces: &[Trace], place: usize, keys: &impl BoundKeys) -> f32 {
-        best.expr.number(&Scoring { binder: self, keys, target: self.describe(traces, place) }) as f32
+        best.expr.number(&Scoring { standpoint: self, keys, target: self.describe(traces, place) }) as f32
     }
 
     /// Leaves a binding's `bit` on the traces that it holds, and on the one that it believes of each target.
@@ -215,11 +204,11 @@ impl Binder<'_> {
     fn describe(&self, traces: &[Trace], place: usize) -> Candidate {
         let lead = &traces[place];
         let traces = &traces[traces[..place].partition_point(|trace| trace.target < lead.target)..];
-        let distance = self.standpoint.distance_squared(lead.position).sqrt() / self.units_per_metre;
+        let distance = self.distance_squared(lead.position).sqrt() / self.units_per_metre;
         let entity = &self.entities.slots[lead.target];
         let (mut is_visible, mut damage) = (false, 0.0);
         for trace in traces.iter().take_while(|trace| trace.target == lead.target) {
-            match self.standpoint.profile.senses[usize::from(trace.sense)].method {
+            match self.profile.senses[usize::from(trace.sense)].method {
                 SenseMethod::Sight { .. } => is_visible = trace.is_sensed(),
                 SenseMethod::Damage if !trace.is_gone() => damage = trace.strength,
                 _ => {}
@@ -278,22 +267,22 @@ fn rank(is_preferred: bool, merit: f32, was_chosen: bool) -> u64 {
 
 /// What a `best` expression reads.
 struct Scoring<'a, Keys> {
-    binder: &'a Binder<'a>,
+    standpoint: &'a Standpoint<'a>,
     keys: &'a Keys,
     target: Candidate,
 }
 
 impl<Keys: BoundKeys> Scope for Scoring<'_, Keys> {
     fn value(&self, key: KeyId) -> Value {
-        self.keys.value(self.binder.agent, key)
+        self.keys.value(self.standpoint.agent, key)
     }
 
     fn units_per_metre(&self) -> f32 {
-        self.binder.units_per_metre
+        self.standpoint.units_per_metre
     }
 
     fn list(&self, key: KeyId) -> &[Candidate] {
-        self.keys.list(self.binder.agent, key)
+        self.keys.list(self.standpoint.agent, key)
     }
 
     fn candidate(&self, _: VariableId, _: KeyId) -> Option<&Candidate> {

@@ -1,8 +1,8 @@
 //! Decides whom a listener asks the host about, once it has looked at its cone and made room in its memory.
 
 use super::Perception;
-use super::bindings::{Binder, BoundKeys};
-use super::sightlines::Favourites;
+use super::bindings::BoundKeys;
+use super::memory::Standpoint;
 use crate::model::includes;
 use crate::value::buffers;
 
@@ -22,9 +22,12 @@ pub(super) struct Glance {
     pub newcomers: Vec<u32>,
     /// For each target: whether it is harmless, the bits of its squared distance, and its slot.
     ranking: Vec<(bool, u32, u32)>,
-    chosen: Vec<u32>,
-    kept: Vec<u32>,
-    picked: Vec<u32>,
+    /// In a crowded cone, the targets that the bindings would choose.
+    pub chosen: Vec<u32>,
+    /// In a crowded cone, the targets that the memory would keep, best first. These and the chosen are *favourites*.
+    pub kept: Vec<u32>,
+    /// The newcomers of a crowded cone that get a sightline.
+    pub picked: Vec<u32>,
 }
 
 impl Glance {
@@ -34,16 +37,20 @@ impl Glance {
         buffers::shrink(&mut self.picked);
     }
 
-    fn find_favourites(&mut self, asked: impl Iterator<Item = u32>, binder: &Binder, keys: &impl BoundKeys) {
-        let standpoint = &binder.standpoint;
+    fn find_favourites(
+        &mut self,
+        asked: impl Iterator<Item = u32>,
+        standpoint: &Standpoint,
+        keys: &impl BoundKeys,
+    ) {
         self.ranking.clear();
         self.ranking.extend(asked.chain(self.newcomers.iter().copied()).map(|slot| {
-            let target = &binder.entities.slots[slot];
+            let target = &standpoint.entities.slots[slot];
             let distance = standpoint.distance_squared(target.position).to_bits();
-            (!includes(standpoint.hostile, target.team), distance, slot)
+            (!includes(standpoint.attitudes.hostile, target.team), distance, slot)
         }));
         self.chosen.clear();
-        binder.choose_if_seen(self.ranking.iter().map(|&(.., slot)| slot), keys, &mut self.chosen);
+        standpoint.choose_if_seen(self.ranking.iter().map(|&(.., slot)| slot), keys, &mut self.chosen);
 
         let capacity = standpoint.profile.capacity;
         if self.ranking.len() > capacity {
@@ -67,12 +74,14 @@ impl Perception {
             listener.sightlines.take_all(&mut glance.newcomers);
             &glance.newcomers
         } else if look.is_due || listener.sightlines.can_sweep_on() {
-            let binder = listener.binder(rules, entities, self.space, self.now);
-            glance.find_favourites(listener.sightlines.lines().iter().map(|line| line.target), &binder, keys);
-            let Glance { newcomers, chosen, kept, picked, .. } = glance;
-            let is_known = |target: u32| listener.memory.knows(target);
-            listener.sightlines.take_some(room, newcomers, Favourites { chosen, kept }, is_known, picked);
-            picked
+            let standpoint = listener.standpoint(rules, entities, self.space, self.now);
+            glance.find_favourites(
+                listener.sightlines.lines().iter().map(|line| line.target),
+                &standpoint,
+                keys,
+            );
+            listener.sightlines.take_some(room, glance, |target| listener.memory.knows(target));
+            &glance.picked
         } else {
             &[][..]
         };

@@ -5,11 +5,11 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
-use crate::model::{SenseMethod, SenseProfile, SenseRules, TeamSet, includes};
+use super::BoundKeys;
+use crate::model::{Attitudes, SenseMethod, SenseProfile, SenseRules, includes};
 use crate::space::{Entities, Hits};
-use crate::value::buffers;
 use crate::value::limits::MAX_BINDINGS;
-use crate::value::{EntityId, Micros, NEVER};
+use crate::value::{EntityId, Micros, NEVER, buffers};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -250,14 +250,8 @@ impl Memory {
     }
 
     /// Takes in the arrivals, and lets go of the targets that there is no room for.
-    /// Targets that the bindings `need` always have room.
-    pub fn admit(
-        &mut self,
-        standpoint: &Standpoint,
-        entities: &Entities,
-        intake: &mut Intake,
-        needs: impl FnOnce(&mut [Trace]) -> Needs,
-    ) {
+    /// Targets that the bindings need always have room.
+    pub fn admit(&mut self, standpoint: &Standpoint, intake: &mut Intake, keys: &impl BoundKeys) {
         self.is_untidy = true;
         let Intake { arrivals, claims, trial } = intake;
         let capacity = standpoint.profile.capacity;
@@ -272,12 +266,12 @@ impl Memory {
         claims.clear();
         let mut first_trace = 0;
         for traces in arrivals.chunk_by(|left, right| left.target == right.target) {
-            claims.extend(standpoint.claim(traces, first_trace, self.knows(traces[0].target), entities));
+            claims.extend(standpoint.claim(traces, first_trace, self.knows(traces[0].target)));
             first_trace += traces.len();
         }
         if claims.len() > capacity {
             trial.clone_from(arrivals);
-            let Needs { chosen, startled } = needs(trial);
+            let Needs { chosen, startled } = standpoint.needs(trial, keys);
             self.startled |= startled;
             let mut needed = 0;
             for target in chosen.into_iter().flatten() {
@@ -312,12 +306,16 @@ impl Memory {
     }
 }
 
-/// Who is judging the targets, and from where.
+/// Who is judging the targets, from where and when.
 pub(super) struct Standpoint<'a> {
+    pub agent: u32,
     pub profile: &'a SenseProfile,
     /// `None` without a pose, when every distance counts as zero.
     pub position: Option<Vec3>,
-    pub hostile: TeamSet,
+    pub attitudes: Attitudes,
+    pub entities: &'a Entities,
+    pub units_per_metre: f32,
+    pub now: Micros,
 }
 
 impl Standpoint<'_> {
@@ -329,13 +327,7 @@ impl Standpoint<'_> {
         self.position.map_or(0.0, |position| position.distance_squared(to).min(f32::MAX))
     }
 
-    fn claim(
-        &self,
-        traces: &[Trace],
-        first_trace: usize,
-        is_known: bool,
-        entities: &Entities,
-    ) -> Option<Claim> {
+    fn claim(&self, traces: &[Trace], first_trace: usize, is_known: bool) -> Option<Claim> {
         let lead = freshest(traces)?;
         let is_attacker = traces.iter().any(|trace| {
             !trace.is_gone() && self.profile.senses[usize::from(trace.sense)].method == SenseMethod::Damage
@@ -343,7 +335,8 @@ impl Standpoint<'_> {
         let favour = if is_known { Self::INCUMBENT_SQUARED } else { 1.0 };
         Some(Claim {
             is_unneeded: true,
-            is_harmless: !is_attacker && !includes(self.hostile, entities.slots[lead.target].team),
+            is_harmless: !is_attacker
+                && !includes(self.attitudes.hostile, self.entities.slots[lead.target].team),
             freshness: Reverse(if is_attacker { NEVER } else { lead.freshness() }),
             is_unchosen: !is_attacker && traces.iter().all(|trace| trace.chosen_by == 0),
             distance: (self.distance_squared(lead.position) * favour).to_bits(),

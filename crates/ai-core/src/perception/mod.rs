@@ -27,7 +27,6 @@ use glam::Vec3;
 pub(crate) use bindings::BoundKeys;
 pub use questions::SightQuery;
 pub(crate) use saved::SavedPerception;
-
 pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
 use self::allies::Reports;
@@ -40,8 +39,7 @@ use self::sightlines::Sightlines;
 use self::stimuli::{Spread, Stimuli, Stimulus};
 use crate::model::SenseRules;
 use crate::space::{Conventions, Entities, Entity, Hits, IdMap, Slab};
-use crate::value::Micros;
-use crate::value::{Candidate, EntityId, SensesId, TeamId};
+use crate::value::{Candidate, EntityId, Micros, SensesId, TeamId};
 
 /// An agent that has senses.
 #[derive(Clone, Debug)]
@@ -303,8 +301,7 @@ impl Perception {
     }
 
     pub fn set_focus(&mut self, points: &[Vec3]) {
-        self.focus.clear();
-        self.focus.extend_from_slice(points);
+        points.clone_into(&mut self.focus);
     }
 
     /// Replaces every position that is held.

@@ -7,13 +7,13 @@ use super::sightlines::SIGHT;
 use super::{Listener, Perception};
 use crate::model::SenseMethod;
 use crate::space::Slab;
-use crate::value::{AgentId, EntityId, SightId};
-use crate::value::{Micros, buffers};
+use crate::value::{AgentId, EntityId, Micros, SightId, buffers};
 
 /// The side, in metres, of the cubes of space that share a budget which is too small for all.
 const DISTRICT: f32 = 32.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// Saves hold these fields, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bincode::Encode, bincode::Decode)]
 pub(super) struct Question {
     pub serial: u64,
     pub listener: u32,

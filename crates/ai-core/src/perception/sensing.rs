@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::bindings::{Binder, BoundKeys};
+use super::bindings::BoundKeys;
 use super::crowds::{Allowance, Crowds};
 use super::glance::Look;
 use super::memory::Standpoint;
@@ -10,7 +10,7 @@ use super::schedule::next_beat;
 use super::sightlines::SIGHT;
 use super::stimuli::Receiver;
 use super::{Listener, Perception};
-use crate::model::{SenseMethod, SenseProfile, SenseRules, includes};
+use crate::model::{Sense, SenseMethod, SenseProfile, SenseRules, includes};
 use crate::space::{Conventions, Entities, Hits, Region, Standing, squared};
 use crate::value::{Micros, NEVER};
 
@@ -68,14 +68,11 @@ impl Perception {
     fn prepare_index(&mut self) {
         self.entities.ensure_index(self.space, || {
             let senses = self.rules.profiles.iter().flat_map(|profile| &profile.senses);
-            let mut radii: Vec<f32> = senses
-                .filter_map(|sense| match sense.method {
-                    SenseMethod::Sight { reach, .. } | SenseMethod::Proximity(reach) => {
-                        Some(reach.lose_radius)
-                    }
-                    _ => None,
-                })
-                .collect();
+            let reach = |sense: &Sense| match sense.method {
+                SenseMethod::Sight { reach, .. } | SenseMethod::Proximity(reach) => Some(reach.lose_radius),
+                _ => None,
+            };
+            let mut radii: Vec<f32> = senses.filter_map(reach).collect();
             radii.sort_by(f32::total_cmp);
             radii.get(radii.len().saturating_sub(1) / 2).map_or(10.0, |radius| radius.max(1.0))
         });
@@ -205,18 +202,17 @@ impl Perception {
         let listener = &mut self.listeners[index];
         if listener.memory.is_untidy || self.intake.has_arrivals() {
             self.intake.identify(&mut self.entities);
-            let binder = listener.binder(&self.rules, &self.entities, self.space, self.now);
-            let needs = |traces: &mut [_]| binder.needs(traces, keys);
-            listener.memory.admit(&binder.standpoint, &self.entities, &mut self.intake, needs);
+            let standpoint = listener.standpoint(&self.rules, &self.entities, self.space, self.now);
+            listener.memory.admit(&standpoint, &mut self.intake, keys);
         }
     }
 
     #[inline]
     fn conclude(&mut self, index: u32, keys: &mut impl BoundKeys) {
         let listener = &mut self.listeners[index];
-        let binder = listener.binder(&self.rules, &self.entities, self.space, self.now);
-        binder.bind(&mut listener.memory, &mut self.list, keys);
-        listener.memory.tidy(binder.standpoint.profile);
+        let standpoint = listener.standpoint(&self.rules, &self.entities, self.space, self.now);
+        standpoint.bind(&mut listener.memory, &mut self.list, keys);
+        listener.memory.tidy(standpoint.profile);
         self.set_alarm(index);
     }
 
@@ -278,23 +274,17 @@ impl Listener {
     }
 
     #[inline]
-    pub(super) fn binder<'a>(
+    pub(super) fn standpoint<'a>(
         &self,
         rules: &'a SenseRules,
         entities: &'a Entities,
         space: Conventions,
         now: Micros,
-    ) -> Binder<'a> {
+    ) -> Standpoint<'a> {
         let (profile, body) = (&rules.profiles[self.profile.index()], &entities.slots[self.body]);
         let (position, attitudes) = (body.is_posed.then_some(body.position), rules.attitudes(body.team));
-        Binder {
-            agent: self.agent,
-            standpoint: Standpoint { profile, position, hostile: attitudes.hostile },
-            attitudes,
-            entities,
-            units_per_metre: space.units_per_metre,
-            now: self.paused_at.unwrap_or(now),
-        }
+        let (units_per_metre, now) = (space.units_per_metre, self.paused_at.unwrap_or(now));
+        Standpoint { agent: self.agent, profile, position, attitudes, entities, units_per_metre, now }
     }
 }
 

@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 
+use super::glance::Glance;
 use crate::space::Hits;
 use crate::value::limits::MAX_BINDINGS;
 
@@ -32,14 +33,6 @@ pub(super) struct Sightlines {
     pub sweep: Option<u32>,
     /// When the listener last won a share of a scarce budget, in [`super::questions::Questions::turns`].
     pub last_turn: u64,
-}
-
-/// The targets in a crowded cone that the listener would most like to see, best first.
-pub(super) struct Favourites<'a> {
-    /// The targets that the bindings would choose.
-    pub chosen: &'a [u32],
-    /// The targets that the memory would keep.
-    pub kept: &'a [u32],
 }
 
 impl Sightlines {
@@ -120,15 +113,8 @@ impl Sightlines {
 
     /// For a cone with too many targets: frees the places that have had their answers, and lists in `picked` the
     /// newcomers to fill them: the favourites, and in turn with them the next of the sweep.
-    pub fn take_some(
-        &mut self,
-        room: usize,
-        newcomers: &mut Vec<u32>,
-        favourites: Favourites,
-        is_known: impl Fn(u32) -> bool,
-        picked: &mut Vec<u32>,
-    ) {
-        let Favourites { chosen, kept } = favourites;
+    pub fn take_some(&mut self, room: usize, glance: &mut Glance, is_known: impl Fn(u32) -> bool) {
+        let Glance { newcomers, chosen, kept, picked, .. } = glance;
         let is_favourite = |target: u32| chosen.contains(&target) || kept.contains(&target);
         let is_overfull = self.lines.len() > room + MAX_BINDINGS;
         self.retain(|line| {

@@ -8,8 +8,7 @@ use glam::Vec3;
 use super::{BoundKeys, Perception};
 use crate::model::*;
 use crate::space::Conventions;
-use crate::value::{AgentId, Candidate, EntityId, KeyId, SensesId, TeamId, Value};
-use crate::value::{Micros, SaveVersion};
+use crate::value::{AgentId, Candidate, EntityId, KeyId, Micros, SaveVersion, SensesId, TeamId, Value};
 
 const TICK: Micros = 100_000;
 const ACTORS: u64 = 90;
@@ -64,14 +63,8 @@ fn rules(methods: &[SenseMethod], detect: Detect, every: Micros, capacity: usize
         memory: 4 * TICK,
         every: every * place as u64,
     });
-    let fields = TargetField::ALL.map(|(_, field)| field).to_vec();
-    let outputs = [
-        Output::Target,
-        Output::Count,
-        Output::Gained,
-        Output::Lost,
-        Output::List(fields.into_iter().map(Some).collect()),
-    ];
+    let fields = TargetField::ALL.map(|(_, field)| Some(field)).to_vec();
+    let outputs = [Output::Target, Output::Count, Output::Gained, Output::Lost, Output::List(fields)];
     let binding = Binding {
         name: "all".into(),
         from: u16::MAX,

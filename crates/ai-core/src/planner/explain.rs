@@ -85,13 +85,9 @@ impl<'a> Inquiry<'a> {
             Value::Unset => "unset".to_owned(),
             _ => number.to_string(),
         };
-        let providers = bits::members(&self.space.helpers(index))
-            .map(|action| Provider {
-                action,
-                name: self.name(action),
-                obstacle: self.obstacle(action, index),
-            })
-            .collect();
+        let provider =
+            |action| Provider { action, name: self.name(action), obstacle: self.obstacle(action, index) };
+        let providers = bits::members(&self.space.helpers(index)).map(provider).collect();
         UnmetFact { text: fact.text.clone(), value, value_text, providers }
     }
 

@@ -148,8 +148,7 @@ impl Task {
     pub fn narrow<const WORDS: usize>(&mut self, space: &SearchSpace, relaxed: &Relaxation<f64>) -> u64 {
         let goal = &space.goals[self.goal];
         self.usable.copy_from_slice(&relaxed.enabled);
-        let origins = &self.origins[..1 + usize::from(self.under_way.is_some())];
-        let (first, last) = (&origins[0], &origins[origins.len() - 1]);
+        let (first, last) = (&self.origins[0], &self.origins[usize::from(self.under_way.is_some())]);
         self.tracked.clear();
         self.tracked.extend(first.facts.iter().zip(&last.facts).map(|(first, last)| !(first & last)));
         for action in bits::members(&self.usable) {

@@ -176,10 +176,8 @@ impl Search {
         } else {
             backward * LEADERS_SHARE < forward
         };
-        Stage::Searching(
-            if is_backward { Direction::Backward } else { Direction::Forward },
-            self.spent + TURN,
-        )
+        let direction = if is_backward { Direction::Backward } else { Direction::Forward };
+        Stage::Searching(direction, self.spent + TURN)
     }
 
     fn search<const WORDS: usize>(&mut self, space: &SearchSpace, direction: Direction, work: u64) -> Stage {

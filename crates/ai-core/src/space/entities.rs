@@ -12,8 +12,9 @@ use super::slab::{IdMap, Slab};
 use crate::model::{SenseRules, TeamSet, includes};
 use crate::value::{EntityId, ones};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Standing {
+    #[default]
     Present,
     /// Removed in the frame of its own noise or hit. It keeps its slot, id and team while that is remembered.
     Departed,
@@ -21,7 +22,7 @@ pub(crate) enum Standing {
     Removed,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Entity {
     pub id: EntityId,
     pub position: Vec3,
@@ -43,19 +44,7 @@ pub(crate) struct Entity {
 
 impl Entity {
     pub fn new(id: EntityId) -> Self {
-        Self {
-            id,
-            position: Vec3::ZERO,
-            facing: Vec3::X,
-            listener: None,
-            team: SenseRules::NO_TEAM,
-            is_posed: false,
-            is_visible: true,
-            standing: Standing::Present,
-            has_stimuli: false,
-            is_changed: false,
-            may_be_known: false,
-        }
+        Self { id, facing: Vec3::X, team: SenseRules::NO_TEAM, is_visible: true, ..Self::default() }
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! Scores a set's options, for a batch of agents or for one.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use indexmap::{IndexMap, IndexSet};
 use multiversion::multiversion;
 
 use super::contest::Contest;
@@ -98,8 +98,7 @@ impl Default for Sheet {
 
 impl Scorer {
     pub(crate) fn new(set: &UtilitySet) -> Self {
-        let (mut options, mut inputs, mut mapped_inputs) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut input_places, mut mapped_places) = (HashMap::new(), HashMap::new());
+        let (mut options, mut inputs, mut mapped_inputs) = (Vec::new(), IndexSet::new(), IndexMap::new());
         for option in &set.options {
             let authored = option.considerations.iter();
             let considerations: Vec<_> = authored
@@ -110,10 +109,10 @@ impl Scorer {
                 })
                 .collect();
             let places = authored.zip(&considerations).map(|(each, &Consideration { range, .. })| {
-                let expr = &each.input.expr;
-                let input = *input_places.entry(expr).or_insert_with(|| append(&mut inputs, expr.clone()));
-                let place = mapped_places.entry((input, each.range.map(f32::to_bits)));
-                *place.or_insert_with(|| append(&mut mapped_inputs, MappedInput { input, range }))
+                let (input, _) = inputs.insert_full(&each.input.expr);
+                mapped_inputs
+                    .insert_full((input, each.range.map(f32::to_bits)), MappedInput { input, range })
+                    .0
             });
             options.push(ScoredOption {
                 mapped_inputs: option.for_each.is_none().then(|| places.collect()),
@@ -127,6 +126,8 @@ impl Scorer {
         }
         let mut ranking: Vec<u32> = (0..).take(options.len()).collect();
         ranking.sort_by_key(|&index| Reverse(options[index as usize].tier));
+        let inputs = inputs.into_iter().cloned().collect();
+        let mapped_inputs = mapped_inputs.into_values().collect();
         Self { options, ranking, inputs, mapped_inputs, commitment: set.commitment }
     }
 
@@ -284,10 +285,4 @@ fn tiny_mean_of(considerations: &[Consideration], mut input: impl FnMut(usize) -
 
 fn x_of(range: InputRange, input: f32) -> f32 {
     range.map(&[input])[0]
-}
-
-/// Returns the item's place.
-fn append<T>(list: &mut Vec<T>, item: T) -> usize {
-    list.push(item);
-    list.len() - 1
 }

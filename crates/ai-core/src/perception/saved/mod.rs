@@ -26,9 +26,9 @@ pub(crate) struct SavedPerception {
     entities: Vec<Option<SavedEntity>>,
     listeners: Vec<Option<SavedListener>>,
     last_serial: u64,
-    waiting: Vec<SavedQuestion>,
+    waiting: Vec<Question>,
     /// Each with the target's position and the deadline.
-    open: Vec<(SavedQuestion, Point, u64)>,
+    open: Vec<(Question, Point, u64)>,
     stimuli: Vec<SavedStimulus>,
     focus: Vec<Point>,
     query_turns: Added<u64>,
@@ -84,9 +84,6 @@ struct SavedTrace {
     held_by: u8,
     chosen_by: u8,
 }
-
-/// A question's serial, listener and target.
-type SavedQuestion = (u64, u32, u32);
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
 #[bincode(decode_context = "crate::value::SaveVersion")]
@@ -165,9 +162,7 @@ fn keep_sorted<T: Clone>(
 
 impl Perception {
     pub fn save(&self) -> SavedPerception {
-        let question = |question: &Question| (question.serial, question.listener, question.target);
-        let open =
-            |open: &OpenQuestion| (question(&open.question), open.target_position.into(), open.deadline);
+        let open = |open: &OpenQuestion| (open.question, open.target_position.into(), open.deadline);
         let waiting =
             self.questions.asking.iter().flat_map(|index| waiting_questions(index, &self.listeners));
         let mut waiting: Vec<_> = waiting.collect();
@@ -179,7 +174,7 @@ impl Perception {
             entities: self.entities.slots.map_places(SavedEntity::of),
             listeners: self.listeners.map_places(SavedListener::of),
             last_serial: self.questions.last_serial,
-            waiting: waiting.iter().map(question).collect(),
+            waiting,
             open: self.questions.open.iter().map(open).collect(),
             stimuli: self.stimuli.waiting().iter().map(SavedStimulus::of).collect(),
             focus: self.focus.iter().map(|&point| point.into()).collect(),
@@ -242,13 +237,7 @@ impl SavedStimulus {
             Spread::Noise { range } => (range, None),
             Spread::Damage { victim } => (0.0, Some(victim)),
         };
-        Self {
-            source: stimulus.source,
-            position: stimulus.position.into(),
-            strength: stimulus.strength,
-            range,
-            victim,
-            team: Added(Some(stimulus.team)),
-        }
+        let Stimulus { source, position, strength, team, .. } = *stimulus;
+        Self { source, position: position.into(), strength, range, victim, team: Added(Some(team)) }
     }
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{
-    Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedQuestion, SavedStimulus,
-};
+use super::{Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedStimulus};
 use crate::model::{SenseProfile, SenseRules};
 use crate::perception::bindings::{self, BoundKeys};
 use crate::perception::memory::{Memory, Presence, Trace};
@@ -62,10 +60,8 @@ impl Perception {
         for index in 0..saved.listeners.len() as u32 {
             if let Some(listener) = restored.listeners.get(index) {
                 require(restored.listener_of(listener.agent).is_none(), "an agent has two sets of senses")?;
-                require(
-                    restored.entities.slots[listener.body].listener.is_none(),
-                    "an entity has two agents",
-                )?;
+                let body = &restored.entities.slots[listener.body];
+                require(body.listener.is_none(), "an entity has two agents")?;
                 restored.enrol(index);
             }
         }
@@ -83,7 +79,7 @@ impl Perception {
             return Ok(restored);
         }
         // A question whose sightline has gone, or holds another serial, is void.
-        for &(serial, index, target) in &saved.waiting {
+        for &Question { serial, listener: index, target } in &saved.waiting {
             if let Some(listener) = restored.listeners.get_mut(index)
                 && listener.sightlines.get(target).is_some_and(|line| line.question == serial)
             {
@@ -91,9 +87,8 @@ impl Perception {
                 restored.questions.asking.insert(index);
             }
         }
-        let question = |&(serial, listener, target): &SavedQuestion| Question { serial, listener, target };
-        for &(ref open, position, deadline) in &saved.open {
-            let open = OpenQuestion { question: question(open), target_position: point(position)?, deadline };
+        for &(question, position, deadline) in &saved.open {
+            let open = OpenQuestion { question, target_position: point(position)?, deadline };
             restored.questions.open.push(open);
         }
         for stimulus in &saved.stimuli {

@@ -137,10 +137,9 @@ impl Prices {
         if bits::contains(&space.counter_facts, fact) {
             return;
         }
-        let first_gain = self.gains.len();
         let usable = |action: &usize| bits::contains(&task.usable, *action);
         self.gains.extend(bits::members(space.givers.row(fact)).filter(usable).map(|action| (action, 1.0)));
-        self.add_resource(task, Source::Fact(fact), 1.0, first_gain, space);
+        self.add_resource(space, task, Source::Fact(fact), 1.0);
     }
 
     fn consider_counter(&mut self, space: &SearchSpace, task: &Task, place: usize, sign: f64) {
@@ -153,24 +152,17 @@ impl Prices {
         if bounds.low == UNSET || end.is_empty() || !side.is_bounded(end) || !is_of_interest {
             return;
         }
-        let first_gain = self.gains.len();
         let usable = counter.changers.iter().filter(|changer| bits::contains(&task.usable, changer.action));
         self.gains.extend(usable.map(|changer| (changer.action, side.gain(changer))));
         let source = Source::Counter { place, scale: counter.scale, sign };
-        self.add_resource(task, source, side.least(end), first_gain, space);
+        self.add_resource(space, task, source, side.least(end));
     }
 
-    fn add_resource(
-        &mut self,
-        task: &Task,
-        source: Source,
-        required: f64,
-        first_gain: usize,
-        space: &SearchSpace,
-    ) {
+    /// Its gains are those pushed since the last resource.
+    fn add_resource(&mut self, space: &SearchSpace, task: &Task, source: Source, required: f64) {
         let (now, counters) = (&task.origins()[0], &space.goals[task.goal].counters);
         let held = level(source, &now.facts, |place| now.values[counters[place]]);
-        let gains = first_gain..self.gains.len();
+        let gains = self.resources.last().map_or(0, |last| last.gains.end)..self.gains.len();
         let largest = self.gains[gains.clone()].iter().fold(0.0, |largest, gain| gain.1.abs().both(largest));
         let mut rises = [MOST_GRAINS / (1.0 + required.abs() + held.abs() + largest); LISTS];
         // Any price will do for what nothing makes. A modest one leaves room for those that follow from it.

@@ -4,15 +4,11 @@ use crate::planner::{Search, SearchEnd};
 #[test]
 fn the_cheaper_of_two_equivalent_actions_wins_in_either_order() {
     for (dear, cheap) in [(999.0, 15.0), (0.3, 0.2), (2e30, 1e30), (16_777_217.0, 16_777_216.0)] {
-        let goal = || Case::wanting("done");
-        assert_eq!(
-            goal().action("dear", "", "done", dear).action("cheap", "", "done", cheap).plan(),
-            "cheap"
-        );
-        assert_eq!(
-            goal().action("cheap", "", "done", cheap).action("dear", "", "done", dear).plan(),
-            "cheap"
-        );
+        let plan = |(first, cost), (second, other)| {
+            Case::wanting("done").action(first, "", "done", cost).action(second, "", "done", other).plan()
+        };
+        assert_eq!(plan(("dear", dear), ("cheap", cheap)), "cheap");
+        assert_eq!(plan(("cheap", cheap), ("dear", dear)), "cheap");
     }
 }
 
@@ -96,12 +92,8 @@ fn unbounded_counters_reach_an_exact_value() {
 #[test]
 fn a_value_that_bounded_steps_always_miss_is_unreachable_and_with_unbounded_ones_the_search_gives_up() {
     let steps = |up, down| {
-        Case::wanting("level == 7").action("up", up, "level += 2", 1.0).action(
-            "down",
-            down,
-            "level -= 2",
-            1.0,
-        )
+        let case = Case::wanting("level == 7").action("up", up, "level += 2", 1.0);
+        case.action("down", down, "level -= 2", 1.0)
     };
     assert_eq!(steps("level < 90", "level > 0").search(AMPLE).0, SearchEnd::Unreachable);
     let (end, search) = steps("", "").search(5000);
