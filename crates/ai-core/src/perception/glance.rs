@@ -3,6 +3,7 @@
 use super::Perception;
 use super::bindings::BoundKeys;
 use super::memory::Standpoint;
+use super::sightlines::Sightline;
 use crate::model::includes;
 use crate::value::buffers;
 
@@ -37,14 +38,10 @@ impl Glance {
         buffers::shrink(&mut self.picked);
     }
 
-    fn find_favourites(
-        &mut self,
-        asked: impl Iterator<Item = u32>,
-        standpoint: &Standpoint,
-        keys: &impl BoundKeys,
-    ) {
+    fn find_favourites(&mut self, asked: &[Sightline], standpoint: &Standpoint, keys: &impl BoundKeys) {
+        let targets = asked.iter().map(|line| line.target).chain(self.newcomers.iter().copied());
         self.ranking.clear();
-        self.ranking.extend(asked.chain(self.newcomers.iter().copied()).map(|slot| {
+        self.ranking.extend(targets.map(|slot| {
             let target = &standpoint.entities.slots[slot];
             let distance = standpoint.distance_squared(target.position).to_bits();
             (!includes(standpoint.attitudes.hostile, target.team), distance, slot)
@@ -75,11 +72,7 @@ impl Perception {
             &glance.newcomers
         } else if look.is_due || listener.sightlines.can_sweep_on() {
             let standpoint = listener.standpoint(rules, entities, self.space, self.now);
-            glance.find_favourites(
-                listener.sightlines.lines().iter().map(|line| line.target),
-                &standpoint,
-                keys,
-            );
+            glance.find_favourites(listener.sightlines.lines(), &standpoint, keys);
             listener.sightlines.take_some(room, glance, |target| listener.memory.knows(target));
             &glance.picked
         } else {

@@ -110,9 +110,8 @@ impl Scorer {
                 .collect();
             let places = authored.zip(&considerations).map(|(each, &Consideration { range, .. })| {
                 let (input, _) = inputs.insert_full(&each.input.expr);
-                mapped_inputs
-                    .insert_full((input, each.range.map(f32::to_bits)), MappedInput { input, range })
-                    .0
+                let key = (input, each.range.map(f32::to_bits));
+                mapped_inputs.insert_full(key, MappedInput { input, range }).0
             });
             options.push(ScoredOption {
                 mapped_inputs: option.for_each.is_none().then(|| places.collect()),

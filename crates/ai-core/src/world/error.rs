@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+use glam::Vec3;
+
 use crate::document::LoadError;
 use crate::library::LookupError;
 use crate::value::{AgentId, EntityId, GroupId, KeyScope, ValueType};
@@ -61,7 +63,7 @@ impl WorldError {
 
     /// Refuses what is `given` unless it `is_valid`.
     #[inline(always)]
-    pub(crate) fn check(
+    pub(super) fn check(
         is_valid: bool,
         what: &str,
         expected: &'static str,
@@ -75,6 +77,11 @@ impl WorldError {
     pub(crate) fn check_seconds(what: &str, seconds: f64) -> Result<(), Self> {
         let is_valid = seconds.is_finite() && seconds >= 0.0;
         Self::check(is_valid, what, "a finite number of seconds, zero or more", seconds)
+    }
+
+    #[inline]
+    pub(super) fn check_point(what: &str, point: Vec3) -> Result<(), Self> {
+        Self::check(point.is_finite(), what, "finite", point)
     }
 
     /// Refuses a `count` above the limit.

@@ -13,7 +13,7 @@ impl World {
     /// that tracks a position gets an Update.
     pub fn shift_origin(&mut self, offset: impl Into<Vec3>) -> Result<(), WorldError> {
         let offset = offset.into();
-        WorldError::check(offset.is_finite(), "an origin shift", "finite", offset)?;
+        WorldError::check_point("an origin shift", offset)?;
         self.journal.input(|| Input::ShiftOrigin { offset });
         let shift = Origin(offset.as_dvec3());
         self.set_origin(Origin(self.shared.origin.0 + shift.0));

@@ -62,7 +62,7 @@ impl World {
         range: f32,
     ) -> Result<(), WorldError> {
         let (source, position) = (source.into(), position.into());
-        WorldError::check(position.is_finite(), "a noise's position", "finite", position)?;
+        WorldError::check_point("a noise's position", position)?;
         check_amount("a noise's loudness", loudness)?;
         check_amount("a noise's range", range)?;
         self.add_stimulus(source, |senses| senses.make_noise(source, position, loudness + 0.0, range))?;
@@ -115,9 +115,7 @@ impl World {
     /// With none, nobody is far.
     pub fn set_focus(&mut self, points: &[Vec3]) -> Result<(), WorldError> {
         WorldError::check_count("focus points", points.len(), MAX_FOCUS_POINTS)?;
-        points
-            .iter()
-            .try_for_each(|point| WorldError::check(point.is_finite(), "a focus point", "finite", point))?;
+        points.iter().try_for_each(|&point| WorldError::check_point("a focus point", point))?;
         if self.perception.as_ref().map_or(&[][..], |perception| perception.focus()) != points {
             self.journal.input(|| Input::SetFocus { points: points.into() });
             self.perception_mut().set_focus(points);

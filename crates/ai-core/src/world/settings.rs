@@ -127,12 +127,8 @@ impl WorldSettings {
 
     pub(crate) fn validate(&self) -> Result<(), WorldError> {
         let units = self.units_per_metre;
-        WorldError::check(
-            units.is_normal() && units > 0.0,
-            "`units_per_metre`",
-            "finite and above zero",
-            units,
-        )?;
+        let is_valid = units.is_normal() && units > 0.0;
+        WorldError::check(is_valid, "`units_per_metre`", "finite and above zero", units)?;
         self.budget.validate()
     }
 }
