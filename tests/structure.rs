@@ -58,7 +58,8 @@ fn imports_run_down_the_table_of_folders() {
         let own = rank(file.split(['/', '.']).next().unwrap());
         assert!(own.is_some(), "the folder of {file} is not in the table");
         for used in words_after(code, "crate::").filter(|used| *used != "limits") {
-            assert!(rank(used) >= own, "{file} imports `{used}`, which is not below it");
+            // The crate's root counts as the top.
+assert!(rank(used).or(Some(0)) >= own, "{file} imports `{used}`, which is not below it");
         }
     }
 }

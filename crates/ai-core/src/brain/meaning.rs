@@ -8,8 +8,7 @@ use crate::model::{
     Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Output, Reach, Sense, SenseMethod,
     SenseProfile, TeamSet, children, in_any_order,
 };
-use crate::value::{BrainId, NodeId};
-use crate::value::{digest, mix, ones};
+use crate::value::{BrainId, NodeId, digest, mix, ones};
 
 #[derive(Debug, Default)]
 pub(crate) struct BrainMeaning {

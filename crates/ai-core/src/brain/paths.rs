@@ -13,7 +13,7 @@ use crate::model::{Model, NodeKind};
 use crate::value::{BrainId, NodeId};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Step {
+pub(crate) struct PathStep {
     /// The node that it hangs from, which comes before it.
     pub anchor: Option<NodeId>,
     pub label: Arc<str>,
@@ -25,7 +25,7 @@ pub(crate) struct Step {
 #[derive(Debug, Default)]
 pub(crate) struct Paths {
     /// By node.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
     /// By node, what its step would be labelled if it had no name.
     pub kinds: Vec<Arc<str>>,
 }
@@ -47,7 +47,7 @@ impl Paths {
                 None => (node.parent, kind.clone()),
             };
             let ordinal = *alike.entry((anchor, label.clone())).and_modify(|count| *count += 1).or_default();
-            paths.steps.push(Step { anchor, label, ordinal });
+            paths.steps.push(PathStep { anchor, label, ordinal });
             paths.kinds.push(kind);
             scopes.push(if node.name.is_some() || word == NodeKind::Run { Some(id) } else { scope });
         }
@@ -55,8 +55,9 @@ impl Paths {
     }
 
     pub(crate) fn text(&self, node: NodeId) -> Option<String> {
-        let above = |step: &&Step| step.anchor.map(|anchor| &self.steps[anchor.index()]);
-        let steps: Vec<&Step> = std::iter::successors(Some(self.steps.get(node.index())?), above).collect();
+        let above = |step: &&PathStep| step.anchor.map(|anchor| &self.steps[anchor.index()]);
+        let steps: Vec<&PathStep> =
+            std::iter::successors(Some(self.steps.get(node.index())?), above).collect();
         let mut text = String::new();
         for step in steps.into_iter().rev() {
             text.push_str(if step.anchor.is_some() { "/" } else { "" });

@@ -9,14 +9,13 @@ use super::expression::{ExprType, Term, Typer};
 use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::table::{NodeTable, NodeText};
 use super::types::Parameter;
-use super::warnings::Reach;
+use super::warnings::Reachability;
 
 use crate::document::{Data, Entry, Fields, Item, Reader};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds, TeamSet};
 use crate::value::limits::MAX_EXPANDED_BYTES;
-use crate::value::{ActionId, BeliefId};
-use crate::value::{Micros, micros};
+use crate::value::{ActionId, BeliefId, Micros, micros};
 
 /// What one term of an expression counts for against [`MAX_EXPANDED_BYTES`].
 const BYTES_PER_TERM: usize = 8;
@@ -40,7 +39,7 @@ pub(super) struct Checker {
     pub table: NodeTable,
     /// By brain and node.
     pub texts: Vec<Vec<NodeText>>,
-    pub reach: Reach,
+    pub reach: Reachability,
     /// The fields that a node may have wherever it stands.
     pub node_fields: Vec<&'static str>,
     expanded_bytes: usize,

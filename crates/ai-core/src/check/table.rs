@@ -3,8 +3,7 @@
 use super::endings::Endings;
 use super::kinds::{STAND_IN, Structure};
 use crate::document::{Item, Span};
-use crate::model::KindData;
-use crate::model::{Decorators, Node, children};
+use crate::model::{Decorators, KindData, Node, children};
 use crate::value::NodeId;
 
 /// What is known of a node besides its meaning.

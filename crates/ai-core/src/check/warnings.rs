@@ -12,7 +12,7 @@ use crate::value::NodeId;
 /// How far each list of children can get. A brain is read once for each `run` of it, and a child that
 /// one's arguments shut out may be reached under another's.
 #[derive(Default)]
-pub(super) struct Reach {
+pub(super) struct Reachability {
     lists: Vec<ListReach>,
     /// The place in `lists`, by the address of the children and by what they must do to go on.
     places: HashMap<(usize, &'static str), usize>,
@@ -24,7 +24,7 @@ struct ListReach {
     never: &'static str,
 }
 
-impl Reach {
+impl Reachability {
     fn note(&mut self, items: &[Item], reached: usize, never: &'static str) {
         let list = ListReach { reached, first_unreached: items.get(reached).cloned(), never };
         let place = *self.places.entry((items.as_ptr().addr(), never)).or_insert(self.lists.len());

@@ -2,14 +2,14 @@ use super::{Context, DriverError};
 use crate::{AgentId, EntityId, World, WorldError};
 
 /// What one update lends to every callback, and the first thing that went wrong in it.
-pub(super) struct Frame<'a, Host> {
+pub(super) struct HostFrame<'a, Host> {
     pub host: &'a mut Host,
     pub world: &'a mut World,
     pub dt: f64,
     pub error: Option<DriverError>,
 }
 
-impl<Host> Frame<'_, Host> {
+impl<Host> HostFrame<'_, Host> {
     pub fn context(&mut self, agent: AgentId, entity: EntityId) -> Context<'_, Host> {
         Context { host: self.host, world: self.world, agent, entity, dt: self.dt }
     }

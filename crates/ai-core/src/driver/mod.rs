@@ -12,7 +12,7 @@ pub use action::{Action, Call, CallbackError, Context, Ending, Progress};
 pub use error::DriverError;
 
 use self::action::TickOnly;
-use self::frame::Frame;
+use self::frame::HostFrame;
 use self::observers::{Observers, Sensor};
 use self::performers::Performers;
 use crate::value::micros;
@@ -167,7 +167,7 @@ impl<Host> Driver<Host> {
     /// closure is left to expire.
     pub fn update(&mut self, world: &mut World, host: &mut Host, dt: f64) -> Result<(), DriverError> {
         WorldError::check_seconds("`dt`", dt)?;
-        let mut frame = Frame { host, world, dt, error: None };
+        let mut frame = HostFrame { host, world, dt, error: None };
         // What the host has caused since the last frame, such as the Stops of a despawn.
         self.carry_out_commands(&mut frame);
         self.performers.tick(&mut frame);
@@ -195,7 +195,7 @@ impl<Host> Driver<Host> {
         host: &mut Host,
         restored: &Restored,
     ) -> Result<(), DriverError> {
-        let mut frame = Frame { host, world, dt: 0.0, error: None };
+        let mut frame = HostFrame { host, world, dt: 0.0, error: None };
         self.performers.abandon_all(&mut frame);
         for (agent, running) in &restored.resume {
             self.performers.start(&mut frame, *agent, running.ticket, running.action, &running.arguments);
@@ -205,7 +205,7 @@ impl<Host> Driver<Host> {
     }
 
     /// Returns whether the world was told something that lets an agent go on.
-    fn carry_out_commands(&mut self, frame: &mut Frame<'_, Host>) -> bool {
+    fn carry_out_commands(&mut self, frame: &mut HostFrame<'_, Host>) -> bool {
         frame.world.take_commands(&mut self.commands);
         let mut has_news = false;
         for command in &self.commands {
@@ -225,7 +225,7 @@ impl<Host> Driver<Host> {
     }
 
     /// Returns whether there were any.
-    fn answer_queries(&mut self, frame: &mut Frame<'_, Host>) -> bool {
+    fn answer_queries(&mut self, frame: &mut HostFrame<'_, Host>) -> bool {
         frame.world.take_queries(&mut self.queries);
         for query in self.queries.keys() {
             self.observers.answer(frame, query);

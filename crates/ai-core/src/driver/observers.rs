@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::frame::Frame;
+use super::frame::HostFrame;
 use super::performers::entry;
 use super::{CallbackError, Context, DriverError};
 use crate::{AgentId, Key, KeyId, KeyQuery, SightQuery, Value};
@@ -55,7 +55,7 @@ impl<Host> Observers<Host> {
     }
 
     /// Runs the sensors that fall due in the coming step, and then every belief.
-    pub fn observe(&mut self, frame: &mut Frame<'_, Host>) {
+    pub fn observe(&mut self, frame: &mut HostFrame<'_, Host>) {
         if self.beliefs.is_empty() && self.sensors.is_empty() {
             return;
         }
@@ -79,7 +79,7 @@ impl<Host> Observers<Host> {
         self.roll = roll;
     }
 
-    pub fn refresh_beliefs(&mut self, frame: &mut Frame<'_, Host>, agent: AgentId) {
+    pub fn refresh_beliefs(&mut self, frame: &mut HostFrame<'_, Host>, agent: AgentId) {
         for (key, belief) in &mut self.beliefs {
             let Some(context) = frame.context_of(agent) else { return };
             let holds = belief(&context);
@@ -88,14 +88,14 @@ impl<Host> Observers<Host> {
         }
     }
 
-    pub fn answer_sight(&mut self, frame: &mut Frame<'_, Host>, query: &SightQuery) {
+    pub fn answer_sight(&mut self, frame: &mut HostFrame<'_, Host>, query: &SightQuery) {
         match &mut self.line_of_sight {
             Some(is_clear) => _ = frame.world.answer_sight(query.id, is_clear(frame.host, query)),
             None => frame.fail(|_| DriverError::NoLineOfSight),
         }
     }
 
-    pub fn answer(&mut self, frame: &mut Frame<'_, Host>, query: &KeyQuery) {
+    pub fn answer(&mut self, frame: &mut HostFrame<'_, Host>, query: &KeyQuery) {
         let Some(answer) = self.answers.get_mut(&query.key) else {
             return frame.fail(|world| {
                 let key = world.library().key_info(query.key).map_or("", |key| key.name());

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::frame::Frame;
+use super::frame::HostFrame;
 use super::{Action, Call, CallbackError, Context, DriverError, Ending, Progress};
 use crate::{ActionId, ActionInfo, AgentId, Command, EntityId, Outcome, StopReason, Ticket, Value};
 
 pub(super) type Factory<Host> = Box<dyn FnMut() -> Box<dyn Action<Host>> + Send>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Phase {
+enum RunState {
     Idle,
     Running(Ticket),
     WindingDown(Ticket),
@@ -22,7 +22,7 @@ struct Instance<Host> {
     entity: EntityId,
     action: Box<dyn Action<Host>>,
     call: Call,
-    phase: Phase,
+    phase: RunState,
 }
 
 pub(super) struct Performers<Host> {
@@ -52,7 +52,7 @@ impl<Host> Performers<Host> {
     /// Returns whether the action has ended already.
     pub fn start(
         &mut self,
-        frame: &mut Frame<'_, Host>,
+        frame: &mut HostFrame<'_, Host>,
         agent: AgentId,
         ticket: Ticket,
         action: ActionId,
@@ -64,7 +64,7 @@ impl<Host> Performers<Host> {
             frame.fail(|world| DriverError::NoHandler { action: world.library().action_name(action).into() });
             return frame.world.finish(ticket, Outcome::Failure);
         };
-        if let Phase::WindingDown(abandoned) = std::mem::replace(&mut instance.phase, Phase::Idle) {
+        if let RunState::WindingDown(abandoned) = std::mem::replace(&mut instance.phase, RunState::Idle) {
             frame.world.acknowledge_stop(abandoned);
         }
         arguments.clone_into(&mut instance.call.arguments);
@@ -75,7 +75,7 @@ impl<Host> Performers<Host> {
             frame.world.finish(ticket, Outcome::Failure);
             return true;
         }
-        instance.phase = Phase::Running(ticket);
+        instance.phase = RunState::Running(ticket);
         let progress = instance.action.start(&mut context, &instance.call);
         instance.report(frame, progress)
     }
@@ -94,14 +94,14 @@ impl<Host> Performers<Host> {
         }
         let call = Call { action, arguments: Vec::new(), elapsed: 0 };
         let action = self.factories.get_mut(&action).or(self.fallback.as_mut())?();
-        instances.push(Instance { agent, entity, action, call, phase: Phase::Idle });
+        instances.push(Instance { agent, entity, action, call, phase: RunState::Idle });
         instances.last_mut()
     }
 
     /// The run that an Update or a Stop is about.
     fn running(&mut self, command: Command<'_>) -> Option<&mut Instance<Host>> {
         let instances = self.agents.get_mut(command.agent().index())?;
-        instances.iter_mut().find(|each| each.phase == Phase::Running(command.ticket()))
+        instances.iter_mut().find(|each| each.phase == RunState::Running(command.ticket()))
     }
 
     pub fn update(&mut self, command: Command<'_>) {
@@ -111,7 +111,12 @@ impl<Host> Performers<Host> {
     }
 
     /// Returns whether a slow stop was acknowledged at once.
-    pub fn stop(&mut self, frame: &mut Frame<'_, Host>, command: Command<'_>, reason: StopReason) -> bool {
+    pub fn stop(
+        &mut self,
+        frame: &mut HostFrame<'_, Host>,
+        command: Command<'_>,
+        reason: StopReason,
+    ) -> bool {
         let (agent, ticket) = (command.agent(), command.ticket());
         let Some(instance) = self.running(command) else {
             return frame.world.acknowledge_stop(ticket);
@@ -120,15 +125,15 @@ impl<Host> Performers<Host> {
         instance.action.stop(&mut context, &instance.call, Ending::Stopped(reason));
         let info = context.world.library().action_info(instance.call.action);
         if !(info.is_some_and(ActionInfo::stops_slowly) && context.world.contains(agent)) {
-            instance.phase = Phase::Idle;
+            instance.phase = RunState::Idle;
             return false;
         }
-        (instance.phase, instance.call.elapsed) = (Phase::WindingDown(ticket), 0);
+        (instance.phase, instance.call.elapsed) = (RunState::WindingDown(ticket), 0);
         instance.wind_down(&mut context, ticket)
     }
 
     /// Stops every run without a word to the world, whose tickets are no longer theirs.
-    pub fn abandon_all(&mut self, frame: &mut Frame<'_, Host>) {
+    pub fn abandon_all(&mut self, frame: &mut HostFrame<'_, Host>) {
         for mut instance in self.agents.drain(..).flatten().filter(Instance::is_running) {
             let mut context = frame.context(instance.agent, instance.entity);
             instance.action.stop(&mut context, &instance.call, Ending::Stopped(StopReason::Reloaded));
@@ -136,11 +141,11 @@ impl<Host> Performers<Host> {
     }
 
     /// Gives each run its frame, and drops what despawned agents have left behind.
-    pub fn tick(&mut self, frame: &mut Frame<'_, Host>) {
+    pub fn tick(&mut self, frame: &mut HostFrame<'_, Host>) {
         let dt = frame.world.micros_in_step(frame.dt).unwrap_or(0);
         for instances in &mut self.agents {
             let Some(agent) = instances.first().map(|each| each.agent) else { continue };
-            for instance in instances.iter_mut().filter(|each| each.phase != Phase::Idle) {
+            for instance in instances.iter_mut().filter(|each| each.phase != RunState::Idle) {
                 if frame.world.contains(agent) {
                     instance.call.elapsed = instance.call.elapsed.saturating_add(dt);
                     instance.tick(frame);
@@ -155,15 +160,15 @@ impl<Host> Performers<Host> {
 
 impl<Host> Instance<Host> {
     fn is_running(&self) -> bool {
-        matches!(self.phase, Phase::Running(_))
+        matches!(self.phase, RunState::Running(_))
     }
 
-    fn tick(&mut self, frame: &mut Frame<'_, Host>) {
+    fn tick(&mut self, frame: &mut HostFrame<'_, Host>) {
         let mut context = frame.context(self.agent, self.entity);
         match self.phase {
-            Phase::Idle => {}
-            Phase::WindingDown(ticket) => _ = self.wind_down(&mut context, ticket),
-            Phase::Running(_) => {
+            RunState::Idle => {}
+            RunState::WindingDown(ticket) => _ = self.wind_down(&mut context, ticket),
+            RunState::Running(_) => {
                 let progress = match self.action.can_perform(&context, &self.call) {
                     true => self.action.tick(&mut context, &self.call),
                     false => Ok(Progress::Failure),
@@ -177,12 +182,12 @@ impl<Host> Instance<Host> {
         if !self.action.wind_down(context, &self.call) {
             return false;
         }
-        self.phase = Phase::Idle;
+        self.phase = RunState::Idle;
         context.world.acknowledge_stop(ticket)
     }
 
     /// Returns whether the run is over.
-    fn report(&mut self, frame: &mut Frame<'_, Host>, progress: Result<Progress, CallbackError>) -> bool {
+    fn report(&mut self, frame: &mut HostFrame<'_, Host>, progress: Result<Progress, CallbackError>) -> bool {
         let progress = progress.unwrap_or_else(|error| {
             frame.fail(|world| {
                 let callback = format!("the action `{}`", world.library().action_name(self.call.action));
@@ -190,8 +195,10 @@ impl<Host> Instance<Host> {
             });
             Progress::Failure
         });
-        let (Some(outcome), Phase::Running(ticket)) = (progress.outcome(), self.phase) else { return false };
-        self.phase = Phase::Idle;
+        let (Some(outcome), RunState::Running(ticket)) = (progress.outcome(), self.phase) else {
+            return false;
+        };
+        self.phase = RunState::Idle;
         self.action.stop(&mut frame.context(self.agent, self.entity), &self.call, Ending::Finished(outcome));
         frame.world.finish(ticket, outcome);
         true

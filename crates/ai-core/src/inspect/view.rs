@@ -7,10 +7,8 @@ use super::stand_in::StandIn;
 use crate::brain::{Agent, Blackboard, Cursor, Mode, OpIndex, Program, Purpose, Rests};
 use crate::check::Description;
 use crate::expr::{Expr, Scope};
-use crate::model::NodeKind;
-use crate::model::{Model, Node};
-use crate::value::{AgentId, BrainId, NodeId};
-use crate::value::{Micros, seconds};
+use crate::model::{Model, Node, NodeKind};
+use crate::value::{AgentId, BrainId, Micros, NodeId, seconds};
 use crate::world::{World, WorldError};
 
 /// A read-only look at one agent, from [`World::inspect`].

@@ -6,8 +6,7 @@ use super::stand_in::{StandIn, Unknown};
 use super::view::{ActiveNode, AgentView, NodeState};
 use crate::brain::{OpIndex, Picks, Reason, Rests, Thinker, Witness};
 use crate::model::{Outlook, Visit};
-use crate::value::seconds;
-use crate::value::{EntityId, NodeId};
+use crate::value::{EntityId, NodeId, seconds};
 
 /// Nested `for_each`es multiply, so the list stops here.
 const MOST_ENTRIES: usize = 2048;
@@ -17,13 +16,13 @@ impl AgentView<'_> {
     ///
     /// It may search for plans, on the side and for a few milliseconds at most.
     pub fn hindrances(&self) -> Vec<Hindered> {
-        let mut inquiry = Inquiry { view: self, stand_in: self.stand_in(), found: Vec::new() };
-        self.path.iter().for_each(|active| inquiry.around(*active));
-        inquiry.found
+        let mut why_not = WhyNot { view: self, stand_in: self.stand_in(), found: Vec::new() };
+        self.path.iter().for_each(|active| why_not.around(*active));
+        why_not.found
     }
 }
 
-pub(super) struct Inquiry<'v, 'w> {
+pub(super) struct WhyNot<'v, 'w> {
     pub view: &'v AgentView<'w>,
     pub stand_in: StandIn<'w>,
     pub found: Vec<Hindered>,
@@ -76,7 +75,7 @@ impl From<Unknown> for Hindrance {
     }
 }
 
-impl Inquiry<'_, '_> {
+impl WhyNot<'_, '_> {
     fn node(&self, op: OpIndex) -> NodeId {
         self.view.program.op(op).node
     }

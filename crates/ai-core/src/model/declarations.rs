@@ -2,8 +2,7 @@ use std::sync::Arc;
 
 use super::Node;
 use crate::expr::Expr;
-use crate::value::Micros;
-use crate::value::{KeyScope, Value, ValueType};
+use crate::value::{KeyScope, Micros, Value, ValueType};
 
 /// An expression beside its text, which the debugger shows.
 #[derive(Clone, Debug, PartialEq)]

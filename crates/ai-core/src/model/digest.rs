@@ -4,8 +4,7 @@ use bincode::Encode;
 
 use super::{Assignment, ForEach, Formula, Key, Model, Seconds, TargetField, Type};
 use crate::expr::{Expr, Field};
-use crate::value::digest;
-use crate::value::{KeyId, Value};
+use crate::value::{KeyId, Value, digest};
 
 /// Writes out a part of a model, with a name in place of each number that stands for one.
 pub(crate) struct Digest<'a> {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Assignment, DomainAction, Formula, Goal, Pick, Seconds, UtilityOption};
-use crate::value::Micros;
-use crate::value::{ActionId, BrainId, DomainId};
+use crate::value::{ActionId, BrainId, DomainId, Micros};
 
 /// Each line is a kind, its word, and the struct that holds what it is given.
 macro_rules! node_kinds {

@@ -4,8 +4,7 @@
 
 use std::sync::Arc;
 
-use super::KindData;
-use super::{Decorators, Formula};
+use super::{Decorators, Formula, KindData};
 use crate::expr::Expr;
 use crate::value::{KeyId, NodeId, VariableId};
 

@@ -3,9 +3,8 @@
 use glam::Vec3;
 
 use super::Formula;
-use crate::value::Micros;
 use crate::value::limits::MAX_TEAMS;
-use crate::value::{Candidate, KeyId, TeamId, Value, ValueType};
+use crate::value::{Candidate, KeyId, Micros, TeamId, Value, ValueType};
 
 /// One bit for each team, by its index. The last stands for entities on no team.
 pub(crate) type TeamSet = u64;

@@ -4,12 +4,11 @@ use super::brains::BrainState;
 use super::catalog::Matching;
 use super::format::{self, Stage, Status};
 use super::nodes::{Fate, NodeMatch};
-use super::{Losses, LostAction, LostAgent, SaveError, entry, require, values};
+use super::{Losses, LostAction, LostAgent, SaveError, SaveResult, entry, require, values};
 use crate::brain::{AskState, Flags, Mask, OpIndex, Program, RareState, Row, SlowStop, Suspended, WakeState};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
-use crate::value::{EntityId, GroupId, KeyScope, Ticket};
-use crate::value::{LONGEST, Micros, NEVER};
+use crate::value::{EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
 use crate::world::World;
 
 /// The other flags follow from the rest of the agent.
@@ -127,10 +126,10 @@ impl World {
         &mut self,
         slot: u32,
         saved: &format::Agent,
-        matching: &Matching<'_>,
+        matching: &Matching,
         defaults: &[Cell],
         losses: &mut Losses,
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         let status =
             Status::from_bits(saved.status).ok_or(SaveError::Damaged("an agent's status is unknown"))?;
         let nodes = matching.brain(saved.brain.brain)?;
@@ -166,9 +165,9 @@ impl World {
         slot: u32,
         saved: &format::Agent,
         status: Status,
-        matching: &Matching<'_>,
+        matching: &Matching,
         defaults: &[Cell],
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         let entity = EntityId(saved.entity);
         require(saved.generation % 2 == 1, "an agent has the id of a vacant slot")?;
         if self.agents.with_entity(entity).is_some() {
@@ -196,9 +195,9 @@ impl World {
         &mut self,
         slot: u32,
         saved: &format::RareState,
-        matching: &Matching<'_>,
-        nodes: Option<&NodeMatch<'_>>,
-    ) -> Result<(), SaveError> {
+        matching: &Matching,
+        nodes: Option<&NodeMatch>,
+    ) -> SaveResult<()> {
         let (agent, layout) = (&mut self.agents[slot], &matching.library.0.layout);
         require(
             saved.lag <= self.time && saved.think_interval <= LONGEST,
@@ -257,9 +256,9 @@ impl World {
         &self,
         slot: u32,
         saved: &format::Brain,
-        matching: &Matching<'_>,
+        matching: &Matching,
         losses: &mut Losses,
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         if !matching.is_edited {
             return Ok(());
         }
@@ -285,8 +284,8 @@ impl World {
         slot: u32,
         saved: &format::Brain,
         since: Micros,
-        matching: &Matching<'_>,
-    ) -> Result<Option<Suspended>, SaveError> {
+        matching: &Matching,
+    ) -> SaveResult<Option<Suspended>> {
         let Some(nodes) = matching.brain(saved.brain)? else { return Ok(None) };
         let state = self.restore_brain(slot, saved, nodes, since, matching)?;
         if matching.is_edited {

@@ -59,7 +59,7 @@ pub(super) fn align(before: &Edition, after: &Edition) -> Vec<Option<NodeId>> {
     for (place, old) in before.hanging.iter().enumerate().filter(|(_, old)| !old.is_empty()) {
         let anchor = place.checked_sub(1).map_or(Some(0), |anchor| Some(matched[anchor]?.index() + 1));
         let Some(new) = anchor.map(|anchor| &after.hanging[anchor]) else { continue };
-        let partners = Siblings::pair([Side::new(before, old), Side::new(after, new)]);
+        let partners = Siblings::pair([SiblingList::new(before, old), SiblingList::new(after, new)]);
         for (node, partner) in old.iter().zip(partners) {
             matched[*node] = partner.map(|partner| NodeId::from_index(new[partner]));
         }
@@ -68,13 +68,13 @@ pub(super) fn align(before: &Edition, after: &Edition) -> Vec<Option<NodeId>> {
 }
 
 /// The nodes that hang from one node, in one edition. Each is known by its place among them.
-struct Side<'a> {
+struct SiblingList<'a> {
     edition: &'a Edition,
     nodes: &'a [usize],
     partners: Vec<Option<usize>>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> SiblingList<'a> {
     fn new(edition: &'a Edition, nodes: &'a [usize]) -> Self {
         Self { edition, nodes, partners: vec![None; nodes.len()] }
     }
@@ -97,13 +97,13 @@ impl<'a> Side<'a> {
 }
 
 /// The places that have one key, before and after.
-type Group = [Vec<usize>; 2];
+type Places = [Vec<usize>; 2];
 
-struct Siblings<'a>([Side<'a>; 2]);
+struct Siblings<'a>([SiblingList<'a>; 2]);
 
 impl<'a> Siblings<'a> {
     /// From the surest evidence to the least.
-    fn pair(sides: [Side<'a>; 2]) -> Vec<Option<usize>> {
+    fn pair(sides: [SiblingList<'a>; 2]) -> Vec<Option<usize>> {
         let mut siblings = Self(sides);
         siblings.pair_single(siblings.groups(|side, place| [side.label(place)]));
         if siblings.0[0].labels().eq(siblings.0[1].labels()) {
@@ -127,8 +127,11 @@ impl<'a> Siblings<'a> {
     }
 
     /// The unpaired nodes, under each of their keys that one in the new edition has.
-    fn groups<Keys: IntoIterator<Item: Ord>>(&self, keys: impl Fn(&Side<'_>, usize) -> Keys) -> Vec<Group> {
-        let ([before, after], mut groups) = (&self.0, BTreeMap::<_, Group>::new());
+    fn groups<Keys: IntoIterator<Item: Ord>>(
+        &self,
+        keys: impl Fn(&SiblingList<'_>, usize) -> Keys,
+    ) -> Vec<Places> {
+        let ([before, after], mut groups) = (&self.0, BTreeMap::<_, Places>::new());
         for place in after.unpaired() {
             keys(after, place).into_iter().for_each(|key| groups.entry(key).or_default()[1].push(place));
         }
@@ -141,8 +144,8 @@ impl<'a> Siblings<'a> {
     }
 
     /// The unpaired nodes, by their label and the last paired node before them.
-    fn runs(&self) -> Vec<Group> {
-        let mut groups = BTreeMap::<_, Group>::new();
+    fn runs(&self) -> Vec<Places> {
+        let mut groups = BTreeMap::<_, Places>::new();
         for (number, side) in self.0.iter().enumerate() {
             let mut last_pair = None;
             for (place, partner) in side.partners.iter().enumerate() {
@@ -155,11 +158,11 @@ impl<'a> Siblings<'a> {
         groups.into_values().collect()
     }
 
-    fn pair_single(&mut self, groups: Vec<Group>) {
+    fn pair_single(&mut self, groups: Vec<Places>) {
         groups.iter().filter_map(single).for_each(|(old, new)| self.join(old, new));
     }
 
-    fn pair_in_order(&mut self, groups: Vec<Group>) {
+    fn pair_in_order(&mut self, groups: Vec<Places>) {
         for [old, new] in groups.into_iter().filter(|[old, new]| old.len() == new.len()) {
             old.into_iter().zip(new).for_each(|(old, new)| self.join(old, new));
         }
@@ -217,6 +220,6 @@ impl<'a> Siblings<'a> {
     }
 }
 
-fn single([old, new]: &Group) -> Option<(usize, usize)> {
+fn single([old, new]: &Places) -> Option<(usize, usize)> {
     (old.len() == 1 && new.len() == 1).then(|| (old[0], new[0]))
 }

@@ -2,7 +2,7 @@
 
 use super::catalog::Matching;
 use super::declarations::KeyMatch;
-use super::{SaveError, format, require, values};
+use super::{SaveError, SaveResult, format, require, values};
 use crate::brain::{Compiled, Place, Row};
 use crate::value::cell::{self, Cell};
 use crate::value::{Candidate, EntityId, KeyScope, Micros, ValueType, repeated_entity};
@@ -41,7 +41,7 @@ impl format::Board {
     }
 
     /// Whether all that it holds under one key outlives a conversion.
-    fn outlives(&self, saved: u32, key: &KeyMatch, kind: ValueType) -> Result<bool, SaveError> {
+    fn outlives(&self, saved: u32, key: &KeyMatch, kind: ValueType) -> SaveResult<bool> {
         if kind == ValueType::List {
             let candidates = self.lists.iter().filter(|(list, _)| *list == saved).flat_map(|(_, list)| list);
             let mut fields =
@@ -70,7 +70,7 @@ impl format::Candidate {
         Self { entity, position, fields: candidate.fields[..used].to_vec() }
     }
 
-    pub(super) fn restore(&self, key: &KeyMatch) -> Result<Candidate, SaveError> {
+    pub(super) fn restore(&self, key: &KeyMatch) -> SaveResult<Candidate> {
         let is_valid =
             self.fields.len() <= Candidate::MAX_FIELDS && self.fields.iter().all(|field| field.is_finite());
         require(is_valid, "a candidate's fields are out of range")?;
@@ -91,7 +91,7 @@ pub(super) type Holdings = (Vec<Vec<Candidate>>, Vec<Micros>);
 
 impl Matching<'_> {
     /// A whole row, in which each key that survives has the default that it was saved with, and any other the `present` one.
-    pub(super) fn saved_defaults(&self, present: &[Cell]) -> Result<Vec<Cell>, SaveError> {
+    pub(super) fn saved_defaults(&self, present: &[Cell]) -> SaveResult<Vec<Cell>> {
         let (layout, mut row) = (&self.library.0.layout, present.to_vec());
         for key in self.keys.iter().flatten() {
             if !matches!(layout.place(key.id).kind, ValueType::List | ValueType::Trigger) {
@@ -102,7 +102,7 @@ impl Matching<'_> {
     }
 
     /// The saved keys that are still there, but under which somebody holds what they can no longer hold.
-    pub(super) fn spoiled_keys(&self, state: &format::State) -> Result<Vec<u32>, SaveError> {
+    pub(super) fn spoiled_keys(&self, state: &format::State) -> SaveResult<Vec<u32>> {
         let mut spoiled = Vec::new();
         for (saved, key) in (0..).zip(self.keys.iter()) {
             let Some(key) = key.as_ref().filter(|key| key.conversion.is_lossy) else { continue };
@@ -126,7 +126,7 @@ impl Matching<'_> {
         saved: &format::Board,
         holder: KeyScope,
         cells: &mut [Cell],
-    ) -> Result<Holdings, SaveError> {
+    ) -> SaveResult<Holdings> {
         let (layout, mut lists, mut cooldowns) = (&self.library.0.layout, Vec::new(), Vec::new());
         let held = |key: u32, is_list: bool| {
             let key = self.key(key)?;
@@ -151,7 +151,7 @@ impl Matching<'_> {
     }
 
     /// A value that the key can no longer hold gives way to its default.
-    fn write(&self, key: &KeyMatch, saved: format::Value, row: &mut [Cell]) -> Result<(), SaveError> {
+    fn write(&self, key: &KeyMatch, saved: format::Value, row: &mut [Cell]) -> SaveResult<()> {
         let place = self.library.0.layout.place(key.id);
         let cells = match (place.kind, saved) {
             (ValueType::Trigger, format::Value::Trigger { is_seen, has_fired }) => {
@@ -167,7 +167,7 @@ impl Matching<'_> {
     }
 }
 
-fn restore_list(saved: &[format::Candidate], key: &KeyMatch) -> Result<Vec<Candidate>, SaveError> {
+fn restore_list(saved: &[format::Candidate], key: &KeyMatch) -> SaveResult<Vec<Candidate>> {
     require(saved.len() <= crate::world::lists::MAX_CANDIDATES, "a list is too long")?;
     let mut entities: Vec<_> = saved.iter().map(|candidate| EntityId(candidate.entity)).collect();
     if let Some(entity) = repeated_entity(&mut entities) {

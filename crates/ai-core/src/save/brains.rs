@@ -4,14 +4,12 @@ use super::catalog::Matching;
 use super::cursors::chosen_child;
 use super::format::{self, Position};
 use super::nodes::NodeMatch;
-use super::{SaveError, values};
-use crate::brain::Firing;
+use super::{SaveError, SaveResult, values};
 use crate::brain::{
-    Answer, Cursor, NO_OP, Page, Planning, Program, SetbackList, Setbacks, Standing, Store, Suspended,
-    Variable,
+    Answer, Cursor, Firing, ListStanding, NO_OP, Page, Planning, Program, SetbackList, Setbacks, Store,
+    Suspended, Variable,
 };
-use crate::value::{Added, Micros, mix};
-use crate::value::{BrainId, Candidate, EntityId, NodeId};
+use crate::value::{Added, BrainId, Candidate, EntityId, Micros, NodeId, mix};
 use crate::world::World;
 
 /// The brain that an agent runs, or the one that it has set aside.
@@ -53,7 +51,7 @@ impl format::Brain {
         });
         let last_known = variables().filter_map(|(node, variable)| {
             let candidate = Candidate { entity: EntityId(0), ..variable.last_known?.get(block)? };
-            let is_kept = variable.last_known?.standing.get(block) == Standing::Kept;
+            let is_kept = variable.last_known?.standing.get(block) == ListStanding::Kept;
             Some(format::LastKnown {
                 node: node.0,
                 list: variable.list.0,
@@ -79,7 +77,7 @@ impl format::Brain {
 }
 
 impl NodeMatch<'_> {
-    fn restore_marks(&self, saved: &format::Brain, block: &mut [u8]) -> Result<(), SaveError> {
+    fn restore_marks(&self, saved: &format::Brain, block: &mut [u8]) -> SaveResult<()> {
         self.program.strands.iter().for_each(|strand| strand.entered_since.set(block, NO_OP));
         for (node, purpose, value) in &saved.marks {
             if let Some(store) = self
@@ -109,21 +107,23 @@ impl NodeMatch<'_> {
     fn restore_last_known(
         &self,
         saved: &format::LastKnown,
-        matching: &Matching<'_>,
+        matching: &Matching,
         block: &mut [u8],
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         if let Some(variable) = self.node(saved.node)?.and_then(|node| self.variable(node))
             && let Some(last_known) = variable.last_known
             && let Some(list) = matching.key(saved.list)?.filter(|list| list.id == variable.list)
         {
             let entity = EntityId(variable.entity.get(block));
             last_known.candidate.set(block, Candidate { entity, ..saved.candidate.restore(list)? });
-            last_known.standing.set(block, if saved.is_kept { Standing::Kept } else { Standing::Listed });
+            last_known
+                .standing
+                .set(block, if saved.is_kept { ListStanding::Kept } else { ListStanding::Listed });
         }
         Ok(())
     }
 
-    fn write(&self, store: Store, value: u64, block: &mut [u8]) -> Result<(), SaveError> {
+    fn write(&self, store: Store, value: u64, block: &mut [u8]) -> SaveResult<()> {
         let count = || u32::try_from(value).map_err(|_| SaveError::Damaged("a count is out of range"));
         let ops = || Ok(self.node(count()?.wrapping_sub(1))?.and_then(|node| self.program.ops_of(node)));
         match store {
@@ -142,11 +142,7 @@ impl NodeMatch<'_> {
     }
 
     /// It is a `do` that fails, and a whole node that is left out.
-    fn restore_setbacks(
-        &self,
-        saved: &[format::Setback],
-        pool: &mut Setbacks,
-    ) -> Result<SetbackList, SaveError> {
+    fn restore_setbacks(&self, saved: &[format::Setback], pool: &mut Setbacks) -> SaveResult<SetbackList> {
         let mut list = SetbackList::EMPTY;
         for setback in saved.iter().rev() {
             let ops = self.node(setback.node)?.and_then(|node| self.program.ops_of(node));
@@ -173,10 +169,10 @@ impl World {
         &mut self,
         slot: u32,
         saved: &format::Brain,
-        nodes: &NodeMatch<'_>,
+        nodes: &NodeMatch,
         since: Micros,
-        matching: &Matching<'_>,
-    ) -> Result<Suspended, SaveError> {
+        matching: &Matching,
+    ) -> SaveResult<Suspended> {
         let (program, library) = (nodes.program, &self.library.0);
         let (agent, page) = self.agents.with_page(slot);
         let offset = page.allocate(program.slots.size);

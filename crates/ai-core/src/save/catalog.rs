@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::declarations::{ActionMatch, KeyMatch, places};
 use super::format::{self, Catalog, State, Traps};
 use super::nodes::{Fate, NodeMatch};
-use super::{SaveError, entry};
+use super::{SaveResult, entry};
 use crate::library::Library;
 use crate::model::{self, BrainStatus};
 use crate::value::{ActionId, Added, BrainId, CooldownId, KeyId};
@@ -66,7 +66,7 @@ impl<'a> Matching<'a> {
         state: &State,
         library: &'a Library,
         earlier: Option<&'a Library>,
-    ) -> Result<Self, SaveError> {
+    ) -> SaveResult<Self> {
         // Each name is matched once, so that a short save cannot ask for large tables many times over.
         let model = &library.0.model;
         let mut keys = places(model.keys.iter().map(|key| (!key.retired).then_some(&key.name)));
@@ -109,24 +109,24 @@ impl<'a> Matching<'a> {
         Ok(matching)
     }
 
-    pub(super) fn key(&self, saved: u32) -> Result<Option<&KeyMatch>, SaveError> {
+    pub(super) fn key(&self, saved: u32) -> SaveResult<Option<&KeyMatch>> {
         entry(&self.keys, saved).map(Option::as_ref)
     }
 
-    pub(super) fn action(&self, saved: u32) -> Result<Option<&ActionMatch>, SaveError> {
+    pub(super) fn action(&self, saved: u32) -> SaveResult<Option<&ActionMatch>> {
         entry(&self.actions, saved).map(Option::as_deref)
     }
 
-    pub(super) fn cooldown(&self, saved: u32) -> Result<Option<CooldownId>, SaveError> {
+    pub(super) fn cooldown(&self, saved: u32) -> SaveResult<Option<CooldownId>> {
         entry(&self.cooldowns, saved).copied()
     }
 
-    pub(super) fn brain(&self, saved: u32) -> Result<Option<&NodeMatch<'a>>, SaveError> {
+    pub(super) fn brain(&self, saved: u32) -> SaveResult<Option<&NodeMatch<'a>>> {
         entry(&self.brains, saved).map(Option::as_ref)
     }
 
     /// Those that are gone or spoiled. `self` comes and goes with the expressions that read it, and is no loss.
-    pub(super) fn lost_keys(&self, state: &State) -> Result<Vec<String>, SaveError> {
+    pub(super) fn lost_keys(&self, state: &State) -> SaveResult<Vec<String>> {
         let spoiled = self.spoiled_keys(state)?;
         let keys = (0..).zip(self.catalog.keys.iter().zip(self.keys.iter()));
         let lost = keys.filter(|(place, (_, now))| now.is_none() || spoiled.binary_search(place).is_ok());
@@ -137,7 +137,7 @@ impl<'a> Matching<'a> {
     }
 
     /// Whether an action is running with an enum value that is gone.
-    fn spoils_arguments(&self, state: &State) -> Result<bool, SaveError> {
+    fn spoils_arguments(&self, state: &State) -> SaveResult<bool> {
         if self.actions.iter().flatten().any(|action| action.is_lossy()) {
             for format::Agent { brain, .. } in &state.agents {
                 let fates = self.brain(brain.brain)?.map(|nodes| nodes.fates(brain)).transpose()?;

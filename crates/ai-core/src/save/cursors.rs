@@ -2,7 +2,7 @@
 
 use super::format::{self, Position, Stage};
 use super::nodes::{Fate, NodeMatch};
-use super::{SaveError, require, values};
+use super::{SaveError, SaveResult, require, values};
 use crate::brain::{Cursor, Layer, Mode, OpIndex, Program, Rests, StrandIndex};
 use crate::value::NodeId;
 
@@ -59,11 +59,7 @@ impl Position {
 
 impl NodeMatch<'_> {
     /// Puts the branches' cursors in the block, and returns the root's.
-    pub(super) fn restore_cursors(
-        &self,
-        saved: &format::Brain,
-        block: &mut [u8],
-    ) -> Result<Cursor, SaveError> {
+    pub(super) fn restore_cursors(&self, saved: &format::Brain, block: &mut [u8]) -> SaveResult<Cursor> {
         let program = self.program;
         let mut cursors = vec![Cursor::default(); program.strands.len()];
         for (position, fate) in saved.positions.iter().zip(self.fates(saved)?) {
@@ -85,7 +81,7 @@ impl NodeMatch<'_> {
     }
 
     /// A branch runs only while its `parallel` does, and one that an edit has added joins in.
-    fn branch_cursor(&self, strand: StrandIndex, cursors: &[Cursor]) -> Result<Cursor, SaveError> {
+    fn branch_cursor(&self, strand: StrandIndex, cursors: &[Cursor]) -> SaveResult<Cursor> {
         let (own, top) = (cursors[strand as usize], self.program.strand(strand).top);
         let head = self.program.op(top);
         let above = cursors[self.program.op(head.parent).strand as usize];
@@ -96,12 +92,12 @@ impl NodeMatch<'_> {
         Ok(if is_wanted && own.mode == Mode::Idle { Mode::Entering.at(top) } else { own })
     }
 
-    fn op(&self, saved: u32, layer: Layer) -> Result<OpIndex, SaveError> {
+    fn op(&self, saved: u32, layer: Layer) -> SaveResult<OpIndex> {
         let op = self.node(saved)?.and_then(|node| op_at(self.program, node, layer));
         op.ok_or(SaveError::Damaged(IMPOSSIBLE))
     }
 
-    fn cursor(&self, position: &Position, block: &mut [u8]) -> Result<Cursor, SaveError> {
+    fn cursor(&self, position: &Position, block: &mut [u8]) -> SaveResult<Cursor> {
         let index = self.op(position.node, position.layer)?;
         let layer = self.program.op(index).layer;
         Ok(match (&position.stage, self.program.shape(index).rests) {
@@ -147,7 +143,7 @@ impl NodeMatch<'_> {
     }
 
     /// The place of a saved node among the op's children, if it is still one of them.
-    fn ordinal(&self, parent: OpIndex, saved: Option<u32>) -> Result<Option<u32>, SaveError> {
+    fn ordinal(&self, parent: OpIndex, saved: Option<u32>) -> SaveResult<Option<u32>> {
         let node = saved.map(|saved| self.node(saved)).transpose()?.flatten();
         let child = node.and_then(|node| self.program.ops_of(node)).map(|(outer, _)| self.program.op(outer));
         Ok(child.filter(|child| child.parent == parent).map(|child| child.ordinal))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{SaveError, entry, format, require};
+use super::{SaveResult, entry, format, require};
 use crate::model;
 use crate::value::{ActionId, KeyId, Value, ValueType};
 
@@ -44,7 +44,7 @@ impl Conversion {
 
     /// `None` for an enum value that is gone, and for a `float` that an `int` cannot hold.
     #[inline]
-    pub(super) fn value(&self, saved: format::Value) -> Result<Option<Value>, SaveError> {
+    pub(super) fn value(&self, saved: format::Value) -> SaveResult<Option<Value>> {
         let value = saved.checked()?;
         require(
             value.kind().is_none_or(|kind| kind == self.from),
@@ -109,7 +109,7 @@ impl ActionMatch {
     }
 
     /// `None` if the action can no longer be called with them.
-    pub(super) fn arguments(&self, saved: &[format::Value]) -> Result<Option<Vec<Value>>, SaveError> {
+    pub(super) fn arguments(&self, saved: &[format::Value]) -> SaveResult<Option<Vec<Value>>> {
         const FAULT: &str = "an action's arguments do not fit its parameters";
         let Some(parameters) = &self.parameters else { return Ok(None) };
         require(saved.len() == self.saved_parameters, FAULT)?;

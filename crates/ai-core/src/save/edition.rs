@@ -1,7 +1,7 @@
 //! Whether a library is the one that a save was made under, and how to have that one again.
 
 use super::format::{Catalog, Save, State};
-use super::{SaveError, entry};
+use super::{SaveError, SaveResult, entry};
 use crate::document::Source;
 use crate::library::Library;
 use crate::model::{RankedNames, Subject};
@@ -23,7 +23,7 @@ impl Catalog {
     }
 
     /// Whether the agents would decide under `library`, which [`Self::rank`] gave, as they did under their own.
-    pub(super) fn is_of(&self, library: &Library, state: &State) -> Result<bool, SaveError> {
+    pub(super) fn is_of(&self, library: &Library, state: &State) -> SaveResult<bool> {
         if self.precedence.0.is_none() {
             return Ok(text_fingerprints(library).any(|fingerprint| fingerprint == self.fingerprint));
         }
@@ -59,7 +59,7 @@ fn text_fingerprints(library: &Library) -> impl Iterator<Item = u64> {
 
 impl Save {
     /// `None` if it has no copy of its assets.
-    pub(super) fn own_library(&self) -> Result<Option<Library>, SaveError> {
+    pub(super) fn own_library(&self) -> SaveResult<Option<Library>> {
         let sources: Vec<Source> = self.assets.0.iter().map(|text| Source::new("save", text)).collect();
         if sources.is_empty() {
             return Ok(None);

@@ -3,51 +3,47 @@
 use super::catalog::Matching;
 use super::cursors::op_at;
 use super::nodes::NodeMatch;
-use super::{SaveError, format};
-use crate::brain::{Firing, Listener, Program};
+use super::{SaveResult, format};
+use crate::brain::{Firing, Program, Recipient};
 
 impl format::Firing {
     pub(super) fn of(program: &Program, firing: &Firing) -> Option<Self> {
-        let listener = match firing.listener {
-            Listener::Brain => format::Listener::Brain,
-            Listener::Aborts => format::Listener::Aborts,
-            Listener::Abort(op) => {
-                format::Listener::Abort { node: program.op(op).node.0, layer: program.op(op).layer }
+        let recipient = match firing.recipient {
+            Recipient::Brain => format::Recipient::Brain,
+            Recipient::Aborts => format::Recipient::Aborts,
+            Recipient::Abort(op) => {
+                format::Recipient::Abort { node: program.op(op).node.0, layer: program.op(op).layer }
             }
-            Listener::Strand(strand) => format::Listener::Strand {
+            Recipient::Strand(strand) => format::Recipient::Strand {
                 branch: (strand != 0).then(|| program.op(program.strand(strand).top).node.0),
             },
-            Listener::Nobody => return None,
+            Recipient::Nobody => return None,
         };
-        Some(Self { trigger: firing.trigger.0, listener, is_used: firing.is_used })
+        Some(Self { trigger: firing.trigger.0, recipient, is_used: firing.is_used })
     }
 
-    /// `None` if an edit has removed its trigger or its listener.
-    pub(super) fn restore(
-        &self,
-        matching: &Matching<'_>,
-        nodes: &NodeMatch<'_>,
-    ) -> Result<Option<Firing>, SaveError> {
+    /// `None` if an edit has removed its trigger or its recipient.
+    pub(super) fn restore(&self, matching: &Matching, nodes: &NodeMatch) -> SaveResult<Option<Firing>> {
         let program = nodes.program;
-        let listener = match self.listener {
-            format::Listener::Brain => Some(Listener::Brain),
-            format::Listener::Aborts => Some(Listener::Aborts),
-            format::Listener::Abort { node, layer } => {
-                nodes.node(node)?.and_then(|node| op_at(program, node, layer)).map(Listener::Abort)
+        let recipient = match self.recipient {
+            format::Recipient::Brain => Some(Recipient::Brain),
+            format::Recipient::Aborts => Some(Recipient::Aborts),
+            format::Recipient::Abort { node, layer } => {
+                nodes.node(node)?.and_then(|node| op_at(program, node, layer)).map(Recipient::Abort)
             }
-            format::Listener::Strand { branch: None } => Some(Listener::Strand(0)),
-            format::Listener::Strand { branch: Some(node) } => {
+            format::Recipient::Strand { branch: None } => Some(Recipient::Strand(0)),
+            format::Recipient::Strand { branch: Some(node) } => {
                 let ops = nodes.node(node)?.and_then(|node| program.ops_of(node));
-                ops.map(|(outer, _)| Listener::Strand(program.op(outer).strand))
+                ops.map(|(outer, _)| Recipient::Strand(program.op(outer).strand))
             }
         };
         let trigger = matching
             .key(self.trigger)?
             .map(|key| key.id)
             .filter(|key| program.triggers.binary_search(key).is_ok());
-        Ok(trigger.zip(listener).map(|(trigger, listener)| Firing {
+        Ok(trigger.zip(recipient).map(|(trigger, recipient)| Firing {
             trigger,
-            listener,
+            recipient,
             is_used: self.is_used,
         }))
     }

@@ -7,8 +7,7 @@ use bincode::error::EncodeError;
 use super::format::{Agent, Board, Brain, Stage, State, Value};
 use crate::brain::Compiled;
 use crate::model::Type;
-use crate::value::{ActionId, BrainId, NodeId};
-use crate::value::{digest, mix};
+use crate::value::{ActionId, BrainId, NodeId, digest, mix};
 
 /// Takes in each number as it is encoded, with one wide multiplication. The same on every platform.
 struct Hasher(u64);

@@ -35,12 +35,14 @@ use crate::library::Library;
 use crate::value::{Added, EntityId};
 use crate::world::{Input, SaveError, World, WorldError, WorldSettings};
 
-fn require(holds: bool, fault: &'static str) -> Result<(), SaveError> {
+type SaveResult<T> = Result<T, SaveError>;
+
+fn require(holds: bool, fault: &'static str) -> SaveResult<()> {
     if holds { Ok(()) } else { Err(SaveError::Damaged(fault)) }
 }
 
 /// What a number in a save refers to.
-fn entry<T>(list: &[T], index: u32) -> Result<&T, SaveError> {
+fn entry<T>(list: &[T], index: u32) -> SaveResult<&T> {
     list.get(index as usize).ok_or(SaveError::Damaged("it refers to something that it does not hold"))
 }
 
@@ -134,7 +136,7 @@ impl World {
     /// All but the untaken commands.
     fn revive(
         save: &Save,
-        matching: &Matching<'_>,
+        matching: &Matching,
         settings: WorldSettings,
         traps: &Traps,
     ) -> Result<(Self, Losses), WorldError> {

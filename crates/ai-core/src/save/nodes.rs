@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::alignment::{Edition, align};
 use super::declarations::{ActionMatch, KeyMatch};
 use super::format::{self, Stage};
-use super::{SaveError, entry, require};
+use super::{SaveResult, entry, require};
 use crate::brain::{BrainMeaning, Compiled, NodeMeaning, Program, Purpose};
 use crate::limits::MAX_NODE_DEPTH;
 use crate::value::{BrainId, KeyId, NodeId, Value};
@@ -40,7 +40,7 @@ fn heads(nodes: &[format::Node]) -> Vec<Option<u32>> {
     heads
 }
 
-fn check_shape(nodes: &[format::Node]) -> Result<(), SaveError> {
+fn check_shape(nodes: &[format::Node]) -> SaveResult<()> {
     let mut depths = Vec::with_capacity(nodes.len());
     for node in nodes {
         let depth = node.parent.map_or(Ok(0), |parent| entry(&depths, parent).map(|depth| depth + 1))?;
@@ -89,7 +89,7 @@ impl<'a> NodeMatch<'a> {
         brain: BrainId,
         keys: &Rc<[Option<KeyMatch>]>,
         actions: &BTreeMap<&str, &Rc<ActionMatch>>,
-    ) -> Result<Self, SaveError> {
+    ) -> SaveResult<Self> {
         check_shape(saved)?;
         let (program, current) = (library.program(brain), list(library, brain));
         let meanings =
@@ -125,18 +125,18 @@ impl<'a> NodeMatch<'a> {
     }
 
     /// The node that the saved one has become.
-    pub(super) fn node(&self, saved: u32) -> Result<Option<NodeId>, SaveError> {
+    pub(super) fn node(&self, saved: u32) -> SaveResult<Option<NodeId>> {
         entry(&self.matched, saved).copied()
     }
 
     /// The same, if it can stay active.
-    pub(super) fn staying(&self, saved: u32) -> Result<Option<NodeId>, SaveError> {
+    pub(super) fn staying(&self, saved: u32) -> SaveResult<Option<NodeId>> {
         Ok(self.node(saved)?.filter(|_| self.stays[saved as usize]))
     }
 
     /// Who remembers now what a saved node did, and as what.
     #[inline]
-    pub(super) fn mark(&self, saved: u32, purpose: Purpose) -> Result<Option<(NodeId, Purpose)>, SaveError> {
+    pub(super) fn mark(&self, saved: u32, purpose: Purpose) -> SaveResult<Option<(NodeId, Purpose)>> {
         let node = if purpose == Purpose::IsPursued { self.staying(saved)? } else { self.node(saved)? };
         Ok(node.and_then(|node| match purpose {
             Purpose::ServiceDue(place) => {
@@ -160,23 +160,19 @@ impl<'a> NodeMatch<'a> {
     }
 
     /// What a saved `do` was called with. `None` if it can no longer be.
-    pub(super) fn arguments(
-        &self,
-        node: u32,
-        saved: &[format::Value],
-    ) -> Result<Option<Vec<Value>>, SaveError> {
+    pub(super) fn arguments(&self, node: u32, saved: &[format::Value]) -> SaveResult<Option<Vec<Value>>> {
         entry(&self.actions, node)?.as_ref().map_or(Ok(None), |action| action.arguments(saved))
     }
 
     /// A value that was kept of the key, or of something else, as it would be now.
-    pub(super) fn value_of(&self, of: Option<KeyId>, saved: format::Value) -> Result<Value, SaveError> {
+    pub(super) fn value_of(&self, of: Option<KeyId>, saved: format::Value) -> SaveResult<Value> {
         let key = self.keys.iter().flatten().find(|key| of == Some(key.id));
         // After an edit it may be a value of something else, and then it need only differ.
         key.map_or(saved.checked(), |key| Ok(key.conversion.value(saved).ok().flatten().unwrap_or_default()))
     }
 
     /// One for each of the brain's positions.
-    pub(super) fn fates(&self, brain: &format::Brain) -> Result<Vec<Fate>, SaveError> {
+    pub(super) fn fates(&self, brain: &format::Brain) -> SaveResult<Vec<Fate>> {
         let mut aimless = BTreeSet::new();
         for (goal, ..) in brain.marks.iter().filter(|(_, purpose, _)| *purpose == Purpose::IsPursued) {
             if self.staying(*goal)?.is_none() {

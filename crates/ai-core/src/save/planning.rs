@@ -1,8 +1,8 @@
 //! An agent's plans and searches. A save names each domain, goal and action by its node.
 
 use super::nodes::NodeMatch;
-use super::{SaveError, format, require};
-use crate::brain::{DomainOp, Failure, Offer, Pending, Plan, Planning, Program, Question, Verdict};
+use super::{SaveError, SaveResult, format, require};
+use crate::brain::{DomainOp, Failure, Offer, Pending, Plan, Planning, Program, SearchTopic, Verdict};
 use crate::planner::Problem;
 use crate::value::{EntityId, NodeId};
 use format::Number;
@@ -41,9 +41,9 @@ impl Sites<'_> {
         }
     }
 
-    fn question(&self, question: Question) -> format::Question {
-        let Question { site, goal, avoids_failed, under_way, candidate } = question;
-        format::Question {
+    fn question(&self, question: SearchTopic) -> format::SearchTopic {
+        let SearchTopic { site, goal, avoids_failed, under_way, candidate } = question;
+        format::SearchTopic {
             goal: self.goal(site, goal),
             avoids_failed,
             under_way: under_way.map(|action| self.action(site, action)),
@@ -99,36 +99,31 @@ impl format::Planning {
 }
 
 impl<'a> NodeMatch<'a> {
-    fn domain(&self, saved: u32) -> Result<Option<&'a DomainOp>, SaveError> {
+    fn domain(&self, saved: u32) -> SaveResult<Option<&'a DomainOp>> {
         Ok(self.node(saved)?.and_then(|node| domain_of(self.program, node)))
     }
 
     /// Its domain, and its place there.
-    fn goal(&self, saved: u32) -> Result<Option<(&'a DomainOp, u32)>, SaveError> {
+    fn goal(&self, saved: u32) -> SaveResult<Option<(&'a DomainOp, u32)>> {
         let (node, mut domains) = (self.node(saved)?, self.program.domains());
         Ok(domains.find_map(|domain| {
             Some((domain, domain.goals.iter().position(|goal| Some(goal.node) == node)? as u32))
         }))
     }
 
-    fn action(&self, domain: &DomainOp, saved: u32) -> Result<Option<u32>, SaveError> {
+    fn action(&self, domain: &DomainOp, saved: u32) -> SaveResult<Option<u32>> {
         let ops = self.node(saved)?.and_then(|node| self.program.ops_of(node));
         let op = ops.map(|(outer, _)| self.program.op(outer));
         Ok(op.filter(|op| op.parent == self.program.domains[domain.site as usize]).map(|op| op.ordinal))
     }
 
     /// `None` if any is gone.
-    fn steps(&self, domain: &DomainOp, saved: &[u32]) -> Result<Option<Vec<u32>>, SaveError> {
+    fn steps(&self, domain: &DomainOp, saved: &[u32]) -> SaveResult<Option<Vec<u32>>> {
         saved.iter().map(|step| self.action(domain, *step)).collect()
     }
 
     /// One that has lost a step is cut off after the step under way.
-    fn restore_plan(
-        &self,
-        domain: &DomainOp,
-        saved: &format::Plan,
-        plan: &mut Plan,
-    ) -> Result<(), SaveError> {
+    fn restore_plan(&self, domain: &DomainOp, saved: &format::Plan, plan: &mut Plan) -> SaveResult<()> {
         let split = saved.steps.split_at_checked(saved.begun as usize);
         let (begun, upcoming) = split.ok_or(SaveError::Damaged("a plan is past its end"))?;
         plan.steps.clear();
@@ -140,13 +135,13 @@ impl<'a> NodeMatch<'a> {
         Ok(())
     }
 
-    fn question(&self, saved: &format::Question) -> Result<(&'a DomainOp, Question), SaveError> {
+    fn question(&self, saved: &format::SearchTopic) -> SaveResult<(&'a DomainOp, SearchTopic)> {
         const FAULT: SaveError = SaveError::Damaged("a search is for something that its brain lacks");
         let (domain, goal) = self.goal(saved.goal)?.ok_or(FAULT)?;
         let under_way =
             saved.under_way.map(|action| self.action(domain, action)?.ok_or(FAULT)).transpose()?;
         let (avoids_failed, candidate) = (saved.avoids_failed, saved.candidate.map(EntityId));
-        Ok((domain, Question { site: domain.site, goal, avoids_failed, under_way, candidate }))
+        Ok((domain, SearchTopic { site: domain.site, goal, avoids_failed, under_way, candidate }))
     }
 
     /// The block's marks are already restored.
@@ -155,7 +150,7 @@ impl<'a> NodeMatch<'a> {
         saved: &format::Planning,
         block: &mut [u8],
         planning: &mut Planning,
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         for (domain, plan) in &saved.plans {
             if let Some(domain) = self.domain(*domain)?.filter(|domain| domain.goal.get(block) != 0) {
                 self.restore_plan(domain, plan, &mut planning.plans[domain.site as usize])?;
@@ -193,7 +188,7 @@ impl<'a> NodeMatch<'a> {
         &self,
         saved: &format::Planning,
         planning: &mut Planning,
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         for format::Verdict { question, fingerprint, end, is_fresh } in &saved.verdicts {
             let (_, question) = self.question(question)?;
             planning.verdicts.push(Verdict {
@@ -217,7 +212,7 @@ impl<'a> NodeMatch<'a> {
     }
 }
 
-fn restore_problem(saved: &format::Problem, problem: &mut Problem) -> Result<(), SaveError> {
+fn restore_problem(saved: &format::Problem, problem: &mut Problem) -> SaveResult<()> {
     problem.goal = saved.goal as usize;
     problem.state.extend(saved.state.iter().map(|value| value.get()));
     problem.costs.extend(saved.costs.iter().map(|cost| cost.get()));

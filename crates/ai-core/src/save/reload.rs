@@ -72,7 +72,7 @@ impl World {
     }
 
     /// Empties the keys that an agent's senses write, and under the new library will not.
-    fn release_unbound_keys(&mut self, matching: &Matching<'_>) {
+    fn release_unbound_keys(&mut self, matching: &Matching) {
         let (earlier, library) = (self.library.clone(), matching.library);
         let stays_bound = |profile: SensesId, key: KeyId| {
             let profile = library.find_senses(earlier.senses_name(profile));

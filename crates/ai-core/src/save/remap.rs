@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::SaveError;
 use super::format::{Board, Brain, Order, Save, Stage, Value};
+use super::{SaveError, SaveResult};
 use crate::value::EntityId;
 
 /// Asks the host once for each id.
@@ -50,10 +50,7 @@ impl<F: FnMut(EntityId) -> EntityId> Remap<F> {
 }
 
 impl Save {
-    pub(super) fn remap_entities(
-        &mut self,
-        new_id: impl FnMut(EntityId) -> EntityId,
-    ) -> Result<(), SaveError> {
+    pub(super) fn remap_entities(&mut self, new_id: impl FnMut(EntityId) -> EntityId) -> SaveResult<()> {
         let (mut remap, state) = (Remap { new_id, known: BTreeMap::new() }, &mut self.state);
         remap.board(&mut state.world);
         state.groups.iter_mut().for_each(|(_, board)| remap.board(board));

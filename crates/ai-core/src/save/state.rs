@@ -2,7 +2,7 @@
 
 use super::catalog::Matching;
 use super::format::{self, Queues, State, Vacancy};
-use super::{Losses, SaveError, require};
+use super::{Losses, SaveError, SaveResult, require};
 use crate::brain::{Board, Flags, Group, Row};
 use crate::perception::Perception;
 use crate::planner::Search;
@@ -14,7 +14,7 @@ use crate::world::{Axis, Budget, World, WorldError, WorldSettings};
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
 
 impl State {
-    pub(super) fn settings(&self, simd: bool) -> Result<WorldSettings, SaveError> {
+    pub(super) fn settings(&self, simd: bool) -> SaveResult<WorldSettings> {
         let format::Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
             self.budget;
         let settings = WorldSettings {
@@ -88,7 +88,7 @@ impl World {
     /// A world in that state, under the matching's library.
     pub(super) fn rebuild(
         state: &State,
-        matching: &Matching<'_>,
+        matching: &Matching,
         settings: WorldSettings,
     ) -> Result<(Self, Losses), WorldError> {
         let mut world = Self::new(matching.library.clone(), settings)?;
@@ -137,7 +137,7 @@ impl World {
         Ok((0..count as u32).filter(|slot| is_taken[*slot as usize]).collect())
     }
 
-    fn restore_senses(&mut self, state: &State, is_edited: bool) -> Result<(), SaveError> {
+    fn restore_senses(&mut self, state: &State, is_edited: bool) -> SaveResult<()> {
         let Some(saved) = &state.senses else { return Ok(()) };
         require(saved.now() <= self.time, "its senses are ahead of its clock")?;
         for (slot, body) in saved.listeners() {
@@ -161,7 +161,7 @@ impl World {
         }
     }
 
-    fn restore_queues(&mut self, saved: &Queues, is_edited: bool) -> Result<(), SaveError> {
+    fn restore_queues(&mut self, saved: &Queues, is_edited: bool) -> SaveResult<()> {
         let budget = self.settings.budget;
         (self.schedule.turn, self.schedule.backlog) = (saved.turn, saved.backlog as usize);
         self.schedule.planning_turns = saved.planning_turns;
@@ -214,9 +214,9 @@ impl World {
 fn restore_shared(
     saved: &format::Board,
     holder: KeyScope,
-    matching: &Matching<'_>,
+    matching: &Matching,
     defaults: &[Cell],
-) -> Result<Board, SaveError> {
+) -> SaveResult<Board> {
     let mut cells = defaults.to_vec();
     let (mut lists, mut cooldowns) = matching.restore_board(saved, holder, &mut cells)?;
     lists.resize(matching.library.0.layout.lists, Vec::new());

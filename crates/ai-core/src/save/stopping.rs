@@ -6,7 +6,7 @@ use super::catalog::Matching;
 use super::cursors::op_at;
 use super::format::{self};
 use super::nodes::{Fate, NodeMatch};
-use super::{Losses, LostAction, LostAgent, SaveError};
+use super::{Losses, LostAction, LostAgent, SaveResult};
 use crate::brain::{CommandKind, Event, Layer, Mode, Op, OpIndex, Program, StopReason, Suspended};
 use crate::model::Assignment;
 use crate::value::NodeId;
@@ -17,8 +17,8 @@ impl World {
     pub(super) fn stop_what_is_gone(
         &mut self,
         state: &format::State,
-        matching: &Matching<'_>,
-    ) -> Result<Losses, SaveError> {
+        matching: &Matching,
+    ) -> SaveResult<Losses> {
         let (mut losses, earlier) = (Losses::default(), self.outbox.commands.len());
         for (slot, saved) in self.agents.live().collect::<Vec<u32>>().into_iter().zip(&state.agents) {
             let (agent, brain) = (self.agents.id(slot), self.agents.brain(slot));
@@ -73,12 +73,7 @@ impl World {
         swap(firings, &mut rare.firings);
     }
 
-    fn cut_back(
-        &mut self,
-        slot: u32,
-        saved: &format::Brain,
-        matching: &Matching<'_>,
-    ) -> Result<(), SaveError> {
+    fn cut_back(&mut self, slot: u32, saved: &format::Brain, matching: &Matching) -> SaveResult<()> {
         let Some(nodes) = matching.brain(saved.brain)? else {
             self.direct(slot, |thinker| thinker.stop_strand(0, StopReason::Reloaded));
             return Ok(());
@@ -123,9 +118,9 @@ impl World {
 fn abandoned_finallys<'a>(
     program: &'a Program,
     survivor: OpIndex,
-    nodes: &NodeMatch<'_>,
-    matching: &Matching<'_>,
-) -> Result<Vec<&'a [Assignment]>, SaveError> {
+    nodes: &NodeMatch,
+    matching: &Matching,
+) -> SaveResult<Vec<&'a [Assignment]>> {
     let Op { node, strand, .. } = *program.op(survivor);
     let Some((_, now)) = nodes.node(node.0)?.and_then(|node| nodes.program.ops_of(node)) else {
         return Ok(Vec::new());

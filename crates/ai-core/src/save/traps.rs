@@ -1,7 +1,7 @@
 //! Traps follow their nodes. A build without them saves none, and reads past those that it finds.
 
 use super::catalog::Matching;
-use super::{SaveError, format};
+use super::{SaveResult, format};
 use crate::world::World;
 
 #[cfg(feature = "debug")]
@@ -21,8 +21,8 @@ impl World {
     pub(super) fn restore_traps(
         &mut self,
         saved: &format::Traps,
-        matching: &Matching<'_>,
-    ) -> Result<Vec<String>, SaveError> {
+        matching: &Matching,
+    ) -> SaveResult<Vec<String>> {
         use crate::world::traps::{MAX_TRAPS, TrapId, TrapSpec};
 
         super::require(saved.traps.len() <= MAX_TRAPS, "it has too many breakpoints")?;
@@ -62,7 +62,7 @@ impl World {
 
 /// Its brain and its node's path.
 #[cfg(feature = "debug")]
-fn place_of(trap: &format::Trap, catalog: &format::Catalog) -> Result<String, SaveError> {
+fn place_of(trap: &format::Trap, catalog: &format::Catalog) -> SaveResult<String> {
     use crate::limits::{MAX_NAME_LENGTH, MAX_NODE_DEPTH};
 
     // A name is short and a path ends, unless they are forged.
@@ -85,11 +85,7 @@ impl World {
         format::Traps::default()
     }
 
-    pub(super) fn restore_traps(
-        &mut self,
-        _: &format::Traps,
-        _: &Matching<'_>,
-    ) -> Result<Vec<String>, SaveError> {
+    pub(super) fn restore_traps(&mut self, _: &format::Traps, _: &Matching) -> SaveResult<Vec<String>> {
         self.release_holds(true);
         Ok(Vec::new())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::catalog::Matching;
 use super::format::{self, Order, Untaken};
-use super::{Losses, SaveError, entry, require, values};
+use super::{Losses, SaveResult, entry, require, values};
 use crate::brain::{Command, CommandKind, Commands, StopReason};
 use crate::value::{AgentId, AskId, EntityId, MAX_SLOTS, NEVER, SightId, Ticket};
 use crate::world::queries::number_of;
@@ -25,7 +25,7 @@ impl format::Command {
     }
 }
 
-pub(super) fn agent_id((slot, count): format::AgentId) -> Result<AgentId, SaveError> {
+pub(super) fn agent_id((slot, count): format::AgentId) -> SaveResult<AgentId> {
     require((slot as usize) < MAX_SLOTS, "an agent's id is out of range").map(|()| AgentId { slot, count })
 }
 
@@ -51,9 +51,9 @@ impl World {
     pub(super) fn restore_commands(
         &mut self,
         saved: &[format::Command],
-        matching: &Matching<'_>,
+        matching: &Matching,
         losses: &mut Losses,
-    ) -> Result<(), SaveError> {
+    ) -> SaveResult<()> {
         let lost: BTreeSet<Ticket> = losses.actions.iter().map(|lost| lost.ticket).collect();
         let mut unheard = BTreeSet::new();
         for command in saved {
@@ -81,7 +81,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn restore_queries(&mut self, saved: &Untaken) -> Result<(), SaveError> {
+    pub(super) fn restore_queries(&mut self, saved: &Untaken) -> SaveResult<()> {
         for &(slot, count) in &saved.key_queries {
             let query = self.key_query(AskId { slot, count });
             self.queries.issued.keys.extend(query);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{SaveError, format, require};
+use super::{SaveError, SaveResult, format, require};
 use crate::model::Type;
 use crate::value::{EntityId, LONGEST, Micros, Value, ValueType};
 
@@ -24,7 +24,7 @@ impl From<Value> for format::Value {
 impl format::Value {
     /// As a value that some key could hold.
     #[inline]
-    pub(super) fn checked(self) -> Result<Value, SaveError> {
+    pub(super) fn checked(self) -> SaveResult<Value> {
         const FAULT: &str = "a value is out of range";
         let value = match self {
             Self::Unset => Value::Unset,
@@ -41,13 +41,13 @@ impl format::Value {
     }
 }
 
-pub(super) fn point(saved: format::Point) -> Result<Vec3, SaveError> {
+pub(super) fn point(saved: format::Point) -> SaveResult<Vec3> {
     let point = Vec3::from(saved);
     require(Value::Vec3(point).is_in_range(), "a position is not finite").map(|()| point)
 }
 
 /// A time to which any duration can still be added.
-pub(super) fn time(saved: u64) -> Result<Micros, SaveError> {
+pub(super) fn time(saved: u64) -> SaveResult<Micros> {
     require(saved <= 4 * LONGEST, "a time is out of range").map(|()| saved)
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Input, World, WorldError};
 use crate::brain::{
-    Event, Firing, Flags, Listener, Mode, OpIndex, Planning, Program, SetbackList, StopReason, Suspended,
+    Event, Firing, Flags, Mode, OpIndex, Planning, Program, Recipient, SetbackList, StopReason, Suspended,
     WakeState,
 };
 use crate::limits::MAX_NAME_LENGTH;
@@ -202,7 +202,7 @@ impl World {
     fn greet_brain(&mut self, slot: u32, brain: BrainId) {
         let (layout, program) = (&self.library.0.layout, self.library.0.program(brain));
         for key in &program.triggers {
-            let missed = Firing { trigger: *key, listener: Listener::Brain, is_used: false };
+            let missed = Firing { trigger: *key, recipient: Recipient::Brain, is_used: false };
             let has_fired =
                 self.agents[slot].rare().firings.extract_if(.., |each| *each == missed).count() > 0;
             let cells = [cell::FALSE, if has_fired { cell::TRUE } else { cell::FALSE }];
@@ -251,7 +251,7 @@ impl World {
         let (library, brain) = (&self.library.0, self.agents.brain(slot));
         for key in &library.program(brain).triggers {
             if self.agents.row(slot).get(library.layout.place(*key))[1] == cell::TRUE {
-                Firing::add(&mut self.agents[slot].rare().firings, *key, Listener::Brain);
+                Firing::add(&mut self.agents[slot].rare().firings, *key, Recipient::Brain);
             }
         }
         let agent = &mut self.agents[slot];

@@ -3,7 +3,7 @@
 use super::agents::Agents;
 use super::journal::UnchangedWrites;
 use super::{Input, World};
-use crate::brain::{Mask, Place, Reader, TILE, WakeState, row_start};
+use crate::brain::{KeyWatch, Mask, Place, TILE, WakeState, row_start};
 use crate::value::cell::{self, Cell};
 use crate::value::{AgentId, KeyId, Value, ValueType};
 
@@ -161,7 +161,7 @@ impl World {
     ) {
         while let Some(first) = writes.first() {
             let program = self.library.0.program(self.agents.brain(first.slot));
-            let reader = program.readers.get(key).unwrap_or(Reader::none());
+            let reader = program.readers.get(key).unwrap_or(KeyWatch::none());
             let Agents { wake_states, cells, stride, .. } = &mut self.agents;
             let column =
                 KeyColumn { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, wake_states };

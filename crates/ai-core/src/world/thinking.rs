@@ -62,13 +62,7 @@ impl Workspace {
         [self.batch.scored_so_far, self.carried_on, self.shortcuts.taken]
     }
 
-    fn think_all(
-        &mut self,
-        frame: &Frame<'_>,
-        tiles: &[Tile],
-        range: &mut AgentRange<'_>,
-        outbox: &mut Outbox,
-    ) {
+    fn think_all(&mut self, frame: &Frame, tiles: &[Tile], range: &mut AgentRange, outbox: &mut Outbox) {
         for_each_batch(tiles, |slots, count| {
             let are_scattered = (slots[count - 1] - slots[0]) as usize > 4 * count;
             if are_scattered {
@@ -83,10 +77,10 @@ impl Workspace {
     #[inline(never)]
     pub(super) fn think(
         &mut self,
-        frame: &Frame<'_>,
+        frame: &Frame,
         slots: &[u32; BATCH],
         members: u64,
-        range: &mut AgentRange<'_>,
+        range: &mut AgentRange,
         outbox: &mut Outbox,
     ) {
         let carry_on = if frame.allows_shortcuts() { members & self.batch.carry_on } else { 0 };
@@ -117,9 +111,9 @@ impl Workspace {
 #[cold]
 #[inline(never)]
 fn think_and_learn(
-    frame: &Frame<'_>,
+    frame: &Frame,
     slot: u32,
-    range: &mut AgentRange<'_>,
+    range: &mut AgentRange,
     scored: (&Batch, usize),
     outbox: &mut Outbox,
     shortcuts: &mut Shortcuts,
@@ -131,9 +125,9 @@ fn think_and_learn(
 /// Returns whether the think used the agent's state.
 #[inline(never)]
 fn think_in_full(
-    frame: &Frame<'_>,
+    frame: &Frame,
     slot: u32,
-    range: &mut AgentRange<'_>,
+    range: &mut AgentRange,
     (batch, member): (&Batch, usize),
     outbox: &mut Outbox,
 ) -> bool {
@@ -155,7 +149,7 @@ impl Workspaces {
     pub(super) fn think(
         &mut self,
         library: &Library,
-        frame: &Frame<'_>,
+        frame: &Frame,
         mut tiles: &[Tile],
         mut range: AgentRange<'_>,
         outbox: &mut Outbox,

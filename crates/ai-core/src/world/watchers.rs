@@ -3,7 +3,7 @@
 use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
-use crate::brain::{Compiled, Firing, Listener, SHARED_COOLDOWNS};
+use crate::brain::{Compiled, Firing, Recipient, SHARED_COOLDOWNS};
 use crate::value::{CooldownId, KeyId, Micros, ValueType, cell};
 
 /// What a change is to one agent.
@@ -57,7 +57,7 @@ impl World {
             else {
                 return Interest::of(is_watching);
             };
-            Firing::add(&mut aside.firings, key, Listener::Brain);
+            Firing::add(&mut aside.firings, key, Recipient::Brain);
             if is_watching { Interest::Now } else { Interest::Later }
         });
     }

@@ -1,17 +1,14 @@
 //! Turns nodes into ops, and lends each kind what it needs for its own.
 
 use super::WatchPlan;
-use crate::brain::kinds::OpKind;
-use crate::brain::kinds::{compile_decorators, compile_kind, compile_restart};
+use crate::brain::kinds::{OpKind, compile_decorators, compile_kind, compile_restart};
 use crate::brain::program::{
     Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, NO_OP, Op, OpIndex, Program, Slot,
     Strand, StrandIndex, Variable,
 };
 use crate::check::Structure;
-use crate::model::children;
-use crate::model::{Assignment, ForEach, Formula, Model, Node, Seconds, Visit};
-use crate::value::Micros;
-use crate::value::{KeyId, KeyScope, NodeId, Value, ValueType, VariableId};
+use crate::model::{Assignment, ForEach, Formula, Model, Node, Seconds, Visit, children};
+use crate::value::{KeyId, KeyScope, Micros, NodeId, Value, ValueType, VariableId};
 
 pub(crate) struct Compiler<'a> {
     pub model: &'a Model,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::brain::program::{BitsTest, KeyTest, Layout, Mask, OpIndex, Reader, Readers};
+use crate::brain::program::{BitsTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, OpIndex};
 use crate::expr::{Arithmetic, Comparison, Expr};
 use crate::model::{FactTest, Subject};
 use crate::value::cell::{self, Cell};
@@ -14,7 +14,7 @@ const PLACES_PER_READER: usize = 256;
 
 pub(crate) struct WatchPlan<'a> {
     layout: &'a Layout,
-    readers: BTreeMap<KeyId, Reader>,
+    readers: BTreeMap<KeyId, KeyWatch>,
     bits: usize,
     whole_keys: u32,
     pub cooldown_bit: Mask,
@@ -40,7 +40,7 @@ impl<'a> WatchPlan<'a> {
         self.readers.keys().copied().collect()
     }
 
-    pub(crate) fn finish(self) -> Readers {
+    pub(crate) fn finish(self) -> KeyWatches {
         let whole = self.readers.last_key_value().map_or(0, |(key, _)| key.index() + 1);
         let mut places = vec![0; whole.min(PLACES_PER_READER * self.readers.len())];
         for (place, key) in (1..).zip(self.readers.keys()) {
@@ -49,7 +49,7 @@ impl<'a> WatchPlan<'a> {
             }
         }
         let (stops_short, bit_count) = (places.len() < whole, self.bits as u32);
-        Readers { places, stops_short, readers: self.readers.into_iter().collect(), bit_count }
+        KeyWatches { places, stops_short, readers: self.readers.into_iter().collect(), bit_count }
     }
 
     fn note_read(&mut self, key: KeyId) {

@@ -33,8 +33,7 @@ use crate::brain::program::{After::*, OnEntry::*, Picks::*, *};
 use crate::brain::think::*;
 use crate::expr::Expr;
 use crate::model::*;
-use crate::value::{ActionId, NodeId, Value};
-use crate::value::{Micros, micros};
+use crate::value::{ActionId, Micros, NodeId, Value, micros};
 
 /// What an op does. Its shape says which of the moves are asked of it.
 ///

@@ -37,7 +37,7 @@ pub(crate) struct Program {
     pub shapes: Vec<Shape>,
     pub guards: Vec<Guard>,
     pub conditions: Vec<Condition>,
-    pub readers: Readers,
+    pub readers: KeyWatches,
     /// Strand 0 is the root's.
     pub strands: Vec<Strand>,
     /// By node: its outermost op and its kind's, with its other decorators between. `None` for a goal.

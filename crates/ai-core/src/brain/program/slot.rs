@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 
 use super::{Cursor, Mode};
-use crate::value::cell;
-use crate::value::{Value, ValueType};
+use crate::value::{Value, ValueType, cell};
 
 /// What a block can hold. All-zero bytes are the state before anything has run.
 pub(crate) trait Stored: Copy {

@@ -6,8 +6,7 @@ use bincode::{Decode, Encode};
 
 use super::{Answer, Layer, Layout, NO_OP, OpIndex, Program, Slot, Stored};
 use crate::expr::Expr;
-use crate::value::Micros;
-use crate::value::{KeyId, NodeId, Value};
+use crate::value::{KeyId, Micros, NodeId, Value};
 
 /// Something that a node remembers. Saves hold these by their numbers, so a new one goes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]

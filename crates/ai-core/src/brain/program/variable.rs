@@ -23,13 +23,13 @@ pub(crate) struct Variable {
 pub(crate) struct LastKnown {
     /// Its option has `hold`. Otherwise something in it is uninterruptible.
     pub is_held: bool,
-    pub standing: Slot<Standing>,
+    pub standing: Slot<ListStanding>,
     pub candidate: Slot<Candidate>,
 }
 
 /// Where the candidate stood when the agent last thought.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum ListStanding {
     Gone,
     Listed,
     /// It has left the list, and its node goes on with it.
@@ -48,11 +48,11 @@ impl Variable {
 impl LastKnown {
     #[cold]
     pub(crate) fn get(self, block: &[u8]) -> Option<Candidate> {
-        (self.standing.get(block) != Standing::Gone).then(|| self.candidate.get(block))
+        (self.standing.get(block) != ListStanding::Gone).then(|| self.candidate.get(block))
     }
 }
 
-impl Stored for Standing {
+impl Stored for ListStanding {
     const SIZE: usize = 1;
 
     fn read(bytes: &[u8]) -> Self {

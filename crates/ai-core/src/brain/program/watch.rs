@@ -60,19 +60,19 @@ impl KeyTest {
 
 /// How one brain reads one key.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Reader {
+pub(crate) struct KeyWatch {
     /// Zero unless something reads more of the key than its bits.
     pub key_bit: Mask,
     pub first: KeyTest,
     pub more: Vec<KeyTest>,
 }
 
-impl Reader {
+impl KeyWatch {
     /// That of a brain which does not read the key.
     #[inline(always)]
     pub(crate) fn none() -> &'static Self {
-        static NONE: Reader =
-            Reader { key_bit: 0, first: KeyTest { low: 0, span: 0, bit: 0 }, more: Vec::new() };
+        static NONE: KeyWatch =
+            KeyWatch { key_bit: 0, first: KeyTest { low: 0, span: 0, bit: 0 }, more: Vec::new() };
         &NONE
     }
 
@@ -97,18 +97,18 @@ impl Reader {
 
 /// A brain's readers, by key.
 #[derive(Debug, Default)]
-pub(crate) struct Readers {
+pub(crate) struct KeyWatches {
     /// For each key, one more than its place in `readers`. It stops short if the brain reads few of very many keys.
     pub places: Vec<u32>,
     pub stops_short: bool,
     /// In the order of their keys.
-    pub readers: Vec<(KeyId, Reader)>,
+    pub readers: Vec<(KeyId, KeyWatch)>,
     pub bit_count: u32,
 }
 
-impl Readers {
+impl KeyWatches {
     #[inline(always)]
-    pub(crate) fn get(&self, key: KeyId) -> Option<&Reader> {
+    pub(crate) fn get(&self, key: KeyId) -> Option<&KeyWatch> {
         match self.places.get(key.index()) {
             Some(place) => self.readers.get(place.wrapping_sub(1) as usize).map(|(_, reader)| reader),
             None if self.stops_short => self.search(key),
@@ -118,12 +118,12 @@ impl Readers {
 
     #[cold]
     #[inline(never)]
-    fn search(&self, key: KeyId) -> Option<&Reader> {
+    fn search(&self, key: KeyId) -> Option<&KeyWatch> {
         let place = self.readers.binary_search_by_key(&key, |(key, _)| *key).ok()?;
         Some(&self.readers[place].1)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &(KeyId, Reader)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &(KeyId, KeyWatch)> {
         self.readers.iter()
     }
 

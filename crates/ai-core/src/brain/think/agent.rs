@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::{Firing, SetbackList};
 use crate::brain::kinds::Planning;
 use crate::brain::program::{Cursor, Mask, OpIndex};
-use crate::value::{ActionId, BrainId, Candidate, GroupId, NodeId};
-use crate::value::{Micros, NEVER};
+use crate::value::{ActionId, BrainId, Candidate, GroupId, Micros, NEVER, NodeId};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,9 +6,8 @@ use super::{RareState, Shared, SharedWrite, Thinker, WakeState};
 use crate::brain::program::{Layout, Mask, Program, Row};
 use crate::expr::Scope;
 use crate::model::Assignment;
-use crate::value::Origin;
 use crate::value::cell::{self, Cell};
-use crate::value::{Candidate, KeyId, KeyScope, Value, ValueType, VariableId};
+use crate::value::{Candidate, KeyId, KeyScope, Origin, Value, ValueType, VariableId};
 
 pub(crate) struct Blackboard<'a> {
     pub layout: &'a Layout,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Thinker;
-use crate::brain::program::{Mode, OpIndex, Standing};
+use crate::brain::program::{ListStanding, Mode, OpIndex};
 use crate::value::{Candidate, EntityId, VariableId};
 
 /// A candidate, and its place in its list.
@@ -46,7 +46,7 @@ impl Thinker<'_> {
         seen
     }
 
-    /// The candidates to try, one by one: each candidate, or with no variable, one that binds nothing.
+    /// The candidate in that place of the variable's list. With no variable there is one, which binds nothing.
     pub(crate) fn nth_candidate(
         &self,
         variable: Option<VariableId>,
@@ -75,7 +75,7 @@ impl Thinker<'_> {
         let Some(last_known) = variable.last_known else { return false };
         let Some(&candidate) = variable.find(self.list_of(id), self.block()) else { return false };
         self.set(last_known.candidate, candidate);
-        self.set(last_known.standing, Standing::Listed);
+        self.set(last_known.standing, ListStanding::Listed);
         true
     }
 
@@ -89,10 +89,10 @@ impl Thinker<'_> {
                 continue;
             }
             if !self.note_if_listed(VariableId::from_index(id))
-                && self.get(last_known.standing) == Standing::Listed
+                && self.get(last_known.standing) == ListStanding::Listed
             {
                 let is_kept = last_known.is_held || self.is_shielded(op.strand, op.parent);
-                self.set(last_known.standing, if is_kept { Standing::Kept } else { Standing::Gone });
+                self.set(last_known.standing, if is_kept { ListStanding::Kept } else { ListStanding::Gone });
             }
         }
     }

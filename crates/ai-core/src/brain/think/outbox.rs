@@ -3,8 +3,7 @@
 use super::{Commands, Event};
 use crate::brain::kinds::Contender;
 use crate::planner::Problem;
-use crate::value::Micros;
-use crate::value::{AgentId, CooldownId, EntityId, KeyId, Value};
+use crate::value::{AgentId, CooldownId, EntityId, KeyId, Micros, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Outbox {

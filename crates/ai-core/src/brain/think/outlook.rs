@@ -4,8 +4,7 @@ use super::{Flags, Flow, Thinker};
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{ConditionIndex, Op, OpIndex};
 use crate::model::{Formula, Outlook, Visit};
-use crate::value::Micros;
-use crate::value::{ActionId, EntityId, KeyId};
+use crate::value::{ActionId, EntityId, KeyId, Micros};
 /// What stands in an op's way.
 #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
 pub(crate) enum Reason<'a> {
@@ -33,13 +32,13 @@ pub(crate) enum Reason<'a> {
 
 /// Hears the reasons that a look comes across. If the look ends in a node that is not ready, the last one is why.
 pub(crate) trait Witness: Clone {
-    fn note(&mut self, thinker: &Thinker<'_>, op: OpIndex, reason: Reason<'_>);
+    fn note(&mut self, thinker: &Thinker, op: OpIndex, reason: Reason<'_>);
 }
 
 /// A step has no use for reasons.
 impl Witness for () {
     #[inline(always)]
-    fn note(&mut self, _: &Thinker<'_>, _: OpIndex, _: Reason<'_>) {}
+    fn note(&mut self, _: &Thinker, _: OpIndex, _: Reason<'_>) {}
 }
 
 impl Thinker<'_> {

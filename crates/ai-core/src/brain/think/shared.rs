@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::brain::Compiled;
 use crate::value::cell::Cell;
-use crate::value::{Candidate, GroupId, KeyScope};
-use crate::value::{Micros, Origin};
+use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shared {

@@ -13,7 +13,7 @@ use crate::value::{KeyId, cell};
 
 /// The part of a brain that has yet to see a firing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Listener {
+pub(crate) enum Recipient {
     /// All of it, once the override that has set it aside is over.
     Brain,
     /// Every abort, in the next step's phase 2.
@@ -29,7 +29,7 @@ pub(crate) enum Listener {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Firing {
     pub trigger: KeyId,
-    pub listener: Listener,
+    pub recipient: Recipient,
     /// The strand has entered or ended a node on the strength of it, so a loop's next pass must not see it.
     pub is_used: bool,
 }
@@ -40,11 +40,11 @@ impl Firing {
         Vec::with_capacity((program.triggers.len() * (1 + program.strands.len())).min(8))
     }
 
-    /// Adds one. Two that wait for the same listener count as one.
-    pub(crate) fn add(firings: &mut Vec<Self>, trigger: KeyId, listener: Listener) {
-        match firings.iter_mut().find(|each| (each.trigger, each.listener) == (trigger, listener)) {
+    /// Adds one. Two that wait for the same recipient count as one.
+    pub(crate) fn add(firings: &mut Vec<Self>, trigger: KeyId, recipient: Recipient) {
+        match firings.iter_mut().find(|each| (each.trigger, each.recipient) == (trigger, recipient)) {
             Some(known) => known.is_used = false,
-            None => firings.push(Self { trigger, listener, is_used: false }),
+            None => firings.push(Self { trigger, recipient, is_used: false }),
         }
     }
 }
@@ -98,9 +98,9 @@ impl Thinker<'_> {
             if is_new {
                 self.row.get_mut(self.frame.library.layout.place(trigger))[1] = cell::FALSE;
             }
-            // An edit can remove a firing's only listener, and a save of format 1 names none.
+            // An edit can remove a firing's only recipient, and a save of format 1 names none.
             if is_new || (self.sees(trigger) && self.firings().iter().all(|each| each.trigger != trigger)) {
-                Firing::add(&mut self.agent.rare().firings, trigger, Listener::Aborts);
+                Firing::add(&mut self.agent.rare().firings, trigger, Recipient::Aborts);
                 for strand in 0..self.program.strands.len() as StrandIndex {
                     self.deal_to_strand(trigger, strand);
                 }
@@ -116,23 +116,23 @@ impl Thinker<'_> {
         if self.cursor(strand).mode != Mode::Idle
             && self.program.reads_trigger(self.program.strand_ops(strand), trigger)
         {
-            Firing::add(&mut self.agent.rare().firings, trigger, Listener::Strand(strand));
+            Firing::add(&mut self.agent.rare().firings, trigger, Recipient::Strand(strand));
         }
     }
 
-    /// Moves each firing for which `to` names a new listener.
-    fn redirect(&mut self, to: impl Fn(&Self, Firing) -> Option<Listener>) {
+    /// Moves each firing for which `to` names a new recipient.
+    fn redirect(&mut self, to: impl Fn(&Self, Firing) -> Option<Recipient>) {
         for place in 0..self.firings().len() {
             let firing = self.firings()[place];
-            let Some(listener) = to(self, firing) else { continue };
-            self.agent.rare().firings[place].listener = Listener::Nobody;
-            if listener != Listener::Nobody {
-                Firing::add(&mut self.agent.rare().firings, firing.trigger, listener);
+            let Some(recipient) = to(self, firing) else { continue };
+            self.agent.rare().firings[place].recipient = Recipient::Nobody;
+            if recipient != Recipient::Nobody {
+                Firing::add(&mut self.agent.rare().firings, firing.trigger, recipient);
             }
         }
     }
 
-    fn show(&mut self, is_shown: impl Fn(Listener) -> bool) {
+    fn show(&mut self, is_shown: impl Fn(Recipient) -> bool) {
         let firings = std::mem::take(&mut self.agent.rare().firings);
         let mut write = |firing: &Firing, seen| {
             let cells = self.row.get_mut(self.frame.library.layout.place(firing.trigger));
@@ -141,7 +141,7 @@ impl Thinker<'_> {
         firings.iter().for_each(|firing| write(firing, cell::FALSE));
         firings
             .iter()
-            .filter(|firing| is_shown(firing.listener))
+            .filter(|firing| is_shown(firing.recipient))
             .for_each(|firing| write(firing, cell::TRUE));
         self.agent.rare().firings = firings;
     }
@@ -149,22 +149,24 @@ impl Thinker<'_> {
     #[cold]
     pub(crate) fn show_to_strand(&mut self, strand: StrandIndex) {
         self.seeing = strand;
-        self.show(|listener| listener == Listener::Strand(strand));
+        self.show(|recipient| recipient == Recipient::Strand(strand));
     }
 
     #[cold]
     pub(crate) fn show_to_abort(&mut self, op: OpIndex) {
         self.notes -= Notes::UNDECIDED;
-        self.show(|listener| listener == Listener::Aborts || listener == Listener::Abort(op));
+        self.show(|recipient| recipient == Recipient::Aborts || recipient == Recipient::Abort(op));
     }
 
     /// The branches of a `parallel` begin with what their parent sees.
     #[cold]
     pub(crate) fn pass_firings_down(&mut self, branch: StrandIndex) {
-        self.redirect(|_, firing| (firing.listener == Listener::Strand(branch)).then_some(Listener::Nobody));
+        self.redirect(|_, firing| {
+            (firing.recipient == Recipient::Strand(branch)).then_some(Recipient::Nobody)
+        });
         for place in 0..self.firings().len() {
-            let Firing { trigger, listener, .. } = self.firings()[place];
-            if listener == Listener::Strand(self.seeing) {
+            let Firing { trigger, recipient, .. } = self.firings()[place];
+            if recipient == Recipient::Strand(self.seeing) {
                 self.deal_to_strand(trigger, branch);
             }
         }
@@ -196,18 +198,18 @@ impl Thinker<'_> {
         if !self
             .firings()
             .iter()
-            .any(|firing| (firing.trigger, firing.listener) == (key, Listener::Strand(seeing)))
+            .any(|firing| (firing.trigger, firing.recipient) == (key, Recipient::Strand(seeing)))
         {
             return;
         }
         let rare = self.agent.rare();
         for firing in rare.firings.iter_mut().filter(|firing| firing.trigger == key) {
-            if let Listener::Strand(strand) = firing.listener {
+            if let Recipient::Strand(strand) = firing.recipient {
                 firing.is_used |= program.strand_ops(strand).contains(&program.strand(seeing).top);
             }
         }
         if let Some(aside) = &mut rare.suspended {
-            aside.firings.retain(|firing| (firing.trigger, firing.listener) != (key, Listener::Brain));
+            aside.firings.retain(|firing| (firing.trigger, firing.recipient) != (key, Recipient::Brain));
         }
     }
 
@@ -219,7 +221,7 @@ impl Thinker<'_> {
     }
 
     fn has_used_trigger(&self, strand: StrandIndex) -> bool {
-        self.firings().iter().any(|each| each.is_used && each.listener == Listener::Strand(strand))
+        self.firings().iter().any(|each| each.is_used && each.recipient == Recipient::Strand(strand))
     }
 
     /// Whether the trigger can bear on the abort.
@@ -238,20 +240,20 @@ impl Thinker<'_> {
     /// An abort keeps what it has seen for as long as it cannot act on it.
     #[cold]
     pub(crate) fn conclude_abort(&mut self, guard: Guard, test: AbortTest) {
-        let (own, strand) = (Listener::Abort(guard.op), self.program.op(guard.op).strand);
+        let (own, strand) = (Recipient::Abort(guard.op), self.program.op(guard.op).strand);
         let must_wait = test == AbortTest::HeldUp || self.notes.contains(Notes::UNDECIDED);
         for place in 0..self.firings().len() {
-            let Firing { trigger, listener, .. } = self.firings()[place];
-            if listener == Listener::Strand(strand) && test == AbortTest::Switches && !self.sees(trigger) {
-                self.agent.rare().firings[place].listener = Listener::Nobody;
+            let Firing { trigger, recipient, .. } = self.firings()[place];
+            if recipient == Recipient::Strand(strand) && test == AbortTest::Switches && !self.sees(trigger) {
+                self.agent.rare().firings[place].recipient = Recipient::Nobody;
             }
-            if listener == own && matches!(test, AbortTest::Switches | AbortTest::Chooses) {
-                Firing::add(&mut self.agent.rare().firings, trigger, Listener::Strand(strand));
+            if recipient == own && matches!(test, AbortTest::Switches | AbortTest::Chooses) {
+                Firing::add(&mut self.agent.rare().firings, trigger, Recipient::Strand(strand));
             }
-            if listener == own && !must_wait {
-                self.agent.rare().firings[place].listener = Listener::Nobody;
+            if recipient == own && !must_wait {
+                self.agent.rare().firings[place].recipient = Recipient::Nobody;
             }
-            if listener == Listener::Aborts && must_wait && self.abort_reads(guard, trigger) {
+            if recipient == Recipient::Aborts && must_wait && self.abort_reads(guard, trigger) {
                 Firing::add(&mut self.agent.rare().firings, trigger, own);
             }
         }
@@ -271,7 +273,7 @@ impl Thinker<'_> {
         if self.program.comes_straight_back(guard.op, success) && !self.has_used_trigger(strand) {
             // The cursor will make that choice again.
             self.redirect(|_, firing| {
-                (firing.listener == Listener::Abort(guard.op)).then_some(Listener::Strand(strand))
+                (firing.recipient == Recipient::Abort(guard.op)).then_some(Recipient::Strand(strand))
             });
             if self.has_firings() {
                 self.show_to_strand(strand);
@@ -284,7 +286,7 @@ impl Thinker<'_> {
             return Err(Parked);
         }
         let is_owed = |firing: &Firing| {
-            [Listener::Aborts, Listener::Abort(guard.op)].contains(&firing.listener)
+            [Recipient::Aborts, Recipient::Abort(guard.op)].contains(&firing.recipient)
                 && self.abort_reads(guard, firing.trigger)
         };
         if !self.firings().iter().any(is_owed) {
@@ -305,11 +307,11 @@ impl Thinker<'_> {
     /// Between phases 2 and 3. What an abort was keeping when its op ended goes to the cursor.
     #[cold]
     pub(crate) fn end_turn_of_aborts(&mut self) {
-        self.redirect(|thinker, firing| match firing.listener {
-            Listener::Aborts if thinker.notes.contains(Notes::WATCHING) => Some(Listener::Nobody),
-            Listener::Abort(op) if !thinker.can_abort(op) => {
+        self.redirect(|thinker, firing| match firing.recipient {
+            Recipient::Aborts if thinker.notes.contains(Notes::WATCHING) => Some(Recipient::Nobody),
+            Recipient::Abort(op) if !thinker.can_abort(op) => {
                 let mut strands = thinker.program.strands_around(op);
-                strands.find(|strand| thinker.cursor(*strand).mode != Mode::Idle).map(Listener::Strand)
+                strands.find(|strand| thinker.cursor(*strand).mode != Mode::Idle).map(Recipient::Strand)
             }
             _ => None,
         });
@@ -334,10 +336,10 @@ impl Thinker<'_> {
         let has_more_to_see = (is_resting && dispatch!(&op.kind, kind => kind.is_held_back(self)))
             || (cursor.mode == Mode::Yielded
                 && (self.has_used_trigger(strand) || !self.notes.contains(Notes::STEPPING)));
-        self.redirect(|thinker, Firing { trigger, listener, is_used }| {
+        self.redirect(|thinker, Firing { trigger, recipient, is_used }| {
             let is_kept =
                 has_more_to_see && !is_used && thinker.program.reads_trigger(cursor.op..op.end, trigger);
-            (listener == Listener::Strand(strand) && !is_kept).then_some(Listener::Nobody)
+            (recipient == Recipient::Strand(strand) && !is_kept).then_some(Recipient::Nobody)
         });
         // A `parallel` goes no further than its main branch, even if a side branch now parks.
         let top = self.program.op(self.program.strand(strand).top);
@@ -352,17 +354,17 @@ impl Thinker<'_> {
         if parked.is_none() {
             self.end_turn_of_strand(0);
         }
-        self.redirect(|thinker, firing| match firing.listener {
-            Listener::Strand(strand) if thinker.cursor(strand).mode == Mode::Idle => Some(Listener::Nobody),
-            Listener::Abort(op) if parked.is_none() && !thinker.can_abort(op) => Some(Listener::Nobody),
+        self.redirect(|thinker, firing| match firing.recipient {
+            Recipient::Strand(strand) if thinker.cursor(strand).mode == Mode::Idle => Some(Recipient::Nobody),
+            Recipient::Abort(op) if parked.is_none() && !thinker.can_abort(op) => Some(Recipient::Nobody),
             _ => None,
         });
-        self.show(|listener| listener != Listener::Nobody);
+        self.show(|recipient| recipient != Recipient::Nobody);
         let firings = &mut self.agent.rare().firings;
         // Where a cursor has gone on the strength of a firing, the aborts must look without it.
         let looks_again =
-            firings.iter().any(|firing| matches!(firing.listener, Listener::Strand(_) | Listener::Nobody));
-        firings.retain(|firing| firing.listener != Listener::Nobody);
+            firings.iter().any(|firing| matches!(firing.recipient, Recipient::Strand(_) | Recipient::Nobody));
+        firings.retain(|firing| firing.recipient != Recipient::Nobody);
         if looks_again {
             self.notes |= Notes::AGAIN;
         }

@@ -1,11 +1,11 @@
 //! A domain's goal and plan, and why its other goals and actions are not in use.
 
-use crate::brain::{DomainOp, Question};
+use crate::brain::{DomainOp, SearchTopic};
 use crate::inspect::hindrance::{Hindered, Hindrance};
 use crate::inspect::reading::Reading;
 use crate::inspect::stand_in::Unknown;
 use crate::inspect::view::AgentView;
-use crate::inspect::why_not::{Heard, Inquiry};
+use crate::inspect::why_not::{Heard, WhyNot};
 use crate::model::{Change, Fact};
 use crate::planner::{Problem, Provider, SearchEnd, explain};
 use crate::value::NodeId;
@@ -57,7 +57,7 @@ impl AgentView<'_> {
     }
 }
 
-impl Inquiry<'_, '_> {
+impl WhyNot<'_, '_> {
     pub(super) fn goals(&mut self, node: NodeId, domain: &DomainOp) {
         let pursued = self.stand_in.thinker().goal(domain);
         for (index, goal) in (0..).zip(&domain.goals) {
@@ -117,7 +117,7 @@ impl Inquiry<'_, '_> {
 
     fn no_plan(&mut self, domain: &DomainOp, goal: u32) -> Result<Hindrance, Unknown> {
         let question =
-            Question { avoids_failed: false, ..self.stand_in.thinker().question(domain, goal, None) };
+            SearchTopic { avoids_failed: false, ..self.stand_in.thinker().question(domain, goal, None) };
         let mut problem = Problem::default();
         self.stand_in.look(|thinker| thinker.pose(domain, question, &mut problem))?;
         let thinker = self.stand_in.thinker();

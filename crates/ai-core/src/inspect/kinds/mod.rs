@@ -3,10 +3,10 @@
 pub(crate) mod goap;
 pub(crate) mod utility;
 
-use super::why_not::Inquiry;
+use super::why_not::WhyNot;
 use crate::brain::OpIndex;
 
-impl Inquiry<'_, '_> {
+impl WhyNot<'_, '_> {
     /// Notes what a planner at that op is not running. Any other op has nothing to note.
     pub(super) fn planner_alternatives(&mut self, core: OpIndex) {
         let program = self.view.program;

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::brain::SetOption;
-use crate::brain::{Choice, Contender, Program, UtilityOp, consideration_input};
+use crate::brain::{Choice, Contender, Program, SetOption, UtilityOp, consideration_input};
 use crate::inspect::hindrance::Hindrance;
 use crate::inspect::outline::CurveOutline;
 use crate::inspect::reading::Reading;
 use crate::inspect::stand_in::StandIn;
 use crate::inspect::view::AgentView;
-use crate::inspect::why_not::Inquiry;
+use crate::inspect::why_not::WhyNot;
 use crate::utility::VETOED;
 use crate::value::{EntityId, NodeId};
 
@@ -118,7 +117,7 @@ impl AgentView<'_> {
     }
 }
 
-impl Inquiry<'_, '_> {
+impl WhyNot<'_, '_> {
     pub(super) fn options(&mut self, node: NodeId, set: &UtilityOp) {
         let ranked = self.view.rank(&mut self.stand_in, node, set);
         let running = ranked.iter().find(|(contender, _)| contender.is_running);

@@ -32,7 +32,7 @@ const TOLERANCE: f64 = 1.0 / 1024.0;
 pub(super) type Worth = [f64; LISTS];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Source {
+pub(super) enum Supply {
     /// One if this wanted fact holds.
     Fact(usize),
     /// The value of the counter in this place, times 1 or -1.
@@ -41,7 +41,7 @@ pub(super) enum Source {
 
 #[derive(Clone, Debug)]
 struct Resource {
-    source: Source,
+    source: Supply,
     /// The least that a plan can end with.
     required: f64,
     prices: Worth,
@@ -139,7 +139,7 @@ impl Prices {
         }
         let usable = |action: &usize| bits::contains(&task.usable, *action);
         self.gains.extend(bits::members(space.givers.row(fact)).filter(usable).map(|action| (action, 1.0)));
-        self.add_resource(space, task, Source::Fact(fact), 1.0);
+        self.add_resource(space, task, Supply::Fact(fact), 1.0);
     }
 
     fn consider_counter(&mut self, space: &SearchSpace, task: &Task, place: usize, sign: f64) {
@@ -154,12 +154,12 @@ impl Prices {
         }
         let usable = counter.changers.iter().filter(|changer| bits::contains(&task.usable, changer.action));
         self.gains.extend(usable.map(|changer| (changer.action, side.gain(changer))));
-        let source = Source::Counter { place, scale: counter.scale, sign };
+        let source = Supply::Counter { place, scale: counter.scale, sign };
         self.add_resource(space, task, source, side.least(end));
     }
 
     /// Its gains are those pushed since the last resource.
-    fn add_resource(&mut self, space: &SearchSpace, task: &Task, source: Source, required: f64) {
+    fn add_resource(&mut self, space: &SearchSpace, task: &Task, source: Supply, required: f64) {
         let (now, counters) = (&task.origins()[0], &space.goals[task.goal].counters);
         let held = level(source, &now.facts, |place| now.values[counters[place]]);
         let gains = self.resources.last().map_or(0, |last| last.gains.end)..self.gains.len();
@@ -204,10 +204,10 @@ impl Prices {
 }
 
 #[inline(always)]
-fn level(source: Source, facts: &[u64], value: impl Fn(usize) -> Rank) -> f64 {
+fn level(source: Supply, facts: &[u64], value: impl Fn(usize) -> Rank) -> f64 {
     match source {
-        Source::Fact(fact) => f64::from(u8::from(bits::contains(facts, fact))),
-        Source::Counter { place, scale, sign } => sign * scale.number(value(place)),
+        Supply::Fact(fact) => f64::from(u8::from(bits::contains(facts, fact))),
+        Supply::Counter { place, scale, sign } => sign * scale.number(value(place)),
     }
 }
 

@@ -95,12 +95,12 @@ pub(in crate::save) struct Brain {
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub(in crate::save) struct Firing {
     pub trigger: u32,
-    pub listener: Listener,
+    pub recipient: Recipient,
     pub is_used: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub(in crate::save) enum Listener {
+pub(in crate::save) enum Recipient {
     Brain,
     Aborts,
     Abort {
@@ -183,9 +183,9 @@ pub(in crate::save) struct Planning {
     pub offer: Option<(u32, Vec<u32>)>,
     pub verdicts: Vec<Verdict>,
     /// With its fingerprint and its serial.
-    pub pending: Option<(Question, u64, u32)>,
+    pub pending: Option<(SearchTopic, u64, u32)>,
     pub problem: Problem,
-    pub found: Option<(Question, Plan)>,
+    pub found: Option<(SearchTopic, Plan)>,
     pub deliberating_since: Option<u32>,
 }
 
@@ -197,7 +197,7 @@ pub(in crate::save) struct Plan {
 }
 
 #[derive(Debug, Encode, Decode)]
-pub(in crate::save) struct Question {
+pub(in crate::save) struct SearchTopic {
     pub goal: u32,
     pub avoids_failed: bool,
     pub under_way: Option<u32>,
@@ -206,7 +206,7 @@ pub(in crate::save) struct Question {
 
 #[derive(Debug, Encode, Decode)]
 pub(in crate::save) struct Verdict {
-    pub question: Question,
+    pub question: SearchTopic,
     pub fingerprint: u64,
     pub end: SearchEnd,
     pub is_fresh: bool,

@@ -99,7 +99,7 @@ impl Journaling {
 }
 
 #[cfg(feature = "debug")]
-impl crate::World {
+impl crate::world::World {
     /// Limits the journal, which turns itself off when it is full or `presence` is dropped. A full one can still
     /// be taken, unless its reader is casual: such a one is emptied, and much sooner.
     #[doc(hidden)]
@@ -123,7 +123,7 @@ impl crate::World {
         if is_mostly_empty && journal.inputs.capacity() * size_of::<Input>() > usual {
             *journal = Journal::default();
         }
-        if journal.events.capacity() * size_of::<(crate::AgentId, crate::brain::Event)>() > usual {
+        if journal.events.capacity() * size_of::<(crate::value::AgentId, crate::brain::Event)>() > usual {
             journal.events = Vec::new();
         }
     }

@@ -200,7 +200,7 @@ impl super::World {
     pub fn unended_actions(
         &self,
         agent: AgentId,
-    ) -> Result<impl Iterator<Item = (crate::NodeId, crate::ActionId)>, super::WorldError> {
+    ) -> Result<impl Iterator<Item = (crate::value::NodeId, crate::value::ActionId)>, super::WorldError> {
         Ok(self.unended(self.agents.find(agent)?).into_iter())
     }
 

@@ -9,8 +9,7 @@ use crate::brain::think::{AgentRange, Blackboard, Frame, row_start};
 use crate::expr::Expr;
 use crate::utility::{BATCH, Column, Sheet};
 use crate::value::cell::{self, Cell};
-use crate::value::{BrainId, ValueType};
-use crate::value::{Micros, lowest_bits, ones, pack};
+use crate::value::{BrainId, Micros, ValueType, lowest_bits, ones, pack};
 
 /// The agents of a batch that are in one set of one brain. They take its sheet's lanes in order.
 #[derive(Debug)]
@@ -37,7 +36,7 @@ impl BatchGroup {
         Self { brain, set, members, plain, computed, admits_all, only_decides, sheet }
     }
 
-    pub(crate) fn serve(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &UtilityOp) {
+    pub(crate) fn serve(&mut self, frame: &Frame, brain: BrainId, index: OpIndex, set: &UtilityOp) {
         (self.brain, self.set) = (brain, index);
         self.plain.clear();
         self.computed.clear();
@@ -54,13 +53,7 @@ impl BatchGroup {
 
     /// Takes in the admitted agent at `first`, and the like ones that follow it. Returns how many that was.
     #[inline(always)]
-    pub(crate) fn join(
-        &mut self,
-        frame: &Frame<'_>,
-        slots: &[u32],
-        first: usize,
-        range: &AgentRange<'_>,
-    ) -> usize {
+    pub(crate) fn join(&mut self, frame: &Frame, slots: &[u32], first: usize, range: &AgentRange) -> usize {
         let (ops, slots) = (&frame.library.program(self.brain).ops, &slots[first..]);
         let count =
             self.take_lanes(ops, if self.admits_all { slots } else { &slots[..1] }, range, frame.time);
@@ -70,7 +63,7 @@ impl BatchGroup {
     }
 
     #[inline(never)]
-    fn take_lanes(&mut self, ops: &[Op], slots: &[u32], range: &AgentRange<'_>, time: Micros) -> usize {
+    fn take_lanes(&mut self, ops: &[Op], slots: &[u32], range: &AgentRange, time: Micros) -> usize {
         let (agents, wake_states, first) =
             (&*range.agents, &range.wake_states[..range.agents.len()], self.sheet.count);
         let lanes = self.sheet.running[first..].iter_mut().zip(&mut self.only_decides[first..]);
@@ -90,7 +83,7 @@ impl BatchGroup {
     }
 
     /// An unset cell decodes as NaN.
-    pub(crate) fn gather_inputs(&mut self, slots: &[u32], range: &AgentRange<'_>, simd: bool) {
+    pub(crate) fn gather_inputs(&mut self, slots: &[u32], range: &AgentRange, simd: bool) {
         let start_of = |member: usize| row_start(range.index(slots[member]), range.stride);
         if self.sheet.count == TILE && start_of(TILE - 1) - start_of(0) == TILE - 1 {
             let (tile, inputs) = (&range.cells[start_of(0)..], &mut self.sheet.inputs);
@@ -113,13 +106,7 @@ impl BatchGroup {
     }
 
     #[inline(never)]
-    pub(crate) fn compute_inputs(
-        &mut self,
-        frame: &Frame<'_>,
-        set: &UtilityOp,
-        slot: u32,
-        range: &AgentRange<'_>,
-    ) {
+    pub(crate) fn compute_inputs(&mut self, frame: &Frame, set: &UtilityOp, slot: u32, range: &AgentRange) {
         let board = Blackboard {
             layout: &frame.library.layout,
             program: frame.library.program(self.brain),

@@ -10,8 +10,7 @@ use crate::brain::program::{Layout, Mode, OpIndex, Program};
 use crate::brain::think::{AgentRange, Flags, Frame};
 use crate::expr::{Expr, Scope};
 use crate::utility::{BATCH, NO_LEADER, Sheet};
-use crate::value::lowest_bits;
-use crate::value::{BrainId, KeyScope, ValueType};
+use crate::value::{BrainId, KeyScope, ValueType, lowest_bits};
 
 /// One agent's scores for one set.
 #[derive(Clone, Copy)]
@@ -97,7 +96,7 @@ impl Batch {
     pub(crate) const CAPACITY: usize = BATCH;
 
     /// Scores those of the agents that are likely to decide. `slots` are in order, and fit a batch.
-    pub(crate) fn score(&mut self, frame: &Frame<'_>, slots: &[u32], range: &AgentRange<'_>) {
+    pub(crate) fn score(&mut self, frame: &Frame, slots: &[u32], range: &AgentRange) {
         if !frame.library.scores_in_batches {
             return;
         }
@@ -120,7 +119,7 @@ impl Batch {
 
     /// Finds the agent's group if it is likely to decide, and works out the inputs that are not plain keys.
     #[inline(always)]
-    fn admit(&mut self, frame: &Frame<'_>, slot: u32, range: &AgentRange<'_>) -> Option<usize> {
+    fn admit(&mut self, frame: &Frame, slot: u32, range: &AgentRange) -> Option<usize> {
         let (agent, brain) = (&range.agents[range.index(slot)], range.wake_states[range.index(slot)].brain);
         let program = frame.library.program(brain);
         let index = program.op(agent.cursor.op).links.scored_by;
@@ -138,7 +137,7 @@ impl Batch {
     }
 
     /// Takes the group that last served the set if there is one, or else any that is spare.
-    fn open_group(&mut self, frame: &Frame<'_>, brain: BrainId, index: OpIndex, set: &UtilityOp) -> usize {
+    fn open_group(&mut self, frame: &Frame, brain: BrainId, index: OpIndex, set: &UtilityOp) -> usize {
         let (place, spare) = (self.in_use, &mut self.groups[self.in_use..]);
         if let Some(known) = spare.iter().position(|group| (group.brain, group.set) == (brain, index)) {
             if known > 0 {
@@ -166,9 +165,9 @@ impl Batch {
 
 #[inline(always)]
 fn is_likely_to_decide(
-    frame: &Frame<'_>,
+    frame: &Frame,
     slot: u32,
-    range: &AgentRange<'_>,
+    range: &AgentRange,
     program: &Program,
     set: &UtilityOp,
 ) -> bool {

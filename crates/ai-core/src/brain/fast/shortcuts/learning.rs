@@ -1,7 +1,7 @@
 //! Learns a shortcut by watching a real think. The thinker says whether it used more than the cursor and the bits.
 
 use super::shortcut::Shortcut;
-use super::{Entry, Shortcuts};
+use super::{CachedThink, Shortcuts};
 use crate::brain::program::{Answer, Mode, Slot};
 use crate::brain::think::{AgentRange, CommandKind, Frame, Order, Outbox, Packed, StopReason};
 use crate::value::ActionId;
@@ -10,9 +10,9 @@ impl Shortcuts {
     /// Makes the think at which [`Self::take`] missed, by `think`, which returns whether it used the agent's state.
     pub(crate) fn learn(
         &mut self,
-        frame: &Frame<'_>,
+        frame: &Frame,
         slot: u32,
-        range: &mut AgentRange<'_>,
+        range: &mut AgentRange,
         out: &mut Outbox,
         think: impl FnOnce(&mut AgentRange<'_>, &mut Outbox) -> bool,
     ) {
@@ -58,7 +58,7 @@ impl Shortcuts {
         let nodes_entered = u16::try_from(out.nodes_entered - nodes_entered).ok().filter(|_| fits);
         if let (Some((key, place)), Some(table)) = (self.missed.take(), &mut self.table) {
             let shortcut = nodes_entered.map(|nodes_entered| Shortcut { nodes_entered, ..shortcut });
-            table.entries[place] = Entry { key, shortcut };
+            table.entries[place] = CachedThink { key, shortcut };
         }
     }
 }

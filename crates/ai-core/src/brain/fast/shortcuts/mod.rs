@@ -7,7 +7,7 @@ mod learning;
 mod numbering;
 mod shortcut;
 
-use self::numbering::Numbering;
+use self::numbering::CaseNumbers;
 use self::shortcut::Shortcut;
 use crate::brain::Compiled;
 use crate::brain::program::Mode;
@@ -19,22 +19,22 @@ const TABLE_SIZE: usize = 2048;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-struct Entry {
+struct CachedThink {
     /// The case's number, and the bits.
     key: u64,
     shortcut: Option<Shortcut>,
 }
 
 #[derive(Debug)]
-struct Table {
-    entries: Box<[Entry; TABLE_SIZE]>,
+struct ShortcutTable {
+    entries: Box<[CachedThink; TABLE_SIZE]>,
     /// Where commands wait, so that adding one takes no branch on whether it is wanted.
     staged: Box<[Packed; 2 * BATCH]>,
 }
 
-impl Table {
+impl ShortcutTable {
     fn new() -> Option<Self> {
-        let entries = vec![Entry { key: u64::MAX, shortcut: None }; TABLE_SIZE].try_into().ok()?;
+        let entries = vec![CachedThink { key: u64::MAX, shortcut: None }; TABLE_SIZE].try_into().ok()?;
         let blank =
             Packed { agent: AgentId { slot: 0, count: 0 }, serial: 0, order: Shortcut::NOTHING.start };
         Some(Self { entries, staged: Box::new([blank; 2 * BATCH]) })
@@ -44,9 +44,9 @@ impl Table {
 #[derive(Debug, Default)]
 pub(crate) struct Shortcuts {
     /// By brain.
-    numberings: Vec<Option<Numbering>>,
+    numberings: Vec<Option<CaseNumbers>>,
     /// Absent if no brain of the library could use one.
-    table: Option<Table>,
+    table: Option<ShortcutTable>,
     /// The key and the entry of the think at which [`Self::take`] stopped, if that has yet to be learnt.
     missed: Option<(u64, usize)>,
     /// Room for an agent's last answers while its think is watched.
@@ -79,9 +79,9 @@ impl Thinks<'_> {
 impl Shortcuts {
     pub(crate) fn new(library: &Compiled) -> Self {
         let (programs, mut used) = (library.programs.iter(), 0);
-        let numberings: Vec<_> = programs.map(|program| Numbering::next(program, &mut used)).collect();
+        let numberings: Vec<_> = programs.map(|program| CaseNumbers::next(program, &mut used)).collect();
         Self {
-            table: numberings.iter().any(Option::is_some).then(Table::new).flatten(),
+            table: numberings.iter().any(Option::is_some).then(ShortcutTable::new).flatten(),
             numberings,
             missed: None,
             earlier_answers: Vec::with_capacity(
@@ -95,9 +95,9 @@ impl Shortcuts {
     #[inline(always)]
     pub(crate) fn take(
         &mut self,
-        frame: &Frame<'_>,
-        range: &mut AgentRange<'_>,
-        thinks: &mut Thinks<'_>,
+        frame: &Frame,
+        range: &mut AgentRange,
+        thinks: &mut Thinks,
         out: &mut Outbox,
     ) -> bool {
         let (Some(member), Some(table)) = (thinks.peek(), &mut self.table) else { return false };
@@ -116,14 +116,14 @@ impl Shortcuts {
     }
 }
 
-impl Table {
+impl ShortcutTable {
     #[inline(never)]
     fn take<const JOURNAL: bool>(
         &mut self,
-        numberings: &[Option<Numbering>],
-        frame: &Frame<'_>,
-        range: &mut AgentRange<'_>,
-        thinks: &mut Thinks<'_>,
+        numberings: &[Option<CaseNumbers>],
+        frame: &Frame,
+        range: &mut AgentRange,
+        thinks: &mut Thinks,
         out: &mut Outbox,
     ) -> Option<(u64, usize)> {
         let (entries, staged) = (&*self.entries, &mut *self.staged);

@@ -7,14 +7,14 @@ use crate::brain::think::Agent;
 
 /// Numbers each of a brain's cases, bits aside. No two of a library's share a number.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Numbering {
+pub(crate) struct CaseNumbers {
     first: u32,
     for_each_option: u32,
     bit_count: u32,
     pub has_conditions: bool,
 }
 
-impl Numbering {
+impl CaseNumbers {
     /// `None` if the brain takes no shortcuts, or the numbers have run out.
     pub(crate) fn next(program: &Program, used: &mut u32) -> Option<Self> {
         let options = |op: &Op| {

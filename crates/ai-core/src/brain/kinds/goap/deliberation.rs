@@ -27,7 +27,7 @@ impl Thinker<'_> {
         let question = self.question(domain, goal, under_way);
         Ok(self.answer(domain, question, take)?
             || (question.avoids_failed
-                && self.answer(domain, Question { avoids_failed: false, ..question }, take)?))
+                && self.answer(domain, SearchTopic { avoids_failed: false, ..question }, take)?))
     }
 
     /// Whether some action has failed in the goal's turn, and no plan is left without those that have.
@@ -36,15 +36,15 @@ impl Thinker<'_> {
         Ok(question.avoids_failed && !self.answer(domain, question, false)?)
     }
 
-    pub(crate) fn question(&mut self, domain: &DomainOp, goal: u32, under_way: Option<u32>) -> Question {
+    pub(crate) fn question(&mut self, domain: &DomainOp, goal: u32, under_way: Option<u32>) -> SearchTopic {
         let site = domain.site;
         let avoids_failed =
             self.planning().failures.iter().any(|failure| (failure.site, failure.goal) == (site, goal));
         let candidate = self.enclosing_candidate(self.program.domains[site as usize]);
-        Question { site, goal, avoids_failed, under_way, candidate }
+        SearchTopic { site, goal, avoids_failed, under_way, candidate }
     }
 
-    fn answer(&mut self, domain: &DomainOp, question: Question, take: bool) -> Flow<bool> {
+    fn answer(&mut self, domain: &DomainOp, question: SearchTopic, take: bool) -> Flow<bool> {
         let mut problem = std::mem::take(&mut self.out.scratch.problem);
         let posed = self.pose(domain, question, &mut problem);
         let answer = posed.and_then(|()| self.recall_or_search(question, &problem, take));
@@ -52,7 +52,7 @@ impl Thinker<'_> {
         answer
     }
 
-    fn recall_or_search(&mut self, question: Question, problem: &Problem, take: bool) -> Flow<bool> {
+    fn recall_or_search(&mut self, question: SearchTopic, problem: &Problem, take: bool) -> Flow<bool> {
         let (fingerprint, tick, planning) = (fingerprint(problem), self.frame.tick, self.planning());
         let is_late = planning.deliberating_since.is_some_and(|since| since != tick);
         if let Some(verdict) = planning.verdicts.iter().find(|verdict| verdict.question == question) {
@@ -87,7 +87,12 @@ impl Thinker<'_> {
     }
 
     /// Reads the facts, costs and gates as they are now.
-    pub(crate) fn pose(&mut self, domain: &DomainOp, question: Question, problem: &mut Problem) -> Flow<()> {
+    pub(crate) fn pose(
+        &mut self,
+        domain: &DomainOp,
+        question: SearchTopic,
+        problem: &mut Problem,
+    ) -> Flow<()> {
         let space = &self.frame.library.spaces[domain.rules.index()];
         let subjects = space.subjects();
         problem.goal = question.goal as usize;

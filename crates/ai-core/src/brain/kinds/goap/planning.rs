@@ -13,7 +13,7 @@ const USUAL_PLAN_LENGTH: usize = 32;
 
 /// What a search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Question {
+pub(crate) struct SearchTopic {
     pub site: u32,
     pub goal: u32,
     /// Without the actions that have failed in the goal's turn.
@@ -26,7 +26,7 @@ pub(crate) struct Question {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Verdict {
-    pub question: Question,
+    pub question: SearchTopic,
     /// Of the facts, and of which actions were available.
     pub fingerprint: u64,
     pub end: SearchEnd,
@@ -37,7 +37,7 @@ pub(crate) struct Verdict {
 /// A search that has been asked for and has not ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Pending {
-    pub question: Question,
+    pub question: SearchTopic,
     pub fingerprint: u64,
     /// Tells it from the agent's earlier searches.
     pub serial: u32,
@@ -80,7 +80,7 @@ pub(crate) struct Planning {
     /// That of the pending search, or of the last one.
     pub problem: Problem,
     /// The question that `found` answers, until a domain takes that plan up.
-    pub found_for: Option<Question>,
+    pub found_for: Option<SearchTopic>,
     pub found: Plan,
     /// The tick in which the deliberation began.
     pub deliberating_since: Option<u32>,
