@@ -66,10 +66,7 @@ impl Compiled {
             spaces,
             has_likely_reads: programs.iter().any(|program| !program.likely_read.is_empty()),
             largest_block: programs.iter().map(|program| program.slots.size).max().unwrap_or(0),
-            scores_in_batches: programs
-                .iter()
-                .flat_map(|program| &program.ops)
-                .any(|op| op.links.scored_by != NO_OP),
+            scores_in_batches: programs.iter().flat_map(|it| &it.ops).any(|op| op.links.scored_by != NO_OP),
             writes_shared: programs.iter().any(|program| program.writes_shared),
             paths: programs.iter().map(|_| OnceLock::new()).collect(),
             meanings: programs.iter().map(|_| OnceLock::new()).collect(),

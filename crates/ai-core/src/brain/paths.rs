@@ -5,7 +5,7 @@
 //! about in there. Steps that would be alike are numbered: `do:flee#2`.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use crate::check::Summary;
@@ -56,16 +56,17 @@ impl Paths {
 
     pub(crate) fn text(&self, node: NodeId) -> Option<String> {
         let above = |step: &&PathStep| step.anchor.map(|anchor| &self.steps[anchor.index()]);
-        let steps: Vec<&PathStep> =
-            std::iter::successors(Some(self.steps.get(node.index())?), above).collect();
-        let mut text = String::new();
-        for step in steps.into_iter().rev() {
-            text.push_str(if step.anchor.is_some() { "/" } else { "" });
-            text.push_str(&step.label);
-            if step.ordinal > 0 {
-                _ = write!(text, "#{}", step.ordinal + 1);
-            }
-        }
-        Some(text)
+        let steps = std::iter::successors(Some(self.steps.get(node.index())?), above);
+        Some(Self::spell(steps.map(|step| (&step.label, step.ordinal))))
+    }
+
+    /// A path's text from its labels and ordinals, last step first.
+    pub(crate) fn spell(steps: impl Iterator<Item = (impl Display, u32)>) -> String {
+        let step = |(label, ordinal)| match ordinal {
+            0 => format!("{label}"),
+            earlier => format!("{label}#{}", u64::from(earlier) + 1),
+        };
+        let steps: Vec<String> = steps.map(step).collect();
+        steps.into_iter().rev().collect::<Vec<_>>().join("/")
     }
 }

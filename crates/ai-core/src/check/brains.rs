@@ -45,9 +45,8 @@ impl Checker {
         let places = Places::reserve(&handles.brains, &mut self.model.brains, retired);
         let tree: fn(&mut Self, &BrainDeclaration) =
             |checker, brain| _ = checker.node(&brain.entry.value, &["params"], None);
-        for (read, entries) in
-            [(tree, &sections.trees), (read_set, &sections.utility), (read_domain, &sections.goap)]
-        {
+        let forms = [(tree, &sections.trees), (read_set, &sections.utility), (read_domain, &sections.goap)];
+        for (read, entries) in forms {
             for entry in entries {
                 let name = entry.name().to_owned();
                 let id = BrainId::from_index(places.put(&name, &mut self.model.brains, retired(&name)));
@@ -55,10 +54,8 @@ impl Checker {
                 declared.iter().for_each(|parameter| check_unreserved(&mut self.reader, &parameter.key));
                 let (entry, parameters) = (entry.clone(), self.parameters(None, declared.iter()));
                 let (rules, cannot_inline) = Default::default();
-                self.brains.insert(
-                    name,
-                    Rc::new(BrainDeclaration { id, entry, read, parameters, rules, cannot_inline }),
-                );
+                let brain = BrainDeclaration { id, entry, read, parameters, rules, cannot_inline };
+                self.brains.insert(name, Rc::new(brain));
             }
         }
         self.node_fields = node_fields();

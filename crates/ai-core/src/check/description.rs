@@ -87,10 +87,8 @@ impl<'a> Description<'a> {
     }
 
     pub(super) fn written(&self, assignments: &[Assignment]) -> Vec<String> {
-        assignments
-            .iter()
-            .map(|each| format!("{}: {}", self.model.keys[each.key.index()].name, each.value))
-            .collect()
+        let text = |each: &Assignment| format!("{}: {}", self.model.keys[each.key.index()].name, each.value);
+        assignments.iter().map(text).collect()
     }
 }
 

@@ -75,10 +75,8 @@ impl Endings {
             let pairs = before.outlooks().flat_map(|so_far| next.outlooks().map(move |next| (so_far, next)));
             join(before, next).seen_as(pairs.map(|(so_far, next)| after(so_far, next)))
         };
-        children
-            .map(|child| if visit == Visit::FirstReady { child.in_priority() } else { child })
-            .reduce(join)
-            .unwrap_or(Self::ACTION)
+        let seen = |child: Self| if visit == Visit::FirstReady { child.in_priority() } else { child };
+        children.map(seen).reduce(join).unwrap_or(Self::ACTION)
     }
 
     /// To a `priority`, a child that is not ready is as good as one that fails, and one that fails may be left out.

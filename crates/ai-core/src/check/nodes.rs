@@ -8,7 +8,6 @@ use super::expression::{Term, Token, tokenize};
 use super::kinds::{IMPLIED, KindSyntax, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::sections::check_unreserved;
 use super::symbols::Local;
-
 use crate::document::{Entry, Fields, Item};
 use crate::model::{Decorators, ForEach};
 use crate::value::NodeId;
@@ -110,10 +109,8 @@ impl Checker {
         for entry in fields.item().as_mapping().unwrap_or_default() {
             let (field, owners) = (entry.name(), kinds_with(entry.name()));
             if !owners.is_empty() && !owners.contains(&kind) {
-                self.reader.error(
-                    &entry.key,
-                    format!("`{field}` goes with `{}`, not `{kind}`", owners.join("` or `")),
-                );
+                let message = format!("`{field}` goes with `{}`, not `{kind}`", owners.join("` or `"));
+                self.reader.error(&entry.key, message);
             }
         }
         Some((syntax, body))

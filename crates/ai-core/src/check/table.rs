@@ -36,14 +36,8 @@ impl NodeTable {
         self.open.last_mut().into_iter().for_each(|(_, children)| *children += 1);
         self.open.push((id, 0));
         let (parent, ordinal) = (parent.map(|(id, _)| id), parent.map_or(0, |(_, children)| children));
-        self.nodes.push(Node {
-            name: None,
-            parent,
-            ordinal,
-            end: id,
-            data: STAND_IN,
-            decorators: Decorators::default(),
-        });
+        let decorators = Decorators::default();
+        self.nodes.push(Node { name: None, parent, ordinal, end: id, data: STAND_IN, decorators });
         self.texts.push(NodeText { span: item.whole(), is_faulty: true });
         self.endings.push(Endings::ACTION);
         id

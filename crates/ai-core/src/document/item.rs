@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde_json::Value as Json;
 
 use super::assemble::{RADIXES, is_not_finite, number};
 use super::{Source, quoted};
@@ -193,8 +193,8 @@ impl Item {
     }
 
     fn write_json(&self, json: &mut String) {
-        match (&self.data, self.radix_spelling()) {
-            (Data::List(items), _) => {
+        match &self.data {
+            Data::List(items) => {
                 json.push('[');
                 for (place, item) in items.iter().enumerate() {
                     json.extend((place > 0).then_some(','));
@@ -202,7 +202,7 @@ impl Item {
                 }
                 json.push(']');
             }
-            (Data::Mapping(entries), _) => {
+            Data::Mapping(entries) => {
                 json.push('{');
                 for (place, Entry { key, value }) in entries.iter().enumerate() {
                     json.extend((place > 0).then_some(','));
@@ -212,9 +212,11 @@ impl Item {
                 }
                 json.push('}');
             }
-            (_, Some(spelling)) => json.push_str(spelling),
-            // Numbers are finite, so nothing can be refused.
-            (_, None) => json.push_str(&serde_json::to_string(self).unwrap_or_default()),
+            Data::Integer(number) => json.push_str(self.radix_spelling().unwrap_or(&number.to_string())),
+            Data::Float(number) => json.push_str(&Json::from(*number).to_string()),
+            Data::Text(text) => json.push_str(&Json::from(&**text).to_string()),
+            Data::Bool(truth) => json.push_str(&truth.to_string()),
+            Data::Null => json.push_str("null"),
         }
     }
 
@@ -255,22 +257,6 @@ impl Item {
             Data::List(_) => "a list".to_owned(),
             Data::Mapping(_) => "a mapping".to_owned(),
             Data::Bool(_) | Data::Integer(_) | Data::Float(_) => quoted(&self.to_json()),
-        }
-    }
-}
-
-impl Serialize for Item {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.data {
-            Data::Null => serializer.serialize_unit(),
-            Data::Bool(value) => serializer.serialize_bool(*value),
-            Data::Integer(number) => serializer.serialize_i128(*number),
-            Data::Float(number) => serializer.serialize_f64(*number),
-            Data::Text(text) => serializer.serialize_str(text),
-            Data::List(items) => serializer.collect_seq(items.iter()),
-            Data::Mapping(entries) => {
-                serializer.collect_map(entries.iter().map(|entry| (entry.name(), &entry.value)))
-            }
         }
     }
 }

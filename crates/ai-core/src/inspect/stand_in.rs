@@ -38,31 +38,23 @@ pub(crate) struct StandIn<'w> {
 impl<'w> StandIn<'w> {
     pub(super) fn new(world: &'w World, slot: u32) -> Self {
         let (frame, agents) = (world.still_frame(), &world.agents);
-        let (id, wake_state) = (agents.id(slot), agents.wake_states[slot as usize]);
-        let block =
-            agents.block(slot)[..frame.library.program(wake_state.brain).slots.size as usize].to_vec();
-        let (mut agent, work_per_search) =
-            (Agent { block: 0, ..agents[slot].clone() }, world.settings.budget.work_per_search);
+        let wake_state = agents.wake_states[slot as usize];
+        let mut agent = Agent { block: 0, ..agents[slot].clone() };
         if let Some(rare) = &mut agent.rare {
             // So that an earlier verdict serves only if nothing that it read has changed.
             rare.planning.pending = None;
             rare.planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
         }
-        let (row, setbacks, outbox) = (
-            agents.row(slot).to_vec(&frame.library.layout),
-            agents.page(slot).setbacks.clone(),
-            Outbox::default(),
-        );
         Self {
-            frame,
-            id,
+            id: agents.id(slot),
             agent,
             wake_state,
-            row,
-            block,
-            setbacks,
-            outbox,
-            work_per_search,
+            row: agents.row(slot).to_vec(&frame.library.layout),
+            block: agents.block(slot)[..frame.library.program(wake_state.brain).slots.size as usize].to_vec(),
+            frame,
+            setbacks: agents.page(slot).setbacks.clone(),
+            outbox: Outbox::default(),
+            work_per_search: world.settings.budget.work_per_search,
             work_left: MOST_WORK,
         }
     }

@@ -38,18 +38,17 @@ impl Witness for Heard {
     fn note(&mut self, thinker: &Thinker<'_>, op: OpIndex, reason: Reason<'_>) {
         let read = |formula| Reading::of(formula, &thinker.frame.library.model, &thinker.blackboard());
         let condition = |index| &thinker.program.conditions[index as usize];
+        let tested = |index| read(&condition(index).formula);
         let hindrance = match reason {
             Reason::Condition { index, is_answered: true } => Hindrance::Condition {
                 keyword: condition(index).keyword,
-                reading: read(&condition(index).formula),
+                reading: tested(index),
                 holds: false,
             },
-            Reason::Condition { index, .. } => Hindrance::Unanswered(Some(read(&condition(index).formula))),
-            Reason::Inverted(index) => Hindrance::Condition {
-                keyword: "inverted check",
-                reading: read(&condition(index).formula),
-                holds: true,
-            },
+            Reason::Condition { index, .. } => Hindrance::Unanswered(Some(tested(index))),
+            Reason::Inverted(index) => {
+                Hindrance::Condition { keyword: "inverted check", reading: tested(index), holds: true }
+            }
             Reason::Cooldown(ends) => Hindrance::Cooldown(seconds(ends - thinker.now)),
             Reason::LeftOut(until) => {
                 Hindrance::LeftOut { seconds: seconds(until - thinker.now), undelivered: Vec::new() }

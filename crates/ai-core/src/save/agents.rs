@@ -5,7 +5,7 @@ use super::catalog::Matching;
 use super::format::{self, Stage, Status};
 use super::nodes::{Fate, NodeMatch};
 use super::{Losses, LostAction, LostAgent, SaveError, SaveResult, entry, require, values};
-use crate::brain::{AskState, Flags, Mask, OpIndex, Program, RareState, Row, SlowStop, Suspended, WakeState};
+use crate::brain::{AskState, Flags, Mask, OpIndex, RareState, Row, SlowStop, Suspended, WakeState};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
 use crate::value::{EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
@@ -20,27 +20,6 @@ const FLAGS: [(Flags, Status); 5] = [
     (Flags::HELD, Status::HELD),
 ];
 
-impl format::RareState {
-    pub(super) fn is_blank(&self) -> bool {
-        let Self {
-            name,
-            group,
-            lag,
-            think_interval,
-            thought_at,
-            next_think,
-            disabled,
-            asks,
-            stopping,
-            suspended,
-            trapped_at,
-        } = self;
-        (name.is_none() && group.is_none() && suspended.is_none() && trapped_at.is_none())
-            && lag | think_interval | thought_at | next_think == 0
-            && (disabled.is_empty() && asks.is_empty() && stopping.is_empty())
-    }
-}
-
 impl World {
     pub(super) fn save_agent(&self, slot: u32) -> format::Agent {
         let (agent, library) = (&self.agents[slot], &self.library.0);
@@ -50,10 +29,8 @@ impl World {
         };
         let suspended = rare.and_then(|rare| rare.suspended.as_deref()).map(|aside| {
             let Suspended { brain, cursor, block, setbacks, ref planning, ref firings, since } = *aside;
-            (
-                save_brain(BrainState { brain, cursor, block, setbacks, planning: Some(planning), firings }),
-                since,
-            )
+            let state = BrainState { brain, cursor, block, setbacks, planning: Some(planning), firings };
+            (save_brain(state), since)
         });
         let (lists, cooldowns) = rare.map_or((&[][..], &[][..]), |rare| (&rare.lists, &rare.cooldowns));
         let saved_rare_state =
@@ -73,7 +50,7 @@ impl World {
                 planning: rare.map(|rare| &rare.planning),
                 firings: rare.map_or(&[], |rare| &rare.firings),
             }),
-            rare: saved_rare_state.filter(|rare| !rare.is_blank()).map(Box::new),
+            rare: saved_rare_state.filter(|rare| *rare != Default::default()).map(Box::new),
         }
     }
 
@@ -95,10 +72,10 @@ impl World {
         let program = self.program(slot);
         let asks = self.library.0.layout.asked.iter().zip(&rare.asks);
         let asks = asks.filter(|(_, state)| **state != AskState::default());
-        let asks = asks.map(|((key, _), state)| format::Ask {
+        let asks = asks.map(|((key, _), &AskState { answered_at, open })| format::Ask {
             key: key.0,
-            answered_at: state.answered_at,
-            open: state.open,
+            answered_at,
+            open,
         });
         let stopping = rare.stopping.iter().map(|stop| format::SlowStop {
             ticket: stop.serial,
@@ -199,26 +176,19 @@ impl World {
         nodes: Option<&NodeMatch>,
     ) -> SaveResult<()> {
         let (agent, layout) = (&mut self.agents[slot], &matching.library.0.layout);
-        require(
-            saved.lag <= self.time && saved.think_interval <= LONGEST,
-            "an agent's clock is out of range",
-        )?;
+        let is_in_range = saved.lag <= self.time && saved.think_interval <= LONGEST;
+        require(is_in_range, "an agent's clock is out of range")?;
         let is_long = |name: &String| name.chars().nth(MAX_NAME_LENGTH).is_some();
         require(!saved.name.as_ref().is_some_and(is_long), "an agent's name is too long")?;
-        let node = |saved: Option<u32>| nodes.zip(saved).map_or(Ok(None), |(nodes, saved)| nodes.node(saved));
 
         let rare = agent.rare();
         (rare.name, rare.group) = (saved.name.as_deref().map(Into::into), saved.group.map(GroupId));
         (rare.lag, rare.think_interval) = (saved.lag, saved.think_interval);
         (rare.thought_at, rare.next_think) = (saved.thought_at, saved.next_think);
-        rare.trapped_at = node(saved.trapped_at)?;
+        rare.trapped_at = nodes.zip(saved.trapped_at).map_or(Ok(None), |(nodes, at)| nodes.node(at))?;
         if let Some(group) = rare.group {
-            let group = self
-                .shared
-                .groups
-                .get_mut(&group)
-                .ok_or(SaveError::Damaged("an agent's group is missing"))?;
-            group.members.insert(slot);
+            let group = self.shared.groups.get_mut(&group);
+            group.ok_or(SaveError::Damaged("an agent's group is missing"))?.members.insert(slot);
         }
         for action in &saved.disabled {
             rare.disabled.extend(matching.action(*action)?.map(|action| action.id));
@@ -235,16 +205,10 @@ impl World {
         }
         for stop in &saved.stopping {
             let Some(action) = matching.action(stop.action)? else { continue };
-            let branch = nodes.zip(node(stop.branch)?);
             let strand =
-                branch.and_then(|(nodes, head)| strand_ops(nodes.program, nodes.program.ops_of(head)?.0));
-            let (serial, deadline) = (stop.ticket, stop.deadline);
-            rare.stopping.push(SlowStop {
-                serial,
-                action: action.id,
-                deadline,
-                strand: strand.unwrap_or(0..OpIndex::MAX),
-            });
+                nodes.zip(stop.branch).map_or(Ok(None), |(nodes, branch)| strand_ops(nodes, branch))?;
+            let (serial, strand) = (stop.ticket, strand.unwrap_or(0..OpIndex::MAX));
+            rare.stopping.push(SlowStop { serial, action: action.id, deadline: stop.deadline, strand });
         }
         let is_restricted = !rare.disabled.is_empty();
         agent.flags.set(Flags::RESTRICTED, is_restricted);
@@ -269,11 +233,8 @@ impl World {
                 let action = entry(nodes, node)?.action().unwrap_or_default();
                 // A name is short unless it is forged, and then each copy of it would count.
                 let action = action.chars().take(MAX_NAME_LENGTH).collect();
-                losses.actions.push(LostAction {
-                    agent: self.agents.id(slot),
-                    ticket: Ticket { slot, count },
-                    action,
-                });
+                let (agent, ticket) = (self.agents.id(slot), Ticket { slot, count });
+                losses.actions.push(LostAction { agent, ticket, action });
             }
         }
         Ok(())
@@ -331,10 +292,10 @@ impl World {
     }
 }
 
-/// The ops of the strand that an op is in, unless that is the root's.
-fn strand_ops(program: &Program, op: OpIndex) -> Option<std::ops::Range<OpIndex>> {
-    let top = program.strand(program.op(op).strand).top;
-    (top > 0).then(|| top..program.op(top).end)
+/// The ops of the strand that a saved node is in now, unless that is the root's.
+fn strand_ops(nodes: &NodeMatch, saved: u32) -> SaveResult<Option<std::ops::Range<OpIndex>>> {
+    let strand = nodes.ops(saved)?.map(|(outer, _)| nodes.program.op(outer).strand);
+    Ok(strand.filter(|strand| *strand != 0).map(|strand| nodes.program.strand_ops(strand)))
 }
 
 impl format::Brain {

@@ -9,7 +9,7 @@ use crate::brain::{
     Answer, Cursor, Firing, ListStanding, NO_OP, Page, Planning, Program, SetbackList, Setbacks, Store,
     Suspended, Variable,
 };
-use crate::value::{Added, BrainId, Candidate, EntityId, Micros, NodeId, mix};
+use crate::value::{Added, BrainId, Candidate, EntityId, Micros, mix};
 use crate::world::World;
 
 /// The brain that an agent runs, or the one that it has set aside.
@@ -27,11 +27,8 @@ impl format::Brain {
     pub(super) fn of(program: &Program, page: &Page, state: BrainState<'_>) -> Self {
         let block = &page.blocks[state.block as usize..];
         let cursors = || program.cursors(state.cursor, block);
-        let values = program
-            .slots
-            .marks
-            .iter()
-            .map(|(node, purpose, store)| (node.0, *purpose, store.read(program, block)));
+        let marks = program.slots.marks.iter();
+        let marks = marks.map(|(node, purpose, store)| (node.0, *purpose, store.read(program, block)));
         let setbacks = page.setbacks.iter(state.setbacks).map(|setback| format::Setback {
             node: program.op(setback.op).node.0,
             candidate: setback.candidate.map(|entity| entity.0),
@@ -42,7 +39,6 @@ impl format::Brain {
         let variables = || program.variables.iter().map(|variable| (program.op(variable.op).node, variable));
         let candidates = variables().filter_map(|(node, variable)| {
             let (entity, place) = (variable.entity.get(block), variable.hint.get(block));
-
             let is_inside = |cursor: Cursor| {
                 program.contains(variable.op, chosen_child(program, cursor).unwrap_or(cursor.op))
             };
@@ -52,25 +48,20 @@ impl format::Brain {
         let last_known = variables().filter_map(|(node, variable)| {
             let candidate = Candidate { entity: EntityId(0), ..variable.last_known?.get(block)? };
             let is_kept = variable.last_known?.standing.get(block) == ListStanding::Kept;
-            Some(format::LastKnown {
-                node: node.0,
-                list: variable.list.0,
-                is_kept,
-                candidate: format::Candidate::of(&candidate),
-            })
+            let candidate = format::Candidate::of(&candidate);
+            Some(format::LastKnown { node: node.0, list: variable.list.0, is_kept, candidate })
         });
+        let firings = state.firings.iter().filter_map(|firing| format::Firing::of(program, firing));
         let planning = state.planning.filter(|_| !program.domains.is_empty());
         Self {
             brain: state.brain.0,
             positions: cursors().map(|cursor| Position::of(program, cursor, block)).collect(),
-            marks: values.filter(|(.., value)| *value != 0).collect(),
+            marks: marks.filter(|(.., value)| *value != 0).collect(),
             random_stream: program.random_stream.map(|stream| stream.get(block)),
             setbacks: setbacks.collect(),
             candidates: candidates.collect(),
             planning: planning.map(|planning| Box::new(format::Planning::of(program, block, planning))),
-            firings: Added(
-                state.firings.iter().filter_map(|firing| format::Firing::of(program, firing)).collect(),
-            ),
+            firings: Added(firings.collect()),
             last_known: Added(last_known.collect()),
         }
     }
@@ -80,15 +71,14 @@ impl NodeMatch<'_> {
     fn restore_marks(&self, saved: &format::Brain, block: &mut [u8]) -> SaveResult<()> {
         self.program.strands.iter().for_each(|strand| strand.entered_since.set(block, NO_OP));
         for (node, purpose, value) in &saved.marks {
-            if let Some(store) = self
-                .mark(*node, *purpose)?
-                .and_then(|(node, purpose)| self.program.slots.store(node, purpose))
+            if let Some((node, purpose)) = self.mark(*node, *purpose)?
+                && let Some(store) = self.program.slots.store(node, purpose)
             {
                 self.write(store, *value, block)?;
             }
         }
         for (node, entity, place) in &saved.candidates {
-            if let Some(variable) = self.node(*node)?.and_then(|node| self.variable(node)) {
+            if let Some(variable) = self.variable(*node)? {
                 variable.entity.set(block, *entity);
                 variable.hint.set(block, *place);
             }
@@ -96,11 +86,11 @@ impl NodeMatch<'_> {
         Ok(())
     }
 
-    /// That of the node's own `for_each`.
-    fn variable(&self, node: NodeId) -> Option<&Variable> {
-        let (outer, _) = self.program.ops_of(node)?;
-        Some(&self.program.variables[self.program.op(outer).links.variable?.index()])
-            .filter(|variable| variable.op == outer)
+    /// That of the saved node's own `for_each`.
+    fn variable(&self, saved: u32) -> SaveResult<Option<&Variable>> {
+        let outer = self.ops(saved)?.map(|(outer, _)| outer);
+        let variable = outer.and_then(|outer| self.program.op(outer).links.variable);
+        Ok(variable.map(|id| &self.program.variables[id.index()]).filter(|it| Some(it.op) == outer))
     }
 
     /// The candidates are already restored.
@@ -110,22 +100,21 @@ impl NodeMatch<'_> {
         matching: &Matching,
         block: &mut [u8],
     ) -> SaveResult<()> {
-        if let Some(variable) = self.node(saved.node)?.and_then(|node| self.variable(node))
+        if let Some(variable) = self.variable(saved.node)?
             && let Some(last_known) = variable.last_known
             && let Some(list) = matching.key(saved.list)?.filter(|list| list.id == variable.list)
         {
             let entity = EntityId(variable.entity.get(block));
             last_known.candidate.set(block, Candidate { entity, ..saved.candidate.restore(list)? });
-            last_known
-                .standing
-                .set(block, if saved.is_kept { ListStanding::Kept } else { ListStanding::Listed });
+            let standing = if saved.is_kept { ListStanding::Kept } else { ListStanding::Listed };
+            last_known.standing.set(block, standing);
         }
         Ok(())
     }
 
     fn write(&self, store: Store, value: u64, block: &mut [u8]) -> SaveResult<()> {
         let count = || u32::try_from(value).map_err(|_| SaveError::Damaged("a count is out of range"));
-        let ops = || Ok(self.node(count()?.wrapping_sub(1))?.and_then(|node| self.program.ops_of(node)));
+        let ops = || self.ops(count()?.wrapping_sub(1));
         match store {
             Store::Time(slot) => slot.set(block, values::time(value)?),
             Store::Number(slot) => slot.set(block, value),
@@ -144,19 +133,20 @@ impl NodeMatch<'_> {
     /// It is a `do` that fails, and a whole node that is left out.
     fn restore_setbacks(&self, saved: &[format::Setback], pool: &mut Setbacks) -> SaveResult<SetbackList> {
         let mut list = SetbackList::EMPTY;
-        for setback in saved.iter().rev() {
-            let ops = self.node(setback.node)?.and_then(|node| self.program.ops_of(node));
-            let (Some((outer, core)), candidate) = (ops, setback.candidate.map(EntityId)) else { continue };
-            if setback.failures > 0 {
-                pool.entry(&mut list, core, candidate).failures = setback.failures;
+        for &format::Setback { node, candidate, failures, left_out_until, ref demoted_until } in
+            saved.iter().rev()
+        {
+            let (Some((outer, core)), candidate) = (self.ops(node)?, candidate.map(EntityId)) else {
+                continue;
+            };
+            if failures > 0 {
+                pool.entry(&mut list, core, candidate).failures = failures;
             }
-            if setback.left_out_until > 0 {
-                pool.entry(&mut list, outer, candidate).left_out_until =
-                    values::time(setback.left_out_until)?;
+            if left_out_until > 0 {
+                pool.entry(&mut list, outer, candidate).left_out_until = values::time(left_out_until)?;
             }
-            if setback.demoted_until.0 > 0 {
-                pool.entry(&mut list, outer, candidate).demoted_until =
-                    values::time(setback.demoted_until.0)?;
+            if demoted_until.0 > 0 {
+                pool.entry(&mut list, outer, candidate).demoted_until = values::time(demoted_until.0)?;
             }
         }
         Ok(list)

@@ -130,10 +130,8 @@ impl<'a> Matching<'a> {
         let spoiled = self.spoiled_keys(state)?;
         let keys = (0..).zip(self.catalog.keys.iter().zip(self.keys.iter()));
         let lost = keys.filter(|(place, (_, now))| now.is_none() || spoiled.binary_search(place).is_ok());
-        Ok(lost
-            .filter_map(|(_, (saved, _))| Some(saved.as_ref()?.name.clone()))
-            .filter(|name| name != "self")
-            .collect())
+        let names = lost.filter_map(|(_, (saved, _))| Some(saved.as_ref()?.name.clone()));
+        Ok(names.filter(|name| name != "self").collect())
     }
 
     /// Whether an action is running with an enum value that is gone.

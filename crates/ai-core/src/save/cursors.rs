@@ -31,11 +31,8 @@ impl Position {
         let (op, success) = (program.op(cursor.op), cursor.succeeded());
         let stage = match (cursor.mode, program.shape(cursor.op).rests) {
             (Mode::Running, _) => {
-                let sent = program.call_at(cursor.op).into_iter().flat_map(|call| &call.arguments);
-                Stage::Running {
-                    ticket: cursor.detail,
-                    arguments: sent.map(|(_, sent)| sent.get(block).into()).collect(),
-                }
+                let arguments = program.sent_arguments(cursor.op).map(|sent| sent.get(block).into());
+                Stage::Running { ticket: cursor.detail, arguments: arguments.collect() }
             }
             (Mode::Reported, _) => Stage::Reported { success },
             (Mode::Waiting, Rests::Waiting(Some(until))) => Stage::Waiting { until: until.get(block) },
@@ -100,6 +97,7 @@ impl NodeMatch<'_> {
     fn cursor(&self, position: &Position, block: &mut [u8]) -> SaveResult<Cursor> {
         let index = self.op(position.node, position.layer)?;
         let layer = self.program.op(index).layer;
+        let place = |child: &Option<u32>| child.map_or(Ok(None), |child| self.ordinal(index, child));
         Ok(match (&position.stage, self.program.shape(index).rests) {
             (Stage::Entering, _) => Mode::Entering.at(index),
             // The loop that it stood at is gone.
@@ -107,10 +105,12 @@ impl NodeMatch<'_> {
                 Mode::Entering.at(index)
             }
             (Stage::Running { ticket, arguments }, Rests::Acting) => {
-                let arguments =
+                let values =
                     self.arguments(position.node, arguments)?.ok_or(SaveError::Damaged(IMPOSSIBLE))?;
-                let sent = self.program.call_at(index).into_iter().flat_map(|call| &call.arguments);
-                sent.zip(arguments).for_each(|((_, sent), value)| sent.set(block, value));
+                self.program
+                    .sent_arguments(index)
+                    .zip(values)
+                    .for_each(|(sent, value)| sent.set(block, value));
                 Mode::Running.with(index, *ticket)
             }
             (Stage::Reported { success }, Rests::Acting) => Mode::Reported.with(index, *success),
@@ -120,10 +120,10 @@ impl NodeMatch<'_> {
             }
             (Stage::Waiting { .. }, Rests::Waiting(None)) => Mode::Waiting.at(index),
             (Stage::Choosing { child }, Rests::ChoosingFrom) => {
-                Mode::Choosing.with(index, self.ordinal(index, *child)?.unwrap_or(0))
+                Mode::Choosing.with(index, place(child)?.unwrap_or(0))
             }
             (Stage::Choosing { child }, Rests::ChoosingOne) => {
-                Mode::Choosing.with(index, self.ordinal(index, *child)?.map_or(0, |option| option + 1))
+                Mode::Choosing.with(index, place(child)?.map_or(0, |option| option + 1))
             }
             (Stage::Choosing { .. }, Rests::Choosing | Rests::Looping) => Mode::Choosing.at(index),
             (Stage::Yielded, Rests::Looping) => Mode::Yielded.at(index),
@@ -140,12 +140,5 @@ impl NodeMatch<'_> {
             }
             _ => return Err(SaveError::Damaged(IMPOSSIBLE)),
         })
-    }
-
-    /// The place of a saved node among the op's children, if it is still one of them.
-    fn ordinal(&self, parent: OpIndex, saved: Option<u32>) -> SaveResult<Option<u32>> {
-        let node = saved.map(|saved| self.node(saved)).transpose()?.flatten();
-        let child = node.and_then(|node| self.program.ops_of(node)).map(|(outer, _)| self.program.op(outer));
-        Ok(child.filter(|child| child.parent == parent).map(|child| child.ordinal))
     }
 }

@@ -33,18 +33,12 @@ impl format::Firing {
             }
             format::Recipient::Strand { branch: None } => Some(Recipient::Strand(0)),
             format::Recipient::Strand { branch: Some(node) } => {
-                let ops = nodes.node(node)?.and_then(|node| program.ops_of(node));
-                ops.map(|(outer, _)| Recipient::Strand(program.op(outer).strand))
+                nodes.ops(node)?.map(|(outer, _)| Recipient::Strand(program.op(outer).strand))
             }
         };
-        let trigger = matching
-            .key(self.trigger)?
-            .map(|key| key.id)
-            .filter(|key| program.triggers.binary_search(key).is_ok());
-        Ok(trigger.zip(recipient).map(|(trigger, recipient)| Firing {
-            trigger,
-            recipient,
-            is_used: self.is_used,
-        }))
+        let trigger = matching.key(self.trigger)?.map(|key| key.id);
+        let (trigger, is_used) =
+            (trigger.filter(|key| program.triggers.binary_search(key).is_ok()), self.is_used);
+        Ok(trigger.zip(recipient).map(|(trigger, recipient)| Firing { trigger, recipient, is_used }))
     }
 }

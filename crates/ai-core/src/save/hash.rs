@@ -110,15 +110,14 @@ impl Namer<'_> {
         let (Some(rare), actions) = (&mut agent.rare, &self.library.model.actions) else { return };
         rare.disabled.retain(|action| !actions[*action as usize].retired);
         let slow = rare.stopping.iter_mut().map(|stop| &mut stop.action);
-        rare.disabled
-            .iter_mut()
-            .chain(slow)
-            .for_each(|action| *action = code(&actions[*action as usize].name));
+        for action in rare.disabled.iter_mut().chain(slow) {
+            *action = code(&actions[*action as usize].name);
+        }
         rare.disabled.sort_unstable();
         rare.asks.iter_mut().for_each(|ask| ask.key = self.keys[ask.key as usize].0);
         rare.asks.sort_unstable_by_key(|ask| ask.key);
         rare.suspended.iter_mut().for_each(|(brain, _)| self.brain(brain));
-        agent.rare.take_if(|rare| rare.is_blank());
+        agent.rare.take_if(|rare| **rare == Default::default());
     }
 
     fn brain(&mut self, brain: &mut Brain) {

@@ -7,7 +7,7 @@ use super::alignment::{Edition, align};
 use super::declarations::{ActionMatch, KeyMatch};
 use super::format::{self, Stage};
 use super::{SaveResult, entry, require};
-use crate::brain::{BrainMeaning, Compiled, NodeMeaning, Program, Purpose};
+use crate::brain::{BrainMeaning, Compiled, NodeMeaning, OpIndex, Program, Purpose};
 use crate::limits::MAX_NODE_DEPTH;
 use crate::value::{BrainId, KeyId, NodeId, Value};
 
@@ -66,7 +66,6 @@ pub(super) enum Fate {
 pub(super) struct NodeMatch<'a> {
     pub brain: BrainId,
     pub program: &'a Program,
-
     pub saved: &'a [format::Node],
     /// What the saved nodes meant and what the present ones do, or nothing if the first is not known.
     meanings: [&'a [NodeMeaning]; 2],
@@ -105,17 +104,14 @@ impl<'a> NodeMatch<'a> {
                 (Some(head), Some(now)) => {
                     let choosers = saved[head as usize].parent.zip(current[now as usize].parent);
                     is_same(head, now)
-                        && choosers
-                            .is_some_and(|(chooser, now)| stays[chooser as usize] && is_same(chooser, now))
+                        && choosers.is_some_and(|(was, is)| stays[was as usize] && is_same(was, is))
                 }
                 (head, now) => head.is_none() && now.is_none(),
             };
-            let staying = matched[index].filter(|id| {
-                current[id.index()].kind == node.kind
-                    && (node.action().is_none()
-                        || actions[index].as_ref().is_some_and(|it| it.has_same_parameters()))
-                    && has_same_head(*id)
-            });
+            let can_be_called = actions[index].as_ref().is_some_and(|it| it.has_same_parameters());
+            let staying =
+                matched[index].filter(|id| current[id.index()].kind == node.kind && has_same_head(*id));
+            let staying = staying.filter(|_| can_be_called || node.action().is_none());
             stays.push(staying.is_some());
             if let Some(id) = staying {
                 is_old[id.index()] = true;
@@ -129,7 +125,18 @@ impl<'a> NodeMatch<'a> {
         entry(&self.matched, saved).copied()
     }
 
-    /// The same, if it can stay active.
+    /// Its outermost op and its kind's.
+    pub(super) fn ops(&self, saved: u32) -> SaveResult<Option<(OpIndex, OpIndex)>> {
+        Ok(self.node(saved)?.and_then(|node| self.program.ops_of(node)))
+    }
+
+    /// Its place among the op's children, if it is still one of them.
+    pub(super) fn ordinal(&self, parent: OpIndex, saved: u32) -> SaveResult<Option<u32>> {
+        let child = self.ops(saved)?.map(|(outer, _)| self.program.op(outer));
+        Ok(child.filter(|child| child.parent == parent).map(|child| child.ordinal))
+    }
+
+    /// The node that it has become, if it can stay active.
     pub(super) fn staying(&self, saved: u32) -> SaveResult<Option<NodeId>> {
         Ok(self.node(saved)?.filter(|_| self.stays[saved as usize]))
     }
@@ -138,21 +145,14 @@ impl<'a> NodeMatch<'a> {
     #[inline]
     pub(super) fn mark(&self, saved: u32, purpose: Purpose) -> SaveResult<Option<(NodeId, Purpose)>> {
         let node = if purpose == Purpose::IsPursued { self.staying(saved)? } else { self.node(saved)? };
-        Ok(node.and_then(|node| match purpose {
-            Purpose::ServiceDue(place) => {
-                Some((node, Purpose::ServiceDue(self.service(saved, node, place)?)))
-            }
-            _ => Some((node, purpose)),
-        }))
+        let Purpose::ServiceDue(place) = purpose else { return Ok(node.map(|node| (node, purpose))) };
+        Ok(node.and_then(|node| Some((node, Purpose::ServiceDue(self.service(saved, node, place)?)))))
     }
 
     /// A service is the one that is equal to it, or else the edited one in its place.
     fn service(&self, saved: u32, node: NodeId, place: u32) -> Option<u32> {
-        let Some((before, after)) =
-            self.meanings[0].get(saved as usize).zip(self.meanings[1].get(node.index()))
-        else {
-            return Some(place);
-        };
+        let meanings = self.meanings[0].get(saved as usize).zip(self.meanings[1].get(node.index()));
+        let Some((before, after)) = meanings else { return Some(place) };
         let (own, in_its_place) = (before.services.get(place as usize)?, after.services.get(place as usize));
         let equal = || after.services.iter().position(|service| service == own).map(|place| place as u32);
         let edited = || in_its_place.filter(|service| !before.services.contains(service)).map(|_| place);
@@ -180,14 +180,9 @@ impl<'a> NodeMatch<'a> {
             }
         }
         let fate = |position: &format::Position| {
-            let is_lossy =
-                entry(&self.actions, position.node)?.as_ref().is_some_and(|action| action.is_lossy());
-            let is_spoiled = match &position.stage {
-                Stage::Running { arguments, .. } if is_lossy => {
-                    self.arguments(position.node, arguments)?.is_none()
-                }
-                _ => false,
-            };
+            let is_lossy = entry(&self.actions, position.node)?.as_ref().is_some_and(|it| it.is_lossy());
+            let is_spoiled = matches!(&position.stage, Stage::Running { arguments, .. }
+                if is_lossy && self.arguments(position.node, arguments)?.is_none());
             Ok(self.fate(position.node, is_spoiled, &aimless))
         };
         brain.positions.iter().map(fate).collect()

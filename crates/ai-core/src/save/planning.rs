@@ -4,12 +4,8 @@ use super::nodes::NodeMatch;
 use super::{SaveError, SaveResult, format, require};
 use crate::brain::{DomainOp, Failure, Offer, Pending, Plan, Planning, Program, SearchTopic, Verdict};
 use crate::planner::Problem;
-use crate::value::{EntityId, NodeId};
+use crate::value::EntityId;
 use format::Number;
-
-fn domain_of(program: &Program, node: NodeId) -> Option<&DomainOp> {
-    program.domain_at(program.ops_of(node)?.1)
-}
 
 struct Sites<'a> {
     program: &'a Program,
@@ -34,11 +30,8 @@ impl Sites<'_> {
     }
 
     fn plan(&self, site: u32, plan: &Plan) -> format::Plan {
-        format::Plan {
-            steps: self.steps(site, &plan.steps),
-            begun: plan.begun as u32,
-            cost: Number::of(plan.cost),
-        }
+        let Plan { ref steps, begun, cost } = *plan;
+        format::Plan { steps: self.steps(site, steps), begun: begun as u32, cost: Number::of(cost) }
     }
 
     fn question(&self, question: SearchTopic) -> format::SearchTopic {
@@ -74,6 +67,7 @@ impl format::Planning {
         let kept = program.slots.values.chunk_by(|one, next| one.node == next.node);
         let planned_with =
             kept.map(|kept| (kept[0].node.0, kept.iter().map(|each| each.slot.get(block).into()).collect()));
+        let Planning { pending, found_for, ref problem, ref found, deliberating_since, .. } = *planning;
         let numbers = |numbers: &[f64]| numbers.iter().copied().map(Number::of).collect();
         Self {
             plans: plans.map(|(site, plan)| (sites.domain(site), sites.plan(site, plan))).collect(),
@@ -81,26 +75,22 @@ impl format::Planning {
             failures: planning.failures.iter().map(|failure| sites.failure(failure)).collect(),
             offer: planning.offer.as_ref().and_then(|offer| sites.offer(offer)),
             verdicts: planning.verdicts.iter().map(|verdict| sites.verdict(verdict)).collect(),
-            pending: planning
-                .pending
-                .map(|each| (sites.question(each.question), each.fingerprint, each.serial)),
+            pending: pending.map(|each| (sites.question(each.question), each.fingerprint, each.serial)),
             problem: format::Problem {
-                goal: planning.problem.goal as u32,
-                state: numbers(&planning.problem.state),
-                costs: numbers(&planning.problem.costs),
-                under_way: planning.problem.under_way.map(|(action, cost)| (action, Number::of(cost))),
+                goal: problem.goal as u32,
+                state: numbers(&problem.state),
+                costs: numbers(&problem.costs),
+                under_way: problem.under_way.map(|(action, cost)| (action, Number::of(cost))),
             },
-            found: planning
-                .found_for
-                .map(|asked| (sites.question(asked), sites.plan(asked.site, &planning.found))),
-            deliberating_since: planning.deliberating_since,
+            found: found_for.map(|asked| (sites.question(asked), sites.plan(asked.site, found))),
+            deliberating_since,
         }
     }
 }
 
 impl<'a> NodeMatch<'a> {
     fn domain(&self, saved: u32) -> SaveResult<Option<&'a DomainOp>> {
-        Ok(self.node(saved)?.and_then(|node| domain_of(self.program, node)))
+        Ok(self.ops(saved)?.and_then(|(_, core)| self.program.domain_at(core)))
     }
 
     /// Its domain, and its place there.
@@ -112,9 +102,7 @@ impl<'a> NodeMatch<'a> {
     }
 
     fn action(&self, domain: &DomainOp, saved: u32) -> SaveResult<Option<u32>> {
-        let ops = self.node(saved)?.and_then(|node| self.program.ops_of(node));
-        let op = ops.map(|(outer, _)| self.program.op(outer));
-        Ok(op.filter(|op| op.parent == self.program.domains[domain.site as usize]).map(|op| op.ordinal))
+        self.ordinal(self.program.domains[domain.site as usize], saved)
     }
 
     /// `None` if any is gone.
@@ -166,12 +154,8 @@ impl<'a> NodeMatch<'a> {
             if let Some((domain, goal)) = self.goal(*goal)?
                 && let Some(action) = self.action(domain, *action)?
             {
-                planning.failures.push(Failure {
-                    site: domain.site,
-                    goal,
-                    action,
-                    candidate: candidate.map(EntityId),
-                });
+                let candidate = candidate.map(EntityId);
+                planning.failures.push(Failure { site: domain.site, goal, action, candidate });
             }
         }
         if let Some((goal, steps)) = &saved.offer
@@ -189,14 +173,9 @@ impl<'a> NodeMatch<'a> {
         saved: &format::Planning,
         planning: &mut Planning,
     ) -> SaveResult<()> {
-        for format::Verdict { question, fingerprint, end, is_fresh } in &saved.verdicts {
+        for &format::Verdict { ref question, fingerprint, end, is_fresh } in &saved.verdicts {
             let (_, question) = self.question(question)?;
-            planning.verdicts.push(Verdict {
-                question,
-                fingerprint: *fingerprint,
-                end: *end,
-                is_fresh: *is_fresh,
-            });
+            planning.verdicts.push(Verdict { question, fingerprint, end, is_fresh });
         }
         if let Some((question, fingerprint, serial)) = &saved.pending {
             let (_, question) = self.question(question)?;

@@ -175,10 +175,8 @@ impl World {
         let running = saved.running_searches.iter().map(|search| &search.slot);
         let mut slots = saved.untried_searches.iter().chain(&saved.long_searches).chain(running);
         let is_possible = slots.all(|slot| (*slot as usize) < self.agents.slots.len());
-        require(
-            is_possible && saved.running_searches.len() <= PLACES,
-            "its queue of searches is impossible",
-        )?;
+        let fits = saved.running_searches.len() <= PLACES;
+        require(is_possible && fits, "its queue of searches is impossible")?;
         saved.untried_searches.iter().for_each(|slot| self.searches.join(*slot, false));
         saved.long_searches.iter().for_each(|slot| self.searches.join(*slot, true));
 
@@ -201,10 +199,8 @@ impl World {
     /// Lets go of the agents that are held at no node, or of all.
     pub(super) fn release_holds(&mut self, all: bool) {
         for slot in self.agents.live().collect::<Vec<u32>>() {
-            let agent = &self.agents[slot];
-            if agent.flags.contains(Flags::HELD)
-                && (all || agent.rare.as_ref().is_none_or(|rare| rare.trapped_at.is_none()))
-            {
+            let is_trapped = self.agents[slot].rare.as_ref().is_some_and(|rare| rare.trapped_at.is_some());
+            if self.agents[slot].flags.contains(Flags::HELD) && (all || !is_trapped) {
                 self.release_hold(slot);
             }
         }

@@ -31,12 +31,8 @@ impl World {
             let agent = trap.agent.map(super::untaken::agent_id).transpose()?;
             let nodes = matching.brain(trap.brain)?;
             let node = nodes.map(|nodes| nodes.node(trap.node)).transpose()?.flatten();
-            let spec = nodes.zip(node).map(|(nodes, node)| TrapSpec {
-                brain: nodes.brain,
-                node,
-                agent,
-                condition: trap.condition.clone(),
-            });
+            let (brain, condition) = (nodes.map(|nodes| nodes.brain), trap.condition.clone());
+            let spec = brain.zip(node).map(|(brain, node)| TrapSpec { brain, node, agent, condition });
             match spec.and_then(|spec| Some((spec.compile(&self.library.0).ok()?, spec))) {
                 Some((compiled, spec)) => {
                     self.traps.push(compiled);
@@ -70,13 +66,8 @@ fn place_of(trap: &format::Trap, catalog: &format::Catalog) -> SaveResult<String
     let (brain, nodes) = super::entry(&catalog.brains, trap.brain)?;
     let above = |node: &&format::Node| nodes.get(node.anchor? as usize);
     let steps = std::iter::successors(Some(super::entry(nodes, trap.node)?), above).take(MAX_NODE_DEPTH);
-    let step = |node: &format::Node| match node.ordinal {
-        0 => short(&node.label),
-        ordinal => format!("{}#{}", short(&node.label), u64::from(ordinal) + 1),
-    };
-    let mut steps: Vec<String> = steps.map(step).collect();
-    steps.reverse();
-    Ok(format!("{}: {}", short(brain), steps.join("/")))
+    let path = crate::brain::Paths::spell(steps.map(|node| (short(&node.label), node.ordinal)));
+    Ok(format!("{}: {path}", short(brain)))
 }
 
 #[cfg(not(feature = "debug"))]

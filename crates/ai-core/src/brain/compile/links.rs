@@ -109,10 +109,8 @@ impl Compiler<'_> {
             strand.entered_since = slots.mark(node, Purpose::EnteredSince, Store::Outer);
         }
         slots.marks.sort_unstable_by_key(|(node, purpose, _)| (*node, *purpose));
-        debug_assert!(
-            slots.marks.is_sorted_by(|one, next| (one.0, one.1) < (next.0, next.1)),
-            "two slots mean the same"
-        );
+        let are_distinct = || slots.marks.is_sorted_by(|one, next| (one.0, one.1) < (next.0, next.1));
+        debug_assert!(are_distinct(), "two slots mean the same");
     }
 }
 
@@ -158,11 +156,8 @@ fn exit(program: &Program, child: &Op, success: bool) -> Cursor {
     // An earlier child may have a firing yet to see.
     let may_be_called = shape.aborts() == Aborts::ForEarlierChild
         && program.triggers.iter().any(|key| program.reads_trigger(parent.index..child.index, *key));
-    match shape
-        .inside
-        .filter(|_| !may_be_called)
-        .map_or(After::Hears, |inside| inside.results[usize::from(success)])
-    {
+    let inside = shape.inside.filter(|_| !may_be_called);
+    match inside.map_or(After::Hears, |inside| inside.results[usize::from(success)]) {
         After::Next if child.end < parent.end => Mode::Entering.at(child.end),
         After::Next => parent.exit(success),
         After::Ends(result) => parent.exit(result),

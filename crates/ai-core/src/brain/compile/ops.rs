@@ -39,15 +39,8 @@ struct Site {
 impl<'a> Compiler<'a> {
     pub(super) fn new(nodes: &'a [Node], model: &'a Model, layout: &'a Layout, fast_paths: bool) -> Self {
         let program = Program { node_ops: vec![None; nodes.len()], ..Program::default() };
-        Self {
-            model,
-            nodes,
-            layout,
-            program,
-            watches: WatchPlan::new(layout),
-            fast_paths,
-            leaf_slots: Vec::new(),
-        }
+        let watches = WatchPlan::new(layout);
+        Self { model, nodes, layout, program, watches, fast_paths, leaf_slots: Vec::new() }
     }
 
     pub(super) fn root(&mut self) {
@@ -88,11 +81,8 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a child of the node to run in a strand of its own.
     pub(crate) fn branch(&mut self, node: NodeId, child: NodeId, loops: bool) -> StrandIndex {
-        self.strand(
-            child,
-            loops,
-            Site { parent: self.core(node).index, ordinal: self.nodes[child.index()].ordinal, strand: 0 },
-        )
+        let (parent, ordinal) = (self.core(node).index, self.nodes[child.index()].ordinal);
+        self.strand(child, loops, Site { parent, ordinal, strand: 0 })
     }
 
     fn strand(&mut self, node: NodeId, loops: bool, site: Site) -> StrandIndex {
@@ -123,19 +113,8 @@ impl<'a> Compiler<'a> {
             _ => Visit::First,
         };
         let (end, opens_node) = (index + 1, false);
-        self.program.ops.push(Op {
-            kind,
-            index,
-            parent,
-            end,
-            ordinal,
-            strand,
-            node,
-            layer,
-            opens_node,
-            visit,
-            links,
-        });
+        let op = Op { kind, index, parent, end, ordinal, strand, node, layer, opens_node, visit, links };
+        self.program.ops.push(op);
         (site.parent, site.ordinal) = (index, 0);
     }
 
@@ -167,11 +146,9 @@ impl<'a> Compiler<'a> {
         keyword: &'static str,
         formula: &Formula,
     ) -> ConditionIndex {
-        let (quick, mut reads_trigger) =
-            (self.watches.quick(&formula.expr).filter(|_| self.fast_paths), false);
-        formula
-            .expr
-            .for_each_key(&mut |key| reads_trigger |= self.layout.place(key).kind == ValueType::Trigger);
+        let quick = self.watches.quick(&formula.expr).filter(|_| self.fast_paths);
+        let (layout, mut reads_trigger) = (self.layout, false);
+        formula.expr.for_each_key(&mut |key| reads_trigger |= layout.place(key).kind == ValueType::Trigger);
         let (formula, answer) = (formula.clone(), Answer::default());
         self.program.conditions.push(Condition { node, keyword, formula, quick, reads_trigger, answer });
         self.program.conditions.len() as ConditionIndex - 1

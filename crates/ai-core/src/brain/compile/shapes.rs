@@ -7,6 +7,7 @@ use crate::brain::program::{
 };
 use crate::model::{Assignment, Formula, Outlook, Visit};
 use crate::value::VariableId;
+
 /// What a kind has to hand for its shape. Each way of reading gives the changes that can alter the result.
 pub(crate) struct Shaper<'s, 'a> {
     pub compiler: &'s mut Compiler<'a>,

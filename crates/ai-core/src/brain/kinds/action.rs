@@ -14,13 +14,12 @@ pub(crate) struct DoOp {
 pub(super) fn compile(leaf: &Do, compiler: &mut Compiler, node: NodeId) -> DoOp {
     let action = &compiler.model.actions[leaf.action.index()];
     compiler.program.needs_upkeep |= action.slow_stop.is_some();
-    let arguments = leaf.arguments.iter().zip(&action.parameters).enumerate().map(
-        |(place, (argument, (_, declared)))| {
-            // After an origin shift, a position that is tracked is sent again.
-            let is_position = declared.kind == ValueType::Vec3 && !declared.is_direction && !leaf.track;
-            (argument.clone(), compiler.leaf_value(node, place, is_position))
-        },
-    );
+    let parameters = action.parameters.iter().map(|(_, declared)| declared);
+    let arguments = leaf.arguments.iter().zip(parameters).enumerate().map(|(place, (argument, declared))| {
+        // After an origin shift, a position that is tracked is sent again.
+        let is_position = declared.kind == ValueType::Vec3 && !declared.is_direction && !leaf.track;
+        (argument.clone(), compiler.leaf_value(node, place, is_position))
+    });
     DoOp { action: leaf.action, track: leaf.track, arguments: arguments.collect() }
 }
 
@@ -54,6 +53,11 @@ impl Program {
     #[inline(always)]
     pub(crate) fn call_at(&self, op: OpIndex) -> Option<&DoOp> {
         if let OpKind::Do(leaf) = &self.op(op).kind { Some(leaf) } else { None }
+    }
+
+    /// The slots that hold that call's arguments.
+    pub(crate) fn sent_arguments(&self, op: OpIndex) -> impl Iterator<Item = Slot<Value>> {
+        self.call_at(op).into_iter().flat_map(|call| &call.arguments).map(|(_, sent)| *sent)
     }
 }
 
@@ -115,17 +119,12 @@ impl<'a> Thinker<'a> {
                 argument.expr.stored(&board, declared.kind, declared.is_direction)
             }));
             // The gap of a parameter that a reload has removed is always unset.
-            let missing = values
-                .iter()
-                .zip(parameters)
-                .position(|(value, (name, _))| *value == Value::Unset && !name.is_empty());
+            let is_missing =
+                |place: &usize| values[*place] == Value::Unset && !parameters[*place].0.is_empty();
+            let missing = (0..values.len()).find(is_missing).map(|place| &leaf.arguments[place].0);
             thinker.out.scratch.values = values;
-            let unset = missing.and_then(|place| leaf.arguments.get(place));
-            witness.note(
-                thinker,
-                op.index,
-                unset.map_or(Reason::Unanswered, |(argument, _)| Reason::Unset("argument", argument)),
-            );
+            let reason = missing.map_or(Reason::Unanswered, |argument| Reason::Unset("argument", argument));
+            witness.note(thinker, op.index, reason);
             missing.is_none()
         })
     }
@@ -148,13 +147,9 @@ impl<'a> Thinker<'a> {
     }
 
     fn update_arguments(&mut self, op: &Op, leaf: &DoOp, serial: u32) {
-        if self.can_start(leaf, op, &mut ()).unwrap_or(false)
-            && leaf
-                .arguments
-                .iter()
-                .zip(&self.out.scratch.values)
-                .any(|((_, sent), now)| self.get(*sent) != *now)
-        {
+        let can_start = self.can_start(leaf, op, &mut ()).unwrap_or(false);
+        let mut arguments = leaf.arguments.iter().zip(&self.out.scratch.values);
+        if can_start && arguments.any(|((_, sent), now)| self.get(*sent) != *now) {
             self.send_arguments(leaf, |thinker, values| {
                 thinker.command(CommandKind::Update, serial, leaf.action, values)
             });

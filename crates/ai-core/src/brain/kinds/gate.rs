@@ -34,12 +34,8 @@ impl Kind for GateOp {
         if cooldown.is_some_and(|cooldown| cooldown.shared.is_some()) {
             ahead |= shaper.compiler.watches.cooldowns();
         }
-        let reads = Reads {
-            ahead,
-            entry: shaper.values(self.chance.iter().chain(length)),
-            active,
-            awaited: shaper.asked(length),
-        };
+        let (entry, awaited) = (shaper.values(self.chance.iter().chain(length)), shaper.asked(length));
+        let reads = Reads { ahead, entry, active, awaited };
 
         let only_opens = !self.uninterruptible && cooldown.is_none();
         let ready = match (self.only_if, self.only_while) {
@@ -93,10 +89,8 @@ impl Kind for GateOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, success: bool) {
-        if let Some(clock) = self
-            .clock_from(CooldownStart::End)
-            .or(self.clock_from(CooldownStart::Success).filter(|_| success))
-        {
+        let after_success = self.clock_from(CooldownStart::Success).filter(|_| success);
+        if let Some(clock) = self.clock_from(CooldownStart::End).or(after_success) {
             thinker.start_cooldown(clock);
         }
     }

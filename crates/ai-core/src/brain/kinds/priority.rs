@@ -54,10 +54,10 @@ impl Kind for PriorityOp {
             return Ok(op.exit(success));
         }
         let called = thinker.look_before_ending(end.guard, success, |thinker| {
-            let earlier = self.earlier_by_looking(thinker, child)?;
-            Ok(earlier.filter(|earlier| {
-                thinker.sees_any_in(thinker.program.subtree(self.children[*earlier as usize]))
-            }))
+            let subtree = |earlier: u32| thinker.program.subtree(self.children[earlier as usize]);
+            Ok(self
+                .earlier_by_looking(thinker, child)?
+                .filter(|earlier| thinker.sees_any_in(subtree(*earlier))))
         })?;
         Ok(called.map_or(op.exit(success), |earlier| Mode::Choosing.with(op.index, earlier)))
     }
@@ -123,17 +123,13 @@ impl QuickChoice {
             let is_plain = !condition.reads_trigger && program.op(child).links.held.is_none();
             Some((Some(index), (condition.quick.filter(|_| is_plain)?, child + 1)))
         };
-        let tested: Vec<_> = children
-            .iter()
-            .map(tested)
-            .collect::<Option<_>>()
-            .filter(|_| children.len() < 32 && shaper.compiler.fast_paths)?;
+        let is_wanted = children.len() < 32 && shaper.compiler.fast_paths;
+        let tested: Vec<_> = children.iter().map(tested).collect::<Option<_>>().filter(|_| is_wanted)?;
         let program = &mut shaper.compiler.program;
         let word = program.slots.answer_word();
-        for (ordinal, index) in
-            tested.iter().enumerate().filter_map(|(ordinal, (index, _))| Some((ordinal, (*index)?)))
-        {
-            program.conditions[index as usize].answer = Answer { word, bit: 1 << ordinal };
+        for (ordinal, (index, _)) in tested.iter().enumerate() {
+            let Some(index) = index else { continue };
+            program.conditions[*index as usize].answer = Answer { word, bit: 1 << ordinal };
         }
         Some(Self { children: tested.into_iter().map(|(_, child)| child).collect(), answers: word })
     }

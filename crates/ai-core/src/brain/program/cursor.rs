@@ -40,19 +40,12 @@ pub(crate) enum Mode {
 }
 
 impl Mode {
-    pub(crate) const ALL: [Self; 11] = [
-        Self::Idle,
-        Self::Entering,
-        Self::Running,
-        Self::Reported,
-        Self::Waiting,
-        Self::Choosing,
-        Self::Yielded,
-        Self::Forked,
-        Self::Ended,
-        Self::Released,
-        Self::Done,
-    ];
+    pub(super) fn from_byte(byte: u8) -> Self {
+        use Mode::*;
+        const ALL: [Mode; 11] =
+            [Idle, Entering, Running, Reported, Waiting, Choosing, Yielded, Forked, Ended, Released, Done];
+        ALL.get(usize::from(byte)).copied().unwrap_or(Idle)
+    }
 
     #[inline(always)]
     pub(crate) fn at(self, op: OpIndex) -> Cursor {

@@ -50,8 +50,7 @@ impl Stored for Cursor {
     const SIZE: usize = 9;
 
     fn read(bytes: &[u8]) -> Self {
-        let mode = Mode::ALL.get(usize::from(bytes[8])).copied().unwrap_or(Mode::Idle);
-        Self { op: u32::read(bytes), detail: u32::read(&bytes[4..]), mode }
+        Self { op: u32::read(bytes), detail: u32::read(&bytes[4..]), mode: Mode::from_byte(bytes[8]) }
     }
 
     fn write(self, bytes: &mut [u8]) {

@@ -51,12 +51,10 @@ impl Thinker<'_> {
     /// state that they would have if they had been entered just now.
     pub(crate) fn enter_new_ancestors(&mut self) {
         let (program, mut active) = (self.program, vec![false; self.program.ops.len()]);
-        for (_, cursor) in self.cursors() {
+        for cursor in self.cursors() {
             let is_outside = matches!(cursor.mode, Mode::Entering | Mode::Ended | Mode::Released);
-            program
-                .outwards(cursor.op)
-                .skip(is_outside.into())
-                .for_each(|op| active[op.index as usize] = true);
+            let ancestors = program.outwards(cursor.op).skip(is_outside.into());
+            ancestors.for_each(|op| active[op.index as usize] = true);
         }
         program.ops.iter().for_each(|op| dispatch!(&op.kind, kind => kind.after_edit(self, op, &active)));
     }

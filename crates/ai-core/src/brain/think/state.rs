@@ -1,7 +1,7 @@
 //! A think's way to the agent's block. It notes each use, so that a think which made none can become a shortcut.
 
 use super::Thinker;
-use crate::brain::program::{Answer, Cursor, Mode, Slot, Stored, StrandIndex};
+use crate::brain::program::{Answer, Cursor, Slot, Stored, StrandIndex};
 
 impl Thinker<'_> {
     #[inline(always)]
@@ -58,9 +58,7 @@ impl Thinker<'_> {
         }
     }
 
-    /// The strands in use, in pre-order.
-    pub(crate) fn cursors(&self) -> impl Iterator<Item = (StrandIndex, Cursor)> {
-        let strands = 0..self.program.strands.len() as StrandIndex;
-        strands.map(|strand| (strand, self.cursor(strand))).filter(|(_, cursor)| cursor.mode != Mode::Idle)
+    pub(crate) fn cursors(&self) -> impl Iterator<Item = Cursor> {
+        self.program.cursors(self.agent.cursor, self.block)
     }
 }

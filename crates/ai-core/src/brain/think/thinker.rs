@@ -192,8 +192,7 @@ impl<'a> Thinker<'a> {
         }
         let mut watch = self.program.op(self.agent.cursor.op).links.watch;
         if self.program.strands.len() > 1 {
-            watch =
-                self.cursors().fold(0, |watch, (_, cursor)| watch | self.program.op(cursor.op).links.watch);
+            watch = self.program.watch(self.agent.cursor, self.block());
         }
         if parked.is_some() {
             watch = Mask::MAX;
@@ -230,8 +229,7 @@ impl<'a> Thinker<'a> {
         let has_no_goal = self.notes & (Notes::NO_GOAL | Notes::NO_PLAN) == Notes::NO_GOAL;
         let is_waiting =
             is_parked || self.notes.intersects(Notes::SEARCHING | Notes::ASKING | Notes::COOLING);
-        let flags = if self.cursors().any(|(_, cursor)| matches!(cursor.mode, Mode::Running | Mode::Waiting))
-        {
+        let flags = if self.cursors().any(|cursor| matches!(cursor.mode, Mode::Running | Mode::Waiting)) {
             Flags::empty()
         } else if has_no_goal || is_waiting {
             Flags::EXCUSED
@@ -251,10 +249,8 @@ impl<'a> Thinker<'a> {
 
     #[inline(always)]
     pub(crate) fn report(&mut self, event: Event) {
-        if !matches!(
-            event,
-            Event::Started { .. } | Event::Finished { .. } | Event::Stopped { .. } | Event::Entered { .. }
-        ) {
+        use Event::{Entered, Finished, Started, Stopped};
+        if !matches!(event, Started { .. } | Finished { .. } | Stopped { .. } | Entered { .. }) {
             self.has_used_state.set(true);
         }
         if DEBUG && self.frame.journaling {

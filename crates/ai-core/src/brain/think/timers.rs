@@ -38,10 +38,8 @@ impl Thinker<'_> {
         let now = self.now;
         self.revise_setbacks(|_| {});
         let deadlines = self.program.slots.deadlines.iter().map(|deadline| self.get(*deadline));
-        let left_out = self
-            .setbacks
-            .iter(self.agent.setbacks)
-            .flat_map(|each| [each.left_out_until, each.demoted_until]);
+        let setbacks = self.setbacks.iter(self.agent.setbacks);
+        let left_out = setbacks.flat_map(|each| [each.left_out_until, each.demoted_until]);
         self.agent.wake_at = deadlines.chain(left_out).filter(|time| *time > now).min().unwrap_or(NEVER);
         if self.agent.rare.is_some() {
             self.expire_slow_stops();

@@ -132,6 +132,10 @@ impl Thinker<'_> {
         }
     }
 
+    fn hand_over(&mut self, from: Recipient, to: Recipient) {
+        self.redirect(|_, firing| (firing.recipient == from).then_some(to));
+    }
+
     fn show(&mut self, is_shown: impl Fn(Recipient) -> bool) {
         let firings = std::mem::take(&mut self.agent.rare().firings);
         let mut write = |firing: &Firing, seen| {
@@ -139,10 +143,7 @@ impl Thinker<'_> {
             write_own(self.wake_state, self.program, firing.trigger, &mut cells[..1], &[seen]);
         };
         firings.iter().for_each(|firing| write(firing, cell::FALSE));
-        firings
-            .iter()
-            .filter(|firing| is_shown(firing.recipient))
-            .for_each(|firing| write(firing, cell::TRUE));
+        firings.iter().filter(|it| is_shown(it.recipient)).for_each(|firing| write(firing, cell::TRUE));
         self.agent.rare().firings = firings;
     }
 
@@ -161,9 +162,7 @@ impl Thinker<'_> {
     /// The branches of a `parallel` begin with what their parent sees.
     #[cold]
     pub(crate) fn pass_firings_down(&mut self, branch: StrandIndex) {
-        self.redirect(|_, firing| {
-            (firing.recipient == Recipient::Strand(branch)).then_some(Recipient::Nobody)
-        });
+        self.hand_over(Recipient::Strand(branch), Recipient::Nobody);
         for place in 0..self.firings().len() {
             let Firing { trigger, recipient, .. } = self.firings()[place];
             if recipient == Recipient::Strand(self.seeing) {
@@ -195,11 +194,8 @@ impl Thinker<'_> {
     /// What a branch uses, the strands around it have used too. So has a brain that is set aside.
     fn use_trigger(&mut self, key: KeyId) {
         let (program, seeing) = (self.program, self.seeing);
-        if !self
-            .firings()
-            .iter()
-            .any(|firing| (firing.trigger, firing.recipient) == (key, Recipient::Strand(seeing)))
-        {
+        let own = (key, Recipient::Strand(seeing));
+        if !self.firings().iter().any(|firing| (firing.trigger, firing.recipient) == own) {
             return;
         }
         let rare = self.agent.rare();
@@ -272,9 +268,7 @@ impl Thinker<'_> {
         let strand = self.program.op(guard.op).strand;
         if self.program.comes_straight_back(guard.op, success) && !self.has_used_trigger(strand) {
             // The cursor will make that choice again.
-            self.redirect(|_, firing| {
-                (firing.recipient == Recipient::Abort(guard.op)).then_some(Recipient::Strand(strand))
-            });
+            self.hand_over(Recipient::Abort(guard.op), Recipient::Strand(strand));
             if self.has_firings() {
                 self.show_to_strand(strand);
             }

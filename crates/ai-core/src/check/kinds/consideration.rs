@@ -70,11 +70,7 @@ impl Checker {
         let coefficient = |name| match (name, fields.get(name)) {
             ("slope", None) => Some(1.0),
             ("offset", None) => Some(0.0),
-            _ => self
-                .reader
-                .required(fields, name)
-                .and_then(|item| self.reader.number(item))
-                .map(|it| it as f32),
+            _ => Some(self.reader.required(fields, name).and_then(|item| self.reader.number(item))? as f32),
         };
         names.into_iter().filter_map(coefficient).collect::<Vec<_>>().try_into().ok()
     }
@@ -104,10 +100,8 @@ impl Checker {
 }
 
 impl Digest<'_> {
-    pub(super) fn consideration(
-        &mut self,
-        Consideration { input, range, curve, name: _ }: &Consideration,
-    ) -> &mut Self {
+    pub(super) fn consideration(&mut self, consideration: &Consideration) -> &mut Self {
+        let Consideration { input, range, curve, name: _ } = consideration;
         self.formula(input).put(range);
         match curve {
             Curve::Linear { slope, offset } => self.put(("linear", slope, offset)),

@@ -61,11 +61,8 @@ impl Checker {
     }
 
     fn goal(&mut self, item: &Item) -> Goal {
-        let fields = self.reader.fields_of(
-            item,
-            &["want", "priority", "if", "while"],
-            "a goal, such as `{ want: [FACT] }`",
-        );
+        let what = "a goal, such as `{ want: [FACT] }`";
+        let fields = self.reader.fields_of(item, &["want", "priority", "if", "while"], what);
         self.reader.required(fields, "want");
         Goal {
             priority: self.quantity_or_one(fields, "priority"),
@@ -97,25 +94,19 @@ impl KindRules for Domain {
         let Self { rules, goals, actions, replan_on, retry_after, margin } = self;
         let rules = &digest.model.domains[rules.index()];
         digest.put((retry_after, margin)).each(replan_on, Digest::formula);
-        digest.each(
-            goals.iter().zip(&rules.goals),
-            |digest, (Goal { priority, only_if, only_while }, rule)| {
-                digest.put(&*rule.name).each(&rule.want, Digest::fact).formula(priority);
-                digest.each(only_if, Digest::formula).each(only_while, Digest::formula)
-            },
-        );
-        digest.each(
-            actions.iter().zip(&rules.actions),
-            |digest, (DomainAction { cost, apply, for_each }, rule)| {
-                digest.put((&*rule.name, apply)).formula(cost).each(for_each, Digest::for_each);
-                digest.each(&rule.needs, Digest::fact).each(&rule.gives, |digest, effect| {
-                    match effect.change {
-                        Change::Assign(value) => digest.put("=").clause(effect.subject, value),
-                        Change::Add(amount) => digest.put("+=").clause(effect.subject, amount),
-                    }
-                })
-            },
-        );
+        digest.each(goals.iter().zip(&rules.goals), |digest, (goal, rule)| {
+            let Goal { priority, only_if, only_while } = goal;
+            digest.put(&*rule.name).each(&rule.want, Digest::fact).formula(priority);
+            digest.each(only_if, Digest::formula).each(only_while, Digest::formula)
+        });
+        digest.each(actions.iter().zip(&rules.actions), |digest, (action, rule)| {
+            let DomainAction { cost, apply, for_each } = action;
+            digest.put((&*rule.name, apply)).formula(cost).each(for_each, Digest::for_each);
+            digest.each(&rule.needs, Digest::fact).each(&rule.gives, |digest, effect| match effect.change {
+                Change::Assign(value) => digest.put("=").clause(effect.subject, value),
+                Change::Add(amount) => digest.put("+=").clause(effect.subject, amount),
+            })
+        });
     }
 
     fn describe(&self, out: &mut Description) {

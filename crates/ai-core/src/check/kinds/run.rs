@@ -43,9 +43,8 @@ fn bind(
 #[inline(never)]
 fn refuse_cycle(checker: &mut Checker, brain: &BrainDeclaration, name: &Item) -> Option<()> {
     let open = &checker.inlining.brains;
-    if let Some(first) =
-        open.iter().position(|open| open.id == brain.id).filter(|_| !brain.cannot_inline.get())
-    {
+    let first = open.iter().position(|open| open.id == brain.id);
+    if let Some(first) = first.filter(|_| !brain.cannot_inline.get()) {
         open[first..].iter().for_each(|member| member.cannot_inline.set(true));
         let names: Vec<&str> = open[first..].iter().map(|member| member.entry.name()).collect();
         checker.reader.error(name, format!("a cycle of `run`s: {} -> {}", names.join(" -> "), names[0]));

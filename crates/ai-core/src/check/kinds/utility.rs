@@ -37,11 +37,8 @@ impl Checker {
 
     fn pick(&mut self, item: &Item) -> Option<Pick> {
         if item.as_mapping().is_none() {
-            return self.reader.choice(
-                item,
-                "pick",
-                &[("best", Pick::Best), ("weighted", Pick::Top(u32::MAX))],
-            );
+            let words = [("best", Pick::Best), ("weighted", Pick::Top(u32::MAX))];
+            return self.reader.choice(item, "pick", &words);
         }
         let fields = self.reader.fields(item, &["top"]);
         let count = self.reader.required(fields, "top")?;

@@ -36,14 +36,11 @@ impl AgentView<'_> {
         let plan = self.agent.rare.as_ref()?.planning.plans.get(domain.site as usize)?;
         let (rules, mut stand_in) = (&self.model.domains[domain.rules.index()], self.stand_in());
         let needs = plan.steps.get(plan.begun).map_or(&[][..], |step| &rules.actions[*step as usize].needs);
+        let node_of = |step: &u32| self.program.op(domain.actions[*step as usize].op).node;
         Some(Pursuit {
             goal: domain.goals[goal].node,
             unmet: stand_in.unmet(&rules.goals[goal].want),
-            steps: plan
-                .steps
-                .iter()
-                .map(|step| self.program.op(domain.actions[*step as usize].op).node)
-                .collect(),
+            steps: plan.steps.iter().map(node_of).collect(),
             begun: plan.begun,
             cost: plan.cost,
             unmet_needs: stand_in.unmet(needs),
@@ -69,9 +66,7 @@ impl WhyNot<'_, '_> {
             self.found.push(Hindered { node: goal.node, candidate: None, at: goal.node, hindrance });
         }
         let running = self.view.active_child(node);
-        for (index, action) in
-            domain.actions.iter().enumerate().filter(|(_, action)| Some(action.op) != running)
-        {
+        for (index, action) in domain.actions.iter().enumerate().filter(|(_, it)| Some(it.op) != running) {
             if let Some(hindrance) = self.unavailable(domain, index) {
                 self.note((action.op, None), hindrance);
             }
@@ -94,10 +89,8 @@ impl WhyNot<'_, '_> {
         }
         let (thinker, op, mut heard) =
             (&mut self.stand_in.thinker(), self.view.program.domains[domain.site as usize], None);
-        if ![goal.only_if, goal.only_while]
-            .iter()
-            .all(|test| thinker.passes(*test, op, &mut heard).unwrap_or(false))
-        {
+        let passes = |test| thinker.passes(test, op, &mut heard).unwrap_or(false);
+        if ![goal.only_if, goal.only_while].into_iter().all(passes) {
             return Ok(heard.map(|(_, closed)| closed));
         }
         let has_plan = self.stand_in.look(|thinker| thinker.has_plan(domain, index, None, false));

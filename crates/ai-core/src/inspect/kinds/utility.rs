@@ -71,12 +71,10 @@ impl AgentView<'_> {
                 choices.push((choice, stand_in.thinker().score(set, choice).unwrap_or(VETOED)));
             }
             // The running candidate may have left its list.
-            let unlisted = running.filter(|running| {
-                running.option == option && choices.iter().all(|(choice, _)| !is_running(*choice))
-            });
-            choices.extend(unlisted.map(|choice| (choice, VETOED)));
-            choices.sort_by(|one, other| {
-                is_running(other.0).cmp(&is_running(one.0)).then(other.1.total_cmp(&one.1))
+            let is_listed = choices.iter().any(|(choice, _)| is_running(*choice));
+            choices.extend(running.filter(|it| it.option == option && !is_listed).map(|it| (it, VETOED)));
+            choices.sort_by(|one, next| {
+                is_running(next.0).cmp(&is_running(one.0)).then(next.1.total_cmp(&one.1))
             });
             for (choice, score) in choices.into_iter().take(MOST_CANDIDATES) {
                 let contender = Contender::new(set, choice, score, is_running(choice));
@@ -91,9 +89,8 @@ impl AgentView<'_> {
                 ranked.push((contender, scored));
             }
         }
-        ranked.sort_by(|(one, _), (other, _)| {
-            (one.score < 0.0).cmp(&(other.score < 0.0)).then(one.order(other))
-        });
+        ranked
+            .sort_by(|(one, _), (next, _)| (one.score < 0.0).cmp(&(next.score < 0.0)).then(one.order(next)));
         ranked
     }
 
@@ -147,10 +144,8 @@ impl WhyNot<'_, '_> {
         }
         for (op, variable) in set.options.iter().filter_map(|option| Some((option.op, option.for_each?))) {
             if self.stand_in.thinker().nth_candidate(Some(variable), 0).is_none() {
-                self.note(
-                    (op, None),
-                    Hindrance::NoCandidates(self.view.program.variables[variable.index()].list),
-                );
+                let list = self.view.program.variables[variable.index()].list;
+                self.note((op, None), Hindrance::NoCandidates(list));
             }
         }
     }

@@ -39,7 +39,7 @@ bitflags::bitflags! {
     }
 }
 
-#[derive(Debug, Default, Encode, Decode)]
+#[derive(Debug, Default, PartialEq, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(in crate::save) struct RareState {
     pub name: Option<String>,
@@ -57,7 +57,7 @@ pub(in crate::save) struct RareState {
     pub trapped_at: Option<u32>,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct Ask {
     pub key: u32,
     pub answered_at: Option<u64>,
@@ -65,7 +65,7 @@ pub(in crate::save) struct Ask {
     pub open: Option<(u32, u64)>,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct SlowStop {
     pub ticket: u32,
     pub action: u32,
@@ -75,7 +75,7 @@ pub(in crate::save) struct SlowStop {
 }
 
 /// One agent's progress through one brain.
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(in crate::save) struct Brain {
     pub brain: u32,
@@ -114,7 +114,7 @@ pub(in crate::save) enum Recipient {
 }
 
 /// The candidate of a node with a `for_each`, as it last was in its list.
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct LastKnown {
     pub node: u32,
     pub list: u32,
@@ -123,14 +123,14 @@ pub(in crate::save) struct LastKnown {
     pub candidate: Candidate,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct Position {
     pub node: u32,
     pub layer: Layer,
     pub stage: Stage,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) enum Stage {
     Entering,
     Running {
@@ -159,7 +159,7 @@ pub(in crate::save) enum Stage {
     },
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(in crate::save) struct Setback {
     pub node: u32,
@@ -170,7 +170,7 @@ pub(in crate::save) struct Setback {
 }
 
 /// Domains, goals and GOAP actions are all nodes.
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(in crate::save) struct Planning {
     /// By domain.
@@ -189,14 +189,14 @@ pub(in crate::save) struct Planning {
     pub deliberating_since: Option<u32>,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct Plan {
     pub steps: Vec<u32>,
     pub begun: u32,
     pub cost: Number,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct SearchTopic {
     pub goal: u32,
     pub avoids_failed: bool,
@@ -204,7 +204,7 @@ pub(in crate::save) struct SearchTopic {
     pub candidate: Option<u64>,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(in crate::save) struct Verdict {
     pub question: SearchTopic,
     pub fingerprint: u64,

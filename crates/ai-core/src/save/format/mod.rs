@@ -149,7 +149,7 @@ pub(super) struct Board {
     pub cooldowns: Vec<(u32, u64)>,
 }
 
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(super) struct Candidate {
     pub entity: u64,
     pub position: Point,
@@ -165,7 +165,7 @@ pub(super) struct Vacancy {
 }
 
 /// A search's input, in the planner's order. It is read only under a library of the same fingerprint.
-#[derive(Debug, Encode, Decode)]
+#[derive(Debug, PartialEq, Encode, Decode)]
 pub(super) struct Problem {
     pub goal: u32,
     pub state: Vec<Number>,
@@ -174,7 +174,7 @@ pub(super) struct Problem {
 }
 
 /// An `f64` with its bytes reversed, so that a round one is short, and with only one NaN.
-#[derive(Clone, Copy, Debug, Default, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Encode, Decode)]
 pub(super) struct Number(u64);
 
 impl Number {

@@ -136,20 +136,16 @@ impl Thinker<'_> {
     /// Returns the phase to begin with.
     pub(crate) fn take_up_parked_think(&mut self) -> Phase {
         let resume = self.agent.rare.as_mut().and_then(|rare| rare.planning.resume.take());
-        match resume {
-            Some((phase, notes, tested_up_to)) => {
-                (self.notes, self.tested_up_to) = (self.notes | notes, tested_up_to);
-                phase
-            }
-            None => {
-                // Its search has ended late, so phase 2 has yet to hear of it.
-                if self.frame.round == Round::Resume {
-                    self.notes |=
-                        if self.frame.is_stepping { Notes::STEPPING | Notes::WATCHING } else { Notes::AGAIN };
-                }
-                Phase::Results
-            }
+        if let Some((phase, notes, tested_up_to)) = resume {
+            (self.notes, self.tested_up_to) = (self.notes | notes, tested_up_to);
+            return phase;
         }
+        // Its search has ended late, so phase 2 has yet to hear of it.
+        if self.frame.round == Round::Resume {
+            self.notes |=
+                if self.frame.is_stepping { Notes::STEPPING | Notes::WATCHING } else { Notes::AGAIN };
+        }
+        Phase::Results
     }
 
     /// Whether the think is to be taken up again once this round's searches are served. One that has only found an
@@ -201,10 +197,8 @@ impl Thinker<'_> {
 pub(crate) fn fingerprint(problem: &Problem) -> u64 {
     let bits = |number: &f64| if number.is_nan() { u64::MAX } else { number.to_bits() };
     let state = problem.state.iter().map(bits);
-    let closed = problem
-        .costs
-        .chunks(64)
-        .map(|costs| costs.iter().fold(0, |word, cost| word << 1 | u64::from(cost.is_nan())));
+    let word = |costs: &[f64]| costs.iter().fold(0, |word, cost| word << 1 | u64::from(cost.is_nan()));
+    let closed = problem.costs.chunks(64).map(word);
     state.chain(closed).fold(u64::from(problem.under_way.is_some()), mix)
 }
 

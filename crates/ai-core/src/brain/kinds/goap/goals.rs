@@ -95,8 +95,8 @@ impl<'a> Thinker<'a> {
                 goals.push((rank, self.get(goal.last_turn), index));
             }
         }
-        goals.sort_unstable_by(|one, other| {
-            other.0.total_cmp(&one.0).then((one.1, one.2).cmp(&(other.1, other.2)))
+        goals.sort_unstable_by(|one, next| {
+            next.0.total_cmp(&one.0).then((one.1, one.2).cmp(&(next.1, next.2)))
         });
         Ok(())
     }
@@ -158,12 +158,8 @@ impl<'a> Thinker<'a> {
     }
 
     fn watched_value(&self, expr: &Expr) -> Value {
-        let kind = if let Expr::Key(key) = expr {
-            self.frame.library.layout.place(*key).kind
-        } else {
-            ValueType::Int
-        };
-        expr.value(&self.blackboard(), kind)
+        let Expr::Key(key) = expr else { return expr.value(&self.blackboard(), ValueType::Int) };
+        expr.value(&self.blackboard(), self.frame.library.layout.place(*key).kind)
     }
 
     fn end_turn(&mut self, domain: &DomainOp) -> bool {
@@ -251,10 +247,8 @@ impl<'a> Thinker<'a> {
     /// Phase 2: whether the goal must be dropped, a better one has a plan, or the plan must be made again.
     pub(crate) fn review_plan(&mut self, domain: &DomainOp, under_way: Option<u32>) -> Flow<Abort> {
         let abort = |reason, change| Ok(Some((reason, Landing::Plan(change))));
-        let Some(goal) = self.goal(domain).filter(|_| under_way.is_some() || self.upcoming(domain).is_some())
-        else {
-            return Ok(None);
-        };
+        let has_plan = |thinker: &mut Self| under_way.is_some() || thinker.upcoming(domain).is_some();
+        let Some(goal) = self.goal(domain).filter(|_| has_plan(self)) else { return Ok(None) };
         if let Some((goal, first)) = self.offered(domain) {
             let goes_on = first == under_way && self.may_go_on(domain, under_way)?;
             return self.switch_plan(domain, goal, PlanChange::Accept, goes_on);
@@ -281,10 +275,8 @@ impl<'a> Thinker<'a> {
     }
 
     fn is_plan_outdated(&self, domain: &DomainOp) -> bool {
-        domain
-            .replan_on
-            .iter()
-            .any(|(watched, at_plan)| self.watched_value(&watched.expr) != self.get(*at_plan))
+        let mut watched = domain.replan_on.iter();
+        watched.any(|(formula, at_plan)| self.watched_value(&formula.expr) != self.get(*at_plan))
     }
 
     /// Phase 2 has stopped the running action for this change.

@@ -176,9 +176,8 @@ impl Kind for DomainOp {
 impl DomainOp {
     fn reads(&self, shaper: &mut Shaper) -> Reads {
         let (model, mut reads) = (shaper.compiler.model, Reads::NOTHING);
-        for subject in
-            model.domains[self.rules.index()].facts().map(|fact| fact.subject).collect::<BTreeSet<_>>()
-        {
+        let subjects: BTreeSet<_> = model.domains[self.rules.index()].facts().map(|it| it.subject).collect();
+        for subject in subjects {
             reads.ahead |= shaper.compiler.watches.subject(subject, |belief| &model.beliefs[belief].body);
         }
         for goal in &self.goals {
@@ -188,10 +187,9 @@ impl DomainOp {
         for action in &self.actions {
             reads.ahead |=
                 shaper.compiler.watches.presence(&action.cost.expr) | shaper.candidates(action.for_each);
-            let is_followed = |variable: &VariableId| {
-                shaper.compiler.program.variables[variable.index()].last_known.is_some()
-            };
-            reads.active |= shaper.candidates(action.for_each.filter(is_followed));
+            let variables = &shaper.compiler.program.variables;
+            let followed = action.for_each.filter(|id| variables[id.index()].last_known.is_some());
+            reads.active |= shaper.candidates(followed);
             if let OpKind::Gate(gate) = &shaper.compiler.program.op(action.op).kind {
                 let (only_if, only_while, cools) = (gate.only_if, gate.only_while, gate.clock.is_some());
                 reads.ahead |= shaper.truth(only_if) | shaper.truth(only_while);

@@ -19,25 +19,18 @@ impl Thinker<'_> {
             return Ok(None);
         }
         if let Some(variable) = action.for_each {
-            witness.note(
-                self,
-                action.op,
-                Reason::NoCandidates(self.program.variables[variable.index()].list),
-            );
+            let list = self.program.variables[variable.index()].list;
+            witness.note(self, action.op, Reason::NoCandidates(list));
         }
         let (mut cheapest, mut place) = (None, 0);
         while let Some(bound) = self.nth_candidate(action.for_each, place) {
-            let failure = avoided_for.map(|goal| Failure {
-                site: domain.site,
-                goal,
-                action: index,
-                candidate: bound.map(|(entity, _)| entity),
-            });
+            let candidate = bound.map(|(entity, _)| entity);
+            let failure =
+                avoided_for.map(|goal| Failure { site: domain.site, goal, action: index, candidate });
             if !failure.is_some_and(|failure| self.planning().failures.contains(&failure)) {
-                let cost = if place == 0 {
-                    self.cost(action, bound, witness)
-                } else {
-                    self.cost(action, bound, &mut ())
+                let cost = match place {
+                    0 => self.cost(action, bound, witness),
+                    _ => self.cost(action, bound, &mut ()),
                 };
                 cheapest = cheaper(cheapest, (cost?, bound));
             }
@@ -108,10 +101,8 @@ impl Thinker<'_> {
     /// The needs of the later steps that the effect works towards.
     fn served_by(&self, domain: &DomainOp, effect: &Effect) -> impl Iterator<Item = &Fact> {
         let (actions, (_, later)) = (&self.rules(domain).actions, self.steps(domain));
-        later
-            .iter()
-            .flat_map(|step| &actions[*step as usize].needs)
-            .filter(|need| effect.can_make(need, true))
+        let needs = later.iter().flat_map(|step| &actions[*step as usize].needs);
+        needs.filter(|need| effect.can_make(need, true))
     }
 
     fn counters(&self, domain: &DomainOp, step: u32) -> u64 {
@@ -157,9 +148,8 @@ impl Thinker<'_> {
         let is_of_step = |other: &Failure| Failure { candidate, ..*other } == failure;
         let count = failures.iter().filter(|other| is_of_step(other)).count();
         if let Some(listed) = self.candidates_worth_remembering(action.op, count) {
-            self.planning().failures.retain(|other| {
-                !is_of_step(other) || other.candidate.is_none_or(|own| listed.contains(&own))
-            });
+            let is_listed = |other: &Failure| other.candidate.is_none_or(|own| listed.contains(&own));
+            self.planning().failures.retain(|other| !is_of_step(other) || is_listed(other));
         }
     }
 
