@@ -38,10 +38,9 @@ impl Checker {
             }
             if parameter.default.is_none() && !is_misspelt {
                 let (name, kind) = (quoted(&parameter.name), &parameter.kind);
-                self.reader.error(
-                    callee,
-                    format!("{} needs the argument {name} ({kind}) under `with`", callee.describe()),
-                );
+                let message =
+                    format!("{} needs the argument {name} ({kind}) under `with`", callee.describe());
+                self.reader.error(callee, message);
             }
             self.expand(parameter.name.len() + DEFAULT_BYTES, callee);
             let text = parameter.default.as_ref().map(|default| default.text.clone()).unwrap_or_default();

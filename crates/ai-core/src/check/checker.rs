@@ -10,7 +10,6 @@ use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::table::{NodeTable, NodeText};
 use super::types::Parameter;
 use super::warnings::Reachability;
-
 use crate::document::{Data, Entry, Fields, Item, Reader};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds, TeamSet};
@@ -103,10 +102,8 @@ impl Checker {
 
     /// A field that holds a number or an expression, and defaults to 1.
     pub(super) fn quantity_or_one(&mut self, fields: Fields, name: &str) -> Formula {
-        fields.get(name).map_or_else(
-            || Formula { text: "1".into(), expr: Expr::Constant(1.0) },
-            |item| self.quantity(item),
-        )
+        let one = || Formula { text: "1".into(), expr: Expr::Constant(1.0) };
+        fields.get(name).map_or_else(one, |item| self.quantity(item))
     }
 
     pub(super) fn seconds(&mut self, item: &Item) -> Seconds {

@@ -51,10 +51,9 @@ impl Checker {
         self.number_members(entry.name(), &mut declared);
         let scope = self.scope(item);
         let ask = item.entry("ask").map(|ask| self.ask(ask, &declared, scope));
+        let has_no_default = ask.is_some() || matches!(declared.kind, ValueType::Trigger | ValueType::List);
         let default = match (item.entry("default"), declared.kind) {
-            (Some(default), kind)
-                if ask.is_some() || matches!(kind, ValueType::Trigger | ValueType::List) =>
-            {
+            (Some(default), kind) if has_no_default => {
                 let what = if ask.is_some() { "an asked key".to_owned() } else { format!("a {kind}") };
                 self.reader.error(&default.key, format!("{what} has no `default`"));
                 Value::Unset

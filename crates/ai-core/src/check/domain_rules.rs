@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::brains::BrainDeclaration;
 use super::checker::Checker;
 use super::facts;
-
 use crate::document::{Entry, Item, quoted};
 use crate::model::{ActionRule, Change, DomainRules, Effect, Fact, FactTest, GoalRule, Subject};
 use crate::value::DomainId;

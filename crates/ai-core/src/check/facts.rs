@@ -20,12 +20,10 @@ pub(super) fn fact(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Optio
     let (subject, clause) = Parser { reader, symbols, item, forms: FACT_FORMS }.clause()?;
     let test = match clause {
         Clause::Truth(truth) => FactTest::Is(truth),
-        Clause::Operation(Token::Compare(comparison), literal, kind) => {
-            match kind.lacks_order_for(comparison) {
-                Some(message) => return reader.refuse(item, message),
-                None => FactTest::Compare(comparison, literal),
-            }
-        }
+        Clause::Operation(Token::Compare(order), literal, kind) => match kind.lacks_order_for(order) {
+            Some(message) => return reader.refuse(item, message),
+            None => FactTest::Compare(order, literal),
+        },
         Clause::Operation(..) => {
             return reader.refuse(item, "a fact tests a key and does not change it; to compare, write `==`");
         }
@@ -69,9 +67,8 @@ impl<'a> Parser<'a, '_> {
         use Token::{Compare, End, Symbol, Word};
 
         let Some(text) = self.item.as_text() else { return self.malformed(&[]) };
-        if let Some((at, joint)) =
-            ["&&", " and "].into_iter().find_map(|joint| Some((text.find(joint)?, joint)))
-        {
+        let joint = ["&&", " and "].into_iter().find_map(|joint| Some((text.find(joint)?, joint)));
+        if let Some((at, joint)) = joint {
             let message = "neither `&&` nor `and` joins facts or effects; list each by itself";
             return self.reader.refuse(&self.item.part(at..at + joint.len()), message);
         }
@@ -116,9 +113,8 @@ impl<'a> Parser<'a, '_> {
         if known.is_some() {
             self.reader.note_use(self.item, Some(name.span.clone()), "key", None);
         }
-        match known.or_else(|| {
-            find(&self.symbols.table, self.reader, &self.item.part(name.span.clone()), "key or belief")
-        })? {
+        let word = || self.item.part(name.span.clone());
+        match known.or_else(|| find(&self.symbols.table, self.reader, &word(), "key or belief"))? {
             Symbol::Key(key, kind) => Some((Subject::Key(*key), kind.clone())),
             Symbol::Belief(belief, _) => Some((Subject::Belief(*belief), ExprType::Bool)),
             Symbol::List(..) => self.refuse(name, "is a list; declare a belief that reads its `count`"),

@@ -11,28 +11,23 @@ mod declarations;
 mod description;
 mod domain_rules;
 mod endings;
-mod kinds;
-#[cfg(feature = "schema")]
-mod schema;
-#[cfg(feature = "debug")]
-mod survey;
-mod table;
-
 mod expression;
 mod facts;
-
 mod handles;
-
+mod kinds;
 mod members;
 mod nodes;
-
+#[cfg(feature = "schema")]
+mod schema;
 mod sections;
 mod senses;
+#[cfg(feature = "debug")]
+mod survey;
 mod symbols;
+mod table;
 #[cfg(all(test, feature = "yaml"))]
 mod tests;
 mod types;
-
 mod warnings;
 
 #[cfg(feature = "debug")]

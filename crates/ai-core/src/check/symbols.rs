@@ -1,7 +1,6 @@
 //! What each name stands for.
 
 use std::cell::Cell;
-
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -78,10 +77,8 @@ impl Symbols {
             let id = BeliefId::from_index(index);
             let expr = Expr::Belief(id, belief.body.clone());
             let (depth, size) = measure(&expr);
-            table.insert(
-                belief.name.clone(),
-                Symbol::Belief(id, Term { expr, kind: ExprType::Bool, depth, size }),
-            );
+            let term = Term { expr, kind: ExprType::Bool, depth, size };
+            table.insert(belief.name.clone(), Symbol::Belief(id, term));
         }
         Self { table, own_position: model.own_position, reads_own_position: Cell::new(false) }
     }
@@ -128,9 +125,7 @@ impl Symbols {
 
 fn measure(expr: &Expr) -> (usize, usize) {
     let inner = expr.operands().iter().map(measure);
-    inner.fold((1, 1), |(depth, size), (inner_depth, inner_size)| {
-        (depth.max(inner_depth + 1), size + inner_size)
-    })
+    inner.fold((1, 1), |(depth, size), inner| (depth.max(inner.0 + 1), size + inner.1))
 }
 
 /// A name that only one brain can read. It hides a key or a belief of the same name.
@@ -154,9 +149,7 @@ impl Locals {
     }
 
     pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .iter()
-            .filter(|(_, local)| matches!(local, Local::Variable { .. }))
-            .map(|(name, _)| name.as_str())
+        let variables = self.0.iter().filter(|(_, local)| matches!(local, Local::Variable { .. }));
+        variables.map(|(name, _)| name.as_str())
     }
 }

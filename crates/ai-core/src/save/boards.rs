@@ -153,14 +153,13 @@ impl Matching<'_> {
     /// A value that the key can no longer hold gives way to its default.
     fn write(&self, key: &KeyMatch, saved: format::Value, row: &mut [Cell]) -> SaveResult<()> {
         let place = self.library.0.layout.place(key.id);
+        let default = self.library.0.model.keys[key.id.index()].default;
         let cells = match (place.kind, saved) {
             (ValueType::Trigger, format::Value::Trigger { is_seen, has_fired }) => {
                 [is_seen, has_fired, false].map(|is_true| if is_true { cell::TRUE } else { cell::FALSE })
             }
             (ValueType::Trigger, _) => return Err(SaveError::Damaged("a trigger holds a value")),
-            _ => cell::encode(
-                key.conversion.value(saved)?.unwrap_or(self.library.0.model.keys[key.id.index()].default),
-            ),
+            _ => cell::encode(key.conversion.value(saved)?.unwrap_or(default)),
         };
         row[place.cells()].copy_from_slice(&cells[..cell::width(place.kind)]);
         Ok(())

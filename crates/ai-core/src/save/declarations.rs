@@ -46,10 +46,8 @@ impl Conversion {
     #[inline]
     pub(super) fn value(&self, saved: format::Value) -> SaveResult<Option<Value>> {
         let value = saved.checked()?;
-        require(
-            value.kind().is_none_or(|kind| kind == self.from),
-            "a value is of another type than it should be",
-        )?;
+        let is_as_declared = value.kind().is_none_or(|kind| kind == self.from);
+        require(is_as_declared, "a value is of another type than it should be")?;
         Ok(match (value, self.to) {
             (Value::Enum(number), _) => entry(&self.members, number)?.map(Value::Enum),
             (Value::Int(number), ValueType::Float) => Some(Value::Float(number as f32)),

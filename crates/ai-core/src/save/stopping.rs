@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use super::catalog::Matching;
 use super::cursors::op_at;
-use super::format::{self};
+use super::format;
 use super::nodes::{Fate, NodeMatch};
 use super::{Losses, LostAction, LostAgent, SaveResult};
 use crate::brain::{CommandKind, Event, Layer, Mode, Op, OpIndex, Program, StopReason, Suspended};
@@ -46,12 +46,10 @@ impl World {
             }
         }
         let issued = self.outbox.commands.iter().skip(earlier);
-        losses.actions.extend(issued.filter(|command| matches!(command.kind(), CommandKind::Stop(_))).map(
-            |stop| {
-                let action = self.library.action_name(stop.action()).to_owned();
-                LostAction { agent: stop.agent(), ticket: stop.ticket(), action }
-            },
-        ));
+        for stop in issued.filter(|command| matches!(command.kind(), CommandKind::Stop(_))) {
+            let action = self.library.action_name(stop.action()).to_owned();
+            losses.actions.push(LostAction { agent: stop.agent(), ticket: stop.ticket(), action });
+        }
         Ok(losses)
     }
 
@@ -60,11 +58,8 @@ impl World {
         let (wake_state, agent) =
             (&mut self.agents.wake_states[slot as usize], &mut self.agents.slots[slot as usize]);
         let Some(rare) = agent.rare.as_deref_mut() else { return };
-        let Some(Suspended { brain, cursor, block, setbacks, planning, firings, since: _ }) =
-            rare.suspended.as_deref_mut()
-        else {
-            return;
-        };
+        let Some(aside) = rare.suspended.as_deref_mut() else { return };
+        let Suspended { brain, cursor, block, setbacks, planning, firings, since: _ } = aside;
         swap(brain, &mut wake_state.brain);
         swap(cursor, &mut agent.cursor);
         swap(block, &mut agent.block);
@@ -122,7 +117,7 @@ fn abandoned_finallys<'a>(
     matching: &Matching,
 ) -> SaveResult<Vec<&'a [Assignment]>> {
     let Op { node, strand, .. } = *program.op(survivor);
-    let Some((_, now)) = nodes.node(node.0)?.and_then(|node| nodes.program.ops_of(node)) else {
+    let Some((_, now)) = nodes.ops(node.0)? else {
         return Ok(Vec::new());
     };
     let around = nodes.program.outwards(now);

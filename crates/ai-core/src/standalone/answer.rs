@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::objective::Prepared;
 use super::{Situation, costs};
-
 use crate::planner::{Problem, Search, UnmetFact, explain};
 use crate::value::EntityId;
 

@@ -74,13 +74,10 @@ impl Thinker<'_> {
     pub(crate) fn is_shielded(&self, strand: StrandIndex, top: OpIndex) -> bool {
         let cursor = self.cursor(strand);
         let op = self.program.op(cursor.op);
+        let in_branch = |branch: &StrandIndex| self.is_shielded(*branch, top);
         let shield = match cursor.mode {
             Mode::Idle => return false,
-            Mode::Forked
-                if self.program.branches(cursor.op).iter().any(|branch| self.is_shielded(*branch, top)) =>
-            {
-                return true;
-            }
+            Mode::Forked if self.program.branches(cursor.op).iter().any(in_branch) => return true,
             Mode::Entering | Mode::Ended => {
                 self.program.ops.get(op.parent as usize).map_or(NO_OP, |parent| parent.links.shield)
             }

@@ -5,6 +5,7 @@ use crate::brain::kinds::dispatch;
 use crate::brain::program::{ConditionIndex, Op, OpIndex};
 use crate::model::{Formula, Outlook, Visit};
 use crate::value::{ActionId, EntityId, KeyId, Micros};
+
 /// What stands in an op's way.
 #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
 pub(crate) enum Reason<'a> {

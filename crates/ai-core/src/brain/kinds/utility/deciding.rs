@@ -20,9 +20,7 @@ impl Thinker<'_> {
 
     pub(crate) fn is_choice_ready(&mut self, set: &UtilityOp, choice: Choice) -> Flow<bool> {
         let option = &set.options[choice.option as usize];
-        self.supposing(option.for_each, choice.bound, |thinker| {
-            thinker.is_ready(option.op, choice.candidate())
-        })
+        self.supposing(option.for_each, choice.bound, |it| it.is_ready(option.op, choice.candidate()))
     }
 
     /// The choice that should run, or `None` if all are vetoed.
@@ -78,22 +76,15 @@ impl Thinker<'_> {
                     _ => self.score(set, choice)?,
                 };
                 if score != VETOED {
-                    contenders.push(Contender::new(
-                        set,
-                        choice,
-                        score,
-                        running.is_some_and(|running| running.is(choice)),
-                    ));
+                    let is_running = running.is_some_and(|running| running.is(choice));
+                    contenders.push(Contender::new(set, choice, score, is_running));
                 }
                 place += 1;
             }
         }
         contenders.sort_unstable_by(Contender::order);
-        if set.is_simple || self.agent.setbacks.is_empty() {
-            Ok(())
-        } else {
-            self.pass_over_demoted(set, contenders)
-        }
+        let may_be_demoted = !set.is_simple && !self.agent.setbacks.is_empty();
+        if may_be_demoted { self.pass_over_demoted(set, contenders) } else { Ok(()) }
     }
 
     fn is_demoted(&self, set: &UtilityOp, choice: Choice) -> bool {
@@ -109,9 +100,7 @@ impl Thinker<'_> {
         for place in 0..contenders.len() {
             let Contender { choice, is_running, .. } = contenders[place];
             if !self.is_demoted(set, choice) && (is_running || self.is_choice_ready(set, choice)?) {
-                contenders.retain(|other| {
-                    other.choice.option != choice.option || !self.is_demoted(set, other.choice)
-                });
+                contenders.retain(|it| it.choice.option != choice.option || !self.is_demoted(set, it.choice));
                 break;
             }
         }
