@@ -31,7 +31,7 @@ fn encode_float(value: f32) -> Cell {
     bits ^ (((bits as i32 >> 31) as u32) | SIGN)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn decode_float(cell: Cell) -> f32 {
     f32::from_bits(cell ^ (((!cell as i32 >> 31) as u32) | SIGN))
 }
@@ -51,7 +51,7 @@ pub(crate) fn encode(value: Value) -> [Cell; 3] {
 }
 
 /// `cells` begins with the key's own.
-#[inline]
+#[inline(always)]
 pub(crate) fn decode(kind: ValueType, cells: &[Cell]) -> Value {
     match (kind, cells) {
         (_, [UNSET, ..]) => Value::Unset,

@@ -110,8 +110,13 @@ impl Program {
     }
 
     /// The changes that wake an agent whose think has ended with its cursors there.
+    #[inline]
     pub(crate) fn watch(&self, root: Cursor, block: &[u8]) -> Mask {
-        self.cursors(root, block).fold(0, |watch, cursor| watch | self.op(cursor.op).links.watch)
+        let mut watch = 0;
+        for cursor in self.cursors(root, block) {
+            watch |= self.op(cursor.op).links.watch;
+        }
+        watch
     }
 
     #[inline(always)]
