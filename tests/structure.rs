@@ -59,7 +59,7 @@ fn imports_run_down_the_table_of_folders() {
         assert!(own.is_some(), "the folder of {file} is not in the table");
         for used in words_after(code, "crate::").filter(|used| *used != "limits") {
             // The crate's root counts as the top.
-assert!(rank(used).or(Some(0)) >= own, "{file} imports `{used}`, which is not below it");
+            assert!(rank(used).or(Some(0)) >= own, "{file} imports `{used}`, which is not below it");
         }
     }
 }
@@ -109,10 +109,21 @@ fn the_random_assets_draw_every_kind() {
 
 #[test]
 fn every_kind_is_in_the_manual_and_in_the_sample_that_tries_the_schema() {
-    for (file, before, after) in [("docs/assets.md", "`", ""), (".ci/every-field.yaml", "", ":")] {
-        let text = read_to_string(repository(file)).unwrap();
-        for keyword in keywords() {
-            assert!(text.contains(&format!("{before}{keyword}{after}")), "{file} lacks `{keyword}`");
-        }
+    let (manual, sample) = (repository("docs/assets.md"), repository(".ci/every-field.yaml"));
+    let (manual, sample) = (read_to_string(manual).unwrap(), read_to_string(sample).unwrap());
+    let (nodes, rest) = manual.split_once("### Readiness").unwrap();
+    let (readiness, _) = rest.split_once("\n#").unwrap();
+    let places = [
+        ("the nodes of docs/assets.md", nodes, "`", ""),
+        ("\"Readiness\" in docs/assets.md", readiness, "`", "`"),
+        (".ci/every-field.yaml", &sample, "", ":"),
+    ];
+    let mut missing = Vec::new();
+    for keyword in keywords() {
+        let lacking = places
+            .iter()
+            .filter(|(_, text, before, after)| !text.contains(&format!("{before}{keyword}{after}")));
+        missing.extend(lacking.map(|(place, ..)| format!("add `{keyword}` to {place}")));
     }
+    assert!(missing.is_empty(), "{missing:#?}");
 }

@@ -81,9 +81,11 @@ impl<'a> Author<'a> {
     }
 
     fn composite(&mut self, depth: usize) -> Value {
-        let kinds =
-            ["sequence", "sequence", "selector", "priority", "priority", "random", "parallel", "parallel"];
-        let kind = self.dice.pick(&kinds[..if self.has_parallels { 8 } else { 6 }]);
+        let mut kinds = vec!["sequence", "sequence", "selector", "priority", "priority", "random"];
+        if self.has_parallels {
+            kinds.extend(["parallel"; 2]);
+        }
+        let kind = self.dice.pick(&kinds);
         let mut children: Vec<Value> = (0..2 + self.dice.below(2)).map(|_| self.node(depth - 1)).collect();
         for (place, child) in children.iter_mut().enumerate() {
             match kind {

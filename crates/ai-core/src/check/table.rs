@@ -50,7 +50,7 @@ impl NodeTable {
         self.nodes[id.index()].end = NodeId::from_index(self.nodes.len());
         let Some(data) = data else { return };
         let inside = match data.rules().structure() {
-            Structure::Own(endings) => endings,
+            Structure::Stated(endings) => endings,
             Structure::Over(visit) => {
                 Endings::of_children(visit, self.children(id).map(|(_, endings)| endings))
             }

@@ -5,7 +5,7 @@ use super::reading::Reading;
 use super::stand_in::{StandIn, Unknown};
 use super::view::{ActiveNode, AgentView, NodeState};
 use crate::brain::{OpIndex, Picks, Reason, Rests, Thinker, Witness};
-use crate::model::{Outlook, Visit};
+use crate::model::Outlook;
 use crate::value::{EntityId, NodeId, seconds};
 
 /// Nested `for_each`es multiply, so the list stops here.
@@ -112,8 +112,8 @@ impl WhyNot<'_, '_> {
     /// Notes each child of a composite that is not running.
     fn alternatives(&mut self, core: OpIndex) {
         let (view, node) = (self.view, self.node(core));
-        if view.program.op(core).visit == Visit::Own {
-            return self.planner_alternatives(core);
+        if self.planner_alternatives(core).is_some() {
+            return;
         }
         let picks = view.program.shape(core).inside.map(|inside| inside.picks);
         let Some(picks) = picks.filter(|picks| *picks != Picks::InTurn) else { return };

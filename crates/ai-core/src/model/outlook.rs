@@ -43,7 +43,7 @@ impl Outlook {
 /// Which of a node's children are looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Visit {
-    /// Its kind looks for itself, at any that it likes.
+    /// Its kind has a `look` of its own, as it must if its state decides which child runs.
     Own,
     First,
     /// In order, until one would start or fail.

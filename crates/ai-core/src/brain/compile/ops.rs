@@ -108,7 +108,7 @@ impl<'a> Compiler<'a> {
     fn wrap(&mut self, kind: OpKind, layer: Layer, site: &mut Site, node: NodeId) {
         let (index, Site { parent, ordinal, strand }, links) = (self.next_op(), *site, Links::default());
         let visit = match (layer, self.nodes[node.index()].data.rules().structure()) {
-            (Layer::Kind, Structure::Own(_)) => Visit::Own,
+            (Layer::Kind, Structure::Stated(_)) => Visit::Own,
             (Layer::Kind, Structure::Over(visit)) => visit,
             _ => Visit::First,
         };

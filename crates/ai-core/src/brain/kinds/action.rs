@@ -132,7 +132,7 @@ impl<'a> Thinker<'a> {
     /// Remembers the scratch values as sent, and lends them to `send`.
     fn send_arguments<T>(&mut self, leaf: &DoOp, send: impl FnOnce(&mut Self, &[Value]) -> T) -> T {
         let arguments = std::mem::take(&mut self.out.scratch.values);
-        leaf.arguments.iter().zip(&arguments).for_each(|((_, sent), value)| self.set(*sent, *value));
+        leaf.arguments.iter().zip(&arguments).for_each(|((_, sent), value)| self.set_quietly(*sent, *value));
         let result = send(self, &arguments);
         self.out.scratch.values = arguments;
         result

@@ -44,7 +44,7 @@ impl Thinker<'_> {
         self.notes |= Notes::MOVED;
         self.changed |= self.program.cooldown_watch;
         self.wake_by(self.now + length);
-        let Some(id) = cooldown.shared else { return self.set(*own, self.now + length) };
+        let Some(id) = cooldown.shared else { return self.set_quietly(*own, self.now + length) };
         let (declared, rare) = (&self.frame.library.model.cooldowns, self.agent.rare());
         if self.frame.shared.board(declared[id.index()].scope, rare.group).is_some() {
             self.out.shared_writes.push(SharedWrite::Cooldown(id, self.frame.time + length));

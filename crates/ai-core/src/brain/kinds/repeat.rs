@@ -35,7 +35,7 @@ impl Kind for LoopOp {
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         if let Some(passes) = self.passes {
-            thinker.set(passes, 0);
+            thinker.set_quietly(passes, 0);
         }
         Ok(self.begin_pass(thinker, op))
     }
@@ -64,7 +64,7 @@ impl Kind for LoopOp {
 
     fn after_edit(&self, thinker: &mut Thinker, op: &Op, active: &[bool]) {
         if let Some(passes) = self.passes.filter(|_| active[op.index as usize]) {
-            thinker.set(passes, thinker.get(passes).max(1));
+            thinker.set_quietly(passes, thinker.get(passes).max(1));
         }
     }
 }
@@ -74,7 +74,7 @@ impl LoopOp {
     fn begin_pass(&self, thinker: &mut Thinker, op: &Op) -> Cursor {
         thinker.set_to_this_tick(self.began);
         if let Some(passes) = self.passes {
-            thinker.set(passes, thinker.get(passes).saturating_add(1));
+            thinker.set_quietly(passes, thinker.get(passes).saturating_add(1));
         }
         op.inside()
     }

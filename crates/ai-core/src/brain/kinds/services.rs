@@ -37,7 +37,7 @@ impl Kind for ServicesOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
-        self.0.iter().for_each(|(_, due)| thinker.set(*due, 0));
+        self.0.iter().for_each(|(_, due)| thinker.set_quietly(*due, 0));
     }
 }
 

@@ -35,14 +35,14 @@ impl Kind for TimeoutOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
-        thinker.set(self.deadline, 0);
+        thinker.set_quietly(self.deadline, 0);
     }
 
     fn after_edit(&self, thinker: &mut Thinker, op: &Op, active: &[bool]) {
         if !active[op.index as usize] {
-            thinker.set(self.deadline, 0);
+            thinker.set_quietly(self.deadline, 0);
         } else if thinker.get(self.deadline) == 0 {
-            thinker.set(self.deadline, thinker.now + micros(thinker.bounds(&self.seconds)[1]));
+            thinker.set_quietly(self.deadline, thinker.now + micros(thinker.bounds(&self.seconds)[1]));
         }
     }
 }

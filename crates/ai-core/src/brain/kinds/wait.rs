@@ -45,6 +45,6 @@ impl Kind for WaitOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
-        thinker.set(self.until, 0);
+        thinker.set_quietly(self.until, 0);
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct Shape {
     pub inside: Option<Inside>,
 }
 
-/// The changes that bear on an op, apart from those that bear on its children.
+/// The changes that bear on an op. Those that bear on its children are added, as far as its `Visit` looks at them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reads {
     /// What can change what looking ahead sees.
@@ -38,6 +38,7 @@ pub(crate) enum Ready {
     Always,
     /// The same if this holds, and entering the op does nothing but test it.
     When(ConditionIndex),
+    /// Only a look can tell. This is never wrong.
     Varies,
     /// It varies, and can take a search.
     BySearch,
@@ -52,6 +53,7 @@ impl Ready {
 /// How a cursor can stand at the op itself, besides being about to enter it or having left it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Rests {
+    /// A cursor only passes through.
     Never,
     /// While the host has an action.
     Acting,
@@ -84,6 +86,7 @@ pub(crate) struct Inside {
 pub(crate) enum OnEntry {
     /// It only goes on to its first child, so a step may skip it.
     Passes,
+    /// Its kind's `enter` decides where the cursor goes.
     Acts,
     /// It does something that other agents may see, so a trap holds the agent before that.
     Shows,
@@ -92,7 +95,7 @@ pub(crate) enum OnEntry {
 /// How it comes to run one child and not another, which is what `why` says of the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Picks {
-    /// Each has its turn, or there is only one.
+    /// Each has its turn, or there is only one. `why` says nothing of those that wait for theirs.
     InTurn,
     Together,
     /// The first that does not fail, with no looking back.

@@ -1,6 +1,6 @@
 //! Hands out the slots of a brain's block, and records what each one means.
 //!
-//! Saves, the state hash, timers, overrides and origin shifts walk these lists, so a slot that is declared needs no more.
+//! Saves, the state hash, timers, overrides and origin shifts walk these lists, so they need no code for any one slot.
 
 use bincode::{Decode, Encode};
 
@@ -125,7 +125,8 @@ impl Slots {
         first
     }
 
-    /// A slot that holds one more than the place of one of the nodes, or zero. It follows that node through an edit.
+    /// A slot that holds one more than the place of one of the nodes, or zero. It follows that node through an edit,
+    /// and is zero if the node is gone.
     pub(crate) fn one_of(&mut self, nodes: impl Iterator<Item = NodeId>, purpose: Purpose) -> Slot<u32> {
         let slot = self.unmarked(1);
         self.marks.extend(nodes.zip(1..).map(|(node, number)| (node, purpose, Store::Equals(slot, number))));

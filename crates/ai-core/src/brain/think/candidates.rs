@@ -27,8 +27,8 @@ impl Thinker<'_> {
     pub(crate) fn bind(&mut self, variable: Option<VariableId>, bound: Option<CandidateRef>) {
         if let (Some(variable), Some((entity, place))) = (variable, bound) {
             let variable = &self.program.variables[variable.index()];
-            self.set(variable.entity, entity.0);
-            self.set(variable.hint, place);
+            self.set_quietly(variable.entity, entity.0);
+            self.set_quietly(variable.hint, place);
         }
     }
 
@@ -74,8 +74,8 @@ impl Thinker<'_> {
         let variable = &self.program.variables[id.index()];
         let Some(last_known) = variable.last_known else { return false };
         let Some(&candidate) = variable.find(self.list_of(id), self.block()) else { return false };
-        self.set(last_known.candidate, candidate);
-        self.set(last_known.standing, ListStanding::Listed);
+        self.set_quietly(last_known.candidate, candidate);
+        self.set_quietly(last_known.standing, ListStanding::Listed);
         true
     }
 
@@ -92,7 +92,10 @@ impl Thinker<'_> {
                 && self.get(last_known.standing) == ListStanding::Listed
             {
                 let is_kept = last_known.is_held || self.is_shielded(op.strand, op.parent);
-                self.set(last_known.standing, if is_kept { ListStanding::Kept } else { ListStanding::Gone });
+                self.set_quietly(
+                    last_known.standing,
+                    if is_kept { ListStanding::Kept } else { ListStanding::Gone },
+                );
             }
         }
     }

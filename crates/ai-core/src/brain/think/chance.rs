@@ -1,6 +1,6 @@
 //! An agent's random stream, and the times and choices that are drawn from it.
 
-use super::{Notes, Thinker};
+use super::Thinker;
 use crate::model::Seconds;
 use crate::value::{Micros, draw, micros};
 
@@ -11,7 +11,6 @@ impl Thinker<'_> {
         let mut stream = self.get(slot);
         let number = draw(&mut stream);
         self.set(slot, stream);
-        self.notes |= Notes::MOVED;
         number
     }
 

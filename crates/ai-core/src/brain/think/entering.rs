@@ -36,7 +36,7 @@ impl Thinker<'_> {
     #[inline(never)]
     fn begin_any(&mut self, op: &Op) -> Flow<Cursor> {
         if let Some(held) = op.links.held {
-            self.set(held, false);
+            self.set_quietly(held, false);
         }
         dispatch!(&op.kind, kind => kind.enter(self, op))
     }

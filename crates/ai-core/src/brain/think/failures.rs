@@ -35,7 +35,7 @@ impl Thinker<'_> {
         if !self.agent.setbacks.is_empty() {
             let strand = self.program.strand(self.program.op(child).strand);
             if self.program.contains(child, self.get(strand.last_started)) {
-                self.set(strand.entered_since, self.get(strand.entered_since).min(child));
+                self.set_quietly(strand.entered_since, self.get(strand.entered_since).min(child));
             }
         }
         Mode::Entering.at(child)
@@ -120,8 +120,8 @@ impl Thinker<'_> {
     /// Records the `do` as the last started, in its strand and each above it whose result that decides.
     pub(crate) fn note_start(&mut self, index: OpIndex) {
         for strand in self.program.strands_around(index).map(|strand| self.program.strand(strand)) {
-            self.set(strand.last_started, index);
-            self.set(strand.entered_since, NO_OP);
+            self.set_quietly(strand.last_started, index);
+            self.set_quietly(strand.entered_since, NO_OP);
             if self.program.op(strand.top).ordinal > 0 {
                 break;
             }

@@ -165,7 +165,7 @@ impl Thinker<'_> {
         let mut is_held_up = false;
         if let Some(held) = op.links.held {
             is_held_up = abort.is_some() && self.is_shielded(strand, guard.op);
-            self.set(held, is_held_up);
+            self.set_quietly(held, is_held_up);
             // A planner may draw or search anew each time that it is tested.
             if is_held_up && op.visit == Visit::Own {
                 self.look_again();

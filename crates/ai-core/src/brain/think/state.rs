@@ -1,6 +1,6 @@
 //! A think's way to the agent's block. It notes each use, so that a think which made none can become a shortcut.
 
-use super::Thinker;
+use super::{Notes, Thinker};
 use crate::brain::program::{Answer, Cursor, Slot, Stored, StrandIndex};
 
 impl Thinker<'_> {
@@ -15,8 +15,17 @@ impl Thinker<'_> {
         slot.get(self.block())
     }
 
+    /// A change counts as an effect of the think, so a loop around the op makes another pass and does not sleep.
+    pub(crate) fn set<T: Stored + PartialEq>(&mut self, slot: Slot<T>, value: T) {
+        if self.get(slot) != value {
+            self.notes |= Notes::MOVED;
+            self.set_quietly(slot, value);
+        }
+    }
+
+    /// Only for a change after which a loop's next pass would do the same, or which has been noted otherwise.
     #[inline(always)]
-    pub(crate) fn set<T: Stored>(&mut self, slot: Slot<T>, value: T) {
+    pub(crate) fn set_quietly<T: Stored>(&mut self, slot: Slot<T>, value: T) {
         self.has_used_state.set(true);
         slot.set(self.block, value);
     }
@@ -54,7 +63,7 @@ impl Thinker<'_> {
         if strand == 0 {
             self.agent.cursor = cursor;
         } else {
-            self.set(self.program.strand(strand).cursor, cursor);
+            self.set_quietly(self.program.strand(strand).cursor, cursor);
         }
     }
 

@@ -23,7 +23,7 @@ impl Thinker<'_> {
     }
 
     pub(crate) fn arm(&mut self, deadline: Slot<Micros>, time: Micros) {
-        self.set(deadline, time);
+        self.set_quietly(deadline, time);
         self.wake_by(time);
     }
 

@@ -31,7 +31,7 @@ impl Do {
 
 impl KindRules for Do {
     fn structure(&self) -> Structure {
-        Structure::Own(Endings::ACTION)
+        Structure::Stated(Endings::ACTION)
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -11,7 +11,7 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 impl KindRules for Check {
     fn structure(&self) -> Structure {
         let [succeed, fail] = [false, true].map(|answer| May::unless(&self.condition, answer));
-        Structure::Own(Endings::new(succeed, fail, [Pass, Outlook::of(fail == May::Never)]))
+        Structure::Stated(Endings::new(succeed, fail, [Pass, Outlook::of(fail == May::Never)]))
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

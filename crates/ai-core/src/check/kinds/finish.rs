@@ -12,7 +12,7 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 impl KindRules for Finish {
     fn structure(&self) -> Structure {
         let may = |success| if success == self.success { May::AtOnce } else { May::Never };
-        Structure::Own(Endings::new(may(true), may(false), [Outlook::of(self.success)]))
+        Structure::Stated(Endings::new(may(true), may(false), [Outlook::of(self.success)]))
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

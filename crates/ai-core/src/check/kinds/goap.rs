@@ -87,7 +87,7 @@ impl Checker {
 
 impl KindRules for Domain {
     fn structure(&self) -> Structure {
-        Structure::Own(Endings::new(May::Later, May::AtOnce, [Start, Met, Fail]))
+        Structure::Stated(Endings::new(May::Later, May::AtOnce, [Start, Met, Fail]))
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {
@@ -138,7 +138,7 @@ impl KindRules for Domain {
 /// Its domain digests and describes it.
 impl KindRules for GoalNode {
     fn structure(&self) -> Structure {
-        Structure::Own(Endings::ACTION)
+        Structure::Stated(Endings::ACTION)
     }
 
     fn digest(&self, _: &mut Digest, _: usize) {}

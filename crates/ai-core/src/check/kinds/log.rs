@@ -10,7 +10,7 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 
 impl KindRules for Log {
     fn structure(&self) -> Structure {
-        Structure::Own(Endings::new(May::AtOnce, May::Never, [Pass]))
+        Structure::Stated(Endings::new(May::AtOnce, May::Never, [Pass]))
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -105,9 +105,9 @@ pub(super) fn kinds_with(field: &str) -> Vec<&'static str> {
 
 /// How a kind ends, and what looking ahead sees of it.
 pub(crate) enum Structure {
-    /// By rules of its own, as a leaf or a planner does.
-    Own(Endings),
-    /// As those of its children do.
+    /// As stated here, whatever its children do: a leaf, or a planner.
+    Stated(Endings),
+    /// As those of its children do that are looked at.
     Over(Visit),
 }
 

@@ -18,7 +18,7 @@ impl KindRules for Assign {
     fn structure(&self) -> Structure {
         let mut endings = Endings::new(May::AtOnce, May::Never, [Start]);
         endings.blinds = true;
-        Structure::Own(endings)
+        Structure::Stated(endings)
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -10,7 +10,7 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 
 impl KindRules for Until {
     fn structure(&self) -> Structure {
-        Structure::Own(Endings::new(May::unless(&self.condition, false), May::Never, [Start, Pass]))
+        Structure::Stated(Endings::new(May::unless(&self.condition, false), May::Never, [Start, Pass]))
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

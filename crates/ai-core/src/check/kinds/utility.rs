@@ -69,7 +69,7 @@ impl Checker {
 
 impl KindRules for UtilitySet {
     fn structure(&self) -> Structure {
-        Structure::Own(Endings::new(May::Later, May::AtOnce, [Start, Fail]))
+        Structure::Stated(Endings::new(May::Later, May::AtOnce, [Start, Fail]))
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -10,7 +10,7 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 
 impl KindRules for Wait {
     fn structure(&self) -> Structure {
-        Structure::Own(match self.seconds.constant().filter(|time| !time.is_nan()) {
+        Structure::Stated(match self.seconds.constant().filter(|time| !time.is_nan()) {
             Some(time) => Endings::new(May::Later, May::Never, [if time > 0.0 { Start } else { Pass }]),
             None => Endings::ACTION.seen_as([Start, Pass, Fail]),
         })

@@ -7,13 +7,13 @@ use super::why_not::WhyNot;
 use crate::brain::OpIndex;
 
 impl WhyNot<'_, '_> {
-    /// Notes what a planner at that op is not running. Any other op has nothing to note.
-    pub(super) fn planner_alternatives(&mut self, core: OpIndex) {
-        let program = self.view.program;
-        if let Some(set) = program.set_at(core) {
-            self.options(program.op(core).node, set);
-        } else if let Some(domain) = program.domain_at(core) {
-            self.goals(program.op(core).node, domain);
+    /// Notes what a planner at that op is not running. `None` for any other op.
+    pub(super) fn planner_alternatives(&mut self, core: OpIndex) -> Option<()> {
+        let (program, node) = (self.view.program, self.view.program.op(core).node);
+        match program.set_at(core) {
+            Some(set) => self.options(node, set),
+            None => self.goals(node, program.domain_at(core)?),
         }
+        Some(())
     }
 }

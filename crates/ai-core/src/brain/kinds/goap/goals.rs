@@ -111,7 +111,7 @@ impl<'a> Thinker<'a> {
     pub(crate) fn forget_goal(&mut self, domain: &DomainOp) {
         self.change_plan(domain, PlanChange::DropGoal);
         self.clear(domain.missed, domain.actions.len());
-        self.set(domain.planned_in, self.frame.tick.wrapping_sub(1));
+        self.set_quietly(domain.planned_in, self.frame.tick.wrapping_sub(1));
     }
 
     /// Returns whether that leaves the domain's goal met, which is its success.
@@ -121,7 +121,7 @@ impl<'a> Thinker<'a> {
         plan.begun = 0;
         match change {
             PlanChange::DropPlan => {}
-            PlanChange::DropGoal => self.set(domain.goal, 0),
+            PlanChange::DropGoal => self.set_quietly(domain.goal, 0),
             PlanChange::EndTurn => return self.end_turn(domain),
             PlanChange::Adopt { goal } => {
                 let planning = self.planning();
@@ -145,10 +145,10 @@ impl<'a> Thinker<'a> {
     }
 
     fn pursue(&mut self, domain: &DomainOp, goal: u32) {
-        self.set(domain.goal, goal + 1);
-        self.set(domain.planned_in, self.frame.tick);
+        self.set_quietly(domain.goal, goal + 1);
+        self.set_quietly(domain.planned_in, self.frame.tick);
         for (watched, at_plan) in &domain.replan_on {
-            self.set(*at_plan, self.watched_value(&watched.expr));
+            self.set_quietly(*at_plan, self.watched_value(&watched.expr));
         }
         let (pursued, steps) = (&domain.goals[goal as usize], self.plan(domain).steps.len() as u32);
         self.notes |= Notes::MOVED;
@@ -165,9 +165,9 @@ impl<'a> Thinker<'a> {
     fn end_turn(&mut self, domain: &DomainOp) -> bool {
         let Some(goal) = self.goal(domain) else { return false };
         let latest = domain.goals.iter().map(|goal| self.get(goal.last_turn)).max().unwrap_or(0);
-        self.set(domain.goals[goal as usize].last_turn, latest.saturating_add(1));
+        self.set_quietly(domain.goals[goal as usize].last_turn, latest.saturating_add(1));
         self.planning().failures.retain(|failure| (failure.site, failure.goal) != (domain.site, goal));
-        self.set(domain.goal, 0);
+        self.set_quietly(domain.goal, 0);
         self.notes |= Notes::MOVED;
         self.is_met(domain, goal).unwrap_or(false)
     }

@@ -86,11 +86,11 @@ impl Thinker<'_> {
                     && self.get(domain.missed.at(earlier))
                     && actions[earlier].gives.iter().any(|effect| effect.can_make(need, true))
                 {
-                    self.set(domain.missed.at(earlier), false);
+                    self.set_quietly(domain.missed.at(earlier), false);
                 }
             }
         }
-        self.set(domain.counters_at_start, self.counters(domain, step));
+        self.set_quietly(domain.counters_at_start, self.counters(domain, step));
     }
 
     /// Reads a fact's subject without asking for it.
@@ -125,7 +125,7 @@ impl Thinker<'_> {
         let blocks_next = success && !is_met && !self.has_delivered_to_next(domain, step);
         let missed = blocks_next || (success && !is_met && self.owes_later_step(domain, step));
         let failed = !success || (missed && self.get(has_missed));
-        self.set(has_missed, missed);
+        self.set_quietly(has_missed, missed);
         if failed {
             self.give_up_step(domain, goal, step);
         }

@@ -101,7 +101,7 @@ impl Kind for UtilityOp {
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
-        thinker.set(self.entered, thinker.now);
+        thinker.set_quietly(self.entered, thinker.now);
         Ok(Mode::Choosing.at(op.index))
     }
 
@@ -126,7 +126,7 @@ impl Kind for UtilityOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
-        thinker.set(self.due, 0);
+        thinker.set_quietly(self.due, 0);
     }
 }
 

@@ -60,7 +60,7 @@ impl Thinker<'_> {
         let previous =
             if was_kept_waiting { 0 } else { self.frame.previous_time.saturating_sub(self.agent.lag()) };
         let due = set.next_decision(self.block(), previous);
-        self.set(set.due, due);
+        self.set_quietly(set.due, due);
         if self.now < due {
             self.wake_by(due);
         }
@@ -89,8 +89,8 @@ impl Thinker<'_> {
     #[inline(always)]
     fn commit(&mut self, set: &UtilityOp, choice: Choice) {
         if set.every > 0 {
-            self.set(set.decided, self.now);
-            self.set(set.due, 0);
+            self.set_quietly(set.decided, self.now);
+            self.set_quietly(set.due, 0);
         }
         self.choose_candidate(set.options[choice.option as usize].for_each, choice.bound);
     }
