@@ -16,10 +16,10 @@ authored! {
     }
 
     /// A time: a number, an expression, or `[low, high]` for a random one.
-    pub struct Seconds(Span);
+    pub struct Seconds(WrittenSeconds);
 
     #[serde(untagged)]
-    enum Span {
+    enum WrittenSeconds {
         Between([Expression; 2]),
         Exactly(Expression),
     }
@@ -54,13 +54,13 @@ from! {
 
 impl<T: Into<Expression>> From<T> for Seconds {
     fn from(seconds: T) -> Self {
-        Self(Span::Exactly(seconds.into()))
+        Self(WrittenSeconds::Exactly(seconds.into()))
     }
 }
 
 impl<T: Into<Expression>> From<[T; 2]> for Seconds {
     fn from(range: [T; 2]) -> Self {
-        Self(Span::Between(range.map(Into::into)))
+        Self(WrittenSeconds::Between(range.map(Into::into)))
     }
 }
 

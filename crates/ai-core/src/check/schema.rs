@@ -125,7 +125,7 @@ impl Schema {
         self.define("Argument", json!({ "anyOf": [named("Input"), named("Point")] }));
         self.define("Written", json!({ "anyOf": [named("Argument"), { "type": "null" }] }));
         let range = json!({ "type": "array", "items": named("Quantity"), "minItems": 2, "maxItems": 2 });
-        self.define("Span", json!({ "anyOf": [named("Quantity"), range] }));
+        self.define("WrittenSeconds", json!({ "anyOf": [named("Quantity"), range] }));
         self.define("Label", json!({ "type": ["string", "number", "boolean"] }));
 
         self.set("Node.if Node.while Node.until Node.check Goal.if Goal.while", only("Condition"));
