@@ -42,11 +42,19 @@ fn nonzero(words: &[u64]) -> u64 {
 
 impl AgentSet {
     /// Every slot must be made room for before it is inserted.
+    #[inline(always)]
     pub(super) fn make_room(&mut self, slots: usize) {
         if self.words.len() < slots.div_ceil(64) {
             self.words.resize(slots.div_ceil(64), 0);
             self.summary.resize(self.words.len().div_ceil(64), 0);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn insert_all(&mut self, slots: impl ExactSizeIterator<Item = u32> + Clone) {
+        let mut insert_if = self.inserter();
+        slots.clone().for_each(move |slot| insert_if(slot, true));
+        self.summarise(slots);
     }
 
     /// Takes no branch on `wanted`, which is as good as random for a write.

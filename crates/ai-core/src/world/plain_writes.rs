@@ -97,7 +97,7 @@ impl World {
         if self.journal.is_on() {
             self.store_and_journal(key, place, writes);
         } else {
-            self.store_by_brain(key, place, writes, |_, _| {});
+            self.store_only(key, place, writes);
         }
         self.schedule.woken.summarise(writes.iter().map(|write| write.slot));
         if self.is_being_set_up() {
@@ -108,10 +108,15 @@ impl World {
     #[cold]
     fn note_set_up(&mut self, key: KeyId, writes: &[PlainWrite]) {
         let agents = self.write_batch.set_up.agents_of(key, self.agents.slots.len());
-        writes.iter().for_each(|write| agents.insert(write.slot));
+        agents.insert_all(writes.iter().map(|write| write.slot));
     }
 
-    /// Out of line, so that it takes no registers from the loop that has no journal.
+    /// Out of line, so that this loop is the same with the debugger as without.
+    #[inline(never)]
+    fn store_only(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
+        self.store_by_brain(key, place, writes, |_, _| {});
+    }
+
     #[inline(never)]
     fn store_and_journal(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
         let mut changes = std::mem::take(&mut self.write_batch.changes);
@@ -139,9 +144,7 @@ impl World {
         let extent = last.slot.abs_diff(first.slot) as usize + 1;
         // In a whole range, or where most tiles are noted anyway, leaving out the changes would save no bytes.
         if extent == writes.len() || writes.len() - changes.len() > extent / TILE {
-            let mut insert_if = agents.inserter();
-            writes.iter().for_each(move |write| insert_if(write.slot, true));
-            return agents.summarise(writes.iter().map(|write| write.slot));
+            return agents.insert_all(writes.iter().map(|write| write.slot));
         }
         for write in writes {
             match changes {
