@@ -6,7 +6,7 @@
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
-use super::kinds::{PLACED_FIELDS, SYNTAXES, kinds_with};
+use super::kinds::{IMPLIED, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::senses::bindings::outputs;
 use crate::asset::Asset;
 use crate::value::Candidate;
@@ -217,7 +217,12 @@ impl Schema {
 
         let mut needs = json!({ "repeat": without(["retry"]) });
         for field in SYNTAXES.iter().flat_map(|syntax| syntax.fields) {
-            needs[field] = without(keywords().filter(|kind| !kinds_with(field).contains(kind)));
+            let owners = kinds_with(field);
+            needs[field] = if owners.contains(&IMPLIED.keyword) {
+                without(keywords().filter(|kind| !owners.contains(kind)))
+            } else {
+                json!({ "anyOf": any_of_fields(owners) })
+            };
         }
         self.set("Node", json!({ "dependencies": needs }));
         let children = |definition| json!({ "type": "array", "minItems": 1, "items": named(definition) });
