@@ -66,7 +66,8 @@ impl Paths {
             0 => format!("{label}"),
             earlier => format!("{label}#{}", u64::from(earlier) + 1),
         };
-        let steps: Vec<String> = steps.map(step).collect();
-        steps.into_iter().rev().collect::<Vec<_>>().join("/")
+        let mut steps: Vec<String> = steps.map(step).collect();
+        steps.reverse();
+        steps.join("/")
     }
 }

@@ -68,6 +68,6 @@ impl Thinker<'_> {
     }
 
     pub(crate) fn cursors(&self) -> impl Iterator<Item = Cursor> {
-        self.program.cursors(self.agent.cursor, self.block)
+        self.program.cursors(self.agent.cursor, self.block())
     }
 }
