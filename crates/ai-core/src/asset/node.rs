@@ -89,6 +89,8 @@ definition! {
             gives: Vec<String>,
             /// What this GOAP action adds to a plan's cost. Default 1.
             cost: Option<Expression>,
+            /// Where this GOAP action leaves the agent. In the costs of later steps, `self` is there.
+            at: Option<Expression>,
             /// Writes this GOAP action's effects to their keys when it succeeds.
             apply: bool,
         }
@@ -277,6 +279,8 @@ impl Node {
         fn gives(effects: impl IntoIterator<Item = impl Into<String>>) { gives.extend(texts(effects)) }
         /// What a GOAP action adds to a plan's cost.
         fn cost(cost: impl Into<Expression>) { cost = Some(cost.into()) }
+        /// Where a GOAP action leaves the agent. In the costs of later steps, `self` is there.
+        fn at(position: impl Into<Expression>) { at = Some(position.into()) }
         /// Writes a GOAP action's effects to their keys when it succeeds.
         fn apply() { apply = true }
     }

@@ -57,8 +57,10 @@ impl Compiled {
             model.domains.iter().map(|rules| SearchSpace::with_precedence(rules, &model.keys, &precedence));
         let spaces: Vec<_> = spaces.collect();
         for program in &mut programs {
-            let size =
-                |domain: &DomainOp| domain.actions.len() + spaces[domain.rules.index()].subjects().len();
+            let size = |domain: &DomainOp| {
+                let space = &spaces[domain.rules.index()];
+                domain.state_length(space) + space.cost_count()
+            };
             program.posing_work =
                 program.domains().map(size).max().map_or(0, |size| POSING_OVERHEAD + size as u64);
         }

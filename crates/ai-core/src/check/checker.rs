@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::brains::{BrainDeclaration, Inlining};
+use super::domain_inputs::WrittenInputs;
 use super::expression::{ExprType, Term, Typer};
 use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::table::{NodeTable, NodeText};
@@ -39,6 +40,8 @@ pub(super) struct Checker {
     /// By brain and node.
     pub texts: Vec<Vec<NodeText>>,
     pub reach: Reachability,
+    /// By domain.
+    pub written_inputs: Vec<Rc<WrittenInputs>>,
     /// The fields that a node may have wherever it stands.
     pub node_fields: Vec<&'static str>,
     expanded_bytes: usize,

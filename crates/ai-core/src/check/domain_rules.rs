@@ -1,14 +1,23 @@
 //! What the planner knows of a domain: its goals' facts, and its actions' needs and effects.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::brains::BrainDeclaration;
 use super::checker::Checker;
+use super::domain_inputs::WrittenInputs;
+use super::domain_warnings::warn_of_unmoved_beliefs;
+use super::expression::Term;
 use super::facts;
 use crate::document::{Entry, Item, quoted};
-use crate::model::{ActionRule, Change, DomainRules, Effect, Fact, FactTest, GoalRule, Subject};
+use crate::model::{
+    ActionRule, Amount, Change, DomainAction, DomainRules, Effect, Fact, FactTest, GoalRule, Subject,
+};
 use crate::value::DomainId;
-use crate::value::limits::{MAX_DOMAIN_ACTIONS, MAX_DOMAIN_FACTS, MAX_DOMAIN_GOALS};
+use crate::value::limits::{MAX_DOMAIN_ACTIONS, MAX_DOMAIN_FACTS, MAX_DOMAIN_GOALS, MAX_DOMAIN_PLACES};
+
+/// What each need and effect of an action, and the action itself, count for in each copy that a place makes of it.
+const BYTES_PER_COPIED_PART: usize = 16;
 
 /// A domain's `exclusive` groups.
 #[derive(Default)]
@@ -27,20 +36,59 @@ impl Checker {
         let domain = &brain.entry.value;
         let exclusive = self.exclusive(domain);
         let mut rules = DomainRules { brain: brain.id, goals: Vec::new(), actions: Vec::new() };
-        let mut asked = Vec::new();
+        let (mut asked, mut inputs) = (Vec::new(), WrittenInputs::default());
         for entry in goals {
-            let want = self.facts(&entry.value, "want", &mut asked);
+            let want = self.facts(&entry.value, "want", &mut inputs, &mut asked);
             rules.goals.push(GoalRule { name: self.label(&entry.key), want });
         }
         for entry in domain.get("actions").and_then(Item::as_mapping).unwrap_or_default() {
-            let needs = self.facts(&entry.value, "needs", &mut asked);
-            let gives = self.effects(&entry.value, &exclusive);
-            rules.actions.push(ActionRule { name: self.label(&entry.key), needs, gives });
+            inputs.enter_action(&entry.value);
+            let needs = self.facts(&entry.value, "needs", &mut inputs, &mut asked);
+            let gives = self.effects(&entry.value, &mut inputs, &exclusive);
+            let place = entry.value.get("at").and_then(|item| {
+                let (text, _) = self.expression(item, |_| Term::faulty());
+                inputs.add_place(&mut self.reader, item, text)
+            });
+            let name = self.label(&entry.key);
+            rules.actions.push(ActionRule { name, needs, gives, place, cost_reads_self: false });
         }
         self.refuse_oversized(&brain.entry.key, &rules);
-        self.warn_of_unmoved_beliefs(&rules, &asked);
+        warn_of_unmoved_beliefs(&mut self.reader, &self.model, &rules, &asked);
+        self.written_inputs.push(Rc::new(inputs));
         self.model.domains.push(rules);
         DomainId::from_index(self.model.domains.len() - 1)
+    }
+
+    /// Notes the costs that read `self` at this `run` site. The planner copies those actions for each place.
+    pub(super) fn note_costs_that_read_self(
+        &mut self,
+        name: &Item,
+        rules: DomainId,
+        actions: &[DomainAction],
+    ) {
+        let rules = &mut self.model.domains[rules.index()];
+        let (places, mut new_parts) = (rules.place_count() as usize, 0);
+        if !(1..=MAX_DOMAIN_PLACES).contains(&places) {
+            return;
+        }
+        for (rule, action) in rules.actions.iter_mut().zip(actions).filter(|(rule, _)| !rule.cost_reads_self)
+        {
+            action
+                .cost
+                .expr
+                .for_each_key(&mut |key| rule.cost_reads_self |= Some(key) == self.symbols.own_position);
+            new_parts += if rule.cost_reads_self { 1 + rule.needs.len() + rule.gives.len() } else { 0 };
+        }
+        let copied = rules.actions.iter().filter(|rule| rule.cost_reads_self).count();
+        let count = rules.actions.len() + places * copied;
+        if new_parts > 0 && count > MAX_DOMAIN_ACTIONS {
+            let message = format!(
+                "this domain has {count} actions, over the limit of {MAX_DOMAIN_ACTIONS}: each of the {copied} whose \
+                 cost reads `self` counts once more for each of the {places} different `at`s"
+            );
+            self.reader.error(name, message);
+        }
+        self.expand(places * new_parts * BYTES_PER_COPIED_PART, name);
     }
 
     /// The planner's tables grow with the product of these counts.
@@ -50,6 +98,7 @@ impl Checker {
             ("goals", rules.goals.len(), MAX_DOMAIN_GOALS),
             ("actions", rules.actions.len(), MAX_DOMAIN_ACTIONS),
             ("different facts", facts.len(), MAX_DOMAIN_FACTS),
+            ("different `at`s", rules.place_count() as usize, MAX_DOMAIN_PLACES),
         ] {
             if count > limit {
                 self.reader.error(name, format!("this domain has {count} {what}, over the limit of {limit}"));
@@ -62,11 +111,12 @@ impl Checker {
         &mut self,
         owner: &'a Item,
         name: &str,
+        inputs: &mut WrittenInputs,
         asked: &mut Vec<(&'a Item, Subject, bool)>,
     ) -> Vec<Fact> {
         let mut read = Vec::new();
         for item in self.listed(owner, name) {
-            let Some(fact) = facts::fact(&mut self.reader, &self.symbols, item) else { continue };
+            let Some(fact) = facts::fact(&mut self.reader, &self.symbols, inputs, item) else { continue };
             if matches!(fact.subject, Subject::Belief(belief) if !self.expand_belief(belief, item)) {
                 break;
             }
@@ -83,26 +133,39 @@ impl Checker {
         for group in self.listed(domain, "exclusive") {
             let mut removals = Vec::new();
             for item in self.reader.list(group) {
-                let Some(fact) = facts::fact(&mut self.reader, &self.symbols, item) else { continue };
+                let Some(fact) =
+                    facts::fact(&mut self.reader, &self.symbols, &mut WrittenInputs::default(), item)
+                else {
+                    continue;
+                };
                 if fact.test != FactTest::Is(true) {
                     self.reader.expected(item, "the name of a belief or a bool key");
                 }
                 exclusive.memberships.entry(fact.subject).or_default().push(exclusive.groups.len());
                 let text = format!("not {}", fact.text).into();
-                removals.push(Effect { text, subject: fact.subject, change: Change::Assign(0.0) });
+                removals.push(Effect {
+                    text,
+                    subject: fact.subject,
+                    change: Change::Assign(Amount::Literal(0.0)),
+                });
             }
             exclusive.groups.push(removals);
         }
         exclusive
     }
 
-    fn effects(&mut self, action: &Item, exclusive: &Exclusive) -> Vec<Effect> {
+    fn effects(&mut self, action: &Item, inputs: &mut WrittenInputs, exclusive: &Exclusive) -> Vec<Effect> {
         let (mut removals, mut written) = (Vec::new(), Vec::new());
         let mut removed = HashSet::new();
         for item in self.listed(action, "gives") {
-            let Some(effect) = facts::effect(&mut self.reader, &self.symbols, item) else { continue };
-            let groups =
-                exclusive.memberships.get(&effect.subject).filter(|_| effect.change == Change::Assign(1.0));
+            let Some(effect) = facts::effect(&mut self.reader, &self.symbols, inputs, item) else { continue };
+            let groups = exclusive.memberships.get(&effect.subject);
+            if groups.is_some() && effect.change.amount().is_some() {
+                let message =
+                    "assigns an expression to a member of an `exclusive` group, which takes only a literal";
+                self.reader.error(item, format!("{} {message}", quoted(&effect.text)));
+            }
+            let groups = groups.filter(|_| effect.change == Change::Assign(Amount::Literal(1.0)));
             for rival in groups.into_iter().flatten().flat_map(|&group| &exclusive.groups[group]) {
                 if !self.expand(rival.text.len() + 8, item) {
                     break;
@@ -115,36 +178,5 @@ impl Checker {
         }
         removals.extend(written);
         removals
-    }
-
-    /// Warns of a belief that no action gives, although one changes a key that it reads.
-    fn warn_of_unmoved_beliefs(&mut self, rules: &DomainRules, asked: &[(&Item, Subject, bool)]) {
-        let mut given = HashSet::new();
-        let mut changers = HashMap::new();
-        for action in &rules.actions {
-            for effect in &action.gives {
-                match effect.subject {
-                    Subject::Key(key) => drop(changers.entry(key).or_insert((action, effect))),
-                    subject => drop(given.insert((subject, effect.change == Change::Assign(1.0)))),
-                }
-            }
-        }
-        for &(item, subject, _) in asked.iter().filter(|&&(_, subject, truth)| given.insert((subject, truth)))
-        {
-            let mut changer = None;
-            let mut visit = |key| changer = changer.or(changers.get(&key));
-            match subject {
-                Subject::Belief(belief) => self.model.beliefs[belief.index()].body.for_each_key(&mut visit),
-                Subject::Key(key) | Subject::IsSet(key) => visit(key),
-            }
-            if let Some((action, effect)) = changer {
-                let (fact, action, effect) = (item.describe(), quoted(&action.name), quoted(&effect.text));
-                let message = format!(
-                    "no action gives {fact}: to the planner a belief is a fact of its own, which the effect \
-                     {effect} of {action} does not change; add it to that action's `gives`, or test the key"
-                );
-                self.reader.warn(item, message);
-            }
-        }
     }
 }

@@ -1,28 +1,35 @@
 //! The facts of `want` and `needs`, and the effects of `gives`.
 
+use super::domain_inputs::{AmountUse, WrittenAmount, WrittenInputs};
 use super::expression::{ExprType, Fault, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
 use super::symbols::{Symbol, Symbols, find};
 use crate::document::{Item, Reader, quoted};
-use crate::model::{Change, Effect, Fact, FactTest, Subject};
+use crate::model::{Amount, Change, Effect, Fact, FactTest, Subject};
+use crate::value::{KeyId, ValueType};
 
-const FACT_FORMS: &str = "a fact: `NAME`, `not NAME`, `KEY is set`, or a key compared with a literal (for anything more, declare a belief)";
+const FACT_FORMS: &str = "a fact: `NAME`, `not NAME`, `KEY is set`, or a key compared with a value (for anything more, declare a belief)";
 const EFFECT_FORMS: &str =
-    "an effect: `NAME`, `not NAME`, `KEY is set`, `KEY = LITERAL`, `KEY += N` or `KEY -= N`";
+    "an effect: `NAME`, `not NAME`, `KEY is set`, `KEY = VALUE`, `KEY += N` or `KEY -= N`";
 
 /// What a fact or an effect says of its subject.
 enum Clause<'a> {
     Truth(bool),
-    /// An operator, and its literal as the subject would hold it.
-    Operation(Token<'a>, f64, ExprType),
+    /// An operator, and what follows it. A literal is as the subject would hold it.
+    Operation(Token<'a>, Amount, ExprType),
 }
 
-pub(super) fn fact(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Option<Fact> {
-    let (subject, clause) = Parser { reader, symbols, item, forms: FACT_FORMS }.clause()?;
+pub(super) fn fact(
+    reader: &mut Reader,
+    symbols: &Symbols,
+    inputs: &mut WrittenInputs,
+    item: &Item,
+) -> Option<Fact> {
+    let (subject, clause) = Parser { reader, symbols, inputs, item, forms: FACT_FORMS }.clause()?;
     let test = match clause {
         Clause::Truth(truth) => FactTest::Is(truth),
-        Clause::Operation(Token::Compare(order), literal, kind) => match kind.lacks_order_for(order) {
+        Clause::Operation(Token::Compare(order), amount, kind) => match kind.lacks_order_for(order) {
             Some(message) => return reader.refuse(item, message),
-            None => FactTest::Compare(order, literal),
+            None => FactTest::Compare(order, amount),
         },
         Clause::Operation(..) => {
             return reader.refuse(item, "a fact tests a key and does not change it; to compare, write `==`");
@@ -31,14 +38,19 @@ pub(super) fn fact(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Optio
     Some(Fact { text: item.as_text()?.trim().into(), subject, test })
 }
 
-pub(super) fn effect(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Option<Effect> {
-    let (subject, clause) = Parser { reader, symbols, item, forms: EFFECT_FORMS }.clause()?;
+pub(super) fn effect(
+    reader: &mut Reader,
+    symbols: &Symbols,
+    inputs: &mut WrittenInputs,
+    item: &Item,
+) -> Option<Effect> {
+    let (subject, clause) = Parser { reader, symbols, inputs, item, forms: EFFECT_FORMS }.clause()?;
     let change = match clause {
-        Clause::Truth(truth) => Ok(Change::Assign(f64::from(u8::from(truth)))),
+        Clause::Truth(truth) => Ok(Change::Assign(Amount::Literal(f64::from(u8::from(truth))))),
         Clause::Operation(Token::Compare(_), ..) => {
             Err("an effect changes a key and does not compare it; write `=`, `+=` or `-=`".to_owned())
         }
-        Clause::Operation(_, amount, ExprType::Int)
+        Clause::Operation(_, Amount::Literal(amount), ExprType::Int)
             if amount.fract() != 0.0 || amount.abs() > f64::from(i32::MAX) =>
         {
             Err("type mismatch: this key is an int, so the number must be a whole one that it can hold"
@@ -48,8 +60,10 @@ pub(super) fn effect(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Opt
         Clause::Operation(_, _, kind) if !kind.is_number() => {
             Err(format!("type mismatch: nothing can be added to {kind}"))
         }
-        Clause::Operation(Token::Symbol("+="), amount, _) => Ok(Change::Add(amount)),
-        Clause::Operation(_, amount, _) => Ok(Change::Add(0.0 - amount)),
+        Clause::Operation(Token::Symbol("-="), Amount::Literal(amount), _) => {
+            Ok(Change::Add(Amount::Literal(0.0 - amount)))
+        }
+        Clause::Operation(_, amount, _) => Ok(Change::Add(amount)),
     };
     let change = change.map_err(|message| reader.error(item, message)).ok()?;
     Some(Effect { text: item.as_text()?.trim().into(), subject, change })
@@ -58,6 +72,7 @@ pub(super) fn effect(reader: &mut Reader, symbols: &Symbols, item: &Item) -> Opt
 struct Parser<'a, 'r> {
     reader: &'r mut Reader,
     symbols: &'a Symbols,
+    inputs: &'r mut WrittenInputs,
     item: &'a Item,
     forms: &'static str,
 }
@@ -67,7 +82,8 @@ impl<'a> Parser<'a, '_> {
         use Token::{Compare, End, Symbol, Word};
 
         let Some(text) = self.item.as_text() else { return self.malformed(&[]) };
-        let joint = ["&&", " and "].into_iter().find_map(|joint| Some((text.find(joint)?, joint)));
+        let joint =
+            ["&&", " and "].into_iter().find_map(|joint| Some((find_outside_brackets(text, joint)?, joint)));
         if let Some((at, joint)) = joint {
             let message = "neither `&&` nor `and` joins facts or effects; list each by itself";
             return self.reader.refuse(&self.item.part(at..at + joint.len()), message);
@@ -79,16 +95,14 @@ impl<'a> Parser<'a, '_> {
             [Word("not"), Word(_), End] => self.truth(&lexemes[1], false),
             [Word(_), Word("is"), Word("set"), End] => self.is_set(&lexemes[0], true),
             [Word(_), Word("is"), Word("not"), Word("set"), End] => self.is_set(&lexemes[0], false),
-            [Word(_), operator, _, End] | [Word(_), operator, Symbol("-"), Token::Number { .. }, End]
-                if matches!(operator, Compare(_) | Symbol("=" | "+=" | "-=")) =>
-            {
+            [Word(_), Compare(_), ref rest @ ..] if !is_one_operand(rest) => self.malformed(&lexemes),
+            [Word(_), operator @ (Compare(_) | Symbol("=" | "+=" | "-=")), _, .., End] => {
                 let (subject, kind) = self.subject(&lexemes[0])?;
-                if !matches!(subject, Subject::Key(_)) {
+                let Subject::Key(key) = subject else {
                     return self.refuse(&lexemes[0], "is a belief: write its name alone, or after `not`");
-                }
-                let literal = self.literal(&lexemes[lexemes.len() - 2], &kind)?;
-                let literal = if tokens[2] == Symbol("-") { 0.0 - literal } else { literal };
-                Some((subject, Clause::Operation(operator, literal, kind)))
+                };
+                let amount = self.amount(key, &kind, &lexemes[1], &lexemes[2..])?;
+                Some((subject, Clause::Operation(operator, amount, kind)))
             }
             _ => self.malformed(&lexemes),
         }
@@ -122,26 +136,40 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn literal(&mut self, literal: &Lexeme, kind: &ExprType) -> Option<f64> {
-        match (kind, literal.token) {
-            (ExprType::Int, Token::Number { value, .. }) => Some(value),
-            (ExprType::Float, Token::Number { value, .. }) => Some(f64::from(value as f32)),
-            (ExprType::Bool, Token::Word(word @ ("true" | "false"))) => {
-                Some(f64::from(u8::from(word == "true")))
+    /// `rest` is all that follows the operator, and the end.
+    fn amount(&mut self, key: KeyId, kind: &ExprType, operator: &Lexeme, rest: &[Lexeme]) -> Option<Amount> {
+        use Token::{End, Number, Symbol, Word};
+
+        let item = self.item.part(rest.first()?.span.start..rest.last()?.span.end);
+        let tokens: Vec<Token> = rest.iter().map(|lexeme| lexeme.token).collect();
+        let held = |number: f64| if *kind == ExprType::Float { f64::from(number as f32) } else { number };
+        let literal = match (kind, &tokens[..]) {
+            (ExprType::Int | ExprType::Float, [Number { value, .. }, End]) => held(*value),
+            (ExprType::Int | ExprType::Float, [Symbol("-"), Number { value, .. }, End]) => 0.0 - held(*value),
+            (ExprType::Bool, [Word(word @ ("true" | "false")), End]) => f64::from(u8::from(*word == "true")),
+            (ExprType::Bool, [Word(word), End]) if ["true", "false"].contains(&&*word.to_lowercase()) => {
+                self.reader.wrong_case(&item, word, &word.to_lowercase());
+                return None;
             }
-            (ExprType::Bool, Token::Word(word)) if ["true", "false"].contains(&&*word.to_lowercase()) => {
-                self.reader.wrong_case(&self.item.part(literal.span.clone()), word, &word.to_lowercase());
-                None
-            }
-            (ExprType::Enum(values), Token::Word(_)) => {
-                let word = self.item.part(literal.span.clone());
-                Some(self.reader.value(&word, crate::value::ValueType::Enum, &values.names)?.to_number())
+            (ExprType::Enum(values), [Word(word), End]) if kind.enum_value(word).is_some() => {
+                self.reader.value(&item, ValueType::Enum, &values.names)?.to_number()
             }
             (ExprType::Entity | ExprType::Vec3, _) => {
-                self.refuse(literal, &format!("cannot go with {kind}, of which a plan knows only `is set`"))
+                let reason = format!("cannot go with {kind}, of which a plan knows only `is set`");
+                return self.reader.refuse(&item, format!("{} {reason}", quoted(item.as_text()?)));
             }
-            _ => self.refuse(literal, &format!("is not a literal of the key's type, {kind}")),
-        }
+            _ => {
+                let used = match operator.token {
+                    Token::Compare(_) => AmountUse::Compared,
+                    Symbol("-=") => AmountUse::Subtracted,
+                    _ => AmountUse::AssignedOrAdded,
+                };
+                let operator = self.item.as_text()?.get(operator.span.clone())?;
+                let amount = WrittenAmount { item, key, key_type: kind.clone(), used };
+                return self.inputs.add_amount(self.reader, operator, amount).map(Amount::Read);
+            }
+        };
+        Some(Amount::Literal(literal))
     }
 
     fn refuse<T>(&mut self, lexeme: &Lexeme, reason: &str) -> Option<T> {
@@ -160,4 +188,21 @@ impl<'a> Parser<'a, '_> {
             None => self.reader.refuse(self.item, format!("{} is not {}", self.item.describe(), self.forms)),
         }
     }
+}
+
+fn find_outside_brackets(text: &str, wanted: &str) -> Option<usize> {
+    let mut depth = 0;
+    text.char_indices().map(|(at, _)| at).find(|&at| {
+        depth += i32::from(text[at..].starts_with('(')) - i32::from(text[at..].starts_with(')'));
+        depth <= 0 && text[at..].starts_with(wanted)
+    })
+}
+
+/// Whether a comparison with these tokens would take all of them, as it does not in `armed == a or b`.
+fn is_one_operand(tokens: &[Token]) -> bool {
+    let mut depth = 0;
+    tokens.iter().all(|token| {
+        depth += i32::from(*token == Token::Symbol("(")) - i32::from(*token == Token::Symbol(")"));
+        depth > 0 || !matches!(token, Token::Compare(_) | Token::Word("and" | "or" | "is"))
+    })
 }

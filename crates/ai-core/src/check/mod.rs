@@ -9,7 +9,9 @@ mod brains;
 mod checker;
 mod declarations;
 mod description;
+mod domain_inputs;
 mod domain_rules;
+mod domain_warnings;
 mod endings;
 mod expression;
 mod facts;
@@ -32,6 +34,7 @@ mod warnings;
 
 #[cfg(feature = "debug")]
 pub(crate) use description::Description;
+pub(crate) use domain_inputs::wanted;
 pub use handles::Handles;
 pub(crate) use kinds::{Structure, Summary, node_digest, service_digests};
 #[cfg(feature = "debug")]
@@ -39,9 +42,8 @@ pub use survey::{Survey, SurveyedNode};
 
 use self::checker::Checker;
 use self::sections::Sections;
-use self::symbols::Symbols;
-use crate::document::{Diagnostic, Item, LoadError, Reader, Source};
-use crate::model::{BrainStatus, Fact, Model};
+use crate::document::{Diagnostic, LoadError, Source};
+use crate::model::{BrainStatus, Model};
 
 /// Assets that have no error.
 #[derive(Debug)]
@@ -78,7 +80,8 @@ impl Checker {
 #[cfg(any(test, feature = "debug"))]
 pub(crate) fn condition(model: &Model, text: &str) -> Result<crate::model::Formula, LoadError> {
     use self::expression::{ExprType, Typer};
-    use self::symbols::Locals;
+    use self::symbols::{Locals, Symbols};
+    use crate::document::{Item, Reader};
 
     let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("condition", text)));
     let (symbols, locals) = (Symbols::of(model), Locals::default());
@@ -86,18 +89,4 @@ pub(crate) fn condition(model: &Model, text: &str) -> Result<crate::model::Formu
     let term = typer.term_of(&ExprType::Bool);
     let formula = crate::model::Formula { text: typer.text(), expr: term.expr };
     reader.finish_with(Some(formula))
-}
-
-/// A fact over a finished model's keys and beliefs, as `want` would list it.
-pub(crate) fn fact(model: &Model, text: &str) -> Result<Fact, LoadError> {
-    let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("fact", text)));
-    let fact = facts::fact(&mut reader, &Symbols::of(model), &item);
-    reader.finish_with(fact)
-}
-
-/// A list of such facts in a document. Every fault is noted in `reader`.
-pub(crate) fn facts(model: &Model, reader: &mut Reader, list: &Item) -> Option<Vec<Fact>> {
-    let symbols = Symbols::of(model);
-    let facts: Vec<_> = reader.list(list).iter().map(|item| facts::fact(reader, &symbols, item)).collect();
-    list.as_list().and(facts.into_iter().collect())
 }

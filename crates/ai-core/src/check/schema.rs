@@ -130,6 +130,7 @@ impl Schema {
 
         self.set("Node.if Node.while Node.until Node.check Goal.if Goal.while", only("Condition"));
         self.set("Node.chance Node.cost Goal.priority Binding.best", only("Quantity"));
+        self.set("Node.at", json!({ "allOf": [{ "anyOf": [named("Point"), text] }] }));
         self.set("Consideration.input", only("Input"));
         self.set("Node.with", each_entry("Argument"));
         self.set(".beliefs", each_entry("Condition"));
@@ -207,7 +208,7 @@ impl Schema {
         self.define("RandomChild", role("weight", weight(above_zero())));
         self.define("SideBranch", role("loop", json!(true)));
         for (name, fields) in
-            [("Option", "consider weight tier hold for_each"), ("Step", "needs gives cost apply for_each")]
+            [("Option", "consider weight tier hold for_each"), ("Step", "needs gives cost at apply for_each")]
         {
             let node =
                 json!({ "allOf": [named("Node"), placed(fields)], "anyOf": [named("OneKind"), no_kind] });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::brain::Blackboard;
 use crate::expr::{Expr, Field, Scope};
-use crate::model::{Fact, Formula, Model, Subject};
+use crate::model::{DomainInputs, Fact, Formula, Model, Subject};
 use crate::value::{KeyId, Value, ValueType};
 
 /// An expression or a fact as written, with what it reads as that is now.
@@ -34,13 +34,13 @@ impl Reading {
         Self::of_expr(&formula.text, &formula.expr, model, board)
     }
 
-    pub(super) fn of_fact(fact: &Fact, model: &Model, board: &Blackboard<'_>) -> Self {
-        match fact.subject {
-            Subject::Key(key) | Subject::IsSet(key) => {
-                Self::of_expr(&fact.text, &Expr::Key(key), model, board)
-            }
-            Subject::Belief(id) => Self::of_expr(&fact.text, &model.beliefs[id.index()].body, model, board),
-        }
+    pub(super) fn of_fact(fact: &Fact, inputs: &DomainInputs, model: &Model, board: &Blackboard<'_>) -> Self {
+        let subject = match fact.subject {
+            Subject::Key(key) | Subject::IsSet(key) => Expr::Key(key),
+            Subject::Belief(id) => Expr::Belief(id, model.beliefs[id.index()].body.clone()),
+        };
+        let amount = fact.test.amount().map(|index| inputs.amounts[index as usize].formula.expr.clone());
+        Self::of_expr(&fact.text, &Expr::All([subject].into_iter().chain(amount).collect()), model, board)
     }
 
     pub(super) fn of_expr(text: &Arc<str>, expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Self {

@@ -1,7 +1,7 @@
 //! A throwaway copy of an agent, on which the executor's own look-ahead can run.
 
 use super::reading::Reading;
-use crate::brain::{Agent, AgentParts, Flow, Frame, Outbox, Row, Setbacks, Thinker, WakeState};
+use crate::brain::{Agent, AgentParts, DomainOp, Flow, Frame, Outbox, Row, Setbacks, Thinker, WakeState};
 use crate::model::{Fact, Formula};
 use crate::planner::{Search, SearchEnd};
 use crate::value::AgentId;
@@ -101,9 +101,13 @@ impl<'w> StandIn<'w> {
     }
 
     /// Those of the facts that do not hold.
-    pub(super) fn unmet<'f>(&mut self, facts: impl IntoIterator<Item = &'f Fact>) -> Vec<Reading> {
+    pub(super) fn unmet<'f>(
+        &mut self,
+        domain: &DomainOp,
+        facts: impl IntoIterator<Item = &'f Fact>,
+    ) -> Vec<Reading> {
         let (model, thinker) = (&self.frame.library.model, self.thinker());
-        let unmet = facts.into_iter().filter(|fact| !fact.test.holds(thinker.subject(fact.subject)));
-        unmet.map(|fact| Reading::of_fact(fact, model, &thinker.blackboard())).collect()
+        let unmet = facts.into_iter().filter(|fact| !thinker.holds(domain, fact));
+        unmet.map(|fact| Reading::of_fact(fact, &domain.inputs, model, &thinker.blackboard())).collect()
     }
 }

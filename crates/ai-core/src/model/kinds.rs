@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Assignment, DomainAction, Formula, Goal, Pick, Seconds, UtilityOption};
+use super::{Assignment, DomainAction, DomainInputs, Formula, Goal, Pick, Seconds, UtilityOption};
 use crate::value::{ActionId, BrainId, DomainId, Micros};
 
 /// Each line is a kind, its word, and the struct that holds what it is given.
@@ -92,6 +92,7 @@ node_kinds! {
         pub rules: DomainId,
         pub goals: Vec<Goal>,
         pub actions: Vec<DomainAction>,
+        pub inputs: Box<DomainInputs>,
         /// Each is a key (`Expr::Key`, or `Expr::Count` for a list) or a belief.
         pub replan_on: Vec<Formula>,
         pub retry_after: Micros,

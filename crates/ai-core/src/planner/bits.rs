@@ -171,4 +171,9 @@ impl BitTable {
     pub fn insert(&mut self, row: usize, member: usize) {
         self.words[row * self.width + member / 64] |= 1 << (member % 64);
     }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, member: usize, is_in: bool) {
+        set(&mut self.words[row * self.width..], member, is_in);
+    }
 }

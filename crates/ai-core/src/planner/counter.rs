@@ -15,15 +15,26 @@ pub(super) enum Shift {
 }
 
 impl Shift {
-    pub fn new(changes: impl Iterator<Item = Change>, scale: Scale) -> Self {
-        changes.fold(Self::Add(Vec::new()), |shift, change| match (shift, change) {
+    /// Makes it the sum of `changes`, in the memory that it has.
+    pub fn fill(&mut self, changes: impl Iterator<Item = Change>, scale: Scale) {
+        let mut amounts = if let Self::Add(amounts) = self { std::mem::take(amounts) } else { Vec::new() };
+        amounts.clear();
+        *self = changes.fold(Self::Add(amounts), |shift, change| match (shift, change) {
             (_, Change::Assign(value)) => Self::Assign(scale.rank(value)),
             (Self::Assign(rank), Change::Add(amount)) => Self::Assign(scale.add(rank, amount)),
             (Self::Add(mut amounts), Change::Add(amount)) => {
                 amounts.push(amount);
                 Self::Add(amounts)
             }
-        })
+        });
+    }
+
+    /// As `clone_from`, in the memory that it has.
+    fn copy_from(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Add(own), Self::Add(amounts)) => own.clone_from(amounts),
+            (own, _) => *own = other.clone(),
+        }
     }
 
     #[inline(always)]
@@ -83,6 +94,7 @@ pub(super) struct Counter {
     pub variable: usize,
     pub scale: Scale,
     pub facts: Range<usize>,
+    /// In the order of their actions.
     pub changers: Vec<Changer>,
     /// The actions that may raise it.
     pub raisers: Vec<u64>,
@@ -91,7 +103,7 @@ pub(super) struct Counter {
 }
 
 impl Counter {
-    pub fn add_changer(&mut self, action: usize, shift: Shift, guard: Interval) {
+    pub fn set_changer(&mut self, action: usize, shift: &Shift, guard: Interval) {
         let (raises, lowers) = shift.directions();
         bits::set(&mut self.raisers, action, raises);
         bits::set(&mut self.lowerers, action, lowers);
@@ -100,7 +112,14 @@ impl Counter {
             low: if lowers || after == Interval::ALL { after.low } else { Interval::EMPTY.low },
             high: if raises { after.high } else { Interval::EMPTY.high },
         };
-        self.changers.push(Changer { action, shift, guard, reach });
+        match self.changers.binary_search_by_key(&action, |changer| changer.action) {
+            Ok(index) => {
+                let changer = &mut self.changers[index];
+                changer.shift.copy_from(shift);
+                (changer.guard, changer.reach) = (guard, reach);
+            }
+            Err(index) => self.changers.insert(index, Changer { action, shift: shift.clone(), guard, reach }),
+        }
     }
 
     /// Bounds on every value that the counter can come to, from those in `start`, by these actions.

@@ -1,37 +1,84 @@
 //! Finds out why a goal has no plan, from the search's tables and without a search.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::backward::Pairs;
 use super::bits::{self, ANY};
+use super::places::Places;
 use super::problem::{Problem, Task};
 use super::relaxation::Relaxation;
-use super::space::SearchSpace;
+use super::space::{SearchSpace, Variable};
 use super::unmet::{Obstacle, Provider, RootCause, UnmetFact};
 use crate::model::{DomainRules, Fact};
-use crate::value::Value;
+use crate::value::{Value, ValueType};
 
 /// Past this much work on pairs of facts, an explanation goes without them.
 const MOST_PAIR_WORK: u64 = 200_000;
 
 /// The goal's facts that do not hold, in the order written.
 pub(crate) fn explain(space: &SearchSpace, rules: &DomainRules, problem: &Problem) -> Vec<UnmetFact> {
-    let Some((goal, rule)) = space.goals.get(problem.goal).zip(rules.goals.get(problem.goal)) else {
-        return Vec::new();
-    };
-    let mut task = Task::default();
-    task.load(space, problem, goal);
-    let mut relaxed = Relaxation::default();
-    relaxed.begin(space, &task);
-    while !relaxed.advance::<ANY>(space, &task, &task.costs, &mut 0) {}
+    let Some(rule) = rules.goals.get(problem.goal) else { return Vec::new() };
+    if let Some(without_places) = &space.without_places {
+        return explain(without_places, rules, &from_any_place(&settled(space, problem), problem));
+    }
+    let space = &*settled(space, problem);
+    let (mut task, relaxed) = relax(space, problem);
     task.narrow::<ANY>(space, &relaxed);
-    let inquiry = Inquiry::new(space, rules, &task, relaxed.reached);
+    let inquiry = Inquiry::new(space, rules, problem, &task, relaxed.reached);
     let indexed = rule.want.iter().filter_map(|fact| Some((fact, space.index_of(fact)?)));
     indexed
         .filter(|&(_, index)| !bits::contains(&task.origins()[0].facts, index))
-        .map(|(fact, index)| inquiry.describe(fact, index, problem))
+        .map(|(fact, index)| inquiry.describe(fact, index))
         .collect()
+}
+
+/// The space under the problem's amounts.
+fn settled<'a>(space: &'a SearchSpace, problem: &Problem) -> Cow<'a, SearchSpace> {
+    let Some(dependents) = &space.dependents else { return Cow::Borrowed(space) };
+    let (mut copy, mut part) = (space.copy_to_settle(), 0);
+    while dependents.settle(part, &mut copy, &problem.state).is_some() {
+        part += 1;
+    }
+    Cow::Owned(copy)
+}
+
+fn relax(space: &SearchSpace, problem: &Problem) -> (Task, Relaxation<f64>) {
+    let (mut task, mut relaxed) = (Task::default(), Relaxation::default());
+    task.load(space, problem, &space.goals[problem.goal]);
+    relaxed.begin(space, &task);
+    while !relaxed.advance::<ANY>(space, &task, &task.costs, &mut 0) {}
+    (task, relaxed)
+}
+
+/// The problem without places: an action is available if it is from any place that the agent can get to.
+fn from_any_place(space: &SearchSpace, problem: &Problem) -> Problem {
+    let (reached, first_fact) =
+        (relax(space, problem).1.reached, space.variables[space.subjects().len()].facts.start);
+    let mut costs = Vec::new();
+    for ((action, place), &cost) in space.places.actions().zip(&problem.costs) {
+        if place.is_none() {
+            costs.push(cost);
+        } else if bits::contains(&reached, first_fact + Places::fact(place)) {
+            costs[action as usize] = cost.min(costs[action as usize]);
+        }
+    }
+    Problem { costs, ..problem.clone() }
+}
+
+/// As an asset would write it.
+fn value_text(variable: &Variable, number: f64) -> String {
+    let is_fraction = variable.kind == ValueType::Int && number.fract() != 0.0;
+    match Value::from_number(number, if is_fraction { ValueType::Float } else { variable.kind }) {
+        Value::Bool(flag) => flag.to_string(),
+        Value::Float(float) => float.to_string(),
+        Value::Enum(index) if (index as usize) < variable.enum_values.len() => {
+            variable.enum_values[index as usize].clone()
+        }
+        Value::Unset => "unset".to_owned(),
+        _ => number.to_string(),
+    }
 }
 
 /// The next thing to look at, for a fact that cannot be had.
@@ -45,50 +92,52 @@ enum Blame {
 struct Inquiry<'a> {
     space: &'a SearchSpace,
     rules: &'a DomainRules,
+    problem: &'a Problem,
     task: &'a Task,
     reached: Vec<u64>,
     pairs: Option<Pairs>,
     /// By fact.
-    texts: Vec<Option<&'a Arc<str>>>,
+    written: Vec<Option<&'a Fact>>,
     /// By fact.
     blame: Vec<Option<Blame>>,
 }
 
 impl<'a> Inquiry<'a> {
-    fn new(space: &'a SearchSpace, rules: &'a DomainRules, task: &'a Task, reached: Vec<u64>) -> Self {
+    fn new(
+        space: &'a SearchSpace,
+        rules: &'a DomainRules,
+        problem: &'a Problem,
+        task: &'a Task,
+        reached: Vec<u64>,
+    ) -> Self {
         let (mut pairs, mut spent) = (Pairs::default(), 0);
         pairs.begin(space, task);
         while spent < MOST_PAIR_WORK && !pairs.advance::<ANY>(space, task, &task.costs, &mut spent) {}
         let pairs = (spent < MOST_PAIR_WORK).then_some(pairs);
 
-        let mut texts = vec![None; space.facts.len()];
+        let mut written = vec![None; space.facts.len()];
         for fact in rules.facts() {
             if let Some(index) = space.index_of(fact) {
-                texts[index].get_or_insert(&fact.text);
+                written[index].get_or_insert(fact);
             }
         }
         let blame = assign_blame(space, task, &reached);
-        Self { space, rules, task, reached, pairs, texts, blame }
+        Self { space, rules, problem, task, reached, pairs, written, blame }
     }
 
-    fn describe(&self, fact: &Fact, index: usize, problem: &Problem) -> UnmetFact {
+    /// A value in the problem's state.
+    fn number(&self, index: usize) -> f64 {
+        self.problem.state.get(index).copied().unwrap_or(f64::NAN)
+    }
+
+    fn describe(&self, fact: &Fact, index: usize) -> UnmetFact {
         let test = self.space.facts[index];
-        let variable = &self.space.variables[test.variable];
-        let number = problem.state.get(test.variable).copied().unwrap_or(f64::NAN);
-        let value = Value::from_number(number, variable.kind);
-        let value_text = match value {
-            Value::Bool(flag) => flag.to_string(),
-            Value::Float(float) => float.to_string(),
-            Value::Enum(index) if (index as usize) < variable.enum_values.len() => {
-                variable.enum_values[index as usize].clone()
-            }
-            Value::Unset => "unset".to_owned(),
-            _ => number.to_string(),
-        };
+        let (variable, number) = (&self.space.variables[test.variable], self.number(test.variable));
+        let (value, value_text) = (Value::from_number(number, variable.kind), value_text(variable, number));
         let provider =
             |action| Provider { action, name: self.name(action), obstacle: self.obstacle(action, index) };
         let providers = bits::members(&self.space.helpers(index)).map(provider).collect();
-        UnmetFact { text: fact.text.clone(), value, value_text, providers }
+        UnmetFact { text: self.text_of(fact, index), value, value_text, providers }
     }
 
     fn obstacle(&self, action: usize, fact: usize) -> Obstacle {
@@ -136,7 +185,15 @@ impl<'a> Inquiry<'a> {
     }
 
     fn text(&self, fact: usize) -> Arc<str> {
-        self.texts[fact].cloned().unwrap_or_default()
+        self.written[fact].map(|written| self.text_of(written, fact)).unwrap_or_default()
+    }
+
+    /// As written, with the value of its amount.
+    fn text_of(&self, fact: &Fact, index: usize) -> Arc<str> {
+        let Some(amount) = fact.test.amount() else { return fact.text.clone() };
+        let number = self.number(self.space.subjects().len() + amount as usize);
+        let variable = &self.space.variables[self.space.facts[index].variable];
+        format!("{} ({})", fact.text, value_text(variable, number)).into()
     }
 }
 

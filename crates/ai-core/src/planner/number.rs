@@ -154,12 +154,15 @@ pub(super) struct Accepted {
 }
 
 impl Accepted {
+    pub const NOTHING: Self = Self { interval: Interval::EMPTY, except: None };
+
     pub fn new(test: FactTest, scale: Scale) -> Self {
         let (comparison, literal) = match test {
             FactTest::Is(true) => {
                 return Self { interval: Interval { low: 1, high: Rank::MAX }, except: None };
             }
             FactTest::Is(false) => return Self { interval: Interval { low: UNSET, high: 0 }, except: None },
+            FactTest::Compare(_, literal) if literal.is_nan() => return Self::NOTHING,
             FactTest::Compare(comparison, literal) => (comparison, literal),
         };
         let top = i64::from(scale.top());

@@ -3,9 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::number::{Accepted, Scale};
-use super::space::Test;
 use crate::expr::renumber;
-use crate::model::{Change, DomainRules, Effect, Fact, FactTest, Key, Precedence, Subject};
+use crate::model::{Amount, Change, DomainRules, Effect, Fact, FactTest, Key, Precedence, Subject};
+
+/// What tells one fact about a variable from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum FactForm {
+    Fixed(Accepted),
+    /// An amount belongs to one variable and one comparison.
+    Amount(u32),
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Numbering {
@@ -14,6 +21,8 @@ pub(super) struct Numbering {
     pub variables: BTreeMap<Subject, usize>,
     /// Each variable whose values the model numbers otherwise, in order.
     enums: Vec<(usize, Vec<Option<usize>>)>,
+    /// Each amount that is a value of such a variable, with that variable.
+    enum_amounts: BTreeMap<u32, usize>,
 }
 
 impl Numbering {
@@ -28,34 +37,59 @@ impl Numbering {
             let numbers: BTreeMap<&String, usize> = ranked.iter().zip(0..).collect();
             Some((variable, values.iter().map(|value| numbers.get(value).copied()).collect()))
         });
-        Self { enums: enums.collect(), variables: subjects.iter().copied().zip(0..).collect(), subjects }
+        let (enums, variables) = (enums.collect(), subjects.iter().copied().zip(0..).collect());
+        let mut numbering = Self { subjects, variables, enums, enum_amounts: BTreeMap::new() };
+        if !numbering.enums.is_empty() {
+            numbering.enum_amounts = numbering.find_enum_amounts(rules);
+        }
+        numbering
+    }
+
+    fn find_enum_amounts(&self, rules: &DomainRules) -> BTreeMap<u32, usize> {
+        let effects = rules.actions.iter().flat_map(|rule| &rule.gives);
+        let assigned = effects.map(|effect| (effect.subject, effect.change.amount()));
+        let amounts = rules.facts().map(|fact| (fact.subject, fact.test.amount())).chain(assigned);
+        let amounts = amounts.filter_map(|(subject, amount)| Some((amount?, *self.variables.get(&subject)?)));
+        amounts.filter(|(_, variable)| self.enums.binary_search_by_key(variable, |it| it.0).is_ok()).collect()
     }
 
     #[inline]
     pub(super) fn renumber_enums(&self, state: &mut [f64]) {
-        self.enums
-            .iter()
-            .for_each(|(variable, numbers)| state[*variable] = renumber(numbers, state[*variable]));
+        if self.enums.is_empty() {
+            return;
+        }
+        for (variable, numbers) in &self.enums {
+            state[*variable] = renumber(numbers, state[*variable]);
+        }
+        for (&amount, &variable) in &self.enum_amounts {
+            let value = &mut state[self.subjects.len() + amount as usize];
+            *value = self.literal(variable, *value);
+        }
     }
 
-    pub(super) fn test(&self, fact: &Fact, scale: Scale) -> Option<Test> {
+    /// With its variable.
+    pub(super) fn form(&self, fact: &Fact, scale: Scale) -> Option<(usize, FactForm)> {
         let variable = *self.variables.get(&fact.subject)?;
         let test = match fact.test {
-            FactTest::Compare(comparison, literal) => {
+            FactTest::Compare(_, Amount::Read(index)) => return Some((variable, FactForm::Amount(index))),
+            FactTest::Compare(comparison, Amount::Literal(literal)) => {
                 FactTest::Compare(comparison, self.literal(variable, literal))
             }
-            truth @ FactTest::Is(_) => truth,
+            FactTest::Is(truth) => FactTest::Is(truth),
         };
-        Some(Test { variable, accepted: Accepted::new(test, scale) })
+        Some((variable, FactForm::Fixed(Accepted::new(test, scale))))
     }
 
     /// With its variable, unless no fact reads that.
-    pub(super) fn change(&self, effect: &Effect) -> Option<(usize, Change)> {
+    pub(super) fn change(&self, effect: &Effect) -> Option<(usize, Change<Amount>)> {
         let variable = *self.variables.get(&effect.subject)?;
-        Some(match effect.change {
-            Change::Assign(literal) => (variable, Change::Assign(self.literal(variable, literal))),
-            sum @ Change::Add(_) => (variable, sum),
-        })
+        let change = match effect.change {
+            Change::Assign(Amount::Literal(literal)) => {
+                Change::Assign(Amount::Literal(self.literal(variable, literal)))
+            }
+            change => change,
+        };
+        Some((variable, change))
     }
 
     fn literal(&self, variable: usize, literal: f64) -> f64 {

@@ -11,12 +11,24 @@ use super::space::SearchSpace;
 pub(crate) struct Problem {
     /// An index into the domain's goals.
     pub goal: usize,
-    /// One value for each of the space's subjects. A `bool` is 0 or 1, and NaN is unset.
+    /// One value for each of the space's subjects, and then one for each of the domain's amounts. A `bool` is 0 or 1, and
+    /// NaN is unset.
     pub state: Vec<f64>,
-    /// One for each action: zero or more, or NaN if it is not available.
+    /// One for each action, and then those from each of the space's [places](super::places::Places): zero or more, or
+    /// NaN if it is not available.
     pub costs: Vec<f64>,
     /// This action may also be the plan's first step at this cost, whatever it needs. It wins ties.
     pub under_way: Option<(u32, f64)>,
+}
+
+impl Problem {
+    /// As `clone_from`, in the memory that it has.
+    #[inline]
+    pub fn copy_from(&mut self, other: &Self) {
+        (self.goal, self.under_way) = (other.goal, other.under_way);
+        self.state.clone_from(&other.state);
+        self.costs.clone_from(&other.costs);
+    }
 }
 
 /// No sum of as many costs as a search can add overflows.
@@ -26,7 +38,8 @@ const GREATEST_COST: f64 = 1e280;
 const NEGLIGIBLE_RATIO: f64 = (1u64 << 40) as f64;
 
 /// Among equally cheap plans the one with the least penalty wins. Each step that costs nothing has one, so no
-/// plan keeps a useless step, and a free action that can repeat for ever does not hide the others.
+/// plan keeps a useless step, and a free action that can repeat for ever does not hide the others. With
+/// places every step has one, since a stop on the way adds nothing to the length of a walk.
 const FREE_STEP_PENALTY: u32 = 2;
 
 /// For dropping the action under way.
@@ -64,6 +77,8 @@ pub(super) struct Task {
     /// The actions not yet known to be of no use.
     pub usable: Vec<u64>,
     negligible: f64,
+    /// A step that costs no more than this has a penalty.
+    penalised: f64,
 }
 
 /// A cost as the search adds it up. With 32 significant bits, sums are exact in any order over a wide range, and
@@ -82,7 +97,7 @@ impl Task {
         self.load_state(space, problem);
         self.under_way = problem
             .under_way
-            .filter(|&(action, cost)| (action as usize) < space.action_count && !cost.is_nan());
+            .filter(|&(action, cost)| (action as usize) < space.places.domain_actions && !cost.is_nan());
         if let Some((action, cost)) = self.under_way {
             self.load_under_way(space, action as usize, rounded(cost));
         }
@@ -106,11 +121,14 @@ impl Task {
             *usable &= relevant;
         }
         self.negligible = rounded(greatest) / NEGLIGIBLE_RATIO;
+        self.penalised = if space.places.count() > 0 { f64::INFINITY } else { self.negligible };
     }
 
     fn load_state(&mut self, space: &SearchSpace, problem: &Problem) {
+        // Where the agent is comes after the subjects, and so starts unset.
+        let state = &problem.state[..problem.state.len().min(space.subjects().len())];
         let rank = |variable: usize| {
-            problem.state.get(variable).map_or(UNSET, |&value| space.variables[variable].scale.rank(value))
+            state.get(variable).map_or(UNSET, |&value| space.variables[variable].scale.rank(value))
         };
         let now = &mut self.origins[0];
         bits::reset(&mut now.facts, space.fact_words, 0);
@@ -187,6 +205,6 @@ impl Task {
 
     #[inline(always)]
     pub fn penalty(&self, cost: f64) -> u32 {
-        if cost > self.negligible { 0 } else { FREE_STEP_PENALTY }
+        if cost > self.penalised { 0 } else { FREE_STEP_PENALTY }
     }
 }

@@ -1,5 +1,6 @@
 //! One search, from its problem to its plan, in stages that can pause anywhere.
 
+use super::amounts::{Dependents, OwnSpaces};
 use super::backward::Backward;
 use super::bits::{self, ANY};
 use super::forward::Forward;
@@ -32,13 +33,15 @@ pub(crate) enum SearchEnd {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
+pub(crate) enum Direction {
     Backward,
     Forward,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Stage {
+    /// Settling the space's dependents, from this part on.
+    Settling(usize),
     /// The problem has been read, with this much work that is not yet counted.
     Loaded(u64),
     Costing,
@@ -64,6 +67,7 @@ pub(crate) struct Search {
     stage: Stage,
     spent: u64,
     limit: u64,
+    own_spaces: Option<Box<OwnSpaces>>,
     task: Task,
     fact_costs: Relaxation<f64>,
     backward: Backward,
@@ -79,16 +83,50 @@ impl Search {
         self.limit = limit.min(GREATEST_LIMIT);
         self.steps.clear();
         self.cost = 0.0;
-        self.stage = match space.goals.get(problem.goal) {
+        self.stage = match &space.dependents {
+            Some(dependents) => {
+                self.own_spaces.get_or_insert_default().begin(space, dependents, problem);
+                Stage::Settling(0)
+            }
+            None => self.load(space, problem),
+        };
+    }
+
+    fn load(&mut self, space: &SearchSpace, problem: &Problem) -> Stage {
+        match space.goals.get(problem.goal) {
             Some(goal) => Stage::Loaded(self.task.load(space, problem, goal)),
             None => Stage::Ended(SearchEnd::Unreachable),
-        };
+        }
     }
 
     /// Spends `work`, or one small step more, in the space that it began with. `None` means that there is more to
     /// do. Any `work` above zero makes progress; zero does nothing, so that `advance(spent)` restores any search.
     pub fn advance(&mut self, space: &SearchSpace, work: u64) -> Option<SearchEnd> {
         let until = self.spent.saturating_add(work);
+        match &space.dependents {
+            Some(dependents) => self.run_in_own_space(dependents, until),
+            None => self.run_in(space, until),
+        }
+    }
+
+    #[inline(never)]
+    fn run_in_own_space(&mut self, dependents: &Dependents, until: u64) -> Option<SearchEnd> {
+        let mut own_spaces = self.own_spaces.take();
+        let end = own_spaces.as_mut().and_then(|own| own.current()).and_then(|(space, problem)| {
+            while let Stage::Settling(part) = self.stage
+                && self.spent < until.min(self.limit)
+            {
+                let work = dependents.settle(part, space, &problem.state);
+                self.spent += work.unwrap_or(0);
+                self.stage = work.map_or_else(|| self.load(space, problem), |_| Stage::Settling(part + 1));
+            }
+            self.run_in(space, until)
+        });
+        self.own_spaces = own_spaces;
+        end
+    }
+
+    fn run_in(&mut self, space: &SearchSpace, until: u64) -> Option<SearchEnd> {
         match space.fact_words {
             1 => self.run::<1>(space, until),
             2 => self.run::<2>(space, until),
@@ -120,17 +158,18 @@ impl Search {
         loop {
             self.stage = match self.stage {
                 Stage::Ended(end) => return Some(end),
-                Stage::Costing | Stage::Searching(..) if self.spent >= self.limit => {
+                Stage::Settling(_) | Stage::Costing | Stage::Searching(..) if self.spent >= self.limit => {
                     Stage::Ended(SearchEnd::Budget)
                 }
                 _ if self.spent >= until => return None,
+                Stage::Settling(_) => return None,
                 Stage::Loaded(work) => self.start(space, work),
                 Stage::Costing => self.find_costs::<WORDS>(space),
                 Stage::Searching(_, turn_ends) if self.spent >= turn_ends => self.next_turn(),
                 Stage::Searching(direction, turn_ends) => {
                     self.search::<WORDS>(space, direction, until.min(turn_ends).min(self.limit) - self.spent)
                 }
-                Stage::Tracing(direction, node) => self.trace(direction, node),
+                Stage::Tracing(direction, node) => self.trace(space, direction, node),
             };
         }
     }
@@ -210,7 +249,7 @@ impl Search {
         }
     }
 
-    fn trace(&mut self, direction: Direction, mut node: u32) -> Stage {
+    fn trace(&mut self, space: &SearchSpace, direction: Direction, mut node: u32) -> Stage {
         self.spent += 2;
         for _ in 0..STEPS_TRACED_AT_ONCE {
             let (parent, action) = self.frontier(direction).visited.parent_and_action(node);
@@ -224,7 +263,7 @@ impl Search {
                 }
                 return Stage::Ended(SearchEnd::Found);
             }
-            self.steps.push(action);
+            self.steps.push(space.places.original(action));
             self.cost += self.task.stated_costs[action as usize].max(0.0);
             node = parent;
         }
@@ -243,15 +282,18 @@ impl Search {
 /// Small problems end in the first stage of one direction, so tests need a way into the others.
 #[cfg(test)]
 impl Search {
-    pub(super) fn finish_by(
+    pub(crate) fn finish_by(
         &mut self,
         space: &SearchSpace,
         direction: Direction,
         tables: usize,
     ) -> SearchEnd {
-        while matches!(self.stage, Stage::Loaded(_) | Stage::Costing) {
+        while matches!(self.stage, Stage::Settling(_) | Stage::Loaded(_) | Stage::Costing) {
             self.advance(space, 1);
         }
+        let own =
+            space.dependents.as_ref().and_then(|_| Some(self.own_spaces.as_mut()?.current()?.0.clone()));
+        let space = own.as_ref().unwrap_or(space);
         let goal = &space.goals[self.task.goal];
         if matches!(self.stage, Stage::Searching(..)) && goal.suits_regression {
             self.stage = Stage::Searching(direction, u64::MAX);

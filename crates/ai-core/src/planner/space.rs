@@ -1,17 +1,18 @@
 //! A domain as the search sees it: numbered facts, and what each action does to them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use super::amounts::Dependents;
 use super::bits::{self, BitTable};
 use super::counter::{Counter, Shift};
 use super::number::{Accepted, Interval, Scale};
-use super::numbering::Numbering;
+use super::numbering::{FactForm, Numbering};
+use super::places::Places;
 use super::relevance::{self, Goal};
-use crate::model::{ActionRule, Change, DomainRules, Fact, Key, Precedence, Subject};
+use crate::expr::Comparison;
+use crate::model::{Amount, Change, DomainRules, Fact, FactTest, Key, Precedence, Subject};
 use crate::value::ValueType;
-
-/// Looking for contradictions is quadratic, and only saves time, so a subject with more facts goes without.
-const MOST_FACTS_COMPARED: usize = 64;
 
 /// One variable of the state.
 #[derive(Clone, Debug)]
@@ -25,7 +26,7 @@ pub(super) struct Variable {
 }
 
 /// One distinct test of one variable. Its index is its bit in every set of facts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Test {
     pub variable: usize,
     pub accepted: Accepted,
@@ -37,13 +38,21 @@ pub(super) struct Test {
 /// which some action adds to, are *counters*.
 #[derive(Clone, Debug)]
 pub(crate) struct SearchSpace {
-    numbering: Numbering,
+    pub(super) numbering: Numbering,
+    pub places: Places,
+    /// If it has places, the same domain with none, in which failures are explained.
+    pub(super) without_places: Option<Box<SearchSpace>>,
+    /// If it has amounts, it is searched only through a copy in which these have been settled.
+    pub(super) dependents: Option<Arc<Dependents>>,
+    /// One for each subject, and then, if it has places, where the agent is.
     pub(super) variables: Vec<Variable>,
     pub(super) counters: Vec<Counter>,
     pub(super) facts: Vec<Test>,
+    /// By fact, in ascending order.
+    forms: Vec<(usize, FactForm)>,
     pub(super) counter_facts: Vec<u64>,
     /// The facts that test a counter with `!=`.
-    holes: Vec<u64>,
+    pub(super) holes: Vec<u64>,
     pub(super) action_count: usize,
     pub(super) fact_words: usize,
     pub(super) action_words: usize,
@@ -71,10 +80,29 @@ impl SearchSpace {
     }
 
     pub fn with_precedence(rules: &DomainRules, keys: &[Key], precedence: &Precedence) -> Self {
-        let mut space = Self::with_facts(rules, keys, precedence);
-        for (action, rule) in rules.actions.iter().enumerate() {
-            space.add_action(action, rule);
+        let mut space = Self::with_places(rules, keys, precedence, Places::of(rules));
+        if space.places.count() > 0 {
+            let plain = Self::with_places(rules, keys, precedence, Places::ignored(rules));
+            space.without_places = Some(Box::new(plain));
         }
+        space
+    }
+
+    fn with_places(rules: &DomainRules, keys: &[Key], precedence: &Precedence, places: Places) -> Self {
+        let mut space = Self::with_facts(rules, keys, precedence, places);
+        let facts = rules.facts().filter_map(|fact| match fact.test {
+            FactTest::Compare(test, Amount::Read(amount)) => Some((space.index_of(fact)?, test, amount)),
+            _ => None,
+        });
+        let mut facts: Vec<_> = facts.collect();
+        facts.sort_by_key(|&(fact, ..)| fact);
+        facts.dedup();
+        for &(fact, comparison, _) in &facts {
+            let may_be_hole =
+                comparison == Comparison::NotEqual && bits::contains(&space.counter_facts, fact);
+            bits::set(&mut space.holes, fact, may_be_hole);
+        }
+        space.add_actions(rules, Dependents { facts, uses: Vec::new() });
         let wants = rules.goals.iter().map(|goal| space.fact_set(&goal.want)).collect();
         space.goals = relevance::goals(&space, wants);
         space
@@ -85,6 +113,16 @@ impl SearchSpace {
         &self.numbering.subjects
     }
 
+    /// How many costs a problem has.
+    pub fn cost_count(&self) -> usize {
+        self.action_count
+    }
+
+    /// A copy for [`Dependents::settle`] to work on.
+    pub(super) fn copy_to_settle(&self) -> Self {
+        Self { dependents: None, without_places: None, ..self.clone() }
+    }
+
     /// Gives the enum values in a `Problem::state` the numbers that the search has for them.
     #[inline]
     pub fn renumber_enums(&self, state: &mut [f64]) {
@@ -92,12 +130,8 @@ impl SearchSpace {
     }
 
     pub(super) fn index_of(&self, fact: &Fact) -> Option<usize> {
-        self.facts.binary_search(&self.test_of(fact)?).ok()
-    }
-
-    fn test_of(&self, fact: &Fact) -> Option<Test> {
         let variable = *self.numbering.variables.get(&fact.subject)?;
-        self.numbering.test(fact, self.variables[variable].scale)
+        self.forms.binary_search(&self.numbering.form(fact, self.variables[variable].scale)?).ok()
     }
 
     fn fact_set(&self, facts: &[Fact]) -> Vec<u64> {
@@ -107,7 +141,7 @@ impl SearchSpace {
     }
 
     /// Numbers the variables, the counters and the facts, and leaves every table empty.
-    fn with_facts(rules: &DomainRules, keys: &[Key], precedence: &Precedence) -> Self {
+    fn with_facts(rules: &DomainRules, keys: &[Key], precedence: &Precedence, places: Places) -> Self {
         let numbering = Numbering::new(rules, keys, precedence);
         let effects = rules.actions.iter().flat_map(|action| &action.gives);
         let added_to = effects.filter(|effect| matches!(effect.change, Change::Add(_)));
@@ -118,8 +152,14 @@ impl SearchSpace {
             Subject::Belief(_) | Subject::IsSet(_) => None,
         };
         let kind = |subject| declared(subject).map_or(ValueType::Bool, |declared| declared.kind);
-        let facts =
-            sorted(rules.facts().filter_map(|fact| numbering.test(fact, Scale::of(kind(fact.subject)))));
+        let forms = rules.facts().filter_map(|fact| numbering.form(fact, Scale::of(kind(fact.subject))));
+        let place_variable = numbering.subjects.len();
+        let forms = sorted(forms.chain(places.facts().map(|it| (place_variable, FactForm::Fixed(it)))));
+        let facts = forms.iter().map(|&(variable, form)| match form {
+            FactForm::Fixed(accepted) => Test { variable, accepted },
+            FactForm::Amount(_) => Test { variable, accepted: Accepted::NOTHING },
+        });
+        let facts: Vec<_> = facts.collect();
         let first_fact = |variable| facts.partition_point(|test| test.variable < variable);
         let variables = numbering.subjects.iter().enumerate().map(|(variable, &subject)| Variable {
             kind: kind(subject),
@@ -130,9 +170,16 @@ impl SearchSpace {
             facts: first_fact(variable)..first_fact(variable + 1),
             counter: counters.binary_search(&variable).ok(),
         });
-        let variables: Vec<_> = variables.collect();
+        let place = (places.count() > 0).then(|| Variable {
+            kind: ValueType::Int,
+            scale: Scale::Whole,
+            enum_values: Vec::new(),
+            facts: first_fact(place_variable)..facts.len(),
+            counter: None,
+        });
+        let variables: Vec<_> = variables.chain(place).collect();
 
-        let action_count = rules.actions.len();
+        let action_count = places.action_count();
         let (fact_words, action_words) = (bits::words_for(facts.len()), bits::words_for(action_count));
         let (mut counter_facts, mut holes) = (vec![0; fact_words], vec![0; fact_words]);
         for fact in counters.iter().flat_map(|&variable| variables[variable].facts.clone()) {
@@ -159,7 +206,11 @@ impl SearchSpace {
             breakers: by_fact(),
             shifts: vec![Vec::new(); action_count],
             goals: Vec::new(),
+            without_places: None,
+            dependents: None,
             numbering,
+            places,
+            forms,
             variables,
             counters,
             facts,
@@ -168,59 +219,6 @@ impl SearchSpace {
             action_count,
             fact_words,
             action_words,
-        }
-    }
-
-    fn add_action(&mut self, action: usize, rule: &ActionRule) {
-        let needs = sorted(rule.needs.iter().filter_map(|fact| self.index_of(fact)));
-        let mut changes: Vec<_> =
-            (rule.gives.iter()).filter_map(|effect| self.numbering.change(effect)).collect();
-        changes.sort_by_key(|&(variable, _)| variable);
-        for &need in &needs {
-            self.needs.insert(action, need);
-            self.users.insert(need, action);
-        }
-        for group in changes.chunk_by(|left, right| left.0 == right.0) {
-            let variable = group[0].0;
-            let shift = Shift::new(group.iter().map(|&(_, change)| change), self.variables[variable].scale);
-            self.add_shift(action, variable, shift, &needs);
-        }
-        // What the action needs and leaves alone still holds afterwards, and so rules out its opposites.
-        let is_unchanged = |need: usize| {
-            changes.binary_search_by_key(&self.facts[need].variable, |&(variable, _)| variable).is_err()
-        };
-        let kept = needs.iter().copied().filter(|&need| is_unchanged(need));
-        for fact in kept.flat_map(|need| self.contradicted_by(need)).collect::<Vec<_>>() {
-            self.breakers.insert(fact, action);
-        }
-    }
-
-    fn add_shift(&mut self, action: usize, variable: usize, shift: Shift, needs: &[usize]) {
-        let Variable { scale, counter, ref facts, .. } = self.variables[variable];
-        let guards = needs.iter().filter(|need| facts.contains(need));
-        let guard = guards
-            .fold(Interval::ALL, |interval, &need| interval.intersect(self.facts[need].accepted.interval));
-        let ((raises, lowers), after) = (shift.directions(), shift.after(scale, guard));
-        for fact in facts.clone() {
-            let accepted = self.facts[fact].accepted;
-            let (can_hold, can_turn_true) = match shift {
-                Shift::Assign(rank) => (accepted.holds(rank), true),
-                Shift::Add(_) => {
-                    let (by_rise, by_fall) = accepted.is_helped_by(scale);
-                    (!after.intersect(accepted.interval).is_empty(), raises && by_rise || lowers && by_fall)
-                }
-            };
-            if !can_hold {
-                self.breakers.insert(fact, action);
-                self.undoes.insert(action, fact);
-            } else if can_turn_true {
-                self.gives.insert(action, fact);
-                self.givers.insert(fact, action);
-            }
-        }
-        if let Some(counter) = counter {
-            self.counters[counter].add_changer(action, shift.clone(), guard);
-            self.shifts[action].push((counter, shift));
         }
     }
 
@@ -254,13 +252,6 @@ impl SearchSpace {
         let changes =
             self.undoes.sized_row::<WORDS>(action).iter().zip(self.gives.sized_row::<WORDS>(action));
         facts.iter_mut().zip(changes).for_each(|(word, (undoes, gives))| *word = *word & !undoes | gives);
-    }
-
-    /// The facts that cannot hold along with `fact`, whatever the state. It may leave some out.
-    fn contradicted_by(&self, fact: usize) -> impl Iterator<Item = usize> {
-        let Test { variable, accepted } = self.facts[fact];
-        let siblings = self.variables[variable].facts.clone().take(MOST_FACTS_COMPARED);
-        siblings.filter(move |&other| accepted.contradicts(self.facts[other].accepted))
     }
 }
 

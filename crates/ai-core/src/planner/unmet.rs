@@ -9,7 +9,7 @@ use crate::value::Value;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct UnmetFact {
-    /// The fact as written.
+    /// The fact as written. If it compares with an expression, that one's value follows: `coins >= price (3)`.
     pub text: Arc<str>,
     /// The value of the key or belief that it reads.
     pub value: Value,

@@ -16,13 +16,6 @@ pub(super) struct Asked<'a> {
     pub search: &'a Search,
 }
 
-impl<'a> Asked<'a> {
-    fn varying(self, action: usize) -> Option<&'a costs::Varying> {
-        let varying = &self.objective.varying;
-        varying.binary_search_by_key(&action, |varying| varying.index).ok().map(|place| &varying[place])
-    }
-}
-
 /// How a search ended.
 #[derive(Clone, Copy, Debug)]
 pub enum PlanAnswer<'a> {
@@ -52,7 +45,7 @@ pub struct PlanStep<'a> {
     pub action: usize,
     /// The action's name in the domain.
     pub name: &'a str,
-    /// What the action costs in this situation.
+    /// What the action costs in this situation, from where the earlier steps leave the agent.
     pub cost: f64,
     /// For a `for_each` action, the candidate that has that cost.
     pub candidate: Option<EntityId>,
@@ -61,12 +54,15 @@ pub struct PlanStep<'a> {
 impl<'a> Plan<'a> {
     /// In the order to take them. There are none if the objective was already met.
     pub fn steps(self) -> impl ExactSizeIterator<Item = PlanStep<'a>> {
-        let asked = self.0;
-        asked.search.steps().iter().map(|&action| action as usize).map(move |action| PlanStep {
-            action,
-            name: &asked.objective.rules.actions[action].name,
-            cost: asked.problem.costs[action],
-            candidate: asked.varying(action).and_then(|action| costs::current(action, asked.situation).1),
+        let (Asked { objective, situation, problem, search }, mut place) = (self.0, None);
+        search.steps().iter().map(move |&step| {
+            let (action, from) = (step as usize, place);
+            let rule = &objective.rules.actions[action];
+            place = rule.place.or(place);
+            let candidate =
+                objective.varying(action).and_then(|it| costs::current(objective, it, from, situation).1);
+            let cost = problem.costs[objective.space.places.cost_index(step, from)];
+            PlanStep { action, name: &rule.name, cost, candidate }
         })
     }
 
@@ -116,11 +112,11 @@ impl NoPlan<'_> {
         explain(&self.0.objective.space, &self.0.objective.rules, self.0.problem)
     }
 
-    /// The gate, the cost or the list that made an action unavailable; `None` if it was available.
+    /// The gate, the list or the unset expression that made an action unavailable; `None` if it was available.
     /// See [`Provider::unavailable_action`](crate::Provider::unavailable_action).
     pub fn why_unavailable(self, action: usize) -> Option<String> {
-        let action = self.0.varying(action).filter(|_| self.0.problem.costs[action].is_nan())?;
-        Some(costs::why_unavailable(action, self.0.situation))
+        let action = self.0.objective.varying(action).filter(|_| self.0.problem.costs[action].is_nan())?;
+        Some(costs::why_unavailable(self.0.objective, action, self.0.situation))
     }
 }
 

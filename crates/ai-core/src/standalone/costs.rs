@@ -1,7 +1,8 @@
 //! What each action costs in a situation, if it is available.
 
+use super::objective::Prepared;
 use super::situation::{Considering, Situation};
-use crate::model::{DomainAction, Formula, Gate, cheaper};
+use crate::model::{DomainAction, Formula, Gate, cheaper, cost_from};
 use crate::value::{Candidate, EntityId};
 
 /// An action whose cost or gate depends on the situation.
@@ -23,12 +24,38 @@ impl Varying {
     }
 }
 
-/// Its cost, or NaN; and for a `for_each`, the candidate that has it.
-pub(super) fn current(varying: &Varying, situation: &Situation) -> (f64, Option<EntityId>) {
+impl Prepared {
+    /// `None` for an action whose cost is fixed.
+    pub(super) fn varying(&self, action: usize) -> Option<&Varying> {
+        let place = self.varying.binary_search_by_key(&action, |varying| varying.index).ok()?;
+        Some(&self.varying[place])
+    }
+
+    fn unset_input(&self, varying: &Varying, situation: &Situation) -> Option<(&'static str, &Formula)> {
+        self.inputs.unset_in(&self.rules.actions[varying.index], &Considering { situation, candidate: None })
+    }
+}
+
+/// Its cost once an earlier step has left the agent at `place`, or NaN; and for a `for_each`, the candidate that has it.
+pub(super) fn current(
+    objective: &Prepared,
+    varying: &Varying,
+    place: Option<u32>,
+    situation: &Situation,
+) -> (f64, Option<EntityId>) {
+    let position =
+        place.map(|place| objective.inputs.position(place, &Considering { situation, candidate: None }));
+    if position == Some(None) || objective.unset_input(varying, situation).is_some() {
+        return (f64::NAN, None);
+    }
+    let (cost, own_position) = (&varying.action.cost.expr, situation.library.0.model.own_position);
     let cost_with = |candidate: Option<&Candidate>| {
         let scope = Considering { situation, candidate };
-        let is_open = varying.closed_by(&scope).is_none();
-        let cost = if is_open { varying.action.cost.expr.number(&scope) } else { f64::NAN };
+        let cost = match position.flatten() {
+            _ if varying.closed_by(&scope).is_some() => f64::NAN,
+            Some(position) => cost_from(cost, position, own_position, &scope),
+            None => cost.number(&scope),
+        };
         (cost, candidate.map(|candidate| candidate.entity))
     };
     let cheapest = match &varying.action.for_each {
@@ -39,7 +66,10 @@ pub(super) fn current(varying: &Varying, situation: &Situation) -> (f64, Option<
 }
 
 /// For an action whose current cost is NaN.
-pub(super) fn why_unavailable(varying: &Varying, situation: &Situation) -> String {
+pub(super) fn why_unavailable(objective: &Prepared, varying: &Varying, situation: &Situation) -> String {
+    if let Some((what, formula)) = objective.unset_input(varying, situation) {
+        return format!("its {what}, `{}`, is unset", formula.text);
+    }
     let action = &varying.action;
     if let Some(for_each) = &action.for_each {
         let list = &situation.library.0.model.keys[for_each.list.index()].name;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::PlanError;
 use super::costs::Varying;
 use crate::check;
+use crate::document::{Item, Reader, Source};
 use crate::library::{Library, LookupError};
 use crate::limits::MAX_DOMAIN_FACTS;
-use crate::model::{BrainStatus, Domain, DomainRules, Fact, GoalRule, KindData, children};
+use crate::model::{BrainStatus, Domain, DomainInputs, DomainRules, Fact, GoalRule, KindData, children};
 use crate::planner::SearchSpace;
 use crate::value::NodeId;
 
@@ -23,6 +24,7 @@ pub(super) struct Prepared {
     pub library: Library,
     /// The domain's actions, with this as their one goal.
     pub rules: DomainRules,
+    pub inputs: DomainInputs,
     pub space: SearchSpace,
     /// By action; NaN for those in `varying`.
     pub fixed_costs: Vec<f64>,
@@ -36,7 +38,7 @@ impl Objective {
         let domain = find_domain(library, domain)?;
         let goals = &library.0.model.domains[domain.rules.index()].goals;
         let index = LookupError::position("goal", goal, goals.iter().map(|goal| &*goal.name))?;
-        Self::new(library, domain, goals[index].want.clone())
+        Self::new(library, domain, goals[index].want.clone(), (*domain.inputs).clone())
     }
 
     /// Facts written as in `want`, about any of the library's keys and beliefs.
@@ -46,11 +48,19 @@ impl Objective {
         facts: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, PlanError> {
         let domain = find_domain(library, domain)?;
-        let facts = facts.into_iter().map(|text| check::fact(&library.0.model, text.as_ref()));
-        Self::new(library, domain, facts.collect::<Result<_, _>>()?)
+        let items = facts.into_iter().map(|text| Item::from_text(&Source::new("fact", text.as_ref())));
+        let (mut reader, items) = (Reader::new(), items.collect::<Vec<_>>());
+        let wanted = check::wanted(&library.0.model, domain, &mut reader, &items);
+        let (want, inputs) = reader.finish_with(wanted)?;
+        Self::new(library, domain, want, inputs)
     }
 
-    pub(super) fn new(library: &Library, domain: &Domain, want: Vec<Fact>) -> Result<Self, PlanError> {
+    pub(super) fn new(
+        library: &Library,
+        domain: &Domain,
+        want: Vec<Fact>,
+        inputs: DomainInputs,
+    ) -> Result<Self, PlanError> {
         if want.len() > MAX_DOMAIN_FACTS {
             return Err(PlanError::TooManyFacts);
         }
@@ -61,7 +71,7 @@ impl Objective {
         let (nodes, mut fixed_costs, mut varying) = (model.nodes(*brain), Vec::new(), Vec::new());
         for (action, node) in domain.actions.iter().zip(children(nodes, NodeId(0)).skip(domain.goals.len())) {
             let gate = &nodes[node.index()].decorators.gate;
-            let cost = action.fixed_cost(gate.as_ref());
+            let cost = action.fixed_cost(&actions[fixed_costs.len()], gate.as_ref());
             if cost.is_nan() {
                 let gate = gate.clone().unwrap_or_default();
                 varying.push(Varying { index: fixed_costs.len(), action: action.clone(), gate });
@@ -69,7 +79,7 @@ impl Objective {
             fixed_costs.push(cost);
         }
         let (library, space) = (library.clone(), SearchSpace::new(&rules, &model.keys));
-        Ok(Self(Arc::new(Prepared { library, rules, space, fixed_costs, varying })))
+        Ok(Self(Arc::new(Prepared { library, rules, inputs, space, fixed_costs, varying })))
     }
 }
 

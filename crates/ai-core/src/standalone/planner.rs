@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
 use super::answer::Asked;
+use super::objective::Prepared;
+use super::situation::Considering;
 use super::{NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, Situation, costs};
 use crate::planner::{Problem, Search, SearchEnd};
 
@@ -56,13 +58,7 @@ impl Planner {
         if !Arc::ptr_eq(&objective.library.0, &situation.library.0) {
             return Err(PlanError::OtherLibrary("situation"));
         }
-        problem.state.clear();
-        problem.state.extend(objective.space.subjects().iter().map(|&subject| situation.number_of(subject)));
-        problem.costs.clone_from(&objective.fixed_costs);
-        for varying in &objective.varying {
-            problem.costs[varying.index] = costs::current(varying, situation).0;
-        }
-
+        pose(objective, situation, problem);
         search.begin(&objective.space, problem, budget);
         let end = search.advance(&objective.space, u64::MAX);
         let asked = Asked { objective, situation, problem, search };
@@ -71,5 +67,24 @@ impl Planner {
             Some(SearchEnd::Unreachable) => PlanAnswer::NoPlan(NoPlan(asked, PlanFailure::Unreachable)),
             Some(SearchEnd::Budget) | None => PlanAnswer::NoPlan(NoPlan(asked, PlanFailure::Budget)),
         })
+    }
+}
+
+pub(super) fn pose(objective: &Prepared, situation: &Situation, problem: &mut Problem) {
+    problem.state.clear();
+    problem.state.extend(objective.space.subjects().iter().map(|&subject| situation.number_of(subject)));
+    problem.state.extend(objective.inputs.amounts(&Considering { situation, candidate: None }));
+    problem.costs.clone_from(&objective.fixed_costs);
+    for varying in &objective.varying {
+        problem.costs[varying.index] = costs::current(objective, varying, None, situation).0;
+    }
+    let places = &objective.space.places;
+    for place in 0..places.count() {
+        problem.costs.extend(places.copied().iter().map(
+            |&action| match objective.varying(action as usize) {
+                Some(varying) => costs::current(objective, varying, Some(place), situation).0,
+                None => objective.fixed_costs[action as usize],
+            },
+        ));
     }
 }

@@ -14,9 +14,11 @@ impl Objective {
         if want.is_null() {
             reader.expected(want, "a list of facts");
         }
-        let facts = check::facts(&library.0.model, reader, want)?;
-        let objective = find_domain(library, domain).and_then(|domain| Self::new(library, domain, facts));
-        objective.map_err(|error| reader.error(want, error.to_string())).ok()
+        let refuse = |reader: &mut Reader, error: PlanError| reader.error(want, error.to_string());
+        let domain = find_domain(library, domain).map_err(|error| refuse(reader, error)).ok()?;
+        let items = reader.list(want);
+        let (facts, inputs) = want.as_list().and(check::wanted(&library.0.model, domain, reader, items))?;
+        Self::new(library, domain, facts, inputs).map_err(|error| refuse(reader, error)).ok()
     }
 }
 

@@ -36,11 +36,14 @@ pub const MAX_LIBRARY_NODES: usize = 131_072;
 /// Goals in one GOAP domain.
 pub const MAX_DOMAIN_GOALS: usize = 1024;
 
-/// Actions in one GOAP domain.
+/// Actions in one GOAP domain. One whose cost reads `self` counts once more for each differently written `at`.
 pub const MAX_DOMAIN_ACTIONS: usize = 8192;
 
 /// Differently written facts in one GOAP domain's `want` and `needs` lists.
 pub const MAX_DOMAIN_FACTS: usize = 4096;
+
+/// Differently written `at`s in one GOAP domain.
+pub const MAX_DOMAIN_PLACES: usize = 64;
 
 /// The size of all brains together, in bytes of text, once every `run`, belief, parameter and `exclusive`
 /// group is written out.

@@ -45,6 +45,12 @@ impl World {
         }
     }
 
+    /// What the agent's dearest problem takes to pose.
+    pub(super) fn posing_work(&self, slot: u32) -> u64 {
+        let (program, spaces) = (self.program(slot), &self.library.0.spaces);
+        program.posing_work + program.work_of_posing_candidates(spaces, || self.blackboard(slot))
+    }
+
     fn posing_allowance(&self) -> u64 {
         self.settings.budget.search_work.max(LEAST_ALLOWANCE)
     }
@@ -56,9 +62,13 @@ impl World {
 
     /// How many of the tiles it takes to reach that much work, if every agent in them poses a problem.
     fn share_length(&self, tiles: &[Tile], work: u64) -> usize {
-        let mut most = 0;
+        let (mut most, has_places) = (0, self.library.0.spaces.iter().any(|space| space.places.count() > 0));
         let is_enough = |tile: &Tile| {
-            most += tile.slots().map(|slot| self.program(slot).posing_work).sum::<u64>();
+            most += if has_places {
+                tile.slots().map(|slot| self.posing_work(slot)).sum::<u64>()
+            } else {
+                tile.slots().map(|slot| self.program(slot).posing_work).sum()
+            };
             most >= work
         };
         tiles.iter().position(is_enough).map_or(tiles.len(), |last| last + 1)

@@ -247,7 +247,7 @@ impl World {
                 Request::WatchWorld => self.enlist_watcher(slot),
                 Request::Search => {
                     self.searches.join(slot, false);
-                    self.searches.posed += self.program(slot).posing_work;
+                    self.searches.posed += self.posing_work(slot);
                 }
                 Request::Resume => self.schedule.next_round.insert(slot),
                 Request::Ask(number) => self.queries.enqueue(slot, number, &self.agents[slot]),

@@ -14,10 +14,12 @@ fn script(name: &str) -> Script {
 fn each_case_gives_the_commands_that_it_expects() {
     for name in [
         "asked-timeout",
+        "axe-on-the-way",
         "candidate-leaves-list",
         "event-during-uninterruptible",
         "need-lost-while-running",
         "overflow-never-wakes",
+        "price-in-a-key",
         "repeated-step-never-delivers",
         "second-side-branch",
         "thirty-hertz",

@@ -1,12 +1,13 @@
 //! A GOAP domain, its goals and its actions.
 
 use super::*;
+use crate::check::domain_warnings::warn_of_separate_choices;
 use crate::check::symbols::Symbol;
 use crate::value::limits::MAX_DOMAIN_GOALS;
 
 const DOMAIN_FIELDS: &[&str] =
     &["goals", "actions", "exclusive", "replan_on", "retry_after", "margin", "params"];
-const ACTION_FIELDS: &[&str] = &["needs", "gives", "cost", "apply", "for_each"];
+const ACTION_FIELDS: &[&str] = &["needs", "gives", "cost", "at", "apply", "for_each"];
 
 pub(crate) fn read_domain(checker: &mut Checker, brain: &BrainDeclaration) {
     if !checker.count_node(&brain.entry.value) {
@@ -47,16 +48,22 @@ impl Checker {
         actions: Vec<DomainAction>,
     ) {
         let rules = brain.rules.get().unwrap_or_else(|| self.domain_rules(brain, goals));
-        brain.rules.set(Some(rules));
+        let is_first_site = brain.rules.replace(Some(rules)).is_none();
+        self.note_costs_that_read_self(&brain.entry.key, rules, &actions);
         let watched = self.listed(fields.item(), "replan_on");
         let domain = Domain {
             rules,
             goals: goals.iter().map(|entry| self.goal(&entry.value)).collect(),
             actions,
+            inputs: Box::new(self.domain_inputs(rules)),
             replan_on: watched.iter().filter_map(|item| self.watched(item)).collect(),
             retry_after: self.retry_after(fields),
             margin: self.amount(fields, "margin", 0.0),
         };
+        if is_first_site {
+            let entries = fields.get("actions").and_then(Item::as_mapping).unwrap_or_default();
+            warn_of_separate_choices(&mut self.reader, &self.model, &domain, entries);
+        }
         self.table.close(Some(KindData::Goap(domain)));
     }
 
@@ -91,7 +98,7 @@ impl KindRules for Domain {
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {
-        let Self { rules, goals, actions, replan_on, retry_after, margin } = self;
+        let Self { rules, goals, actions, inputs, replan_on, retry_after, margin } = self;
         let rules = &digest.model.domains[rules.index()];
         digest.put((retry_after, margin)).each(replan_on, Digest::formula);
         digest.each(goals.iter().zip(&rules.goals), |digest, (goal, rule)| {
@@ -107,6 +114,9 @@ impl KindRules for Domain {
                 Change::Add(amount) => digest.put("+=").clause(effect.subject, amount),
             })
         });
+        if **inputs != DomainInputs::default() {
+            digest.inputs(inputs, rules);
+        }
     }
 
     fn describe(&self, out: &mut Description) {
@@ -123,6 +133,7 @@ impl KindRules for Domain {
             out.properties.list("needs", rule.needs.iter().map(|fact| &fact.text));
             out.properties.list("gives", rule.gives.iter().map(|effect| &effect.text));
             out.properties.add("cost", &action.cost);
+            out.properties.add_any("at", rule.place.map(|place| &self.inputs.places[place as usize]));
             return out.properties.flag("apply", action.apply);
         }
         let goal = &self.goals[ordinal];
@@ -147,15 +158,33 @@ impl KindRules for GoalNode {
 impl Digest<'_> {
     fn fact(&mut self, fact: &Fact) -> &mut Self {
         match fact.test {
-            FactTest::Is(truth) => self.put("is").clause(fact.subject, f64::from(u8::from(truth))),
-            FactTest::Compare(comparison, literal) => {
-                self.put(("compare", comparison as u8)).clause(fact.subject, literal)
+            FactTest::Is(truth) => {
+                self.put("is").clause(fact.subject, Amount::Literal(f64::from(u8::from(truth))))
+            }
+            FactTest::Compare(comparison, amount) => {
+                self.put(("compare", comparison as u8)).clause(fact.subject, amount)
             }
         }
     }
 
-    fn clause(&mut self, subject: Subject, literal: f64) -> &mut Self {
+    /// Their numbers count too, since a saved search holds its costs and amounts in that order.
+    fn inputs(&mut self, DomainInputs { places, amounts }: &DomainInputs, rules: &DomainRules) -> &mut Self {
         let model = self.model;
+        self.each(&rules.actions, |digest, rule| digest.put((rule.place, rule.cost_reads_self)));
+        self.each(places, Self::formula).each(amounts, |digest, AmountFormula { formula, key, kind }| {
+            digest.put(*kind as u8).expr_among(&formula.expr, &model.keys[key.index()].declared.values)
+        })
+    }
+
+    fn clause(&mut self, subject: Subject, amount: Amount) -> &mut Self {
+        let model = self.model;
+        let literal = match amount {
+            Amount::Literal(literal) => literal,
+            Amount::Read(index) => {
+                self.put(("amount", index));
+                f64::NAN
+            }
+        };
         match subject {
             Subject::Key(key) => {
                 self.put("key").key(key).literal(literal, &model.keys[key.index()].declared.values)

@@ -94,7 +94,7 @@ pub(super) const PLACED_FIELDS: &[(&[&str], &str)] = &[
     (&["loop"], "a side branch of a `parallel`"),
     (&["weight"], "a child of a `random`, or an option"),
     (&["consider", "tier", "hold"], "an option of a utility set"),
-    (&["needs", "gives", "cost", "apply"], "an action of a GOAP domain"),
+    (&["needs", "gives", "cost", "at", "apply"], "an action of a GOAP domain"),
     (&["for_each"], "an option or a GOAP action"),
 ];
 

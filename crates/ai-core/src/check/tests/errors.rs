@@ -189,7 +189,7 @@ fn mistakes_in_facts_and_effects() {
         ("needs: [coins]", "coins", "cannot stand alone"),
         ("needs: [coins = 1]", "coins", "write `==`"),
         ("needs: [armed or hurt]", "armed", "declare a belief"),
-        ("needs: [coins < health]", "health", "not a literal"),
+        ("needs: [coins < armed]", "armed", "expected a number"),
         ("needs: [hurt == true]", "hurt", "is a belief"),
         ("needs: [stance > calm]", "stance", "no order"),
         ("needs: armed", "armed", "expected a list"),

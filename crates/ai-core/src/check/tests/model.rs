@@ -1,10 +1,12 @@
 //! What good assets become.
 
 use super::{errors, load, sources};
-use crate::check::{Handles, check, condition, fact};
+use crate::check::{Handles, check, condition};
 use crate::document::Source;
 use crate::expr::{Comparison, Expr, Field, Scope};
-use crate::model::{BrainStatus, Change, CooldownStart, Do, FactTest, KindData, Model, Node, Pick, Subject};
+use crate::model::{
+    Amount, BrainStatus, Change, CooldownStart, Do, FactTest, KindData, Model, Node, Pick, Subject,
+};
 use crate::value::{KeyId, KeyScope, Value, ValueType};
 
 fn nodes<'a>(model: &'a Model, name: &str) -> &'a [Node] {
@@ -153,21 +155,22 @@ fn exclusive_groups_are_spelled_out_before_the_written_effects() {
     assert_eq!(
         gives,
         [
-            ("not here", Change::Assign(0.0)),
-            ("coins -= 2", Change::Add(-2.0)),
-            ("there", Change::Assign(1.0))
+            ("not here", Change::Assign(Amount::Literal(0.0))),
+            ("coins -= 2", Change::Add(Amount::Literal(-2.0))),
+            ("there", Change::Assign(Amount::Literal(1.0)))
         ]
     );
 }
 
 #[test]
 fn facts_hold_literals_as_their_keys_do() {
-    let model = load("").model;
-    let test = |text| fact(&model, text).unwrap().test;
+    let with = |fact| load(&format!("goap: {{ g: {{ actions: {{ eat: {{ needs: [{fact}] }} }} }} }}")).model;
+    let test = |fact| with(fact).domains[0].actions[0].needs[0].test.with(|_| f64::NAN);
+    let model = with("target is not set");
     assert_eq!(test("health >= -0.1"), FactTest::Compare(Comparison::GreaterOrEqual, f64::from(-0.1f32)));
     assert_eq!(test("stance != alert"), FactTest::Compare(Comparison::NotEqual, 1.0));
     assert_eq!(test("not hurt"), FactTest::Is(false));
-    assert_eq!(fact(&model, "target is not set").unwrap().subject, Subject::IsSet(key(&model, "target")));
+    assert_eq!(model.domains[0].actions[0].needs[0].subject, Subject::IsSet(key(&model, "target")));
 }
 
 #[test]

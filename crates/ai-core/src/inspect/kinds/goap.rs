@@ -39,11 +39,11 @@ impl AgentView<'_> {
         let node_of = |step: &u32| self.program.op(domain.actions[*step as usize].op).node;
         Some(Pursuit {
             goal: domain.goals[goal].node,
-            unmet: stand_in.unmet(&rules.goals[goal].want),
+            unmet: stand_in.unmet(domain, &rules.goals[goal].want),
             steps: plan.steps.iter().map(node_of).collect(),
             begun: plan.begun,
             cost: plan.cost,
-            unmet_needs: stand_in.unmet(needs),
+            unmet_needs: stand_in.unmet(domain, needs),
         })
     }
 
@@ -143,15 +143,16 @@ impl WhyNot<'_, '_> {
     /// The facts that the domain wants or needs, that the action works towards, and that do not hold.
     fn undelivered(&mut self, domain: &DomainOp, action: usize) -> Vec<Reading> {
         let rules = &self.view.model.domains[domain.rules.index()];
+        let amount = |index| domain.inputs.amount(index, &self.view.board);
         let is_given = |fact: &&Fact| {
             let mut effects =
                 rules.actions[action].gives.iter().filter(|effect| effect.subject == fact.subject);
-            effects.any(|effect| !matches!(effect.change, Change::Assign(value) if !fact.test.holds(value)))
+            effects.any(|effect| !matches!(effect.change.with(amount), Change::Assign(value) if !fact.test.with(amount).holds(value)))
         };
         let others = rules.actions.iter().enumerate().filter(|(other, _)| *other != action);
         let facts =
             others.flat_map(|(_, other)| &other.needs).chain(rules.goals.iter().flat_map(|goal| &goal.want));
-        let mut unmet = self.stand_in.unmet(facts.filter(is_given));
+        let mut unmet = self.stand_in.unmet(domain, facts.filter(is_given));
         unmet.sort_by(|one, other| one.text.cmp(&other.text));
         unmet.dedup();
         unmet

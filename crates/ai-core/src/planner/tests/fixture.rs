@@ -1,7 +1,9 @@
 //! Domains written as short text, and a plain simulation to hold plans against.
 
 use crate::expr::Comparison;
-use crate::model::{ActionRule, Change, DomainRules, Effect, Fact, FactTest, GoalRule, Key, Subject, Type};
+use crate::model::{
+    ActionRule, Amount, Change, DomainRules, Effect, Fact, FactTest, GoalRule, Key, Subject, Type,
+};
 use crate::planner::{Problem, Search, SearchEnd, SearchSpace};
 use crate::value::{BrainId, KeyId, KeyScope, Value, ValueType};
 
@@ -36,7 +38,13 @@ impl Case {
     pub fn action(mut self, name: &str, needs: &str, gives: &str, cost: f64) -> Self {
         let needs = items(needs).map(|text| self.fact(text)).collect();
         let gives = items(gives).map(|text| self.effect(text)).collect();
-        self.rules.actions.push(ActionRule { name: name.into(), needs, gives });
+        self.rules.actions.push(ActionRule {
+            name: name.into(),
+            needs,
+            gives,
+            place: None,
+            cost_reads_self: false,
+        });
         self.costs.push(cost);
         self
     }
@@ -77,7 +85,7 @@ impl Case {
 
     fn fact(&mut self, text: &str) -> Fact {
         let (subject, operator, number) = self.parse(text);
-        let compare = |comparison| FactTest::Compare(comparison, number);
+        let compare = |comparison| FactTest::Compare(comparison, Amount::Literal(number));
         let test = match operator {
             "is" => FactTest::Is(number != 0.0),
             "==" => compare(Comparison::Equal),
@@ -94,9 +102,9 @@ impl Case {
     fn effect(&mut self, text: &str) -> Effect {
         let (subject, operator, number) = self.parse(text);
         let change = match operator {
-            "is" | "=" => Change::Assign(number),
-            "+=" => Change::Add(number),
-            "-=" => Change::Add(-number),
+            "is" | "=" => Change::Assign(Amount::Literal(number)),
+            "+=" => Change::Add(Amount::Literal(number)),
+            "-=" => Change::Add(Amount::Literal(-number)),
             _ => panic!("`{text}` is no effect"),
         };
         Effect { text: text.into(), subject, change }
@@ -106,7 +114,7 @@ impl Case {
         let mut state = state.to_vec();
         for effect in effects {
             let key = key_of(effect.subject);
-            let number = match effect.change {
+            let number = match effect.change.with(|_| f64::NAN) {
                 Change::Assign(value) => value,
                 Change::Add(amount) => state[key] + amount,
             };
@@ -163,7 +171,7 @@ fn key_of(subject: Subject) -> usize {
 }
 
 pub fn holds(facts: &[Fact], state: &[f64]) -> bool {
-    facts.iter().all(|fact| fact.test.holds(state[key_of(fact.subject)]))
+    facts.iter().all(|fact| fact.test.with(|_| f64::NAN).holds(state[key_of(fact.subject)]))
 }
 
 pub fn is_close(left: f64, right: f64) -> bool {

@@ -1,4 +1,4 @@
-//! Between a domain and the searches that it needs: posing problems, and remembering their verdicts.
+//! Between a domain and the searches that it needs: asking for them, and remembering their verdicts.
 //!
 //! An agent has one search at a time. A verdict is kept with a fingerprint of all that its search read,
 //! and holds until that changes. A *deliberation* is a run of thinks that each wait for a search; once it
@@ -6,9 +6,8 @@
 //! never finish choosing.
 
 use super::*;
-use crate::expr::Scope;
 use crate::planner::{Problem, SearchEnd};
-use crate::value::{Value, mix};
+use crate::value::mix;
 
 impl Thinker<'_> {
     pub(crate) fn planning(&mut self) -> &mut Planning {
@@ -75,62 +74,13 @@ impl Thinker<'_> {
             let serial = self.agent.next_serial();
             let planning = self.planning();
             (planning.pending, planning.found_for) = (Some(Pending { question, fingerprint, serial }), None);
-            (planning.problem.goal, planning.problem.under_way) = (problem.goal, problem.under_way);
-            planning.problem.state.clone_from(&problem.state);
-            planning.problem.costs.clone_from(&problem.costs);
+            planning.problem.copy_from(problem);
             planning.deliberating_since.get_or_insert(tick);
             self.request(Request::Search);
             self.notes |= Notes::POSED;
         }
         self.notes |= Notes::SEARCHING;
         Err(Parked)
-    }
-
-    /// Reads the facts, costs and gates as they are now.
-    pub(crate) fn pose(
-        &mut self,
-        domain: &DomainOp,
-        question: SearchTopic,
-        problem: &mut Problem,
-    ) -> Flow<()> {
-        let space = &self.frame.library.spaces[domain.rules.index()];
-        let subjects = space.subjects();
-        problem.goal = question.goal as usize;
-        problem.state.clear();
-        self.read(|thinker| problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject))))?;
-        space.renumber_enums(&mut problem.state);
-        problem.costs.clear();
-        let is_plain = self.agent.is_unhindered();
-        for (action, fixed) in (0..).zip(&domain.fixed_costs) {
-            let avoided_for =
-                (question.avoids_failed && question.under_way != Some(action)).then_some(question.goal);
-            problem.costs.push(if is_plain && avoided_for.is_none() && !fixed.is_nan() {
-                *fixed
-            } else {
-                self.cheapest_use(domain, action, avoided_for, &mut ())?.map_or(f64::NAN, |(cost, _)| cost)
-            });
-        }
-        problem.under_way = None;
-        if let Some(action) = question.under_way {
-            let cost = counted_cost(self.number(&domain.actions[action as usize].cost.expr)?);
-            problem.under_way = (!cost.is_nan()).then_some((action, cost));
-        }
-        Ok(())
-    }
-
-    /// As expressions compute it.
-    pub(crate) fn subject(&self, subject: Subject) -> f64 {
-        self.subject_on(&self.blackboard(), subject)
-    }
-
-    #[inline(always)]
-    pub(crate) fn subject_on(&self, board: &Blackboard<'_>, subject: Subject) -> f64 {
-        let truth = match subject {
-            Subject::Key(key) => return board.number(key),
-            Subject::IsSet(key) => board.value(key) != Value::Unset,
-            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(board),
-        };
-        f64::from(u8::from(truth))
     }
 
     /// Returns the phase to begin with.

@@ -35,18 +35,23 @@ impl<'a> Thinker<'a> {
         plan.steps.get(plan.begun).copied()
     }
 
-    pub(crate) fn all_hold<'f>(&self, facts: impl IntoIterator<Item = &'f Fact>) -> bool {
-        facts.into_iter().all(|fact| fact.test.holds(self.subject(fact.subject)))
+    #[inline(always)]
+    pub(crate) fn holds(&self, domain: &DomainOp, fact: &Fact) -> bool {
+        fact.test.with(|index| self.amount(domain, index)).holds(self.subject(fact.subject))
+    }
+
+    pub(crate) fn all_hold<'f>(&self, domain: &DomainOp, facts: impl IntoIterator<Item = &'f Fact>) -> bool {
+        facts.into_iter().all(|fact| self.holds(domain, fact))
     }
 
     pub(crate) fn is_met(&mut self, domain: &DomainOp, goal: u32) -> Flow<bool> {
         let want = &self.rules(domain).goals[goal as usize].want;
-        self.read(|thinker| thinker.all_hold(want))
+        self.read(|thinker| thinker.all_hold(domain, want))
     }
 
     pub(super) fn are_all_met(&mut self, domain: &DomainOp) -> Flow<bool> {
         let goals = &self.rules(domain).goals;
-        self.read(|thinker| goals.iter().all(|goal| thinker.all_hold(&goal.want)))
+        self.read(|thinker| goals.iter().all(|goal| thinker.all_hold(domain, &goal.want)))
     }
 
     /// An unset priority is the lowest.
@@ -131,8 +136,7 @@ impl<'a> Thinker<'a> {
             }
             PlanChange::Accept => {
                 let Some(offer) = self.planning().offer.take() else { return false };
-                let costs = offer.steps.iter().map(|step| &domain.actions[*step as usize].cost.expr);
-                let cost = costs.map(|cost| cost.number(&self.blackboard())).filter(|cost| *cost > 0.0).sum();
+                let cost = self.cost_of_steps(domain, &offer.steps);
                 let plan = self.plan(domain);
                 plan.steps.extend(offer.steps);
                 plan.cost = cost;
@@ -181,7 +185,10 @@ impl<'a> Thinker<'a> {
         let Some(step) = self.upcoming(domain) else { return self.choose_goal(index, domain) };
         let (action, needs) =
             (&domain.actions[step as usize], &self.rules(domain).actions[step as usize].needs);
-        let mut can_begin = self.read(|thinker| thinker.all_hold(needs))?;
+        let mut can_begin = self.read(|thinker| thinker.all_hold(domain, needs))?;
+        if can_begin && action.has_inputs {
+            can_begin = self.has_its_inputs(domain, step, &mut ())?;
+        }
         if can_begin && action.for_each.is_some() {
             let untried = self.cheapest_use(domain, step, self.goal(domain), &mut ())?;
             let chosen =

@@ -3,6 +3,7 @@
 mod deliberation;
 mod goals;
 mod planning;
+mod posing;
 mod steps;
 
 use std::collections::BTreeSet;
@@ -11,6 +12,7 @@ pub(crate) use goals::PlanChange;
 pub(crate) use planning::*;
 
 use super::*;
+use crate::planner::SearchSpace;
 use crate::value::{DomainId, VariableId};
 
 #[derive(Debug)]
@@ -20,7 +22,8 @@ pub(crate) struct DomainOp {
     pub site: u32,
     pub goals: Box<[DomainGoal]>,
     pub actions: Box<[PlanAction]>,
-    /// Each action's cost where that is constant and it has no gate; otherwise NaN.
+    pub inputs: Box<DomainInputs>,
+    /// Each action's cost where that is constant and it is always available; otherwise NaN.
     pub fixed_costs: Box<[f64]>,
     /// Each with its value when the plan was made.
     pub replan_on: Box<[(Formula, Slot<Value>)]>,
@@ -51,11 +54,21 @@ pub(crate) struct PlanAction {
     pub op: OpIndex,
     pub cost: Formula,
     pub apply: bool,
+    /// As its rule says.
+    pub has_inputs: bool,
     pub for_each: Option<VariableId>,
     /// The host actions without which it cannot succeed.
     pub requires: Box<[ActionId]>,
-    /// The keys that it adds to, in a direction that some action needs.
-    pub counters: Box<[Subject]>,
+    /// The keys that it may add to in a direction that some action needs.
+    pub counters: Box<[Counted]>,
+}
+
+/// An effect that adds to a key.
+#[derive(Debug)]
+pub(crate) struct Counted {
+    subject: Subject,
+    /// Its expression, if whether it counts depends on that one's sign, and whether it counts when that is positive.
+    only_with: Option<(u32, bool)>,
 }
 
 pub(super) fn compile(domain: &Domain, compiler: &mut Compiler, node: NodeId) -> Box<DomainOp> {
@@ -87,7 +100,15 @@ fn compile_over(
         .filter(|(need, is_rising)| need.test.can_be_reached(true, *is_rising))
         .map(|(need, is_rising)| (need.subject, is_rising))
         .collect();
-    let is_counter = |effect: &&Effect| matches!(effect.change, Change::Add(amount) if needed.contains(&(effect.subject, amount > 0.0)));
+    let counted = |&Effect { subject, change, .. }: &Effect| {
+        let Change::Add(amount) = change else { return None };
+        let [falls, rises] = [false, true].map(|is_rising| needed.contains(&(subject, is_rising)));
+        let (counts, only_with) = match amount {
+            Amount::Literal(amount) => (if amount > 0.0 { rises } else { falls }, None),
+            Amount::Read(index) => (falls || rises, (falls != rises).then_some((index, rises))),
+        };
+        counts.then_some(Counted { subject, only_with })
+    };
     let (mut actions, mut fixed_costs) = (Vec::new(), Vec::new());
     for ((action, rule), op) in domain.actions.iter().zip(&rules.actions).zip(ops) {
         for effect in rule.gives.iter().filter(|_| action.apply) {
@@ -96,12 +117,13 @@ fn compile_over(
             }
         }
         let gate = compiler.nodes[compiler.program.op(*op).node.index()].decorators.gate.as_ref();
-        fixed_costs.push(if compiler.fast_paths { action.fixed_cost(gate) } else { f64::NAN });
+        fixed_costs.push(if compiler.fast_paths { action.fixed_cost(rule, gate) } else { f64::NAN });
         actions.push(PlanAction {
-            counters: rule.gives.iter().filter(is_counter).map(|effect| effect.subject).collect(),
+            counters: rule.gives.iter().filter_map(counted).collect(),
             op: *op,
             cost: action.cost.clone(),
             apply: action.apply,
+            has_inputs: rule.has_inputs(),
             for_each: action.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, false)),
             requires: Box::default(),
         });
@@ -115,6 +137,7 @@ fn compile_over(
         rules: domain.rules,
         site: domains.len() as u32 - 1,
         actions: actions.into(),
+        inputs: domain.inputs.clone(),
         fixed_costs: fixed_costs.into(),
         replan_on: domain.replan_on.iter().map(kept).collect(),
         retry_after: domain.retry_after,
@@ -174,6 +197,26 @@ impl Kind for DomainOp {
 }
 
 impl DomainOp {
+    /// How many values a problem's state has.
+    pub(crate) fn state_length(&self, space: &SearchSpace) -> usize {
+        space.subjects().len() + self.inputs.amounts.len()
+    }
+
+    /// What can change an amount, or which actions are available from which places.
+    fn input_reads(&self, shaper: &mut Shaper) -> Mask {
+        let mut mask = shaper.values(self.inputs.amounts.iter().map(|amount| &amount.formula));
+        let Compiler { model, watches, .. } = shaper.compiler;
+        let rules = &model.domains[self.rules.index()].actions;
+        let mut moved = self.actions.iter().zip(rules).filter(|(_, rule)| rule.cost_reads_self);
+        let position_matters = model.own_position.is_some_and(|own_position| {
+            moved.any(|(action, _)| watches.presence(&action.cost.expr) & watches.key(own_position) != 0)
+        });
+        for Formula { expr, .. } in &self.inputs.places {
+            mask |= if position_matters { watches.value(expr) } else { watches.presence(expr) };
+        }
+        mask
+    }
+
     fn reads(&self, shaper: &mut Shaper) -> Reads {
         let (model, mut reads) = (shaper.compiler.model, Reads::NOTHING);
         let subjects: BTreeSet<_> = model.domains[self.rules.index()].facts().map(|it| it.subject).collect();
@@ -196,7 +239,7 @@ impl DomainOp {
                 reads.ahead |= if cools { shaper.compiler.watches.cooldowns() } else { 0 };
             }
         }
-        reads.ahead |= reads.active;
+        reads.ahead |= self.input_reads(shaper) | reads.active;
         reads.active |= shaper.values(self.replan_on.iter().map(|(watched, _)| watched));
         // With one goal, nothing can interrupt the plan.
         reads.active |= if self.goals.len() > 1 { reads.ahead } else { 0 };

@@ -24,6 +24,14 @@ pub(crate) struct SearchTopic {
     pub candidate: Option<EntityId>,
 }
 
+impl SearchTopic {
+    /// The goal in whose turn a failure keeps the action out of this search, if any does.
+    #[inline(always)]
+    pub(super) fn avoided_for(self, action: u32) -> Option<u32> {
+        (self.avoids_failed && self.under_way != Some(action)).then_some(self.goal)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Verdict {
     pub question: SearchTopic,
@@ -95,8 +103,9 @@ impl Planning {
         let plan = || Plan { steps: Vec::with_capacity(USUAL_PLAN_LENGTH), ..Plan::default() };
         for domain in program.domains() {
             planning.plans.push(plan());
-            planning.problem.state.reserve(library.spaces[domain.rules.index()].subjects().len());
-            planning.problem.costs.reserve(domain.actions.len());
+            let space = &library.spaces[domain.rules.index()];
+            planning.problem.state.reserve(domain.state_length(space));
+            planning.problem.costs.reserve(space.cost_count());
         }
         if !planning.plans.is_empty() {
             planning.found = plan();

@@ -1,5 +1,7 @@
 //! One step of a plan: what it costs, whether it may go on, and whether it did what the plan counted on.
 
+use glam::Vec3;
+
 use super::*;
 use crate::value::{Value, mix};
 
@@ -13,9 +15,25 @@ impl Thinker<'_> {
         avoided_for: Option<u32>,
         witness: &mut impl Witness,
     ) -> Flow<Option<(f64, Option<CandidateRef>)>> {
+        self.cheapest_use_from(None, domain, index, avoided_for, witness)
+    }
+
+    /// As [`Self::cheapest_use`], with `self` at `position` in the cost.
+    #[inline(always)]
+    pub(super) fn cheapest_use_from(
+        &mut self,
+        position: Option<Vec3>,
+        domain: &DomainOp,
+        index: u32,
+        avoided_for: Option<u32>,
+        witness: &mut impl Witness,
+    ) -> Flow<Option<(f64, Option<CandidateRef>)>> {
         let action = &domain.actions[index as usize];
         if let Some(disabled) = action.requires.iter().find(|required| self.is_disabled(**required)) {
             witness.note(self, action.op, Reason::Disabled(*disabled));
+            return Ok(None);
+        }
+        if action.has_inputs && !self.has_its_inputs(domain, index, witness)? {
             return Ok(None);
         }
         if let Some(variable) = action.for_each {
@@ -29,8 +47,8 @@ impl Thinker<'_> {
                 avoided_for.map(|goal| Failure { site: domain.site, goal, action: index, candidate });
             if !failure.is_some_and(|failure| self.planning().failures.contains(&failure)) {
                 let cost = match place {
-                    0 => self.cost(action, bound, witness),
-                    _ => self.cost(action, bound, &mut ()),
+                    0 => self.cost(position, action, bound, witness),
+                    _ => self.cost(position, action, bound, &mut ()),
                 };
                 cheapest = cheaper(cheapest, (cost?, bound));
             }
@@ -42,6 +60,7 @@ impl Thinker<'_> {
     /// NaN if the action is not available for that candidate.
     fn cost(
         &mut self,
+        position: Option<Vec3>,
         action: &PlanAction,
         bound: Option<CandidateRef>,
         witness: &mut impl Witness,
@@ -58,16 +77,18 @@ impl Thinker<'_> {
                 return Ok(f64::NAN);
             }
             witness.note(thinker, action.op, Reason::Unset("cost", &action.cost));
-            thinker.number(&action.cost.expr)
+            thinker.read(|thinker| thinker.cost_at(position, action))
         })
     }
 
     /// Whether the running action, if there is one, has its needs, other than those that it undoes itself.
     pub(crate) fn may_go_on(&mut self, domain: &DomainOp, step: Option<u32>) -> Flow<bool> {
         let Some(rule) = step.map(|step| &self.rules(domain).actions[step as usize]) else { return Ok(true) };
-        let needs =
-            rule.needs.iter().filter(|need| !rule.gives.iter().any(|effect| effect.can_make(need, false)));
-        self.read(|thinker| thinker.all_hold(needs))
+        self.read(|thinker| {
+            let is_spent =
+                |need| rule.gives.iter().any(|effect| thinker.can_make(domain, effect, need, false));
+            thinker.all_hold(domain, rule.needs.iter().filter(|need| !is_spent(need)))
+        })
     }
 
     /// The plan's steps: those that have been begun, and the later ones.
@@ -84,7 +105,7 @@ impl Thinker<'_> {
                 let earlier = self.steps(domain).0[place] as usize;
                 if earlier != step as usize
                     && self.get(domain.missed.at(earlier))
-                    && actions[earlier].gives.iter().any(|effect| effect.can_make(need, true))
+                    && actions[earlier].gives.iter().any(|effect| self.can_make(domain, effect, need, true))
                 {
                     self.set_quietly(domain.missed.at(earlier), false);
                 }
@@ -98,15 +119,29 @@ impl Thinker<'_> {
         self.subject_on(&Blackboard { asked: None, ..self.blackboard() }, subject)
     }
 
+    /// Reads an amount without asking for it.
+    #[inline(never)]
+    fn peek_amount(&self, domain: &DomainOp, index: u32) -> f64 {
+        domain.inputs.amount(index, &Blackboard { asked: None, ..self.blackboard() })
+    }
+
+    #[inline(always)]
+    fn can_make(&self, domain: &DomainOp, effect: &Effect, fact: &Fact, truth: bool) -> bool {
+        effect.can_make(fact, truth, |index| self.peek_amount(domain, index))
+    }
+
     /// The needs of the later steps that the effect works towards.
     fn served_by(&self, domain: &DomainOp, effect: &Effect) -> impl Iterator<Item = &Fact> {
         let (actions, (_, later)) = (&self.rules(domain).actions, self.steps(domain));
         let needs = later.iter().flat_map(|step| &actions[*step as usize].needs);
-        needs.filter(|need| effect.can_make(need, true))
+        needs.filter(|need| self.can_make(domain, effect, need, true))
     }
 
     fn counters(&self, domain: &DomainOp, step: u32) -> u64 {
-        let values = domain.actions[step as usize].counters.iter().map(|counter| self.peek(*counter));
+        let counters = domain.actions[step as usize].counters.iter().filter(|counted| {
+            counted.only_with.is_none_or(|(index, rises)| (self.peek_amount(domain, index) > 0.0) == rises)
+        });
+        let values = counters.map(|counted| self.peek(counted.subject));
         values
             .fold(0, |digest, value| mix(digest ^ 1, if value.is_nan() { u64::MAX } else { value.to_bits() }))
     }
@@ -156,7 +191,8 @@ impl Thinker<'_> {
     fn apply_effects(&mut self, domain: &DomainOp, step: u32) {
         for effect in &self.rules(domain).actions[step as usize].gives {
             let Subject::Key(key) = effect.subject else { continue };
-            let number = match effect.change {
+            let number = match effect.change.with(|index| self.amount(domain, index)) {
+                Change::Assign(amount) | Change::Add(amount) if amount.is_nan() => continue,
                 Change::Assign(number) => number,
                 Change::Add(amount) => self.subject(effect.subject) + amount,
             };
@@ -169,17 +205,21 @@ impl Thinker<'_> {
         let (actions, Some(next)) = (&self.rules(domain).actions, self.upcoming(domain)) else { return true };
         let is_given =
             |need: &&Fact| actions[step as usize].gives.iter().any(|effect| effect.subject == need.subject);
-        self.all_hold(actions[next as usize].needs.iter().filter(is_given))
+        self.all_hold(domain, actions[next as usize].needs.iter().filter(is_given))
     }
 
     /// Whether one of the action's effects has not come at all, and some later step is without it.
     fn owes_later_step(&self, domain: &DomainOp, step: u32) -> bool {
         self.rules(domain).actions[step as usize].gives.iter().any(|effect| {
-            let has_come = match effect.change {
+            let amount = |index| self.peek_amount(domain, index);
+            let has_come = match effect.change.with(amount) {
                 Change::Assign(value) => self.peek(effect.subject) == value,
                 Change::Add(_) => self.counters(domain, step) != self.get(domain.counters_at_start),
             };
-            !has_come && self.served_by(domain, effect).any(|need| !need.test.holds(self.peek(need.subject)))
+            !has_come
+                && self
+                    .served_by(domain, effect)
+                    .any(|need| !need.test.with(amount).holds(self.peek(need.subject)))
         })
     }
 }

@@ -1,3 +1,6 @@
+mod errands;
+mod exhaustive;
+
 use crate::document::Reader;
 use crate::*;
 

@@ -1,0 +1,148 @@
+//! Reads all that a search needs to know of an agent.
+
+use glam::Vec3;
+
+use super::*;
+use crate::expr::Scope;
+use crate::planner::{Problem, SearchSpace};
+use crate::value::Value;
+
+impl Thinker<'_> {
+    /// Reads the facts, amounts, costs and gates as they are now.
+    pub(crate) fn pose(
+        &mut self,
+        domain: &DomainOp,
+        question: SearchTopic,
+        problem: &mut Problem,
+    ) -> Flow<()> {
+        let space = &self.frame.library.spaces[domain.rules.index()];
+        let subjects = space.subjects();
+        problem.goal = question.goal as usize;
+        problem.state.clear();
+        self.read(|thinker| {
+            problem.state.extend(subjects.iter().map(|subject| thinker.subject(*subject)));
+            if !domain.inputs.amounts.is_empty() {
+                problem.state.extend(domain.inputs.amounts(&thinker.blackboard()));
+            }
+        })?;
+        space.renumber_enums(&mut problem.state);
+        problem.costs.clear();
+        let is_plain = self.agent.is_unhindered();
+        for (action, fixed) in (0..).zip(&domain.fixed_costs) {
+            let avoided_for = question.avoided_for(action);
+            problem.costs.push(if is_plain && avoided_for.is_none() && !fixed.is_nan() {
+                *fixed
+            } else {
+                self.cheapest_use(domain, action, avoided_for, &mut ())?.map_or(f64::NAN, |(cost, _)| cost)
+            });
+        }
+        if space.places.count() > 0 {
+            self.pose_costs_from_places(domain, space, question, problem)?;
+        }
+        problem.under_way = None;
+        if let Some(action) = question.under_way {
+            let cost = counted_cost(self.number(&domain.actions[action as usize].cost.expr)?);
+            let is_usable = !cost.is_nan() && self.has_its_inputs(domain, action, &mut ())?;
+            problem.under_way = is_usable.then_some((action, cost));
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn pose_costs_from_places(
+        &mut self,
+        domain: &DomainOp,
+        space: &SearchSpace,
+        question: SearchTopic,
+        problem: &mut Problem,
+    ) -> Flow<()> {
+        for place in 0..space.places.count() {
+            let position = self.read(|thinker| domain.inputs.position(place, &thinker.blackboard()))?;
+            for &action in space.places.copied() {
+                let avoided_for = question.avoided_for(action);
+                let cheapest = match position {
+                    Some(_) => self.cheapest_use_from(position, domain, action, avoided_for, &mut ())?,
+                    None => None,
+                };
+                problem.costs.push(cheapest.map_or(f64::NAN, |(cost, _)| cost));
+            }
+        }
+        Ok(())
+    }
+
+    /// What an action's `cost` comes to, from `position` or from where the agent is.
+    pub(super) fn cost_at(&self, position: Option<Vec3>, action: &PlanAction) -> f64 {
+        let (cost, board) = (&action.cost.expr, self.blackboard());
+        match position {
+            None => cost.number(&board),
+            Some(position) => cost_from(cost, position, self.frame.library.model.own_position, &board),
+        }
+    }
+
+    /// Of a plan that no search has made.
+    pub(super) fn cost_of_steps(&self, domain: &DomainOp, steps: &[u32]) -> f64 {
+        let mut position = None;
+        let costs = steps.iter().map(|&step| {
+            let cost = self.cost_at(position, &domain.actions[step as usize]);
+            let place = self.rules(domain).actions[step as usize].place;
+            position = place.and_then(|place| domain.inputs.position(place, &self.blackboard())).or(position);
+            cost
+        });
+        costs.filter(|cost| *cost > 0.0).sum()
+    }
+
+    /// Whether the action's `at` and its effects' amounts are set.
+    #[inline(never)]
+    pub(super) fn has_its_inputs(
+        &mut self,
+        domain: &DomainOp,
+        index: u32,
+        witness: &mut impl Witness,
+    ) -> Flow<bool> {
+        let rule = &self.rules(domain).actions[index as usize];
+        let unset = self.read(|thinker| domain.inputs.unset_in(rule, &thinker.blackboard()))?;
+        if let Some((what, formula)) = unset {
+            witness.note(self, domain.actions[index as usize].op, Reason::Unset(what, formula));
+        }
+        Ok(unset.is_none())
+    }
+
+    /// As expressions compute it.
+    pub(crate) fn subject(&self, subject: Subject) -> f64 {
+        self.subject_on(&self.blackboard(), subject)
+    }
+
+    #[inline(always)]
+    pub(crate) fn subject_on(&self, board: &Blackboard<'_>, subject: Subject) -> f64 {
+        let truth = match subject {
+            Subject::Key(key) => return board.number(key),
+            Subject::IsSet(key) => board.value(key) != Value::Unset,
+            Subject::Belief(belief) => self.frame.library.model.beliefs[belief.index()].body.truth(board),
+        };
+        f64::from(u8::from(truth))
+    }
+
+    /// As it is now.
+    #[inline(never)]
+    pub(super) fn amount(&self, domain: &DomainOp, index: u32) -> f64 {
+        domain.inputs.amount(index, &self.blackboard())
+    }
+}
+
+impl Program {
+    /// The work of costing each `for_each` action's candidates again from each place.
+    pub(crate) fn work_of_posing_candidates<'a>(
+        &self,
+        spaces: &[SearchSpace],
+        board: impl Fn() -> Blackboard<'a>,
+    ) -> u64 {
+        let of_domain = |domain: &DomainOp| {
+            let places = &spaces[domain.rules.index()].places;
+            let variables = places.copied().iter().filter_map(|it| domain.actions[*it as usize].for_each);
+            let candidates =
+                variables.map(|it| board().candidates(self.variables[it.index()].list).len() as u64);
+            candidates.sum::<u64>() * u64::from(places.count())
+        };
+        self.domains().map(of_domain).max().unwrap_or(0)
+    }
+}

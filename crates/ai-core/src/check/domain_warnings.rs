@@ -1,0 +1,99 @@
+//! The warnings about a domain whose plans will not do what they seem to.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::document::{Entry, Item, Reader, quoted};
+use crate::expr::Expr;
+use crate::model::{
+    ActionRule, Amount, Change, Domain, DomainInputs, DomainRules, Effect, Fact, Model, Subject,
+};
+
+/// Comparing every need with every effect is quadratic, so only this many effects on one subject are.
+const MOST_EFFECTS_COMPARED: usize = 64;
+
+const ONE_TARGET: &str =
+    "{ for_each: job in jobs, claim: job, hold: true, run: haul, with: { item: job.item } }";
+
+/// Warns where one action gives what another needs, and each takes its own candidate from the same list.
+pub(super) fn warn_of_separate_choices(
+    reader: &mut Reader,
+    model: &Model,
+    domain: &Domain,
+    entries: &[Entry],
+) {
+    let (rules, actions) = (&model.domains[domain.rules.index()], &domain.actions);
+    let choosers = actions.iter().zip(&rules.actions).zip(entries);
+    let choosers =
+        choosers.filter_map(|((action, rule), entry)| Some((action.for_each.as_ref()?, rule, entry)));
+    let mut givers: HashMap<_, Vec<(&ActionRule, &Effect)>> = HashMap::new();
+    for (for_each, rule, _) in choosers.clone() {
+        for effect in &rule.gives {
+            givers.entry((for_each.list, effect.subject)).or_default().push((rule, effect));
+        }
+    }
+    for (for_each, rule, entry) in choosers {
+        let given = rule.needs.iter().find_map(|need| {
+            let mut givers = givers.get(&(for_each.list, need.subject))?.iter().take(MOST_EFFECTS_COMPARED);
+            let (giver, _) = givers
+                .find(|(giver, effect)| giver.name != rule.name && may_give(effect, need, &domain.inputs))?;
+            Some((giver, need))
+        });
+        let Some(((giver, need), at)) = given.zip(entry.value.get("for_each")) else { continue };
+        let list = quoted(&model.keys[for_each.list.index()].name);
+        let (giver, need, user) = (quoted(&giver.name), quoted(&need.text), quoted(&rule.name));
+        let message = format!(
+            "{giver} gives {need}, which {user} needs, but each chooses its candidate in {list} for itself; one \
+             target for a whole plan is an option that runs a domain: `{ONE_TARGET}`"
+        );
+        reader.warn(at, message);
+    }
+}
+
+/// An assignment may meet a need if either has an expression. One that is added is taken to be positive, unless negated.
+fn may_give(effect: &Effect, need: &Fact, inputs: &DomainInputs) -> bool {
+    match effect.change {
+        Change::Assign(_) if effect.change.amount().or(need.test.amount()).is_some() => true,
+        Change::Add(Amount::Read(index)) => {
+            let is_negated = matches!(inputs.amounts[index as usize].formula.expr, Expr::Negate(_));
+            need.test.can_be_reached(true, !is_negated)
+        }
+        _ => effect.can_make(need, true, |_| 0.0),
+    }
+}
+
+/// Warns of a belief that no action gives, although one changes a key that it reads.
+pub(super) fn warn_of_unmoved_beliefs(
+    reader: &mut Reader,
+    model: &Model,
+    rules: &DomainRules,
+    asked: &[(&Item, Subject, bool)],
+) {
+    let mut given = HashSet::new();
+    let mut changers = HashMap::new();
+    for action in &rules.actions {
+        for effect in &action.gives {
+            match effect.subject {
+                Subject::Key(key) => drop(changers.entry(key).or_insert((action, effect))),
+                subject => {
+                    given.extend([(subject, effect.change == Change::Assign(Amount::Literal(1.0)))]);
+                }
+            }
+        }
+    }
+    for &(item, subject, _) in asked.iter().filter(|&&(_, subject, truth)| given.insert((subject, truth))) {
+        let mut changer = None;
+        let mut visit = |key| changer = changer.or(changers.get(&key));
+        match subject {
+            Subject::Belief(belief) => model.beliefs[belief.index()].body.for_each_key(&mut visit),
+            Subject::Key(key) | Subject::IsSet(key) => visit(key),
+        }
+        if let Some((action, effect)) = changer {
+            let (fact, action, effect) = (item.describe(), quoted(&action.name), quoted(&effect.text));
+            let message = format!(
+                "no action gives {fact}: to the planner a belief is a fact of its own, which the effect \
+                 {effect} of {action} does not change; add it to that action's `gives`, or test the key"
+            );
+            reader.warn(item, message);
+        }
+    }
+}
