@@ -4,7 +4,7 @@ use super::nodes::Author;
 
 const INPUTS: [&str; 8] =
     ["health", "coins", "weather", "9 - health", "armed", "depth", "hit", "distance(self, place)"];
-const FACTS: [&str; 11] = [
+const FACTS: [&str; 14] = [
     "stance == low",
     "armed",
     "not armed",
@@ -16,8 +16,11 @@ const FACTS: [&str; 11] = [
     "health > 6",
     "near",
     "clear",
+    "coins >= weather",
+    "health > depth",
+    "coins != vast - 2",
 ];
-const EFFECTS: [&str; 11] = [
+const EFFECTS: [&str; 14] = [
     "stance = low",
     "armed",
     "not armed",
@@ -29,6 +32,20 @@ const EFFECTS: [&str; 11] = [
     "health = 8",
     "near",
     "alarm",
+    "coins -= weather",
+    "health = depth",
+    "coins += vast / 3",
+];
+const COSTS: [&str; 9] = [
+    "1",
+    "2",
+    "0.5",
+    "1 + health / 3",
+    "2 - coins",
+    "vast * vast",
+    "distance(self, place)",
+    "1 + distance(self, [4, 0, 0]) / 4",
+    "4 / distance(self, place)",
 ];
 
 impl Author<'_> {
@@ -113,8 +130,13 @@ impl Author<'_> {
         if step["gives"] == json!(["near", "alarm"]) || step["gives"] == json!(["alarm", "near"]) {
             step["gives"] = json!(["near"]);
         }
-        step["cost"] =
-            self.dice.pick(&["1", "2", "0.5", "1 + health / 3", "2 - coins", "vast * vast"]).into();
+        step["cost"] = self.dice.pick(&COSTS).into();
+        if step.get("for_each").is_some() && self.dice.one_in(2) {
+            step["cost"] = "distance(self, bed.position)".into();
+        }
+        if self.dice.one_in(4) {
+            step["at"] = self.dice.pick(&[json!("place"), json!("seen_at"), json!([4, 0, 0])]);
+        }
         step["apply"] = self.dice.one_in(2).into();
         step
     }

@@ -14,6 +14,8 @@ mod goap;
 mod loops_and_time;
 mod origin;
 mod paths;
+mod plan_amounts;
+mod plan_places;
 mod plan_steps;
 mod reloads;
 mod saves;

@@ -316,6 +316,28 @@ fn a_goal_with_no_plan_says_why_each_provider_is_of_no_use() {
 }
 
 #[test]
+fn a_plan_is_explained_with_its_prices_and_places() {
+    let asset = "
+        wily: 1
+        keys: { coins: int, price: { type: int, default: 2 }, fed: bool, rested: bool, inn: vec3 }
+        actions: { work: {}, buy: {}, sleep: {} }
+        goap:
+          guest:
+            goals: { dine: { want: [fed] }, rest: { want: [rested] } }
+            actions:
+              work: { needs: [coins < 1], gives: [coins += 2] }
+              buy: { needs: [coins >= price], gives: [fed] }
+              sleep: { at: inn, gives: [rested] }";
+    let mut stage = Stage::new(asset, "guest");
+    assert_eq!(stage.step(), ["0 start work"]);
+    let need = stage.row(RowKind::Fact, "coins >= price");
+    assert!(need.detail.contains("coins = 0, price = 2"), "{need:?}");
+    assert!(stage.obstacle("rest").ends_with("since its destination `inn` (inn = unset) is unset"));
+    stage.set("price", 7).finish(Outcome::Success).step();
+    assert!(stage.obstacle("dine").ends_with("buy needs `coins >= price (7)`, which nothing gives"));
+}
+
+#[test]
 fn a_goal_that_was_never_searched_is_searched_on_the_side() {
     let mut stage = Stage::new(DOMAINS, "visitor");
     stage.step();

@@ -192,6 +192,7 @@ fn domain() -> impl Strategy<Value = (String, Domain)> {
             vec![("needs: [armed, coins >= 2]", |node| node.needs(["armed", "coins >= 2"]))],
             vec![("gives: [hurt, coins -= 2]", |node| node.gives(["hurt", "coins -= 2"]))],
             vec![("cost: 1 + coins", |node| node.cost("1 + coins"))],
+            vec![("at: home", |node| node.at("home")), ("at: [1, 0, 2]", |node| node.at([1.0, 0.0, 2.0]))],
             vec![("apply: true", Node::apply)],
         ],
     );

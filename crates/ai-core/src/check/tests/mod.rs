@@ -1,4 +1,5 @@
 mod builders;
+mod domains;
 mod errors;
 mod files;
 mod limits;
