@@ -91,19 +91,7 @@ fn declarations(dice: &mut Dice) -> Value {
             "grenade": { "seconds": 1, "scope": dice.pick(&["group", "world"]), "from": "start" },
         },
         "teams": { "red": { "hostile": "blue" }, "blue": { "hostile": "red" } },
-        "senses": {
-            "watchful": {
-                "every": dice.pick(&[0.0, 0.2]), "memory": 1, "capacity": dice.pick(&[2, 16]),
-                "sight": { "radius": 12, "full_angle": 240, "line_of_sight": dice.one_in(2) },
-                "hearing": {}, "damage": {}, "team": { "radius": 10, "every": 0.3 },
-                "far": [{ "beyond": 8, "every": 0.6 }],
-                "bind": {
-                    "threat": { "target": "enemy", "position": "seen_at", "visible": "can_see", "gained": "spotted" },
-                    "all": { "detect": "hostile", "list": "foes" },
-                },
-            },
-            "blind": { "proximity": { "reach": { "radius": 5 } }, "bind": { "touch": { "target": "enemy" } } },
-        },
+        "senses": senses(dice),
         "trees": { "loner": { "sequence": [{ "do": "idle" }, { "wait": 0.3 }] },
             "visit": {
                 "params": { "spot": "vec3", "pause": { "type": "float", "default": 0.2 } },
@@ -111,4 +99,53 @@ fn declarations(dice: &mut Dice) -> Value {
             },
         },
     })
+}
+
+/// Half are plain. The rest read keys of every scope, and ask about walls.
+fn senses(dice: &mut Dice) -> Value {
+    let mut senses = json!({
+        "watchful": {
+            "every": dice.pick(&[0.0, 0.2]), "memory": 1, "capacity": dice.pick(&[2, 16]),
+            "sight": { "radius": 12, "full_angle": 240, "line_of_sight": dice.one_in(2) },
+            "hearing": {}, "damage": {}, "team": { "radius": 10, "every": 0.3 },
+            "far": [{ "beyond": 8, "every": 0.6 }],
+            "bind": {
+                "threat": { "target": "enemy", "position": "seen_at", "visible": "can_see", "gained": "spotted" },
+                "all": { "detect": "hostile", "list": "foes" },
+            },
+        },
+        "blind": { "proximity": { "reach": { "radius": 5 } }, "bind": { "touch": { "target": "enemy" } } },
+    });
+    // Dice of their own, so that a change here leaves the brains of each seed as they are.
+    let dice = &mut Dice::new(dice.clone().bits());
+    if dice.one_in(2) {
+        return senses;
+    }
+    let radii = ["health * 3", "14 - weather * 3", "vast * vast", "distance(self, place)"];
+    let conditions = [
+        "candidate != target",
+        "alarm or candidate.distance < health",
+        "stance == high or candidate.visible",
+        "not hurt and candidate != enemy",
+        "candidate.age < 0.5",
+    ];
+    for (owner, field, choices) in [
+        ("/watchful/sight", "radius", &radii[..]),
+        ("/watchful/sight", "lose_radius", &radii),
+        ("/watchful/sight", "full_angle", &["health * 50", "240 - coins * 60"]),
+        ("/watchful/hearing", "radius", &radii),
+        ("/watchful/hearing", "threshold", &["health / 30", "weather / 10"]),
+        ("/watchful/team", "radius", &radii),
+        ("/watchful/bind/threat", "if", &conditions),
+        ("/watchful/bind/all", "if", &conditions),
+        ("/blind/proximity/reach", "radius", &radii),
+        ("/blind/bind/touch", "if", &conditions),
+    ] {
+        if let Some(owner) = senses.pointer_mut(owner).filter(|_| dice.one_in(2)) {
+            owner[field] = dice.pick(choices).into();
+        }
+    }
+    senses["watchful"]["hearing"]["through_walls"] = dice.pick(&[0.0, 0.5, 0.5, 1.0]).into();
+    senses["watchful"]["hearing"]["timeout"] = dice.pick(&[0.3, 2.0]).into();
+    senses
 }

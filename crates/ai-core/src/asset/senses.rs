@@ -128,13 +128,13 @@ settable! {
     Sight {
         required {
             /// Metres within which a target is gained.
-            radius: f64,
+            radius: Expression,
         }
         set {
             /// Metres within which a target is kept. Default 1.1 times `radius`.
-            lose_radius: f64 => f64,
+            lose_radius: f64 => Expression,
             /// Degrees from one edge of the cone to the other. Default 120.
-            full_angle: f64 => f64,
+            full_angle: f64 => Expression,
             /// Whether the host is asked if anything is in the way. Default true.
             line_of_sight: bool => bool,
             /// Seconds for which a sight query stays open. Default 2.
@@ -156,11 +156,11 @@ settable! {
     Sphere {
         required {
             /// Metres within which a target is gained.
-            radius: f64,
+            radius: Expression,
         }
         set {
             /// Metres within which a target is kept. Default 1.1 times `radius`.
-            lose_radius: f64 => f64,
+            lose_radius: f64 => Expression,
             /// Seconds between sensings. Default the profile's.
             every: f64 => f64,
             /// Seconds for which a lost target is remembered. Default 0.
@@ -179,9 +179,13 @@ settable! {
     Hearing {
         set {
             /// Metres beyond which nothing is heard. Default no limit but each noise's range.
-            radius: f64 => f64,
+            radius: f64 => Expression,
             /// The least loudness that is heard, after fading with distance. Default 0.
-            threshold: f64 => f64,
+            threshold: f64 => Expression,
+            /// What is left of a noise that the host says is blocked, from 0 to 1. Default 1, which asks nothing.
+            through_walls: f64 => f64,
+            /// Seconds after which a noise whose query has no answer counts as blocked. Default 2.
+            timeout: f64 => f64,
             /// Seconds for which a noise is remembered. Default the profile's.
             memory: f64 => f64,
         }
@@ -212,7 +216,7 @@ settable! {
     TeamSense {
         required {
             /// Metres within which an ally is heard from.
-            radius: f64,
+            radius: Expression,
         }
         set {
             /// Seconds between reports. Default the profile's.
@@ -273,6 +277,11 @@ settable! {
             /// The attitudes and teams that count. Default all that are sensed.
             detect,
         }
+        other {
+            /// Only the targets for which it is true count. It reads each as `candidate`.
+            #[serde(rename = "if")]
+            only_if: Option<Expression>,
+        }
     }
 }
 
@@ -297,13 +306,45 @@ impl Senses {
     }
 }
 
+impl Binding {
+    builders! {
+        /// `if`: only the targets for which it is true count. It reads each as `candidate`.
+        fn only_if(condition: impl Into<Expression>) { only_if = Some(condition.into()) }
+    }
+}
+
+/// For each setter that takes a number, a twin that takes an expression.
+macro_rules! expression_setters {
+    ($($name:ident { $($setter:ident => $field:ident),* })*) => {$(
+        impl $name {$(
+            #[doc = concat!("As [`Self::", stringify!($field), "`], from an expression over the agent's keys.")]
+            pub fn $setter(mut self, $field: impl Into<Expression>) -> Self {
+                self.$field = Some($field.into());
+                self
+            }
+        )*}
+    )*};
+}
+
+expression_setters! {
+    Sight { lose_radius_from => lose_radius, full_angle_from => full_angle }
+    Sphere { lose_radius_from => lose_radius }
+    Hearing { radius_from => radius, threshold_from => threshold }
+}
+
 macro_rules! new_methods {
     ($($name:ident($($radius:ident)?) $doc:literal,)*) => {$(
         impl $name {
             #[doc = $doc]
             pub fn new($($radius: f64)?) -> Self {
-                Self::with_required($($radius)?)
+                Self::with_required($($radius.into())?)
             }
+            $(
+                /// As [`Self::new`], from an expression over the agent's keys.
+                pub fn new_from($radius: impl Into<Expression>) -> Self {
+                    Self::with_required($radius.into())
+                }
+            )?
         }
     )*};
 }

@@ -5,8 +5,8 @@
 use super::Compiled;
 use crate::check::{node_digest, service_digests};
 use crate::model::{
-    Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Output, Reach, Sense, SenseMethod,
-    SenseProfile, TeamSet, children, in_any_order,
+    Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Output, Reach, Sense, SenseFormulas,
+    SenseMethod, SenseProfile, TeamSet, Walls, children, in_any_order,
 };
 use crate::value::{BrainId, NodeId, digest, mix, ones};
 
@@ -78,8 +78,13 @@ impl Digest<'_> {
         self.each(senses, Self::sense).each(bindings, Self::binding)
     }
 
-    fn sense(&mut self, Sense { name, method, detect, memory, every }: &Sense) -> &mut Self {
+    fn sense(&mut self, Sense { name, method, formulas, detect, memory, every }: &Sense) -> &mut Self {
         self.put((name, memory, every)).detect(*detect);
+        if let Some(SenseFormulas { radius, lose_radius, full_angle, threshold }) = formulas.as_deref() {
+            for formula in [radius, lose_radius, full_angle, threshold] {
+                self.put("formula").each(formula, Self::formula);
+            }
+        }
         match method {
             SenseMethod::Sight { reach: Reach { radius, lose_radius }, cone, line_of_sight } => {
                 self.put(("sight", radius, lose_radius, cone.full_angle, line_of_sight))
@@ -89,13 +94,21 @@ impl Digest<'_> {
             }
             SenseMethod::Team { radius } => self.put(("team", radius)),
             SenseMethod::Damage => self.put("damage"),
-            SenseMethod::Hearing { radius, threshold } => self.put(("hearing", radius, threshold)),
+            SenseMethod::Hearing { radius, threshold, walls: None } => {
+                self.put(("hearing", radius, threshold))
+            }
+            SenseMethod::Hearing { radius, threshold, walls: Some(Walls { share, timeout }) } => {
+                self.put(("hearing through walls", radius, threshold, share, timeout))
+            }
         }
     }
 
     fn binding(&mut self, binding: &Binding) -> &mut Self {
-        let Binding { name, from, detect, remembered, best, margin, outputs } = binding;
+        let Binding { name, from, detect, remembered, condition, best, margin, outputs } = binding;
         self.put((name, from, remembered, margin)).detect(*detect).each(best, Self::formula);
+        if let Some(condition) = condition {
+            self.put("if").formula(condition);
+        }
         self.set_of(outputs, |writer, (key, output)| match output {
             Output::Target => writer.key(*key).put("target"),
             Output::Position => writer.key(*key).put("position"),

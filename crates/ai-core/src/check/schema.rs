@@ -281,11 +281,17 @@ impl Schema {
             self.set(&format!("{sense}.memory"), zero_or_more());
         }
         self.set("Senses.every Sight.every Sphere.every TeamSense.every", zero_or_more());
+        let radii =
+            "Sight.radius Sight.lose_radius Sphere.radius Sphere.lose_radius TeamSense.radius Hearing.radius";
+        self.set(&format!("{radii} Sight.full_angle Hearing.threshold"), only("Quantity"));
+        self.set("Binding.if", only("Condition"));
         self.set("Hearing.threshold Binding.margin", zero_or_more());
-        self.set("Sight.timeout Band.every", above_zero());
+        self.set("Hearing.through_walls", json!({ "minimum": 0, "maximum": 1 }));
+        self.set("Hearing", json!({ "dependencies": { "timeout": ["through_walls"] } }));
+        self.set("Sight.timeout Hearing.timeout Band.every", above_zero());
         self.set("Sight.full_angle", json!({ "exclusiveMinimum": 0, "maximum": 360 }));
         self.set(
-            "Sight.radius Sight.lose_radius Sphere.radius Sphere.lose_radius TeamSense.radius Hearing.radius Band.beyond",
+            &format!("{radii} Band.beyond"),
             json!({ "exclusiveMinimum": 0, "maximum": MAX_SENSE_RADIUS }),
         );
     }

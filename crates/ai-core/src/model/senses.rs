@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::Formula;
-use crate::value::limits::MAX_TEAMS;
+use crate::expr::Scope;
+use crate::value::limits::{MAX_SENSE_RADIUS, MAX_TEAMS};
 use crate::value::{Candidate, KeyId, Micros, TeamId, Value, ValueType};
 
 /// One bit for each team, by its index. The last stands for entities on no team.
@@ -95,11 +96,63 @@ pub(crate) struct FarBand {
 pub(crate) struct Sense {
     /// `sight`, `hearing`, `damage`, `team`, or a sphere's own name.
     pub name: String,
+    /// Where there is a formula this has the field's default, or zero if it has none.
     pub method: SenseMethod,
+    pub formulas: Option<Box<SenseFormulas>>,
     pub detect: Detect,
     pub memory: Micros,
     /// Zero is every step. Noises and damage arrive at once, and this only refreshes their bindings.
     pub every: Micros,
+}
+
+impl Sense {
+    /// The method as the agent's keys have it now.
+    #[inline(always)]
+    pub fn method_in(&self, keys: &impl Scope) -> SenseMethod {
+        self.formulas.as_ref().map_or(self.method, |formulas| formulas.apply(self.method, keys))
+    }
+}
+
+/// Those of a sense's numbers that are expressions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SenseFormulas {
+    pub radius: Option<Formula>,
+    pub lose_radius: Option<Formula>,
+    pub full_angle: Option<Formula>,
+    pub threshold: Option<Formula>,
+}
+
+impl SenseFormulas {
+    /// Each value is held to its field's range, and one that is unset leaves the number that `method` has.
+    #[inline(never)]
+    pub fn apply(&self, method: SenseMethod, keys: &impl Scope) -> SenseMethod {
+        let read = |formula: &Option<Formula>, most: f32| {
+            let number = formula.as_ref()?.expr.number(keys) as f32;
+            (!number.is_nan()).then(|| number.clamp(0.0, most) + 0.0)
+        };
+        let radius_or = |written: f32| read(&self.radius, MAX_SENSE_RADIUS).unwrap_or(written);
+        let reach_or = |written: Reach| {
+            let kept = Some(written.lose_radius).filter(|&metres| metres > 0.0);
+            let (radius, kept) =
+                (radius_or(written.radius), read(&self.lose_radius, MAX_SENSE_RADIUS).or(kept));
+            Reach::new(radius, kept.filter(|_| radius > 0.0))
+        };
+        match method {
+            SenseMethod::Sight { reach, cone, line_of_sight } => SenseMethod::Sight {
+                reach: reach_or(reach),
+                cone: read(&self.full_angle, Cone::WIDEST).map_or(cone, Cone::new),
+                line_of_sight,
+            },
+            SenseMethod::Proximity(reach) => SenseMethod::Proximity(reach_or(reach)),
+            SenseMethod::Team { radius } => SenseMethod::Team { radius: radius_or(radius) },
+            SenseMethod::Damage => method,
+            SenseMethod::Hearing { radius, threshold, walls } => SenseMethod::Hearing {
+                radius: radius_or(radius),
+                threshold: read(&self.threshold, f32::MAX).unwrap_or(threshold),
+                walls,
+            },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,7 +171,17 @@ pub(crate) enum SenseMethod {
     Hearing {
         radius: f32,
         threshold: f32,
+        walls: Option<Walls>,
     },
+}
+
+/// How hearing asks the host what lies between a listener and a noise.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Walls {
+    /// What is left of a blocked noise: less than one.
+    pub share: f32,
+    /// How long a noise waits for its answer.
+    pub timeout: Micros,
 }
 
 impl SenseMethod {
@@ -126,6 +189,22 @@ impl SenseMethod {
     #[inline]
     pub fn asks_host(&self) -> bool {
         matches!(self, Self::Sight { line_of_sight: Some(_), .. })
+    }
+
+    #[inline]
+    pub fn walls(&self) -> Option<Walls> {
+        if let Self::Hearing { walls, .. } = *self { walls } else { None }
+    }
+
+    /// Whether a formula has left it no radius or no angle. It then senses nothing, even at no distance.
+    pub fn is_off(&self) -> bool {
+        match *self {
+            Self::Sight { reach, cone, .. } => reach.radius == 0.0 || cone.full_angle == 0.0,
+            Self::Proximity(Reach { radius, .. }) | Self::Team { radius } | Self::Hearing { radius, .. } => {
+                radius == 0.0
+            }
+            Self::Damage => false,
+        }
     }
 
     /// Whether the sense reports noises or hits, which go straight to memory, and never holds a target.
@@ -142,6 +221,12 @@ pub(crate) struct Reach {
     pub lose_radius: f32,
 }
 
+impl Reach {
+    pub fn new(radius: f32, lose_radius: Option<f32>) -> Self {
+        Self { radius, lose_radius: lose_radius.unwrap_or((f64::from(radius) * 1.1) as f32).max(radius) }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cone {
     /// From edge to edge, in degrees.
@@ -154,6 +239,9 @@ pub(crate) struct Cone {
 }
 
 impl Cone {
+    /// In degrees.
+    pub const WIDEST: f32 = 360.0;
+
     pub fn new(full_angle: f32) -> Self {
         // The slack keeps a target exactly on the edge inside, however the scene is turned or scaled.
         let cosine = libm::cos(f64::from(full_angle).to_radians() / 2.0) - 1e-6;
@@ -182,7 +270,9 @@ pub(crate) struct Binding {
     pub detect: Detect,
     /// Targets that are only remembered count too.
     pub remembered: bool,
-    /// Any `Item` in it is the target being scored, with the fields of [`TargetField::ALL`]. `None` picks the nearest.
+    /// Its `if`. Any `Item` in it is the target being judged, with the fields of [`TargetField::ALL`].
+    pub condition: Option<Formula>,
+    /// Reads its target as `condition` does. `None` picks the nearest.
     pub best: Option<Formula>,
     /// By how much a rival must beat the chosen target, in metres or in `best`'s own units.
     pub margin: f32,

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use glam::Vec3;
 
+use super::keys::{BoundKeys, SenseScope};
 use super::memory::{Presence, Trace};
 use super::{Listener, Perception};
-use crate::model::{SenseMethod, SenseRules, includes};
+use crate::model::{Sense, SenseMethod, SenseProfile, SenseRules, includes};
 use crate::space::{Entry, Region};
 use crate::value::buffers;
 
@@ -50,23 +51,26 @@ impl Reports {
     }
 }
 
+pub(super) fn team_sense(profile: &SenseProfile) -> Option<(u8, &Sense)> {
+    (0..).zip(&profile.senses).find(|(_, sense)| matches!(sense.method, SenseMethod::Team { .. }))
+}
+
 impl Perception {
     /// Among a crowd of allies a listener may have to wait its turn. What it was last told stands meanwhile.
-    pub(super) fn hear_from_allies(&mut self, index: u32) {
+    pub(super) fn hear_from_allies(&mut self, index: u32, keys: &impl BoundKeys) {
         let Self { rules, entities, listeners, crowds, hits, intake, reports, .. } = self;
         let profile = &rules.profiles[listeners[index].profile.index()];
-        let team_sense = (0..).zip(&profile.senses).find_map(|(place, sense)| match sense.method {
-            SenseMethod::Team { radius } => Some((place, sense, radius * self.space.units_per_metre)),
-            _ => None,
-        });
-        let Some((place, sense, radius)) = team_sense else { return };
+        let Some((place, sense)) = team_sense(profile) else { return };
+        let scale = self.space.units_per_metre;
+        let method = sense.method_in(&SenseScope::new(listeners[index].agent, keys, scale));
+        let SenseMethod::Team { radius } = method else { return };
         let own_slot = listeners[index].body;
         let body = entities.slots[own_slot];
         let attitudes = rules.attitudes(body.team);
         let wanted = sense.detect.teams(attitudes);
 
-        let friends = if body.is_posed { attitudes.friendly } else { 0 };
-        let region = Region::sphere(friends, body.position, radius);
+        let friends = if body.is_posed && !method.is_off() { attitudes.friendly } else { 0 };
+        let region = Region::sphere(friends, body.position, radius * scale);
         let is_served = crowds.search(entities, region, ALLY_WEIGHT, hits);
         listeners[index].set_owed(index, place, !is_served, crowds);
         if !is_served {
@@ -93,9 +97,12 @@ impl Perception {
         hits.index(entities.slots.place_count());
         memory.hold(place, hits, Vec3::is_finite, self.now, intake);
         memory.fade(profile, self.now);
-        for report in
-            reports.iter().filter(|report| !report.is_sensed() && report.age(self.now) < sense.memory)
-        {
+        let is_news = |report: &&Trace| {
+            !report.is_sensed()
+                && report.age(self.now) < sense.memory
+                && !self.forgotten.covers(index, report)
+        };
+        for report in reports.iter().filter(is_news) {
             let moment = Trace::new(report.target, place, Presence::Fresh, report.position, report.time);
             memory.note(moment, intake, |old| (old.time < report.time).then_some(moment.strength));
         }

@@ -3,27 +3,11 @@
 use std::cmp::Reverse;
 use std::hint::select_unpredictable;
 
+use super::keys::{BoundKeys, SenseScope};
 use super::memory::{Memory, Needs, Presence, Standpoint, Trace};
 use super::sightlines::SIGHT;
-use crate::expr::Scope;
 use crate::model::{Binding, Formula, Output, SenseMethod, TargetField, TeamSet, includes};
-use crate::value::{Candidate, KeyId, Origin, Value, VariableId, seconds};
-
-/// The agents' keys. A binding writes all of its keys at every sensing, changed or not.
-pub(crate) trait BoundKeys {
-    fn value(&self, agent: u32, key: KeyId) -> Value;
-    fn list(&self, agent: u32, key: KeyId) -> &[Candidate];
-    /// As [`Scope::origin`] and [`Scope::is_direction`].
-    fn origin(&self) -> Origin {
-        Origin::default()
-    }
-    fn is_direction(&self, _key: KeyId) -> bool {
-        false
-    }
-    /// True fires a trigger.
-    fn write(&mut self, agent: u32, key: KeyId, value: Value);
-    fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]);
-}
+use crate::value::{Candidate, KeyId, Value, seconds};
 
 /// Writes what an output holds when nothing is perceived.
 pub(super) fn release(agent: u32, (key, output): &(KeyId, Output), keys: &mut impl BoundKeys) {
@@ -49,7 +33,8 @@ impl Standpoint<'_> {
         for (place, binding) in self.profile.bindings.iter().enumerate() {
             let bit = 1 << place;
             let mut findings = Findings::default();
-            if memory.is_untidy {
+            let has_other_targets = self.bar(binding, bit, &mut memory.traces, keys);
+            if memory.is_untidy || has_other_targets {
                 findings.is_gain = memory.startled & bit != 0;
                 self.recount(binding, bit, &mut memory.traces, &mut findings);
             }
@@ -85,12 +70,15 @@ impl Standpoint<'_> {
         let has_moments = profile.senses.iter().any(|sense| sense.method.is_momentary());
         for (place, binding) in profile.bindings.iter().enumerate() {
             let bit = 1 << place;
+            self.bar(binding, bit, traces, keys);
             self.recount(binding, bit, traces, &mut Findings::default());
             needs.chosen[place] = self.choose(binding, bit, traces, keys).map(|lead| traces[lead].target);
             let teams = binding.detect.teams(self.attitudes);
             let is_startling = |trace: &Trace| {
                 let teams = if self.is_on(teams, trace) { TeamSet::MAX } else { teams };
-                binding.from >> trace.sense & 1 != 0 && self.is_moment_of(teams, trace)
+                binding.from >> trace.sense & 1 != 0
+                    && self.is_moment_of(teams, trace)
+                    && trace.barred_by & bit == 0
             };
             needs.startled |= bit * u8::from(has_moments && traces.iter().any(is_startling));
         }
@@ -109,7 +97,8 @@ impl Standpoint<'_> {
             let ranked = targets.clone().filter_map(|target| {
                 let position = self.entities.slots[target].position;
                 let trace = Trace::new(target, SIGHT, Presence::Sensed, position, self.now);
-                let merit = self.is_on(teams, &trace).then(|| match &binding.best {
+                let counts = self.is_on(teams, &trace) && !self.is_barred(binding, &[trace], keys);
+                let merit = counts.then(|| match &binding.best {
                     None => self.nearness(&trace),
                     Some(formula) => self.score(formula, &[trace], 0, keys),
                 })?;
@@ -138,15 +127,21 @@ impl Standpoint<'_> {
     }
 
     fn score(&self, best: &Formula, traces: &[Trace], place: usize, keys: &impl BoundKeys) -> f32 {
-        best.expr.number(&Scoring { standpoint: self, keys, target: self.describe(traces, place) }) as f32
+        best.expr.number(&self.scope(&self.describe(traces, place), keys)) as f32
+    }
+
+    #[inline(always)]
+    pub fn scope<'a, Keys>(&self, candidate: &'a Candidate, keys: &'a Keys) -> SenseScope<'a, Keys> {
+        SenseScope { candidate: Some(candidate), ..SenseScope::new(self.agent, keys, self.units_per_metre) }
     }
 
     /// Leaves a binding's `bit` on the traces that it holds, and on the one that it believes of each target.
     fn recount(&self, binding: &Binding, bit: u8, traces: &mut [Trace], findings: &mut Findings) {
         let teams = binding.detect.teams(self.attitudes);
         for traces in traces.chunk_by_mut(|left, right| left.target == right.target) {
-            let is_wanted =
+            let is_detected =
                 self.is_on(teams, &traces[0]) || traces.iter().any(|trace| self.is_moment_of(teams, trace));
+            let is_wanted = is_detected & (traces[0].barred_by & bit == 0);
             let (mut held_by, mut chosen_by, mut is_held) = (0, 0, false);
             let mut lead: Option<&mut Trace> = None;
             // Whether a target is sensed cannot be predicted, hence `&` and `|`, which do not branch.
@@ -201,7 +196,7 @@ impl Standpoint<'_> {
     }
 
     /// The target of the trace at `place`, with every [`TargetField`], as that trace reports it.
-    fn describe(&self, traces: &[Trace], place: usize) -> Candidate {
+    pub fn describe(&self, traces: &[Trace], place: usize) -> Candidate {
         let lead = &traces[place];
         let traces = &traces[traces[..place].partition_point(|trace| trace.target < lead.target)..];
         let distance = self.distance_squared(lead.position).sqrt() / self.units_per_metre;
@@ -263,37 +258,4 @@ fn rank(is_preferred: bool, merit: f32, was_chosen: bool) -> u64 {
     let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
     let rank = u64::from(is_preferred) << 33 | u64::from(ordered) << 1 | u64::from(was_chosen);
     if merit.is_nan() { 0 } else { rank }
-}
-
-/// What a `best` expression reads.
-struct Scoring<'a, Keys> {
-    standpoint: &'a Standpoint<'a>,
-    keys: &'a Keys,
-    target: Candidate,
-}
-
-impl<Keys: BoundKeys> Scope for Scoring<'_, Keys> {
-    fn value(&self, key: KeyId) -> Value {
-        self.keys.value(self.standpoint.agent, key)
-    }
-
-    fn units_per_metre(&self) -> f32 {
-        self.standpoint.units_per_metre
-    }
-
-    fn list(&self, key: KeyId) -> &[Candidate] {
-        self.keys.list(self.standpoint.agent, key)
-    }
-
-    fn candidate(&self, _: VariableId, _: KeyId) -> Option<&Candidate> {
-        Some(&self.target)
-    }
-
-    fn origin(&self) -> Origin {
-        self.keys.origin()
-    }
-
-    fn is_direction(&self, key: KeyId) -> bool {
-        self.keys.is_direction(key)
-    }
 }

@@ -26,6 +26,11 @@ impl Allowance {
     pub fn room(self, profile: &SenseProfile, listeners: usize) -> usize {
         (self.sightlines / listeners.max(1)).max(4 * profile.capacity + 32)
     }
+
+    /// How many noises each may hold until the host has answered.
+    pub fn room_for_noises(self, profile: &SenseProfile, listeners: usize) -> usize {
+        self.room(profile, listeners) / 4
+    }
 }
 
 /// Who may search a crowd at the moment.

@@ -1,7 +1,7 @@
 //! Decides whom a listener asks the host about, once it has looked at its cone and made room in its memory.
 
 use super::Perception;
-use super::bindings::BoundKeys;
+use super::keys::BoundKeys;
 use super::memory::Standpoint;
 use super::sightlines::Sightline;
 use crate::model::includes;

@@ -42,6 +42,8 @@ pub(super) struct Trace {
     pub leads: u8,
     /// One bit for each binding whose chosen target this is.
     pub chosen_by: u8,
+    /// One bit for each binding whose `if` was false of the target.
+    pub barred_by: u8,
 }
 
 impl Trace {
@@ -58,6 +60,7 @@ impl Trace {
             held_by: 0,
             leads: 0,
             chosen_by: 0,
+            barred_by: 0,
         }
     }
 

@@ -5,8 +5,12 @@
 
 mod allies;
 mod bindings;
+mod conditions;
 mod crowds;
+mod forgetting;
 mod glance;
+mod held_noises;
+mod keys;
 mod memory;
 mod questions;
 mod removal;
@@ -19,22 +23,25 @@ mod stimuli;
 #[cfg(test)]
 mod tests;
 mod view;
+mod walls;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-pub(crate) use bindings::BoundKeys;
+pub(crate) use keys::BoundKeys;
 pub use questions::SightQuery;
 pub(crate) use saved::SavedPerception;
 pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
 use self::allies::Reports;
 use self::crowds::{Allowance, Crowds};
+use self::forgetting::Forgotten;
 use self::glance::Glance;
+use self::held_noises::HeldNoises;
 use self::memory::{Intake, Memory};
 use self::questions::Questions;
-use self::schedule::Schedule;
+use self::schedule::{ListenerSet, Schedule};
 use self::sightlines::Sightlines;
 use self::stimuli::{Spread, Stimuli, Stimulus};
 use crate::model::SenseRules;
@@ -88,6 +95,10 @@ pub(crate) struct Perception {
     questions: Questions,
     crowds: Crowds,
     stimuli: Stimuli,
+    noises: HeldNoises,
+    forgotten: Forgotten,
+    /// The listeners with a binding whose `if` reads a key.
+    key_followers: ListenerSet,
     focus: Vec<Vec3>,
 
     // Buffers, which hold nothing from one call to the next.
@@ -213,6 +224,13 @@ impl Perception {
         if listener.owed != 0 {
             self.crowds.owed.insert(index);
         }
+        let profile = &self.rules.profiles[listener.profile.index()];
+        if conditions::follows_keys(profile) {
+            self.key_followers.admit(index);
+        }
+        if profile.senses.iter().any(|sense| sense.method.walls().is_some()) {
+            self.noises.make_room(index);
+        }
         self.set_alarm(index);
     }
 
@@ -232,6 +250,9 @@ impl Perception {
         self.schedule.forget(index);
         self.questions.asking.remove(index);
         self.crowds.owed.remove(index);
+        self.key_followers.dismiss(index);
+        self.noises.retain(index, |_| false);
+        self.forgotten.remove_listener(index);
 
         let is_blank = !body.is_posed && body.is_visible && body.team == SenseRules::NO_TEAM;
         if is_blank {
@@ -260,7 +281,9 @@ impl Perception {
         if is_paused {
             listener.paused_at.get_or_insert(self.now);
         } else if let Some(since) = listener.paused_at.take() {
-            listener.memory.delay(self.now.saturating_sub(since));
+            let delay = self.now.saturating_sub(since);
+            listener.memory.delay(delay);
+            self.noises.delay(index, delay);
             listener.sensed_at = None;
         }
         self.set_alarm(index);
@@ -316,6 +339,7 @@ impl Perception {
         }
         self.questions.open.iter_mut().for_each(|open| shift(&mut open.target_position));
         self.stimuli.positions_mut().for_each(shift);
+        self.noises.positions_mut().for_each(shift);
         self.focus.iter_mut().for_each(shift);
     }
 }

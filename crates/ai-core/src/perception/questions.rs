@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::held_noises::HeldNoises;
 use super::schedule::ListenerSet;
 use super::sightlines::SIGHT;
 use super::{Listener, Perception};
@@ -93,17 +94,17 @@ pub struct SightQuery {
     pub agent: AgentId,
     /// That agent's entity.
     pub viewer: EntityId,
-    /// What the agent is looking at.
+    /// What the agent is looking at, or the source of a noise, which the host may have removed since.
     pub target: EntityId,
-    /// The viewer's position.
+    /// The viewer's position. For a noise, where it stood when that reached it.
     pub from: Vec3,
-    /// The target's position.
+    /// The target's position, or the noise's.
     pub to: Vec3,
 }
 
 impl Perception {
     pub fn waiting_questions(&self) -> usize {
-        self.questions.asking.iter().map(|index| self.listeners[index].sightlines.waiting()).sum()
+        self.questions.asking.iter().map(|index| waiting_count(index, &self.listeners, &self.noises)).sum()
     }
 
     /// Opens as many waiting questions as `budget` allows, and adds them to `issued`. Call it only straight after
@@ -123,7 +124,7 @@ impl Perception {
             for index in asking.iter() {
                 // Listeners mostly ask in turn, so this leaves little for the sort of them all.
                 let first = chosen.len();
-                chosen.extend(waiting_questions(index, &self.listeners));
+                add_waiting(index, &self.listeners, &self.noises, chosen);
                 chosen[first..].sort_unstable();
             }
         } else {
@@ -134,7 +135,8 @@ impl Perception {
         for place in 0..self.questions.chosen.len().min(budget) {
             issued.extend(self.open_question(self.questions.chosen[place], &id_of));
         }
-        self.questions.asking.retain(|index| self.listeners[index].sightlines.waiting() > 0);
+        self.questions.asking.retain(|index| waiting_count(index, &self.listeners, &self.noises) > 0);
+        self.noises.sort_open();
         self.questions.open.sort_unstable_by_key(|open| open.question.serial);
     }
 
@@ -145,7 +147,8 @@ impl Perception {
         let asker = |listener: u32| {
             let Listener { body, sightlines, .. } = &self.listeners[listener];
             let district = (self.entities.slots[*body].position / side).floor().as_ivec3().to_array();
-            Asker { district, last_turn: sightlines.last_turn, listener, waiting: sightlines.waiting() }
+            let waiting = waiting_count(listener, &self.listeners, &self.noises);
+            Asker { district, last_turn: sightlines.last_turn, listener, waiting }
         };
         askers.extend(asking.iter().map(asker).filter(|asker| asker.waiting > 0));
         askers.sort_unstable();
@@ -183,7 +186,7 @@ impl Perception {
         bids.sort_unstable_by_key(|bid| bid.listener);
         for won in bids.chunk_by(|left, right| left.listener == right.listener) {
             let first = chosen.len();
-            chosen.extend(waiting_questions(won[0].listener, &self.listeners));
+            add_waiting(won[0].listener, &self.listeners, &self.noises, chosen);
             chosen[first..].select_nth_unstable(won.len() - 1);
             chosen.truncate(first + won.len());
         }
@@ -191,19 +194,24 @@ impl Perception {
 
     fn open_question(&mut self, question: Question, id_of: impl Fn(u32) -> AgentId) -> Option<SightQuery> {
         let listener = &mut self.listeners[question.listener];
-        listener.sightlines.set_waiting(question.target, false);
         let (viewer, target) = (&self.entities.slots[listener.body], &self.entities.slots[question.target]);
-        let sight = &self.rules.profiles[listener.profile.index()].senses[usize::from(SIGHT)];
-        let SenseMethod::Sight { line_of_sight: Some(timeout), .. } = sight.method else { return None };
-        let deadline = self.now.saturating_add(timeout);
-        self.questions.open.push(OpenQuestion { question, target_position: target.position, deadline });
+        let (from, to) = if let Some(noise) = self.noises.open(question.listener, question.serial) {
+            (noise.heard_from, noise.position)
+        } else {
+            listener.sightlines.set_waiting(question.target, false);
+            let sight = &self.rules.profiles[listener.profile.index()].senses[usize::from(SIGHT)];
+            let SenseMethod::Sight { line_of_sight: Some(timeout), .. } = sight.method else { return None };
+            let deadline = self.now.saturating_add(timeout);
+            self.questions.open.push(OpenQuestion { question, target_position: target.position, deadline });
+            (viewer.position, target.position)
+        };
         Some(SightQuery {
             id: SightId(question.serial),
             agent: id_of(listener.agent),
             viewer: viewer.id,
             target: target.id,
-            from: viewer.position,
-            to: target.position,
+            from,
+            to,
         })
     }
 
@@ -215,12 +223,12 @@ impl Perception {
     }
 
     pub fn is_open(&self, serial: u64) -> bool {
-        self.open_place(serial).is_some()
+        self.open_place(serial).is_some() || self.noises.is_open(serial)
     }
 
     /// False, and nothing changes, if the question is not open or no longer matters.
     pub fn answer(&mut self, serial: u64, is_clear: bool) -> bool {
-        let Some(place) = self.open_place(serial) else { return false };
+        let Some(place) = self.open_place(serial) else { return self.noises.answer(serial, is_clear) };
         let OpenQuestion { question, target_position, .. } = self.questions.open[place];
         let listener = &mut self.listeners[question.listener];
         let Some(clear_at) = listener.sightlines.close(question.target) else { return false };
@@ -252,7 +260,28 @@ impl Perception {
     }
 }
 
-pub(super) fn waiting_questions(listener: u32, listeners: &Slab<Listener>) -> impl Iterator<Item = Question> {
+#[inline]
+fn waiting_count(listener: u32, listeners: &Slab<Listener>, noises: &HeldNoises) -> usize {
+    listeners[listener].sightlines.waiting() + noises.waiting(listener).count()
+}
+
+#[inline]
+fn add_waiting(
+    listener: u32,
+    listeners: &Slab<Listener>,
+    noises: &HeldNoises,
+    questions: &mut Vec<Question>,
+) {
+    questions.extend(waiting_sightlines(listener, listeners));
+    for noise in noises.waiting(listener) {
+        questions.push(Question { serial: noise.serial, listener, target: noise.source });
+    }
+}
+
+pub(super) fn waiting_sightlines(
+    listener: u32,
+    listeners: &Slab<Listener>,
+) -> impl Iterator<Item = Question> {
     let waiting = listeners[listener].sightlines.lines().iter().filter(|line| line.is_waiting);
     waiting.map(move |line| Question { serial: line.question, listener, target: line.target })
 }

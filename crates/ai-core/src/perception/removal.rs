@@ -8,7 +8,7 @@ impl Perception {
     /// False if the entity is unknown. Its agent keeps its senses, and waits for a new pose.
     pub fn remove_entity(&mut self, id: EntityId) -> bool {
         let Some(slot) = self.entities.find(id) else { return false };
-        if self.entities.slots[slot].has_stimuli {
+        if self.entities.slots[slot].has_stimuli || self.noises.are_from(slot) {
             self.entities.depart(slot);
             self.may_have_departed = true;
             self.review_listener(slot);
@@ -92,7 +92,7 @@ impl Perception {
             let Some(entity) = self.entities.slots.get(slot).filter(|entity| entity.has_departed()) else {
                 continue;
             };
-            if entity.may_be_known || entity.is_changed {
+            if entity.may_be_known || entity.is_changed || self.noises.are_from(slot) {
                 self.may_have_departed = true;
             } else {
                 self.retire(slot);

@@ -29,6 +29,19 @@ impl ListenerSet {
         self.words[listener as usize / 64] &= !(1 << (listener % 64));
     }
 
+    /// As [`Self::insert`], for a set that only has room for those who have been in it.
+    pub fn admit(&mut self, listener: u32) {
+        self.make_room(listener as usize + 1);
+        self.insert(listener);
+    }
+
+    /// As [`Self::remove`], for such a set.
+    pub fn dismiss(&mut self, listener: u32) {
+        if (listener as usize / 64) < self.words.len() {
+            self.remove(listener);
+        }
+    }
+
     #[inline]
     pub fn pop_first(&mut self) -> Option<u32> {
         loop {

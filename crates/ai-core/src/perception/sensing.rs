@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::bindings::BoundKeys;
 use super::crowds::{Allowance, Crowds};
 use super::glance::Look;
+use super::keys::{BoundKeys, SenseScope};
 use super::memory::Standpoint;
 use super::schedule::next_beat;
 use super::sightlines::SIGHT;
@@ -37,15 +37,21 @@ impl Perception {
         self.prepare(sight_queries);
         self.expire_questions();
         self.schedule.ring(now, |index| self.listeners.get(index)?.alarm);
-        self.deliver_stimuli();
+        self.forgotten.expire(now);
+        self.expire_noises();
+        self.find_decided_noises();
+        self.follow_keys(keys);
+        self.deliver_stimuli(keys);
         let are_stimuli_many = self.stimuli.are_many();
         self.visit_pending(Occasion::Step, keys);
         self.serve_turns(keys);
         self.release_changed_entities();
+        self.review_late_hearers();
         if self.review_sources() || before / RELEASE_EVERY != now / RELEASE_EVERY {
             self.release_the_departed();
         }
-        self.note_load(are_stimuli_many || self.crowds.were_searched() || self.questions.are_many());
+        let are_questions_many = self.questions.are_many() || self.noises.are_many();
+        self.note_load(are_stimuli_many || self.crowds.were_searched() || are_questions_many);
     }
 
     /// Acts on answers, removals and changes of team, with no time passing.
@@ -53,8 +59,10 @@ impl Perception {
     pub fn settle(&mut self, sight_queries: u32, keys: &mut impl BoundKeys) {
         if self.has_listeners() {
             self.prepare(sight_queries);
+            self.find_decided_noises();
             self.visit_pending(Occasion::Settle, keys);
             self.release_changed_entities();
+            self.review_late_hearers();
         }
     }
 
@@ -64,7 +72,8 @@ impl Perception {
         self.prepare_index();
     }
 
-    /// Cells are sized for the median search, so that one huge or tiny radius does not spoil them.
+    /// Cells are sized for the median search, so that one huge or tiny radius does not spoil them. A radius that
+    /// only the keys give is zero here, and has no say.
     fn prepare_index(&mut self) {
         self.entities.ensure_index(self.space, || {
             let senses = self.rules.profiles.iter().flat_map(|profile| &profile.senses);
@@ -72,7 +81,7 @@ impl Perception {
                 SenseMethod::Sight { reach, .. } | SenseMethod::Proximity(reach) => Some(reach.lose_radius),
                 _ => None,
             };
-            let mut radii: Vec<f32> = senses.filter_map(reach).collect();
+            let mut radii: Vec<f32> = senses.filter_map(reach).filter(|&radius| radius > 0.0).collect();
             radii.sort_by(f32::total_cmp);
             radii.get(radii.len().saturating_sub(1) / 2).map_or(10.0, |radius| radius.max(1.0))
         });
@@ -92,7 +101,7 @@ impl Perception {
             }
         }
         while let Some(index) = self.schedule.sharing.pop_first() {
-            self.hear_from_allies(index);
+            self.hear_from_allies(index, keys);
             self.admit(index, keys);
             self.conclude(index, keys);
         }
@@ -116,7 +125,7 @@ impl Perception {
         while let Some(index) = self.crowds.take_turn() {
             let owed = std::mem::take(&mut self.listeners[index].owed);
             if self.sense(index, Occasion::Turn(owed), keys) {
-                self.hear_from_allies(index);
+                self.hear_from_allies(index, keys);
                 self.admit(index, keys);
             }
             self.conclude(index, keys);
@@ -145,8 +154,14 @@ impl Perception {
                     Occasion::Settle => false,
                     Occasion::Turn(owed) => owed >> place & 1 != 0,
                 };
-                let teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
-                let (reach, region) = match sense.method {
+                let mut teams = if body.is_posed { sense.detect.teams(attitudes) } else { 0 };
+                let (present, mut method) = (&mut None, &sense.method);
+                if let Some(formulas) = sense.formulas.as_ref().filter(|_| is_due || has_answers) {
+                    method = present
+                        .insert(formulas.apply(*method, &SenseScope::new(listener.agent, keys, scale)));
+                    teams = if method.is_off() { 0 } else { teams };
+                }
+                let (reach, region) = match *method {
                     SenseMethod::Sight { reach, cone, .. } if is_due || has_answers => (
                         reach,
                         Region::cone(teams, body.position, body.facing, cone, reach.lose_radius * scale),
@@ -184,10 +199,25 @@ impl Perception {
                 let position = body.position;
                 let receiver =
                     Receiver { listener: index, body: listener.body, position, units_per_metre: scale, now };
-                self.stimuli.receive(&receiver, &profile.senses, &mut listener.memory, intake);
+                if self.stimuli.has_deliveries(index) {
+                    self.stimuli.unpack(
+                        &receiver,
+                        &profile.senses,
+                        &SenseScope::new(listener.agent, keys, scale),
+                    );
+                    self.stimuli.receive(
+                        &profile.senses,
+                        &mut listener.memory,
+                        intake,
+                        &mut self.noises.arrivals,
+                    );
+                }
                 listener.sensed_at = Some(now);
                 listener.slowest = slowest_interval(profile, position, &self.focus, scale);
             }
+        }
+        if self.noises.has_room_for(index) {
+            self.hear_through_walls(index, keys);
         }
         self.admit(index, keys);
         if let Some(look) = look {
@@ -208,7 +238,7 @@ impl Perception {
     }
 
     #[inline]
-    fn conclude(&mut self, index: u32, keys: &mut impl BoundKeys) {
+    pub(super) fn conclude(&mut self, index: u32, keys: &mut impl BoundKeys) {
         let listener = &mut self.listeners[index];
         let standpoint = listener.standpoint(&self.rules, &self.entities, self.space, self.now);
         standpoint.bind(&mut listener.memory, &mut self.list, keys);

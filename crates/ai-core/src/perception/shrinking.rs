@@ -23,6 +23,7 @@ impl Perception {
         self.intake.shrink();
         self.questions.shrink();
         self.stimuli.shrink();
+        self.noises.shrink();
         self.reports.shrink();
         self.glance.shrink();
     }

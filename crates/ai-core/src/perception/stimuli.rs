@@ -9,7 +9,9 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::Perception;
+use super::keys::{BoundKeys, SenseScope};
 use super::memory::{Intake, Memory, Presence, Trace};
+use crate::expr::Scope;
 use crate::model::{Sense, SenseMethod, TeamSet, includes};
 use crate::space::{Entities, Entity, Region, Standing, squared};
 use crate::value::{Micros, buffers};
@@ -113,30 +115,38 @@ impl Stimuli {
         buffers::shrink(&mut self.moments);
     }
 
-    /// Moves a listener's deliveries into its memory. Damage adds up. Of one source's noises the loudest
-    /// stands, and fades over the sense's memory, so that a footstep does not erase a shot.
     #[inline]
+    pub fn has_deliveries(&self, listener: u32) -> bool {
+        self.deliveries.last().is_some_and(|next| next.listener == listener)
+    }
+
+    /// Moves what has been unpacked into a memory, or to `doubtful` if a wall may be in the way. Damage adds up. Of
+    /// one source's noises the loudest stands, and fades over the sense's memory, so that a footstep does not erase
+    /// a shot.
     pub fn receive(
-        &mut self,
-        receiver: &Receiver,
+        &self,
         senses: &[Sense],
         memory: &mut Memory,
         intake: &mut Intake,
+        doubtful: &mut Vec<Trace>,
     ) {
-        if self.deliveries.last().is_some_and(|next| next.listener == receiver.listener) {
-            self.unpack(receiver, senses);
-            for moments in self.moments.chunk_by(|left, right| left.key() == right.key()) {
-                remember(moments, &senses[usize::from(moments[0].sense)], memory, intake);
+        for moments in self.moments.chunk_by(|left, right| left.key() == right.key()) {
+            let sense = &senses[usize::from(moments[0].sense)];
+            if sense.method.walls().is_some() {
+                doubtful.extend_from_slice(moments);
+            } else {
+                remember(moments, sense, memory, intake);
             }
         }
     }
 
-    fn unpack(&mut self, receiver: &Receiver, senses: &[Sense]) {
+    /// Finds what a listener notices of its deliveries.
+    pub fn unpack(&mut self, receiver: &Receiver, senses: &[Sense], keys: &impl Scope) {
         self.moments.clear();
         while let Some(Delivery { sense, batch, .. }) =
             self.deliveries.pop_if(|next| next.listener == receiver.listener)
         {
-            let method = senses[usize::from(sense)].method;
+            let method = senses[usize::from(sense)].method_in(keys);
             let most = if method == SenseMethod::Damage { usize::MAX } else { self.most_heard };
             let noticed = receiver.notice(&self.batched[batch.start as usize..batch.end as usize], method);
             self.moments.extend(noticed.take(most).map(|(stimulus, strength)| Trace {
@@ -176,7 +186,7 @@ fn remember(moments: &[Trace], sense: &Sense, memory: &mut Memory, intake: &mut 
     });
 }
 
-fn unfaded(age: Micros, memory: Micros) -> f32 {
+pub(super) fn unfaded(age: Micros, memory: Micros) -> f32 {
     memory.saturating_sub(age) as f32 / memory.max(1) as f32
 }
 
@@ -203,7 +213,7 @@ impl Receiver {
     fn strength(&self, stimulus: &Stimulus, method: SenseMethod) -> Option<f32> {
         match (stimulus.spread, method) {
             (Spread::Damage { .. }, SenseMethod::Damage) => Some(stimulus.strength),
-            (Spread::Noise { range }, SenseMethod::Hearing { radius, threshold }) => {
+            (Spread::Noise { range }, SenseMethod::Hearing { radius, threshold, .. }) => {
                 let distance_squared = self.position.distance_squared(stimulus.position);
                 let is_in_range = distance_squared <= squared(range * self.units_per_metre);
                 let distance = distance_squared.sqrt() / self.units_per_metre;
@@ -272,7 +282,7 @@ impl Bounds {
 
 impl Perception {
     /// Finds the listeners that notice the waiting stimuli, and makes them pending.
-    pub(super) fn deliver_stimuli(&mut self) {
+    pub(super) fn deliver_stimuli(&mut self, keys: &impl BoundKeys) {
         let (mut batched, scale) = (std::mem::take(&mut self.stimuli.batched), self.space.units_per_metre);
         batched.clear();
         batched.extend(self.stimuli.waiting.drain(..).map(|stimulus| {
@@ -289,11 +299,11 @@ impl Perception {
         for batch in batched.chunk_by(|left, right| left.0 == right.0) {
             let bounds = Bounds::of(batch);
             if let Destination::Victim(victim) = batch[0].0.destination {
-                self.deliver(batch, start, &bounds, victim);
+                self.deliver(batch, start, &bounds, victim, keys);
             } else {
                 self.entities.tidy(TeamSet::MAX);
                 self.entities.search(bounds.reach(scale), &mut hits);
-                hits.iter().for_each(|hit| self.deliver(batch, start, &bounds, hit.slot()));
+                hits.iter().for_each(|hit| self.deliver(batch, start, &bounds, hit.slot(), keys));
             }
             start += batch.len() as u32;
         }
@@ -307,7 +317,14 @@ impl Perception {
             if pairs <= work as u64 { usize::MAX } else { ALWAYS_HEARD.max(work / deliveries.len()) };
     }
 
-    fn deliver(&mut self, batch: &[(BatchKey, Stimulus)], start: u32, bounds: &Bounds, body: u32) {
+    fn deliver(
+        &mut self,
+        batch: &[(BatchKey, Stimulus)],
+        start: u32,
+        bounds: &Bounds,
+        body: u32,
+        keys: &impl BoundKeys,
+    ) {
         let Entity { listener: Some(index), position, team, .. } = self.entities.slots[body] else { return };
         let listener = &self.listeners[index];
         if listener.paused_at.is_some() {
@@ -316,10 +333,15 @@ impl Perception {
         let units_per_metre = self.space.units_per_metre;
         let receiver = Receiver { listener: index, body, position, units_per_metre, now: self.now };
         for (place, sense) in (0..).zip(&self.rules.profiles[listener.profile.index()].senses) {
+            if !sense.method.is_momentary() {
+                continue;
+            }
             let detected = sense.detect.teams(self.rules.attitudes(team));
+            let method = sense.method_in(&SenseScope::new(listener.agent, keys, units_per_metre));
             if batch[0].0.teams.iter().any(|&team| includes(detected, team))
-                && bounds.may_reach(&receiver, sense.method)
-                && receiver.notice(batch, sense.method).next().is_some()
+                && !method.is_off()
+                && bounds.may_reach(&receiver, method)
+                && receiver.notice(batch, method).next().is_some()
             {
                 let batch = start..start + batch.len() as u32;
                 self.stimuli.deliveries.push(Delivery { listener: index, sense: place, batch });

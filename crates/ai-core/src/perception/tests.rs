@@ -6,9 +6,12 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{BoundKeys, Perception};
+use crate::expr::{Comparison, Expr, Field};
 use crate::model::*;
 use crate::space::Conventions;
-use crate::value::{AgentId, Candidate, EntityId, KeyId, Micros, SaveVersion, SensesId, TeamId, Value};
+use crate::value::{
+    AgentId, Candidate, EntityId, KeyId, Micros, SaveVersion, SensesId, TeamId, Value, VariableId,
+};
 
 const TICK: Micros = 100_000;
 const ACTORS: u64 = 90;
@@ -59,6 +62,7 @@ fn rules(methods: &[SenseMethod], detect: Detect, every: Micros, capacity: usize
     let senses = methods.iter().enumerate().map(|(place, &method)| Sense {
         name: format!("sense{place}"),
         method,
+        formulas: None,
         detect,
         memory: 4 * TICK,
         every: every * place as u64,
@@ -70,15 +74,24 @@ fn rules(methods: &[SenseMethod], detect: Detect, every: Micros, capacity: usize
         from: u16::MAX,
         detect: Detect::ALL,
         remembered: true,
+        condition: None,
         best: None,
         margin: 0.5,
         outputs: (0..).map(KeyId::from_index).zip(outputs).collect(),
     };
+    // It reads a key, which is unset, so it is tested in every step.
+    let distance = Field::Number(TargetField::Distance as u8);
+    let distance =
+        Expr::Item { variable: VariableId::from_index(0), list: KeyId::from_index(0), field: distance };
+    let is_near = Expr::Compare(Comparison::Less, Box::new([distance, Expr::Constant(8.0)]));
+    let expr = Expr::Any(vec![Expr::Key(KeyId::from_index(9)), is_near]);
+    let condition = Some(Formula { text: "".into(), expr });
+    let near = Binding { name: "near".into(), condition, ..binding.clone() };
     let profile = SenseProfile {
         senses: senses.collect(),
         capacity,
         far: vec![FarBand { beyond: 25.0, every: 5 * TICK }],
-        bindings: vec![binding],
+        bindings: vec![binding, near],
         ..SenseProfile::default()
     };
     Arc::new(SenseRules { teams: teams.collect(), profiles: vec![profile] })
@@ -202,7 +215,11 @@ fn every_sense() -> Arc<SenseRules> {
         SenseMethod::Proximity(Reach { radius: 6.0, lose_radius: 7.0 }),
         SenseMethod::Team { radius: 20.0 },
         SenseMethod::Damage,
-        SenseMethod::Hearing { radius: 30.0, threshold: 0.1 },
+        SenseMethod::Hearing {
+            radius: 30.0,
+            threshold: 0.1,
+            walls: Some(Walls { share: 0.5, timeout: 2 * TICK }),
+        },
     ];
     rules(&methods, Detect::ALL, TICK * 3 / 2, 5)
 }
@@ -229,6 +246,7 @@ fn play(perception: &mut Perception, seed: u64, tick: u64) -> (Writes, Vec<Strin
             11..15 if perception.profile(agent).is_none() => {
                 perception.add_listener(agent, EntityId(agent.into()), SensesId::from_index(0));
             }
+            15..17 => drop(perception.forget(agent, id, &mut writes)),
             _ => Actor::random(dice, 12.0).place(id, perception),
         }
     }

@@ -4,9 +4,13 @@ use glam::Vec3;
 
 use super::memory::{Trace, freshest};
 use super::{Listener, Perception};
+use crate::expr::Scope;
 use crate::model::{Sense, SenseMethod, SenseProfile};
-use crate::value::limits::MAX_SENSE_RADIUS;
+use crate::value::limits::{MAX_SENSE_RADIUS, MAX_SPHERES};
 use crate::value::{EntityId, time};
+
+/// The spheres, and one of each other kind.
+const MAX_SENSES: usize = MAX_SPHERES + 4;
 
 /// The kinds of sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +76,8 @@ pub struct PerceptionView<'a> {
     perception: &'a Perception,
     listener: &'a Listener,
     profile: &'a SenseProfile,
+    /// For each sense, as the agent's keys have it now.
+    methods: [SenseMethod; MAX_SENSES],
 }
 
 impl std::fmt::Debug for PerceptionView<'_> {
@@ -81,10 +87,13 @@ impl std::fmt::Debug for PerceptionView<'_> {
 }
 
 impl Perception {
-    pub fn view(&self, agent: u32) -> Option<PerceptionView<'_>> {
+    /// `keys` are that agent's.
+    pub fn view(&self, agent: u32, keys: &impl Scope) -> Option<PerceptionView<'_>> {
         let listener = &self.listeners[self.listener_of(agent)?];
         let profile = &self.rules.profiles[listener.profile.index()];
-        Some(PerceptionView { perception: self, listener, profile })
+        let method =
+            |place| profile.senses.get(place).map_or(SenseMethod::Damage, |it: &Sense| it.method_in(keys));
+        Some(PerceptionView { perception: self, listener, profile, methods: std::array::from_fn(method) })
     }
 }
 
@@ -115,14 +124,14 @@ impl<'a> PerceptionView<'a> {
         })
     }
 
-    /// Each sense of the profile.
+    /// Each sense of the profile, as far as it reaches with the agent's keys as they are now.
     pub fn shapes(self) -> impl Iterator<Item = SenseShape<'a>> {
         let in_units = move |metres: f32| {
             (metres < MAX_SENSE_RADIUS).then_some(metres * self.perception.space.units_per_metre)
         };
         let traces = &self.listener.memory.traces;
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
-            let (radius, lose_radius, full_angle) = match sense.method {
+            let (radius, lose_radius, full_angle) = match self.methods[usize::from(place)] {
                 SenseMethod::Sight { reach, cone, .. } => {
                     (Some(reach.radius), Some(reach.lose_radius), Some(cone.full_angle))
                 }

@@ -1,5 +1,8 @@
 //! Giving agents senses, telling them of noises and damage, and running perception in a step.
 
+#[cfg(all(test, feature = "yaml"))]
+mod tests;
+
 use glam::Vec3;
 
 use super::keys::Holder;
@@ -49,7 +52,7 @@ impl World {
     /// An agent's senses and what they have found, or `None` if it has none.
     pub fn perception(&self, agent: AgentId) -> Result<Option<PerceptionView<'_>>, WorldError> {
         let slot = self.agents.find(agent)?;
-        Ok(self.perception.as_ref().and_then(|perception| perception.view(slot)))
+        Ok(self.perception.as_ref().and_then(|perception| perception.view(slot, &self.blackboard(slot))))
     }
 
     /// Makes a noise, which is heard in the next step. It fades in a straight line from `loudness` at
@@ -101,7 +104,7 @@ impl World {
     /// Says whether a line of sight is clear. The agent's keys follow in the next step or settle.
     ///
     /// Returns whether the query was still open. Answering one that has expired, or whose target is no longer
-    /// in the agent's cone or in the world, does nothing.
+    /// in the agent's cone or in the world, does nothing. A query about a noise outlasts its source.
     pub fn answer_sight(&mut self, query: SightId, is_clear: bool) -> bool {
         let was_open =
             self.perception.as_mut().is_some_and(|perception| perception.answer(query.0, is_clear));
@@ -121,6 +124,17 @@ impl World {
             self.perception_mut().set_focus(points);
         }
         Ok(())
+    }
+
+    /// Makes an agent forget an entity until it senses it anew, and writes its bound keys. It journals nothing, and
+    /// may not be called while agents think.
+    ///
+    /// False, and nothing changes, if the agent neither knew of the entity nor was asking about it.
+    #[allow(dead_code)]
+    pub(crate) fn forget_target(&mut self, slot: u32, entity: EntityId) -> bool {
+        let mut was_known = false;
+        self.with_perception(|perception, keys| was_known = perception.forget(slot, entity, keys));
+        was_known
     }
 
     pub(crate) fn space(&self) -> Conventions {

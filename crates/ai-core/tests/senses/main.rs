@@ -4,10 +4,13 @@
 mod bad_input;
 mod bindings;
 mod capacity;
+mod conditions;
 mod crowds;
+mod formulas;
 mod last_words;
 mod moments;
 mod scene;
 mod sight;
 mod space;
 mod throngs;
+mod walls;

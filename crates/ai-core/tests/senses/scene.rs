@@ -15,6 +15,10 @@ keys:
   seen: bool
   count: int
   number: float
+  owner: entity
+  range: { type: float, default: 10 }
+  light: { type: float, scope: world, default: 1 }
+  truce: { type: bool, scope: group }
   gained: trigger
   lost: trigger
   gains: int
@@ -61,6 +65,14 @@ goap:
 pub const BIND: &str =
     "bind: { it: { target: target, position: at, visible: seen, count: count, gained: gained, lost: lost } }";
 
+/// The profile senses at every step, and has [`BIND`], unless it says otherwise.
+pub fn library(profile: &str) -> Library {
+    let every = if profile.starts_with("every") { "" } else { "every: 0," };
+    let bind = if profile.contains("bind:") { "" } else { BIND };
+    let library = Library::from_yaml(&ASSET.replace("PROFILE", &format!("{every} {profile}, {bind}")));
+    library.unwrap_or_else(|error| panic!("{error}"))
+}
+
 pub struct Scene {
     pub world: World,
     pub guard: AgentId,
@@ -70,16 +82,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// The profile senses at every step, and has [`BIND`], unless it says otherwise.
     pub fn new(profile: &str) -> Self {
         Self::with(profile, "guard", WorldSettings::default())
     }
 
     pub fn with(profile: &str, brain: &str, settings: WorldSettings) -> Self {
-        let every = if profile.starts_with("every") { "" } else { "every: 0," };
-        let bind = if profile.contains("bind:") { "" } else { BIND };
-        let library = Library::from_yaml(&ASSET.replace("PROFILE", &format!("{every} {profile}, {bind}")));
-        let library = library.unwrap_or_else(|error| panic!("{error}"));
+        let library = library(profile);
         let mut world = World::new(library.clone(), settings).unwrap();
         let guard = world.spawn(library.brain(brain).unwrap(), GUARD).unwrap();
         world.set_senses(guard, library.senses("tested").unwrap()).unwrap();
@@ -138,6 +146,18 @@ impl Scene {
             format!("{verb} {}{victim}", self.world.library().action_name(command.action()))
         };
         self.commands.iter().filter(|command| command.agent() == self.guard).map(line).collect()
+    }
+
+    /// Writes a key as the first guard has it.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.world.set_value(self.guard, self.world.library().key_id(key).unwrap(), value.into()).unwrap();
+    }
+
+    /// Goes on in a world that is made from a save of this one.
+    pub fn save_and_restore(&mut self) {
+        let (world, _) = World::from_save(self.world.library().clone(), &self.world.save()).unwrap();
+        assert_eq!(world.state_hash(), self.world.state_hash());
+        self.world = world;
     }
 
     pub fn value_of(&self, agent: AgentId, key: &str) -> Value {

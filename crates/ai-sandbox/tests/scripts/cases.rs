@@ -17,9 +17,12 @@ fn each_case_gives_the_commands_that_it_expects() {
         "candidate-leaves-list",
         "event-during-uninterruptible",
         "need-lost-while-running",
+        "noise-through-a-wall",
+        "one-friend",
         "overflow-never-wakes",
         "repeated-step-never-delivers",
         "second-side-branch",
+        "sight-range-from-a-key",
         "thirty-hertz",
     ] {
         let script = script(name);

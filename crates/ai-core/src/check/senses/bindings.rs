@@ -9,7 +9,7 @@ use crate::model::{Binding, Detect, Formula, Key, Output, Sense, SenseMethod, Ta
 use crate::value::limits::MAX_BINDINGS;
 use crate::value::{KeyId, KeyScope, ValueType, VariableId};
 
-const SETTINGS: [&str; 5] = ["from", "detect", "remembered", "best", "margin"];
+const SETTINGS: [&str; 6] = ["from", "detect", "remembered", "if", "best", "margin"];
 
 /// Each of [`TargetField::ALL`] is an output too.
 static OUTPUTS: [(&str, Output, ValueType); 6] = [
@@ -51,7 +51,12 @@ impl Checker {
             self.reader.error(item, "noises and damage are only ever remembered, so this would find nothing");
         }
 
-        let best = fields.get("best").map(|item| self.best(item));
+        let condition = fields.get("if").map(|item| {
+            let condition = self.over_candidate(item, Self::condition);
+            self.refuse_fleeting_keys(item, &condition.expr);
+            condition
+        });
+        let best = fields.get("best").map(|item| self.over_candidate(item, Self::quantity));
         let output = |(name, output, kind)| self.output(fields.get(name)?, output, kind, bound);
         Binding {
             name: entry.name().to_owned(),
@@ -59,6 +64,7 @@ impl Checker {
             from,
             detect: fields.get("detect").map_or(Detect::ALL, |item| self.detect(item)),
             remembered,
+            condition,
             margin: self.amount(fields, "margin", if best.is_some() { 0.1 } else { 0.5 }) as f32,
             best,
         }
@@ -86,13 +92,13 @@ impl Checker {
         from
     }
 
-    /// The target being scored is read as a `for_each` variable would be, though no list holds it.
-    fn best(&mut self, item: &Item) -> Formula {
+    /// The target being judged is read as a `for_each` variable would be, though no list holds it.
+    fn over_candidate(&mut self, item: &Item, read: fn(&mut Self, &Item) -> Formula) -> Formula {
         let fields = TargetField::ALL.map(|(name, field)| (name.to_owned(), field.kind())).into();
         let candidate =
             Local::Variable { variable: VariableId::from_index(0), list: KeyId::from_index(0), fields };
         self.locals.0.push(("candidate".to_owned(), candidate));
-        let formula = self.quantity(item);
+        let formula = read(self, item);
         self.locals.0.pop();
         formula
     }

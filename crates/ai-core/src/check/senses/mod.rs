@@ -1,6 +1,7 @@
 //! The `teams` and `senses` sections.
 
 pub(super) mod bindings;
+mod numbers;
 mod teams;
 #[cfg(all(test, feature = "yaml"))]
 mod tests;
@@ -11,7 +12,9 @@ use super::checker::Checker;
 use super::handles::{Handles, Places};
 use super::sections::{Sections, check_identifier};
 use crate::document::{Entry, Fields, Item, quoted};
-use crate::model::{Cone, Detect, FarBand, Reach, Sense, SenseMethod, SenseProfile, SenseRules};
+use crate::model::{
+    Cone, Detect, FarBand, Sense, SenseFormulas, SenseMethod, SenseProfile, SenseRules, Walls,
+};
 use crate::value::limits::{MAX_FAR_BANDS, MAX_PERCEIVED, MAX_SENSE_RADIUS, MAX_SPHERES};
 use crate::value::{Micros, micros};
 
@@ -98,32 +101,29 @@ impl Checker {
         entry: &Entry,
         defaults: Defaults,
         own: &[&str],
-        method: impl FnOnce(&mut Self, Fields) -> SenseMethod,
+        method: impl FnOnce(&mut Self, Fields, &mut SenseFormulas) -> SenseMethod,
     ) -> Sense {
         if entry.value.is_null() {
             self.reader.error(&entry.key, "a sense is a mapping; write `{}` for one with no settings");
         }
         let fields = self.reader.fields(&entry.value, &[own, &["detect", "memory"]].concat());
         let Defaults { detect, memory, every } = self.overridden(defaults, fields);
-        Sense { name: entry.name().to_owned(), method: method(self, fields), detect, memory, every }
+        let mut formulas = SenseFormulas::default();
+        let method = method(self, fields, &mut formulas);
+        let formulas = (formulas != SenseFormulas::default()).then(|| Box::new(formulas));
+        Sense { name: entry.name().to_owned(), method, formulas, detect, memory, every }
     }
 
     fn sight(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
         let own = ["radius", "lose_radius", "full_angle", "line_of_sight", "timeout", "every"];
-        self.sense(entry, defaults, &own, |checker, fields| {
-            let full_angle = fields.get("full_angle").and_then(|item| {
-                let degrees = checker.reader.positive(item)?;
-                if degrees > 360.0 {
-                    checker.reader.expected(item, "the degrees from edge to edge, at most 360");
-                }
-                Some(degrees as f32)
-            });
+        self.sense(entry, defaults, &own, |checker, fields, formulas| {
+            let full_angle = checker.full_angle(fields, formulas);
             let line_of_sight = fields.get("line_of_sight").and_then(|item| checker.reader.boolean(item));
-            let timeout = fields.get("timeout").and_then(|item| checker.reader.positive(item));
+            let timeout = checker.query_timeout(fields);
             SenseMethod::Sight {
-                reach: checker.reach(fields),
+                reach: checker.reach(fields, formulas),
                 cone: Cone::new(full_angle.unwrap_or(120.0)),
-                line_of_sight: line_of_sight.unwrap_or(true).then_some(micros(timeout.unwrap_or(2.0))),
+                line_of_sight: line_of_sight.unwrap_or(true).then_some(timeout),
             }
         })
     }
@@ -142,53 +142,47 @@ impl Checker {
                 continue;
             }
             let (own, defaults) = (["radius", "lose_radius", "every"], Defaults { memory: 0, ..defaults });
-            senses.push(self.sense(entry, defaults, &own, |checker, fields| {
-                SenseMethod::Proximity(checker.reach(fields))
+            senses.push(self.sense(entry, defaults, &own, |checker, fields, formulas| {
+                SenseMethod::Proximity(checker.reach(fields, formulas))
             }));
         }
     }
 
     fn team_sense(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        self.sense(entry, defaults, &["radius", "every"], |checker, fields| SenseMethod::Team {
-            radius: checker.required_metres(fields, "radius").unwrap_or_default(),
+        self.sense(entry, defaults, &["radius", "every"], |checker, fields, formulas| SenseMethod::Team {
+            radius: checker.required_radius(fields, formulas),
         })
     }
 
     fn damage(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        self.sense(entry, defaults, &[], |_, _| SenseMethod::Damage)
+        self.sense(entry, defaults, &[], |_, _, _| SenseMethod::Damage)
     }
 
     fn hearing(&mut self, entry: &Entry, defaults: Defaults) -> Sense {
-        self.sense(entry, defaults, &["radius", "threshold"], |checker, fields| SenseMethod::Hearing {
-            radius: fields.get("radius").and_then(|item| checker.metres(item)).unwrap_or(MAX_SENSE_RADIUS),
-            threshold: checker.amount(fields, "threshold", 0.0) as f32,
+        let own = ["radius", "threshold", "through_walls", "timeout"];
+        self.sense(entry, defaults, &own, |checker, fields, formulas| SenseMethod::Hearing {
+            radius: checker.radius(fields.get("radius"), &mut formulas.radius).unwrap_or(MAX_SENSE_RADIUS),
+            threshold: checker.threshold(fields, formulas).unwrap_or(0.0),
+            walls: checker.walls(fields),
         })
     }
 
-    fn reach(&mut self, fields: Fields) -> Reach {
-        let radius = self.required_metres(fields, "radius").unwrap_or_default();
-        let lose_radius = fields.get("lose_radius").and_then(|item| {
-            let lose_radius = self.metres(item)?;
-            if lose_radius < radius {
-                self.reader
-                    .error(item, format!("`lose_radius` cannot be less than `radius`, which is {radius}"));
-            }
-            Some(lose_radius)
-        });
-        Reach { radius, lose_radius: lose_radius.unwrap_or((f64::from(radius) * 1.1) as f32) }
-    }
-
-    fn required_metres(&mut self, fields: Fields, name: &str) -> Option<f32> {
-        let item = self.reader.required(fields, name)?;
-        self.metres(item)
-    }
-
-    fn metres(&mut self, item: &Item) -> Option<f32> {
-        let metres = self.reader.positive(item)? as f32;
-        if metres > MAX_SENSE_RADIUS {
-            self.reader.error(item, format!("this is longer than the limit of {MAX_SENSE_RADIUS} metres"));
+    /// Walls that take nothing away are not worth a query.
+    fn walls(&mut self, fields: Fields) -> Option<Walls> {
+        let timeout = self.query_timeout(fields);
+        let Some(item) = fields.get("through_walls") else {
+            let message = "hearing asks the host nothing without `through_walls`, so it has no `timeout`";
+            return self.reader.refuse(fields.get("timeout")?, message);
+        };
+        let share = self.reader.number(item)? as f32 + 0.0;
+        if !(0.0..=1.0).contains(&share) {
+            self.reader.expected(item, "what is left of a blocked noise, from 0 to 1");
         }
-        Some(metres)
+        (share < 1.0).then_some(Walls { share, timeout })
+    }
+
+    fn query_timeout(&mut self, fields: Fields) -> Micros {
+        micros(fields.get("timeout").and_then(|item| self.reader.positive(item)).unwrap_or(2.0))
     }
 
     fn far_bands(&mut self, item: &Item) -> Vec<FarBand> {
@@ -200,7 +194,9 @@ impl Checker {
             let what = "a band, such as `{ beyond: 50, every: 1 }`";
             let fields = self.reader.fields_of(item, &["beyond", "every"], what);
             let every = self.reader.required(fields, "every").and_then(|item| self.reader.positive(item));
-            Some(FarBand { beyond: self.required_metres(fields, "beyond")?, every: micros(every?) })
+            let beyond = self.reader.required(fields, "beyond")?;
+            let metres = self.reader.number(beyond)?;
+            Some(FarBand { beyond: self.metres(beyond, metres)?, every: micros(every?) })
         };
         items.iter().filter_map(band).collect()
     }

@@ -6,6 +6,7 @@ const KEYS: &str = "wily: 1
 keys:
   enemy: entity
   health: float
+  hit: trigger
   alarm: { type: bool, scope: group }
   cover: { type: vec3, ask: {} }
   wind: { type: vec3, direction: true }
@@ -22,7 +23,7 @@ fn load(text: &str, handles: Option<&Handles>) -> Result<Model, String> {
 #[track_caller]
 fn assert_refused(line: &str, cause: &str) {
     let error = load(line, None).expect_err(line);
-    assert!(error.contains(cause) && error.contains("senses.yaml:11:"), "{line}\n{error}");
+    assert!(error.contains(cause) && error.contains("senses.yaml:12:"), "{line}\n{error}");
 }
 
 #[test]
@@ -38,6 +39,16 @@ fn a_faulty_sense_is_refused_with_its_place_and_cause() {
         ("proximity: { radius: 2 }", "each sphere has a name"),
         ("proximity: { sight: { radius: 2 } }", "cannot name a sphere"),
         ("hearing: { threshold: -1 }", "zero or more"),
+        ("sight: { radius: '-1' }", "a number above zero"),
+        ("sight: { radius: helth }", "`health`"),
+        ("sight: { radius: enemy }", "expected a number"),
+        ("sight: { radius: candidate.distance }", "`candidate`"),
+        ("sight: { radius: 'distance(self, cover)' }", "cannot read `cover`, which is asked of the host"),
+        ("sight: { radius: health, lose_radius: 0 }", "a number above zero"),
+        ("hearing: { through_walls: 1.5 }", "from 0 to 1"),
+        ("hearing: { through_walls: health }", "a number"),
+        ("hearing: { timeout: 1 }", "without `through_walls`"),
+        ("damage: {}, far: { beyond: health, every: 1 }", "a number"),
         ("damage: { detect: hostle }", "`hostile`"),
         ("damage: {}, detect: []", "`detect` is empty"),
         ("damage: {}, capacity: 0", "from 1 to 1024"),
@@ -64,6 +75,9 @@ fn a_faulty_binding_is_refused_with_its_place_and_cause() {
         ("target: enemy, from: sight", "unknown sense `sight`"),
         ("target: enemy, remembered: false", "only ever remembered"),
         ("target: enemy, best: candidate.strenght", "`strength`"),
+        ("target: enemy, if: candidate", "test it with `is set`"),
+        ("target: enemy, if: hit", "cannot read `hit`, which is a trigger"),
+        ("target: enemy, if: cover is set", "cannot read `cover`, which is asked"),
         ("from: hearing", "writes no key"),
     ] {
         assert_refused(
@@ -109,7 +123,7 @@ fn builders_and_serde_types_give_the_model_that_yaml_does() {
     use crate::asset::*;
 
     let yaml = "wily: 1
-keys: { enemy: entity, seen: bool }
+keys: { enemy: entity, seen: bool, wits: float }
 teams: { red: { hostile: blue }, blue: {} }
 senses:
   guard:
@@ -122,6 +136,12 @@ senses:
     team: { radius: 20, every: 1 }
     proximity: { near: { radius: 2, detect: [red] } }
     bind: { threat: { from: [sight, near], best: candidate.damage, target: enemy, visible: seen } }
+  moody:
+    sight: { radius: wits, lose_radius: wits + 1, full_angle: wits * 9 }
+    hearing: { radius: wits, threshold: 1 / wits, through_walls: 0.2, timeout: 1 }
+    team: { radius: wits }
+    proximity: { near: { radius: wits, lose_radius: wits * 2 } }
+    bind: { other: { if: candidate != enemy, visible: seen } }
 ";
     let threat =
         Binding::new().from(["sight", "near"]).best("candidate.damage").target("enemy").visible("seen");
@@ -135,9 +155,20 @@ senses:
         .team(TeamSense::new(20.0).every(1.0))
         .proximity("near", Sphere::new(2.0).detect(["red"]))
         .bind("threat", threat);
-    let keys = Asset::new().key("enemy", Type::entity()).key("seen", Type::bool());
-    let built =
-        keys.team("red", Team::new().hostile(["blue"])).team("blue", Team::new()).senses("guard", guard);
+    let moody = Senses::new()
+        .sight(Sight::new_from("wits").lose_radius_from("wits + 1").full_angle_from("wits * 9"))
+        .hearing(
+            Hearing::new().radius_from("wits").threshold_from("1 / wits").through_walls(0.2).timeout(1.0),
+        )
+        .team(TeamSense::new_from("wits"))
+        .proximity("near", Sphere::new_from("wits").lose_radius_from("wits * 2"))
+        .bind("other", Binding::new().only_if("candidate != enemy").visible("seen"));
+    let keys = Asset::new().key("enemy", Type::entity()).key("seen", Type::bool()).key("wits", Type::float());
+    let built = keys
+        .team("red", Team::new().hostile(["blue"]))
+        .team("blue", Team::new())
+        .senses("guard", guard)
+        .senses("moody", moody);
 
     let source = Source::new("guard.yaml", yaml);
     let json = crate::document::Reader::new().parse(&source).unwrap().to_json();

@@ -2,12 +2,14 @@
 //!
 //! Teams, profiles, senses and bindings are matched by name, so it can be restored under other rules.
 
+mod extras;
 mod restore;
 
 use bincode::{Decode, Encode};
 
+use self::extras::Extras;
 use super::memory::Trace;
-use super::questions::{OpenQuestion, Question, waiting_questions};
+use super::questions::{OpenQuestion, Question, waiting_sightlines};
 use super::sightlines::Sightline;
 use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
@@ -33,6 +35,7 @@ pub(crate) struct SavedPerception {
     focus: Vec<Point>,
     query_turns: Added<u64>,
     next_crowd_turn: Added<u32>,
+    extras: Added<Extras>,
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
@@ -109,10 +112,17 @@ impl SavedPerception {
         }
     }
 
+    /// Leaves only what the state hash covers. It can then no longer be saved.
+    pub fn reduce_for_hash(&mut self) {
+        self.sort_names();
+        self.extras.0.omit_if_empty();
+    }
+
     /// Keeps only the teams and profiles that are in use, in the order of their names.
-    pub fn sort_names(&mut self) {
+    fn sort_names(&mut self) {
         let members = self.entities.iter_mut().flatten().map(|entity| &mut entity.team);
         let members = members.chain(self.stimuli.iter_mut().flat_map(|stimulus| &mut stimulus.team.0));
+        let members = members.chain(self.extras.0.teams_mut());
         let members: Vec<_> = members.filter(|team| usize::from(**team) < self.teams.len()).collect();
         let places =
             keep_sorted(&mut self.teams, members.iter().map(|team| usize::from(**team)), |name| name);
@@ -164,7 +174,7 @@ impl Perception {
     pub fn save(&self) -> SavedPerception {
         let open = |open: &OpenQuestion| (open.question, open.target_position.into(), open.deadline);
         let waiting =
-            self.questions.asking.iter().flat_map(|index| waiting_questions(index, &self.listeners));
+            self.questions.asking.iter().flat_map(|index| waiting_sightlines(index, &self.listeners));
         let mut waiting: Vec<_> = waiting.collect();
         waiting.sort_unstable();
         SavedPerception {
@@ -180,6 +190,7 @@ impl Perception {
             focus: self.focus.iter().map(|&point| point.into()).collect(),
             query_turns: Added(self.questions.turns),
             next_crowd_turn: Added(self.crowds.next_turn),
+            extras: Added(Extras::of(self)),
         }
     }
 }

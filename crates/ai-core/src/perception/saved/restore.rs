@@ -6,29 +6,28 @@ use glam::Vec3;
 
 use super::{Fault, Point, SavedEntity, SavedListener, SavedPerception, SavedProfile, SavedStimulus};
 use crate::model::{SenseProfile, SenseRules};
-use crate::perception::bindings::{self, BoundKeys};
 use crate::perception::memory::{Memory, Presence, Trace};
 use crate::perception::questions::{OpenQuestion, Question};
 use crate::perception::sightlines::{Sightline, Sightlines};
 use crate::perception::stimuli::{Spread, Stimulus};
-use crate::perception::{Listener, Perception};
+use crate::perception::{BoundKeys, Listener, Perception, bindings};
 use crate::space::{Conventions, Entities, Entity, Standing};
 use crate::value::{EntityId, KeyId, SensesId};
 
-fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
+pub(super) fn require(holds: bool, fault: Fault) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
-fn point(point: Point) -> Result<Vec3, Fault> {
+pub(super) fn point(point: Point) -> Result<Vec3, Fault> {
     Some(Vec3::from(point)).filter(|point| point.is_finite()).ok_or("a position is not finite")
 }
 
-fn amount(amount: f32) -> Result<f32, Fault> {
+pub(super) fn amount(amount: f32) -> Result<f32, Fault> {
     Some(amount).filter(|amount| (0.0..=f32::MAX).contains(amount)).ok_or("a strength or a range is invalid")
 }
 
 /// The place in `rules` of the team that had that place among the saved `names`.
-fn team(team: u8, names: &[String], rules: &SenseRules) -> u8 {
+pub(super) fn team(team: u8, names: &[String], rules: &SenseRules) -> u8 {
     let name = names.get(usize::from(team));
     let place = rules.teams.iter().position(|team| !team.retired && Some(&team.name) == name);
     place.map_or(SenseRules::NO_TEAM, |place| place as u8)
@@ -95,6 +94,7 @@ impl Perception {
             let stimulus = stimulus.restore(&saved.teams, &restored)?;
             restored.stimuli.add(stimulus, &mut restored.entities);
         }
+        saved.extras.0.restore(saved, &mut restored)?;
         Ok(restored)
     }
 
@@ -116,7 +116,7 @@ impl Perception {
 
 impl SavedProfile {
     /// Moves one bit for each saved binding to where that binding is in `profile`.
-    fn translate(&self, bits: u8, profile: &SenseProfile) -> u8 {
+    pub(super) fn translate(&self, bits: u8, profile: &SenseProfile) -> u8 {
         let names = (0..u8::BITS).zip(&self.bindings).filter(|(place, _)| bits >> place & 1 != 0);
         names
             .filter_map(|(_, name)| profile.bindings.iter().position(|binding| binding.name == *name))

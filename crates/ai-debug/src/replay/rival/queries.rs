@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ai_core::{AgentId, AskId, KeyId, Queries, SightId, World};
+use ai_core::{AgentId, AskId, KeyId, Queries, SightId, SightQuery, World};
 
 use super::Parting;
 
@@ -64,10 +64,14 @@ impl OpenQueries {
     fn pair_sights(&mut self, recorded: &World, rival: &World) -> Result<(), Parting> {
         let [theirs, ours] = self.taken.each_ref().map(Queries::sights);
         self.sights.extend(theirs.iter().map(|query| (query.id, None)));
-        let theirs: HashMap<_, _> =
-            theirs.iter().map(|query| ((query.agent, query.target), query.id)).collect();
+        // An agent may ask about one entity several times at once: to see it, and for each of its noises.
+        let line = |query: &SightQuery| {
+            (query.agent, query.target, [query.from, query.to].map(|end| end.to_array().map(f32::to_bits)))
+        };
+        let mut unpaired: HashMap<_, Vec<SightId>> = HashMap::new();
+        theirs.iter().rev().for_each(|query| unpaired.entry(line(query)).or_default().push(query.id));
         for query in ours {
-            let Some(&like) = theirs.get(&(query.agent, query.target)) else {
+            let Some(like) = unpaired.get_mut(&line(query)).and_then(Vec::pop) else {
                 let target = query.target.0;
                 let reason = format!(
                     "these assets ask for a line of sight to entity {target}, and the log has no answer"
