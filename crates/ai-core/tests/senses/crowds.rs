@@ -101,10 +101,23 @@ fn agents_far_from_every_focus_point_sense_less_often() {
 
 #[test]
 fn a_steady_step_allocates_nothing() {
-    let mut scene = Scene::new(
+    assert_steady(
         "every: 0.5, memory: 1, capacity: 4, sight: { radius: 10 }, hearing: {}, damage: {}, team: { radius: 9 },
          proximity: { near: { radius: 4, every: 0 } }, bind: { it: { target: target, position: at, list: foes } }",
     );
+}
+
+#[test]
+fn a_steady_step_with_expressions_conditions_and_walls_allocates_nothing() {
+    assert_steady(
+        "every: 0.5, memory: 1, capacity: 4, sight: { radius: range, full_angle: range * 9 }, team: { radius: range },
+         hearing: { threshold: light / 9, through_walls: 0.5 },
+         bind: { it: { if: candidate.distance < range, target: target, position: at, list: foes } }",
+    );
+}
+
+fn assert_steady(profile: &str) {
+    let mut scene = Scene::new(profile);
     (1..40)
         .for_each(|guard| _ = scene.add_guard(guard, point((guard % 8 * 6) as f32, (guard / 8 * 6) as f32)));
     (100..160).for_each(|thief| scene.add(thief, "thieves", Vec3::ZERO));
