@@ -32,6 +32,7 @@ use glam::Vec3;
 pub(crate) use keys::BoundKeys;
 pub use questions::SightQuery;
 pub(crate) use saved::SavedPerception;
+pub(crate) use view::ViewedKeys;
 pub use view::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 
 use self::allies::Reports;

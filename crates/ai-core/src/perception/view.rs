@@ -4,13 +4,15 @@ use glam::Vec3;
 
 use super::memory::{Trace, freshest};
 use super::{Listener, Perception};
-use crate::expr::Scope;
 use crate::model::{Sense, SenseMethod, SenseProfile};
-use crate::value::limits::{MAX_SENSE_RADIUS, MAX_SPHERES};
+use crate::value::limits::MAX_SENSE_RADIUS;
 use crate::value::{EntityId, time};
 
-/// The spheres, and one of each other kind.
-const MAX_SENSES: usize = MAX_SPHERES + 4;
+/// The agents' keys, as far as a view needs them. It is `Sync` because a view is.
+pub(crate) trait ViewedKeys: Sync {
+    /// As [`Sense::method_in`].
+    fn method(&self, agent: u32, sense: &Sense) -> SenseMethod;
+}
 
 /// The kinds of sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,8 +78,7 @@ pub struct PerceptionView<'a> {
     perception: &'a Perception,
     listener: &'a Listener,
     profile: &'a SenseProfile,
-    /// For each sense, as the agent's keys have it now.
-    methods: [SenseMethod; MAX_SENSES],
+    keys: &'a dyn ViewedKeys,
 }
 
 impl std::fmt::Debug for PerceptionView<'_> {
@@ -87,13 +88,10 @@ impl std::fmt::Debug for PerceptionView<'_> {
 }
 
 impl Perception {
-    /// `keys` are that agent's.
-    pub fn view(&self, agent: u32, keys: &impl Scope) -> Option<PerceptionView<'_>> {
+    pub fn view<'a>(&'a self, agent: u32, keys: &'a dyn ViewedKeys) -> Option<PerceptionView<'a>> {
         let listener = &self.listeners[self.listener_of(agent)?];
         let profile = &self.rules.profiles[listener.profile.index()];
-        let method =
-            |place| profile.senses.get(place).map_or(SenseMethod::Damage, |it: &Sense| it.method_in(keys));
-        Some(PerceptionView { perception: self, listener, profile, methods: std::array::from_fn(method) })
+        Some(PerceptionView { perception: self, listener, profile, keys })
     }
 }
 
@@ -131,7 +129,7 @@ impl<'a> PerceptionView<'a> {
         };
         let traces = &self.listener.memory.traces;
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
-            let (radius, lose_radius, full_angle) = match self.methods[usize::from(place)] {
+            let (radius, lose_radius, full_angle) = match self.keys.method(self.listener.agent, sense) {
                 SenseMethod::Sight { reach, cone, .. } => {
                     (Some(reach.radius), Some(reach.lose_radius), Some(cone.full_angle))
                 }

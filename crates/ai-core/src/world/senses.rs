@@ -9,7 +9,8 @@ use super::keys::Holder;
 use super::{Input, World, WorldError, WorldSettings};
 use crate::brain::{DEBUG, Flags};
 use crate::expr::Scope;
-use crate::perception::{BoundKeys, Perception, PerceptionView};
+use crate::model::{Sense, SenseMethod};
+use crate::perception::{BoundKeys, Perception, PerceptionView, ViewedKeys};
 use crate::space::Conventions;
 use crate::value::limits::MAX_FOCUS_POINTS;
 use crate::value::{AgentId, Candidate, EntityId, KeyId, Origin, SensesId, SightId, Value};
@@ -52,7 +53,7 @@ impl World {
     /// An agent's senses and what they have found, or `None` if it has none.
     pub fn perception(&self, agent: AgentId) -> Result<Option<PerceptionView<'_>>, WorldError> {
         let slot = self.agents.find(agent)?;
-        Ok(self.perception.as_ref().and_then(|perception| perception.view(slot, &self.blackboard(slot))))
+        Ok(self.perception.as_ref().and_then(|perception| perception.view(slot, self)))
     }
 
     /// Makes a noise, which is heard in the next step. It fades in a straight line from `loudness` at
@@ -191,6 +192,12 @@ impl World {
             let held = self.agents.live().filter(|&slot| self.agents[slot].flags.contains(Flags::HELD));
             held.for_each(|slot| perception.set_paused(slot, true));
         }
+    }
+}
+
+impl ViewedKeys for World {
+    fn method(&self, agent: u32, sense: &Sense) -> SenseMethod {
+        sense.method_in(&self.blackboard(agent))
     }
 }
 
