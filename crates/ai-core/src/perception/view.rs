@@ -8,6 +8,12 @@ use crate::model::{Sense, SenseMethod, SenseProfile};
 use crate::value::limits::MAX_SENSE_RADIUS;
 use crate::value::{EntityId, time};
 
+/// The agents' keys, as far as a view needs them. It is `Sync` because a view is.
+pub(crate) trait ViewedKeys: Sync {
+    /// As [`Sense::method_in`].
+    fn method(&self, agent: u32, sense: &Sense) -> SenseMethod;
+}
+
 /// The kinds of sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -72,6 +78,7 @@ pub struct PerceptionView<'a> {
     perception: &'a Perception,
     listener: &'a Listener,
     profile: &'a SenseProfile,
+    keys: &'a dyn ViewedKeys,
 }
 
 impl std::fmt::Debug for PerceptionView<'_> {
@@ -81,10 +88,10 @@ impl std::fmt::Debug for PerceptionView<'_> {
 }
 
 impl Perception {
-    pub fn view(&self, agent: u32) -> Option<PerceptionView<'_>> {
+    pub fn view<'a>(&'a self, agent: u32, keys: &'a dyn ViewedKeys) -> Option<PerceptionView<'a>> {
         let listener = &self.listeners[self.listener_of(agent)?];
         let profile = &self.rules.profiles[listener.profile.index()];
-        Some(PerceptionView { perception: self, listener, profile })
+        Some(PerceptionView { perception: self, listener, profile, keys })
     }
 }
 
@@ -115,14 +122,14 @@ impl<'a> PerceptionView<'a> {
         })
     }
 
-    /// Each sense of the profile.
+    /// Each sense of the profile, as far as it reaches with the agent's keys as they are now.
     pub fn shapes(self) -> impl Iterator<Item = SenseShape<'a>> {
         let in_units = move |metres: f32| {
             (metres < MAX_SENSE_RADIUS).then_some(metres * self.perception.space.units_per_metre)
         };
         let traces = &self.listener.memory.traces;
         (0..).zip(&self.profile.senses).map(move |(place, sense): (u8, _)| {
-            let (radius, lose_radius, full_angle) = match sense.method {
+            let (radius, lose_radius, full_angle) = match self.keys.method(self.listener.agent, sense) {
                 SenseMethod::Sight { reach, cone, .. } => {
                     (Some(reach.radius), Some(reach.lose_radius), Some(cone.full_angle))
                 }
