@@ -6,7 +6,7 @@ keys:
   foe: entity
   size: float
   spot: vec3
-  seats: { type: list, fields: { warmth: float } }
+  seats: { type: list, fields: { warmth: float, sort: { type: enum, values: [stool] } } }
   spare: int
   count: { type: int, default: 1, scope: group }
   is_on: { type: bool, default: true }
@@ -16,6 +16,10 @@ keys:
   wind: { type: vec3, direction: true, default: [1, 0, 0] }
   bell: { type: trigger }
   clear: { type: bool, ask: { max_age: 1, timeout: 2 } }
+  hidden: { type: bool, ask: { params: { at: vec3 } } }
+slots:
+  table: { capacity: 2, scope: group, rest: 1, linger: 1 }
+  cover: { radius: 2 }
 beliefs: { big: size > 1 }
 actions:
   idle: {}
@@ -28,10 +32,12 @@ trees:
   top:
     params: { pause: { type: float, default: 1 } }
     name: top
+    let: { was: size }
     uninterruptible: true
     if: flag
     while: flag
     cooldown: { seconds: 1, from: success }
+    claim: [foe, { slot: table, on: foe }, { slot: cover, at: spot }]
     chance: 0.5
     finally: { flag: false }
     timeout: 1
@@ -42,7 +48,7 @@ trees:
       - { do: walk, with: { to: spot }, track: true }
       - { wait: 1, retry: forever, cooldown: { shared: shout } }
   second:
-    priority: [until: flag, check: flag, set: { spot: [0, 0, 0] }, clear: flag, log: hello, finish: success]
+    priority: [until: flag, check: flag, set: { spot: [0, 0, 0] }, clear: flag, forget: foe, log: hello, finish: success]
     retry_after: 1
   third: { random: [{ weight: 2, run: second }] }
   fourth: { parallel: [selector: [wait: 1], { loop: true, wait: 1 }] }
@@ -56,6 +62,7 @@ utility:
     options:
       idle:
         for_each: seat in seats
+        cooldown: { seconds: 1, per_candidate: true }
         weight: 1
         tier: 1
         hold: true
@@ -76,7 +83,7 @@ goap:
     goals:
       done: { want: [flag], priority: 1, if: big, while: big }
     actions:
-      idle: { for_each: seat in seats, needs: [big], gives: [flag], cost: 1, apply: true }
+      idle: { for_each: seat in seats, needs: [big], gives: [flag], cost: 1, at: [1, 0, 2], apply: true }
 teams:
   red: { friendly: red, hostile: [blue] }
   blue: { neutral: blue }
@@ -88,10 +95,10 @@ senses:
     capacity: 4
     far: [{ beyond: 50, every: 1 }]
     sight: { radius: 1, lose_radius: 2, full_angle: 90, line_of_sight: true, timeout: 1, every: 1, memory: 1, detect: [red] }
-    hearing: { radius: 9, threshold: 0.1, memory: 1, detect: red }
+    hearing: { radius: 9, threshold: 0.1, through_walls: 0.2, timeout: 1, memory: 1, detect: red }
     damage: { memory: 1, detect: red }
     team: { radius: 9, every: 1, memory: 1, detect: red }
     bind:
-      threat: { from: [sight], detect: red, remembered: true, best: size, margin: 1, target: foe }
+      threat: { from: [sight], detect: red, remembered: true, if: flag, best: size, margin: 1, target: foe }
   whiskers:
     proximity: { near: { radius: 1, lose_radius: 2, every: 1, memory: 1, detect: red } }

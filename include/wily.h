@@ -1284,6 +1284,9 @@ typedef struct WilyWorkers {
 /// The host despawned the agent.
 #define WILY_STOP_DESPAWNED 15
 
+/// The host took a claim above it, or its agent left the slot's group, or could not take the claim again.
+#define WILY_STOP_CLAIM_LOST 16
+
 /// The action did what it was for.
 #define WILY_OUTCOME_SUCCESS 0
 

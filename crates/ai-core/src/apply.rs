@@ -1,6 +1,6 @@
 //! Makes the call that an [`Input`] stands for. It stands above `save`, since restores and reloads are inputs too.
 
-use crate::world::{Input, World, WorldError};
+use crate::world::{CandidateEdit, Input, World, WorldError};
 
 impl World {
     /// Makes the call that `input` stands for.
@@ -18,6 +18,25 @@ impl World {
             Input::EndOverride { agent } => self.end_override(agent)?,
             Input::Set { owner, key, value } => self.set_value(owner, key, value)?,
             Input::SetList { owner, key, ref candidates } => self.set_list(owner, key, candidates)?,
+            Input::SetListWithFields { owner, key, ref list } => {
+                self.set_list_with_fields(owner, key, &list.candidates, &list.fields)?
+            }
+            Input::EditCandidate { owner, key, ref edit } => match **edit {
+                (entity, CandidateEdit::Put { position, ref fields }) => {
+                    self.put_candidate(owner, key, entity, position, fields)?
+                }
+                (entity, CandidateEdit::Move { position }) => {
+                    self.move_candidate(owner, key, entity, position)?
+                }
+                (entity, CandidateEdit::SetField { field, value }) => {
+                    self.set_candidate_field(owner, key, entity, field as usize, value)?
+                }
+                (entity, CandidateEdit::Remove) => _ = self.remove_candidate(owner, key, entity)?,
+            },
+            Input::Forget { agent, target } => _ = self.forget(agent, target)?,
+            Input::Claim(ref call) => _ = self.claim(call.holder, call.claim())?,
+            Input::Seize(ref call) => _ = self.seize(call.holder, call.claim())?,
+            Input::Release(ref call) => _ = self.release(call.holder, call.claim())?,
             Input::UnchangedForAgents { .. } | Input::UnchangedShared { .. } => {}
             Input::SetGroup { agent, group } => self.set_group(agent, group)?,
             Input::RemoveGroup { group } => self.remove_group(group)?,

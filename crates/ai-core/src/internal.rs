@@ -15,7 +15,7 @@ pub use crate::inspect::{
     reading::{Operand, Reading},
     view::{ActiveNode, AgentView, ConditionAnswer, NodeState},
 };
-pub use crate::world::{Input, SearchRound};
+pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};
 #[cfg(feature = "debug")]
 pub use crate::world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
 

@@ -44,6 +44,6 @@ pub use world::BEHAVIOUR_VERSION;
 #[cfg(feature = "threads")]
 pub use world::ThreadPool;
 pub use world::{
-    Axis, Budget, KeyQuery, Outcome, Owner, Queries, RunningAction, SaveError, SightQuery, StepStats,
-    Workers, World, WorldError, WorldSettings,
+    Axis, Budget, Claim, Holding, HoldingState, KeyQuery, Outcome, Owner, Queries, Question, RunningAction,
+    SaveError, SightQuery, StepStats, Workers, World, WorldError, WorldSettings,
 };

@@ -250,5 +250,7 @@ coded_enum! {
         Despawned = "despawned",
         /// A reason that is newer than this version of the format.
         Other = "other",
+        /// It lost a claim above it.
+        ClaimLost = "claim_lost",
     }
 }

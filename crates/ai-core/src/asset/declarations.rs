@@ -23,12 +23,7 @@ authored! {
         Full(Box<Type>),
     }
 
-    enum FieldType {
-        Float,
-        Bool,
-    }
-
-    enum Scope {
+    pub(super) enum Scope {
         Agent,
         Group,
         World,
@@ -80,7 +75,7 @@ definition! {
             /// An enum's values.
             values: Vec<String>,
             /// What a list holds about each candidate, besides its entity and position.
-            fields: Named<FieldType>,
+            fields: Named<Declaration>,
             /// The starting value of a key, or the value of a parameter that is given none.
             #[serde(deserialize_with = "super::definition::present")]
             default: Option<Expression>,
@@ -101,6 +96,8 @@ definition! {
             max_age: Option<f64>,
             /// Seconds for which a query stays open. Default 2.
             timeout: Option<f64>,
+            /// With these the key is a question, which expressions call with arguments.
+            params: Named<Declaration>,
         }
     }
 }
@@ -117,6 +114,8 @@ definition! {
             from: Option<CooldownStart>,
             /// Who shares it. Only under `cooldowns`.
             scope: Option<Scope>,
+            /// Each candidate of the `for_each` has a clock of its own. Only on a node.
+            per_candidate: bool,
         }
     }
 }
@@ -146,9 +145,15 @@ impl Type {
 
     builders! {
         /// Adds a `float` field to a list.
-        fn float_field(name: impl Into<String>) { fields.add(name, FieldType::Float) }
+        fn float_field(name: impl Into<String>) { fields.add(name, Self::float().into()) }
         /// Adds a `bool` field to a list.
-        fn bool_field(name: impl Into<String>) { fields.add(name, FieldType::Bool) }
+        fn bool_field(name: impl Into<String>) { fields.add(name, Self::bool().into()) }
+        /// Adds a field to a list, of any type but `trigger` and `list`.
+        fn field(name: impl Into<String>, declared: Type) { fields.add(name, declared.into()) }
+        /// Adds a parameter to an asked key, which makes it a question.
+        fn parameter(name: impl Into<String>, declared: Type) {
+            ask.get_or_insert_with(Ask::with_required).params.add(name, declared.into())
+        }
         /// `default`: a literal.
         fn with_default(value: impl Into<Expression>) { default = Some(value.into()) }
         /// Who shares the key.
@@ -156,8 +161,8 @@ impl Type {
     }
 
     /// The host is asked for the key. An answer serves for `max_age` seconds; a query is open for `timeout`.
-    pub fn ask(self, max_age: f64, timeout: f64) -> Self {
-        let mut ask = Ask::with_required();
+    pub fn ask(mut self, max_age: f64, timeout: f64) -> Self {
+        let mut ask = self.ask.take().unwrap_or_else(Ask::with_required);
         (ask.max_age, ask.timeout) = (Some(max_age), Some(timeout));
         Self { ask: Some(ask), ..self }
     }
@@ -207,6 +212,8 @@ impl Cooldown {
     builders! {
         /// `from`: the moment from which it runs.
         fn starting(from: CooldownStart) { from = Some(from) }
+        /// Gives each candidate of the `for_each` a clock of its own. Only for a node's own cooldown.
+        fn per_candidate() { per_candidate = true }
         /// Who shares it. Only for one that [`Asset::cooldown`](super::Asset::cooldown) declares.
         fn scope(scope: KeyScope) { scope = Some(scope.into()) }
     }

@@ -1,6 +1,6 @@
 use super::declarations::{CooldownUse, Declaration};
 use super::named::Named;
-use super::{Action, Cooldown, Domain, Expression, Node, Senses, Team, Type, UtilitySet};
+use super::{Action, Cooldown, Domain, Expression, Node, Senses, Slot, Team, Type, UtilitySet};
 use crate::document::Source;
 
 /// The version of the asset format, which each file states as `wily`.
@@ -26,6 +26,8 @@ definition! {
             actions: Named<Action>,
             /// Cooldowns that several nodes or agents share.
             cooldowns: Named<CooldownUse>,
+            /// What agents claim places of.
+            slots: Named<Option<Slot>>,
             /// Behaviour trees.
             trees: Named<Node>,
             /// Utility sets.
@@ -65,6 +67,8 @@ impl Asset {
         fn cooldown(name: impl Into<String>, cooldown: Cooldown) {
             cooldowns.add(name, CooldownUse::Full(cooldown))
         }
+        /// Declares a slot for [`Node::claim`].
+        fn slot(name: impl Into<String>, slot: Slot) { slots.add(name, Some(slot)) }
         /// Adds a behaviour tree.
         fn tree(name: impl Into<String>, top: Node) { trees.add(name, top) }
         /// Adds a utility set.

@@ -24,6 +24,7 @@
 #[macro_use]
 mod definition;
 
+mod claims;
 mod declarations;
 mod expression;
 mod file;
@@ -34,6 +35,7 @@ mod node;
 mod senses;
 mod utility;
 
+pub use claims::{Claim, Slot};
 pub use declarations::{Action, Cooldown, CooldownStart, Type};
 pub use expression::{Expression, Seconds};
 pub use file::Asset;

@@ -1,3 +1,4 @@
+use super::claims::{Claim, Claims};
 use super::declarations::{CooldownUse, Declaration};
 use super::definition::texts;
 use super::named::Named;
@@ -11,8 +12,12 @@ definition! {
             name: Option<Label>,
             /// The parameters of the tree whose top this is.
             params: Named<Declaration>,
-            /// `NAME in LIST`: the option or action exists once for each candidate of the list.
+            /// `NAME in LIST`: the option or action exists once for each candidate of the list. In place of a list may
+            /// stand `ring(CENTRE, RADIUS, COUNT)` or `disc(CENTRE, RADIUS, COUNT)`.
             for_each: Option<String>,
+            /// Names for values that are read on entry, and kept while the node is active.
+            #[serde(rename = "let")]
+            lets: Named<Expression>,
             /// Aborts from above wait until the node ends.
             uninterruptible: bool,
             /// Fails the node on entry when false.
@@ -23,6 +28,8 @@ definition! {
             only_while: Option<Expression>,
             /// Fails the node on entry for this long after it last ended.
             cooldown: Option<CooldownUse>,
+            /// What the node holds against other agents while it is active. It fails on entry if that cannot be had.
+            claim: Option<Claims>,
             /// The probability that the node is entered.
             chance: Option<Expression>,
             /// Keys to write as the node ends, however it ends.
@@ -50,6 +57,8 @@ definition! {
             set: Option<Named<Expression>>,
             /// Clears this key, and succeeds.
             clear: Option<String>,
+            /// Makes the agent's senses forget this entity until they sense it anew, and succeeds.
+            forget: Option<String>,
             /// Leaves a marker in the recording, and succeeds.
             log: Option<Label>,
             /// Ends at once with this result.
@@ -162,6 +171,8 @@ impl Node {
         fn clear(key: impl Into<String>) = Self { clear: Some(key.into()), ..Self::new() };
         /// Leaves a marker in the recording, and succeeds.
         fn log(text: impl Into<String>) = Self { log: Some(Label::Text(text.into())), ..Self::new() };
+        /// Makes the agent's senses forget the entity that the expression gives, and succeeds.
+        fn forget(entity: impl Into<String>) = Self { forget: Some(entity.into()), ..Self::new() };
         /// `finish: success`.
         fn success() = Self { finish: Some(Ending::Success), ..Self::new() };
         /// `finish: failure`.
@@ -206,6 +217,8 @@ impl Node {
     builders! {
         /// Names the node for the debugger, breakpoints, saves and reloads.
         fn name(name: impl Into<String>) { name = Some(Label::Text(name.into())) }
+        /// `let`: a name for a value that is read on entry, and kept while the node is active.
+        fn bind(name: impl Into<String>, value: impl Into<Expression>) { lets.add(name, value.into()) }
         /// Aborts from above wait until the node ends.
         fn uninterruptible() { uninterruptible = true }
         /// `if`: fails the node on entry when the condition is false.
@@ -242,6 +255,12 @@ impl Node {
         fn retry_forever() { retry = Some(Passes::Endless(Endless::Forever)) }
     }
 
+    /// Adds something that the node holds while it is active. It takes all of its claims, or none.
+    pub fn claim(mut self, claim: Claim) -> Self {
+        self.claim = Some(claim.after(self.claim.take()));
+        self
+    }
+
     /// Writes keys on entry, and on that interval while the node is active.
     pub fn service(
         mut self,
@@ -263,7 +282,7 @@ impl Node {
         fn looping() { loops = true }
         /// The odds of a child of a random node, or the factor on an option's score.
         fn weight(weight: f64) { weight = Some(weight) }
-        /// An option or a GOAP action exists once for each candidate of a list.
+        /// An option or a GOAP action exists once for each candidate of a list, a `ring(…)` or a `disc(…)`.
         fn for_each(variable: &str, list: &str) { for_each = Some(format!("{variable} in {list}")) }
         /// Adds a factor to an option's score.
         fn consider(name: impl Into<String>, consideration: Consideration) {

@@ -1,5 +1,6 @@
 //! Brains: compiled into flat programs, and run one think at a time.
 
+mod claims;
 mod compile;
 mod compiled;
 mod fast;
@@ -9,6 +10,7 @@ mod paths;
 mod program;
 mod think;
 
+pub(crate) use claims::*;
 pub(crate) use compiled::Compiled;
 pub(crate) use fast::*;
 pub(crate) use kinds::*;

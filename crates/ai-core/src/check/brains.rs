@@ -12,7 +12,7 @@ use super::types::Parameter;
 use crate::document::{Entry, Item, quoted};
 use crate::model::{Brain, BrainStatus};
 use crate::value::limits::{MAX_BRAIN_NODES, MAX_LIBRARY_NODES, MAX_NODE_DEPTH};
-use crate::value::{BrainId, DomainId, VariableId};
+use crate::value::{BrainId, DomainId, LetId, VariableId};
 
 pub(super) struct BrainDeclaration {
     pub id: BrainId,
@@ -33,6 +33,7 @@ pub(super) struct Inlining {
     pub brains: Vec<Rc<BrainDeclaration>>,
     nodes: usize,
     variables: usize,
+    lets: usize,
     is_too_deep: bool,
     /// The nodes of the roots before this one.
     earlier_nodes: usize,
@@ -110,6 +111,11 @@ impl Checker {
         root.cannot_inline.set(true);
         self.reader.error(at, excess + ", counting each `run` as the brain that it names");
         false
+    }
+
+    pub(super) fn new_let(&mut self) -> LetId {
+        self.inlining.lets += 1;
+        LetId::from_index(self.inlining.lets - 1)
     }
 
     pub(super) fn new_variable(&mut self) -> VariableId {

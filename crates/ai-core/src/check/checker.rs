@@ -82,8 +82,13 @@ impl Checker {
         if !self.has_room() {
             return (Arc::default(), Term::faulty());
         }
-        let mut typer =
-            Typer { reader: &mut self.reader, symbols: &self.symbols, locals: &self.locals, item };
+        let mut typer = Typer {
+            reader: &mut self.reader,
+            model: &self.model,
+            symbols: &self.symbols,
+            locals: &self.locals,
+            item,
+        };
         let term = read(&mut typer);
         let text = typer.text();
         self.expand(term.size * BYTES_PER_TERM, item);

@@ -6,7 +6,7 @@ use super::sections::check_unreserved;
 use super::symbols::Symbol;
 use crate::document::{Entry, Item};
 use crate::model::{Action, Ask, Key, SharedCooldown, Type};
-use crate::value::limits::MAX_ASKED_KEYS;
+use crate::value::limits::{MAX_ASKED_KEYS, MAX_QUESTION_PARAMETERS};
 use crate::value::{ActionId, CooldownId, KeyId, KeyScope, Value, ValueType, micros};
 
 const KEY_FIELDS: &[&str] = &["type", "default", "scope", "values", "fields", "direction", "ask"];
@@ -51,6 +51,7 @@ impl Checker {
         self.number_members(entry.name(), &mut declared);
         let scope = self.scope(item);
         let ask = item.entry("ask").map(|ask| self.ask(ask, &declared, scope));
+        let parameters = self.question_parameters(entry)?;
         let has_no_default = ask.is_some() || matches!(declared.kind, ValueType::Trigger | ValueType::List);
         let default = match (item.entry("default"), declared.kind) {
             (Some(default), kind) if has_no_default => {
@@ -62,11 +63,24 @@ impl Checker {
                 self.reader.value(&default.value, kind, &declared.values).unwrap_or_default()
             }
             (None, _) if ask.is_some() => Value::Unset,
-            (None, kind) => {
-                Value::from_number(declared.written_order.first().map_or(0.0, |first| *first as f64), kind)
-            }
+            (None, _) => declared.starting_value(),
         };
-        Some(Key { name: entry.name().to_owned(), declared, scope, default, ask, retired: false })
+        Some(Key { name: entry.name().to_owned(), declared, scope, default, ask, parameters, retired: false })
+    }
+
+    /// In the order written, which is that of a call's arguments. `None` after an error.
+    fn question_parameters(&mut self, key: &Entry) -> Option<Vec<(String, Type)>> {
+        let Some(item) = key.value.get("ask").and_then(|ask| ask.get("params")) else {
+            return Some(Vec::new());
+        };
+        let entries =
+            self.reader.entries_up_to(item, MAX_QUESTION_PARAMETERS, "a question has more parameters");
+        for default in entries.iter().filter_map(|entry| entry.value.entry("default")) {
+            self.reader
+                .error(&default.key, "a question's parameter has no `default`: each call gives them all");
+        }
+        let parameters = self.parameters(Some(&format!("{}()", key.name())), entries.iter());
+        parameters.into_iter().map(|parameter| Some((parameter.name, parameter.declared?))).collect()
     }
 
     fn scope(&mut self, declaration: &Item) -> KeyScope {
@@ -80,7 +94,7 @@ impl Checker {
         } else if scope != KeyScope::Agent {
             self.reader.error(&entry.key, "only a key of `agent` scope can be asked for");
         }
-        let fields = self.reader.fields(&entry.value, &["max_age", "timeout"]);
+        let fields = self.reader.fields(&entry.value, &["max_age", "timeout", "params"]);
         let timeout = fields.get("timeout").and_then(|item| self.reader.positive(item)).unwrap_or(2.0);
         Ask { max_age: micros(self.amount(fields, "max_age", 1.0)), timeout: micros(timeout) }
     }
@@ -138,5 +152,13 @@ fn own_position() -> (String, ValueType) {
 
 fn unset_key(name: &str, kind: ValueType) -> Key {
     let (name, declared) = (name.to_owned(), Type::plain(kind));
-    Key { name, declared, scope: KeyScope::Agent, default: Value::Unset, ask: None, retired: false }
+    Key {
+        name,
+        declared,
+        scope: KeyScope::Agent,
+        default: Value::Unset,
+        ask: None,
+        parameters: Vec::new(),
+        retired: false,
+    }
 }

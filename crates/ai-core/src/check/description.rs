@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::kinds::Summary;
-use crate::model::{Assignment, ForEach, Formula, Model, Node, Seconds};
+use crate::model::{Assignment, Candidates, ForEach, Formula, Model, Node, Seconds};
 use crate::value::{BrainId, NodeId};
 
 /// Each a name in an asset, and its value.
@@ -82,7 +82,10 @@ impl<'a> Description<'a> {
     }
 
     pub(super) fn for_each(&mut self, for_each: Option<&ForEach>) {
-        let text = |each: &ForEach| format!("{} in {}", each.name, self.model.keys[each.list.index()].name);
+        let text = |ForEach { name, source, .. }: &ForEach| match source {
+            Candidates::List(list) => format!("{name} in {}", self.model.keys[list.index()].name),
+            Candidates::Points(points) => format!("{name} in {}", points.text),
+        };
         self.properties.add_any("for_each", for_each.map(text));
     }
 

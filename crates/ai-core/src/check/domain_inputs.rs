@@ -196,7 +196,7 @@ pub(crate) fn wanted(
     let mut written = WrittenInputs { first_amount: inputs.amounts.len() as u32, ..WrittenInputs::default() };
     let facts: Vec<_> = items.iter().map(|item| facts::fact(reader, &symbols, &mut written, item)).collect();
     let amounts = written.amounts.iter().map(|(_, amount)| {
-        let mut typer = Typer { reader, symbols: &symbols, locals: &locals, item: &amount.item };
+        let mut typer = Typer { reader, model, symbols: &symbols, locals: &locals, item: &amount.item };
         let term = typer.term_of(&amount.key_type);
         amount.formula(typer.text(), term)
     });

@@ -23,23 +23,23 @@ pub(super) fn warn_of_separate_choices(
 ) {
     let (rules, actions) = (&model.domains[domain.rules.index()], &domain.actions);
     let choosers = actions.iter().zip(&rules.actions).zip(entries);
-    let choosers =
-        choosers.filter_map(|((action, rule), entry)| Some((action.for_each.as_ref()?, rule, entry)));
+    let choosers = choosers
+        .filter_map(|((action, rule), entry)| Some((action.for_each.as_ref()?.source.list()?, rule, entry)));
     let mut givers: HashMap<_, Vec<(&ActionRule, &Effect)>> = HashMap::new();
-    for (for_each, rule, _) in choosers.clone() {
+    for (list, rule, _) in choosers.clone() {
         for effect in &rule.gives {
-            givers.entry((for_each.list, effect.subject)).or_default().push((rule, effect));
+            givers.entry((list, effect.subject)).or_default().push((rule, effect));
         }
     }
-    for (for_each, rule, entry) in choosers {
+    for (list, rule, entry) in choosers {
         let given = rule.needs.iter().find_map(|need| {
-            let mut givers = givers.get(&(for_each.list, need.subject))?.iter().take(MOST_EFFECTS_COMPARED);
+            let mut givers = givers.get(&(list, need.subject))?.iter().take(MOST_EFFECTS_COMPARED);
             let (giver, _) = givers
                 .find(|(giver, effect)| giver.name != rule.name && may_give(effect, need, &domain.inputs))?;
             Some((giver, need))
         });
         let Some(((giver, need), at)) = given.zip(entry.value.get("for_each")) else { continue };
-        let list = quoted(&model.keys[for_each.list.index()].name);
+        let list = quoted(&model.keys[list.index()].name);
         let (giver, need, user) = (quoted(&giver.name), quoted(&need.text), quoted(&rule.name));
         let message = format!(
             "{giver} gives {need}, which {user} needs, but each chooses its candidate in {list} for itself; one \

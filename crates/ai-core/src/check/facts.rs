@@ -132,6 +132,7 @@ impl<'a> Parser<'a, '_> {
             Symbol::Key(key, kind) => Some((Subject::Key(*key), kind.clone())),
             Symbol::Belief(belief, _) => Some((Subject::Belief(*belief), ExprType::Bool)),
             Symbol::List(..) => self.refuse(name, "is a list; declare a belief that reads its `count`"),
+            Symbol::Question(..) => self.refuse(name, "is a question; declare a belief that asks it"),
             Symbol::Faulty => None,
         }
     }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::checker::Checker;
 use crate::model::Type;
-use crate::value::limits::{MAX_ENUM_VALUES, MAX_PARAMETERS};
+use crate::value::limits::{MAX_ENUM_VALUES, MAX_LIST_FIELDS, MAX_PARAMETERS};
 use crate::value::{Candidate, ValueType};
 
 impl Checker {
@@ -20,12 +20,21 @@ impl Checker {
                 self.number_values(declared, &mut names);
                 self.model.members.extend(names.map(|names| (owner, names)));
             }
-            ValueType::List => {
-                let names = self.model.members.entry(format!("fields of {owner}")).or_default();
-                arrange(&mut declared.fields, names, Candidate::MAX_FIELDS, ValueType::Float);
-            }
+            ValueType::List => self.number_fields(owner, declared),
             _ => {}
         }
+    }
+
+    fn number_fields(&mut self, list: &str, declared: &mut Type) {
+        // Fields that can all fit a `Candidate` go on doing so.
+        let limit = if declared.details().next().is_none() { Candidate::MAX_FIELDS } else { MAX_LIST_FIELDS };
+        let names = declared.fields.drain(..).map(|(name, _)| name);
+        let mut fields: Vec<_> = names.zip(declared.field_types.drain(..)).collect();
+        fields.iter_mut().for_each(|(name, field)| self.number_members(&format!("{list}[].{name}"), field));
+        let names = self.model.members.entry(format!("fields of {list}")).or_default();
+        arrange(&mut fields, names, limit, Type::plain(ValueType::Float));
+        (declared.fields, declared.field_types) =
+            fields.into_iter().map(|(name, field)| ((name, field.kind), field)).unzip();
     }
 
     /// An enum that has no `names` yet takes those of the first with the same values, so that a number fits both.

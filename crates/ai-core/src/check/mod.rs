@@ -23,6 +23,7 @@ mod nodes;
 mod schema;
 mod sections;
 mod senses;
+mod slots;
 #[cfg(feature = "debug")]
 mod survey;
 mod symbols;
@@ -67,7 +68,9 @@ impl Checker {
         let Some(sections) = Sections::read(&mut self.reader, sources) else { return };
         self.model.members = handles.members.iter().cloned().collect();
         let key_places = self.declare_keys(&sections.keys, handles);
+        self.name_slots(&sections.slots);
         self.declare_beliefs(&sections.beliefs);
+        self.declare_slots(&sections.slots);
         self.declare_actions(&sections.actions, handles);
         self.declare_cooldowns(&sections.cooldowns);
         self.read_brains(&sections, handles);
@@ -85,7 +88,7 @@ pub(crate) fn condition(model: &Model, text: &str) -> Result<crate::model::Formu
 
     let (mut reader, item) = (Reader::new(), Item::from_text(&Source::new("condition", text)));
     let (symbols, locals) = (Symbols::of(model), Locals::default());
-    let mut typer = Typer { reader: &mut reader, symbols: &symbols, locals: &locals, item: &item };
+    let mut typer = Typer { reader: &mut reader, model, symbols: &symbols, locals: &locals, item: &item };
     let term = typer.term_of(&ExprType::Bool);
     let formula = crate::model::Formula { text: typer.text(), expr: term.expr };
     reader.finish_with(Some(formula))

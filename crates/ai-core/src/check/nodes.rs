@@ -9,7 +9,8 @@ use super::kinds::{IMPLIED, KindSyntax, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::sections::check_unreserved;
 use super::symbols::Local;
 use crate::document::{Entry, Fields, Item};
-use crate::model::{Decorators, ForEach};
+use crate::expr::Expr;
+use crate::model::{Candidates, Decorators, ForEach};
 use crate::value::NodeId;
 
 impl Checker {
@@ -18,11 +19,12 @@ impl Checker {
     pub(super) fn node<'a>(&mut self, item: &'a Item, placed: &[&str], name: Option<&'a Item>) -> Fields<'a> {
         let fields = self.known_fields(item, placed);
         if self.count_node(item) {
-            let id = self.table.open(item);
+            let (id, outer_locals) = (self.table.open(item), self.locals.0.len());
             self.read_decorators(id, fields, name);
             let kind = self.syntax(fields, name);
             let data = kind.and_then(|(syntax, body)| (syntax.read)(self, body, fields));
             self.table.close(data);
+            self.locals.0.truncate(outer_locals);
             self.warn_of_children(id, kind.and_then(|(_, body)| body.as_list()).unwrap_or_default());
         }
         fields
@@ -122,18 +124,33 @@ impl Checker {
         let item = owner.get("for_each")?;
         let lexemes = item.as_text().and_then(|text| tokenize(text).ok()).unwrap_or_default();
         let tokens: Vec<Token> = lexemes.iter().map(|lexeme| lexeme.token).collect();
-        let [Token::Word(name), Token::Word("in"), Token::Word(_), Token::End] = tokens[..] else {
+        let [
+            Token::Word(name),
+            Token::Word("in"),
+            Token::Word(_),
+            after @ (Token::End | Token::Symbol("(")),
+            ..,
+        ] = tokens[..]
+        else {
             self.reader.expected(item, "`NAME in LIST`");
             return None;
         };
         check_unreserved(&mut self.reader, &item.part(lexemes[0].span.clone()));
-        let Some((list, fields)) = self.symbols.list(&mut self.reader, &item.part(lexemes[2].span.clone()))
-        else {
-            self.locals.0.push((name.to_owned(), Local::Parameter(Term::faulty())));
-            return None;
-        };
-        let variable = self.new_variable();
-        self.locals.0.push((name.to_owned(), Local::Variable { variable, list, fields }));
-        Some(ForEach { name: name.into(), variable, list })
+        let (variable, source) =
+            (self.new_variable(), item.part(lexemes[2].span.start..lexemes.last()?.span.end));
+        let (local, source) = if after == Token::End {
+            let list = self.symbols.list(&mut self.reader, &source);
+            list.map(|(list, fields)| (Local::Variable { variable, list, fields }, Candidates::List(list)))
+        } else {
+            match self.expression(&source, |typer| typer.points(variable)).1 {
+                ref position @ Term { expr: Expr::Spot(ref points), .. } => {
+                    Some((Local::Point(position.clone()), Candidates::Points(points.clone())))
+                }
+                _ => None,
+            }
+        }
+        .unzip();
+        self.locals.0.push((name.to_owned(), local.unwrap_or_else(|| Local::Parameter(Term::faulty()))));
+        Some(ForEach { name: name.into(), variable, source: source? })
     }
 }

@@ -9,10 +9,10 @@ use serde_json::{Map, Value, json};
 use super::kinds::{IMPLIED, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::senses::bindings::outputs;
 use crate::asset::Asset;
-use crate::value::Candidate;
+
 use crate::value::limits::{
-    MAX_BINDINGS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_PARAMETERS, MAX_PERCEIVED, MAX_SENSE_RADIUS,
-    MAX_SPHERES, MAX_TEAMS,
+    MAX_BINDINGS, MAX_CLAIM_PARTS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_LET_NAMES, MAX_LIST_FIELDS,
+    MAX_PARAMETERS, MAX_PERCEIVED, MAX_QUESTION_PARAMETERS, MAX_SENSE_RADIUS, MAX_SPHERES, MAX_TEAMS,
 };
 
 impl Asset {
@@ -29,6 +29,7 @@ fn json_schema() -> Value {
     schema.values();
     schema.declarations();
     schema.nodes();
+    schema.claims();
     schema.planners();
     schema.senses();
     schema.0
@@ -164,7 +165,15 @@ impl Schema {
             "Type.values",
             json!({ "type": "array", "minItems": 1, "maxItems": MAX_ENUM_VALUES, "uniqueItems": true }),
         );
-        self.set("Type.fields", json!({ "maxProperties": Candidate::MAX_FIELDS }));
+        self.define("Field", json!({ "allOf": [named("Parameter"), without(["default"])] }));
+        self.set(
+            "Type.fields",
+            json!({ "additionalProperties": named("Field"), "maxProperties": MAX_LIST_FIELDS }),
+        );
+        self.set(
+            "Ask.params",
+            json!({ "additionalProperties": named("Field"), "maxProperties": MAX_QUESTION_PARAMETERS }),
+        );
         self.set("Declaration", json!({ "not": { "const": "enum" } }));
         self.set("Ask Team", json!({ "type": ["object", "null"] }));
         self.set("Ask.max_age", zero_or_more());
@@ -186,7 +195,7 @@ impl Schema {
 
         self.set(
             ".cooldowns",
-            json!({ "additionalProperties": { "anyOf": [named("Seconds"), named("Cooldown")] } }),
+            json!({ "additionalProperties": { "anyOf": [named("Seconds"), named("Cooldown")], "properties": { "per_candidate": false } } }),
         );
         self.set("Node.cooldown", without(["scope"]));
         self.set(".$schema", json!({ "type": ["string", "number", "boolean", "array", "object", "null"] }));
@@ -243,6 +252,28 @@ impl Schema {
         self.set("Node.retry_after Node.weight", zero_or_more());
         self.set("Node.tier", json!({ "minimum": -i32::MAX, "maximum": i32::MAX }));
         self.set("Passes", json!({ "minimum": 1, "maximum": u32::MAX }));
+    }
+
+    fn claims(&mut self) {
+        self.set("Slot", json!({ "type": ["object", "null"] }));
+        self.set(
+            "Slot.capacity",
+            json!({ "allOf": [{ "type": ["integer", "string"], "minimum": 0, "maximum": f32::MAX }] }),
+        );
+        self.set("Slot.scope", json!({ "not": { "const": "agent" } }));
+        self.set("Slot.rest Slot.linger", zero_or_more());
+        self.set("Slot.radius", json!({ "exclusiveMinimum": 0, "maximum": MAX_SENSE_RADIUS }));
+        self.set("SlotClaim", json!({ "dependencies": { "on": without(["at"]) } }));
+        self.set("SlotClaim.on", json!({ "type": "string" }));
+        self.set("SlotClaim.at", json!({ "allOf": [{ "anyOf": [{ "type": "string" }, named("Point")] }] }));
+        self.set(
+            "Claims",
+            json!({ "type": ["string", "object", "array"], "minItems": 1, "maxItems": MAX_CLAIM_PARTS }),
+        );
+        self.set(
+            "Node.let",
+            json!({ "additionalProperties": named("Argument"), "maxProperties": MAX_LET_NAMES }),
+        );
     }
 
     fn planners(&mut self) {

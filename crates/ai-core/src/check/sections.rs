@@ -14,6 +14,7 @@ const TOP_FIELDS: &[&str] = &[
     "beliefs",
     "actions",
     "cooldowns",
+    "slots",
     "trees",
     "utility",
     "goap",
@@ -27,6 +28,7 @@ pub(super) struct Sections {
     pub beliefs: Vec<Entry>,
     pub actions: Vec<Entry>,
     pub cooldowns: Vec<Entry>,
+    pub slots: Vec<Entry>,
     pub trees: Vec<Entry>,
     pub utility: Vec<Entry>,
     pub goap: Vec<Entry>,
@@ -47,10 +49,11 @@ impl Sections {
         let [keys, beliefs] = namespace(reader, &files, ["keys", "beliefs"])?;
         let [actions] = namespace(reader, &files, ["actions"])?;
         let [cooldowns] = namespace(reader, &files, ["cooldowns"])?;
+        let [slots] = namespace(reader, &files, ["slots"])?;
         let [trees, utility, goap] = namespace(reader, &files, ["trees", "utility", "goap"])?;
         let [teams] = namespace(reader, &files, ["teams"])?;
         let [senses] = namespace(reader, &files, ["senses"])?;
-        Some(Self { keys, beliefs, actions, cooldowns, trees, utility, goap, teams, senses })
+        Some(Self { keys, beliefs, actions, cooldowns, slots, trees, utility, goap, teams, senses })
     }
 }
 

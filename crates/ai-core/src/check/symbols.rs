@@ -9,7 +9,7 @@ use super::expression::{ExprType, Term};
 use crate::document::{Item, Reader, quoted};
 use crate::expr::Expr;
 use crate::model::{Key, Model};
-use crate::value::{BeliefId, KeyId, ValueType, VariableId};
+use crate::value::{BeliefId, KeyId, SlotId, ValueType, VariableId};
 
 /// Names with their meanings, kept in the order declared so that suggestions never depend on a hash.
 pub(super) type Table<T> = IndexMap<String, T>;
@@ -40,6 +40,7 @@ pub(super) type ListFields = Rc<[(String, ValueType)]>;
 pub(super) enum Symbol {
     Key(KeyId, ExprType),
     List(KeyId, ListFields),
+    Question(KeyId, ExprType),
     Belief(BeliefId, Term),
     /// Its declaration has an error.
     Faulty,
@@ -49,6 +50,7 @@ impl Symbol {
     pub(super) fn of_key(id: KeyId, key: &Key) -> Self {
         match key.declared.kind {
             ValueType::List => Self::List(id, key.declared.fields.as_slice().into()),
+            _ if key.is_question() => Self::Question(id, ExprType::of(&key.declared)),
             _ => Self::Key(id, ExprType::of(&key.declared)),
         }
     }
@@ -58,6 +60,7 @@ impl Symbol {
 #[derive(Debug, Default)]
 pub(super) struct Symbols {
     pub table: Table<Symbol>,
+    pub slots: Table<SlotId>,
     /// The id that `self` has, or will have if something reads it.
     pub own_position: Option<KeyId>,
     pub reads_own_position: Cell<bool>,
@@ -80,7 +83,9 @@ impl Symbols {
             let term = Term { expr, kind: ExprType::Bool, depth, size };
             table.insert(belief.name.clone(), Symbol::Belief(id, term));
         }
-        Self { table, own_position: model.own_position, reads_own_position: Cell::new(false) }
+        let slots =
+            (0..).zip(&model.slots).skip(1).map(|(id, slot)| (slot.name.clone(), SlotId(id))).collect();
+        Self { table, slots, own_position: model.own_position, reads_own_position: Cell::new(false) }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Symbol> {
@@ -114,6 +119,7 @@ impl Symbols {
             _ => match find(&self.table, reader, item, "key")? {
                 Symbol::Key(key, kind) => return Some((*key, kind.clone())),
                 Symbol::List(..) => "only the host or a sense writes a list",
+                Symbol::Question(..) => "it is a question, which the host answers",
                 Symbol::Belief(..) => "it is a belief, which follows from keys",
                 Symbol::Faulty => return None,
             },
@@ -131,8 +137,15 @@ fn measure(expr: &Expr) -> (usize, usize) {
 /// A name that only one brain can read. It hides a key or a belief of the same name.
 #[derive(Clone, Debug)]
 pub(super) enum Local {
+    /// Also a name that a `let` gives.
     Parameter(Term),
-    Variable { variable: VariableId, list: KeyId, fields: ListFields },
+    Variable {
+        variable: VariableId,
+        list: KeyId,
+        fields: ListFields,
+    },
+    /// A variable over generated points, with its position.
+    Point(Term),
 }
 
 /// The innermost comes last.
@@ -149,7 +162,8 @@ impl Locals {
     }
 
     pub(super) fn variables(&self) -> impl Iterator<Item = &str> {
-        let variables = self.0.iter().filter(|(_, local)| matches!(local, Local::Variable { .. }));
+        let variables =
+            self.0.iter().filter(|(_, local)| matches!(local, Local::Variable { .. } | Local::Point(_)));
         variables.map(|(name, _)| name.as_str())
     }
 }

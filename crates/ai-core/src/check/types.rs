@@ -8,8 +8,8 @@ use super::sections::{check_identifier, check_unreserved};
 use crate::document::{Entry, Fields, Item};
 use crate::expr::Expr;
 use crate::model::{Formula, Type};
-use crate::value::limits::{MAX_ENUM_VALUES, MAX_PARAMETERS};
-use crate::value::{Candidate, ValueType};
+use crate::value::ValueType;
+use crate::value::limits::{MAX_ENUM_VALUES, MAX_LIST_FIELDS, MAX_PARAMETERS};
 
 /// Fields that belong to one type.
 const TYPE_FIELDS: [(&str, ValueType); 3] =
@@ -35,7 +35,8 @@ impl Parameter {
 impl Type {
     /// With no values or fields.
     pub(crate) fn plain(kind: ValueType) -> Self {
-        Self { kind, values: Vec::new(), written_order: Vec::new(), fields: Vec::new(), is_direction: false }
+        let (values, written_order, fields, field_types) = Default::default();
+        Self { kind, values, written_order, fields, field_types, is_direction: false }
     }
 }
 
@@ -60,7 +61,8 @@ impl Checker {
                 return self.reader.refuse(item, message);
             }
             (ValueType::List, _) => {
-                declared.fields = item.get("fields").map_or(Vec::new(), |it| self.list_fields(it))
+                (declared.fields, declared.field_types) =
+                    item.get("fields").map(|it| self.list_fields(it)).unwrap_or_default()
             }
             (ValueType::Vec3, Some(fields)) => declared.is_direction = self.flag(fields, "direction"),
             _ => {}
@@ -90,18 +92,27 @@ impl Checker {
         (values.len() == items.len()).then_some(values)
     }
 
-    fn list_fields(&mut self, item: &Item) -> Vec<(String, ValueType)> {
-        let entries = self.reader.entries_up_to(item, Candidate::MAX_FIELDS, "a list has more fields");
+    fn list_fields(&mut self, item: &Item) -> (Vec<(String, ValueType)>, Vec<Type>) {
+        let entries = self.reader.entries_up_to(item, MAX_LIST_FIELDS, "a list has more fields");
         let field = |entry: &Entry| {
             check_identifier(&mut self.reader, &entry.key);
             if let name @ ("entity" | "position") = entry.name() {
                 self.reader.error(&entry.key, format!("every candidate already has its `{name}`"));
             }
-            let kinds = [("float", ValueType::Float), ("bool", ValueType::Bool)];
-            let kind = self.reader.choice(&entry.value, "field type", &kinds);
-            (entry.name().to_owned(), kind.unwrap_or(ValueType::Float))
+            let declared = self.single_type(&entry.value, &["type", "values", "direction"], "field");
+            let declared = declared.unwrap_or_else(|| Type::plain(ValueType::Float));
+            ((entry.name().to_owned(), declared.kind), declared)
         };
-        entries.iter().map(field).collect()
+        entries.iter().map(field).unzip()
+    }
+
+    /// Any type but `trigger` and `list`, for a `what`.
+    fn single_type(&mut self, item: &Item, known: &[&str], what: &str) -> Option<Type> {
+        let name = item.get("type").unwrap_or(item).as_text();
+        if let Some(kind @ ("trigger" | "list")) = name {
+            return self.reader.refuse(item, format!("only a key can be a {kind}, not a {what}"));
+        }
+        self.declared_type(item, known)
     }
 
     /// In the order written. `action` is `None` for a brain's, which the host never sees.
@@ -117,12 +128,8 @@ impl Checker {
                 break;
             }
             check_identifier(&mut self.reader, &entry.key);
-            let mut declared = self.declared_type(&entry.value, &["type", "values", "direction", "default"]);
-            if let Some(Type { kind, .. }) =
-                declared.take_if(|it| matches!(it.kind, ValueType::Trigger | ValueType::List))
-            {
-                self.reader.error(&entry.value, format!("only a key can be a {kind}, not a parameter"));
-            }
+            let mut declared =
+                self.single_type(&entry.value, &["type", "values", "direction", "default"], "parameter");
             match (declared.as_mut().filter(|declared| declared.kind == ValueType::Enum), action) {
                 (Some(declared), Some(action)) => {
                     self.number_members(&format!("{action}.{}", entry.name()), declared)

@@ -138,17 +138,17 @@ impl Reader {
         }
     }
 
-    /// The candidates of a list key with those fields: `[{ entity, position, FIELD... }]`. What is left out, but
-    /// for the entity, is zero.
+    /// The candidates of a list key with those fields: `[{ entity, position, FIELD... }]`. It gives a row of values
+    /// for each. A field that is left out is unset there, and a position zero.
     pub fn candidates<'a>(
         &mut self,
         list: &Item,
-        declared: impl IntoIterator<Item = (&'a str, ValueType)>,
-    ) -> Vec<Candidate> {
+        declared: impl IntoIterator<Item = (&'a str, ValueType, &'a [String])>,
+    ) -> (Vec<Candidate>, Vec<Value>) {
         let declared: Vec<_> = declared.into_iter().collect();
         let known: Vec<&str> =
-            ["entity", "position"].into_iter().chain(declared.iter().map(|&(name, _)| name)).collect();
-        let mut entities = BTreeSet::new();
+            ["entity", "position"].into_iter().chain(declared.iter().map(|&(name, ..)| name)).collect();
+        let (mut entities, mut values) = (BTreeSet::new(), Vec::new());
         let items = self.list(list);
         let candidate = |item| {
             let fields = self.fields(item, &known);
@@ -158,17 +158,14 @@ impl Reader {
             if !entities.insert(entity) {
                 return self.refuse(id, "this entity is in the list twice");
             }
-            let mut candidate = Candidate::new(entity, position);
-            for (stored, &(name, kind)) in candidate.fields.iter_mut().zip(&declared) {
-                *stored = match fields.get(name).and_then(|item| self.value(item, kind, &[])) {
-                    Some(Value::Float(number)) => number,
-                    Some(Value::Bool(true)) => 1.0,
-                    _ => 0.0,
-                };
+            for &(name, kind, members) in &declared {
+                values.push(
+                    fields.get(name).and_then(|item| self.value(item, kind, members)).unwrap_or_default(),
+                );
             }
-            Some(candidate)
+            Some(Candidate::new(entity, position))
         };
-        items.iter().filter_map(candidate).collect()
+        (items.iter().filter_map(candidate).collect(), values)
     }
 
     fn or_expected<T>(&mut self, value: Option<T>, item: &Item, wanted: &str) -> Option<T> {

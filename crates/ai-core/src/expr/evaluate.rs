@@ -2,8 +2,11 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
-use super::{Arithmetic, Expr, Field, Precision};
-use crate::value::{BeliefId, Candidate, KeyId, Origin, Value, ValueType, VariableId};
+use super::{Arithmetic, Expr, Field, Precision, Question, Site};
+use crate::value::limits::MAX_QUESTION_PARAMETERS;
+use crate::value::{
+    BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
+};
 
 /// Where an expression finds its values.
 pub(crate) trait Scope {
@@ -43,6 +46,47 @@ pub(crate) trait Scope {
     fn assumed(&self, _belief: BeliefId) -> Option<bool> {
         None
     }
+
+    /// The detail in that place of what a `for_each` variable stands for.
+    fn detail(&self, _variable: VariableId, _list: KeyId, _place: u8) -> Value {
+        Value::Unset
+    }
+
+    /// The index of the generated point that a variable stands for, and where that stays if it is running.
+    fn point(&self, _variable: VariableId) -> (usize, Option<Vec3>) {
+        (0, None)
+    }
+
+    fn up_axis(&self) -> usize {
+        1
+    }
+
+    fn named(&self, _name: LetId) -> Value {
+        Value::Unset
+    }
+
+    /// The value that the expression had when the decision in progress began to wait, or else its `live` one.
+    fn kept(&self, _site: &Site, live: Value) -> Value {
+        live
+    }
+
+    /// `from` is the number of the place where a plan has left the agent, if the question depends on that.
+    fn answer(
+        &self,
+        _question: &Question,
+        _from: Option<u32>,
+        _arguments: [Value; MAX_QUESTION_PARAMETERS],
+    ) -> Value {
+        Value::Unset
+    }
+
+    fn holder(&self, _slot: SlotId, _of: EntityId) -> Option<EntityId> {
+        None
+    }
+
+    fn own_entity(&self) -> Option<EntityId> {
+        None
+    }
 }
 
 impl Expr {
@@ -78,6 +122,9 @@ impl Expr {
         match self {
             Self::Constant(number) => *number,
             Self::Point(_) | Self::Key(_) | Self::Item { .. } => self.plain_value(scope).to_number(),
+            Self::Let(_) | Self::Spot(_) | Self::Question(_) | Self::Holder(..) | Self::OwnEntity => {
+                self.uncommon_value(scope).to_number()
+            }
             Self::Count(list) => scope.list(*list).len() as f64,
             Self::Arithmetic(operation, precision, pair) => {
                 calculate(*operation, *precision, pair[0].number(scope), pair[1].number(scope))
@@ -120,12 +167,19 @@ impl Expr {
         match *self {
             Self::Point(point) => Value::Vec3(scope.origin().place(point)),
             Self::Key(key) => scope.value(key),
+            Self::Item { field: Field::Detail { .. }, .. }
+            | Self::Let(_)
+            | Self::Spot(_)
+            | Self::Question(_)
+            | Self::Holder(..)
+            | Self::OwnEntity => self.uncommon_value(scope),
             Self::Item { variable, list, field } => {
                 let read = |candidate: &Candidate| match field {
                     Field::Entity => Value::Entity(candidate.entity),
                     Field::Position => Value::Vec3(candidate.position),
                     Field::Number(index) => Value::Float(candidate.fields[usize::from(index)]),
                     Field::Flag(index) => Value::Bool(candidate.fields[usize::from(index)] != 0.0),
+                    Field::Detail { .. } => Value::Unset,
                 };
                 match scope.candidate(variable, list) {
                     Some(candidate) => read(candidate),
@@ -135,13 +189,33 @@ impl Expr {
             _ => Value::from_number(self.number(scope), ValueType::Float),
         }
     }
+
+    /// Kept out of line, so that the common operands are read by little code.
+    #[inline(never)]
+    fn uncommon_value(&self, scope: &impl Scope) -> Value {
+        match self {
+            Self::Item { variable, list, field: Field::Detail { place, .. } } => {
+                scope.detail(*variable, *list, *place)
+            }
+            Self::Let(name) => scope.named(name.id),
+            Self::Spot(points) => points.bound_position(scope),
+            Self::Question(question) => question.answer(scope),
+            Self::Holder(slot, of) => {
+                of.plain_value(scope).as_entity().and_then(|of| scope.holder(*slot, of)).into()
+            }
+            Self::OwnEntity => scope.own_entity().into(),
+            _ => Value::Unset,
+        }
+    }
 }
 
 /// A literal is a direction beside a key that is one, and otherwise a position.
 #[inline(always)]
 fn in_one_space(pair: &[Expr; 2], scope: &impl Scope) -> (Value, Value) {
     let beside = |own: &Expr, other: &Expr| match (own, other) {
-        (Expr::Point(direction), Expr::Key(key)) if scope.is_direction(*key) => Value::Vec3(*direction),
+        (Expr::Point(direction), _) if other.is_direction(|key| scope.is_direction(key)) => {
+            Value::Vec3(*direction)
+        }
         _ => own.plain_value(scope),
     };
     (beside(&pair[0], &pair[1]), beside(&pair[1], &pair[0]))

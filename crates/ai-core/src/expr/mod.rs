@@ -1,7 +1,11 @@
 //! Checked expressions, and their evaluation.
 
 mod evaluate;
+mod points;
+mod sites;
 mod tree;
 
 pub(crate) use evaluate::Scope;
+pub(crate) use points::{Pattern, Points};
+pub(crate) use sites::{LetName, Question, Site};
 pub(crate) use tree::{Arithmetic, Comparison, Expr, Field, Precision, renumber};

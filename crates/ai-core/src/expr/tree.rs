@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::value::{BeliefId, KeyId, VariableId};
+use super::{LetName, Points, Question};
+use crate::value::{BeliefId, KeyId, SlotId, VariableId};
 
 /// An expression whose names are resolved and whose types agree.
 ///
@@ -41,6 +42,15 @@ pub(crate) enum Expr {
     Renumbered(Box<[Option<usize>]>, Box<Expr>),
     /// In metres.
     Distance(Box<[Expr; 2]>),
+    /// The value that a `let` has given a name.
+    Let(Arc<LetName>),
+    /// The position of the generated point that a `for_each` variable stands for.
+    Spot(Arc<Points>),
+    Question(Arc<Question>),
+    /// Who has held that entity's place in the slot longest.
+    Holder(SlotId, Box<Expr>),
+    /// `self.entity`.
+    OwnEntity,
 }
 
 /// `numbers` has the new number for each old one. Unset stays unset.
@@ -60,6 +70,10 @@ impl PartialEq for Expr {
             (Self::Item { variable, list, field }, Self::Item { variable: a, list: b, field: c }) => {
                 (variable, list, field) == (a, b, c)
             }
+            (Self::Let(a), Self::Let(b)) => a == b,
+            (Self::Spot(a), Self::Spot(b)) => a.variable == b.variable,
+            (Self::Question(a), Self::Question(b)) => a.key == b.key,
+            (Self::Holder(a, _), Self::Holder(b, _)) => a == b,
             (Self::Compare(a, _), Self::Compare(b, _)) => a == b,
             (Self::Same(a, _), Self::Same(b, _)) => a == b,
             (Self::Renumbered(a, _), Self::Renumbered(b, _)) => a == b,
@@ -94,6 +108,12 @@ pub(crate) enum Field {
     Position,
     Number(u8),
     Flag(u8),
+    /// A field that a `Candidate` has no room for: its number, and its place among such fields.
+    Detail {
+        number: u8,
+        place: u8,
+        is_direction: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -161,11 +181,15 @@ impl Expr {
     pub(crate) fn operands(&self) -> &[Expr] {
         match self {
             Self::Constant(_) | Self::Point(_) | Self::Key(_) | Self::Item { .. } | Self::Count(_) => &[],
+            Self::Let(_) | Self::OwnEntity => &[],
+            Self::Spot(points) => &points.circle,
+            Self::Question(question) => &question.arguments,
             Self::Belief(_, body) => std::slice::from_ref(body),
             Self::Not(inner)
             | Self::IsSet(inner)
             | Self::Negate(inner)
             | Self::Abs(inner)
+            | Self::Holder(_, inner)
             | Self::Renumbered(_, inner) => std::slice::from_ref(inner),
             Self::All(terms) | Self::Any(terms) => terms,
             Self::Compare(_, pair)
@@ -175,10 +199,28 @@ impl Expr {
         }
     }
 
+    /// Whether it, or anything inside it, passes the test.
+    pub(crate) fn has(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self) || self.operands().iter().any(|operand| operand.has(test))
+    }
+
+    /// Whether it is a `vec3` that an origin shift leaves alone.
+    pub(crate) fn is_direction(&self, is_key_one: impl FnOnce(KeyId) -> bool) -> bool {
+        match self {
+            Self::Key(key) => is_key_one(*key),
+            Self::Question(question) => is_key_one(question.key),
+            Self::Let(name) => name.is_direction,
+            Self::Item { field: Field::Detail { is_direction, .. }, .. } => *is_direction,
+            _ => false,
+        }
+    }
+
     /// Visits every key that it can read, in the order written and with repeats.
     pub(crate) fn for_each_key(&self, visit: &mut impl FnMut(KeyId)) {
         if let Self::Key(key) | Self::Count(key) | Self::Item { list: key, .. } = self {
             visit(*key);
+        } else if let Self::Question(question) = self {
+            visit(question.key);
         }
         self.operands().iter().for_each(|operand| operand.for_each_key(visit));
     }

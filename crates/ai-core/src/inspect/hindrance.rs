@@ -4,6 +4,7 @@ use super::kinds::utility::Factor;
 use super::reading::Reading;
 use crate::planner::UnmetFact;
 use crate::value::{ActionId, EntityId, KeyId, NodeId};
+use crate::world::HoldingState;
 
 /// Something that is not running, and why.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +28,8 @@ pub enum Hindrance {
     Condition { keyword: &'static str, reading: Reading, holds: bool },
     /// A cooldown has that many seconds left.
     Cooldown(f64),
+    /// No place is free for this part of a `claim`, which has that many. Each that is taken has its holder.
+    Claimed { claim: String, capacity: usize, holders: Vec<(EntityId, HoldingState)> },
     /// It failed, and is left out for some seconds more. A GOAP action has the facts that it is there to
     /// give and that do not hold.
     LeftOut { seconds: f64, undelivered: Vec<Reading> },

@@ -17,7 +17,7 @@ pub struct Reading {
     pub operands: Vec<Operand>,
 }
 
-/// A key, a list's length or part of a `for_each` candidate.
+/// A key, a question, a holder, a name of a `let`, a list's length or part of a `for_each` candidate.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Operand {
@@ -46,7 +46,8 @@ impl Reading {
     pub(super) fn of_expr(text: &Arc<str>, expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Self {
         let (mut operands, mut pending) = (Vec::new(), vec![expr]);
         while let Some(expr) = pending.pop() {
-            pending.extend(expr.operands().iter().rev());
+            // A point that is running no longer follows its centre.
+            pending.extend(expr.operands().iter().rev().filter(|_| !matches!(expr, Expr::Spot(_))));
             let new = operand(expr, model, board).filter(|operand| !operands.contains(operand));
             operands.extend(new);
         }
@@ -66,12 +67,28 @@ fn operand(expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Option<Operand
             match field {
                 Field::Entity => (name.to_string(), ValueType::Entity),
                 Field::Position => (format!("{name}.position"), ValueType::Vec3),
-                Field::Number(index) | Field::Flag(index) => {
+                Field::Number(index) | Field::Flag(index) | Field::Detail { number: index, .. } => {
                     let (field, kind) = model.keys[list.index()].declared.fields.get(usize::from(index))?;
                     (format!("{name}.{field}"), *kind)
                 }
             }
         }
+        Expr::Let(ref name) => (name.name.to_string(), name.kind),
+        Expr::Spot(ref points) => {
+            (format!("{}.position", board.program.variables[points.variable.index()].name), ValueType::Vec3)
+        }
+        Expr::Question(ref question) => {
+            let value = expr.value(board, model.keys[question.key.index()].declared.kind);
+            return Some(Operand { name: question.text.to_string(), key: Some(question.key), value });
+        }
+        Expr::Holder(slot, ref of) => {
+            let (of, slot) = (operand(of, model, board)?.name, &model.slots[slot.index()].name);
+            (
+                if slot.is_empty() { format!("holder({of})") } else { format!("holder({of}, {slot})") },
+                ValueType::Entity,
+            )
+        }
+        Expr::OwnEntity => ("self.entity".to_owned(), ValueType::Entity),
         _ => return None,
     };
     Some(Operand { name, key: None, value: expr.value(board, kind) })

@@ -7,6 +7,7 @@ use super::view::{ActiveNode, AgentView, NodeState};
 use crate::brain::{OpIndex, Picks, Reason, Rests, Thinker, Witness};
 use crate::model::Outlook;
 use crate::value::{EntityId, NodeId, seconds};
+use crate::world::HoldingState;
 
 /// Nested `for_each`es multiply, so the list stops here.
 const MOST_ENTRIES: usize = 2048;
@@ -56,6 +57,15 @@ impl Witness for Heard {
             Reason::Disabled(action) => Hindrance::Disabled(action),
             Reason::Unset(what, formula) => Hindrance::Unset { what, reading: read(formula) },
             Reason::NoCandidates(list) => Hindrance::NoCandidates(list),
+            Reason::Claimed(part, claimed) => {
+                let (frame, model) = (thinker.frame, &thinker.frame.library.model);
+                let holders = frame.shared.claims.obstacles(claimed, thinker.entity());
+                Hindrance::Claimed {
+                    claim: part.text(model),
+                    capacity: model.slots[claimed.slot.index()].places(&thinker.blackboard()),
+                    holders: holders.map(|hold| (hold.holder, HoldingState::of(hold, frame.time))).collect(),
+                }
+            }
             Reason::Unanswered => Hindrance::Unanswered(None),
             Reason::Fails => Hindrance::Fails,
             Reason::Met => Hindrance::Met,

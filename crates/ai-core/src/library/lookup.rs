@@ -218,6 +218,27 @@ impl<'a> KeyInfo<'a> {
     pub fn fields(self) -> impl ExactSizeIterator<Item = (&'a str, ValueType)> + Clone {
         self.key.declared.fields.iter().map(|(name, kind)| (name.as_str(), *kind))
     }
+
+    /// The values of the enum field in that place, as [`Self::values`] gives a key's.
+    pub fn field_values(self, field: usize) -> &'a [String] {
+        self.key.declared.field_types.get(field).map_or(&[], |declared| &declared.values)
+    }
+
+    /// Each field's name, type and enum values, as `Reader::candidates` takes them.
+    #[doc(hidden)]
+    pub fn field_types(self) -> impl Iterator<Item = (&'a str, ValueType, &'a [String])> {
+        self.fields().enumerate().map(move |(place, (name, kind))| (name, kind, self.field_values(place)))
+    }
+
+    /// A question's parameters, in the order of its arguments. Any other key has none.
+    pub fn parameters(self) -> impl ExactSizeIterator<Item = (&'a str, ValueType)> + Clone {
+        self.key.parameters.iter().map(|(name, declared)| (name.as_str(), declared.kind))
+    }
+
+    /// The values of the enum parameter in that place, as [`Self::values`] gives a key's.
+    pub fn parameter_values(self, parameter: usize) -> &'a [String] {
+        self.key.parameters.get(parameter).map_or(&[], |(_, declared)| &declared.values)
+    }
 }
 
 /// An action's declaration.

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Node;
 use crate::expr::Expr;
-use crate::value::{KeyScope, Micros, Value, ValueType};
+use crate::value::{KeyScope, Micros, Origin, Value, ValueType};
 
 /// An expression beside its text, which the debugger shows.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,8 +20,10 @@ pub(crate) struct Type {
     pub values: Vec<String>,
     /// Their numbers, in the order written.
     pub written_order: Vec<usize>,
-    /// A list's fields, each `Float` or `Bool`.
+    /// A list's fields, by number.
     pub fields: Vec<(String, ValueType)>,
+    /// Their types in full.
+    pub field_types: Vec<Type>,
     /// A `vec3` that an origin shift leaves alone.
     pub is_direction: bool,
 }
@@ -44,8 +46,23 @@ pub(crate) struct Key {
     pub default: Value,
     /// Only on agent-scoped keys that are neither triggers nor lists. Such a key starts unset.
     pub ask: Option<Ask>,
+    /// An asked key that has any is a *question*. Its answers are kept apart from the keys.
+    pub parameters: Vec<(String, Type)>,
     /// A reload removed it. Its id stays taken, so that the host's other handles keep their meaning.
     pub retired: bool,
+}
+
+impl Key {
+    pub(crate) fn is_question(&self) -> bool {
+        !self.parameters.is_empty()
+    }
+
+    /// Moves the positions among a question's arguments.
+    pub(crate) fn shift_arguments(&self, arguments: &mut [Value], shift: Origin) {
+        let positions =
+            arguments.iter_mut().zip(&self.parameters).filter(|(_, (_, declared))| !declared.is_direction);
+        positions.for_each(|(argument, _)| *argument = shift.shift(*argument));
+    }
 }
 
 /// How the host is asked for a key's value.

@@ -1,6 +1,9 @@
 //! What a node's decorators are given.
 
-use super::{Assignment, Formula, Seconds};
+use std::sync::Arc;
+
+use super::{Assignment, ClaimPart, Formula, Seconds};
+use crate::expr::LetName;
 use crate::value::CooldownId;
 
 /// Outermost first.
@@ -17,10 +20,13 @@ pub(crate) struct Decorators {
 /// The decorators that decide whether a node is entered, and whether it may be stopped.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Gate {
+    /// In the order of their names.
+    pub lets: Vec<(Arc<LetName>, Formula)>,
     pub uninterruptible: bool,
     pub only_if: Option<Formula>,
     pub only_while: Option<Formula>,
     pub cooldown: Option<Cooldown>,
+    pub claim: Vec<ClaimPart>,
     pub chance: Option<Formula>,
 }
 
@@ -48,6 +54,8 @@ pub(crate) struct Cooldown {
     pub seconds: Seconds,
     pub from: CooldownStart,
     pub shared: Option<CooldownId>,
+    /// Only for a node's own, inside a `for_each`.
+    pub per_candidate: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,9 +2,9 @@
 
 use bincode::Encode;
 
-use super::{Assignment, ForEach, Formula, Key, Model, Seconds, TargetField, Type};
+use super::{Assignment, Candidates, ForEach, Formula, Key, Model, Seconds, SlotRules, TargetField, Type};
 use crate::expr::{Expr, Field};
-use crate::value::{KeyId, Value, digest};
+use crate::value::{KeyId, KeyScope, SlotId, Value, ValueType, digest};
 
 /// Writes out a part of a model, with a name in place of each number that stands for one.
 pub(crate) struct Digest<'a> {
@@ -46,12 +46,13 @@ impl<'a> Digest<'a> {
 
     pub(crate) fn declared(&mut self, declared: &Type) -> &mut Self {
         // Values and fields count where they are used.
-        let Type { kind, is_direction, values: _, written_order: _, fields: _ } = declared;
+        let Type { kind, is_direction, values: _, written_order: _, fields: _, field_types: _ } = declared;
         self.put((*kind as u8, is_direction))
     }
 
     pub(crate) fn declared_key(&mut self, key: &Key) -> &mut Self {
-        let Key { name, declared, scope, ask, default: _, retired: _ } = key;
+        let Key { name, declared, scope, ask, parameters, default: _, retired: _ } = key;
+        parameters.iter().for_each(|(_, declared)| _ = self.declared(declared));
         self.put((name, *scope as u8, ask.map(|ask| (ask.max_age, ask.timeout)))).declared(declared)
     }
 
@@ -63,7 +64,16 @@ impl<'a> Digest<'a> {
     }
 
     pub(crate) fn key(&mut self, key: KeyId) -> &mut Self {
-        self.declared_key(&self.model.keys[key.index()])
+        match self.model.keys.get(key.index()) {
+            Some(key) => self.declared_key(key),
+            // `self`, in a model that is still being checked.
+            None => self.put(("self", KeyScope::Agent as u8, None::<u8>, ValueType::Vec3 as u8, false)),
+        }
+    }
+
+    pub(crate) fn slot(&mut self, slot: SlotId) -> &mut Self {
+        let SlotRules { name, capacity, scope, rest, linger, radius } = &self.model.slots[slot.index()];
+        self.put((name, *scope as u8, rest, linger, radius)).formula(capacity)
     }
 
     /// `values` is empty unless it is one of an enum's.
@@ -79,6 +89,11 @@ impl<'a> Digest<'a> {
     fn values_of(&self, expr: &Expr) -> Vec<String> {
         match expr {
             Expr::Key(key) => self.model.keys[key.index()].declared.values.clone(),
+            Expr::Question(question) => self.values_of(&Expr::Key(question.key)),
+            Expr::Let(name) => name.values.clone(),
+            Expr::Item { list, field: Field::Detail { number, .. }, .. } => {
+                self.model.keys[list.index()].declared.field_types[usize::from(*number)].values.clone()
+            }
             Expr::Renumbered(numbers, inner) => {
                 let mut values =
                     vec![String::new(); numbers.iter().flatten().max().map_or(0, |last| last + 1)];
@@ -123,12 +138,26 @@ impl<'a> Digest<'a> {
             Expr::Negate(_) => self.put("negate"),
             Expr::Abs(_) => self.put("abs"),
             Expr::Distance(_) => self.put("distance"),
+            Expr::Let(name) => self.put(("let", name.id.0)),
+            Expr::Spot(points) => {
+                self.put(("spot", points.variable.0, points.pattern as u8, points.offsets.len()))
+            }
+            Expr::Question(question) => return self.question(question.key, &question.arguments),
+            Expr::Holder(slot, _) => self.put(("holder", &self.model.slots[slot.index()].name)),
+            Expr::OwnEntity => self.put("own entity"),
         };
         self.each(expr.operands(), Self::expr)
     }
 
     pub(crate) fn expr(&mut self, expr: &Expr) -> &mut Self {
         self.expr_among(expr, &[])
+    }
+
+    pub(crate) fn question(&mut self, key: KeyId, arguments: &[Expr]) -> &mut Self {
+        let given = arguments.iter().zip(&self.model.keys[key.index()].parameters);
+        self.put("question")
+            .key(key)
+            .each(given, |writer, (argument, (_, declared))| writer.expr_among(argument, &declared.values))
     }
 
     fn field(&mut self, list: KeyId, field: Field) -> &mut Self {
@@ -141,6 +170,10 @@ impl<'a> Digest<'a> {
             Field::Number(number) | Field::Flag(number) => {
                 let (name, kind) = &self.model.keys[list.index()].declared.fields[usize::from(number)];
                 self.put((name, *kind as u8))
+            }
+            Field::Detail { number, is_direction, .. } => {
+                self.field(list, Field::Number(number));
+                if is_direction { self.put("direction") } else { self }
             }
         }
     }
@@ -160,8 +193,11 @@ impl<'a> Digest<'a> {
         })
     }
 
-    pub(crate) fn for_each(&mut self, ForEach { variable, list, name: _ }: &ForEach) -> &mut Self {
-        self.put(variable.0).key(*list)
+    pub(crate) fn for_each(&mut self, ForEach { variable, source, name: _ }: &ForEach) -> &mut Self {
+        match source {
+            Candidates::List(list) => self.put(variable.0).key(*list),
+            Candidates::Points(points) => self.expr(&Expr::Spot(points.clone())),
+        }
     }
 }
 

@@ -3,8 +3,11 @@
 use glam::Vec3;
 
 use super::{ActionRule, Formula};
-use crate::expr::{Expr, Scope};
-use crate::value::{BeliefId, Candidate, KeyId, Origin, Value, ValueType, VariableId};
+use crate::expr::{Expr, Question, Scope, Site};
+use crate::value::limits::MAX_QUESTION_PARAMETERS;
+use crate::value::{
+    BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
+};
 
 /// A domain's rules refer to these by number, since a parameter makes them differ from one `run` site to the next.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,15 +55,24 @@ impl DomainInputs {
     }
 }
 
-/// What an action costs with `self` at `position`. `own_position` is the key of `self`.
-pub(crate) fn cost_from(cost: &Expr, position: Vec3, own_position: Option<KeyId>, scope: &impl Scope) -> f64 {
-    cost.number(&Moved { scope, own_position, position })
+/// The number of an `at`, and where that is.
+pub(crate) type Whereabouts = (u32, Vec3);
+
+/// What an action costs with `self` at one of the places. `own_position` is the key of `self`.
+pub(crate) fn cost_from(
+    cost: &Expr,
+    (place, position): Whereabouts,
+    own_position: Option<KeyId>,
+    scope: &impl Scope,
+) -> f64 {
+    cost.number(&Moved { scope, own_position, place, position })
 }
 
 /// A scope in which `self` is elsewhere.
 struct Moved<'a, S> {
     scope: &'a S,
     own_position: Option<KeyId>,
+    place: u32,
     position: Vec3,
 }
 
@@ -101,5 +113,42 @@ impl<S: Scope> Scope for Moved<'_, S> {
 
     fn assumed(&self, belief: BeliefId) -> Option<bool> {
         self.scope.assumed(belief)
+    }
+
+    fn detail(&self, variable: VariableId, list: KeyId, place: u8) -> Value {
+        self.scope.detail(variable, list, place)
+    }
+
+    fn point(&self, variable: VariableId) -> (usize, Option<Vec3>) {
+        self.scope.point(variable)
+    }
+
+    fn up_axis(&self) -> usize {
+        self.scope.up_axis()
+    }
+
+    fn named(&self, name: LetId) -> Value {
+        self.scope.named(name)
+    }
+
+    fn kept(&self, site: &Site, live: Value) -> Value {
+        if site.reads_self { live } else { self.scope.kept(site, live) }
+    }
+
+    fn answer(
+        &self,
+        question: &Question,
+        _: Option<u32>,
+        arguments: [Value; MAX_QUESTION_PARAMETERS],
+    ) -> Value {
+        self.scope.answer(question, question.site.reads_self.then_some(self.place), arguments)
+    }
+
+    fn holder(&self, slot: SlotId, of: EntityId) -> Option<EntityId> {
+        self.scope.holder(slot, of)
+    }
+
+    fn own_entity(&self) -> Option<EntityId> {
+        self.scope.own_entity()
     }
 }

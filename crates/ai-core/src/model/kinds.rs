@@ -103,4 +103,5 @@ node_kinds! {
     Goal = "goal",
     /// Gives one of a domain's goals a number and a path. What the goal is given is in the domain.
     GoalNode {}
+    Forget = "forget", Forget { pub target: Formula }
 }

@@ -2,12 +2,14 @@
 //!
 //! A model holds no source location, so the same asset gives an equal model in any notation.
 
+mod claims;
 mod declarations;
 mod decorators;
 mod digest;
 mod goap;
 mod goap_inputs;
 mod kinds;
+mod lists;
 mod names;
 mod node;
 mod outlook;
@@ -15,12 +17,14 @@ mod precedence;
 mod senses;
 mod utility;
 
+pub(crate) use claims::*;
 pub(crate) use declarations::*;
 pub(crate) use decorators::*;
 pub(crate) use digest::*;
 pub(crate) use goap::*;
 pub(crate) use goap_inputs::*;
 pub use kinds::*;
+pub(crate) use lists::*;
 pub(crate) use names::*;
 pub(crate) use node::*;
 pub(crate) use outlook::*;
@@ -42,6 +46,8 @@ pub(crate) struct Model {
     pub beliefs: Vec<Belief>,
     pub actions: Vec<Action>,
     pub cooldowns: Vec<SharedCooldown>,
+    /// The first is that of `SlotId::ENTITIES`.
+    pub slots: Vec<SlotRules>,
     pub domains: Vec<DomainRules>,
     pub brains: Vec<Brain>,
     pub senses: Arc<SenseRules>,

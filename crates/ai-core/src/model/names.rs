@@ -13,6 +13,7 @@ pub(crate) struct Names {
     pub brains: Index,
     pub teams: Index,
     pub senses: Index,
+    pub slots: Index,
 }
 
 impl Names {
@@ -25,6 +26,7 @@ impl Names {
             keys: index(model.keys.iter().map(|key| (&key.name, key.retired))),
             beliefs: index(model.beliefs.iter().map(|belief| (&belief.name, false))),
             actions: index(model.actions.iter().map(|action| (&action.name, action.retired))),
+            slots: index(model.slots.iter().map(|slot| (&slot.name, slot.name.is_empty()))),
             teams: index(model.senses.teams.iter().map(|team| (&team.name, team.retired))),
             senses: index(model.senses.profiles.iter().map(|profile| (&profile.name, profile.retired))),
             brains: index(

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::{Decorators, Formula, KindData};
-use crate::expr::Expr;
+use crate::expr::{Expr, Points};
 use crate::value::{KeyId, NodeId, VariableId};
 
 /// One authored node, a kind inside its decorators; or a goal, which comes before its domain's actions.
@@ -58,5 +58,17 @@ pub(crate) struct Assignment {
 pub(crate) struct ForEach {
     pub name: Arc<str>,
     pub variable: VariableId,
-    pub list: KeyId,
+    pub source: Candidates,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Candidates {
+    List(KeyId),
+    Points(Arc<Points>),
+}
+
+impl Candidates {
+    pub(crate) fn list(&self) -> Option<KeyId> {
+        if let Self::List(list) = self { Some(*list) } else { None }
+    }
 }

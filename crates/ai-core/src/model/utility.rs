@@ -9,6 +9,13 @@ pub(crate) enum Pick {
     Top(u32),
 }
 
+impl Pick {
+    /// How many of the best it picks among.
+    pub(crate) fn among(self) -> usize {
+        if let Self::Top(count) = self { count.max(1) as usize } else { 1 }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct UtilityOption {
     pub name: Arc<str>,

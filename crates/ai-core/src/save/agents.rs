@@ -1,5 +1,8 @@
 //! One agent, into a save and back out of it.
 
+use std::collections::BTreeSet;
+
+use super::boards::Holdings;
 use super::brains::BrainState;
 use super::catalog::Matching;
 use super::format::{self, Stage, Status};
@@ -8,7 +11,7 @@ use super::{Losses, LostAction, LostAgent, SaveError, SaveResult, entry, require
 use crate::brain::{AskState, Flags, Mask, OpIndex, RareState, Row, SlowStop, Suspended, WakeState};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
-use crate::value::{EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
+use crate::value::{Added, EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
 use crate::world::World;
 
 /// The other flags follow from the rest of the agent.
@@ -24,15 +27,22 @@ impl World {
     pub(super) fn save_agent(&self, slot: u32) -> format::Agent {
         let (agent, library) = (&self.agents[slot], &self.library.0);
         let rare = agent.rare.as_deref();
-        let save_brain = |state: BrainState<'_>| {
-            format::Brain::of(library.program(state.brain), self.agents.page(slot), state)
-        };
+        let save_brain = |state: BrainState<'_>| format::Brain::of(library, self.agents.page(slot), state);
         let suspended = rare.and_then(|rare| rare.suspended.as_deref()).map(|aside| {
             let Suspended { brain, cursor, block, setbacks, ref planning, ref firings, since } = *aside;
-            let state = BrainState { brain, cursor, block, setbacks, planning: Some(planning), firings };
+            let state = BrainState {
+                brain,
+                cursor,
+                block,
+                setbacks,
+                planning: Some(planning),
+                firings,
+                records: agent.extended().map(|own| (&own.aside, since)),
+            };
             (save_brain(state), since)
         });
-        let (lists, cooldowns) = rare.map_or((&[][..], &[][..]), |rare| (&rare.lists, &rare.cooldowns));
+        let (lists, cooldowns) =
+            rare.map_or(Default::default(), |rare| (rare.own_lists(), &rare.cooldowns[..]));
         let saved_rare_state =
             rare.map(|rare| format::RareState { suspended, ..self.save_rare_state(slot, rare) });
         format::Agent {
@@ -49,6 +59,7 @@ impl World {
                 setbacks: agent.setbacks,
                 planning: rare.map(|rare| &rare.planning),
                 firings: rare.map_or(&[], |rare| &rare.firings),
+                records: agent.extended().map(|own| (&own.nodes, agent.now(self.time))),
             }),
             rare: saved_rare_state.filter(|rare| *rare != Default::default()).map(Box::new),
         }
@@ -95,6 +106,9 @@ impl World {
             stopping: stopping.collect(),
             suspended: None,
             trapped_at: rare.trapped_at.map(|node| node.0),
+            extended: Added(
+                rare.extended.as_ref().and_then(|own| format::Extended::of(own, &self.library.0.model)),
+            ),
         }
     }
 
@@ -122,6 +136,9 @@ impl World {
             require(aside.running().next().is_none(), "a brain that is set aside is running an action")?;
             let aside = self.restore_brain_state(slot, aside, *since, matching)?;
             self.agents[slot].rare().suspended = aside.map(Box::new);
+            if let Some(own) = &mut self.agents[slot].rare().extended {
+                own.aside = std::mem::take(&mut own.nodes);
+            }
         }
         match self.restore_brain_state(slot, &saved.brain, now, matching)? {
             Some(state) => self.take_up(slot, state, status),
@@ -153,7 +170,8 @@ impl World {
         self.agents.set_entity(slot, entity);
         self.agents.generations[slot as usize] = saved.generation;
         let mut cells = defaults[..self.agents.stride].to_vec();
-        let (lists, cooldowns) = matching.restore_board(&saved.board, KeyScope::Agent, &mut cells)?;
+        let Holdings { lists, details, cooldowns } =
+            matching.restore_board(&saved.board, KeyScope::Agent, &mut cells)?;
         self.agents.keys_mut(slot).1.copy_from(&matching.library.0.layout, Row::alone(&cells));
         let agent = &mut self.agents[slot];
         (agent.serial, agent.flags) = (saved.serial, Flags::ALIVE);
@@ -164,6 +182,9 @@ impl World {
         }
         if !(lists.is_empty() && cooldowns.is_empty()) {
             (agent.rare().lists, agent.rare().cooldowns) = (lists, cooldowns);
+        }
+        if !details.is_empty() {
+            agent.extended_mut().details = details;
         }
         Ok(())
     }
@@ -190,13 +211,20 @@ impl World {
             let group = self.shared.groups.get_mut(&group);
             group.ok_or(SaveError::Damaged("an agent's group is missing"))?.members.insert(slot);
         }
+        let mut disabled = BTreeSet::new();
         for action in &saved.disabled {
-            rare.disabled.extend(matching.action(*action)?.map(|action| action.id));
+            disabled.extend(matching.action(*action)?.map(|action| action.id));
         }
-        rare.disabled.sort_unstable();
-        rare.disabled.dedup();
+        rare.disabled = disabled.into_iter().collect();
+        if let Some(extended) = &saved.extended.0 {
+            extended.restore(rare.extended.get_or_insert_default(), &matching.library.0)?;
+        }
         for ask in &saved.asks {
-            let Some(number) = matching.key(ask.key)?.and_then(|key| layout.place(key.id).asked) else {
+            let Some(number) = matching
+                .key(ask.key)?
+                .and_then(|key| layout.place(key.id).asked)
+                .filter(|number| layout.questions >> number & 1 == 0)
+            else {
                 continue;
             };
             rare.asks.resize(layout.asked.len(), AskState::default());

@@ -6,9 +6,10 @@ use super::format::{self, Position};
 use super::nodes::NodeMatch;
 use super::{SaveError, SaveResult, values};
 use crate::brain::{
-    Answer, Cursor, Firing, ListStanding, NO_OP, Page, Planning, Program, SetbackList, Setbacks, Store,
-    Suspended, Variable,
+    Answer, Compiled, Cursor, Firing, ListStanding, NO_OP, NodeRecords, Page, Planning, SetbackList,
+    Setbacks, Store, Suspended, Variable,
 };
+use crate::model::OwnedList;
 use crate::value::{Added, BrainId, Candidate, EntityId, Micros, mix};
 use crate::world::World;
 
@@ -21,10 +22,13 @@ pub(super) struct BrainState<'a> {
     pub setbacks: SetbackList,
     pub planning: Option<&'a Planning>,
     pub firings: &'a [Firing],
+    /// With the time at which the brain stands.
+    pub records: Option<(&'a NodeRecords, Micros)>,
 }
 
 impl format::Brain {
-    pub(super) fn of(program: &Program, page: &Page, state: BrainState<'_>) -> Self {
+    pub(super) fn of(library: &Compiled, page: &Page, state: BrainState<'_>) -> Self {
+        let program = library.program(state.brain);
         let block = &page.blocks[state.block as usize..];
         let cursors = || program.cursors(state.cursor, block);
         let marks = program.slots.marks.iter();
@@ -48,10 +52,17 @@ impl format::Brain {
         let last_known = variables().filter_map(|(node, variable)| {
             let candidate = Candidate { entity: EntityId(0), ..variable.last_known?.get(block)? };
             let is_kept = variable.last_known?.standing.get(block) == ListStanding::Kept;
-            let candidate = format::Candidate::of(&candidate);
-            Some(format::LastKnown { node: node.0, list: variable.list.0, is_kept, candidate })
+            let (list, details) = (variable.list()?, variable.last_known?.details);
+            let declared = &library.model.keys[list.index()].declared;
+            let candidate =
+                format::Candidate::of(&candidate, (0..).map(|place| details.at(place).get(block)), declared);
+            Some(format::LastKnown { node: node.0, list: list.0, is_kept, candidate })
         });
         let firings = state.firings.iter().filter_map(|firing| format::Firing::of(program, firing));
+        let (records, now) = state.records.unzip();
+        let has_records = program.is_extended || program.has_points || !program.lets.is_empty();
+        let records = has_records
+            .then(|| format::NodeRecords::of(&library.model, program, block, records, now.unwrap_or(0)));
         let planning = state.planning.filter(|_| !program.domains.is_empty());
         Self {
             brain: state.brain.0,
@@ -63,6 +74,7 @@ impl format::Brain {
             planning: planning.map(|planning| Box::new(format::Planning::of(program, block, planning))),
             firings: Added(firings.collect()),
             last_known: Added(last_known.collect()),
+            records: Added(records.flatten()),
         }
     }
 }
@@ -87,7 +99,7 @@ impl NodeMatch<'_> {
     }
 
     /// That of the saved node's own `for_each`.
-    fn variable(&self, saved: u32) -> SaveResult<Option<&Variable>> {
+    pub(super) fn variable(&self, saved: u32) -> SaveResult<Option<&Variable>> {
         let outer = self.ops(saved)?.map(|(outer, _)| outer);
         let variable = outer.and_then(|outer| self.program.op(outer).links.variable);
         Ok(variable.map(|id| &self.program.variables[id.index()]).filter(|it| Some(it.op) == outer))
@@ -102,10 +114,21 @@ impl NodeMatch<'_> {
     ) -> SaveResult<()> {
         if let Some(variable) = self.variable(saved.node)?
             && let Some(last_known) = variable.last_known
-            && let Some(list) = matching.key(saved.list)?.filter(|list| list.id == variable.list)
+            && let Some(list) = matching.key(saved.list)?.filter(|list| Some(list.id) == variable.list())
         {
             let entity = EntityId(variable.entity.get(block));
-            last_known.candidate.set(block, Candidate { entity, ..saved.candidate.restore(list)? });
+            let mut known = OwnedList::default();
+            saved.candidate.restore(
+                list,
+                &matching.library.0.model.keys[list.id.index()].declared,
+                &mut known,
+            )?;
+            last_known.candidate.set(block, Candidate { entity, ..known.candidates[0] });
+            known
+                .details
+                .into_iter()
+                .enumerate()
+                .for_each(|(place, value)| last_known.details.at(place).set(block, value));
             let standing = if saved.is_kept { ListStanding::Kept } else { ListStanding::Listed };
             last_known.standing.set(block, standing);
         }
@@ -164,11 +187,21 @@ impl World {
         matching: &Matching,
     ) -> SaveResult<Suspended> {
         let (program, library) = (nodes.program, &self.library.0);
+        let entity = self.agents.entities[slot as usize];
         let (agent, page) = self.agents.with_page(slot);
         let offset = page.allocate(program.slots.size);
         let block = &mut page.blocks[offset as usize..];
         nodes.restore_marks(saved, block)?;
         saved.last_known.0.iter().try_for_each(|saved| nodes.restore_last_known(saved, matching, block))?;
+        if program.is_extended {
+            agent.extended_mut().entity = entity;
+        }
+        if let Some(records) = &saved.records.0 {
+            nodes.restore_lets_and_pins(records, block)?;
+            if program.is_extended {
+                agent.extended_mut().nodes = nodes.restore_records(records, library)?;
+            }
+        }
         let cursor = nodes.restore_cursors(saved, block)?;
         if let Some(stream) = program.random_stream {
             let fresh = || mix(mix(self.settings.seed, u64::from(slot)), u64::from(agent.next_serial()));

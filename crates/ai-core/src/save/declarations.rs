@@ -19,7 +19,7 @@ pub(super) struct Conversion {
     /// For each saved enum value or field, its number now.
     pub members: Vec<Option<u32>>,
     pub has_same_members: bool,
-    /// Whether some value or field has no place now.
+    /// Whether some value or field may have no place now.
     pub is_lossy: bool,
 }
 
@@ -38,7 +38,10 @@ impl Conversion {
             to,
             members: saved.members.iter().map(|name| numbers.get(&**name).copied()).collect(),
             has_same_members: saved.members == now.members,
-            is_lossy: (from, to) == (ValueType::Float, ValueType::Int) || saved.members.iter().any(is_gone),
+            // A list's fields may have changed their types, which only its candidates tell.
+            is_lossy: to == ValueType::List
+                || (from, to) == (ValueType::Float, ValueType::Int)
+                || saved.members.iter().any(is_gone),
         })
     }
 
@@ -51,8 +54,7 @@ impl Conversion {
         Ok(match (value, self.to) {
             (Value::Enum(number), _) => entry(&self.members, number)?.map(Value::Enum),
             (Value::Int(number), ValueType::Float) => Some(Value::Float(number as f32)),
-            (Value::Float(_), ValueType::Int) => Some(Value::from_number(value.to_number(), self.to))
-                .filter(|int| int.to_number() == value.to_number()),
+            (Value::Float(_), ValueType::Int) => super::values::exact_int(value),
             _ => Some(value),
         })
     }

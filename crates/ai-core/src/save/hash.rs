@@ -4,7 +4,7 @@ use bincode::config::standard;
 use bincode::enc::write::Writer;
 use bincode::error::EncodeError;
 
-use super::format::{Agent, Board, Brain, Stage, State, Value};
+use super::format::{Agent, Board, Brain, Candidate, Stage, State, Value};
 use crate::brain::Compiled;
 use crate::model::Type;
 use crate::value::{ActionId, BrainId, NodeId, digest, mix};
@@ -89,7 +89,7 @@ impl Namer<'_> {
         }
         board.keys.sort_unstable_by_key(|(key, _)| *key);
         for (key, candidates) in &mut board.lists {
-            candidates.iter_mut().for_each(|candidate| self.fields(*key, &mut candidate.fields));
+            candidates.iter_mut().for_each(|candidate| self.fields(*key, candidate));
             *key = self.keys[*key as usize].0;
         }
         board.lists.sort_unstable_by_key(|(key, _)| *key);
@@ -97,7 +97,10 @@ impl Namer<'_> {
         board.cooldowns.sort_unstable();
     }
 
-    fn fields(&mut self, list: u32, fields: &mut Vec<f32>) {
+    fn fields(&mut self, list: u32, Candidate { fields, details, .. }: &mut Candidate) {
+        let declared = &self.library.model.keys[list as usize].declared.fields;
+        details.0.iter_mut().for_each(|(field, _)| *field = code(&declared[*field as usize].0));
+        details.0.sort_unstable_by_key(|(field, _)| *field);
         self.spare_fields.clear();
         let order = self.keys[list as usize].1.iter();
         self.spare_fields.extend(order.map(|place| fields.get(*place).copied().unwrap_or(0.0)));
@@ -126,7 +129,7 @@ impl Namer<'_> {
         brain.firings.0.iter_mut().for_each(|firing| firing.trigger = self.keys[firing.trigger as usize].0);
         brain.firings.0.sort_unstable();
         for last_known in &mut brain.last_known.0 {
-            self.fields(last_known.list, &mut last_known.candidate.fields);
+            self.fields(last_known.list, &mut last_known.candidate);
             last_known.list = self.keys[last_known.list as usize].0;
         }
         for position in &mut brain.positions {

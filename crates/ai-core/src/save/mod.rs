@@ -5,10 +5,12 @@
 
 mod agents;
 mod alignment;
+mod answers;
 mod arrivals;
 mod boards;
 mod brains;
 mod catalog;
+mod claims;
 mod cursors;
 mod declarations;
 mod edition;
@@ -19,6 +21,7 @@ mod untaken;
 
 mod nodes;
 mod planning;
+mod records;
 mod reload;
 mod remap;
 mod report;
@@ -130,7 +133,8 @@ impl World {
             };
         world.restore_commands(&save.untaken.commands, &matching, &mut losses)?;
         let (resume, queries) = (world.actions_with_host(), world.queries_with_host());
-        Ok((world, Restored { resume, queries, losses, ..Restored::default() }))
+        let questions = world.questions_with_host();
+        Ok((world, Restored { resume, queries, questions, losses, ..Restored::default() }))
     }
 
     /// All but the untaken commands.

@@ -9,15 +9,22 @@ use super::format::{self, Stage};
 use super::{SaveResult, entry, require};
 use crate::brain::{BrainMeaning, Compiled, NodeMeaning, OpIndex, Program, Purpose};
 use crate::limits::MAX_NODE_DEPTH;
-use crate::value::{BrainId, KeyId, NodeId, Value};
+use crate::model::Node;
+use crate::value::{Added, BrainId, KeyId, NodeId, Value};
 
 /// Well above what any library allows, and low enough that walking up from every position is quick.
 const DEEPEST: usize = 4 * MAX_NODE_DEPTH;
 
 pub(super) fn list(library: &Compiled, brain: BrainId) -> Vec<format::Node> {
-    let paths = library.paths(brain);
-    let nodes = library.model.nodes(brain).iter().zip(&paths.steps).zip(&paths.kinds);
-    let nodes = nodes.map(|((node, step), kind)| format::Node {
+    let (paths, program) = (library.paths(brain), library.program(brain));
+    let has_points = |id: u32, node: &Node| {
+        // A goal has no op.
+        let (outer, _) = program.ops_of(NodeId(id)).or_else(|| program.ops_of(node.parent?))?;
+        program.variables[program.op(outer).links.variable?.index()].pin
+    };
+    let nodes = (0..).zip(library.model.nodes(brain)).zip(&paths.steps).zip(&paths.kinds);
+    let nodes = nodes.map(|(((id, node), step), kind)| format::Node {
+        has_points: Added(has_points(id, node).is_some()),
         parent: node.parent.map(|parent| parent.0),
         kind: kind.to_string(),
         anchor: step.anchor.map(|anchor| anchor.0),

@@ -2,7 +2,7 @@
 
 use crate::brain::Commands;
 use crate::value::{AgentId, EntityId, Ticket};
-use crate::world::{KeyQuery, RunningAction};
+use crate::world::{KeyQuery, Question, RunningAction};
 
 /// What the host must do to fall in with a restored world, in the order of these fields.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +15,8 @@ pub struct Restored {
     pub resume: Vec<(AgentId, RunningAction)>,
     /// The asked keys whose queries the host had taken and not answered. Answer them, or let them expire.
     pub queries: Vec<KeyQuery>,
+    /// The same for questions.
+    pub questions: Vec<Question>,
     /// What the save held and the library has no place for.
     pub losses: Losses,
 }

@@ -1,5 +1,6 @@
 //! A world's whole state, into a save and back out of it.
 
+use super::boards::Holdings;
 use super::catalog::Matching;
 use super::format::{self, Queues, State, Vacancy};
 use super::{Losses, SaveError, SaveResult, require};
@@ -36,7 +37,13 @@ impl World {
         let budget =
             format::Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries };
         let board = |holder, board: &Board| {
-            format::Board::of(library, holder, Row::alone(&board.cells), &board.lists, &board.cooldowns)
+            format::Board::of(
+                library,
+                holder,
+                Row::alone(&board.cells),
+                (&board.lists, &board.details),
+                &board.cooldowns,
+            )
         };
         let groups =
             self.shared.groups.iter().map(|(id, group)| (id.0, board(KeyScope::Group, &group.board)));
@@ -62,6 +69,7 @@ impl World {
             senses: self.perception.as_ref().map(|perception| perception.save()),
             origin: Added(self.shared.origin.0.to_array().map(format::Number::of)),
             dropped_groups: Added(self.shared.dropped_groups.map(|ids| ids.map(|id| id.0))),
+            holds: Added(self.saved_holds()),
         }
     }
 
@@ -111,6 +119,7 @@ impl World {
         }
         world.restore_senses(state, matching.is_edited)?;
         losses.agents.iter().for_each(|lost| world.vacate(lost.agent.slot));
+        world.restore_holds(&state.holds.0, matching.is_edited)?;
         world.restore_queues(&state.queues, matching.is_edited)?;
         let own_position = world.library.0.model.own_position;
         let is_new = |id| matching.keys.iter().flatten().all(|key| key.id != id);
@@ -214,8 +223,8 @@ fn restore_shared(
     defaults: &[Cell],
 ) -> SaveResult<Board> {
     let mut cells = defaults.to_vec();
-    let (mut lists, mut cooldowns) = matching.restore_board(saved, holder, &mut cells)?;
+    let Holdings { mut lists, details, mut cooldowns } = matching.restore_board(saved, holder, &mut cells)?;
     lists.resize(matching.library.0.layout.lists, Vec::new());
     cooldowns.resize(matching.library.0.model.cooldowns.len(), 0);
-    Ok(Board { cells, lists, cooldowns })
+    Ok(Board { cells, lists, details, cooldowns })
 }

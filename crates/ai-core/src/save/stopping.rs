@@ -59,6 +59,7 @@ impl World {
             (&mut self.agents.wake_states[slot as usize], &mut self.agents.slots[slot as usize]);
         let Some(rare) = agent.rare.as_deref_mut() else { return };
         let Some(aside) = rare.suspended.as_deref_mut() else { return };
+        rare.extended.iter_mut().for_each(|own| swap(&mut own.nodes, &mut own.aside));
         let Suspended { brain, cursor, block, setbacks, planning, firings, since: _ } = aside;
         swap(brain, &mut wake_state.brain);
         swap(cursor, &mut agent.cursor);

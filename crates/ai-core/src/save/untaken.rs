@@ -8,7 +8,7 @@ use super::{Losses, SaveResult, entry, require, values};
 use crate::brain::{Command, CommandKind, Commands, StopReason};
 use crate::value::{AgentId, AskId, EntityId, MAX_SLOTS, NEVER, SightId, Ticket};
 use crate::world::queries::number_of;
-use crate::world::{KeyQuery, RunningAction, SightQuery, World};
+use crate::world::{KeyQuery, Question, RunningAction, SightQuery, World};
 
 impl format::Command {
     fn of(command: Command<'_>) -> Self {
@@ -39,7 +39,7 @@ impl World {
             from: query.from.into(),
             to: query.to.into(),
         });
-        let keys = self.queries.issued.keys().iter().map(|query| (query.id.slot, query.id.count));
+        let keys = self.untaken_asks().map(|id| (id.slot, id.count));
         Untaken {
             commands: self.outbox.commands.iter().map(format::Command::of).collect(),
             key_queries: keys.collect(),
@@ -85,6 +85,8 @@ impl World {
         for &(slot, count) in &saved.key_queries {
             let query = self.key_query(AskId { slot, count });
             self.queries.issued.keys.extend(query);
+            let question = self.open_question(AskId { slot, count });
+            self.queries.issued.questions.extend(question);
         }
         for query in &saved.sight_queries {
             if self.perception.as_ref().is_some_and(|perception| perception.is_open(query.serial)) {
@@ -108,13 +110,34 @@ impl World {
 
     /// Those that the host has taken and not answered.
     pub(super) fn queries_with_host(&self) -> Vec<KeyQuery> {
-        let untaken: BTreeSet<AskId> = self.queries.issued.keys().iter().map(|query| query.id).collect();
+        let untaken: BTreeSet<AskId> = self.untaken_asks().collect();
         let open = self.agents.live().flat_map(|slot| {
             let open =
                 self.agents[slot].rare.iter().flat_map(|rare| &rare.asks).filter_map(|state| state.open);
             open.filter(|(_, deadline)| *deadline != NEVER).map(move |(count, _)| AskId { slot, count })
         });
         open.filter(|id| !untaken.contains(id)).filter_map(|id| self.key_query(id)).collect()
+    }
+
+    /// The same for questions.
+    pub(super) fn questions_with_host(&self) -> Vec<Question> {
+        let untaken: BTreeSet<AskId> = self.untaken_asks().collect();
+        let open = self.agents.live().flat_map(|slot| {
+            let asked = self.agents[slot].extended().into_iter().flat_map(|own| own.answers.asked.values());
+            let sent = asked.filter_map(|asked| asked.open).filter(|(_, deadline)| *deadline != NEVER);
+            sent.map(move |(count, _)| AskId { slot, count })
+        });
+        let open: BTreeSet<AskId> = open.collect();
+        open.difference(&untaken).filter_map(|id| self.open_question(*id)).collect()
+    }
+
+    fn untaken_asks(&self) -> impl Iterator<Item = AskId> {
+        let issued = &self.queries.issued;
+        issued
+            .keys()
+            .iter()
+            .map(|query| query.id)
+            .chain(issued.questions().iter().map(|question| question.id))
     }
 
     fn untaken_starts(&self) -> BTreeSet<Ticket> {

@@ -41,6 +41,37 @@ impl format::Value {
     }
 }
 
+impl format::Spelled {
+    /// `values` are its enum's, by number.
+    pub(super) fn of(value: Value, values: &[String]) -> Self {
+        match value {
+            Value::Enum(number) => Self::Enum(values.get(number as usize).cloned().unwrap_or_default()),
+            plain => Self::Plain(plain.into()),
+        }
+    }
+
+    /// As something of that type would hold it, if it can with nothing lost.
+    pub(super) fn restore(&self, kind: ValueType, values: &[String]) -> SaveResult<Option<Value>> {
+        let value = match self {
+            Self::Enum(name) => values
+                .iter()
+                .position(|own| own == name && !name.is_empty())
+                .map(|number| Value::Enum(number as u32)),
+            Self::Plain(plain) => Some(plain.checked()?),
+        };
+        Ok(value.and_then(|value| match (value, kind) {
+            (Value::Float(_), ValueType::Int) => exact_int(value),
+            _ => value.fit(kind, |number| (number as usize) < values.len()).ok(),
+        }))
+    }
+}
+
+/// The `int` that equals a number, if there is one.
+pub(super) fn exact_int(number: Value) -> Option<Value> {
+    Some(Value::from_number(number.to_number(), ValueType::Int))
+        .filter(|int| int.to_number() == number.to_number())
+}
+
 pub(super) fn point(saved: format::Point) -> SaveResult<Vec3> {
     let point = Vec3::from(saved);
     require(Value::Vec3(point).is_in_range(), "a position is not finite").map(|()| point)

@@ -2,8 +2,8 @@
 
 use super::objective::Prepared;
 use super::situation::{Considering, Situation};
-use crate::model::{DomainAction, Formula, Gate, cheaper, cost_from};
-use crate::value::{Candidate, EntityId};
+use crate::model::{Candidates, DomainAction, Formula, Gate, cheaper, cost_from};
+use crate::value::EntityId;
 
 /// An action whose cost or gate depends on the situation.
 #[derive(Debug)]
@@ -32,7 +32,7 @@ impl Prepared {
     }
 
     fn unset_input(&self, varying: &Varying, situation: &Situation) -> Option<(&'static str, &Formula)> {
-        self.inputs.unset_in(&self.rules.actions[varying.index], &Considering { situation, candidate: None })
+        self.inputs.unset_in(&self.rules.actions[varying.index], &Considering { situation, action: None })
     }
 }
 
@@ -44,23 +44,32 @@ pub(super) fn current(
     situation: &Situation,
 ) -> (f64, Option<EntityId>) {
     let position =
-        place.map(|place| objective.inputs.position(place, &Considering { situation, candidate: None }));
+        place.map(|place| objective.inputs.position(place, &Considering { situation, action: None }));
     if position == Some(None) || objective.unset_input(varying, situation).is_some() {
         return (f64::NAN, None);
     }
     let (cost, own_position) = (&varying.action.cost.expr, situation.library.0.model.own_position);
-    let cost_with = |candidate: Option<&Candidate>| {
-        let scope = Considering { situation, candidate };
-        let cost = match position.flatten() {
+    let cost_with = |candidate: usize| {
+        let scope = Considering { situation, action: Some((&varying.gate, candidate)) };
+        match place.zip(position.flatten()) {
             _ if varying.closed_by(&scope).is_some() => f64::NAN,
-            Some(position) => cost_from(cost, position, own_position, &scope),
+            Some(whereabouts) => cost_from(cost, whereabouts, own_position, &scope),
             None => cost.number(&scope),
-        };
-        (cost, candidate.map(|candidate| candidate.entity))
+        }
     };
-    let cheapest = match &varying.action.for_each {
-        Some(for_each) => situation.list(for_each.list).iter().map(Some).map(cost_with).fold(None, cheaper),
-        None => cheaper(None, cost_with(None)),
+    let cheapest = match varying.action.for_each.as_ref().map(|for_each| &for_each.source) {
+        Some(Candidates::List(list)) => {
+            let candidates = situation.list(*list).candidates.iter().enumerate();
+            candidates
+                .map(|(place, candidate)| (cost_with(place), Some(candidate.entity)))
+                .fold(None, cheaper)
+        }
+        Some(Candidates::Points(points)) => {
+            let scope = Considering { situation, action: None };
+            let placed = (0..points.offsets.len()).filter(|index| points.position(*index, &scope).is_some());
+            placed.map(|index| (cost_with(index), Some(EntityId(index as u64)))).fold(None, cheaper)
+        }
+        None => cheaper(None, (cost_with(0), None)),
     };
     cheapest.unwrap_or((f64::NAN, None))
 }
@@ -72,13 +81,16 @@ pub(super) fn why_unavailable(objective: &Prepared, varying: &Varying, situation
     }
     let action = &varying.action;
     if let Some(for_each) = &action.for_each {
-        let list = &situation.library.0.model.keys[for_each.list.index()].name;
-        return match situation.list(for_each.list) {
-            [] => format!("the list `{list}` is empty"),
-            _ => format!("no `{}` in `{list}` passes its gate and has a cost", for_each.name),
+        let source = match &for_each.source {
+            Candidates::List(list) => situation.library.0.model.keys[list.index()].name.as_str(),
+            Candidates::Points(points) => &points.text,
+        };
+        return match for_each.source.list().map(|list| situation.list(list).candidates) {
+            Some([]) => format!("the list `{source}` is empty"),
+            _ => format!("no `{}` in `{source}` passes its gate and has a cost", for_each.name),
         };
     }
-    match varying.closed_by(&Considering { situation, candidate: None }) {
+    match varying.closed_by(&Considering { situation, action: Some((&varying.gate, 0)) }) {
         Some((word, gate)) => format!("`{word}: {}` is false", gate.text),
         None => format!("its cost, `{}`, is unset", action.cost.text),
     }

@@ -73,7 +73,7 @@ impl Planner {
 pub(super) fn pose(objective: &Prepared, situation: &Situation, problem: &mut Problem) {
     problem.state.clear();
     problem.state.extend(objective.space.subjects().iter().map(|&subject| situation.number_of(subject)));
-    problem.state.extend(objective.inputs.amounts(&Considering { situation, candidate: None }));
+    problem.state.extend(objective.inputs.amounts(&Considering { situation, action: None }));
     problem.costs.clone_from(&objective.fixed_costs);
     for varying in &objective.varying {
         problem.costs[varying.index] = costs::current(objective, varying, None, situation).0;

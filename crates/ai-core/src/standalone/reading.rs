@@ -46,8 +46,8 @@ impl Situation {
             let declared = &model.keys[id.index()].declared;
             return Some(match declared.kind {
                 ValueType::List => {
-                    let fields = declared.fields.iter().map(|(name, kind)| (name.as_str(), *kind));
-                    self.set_list(id, &reader.candidates(value, fields))
+                    let (candidates, fields) = reader.candidates(value, library.key_info(id)?.field_types());
+                    self.set_list_with_fields(id, &candidates, &fields)
                 }
                 kind => self.set_value(id, reader.value(value, kind, &declared.values)?),
             });

@@ -10,7 +10,7 @@ use super::curve::{CompiledCurve, InputRange};
 use super::math::each;
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
 use crate::expr::Expr;
-use crate::model::UtilitySet;
+use crate::model::{Curve, UtilitySet};
 
 /// The most agents that are scored at once.
 pub(crate) const BATCH: usize = 64;
@@ -158,6 +158,28 @@ impl Scorer {
     pub(crate) fn score(&self, option: usize, input: impl FnMut(usize) -> f32) -> f32 {
         let option = &self.options[option];
         option.weigh(mean_of(&option.considerations, option.mean, input))
+    }
+
+    /// As [`Self::score`] if every input is known. Otherwise it is no less than the score can turn out to be.
+    pub(crate) fn best_case(&self, option: usize, mut input: impl FnMut(usize) -> Option<f32>) -> f32 {
+        /// Far more than the error of either way of taking a mean.
+        const MARGIN: f32 = 1.001;
+        let mut is_known = true;
+        let score = self.score(option, |nth| {
+            let input = input(nth);
+            is_known &= input.is_some();
+            input.unwrap_or(f32::NAN)
+        });
+        if is_known {
+            return score;
+        }
+        let (option, level) =
+            (&self.options[option], CompiledCurve::new(&Curve::Linear { slope: 1.0, offset: 0.0 }));
+        let factors = option.considerations.iter().enumerate();
+        let factors = factors.map(|(nth, each)| {
+            input(nth).map_or((&level, 1.0), |known| (&each.curve, x_of(each.range, known)))
+        });
+        option.weigh(mean_of_tiny_factors(factors) * MARGIN)
     }
 
     /// One consideration's factor, which is zero only if it vetoes.

@@ -304,8 +304,11 @@ fn a_weight_of_zero_can_lead_by_its_tier() {
 
 #[test]
 fn equal_inputs_share_a_column_and_a_for_each_option_has_none() {
-    let for_each =
-        ForEach { name: "bed".into(), variable: VariableId::from_index(0), list: KeyId::from_index(9) };
+    let for_each = ForEach {
+        name: "bed".into(),
+        variable: VariableId::from_index(0),
+        source: crate::model::Candidates::List(KeyId::from_index(9)),
+    };
     let scorer = scorer(&[
         UtilityOption { for_each: Some(for_each), ..option(2.0, 0, vec![consider(1, UNIT, IDENTITY)]) },
         option(1.0, 0, vec![consider(3, UNIT, IDENTITY), consider(3, [0.0, 4.0], IDENTITY)]),

@@ -41,6 +41,15 @@ index_ids! {
     pub(crate) DomainId,
     /// A `for_each` variable, numbered within its root brain.
     pub(crate) VariableId,
+    /// A name that a `let` gives, numbered within its root brain.
+    pub(crate) LetId,
+    /// An entry of the `slots` section. The first stands for claims that name none.
+    pub(crate) SlotId,
+}
+
+impl SlotId {
+    /// That of `claim: ENTITY`, which has one place for each entity.
+    pub(crate) const ENTITIES: Self = Self(0);
 }
 
 /// The host's own name for something in its game. Wily compares it and hands it back, nothing more.

@@ -18,6 +18,22 @@ pub const MAX_DECLARATIONS: usize = 32_768;
 /// Keys with `ask` in a library.
 pub const MAX_ASKED_KEYS: usize = 64;
 
+/// Parameters of one question.
+pub const MAX_QUESTION_PARAMETERS: usize = 4;
+/// `for_each` variables that one question's arguments, or one `ring` or `disc`, can depend on.
+pub const MAX_QUESTION_VARIABLES: usize = 3;
+/// Questions and answers that one agent keeps at once. A further one reads as unset, and is not asked.
+pub const MAX_QUESTIONS: usize = 4096;
+/// Points in one `ring` or `disc`.
+pub const MAX_POINTS: usize = 256;
+/// Things that one `claim` names.
+pub const MAX_CLAIM_PARTS: usize = 16;
+/// Names in one `let`.
+pub const MAX_LET_NAMES: usize = 32;
+/// Fields of one list.
+pub const MAX_LIST_FIELDS: usize = 16;
+/// Candidates in one list. Each is scored at every decision.
+pub const MAX_CANDIDATES: usize = 65_536;
 /// Values of one enum.
 pub const MAX_ENUM_VALUES: usize = 1024;
 

@@ -20,7 +20,7 @@ pub(crate) use fit::{Misfit, repeated_entity};
 pub(crate) use handles::MAX_SLOTS;
 pub use handles::{AgentId, AskId, GroupId, SightId, Ticket};
 pub use ids::{ActionId, BeliefId, BrainId, EntityId, KeyId, NodeId, SensesId, TeamId};
-pub(crate) use ids::{CooldownId, DomainId, VariableId};
+pub(crate) use ids::{CooldownId, DomainId, LetId, SlotId, VariableId};
 pub(crate) use mix::{digest, draw, mix};
 pub(crate) use origin::Origin;
 pub(crate) use time::{LONGEST, Micros, NEVER, micros, seconds, whole_micros};

@@ -98,13 +98,15 @@ pub struct Candidate {
     pub entity: EntityId,
     /// Where it is, in the host's space.
     pub position: Vec3,
-    /// The list's `fields`, in the order of [`KeyInfo::fields`](crate::KeyInfo::fields).
-    /// A `bool` field is true unless it is zero.
+    /// The `float` and `bool` fields among the list's first eight, in the order of
+    /// [`KeyInfo::fields`](crate::KeyInfo::fields). A `bool` field is true unless it is zero.
+    /// [`World::set_list`](crate::World::set_list) also takes an `int` or an enum's number here, but only
+    /// [`World::candidate_field`](crate::World::candidate_field) reads those.
     pub fields: [f32; Self::MAX_FIELDS],
 }
 
 impl Candidate {
-    /// How many `fields` a list may declare.
+    /// The length of [`Self::fields`].
     pub const MAX_FIELDS: usize = 8;
 
     /// A candidate whose fields are all zero.

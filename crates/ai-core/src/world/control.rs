@@ -78,13 +78,13 @@ impl World {
             return Ok(());
         }
         self.journal.input(|| Input::SetActionEnabled { agent, action, enabled });
-        let disabled = &mut self.agents[agent.slot].rare().disabled;
+        let mut disabled = std::mem::take(&mut self.agents[agent.slot].rare().disabled).into_vec();
         match disabled.binary_search(&action) {
             Ok(place) => drop(disabled.remove(place)),
             Err(place) => disabled.insert(place, action),
         }
-        let is_restricted = !disabled.is_empty();
-        self.agents[agent.slot].flags.set(Flags::RESTRICTED, is_restricted);
+        self.agents[agent.slot].flags.set(Flags::RESTRICTED, !disabled.is_empty());
+        self.agents[agent.slot].rare().disabled = disabled.into();
         self.schedule.woken.insert(agent.slot);
         Ok(())
     }

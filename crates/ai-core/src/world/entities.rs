@@ -36,6 +36,7 @@ impl World {
     /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle.
     /// A noise or a hit that it has made since the last step is still noticed, and remembered as any other.
     ///
+    /// What the host has [claimed](Self::claim) for it is released.
     /// Its agent, if it has one, stays; and despawning an agent does not remove its entity.
     pub fn remove_entity(&mut self, entity: impl Into<EntityId>) -> Result<(), WorldError> {
         let entity = entity.into();
@@ -44,6 +45,7 @@ impl World {
         }
         self.journal.input(|| Input::RemoveEntity { entity });
         self.write_own_position(entity, Value::Unset);
+        self.release_hosts_claims(entity);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::document::LoadError;
 use crate::library::LookupError;
-use crate::value::{AgentId, EntityId, GroupId, KeyScope, ValueType};
+use crate::value::{AgentId, EntityId, GroupId, KeyScope, Misfit, Value, ValueType};
 
 /// Why a call on a world was refused. The world is as it was.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -53,12 +53,34 @@ pub enum WorldError {
     Invalid(#[from] LoadError),
     #[error(transparent)]
     Save(#[from] SaveError),
+    #[error("the list `{key}` has no candidate with entity {}", entity.0)]
+    #[non_exhaustive]
+    UnknownCandidate { key: String, entity: EntityId },
+    #[error("the key `{key}` is a question, which holds no value; answer its queries")]
+    #[non_exhaustive]
+    IsQuestion { key: String },
+    #[error("the slot `{slot}` {problem}")]
+    #[non_exhaustive]
+    UnfitClaim { slot: String, problem: &'static str },
 }
 
 impl WorldError {
     #[cold]
     pub(crate) fn out_of_range(what: impl Into<String>, expected: &'static str, given: impl Display) -> Self {
         Self::OutOfRange { what: what.into(), expected, given: given.to_string() }
+    }
+
+    /// For a value that a key of that name and type cannot hold.
+    #[cold]
+    pub(super) fn misfit(name: &str, declared: ValueType, value: Value, misfit: Misfit) -> Self {
+        let (expected, given) = match (misfit, value) {
+            (Misfit::Type(given), _) => return Self::WrongType { key: name.to_owned(), declared, given },
+            (_, Value::Int(number)) => ("within ±2,147,483,647", number.to_string()),
+            (_, Value::Vec3(point)) => ("finite", point.to_string()),
+            (_, Value::Enum(number)) => ("the index of one of its values", number.to_string()),
+            _ => ("finite", value.to_number().to_string()),
+        };
+        Self::out_of_range(format!("the key `{name}`"), expected, given)
     }
 
     /// Refuses what is `given` unless it `is_valid`.

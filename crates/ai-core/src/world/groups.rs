@@ -11,10 +11,12 @@ const SWEEP_STEPS: u64 = 256;
 impl World {
     /// Puts the agent in a group, which is created if it is new, and takes it out of any other.
     /// `None` leaves it in no group, with group keys of its own that begin at their defaults.
+    /// A node that holds a place of a slot of `group` scope is stopped, and fails.
     pub fn set_group(&mut self, agent: AgentId, group: impl Into<Option<GroupId>>) -> Result<(), WorldError> {
         let (slot, group) = (self.agents.find(agent)?, group.into());
         if self.group_at(slot) != group {
             self.journal.input(|| Input::SetGroup { agent, group });
+            self.lose_claims_in_group(slot);
             self.move_to_group(slot, group);
         }
         Ok(())
@@ -35,14 +37,16 @@ impl World {
     ///
     /// A group with no member, no key off its default and no running cooldown takes no memory, and needs no removing.
     pub fn remove_group(&mut self, group: GroupId) -> Result<(), WorldError> {
-        let removed = self.shared.groups.remove(&group);
         let dropped = self.shared.dropped_groups.map(|[least, greatest]| least..=greatest);
-        if removed.is_none() && !dropped.is_some_and(|ids| ids.contains(&group)) {
+        if !self.shared.groups.contains_key(&group) && !dropped.is_some_and(|ids| ids.contains(&group)) {
             return Err(WorldError::UnknownGroup(group));
         }
         // Also for a group that was dropped, which under other assets may hold something.
         self.journal.input(|| Input::RemoveGroup { group });
-        removed.into_iter().flat_map(|group| group.members).for_each(|slot| self.move_to_group(slot, None));
+        let members: Vec<_> = self.members(group).map(|agent| agent.slot).collect();
+        members.iter().for_each(|slot| self.lose_claims_in_group(*slot));
+        self.shared.groups.remove(&group);
+        members.into_iter().for_each(|slot| self.move_to_group(slot, None));
         Ok(())
     }
 
@@ -70,6 +74,8 @@ impl World {
             if place.kind == ValueType::List {
                 let list = self.agents[slot].rare().lists.get_mut(place.offset as usize);
                 list.into_iter().for_each(Vec::clear);
+                let extended = self.agents[slot].rare().extended.iter_mut();
+                extended.filter_map(|own| own.details.get_mut(place.offset as usize)).for_each(Vec::clear);
             } else {
                 let (_, mut row) = self.agents.keys_mut(slot);
                 row.get_mut(*place).copy_from_slice(&self.shared.defaults[place.cells()]);
@@ -99,8 +105,11 @@ impl World {
 
     /// Whether a new group would be just the same.
     fn is_blank(&self, Group { board, members }: &Group) -> bool {
+        // The row has room for keys of every scope, but only the group's own are ever read, or saved.
+        let own = self.library.0.layout.places.iter().filter(|place| place.row == KeyScope::Group);
+        let mut cells = own.filter(|place| place.kind != ValueType::List).map(|place| place.cells());
         members.is_empty()
-            && board.cells == self.shared.defaults
+            && cells.all(|cells| board.cells[cells.clone()] == self.shared.defaults[cells])
             && board.lists.iter().all(Vec::is_empty)
             && board.cooldowns.iter().all(|ends| *ends <= self.time)
     }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 #[cfg(feature = "debug")]
 use super::journal::stored::{Encoded, variants};
-use super::{Budget, Outcome, Owner, SearchRound};
+use super::{Budget, CandidateEdit, HostClaim, ListWithFields, Outcome, Owner, SearchRound};
 use crate::library::Library;
 use crate::value::{
     ActionId, AgentId, AskId, BrainId, Candidate, EntityId, GroupId, KeyId, SensesId, SightId, TeamId,
@@ -39,6 +39,9 @@ inputs! {
     6 => EndOverride { agent: AgentId },
     7 => Set { owner: Owner, key: KeyId, value: Value },
     8 => SetList { owner: Owner, key: KeyId, candidates: Box<[Candidate]> },
+    42 => SetListWithFields { owner: Owner, key: KeyId, list: Box<ListWithFields> },
+    /// Any of the calls that change one candidate.
+    43 => EditCandidate { owner: Owner, key: KeyId, edit: Box<(EntityId, CandidateEdit)> },
     /// The host wrote a key of some agents, and each has the value that it wrote. Bit `n` of `members` stands for
     /// the slot `first + n`, and so on for that many tiles of 64 slots. It changes nothing.
     40 => UnchangedForAgents { key: KeyId, first: u32, members: u64, tiles: u32 },
@@ -64,6 +67,10 @@ inputs! {
     30 => ReportDamage { source: EntityId, victim: EntityId, amount: f32 },
     31 => AnswerSight { query: SightId, is_clear: bool },
     32 => SetFocus { points: Box<[Vec3]> },
+    44 => Forget { agent: AgentId, target: EntityId },
+    45 => Claim(claim: Box<HostClaim>),
+    46 => Seize(claim: Box<HostClaim>),
+    47 => Release(claim: Box<HostClaim>),
     /// No call of the host's: what searches came to in the step or settle that follows. Only a world that
     /// has been told to take its plans from its inputs heeds it.
     24 => Searches(round: Box<SearchRound>),

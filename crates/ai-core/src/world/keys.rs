@@ -5,8 +5,8 @@ use super::{Input, World, WorldError};
 use crate::brain::{Blackboard, write_own};
 use crate::expr::Scope;
 use crate::library::{Key, KeyType, KeyValue};
-use crate::model;
-use crate::value::{AgentId, GroupId, KeyId, KeyScope, Misfit, Value, ValueType, cell};
+use crate::model::{self, ListView};
+use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -166,7 +166,7 @@ impl World {
             block: self.agents.block(slot),
             rare: agent.rare.as_deref(),
             shared: &self.shared,
-            own_shared_writes: &[],
+            thinker: None,
             asked: None,
         }
     }
@@ -203,19 +203,10 @@ impl World {
 
     /// The value as the key would hold it.
     pub(super) fn storable(&self, key: KeyId, value: Value) -> Result<Value, WorldError> {
-        let model::Key { name, declared, .. } = self.declaration(key)?;
-        value.fit(declared.kind, |number| declared.has_value(number)).map_err(|misfit| {
-            let (expected, given) = match (misfit, value) {
-                (Misfit::Type(given), _) => {
-                    return WorldError::WrongType { key: name.clone(), declared: declared.kind, given };
-                }
-                (_, Value::Int(number)) => ("within ±2,147,483,647", number.to_string()),
-                (_, Value::Vec3(point)) => ("finite", point.to_string()),
-                (_, Value::Enum(number)) => ("the index of one of its values", number.to_string()),
-                _ => ("finite", value.to_number().to_string()),
-            };
-            WorldError::out_of_range(format!("the key `{name}`"), expected, given)
-        })
+        match self.declaration(key)? {
+            key if key.is_question() => Err(WorldError::IsQuestion { key: key.name.clone() }),
+            key => fitted(key, value),
+        }
     }
 
     pub(super) fn holder(&self, owner: Owner, key: KeyId) -> Result<Holder, WorldError> {
@@ -246,7 +237,7 @@ impl World {
         let place = self.library.0.layout.place(key);
         let cells = &cell::encode(value)[..cell::width(place.kind)];
         match (place.kind, holder) {
-            (ValueType::List, _) => return self.write_list(holder, key, &[]),
+            (ValueType::List, _) => return self.write_list(holder, key, ListView::default()),
             (ValueType::Trigger, _) if value != Value::Bool(true) => return false,
             (ValueType::Trigger, _) => {}
             (_, Holder::Agent(slot)) => {
@@ -266,4 +257,12 @@ impl World {
         self.notify(holder, key);
         true
     }
+}
+
+pub(super) fn fitted(
+    model::Key { name, declared, .. }: &model::Key,
+    value: Value,
+) -> Result<Value, WorldError> {
+    let fitted = value.fit(declared.kind, |number| declared.has_value(number));
+    fitted.map_err(|misfit| WorldError::misfit(name, declared.kind, value, misfit))
 }

@@ -68,6 +68,7 @@ impl World {
     pub(crate) fn remove_agent(&mut self, slot: u32, reason: StopReason) {
         let agent = self.agents.id(slot);
         self.remove_brains(slot, reason);
+        self.release_all_claims(slot);
         self.vacate(slot);
         self.journal.event(agent, Event::Despawned);
     }
@@ -211,7 +212,10 @@ impl World {
         let (wake_state, row) = self.agents.keys_mut(slot);
         let bits = program.readers.bits(layout, row.borrowed());
         *wake_state = WakeState { watch: program.always_watched, bits, brain };
-        let agent = &mut self.agents[slot];
+        let (entity, agent) = (self.agents.entities[slot as usize], &mut self.agents[slot]);
+        if program.is_extended {
+            agent.extended_mut().entity = entity;
+        }
         agent.flags |= Flags::PARKED;
         if let Some(rare) = &mut agent.rare {
             rare.stopping.iter_mut().for_each(|stop| stop.strand = 0..OpIndex::MAX);
@@ -235,6 +239,7 @@ impl World {
         if let Some(rare) = &mut agent.rare {
             (rare.planning, rare.firings) = Default::default();
         }
+        self.clear_node_records(slot);
     }
 
     fn remove_brains(&mut self, slot: u32, reason: StopReason) {
@@ -248,6 +253,7 @@ impl World {
 
     fn suspend(&mut self, slot: u32) {
         self.direct(slot, |thinker| thinker.suspend_actions());
+        self.set_node_records_aside(slot);
         let (library, brain) = (&self.library.0, self.agents.brain(slot));
         for key in &library.program(brain).triggers {
             if self.agents.row(slot).get(library.layout.place(*key))[1] == cell::TRUE {
@@ -288,5 +294,6 @@ impl World {
         agent.wake_at = now;
         self.schedule.set_timer(slot, agent);
         self.greet_brain(slot, brain);
+        self.take_up_node_records(slot, now - since);
     }
 }

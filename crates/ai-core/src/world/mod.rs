@@ -2,7 +2,9 @@
 
 mod agent_set;
 mod agents;
+mod arbitration;
 mod backlog;
+mod claims;
 mod control;
 mod entities;
 mod error;
@@ -14,6 +16,7 @@ mod journal;
 mod keys;
 mod lifecycle;
 pub(crate) mod lists;
+mod losing_claims;
 mod origin;
 mod plain_writes;
 mod poses;
@@ -35,12 +38,14 @@ mod workers;
 
 use std::fmt;
 
+pub use claims::{Claim, Holding, HoldingState, HostClaim};
 pub use error::{SaveError, WorldError};
 pub use input::Input;
 #[cfg(feature = "debug")]
 pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, UnreadableInput};
 pub use keys::Owner;
-pub use queries::{KeyQuery, Queries};
+pub use lists::{CandidateEdit, ListWithFields};
+pub use queries::{KeyQuery, Queries, Question};
 pub use reports::{Outcome, RunningAction};
 pub use searches::SearchRound;
 pub use settings::{Axis, Budget, WorldSettings};
@@ -79,6 +84,7 @@ pub struct World {
     pub(crate) schedule: Schedule,
     pub(crate) searches: Searches,
     pub(crate) queries: OpenQueries,
+    pub(crate) requests: arbitration::Requests,
     /// Absent until the host first speaks of an entity or of senses.
     pub(crate) perception: Option<Box<Perception>>,
     /// Holds the commands that the host has not yet taken.
@@ -104,10 +110,11 @@ impl World {
         let mut world = Self {
             agents: Agents::new(library.0.layout.stride),
             write_batch: plain_writes::WriteBatch::new(),
-            shared: Shared::new(&library.0, settings.units_per_metre),
+            shared: Shared::new(&library.0, settings.up_axis as usize, settings.units_per_metre),
             schedule: Schedule::default(),
             searches: Searches::default(),
             queries: OpenQueries::default(),
+            requests: Default::default(),
             perception: None,
             outbox: Outbox::default(),
             workspaces: Workspaces::default(),
@@ -141,6 +148,7 @@ impl World {
             shared: _,
             schedule: _,
             queries: _,
+            requests: _,
             perception: _,
             outbox: _,
             workspaces: _,

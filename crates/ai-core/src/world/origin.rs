@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Input, World, WorldError};
-use crate::brain::{Layout, Mode, Place, write_own};
+use crate::brain::{Compiled, ExtendedState, Layout, Mode, Place, write_own};
 use crate::value::cell::{self, Cell};
 use crate::value::{Candidate, KeyId, Origin, Value, ValueType};
 
@@ -18,6 +18,12 @@ impl World {
         let shift = Origin(offset.as_dvec3());
         self.set_origin(Origin(self.shared.origin.0 + shift.0));
         self.shift_shared_keys(shift);
+        self.shared.claims.shift(shift);
+        self.queries
+            .issued
+            .questions
+            .iter_mut()
+            .for_each(|question| question.shift(&self.library.0.model, shift));
         self.agents.live().collect::<Vec<u32>>().into_iter().for_each(|slot| self.shift_agent(slot, shift));
         if let Some(perception) = &mut self.perception {
             perception.move_positions(|position| shift.place(position));
@@ -30,7 +36,7 @@ impl World {
                 arguments.iter_mut().zip(&self.library.0.model.actions[action.index()].parameters)
             {
                 if !declared.is_direction {
-                    *argument = shifted(*argument, shift);
+                    *argument = shift.shift(*argument);
                 }
             }
         }
@@ -50,6 +56,7 @@ impl World {
         for board in groups.chain([&mut self.shared.world]) {
             shift_row(&mut board.cells, &self.library.0.layout, shift);
             shift_lists(&mut board.lists, shift);
+            shift_details(&mut board.details, &self.library.0, shift);
         }
     }
 
@@ -65,6 +72,7 @@ impl World {
         let (agent, page) = self.agents.with_page(slot);
         let suspended = agent.rare.as_mut().and_then(|rare| {
             shift_lists(&mut rare.lists, shift);
+            rare.extended.iter_mut().for_each(|extended| shift_extended(extended, library, shift));
             rare.suspended.as_ref().map(|suspended| (suspended.brain, suspended.block, suspended.cursor))
         });
         for (brain, block, root) in suspended.into_iter().chain([(brain, agent.block, agent.cursor)]) {
@@ -74,7 +82,7 @@ impl World {
             for (stored, _) in
                 program.slots.positions.iter().filter(|(_, op)| op.is_none_or(|op| acting.contains(&op)))
             {
-                stored.set(block, shifted(stored.get(block), shift));
+                stored.set(block, shift.shift(stored.get(block)));
             }
             for last_known in program.variables.iter().filter_map(|variable| variable.last_known) {
                 if let Some(mut candidate) = last_known.get(block) {
@@ -92,12 +100,8 @@ fn positions(layout: &Layout) -> impl Iterator<Item = (KeyId, Place)> {
     places.filter(|(_, place)| place.kind == ValueType::Vec3 && !place.is_direction)
 }
 
-fn shifted(value: Value, shift: Origin) -> Value {
-    value.as_vec3().map_or(value, |position| Value::Vec3(shift.place(position)))
-}
-
 fn shifted_cells(cells: &[Cell], shift: Origin) -> [Cell; 3] {
-    cell::encode(shifted(cell::decode(ValueType::Vec3, cells), shift))
+    cell::encode(shift.shift(cell::decode(ValueType::Vec3, cells)))
 }
 
 fn shift_row(row: &mut [Cell], layout: &Layout, shift: Origin) {
@@ -109,4 +113,18 @@ fn shift_row(row: &mut [Cell], layout: &Layout, shift: Origin) {
 
 fn shift_lists(lists: &mut [Vec<Candidate>], shift: Origin) {
     lists.iter_mut().flatten().for_each(|candidate| candidate.position = shift.place(candidate.position));
+}
+
+fn shift_details(details: &mut [Vec<Value>], library: &Compiled, shift: Origin) {
+    let keys = library.model.keys.iter().zip(&library.layout.places).take_while(|_| !details.is_empty());
+    for (key, place) in keys.filter(|(_, place)| place.kind == ValueType::List).collect::<Vec<_>>() {
+        key.declared.shift_details(&mut details[place.offset as usize], shift);
+    }
+}
+
+fn shift_extended(own: &mut ExtendedState, library: &Compiled, shift: Origin) {
+    shift_details(&mut own.details, library, shift);
+    own.answers.shift(&library.model, shift);
+    own.nodes.stakes.iter_mut().chain(&mut own.aside.stakes).for_each(|stake| stake.claimed.shift(shift));
+    own.leftovers.iter_mut().for_each(|left| left.claimed.shift(shift));
 }

@@ -81,6 +81,8 @@ impl World {
         stopping.remove(place);
         self.journal.input(|| Input::AcknowledgeStop { ticket });
         self.schedule.reported.insert(ticket.slot);
+        self.release_claims(ticket.slot);
+        self.publish_claims();
         true
     }
 

@@ -115,6 +115,15 @@ impl World {
         was_open
     }
 
+    /// Makes an agent forget one target until it senses it anew. The keys that its senses bind follow at once.
+    ///
+    /// Returns whether it knew of the target.
+    pub fn forget(&mut self, agent: AgentId, target: impl Into<EntityId>) -> Result<bool, WorldError> {
+        let (slot, target) = (self.agents.find(agent)?, target.into());
+        self.journal.input(|| Input::Forget { agent, target });
+        Ok(self.forget_target(slot, target))
+    }
+
     /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured.
     /// With none, nobody is far.
     pub fn set_focus(&mut self, points: &[Vec3]) -> Result<(), WorldError> {
@@ -131,7 +140,6 @@ impl World {
     /// may not be called while agents think.
     ///
     /// False, and nothing changes, if the agent neither knew of the entity nor was asking about it.
-    #[allow(dead_code)]
     pub(crate) fn forget_target(&mut self, slot: u32, entity: EntityId) -> bool {
         let mut was_known = false;
         self.with_perception(|perception, keys| was_known = perception.forget(slot, entity, keys));
@@ -227,6 +235,6 @@ impl BoundKeys for AgentKeys<'_> {
     }
 
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]) {
-        self.0.write_list(Holder::Agent(agent), key, candidates);
+        self.0.write_list(Holder::Agent(agent), key, crate::model::ListView { candidates, details: &[] });
     }
 }

@@ -65,7 +65,7 @@ pub struct Budget {
     pub search_work: u64,
     /// The units after which one search gives up, over however many steps. The default is 2,000,000.
     pub work_per_search: u64,
-    /// How many asked keys it queries. The default is 256.
+    /// How many asked keys and questions it queries. The default is 256.
     pub key_queries: u32,
     /// How many lines of sight it queries. The default is 256.
     pub sight_queries: u32,

@@ -1,4 +1,4 @@
-//! A step: rounds of thinks, with searches served between them.
+//! A step: rounds of thinks, with searches and claims served between them.
 
 use super::agent_set::Tile;
 use super::thinking::for_each_batch;
@@ -6,7 +6,7 @@ use super::{Budget, Input, World, WorldError};
 use crate::brain::{Request, Round, SharedWrite, Thinker};
 use crate::value::{LONGEST, Micros, Value, ValueType, whole_micros};
 
-/// Each round serves one search of an agent. Past this many, the rest wait for the next step.
+/// Each round serves one search or one claim of an agent. Past this many, the rest wait for the next step.
 const MAX_ROUNDS: usize = 4096;
 
 /// What the last step did, together with the settles after it.
@@ -83,6 +83,7 @@ impl World {
         self.refill_budget();
         self.sweep_groups();
         self.step_senses();
+        self.step_claims();
         self.schedule.begin_step(self.time, self.settings.budget.agents);
         self.run_rounds(Round::Step, previous_time);
         Ok(())
@@ -102,6 +103,7 @@ impl World {
         }
         self.journal.input(|| Input::Settle);
         self.settle_senses();
+        self.retake_claims();
         self.schedule.begin_settle();
         self.run_rounds(Round::Settle, 0);
     }
@@ -125,11 +127,15 @@ impl World {
             if round == MAX_ROUNDS {
                 self.searches.exhaust();
             }
+            if self.requests.are_waiting() {
+                self.serve_requests(round < MAX_ROUNDS, previous_time);
+            }
             if !self.schedule.begin_next_round() {
                 break;
             }
             self.run_round(Round::Resume, previous_time);
         }
+        self.publish_claims();
         self.issue_key_queries();
         self.freeze_senses_of_held_agents();
     }
@@ -189,11 +195,15 @@ impl World {
         while let Some(roused) = self.schedule.next_roused_before(slot) {
             if self.program(roused).posing_work == 0 || self.may_pose_more() {
                 self.schedule.woken.remove(roused);
-                let frame = frame!(self, Round::Step, previous_time);
-                self.agents.range().thinker(&frame, roused, &mut self.outbox).think();
-                self.collect(roused);
+                self.think_alone(roused, Round::Step, previous_time);
             }
         }
+    }
+
+    pub(super) fn think_alone(&mut self, slot: u32, round: Round, previous_time: Micros) {
+        let frame = frame!(self, round, previous_time);
+        self.agents.range().thinker(&frame, slot, &mut self.outbox).think();
+        self.collect(slot);
     }
 
     /// For looking ahead between two steps.
@@ -204,9 +214,15 @@ impl World {
 
     /// Has an agent do something outside a round, such as stop.
     pub(crate) fn direct<T>(&mut self, slot: u32, act: impl FnOnce(&mut Thinker<'_>) -> T) -> T {
-        let result = self.with_thinker(slot, act);
+        let result = self.with_thinker(slot, |thinker| {
+            if thinker.program.is_extended {
+                thinker.review_answers();
+            }
+            act(thinker)
+        });
         self.outbox.requests.push((slot, Request::Timer));
         self.collect(slot);
+        self.publish_claims();
         result
     }
 
@@ -249,6 +265,9 @@ impl World {
                     self.searches.join(slot, false);
                     self.searches.posed += self.posing_work(slot);
                 }
+                Request::Questions => self.queries.enqueue_questions(slot, &mut self.agents[slot]),
+                Request::Release => self.requests.releasing.push(slot),
+                Request::Serve => self.requests.parked.push(slot),
                 Request::Resume => self.schedule.next_round.insert(slot),
                 Request::Ask(number) => self.queries.enqueue(slot, number, &self.agents[slot]),
             }

@@ -2,6 +2,7 @@
 
 use super::{Input, World, WorldError};
 use crate::brain::{Compiled, Flags, Trap};
+use crate::expr::Expr;
 use crate::value::{AgentId, BrainId, NodeId};
 
 pub(crate) const MAX_TRAPS: usize = 1024;
@@ -30,6 +31,15 @@ impl TrapSpec {
             node.ok_or(WorldError::UnknownId { what: "node of that brain", index: self.node.index() })?.end;
         let condition = self.condition.as_deref().map(|text| crate::check::condition(&library.model, text));
         let condition = condition.transpose()?;
+        let reads_own_entity =
+            condition.as_ref().is_some_and(|it| it.expr.has(&|expr| *expr == Expr::OwnEntity));
+        let is_kept = !reads_own_entity || library.program(self.brain).is_extended;
+        WorldError::check(
+            is_kept,
+            "a breakpoint's condition",
+            "about what its brain reads",
+            "`self.entity`",
+        )?;
         Ok(Trap { brain: self.brain, nodes: self.node..end, agent: self.agent, condition })
     }
 }

@@ -1,9 +1,9 @@
-//! Tells agents that a key or a cooldown which they watch has changed, or that a trigger has fired.
+//! Tells agents that a key, a cooldown or a slot which they watch has changed, or that a trigger has fired.
 
 use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
-use crate::brain::{Compiled, Firing, Recipient, SHARED_COOLDOWNS};
+use crate::brain::{Arena, Bucket, BucketPart, Compiled, Firing, Recipient, SHARED_COOLDOWNS, slot_key};
 use crate::value::{CooldownId, KeyId, Micros, ValueType, cell};
 
 /// What a change is to one agent.
@@ -70,6 +70,47 @@ impl World {
         self.tell_watchers(holder, SHARED_COOLDOWNS, |library, agents, slot| {
             let wake_state = agents.wake_states[slot as usize];
             Interest::of(library.program(wake_state.brain).cooldown_watch & wake_state.watch != 0)
+        });
+    }
+
+    /// Wakes those who watch a slot whose holders have changed.
+    #[inline(never)]
+    pub(super) fn tell_of_claims(&mut self) {
+        let mut news = std::mem::take(&mut self.shared.claims.news);
+        news.sort_unstable();
+        for news in news.chunk_by(|(one, _), (next, _)| (one.slot, one.arena) == (next.slot, next.arena)) {
+            self.tell_of_slot(news[0].0, news.iter().any(|(_, frees_wanted_place)| *frees_wanted_place));
+        }
+        for (bucket, _) in news.drain(..) {
+            if let BucketPart::Entity(entity) = bucket.part
+                && let Some(slot) = self.agents.with_entity(entity)
+            {
+                let is_watching =
+                    self.program(slot).own_holder_watch & self.agents.wake_states[slot as usize].watch != 0;
+                self.schedule.woken.insert_if(slot, is_watching);
+            }
+        }
+        self.shared.claims.news = news;
+    }
+
+    /// With `calls`, those that have been refused one of its places are to look at once.
+    fn tell_of_slot(&mut self, Bucket { slot: id, arena, .. }: Bucket, calls: bool) {
+        let holder = match arena {
+            Arena::World => Some(Holder::World),
+            Arena::Group(group) => Some(Holder::Group(group)),
+            Arena::Alone(entity) => self.agents.with_entity(entity).map(Holder::Agent),
+        };
+        let Some(holder) = holder else { return };
+        self.tell_watchers(holder, slot_key(id), |library, agents, slot| {
+            let wake_state = agents.wake_states[slot as usize];
+            let program = library.program(wake_state.brain);
+            let is_watching = program.slot_watch(id) & wake_state.watch != 0;
+            if is_watching && calls {
+                for refusal in &mut agents[slot].extended_mut().nodes.refusals {
+                    refusal.is_called |= program.claim_at(refusal.op).iter().any(|part| part.slot == id);
+                }
+            }
+            Interest::of(is_watching)
         });
     }
 

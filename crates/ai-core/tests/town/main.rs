@@ -10,7 +10,7 @@ use ai_core::Workers;
 use host::Town;
 
 /// Of the commands, and of the state after them. A change to either is a change of behaviour.
-const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 660_520_103_547_193_578);
+const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 6_043_992_619_731_657_256);
 
 /// Runs each task on a thread of its own, last first.
 struct Threads {

@@ -119,6 +119,7 @@ fn stop_reason(reason: StopReason) -> log::StopReason {
         StopReason::BrainChanged => log::StopReason::BrainChanged,
         StopReason::Reloaded => log::StopReason::Reloaded,
         StopReason::Despawned => log::StopReason::Despawned,
+        StopReason::ClaimLost => log::StopReason::ClaimLost,
         _ => log::StopReason::Other,
     }
 }

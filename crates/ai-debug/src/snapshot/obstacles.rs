@@ -15,6 +15,10 @@ impl Capture<'_> {
                 format!("its {keyword} {} is {holds}", quoted(reading))
             }
             Hindrance::Cooldown(seconds) => format!("its cooldown has {} s left", rounded(*seconds)),
+            Hindrance::Claimed { claim, holders, .. } => {
+                let holders: Vec<_> = holders.iter().map(|(holder, _)| holder.0.to_string()).collect();
+                format!("its claim `{claim}` is held by entity {}", holders.join(", "))
+            }
             Hindrance::Demoted(seconds) => {
                 format!("it failed, so the other candidates come first for {} s more", rounded(*seconds))
             }

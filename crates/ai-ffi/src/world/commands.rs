@@ -54,6 +54,8 @@ pub const WILY_STOP_BRAIN_CHANGED: WilyStopReason = 13;
 pub const WILY_STOP_RELOADED: WilyStopReason = 14;
 /// The host despawned the agent.
 pub const WILY_STOP_DESPAWNED: WilyStopReason = 15;
+/// The host took a claim above it, or its agent left the slot's group, or could not take the claim again.
+pub const WILY_STOP_CLAIM_LOST: WilyStopReason = 16;
 
 /// Each number is one more than the reason's own, so the conversion is an addition.
 const _: () = {
@@ -74,6 +76,7 @@ const _: () = {
         (BrainChanged, WILY_STOP_BRAIN_CHANGED),
         (Reloaded, WILY_STOP_RELOADED),
         (Despawned, WILY_STOP_DESPAWNED),
+        (ClaimLost, WILY_STOP_CLAIM_LOST),
     ];
     assert!(numbers.len() == StopReason::ALL.len());
     let mut place = 0;

@@ -15,7 +15,7 @@ pub(super) struct Timetable(BTreeMap<u64, Writes>);
 struct Writes {
     position: Option<Vec3>,
     values: BTreeMap<KeyId, Value>,
-    lists: BTreeMap<KeyId, Vec<Candidate>>,
+    lists: BTreeMap<KeyId, (Vec<Candidate>, Vec<Value>)>,
 }
 
 impl Timetable {
@@ -38,7 +38,9 @@ impl Timetable {
             world.set_pose(entity, position, world.pose(entity).map_or(Vec3::X, |(_, facing)| facing))?;
         }
         writes.values.iter().try_for_each(|(&key, &value)| world.set_value(agent, key, value))?;
-        writes.lists.iter().try_for_each(|(&key, candidates)| world.set_list(agent, key, candidates))
+        writes.lists.iter().try_for_each(|(&key, (candidates, fields))| {
+            world.set_list_with_fields(agent, key, candidates, fields)
+        })
     }
 }
 
@@ -54,7 +56,7 @@ impl Writes {
         }
         let Some(key) = assets::key(reader, library, entry) else { return };
         if key.kind() == ValueType::List {
-            self.lists.insert(key.id(), reader.candidates(&entry.value, key.fields()));
+            self.lists.insert(key.id(), reader.candidates(&entry.value, key.field_types()));
         } else if let Some(value) = reader.value(&entry.value, key.kind(), key.values()) {
             self.values.insert(key.id(), value);
         }

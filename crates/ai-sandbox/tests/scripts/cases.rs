@@ -17,6 +17,8 @@ fn each_case_gives_the_commands_that_it_expects() {
         "axe-on-the-way",
         "candidate-leaves-list",
         "event-during-uninterruptible",
+        "forget-a-target",
+        "greet-each-once",
         "need-lost-while-running",
         "noise-through-a-wall",
         "one-friend",

@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::brain::fast::link_fast_paths;
 use crate::brain::program::{
     Aborts, After, Answer, Condition, Cursor, Duties, Guard, Links, Mask, Mode, NO_OP, OnEntry, Op, OpIndex,
-    Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store,
+    Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store, slot_key,
 };
 use crate::expr::Expr;
 use crate::value::{KeyScope, ValueType};
@@ -15,6 +15,7 @@ impl Compiler<'_> {
     /// `reads` is by op, for its whole subtree.
     pub(super) fn link(mut self, reads: &[Reads]) -> Program {
         self.note_keys(reads);
+        self.note_claims_and_questions();
         self.link_ancestors(reads);
         self.place_last_slots();
         let Self { mut program, watches, layout, fast_paths, .. } = self;
@@ -56,6 +57,28 @@ impl Compiler<'_> {
         for (op, reads) in program.ops.iter_mut().zip(reads) {
             op.links.looks_at_trigger = reads.ahead & (trigger_bits | program.always_watched) != 0;
         }
+    }
+
+    fn note_claims_and_questions(&mut self) {
+        let (program, watches) = (&mut self.program, &mut self.watches);
+        (program.slot_watches, program.own_holder_watch) =
+            (watches.slot_bits.clone().into_iter().collect(), watches.own_holder_bit);
+        for (slot, bit) in &program.slot_watches {
+            if self.model.slots[slot.index()].scope == KeyScope::World {
+                program.world_keys.push((slot_key(*slot), *bit));
+                program.world_watch |= bit;
+            }
+        }
+        program.question_reads = std::mem::take(&mut watches.question_reads);
+        program.question_reads.sort_by_key(|(question, op)| (question.site.digest, *op));
+        program.question_reads.dedup_by_key(|(question, op)| (question.site.digest, *op));
+        for variable in program.question_reads.iter().flat_map(|(question, _)| &question.site.variables) {
+            program.variables[variable.index()].is_asked_about = true;
+        }
+        program.is_extended |= watches.reads_own_entity
+            || !program.slot_watches.is_empty()
+            || !program.question_reads.is_empty();
+        program.needs_upkeep |= program.is_extended;
     }
 
     fn link_ancestors(&mut self, reads: &[Reads]) {

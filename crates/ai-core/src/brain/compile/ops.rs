@@ -3,11 +3,11 @@
 use super::WatchPlan;
 use crate::brain::kinds::{OpKind, compile_decorators, compile_kind, compile_restart};
 use crate::brain::program::{
-    Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, NO_OP, Op, OpIndex, Program, Slot,
-    Strand, StrandIndex, Variable,
+    Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, NO_OP, Op, OpIndex, Pin, Program,
+    Slot, Strand, StrandIndex, Variable,
 };
 use crate::check::Structure;
-use crate::model::{Assignment, ForEach, Formula, Model, Node, Seconds, Visit, children};
+use crate::model::{Assignment, Candidates, ForEach, Formula, Model, Node, Seconds, Visit, children};
 use crate::value::{KeyId, KeyScope, Micros, NodeId, Value, ValueType, VariableId};
 
 pub(crate) struct Compiler<'a> {
@@ -197,20 +197,23 @@ impl<'a> Compiler<'a> {
 
     /// The variable of the option or action whose outermost op that is.
     pub(crate) fn variable(&mut self, for_each: &ForEach, op: OpIndex, is_held: bool) -> VariableId {
-        let (ForEach { name, variable, list }, node) = (for_each.clone(), self.program.op(op).node.index());
+        let (ForEach { name, variable, source }, node) = (for_each.clone(), self.program.op(op).node.index());
         let shields = |node: &Node| node.decorators.gate.as_ref().is_some_and(|gate| gate.uninterruptible);
         let may_outlast = is_held || self.nodes[node..self.nodes[node].end.index()].iter().any(shields);
-        let Program { slots, variables, ops, needs_upkeep, .. } = &mut self.program;
-        let last_known = may_outlast.then(|| LastKnown {
-            is_held,
-            standing: slots.unmarked(1),
-            candidate: slots.unmarked(1),
-        });
-        let declared =
-            Variable { name, list, op, entity: slots.unmarked(1), hint: slots.unmarked(1), last_known };
+        let Program { slots, variables, ops, needs_upkeep, has_points, .. } = &mut self.program;
+        let (last_known, pin) = match source {
+            Candidates::List(list) => (
+                may_outlast.then(|| LastKnown::new(is_held, &self.model.keys[list.index()].declared, slots)),
+                None,
+            ),
+            Candidates::Points(_) => (None, Some(Pin::new(slots))),
+        };
+        (*needs_upkeep, *has_points) = (*needs_upkeep || last_known.is_some(), *has_points || pin.is_some());
+        let (entity, hint) = (slots.unmarked(1), slots.unmarked(1));
+        let declared = Variable { name, source, op, entity, hint, last_known, pin, is_asked_about: false };
         variables.resize(variables.len().max(variable.index() + 1), declared.clone());
         (variables[variable.index()], ops[op as usize].links.variable) = (declared, Some(variable));
-        *needs_upkeep |= may_outlast;
+
         variable
     }
 }

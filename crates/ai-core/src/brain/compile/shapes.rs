@@ -5,7 +5,7 @@ use crate::brain::kinds::{OpKind, dispatch};
 use crate::brain::program::{
     Aborts, ConditionIndex, Duties, Mask, NO_OP, OpIndex, Purpose, Reads, Ready, Shape, Store,
 };
-use crate::model::{Assignment, Formula, Outlook, Visit};
+use crate::model::{Assignment, Candidates, Formula, Outlook, Visit};
 use crate::value::VariableId;
 
 /// What a kind has to hand for its shape. Each way of reading gives the changes that can alter the result.
@@ -58,7 +58,25 @@ impl Shaper<'_, '_> {
 
     pub(crate) fn candidates(&mut self, variable: Option<VariableId>) -> Mask {
         let Compiler { watches, program, .. } = self.compiler;
-        variable.map_or(0, |variable| watches.key(program.variables[variable.index()].list))
+        variable.map_or(0, |variable| match &program.variables[variable.index()].source {
+            Candidates::List(list) => watches.key(*list),
+            Candidates::Points(points) => watches.value(&points.circle[0]) | watches.value(&points.circle[1]),
+        })
+    }
+
+    pub(crate) fn has_points(&self, variable: Option<VariableId>) -> bool {
+        variable.is_some_and(|variable| self.compiler.program.variables[variable.index()].pin.is_some())
+    }
+
+    /// Whether anything inside the op has a `claim`.
+    pub(crate) fn has_claims(&self) -> bool {
+        let program = &self.compiler.program;
+        program.claims.last().is_some_and(|first| program.contains(self.index, *first))
+    }
+
+    /// Whether anything inside it reads a question, or it has done so itself.
+    pub(crate) fn has_questions(&self) -> bool {
+        self.compiler.program.contains(self.index, self.compiler.watches.first_to_ask)
     }
 
     /// The keys written count too: once the host changes one, writing it back is no longer nothing.

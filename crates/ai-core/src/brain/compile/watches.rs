@@ -1,12 +1,13 @@
 //! Gives out the bits by which a brain watches its keys, as its expressions are met.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use crate::brain::program::{BitsTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, OpIndex};
-use crate::expr::{Arithmetic, Comparison, Expr};
+use crate::brain::program::{BitsTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, NO_OP, OpIndex};
+use crate::expr::{Arithmetic, Comparison, Expr, Question};
 use crate::model::{FactTest, Subject};
 use crate::value::cell::{self, Cell};
-use crate::value::{KeyId, KeyScope, ValueType};
+use crate::value::{KeyId, KeyScope, SlotId, ValueType};
 
 const MAX_KEY_TESTS: usize = 32;
 /// Without a bound, the tables of all brains would grow with the product of brains and keys.
@@ -21,6 +22,12 @@ pub(crate) struct WatchPlan<'a> {
     /// The op whose expressions are being met, once ops are linked.
     pub reader: Option<OpIndex>,
     pub trigger_reads: Vec<(KeyId, OpIndex)>,
+    pub question_reads: Vec<(Arc<Question>, OpIndex)>,
+    /// The first op that reads a question, so far.
+    pub first_to_ask: OpIndex,
+    pub slot_bits: BTreeMap<SlotId, Mask>,
+    pub own_holder_bit: Mask,
+    pub reads_own_entity: bool,
 }
 
 impl<'a> WatchPlan<'a> {
@@ -33,6 +40,11 @@ impl<'a> WatchPlan<'a> {
             cooldown_bit: 0,
             reader: None,
             trigger_reads: Vec::new(),
+            question_reads: Vec::new(),
+            first_to_ask: NO_OP,
+            slot_bits: BTreeMap::new(),
+            own_holder_bit: 0,
+            reads_own_entity: false,
         }
     }
 
@@ -68,6 +80,11 @@ impl<'a> WatchPlan<'a> {
         whole_bit(&mut self.cooldown_bit, &mut self.whole_keys)
     }
 
+    /// Any change among the slot's holders.
+    pub(crate) fn slot(&mut self, slot: SlotId) -> Mask {
+        whole_bit(self.slot_bits.entry(slot).or_default(), &mut self.whole_keys)
+    }
+
     /// What can change the expression's value.
     pub(crate) fn value(&mut self, expr: &Expr) -> Mask {
         match expr {
@@ -78,6 +95,19 @@ impl<'a> WatchPlan<'a> {
             | Expr::Any(_)
             | Expr::IsSet(_)
             | Expr::Compare(..) => self.truth(expr),
+            Expr::Question(question) => {
+                self.question_reads.extend(self.reader.map(|op| (question.clone(), op)));
+                self.first_to_ask = self.first_to_ask.min(self.reader.unwrap_or(NO_OP));
+                self.key(question.key) | self.operands(expr, Self::value)
+            }
+            Expr::Holder(_, of) if **of == Expr::OwnEntity => {
+                self.value(of) | whole_bit(&mut self.own_holder_bit, &mut self.whole_keys)
+            }
+            Expr::Holder(slot, of) => self.slot(*slot) | self.value(of),
+            Expr::OwnEntity => {
+                self.reads_own_entity = true;
+                0
+            }
             _ => self.operands(expr, Self::value),
         }
     }

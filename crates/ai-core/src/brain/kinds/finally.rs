@@ -3,7 +3,7 @@
 use super::*;
 
 #[derive(Debug)]
-pub(crate) struct FinallyOp(pub Box<[Assignment]>);
+pub(crate) struct FinallyOp(pub Box<[Assignment]>, pub NodeId);
 
 impl Kind for FinallyOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
@@ -19,12 +19,13 @@ impl Kind for FinallyOp {
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
         thinker.assign(&self.0);
+        thinker.doubt_answers(thinker.program.ops_of(self.1).map_or(0, |(outer, _)| outer));
     }
 }
 
 impl Op {
     /// The keys that it writes as it ends.
     pub(crate) fn last_writes(&self) -> &[Assignment] {
-        if let OpKind::Finally(FinallyOp(assignments)) = &self.kind { assignments } else { &[] }
+        if let OpKind::Finally(FinallyOp(assignments, _)) = &self.kind { assignments } else { &[] }
     }
 }

@@ -66,21 +66,7 @@ impl Kind for GateOp {
             return Ok(op.exit(false));
         }
         thinker.await_reads_of(op)?;
-        if let Some(chance) = &self.chance {
-            let odds = thinker.number(&chance.expr)?;
-            if odds.is_nan() || thinker.random() >= odds {
-                return Ok(op.exit(false));
-            }
-        }
-        thinker.use_condition(self.only_if);
-        thinker.use_condition(self.only_while);
-        if self.uninterruptible && !thinker.program.contains(thinker.fresh_shield, op.index) {
-            thinker.fresh_shield = op.index;
-        }
-        if let Some(clock) = self.clock_from(CooldownStart::Start) {
-            thinker.start_cooldown(clock);
-        }
-        Ok(op.inside())
+        Ok(if self.rolls_high_enough(thinker)? { self.admit(thinker, op) } else { op.exit(false) })
     }
 
     #[inline(always)]
@@ -97,6 +83,27 @@ impl Kind for GateOp {
 }
 
 impl GateOp {
+    #[inline(always)]
+    pub(super) fn rolls_high_enough(&self, thinker: &mut Thinker) -> Flow<bool> {
+        let Some(chance) = &self.chance else { return Ok(true) };
+        let odds = thinker.number(&chance.expr)?;
+        Ok(!odds.is_nan() && thinker.random() < odds)
+    }
+
+    /// Enters it, once nothing stands in the way.
+    #[inline(always)]
+    pub(super) fn admit(&self, thinker: &mut Thinker, op: &Op) -> Cursor {
+        thinker.use_condition(self.only_if);
+        thinker.use_condition(self.only_while);
+        if self.uninterruptible && !thinker.program.contains(thinker.fresh_shield, op.index) {
+            thinker.fresh_shield = op.index;
+        }
+        if let Some(clock) = self.clock_from(CooldownStart::Start) {
+            thinker.start_cooldown(clock);
+        }
+        op.inside()
+    }
+
     fn clock_from(&self, moment: CooldownStart) -> Option<&CooldownClock> {
         self.clock.as_ref().filter(|clock| clock.cooldown.from == moment)
     }

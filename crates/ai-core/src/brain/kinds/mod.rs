@@ -7,6 +7,8 @@ mod check;
 mod cooldown;
 mod finally;
 mod finish;
+mod forget;
+mod full_gate;
 mod gate;
 mod goap;
 mod log;
@@ -77,6 +79,11 @@ pub(crate) trait Kind {
     /// Runs as the op ends through [`Thinker::end`], or is stopped.
     fn clean_up(&self, thinker: &mut Thinker, success: bool) {}
 
+    /// Runs in its place as the op is stopped from above.
+    fn stopped(&self, thinker: &mut Thinker, reason: StopReason) {
+        self.clean_up(thinker, false);
+    }
+
     /// Whether a cursor that waits or has yielded at the op has had no chance to look at a trigger's firing.
     fn is_held_back(&self, thinker: &mut Thinker) -> bool {
         false
@@ -123,6 +130,7 @@ op_kinds! {
     Until(until::UntilOp),
     Check(check::CheckOp),
     Set(set::SetOp),
+    Forget(Box<forget::ForgetOp>),
     Log(log::LogOp),
     Finish(finish::FinishOp),
     Run(run::RunOp),
@@ -134,6 +142,7 @@ op_kinds! {
     Utility(Box<UtilityOp>),
     Goap(Box<DomainOp>),
     Gate(Box<gate::GateOp>),
+    FullGate(Box<full_gate::FullGateOp>),
     Finally(finally::FinallyOp),
     Timeout(Box<timeout::TimeoutOp>),
     Result(result::ResultOp),
@@ -158,6 +167,7 @@ pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
             OpKind::Check(check::CheckOp(compiler.condition(node, "check", &check.condition)))
         }
         KindData::Set(set) => OpKind::Set(set::SetOp(compiler.assignments(&set.assignments))),
+        KindData::Forget(forget) => OpKind::Forget(forget::compile(forget, compiler).into()),
         KindData::Log(_) => OpKind::Log(log::LogOp),
         KindData::Finish(finish) => OpKind::Finish(finish::FinishOp(finish.success)),
         KindData::Run(_) => compiler.over_children(node, OpKind::Run(run::RunOp)),
@@ -177,8 +187,12 @@ pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
 pub(crate) fn compile_decorators(compiler: &mut Compiler, node: NodeId) -> Vec<(Layer, OpKind)> {
     let Decorators { gate, finally, timeout, result, looping, services } =
         &compiler.nodes[node.index()].decorators;
-    let gate = gate.as_ref().map(|gate| OpKind::Gate(gate::compile(gate, compiler, node).into()));
-    let finally = finally.as_ref().map(|it| OpKind::Finally(finally::FinallyOp(compiler.assignments(&it.0))));
+    let gate = gate.as_ref().map(|gate| match gate.lets.is_empty() && gate.claim.is_empty() {
+        true => OpKind::Gate(gate::compile(gate, compiler, node).into()),
+        false => OpKind::FullGate(full_gate::compile(gate, compiler, node).into()),
+    });
+    let finally =
+        finally.as_ref().map(|it| OpKind::Finally(finally::FinallyOp(compiler.assignments(&it.0), node)));
     let timeout = timeout.as_ref().map(|it| OpKind::Timeout(timeout::compile(it, compiler, node).into()));
     let result = result.map(|rewrite| OpKind::Result(result::ResultOp(rewrite)));
     let looping = looping.map(|it| OpKind::Loop(repeat::compile(it, Layer::Loop, compiler, node)));

@@ -7,15 +7,21 @@ pub(crate) struct PriorityOp {
     children: Box<[OpIndex]>,
     retry_after: Micros,
     quick: Option<QuickChoice>,
+    has_claims: bool,
 }
 
 pub(super) fn compile(priority: &Priority, compiler: &mut Compiler, node: NodeId) -> PriorityOp {
-    PriorityOp { children: compiler.children(node), retry_after: priority.retry_after, quick: None }
+    PriorityOp {
+        children: compiler.children(node),
+        retry_after: priority.retry_after,
+        quick: None,
+        has_claims: false,
+    }
 }
 
 impl Kind for PriorityOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
-        self.quick = QuickChoice::of(&self.children, shaper);
+        (self.quick, self.has_claims) = (QuickChoice::of(&self.children, shaper), shaper.has_claims());
         let inside = Inside::new(Acts, ByRank, [Hears, Ends(true)], Aborts::ForEarlierChild, Duties::NONE);
         inside.shape(Reads::NOTHING, Ready::Varies, Rests::ChoosingFrom)
     }
@@ -34,10 +40,10 @@ impl Kind for PriorityOp {
     }
 
     #[inline(always)]
-    fn abort(&self, thinker: &mut Thinker, _: &Op, child: u32, _: bool) -> Flow<Abort> {
+    fn abort(&self, thinker: &mut Thinker, op: &Op, child: u32, _: bool) -> Flow<Abort> {
         let first = match self.quick_for(thinker) {
             Some(quick) => quick.first_ready(thinker, (1 << child) - 1),
-            None => self.earlier_by_looking(thinker, child)?,
+            None => self.takeover_by_looking(thinker, op, child)?,
         };
         Ok(first.map(|earlier| (StopReason::Takeover, Landing::Choose(earlier))))
     }
@@ -77,6 +83,14 @@ impl PriorityOp {
             }
         }
         Ok(op.exit(false))
+    }
+
+    fn takeover_by_looking(&self, thinker: &mut Thinker, op: &Op, current: u32) -> Flow<Option<u32>> {
+        let earlier = self.earlier_by_looking(thinker, current)?;
+        if let Some(earlier) = earlier.filter(|_| self.has_claims) {
+            thinker.secure(op.index, |thinker| thinker.outlook(self.children[earlier as usize], &mut ()))?;
+        }
+        Ok(earlier)
     }
 
     fn earlier_by_looking(&self, thinker: &mut Thinker, current: u32) -> Flow<Option<u32>> {

@@ -18,6 +18,7 @@ impl Kind for SetOp {
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         let values = thinker.read(|thinker| thinker.evaluate_assignments(&self.0))?;
         thinker.write_assignments(&self.0, values);
+        thinker.doubt_answers(op.index);
         Ok(op.exit(true))
     }
 }

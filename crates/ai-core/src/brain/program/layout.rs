@@ -35,6 +35,8 @@ pub(crate) struct Layout {
     pub stride: usize,
     pub lists: usize,
     pub asked: Vec<(KeyId, Ask)>,
+    /// A bit for each of those that is a question.
+    pub questions: u64,
 }
 
 impl Layout {
@@ -69,7 +71,9 @@ impl Layout {
             (0..).zip(&model.keys).filter_map(|(id, key)| Some((KeyId(id), key.ask?))).collect();
         asked.sort_by_key(|(key, _)| precedence.rank(Subject::Key(*key)));
         (0..).zip(&asked).for_each(|(number, (key, _))| places[key.index()].asked = Some(number));
-        Self { places, defaults, stride, lists, asked }
+        let is_question = asked.iter().rev().map(|(key, _)| model.keys[key.index()].is_question());
+        let questions = is_question.fold(0, |bits, is_question| bits << 1 | u64::from(is_question));
+        Self { places, defaults, stride, lists, asked, questions }
     }
 
     #[inline]

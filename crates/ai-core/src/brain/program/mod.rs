@@ -23,11 +23,18 @@ pub(crate) use variable::*;
 pub(crate) use watch::*;
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::value::{KeyId, NodeId};
+use crate::expr::Question;
+use crate::value::{KeyId, NodeId, SlotId, Value};
 
 /// Stands for them all among a program's `world_keys`.
 pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
+
+/// Stands for the slot there.
+pub(crate) fn slot_key(slot: SlotId) -> KeyId {
+    KeyId(SHARED_COOLDOWNS.0 - 1 - slot.0)
+}
 
 /// Op 0 is the loop that starts the brain again. A brain that cannot be an agent's own has no ops.
 #[derive(Debug, Default)]
@@ -43,6 +50,14 @@ pub(crate) struct Program {
     /// By node: its outermost op and its kind's, with its other decorators between. `None` for a goal.
     pub node_ops: Vec<Option<(OpIndex, OpIndex)>>,
     pub variables: Vec<Variable>,
+    /// Whether any of them ranges over generated points.
+    pub has_points: bool,
+    /// By id, where the value of each name of a `let` is kept.
+    pub lets: Vec<Slot<Value>>,
+    /// The gates that have a `claim`, last first.
+    pub claims: Vec<OpIndex>,
+    /// Each question with each op that reads it, in the order of their sites. A consideration counts as read by its option.
+    pub question_reads: Vec<(Arc<Question>, OpIndex)>,
     /// The op of each domain, by site.
     pub domains: Vec<OpIndex>,
     /// About how many units of search it costs to pose a problem. Zero if it has no domain.
@@ -61,6 +76,10 @@ pub(crate) struct Program {
     pub world_watch: Mask,
     /// The bit for the start of any cooldown.
     pub cooldown_watch: Mask,
+    /// In the order of their slots.
+    pub slot_watches: Vec<(SlotId, Mask)>,
+    /// The bit for a change in who holds the agent's own entity, in any slot.
+    pub own_holder_watch: Mask,
     /// The keys that it can write, with repeats.
     pub written: Vec<KeyId>,
     /// Whether it can write what other agents read, so that its agents must think one after another.
@@ -68,6 +87,8 @@ pub(crate) struct Program {
     /// Whether a think has more to do than its three phases: domains, triggers, asked keys, slow stops, or
     /// candidates that it may have to keep.
     pub needs_upkeep: bool,
+    /// Whether its agents need an `ExtendedState`, which is upkeep too.
+    pub is_extended: bool,
     /// Whether enough of its thinks may depend on its bits alone to be worth looking up in a table.
     pub takes_shortcuts: bool,
 }
@@ -132,6 +153,18 @@ impl Program {
     /// Whether `inner` is `outer` or lies inside it.
     pub(crate) fn contains(&self, outer: OpIndex, inner: OpIndex) -> bool {
         outer <= inner && self.ops.get(outer as usize).is_some_and(|op| inner < op.end)
+    }
+
+    /// Whether the op has been entered and has not ended, given the cursor of its strand.
+    pub(crate) fn is_active(&self, op: OpIndex, cursor: Cursor) -> bool {
+        let is_outside = matches!(cursor.mode, Mode::Entering | Mode::Ended | Mode::Released | Mode::Done);
+        cursor.mode != Mode::Idle && self.contains(op, cursor.op) && !(is_outside && cursor.op == op)
+    }
+
+    /// The bit for any change among the slot's holders.
+    pub(crate) fn slot_watch(&self, slot: SlotId) -> Mask {
+        let place = self.slot_watches.binary_search_by_key(&slot, |(slot, _)| *slot);
+        place.map_or(0, |place| self.slot_watches[place].1)
     }
 
     #[inline(always)]

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{OpIndex, Slot, Stored};
-use crate::value::{Candidate, KeyId};
+use super::{OpIndex, Slot, Slots, Stored};
+use crate::model::{Candidates, ListView, Type};
+use crate::value::{Candidate, EntityId, KeyId, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Variable {
     #[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only the debugger reads it"))]
     pub name: Arc<str>,
-    pub list: KeyId,
+    pub source: Candidates,
     /// The outermost op of its option or GOAP action.
     pub op: OpIndex,
     pub entity: Slot<u64>,
@@ -17,6 +18,18 @@ pub(crate) struct Variable {
     pub hint: Slot<u32>,
     /// Only for a node that may run on after its candidate has left the list.
     pub last_known: Option<LastKnown>,
+    /// Only for generated points.
+    pub pin: Option<Pin>,
+    /// Whether some question is asked about each of its candidates.
+    pub is_asked_about: bool,
+}
+
+/// The generated point that is running, which stays where it was chosen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pin {
+    pub index: Slot<u32>,
+    /// Unset while none is running.
+    pub position: Slot<Value>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +38,8 @@ pub(crate) struct LastKnown {
     pub is_held: bool,
     pub standing: Slot<ListStanding>,
     pub candidate: Slot<Candidate>,
+    /// The first of a row.
+    pub details: Slot<Value>,
 }
 
 /// Where the candidate stood when the agent last thought.
@@ -37,6 +52,17 @@ pub(crate) enum ListStanding {
 }
 
 impl Variable {
+    pub(crate) fn list(&self) -> Option<KeyId> {
+        self.source.list()
+    }
+
+    /// Where its candidate is in the list.
+    pub(crate) fn place_in(&self, list: ListView<'_>, block: &[u8]) -> Option<usize> {
+        let (entity, hint) = (EntityId(self.entity.get(block)), self.hint.get(block) as usize);
+        let is_hinted = list.candidates.get(hint).is_some_and(|candidate| candidate.entity == entity);
+        if is_hinted { Some(hint) } else { list.place_of(entity) }
+    }
+
     /// Its candidate, if that is in the list.
     #[inline(always)]
     pub(crate) fn find<'l>(&self, list: &'l [Candidate], block: &[u8]) -> Option<&'l Candidate> {
@@ -45,7 +71,23 @@ impl Variable {
     }
 }
 
+impl Pin {
+    pub(crate) fn new(slots: &mut Slots) -> Self {
+        let position = slots.unmarked(1);
+        slots.positions.push((position, None));
+        Self { index: slots.unmarked(1), position }
+    }
+}
+
 impl LastKnown {
+    pub(crate) fn new(is_held: bool, list: &Type, slots: &mut Slots) -> Self {
+        let details: Slot<Value> = slots.unmarked(list.details().count());
+        let positions =
+            list.details().enumerate().filter(|(_, number)| !list.field_types[*number].is_direction);
+        slots.positions.extend(positions.map(|(place, _)| (details.at(place), None)));
+        Self { is_held, standing: slots.unmarked(1), candidate: slots.unmarked(1), details }
+    }
+
     #[cold]
     pub(crate) fn get(self, block: &[u8]) -> Option<Candidate> {
         (self.standing.get(block) != ListStanding::Gone).then(|| self.candidate.get(block))

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Firing, SetbackList};
+use super::{ExtendedState, Firing, SetbackList};
 use crate::brain::kinds::Planning;
 use crate::brain::program::{Cursor, Mask, OpIndex};
-use crate::value::{ActionId, BrainId, Candidate, GroupId, Micros, NEVER, NodeId};
+use crate::value::{ActionId, BrainId, Candidate, GroupId, Micros, NEVER, NodeId, Value};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,6 +80,14 @@ impl Agent {
         self.rare.get_or_insert_default()
     }
 
+    pub(crate) fn extended(&self) -> Option<&ExtendedState> {
+        self.rare.as_ref()?.extended.as_deref()
+    }
+
+    pub(crate) fn extended_mut(&mut self) -> &mut ExtendedState {
+        self.rare().extended.get_or_insert_default()
+    }
+
     #[inline(always)]
     pub(crate) fn next_serial(&mut self) -> u32 {
         self.serial = self.serial.wrapping_add(1);
@@ -135,7 +143,7 @@ pub(crate) struct RareState {
     pub thought_at: Micros,
     pub next_think: Micros,
     /// Sorted.
-    pub disabled: Vec<ActionId>,
+    pub disabled: Box<[ActionId]>,
     /// Its own list keys, by their number among the lists. Missing ones are empty.
     pub lists: Vec<Vec<Candidate>>,
     /// When each named cooldown of its own ends. Missing ones have ended.
@@ -148,6 +156,14 @@ pub(crate) struct RareState {
     pub suspended: Option<Box<Suspended>>,
     /// The node at which it is held, or through whose trap it has been let go.
     pub trapped_at: Option<NodeId>,
+    pub extended: Option<Box<ExtendedState>>,
+}
+
+impl RareState {
+    /// Its own lists, and their details.
+    pub(crate) fn own_lists(&self) -> (&[Vec<Candidate>], &[Vec<Value>]) {
+        (&self.lists, self.extended.as_ref().map_or(&[], |extended| &extended.details))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -166,6 +182,13 @@ pub(crate) struct SlowStop {
     pub deadline: Micros,
     /// The ops of its strand. A `do` in a strand that overlaps them is its successor.
     pub strand: Range<OpIndex>,
+}
+
+impl SlowStop {
+    /// Whether a strand of those ops must wait for it.
+    pub(crate) fn holds_up(&self, ops: &Range<OpIndex>) -> bool {
+        self.strand.start < ops.end && ops.start < self.strand.end
+    }
 }
 
 /// A brain that an override has set aside.

@@ -10,6 +10,7 @@ impl Thinker<'_> {
         if needed == 0 {
             return;
         }
+        let needed = needed & !self.frame.library.layout.questions;
         self.agent.rare().asks.resize(declared.len(), AskState::default());
         for (number, (_, ask)) in declared.iter().enumerate().filter(|(number, _)| needed >> number & 1 == 1)
         {

@@ -2,12 +2,17 @@
 
 use std::cell::Cell as Noted;
 
-use super::{RareState, Shared, SharedWrite, Thinker, WakeState};
+use glam::Vec3;
+
+use super::{Arguments, ExtendedState, RareState, Shared, SharedWrite, Thinker, WakeState};
 use crate::brain::program::{Layout, Mask, Program, Row};
-use crate::expr::Scope;
-use crate::model::Assignment;
+use crate::brain::{Arena, Claimed, Target};
+use crate::expr::{Question, Scope, Site};
+use crate::model::{Assignment, ListView};
 use crate::value::cell::{self, Cell};
-use crate::value::{Candidate, KeyId, KeyScope, Origin, Value, ValueType, VariableId};
+use crate::value::{
+    Candidate, EntityId, KeyId, KeyScope, LetId, Origin, SlotId, Value, ValueType, VariableId,
+};
 
 pub(crate) struct Blackboard<'a> {
     pub layout: &'a Layout,
@@ -16,7 +21,8 @@ pub(crate) struct Blackboard<'a> {
     pub block: &'a [u8],
     pub rare: Option<&'a RareState>,
     pub shared: &'a Shared,
-    pub own_shared_writes: &'a [SharedWrite],
+    /// The think in progress, which sees its own shared writes and notes the questions that it reads.
+    pub thinker: Option<&'a Thinker<'a>>,
     /// Gains a bit for each asked key that is read.
     pub asked: Option<&'a Noted<u64>>,
 }
@@ -27,6 +33,20 @@ impl<'a> Blackboard<'a> {
         let board = self.shared.board(place.row, self.rare.and_then(|rare| rare.group));
         let lists = board.map(|board| &board.lists).or(self.rare.map(|rare| &rare.lists));
         lists.and_then(|lists| lists.get(place.offset as usize)).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn whole_list(&self, key: KeyId) -> ListView<'a> {
+        let place = self.layout.place(key);
+        let board = self.shared.board(place.row, self.rare.and_then(|rare| rare.group));
+        let (lists, details) = match board {
+            Some(board) => (&board.lists[..], &board.details[..]),
+            None => self.rare.map_or((&[][..], &[][..]), RareState::own_lists),
+        };
+        ListView::among(lists, details, place.offset as usize)
+    }
+
+    pub(super) fn extended(&self) -> Option<&'a ExtendedState> {
+        self.rare?.extended.as_deref()
     }
 }
 
@@ -43,10 +63,13 @@ impl Scope for Blackboard<'_> {
         let Some(board) = self.shared.board(place.row, self.rare.and_then(|rare| rare.group)) else {
             return cell::decode(place.kind, self.row.get(place));
         };
-        let written = self.own_shared_writes.iter().rev().find_map(|write| match write {
-            SharedWrite::Key(written, value) if *written == key => Some(*value),
-            _ => None,
-        });
+        let written =
+            self.thinker.map_or(&[][..], |thinker| &thinker.out.shared_writes).iter().rev().find_map(
+                |write| match write {
+                    SharedWrite::Key(written, value) if *written == key => Some(*value),
+                    _ => None,
+                },
+            );
         written
             .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
     }
@@ -84,6 +107,51 @@ impl Scope for Blackboard<'_> {
     fn is_direction(&self, key: KeyId) -> bool {
         self.layout.place(key).is_direction
     }
+
+    fn detail(&self, variable: VariableId, list: KeyId, place: u8) -> Value {
+        let (variable, list) = (&self.program.variables[variable.index()], self.whole_list(list));
+        match variable.place_in(list, self.block) {
+            Some(found) => list.row(found)[usize::from(place)],
+            None => {
+                let kept = variable.last_known.filter(|last_known| last_known.get(self.block).is_some());
+                kept.map_or(Value::Unset, |kept| kept.details.at(place.into()).get(self.block))
+            }
+        }
+    }
+
+    fn point(&self, variable: VariableId) -> (usize, Option<Vec3>) {
+        let variable = &self.program.variables[variable.index()];
+        let index = variable.hint.get(self.block);
+        let pin = variable.pin.filter(|pin| pin.index.get(self.block) == index);
+        (index as usize, pin.and_then(|pin| pin.position.get(self.block).as_vec3()))
+    }
+
+    fn up_axis(&self) -> usize {
+        self.shared.up_axis
+    }
+
+    fn named(&self, name: LetId) -> Value {
+        self.program.lets[name.index()].get(self.block)
+    }
+
+    fn kept(&self, site: &Site, live: Value) -> Value {
+        self.kept_value(site, live)
+    }
+
+    fn answer(&self, question: &Question, from: Option<u32>, arguments: Arguments) -> Value {
+        self.answer_to(question, from, arguments)
+    }
+
+    fn holder(&self, slot: SlotId, of: EntityId) -> Option<EntityId> {
+        let (own, group) = (self.own_entity(), self.rare.and_then(|rare| rare.group));
+        let arena = Arena::of(self.shared.claims.scope(slot), group, own.unwrap_or_default());
+        let mut holds = self.shared.claims.around(Claimed { slot, arena, target: Target::Entity(of) });
+        Some(holds.find(|hold| hold.is_shown && Some(hold.holder) != own)?.holder)
+    }
+
+    fn own_entity(&self) -> Option<EntityId> {
+        self.extended().filter(|_| self.program.is_extended).map(|extended| extended.entity)
+    }
 }
 
 /// Stores a key's cells in the agent's own row and brings its bits up to date.
@@ -115,7 +183,7 @@ impl Thinker<'_> {
             block: self.block(),
             rare: self.agent.rare.as_deref(),
             shared: self.frame.shared,
-            own_shared_writes: &self.out.shared_writes,
+            thinker: Some(self),
             asked: Some(&self.asked_just_now),
         }
     }

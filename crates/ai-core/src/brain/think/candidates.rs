@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Thinker;
 use crate::brain::program::{ListStanding, Mode, OpIndex};
-use crate::value::{Candidate, EntityId, VariableId};
+use crate::model::Candidates;
+use crate::value::{EntityId, Value, VariableId};
 
 /// A candidate, and its place in its list.
 pub(crate) type CandidateRef = (EntityId, u32);
@@ -53,11 +54,52 @@ impl Thinker<'_> {
         place: u32,
     ) -> Option<Option<CandidateRef>> {
         let Some(variable) = variable else { return (place == 0).then_some(None) };
-        Some(Some((self.list_of(variable).get(place as usize)?.entity, place)))
+        let entity = match &self.program.variables[variable.index()].source {
+            Candidates::List(list) => self.blackboard().candidates(*list).get(place as usize)?.entity,
+            Candidates::Points(points) => {
+                points.offsets.get(place as usize).map(|_| EntityId(place.into()))?
+            }
+        };
+        Some(Some((entity, place)))
     }
 
-    fn list_of(&self, variable: VariableId) -> &[Candidate] {
-        self.blackboard().candidates(self.program.variables[variable.index()].list)
+    /// Whether the variable stands for a generated point whose centre or radius is unset.
+    pub(crate) fn is_nowhere(&self, variable: Option<VariableId>) -> bool {
+        self.program.has_points
+            && variable.is_some_and(|variable| self.point_of(variable) == Some(Value::Unset))
+    }
+
+    /// Where the generated point is that the variable stands for.
+    pub(crate) fn point_of(&self, variable: VariableId) -> Option<Value> {
+        let Candidates::Points(points) = &self.program.variables[variable.index()].source else {
+            return None;
+        };
+        Some(points.bound_position(&self.blackboard()))
+    }
+
+    /// Lets the generated points of the op's children follow their centres again, as none of them is running.
+    #[inline(always)]
+    pub(crate) fn unpin_points(&mut self, parent: OpIndex) {
+        if self.program.has_points {
+            self.unpin_each_point(parent);
+        }
+    }
+
+    #[inline(never)]
+    fn unpin_each_point(&mut self, parent: OpIndex) {
+        let program = self.program;
+        let own = program.variables.iter().filter(|variable| program.op(variable.op).parent == parent);
+        own.filter_map(|variable| variable.pin).for_each(|pin| self.set_quietly(pin.position, Value::Unset));
+    }
+
+    #[inline(never)]
+    fn keep_candidate(&mut self, id: VariableId) {
+        let variable = &self.program.variables[id.index()];
+        if let Some((pin, position)) = variable.pin.and_then(|pin| Some((pin, self.point_of(id)?))) {
+            self.set_quietly(pin.index, self.get(variable.hint));
+            self.set_quietly(pin.position, position);
+        }
+        self.note_if_listed(id);
     }
 
     /// Binds the variable for a node that is about to run, or to run on.
@@ -65,16 +107,24 @@ impl Thinker<'_> {
     pub(crate) fn choose_candidate(&mut self, variable: Option<VariableId>, bound: Option<CandidateRef>) {
         self.bind(variable, bound);
         if let Some(variable) = variable {
-            self.note_if_listed(variable);
+            self.keep_candidate(variable);
         }
     }
 
     /// Copies the variable's candidate if it may have to be kept. Returns whether that is in its list.
     fn note_if_listed(&mut self, id: VariableId) -> bool {
         let variable = &self.program.variables[id.index()];
-        let Some(last_known) = variable.last_known else { return false };
-        let Some(&candidate) = variable.find(self.list_of(id), self.block()) else { return false };
+        let Some((last_known, key)) = variable.last_known.zip(variable.list()) else { return false };
+        let list = self.blackboard().whole_list(key);
+        let Some(place) = variable.place_in(list, self.block()) else { return false };
+        let (candidate, width) = (list.candidates[place], list.row(place).len());
         self.set_quietly(last_known.candidate, candidate);
+        for detail in 0..width {
+            self.set_quietly(
+                last_known.details.at(detail),
+                self.blackboard().whole_list(key).row(place)[detail],
+            );
+        }
         self.set_quietly(last_known.standing, ListStanding::Listed);
         true
     }
@@ -106,7 +156,8 @@ impl Thinker<'_> {
         index: OpIndex,
         failures: usize,
     ) -> Option<BTreeSet<EntityId>> {
-        let list = self.list_of(self.program.op(index).links.variable?);
+        let list = self.program.variables[self.program.op(index).links.variable?.index()].list()?;
+        let list = self.blackboard().candidates(list);
         (failures > 2 * list.len() + SPARE_FAILURES)
             .then(|| list.iter().map(|candidate| candidate.entity).collect())
     }

@@ -14,6 +14,15 @@ impl Thinker<'_> {
         number
     }
 
+    /// Where the stream stands, for a move that may have to take back its draws.
+    pub(crate) fn stream(&self) -> u64 {
+        self.program.random_stream.map_or(0, |slot| self.get(slot))
+    }
+
+    pub(crate) fn rewind_stream(&mut self, stream: u64) {
+        self.program.random_stream.into_iter().for_each(|slot| self.set_quietly(slot, stream));
+    }
+
     /// The least and the most that the time can be. NaN if unset.
     pub(crate) fn bounds(&self, seconds: &Seconds) -> [f64; 2] {
         let board = self.blackboard();

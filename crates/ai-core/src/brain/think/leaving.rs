@@ -46,7 +46,7 @@ impl Thinker<'_> {
         }
         let mut index = self.program.op(cursor.op).links.unwinds_to;
         while index != NO_OP && (top == NO_OP || index > top) {
-            self.clean_up(index, false);
+            dispatch!(&self.program.op(index).kind, kind => kind.stopped(self, reason));
             index = self.program.op(index).links.unwinds_to;
         }
     }

@@ -7,20 +7,24 @@
 
 mod agent;
 mod agent_range;
+mod answers;
 mod asks;
 mod blackboard;
 mod candidates;
 mod chance;
+mod claiming;
 mod commands;
 mod conditions;
 mod entering;
 mod events;
+mod extended;
 mod failures;
 mod leaving;
 mod outbox;
 mod outlook;
 mod pace;
 mod phases;
+mod questions;
 mod reading;
 mod setbacks;
 mod shared;
@@ -34,14 +38,17 @@ mod triggers;
 
 pub(crate) use agent::*;
 pub(crate) use agent_range::*;
+pub(crate) use answers::*;
 pub(crate) use blackboard::*;
 pub(crate) use candidates::*;
 pub(crate) use chance::*;
 pub use commands::*;
 pub use events::*;
+pub(crate) use extended::*;
 pub(crate) use outbox::*;
 pub(crate) use outlook::*;
 pub(crate) use phases::*;
+pub(crate) use questions::*;
 pub(crate) use setbacks::*;
 pub(crate) use shared::*;
 pub use stop_reason::*;
@@ -52,7 +59,7 @@ pub(crate) use triggers::*;
 /// Whether traps and the journal are compiled in.
 pub(crate) const DEBUG: bool = cfg!(feature = "debug");
 
-/// The move needs something that is not there yet: a search, an asked key, the end of a slow stop, or a resume.
+/// The move needs something that is not there yet: a search, an asked key, a claim, the end of a slow stop, or a resume.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Parked;
 

@@ -1,7 +1,14 @@
 //! Everything that thinks produce, for the world to merge; and the scratch space that they reuse.
 
-use super::{Commands, Event};
+use std::sync::Mutex;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+use super::{Commands, Event, QuestionReads};
+use crate::brain::Bucket;
 use crate::brain::kinds::Contender;
+use crate::model::OwnedList;
 use crate::planner::Problem;
 use crate::value::{AgentId, CooldownId, EntityId, KeyId, Micros, Value};
 
@@ -13,6 +20,8 @@ pub(crate) struct Outbox {
     pub requests: Vec<(u32, Request)>,
     /// Those of the agent that is thinking, which it reads back until the world has applied them.
     pub shared_writes: Vec<SharedWrite>,
+    /// The holders on whose account somebody has been refused.
+    pub envied: IndexSet<(Bucket, EntityId), FixedState>,
     pub thinks: u64,
     pub nodes_entered: u64,
     pub scratch: Scratch,
@@ -24,6 +33,7 @@ impl Outbox {
         self.commands.append(&mut other.commands);
         self.events.append(&mut other.events);
         self.requests.append(&mut other.requests);
+        self.envied.append(&mut other.envied);
         self.thinks += std::mem::take(&mut other.thinks);
         self.nodes_entered += std::mem::take(&mut other.nodes_entered);
     }
@@ -44,6 +54,12 @@ pub(crate) enum Request {
     Resume,
     /// It has opened a query for the asked key of that number.
     Ask(u8),
+    /// It has opened queries for questions.
+    Questions,
+    /// It has given up claims, or a slow stop that one may be waiting for is over.
+    Release,
+    /// Its think is half done, and goes on once it has had its claim, or been refused it, or forgotten its target.
+    Serve,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,4 +76,13 @@ pub(crate) struct Scratch {
     pub goals: Vec<(f64, u64, u32)>,
     pub problem: Problem,
     pub entities: Vec<EntityId>,
+    /// For the sets that are being looked into, one inside another.
+    pub spare_contenders: Vec<Vec<Contender>>,
+    /// The values that a look has displaced from the names of a `let`.
+    pub displaced: Vec<Value>,
+    /// The random stream, as it was before a set that has claims last picked.
+    pub stream_before_pick: u64,
+    /// Expressions are evaluated through `&self`. No other thread ever locks this.
+    pub questions: Mutex<QuestionReads>,
+    pub list: OwnedList,
 }

@@ -1,9 +1,10 @@
 //! Looking ahead: what entering a node now would do, found with no side effect.
 
 use super::{Flags, Flow, Thinker};
+use crate::brain::Claimed;
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{ConditionIndex, Op, OpIndex};
-use crate::model::{Formula, Outlook, Visit};
+use crate::model::{ClaimPart, Formula, Outlook, Visit};
 use crate::value::{ActionId, EntityId, KeyId, Micros};
 
 /// What stands in an op's way.
@@ -24,6 +25,8 @@ pub(crate) enum Reason<'a> {
     Unset(&'static str, &'a Formula),
     /// That list is empty.
     NoCandidates(KeyId),
+    /// That part of a `claim` names something of which no place is free.
+    Claimed(&'a ClaimPart, Claimed),
     Unanswered,
     Fails,
     Met,

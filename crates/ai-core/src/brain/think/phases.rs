@@ -63,11 +63,15 @@ impl Thinker<'_> {
         Ok(end)
     }
 
-    /// Phases 1 and 2 wait only for a search that this tick can still serve. Otherwise the agent runs
+    /// Phases 1 and 2 wait only for a search or a claim that this tick can still serve. Otherwise the agent runs
     /// on as if the answer were `meanwhile`, and thinks again when the real one comes.
     pub(crate) fn without_waiting<T>(&mut self, answer: Flow<T>, meanwhile: T) -> Flow<T> {
         match answer {
-            Err(Parked) if !self.waits_for_search() && !self.agent.flags.contains(Flags::HELD) => {
+            Err(Parked)
+                if !self.waits_for_search()
+                    && !self.notes.contains(Notes::REQUESTING)
+                    && !self.agent.flags.contains(Flags::HELD) =>
+            {
                 self.notes |= Notes::UNDECIDED;
                 self.notes.set(Notes::DID_WITHOUT, self.notes.contains(Notes::SEARCHING));
                 Ok(meanwhile)

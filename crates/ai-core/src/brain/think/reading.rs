@@ -20,15 +20,24 @@ impl Thinker<'_> {
     /// Parks until each asked key that the op will read without being able to wait has had an answer.
     #[inline(always)]
     pub(crate) fn await_reads_of(&mut self, op: &Op) -> Flow<()> {
-        if op.links.awaits == 0 { Ok(()) } else { self.await_answers(op.links.awaits) }
+        if op.links.awaits == 0 { Ok(()) } else { self.await_all_named(op) }
     }
 
-    /// `asked` has a bit for each key.
+    #[cold]
+    fn await_all_named(&mut self, op: &Op) -> Flow<()> {
+        let questions = op.links.awaits & self.frame.library.layout.questions;
+        let keys = self.await_answers(op.links.awaits ^ questions);
+        if questions == 0 { keys } else { self.read(|thinker| thinker.read_questions_of(op.index)).and(keys) }
+    }
+
+    /// `asked` has a bit for each key that has been read, and for each question that had no answer to serve.
     #[cold]
     fn await_answers(&mut self, asked: u64) -> Flow<()> {
         let states = self.agent.rare.as_ref().map_or(&[][..], |rare| &rare.asks);
         let is_answered = |number: usize| states.get(number).is_some_and(|state| state.answered_at.is_some());
-        if (0..64).all(|number| asked >> number & 1 == 0 || is_answered(number)) {
+        if asked & self.frame.library.layout.questions == 0
+            && (0..64).all(|number| asked >> number & 1 == 0 || is_answered(number))
+        {
             return Ok(());
         }
         self.asked |= asked;

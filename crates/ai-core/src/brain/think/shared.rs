@@ -1,10 +1,10 @@
-//! The keys and cooldowns that agents have in common.
+//! The keys, cooldowns and claims that agents have in common.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::brain::Compiled;
+use crate::brain::{ClaimTable, Compiled};
 use crate::value::cell::Cell;
-use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin};
+use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shared {
@@ -12,6 +12,8 @@ pub(crate) struct Shared {
     pub groups: BTreeMap<GroupId, Group>,
     /// The least and greatest ids of the groups that were dropped for holding nothing.
     pub dropped_groups: Option<[GroupId; 2]>,
+    pub claims: ClaimTable,
+    pub up_axis: usize,
     pub units_per_metre: f32,
     pub origin: Origin,
     /// A whole row of default values, with its positions in the host's present space.
@@ -30,6 +32,8 @@ pub(crate) struct Group {
 pub(crate) struct Board {
     pub cells: Vec<Cell>,
     pub lists: Vec<Vec<Candidate>>,
+    /// Beside each list, its details. Missing ones are empty.
+    pub details: Vec<Vec<Value>>,
     /// When each named cooldown ends, on the world's clock.
     pub cooldowns: Vec<Micros>,
 }
@@ -39,16 +43,18 @@ impl Board {
         Self {
             cells: defaults.to_vec(),
             lists: vec![Vec::new(); library.layout.lists],
+            details: Vec::new(),
             cooldowns: vec![0; library.model.cooldowns.len()],
         }
     }
 }
 
 impl Shared {
-    pub(crate) fn new(library: &Compiled, units_per_metre: f32) -> Self {
+    pub(crate) fn new(library: &Compiled, up_axis: usize, units_per_metre: f32) -> Self {
+        let claims = ClaimTable::new(&library.model.slots, units_per_metre);
         let defaults = library.layout.defaults.clone();
         let (world, groups, origin) = (Board::new(library, &defaults), BTreeMap::new(), Origin::default());
-        Self { world, groups, units_per_metre, origin, defaults, dropped_groups: None }
+        Self { world, groups, claims, up_axis, units_per_metre, origin, defaults, dropped_groups: None }
     }
 
     /// Where a member of `group` finds something of that scope, unless it has its own.

@@ -33,6 +33,6 @@ impl Thinker<'_> {
     pub(crate) fn awaits_slow_stop(&self, strand: StrandIndex) -> bool {
         let (ops, mut stopping) =
             (self.program.strand_ops(strand), self.agent.rare.iter().flat_map(|rare| &rare.stopping));
-        stopping.any(|stop| stop.strand.start < ops.end && ops.start < stop.strand.end)
+        stopping.any(|stop| stop.holds_up(&ops))
     }
 }

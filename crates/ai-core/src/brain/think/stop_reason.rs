@@ -53,6 +53,8 @@ stop_reasons! {
     Reloaded = "reloaded",
     /// The host despawned the agent.
     Despawned = "despawned",
+    /// The host took a claim above it, or its agent left the slot's group, or could not take the claim again.
+    ClaimLost = "claim_lost",
 }
 
 impl fmt::Display for StopReason {

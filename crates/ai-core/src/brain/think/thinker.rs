@@ -19,7 +19,7 @@ pub(crate) enum Round {
     Step,
     /// Results have come in: phases 1 and 3.
     Settle,
-    /// Searches have been served: each agent takes up its think where it parked.
+    /// Searches or claims have been served: each agent takes up its think where it parked.
     Resume,
 }
 
@@ -66,7 +66,7 @@ bitflags::bitflags! {
         const ASKING = 1 << 9;
         /// Some part of the brain has a firing of a trigger to see.
         const FIRINGS = 1 << 10;
-        /// A cooldown was all that closed some gate.
+        /// A cooldown or a claim was all that closed some gate.
         const COOLING = 1 << 11;
         /// A domain had no goal to pursue.
         const NO_GOAL = 1 << 12;
@@ -78,6 +78,10 @@ bitflags::bitflags! {
         const POSED = 1 << 15;
         /// Something has gone on without a search that it needed.
         const DID_WITHOUT = 1 << 16;
+        /// It has parked for something that the world does between two rounds of this step or settle.
+        const REQUESTING = 1 << 17;
+        /// The look in progress follows the way that an entry would take, and lists the claims on it.
+        const GATHERING = 1 << 18;
         const EFFECTS = Self::COMMANDED.bits() | Self::WROTE.bits() | Self::MOVED.bits();
     }
 }
@@ -177,6 +181,9 @@ impl<'a> Thinker<'a> {
         if !self.program.variables.is_empty() {
             self.follow_candidates();
         }
+        if self.program.is_extended {
+            self.begin_extended_think();
+        }
         self.take_up_parked_think()
     }
 
@@ -189,6 +196,9 @@ impl<'a> Thinker<'a> {
             }
             self.end_deliberation(parked);
             self.refresh_asks();
+            if self.program.is_extended {
+                self.end_extended_think(parked);
+            }
         }
         let mut watch = self.program.op(self.agent.cursor.op).links.watch;
         if self.program.strands.len() > 1 {
@@ -223,7 +233,8 @@ impl<'a> Thinker<'a> {
     }
 
     fn update_activity(&mut self, is_parked: bool) {
-        if !self.notes.intersects(Notes::STEPPING | Notes::EFFECTS) {
+        if !self.notes.intersects(Notes::STEPPING | Notes::EFFECTS) || self.notes.contains(Notes::REQUESTING)
+        {
             return;
         }
         let has_no_goal = self.notes & (Notes::NO_GOAL | Notes::NO_PLAN) == Notes::NO_GOAL;
@@ -241,6 +252,12 @@ impl<'a> Thinker<'a> {
         if self.agent.flags != before {
             self.report(Event::Activity(self.agent.flags.activity()));
         }
+    }
+
+    /// Lets a later round of this step or settle take the think up where it has parked.
+    pub(crate) fn keep_place(&mut self, phase: Phase) {
+        let kept = Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
+        self.agent.rare().planning.resume = Some((phase, self.notes & kept, self.tested_up_to));
     }
 
     pub(crate) fn request(&mut self, request: Request) {

@@ -44,6 +44,11 @@ impl Thinker<'_> {
         if self.agent.rare.is_some() {
             self.expire_slow_stops();
             self.expire_asks();
+            if self.agent.extended().is_some() {
+                self.expire_questions();
+                self.expire_candidate_cooldowns();
+                self.release_after_slow_stops();
+            }
         }
     }
 }

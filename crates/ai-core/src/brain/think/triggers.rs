@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::{Flow, Notes, Parked, Phase, Round, Thinker, write_own};
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{Aborts, ConditionIndex, Guard, Mode, OpIndex, Program, StrandIndex};
+use crate::expr::Expr;
 use crate::model::Visit;
 use crate::value::{KeyId, cell};
 
@@ -175,9 +176,12 @@ impl Thinker<'_> {
     #[inline(always)]
     pub(crate) fn use_condition(&mut self, condition: Option<ConditionIndex>) {
         if let Some(index) = condition.filter(|_| self.has_firings()) {
-            let expr = &self.program.conditions[index as usize].formula.expr;
-            expr.for_each_key(&mut |key| self.use_trigger(key));
+            self.use_expression(&self.program.conditions[index as usize].formula.expr);
         }
+    }
+
+    pub(crate) fn use_expression(&mut self, expr: &Expr) {
+        expr.for_each_key(&mut |key| self.use_trigger(key));
     }
 
     /// The strand acts on the triggers that those ops read.

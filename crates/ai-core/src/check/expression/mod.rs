@@ -1,5 +1,6 @@
 //! From an expression's text to an [`Expr`](crate::expr::Expr): tokens, then syntax, then names and types.
 
+mod calls;
 mod operators;
 mod syntax;
 mod term;

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::syntax::{Form, Syntax};
 use super::term::{ExprType, Term};
 use super::typing::{Typer, mismatch};
+use crate::check::symbols::Symbol;
 use crate::document::quoted;
 use crate::expr::{Arithmetic, Comparison, Expr, Precision};
 
@@ -22,9 +23,26 @@ impl Typer<'_> {
     pub(super) fn operation(&mut self, syntax: &Syntax, operands: Vec<Term>) -> Term {
         let wanted = match syntax.form {
             Form::Call(name) if !FUNCTIONS.iter().any(|&(function, _)| function == name) => {
-                let start = syntax.span.start + self.slice(syntax).find(name).unwrap_or(0);
-                let word = self.item.part(start..start + name.len());
-                self.reader.unknown(&word, "function", FUNCTIONS.map(|(function, _)| function));
+                let word = self.item.part(self.callee(name, syntax));
+                match self.symbols.get(name) {
+                    _ if matches!(name, "ring" | "disc") => {
+                        self.reader.error(&word, format!("`{name}` stands only in a `for_each`"))
+                    }
+                    // It may be a question whose own error has been reported.
+                    Some(Symbol::Faulty) => {}
+                    Some(Symbol::Key(..)) => self.reader.error(
+                        &word,
+                        format!(
+                            "`{name}` takes no arguments; a question is a key with `ask: {{ params: ... }}`"
+                        ),
+                    ),
+                    _ => {
+                        let questions: Vec<_> =
+                            self.symbols.names().filter(|name| self.is_question(name)).collect();
+                        let functions = FUNCTIONS.iter().map(|(function, _)| *function).chain(["holder"]);
+                        self.reader.unknown(&word, "function", functions.chain(questions));
+                    }
+                }
                 return Term::faulty();
             }
             Form::Or | Form::And | Form::Not => ExprType::Bool,

@@ -57,6 +57,18 @@ impl ExprType {
         }
     }
 
+    /// The type of a key that would hold it.
+    pub(crate) fn held_as(&self) -> ValueType {
+        match self {
+            Self::Bool => ValueType::Bool,
+            Self::Int => ValueType::Int,
+            Self::Float | Self::Faulty => ValueType::Float,
+            Self::Enum(_) => ValueType::Enum,
+            Self::Entity => ValueType::Entity,
+            Self::Vec3 => ValueType::Vec3,
+        }
+    }
+
     pub(crate) fn is_number(&self) -> bool {
         matches!(self, Self::Int | Self::Float)
     }

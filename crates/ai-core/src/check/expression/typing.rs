@@ -9,12 +9,14 @@ use super::tokens::RESERVED_WORDS;
 use crate::check::symbols::{Local, Locals, Symbol, Symbols};
 use crate::document::{Data, Item, Reader, quoted};
 use crate::expr::{Comparison, Expr, Field};
-use crate::value::ValueType;
+use crate::model::Model;
 use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
+use crate::value::{Candidate, ValueType};
 
 /// Checks the expression in one item.
 pub(crate) struct Typer<'a> {
     pub reader: &'a mut Reader,
+    pub model: &'a Model,
     pub symbols: &'a Symbols,
     pub locals: &'a Locals,
     pub item: &'a Item,
@@ -67,8 +69,13 @@ impl Typer<'_> {
     }
 
     fn written(&mut self, text: &str, hint: &ExprType) -> Term {
+        self.parsed(text, |typer, syntax| typer.resolve(syntax, hint))
+    }
+
+    /// What `check` makes of the text, within the limits.
+    pub(super) fn parsed(&mut self, text: &str, check: impl FnOnce(&mut Self, &Syntax) -> Term) -> Term {
         let term = match parse(text) {
-            Ok(syntax) => self.resolve(&syntax, hint),
+            Ok(syntax) => check(self, &syntax),
             Err(fault) => return self.fault(fault.span, fault.message),
         };
         let excess = match term {
@@ -80,10 +87,12 @@ impl Typer<'_> {
         Term::faulty()
     }
 
-    fn resolve(&mut self, syntax: &Syntax, hint: &ExprType) -> Term {
+    pub(super) fn resolve(&mut self, syntax: &Syntax, hint: &ExprType) -> Term {
         match (syntax.form, syntax.operands.as_slice()) {
             (Form::Name(name), _) => self.name(name, syntax, hint),
             (Form::Member, [variable, field]) => self.member(variable, field),
+            (Form::Call(name), _) if self.is_question(name) => self.question(name, syntax),
+            (Form::Call("holder"), _) => self.holder(syntax),
             (Form::Call("count"), [list]) => self.count(list),
             _ => {
                 let operands = self.operands(syntax);
@@ -121,15 +130,18 @@ impl Typer<'_> {
             (Some(&Local::Variable { variable, list, .. }), _) => {
                 Some(Term::leaf(Expr::Item { variable, list, field: Field::Entity }, ExprType::Entity))
             }
+            (Some(Local::Point(_)), _) => {
+                return self.fault(span, format!("`{name}` is a point, which has only `{name}.position`"));
+            }
             (None, Some(Symbol::Key(key, kind))) => Some(Term::leaf(Expr::Key(*key), kind.clone())),
             (None, Some(Symbol::Faulty)) => Some(Term::faulty()),
-            (None, Some(Symbol::List(..)) | None) => None,
+            (None, Some(Symbol::List(..) | Symbol::Question(..)) | None) => None,
         };
         let value = hint.enum_value(name);
         let what = match self.locals.get(name) {
             _ if value.is_some() && declared.as_ref().is_none_or(|term| term.kind != *hint) => "enum value",
             Some(Local::Parameter(_)) => "parameter",
-            Some(Local::Variable { .. }) => "variable",
+            Some(Local::Variable { .. } | Local::Point(_)) => "variable",
             None => "key",
         };
         if !RESERVED_WORDS.contains(&name) {
@@ -145,6 +157,9 @@ impl Typer<'_> {
                 Some(key) => Term::leaf(Expr::Key(key), ExprType::Vec3),
                 None => self.fault(span, "`self` is not kept, since nothing in this library reads it"),
             },
+            _ if self.is_question(name) => {
+                self.fault(span, format!("`{name}` is a question; give it its arguments: `{name}(...)`"))
+            }
             _ if self.symbols.get(name).is_some() => {
                 self.fault(span, format!("`{name}` is a list; read it with `count({name})` or `for_each`"))
             }
@@ -165,10 +180,19 @@ impl Typer<'_> {
         let (Form::Name(owner_name), Form::Name(name)) = (owner.form, member.form) else {
             return Term::faulty();
         };
+        if owner_name == "self" {
+            return match name {
+                "entity" => Term::leaf(Expr::OwnEntity, ExprType::Entity),
+                _ => self
+                    .fault(member.span.clone(), "`self` is the agent's position, and has only `self.entity`"),
+            };
+        }
         self.note_use(owner, "variable", None);
         self.note_use(member, "field", Some(owner_name));
         let (variable, list, fields) = match self.locals.get(owner_name) {
             Some(Local::Variable { variable, list, fields }) => (*variable, *list, fields),
+            Some(Local::Point(position)) if name == "position" => return position.clone(),
+            Some(Local::Point(_)) => return self.fault(member.span.clone(), "a point has only a `position`"),
             Some(Local::Parameter(Term { kind: ExprType::Faulty, .. })) => return Term::faulty(),
             _ => {
                 self.reader.unknown(&self.word(owner), "`for_each` variable", self.locals.variables());
@@ -176,8 +200,18 @@ impl Typer<'_> {
             }
         };
         let (field, kind) = match fields.iter().position(|(field, _)| field == name) {
-            Some(index) if fields[index].1 == ValueType::Bool => (Field::Flag(index as u8), ExprType::Bool),
-            Some(index) => (Field::Number(index as u8), ExprType::Float),
+            Some(index) => match fields[index].1 {
+                ValueType::Bool if index < Candidate::MAX_FIELDS => {
+                    (Field::Flag(index as u8), ExprType::Bool)
+                }
+                ValueType::Float if index < Candidate::MAX_FIELDS => {
+                    (Field::Number(index as u8), ExprType::Float)
+                }
+                _ => {
+                    let declared = &self.model.keys[list.index()].declared;
+                    (declared.field(index), ExprType::of(&declared.field_types[index]))
+                }
+            },
             None if name == "position" => (Field::Position, ExprType::Vec3),
             None => {
                 let names = fields.iter().map(|(field, _)| field.as_str()).chain(["position"]);
@@ -201,7 +235,7 @@ impl Typer<'_> {
     }
 
     /// A name as an item of its own.
-    fn word(&self, name: &Syntax) -> Item {
+    pub(super) fn word(&self, name: &Syntax) -> Item {
         self.item.part(self.bare(name))
     }
 

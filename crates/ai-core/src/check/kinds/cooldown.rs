@@ -9,7 +9,16 @@ const COOLDOWN_STARTS: [(&str, CooldownStart); 3] =
 impl Checker {
     pub(super) fn cooldown(&mut self, item: &Item) -> Option<Cooldown> {
         let Some(name) = item.get("shared") else {
-            return Some(self.own_cooldown(item, &["seconds", "from", "shared"]));
+            let cooldown = self.own_cooldown(item, &["seconds", "from", "per_candidate", "shared"]);
+            let per_candidate =
+                item.get("per_candidate").filter(|flag| self.reader.boolean(flag) == Some(true));
+            if let Some(flag) = per_candidate.filter(|_| self.locals.variables().next().is_none()) {
+                self.reader.error(
+                    flag,
+                    "`per_candidate` needs a `for_each` on this node, or around it in the same brain",
+                );
+            }
+            return Some(Cooldown { per_candidate: per_candidate.is_some(), ..cooldown });
         };
         for entry in self.reader.entries(item).iter().filter(|entry| entry.name() != "shared") {
             self.reader.error(&entry.key, "a shared cooldown takes all its settings from `cooldowns`");
@@ -33,6 +42,7 @@ impl Checker {
             seconds: seconds.map_or_else(|| Seconds::Exactly(null()), |item| self.seconds(item)),
             from: from.unwrap_or(CooldownStart::End),
             shared: None,
+            per_candidate: false,
         }
     }
 }
@@ -52,11 +62,18 @@ pub(super) fn text(model: &Model, cooldown: &Cooldown) -> String {
         };
         format!(", shared as {}{scope}", shared.name)
     });
-    format!("{}{from}{}", cooldown.seconds, shared.unwrap_or_default())
+    let each = if cooldown.per_candidate { ", for each candidate" } else { "" };
+    format!("{}{from}{each}{}", cooldown.seconds, shared.unwrap_or_default())
 }
 
 impl Digest<'_> {
-    pub(super) fn cooldown(&mut self, Cooldown { seconds, from, shared }: &Cooldown) -> &mut Self {
+    pub(super) fn cooldown(
+        &mut self,
+        Cooldown { seconds, from, shared, per_candidate }: &Cooldown,
+    ) -> &mut Self {
+        if *per_candidate {
+            self.put("per candidate");
+        }
         let shared = shared.map(|id| &self.model.cooldowns[id.index()]);
         self.put((*from as u8, shared.map(|shared| (&shared.name, shared.scope as u8)))).seconds(seconds)
     }

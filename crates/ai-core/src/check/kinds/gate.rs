@@ -1,13 +1,15 @@
-//! The gate: `uninterruptible`, `if`, `while`, `cooldown` and `chance`.
+//! The gate: `let`, `uninterruptible`, `if`, `while`, `cooldown`, `claim` and `chance`.
 
 use super::*;
 
 pub(super) fn read(checker: &mut Checker, fields: Fields) -> Option<Gate> {
     let gate = Gate {
+        lets: fields.get("let").map_or(Vec::new(), |item| checker.lets(item)),
         uninterruptible: checker.flag(fields, "uninterruptible"),
         only_if: fields.get("if").map(|item| checker.condition(item)),
         only_while: fields.get("while").map(|item| checker.condition(item)),
         cooldown: fields.get("cooldown").and_then(|item| checker.cooldown(item)),
+        claim: fields.get("claim").map_or(Vec::new(), |item| checker.claim(item)),
         chance: fields.get("chance").map(|item| chance(checker, item)),
     };
     (gate != Gate::default()).then_some(gate)
@@ -34,7 +36,7 @@ impl DecoratorRules for Gate {
             |chance: &Formula| matches!(chance.expr, Expr::Constant(odds) if odds >= 1.0 || odds.is_nan());
         inside.misleads |= !self.chance.as_ref().is_none_or(is_sure);
         let mut tests = [&self.only_if, &self.only_while, &self.chance].into_iter().flatten();
-        if self.cools() || tests.any(|test| May::unless(test, true) != May::Never) {
+        if self.cools() || !self.claim.is_empty() || tests.any(|test| May::unless(test, true) != May::Never) {
             inside.fail = May::AtOnce;
             return inside.seen_as(inside.outlooks().chain([Fail]));
         }
@@ -42,11 +44,13 @@ impl DecoratorRules for Gate {
     }
 
     fn describe(&self, out: &mut Description) {
+        out.decorators.list("let", self.lets.iter().map(|(name, value)| format!("{}: {value}", name.name)));
         out.decorators.flag("uninterruptible", self.uninterruptible);
         out.decorators.add_any("if", self.only_if.as_ref());
         out.decorators.add_any("while", self.only_while.as_ref());
         out.decorators
             .add_any("cooldown", self.cooldown.as_ref().map(|each| cooldown::text(out.model, each)));
+        out.decorators.list("claim", self.claim.iter().map(|part| part.text(out.model)));
         out.decorators.add_any("chance", self.chance.as_ref());
         out.aborts.extend(self.only_while.as_ref().map(|_| ("while", out.subtree.clone())));
     }

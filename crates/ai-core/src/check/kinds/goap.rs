@@ -83,6 +83,11 @@ impl Checker {
             Symbol::Key(key, _) => Expr::Key(*key),
             Symbol::List(key, _) => Expr::Count(*key),
             Symbol::Belief(_, term) => term.expr.clone(),
+            Symbol::Question(..) => {
+                return self
+                    .reader
+                    .refuse(item, "a question has no one value to watch; name a belief that asks it");
+            }
             Symbol::Faulty => return None,
         };
         if let Expr::Belief(belief, _) = expr {

@@ -4,12 +4,15 @@
 
 mod action;
 mod check;
+mod claim;
 mod consideration;
 mod cooldown;
 mod finally;
 mod finish;
+mod forget;
 mod gate;
 mod goap;
+mod lets;
 mod log;
 mod parallel;
 mod priority;
@@ -62,6 +65,7 @@ pub(super) const SYNTAXES: &[KindSyntax] = &[
     check::SYNTAX,
     set::SYNTAX,
     set::CLEAR,
+    forget::SYNTAX,
     log::SYNTAX,
     finish::SYNTAX,
     run::SYNTAX,
@@ -80,8 +84,7 @@ pub(super) const STAND_IN: KindData = KindData::Finish(Finish { success: false }
 
 /// The fields that a node may have wherever it stands.
 pub(super) fn node_fields() -> Vec<&'static str> {
-    let decorators =
-        "name uninterruptible if while cooldown chance finally timeout result repeat retry services";
+    let decorators = "name let uninterruptible if while cooldown claim chance finally timeout result repeat retry services";
     let keywords = SYNTAXES.iter().map(|syntax| syntax.keyword).chain(decorators.split(' '));
     let fields: IndexSet<&str> =
         keywords.chain(SYNTAXES.iter().flat_map(|syntax| syntax.fields).copied()).collect();
@@ -185,7 +188,8 @@ pub(crate) fn node_digest(model: &Model, node: &Node, children: usize) -> u64 {
     }
     let (Decorators { gate, finally, timeout, result, looping, services }, open) =
         (&node.decorators, Gate::default());
-    let Gate { uninterruptible, only_if, only_while, cooldown, chance } = gate.as_ref().unwrap_or(&open);
+    let Gate { lets, uninterruptible, only_if, only_while, cooldown, claim, chance } =
+        gate.as_ref().unwrap_or(&open);
     let looping = looping.map(|looping| (repeat::keyword(looping), looping.limit));
     Digest::of(model, |digest| {
         digest.put((node.name.as_deref(), uninterruptible, result.map(|result| result as u8), looping));
@@ -193,6 +197,8 @@ pub(crate) fn node_digest(model: &Model, node: &Node, children: usize) -> u64 {
         digest.each(cooldown, Digest::cooldown).each(timeout, |digest, timeout| digest.seconds(&timeout.0));
         digest.assignments(finally.as_ref().map_or(&[], |finally| &finally.0));
         digest.each(services.iter().flat_map(|services| &services.0), Digest::service);
+        lets.iter().for_each(|each| _ = digest.one_let(each));
+        claim.iter().for_each(|part| _ = digest.claim_part(part));
         node.data.rules().digest(digest.put(node.data.kind().name()), children);
         digest
     })

@@ -111,7 +111,7 @@ impl Checker {
         bound: &mut Vec<KeyId>,
     ) -> Option<(KeyId, Output)> {
         let id = match find(&self.symbols.table, &mut self.reader, item, "key")? {
-            Symbol::Key(id, _) | Symbol::List(id, _) => *id,
+            Symbol::Key(id, _) | Symbol::List(id, _) | Symbol::Question(id, _) => *id,
             Symbol::Belief(..) => {
                 return self
                     .reader

@@ -157,7 +157,7 @@ fn mistakes_in_declarations() {
         ("keys: { n: { type: trigger, default: true } }", "default", "has no `default`"),
         ("keys: { n: { type: bool, ask: {}, default: true } }", "default", "has no `default`"),
         ("keys: { n: { type: bool, ask: {}, scope: world } }", "ask", "`agent` scope"),
-        ("keys: { n: { type: list, fields: { size: int } } }", "int", "unknown field type"),
+        ("keys: { n: { type: list, fields: { size: trigger } } }", "trigger", "only a key"),
         ("actions: { go: { to: list } }", "list", "only a key"),
         ("actions: { go: { slow_stop: -1 } }", "-1", "above zero"),
         ("beliefs: { a: b, b: c, c: not a }", "not a", "`c` depends on itself"),

@@ -174,7 +174,7 @@ fn declarations_are_counted() {
     assert_limit(MAX_PARAMETERS, |count| {
         attempt(&format!("actions: {{ a: {{ {} }} }}", named(count, ": int")))
     });
-    assert_limit(8, |count| {
+    assert_limit(MAX_LIST_FIELDS, |count| {
         attempt(&format!("keys: {{ k: {{ type: list, fields: {{ {} }} }} }}", named(count, ": bool")))
     });
 }

@@ -125,7 +125,8 @@ fn an_option_does_its_own_action_and_sees_its_variable() {
     );
     assert!(matches!(eat.data, KindData::Do(Do { action, .. }) if action.index() == 2));
     let each = set.options[1].for_each.as_ref().unwrap();
-    let taken = Expr::Item { variable: each.variable, list: each.list, field: Field::Flag(1) };
+    let taken =
+        Expr::Item { variable: each.variable, list: each.source.list().unwrap(), field: Field::Flag(1) };
     let gate = sleep.decorators.gate.as_ref().unwrap();
     assert_eq!(gate.only_if.as_ref().unwrap().expr, Expr::Not(Box::new(taken)));
 }

@@ -143,8 +143,9 @@ impl WhyNot<'_, '_> {
             self.stand_in.thinker().bind(for_each, before);
         }
         for (op, variable) in set.options.iter().filter_map(|option| Some((option.op, option.for_each?))) {
-            if self.stand_in.thinker().nth_candidate(Some(variable), 0).is_none() {
-                let list = self.view.program.variables[variable.index()].list;
+            if let Some(list) = self.view.program.variables[variable.index()].list()
+                && self.stand_in.thinker().nth_candidate(Some(variable), 0).is_none()
+            {
                 self.note((op, None), Hindrance::NoCandidates(list));
             }
         }

@@ -76,7 +76,15 @@ impl Case {
         let index = self.keys.iter().position(|key| key.name == name).unwrap_or_else(|| {
             let declared = Type::plain(kind);
             let (scope, default) = (KeyScope::Agent, Value::Unset);
-            self.keys.push(Key { name: name.into(), declared, scope, default, ask: None, retired: false });
+            self.keys.push(Key {
+                name: name.into(),
+                declared,
+                scope,
+                default,
+                ask: None,
+                parameters: Vec::new(),
+                retired: false,
+            });
             self.start.push(0.0);
             self.keys.len() - 1
         });

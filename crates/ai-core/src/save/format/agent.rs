@@ -2,7 +2,7 @@
 
 use bincode::{Decode, Encode};
 
-use super::{Board, Candidate, Number, Problem, Value};
+use super::{Board, Candidate, Extended, NodeRecords, Number, Problem, Value};
 use crate::brain::{Layer, Purpose};
 use crate::planner::SearchEnd;
 use crate::value::{Added, SaveVersion};
@@ -55,6 +55,7 @@ pub(in crate::save) struct RareState {
     /// With the time at which an override set it aside.
     pub suspended: Option<(Brain, u64)>,
     pub trapped_at: Option<u32>,
+    pub extended: Added<Option<Box<Extended>>>,
 }
 
 #[derive(Debug, PartialEq, Encode, Decode)]
@@ -90,6 +91,7 @@ pub(in crate::save) struct Brain {
     pub planning: Option<Box<Planning>>,
     pub firings: Added<Vec<Firing>>,
     pub last_known: Added<Vec<LastKnown>>,
+    pub records: Added<Option<Box<NodeRecords>>>,
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
@@ -115,6 +117,7 @@ pub(in crate::save) enum Recipient {
 
 /// The candidate of a node with a `for_each`, as it last was in its list.
 #[derive(Debug, PartialEq, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(in crate::save) struct LastKnown {
     pub node: u32,
     pub list: u32,

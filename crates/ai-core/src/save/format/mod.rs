@@ -4,6 +4,7 @@
 //! [`Added`] under a new [`VERSION`]. Keys, actions, cooldowns, brains and nodes are places in the save's own [`Catalog`].
 
 mod agent;
+mod extended;
 
 use std::collections::BTreeSet;
 
@@ -13,6 +14,7 @@ use bincode::de::{Decoder, DecoderImpl};
 use bincode::{Decode, Encode};
 
 pub(super) use self::agent::*;
+pub(super) use self::extended::*;
 use super::SaveError;
 use crate::model::RankedNames;
 use crate::perception::SavedPerception;
@@ -82,6 +84,7 @@ pub(super) struct Action {
 }
 
 #[derive(Debug, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Node {
     pub parent: Option<u32>,
     pub kind: String,
@@ -89,6 +92,8 @@ pub(super) struct Node {
     pub anchor: Option<u32>,
     pub label: String,
     pub ordinal: u32,
+    /// The candidates of the nearest `for_each` on or around it are the indices of generated points.
+    pub has_points: Added<bool>,
 }
 
 /// All that bears on later decisions. The state hash is of this alone.
@@ -114,6 +119,8 @@ pub(super) struct State {
     pub origin: Added<[Number; 3]>,
     /// The least and the greatest id among the groups that were dropped for holding nothing.
     pub dropped_groups: Added<Option<[u32; 2]>>,
+    /// Those on one thing are in the order taken.
+    pub holds: Added<Vec<Hold>>,
 }
 
 #[derive(Debug, Encode, Decode)]
@@ -141,6 +148,7 @@ pub(super) enum Value {
 
 /// What the world, a group or an agent holds for itself.
 #[derive(Debug, Default, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Board {
     /// Those that differ from the catalog's defaults.
     pub keys: Vec<(u32, Value)>,
@@ -150,11 +158,14 @@ pub(super) struct Board {
 }
 
 #[derive(Debug, PartialEq, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Candidate {
     pub entity: u64,
     pub position: Point,
     /// Without the zeros at the end.
     pub fields: Vec<f32>,
+    /// The fields that are not among those, each after its number.
+    pub details: Added<Vec<(u32, Spelled)>>,
 }
 
 #[derive(Debug, Encode, Decode)]

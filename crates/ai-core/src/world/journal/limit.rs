@@ -33,6 +33,9 @@ pub(super) struct Load {
     boxed_bytes: usize,
 }
 
+/// About what an edit of one candidate, or a claim, points to.
+const SMALL_BOX: usize = 128;
+
 impl Load {
     #[inline(always)]
     fn of(input: &Input) -> Option<Self> {
@@ -40,6 +43,10 @@ impl Load {
             Input::Step { .. } => return Some(Self { steps: 1, boxed_bytes: 0 }),
             Input::Settle => 0,
             Input::SetList { candidates, .. } => size_of_val(&**candidates),
+            Input::SetListWithFields { list, .. } => {
+                size_of_val(&*list.candidates) + size_of_val(&*list.fields)
+            }
+            Input::EditCandidate { .. } | Input::Claim(_) | Input::Seize(_) | Input::Release(_) => SMALL_BOX,
             Input::SetFocus { points } => size_of_val(&**points),
             Input::GivePlan { goal_and_steps, .. } => size_of_val(&**goal_and_steps),
             Input::Restore { save } => save.len(),

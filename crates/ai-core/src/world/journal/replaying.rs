@@ -43,7 +43,8 @@ impl World {
     /// The key that a query is about, while [`Self::answer`] would take an answer to it.
     #[doc(hidden)]
     pub fn asked_key(&self, query: AskId) -> Option<KeyId> {
-        number_of(&self.agents.slots, query).map(|number| self.library.0.layout.asked[number].0)
+        let key = number_of(&self.agents.slots, query).map(|number| self.library.0.layout.asked[number].0);
+        key.or_else(|| Some(self.open_question(query)?.key))
     }
 
     /// Whether [`Self::answer_sight`] would take an answer to it.

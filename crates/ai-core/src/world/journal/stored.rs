@@ -13,7 +13,7 @@ use crate::value::{
     TeamId, Ticket, Value,
 };
 use crate::world::searches::{EndedSearch, SearchRound};
-use crate::world::{Budget, Outcome, Owner, TrapId, TrapSpec};
+use crate::world::{Budget, CandidateEdit, HostClaim, ListWithFields, Outcome, Owner, TrapId, TrapSpec};
 
 pub(crate) trait Encoded: Sized {
     fn put(&self, bytes: &mut Vec<u8>);
@@ -97,6 +97,9 @@ variants! { Value:
     6 => Vec3(value),
 }
 variants! { Owner: 0 => Agent(agent), 1 => Group(group), 2 => World, }
+variants! { CandidateEdit:
+    0 => Put { position, fields }, 1 => Move { position }, 2 => SetField { field, value }, 3 => Remove,
+}
 variants! { Outcome: 0 => Failure, 1 => Success, }
 variants! { SearchEnd: 0 => Found, 1 => Unreachable, 2 => Budget, }
 
@@ -119,6 +122,8 @@ structs! {
     Ticket { slot, count }
     Vec3 { x, y, z }
     Candidate { entity, position, fields }
+    ListWithFields { candidates, fields }
+    HostClaim { holder, slot, on, at, group }
     Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries }
     TrapSpec { brain, node, agent, condition }
     SearchRound { round, ended, has_budget }
@@ -153,6 +158,17 @@ impl<T: Encoded> Encoded for Box<T> {
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         T::take(bytes).map(Box::new)
+    }
+}
+
+impl<A: Encoded, B: Encoded> Encoded for (A, B) {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        self.0.put(bytes);
+        self.1.put(bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Some((A::take(bytes)?, B::take(bytes)?))
     }
 }
 

@@ -114,7 +114,7 @@ impl BatchGroup {
             block: range.block(slot),
             rare: range.agents[range.index(slot)].rare.as_deref(),
             shared: frame.shared,
-            own_shared_writes: &[],
+            thinker: None,
             asked: None,
         };
         for number in &self.computed {

@@ -47,7 +47,12 @@ pub(crate) fn can_score_ahead(program: &Program, layout: &Layout, index: OpIndex
     while let Some(expr) = pending.pop() {
         pending.extend(expr.operands());
         let is_steady = match *expr {
-            Expr::Item { .. } => false,
+            Expr::Item { .. }
+            | Expr::Let(_)
+            | Expr::Spot(_)
+            | Expr::Question(_)
+            | Expr::Holder(..)
+            | Expr::OwnEntity => false,
             Expr::Key(key) => {
                 let place = layout.place(key);
                 let may_change = program.writes_shared && place.row != KeyScope::Agent;

@@ -118,9 +118,7 @@ impl Thinker<'_> {
                 self.look_again();
             }
             if let Some(phase) = parked.filter(|_| self.waits_for_search() && !is_held) {
-                let kept =
-                    Notes::STEPPING | Notes::WATCHING | Notes::RELEASED | Notes::YIELDED | Notes::COOLING;
-                self.planning().resume = Some((phase, notes & kept, self.tested_up_to));
+                self.keep_place(phase);
                 self.request(Request::Resume);
             }
             return;

@@ -189,16 +189,19 @@ impl<'a> Thinker<'a> {
         if can_begin && action.has_inputs {
             can_begin = self.has_its_inputs(domain, step, &mut ())?;
         }
-        if can_begin && action.for_each.is_some() {
-            let untried = self.cheapest_use(domain, step, self.goal(domain), &mut ())?;
-            let chosen =
-                if untried.is_some() { untried } else { self.cheapest_use(domain, step, None, &mut ())? };
+        if can_begin && (action.for_each.is_some() || !self.program.claim_at(action.op).is_empty()) {
+            self.unpin_points(index);
+            let chosen = self.use_of_step(domain, step)?;
             self.choose_candidate(action.for_each, chosen.and_then(|(_, bound)| bound));
             can_begin = chosen.is_some();
         }
         if !can_begin {
+            self.replan_if_outbid(domain);
             self.change_plan(domain, PlanChange::DropPlan);
             return Ok(Mode::Choosing.at(index));
+        }
+        if domain.has_claims {
+            self.secure_step(domain, Some(step))?;
         }
         self.plan(domain).begun += 1;
         self.note_step_start(domain, step);
@@ -288,6 +291,7 @@ impl<'a> Thinker<'a> {
 
     /// Phase 2 has stopped the running action for this change.
     pub(crate) fn land_plan(&mut self, index: OpIndex, change: PlanChange) -> Cursor {
+        self.unpin_points(index);
         let is_met = self.program.domain_at(index).is_some_and(|domain| self.change_plan(domain, change));
         if is_met { self.end(index, true, Phase::Aborts) } else { Mode::Choosing.at(index) }
     }
@@ -304,6 +308,11 @@ impl<'a> Thinker<'a> {
             self.meet_traps(domain.goals[goal as usize].node)?;
         }
         if !goes_on {
+            if domain.has_claims {
+                let found = self.planning().found.steps.first().copied();
+                let first = self.offered(domain).map_or(found, |(_, first)| first);
+                self.secure_step(domain, first)?;
+            }
             return Ok(Some((StopReason::NewPlan, Landing::Plan(change))));
         }
         self.change_plan(domain, change);

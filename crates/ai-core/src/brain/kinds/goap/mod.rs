@@ -1,5 +1,6 @@
 //! A GOAP domain: pursues its best goal that has a plan.
 
+mod claims;
 mod deliberation;
 mod goals;
 mod planning;
@@ -29,6 +30,9 @@ pub(crate) struct DomainOp {
     pub replan_on: Box<[(Formula, Slot<Value>)]>,
     pub retry_after: Micros,
     pub margin: f64,
+    /// Whether anything inside it has a `claim`, and whether anything reads a question.
+    pub has_claims: bool,
+    pub has_questions: bool,
     /// One more than the goal being pursued.
     pub goal: Slot<u32>,
     /// For each action, whether it last succeeded without delivering.
@@ -56,6 +60,8 @@ pub(crate) struct PlanAction {
     pub apply: bool,
     /// As its rule says.
     pub has_inputs: bool,
+    /// It has a `let`, a `claim` or generated points, or its domain has questions.
+    pub is_elaborate: bool,
     pub for_each: Option<VariableId>,
     /// The host actions without which it cannot succeed.
     pub requires: Box<[ActionId]>,
@@ -124,6 +130,7 @@ fn compile_over(
             cost: action.cost.clone(),
             apply: action.apply,
             has_inputs: rule.has_inputs(),
+            is_elaborate: false,
             for_each: action.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, false)),
             requires: Box::default(),
         });
@@ -142,6 +149,8 @@ fn compile_over(
         replan_on: domain.replan_on.iter().map(kept).collect(),
         retry_after: domain.retry_after,
         margin: domain.margin,
+        has_claims: false,
+        has_questions: false,
         goal: slots.one_of(goals.iter().map(|goal| goal.node), Purpose::IsPursued),
         missed: slots.flags(action_nodes, Purpose::HasMissed),
         counters_at_start: slots.mark(node, Purpose::CountersAtStart, Store::Number),
@@ -154,21 +163,33 @@ impl Kind for DomainOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         self.actions.iter_mut().for_each(|action| action.requires = required_actions(action.op, shaper));
         let inside = Inside::new(Acts, ByRank, [Hears; 2], Aborts::Throughout, Duties::CLEANS_UP);
-        inside.shape(self.reads(shaper), Ready::BySearch, Rests::Looping)
+        let reads = self.reads(shaper);
+        (self.has_claims, self.has_questions) = (shaper.has_claims(), shaper.has_questions());
+        for action in &mut self.actions {
+            let has_full_gate = shaper.compiler.program.full_gate_at(action.op).is_some();
+            action.is_elaborate = has_full_gate || self.has_questions || shaper.has_points(action.for_each);
+        }
+        inside.shape(reads, Ready::BySearch, Rests::Looping)
     }
 
     #[inline(never)]
     fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         witness.note(thinker, op.index, Reason::NoChoice);
-        if thinker.offered(self).is_some() {
-            return Ok(Some(Outlook::Start));
+        if let Some((_, first)) = thinker.offered(self) {
+            return thinker.gather_claims_of(self, first).map(|()| Some(Outlook::Start));
         }
         if thinker.are_all_met(self)? {
             witness.note(thinker, op.index, Reason::Met);
             thinker.notes |= Notes::NO_GOAL;
             return Ok(Some(Outlook::Met));
         }
-        Ok(Some(thinker.best_goal(self, None, None, false)?.map_or(Outlook::Fail, |_| Outlook::Start)))
+        let needs_steps = self.has_claims && thinker.notes.contains(Notes::GATHERING);
+        let goal = thinker.best_goal(self, None, None, needs_steps)?;
+        if needs_steps && goal.is_some() {
+            let first = thinker.planning().found.steps.first().copied();
+            thinker.gather_claims_of(self, first)?;
+        }
+        Ok(Some(goal.map_or(Outlook::Fail, |_| Outlook::Start)))
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
@@ -192,6 +213,7 @@ impl Kind for DomainOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
+        thinker.unpin_points(thinker.program.domains[self.site as usize]);
         thinker.forget_goal(self);
     }
 }
@@ -233,6 +255,9 @@ impl DomainOp {
             let variables = &shaper.compiler.program.variables;
             let followed = action.for_each.filter(|id| variables[id.index()].last_known.is_some());
             reads.active |= shaper.candidates(followed);
+            if shaper.compiler.program.full_gate_at(action.op).is_some() {
+                reads.ahead |= shaper.shape_of(action.op).reads.ahead | shaper.compiler.watches.cooldowns();
+            }
             if let OpKind::Gate(gate) = &shaper.compiler.program.op(action.op).kind {
                 let (only_if, only_while, cools) = (gate.only_if, gate.only_while, gate.clock.is_some());
                 reads.ahead |= shaper.truth(only_if) | shaper.truth(only_while);

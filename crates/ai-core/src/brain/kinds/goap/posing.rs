@@ -1,7 +1,5 @@
 //! Reads all that a search needs to know of an agent.
 
-use glam::Vec3;
-
 use super::*;
 use crate::expr::Scope;
 use crate::planner::{Problem, SearchSpace};
@@ -61,7 +59,9 @@ impl Thinker<'_> {
             for &action in space.places.copied() {
                 let avoided_for = question.avoided_for(action);
                 let cheapest = match position {
-                    Some(_) => self.cheapest_use_from(position, domain, action, avoided_for, &mut ())?,
+                    Some(position) => {
+                        self.cheapest_use_from(Some((place, position)), domain, action, avoided_for, &mut ())?
+                    }
                     None => None,
                 };
                 problem.costs.push(cheapest.map_or(f64::NAN, |(cost, _)| cost));
@@ -71,7 +71,7 @@ impl Thinker<'_> {
     }
 
     /// What an action's `cost` comes to, from `position` or from where the agent is.
-    pub(super) fn cost_at(&self, position: Option<Vec3>, action: &PlanAction) -> f64 {
+    pub(super) fn cost_at(&self, position: Option<Whereabouts>, action: &PlanAction) -> f64 {
         let (cost, board) = (&action.cost.expr, self.blackboard());
         match position {
             None => cost.number(&board),
@@ -85,7 +85,9 @@ impl Thinker<'_> {
         let costs = steps.iter().map(|&step| {
             let cost = self.cost_at(position, &domain.actions[step as usize]);
             let place = self.rules(domain).actions[step as usize].place;
-            position = place.and_then(|place| domain.inputs.position(place, &self.blackboard())).or(position);
+            position = place
+                .and_then(|place| Some((place, domain.inputs.position(place, &self.blackboard())?)))
+                .or(position);
             cost
         });
         costs.filter(|cost| *cost > 0.0).sum()
@@ -139,8 +141,10 @@ impl Program {
         let of_domain = |domain: &DomainOp| {
             let places = &spaces[domain.rules.index()].places;
             let variables = places.copied().iter().filter_map(|it| domain.actions[*it as usize].for_each);
-            let candidates =
-                variables.map(|it| board().candidates(self.variables[it.index()].list).len() as u64);
+            let candidates = variables.map(|it| match &self.variables[it.index()].source {
+                Candidates::List(list) => board().candidates(*list).len() as u64,
+                Candidates::Points(points) => points.offsets.len() as u64,
+            });
             candidates.sum::<u64>() * u64::from(places.count())
         };
         self.domains().map(of_domain).max().unwrap_or(0)

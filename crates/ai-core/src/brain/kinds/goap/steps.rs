@@ -1,7 +1,5 @@
 //! One step of a plan: what it costs, whether it may go on, and whether it did what the plan counted on.
 
-use glam::Vec3;
-
 use super::*;
 use crate::value::{Value, mix};
 
@@ -22,7 +20,7 @@ impl Thinker<'_> {
     #[inline(always)]
     pub(super) fn cheapest_use_from(
         &mut self,
-        position: Option<Vec3>,
+        position: Option<Whereabouts>,
         domain: &DomainOp,
         index: u32,
         avoided_for: Option<u32>,
@@ -36,11 +34,12 @@ impl Thinker<'_> {
         if action.has_inputs && !self.has_its_inputs(domain, index, witness)? {
             return Ok(None);
         }
-        if let Some(variable) = action.for_each {
-            let list = self.program.variables[variable.index()].list;
+        if let Some(list) =
+            action.for_each.and_then(|variable| self.program.variables[variable.index()].list())
+        {
             witness.note(self, action.op, Reason::NoCandidates(list));
         }
-        let (mut cheapest, mut place) = (None, 0);
+        let (mut cheapest, mut place, mut known) = (None, 0, Ok(()));
         while let Some(bound) = self.nth_candidate(action.for_each, place) {
             let candidate = bound.map(|(entity, _)| entity);
             let failure =
@@ -50,17 +49,31 @@ impl Thinker<'_> {
                     0 => self.cost(position, action, bound, witness),
                     _ => self.cost(position, action, bound, &mut ()),
                 };
-                cheapest = cheaper(cheapest, (cost?, bound));
+                match cost {
+                    // The questions about all the candidates go in one batch.
+                    Err(Parked) if domain.has_questions => known = Err(Parked),
+                    cost => cheapest = cheaper(cheapest, (cost?, bound)),
+                }
             }
             place += 1;
         }
-        Ok(cheapest)
+        known.map(|()| cheapest)
+    }
+
+    /// The use that a step makes of its action as it begins: the cheapest that has not failed in this turn, or else any.
+    pub(super) fn use_of_step(
+        &mut self,
+        domain: &DomainOp,
+        step: u32,
+    ) -> Flow<Option<(f64, Option<CandidateRef>)>> {
+        let untried = self.cheapest_use(domain, step, self.goal(domain), &mut ())?;
+        if untried.is_some() { Ok(untried) } else { self.cheapest_use(domain, step, None, &mut ()) }
     }
 
     /// NaN if the action is not available for that candidate.
     fn cost(
         &mut self,
-        position: Option<Vec3>,
+        position: Option<Whereabouts>,
         action: &PlanAction,
         bound: Option<CandidateRef>,
         witness: &mut impl Witness,
@@ -71,6 +84,9 @@ impl Thinker<'_> {
             return Ok(f64::NAN);
         }
         self.supposing(action.for_each, bound, |thinker| {
+            if action.is_elaborate && !thinker.is_candidate_usable(action, candidate, witness)? {
+                return Ok(f64::NAN);
+            }
             if let OpKind::Gate(gate) = &thinker.program.op(action.op).kind
                 && !gate.is_open(thinker, action.op, witness)?
             {
@@ -149,6 +165,7 @@ impl Thinker<'_> {
     /// Takes an action's result. Returns whether the goal is met.
     pub(crate) fn step_ended(&mut self, domain: &DomainOp, step: u32, success: bool) -> bool {
         let (action, has_missed) = (&domain.actions[step as usize], domain.missed.at(step as usize));
+        self.unpin_points(self.program.domains[domain.site as usize]);
         if success {
             self.forgive_candidates(action.op);
         }

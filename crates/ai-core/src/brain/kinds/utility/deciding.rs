@@ -10,6 +10,9 @@ impl Thinker<'_> {
         let option = &set.options[choice.option as usize];
         self.supposing(option.for_each, choice.bound, |thinker| {
             thinker.read(|thinker| {
+                if thinker.is_nowhere(option.for_each) {
+                    return VETOED;
+                }
                 let board = thinker.blackboard();
                 let input =
                     |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
@@ -55,7 +58,7 @@ impl Thinker<'_> {
     }
 
     /// Lists the contenders, best first.
-    fn gather(
+    pub(super) fn gather(
         &mut self,
         set: &UtilityOp,
         running: Option<Choice>,
@@ -73,6 +76,7 @@ impl Thinker<'_> {
                 let choice = Choice { option: ordinal, bound };
                 let score = match scored {
                     Some(scored) if bound.is_none() => scored.score(ordinal),
+                    _ if set.has_questions => self.best_case(set, choice)?,
                     _ => self.score(set, choice)?,
                 };
                 if score != VETOED {
@@ -83,11 +87,14 @@ impl Thinker<'_> {
             }
         }
         contenders.sort_unstable_by(Contender::order);
+        if set.has_questions {
+            self.ask_best_first(set, contenders)?;
+        }
         let may_be_demoted = !set.is_simple && !self.agent.setbacks.is_empty();
         if may_be_demoted { self.pass_over_demoted(set, contenders) } else { Ok(()) }
     }
 
-    fn is_demoted(&self, set: &UtilityOp, choice: Choice) -> bool {
+    pub(super) fn is_demoted(&self, set: &UtilityOp, choice: Choice) -> bool {
         choice.bound.is_some()
             && self.now < self.demoted_until(set.options[choice.option as usize].op, choice.candidate())
     }
@@ -108,8 +115,11 @@ impl Thinker<'_> {
     }
 
     /// Readiness is looked at only as far down the ranking as can matter.
-    fn pick(&mut self, set: &UtilityOp, contenders: &mut [Contender]) -> Flow<Option<Choice>> {
-        let wanted = if let Pick::Top(count) = set.pick { count.max(1) as usize } else { 1 };
+    pub(super) fn pick(&mut self, set: &UtilityOp, contenders: &mut [Contender]) -> Flow<Option<Choice>> {
+        let wanted = set.pick.among();
+        if set.has_claims {
+            self.out.scratch.stream_before_pick = self.stream();
+        }
         let running = contenders.iter().find(|contender| contender.is_running).copied();
         let mut ready = 0;
         for place in 0..contenders.len() {

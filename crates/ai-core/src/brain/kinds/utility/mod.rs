@@ -1,5 +1,6 @@
 //! A utility set: runs the option with the best score.
 
+mod asking;
 mod deciding;
 mod ranking;
 mod running;
@@ -12,6 +13,7 @@ use crate::value::VariableId;
 
 #[derive(Debug)]
 pub(crate) struct UtilityOp {
+    index: OpIndex,
     pub scorer: Scorer,
     pub options: Box<[SetOption]>,
     pub every: Micros,
@@ -19,6 +21,9 @@ pub(crate) struct UtilityOp {
     pub pick: Pick,
     /// `pick: best` with no `for_each`, so a batch's leader is the first to consider.
     pub is_simple: bool,
+    /// Whether anything inside it has a `claim`, and whether anything reads a question.
+    pub has_claims: bool,
+    pub has_questions: bool,
     pub entered: Slot<Micros>,
     pub decided: Slot<Micros>,
     /// The next decision, or zero while nothing has changed since the last.
@@ -54,8 +59,11 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
     });
     Box::new(UtilityOp {
         options: options.collect(),
+        index: compiler.core(node).index,
         scorer: Scorer::new(set),
         is_simple: set.pick == Pick::Best && set.options.iter().all(|option| option.for_each.is_none()),
+        has_claims: false,
+        has_questions: false,
         every: set.every,
         retry_after: set.retry_after,
         pick: set.pick,
@@ -74,7 +82,10 @@ impl Kind for UtilityOp {
                 | shaper.candidates(option.for_each);
         }
         let reads = Reads { ahead, entry: 0, active: ahead | shaper.children.ahead, awaited: 0 };
-        let duties = if self.every > 0 { Duties::CLEANS_UP } else { Duties::NONE };
+        (self.has_claims, self.has_questions) = (shaper.has_claims(), shaper.has_questions());
+        self.is_simple &= !self.has_questions;
+        let has_points = self.options.iter().any(|option| shaper.has_points(option.for_each));
+        let duties = if self.every > 0 || has_points { Duties::CLEANS_UP } else { Duties::NONE };
         let inside = Inside::new(Acts, ByRank, [Hears; 2], Aborts::InsideChild, duties);
         inside.shape(reads, Ready::Varies, Rests::ChoosingOne)
     }
@@ -82,6 +93,9 @@ impl Kind for UtilityOp {
     #[inline(never)]
     fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         witness.note(thinker, op.index, Reason::NoChoice);
+        if self.has_questions || thinker.notes.contains(Notes::GATHERING) {
+            return thinker.look_at_best(self).map(Some);
+        }
         // Options that take a search to look at come last.
         for searches in [false, true] {
             for (ordinal, option) in (0..).zip(&self.options) {
@@ -127,6 +141,7 @@ impl Kind for UtilityOp {
 
     fn clean_up(&self, thinker: &mut Thinker, _: bool) {
         thinker.set_quietly(self.due, 0);
+        thinker.unpin_points(self.index);
     }
 }
 

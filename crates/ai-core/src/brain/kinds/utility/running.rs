@@ -35,6 +35,9 @@ impl Thinker<'_> {
                 None
             }
             Some(best) => {
+                if set.has_claims {
+                    self.secure_choice(set, best)?;
+                }
                 // The lower tiers were not looked at, and may have keys to ask for.
                 if self.program.needs_upkeep && set.options[option as usize].hold {
                     self.look_again();
@@ -45,10 +48,29 @@ impl Thinker<'_> {
         })
     }
 
+    #[inline(never)]
+    fn secure_choice(&mut self, set: &UtilityOp, choice: Choice) -> Flow<()> {
+        let stream = if set.pick == Pick::Best { self.stream() } else { self.out.scratch.stream_before_pick };
+        // The same draw comes up when the set decides again.
+        self.secure(set.index, |thinker| thinker.look_at_choice(set, choice))
+            .inspect_err(|_| self.rewind_stream(stream))
+    }
+
+    /// Makes a decision due now in each active set around the op.
+    pub(crate) fn hasten_decisions_around(&mut self, op: OpIndex) {
+        let program = self.program;
+        for set in program.outwards(op).filter_map(|op| program.set_at(op.index)) {
+            if set.every > 0 && self.is_active(set.index) {
+                self.set_quietly(set.due, self.now);
+            }
+        }
+    }
+
     /// Phase 2 has stopped the running option for this one.
     #[inline(always)]
     pub(crate) fn switch_option(&mut self, index: OpIndex, choice: Choice) -> Cursor {
         if let Some(set) = self.program.set_at(index) {
+            self.unpin_points(index);
             self.commit(set, choice);
         }
         Mode::Choosing.with(index, choice.option + 1)
@@ -96,6 +118,7 @@ impl Thinker<'_> {
     }
 
     pub(super) fn decide_afresh(&mut self, index: OpIndex, set: &UtilityOp) -> Flow<Cursor> {
+        self.unpin_points(index);
         let Some(choice) = self.decide(index, set, None)? else {
             return Ok(self.end(index, false, Phase::Advance));
         };
@@ -124,8 +147,7 @@ impl Thinker<'_> {
             && let Some(choice) =
                 self.look_before_ending(guard, true, |thinker| thinker.called_option(guard, set))?
         {
-            self.commit(set, choice);
-            return Ok(Mode::Choosing.with(guard.op, choice.option + 1));
+            return Ok(self.switch_option(guard.op, choice));
         }
         Ok(self.end(guard.op, true, phase))
     }

@@ -1,0 +1,235 @@
+//! A think's side of claims: whether one can be had, asking for it, and giving it up.
+//!
+//! A think that needs a claim parks. The world settles what all have asked for, and the move is made again.
+
+use super::{Flags, Flow, Notes, Parked, Phase, Reason, Request, StopReason, Thinker, Witness};
+use crate::brain::program::{Mode, OpIndex};
+use crate::brain::{Arena, Availability, Claimed, Leftover, Parting, Refusal, Stake, Standing, Target};
+use crate::model::{ClaimPart, ClaimTarget};
+use crate::value::{SlotId, ValueType};
+
+impl Thinker<'_> {
+    pub(crate) fn arena(&self, slot: SlotId) -> Arena {
+        let group = self.agent.rare.as_ref().and_then(|rare| rare.group);
+        Arena::of(self.frame.shared.claims.scope(slot), group, self.entity())
+    }
+
+    /// What the part names now, unless that is unset.
+    pub(crate) fn claimed_by(&self, part: &ClaimPart) -> Option<Claimed> {
+        let board = self.blackboard();
+        let target = match &part.target {
+            ClaimTarget::Whole => Target::Whole,
+            ClaimTarget::On(entity) => {
+                Target::Entity(entity.expr.value(&board, ValueType::Entity).as_entity()?)
+            }
+            ClaimTarget::At(point) => Target::Point(point.expr.value(&board, ValueType::Vec3).as_vec3()?),
+        };
+        Some(Claimed { slot: part.slot, arena: self.arena(part.slot), target })
+    }
+
+    pub(crate) fn availability(&self, claimed: Claimed) -> Availability {
+        let (table, entity) = (&self.frame.shared.claims, self.entity());
+        let Some(own) = self.agent.extended().filter(|own| !own.has_stake_in(claimed)) else {
+            return Availability::Free;
+        };
+        // Otherwise a loop over an action that stops slowly would never let go.
+        let mut stopping = own.leftovers.iter().filter(|left| left.claimed == claimed && left.stop.is_some());
+        let lingers = self.frame.library.model.slots[claimed.slot.index()].linger > 0;
+        if stopping.any(|left| !lingers || left.parting != Parting::Interrupted)
+            && table.find(claimed, entity, false).is_some_and(|hold| hold.is_wanted)
+        {
+            return Availability::Taken;
+        }
+        let capacity = self.frame.library.model.slots[claimed.slot.index()].places(&self.blackboard());
+        table.availability(claimed, entity, capacity, self.frame.time)
+    }
+
+    /// Whether every part of the gate's claim can be had. If so, and with `lists`, they are added to the agent's wants.
+    pub(crate) fn can_claim(
+        &mut self,
+        op: OpIndex,
+        parts: &[ClaimPart],
+        lists: bool,
+        witness: &mut impl Witness,
+    ) -> Flow<bool> {
+        let earlier = self.extended().wants.len();
+        let mut each = (0..).zip(parts).map(|(number, part)| {
+            let claimed = self.read(|thinker| thinker.claimed_by(part));
+            let Some(claimed) = claimed.inspect_err(|_| witness.note(self, op, Reason::Unanswered))? else {
+                part.formula()
+                    .into_iter()
+                    .for_each(|unset| witness.note(self, op, Reason::Unset("claim", unset)));
+                return Ok(false);
+            };
+            self.extended().wants.push(Stake { op, part: number, claimed, standing: Standing::Reserved });
+            let is_taken = self.availability(claimed) == Availability::Taken;
+            if is_taken {
+                witness.note(self, op, Reason::Claimed(part, claimed));
+            }
+            self.note_interest(op, is_taken.then_some(claimed));
+            Ok(!is_taken)
+        });
+        let answer = each.find(|answer| !matches!(answer, Ok(true))).unwrap_or(Ok(true));
+        if !(lists && matches!(answer, Ok(true))) {
+            self.extended().wants.truncate(earlier);
+        }
+        answer
+    }
+
+    /// The agent still wants the gate's claim, and may have been `refused` something for it.
+    fn note_interest(&mut self, op: OpIndex, refused: Option<Claimed>) {
+        let (frame, entity, refusals) = (self.frame, self.entity(), &mut self.extended().nodes.refusals);
+        match refusals.iter_mut().find(|refusal| refusal.op == op) {
+            Some(refusal) => refusal.is_called = false,
+            None => refusals.extend(refused.map(|_| Refusal { op, since: frame.tick, is_called: false })),
+        }
+        let Some(claimed) = refused else { return };
+        let table = &frame.shared.claims;
+        let unmarked = table.obstacles(claimed, entity).filter(|hold| !hold.is_wanted);
+        self.out.envied.extend(unmarked.map(|hold| (table.bucket_of(hold.claimed), hold.holder)));
+        self.notes |= Notes::COOLING;
+    }
+
+    /// Parks until all that the agent wants is held for it.
+    pub(crate) fn take_wants(&mut self) -> Flow<()> {
+        let own = self.extended();
+        if own.wants.iter().all(|want| own.has_stake_in(want.claimed)) {
+            own.reserve_wants();
+            return Ok(());
+        }
+        let wants = self.agent.extended().into_iter().flat_map(|own| &own.wants);
+        if wants.map(|want| self.availability(want.claimed)).max() == Some(Availability::Free) {
+            self.notes |= Notes::REQUESTING;
+        } else {
+            self.extended().wants.clear();
+            self.notes |= Notes::AGAIN;
+        }
+        Err(Parked)
+    }
+
+    /// Before the op stops its child for another: takes the claims on the way that `look` goes.
+    #[inline(never)]
+    pub(crate) fn secure<T>(&mut self, op: OpIndex, look: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<()> {
+        if self.is_shielded(self.program.op(op).strand, op) {
+            return Ok(());
+        }
+        let stream = self.stream();
+        self.notes |= Notes::GATHERING;
+        let seen = look(self);
+        self.notes -= Notes::GATHERING;
+        self.rewind_stream(stream);
+        seen.inspect_err(|_| self.extended().wants.clear())?;
+        self.take_wants()
+    }
+
+    /// Makes a choice in the middle of a look that may be gathering, without listing the claims of what loses.
+    pub(crate) fn without_gathering<T>(&mut self, choose: impl FnOnce(&mut Self) -> T) -> T {
+        let gathering = self.notes & Notes::GATHERING;
+        self.notes -= gathering;
+        let chosen = choose(self);
+        self.notes |= gathering;
+        chosen
+    }
+
+    /// The gate is entered, with what has been reserved for it.
+    pub(crate) fn enter_stakes(&mut self, op: OpIndex) {
+        let records = &mut self.extended().nodes;
+        records
+            .stakes
+            .iter_mut()
+            .filter(|stake| stake.op == op)
+            .for_each(|stake| stake.standing = Standing::Entered);
+        records.refusals.retain(|refusal| refusal.op != op);
+    }
+
+    /// Gives up the gate's claims, once the slow stops of what ran inside it are over.
+    pub(crate) fn give_up_stakes(&mut self, op: OpIndex, parting: Parting) {
+        let (ops, rare) = (self.program.strand_ops(self.program.op(op).strand), self.agent.rare());
+        let own = rare.extended.get_or_insert_default();
+        let stops = rare.stopping.iter().filter(|stop| stop.holds_up(&ops));
+        // What is reserved for its next entry stays.
+        let stakes =
+            own.nodes.stakes.extract_if(.., |stake| stake.op == op && stake.standing != Standing::Reserved);
+        for Stake { claimed, .. } in stakes.filter(|stake| stake.standing == Standing::Entered) {
+            own.leftovers.extend(stops.clone().map(|stop| Leftover {
+                claimed,
+                stop: Some(stop.serial),
+                parting,
+            }));
+            own.given_up.push((claimed, parting));
+        }
+        self.request(Request::Release);
+    }
+
+    /// Stops and fails the gate's node at once, whatever inside it is uninterruptible.
+    pub(crate) fn lose_claim(&mut self, op: OpIndex) {
+        if self.is_active(op) {
+            let strand = self.program.op(op).strand;
+            self.stop_below(strand, op, StopReason::ClaimLost);
+            self.end(op, false, Phase::Results);
+            self.set_cursor(strand, Mode::Released.with(op, false));
+        }
+    }
+
+    /// Gives up every claim, for an override. The nodes stay active, and will want theirs again.
+    pub(crate) fn set_claims_aside(&mut self) {
+        let kept = self.extended().nodes.stakes.iter().filter(|stake| stake.standing != Standing::Reserved);
+        let lapsed: Vec<_> = kept.map(|stake| Stake { standing: Standing::Lapsed, ..*stake }).collect();
+        lapsed.iter().for_each(|stake| self.give_up_stakes(stake.op, Parting::Ended));
+        self.extended().drop_stakes(|_| true);
+        self.extended().nodes.stakes = lapsed;
+    }
+
+    /// For an active gate: adds to the agent's wants what it names and does not hold. False if any cannot be had.
+    pub(crate) fn want_again(&mut self, op: OpIndex) -> bool {
+        for (number, part) in (0..).zip(self.program.claim_at(op)) {
+            let stakes =
+                self.extended().nodes.stakes.iter().filter(|stake| stake.standing != Standing::Reserved);
+            let claimed = match stakes.copied().find(|stake| (stake.op, stake.part) == (op, number)) {
+                Some(Stake { standing: Standing::Entered, .. }) => continue,
+                Some(Stake { claimed, .. }) => Some(Claimed { arena: self.arena(claimed.slot), ..claimed }),
+                None => self.claimed_by(part),
+            };
+            let Some(claimed) = claimed.filter(|claimed| self.availability(*claimed) != Availability::Taken)
+            else {
+                self.extended().wants.clear();
+                return false;
+            };
+            self.extended().wants.push(Stake { op, part: number, claimed, standing: Standing::Entered });
+        }
+        true
+    }
+
+    pub(super) fn release_after_slow_stops(&mut self) {
+        if self.extended().leftovers.iter().any(|left| left.stop.is_some()) {
+            self.request(Request::Release);
+        }
+    }
+
+    /// A set decides at once when a place has come free that one of its options was refused.
+    pub(super) fn heed_calls(&mut self) {
+        for place in 0..self.extended().nodes.refusals.len() {
+            let Refusal { op, is_called, .. } = self.extended().nodes.refusals[place];
+            if is_called {
+                self.hasten_decisions_around(op);
+            }
+        }
+    }
+
+    /// As a think ends. It keeps what it has reserved only while it is parked on its way there.
+    pub(super) fn end_claiming(&mut self, parked: Option<Phase>) {
+        let has_looked =
+            self.notes.contains(Notes::WATCHING) && !self.notes.intersects(Notes::ASKING | Notes::SEARCHING);
+        let is_done = parked.is_none() && !self.agent.flags.contains(Flags::HELD);
+        let own = self.extended();
+        own.has_lost = false;
+        if is_done {
+            own.drop_stakes(|stake| stake.standing == Standing::Reserved);
+            // It was told of a free place and did not look, so it waits for that no longer.
+            own.nodes.refusals.retain(|refusal| !(refusal.is_called && has_looked));
+        }
+        if !own.given_up.is_empty() || !self.out.envied.is_empty() {
+            self.request(Request::Release);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The calls that are more than arithmetic: questions, `holder`, `ring` and `disc`.
+
+use std::sync::Arc;
+
+use super::syntax::{Form, Syntax};
+use super::term::{ExprType, Term};
+use super::typing::{Typer, mismatch};
+use crate::check::symbols::{Symbol, find};
+use crate::document::quoted;
+use crate::expr::{Expr, Pattern, Points, Question, Site};
+use crate::model::Digest;
+use crate::value::limits::{MAX_POINTS, MAX_QUESTION_VARIABLES};
+use crate::value::{SlotId, ValueType, VariableId};
+
+impl Typer<'_> {
+    pub(super) fn is_question(&self, name: &str) -> bool {
+        matches!(self.symbols.get(name), Some(Symbol::Question(..)))
+    }
+
+    pub(super) fn question(&mut self, name: &str, call: &Syntax) -> Term {
+        let Some(Symbol::Question(key, kind)) = self.symbols.get(name) else { return Term::faulty() };
+        self.reader.note_use(self.item, Some(self.callee(name, call)), "key", None);
+        let declared = &self.model.keys[key.index()].parameters;
+        if declared.len() != call.operands.len() {
+            let names: Vec<_> = declared.iter().map(|(name, _)| name.as_str()).collect();
+            return self.fault(
+                call.span.clone(),
+                format!("this question is asked as `{name}({})`", names.join(", ")),
+            );
+        }
+        let given = call.operands.iter().zip(declared);
+        let terms: Vec<_> =
+            given.map(|(operand, (_, declared))| self.operand(operand, &ExprType::of(declared))).collect();
+        let whole = Term::over_many(terms.clone(), kind.clone(), Expr::All);
+        if terms.iter().any(|term| term.kind == ExprType::Faulty) {
+            return Term::faulty();
+        }
+        let Some(site) = self.site(&whole.expr, call) else { return Term::faulty() };
+        let arguments: Vec<_> = terms.into_iter().map(|term| term.expr).collect();
+        let parameters = arguments.iter().zip(declared).map(|(argument, (_, declared))| {
+            let can_drift =
+                matches!(declared.kind, ValueType::Float | ValueType::Vec3) && !declared.is_direction;
+            let site = self.site(argument, call).filter(|site| can_drift && site.variables.is_empty());
+            (declared.kind, declared.is_direction, site)
+        });
+        let question = Question {
+            parameters: parameters.collect(),
+            key: *key,
+            text: self.slice(call).into(),
+            site: Site { digest: Digest::of(self.model, |digest| digest.question(*key, &arguments)), ..site },
+            arguments,
+        };
+        Term { expr: Expr::Question(Arc::new(question)), ..whole }
+    }
+
+    pub(super) fn holder(&mut self, call: &Syntax) -> Term {
+        if self.is_hidden("holder", call) {
+            return Term::faulty();
+        }
+        let (of, slot) = match call.operands.as_slice() {
+            [of] => (of, Some(SlotId::ENTITIES)),
+            [of, slot @ Syntax { form: Form::Name(_), .. }] => {
+                (of, find(&self.symbols.slots, self.reader, &self.word(slot), "slot").copied())
+            }
+            _ => {
+                return self
+                    .fault(call.span.clone(), "`holder` takes an entity, and perhaps the name of a slot");
+            }
+        };
+        let of = self.operand(of, &ExprType::Entity);
+        let Some(slot) = slot.filter(|_| of.kind != ExprType::Faulty) else { return Term::faulty() };
+        Term::over([of], ExprType::Entity, |[of]| Expr::Holder(slot, Box::new(of)))
+    }
+
+    /// The position of a variable that ranges over the `ring` or `disc` which the item holds.
+    pub(crate) fn points(&mut self, variable: VariableId) -> Term {
+        self.parsed(self.item.as_text().unwrap_or_default(), |typer, call| {
+            let (name, pattern) = match call.form {
+                Form::Call(name @ "ring") => (name, Pattern::Ring),
+                Form::Call(name @ "disc") => (name, Pattern::Disc),
+                _ => {
+                    return typer.fault(call.span.clone(), "expected a list key, `ring(...)` or `disc(...)`");
+                }
+            };
+            if typer.is_hidden(name, call) { Term::faulty() } else { typer.circle(variable, pattern, call) }
+        })
+    }
+
+    fn circle(&mut self, variable: VariableId, pattern: Pattern, call: &Syntax) -> Term {
+        let [centre, radius, count] = call.operands.as_slice() else {
+            return self
+                .fault(call.span.clone(), "a `ring` or a `disc` takes a centre, a radius and a count");
+        };
+        let count = match count.form {
+            Form::Number { value, is_whole: true } if (1.0..=MAX_POINTS as f64).contains(&value) => {
+                value as usize
+            }
+            _ => {
+                let message =
+                    format!("the count of points is a whole number, from 1 to the limit of {MAX_POINTS}");
+                return self.fault(count.span.clone(), message);
+            }
+        };
+        let circle = [self.operand(centre, &ExprType::Vec3), self.operand(radius, &ExprType::Float)];
+        let [Some(first), Some(second)] = circle
+            .each_ref()
+            .map(|term| self.site(&term.expr, call).filter(|_| term.kind != ExprType::Faulty))
+        else {
+            return Term::faulty();
+        };
+        let (text, offsets) = (self.slice(call).into(), pattern.offsets(count));
+        Term::over(circle, ExprType::Vec3, |circle| {
+            Expr::Spot(Arc::new(Points { variable, text, pattern, circle, sites: [first, second], offsets }))
+        })
+    }
+
+    fn operand(&mut self, operand: &Syntax, wanted: &ExprType) -> Term {
+        let term = self.resolve(operand, wanted);
+        if term.kind.agrees_with(wanted) {
+            return term.numbered_as(wanted);
+        }
+        self.fault(operand.span.clone(), mismatch(self.slice(operand), &term.kind, wanted))
+    }
+
+    fn site(&mut self, expr: &Expr, call: &Syntax) -> Option<Site> {
+        let variables = expr.variables();
+        if variables.len() > MAX_QUESTION_VARIABLES {
+            let message = format!(
+                "this depends on more `for_each` variables than the limit of {MAX_QUESTION_VARIABLES}"
+            );
+            self.fault(call.span.clone(), message);
+            return None;
+        }
+        let reads_self =
+            expr.has(&|expr| matches!(expr, Expr::Key(key) if Some(*key) == self.symbols.own_position));
+        Some(Site { digest: Digest::of(self.model, |digest| digest.expr(expr)), variables, reads_self })
+    }
+
+    /// Whether a name of the asset's hides the function, which is an error.
+    fn is_hidden(&mut self, function: &str, call: &Syntax) -> bool {
+        let is_hidden = self.symbols.get(function).is_some() || self.locals.get(function).is_some();
+        if is_hidden {
+            let message =
+                format!("the asset declares {}, which hides the function of that name", quoted(function));
+            self.fault(self.callee(function, call), message);
+        }
+        is_hidden
+    }
+
+    /// Where the name that is called stands.
+    pub(super) fn callee(&self, name: &str, call: &Syntax) -> std::ops::Range<usize> {
+        let start = call.span.start + self.slice(call).find(name).unwrap_or(0);
+        start..start + name.len()
+    }
+}
