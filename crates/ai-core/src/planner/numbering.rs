@@ -21,8 +21,8 @@ pub(super) struct Numbering {
     pub variables: BTreeMap<Subject, usize>,
     /// Each variable whose values the model numbers otherwise, in order.
     enums: Vec<(usize, Vec<Option<usize>>)>,
-    /// Each amount that is a value of such a variable, with that variable.
-    enum_amounts: BTreeMap<u32, usize>,
+    /// Each amount that is a value of such a variable, with that variable; and each for a key that no fact reads.
+    amounts: Vec<(u32, Option<usize>)>,
 }
 
 impl Numbering {
@@ -38,32 +38,31 @@ impl Numbering {
             Some((variable, values.iter().map(|value| numbers.get(value).copied()).collect()))
         });
         let (enums, variables) = (enums.collect(), subjects.iter().copied().zip(0..).collect());
-        let mut numbering = Self { subjects, variables, enums, enum_amounts: BTreeMap::new() };
-        if !numbering.enums.is_empty() {
-            numbering.enum_amounts = numbering.find_enum_amounts(rules);
-        }
+        let mut numbering = Self { subjects, variables, enums, amounts: Vec::new() };
+        numbering.amounts = numbering.amounts_to_renumber(rules);
         numbering
     }
 
-    fn find_enum_amounts(&self, rules: &DomainRules) -> BTreeMap<u32, usize> {
+    fn amounts_to_renumber(&self, rules: &DomainRules) -> Vec<(u32, Option<usize>)> {
         let effects = rules.actions.iter().flat_map(|rule| &rule.gives);
         let assigned = effects.map(|effect| (effect.subject, effect.change.amount()));
         let amounts = rules.facts().map(|fact| (fact.subject, fact.test.amount())).chain(assigned);
-        let amounts = amounts.filter_map(|(subject, amount)| Some((amount?, *self.variables.get(&subject)?)));
-        amounts.filter(|(_, variable)| self.enums.binary_search_by_key(variable, |it| it.0).is_ok()).collect()
+        let amounts: BTreeMap<u32, Option<usize>> = amounts
+            .filter_map(|(subject, amount)| Some((amount?, self.variables.get(&subject).copied())))
+            .collect();
+        let is_renumbered = |variable| self.enums.binary_search_by_key(&variable, |it| it.0).is_ok();
+        amounts.into_iter().filter(|(_, variable)| variable.is_none_or(is_renumbered)).collect()
     }
 
     #[inline]
     pub(super) fn renumber_enums(&self, state: &mut [f64]) {
-        if self.enums.is_empty() {
-            return;
-        }
         for (variable, numbers) in &self.enums {
             state[*variable] = renumber(numbers, state[*variable]);
         }
-        for (&amount, &variable) in &self.enum_amounts {
+        for &(amount, variable) in &self.amounts {
             let value = &mut state[self.subjects.len() + amount as usize];
-            *value = self.literal(variable, *value);
+            // An enum that no fact reads has no precedence, so its number would depend on the library.
+            *value = variable.map_or(0.0, |variable| self.literal(variable, *value));
         }
     }
 

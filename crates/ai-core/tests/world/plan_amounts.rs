@@ -104,7 +104,10 @@ fn a_goal_that_is_met_is_taken_up_again_when_what_it_wants_rises() {
         ACTIONS,
         "
         keys: { coins: int, rent: { type: int, scope: world } }
-        goap: { main: { goals: { safe: { want: [coins >= 2 * rent] } }, actions: { work: { gives: [coins += 1], apply: true } } } }",
+        goap:
+          main:
+            goals: { safe: { want: [coins >= 2 * rent] } }
+            actions: { work: { gives: [coins += 1], apply: true } }",
     );
     game.reply("work", 1, Success);
     game.assert_sleeps();

@@ -147,7 +147,10 @@ impl WhyNot<'_, '_> {
         let is_given = |fact: &&Fact| {
             let mut effects =
                 rules.actions[action].gives.iter().filter(|effect| effect.subject == fact.subject);
-            effects.any(|effect| !matches!(effect.change.with(amount), Change::Assign(value) if !fact.test.with(amount).holds(value)))
+            effects.any(|effect| match effect.change.with(amount) {
+                Change::Assign(value) => fact.test.with(amount).holds(value),
+                Change::Add(_) => true,
+            })
         };
         let others = rules.actions.iter().enumerate().filter(|(other, _)| *other != action);
         let facts =
