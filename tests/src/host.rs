@@ -1,5 +1,5 @@
 use ai_core::internal::Input;
-use ai_core::{Commands, KeyQuery, Queries, SightId, World, WorldSettings};
+use ai_core::{AskId, Commands, KeyId, KeyQuery, Queries, Question, SightId, World, WorldSettings};
 
 use crate::ledger::Ledger;
 use crate::{Dice, RandomAsset};
@@ -41,7 +41,7 @@ pub struct Host {
     pub(crate) dice: Dice,
     pub(crate) habits: Habits,
     pub(crate) ledger: Ledger,
-    pub(crate) key_queries: Vec<KeyQuery>,
+    pub(crate) key_queries: Vec<(AskId, KeyId)>,
     pub(crate) sight_queries: Vec<SightId>,
     asset: RandomAsset,
     checkpoint: Option<(Vec<u8>, Ledger)>,
@@ -94,9 +94,14 @@ impl Host {
         world.take_queries(&mut queries);
         self.ledger.read(&commands, self.asset.has_parallels());
         self.ledger.check_against(world);
-        self.key_queries.extend(queries.keys());
+        self.note_queries(queries.keys(), queries.questions());
         self.sight_queries.extend(queries.sights().iter().map(|query| query.id));
         Move::Took(commands, queries)
+    }
+
+    fn note_queries(&mut self, keys: &[KeyQuery], questions: &[Question]) {
+        self.key_queries.extend(keys.iter().map(|query| (query.id, query.key)));
+        self.key_queries.extend(questions.iter().map(|question| (question.id, question.key)));
     }
 
     fn give(&mut self, world: &mut World, input: Input) -> Move {
@@ -123,7 +128,8 @@ impl Host {
         for (agent, running) in &restored.resume {
             assert_eq!(self.ledger.running.get(&running.ticket), Some(&(*agent, running.action)));
         }
-        self.key_queries = restored.queries;
+        self.key_queries.clear();
+        self.note_queries(&restored.queries, &restored.questions);
         Move::Gave(Input::Restore { save: save.into() }, true)
     }
 }

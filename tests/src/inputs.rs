@@ -1,8 +1,8 @@
 //! The inputs that a host draws from.
 
-use ai_core::internal::{Input, TrapSpec};
+use ai_core::internal::{CandidateEdit, HostClaim, Input, ListWithFields, TrapSpec};
 use ai_core::{
-    AgentId, Budget, Candidate, EntityId, GroupId, KeyInfo, KeyScope, NodeId, Outcome, Owner, Value,
+    AgentId, Budget, Candidate, Claim, EntityId, GroupId, KeyInfo, KeyScope, NodeId, Outcome, Owner, Value,
     ValueType, Vec3, World,
 };
 
@@ -32,6 +32,7 @@ impl Host {
             _ if world.agent_count() < 6 && self.dice.one_in(2) => self.spawn(world),
             0..2 => self.spawn(world),
             2..7 => Some(Input::Settle),
+            _ if self.key_queries.len() > 8 && self.dice.one_in(2) => self.answer(world),
             7..27 => self.report(),
             27..36 => self.answer(world),
             36..57 => self.write(world),
@@ -39,6 +40,7 @@ impl Host {
             70..78 => self.direct(world),
             78 if self.habits.traps => self.debug(world),
             79 => world.held_agents().next().map(|(agent, _)| Input::Resume { agent }),
+            80 | 81 => self.claim(world),
             _ => None,
         };
         input.unwrap_or_else(|| Input::Step {
@@ -85,21 +87,25 @@ impl Host {
         {
             return Some(Input::AnswerSight { query, is_clear: !self.dice.one_in(3) });
         }
-        let query = self.key_queries.pop()?;
-        Some(Input::Answer { query: query.id, value: self.value(world.library().key_info(query.key)?) })
+        let (query, key) = self.key_queries.pop()?;
+        Some(Input::Answer { query, value: self.value(world.library().key_info(key)?) })
     }
 
     fn value(&mut self, key: KeyInfo<'_>) -> Value {
-        match key.kind() {
+        self.value_of((key.name(), key.kind(), key.values()))
+    }
+
+    fn value_of(&mut self, (name, kind, values): (&str, ValueType, &[String])) -> Value {
+        match kind {
             ValueType::Trigger => Value::Bool(true),
             _ if self.dice.one_in(12) => {
                 self.dice.pick(&[Value::Unset, Value::Unset, Value::Float(f32::INFINITY)])
             }
             ValueType::Bool => Value::Bool(self.dice.one_in(2)),
             ValueType::Int => Value::Int(self.dice.below(6) as i32),
-            ValueType::Float if key.name() == "vast" && self.dice.one_in(2) => Value::Float(1e30),
+            ValueType::Float if name == "vast" && self.dice.one_in(2) => Value::Float(1e30),
             ValueType::Float => Value::Float(self.dice.below(19) as f32 / 2.0),
-            ValueType::Enum => Value::Enum(self.dice.below(key.values().len()) as u32),
+            ValueType::Enum => Value::Enum(self.dice.below(values.len()) as u32),
             ValueType::Entity => Value::Entity(self.entity()),
             _ => Value::Vec3(self.point()),
         }
@@ -117,12 +123,57 @@ impl Host {
         if key.kind() != ValueType::List {
             return Some(Input::Set { owner, key: key.id(), value: self.value(key) });
         }
-        let first = self.dice.below(3) as u64;
+        self.write_list(owner, key)
+    }
+
+    fn write_list(&mut self, owner: Owner, list: KeyInfo<'_>) -> Option<Input> {
+        let (key, first) = (list.id(), self.dice.below(3) as u64);
         let candidates = (first..first + self.dice.below(4) as u64).map(|entity| {
             let fields = [1.0 + self.dice.below(8) as f32, f32::from(self.dice.one_in(4))];
             Candidate::new(entity, self.point()).with_fields(fields)
         });
-        Some(Input::SetList { owner, key: key.id(), candidates: candidates.collect() })
+        let candidates: Box<[_]> = candidates.collect();
+        let edit = match self.dice.below(10) {
+            0..3 => return Some(Input::SetList { owner, key, candidates }),
+            3..6 => {
+                let fields = candidates.iter().flat_map(|_| self.fields(list)).collect();
+                return Some(Input::SetListWithFields {
+                    owner,
+                    key,
+                    list: ListWithFields { candidates, fields }.into(),
+                });
+            }
+            6 => CandidateEdit::Put { position: self.point(), fields: self.fields(list) },
+            7 => CandidateEdit::Move { position: self.point() },
+            8 => {
+                let (field, declared) = self.dice.any((0..).zip(list.field_types()))?;
+                CandidateEdit::SetField { field, value: self.value_of(declared) }
+            }
+            _ => CandidateEdit::Remove,
+        };
+        Some(Input::EditCandidate { owner, key, edit: Box::new((EntityId(first), edit)) })
+    }
+
+    fn fields(&mut self, list: KeyInfo<'_>) -> Box<[Value]> {
+        list.field_types().map(|declared| self.value_of(declared)).collect()
+    }
+
+    fn claim(&mut self, world: &World) -> Option<Input> {
+        let holdings = world.holdings();
+        if self.dice.one_in(2) {
+            let held = self.dice.any(holdings.iter().filter(|held| held.is_hosts))?;
+            return Some(Input::Release(HostClaim::new(held.holder, held.claim)));
+        }
+        let (entity, point, group) = (self.entity(), self.point(), self.group());
+        let any = [
+            Claim::entity(entity),
+            Claim::slot("token").in_group(group),
+            Claim::slot("cover").at(point),
+            Claim::slot("berth").on(entity),
+        ];
+        let claim = self.dice.any(holdings.iter().map(|held| held.claim).chain(any))?;
+        let call = HostClaim::new(self.entity(), claim);
+        Some(if self.dice.one_in(2) { Input::Seize(call) } else { Input::Claim(call) })
     }
 
     /// Something for the senses.
@@ -142,6 +193,7 @@ impl Host {
             12 => Input::ReportDamage { source: entity, victim: self.entity(), amount: 2.0 },
             13 if self.dice.one_in(2) => Input::SetFocus { points: [position].into() },
             13 => Input::ShiftOrigin { offset: position / 4.0 },
+            14 => Input::Forget { agent: self.dice.any(world.agents())?, target: entity },
             _ => Input::SetPose { entity, position, facing: self.point() },
         })
     }

@@ -1,7 +1,7 @@
 //! Plays two worlds side by side, whose libraries give the same names other numbers.
 
-use ai_core::internal::Input;
-use ai_core::{Candidate, Commands, KeyId, Library, Queries, Value, World};
+use ai_core::internal::{CandidateEdit, Input};
+use ai_core::{Candidate, Commands, KeyId, KeyInfo, Library, Queries, Value, World};
 use wily_tests::{Host, Move};
 
 /// The host plays `world`. The twin gets the same calls by name, and must give the same answers and hashes.
@@ -54,18 +54,64 @@ fn translate(mut input: Input, from: &Library, to: &Library) -> Input {
             *key = same_key(*key);
         }
         Input::SetList { key, candidates, .. } => {
-            let (written, read) = (from.key_info(*key).unwrap(), to.key_info(same_key(*key)).unwrap());
-            for Candidate { fields, .. } in candidates {
-                let given = *fields;
-                for (field, declared) in fields.iter_mut().zip(read.fields()) {
-                    *field = written.fields().position(|it| it == declared).map_or(0.0, |place| given[place]);
-                }
-            }
-            *key = read.id();
+            let lists = Lists::of(key, from, to);
+            candidates.iter_mut().for_each(|candidate| lists.candidate(candidate));
         }
+        Input::SetListWithFields { key, list, .. } => {
+            let lists = Lists::of(key, from, to);
+            list.candidates.iter_mut().for_each(|candidate| lists.candidate(candidate));
+            let rows = list.fields.chunks(lists.written.fields().len().max(1));
+            list.fields = rows.flat_map(|row| lists.row(row)).collect();
+        }
+        Input::EditCandidate { key, edit, .. } => match (Lists::of(key, from, to), &mut edit.1) {
+            (lists, CandidateEdit::Put { fields, .. }) => *fields = lists.row(fields),
+            (lists, CandidateEdit::SetField { field, value }) => {
+                let (place, same) = lists.field(*field as usize, *value).unwrap();
+                (*field, *value) = (place as u32, same);
+            }
+            _ => {}
+        },
         _ => {}
     }
     input
+}
+
+/// One list key, in each library.
+struct Lists<'a> {
+    written: KeyInfo<'a>,
+    read: KeyInfo<'a>,
+}
+
+impl<'a> Lists<'a> {
+    /// Translates the key.
+    fn of(key: &mut KeyId, from: &'a Library, to: &'a Library) -> Self {
+        let written = from.key_info(*key).unwrap();
+        *key = to.key_id(written.name()).unwrap();
+        Self { written, read: to.key_info(*key).unwrap() }
+    }
+
+    /// `None` for the place of one that was removed.
+    fn field(&self, place: usize, value: Value) -> Option<(usize, Value)> {
+        let (name, _) = self.written.fields().nth(place).filter(|(name, _)| !name.is_empty())?;
+        let now = self.read.fields().position(|(own, _)| own == name)?;
+        let Value::Enum(number) = value else { return Some((now, value)) };
+        let name = &self.written.field_values(place)[number as usize];
+        Some((now, Value::Enum(self.read.field_values(now).iter().position(|own| own == name)? as u32)))
+    }
+
+    fn row(&self, given: &[Value]) -> Box<[Value]> {
+        let mut row = vec![Value::Unset; self.read.fields().len()];
+        let fields = given.iter().enumerate().filter_map(|(place, value)| self.field(place, *value));
+        fields.for_each(|(place, value)| row[place] = value);
+        row.into()
+    }
+
+    fn candidate(&self, Candidate { fields, .. }: &mut Candidate) {
+        let given = std::mem::take(fields);
+        for (field, declared) in fields.iter_mut().zip(self.read.fields()) {
+            *field = self.written.fields().position(|it| it == declared).map_or(0.0, |place| given[place]);
+        }
+    }
 }
 
 fn command_texts(commands: &Commands, library: &Library) -> Vec<String> {
@@ -88,5 +134,8 @@ fn command_texts(commands: &Commands, library: &Library) -> Vec<String> {
 
 fn query_texts(queries: &Queries, library: &Library) -> Vec<String> {
     let keys = queries.keys().iter().map(|query| format!("{:?} {}", query.id, library.key_name(query.key)));
-    keys.chain(queries.sights().iter().map(|query| format!("{query:?}"))).collect()
+    let questions = queries.questions().iter();
+    let questions =
+        questions.map(|it| format!("{:?} {}{:?}", it.id, library.key_name(it.key), it.arguments()));
+    keys.chain(questions).chain(queries.sights().iter().map(|query| format!("{query:?}"))).collect()
 }

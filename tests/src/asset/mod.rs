@@ -4,6 +4,7 @@ mod edits;
 mod nodes;
 mod plain;
 mod planners;
+mod sharing;
 
 use ai_core::{Library, Source};
 use serde_json::{Value, json};
@@ -26,24 +27,42 @@ const BRAINS: [(&str, &str); 7] = [
 #[derive(Clone, Debug)]
 pub struct RandomAsset {
     document: Value,
-    has_parallels: bool,
+    features: Features,
+}
+
+/// What the brains of one asset may use.
+#[derive(Clone, Copy, Debug)]
+struct Features {
+    parallels: bool,
+    /// Claims, `let`, questions and generated points.
+    sharing: bool,
 }
 
 impl RandomAsset {
     /// A new one.
     pub fn new(dice: &mut Dice) -> Self {
-        let mut asset = Self { document: declarations(dice), has_parallels: !dice.one_in(3) };
+        let features = Features { parallels: !dice.one_in(3), sharing: dice.one_in(2) };
+        let mut asset = Self { document: declarations(dice), features };
+        sharing::declare(&mut asset.document, dice);
         for (place, (name, section)) in BRAINS.into_iter().enumerate() {
-            asset.document[section][name] = Author::new(dice, place, asset.has_parallels).brain();
+            asset.document[section][name] = Author::new(dice, place, features).brain();
         }
         asset.document["trees"]["drill"] = plain::tree(dice, 2);
         asset.document["utility"]["taste"] = plain::set(dice);
+        if features.sharing {
+            sharing::add_rivals(&mut asset.document);
+        }
         asset
+    }
+
+    /// Whether its brains claim things. Those whose names begin with `rival` then all want the slot `stool`.
+    pub fn has_claims(&self) -> bool {
+        self.features.sharing
     }
 
     /// Without them, no agent ever runs two actions at once.
     pub fn has_parallels(&self) -> bool {
-        self.has_parallels
+        self.features.parallels
     }
 
     /// As JSON.
@@ -71,7 +90,10 @@ fn declarations(dice: &mut Dice) -> Value {
             "hit": "trigger", "bell": { "type": "trigger", "scope": scope },
             "clear": { "type": "bool", "ask": { "max_age": 0.6, "timeout": 0.4 } },
             "depth": { "type": "float", "ask": {} },
-            "beds": { "type": "list", "scope": scope, "fields": { "comfort": "float", "taken": "bool" } },
+            "beds": { "type": "list", "scope": scope, "fields": {
+                "comfort": "float", "taken": "bool", "owner": "entity", "door": "vec3", "uses": "int",
+                "sort": { "type": "enum", "values": ["low", "mid", "high"] },
+            } },
             "enemy": "entity", "seen_at": "vec3", "can_see": "bool", "spotted": "trigger",
             "foes": { "type": "list", "fields": { "distance": "float" } },
             "vast": { "type": "float", "default": 4 },

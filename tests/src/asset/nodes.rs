@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::BRAINS;
+use super::{BRAINS, Features};
 use crate::Dice;
 
 pub(super) const CONDITIONS: [&str; 25] = [
@@ -50,12 +50,17 @@ pub(super) struct Author<'a> {
     pub dice: &'a mut Dice,
     /// The brain's, in `BRAINS`.
     place: usize,
-    has_parallels: bool,
+    features: Features,
 }
 
 impl<'a> Author<'a> {
-    pub(super) fn new(dice: &'a mut Dice, place: usize, has_parallels: bool) -> Self {
-        Self { dice, place, has_parallels }
+    pub(super) fn new(dice: &'a mut Dice, place: usize, features: Features) -> Self {
+        Self { dice, place, features }
+    }
+
+    /// True once in that many times, in an asset that shares things.
+    pub(super) fn shares_one_in(&mut self, times: usize) -> bool {
+        self.features.sharing && self.dice.one_in(times)
     }
 
     pub(super) fn brain(&mut self) -> Value {
@@ -73,16 +78,19 @@ impl<'a> Author<'a> {
             let decorator = self.dice.pick(&DECORATORS);
             self.decorate(&mut node, decorator);
         }
+        if node.get("let").is_none() && self.shares_one_in(7) {
+            node["claim"] = self.claim();
+        }
         node
     }
 
     pub(super) fn condition(&mut self) -> &'static str {
-        self.dice.pick(&CONDITIONS)
+        if self.shares_one_in(6) { self.sharing_condition() } else { self.dice.pick(&CONDITIONS) }
     }
 
     fn composite(&mut self, depth: usize) -> Value {
         let mut kinds = vec!["sequence", "sequence", "selector", "priority", "priority", "random"];
-        if self.has_parallels {
+        if self.features.parallels {
             kinds.extend(["parallel"; 2]);
         }
         let kind = self.dice.pick(&kinds);
@@ -105,6 +113,7 @@ impl<'a> Author<'a> {
     fn leaf(&mut self) -> Value {
         let track = self.dice.one_in(2);
         match self.dice.below(20) {
+            _ if self.shares_one_in(3) => self.sharing_leaf(),
             0 => json!({ "wait": self.seconds() }),
             1 => json!({ "until": self.condition() }),
             2 => json!({ "check": self.condition() }),

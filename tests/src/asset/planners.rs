@@ -63,7 +63,7 @@ impl Author<'_> {
     }
 
     pub(super) fn option(&mut self) -> Value {
-        let mut option = self.choice();
+        let (mut option, own_input) = self.choice();
         for place in 0..self.dice.below(3) {
             let curve = self.dice.pick(&[
                 json!({ "linear": { "slope": 0.8, "offset": 0.2 } }),
@@ -73,8 +73,7 @@ impl Author<'_> {
                 json!({ "gaussian": { "center": 0.3, "width": 0.4 } }),
                 json!({ "points": [[0, 1], [0.5, 0.2], [1, 0.7]] }),
             ]);
-            let input =
-                if option.get("for_each").is_some() { "bed.comfort" } else { self.dice.pick(&INPUTS) };
+            let input = own_input.unwrap_or_else(|| self.dice.pick(&INPUTS));
             option["consider"][format!("factor{place}")] =
                 json!({ "input": input, "range": [0, 9], "curve": curve });
         }
@@ -84,8 +83,12 @@ impl Author<'_> {
         option
     }
 
-    /// The node of an option or of a GOAP action.
-    fn choice(&mut self) -> Value {
+    /// The node of an option or of a GOAP action. With a `for_each`, a number that tells its candidates apart.
+    fn choice(&mut self) -> (Value, Option<&'static str>) {
+        if self.shares_one_in(4) {
+            let (node, input) = self.sharing_choice();
+            return (node, Some(input));
+        }
         if self.dice.one_in(5) {
             let steps = [
                 json!({ "do": "attack", "with": { "victim": "bed" } }),
@@ -93,10 +96,11 @@ impl Author<'_> {
                 json!({ "do": "walk", "with": { "to": "bed.position" } }),
             ];
             let (gate, is_shielded) = (self.dice.pick(&["if", "if", "while"]), self.dice.one_in(4));
-            return json!({ "for_each": "bed in beds", gate: "not bed.taken", "uninterruptible": is_shielded, "sequence": steps });
+            let node = json!({ "for_each": "bed in beds", gate: "not bed.taken", "uninterruptible": is_shielded, "sequence": steps });
+            return (node, Some(self.dice.pick(&["bed.comfort", "distance(self, bed.position)"])));
         }
         let depth = self.dice.pick(&[0, 0, 1]);
-        self.node(depth)
+        (self.node(depth), None)
     }
 
     pub(super) fn domain(&mut self) -> Value {
@@ -124,15 +128,15 @@ impl Author<'_> {
     }
 
     pub(super) fn step(&mut self) -> Value {
-        let mut step = self.choice();
+        let (mut step, own_cost) = self.choice();
         step["needs"] = self.some(&FACTS, 0);
         step["gives"] = self.some(&EFFECTS, 1);
         if step["gives"] == json!(["near", "alarm"]) || step["gives"] == json!(["alarm", "near"]) {
             step["gives"] = json!(["near"]);
         }
         step["cost"] = self.dice.pick(&COSTS).into();
-        if step.get("for_each").is_some() && self.dice.one_in(2) {
-            step["cost"] = "distance(self, bed.position)".into();
+        if let Some(cost) = own_cost.filter(|_| self.dice.one_in(2)) {
+            step["cost"] = cost.into();
         }
         if self.dice.one_in(4) {
             step["at"] = self.dice.pick(&[json!("place"), json!("seen_at"), json!([4, 0, 0])]);

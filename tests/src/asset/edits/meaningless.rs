@@ -15,7 +15,14 @@ impl RandomAsset {
     /// fields and parameters in another order.
     pub fn renumbered(&self, dice: &mut Dice) -> Vec<Source> {
         let mut document = self.document.clone();
+        // A field has no `default`, so its first value must stay first.
+        let mut sort = document["keys"]["beds"]["fields"]["sort"].take();
         rearrange_enums(&mut document, dice.below(12), dice.below(12));
+        if let Some(values) = sort["values"].as_array_mut() {
+            values.push("unused".into());
+            values[1..].reverse();
+        }
+        document["keys"]["beds"]["fields"]["sort"] = sort;
         document["keys"]["unread"] = json!({ "type": "float", "default": 2 });
         document["actions"]["undone"] = json!({});
         document["trees"]["unspawned"] = json!({ "do": "undone" });
@@ -69,7 +76,9 @@ impl<'a> Typist<'a> {
         match value {
             Value::Object(_) => {
                 let fields = if shuffles { self.shuffled(entries(value)) } else { entries(value) };
-                let field = |(name, field)| format!("{name:?}: {}", self.value(field, shuffles));
+                // A question's arguments go by their order.
+                let field =
+                    |(name, field)| format!("{name:?}: {}", self.value(field, shuffles && name != "ask"));
                 let fields = fields.into_iter().map(field).collect();
                 self.mapping(fields)
             }

@@ -21,7 +21,7 @@ impl RandomAsset {
             let place = dice.below(BRAINS.len());
             let (name, section) = BRAINS[place];
             let (brain, mut author) =
-                (&mut self.document[section][name], Author::new(dice, place, self.has_parallels));
+                (&mut self.document[section][name], Author::new(dice, place, self.features));
             match section {
                 "utility" => edit_members(&mut brain["options"], "option", &mut author, Author::option),
                 "goap" if author.dice.one_in(3) => edit_goals(&mut brain["goals"], &mut author),
@@ -36,7 +36,10 @@ impl RandomAsset {
 
     fn edit_declarations(&mut self, dice: &mut Dice) {
         let document = &mut self.document;
-        match dice.below(8) {
+        match dice.below(11) {
+            8 => document["slots"]["token"]["scope"] = dice.pick(&["group", "world"]).into(),
+            9 => toggle(&mut document["slots"]["stool"], dice.pick(&["rest", "linger"]), json!(0.3)),
+            10 => document["keys"]["beds"]["fields"]["uses"] = dice.pick(&["int", "float"]).into(),
             0 => toggle(&mut document["trees"], "loner", json!({ "do": "idle" })),
             1 => toggle(
                 &mut document["keys"],
@@ -51,6 +54,7 @@ impl RandomAsset {
             _ => {
                 let values = dice.pick(&[json!(["high", "low"]), json!(["mid", "odd", "high", "low"])]);
                 document["keys"]["stance"]["values"] = values.clone();
+                document["keys"]["beds"]["fields"]["sort"]["values"] = values.clone();
                 document["actions"]["pose"]["as"]["values"] = values;
             }
         }
@@ -101,6 +105,7 @@ fn edit_node(node: &mut Value, author: &mut Author<'_>) {
     }
     let decorator = author.dice.pick(&DECORATORS);
     match author.dice.below(5) {
+        _ if node.get("let").is_none() && author.shares_one_in(4) => toggle(node, "claim", author.claim()),
         0 => {
             let replacement = author.node(1);
             put_in_place_of(node, |_| replacement);
