@@ -7,12 +7,15 @@ pub use crate::check::Handles;
 pub use crate::check::{Survey, SurveyedNode};
 #[cfg(feature = "debug")]
 pub use crate::inspect::{
-    hindrance::{Hindered, Hindrance},
+    candidates::{CandidateId, CandidateStanding, Merit, SeenCandidate},
+    hindrance::{Hindered, Hindrance, RefusedClaim},
     kinds::{
         goap::Pursuit,
         utility::{Factor, OptionScore},
     },
+    questions::{KnownQuestion, Missing, QuestionCall},
     reading::{Operand, Reading},
+    records::{CandidateCooldown, NamedValue, OwnClaim},
     view::{ActiveNode, AgentView, ConditionAnswer, NodeState},
 };
 pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};

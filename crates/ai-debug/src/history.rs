@@ -109,7 +109,7 @@ impl DecisionRecord {
 }
 
 /// An event with its names looked up. Each kind has only the fields that it needs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EventFields {
     /// Such as `started`, `succeeded`, `failed`, `stopped` or `planned`.
@@ -132,7 +132,16 @@ pub struct EventFields {
     /// The host's id for an agent that has spawned, or for a candidate that was chosen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entity: Option<u64>,
+    /// The index of a generated point that was chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub point: Option<u32>,
+    /// Where that point is, which is finite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<[f32; 3]>,
 }
+
+/// No field holds a NaN.
+impl Eq for EventFields {}
 
 impl EventFields {
     /// `brain` is that of the event's agent, unless damage has hidden it.
@@ -150,6 +159,9 @@ impl EventFields {
             Event::Despawned => plain("despawned"),
             Event::BrainChanged { .. } => plain("brain_changed"),
             Event::Chose { candidate } => Self { entity: Some(candidate), ..plain("chose") },
+            Event::ChosePoint { index, position } => {
+                Self { point: Some(index.into()), position: Some(position), ..plain("chose") }
+            }
             Event::Started { node, action } => of(action, at("started", node)),
             Event::Finished { node, action, success } => {
                 of(action, at(if success { "succeeded" } else { "failed" }, node))

@@ -90,8 +90,11 @@ impl Record {
     }
 }
 
+/// No event holds a NaN.
+impl Eq for Event {}
+
 /// What a [`Record`] says.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
     /// The agent entered the world.
@@ -108,6 +111,13 @@ pub enum Event {
     Chose {
         /// The host's id for it.
         candidate: u64,
+    },
+    /// The same, for a point of a `ring` or a `disc`.
+    ChosePoint {
+        /// What the point is known by.
+        index: u16,
+        /// In the host's space, and finite.
+        position: [f32; 3],
     },
     /// It asked the host to start an action.
     Started {

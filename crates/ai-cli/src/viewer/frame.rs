@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ai_core::AgentId;
 use ai_debug::{
     AgentStatus, AreaQuery, BrainOutline, Color, DebugCategories, DebugCategory, DebugModel, DebugOrigin,
-    MAX_PAGE, RosterQuery, WorldStatus,
+    LineKind, MAX_PAGE, RosterQuery, WorldStatus,
 };
 use anyhow::{Context, Result};
 
@@ -100,7 +100,7 @@ impl Panel {
             colour: css(line.color),
         });
         let labels = draw.labels.iter().map(|label| Label {
-            agent: label.agent,
+            agent: (label.category != DebugCategory::Shapes).then_some(label.agent),
             at: plane.flatten(label.position),
             text: clipped(&label.text),
             colour: css(label.color),
@@ -108,7 +108,11 @@ impl Panel {
         // The page has a legend and a heading of its own.
         let screen =
             draw.screen.iter().filter(|line| line.category.is_some_and(|it| it != DebugCategory::Agent));
-        let bounds = dots.iter().map(|&(_, x, y, ..)| [x, y, x, y]).reduce(|one, other| {
+        let candidates =
+            draw.lines.iter().filter(|line| line.kind == LineKind::Candidate && !dots.is_empty());
+        let places =
+            dots.iter().map(|&(_, x, y, ..)| [x, y]).chain(candidates.map(|it| plane.flatten(it.from)));
+        let bounds = places.map(|[x, y]| [x, y, x, y]).reduce(|one, other| {
             [one[0].min(other[0]), one[1].min(other[1]), one[2].max(other[2]), one[3].max(other[3])]
         });
         Ok(Ground {

@@ -175,7 +175,8 @@ pub struct Line {
 
 #[derive(Serialize)]
 pub struct Label {
-    pub agent: AgentId,
+    /// `None` for that of a candidate or a claim.
+    pub agent: Option<AgentId>,
     pub at: Point,
     pub text: String,
     pub colour: String,

@@ -1,6 +1,8 @@
 //! What can stand in the way of a branch, an option, a goal or a GOAP action.
 
+use super::candidates::SeenCandidate;
 use super::kinds::utility::Factor;
+use super::questions::QuestionCall;
 use super::reading::Reading;
 use crate::planner::UnmetFact;
 use crate::value::{ActionId, EntityId, KeyId, NodeId};
@@ -13,11 +15,28 @@ pub struct Hindered {
     /// The branch, option, goal or GOAP action.
     pub node: NodeId,
     /// Under a `for_each`, for which candidate.
-    pub candidate: Option<EntityId>,
+    pub candidate: Option<SeenCandidate>,
     /// Where the hindrance is: that node, or one inside it.
     pub at: NodeId,
     /// What it is.
     pub hindrance: Hindrance,
+    /// Whether it is a composite's, so that the entries after this one are about that composite's children.
+    pub goes_on: bool,
+}
+
+/// A part of a `claim` for which no place is free.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RefusedClaim {
+    /// The part, with what it reads.
+    pub claim: Reading,
+    /// Its slot's `capacity`.
+    pub capacity: Reading,
+    /// What that comes to.
+    pub places: usize,
+    /// Who has each, whether through the host, and how. If there are fewer than places, the agent's own slow stop
+    /// holds one that others wait for.
+    pub holders: Vec<(EntityId, bool, HoldingState)>,
 }
 
 /// Why something is not running.
@@ -28,8 +47,8 @@ pub enum Hindrance {
     Condition { keyword: &'static str, reading: Reading, holds: bool },
     /// A cooldown has that many seconds left.
     Cooldown(f64),
-    /// No place is free for this part of a `claim`, which has that many. Each that is taken has its holder.
-    Claimed { claim: String, capacity: usize, holders: Vec<(EntityId, HoldingState)> },
+    /// No place is free for a part of its `claim`.
+    Claimed(Box<RefusedClaim>),
     /// It failed, and is left out for some seconds more. A GOAP action has the facts that it is there to
     /// give and that do not hold.
     LeftOut { seconds: f64, undelivered: Vec<Reading> },
@@ -45,6 +64,10 @@ pub enum Hindrance {
     Fails,
     /// Its `for_each` has this list, which is empty.
     NoCandidates(KeyId),
+    /// Its `for_each` has this `ring` or `disc`, which lacks its centre or else its radius.
+    NoPoints { reading: Reading, has_centre: bool },
+    /// The candidate has joined its list while a decision waits for answers.
+    Newcomer,
     /// These considerations are zero or unset.
     Vetoed(Vec<Factor>),
     /// Another option of its tier has the higher score. `weakest` is its own lowest factor.
@@ -72,6 +95,11 @@ pub enum Hindrance {
     Outranked { by: NodeId, reading: Reading, priority: f64, to_beat: f64 },
     /// It reads an asked key that the host has not answered.
     Unanswered(Option<Reading>),
+    /// It needs the answers to these questions, which are open.
+    Awaits(Vec<QuestionCall>),
+    /// It would need the answers to these questions, which are not being asked. An option has the most that it could
+    /// score, and if that is not enough, the running option with its score.
+    NotAsked { questions: Vec<QuestionCall>, at_most: Option<f32>, rival: Option<(NodeId, f32)> },
     /// It depends on a long search, which has not been made or has not ended.
     Unsearched,
     /// Nothing rules it out. The agent has not decided again since, or something uninterruptible is running.

@@ -6,14 +6,18 @@
 
 mod agent_text;
 
+pub(crate) mod candidates;
 pub(crate) mod hindrance;
 mod outline;
 
 pub(crate) mod kinds;
+pub(crate) mod questions;
 pub(crate) mod reading;
+pub(crate) mod records;
 mod stand_in;
 pub(crate) mod view;
 mod why_not;
+mod witness;
 
 pub use crate::model::NodeKind;
 pub use agent_text::ParseAgentError;

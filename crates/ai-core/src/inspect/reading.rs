@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::questions::{Missing, Unserved};
 use crate::brain::Blackboard;
 use crate::expr::{Expr, Field, Scope};
 use crate::model::{DomainInputs, Fact, Formula, Model, Subject};
-use crate::value::{KeyId, Value, ValueType};
+use crate::value::{Value, ValueType};
 
 /// An expression or a fact as written, with what it reads as that is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,10 +24,19 @@ pub struct Reading {
 pub struct Operand {
     /// As an expression would spell it.
     pub name: String,
-    /// The key, if it is one.
-    pub key: Option<KeyId>,
     /// Its value now.
     pub value: Value,
+    /// That value's name, if it is an enum's.
+    pub value_name: Option<String>,
+    /// Set if the value is unknown for want of an answer.
+    pub missing: Option<Missing>,
+}
+
+impl Operand {
+    pub(super) fn new(name: String, value: Value, enum_values: &[String]) -> Self {
+        let value_name = if let Value::Enum(index) = value { enum_values.get(index as usize) } else { None };
+        Self { name, value, value_name: value_name.cloned(), missing: None }
+    }
 }
 
 impl Reading {
@@ -56,40 +66,53 @@ impl Reading {
 }
 
 fn operand(expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Option<Operand> {
-    let (name, kind) = match *expr {
+    let plain = |name: String, kind| (name, kind, &[][..]);
+    let (name, kind, enum_values) = match *expr {
         Expr::Key(key) => {
-            let name = model.keys[key.index()].name.clone();
-            return Some(Operand { name, key: Some(key), value: board.value(key) });
+            let declared = &model.keys[key.index()];
+            return Some(Operand::new(declared.name.clone(), board.value(key), &declared.declared.values));
         }
-        Expr::Count(list) => (format!("count({})", model.keys[list.index()].name), ValueType::Int),
+        Expr::Count(list) => plain(format!("count({})", model.keys[list.index()].name), ValueType::Int),
         Expr::Item { variable, list, field } => {
-            let name = &board.program.variables[variable.index()].name;
+            let (name, list) =
+                (&board.program.variables[variable.index()].name, &model.keys[list.index()].declared);
             match field {
-                Field::Entity => (name.to_string(), ValueType::Entity),
-                Field::Position => (format!("{name}.position"), ValueType::Vec3),
+                Field::Entity => plain(name.to_string(), ValueType::Entity),
+                Field::Position => plain(format!("{name}.position"), ValueType::Vec3),
                 Field::Number(index) | Field::Flag(index) | Field::Detail { number: index, .. } => {
-                    let (field, kind) = model.keys[list.index()].declared.fields.get(usize::from(index))?;
-                    (format!("{name}.{field}"), *kind)
+                    let (field, kind) = list.fields.get(usize::from(index))?;
+                    (format!("{name}.{field}"), *kind, &list.field_types.get(usize::from(index))?.values[..])
                 }
             }
         }
-        Expr::Let(ref name) => (name.name.to_string(), name.kind),
-        Expr::Spot(ref points) => {
-            (format!("{}.position", board.program.variables[points.variable.index()].name), ValueType::Vec3)
-        }
+        Expr::Let(ref name) => (name.name.to_string(), name.kind, &name.values[..]),
+        Expr::Spot(ref points) => plain(
+            format!("{}.position", board.program.variables[points.variable.index()].name),
+            ValueType::Vec3,
+        ),
         Expr::Question(ref question) => {
-            let value = expr.value(board, model.keys[question.key.index()].declared.kind);
-            return Some(Operand { name: question.text.to_string(), key: Some(question.key), value });
+            let declared = &model.keys[question.key.index()].declared;
+            (question.text.to_string(), declared.kind, &declared.values[..])
         }
         Expr::Holder(slot, ref of) => {
             let (of, slot) = (operand(of, model, board)?.name, &model.slots[slot.index()].name);
-            (
-                if slot.is_empty() { format!("holder({of})") } else { format!("holder({of}, {slot})") },
-                ValueType::Entity,
-            )
+            let name =
+                if slot.is_empty() { format!("holder({of})") } else { format!("holder({of}, {slot})") };
+            plain(name, ValueType::Entity)
         }
-        Expr::OwnEntity => ("self.entity".to_owned(), ValueType::Entity),
+        Expr::OwnEntity => plain("self.entity".to_owned(), ValueType::Entity),
         _ => return None,
     };
-    Some(Operand { name, key: None, value: expr.value(board, kind) })
+    let (value, missing) = unless_missing(board, || expr.value(board, kind));
+    Some(Operand { missing, ..Operand::new(name, value, enum_values) })
+}
+
+/// What `evaluate` gives, and why that is unknown if it read a question with no answer that serves.
+pub(super) fn unless_missing<T>(
+    board: &Blackboard<'_>,
+    evaluate: impl FnOnce() -> T,
+) -> (T, Option<Missing>) {
+    let Some(thinker) = board.thinker else { return (evaluate(), None) };
+    let (value, unserved) = Unserved::during(thinker, evaluate);
+    (value, unserved.map(|unserved| unserved.missing))
 }

@@ -1,11 +1,15 @@
 //! A throwaway copy of an agent, on which the executor's own look-ahead can run.
 
+use super::questions::Unserved;
 use super::reading::Reading;
-use crate::brain::{Agent, AgentParts, DomainOp, Flow, Frame, Outbox, Row, Setbacks, Thinker, WakeState};
-use crate::model::{Fact, Formula};
+use crate::brain::{
+    Agent, AgentParts, DomainOp, Flow, Frame, OpIndex, Outbox, Program, Row, Setbacks, Slot, Thinker,
+    WakeState,
+};
+use crate::model::{Fact, Formula, Model};
 use crate::planner::{Search, SearchEnd};
-use crate::value::AgentId;
 use crate::value::cell::Cell;
+use crate::value::{AgentId, Value};
 use crate::world::World;
 
 /// All the search that one look at an agent may do: a few milliseconds.
@@ -14,10 +18,11 @@ const MOST_WORK: u64 = 200_000;
 const OVERHEAD: u64 = 500;
 
 /// Why looking ahead came to no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Unknown {
     /// It read an asked key that has never been answered.
     Unanswered,
+    Unserved(Unserved),
     /// It takes more search than a look may do.
     Unsearched,
 }
@@ -45,7 +50,7 @@ impl<'w> StandIn<'w> {
             rare.planning.pending = None;
             rare.planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
         }
-        Self {
+        let mut stand_in = Self {
             id: agents.id(slot),
             agent,
             wake_state,
@@ -56,7 +61,19 @@ impl<'w> StandIn<'w> {
             outbox: Outbox::default(),
             work_per_search: world.settings.budget.work_per_search,
             work_left: MOST_WORK,
+        };
+        if stand_in.program().is_extended {
+            stand_in.thinker().review_answers();
         }
+        stand_in
+    }
+
+    pub(super) fn model(&self) -> &'w Model {
+        &self.frame.library.model
+    }
+
+    pub(super) fn program(&self) -> &'w Program {
+        self.frame.library.program(self.wake_state.brain)
     }
 
     pub(super) fn thinker(&mut self) -> Thinker<'_> {
@@ -68,11 +85,40 @@ impl<'w> StandIn<'w> {
     /// Asks until no search stands in the way of an answer.
     pub(super) fn look<T>(&mut self, mut ask: impl FnMut(&mut Thinker<'_>) -> Flow<T>) -> Result<T, Unknown> {
         loop {
-            match ask(&mut self.thinker()) {
-                Ok(answer) => return Ok(answer),
-                Err(_) => self.search()?,
+            let (answer, unserved) = {
+                let mut thinker = self.thinker();
+                let earlier = thinker.questions_read();
+                (ask(&mut thinker), Unserved::since(&thinker, earlier))
+            };
+            match (answer, unserved) {
+                (Ok(answer), _) => return Ok(answer),
+                (Err(_), Some(unserved)) if self.agent.rare().planning.pending.is_none() => {
+                    return Err(Unknown::Unserved(unserved));
+                }
+                (Err(_), _) => self.search()?,
             }
         }
+    }
+
+    /// Binds each `let` around the op, of the gates that would be entered on the way. Returns what that has displaced.
+    pub(super) fn bind_lets(
+        &mut self,
+        op: OpIndex,
+        is_entered: impl Fn(OpIndex) -> bool,
+    ) -> Vec<(Slot<Value>, Value)> {
+        let (program, mut thinker, mut displaced) = (self.program(), self.thinker(), Vec::new());
+        let around = program.outwards(op).filter(|op| is_entered(op.index));
+        let gates: Vec<_> = around.filter_map(|op| program.full_gate_at(op.index)).collect();
+        for gate in gates.into_iter().rev() {
+            displaced.extend(gate.lets.iter().map(|named| (named.value, thinker.get(named.value))));
+            // A name that lacks an answer is unset.
+            _ = gate.bind(&mut thinker);
+        }
+        displaced
+    }
+
+    pub(super) fn put_back(&mut self, displaced: Vec<(Slot<Value>, Value)>) {
+        displaced.into_iter().for_each(|(slot, value)| self.thinker().set_quietly(slot, value));
     }
 
     fn search(&mut self) -> Result<(), Unknown> {

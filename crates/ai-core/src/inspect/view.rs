@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::reading::Reading;
+use super::questions::Missing;
+use super::reading::{Reading, unless_missing};
 use super::stand_in::StandIn;
 use crate::brain::{Agent, Blackboard, Cursor, Mode, OpIndex, Program, Purpose, Rests};
 use crate::check::Description;
@@ -13,8 +14,8 @@ use crate::world::{World, WorldError};
 
 /// A read-only look at one agent, from [`World::inspect`].
 pub struct AgentView<'w> {
-    world: &'w World,
-    slot: u32,
+    pub(super) world: &'w World,
+    pub(super) slot: u32,
     pub(super) agent: &'w Agent,
     pub(super) board: Blackboard<'w>,
 
@@ -73,8 +74,8 @@ pub struct ConditionAnswer {
     pub reading: Reading,
     /// What it said when the agent last tested it, if it ever has.
     pub last: Option<bool>,
-    /// What it would say now.
-    pub now: bool,
+    /// What it would say now, unless it lacks the answer to a question.
+    pub now: Result<bool, Missing>,
 }
 
 impl std::fmt::Debug for AgentView<'_> {
@@ -179,33 +180,49 @@ impl<'w> AgentView<'w> {
         self.node(node)?.parent
     }
 
-    /// Every condition of its brain, in the order of their nodes; but for those about a `for_each` variable
-    /// that stands for no candidate now.
-    pub fn conditions(&self) -> impl Iterator<Item = ConditionAnswer> {
-        let conditions = self.program.conditions.iter();
-        conditions.filter(|it| has_its_candidates(&it.formula.expr, &self.board)).map(|condition| {
-            ConditionAnswer {
-                node: condition.node,
-                keyword: condition.keyword,
-                reading: Reading::of(&condition.formula, self.model, &self.board),
-                last: condition.answer.last(self.board.block),
-                now: condition.formula.expr.truth(&self.board),
-            }
-        })
+    /// Every condition of its brain, in the order of their nodes; but for those about a `for_each` variable or a name
+    /// of a `let` that stands for nothing now.
+    pub fn conditions(&self) -> Vec<ConditionAnswer> {
+        let mut stand_in = self.stand_in();
+        let thinker = stand_in.thinker();
+        let board = thinker.blackboard();
+        let conditions = self.program.conditions.iter().filter(|it| self.is_bound(&it.formula.expr));
+        let answers = conditions.map(|condition| ConditionAnswer {
+            node: condition.node,
+            keyword: condition.keyword,
+            reading: Reading::of(&condition.formula, self.model, &board),
+            last: condition.answer.last(self.board.block),
+            now: truth(&condition.formula.expr, &board),
+        });
+        answers.collect()
     }
 
-    /// Each belief's name, its truth and its definition.
-    pub fn beliefs(&self) -> impl Iterator<Item = (&'w str, bool, Reading)> {
-        self.model.beliefs.iter().map(|belief| {
-            let reading = Reading::of_expr(&belief.text, &belief.body, self.model, &self.board);
-            (belief.name.as_str(), belief.body.truth(&self.board), reading)
-        })
+    /// Each belief's name, its truth unless it lacks the answer to a question, and its definition.
+    pub fn beliefs(&self) -> Vec<(&'w str, Result<bool, Missing>, Reading)> {
+        let mut stand_in = self.stand_in();
+        let thinker = stand_in.thinker();
+        let board = thinker.blackboard();
+        let beliefs = self.model.beliefs.iter().map(|belief| {
+            let reading = Reading::of_expr(&belief.text, &belief.body, self.model, &board);
+            (belief.name.as_str(), truth(&belief.body, &board), reading)
+        });
+        beliefs.collect()
+    }
+
+    fn is_bound(&self, expr: &Expr) -> bool {
+        let program = self.program;
+        match expr {
+            Expr::Item { variable, list, .. } => self.board.candidate(*variable, *list).is_some(),
+            Expr::Spot(points) => {
+                self.is_active(program.op(program.variables[points.variable.index()].op).node)
+            }
+            Expr::Let(name) => self.active_lets().any(|(_, bound, _)| bound.id == name.id),
+            _ => expr.operands().iter().all(|operand| self.is_bound(operand)),
+        }
     }
 }
 
-fn has_its_candidates(expr: &Expr, board: &impl Scope) -> bool {
-    match *expr {
-        Expr::Item { variable, list, .. } => board.candidate(variable, list).is_some(),
-        _ => expr.operands().iter().all(|operand| has_its_candidates(operand, board)),
-    }
+fn truth(expr: &Expr, board: &Blackboard<'_>) -> Result<bool, Missing> {
+    let (truth, missing) = unless_missing(board, || expr.truth(board));
+    missing.map_or(Ok(truth), Err)
 }

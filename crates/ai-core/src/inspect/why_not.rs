@@ -1,13 +1,12 @@
 //! Runs the executor's own look-ahead into whatever is not running, and listens to its reasons.
 
+use super::candidates::{CandidateId, CandidateStanding, SeenCandidate};
 use super::hindrance::{Hindered, Hindrance};
-use super::reading::Reading;
-use super::stand_in::{StandIn, Unknown};
+use super::stand_in::StandIn;
 use super::view::{ActiveNode, AgentView, NodeState};
-use crate::brain::{OpIndex, Picks, Reason, Rests, Thinker, Witness};
-use crate::model::Outlook;
-use crate::value::{EntityId, NodeId, seconds};
-use crate::world::HoldingState;
+use super::witness::{Heard, reason};
+use crate::brain::{OpIndex, Picks, Rests};
+use crate::value::{EntityId, NodeId};
 
 /// Nested `for_each`es multiply, so the list stops here.
 const MOST_ENTRIES: usize = 2048;
@@ -17,9 +16,7 @@ impl AgentView<'_> {
     ///
     /// It may search for plans, on the side and for a few milliseconds at most.
     pub fn hindrances(&self) -> Vec<Hindered> {
-        let mut why_not = WhyNot { view: self, stand_in: self.stand_in(), found: Vec::new() };
-        self.path.iter().for_each(|active| why_not.around(*active));
-        why_not.found
+        WhyNot::walk(self, None).found
     }
 }
 
@@ -27,71 +24,60 @@ pub(super) struct WhyNot<'v, 'w> {
     pub view: &'v AgentView<'w>,
     pub stand_in: StandIn<'w>,
     pub found: Vec<Hindered>,
+    /// `None` unless they are wanted.
+    pub standings: Option<Vec<CandidateStanding>>,
 }
 
 /// A node's outermost op, with the candidate for which it is looked at.
-pub(super) type Examined = (OpIndex, Option<EntityId>);
+pub(super) type Examined = (OpIndex, Option<SeenCandidate>);
 
-/// The last reason that a look has given, and the op that gave it.
-pub(super) type Heard = Option<(OpIndex, Hindrance)>;
+/// What keeps a node from running.
+pub(super) struct Obstacle {
+    /// The node's own op, or one inside it.
+    pub at: OpIndex,
+    pub hindrance: Hindrance,
+    /// That op is a composite, whose children have reasons of their own.
+    goes_on: bool,
+}
 
-impl Witness for Heard {
-    fn note(&mut self, thinker: &Thinker<'_>, op: OpIndex, reason: Reason<'_>) {
-        let read = |formula| Reading::of(formula, &thinker.frame.library.model, &thinker.blackboard());
-        let condition = |index| &thinker.program.conditions[index as usize];
-        let tested = |index| read(&condition(index).formula);
-        let hindrance = match reason {
-            Reason::Condition { index, is_answered: true } => Hindrance::Condition {
-                keyword: condition(index).keyword,
-                reading: tested(index),
-                holds: false,
-            },
-            Reason::Condition { index, .. } => Hindrance::Unanswered(Some(tested(index))),
-            Reason::Inverted(index) => {
-                Hindrance::Condition { keyword: "inverted check", reading: tested(index), holds: true }
-            }
-            Reason::Cooldown(ends) => Hindrance::Cooldown(seconds(ends - thinker.now)),
-            Reason::LeftOut(until) => {
-                Hindrance::LeftOut { seconds: seconds(until - thinker.now), undelivered: Vec::new() }
-            }
-            Reason::Disabled(action) => Hindrance::Disabled(action),
-            Reason::Unset(what, formula) => Hindrance::Unset { what, reading: read(formula) },
-            Reason::NoCandidates(list) => Hindrance::NoCandidates(list),
-            Reason::Claimed(part, claimed) => {
-                let (frame, model) = (thinker.frame, &thinker.frame.library.model);
-                let holders = frame.shared.claims.obstacles(claimed, thinker.entity());
-                Hindrance::Claimed {
-                    claim: part.text(model),
-                    capacity: model.slots[claimed.slot.index()].places(&thinker.blackboard()),
-                    holders: holders.map(|hold| (hold.holder, HoldingState::of(hold, frame.time))).collect(),
-                }
-            }
-            Reason::Unanswered => Hindrance::Unanswered(None),
-            Reason::Fails => Hindrance::Fails,
-            Reason::Met => Hindrance::Met,
-            Reason::NoChoice => Hindrance::NoChoice,
-        };
-        *self = Some((op, hindrance));
+impl Obstacle {
+    pub(super) fn new(at: OpIndex, hindrance: Hindrance) -> Self {
+        Self { at, hindrance, goes_on: false }
+    }
+
+    /// Whether all that is known is that nobody has asked. Whatever else keeps the node from running is then the cause.
+    pub(super) fn is_unasked(&self) -> bool {
+        matches!(self.hindrance, Hindrance::NotAsked { .. })
     }
 }
 
-impl From<Unknown> for Hindrance {
-    fn from(unknown: Unknown) -> Self {
-        match unknown {
-            Unknown::Unanswered => Self::Unanswered(None),
-            Unknown::Unsearched => Self::Unsearched,
-        }
+impl<'v, 'w> WhyNot<'v, 'w> {
+    pub(super) fn walk(view: &'v AgentView<'w>, standings: Option<Vec<CandidateStanding>>) -> Self {
+        let mut why_not = Self { view, stand_in: view.stand_in(), found: Vec::new(), standings };
+        view.path.iter().for_each(|active| why_not.around(*active));
+        why_not
     }
-}
 
-impl WhyNot<'_, '_> {
-    fn node(&self, op: OpIndex) -> NodeId {
+    pub(super) fn node(&self, op: OpIndex) -> NodeId {
         self.view.program.op(op).node
     }
 
-    pub(super) fn note(&mut self, (op, candidate): Examined, hindrance: Hindrance) {
-        let node = self.node(op);
-        self.found.push(Hindered { node, candidate, at: node, hindrance });
+    pub(super) fn note(&mut self, examined: Examined, hindrance: Hindrance) {
+        self.note_obstacle(examined, examined.0, Obstacle::new(examined.0, hindrance));
+    }
+
+    /// `from` is where the look began that came upon it.
+    pub(super) fn note_obstacle(&mut self, (op, candidate): Examined, from: OpIndex, obstacle: Obstacle) {
+        if self.found.len() >= MOST_ENTRIES {
+            return;
+        }
+        let Obstacle { at, hindrance, goes_on } = obstacle;
+        self.found.push(Hindered { node: self.node(op), candidate, at: self.node(at), hindrance, goes_on });
+        if goes_on {
+            let displaced = self.stand_in.bind_lets(at, |gate| gate >= from);
+            self.alternatives(at);
+            self.stand_in.put_back(displaced);
+        }
     }
 
     fn around(&mut self, ActiveNode { node, state, cursor, .. }: ActiveNode) {
@@ -122,7 +108,7 @@ impl WhyNot<'_, '_> {
     /// Notes each child of a composite that is not running.
     fn alternatives(&mut self, core: OpIndex) {
         let (view, node) = (self.view, self.node(core));
-        if self.planner_alternatives(core).is_some() {
+        if self.found.len() >= MOST_ENTRIES || self.planner_alternatives(core).is_some() {
             return;
         }
         let picks = view.program.shape(core).inside.map(|inside| inside.picks);
@@ -130,45 +116,50 @@ impl WhyNot<'_, '_> {
         let current = view.active_child(node).map(|child| self.node(child));
         for child in view.program.children(core).filter(|child| !view.is_active(view.program.op(*child).node))
         {
-            let hindrance = match (picks, current) {
-                (Picks::Together, Some(_)) => Hindrance::Ended,
-                _ if self.is_unready((child, None)) => continue,
-                (Picks::AtRandom, Some(current)) => Hindrance::NotDrawn(current),
-                (_, Some(current)) if current < self.node(child) => Hindrance::Behind(current),
-                (Picks::InOrder, Some(current)) => Hindrance::PassedOver(current),
-                _ => Hindrance::Ready,
+            if picks == Picks::Together && current.is_some() {
+                self.note((child, None), Hindrance::Ended);
+                continue;
+            }
+            let order = match (picks, current) {
+                (Picks::AtRandom, Some(current)) => Some(Hindrance::NotDrawn(current)),
+                (_, Some(current)) if current < self.node(child) => Some(Hindrance::Behind(current)),
+                (Picks::InOrder, Some(current)) => Some(Hindrance::PassedOver(current)),
+                _ => None,
             };
-            self.note((child, None), hindrance);
+            match self.unreadiness((child, None)).filter(|it| order.is_none() || !it.is_unasked()) {
+                Some(obstacle) => self.note_obstacle((child, None), child, obstacle),
+                None => self.note((child, None), order.unwrap_or(Hindrance::Ready)),
+            }
         }
     }
 
-    /// Whether it is left out or blocked, which this notes.
-    pub(super) fn is_unready(&mut self, examined: Examined) -> bool {
-        let until = self.stand_in.thinker().left_out_until(examined.0, examined.1);
+    /// Why it is left out or blocked, if it is.
+    pub(super) fn unreadiness(&mut self, (op, candidate): Examined) -> Option<Obstacle> {
+        let candidate = candidate.map(|candidate| match candidate.id {
+            CandidateId::Entity(entity) => entity,
+            CandidateId::Point(index) => EntityId(index.into()),
+        });
+        let until = self.stand_in.thinker().left_out_until(op, candidate);
         if until <= self.view.now {
-            return self.is_blocked(examined, examined.0);
+            return self.blockage(op);
         }
         let seconds = self.view.seconds_until(until);
-        self.note(examined, Hindrance::LeftOut { seconds, undelivered: Vec::new() });
-        true
+        Some(Obstacle::new(op, Hindrance::LeftOut { seconds, undelivered: Vec::new() }))
     }
 
     /// Whether entering at `from` would start nothing and not succeed, which this notes.
-    fn is_blocked(&mut self, (op, candidate): Examined, from: OpIndex) -> bool {
-        if self.found.len() >= MOST_ENTRIES {
-            return true;
-        }
+    fn is_blocked(&mut self, examined: Examined, from: OpIndex) -> bool {
+        self.blockage(from).map(|obstacle| self.note_obstacle(examined, from, obstacle)).is_some()
+    }
+
+    fn blockage(&mut self, from: OpIndex) -> Option<Obstacle> {
         let mut heard: Heard = None;
         let outlook = self.stand_in.look(|thinker| thinker.outlook(from, &mut heard));
-        let Some((at, hindrance)) = heard.filter(|_| !outlook.is_ok_and(Outlook::is_ready)) else {
-            return false;
-        };
-        let goes_on = hindrance == Hindrance::NoChoice;
-        let hindrance = outlook.err().filter(|_| goes_on).map_or(hindrance, Hindrance::from);
-        self.found.push(Hindered { node: self.node(op), candidate, at: self.node(at), hindrance });
-        if goes_on {
-            self.alternatives(at);
+        if outlook.as_ref().is_ok_and(|outlook| outlook.is_ready()) {
+            return None;
         }
-        true
+        let (at, heard) = heard.unzip();
+        let goes_on = heard == Some(Hindrance::NoChoice);
+        Some(Obstacle { at: at.unwrap_or(from), hindrance: reason(heard, outlook.err())?, goes_on })
     }
 }

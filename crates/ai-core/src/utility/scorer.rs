@@ -97,6 +97,9 @@ impl Default for Sheet {
 }
 
 impl Scorer {
+    /// By which a best case is raised: far more than the error of either way of taking a mean.
+    pub(crate) const MARGIN: f32 = 1.001;
+
     pub(crate) fn new(set: &UtilitySet) -> Self {
         let (mut options, mut inputs, mut mapped_inputs) = (Vec::new(), IndexSet::new(), IndexMap::new());
         for option in &set.options {
@@ -162,8 +165,6 @@ impl Scorer {
 
     /// As [`Self::score`] if every input is known. Otherwise it is no less than the score can turn out to be.
     pub(crate) fn best_case(&self, option: usize, mut input: impl FnMut(usize) -> Option<f32>) -> f32 {
-        /// Far more than the error of either way of taking a mean.
-        const MARGIN: f32 = 1.001;
         let mut is_known = true;
         let score = self.score(option, |nth| {
             let input = input(nth);
@@ -179,7 +180,7 @@ impl Scorer {
         let factors = factors.map(|(nth, each)| {
             input(nth).map_or((&level, 1.0), |known| (&each.curve, x_of(each.range, known)))
         });
-        option.weigh(mean_of_tiny_factors(factors) * MARGIN)
+        option.weigh(mean_of_tiny_factors(factors) * Self::MARGIN)
     }
 
     /// One consideration's factor, which is zero only if it vetoes.

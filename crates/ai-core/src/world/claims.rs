@@ -114,7 +114,8 @@ impl HostClaim {
         Box::new(Self { holder, slot: slot.map(Into::into), on, at, group })
     }
 
-    pub(crate) fn claim(&self) -> Claim<'_> {
+    /// As the call took it.
+    pub fn claim(&self) -> Claim<'_> {
         Claim { slot: self.slot.as_deref(), on: self.on, at: self.at, group: self.group }
     }
 }

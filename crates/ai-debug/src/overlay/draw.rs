@@ -16,12 +16,14 @@ impl Color {
     pub const LIVE: Self = Self([110, 220, 130, 255]);
     /// The selected agent, and headings.
     pub const SELECTED: Self = Self([110, 200, 255, 255]);
-    /// A sense that holds a target, and the line to that target.
+    /// A sense that holds a target, the line to that target, and a candidate that is ruled out.
     pub const ALERT: Self = Self([255, 100, 90, 255]);
     /// A held agent, and findings.
     pub const WARNING: Self = Self([255, 190, 70, 255]);
     /// Where a target is lost, and the line to one that is only remembered.
     pub const FAINT: Self = Self([150, 150, 165, 160]);
+    /// A place that is held.
+    pub const CLAIMED: Self = Self([200, 150, 255, 255]);
 }
 
 /// What a line stands for.
@@ -47,6 +49,10 @@ pub enum LineKind {
     Remembered,
     /// The game's own.
     Game,
+    /// The cross on a candidate of the selected agent's.
+    Candidate,
+    /// The circle round something that is claimed, or the line to it from its holder.
+    Claim,
 }
 
 /// A segment in the host's space.
@@ -69,9 +75,9 @@ pub struct WorldLine {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WorldLabel {
-    /// The agent's position.
+    /// The agent's position, or that of a candidate or a claim.
     pub position: [f32; 3],
-    /// How many lines of text further down the screen to draw it, so that one agent's labels stack.
+    /// How many lines of text further down the screen to draw it, so that the labels at one place stack.
     pub row: u32,
     /// What it says.
     pub text: String,
@@ -156,6 +162,13 @@ impl Pen<'_> {
         let Self { agent, category, position: Some(position), .. } = *self else { return };
         let row = self.draw.labels.last().filter(|last| last.agent == agent).map_or(0, |last| last.row + 1);
         self.draw.labels.push(WorldLabel { position: position.into(), row, text, color, category, agent });
+    }
+
+    /// Beneath any labels that are there already.
+    pub(super) fn label_at(&mut self, position: Vec3, text: String, color: Color) {
+        let (agent, category, position) = (self.agent, self.category, position.to_array());
+        let row = self.draw.labels.iter().rfind(|it| it.position == position).map_or(0, |last| last.row + 1);
+        self.draw.labels.push(WorldLabel { position, row, text, color, category, agent });
     }
 
     pub(super) fn on_screen(&mut self, text: String, color: Color) {

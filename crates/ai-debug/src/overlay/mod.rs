@@ -1,5 +1,7 @@
 //! The overlay: rows and shapes for the agents near a viewpoint.
 
+mod candidates;
+mod claims;
 mod draw;
 mod settings;
 mod shapes;
@@ -73,6 +75,13 @@ impl OverlaySystem {
         for place in 0..draw.agents.len() {
             // Each was in the world a moment ago, and nothing else can fail.
             _ = self.draw_agent(Scene { view, world, history }, draw.agents[place], draw);
+        }
+        if view.shows(DebugCategory::Shapes) {
+            if let Some(agent) = view.selected.filter(|agent| world.contains(*agent)) {
+                let (category, position) = (DebugCategory::Shapes, None);
+                _ = candidates::draw(world, &mut Pen { draw, agent, category, position, is_selected: true });
+            }
+            claims::draw(view, world, draw);
         }
     }
 

@@ -18,7 +18,7 @@ pub enum DebugCategory {
     Data,
     /// What is perceived, with a line to each.
     Senses,
-    /// The sight cone with both its radii, and proximity spheres.
+    /// The sight cone with both its radii, proximity spheres, claims, and the selected agent's candidates.
     Shapes,
     /// What the diagnosis has found.
     Findings,

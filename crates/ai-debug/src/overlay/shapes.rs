@@ -8,6 +8,7 @@ use super::{Color, LineKind, Pen};
 
 const SEGMENTS_IN_A_CIRCLE: f32 = 24.0;
 const MARKER_METRES: f32 = 0.5;
+const CROSS_METRES: f32 = 0.3;
 
 /// Where an agent stands, with three directions at right angles.
 pub(super) struct Stance {
@@ -28,6 +29,12 @@ impl Stance {
         };
         let aside = up.cross(ahead).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());
         Self { centre, ahead, aside, up, metre: settings.units_per_metre }
+    }
+
+    /// For something that faces no way.
+    pub(super) fn level(centre: Vec3, settings: &WorldSettings) -> Self {
+        let ahead = if settings.up_axis == Axis::X { Vec3::Y } else { Vec3::X };
+        Self::new((centre, ahead), settings)
     }
 
     fn at(&self, [first, second]: [Vec3; 2], radius: f32, angle: f32) -> Vec3 {
@@ -55,6 +62,16 @@ impl Stance {
         for ends in [corner(0.0), corner(0.4), self.centre, corner(0.6), corner(0.0)].windows(2) {
             pen.stroke(LineKind::Marker, ends[0], ends[1], color);
         }
+    }
+
+    pub(super) fn cross(&self, pen: &mut Pen<'_>, kind: LineKind, color: Color) {
+        for arm in [self.ahead, self.aside].map(|direction| direction * CROSS_METRES * self.metre) {
+            pen.stroke(kind, self.centre - arm, self.centre + arm, color);
+        }
+    }
+
+    pub(super) fn circle(&self, pen: &mut Pen<'_>, kind: LineKind, color: Color, metres: f32) {
+        self.arc(pen, (kind, color), [self.ahead, self.aside], metres * self.metre, PI);
     }
 
     pub(super) fn targets(&self, pen: &mut Pen<'_>, senses: PerceptionView<'_>) {

@@ -75,6 +75,7 @@ fn rare<'a>(event: &Event, names: &mut impl Iterator<Item = Option<&'a str>>) ->
             log::Event::Spawned(Box::new(identity))
         }
         Event::Chose { candidate } => log::Event::Chose { candidate: candidate.0 },
+        Event::ChosePoint { index, position } => log::Event::ChosePoint { index, position: position.into() },
         Event::Despawned => log::Event::Despawned,
         Event::BrainChanged { brain } => log::Event::BrainChanged { brain: brain.index() as u32 },
         Event::StopTimedOut { action } => log::Event::StopTimedOut { action: action.index() as u32 },

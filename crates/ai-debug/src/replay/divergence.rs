@@ -110,6 +110,7 @@ fn describe(event: &Event, world: &World) -> String {
             format!("{} (node {node}) {}", names.action(action), if success { "succeeded" } else { "failed" })
         }
         Event::Chose { candidate } => format!("choose entity {candidate}"),
+        Event::ChosePoint { index, position } => format!("choose point {index} at {position:?}"),
         Event::Activity(activity) => format!("become {}", activity.name()),
         Event::Planned { goal, steps } => format!("take up a plan of {steps} steps (node {goal})"),
         Event::Searched { goal, found } => {

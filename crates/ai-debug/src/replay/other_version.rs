@@ -1,6 +1,6 @@
 //! Checks of a log of another behaviour version, whose state hashes say nothing to this build.
 
-use ai_core::internal::Hindrance;
+use ai_core::internal::{CandidateId, Hindrance};
 use ai_core::{AgentId, World};
 use ai_diagnosis::{Event, Moment};
 
@@ -33,7 +33,8 @@ pub(super) fn other_candidate(at: Moment, world: &World, agent: AgentId) -> Opti
         let scores = view.scores(view.parent(demoted.node)?);
         let taken = scores.iter().find(|it| it.to_beat.is_some())?;
         let own = scores.iter().find(|it| (it.node, it.candidate) == (demoted.node, demoted.candidate))?;
-        demoted.candidate.filter(|_| own.score > taken.score)
+        let CandidateId::Entity(entity) = demoted.candidate?.id else { return None };
+        (own.score > taken.score).then_some(entity)
     })?;
     let texts = [
         "start an action for a candidate that the log does not name".to_owned(),

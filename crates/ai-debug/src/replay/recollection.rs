@@ -115,7 +115,10 @@ impl Recollection {
     fn take(&mut self, input: &Input) {
         self.clock.follow(input);
         match *input {
-            Input::Set { owner, key, .. } | Input::SetList { owner, key, .. } => {
+            Input::Set { owner, key, .. }
+            | Input::SetList { owner, key, .. }
+            | Input::SetListWithFields { owner, key, .. }
+            | Input::EditCandidate { owner, key, .. } => {
                 self.written.insert((self.holder(owner, key), key));
             }
             Input::Restore { .. } => self.written.clear(),

@@ -1,47 +1,92 @@
 //! The Data and Senses sections.
 
+use ai_core::internal::{CandidateCooldown, NamedValue};
 use ai_core::{KeyInfo, KeyScope, PerceivedTarget, Value, ValueType, WorldError};
 
-use super::text::{joined, rounded, value_text};
+use super::text::{as_number, beside, joined, missing_text, more, operand_value, rounded, value_text};
 use super::{Capture, DebugRow, RowKind, agent_name};
 
 /// Of a list, only this many entities are named.
 const MOST_LISTED: usize = 16;
+const MOST_COOLDOWNS: usize = 32;
 
 impl Capture<'_> {
     pub(super) fn data(&mut self) -> Result<(), WorldError> {
+        self.claims();
+        self.named_values();
+        self.cooldowns();
+        let questions = self.view.questions();
         for key in self.world.library().keys() {
-            let (value, number) = self.key_reading(key)?;
-            let detail = match key.scope() {
-                KeyScope::Agent if key.is_asked() => "asked",
-                KeyScope::Group => "group",
-                KeyScope::World => "world",
-                _ => "",
-            };
-            let row = DebugRow::new(RowKind::Key, key.name(), value).with_number(number);
-            self.rows.push(DebugRow { detail: detail.to_owned(), ..row });
+            if key.parameters().len() > 0 {
+                self.question(key, &questions);
+            } else {
+                self.key(key)?;
+            }
         }
         for (name, holds, reading) in self.view.beliefs() {
-            let detail = self.beside(format!("`{}`", reading.text), &reading);
+            let value =
+                holds.map_or_else(|missing| missing_text(missing).to_owned(), |holds| holds.to_string());
             self.rows.push(DebugRow {
-                active: holds,
-                detail,
-                ..DebugRow::new(RowKind::Belief, name, holds.to_string())
+                active: holds == Ok(true),
+                detail: beside(format!("`{}`", reading.text), &reading),
+                ..DebugRow::new(RowKind::Belief, name, value)
             });
         }
         Ok(())
     }
 
-    fn key_reading(&self, key: KeyInfo<'_>) -> Result<(String, Option<f32>), WorldError> {
+    fn named_values(&mut self) {
+        for NamedValue { node, operand, .. } in self.view.named_values() {
+            let row = DebugRow::new(RowKind::Let, &operand.name, operand_value(&operand));
+            let row = row.at(node, self.view.parent(node)).with_number(as_number(operand.value));
+            self.rows.push(row.with_detail([format!("`let` of {}", self.view.label(node))]));
+        }
+    }
+
+    fn cooldowns(&mut self) {
+        let (cooldowns, total) = self.view.candidate_cooldowns(MOST_COOLDOWNS);
+        for CandidateCooldown { node, candidate, seconds, .. } in cooldowns {
+            let row = self.node_row(
+                RowKind::Cooldown,
+                node,
+                Some(candidate),
+                format!("{} s left", rounded(seconds)),
+            );
+            self.rows.push(row.with_number(Some(seconds as f32)).with_detail(["cooldown".to_owned()]));
+        }
+        self.note_omitted(RowKind::Cooldown, "cooldowns", (total, MOST_COOLDOWNS), 0);
+    }
+
+    fn key(&mut self, key: KeyInfo<'_>) -> Result<(), WorldError> {
+        let detail = match key.scope() {
+            KeyScope::Agent if key.is_asked() => "asked",
+            KeyScope::Group => "group",
+            KeyScope::World => "world",
+            _ => "",
+        };
+        let row = |value| DebugRow::new(RowKind::Key, key.name(), value).with_detail([detail.to_owned()]);
         if key.kind() != ValueType::List {
             let value = self.world.get_value(self.agent, key.id())?;
-            let number = value.as_float().or(value.as_int().map(|number| number as f32));
-            return Ok((value_text(value, key.values()), number));
+            self.rows.push(row(value_text(value, key.values())).with_number(as_number(value)));
+            return Ok(());
         }
         let list = self.world.list(self.agent, key.id())?;
-        let named = list.iter().take(MOST_LISTED).map(|candidate| candidate.entity.0.to_string());
-        let rest = (list.len() > MOST_LISTED).then(|| format!("and {} more", list.len() - MOST_LISTED));
-        Ok((format!("[{}]", joined(named.chain(rest), ", ")), None))
+        let listed = list.iter().take(MOST_LISTED);
+        let named = listed.clone().map(|candidate| candidate.entity.0.to_string());
+        self.rows.push(row(format!("[{}]", joined(named.chain(more(list.len(), MOST_LISTED)), ", "))));
+        let fields = key.fields().enumerate().filter(|(_, (name, _))| !name.is_empty());
+        for candidate in listed.filter(|_| fields.clone().next().is_some()) {
+            let field = |(place, (name, _))| {
+                let value = self.world.candidate_field(self.agent, key.id(), candidate.entity, place)?;
+                Ok(format!("{name} = {}", value_text(value, key.field_values(place))))
+            };
+            let value = joined(fields.clone().map(field).collect::<Result<Vec<_>, WorldError>>()?, ", ");
+            let row =
+                DebugRow::new(RowKind::Candidate, format!("{} [{}]", key.name(), candidate.entity.0), value);
+            let row = row.with_detail([format!("at {}", value_text(candidate.position.into(), &[]))]);
+            self.rows.push(DebugRow { depth: 1, ..row.for_entity(Some(candidate.entity)) });
+        }
+        Ok(())
     }
 
     pub(super) fn senses(&mut self) -> Result<(), WorldError> {

@@ -3,7 +3,7 @@
 use ai_core::internal::{ActiveNode, NodeState, OptionScore, Pursuit};
 use ai_core::{NodeId, RunningAction, WorldError};
 
-use super::text::{call_text, joined, rounded};
+use super::text::{call_text, missing_text, rounded};
 use super::{Capture, DebugRow, RowKind};
 
 impl Capture<'_> {
@@ -62,16 +62,20 @@ impl Capture<'_> {
 
     fn option(&mut self, option: &OptionScore, depth: u8) {
         let tier = (option.tier != 0).then(|| format!("tier {}", option.tier));
-        let defence =
-            option.to_beat.filter(|to_beat| Some(*to_beat) != option.score).map(|to_beat| match to_beat {
+        let defence = option
+            .to_beat
+            .filter(|it| it.is_infinite() || (option.at_most.is_none() && Some(*it) != option.score))
+            .map(|to_beat| match to_beat {
                 f32::INFINITY => "holds".to_owned(),
                 _ => format!("{} with commitment", rounded(to_beat)),
             });
-        let value = option.score.map_or("vetoed".to_owned(), rounded);
+        let at_most = option.at_most.map(|(most, _)| format!("at most {}", rounded(most)));
+        let value = option.score.map(rounded).or(at_most).unwrap_or_else(|| "vetoed".to_owned());
+        let missing = option.at_most.map(|(_, missing)| missing_text(missing).to_owned());
         let row =
             self.node_row(RowKind::Option, option.node, option.candidate, value).with_number(option.score);
-        let detail = joined(tier.into_iter().chain(defence), ", ");
-        self.rows.push(DebugRow { active: option.to_beat.is_some(), detail, depth, ..row });
+        let row = row.with_detail([missing, tier, defence].into_iter().flatten());
+        self.rows.push(DebugRow { active: option.to_beat.is_some(), depth, ..row });
     }
 
     fn plan(&mut self, pursuit: &Pursuit, depth: u8) {

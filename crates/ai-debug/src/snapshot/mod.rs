@@ -1,20 +1,26 @@
 //! Turns an agent into rows. Everything downstream reads only those.
 
+mod claims;
 mod data;
 mod doing;
 mod obstacles;
+mod questions;
 mod row;
 mod summary;
 mod text;
 mod why;
 
-use ai_core::internal::AgentView;
-use ai_core::{AgentId, EntityId, NodeId, World, WorldError};
+use ai_core::internal::{AgentView, SeenCandidate};
+use ai_core::{AgentId, NodeId, World, WorldError};
+pub(crate) use claims::{claim_name, holding_text};
+pub(crate) use obstacles::brief_hindrance;
 pub use row::{DebugRow, DebugSection, RowKind};
 use serde::{Deserialize, Serialize};
 pub(crate) use summary::agent_name;
 pub use summary::{AgentStatus, AgentSummary};
-pub(crate) use text::call_text;
+pub(crate) use text::{call_text, choice_name, question_text, rounded};
+
+use self::text::more;
 
 /// What one agent is doing at one moment, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,16 +84,17 @@ impl Capture<'_> {
         &self,
         kind: RowKind,
         node: NodeId,
-        candidate: Option<EntityId>,
+        candidate: Option<SeenCandidate>,
         value: impl Into<String>,
     ) -> DebugRow {
-        let row = DebugRow::new(kind, self.choice_name(node, candidate), value);
-        row.at(node, self.view.parent(node)).for_entity(candidate)
+        let row = DebugRow::new(kind, choice_name(&self.view, node, candidate), value);
+        row.at(node, self.view.parent(node)).for_candidate(candidate).with_detail([])
     }
 
-    fn choice_name(&self, node: NodeId, candidate: Option<EntityId>) -> String {
-        let label = self.view.label(node);
-        candidate.map_or_else(|| label.to_string(), |entity| format!("{label} [{}]", entity.0))
+    /// Says how many of the `total` rows of that kind are left out, if any are.
+    fn note_omitted(&mut self, kind: RowKind, name: &str, (total, shown): (usize, usize), depth: u8) {
+        self.rows
+            .extend(more(total, shown).map(|rest| DebugRow { depth, ..DebugRow::new(kind, name, rest) }));
     }
 
     fn depth(&self, node: NodeId) -> u8 {

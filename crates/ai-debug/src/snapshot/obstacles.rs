@@ -1,24 +1,25 @@
 //! Says in words what stands in the way of something that is not running.
 
-use ai_core::UnmetFact;
-use ai_core::internal::{Factor, Hindrance};
+use ai_core::internal::{Factor, Hindrance, QuestionCall};
+use ai_core::{UnmetFact, World};
 
 use super::Capture;
-use super::text::{joined, quoted, rounded};
+use super::claims::{holders_text, refusal_text};
+use super::text::{joined, more, question_text, quoted, rounded};
+
+/// Of the questions that one thing lacks, only this many are named.
+const MOST_QUESTIONS: usize = 4;
 
 impl Capture<'_> {
     pub(super) fn hindrance_text(&self, hindrance: &Hindrance) -> String {
         let library = self.world.library();
-        let (label, quoted) = (|node: &_| self.view.label(*node), |reading| quoted(library, reading));
+        let label = |node: &_| self.view.label(*node);
         match hindrance {
             Hindrance::Condition { keyword, reading, holds } => {
                 format!("its {keyword} {} is {holds}", quoted(reading))
             }
             Hindrance::Cooldown(seconds) => format!("its cooldown has {} s left", rounded(*seconds)),
-            Hindrance::Claimed { claim, holders, .. } => {
-                let holders: Vec<_> = holders.iter().map(|(holder, _)| holder.0.to_string()).collect();
-                format!("its claim `{claim}` is held by entity {}", holders.join(", "))
-            }
+            Hindrance::Claimed(refusal) => refusal_text(self.world, refusal),
             Hindrance::Demoted(seconds) => {
                 format!("it failed, so the other candidates come first for {} s more", rounded(*seconds))
             }
@@ -40,6 +41,13 @@ impl Capture<'_> {
             Hindrance::Fails => "it would fail at once".to_owned(),
             Hindrance::NoCandidates(list) => {
                 format!("the list `{}` is empty", library.key_info(*list).map_or("", |key| key.name()))
+            }
+            Hindrance::NoPoints { reading, has_centre } => {
+                let fault = if *has_centre { "radius is unset or too large" } else { "centre is unset" };
+                format!("{} has no points, since its {fault}", quoted(reading))
+            }
+            Hindrance::Newcomer => {
+                "its candidate joined the list during a decision, and waits for the next".to_owned()
             }
             Hindrance::Vetoed(factors) => {
                 format!(
@@ -84,6 +92,15 @@ impl Capture<'_> {
             }
             Hindrance::Unanswered(Some(reading)) => format!("{} awaits the host's answer", quoted(reading)),
             Hindrance::Unanswered(None) => "it awaits the host's answer to an asked key".to_owned(),
+            Hindrance::Awaits(questions) => {
+                format!("it awaits the host's answer to {}", self.questions_text(questions))
+            }
+            Hindrance::NotAsked { questions, at_most, rival } => {
+                let bound = at_most.map(|most| format!("it could score at most {}", rounded(most)));
+                let rival = rival.map(|(by, score)| format!("against {} for {}", rounded(score), label(&by)));
+                let lack = format!("it has no fresh answer to {}", self.questions_text(questions));
+                format!("not asked: {}", joined([joined(bound.into_iter().chain(rival), " "), lack], "; "))
+            }
             Hindrance::Unsearched => "it depends on a long search that has not been finished".to_owned(),
             Hindrance::Ready => {
                 "it is ready, and waits for the next decision or an uninterruptible node's end".to_owned()
@@ -91,11 +108,20 @@ impl Capture<'_> {
         }
     }
 
+    fn questions_text(&self, questions: &[QuestionCall]) -> String {
+        let text =
+            |it: &QuestionCall| format!("`{}`", question_text(self.world.library(), it.key, &it.arguments));
+        joined(
+            questions.iter().take(MOST_QUESTIONS).map(text).chain(more(questions.len(), MOST_QUESTIONS)),
+            ", ",
+        )
+    }
+
     /// ``hungry, where `hunger` (hunger = 0) gives 0``
     fn factor_text(&self, factor: &Factor) -> String {
         let outcome =
             factor.input.map_or("is unset".to_owned(), |_| format!("gives {}", rounded(factor.factor)));
-        format!("{}, where {} {outcome}", factor.name, quoted(self.world.library(), &factor.reading))
+        format!("{}, where {} {outcome}", factor.name, quoted(&factor.reading))
     }
 
     fn unmet_text(&self, fact: &UnmetFact, unavailable: &[(usize, Hindrance)]) -> String {
@@ -110,4 +136,43 @@ impl Capture<'_> {
             providers => format!("`{}` is unmet (the value is {}): {providers}", fact.text, fact.value_text),
         }
     }
+}
+
+/// What rules a candidate out, in a few words for a label. `None` if it has only lost to another, or lacks an answer.
+pub(crate) fn brief_hindrance(world: &World, hindrance: &Hindrance) -> Option<String> {
+    Some(match hindrance {
+        Hindrance::Condition { keyword, holds, .. } => format!("its {keyword} is {holds}"),
+        Hindrance::Cooldown(seconds) => format!("cooldown, {} s left", rounded(*seconds)),
+        Hindrance::Claimed(refusal) if refusal.places == 0 => "its claim has no places".to_owned(),
+        Hindrance::Claimed(refusal) => holders_text(world, refusal),
+        Hindrance::LeftOut { seconds, .. } | Hindrance::Demoted(seconds) => {
+            format!("failed, {} s left", rounded(*seconds))
+        }
+        Hindrance::Disabled(action) => format!("{} is disabled", world.library().action_name(*action)),
+        Hindrance::Unset { what, .. } => format!("its {what} is unset"),
+        Hindrance::Vetoed(factors) => {
+            format!("vetoed by {}", joined(factors.iter().map(|factor| factor.name.to_string()), ", "))
+        }
+        Hindrance::Newcomer => "joined during a decision".to_owned(),
+        Hindrance::Met => "already met".to_owned(),
+        Hindrance::Fails
+        | Hindrance::NoChoice
+        | Hindrance::NoPlan { .. }
+        | Hindrance::NoCandidates(_)
+        | Hindrance::NoPoints { .. } => "cannot start".to_owned(),
+        Hindrance::Outscored { .. }
+        | Hindrance::OutTiered(_)
+        | Hindrance::HeldBy(_)
+        | Hindrance::NotDrawn(_)
+        | Hindrance::Behind(_)
+        | Hindrance::PassedOver(_)
+        | Hindrance::Outranked { .. }
+        | Hindrance::SlowStop(..)
+        | Hindrance::Ended
+        | Hindrance::Unanswered(_)
+        | Hindrance::Awaits(_)
+        | Hindrance::NotAsked { .. }
+        | Hindrance::Unsearched
+        | Hindrance::Ready => return None,
+    })
 }

@@ -1,7 +1,10 @@
 use std::fmt;
 
-use ai_core::{EntityId, NodeId};
+use ai_core::internal::{CandidateId, SeenCandidate};
+use ai_core::{EntityId, NodeId, Vec3};
 use serde::{Deserialize, Serialize};
+
+use super::text::{joined, point_text};
 
 /// The question that a row answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -12,7 +15,7 @@ pub enum DebugSection {
     Doing,
     /// What is in the way of each alternative; unmet facts, conditions and considerations.
     Why,
-    /// The keys and the beliefs.
+    /// The keys, questions and beliefs; and its claims, `let`s and cooldowns by candidate.
     Data,
     /// What it senses or remembers.
     Senses,
@@ -40,7 +43,8 @@ impl DebugSection {
 pub enum RowKind {
     /// A node of the active path.
     Node,
-    /// An option of a utility set, active if it is running. Its `number` is its score, unless it is vetoed.
+    /// An option of a utility set, active if it is running. Its `number` is its score, unless it is vetoed or
+    /// lacks an answer.
     Option,
     /// The goal being pursued. Its `number` is its plan's cost.
     Goal,
@@ -60,6 +64,16 @@ pub enum RowKind {
     Belief,
     /// Something perceived, active if it is sensed now. Its `number` is its age in seconds.
     Target,
+    /// A candidate of the list whose key comes before it, with its fields.
+    Candidate,
+    /// A question with its arguments and its answer, active while the answer is awaited.
+    Question,
+    /// A place that is held or kept for the agent, active if it is held. One that lingers has its seconds left as its `number`.
+    Claim,
+    /// A name of an active node's `let`. One that holds a number has that too.
+    Let,
+    /// A node's cooldown for one candidate. Its `number` is its seconds left.
+    Cooldown,
 }
 
 /// A name, a reading, and whether it is the live one: the one shape for all three planners.
@@ -88,9 +102,15 @@ pub struct DebugRow {
     /// That node's parent.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<u32>,
-    /// The `for_each` candidate or the perceived entity.
+    /// The list's candidate, or the perceived or claimed entity.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entity: Option<u64>,
+    /// In place of an entity, the index of a generated point.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub point: Option<u32>,
+    /// Where that point is, or the point that is claimed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<[f32; 3]>,
     /// The reading as a finite number; see [`RowKind`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<f32>,
@@ -109,7 +129,13 @@ impl DebugRow {
             RowKind::Obstacle | RowKind::Fact | RowKind::Condition | RowKind::Consideration => {
                 DebugSection::Why
             }
-            RowKind::Key | RowKind::Belief => DebugSection::Data,
+            RowKind::Key
+            | RowKind::Belief
+            | RowKind::Candidate
+            | RowKind::Question
+            | RowKind::Claim
+            | RowKind::Let
+            | RowKind::Cooldown => DebugSection::Data,
             RowKind::Target => DebugSection::Senses,
         };
         Self {
@@ -123,6 +149,8 @@ impl DebugRow {
             node: None,
             parent: None,
             entity: None,
+            point: None,
+            position: None,
             number: None,
             input: None,
             x: None,
@@ -136,6 +164,23 @@ impl DebugRow {
 
     pub(super) fn for_entity(self, entity: Option<EntityId>) -> Self {
         Self { entity: entity.map(|entity| entity.0), ..self }
+    }
+
+    pub(super) fn for_candidate(self, candidate: Option<SeenCandidate>) -> Self {
+        match candidate.map(|it| (it.id, it.position)) {
+            Some((CandidateId::Entity(entity), _)) => self.for_entity(Some(entity)),
+            Some((CandidateId::Point(index), position)) => {
+                Self { point: Some(index), position: position.map(Into::into), ..self }
+            }
+            None => self,
+        }
+    }
+
+    /// Gives it a detail, which begins with where its point is if it has one.
+    pub(super) fn with_detail(self, parts: impl IntoIterator<Item = String>) -> Self {
+        let place =
+            self.point.and(self.position).map(|position| format!("at {}", point_text(Vec3::from(position))));
+        Self { detail: joined(place.into_iter().chain(parts), ", "), ..self }
     }
 
     pub(super) fn with_number(self, number: Option<f32>) -> Self {

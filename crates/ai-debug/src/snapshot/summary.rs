@@ -13,7 +13,7 @@ pub enum AgentStatus {
     Busy,
     /// Nothing is running, and nothing explains it.
     Idle,
-    /// It has no goal to pursue, or awaits a search, a query, a slow stop or a cooldown's end.
+    /// It has no goal to pursue, or awaits a search, a query, a claim, a slow stop or a cooldown's end.
     Excused,
     /// A breakpoint holds it.
     Held,

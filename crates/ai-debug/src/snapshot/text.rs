@@ -1,7 +1,7 @@
 //! Values as a person reads them.
 
-use ai_core::internal::{Operand, Reading};
-use ai_core::{ActionId, Library, Value};
+use ai_core::internal::{AgentView, CandidateId, Missing, Operand, Reading, SeenCandidate};
+use ai_core::{ActionId, KeyId, Library, NodeId, Value, Vec3};
 
 /// As an asset would write it, to the last digit. `names` are an enum's values.
 pub(super) fn value_text(value: Value, names: &[String]) -> String {
@@ -30,8 +30,49 @@ pub(crate) fn call_text(library: &Library, action: ActionId, arguments: &[Value]
     }
 }
 
+/// `hidden([1, 0, 2], 7)`
+pub(crate) fn question_text(library: &Library, key: KeyId, arguments: &[Value]) -> String {
+    let names = |place| library.key_info(key).map_or(&[][..], |key| key.parameter_values(place));
+    let arguments = arguments.iter().enumerate().map(|(place, value)| match *value {
+        Value::Vec3(point) => point_text(point),
+        value => value_text(value, names(place)),
+    });
+    format!("{}({})", library.key_name(key), joined(arguments, ", "))
+}
+
+/// `sit [7]` for an entity, and `hide [point 3]` for a generated point.
+pub(crate) fn choice_name(view: &AgentView<'_>, node: NodeId, candidate: Option<SeenCandidate>) -> String {
+    let label = view.label(node);
+    match candidate.map(|candidate| candidate.id) {
+        Some(CandidateId::Entity(entity)) => format!("{label} [{}]", entity.0),
+        Some(CandidateId::Point(index)) => format!("{label} [point {index}]"),
+        None => label.into_owned(),
+    }
+}
+
+/// For a point that has been worked out, whose last digits say nothing.
+pub(super) fn point_text(point: Vec3) -> String {
+    format!("[{}]", joined(point.to_array().map(rounded), ", "))
+}
+
+pub(super) fn missing_text(missing: Missing) -> &'static str {
+    match missing {
+        Missing::NotAsked => "not asked",
+        Missing::Awaited => "awaited",
+    }
+}
+
+pub(super) fn as_number(value: Value) -> Option<f32> {
+    value.as_float().or(value.as_int().map(|number| number as f32))
+}
+
+/// `and 3 more`
+pub(super) fn more(total: usize, shown: usize) -> Option<String> {
+    (total > shown).then(|| format!("and {} more", total - shown))
+}
+
 /// To three decimals, or for a number that would then vanish, to three figures.
-pub(super) fn rounded(number: impl Into<f64>) -> String {
+pub(crate) fn rounded(number: impl Into<f64>) -> String {
     let number: f64 = number.into();
     if number != 0.0 && !(0.001..1e12).contains(&number.abs()) {
         return format!("{number:.2e}");
@@ -39,21 +80,27 @@ pub(super) fn rounded(number: impl Into<f64>) -> String {
     format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+pub(super) fn operand_value(operand: &Operand) -> String {
+    let name = operand.missing.map(|missing| missing_text(missing).to_owned()).or(operand.value_name.clone());
+    name.unwrap_or_else(|| value_text(operand.value, &[]))
+}
+
 /// `health = 10, target = unset`
-pub(super) fn operands(library: &Library, reading: &Reading) -> String {
-    let text = |operand: &Operand| {
-        let names = operand.key.and_then(|key| library.key_info(key)).map_or(&[][..], |key| key.values());
-        format!("{} = {}", operand.name, value_text(operand.value, names))
-    };
-    joined(reading.operands.iter().map(text), ", ")
+pub(super) fn operands(reading: &Reading) -> String {
+    joined(reading.operands.iter().map(|it| format!("{} = {}", it.name, operand_value(it))), ", ")
 }
 
 /// `` `hurt` (health = 10) ``
-pub(super) fn quoted(library: &Library, reading: &Reading) -> String {
-    match operands(library, reading) {
+pub(super) fn quoted(reading: &Reading) -> String {
+    match operands(reading) {
         operands if operands.is_empty() => format!("`{}`", reading.text),
         operands => format!("`{}` ({operands})", reading.text),
     }
+}
+
+/// Some words, and then the values that an expression reads.
+pub(super) fn beside(words: String, reading: &Reading) -> String {
+    joined([words, operands(reading)], "; ")
 }
 
 /// Leaves out what is empty.

@@ -1,9 +1,9 @@
 //! The Why section: obstacles, unmet facts, conditions and considerations, in that order.
 
 use ai_core::NodeId;
-use ai_core::internal::{ConditionAnswer, Hindered, Hindrance, NodeState, Pursuit, Reading};
+use ai_core::internal::{ConditionAnswer, Hindered, NodeState, Pursuit};
 
-use super::text::{joined, operands, rounded};
+use super::text::{beside, choice_name, missing_text, rounded};
 use super::{Capture, DebugRow, RowKind};
 
 impl Capture<'_> {
@@ -16,12 +16,11 @@ impl Capture<'_> {
         pursuits.iter().for_each(|pursuit| self.unmet_facts(pursuit));
 
         let is_live = |node| self.view.is_active(node) || pursuits.iter().any(|pursuit| pursuit.goal == node);
-        let conditions = self.view.conditions().map(|answer| self.condition(&answer, is_live(answer.node)));
-        let conditions: Vec<DebugRow> = conditions.collect();
+        let conditions = self.view.conditions();
+        let conditions = Vec::from_iter(conditions.iter().map(|it| self.condition(it, is_live(it.node))));
         self.rows.extend(conditions);
 
-        nodes
-            .extend(hindered.iter().filter(|each| each.hindrance == Hindrance::NoChoice).map(|each| each.at));
+        nodes.extend(hindered.iter().filter(|each| each.goes_on).map(|each| each.at));
         nodes.sort_unstable();
         nodes.dedup();
         nodes.into_iter().for_each(|node| self.considerations(node));
@@ -38,7 +37,7 @@ impl Capture<'_> {
             }
             let row = self.node_row(RowKind::Obstacle, each.node, each.candidate, value);
             self.rows.push(DebugRow { depth: open.len() as u8, ..row });
-            open.extend((each.hindrance == Hindrance::NoChoice).then_some(each.at));
+            open.extend(each.goes_on.then_some(each.at));
         }
     }
 
@@ -47,7 +46,7 @@ impl Capture<'_> {
         let next = pursuit.steps.get(pursuit.begun).into_iter();
         let needed = next.flat_map(|step| pursuit.unmet_needs.iter().map(|fact| (fact, "needed", *step)));
         for (fact, verb, node) in wanted.chain(needed) {
-            let detail = self.beside(format!("{verb} by {}", self.view.label(node)), fact);
+            let detail = beside(format!("{verb} by {}", self.view.label(node)), fact);
             let row = DebugRow::new(RowKind::Fact, &*fact.text, "unmet").at(node, self.view.parent(node));
             self.rows.push(DebugRow { active: node == pursuit.goal, detail, ..row });
         }
@@ -59,28 +58,37 @@ impl Capture<'_> {
             "check" | "until" => keyword.to_string(),
             _ => format!("`{keyword}` of {}", self.view.label(*node)),
         };
-        if *last != Some(*now) {
-            site = format!("{site}, now {now}");
+        match now {
+            Ok(now) if *last == Some(*now) => {}
+            Ok(now) => site = format!("{site}, now {now}"),
+            Err(_) => site = format!("{site}, now unknown"),
         }
         let value = last.map_or("unseen".to_owned(), |last| last.to_string());
         let row = DebugRow::new(RowKind::Condition, &*reading.text, value).at(*node, self.view.parent(*node));
-        DebugRow { active, detail: self.beside(site, reading), ..row }
+        DebugRow { active, detail: beside(site, reading), ..row }
     }
 
     fn considerations(&mut self, set: NodeId) {
         for option in self.view.scores(set) {
             for factor in &option.factors {
-                let name = format!("{}.{}", self.choice_name(option.node, option.candidate), factor.name);
-                let input = factor.input.map_or("unset".to_owned(), rounded);
+                let name =
+                    format!("{}.{}", choice_name(&self.view, option.node, option.candidate), factor.name);
+                let missing = factor.missing.map(|missing| missing_text(missing).to_owned());
+                let input =
+                    missing.clone().or(factor.input.map(rounded)).unwrap_or_else(|| "unset".to_owned());
                 let mut detail = format!("`{}` is {input}", factor.reading.text);
                 if !matches!(&factor.reading.operands[..], [only] if *only.name == *factor.reading.text) {
-                    detail = self.beside(detail, &factor.reading);
+                    detail = beside(detail, &factor.reading);
                 }
-                let row = DebugRow::new(RowKind::Consideration, name, rounded(factor.factor));
+                let row = DebugRow::new(
+                    RowKind::Consideration,
+                    name,
+                    missing.unwrap_or_else(|| rounded(factor.factor)),
+                );
                 let row = row
                     .at(option.node, Some(set))
-                    .for_entity(option.candidate)
-                    .with_number(Some(factor.factor));
+                    .for_candidate(option.candidate)
+                    .with_number(factor.missing.is_none().then_some(factor.factor));
                 self.rows.push(DebugRow {
                     active: option.to_beat.is_some(),
                     detail,
@@ -90,10 +98,5 @@ impl Capture<'_> {
                 });
             }
         }
-    }
-
-    /// Some words, and then the values that an expression reads.
-    pub(super) fn beside(&self, words: String, reading: &Reading) -> String {
-        joined([words, operands(self.world.library(), reading)], "; ")
     }
 }

@@ -56,6 +56,7 @@ impl Watched {
     pub fn observe(&mut self, event: &Event, context: &mut Context) {
         match *event {
             Event::Chose { candidate } => self.attempts.choose(candidate),
+            Event::ChosePoint { index, .. } => self.attempts.choose(index.into()),
             Event::Started { node, action } => {
                 let attempt = self.attempts.start(node, |attempt| self.history.forget(attempt));
                 self.restart_idleness(context);

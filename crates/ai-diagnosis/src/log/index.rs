@@ -57,7 +57,7 @@ impl<R: Read + Seek> IndexedLog<R> {
     /// Whether the log's format has a record for the event. One that it lacks is no difference in a replay.
     #[doc(hidden)]
     pub fn can_hold(&self, event: &Event) -> bool {
-        self.format() >= 2 || !matches!(event, Event::Chose { .. })
+        self.format() >= 2 || !matches!(event, Event::Chose { .. } | Event::ChosePoint { .. })
     }
 
     /// Its chunks, in the order written. Other methods take an index into this.

@@ -69,7 +69,7 @@ impl Lane {
                 self.end(node, action, tick, if success { Ending::Succeeded } else { Ending::Failed });
             }
             Event::Stopped { node, action, reason } => self.end(node, action, tick, Ending::Stopped(reason)),
-            Event::Entered { .. } | Event::Chose { .. } => {}
+            Event::Entered { .. } | Event::Chose { .. } | Event::ChosePoint { .. } => {}
             _ => self.notes.push(record),
         }
     }

@@ -24,6 +24,7 @@ mod tag {
     pub const NOT_FOUND: u8 = 15;
     pub const FOUND: u8 = 16;
     pub const CHOSE: u8 = 17;
+    pub const CHOSE_POINT: u8 = 18;
     // Each of these is the first of a run, one tag for each value of its enum.
     pub const ACTIVITY: u8 = 24;
     pub const STOPPED: u8 = 32;
@@ -84,6 +85,10 @@ impl RecordBatch {
             Event::Chose { candidate } => {
                 self.put(tag::CHOSE, agent, []);
                 self.number(candidate);
+            }
+            Event::ChosePoint { index, position } => {
+                self.put(tag::CHOSE_POINT, agent, [index.into()]);
+                position.into_iter().for_each(|along| self.number(along.to_bits().into()));
             }
             Event::Marker { node } => self.put(tag::MARKER, agent, [node]),
             Event::Planned { goal, steps } => self.put(tag::PLANNED, agent, [goal, steps]),
@@ -231,6 +236,11 @@ impl<'a> Records<'a> {
             tag::DESPAWNED => Event::Despawned,
             tag::BRAIN_CHANGED => Event::BrainChanged { brain: self.index()? },
             tag::CHOSE => Event::Chose { candidate: self.number()? },
+            tag::CHOSE_POINT => {
+                let index = self.index()?.try_into().ok()?;
+                let mut along = || self.index().map(f32::from_bits).filter(|along| along.is_finite());
+                Event::ChosePoint { index, position: [along()?, along()?, along()?] }
+            }
             tag::MARKER => Event::Marker { node: self.index()? },
             tag::PLANNED => Event::Planned { goal: self.index()?, steps: self.index()? },
             tag::STOP_TIMED_OUT => Event::StopTimedOut { action: self.index()? },

@@ -50,6 +50,7 @@ pub fn records() -> Vec<Record> {
             push(ANN, spawned(Some("ann")));
             push(BOB, spawned(None));
             push(BOB, Event::Chose { candidate: u64::MAX });
+            push(BOB, Event::ChosePoint { index: 255, position: [-1.5, 0.0, f32::MAX] });
         } else {
             push(ANN, Event::Stopped { node: last, action: last, reason: StopReason::Outscored });
         }

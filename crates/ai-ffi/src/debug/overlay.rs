@@ -50,6 +50,10 @@ pub const WILY_LINE_SPHERE_LOSE_RADIUS: WilyLineKind = 6;
 pub const WILY_LINE_SENSED: WilyLineKind = 7;
 /// To where it last knew something to be.
 pub const WILY_LINE_REMEMBERED: WilyLineKind = 8;
+/// The cross on a candidate of the selected agent's.
+pub const WILY_LINE_CANDIDATE: WilyLineKind = 9;
+/// The circle round something that is claimed, or the line to it from its holder.
+pub const WILY_LINE_CLAIM: WilyLineKind = 10;
 
 /// One person's view through the overlay. The default shows little, since everything at once is unreadable.
 #[repr(C)]
@@ -119,7 +123,7 @@ pub struct WilyWorldLabel {
     /// Whose it is.
     agent: WilyAgent,
     text: WilyText,
-    /// The agent's.
+    /// The agent's, or that of a candidate or a claim.
     position: WilyVec3,
     /// How many lines of text further down the screen to draw it, so that one agent's labels stack.
     row: u32,
@@ -285,6 +289,8 @@ mod full {
             LineKind::SphereLoseRadius => WILY_LINE_SPHERE_LOSE_RADIUS,
             LineKind::Sensed => WILY_LINE_SENSED,
             LineKind::Remembered => WILY_LINE_REMEMBERED,
+            LineKind::Candidate => WILY_LINE_CANDIDATE,
+            LineKind::Claim => WILY_LINE_CLAIM,
             _ => WILY_LINE_OTHER,
         }
     }

@@ -27,7 +27,7 @@ pub type WilyRowKind = u32;
 pub const WILY_ROW_OTHER: WilyRowKind = 0;
 /// A node of the active path.
 pub const WILY_ROW_NODE: WilyRowKind = 1;
-/// An option of a utility set. Its number is its score, unless it is vetoed.
+/// An option of a utility set. Its number is its score, unless it is vetoed or lacks an answer.
 pub const WILY_ROW_OPTION: WilyRowKind = 2;
 /// The goal being pursued. Its number is its plan's cost.
 pub const WILY_ROW_GOAL: WilyRowKind = 3;
@@ -47,6 +47,16 @@ pub const WILY_ROW_KEY: WilyRowKind = 9;
 pub const WILY_ROW_BELIEF: WilyRowKind = 10;
 /// Something perceived, active if it is sensed now. Its number is its age.
 pub const WILY_ROW_TARGET: WilyRowKind = 11;
+/// A candidate of the list whose key comes before it, with its fields.
+pub const WILY_ROW_CANDIDATE: WilyRowKind = 12;
+/// A question with its arguments and its answer, active while the answer is awaited.
+pub const WILY_ROW_QUESTION: WilyRowKind = 13;
+/// A place that is held or kept for the agent, active if it is held.
+pub const WILY_ROW_CLAIM: WilyRowKind = 14;
+/// A name of an active node's `let`.
+pub const WILY_ROW_LET: WilyRowKind = 15;
+/// A node's cooldown for one candidate. Its number is its seconds left.
+pub const WILY_ROW_COOLDOWN: WilyRowKind = 16;
 
 /// One of WILY_AGENT_*.
 pub type WilyAgentStatus = u32;
@@ -55,7 +65,7 @@ pub type WilyAgentStatus = u32;
 pub const WILY_AGENT_IDLE: WilyAgentStatus = 0;
 /// An action, a `wait` or an `until` is running.
 pub const WILY_AGENT_BUSY: WilyAgentStatus = 1;
-/// It has no goal, or awaits a search, a query, a slow stop or a cooldown's end.
+/// It has no goal, or awaits a search, a query, a claim, a slow stop or a cooldown's end.
 pub const WILY_AGENT_EXCUSED: WilyAgentStatus = 2;
 /// A breakpoint holds it.
 pub const WILY_AGENT_HELD: WilyAgentStatus = 3;
@@ -71,7 +81,7 @@ pub struct WilyDebugRow {
     value: WilyText,
     /// More about it, such as the values of the keys that it reads.
     detail: WilyText,
-    /// The `for_each` candidate or the perceived entity.
+    /// The list's candidate, or the perceived or claimed entity. A generated point has none.
     entity: WilyEntity,
     has_entity: WilyBool,
     /// Whether it is the live one.
@@ -182,6 +192,11 @@ mod full {
                 RowKind::Key => WILY_ROW_KEY,
                 RowKind::Belief => WILY_ROW_BELIEF,
                 RowKind::Target => WILY_ROW_TARGET,
+                RowKind::Candidate => WILY_ROW_CANDIDATE,
+                RowKind::Question => WILY_ROW_QUESTION,
+                RowKind::Claim => WILY_ROW_CLAIM,
+                RowKind::Let => WILY_ROW_LET,
+                RowKind::Cooldown => WILY_ROW_COOLDOWN,
                 _ => WILY_ROW_OTHER,
             },
             depth: row.depth.into(),

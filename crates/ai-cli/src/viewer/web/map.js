@@ -135,37 +135,59 @@ function drawDots(pen, { dots, actions }) {
 }
 
 /**
- * An agent's labels are stacked. Those that would cover an earlier agent's wait for the user to zoom in.
+ * Where a stack of labels may go, best first: an agent's above it, and any other on some free side of its place.
+ * @param {Ground["labels"]} stack
+ * @param {number} width
+ */
+function boxes([{ agent, at }, ...rest], width) {
+  const [[x, y], height] = [toCanvas(at), (rest.length + 1) * LINE_PIXELS + 2];
+  const box = (/** @type {number} */ left, /** @type {number} */ top) =>
+    new DOMRect(clamp(left, 2, canvas.clientWidth - width - 2), top, width, height);
+  if (agent) return [box(x - width / 2, y - height < 12 ? y + 10 : y - height - 10)];
+  const beside = [x + 10, x - width - 10].map((left) => box(left, y - height / 2));
+  return [...beside, box(x - width / 2, y + 10), box(x - width / 2, y - height - 10)];
+}
+
+/**
+ * The labels of one agent, or at one place, are stacked. Those that would cover an earlier stack wait for the user
+ * to zoom in.
  * @param {Pen} pen
  * @param {Ground["labels"]} labels
  */
 function drawLabels(pen, labels) {
   /** @type {Map<string, Ground["labels"]>} */
   const stacks = new Map();
-  for (const label of labels) stacks.set(label.agent, [...(stacks.get(label.agent) ?? []), label]);
+  for (const label of labels.filter(({ at }) => isInView(at))) {
+    const key = label.agent ?? label.at.join();
+    stacks.set(key, [...(stacks.get(key) ?? []), label]);
+  }
+  const spot = (/** @type {number[]} */ [x, y]) => new DOMRect(x - 5, y - 5, 10, 10);
+  // A label must not hide a candidate, or be taken for that candidate's.
+  const places = [...stacks.values()].filter(([{ agent }]) => !agent).map(([{ at }]) => spot(toCanvas(at)));
   /** @type {DOMRect[]} */
   const taken = [];
   for (const stack of stacks.values()) {
-    const [x, y] = toCanvas(stack[0].at);
-    if (!isInView(stack[0].at)) continue;
     const width = Math.max(...stack.map(({ text }) => pen.measureText(text).width)) + 8;
-    const height = stack.length * LINE_PIXELS + 2;
-    const left = clamp(x - width / 2, 2, canvas.clientWidth - width - 2);
-    const box = new DOMRect(left, y - height < 12 ? y + 10 : y - height - 10, width, height);
-    const covers = (/** @type {DOMRect} */ other) =>
-      box.left < other.right + 4 &&
-      other.left < box.right + 4 &&
-      box.top < other.bottom + 4 &&
-      other.top < box.bottom + 4;
-    if (taken.some(covers)) continue;
-    taken.push(box, new DOMRect(x - 5, y - 5, 10, 10));
+    const kept = stack[0].agent ? taken : [...taken, ...places];
+    const box = boxes(stack, width).find((box) => !kept.some((other) => overlap(box, other)));
+    if (!box) continue;
+    taken.push(box, spot(toCanvas(stack[0].at)));
     pen.fillStyle = "#0e1116d8";
-    pen.fillRect(box.x, box.y, width, height);
+    pen.fillRect(box.x, box.y, box.width, box.height);
     for (const [place, { text, colour }] of stack.entries()) {
       pen.fillStyle = colour;
       pen.fillText(text, box.x + 4, box.y + 1 + (place + 0.5) * LINE_PIXELS);
     }
   }
+}
+
+/**
+ * @param {DOMRect} one
+ * @param {DOMRect} other
+ */
+function overlap(one, other) {
+  const across = one.left < other.right + 4 && other.left < one.right + 4;
+  return across && one.top < other.bottom + 4 && other.top < one.bottom + 4;
 }
 
 function bar() {

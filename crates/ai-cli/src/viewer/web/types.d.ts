@@ -109,7 +109,7 @@ export interface Snapshot extends Moment {
 }
 
 export interface Ground {
-  /** Left, top, right and bottom of the dots, in metres. */
+  /** Left, top, right and bottom of the dots and the selected agent's candidates, in metres. */
   bounds: [number, number, number, number] | null;
   /** How many agents are in view, be they sent or not. */
   in_view: number;
@@ -117,7 +117,8 @@ export interface Ground {
   /** Id, x, y, an index into `actions`, and whether it is held. */
   dots: [string, number, number, number | null, boolean][];
   lines: { from: [number, number]; to: [number, number]; colour: string }[];
-  labels: { agent: string; at: [number, number]; text: string; colour: string }[];
+  /** That of a candidate or a claim has no agent. */
+  labels: { agent: string | null; at: [number, number]; text: string; colour: string }[];
   screen: { text: string; colour: string }[];
 }
 

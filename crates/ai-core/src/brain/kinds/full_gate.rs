@@ -133,7 +133,7 @@ impl Named {
 }
 
 impl FullGateOp {
-    fn bind(&self, thinker: &mut Thinker) -> Flow<()> {
+    pub(crate) fn bind(&self, thinker: &mut Thinker) -> Flow<()> {
         thinker.read(|thinker| {
             self.lets
                 .iter()

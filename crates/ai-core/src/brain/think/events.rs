@@ -1,8 +1,10 @@
 //! What a world can tell a debugger about its agents' decisions.
 
+use glam::Vec3;
+
 use super::{DEBUG, StopReason, Thinker};
 use crate::brain::program::Op;
-use crate::value::{ActionId, BrainId, EntityId, NodeId};
+use crate::value::{ActionId, BrainId, EntityId, NodeId, Value};
 
 /// Whether an agent has something to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +13,7 @@ pub enum Activity {
     Busy,
     /// Nothing is running, and nothing explains it.
     Idle,
-    /// Nothing is running because it has no goal to pursue, or awaits a search, a query, a slow stop or
+    /// Nothing is running because it has no goal to pursue, or awaits a search, a query, a claim, a slow stop or
     /// a cooldown's end.
     Excused,
 }
@@ -29,6 +31,8 @@ pub enum Event {
     BrainChanged { brain: BrainId },
     /// The Start that follows is for this candidate. There is one for each `for_each` around it, innermost first.
     Chose { candidate: EntityId },
+    /// The same, for a generated point.
+    ChosePoint { index: u16, position: Vec3 },
     /// A Start was issued.
     Started { node: NodeId, action: ActionId },
     /// The host's report was taken up.
@@ -70,7 +74,13 @@ impl Thinker<'_> {
     fn report_candidates_around(&mut self, op: &Op) {
         let (program, mut variable) = (self.program, op.links.variable);
         while let Some((id, (candidate, _))) = variable.zip(self.bound_to(variable)) {
-            self.report(Event::Chose { candidate });
+            match self.point_of(id).map(Value::as_vec3) {
+                None => self.report(Event::Chose { candidate }),
+                Some(Some(position)) => {
+                    self.report(Event::ChosePoint { index: candidate.0 as u16, position })
+                }
+                Some(None) => {}
+            }
             let option = program.op(program.variables[id.index()].op);
             variable = program.op(option.parent).links.variable;
         }

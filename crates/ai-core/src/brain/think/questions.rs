@@ -280,3 +280,20 @@ impl Thinker<'_> {
         self.wake_by(next);
     }
 }
+
+#[cfg(feature = "debug")]
+impl Thinker<'_> {
+    pub(crate) fn questions_read(&self) -> usize {
+        self.question_reads().questions.len()
+    }
+
+    /// Forgets all but the `earlier` reads. Returns those that lacked an answer, each with whether it is being asked.
+    pub(crate) fn take_unserved(&self, earlier: usize) -> Vec<(KeyId, Arguments, bool)> {
+        let asked = |topic| self.agent.extended()?.answers.asked.get(&topic);
+        let mut reads = self.question_reads();
+        let unserved = reads.questions.drain(earlier..).filter(|read| !read.is_served);
+        unserved
+            .map(|it| (it.key, it.arguments, asked(it.topic).is_some_and(|it| it.open.is_some())))
+            .collect()
+    }
+}

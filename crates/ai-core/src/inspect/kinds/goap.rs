@@ -1,11 +1,13 @@
 //! A domain's goal and plan, and why its other goals and actions are not in use.
 
 use crate::brain::{DomainOp, SearchTopic};
+use crate::inspect::candidates::{CandidateStanding, MOST_STANDINGS, Merit};
 use crate::inspect::hindrance::{Hindered, Hindrance};
 use crate::inspect::reading::Reading;
 use crate::inspect::stand_in::Unknown;
 use crate::inspect::view::AgentView;
-use crate::inspect::why_not::{Heard, WhyNot};
+use crate::inspect::why_not::WhyNot;
+use crate::inspect::witness::{Heard, reason};
 use crate::model::{Change, Fact};
 use crate::planner::{Problem, Provider, SearchEnd, explain};
 use crate::value::NodeId;
@@ -63,13 +65,55 @@ impl WhyNot<'_, '_> {
                 Ok(Some(hindrance)) => hindrance,
                 Err(unknown) => unknown.into(),
             };
-            self.found.push(Hindered { node: goal.node, candidate: None, at: goal.node, hindrance });
+            self.found.push(Hindered {
+                node: goal.node,
+                candidate: None,
+                at: goal.node,
+                hindrance,
+                goes_on: false,
+            });
         }
         let running = self.view.active_child(node);
         for (index, action) in domain.actions.iter().enumerate().filter(|(_, it)| Some(it.op) != running) {
             if let Some(hindrance) = self.unavailable(domain, index) {
                 self.note((action.op, None), hindrance);
             }
+        }
+        for (index, action) in domain.actions.iter().enumerate() {
+            if action.for_each.is_some() && self.wants_standings_of(self.node(action.op)) {
+                self.cost_candidates(domain, index, running == Some(action.op));
+            }
+        }
+    }
+
+    fn cost_candidates(&mut self, domain: &DomainOp, index: usize, is_active: bool) {
+        let (action, of_all) = (&domain.actions[index], self.unavailable(domain, index));
+        let running = self.stand_in.thinker().bound_to(action.for_each).filter(|_| is_active);
+        for place in 0..MOST_STANDINGS as u32 {
+            let Some(bound) = self.stand_in.thinker().nth_candidate(action.for_each, place) else { break };
+            let Some(candidate) =
+                self.stand_in.seen(action.for_each, bound).filter(|it| it.position.is_some())
+            else {
+                continue;
+            };
+            let (entity, mut heard): (_, Heard) = (bound.map(|(entity, _)| entity), None);
+            let cost = self.stand_in.look(|thinker| thinker.cost(None, action, bound, &mut heard));
+            let merit =
+                cost.as_ref().ok().filter(|cost| !cost.is_nan()).map(|cost| Merit::Cost(cost.max(0.0)));
+            let is_running = running.is_some_and(|(running, _)| Some(running) == entity);
+            let hindrance = match merit {
+                _ if is_running => None,
+                Some(_) => {
+                    of_all.clone().filter(|it| matches!(it, Hindrance::Disabled(_) | Hindrance::Unset { .. }))
+                }
+                None if self.stand_in.thinker().is_newcomer(action.for_each, entity) => {
+                    Some(Hindrance::Newcomer)
+                }
+                None => reason(heard.map(|(_, heard)| heard), cost.err()),
+            };
+            let standing =
+                CandidateStanding { node: self.node(action.op), candidate, is_running, merit, hindrance };
+            self.standings.iter_mut().for_each(|standings| standings.push(standing.clone()));
         }
     }
 
@@ -87,11 +131,13 @@ impl WhyNot<'_, '_> {
         if self.stand_in.look(|thinker| thinker.is_met(domain, index))? {
             return Ok(Some(Hindrance::Met));
         }
-        let (thinker, op, mut heard) =
-            (&mut self.stand_in.thinker(), self.view.program.domains[domain.site as usize], None);
-        let passes = |test| thinker.passes(test, op, &mut heard).unwrap_or(false);
-        if ![goal.only_if, goal.only_while].into_iter().all(passes) {
-            return Ok(heard.map(|(_, closed)| closed));
+        let op = self.view.program.domains[domain.site as usize];
+        for test in [goal.only_if, goal.only_while] {
+            let mut heard: Heard = None;
+            let passes = self.stand_in.look(|thinker| thinker.passes(test, op, &mut heard));
+            if passes != Ok(true) {
+                return Ok(reason(heard.map(|(_, closed)| closed), passes.err()));
+            }
         }
         let has_plan = self.stand_in.look(|thinker| thinker.has_plan(domain, index, None, false));
         if has_plan == Ok(false) {
@@ -133,7 +179,17 @@ impl WhyNot<'_, '_> {
         let mut heard: Heard = None;
         let cheapest =
             self.stand_in.look(|thinker| thinker.cheapest_use(domain, index as u32, None, &mut heard));
-        let (_, mut hindrance) = heard.filter(|_| !matches!(cheapest, Ok(Some(_))))?;
+        if matches!(cheapest, Ok(Some(_))) {
+            return None;
+        }
+        let emptiness = self.stand_in.emptiness(domain.actions[index].for_each);
+        let mut hindrance = match (reason(heard.map(|(_, heard)| heard), cheapest.err()), emptiness) {
+            (Some(disabled @ Hindrance::Disabled(_)), _) => disabled,
+            (_, Some(emptiness)) => emptiness,
+            // Of a list that has candidates, only a newcomer is refused with no reason of its own.
+            (Some(Hindrance::NoCandidates(_)), None) => Hindrance::Newcomer,
+            (hindrance, None) => hindrance?,
+        };
         if let Hindrance::LeftOut { undelivered, .. } = &mut hindrance {
             *undelivered = self.undelivered(domain, index);
         }

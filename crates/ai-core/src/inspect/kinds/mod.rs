@@ -1,6 +1,7 @@
 //! What the planners have to show beyond their shapes: scores, goals and plans.
 
 pub(crate) mod goap;
+mod options;
 pub(crate) mod utility;
 
 use super::why_not::WhyNot;

@@ -1,19 +1,19 @@
-//! A utility set's scores, worked out afresh with the arithmetic that decides, and why its other options lose.
+//! A utility set's scores, worked out afresh with the arithmetic that decides.
 
 use std::sync::Arc;
 
 use crate::brain::{Choice, Contender, Program, SetOption, UtilityOp, consideration_input};
-use crate::inspect::hindrance::Hindrance;
+use crate::inspect::candidates::SeenCandidate;
 use crate::inspect::outline::CurveOutline;
-use crate::inspect::reading::Reading;
-use crate::inspect::stand_in::StandIn;
+use crate::inspect::questions::{Missing, Unserved};
+use crate::inspect::reading::{Reading, unless_missing};
+use crate::inspect::stand_in::{StandIn, Unknown};
 use crate::inspect::view::AgentView;
-use crate::inspect::why_not::WhyNot;
-use crate::utility::VETOED;
-use crate::value::{EntityId, NodeId};
+use crate::utility::{Scorer, VETOED};
+use crate::value::NodeId;
 
 /// Of one `for_each`, only this many candidates are reported: the running one, and then the best.
-const MOST_CANDIDATES: usize = 8;
+pub(super) const MOST_CANDIDATES: usize = 8;
 
 /// One option, or one candidate of an option with a `for_each`.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,11 +22,13 @@ pub struct OptionScore {
     /// The option's node.
     pub node: NodeId,
     /// The candidate.
-    pub candidate: Option<EntityId>,
+    pub candidate: Option<SeenCandidate>,
     /// The option's.
     pub tier: i32,
-    /// Its score without commitment. `None` if a factor vetoes it.
+    /// Its score without commitment. `None` if a factor vetoes it, or lacks the answer to a question.
     pub score: Option<f32>,
+    /// In the second case, the most that it could score, and why the answer is missing.
+    pub at_most: Option<(f32, Missing)>,
     /// For the running option, what a rival of its tier must beat. It is infinite under `hold`.
     pub to_beat: Option<f32>,
     /// One for each consideration, in the order written.
@@ -45,52 +47,82 @@ pub struct Factor {
     pub input: Option<f32>,
     /// The same within its range, from 0 to 1.
     pub x: Option<f32>,
-    /// Zero is a veto.
+    /// Zero is a veto. It is 1 while an answer is missing.
     pub factor: f32,
+    /// Set if the input is unknown for want of an answer.
+    pub missing: Option<Missing>,
+}
+
+/// A choice as it competes, and as it is shown.
+pub(super) struct Ranked {
+    pub contender: Contender,
+    pub option: OptionScore,
+    /// What its considerations lack.
+    pub unserved: Option<Unserved>,
+    /// Its place among its option's candidates.
+    pub place: usize,
 }
 
 impl AgentView<'_> {
     /// How the utility set at that node would score its options now, best first. Empty for any other node.
     pub fn scores(&self, node: NodeId) -> Vec<OptionScore> {
-        let Some(set) = self.program.ops_of(node).and_then(|(_, core)| self.program.set_at(core)) else {
+        let Some((core, set)) =
+            self.program.ops_of(node).and_then(|(_, core)| Some((core, self.program.set_at(core)?)))
+        else {
             return Vec::new();
         };
-        self.rank(&mut self.stand_in(), node, set).into_iter().map(|(_, score)| score).collect()
+        let mut stand_in = self.stand_in();
+        stand_in.bind_lets(core, |gate| !self.is_active(self.program.op(gate).node));
+        self.rank(&mut stand_in, node, set, MOST_CANDIDATES).into_iter().map(|it| it.option).collect()
     }
 
-    fn rank(&self, stand_in: &mut StandIn, node: NodeId, set: &UtilityOp) -> Vec<(Contender, OptionScore)> {
+    /// Of each `for_each` it takes the `most` best.
+    pub(super) fn rank(
+        &self,
+        stand_in: &mut StandIn,
+        node: NodeId,
+        set: &UtilityOp,
+        most: usize,
+    ) -> Vec<Ranked> {
         let running = self.active_child(node).map(|child| self.program.op(child).ordinal);
         let running = running.map(|option| stand_in.thinker().running_choice(set, option));
         let is_running = |choice: Choice| running.is_some_and(|running| running.is(choice));
         let mut ranked = Vec::new();
-        for (option, declared) in (0..).zip(&set.options) {
-            let mut choices = Vec::new();
-            while let Some(bound) = stand_in.thinker().nth_candidate(declared.for_each, choices.len() as u32)
-            {
-                let choice = Choice { option, bound };
-                choices.push((choice, stand_in.thinker().score(set, choice).unwrap_or(VETOED)));
+        for (option, &SetOption { op, tier, for_each, .. }) in (0..).zip(&set.options) {
+            let (mut choices, mut place) = (Vec::new(), 0);
+            while let Some(bound) = stand_in.thinker().nth_candidate(for_each, place) {
+                if !stand_in.thinker().supposing(for_each, bound, |thinker| thinker.is_nowhere(for_each)) {
+                    let choice = Choice { option, bound };
+                    choices.push((choice, best_case(stand_in, set, choice)));
+                }
+                place += 1;
             }
             // The running candidate may have left its list.
             let is_listed = choices.iter().any(|(choice, _)| is_running(*choice));
-            choices.extend(running.filter(|it| it.option == option && !is_listed).map(|it| (it, VETOED)));
-            choices.sort_by(|one, next| {
-                is_running(next.0).cmp(&is_running(one.0)).then(next.1.total_cmp(&one.1))
+            choices.extend(
+                running.filter(|it| it.option == option && !is_listed).map(|it| (it, (VETOED, None))),
+            );
+            choices.sort_by(|(one, (score, _)), (next, (next_score, _))| {
+                is_running(*next).cmp(&is_running(*one)).then(next_score.total_cmp(score))
             });
-            for (choice, score) in choices.into_iter().take(MOST_CANDIDATES) {
+            for (place, (choice, (score, unserved))) in choices.into_iter().take(most).enumerate() {
                 let contender = Contender::new(set, choice, score, is_running(choice));
-                let scored = OptionScore {
-                    node: self.program.op(declared.op).node,
-                    candidate: choice.candidate(),
-                    tier: declared.tier,
-                    score: (score != VETOED).then_some(score.min(f32::MAX)),
+                let (score, missing) = (score.min(f32::MAX), unserved.as_ref().map(|it| it.missing));
+                let option = OptionScore {
+                    node: self.program.op(op).node,
+                    candidate: stand_in.seen(for_each, choice.bound),
+                    tier,
+                    score: (score != VETOED && missing.is_none()).then_some(score),
+                    at_most: missing.map(|missing| (score, missing)),
                     to_beat: contender.is_running.then_some(contender.score.max(0.0)),
                     factors: self.factors(stand_in, set, choice),
                 };
-                ranked.push((contender, scored));
+                ranked.push(Ranked { contender, option, unserved, place });
             }
         }
-        ranked
-            .sort_by(|(one, _), (next, _)| (one.score < 0.0).cmp(&(next.score < 0.0)).then(one.order(next)));
+        ranked.sort_by(|Ranked { contender: one, .. }, Ranked { contender: next, .. }| {
+            (one.score < 0.0).cmp(&(next.score < 0.0)).then(one.order(next))
+        });
         ranked
     }
 
@@ -99,14 +131,17 @@ impl AgentView<'_> {
         stand_in.thinker().supposing(declared.for_each, choice.bound, |thinker| {
             let board = thinker.blackboard();
             let factors = declared.considerations.iter().enumerate().map(|(index, consideration)| {
-                let input =
-                    Some(consideration_input(&consideration.input.expr, &board)).filter(|it| !it.is_nan());
+                let (input, missing) =
+                    unless_missing(&board, || consideration_input(&consideration.input.expr, &board));
+                let input = Some(input).filter(|input| !input.is_nan() && missing.is_none());
+                let factor = input.map_or(0.0, |input| set.scorer.factor(option, index, input));
                 Factor {
                     name: consideration.name.clone(),
                     reading: Reading::of(&consideration.input, self.model, &board),
                     input,
                     x: input.map(|input| set.scorer.x(option, index, input)),
-                    factor: input.map_or(0.0, |input| set.scorer.factor(option, index, input)),
+                    factor: if missing.is_some() { 1.0 } else { factor },
+                    missing,
                 }
             });
             factors.collect()
@@ -114,63 +149,20 @@ impl AgentView<'_> {
     }
 }
 
-impl WhyNot<'_, '_> {
-    pub(super) fn options(&mut self, node: NodeId, set: &UtilityOp) {
-        let ranked = self.view.rank(&mut self.stand_in, node, set);
-        let running = ranked.iter().find(|(contender, _)| contender.is_running);
-        for (contender, option) in ranked.iter().filter(|(contender, _)| !contender.is_running) {
-            let SetOption { op, for_each, .. } = set.options[contender.choice.option as usize];
-            if option.score.is_none() {
-                let vetoes: Vec<_> =
-                    option.factors.iter().filter(|each| each.factor == 0.0).cloned().collect();
-                let hindrance =
-                    if vetoes.is_empty() { Hindrance::Unanswered(None) } else { Hindrance::Vetoed(vetoes) };
-                self.note((op, option.candidate), hindrance);
-                continue;
-            }
-            let before = self.stand_in.thinker().bound_to(for_each);
-            self.stand_in.thinker().bind(for_each, contender.choice.bound);
-            if !self.is_unready((op, option.candidate)) {
-                let mut hindrance =
-                    running.map_or(Hindrance::Ready, |it| beaten(set, (contender, option), it));
-                let until = self.stand_in.thinker().demoted_until(op, option.candidate);
-                let is_rival = running.is_some_and(|(_, running)| running.node == option.node);
-                if hindrance == Hindrance::Ready && is_rival && self.view.now < until {
-                    hindrance = Hindrance::Demoted(self.view.seconds_until(until));
-                }
-                self.note((op, option.candidate), hindrance);
-            }
-            self.stand_in.thinker().bind(for_each, before);
-        }
-        for (op, variable) in set.options.iter().filter_map(|option| Some((option.op, option.for_each?))) {
-            if let Some(list) = self.view.program.variables[variable.index()].list()
-                && self.stand_in.thinker().nth_candidate(Some(variable), 0).is_none()
-            {
-                self.note((op, None), Hindrance::NoCandidates(list));
-            }
-        }
-    }
-}
-
-/// Why a ready option is not running when another is.
-fn beaten(
-    set: &UtilityOp,
-    (own, option): (&Contender, &OptionScore),
-    (running, winner): &(Contender, OptionScore),
-) -> Hindrance {
-    let by = winner.node;
-    if running.score < 0.0 || !(running.order(own).is_lt() || running.stands_against(own, set.pick)) {
-        Hindrance::Ready
-    } else if own.tier < running.tier {
-        Hindrance::OutTiered(by)
-    } else if running.score == f32::INFINITY {
-        Hindrance::HeldBy(by)
-    } else if running.stands_against(own, set.pick) {
-        Hindrance::NotDrawn(by)
-    } else {
-        let weakest = option.factors.iter().min_by(|one, other| one.factor.total_cmp(&other.factor));
-        Hindrance::Outscored { by, score: own.score, to_beat: running.score, weakest: weakest.cloned() }
-    }
+/// The choice's score or `VETOED`; or the most that it could score, with the answers that it lacks.
+fn best_case(stand_in: &mut StandIn, set: &UtilityOp, choice: Choice) -> (f32, Option<Unserved>) {
+    let unserved = match stand_in.look(|thinker| thinker.score(set, choice)) {
+        Ok(score) => return (score, None),
+        Err(Unknown::Unserved(unserved)) => unserved,
+        Err(Unknown::Unanswered | Unknown::Unsearched) => return (VETOED, None),
+    };
+    let option = &set.options[choice.option as usize];
+    let most = stand_in.thinker().supposing(option.for_each, choice.bound, |thinker| {
+        let board = thinker.blackboard();
+        let input = |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
+        set.scorer.best_case(choice.option as usize, |index| thinker.if_answered(|| input(index)))
+    });
+    if most == VETOED { (VETOED, None) } else { (most / Scorer::MARGIN, Some(unserved)) }
 }
 
 /// A curve is sampled at this many even steps, and at zero.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::library::Library;
-use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket, ones};
+use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket, Value, ones};
 use crate::world::queries::number_of;
 use crate::world::{Input, Owner, World};
 
@@ -66,6 +66,14 @@ impl Library {
     #[doc(hidden)]
     pub fn node_labels(&self, brain: BrainId) -> impl Iterator<Item = &str> {
         self.0.model.nodes(brain).iter().map(|node| node.log_label(&self.0.model))
+    }
+
+    /// What that field of a list's candidate holds until it is given a value.
+    #[doc(hidden)]
+    pub fn field_start(&self, list: KeyId, field: usize) -> Value {
+        let declared =
+            self.0.model.keys.get(list.index()).and_then(|key| key.declared.field_types.get(field));
+        declared.map_or(Value::Unset, |declared| declared.starting_value())
     }
 
     /// The keys that some brain or sense can write.

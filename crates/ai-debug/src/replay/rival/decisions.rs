@@ -93,23 +93,26 @@ fn is_same_decision(commands: [&Command<'_>; 2], libraries: [&Library; 2]) -> bo
     theirs == ours && arguments(commands[0], libraries[0]) == arguments(commands[1], libraries[1])
 }
 
+/// A value as two libraries can compare it.
 #[derive(PartialEq)]
-enum Argument<'a> {
+pub(super) enum Argument<'a> {
     Named(&'a str),
     Plain(Value),
 }
 
-/// By name, with enum values by name too.
+impl<'a> Argument<'a> {
+    pub fn new(value: Value, enum_values: &'a [String]) -> Self {
+        let name = if let Value::Enum(index) = value { enum_values.get(index as usize) } else { None };
+        name.map_or(Self::Plain(value), |name| Self::Named(name))
+    }
+}
+
+/// By name.
 fn arguments<'a>(command: &Command<'_>, library: &'a Library) -> BTreeMap<&'a str, Argument<'a>> {
     let Some(action) = library.action_info(command.action()) else { return BTreeMap::new() };
-    let all = action.parameters().zip(command.arguments()).enumerate().map(|(place, ((name, _), &value))| {
-        let named = if let Value::Enum(index) = value {
-            action.parameter_values(place).get(index as usize)
-        } else {
-            None
-        };
-        (name, named.map_or(Argument::Plain(value), |value| Argument::Named(value)))
-    });
+    let all = action.parameters().zip(command.arguments()).enumerate();
+    let all =
+        all.map(|(place, ((name, _), value))| (name, Argument::new(*value, action.parameter_values(place))));
     all.filter(|(name, _)| !name.is_empty()).collect()
 }
 

@@ -1,11 +1,12 @@
-//! Carries the host's writes over to the rival. Keys, enum values and a list's fields are matched by name.
+//! Carries the host's writes over to the rival. Keys and enum values are matched by name.
 
 use std::collections::BTreeMap;
 
 use ai_core::internal::Input;
-use ai_core::{AgentId, Candidate, KeyId, KeyInfo, Library, Owner, Value, ValueType, World};
+use ai_core::{AgentId, KeyId, KeyInfo, Library, Owner, Value, ValueType, World};
 
 use super::Parting;
+use super::lists::{Lists, changed_fields};
 
 pub(super) struct Keys {
     /// The recorded one, and the rival's.
@@ -26,8 +27,8 @@ enum Fate {
 struct Counterpart {
     id: KeyId,
     kind: ValueType,
-    /// For each recorded enum value or field, its place in the rival's.
-    members: Vec<Option<usize>>,
+    /// The recorded enum's values, and the rival's.
+    values: [Vec<String>; 2],
 }
 
 impl Keys {
@@ -41,15 +42,9 @@ impl Keys {
         rival.set_value(owner, own.id, self.own_value(key, value)?).or_else(refused)
     }
 
-    pub fn write_list(
-        &self,
-        rival: &mut World,
-        owner: Owner,
-        key: KeyId,
-        list: &[Candidate],
-    ) -> Result<(), Parting> {
-        let Some(own) = self.written(key)? else { return Ok(()) };
-        rival.set_list(owner, own.id, &own.list(list)).or_else(refused)
+    /// What carries over the writes to a recorded list, unless the rival has no use for them.
+    pub fn lists(&self, key: KeyId) -> Result<Option<Lists<'_>>, Parting> {
+        Ok(self.written(key)?.and_then(|own| Lists::between(&self.libraries, [key, own.id])))
     }
 
     /// Repeats writes that changed nothing in the recorded world, which therefore holds their values.
@@ -62,10 +57,9 @@ impl Keys {
         let Some((key, owners)) = recorded.unchanged_in(input) else { return Ok(()) };
         owners.into_iter().try_for_each(|owner| match recorded.library().key_info(key).map(KeyInfo::kind) {
             None => Ok(()),
+            Some(_) if recorded.library().key_info(key).is_some_and(is_question) => Ok(()),
             Some(ValueType::Trigger) => self.require_no_new_listener(recorded, rival, key),
-            Some(ValueType::List) => {
-                self.write_list(rival, owner, key, recorded.list(owner, key).or_else(refused)?)
-            }
+            Some(ValueType::List) => self.lists(key)?.map_or(Ok(()), |it| it.repeat(recorded, rival, owner)),
             Some(_) => self.write(rival, owner, key, recorded.get_value(owner, key).or_else(refused)?),
         })
     }
@@ -124,12 +118,11 @@ impl Keys {
         rival: &World,
         has_all_writes: bool,
     ) -> Result<(), Parting> {
-        let is_known = |(key, _): &(KeyInfo<'_>, _)| key.kind() != ValueType::Trigger;
+        let is_known = |(key, _): &(KeyInfo<'_>, _)| key.kind() != ValueType::Trigger && !is_question(*key);
         for (key, own) in self.kept().filter(is_known) {
             let is_equal = |owner: Owner| match key.kind() {
                 ValueType::List => {
-                    let theirs = recorded.list(owner, key.id()).ok().map(|list| own.list(list));
-                    theirs.as_deref() == rival.list(owner, own.id).ok()
+                    matches!(self.lists(key.id()), Ok(Some(it)) if it.are_equal(recorded, rival, owner))
                 }
                 _ => {
                     let theirs = recorded.get_value(owner, key.id()).ok().and_then(|value| own.value(value));
@@ -170,28 +163,21 @@ impl Keys {
 }
 
 impl Counterpart {
-    /// `None` for an enum value that it lacks.
     fn value(&self, recorded: Value) -> Option<Value> {
-        Some(match (recorded, self.kind) {
-            (Value::Enum(index), _) => Value::Enum((*self.members.get(index as usize)?)? as u32),
-            (Value::Int(number), ValueType::Float) => Value::Float(number as f32),
-            _ => recorded,
-        })
+        translated(recorded, self.kind, self.values.each_ref().map(Vec::as_slice))
     }
+}
 
-    fn list(&self, recorded: &[Candidate]) -> Vec<Candidate> {
-        let candidates = recorded.iter().map(|candidate| {
-            let mut own = Candidate::new(candidate.entity, candidate.position);
-            let moved = self
-                .members
-                .iter()
-                .zip(candidate.fields)
-                .filter_map(|(place, field)| Some(((*place)?, field)));
-            moved.for_each(|(place, field)| own.fields[place] = field);
-            own
-        });
-        candidates.collect()
-    }
+/// A recorded value as one of that kind. `None` for an enum value that the second enum lacks.
+pub(super) fn translated(recorded: Value, kind: ValueType, [before, after]: [&[String]; 2]) -> Option<Value> {
+    Some(match (recorded, kind) {
+        (Value::Enum(index), _) => {
+            let name = before.get(index as usize).filter(|name| !name.is_empty())?;
+            Value::Enum(after.iter().position(|own| own == name)? as u32)
+        }
+        (Value::Int(number), ValueType::Float) => Value::Float(number as f32),
+        _ => recorded,
+    })
 }
 
 fn fate_of(key: KeyInfo<'_>, recorded: &Library, own: &Library) -> Fate {
@@ -208,30 +194,25 @@ fn fate_of(key: KeyInfo<'_>, recorded: &Library, own: &Library) -> Fate {
     if !can_take(kept, key) || kept.scope() != key.scope() {
         return Fate::Changed("which has another type or scope in these assets".into());
     }
-    let (before, after) = (members(key), members(kept));
-    let only_in = |one: &[&str], other: &[&str]| {
-        one.iter().find(|name| !name.is_empty() && !other.contains(name)).map(ToString::to_string)
-    };
-    if let (ValueType::List, Some(old), Some(new)) =
-        (key.kind(), only_in(&before, &after), only_in(&after, &before))
-    {
-        return Fate::Changed(format!(
-            "whose field `{old}` these assets lack, and the log does not have `{new}`"
-        ));
+    if let Some(change) = changed_fields(key, kept) {
+        return Fate::Changed(change);
     }
-    let place = |name: &&str| after.iter().position(|own| own == name && !own.is_empty());
-    Fate::Kept(Counterpart { id: kept.id(), kind: kept.kind(), members: before.iter().map(place).collect() })
+    let values = [key, kept].map(|key| key.values().to_vec());
+    Fate::Kept(Counterpart { id: kept.id(), kind: kept.kind(), values })
 }
 
 fn can_take(key: KeyInfo<'_>, recorded: KeyInfo<'_>) -> bool {
-    key.kind() == recorded.kind() || (recorded.kind(), key.kind()) == (ValueType::Int, ValueType::Float)
+    can_hold(key.kind(), recorded.kind()) && is_question(key) == is_question(recorded)
 }
 
-/// An enum's values, or a list's fields. One that a reload has removed is empty.
-fn members(key: KeyInfo<'_>) -> Vec<&str> {
-    key.values().iter().map(String::as_str).chain(key.fields().map(|(name, _)| name)).collect()
+pub(super) fn can_hold(kind: ValueType, recorded: ValueType) -> bool {
+    kind == recorded || (recorded, kind) == (ValueType::Int, ValueType::Float)
 }
 
-fn refused<T>(error: ai_core::WorldError) -> Result<T, Parting> {
+fn is_question(key: KeyInfo<'_>) -> bool {
+    key.parameters().len() > 0
+}
+
+pub(super) fn refused<T>(error: ai_core::WorldError) -> Result<T, Parting> {
     Parting::cannot_tell(None, format!("the game made a write that these assets refuse: {error}"))
 }

@@ -3,12 +3,13 @@
 
 mod decisions;
 mod keys;
+mod lists;
 mod queries;
 
 use std::ops::RangeInclusive;
 
-use ai_core::internal::{Input, TrapSpec};
-use ai_core::{AgentId, Library, World};
+use ai_core::internal::{HostClaim, Input, TrapSpec};
+use ai_core::{AgentId, Claim, EntityId, Library, World, WorldError};
 use ai_diagnosis::Moment;
 
 use self::decisions::Decisions;
@@ -18,7 +19,7 @@ use super::divergence::snapshot;
 use super::playback::{Playback, apply};
 use super::{Divergence, ReplayError};
 use crate::agent_ref;
-use crate::snapshot::agent_name;
+use crate::snapshot::{agent_name, claim_name};
 
 /// Why the comparison ends.
 enum Parting {
@@ -151,7 +152,20 @@ impl Rival {
             }
             Input::Set { owner, key, value } => self.keys.write(world, owner, key, value),
             Input::SetList { owner, key, ref candidates } => {
-                self.keys.write_list(world, owner, key, candidates)
+                self.keys.lists(key)?.map_or(Ok(()), |lists| lists.write(world, owner, candidates, &[]))
+            }
+            Input::SetListWithFields { owner, key, ref list } => self
+                .keys
+                .lists(key)?
+                .map_or(Ok(()), |it| it.write(world, owner, &list.candidates, &list.fields)),
+            Input::EditCandidate { owner, key, ref edit } => {
+                self.keys.lists(key)?.map_or(Ok(()), |lists| lists.edit(world, owner, edit))
+            }
+            Input::Claim(ref call) => {
+                self.claim(recorded, call, |world, holder, claim| world.claim(holder, claim))
+            }
+            Input::Seize(ref call) => {
+                self.claim(recorded, call, |world, holder, claim| world.seize(holder, claim))
             }
             Input::UnchangedForAgents { .. } | Input::UnchangedShared { .. } => {
                 self.keys.repeat_unchanged(recorded, world, input)
@@ -183,9 +197,27 @@ impl Rival {
     }
 
     fn give(&mut self, input: &Input) -> Result<(), Parting> {
-        apply(&mut self.world, input, self.behaviour_version).or_else(|error| {
-            Parting::cannot_tell(None, format!("the game made a call that these assets refuse: {error}"))
-        })
+        apply(&mut self.world, input, self.behaviour_version).or_else(refused_call)
+    }
+
+    /// The game has acted on whether it got the place. The recorded world is asked now, and is told the input again
+    /// after this, which then changes nothing.
+    fn claim(
+        &mut self,
+        recorded: &mut World,
+        call: &HostClaim,
+        take: fn(&mut World, EntityId, Claim<'_>) -> Result<bool, WorldError>,
+    ) -> Result<(), Parting> {
+        let is_held = take(&mut self.world, call.holder, call.claim()).or_else(refused_call)?;
+        if take(recorded, call.holder, call.claim()).is_ok_and(|was_held| was_held != is_held) {
+            let (name, outcome) =
+                (claim_name(recorded, call.claim()), if is_held { "grant" } else { "refuse" });
+            let reason = format!(
+                "these assets {outcome} the game's claim of {name}, and the log does not say what it would then have done"
+            );
+            return Parting::cannot_tell(None, reason);
+        }
+        Ok(())
     }
 
     /// The given assets replace one version. What the edit would be in any other is unknown.
@@ -248,4 +280,8 @@ impl Rival {
                 Parting::cannot_tell(agent, "a breakpoint holds the agent in only one of the two runs")
             })
     }
+}
+
+fn refused_call<T>(error: WorldError) -> Result<T, Parting> {
+    Parting::cannot_tell(None, format!("the game made a call that these assets refuse: {error}"))
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ai_core::{AgentId, AskId, KeyId, Queries, SightId, SightQuery, World};
+use ai_core::{AgentId, AskId, KeyId, Library, Queries, Question, SightId, SightQuery, World};
 
 use super::Parting;
+use super::decisions::Argument;
+use crate::snapshot::question_text;
 
 /// Each open query of the recorded world, with the rival's like it if it has one. A query that is not listed was
 /// open in the save that both worlds came from, and has one id in both.
@@ -31,8 +33,37 @@ impl OpenQueries {
     pub fn pair(&mut self, recorded: &mut World, rival: &mut World) -> Result<(), Parting> {
         recorded.take_queries(&mut self.taken[0]);
         rival.take_queries(&mut self.taken[1]);
+        self.pair_questions(recorded, rival)?;
         self.pair_asks(recorded, rival)?;
         self.pair_sights(recorded, rival)
+    }
+
+    /// Two expressions may ask the same at once, and each then needs a question of its own in the log.
+    fn pair_questions(&mut self, recorded: &World, rival: &World) -> Result<(), Parting> {
+        let [theirs, ours] = self.taken.each_ref().map(Queries::questions);
+        self.asks.extend(theirs.iter().map(|question| (question.id, None)));
+        let mut unpaired: HashMap<_, Vec<_>> = HashMap::new();
+        for question in theirs {
+            let topic = (question.agent, recorded.library().key_name(question.key));
+            unpaired.entry(topic).or_default().push((arguments(question, recorded.library()), question.id));
+        }
+        for question in ours {
+            let (library, own) = (rival.library(), arguments(question, rival.library()));
+            let like =
+                unpaired.get_mut(&(question.agent, library.key_name(question.key))).and_then(|alike| {
+                    let place = alike.iter().position(|(arguments, _)| *arguments == own)?;
+                    Some(alike.remove(place).1)
+                });
+            let Some(like) = like else {
+                let call = question_text(library, question.key, question.arguments());
+                return Parting::cannot_tell(
+                    question.agent,
+                    format!("these assets ask `{call}`, and the log has no answer"),
+                );
+            };
+            self.asks.insert(like, Some((question.agent, question.id)));
+        }
+        Ok(())
     }
 
     fn pair_asks(&mut self, recorded: &World, rival: &World) -> Result<(), Parting> {
@@ -90,4 +121,13 @@ impl OpenQueries {
         self.sights.retain(|query, _| is_open(query));
         Ok(())
     }
+}
+
+/// By name.
+fn arguments<'a>(question: &Question, library: &'a Library) -> BTreeMap<&'a str, Argument<'a>> {
+    let Some(key) = library.key_info(question.key) else { return BTreeMap::new() };
+    let given = key.parameters().zip(question.arguments()).enumerate();
+    given
+        .map(|(place, ((name, _), value))| (name, Argument::new(*value, key.parameter_values(place))))
+        .collect()
 }

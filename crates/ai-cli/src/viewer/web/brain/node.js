@@ -11,6 +11,10 @@ import { prose } from "../parts.js";
  * @typedef {(picture: Picture, node: BrainNode) => View | null} DrawInside
  */
 
+/** Each is also a kind of row. */
+const KEPT_BY_DECORATORS = ["let", "claim", "cooldown"];
+const MOST_KEPT = 4;
+
 const ANSWERS = new Map([
   ["true", "✓"],
   ["false", "✕"],
@@ -68,12 +72,26 @@ function answered(picture, node, property) {
 }
 
 /**
- * A node's decorators, each condition with its last answer.
+ * What the agent has now for one of a node's decorators, as a line for each thing.
+ * @param {Picture} picture
+ * @param {BrainNode} node
+ * @param {Property} decorator
+ */
+function holdings(picture, node, { name }) {
+  const text = (/** @type {Row} */ row) => `${row.name}${name === "let" ? " =" : ":"} ${row.value}`;
+  const rows = KEPT_BY_DECORATORS.includes(name) ? picture.rows(node, name) : [];
+  const lines = rows.slice(0, MOST_KEPT).map(text);
+  if (rows.length > MOST_KEPT) lines.push("and more, listed under Data");
+  return lines.map((line) => h("div.kept", { "data-kind": name }, line));
+}
+
+/**
+ * A node's decorators: each condition with its last answer, and each other with what the agent has for it.
  * @param {Picture} picture
  * @param {BrainNode} node
  */
 export function clauses(picture, node) {
-  return node.decorators.map((each) => answered(picture, node, each));
+  return node.decorators.flatMap((each) => [answered(picture, node, each), ...holdings(picture, node, each)]);
 }
 
 /**
@@ -82,7 +100,7 @@ export function clauses(picture, node) {
  * @param {BrainNode} node
  */
 export function ownClause(picture, node) {
-  const own = node.properties.find(({ name }) => ["check", "until", "set"].includes(name));
+  const own = node.properties.find(({ name }) => ["check", "until", "set", "forget"].includes(name));
   return own && answered(picture, node, own);
 }
 

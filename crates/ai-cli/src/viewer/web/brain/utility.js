@@ -5,7 +5,7 @@ import { actionColour, colour, percent } from "../parts.js";
 import { state } from "../state.js";
 import { scoreHistory } from "../sync.js";
 import { clamp, microsAt, pauseAt, timeText } from "../time.js";
-import { clauses, obstacle, opener, progress } from "./node.js";
+import { clause, clauses, obstacle, opener, progress } from "./node.js";
 import { property } from "./picture.js";
 
 /** @import { BrainNode, Curve, Row } from "../types" */
@@ -37,7 +37,8 @@ function consideration({ name, input, range, samples }, row) {
   ];
   const points = samples.map((y, step) => place(step / (samples.length - 1), y)).join(" ");
   const [x, y] = place(clamp(row?.x ?? 0, 0, 1), row?.number ?? 0);
-  const reading = row?.input === undefined ? "unset" : short(row.input);
+  const isUnknown = row !== undefined && row.number === undefined;
+  const reading = row?.input !== undefined ? short(row.input) : isUnknown ? row.value : "unset";
   return h(
     "div.consideration",
     {},
@@ -54,7 +55,7 @@ function consideration({ name, input, range, samples }, row) {
     h(
       "div",
       {},
-      h("div", {}, name, row && h("b.factor", {}, `× ${row.value}`)),
+      h("div", {}, name, row && h("b.factor", {}, `× ${isUnknown ? "?" : row.value}`)),
       h("div.quiet", {}, h("code", {}, input), row && ` = ${reading}`),
       h("div.quiet", {}, `from ${short(range[0])} to ${short(range[1])}`),
     ),
@@ -65,8 +66,9 @@ function consideration({ name, input, range, samples }, row) {
  * @param {Picture} picture
  * @param {Choice} choice
  * @param {number} top the score of a full bar
+ * @param {boolean} isFirst whether it is the best of its option's candidates
  */
-function option(picture, { node, name, row, colour }, top) {
+function option(picture, { node, name, row, colour }, top, isFirst) {
   const factors = picture.rows(node, "consideration");
   const curves = node.curves.map((curve) =>
     consideration(
@@ -74,6 +76,7 @@ function option(picture, { node, name, row, colour }, top) {
       factors.find((factor) => factor.name === `${name}.${curve.name}`),
     ),
   );
+  const source = node.properties.filter(({ name }) => name === "for_each").map((each) => clause(each));
   const weight = property(node, "weight");
   const isActive = row?.active ?? false;
   const hindrance = picture.rows(node, "obstacle").find((each) => each.name === name);
@@ -89,7 +92,7 @@ function option(picture, { node, name, row, colour }, top) {
       h("span.score", { is: { vetoed: row?.number === undefined } }, row?.value ?? "–"),
       opener(picture, node) ?? h("span.opener"),
     ),
-    (!property(node, "for_each") || isActive) && clauses(picture, node),
+    (isActive || (isFirst && !picture.isActive(node))) && [...source, ...clauses(picture, node)],
     curves.length > 0 && h("div.considerations", {}, curves),
     isActive && progress(picture, node),
     !hindrance?.value.startsWith("it scores") && obstacle(hindrance),
@@ -170,9 +173,10 @@ export function drawUtility(picture, set, drawInside) {
   const top = Math.max(1, ...choices.map(({ row }) => row?.number ?? 0));
   const options = choices.map((choice) => {
     const { node, row } = choice;
+    const isFirst = choice === choices.find((other) => other.node === node);
     const isShown = picture.isOpen(node) && (row?.active || !picture.isActive(node));
     const inside = isShown && drawInside(picture, node);
-    return h("div.entry", {}, option(picture, choice, top), inside && h("div.nested", {}, inside));
+    return h("div.entry", {}, option(picture, choice, top, isFirst), inside && h("div.nested", {}, inside));
   });
   const rest = hidden > 0 && h("p.quiet", {}, `and ${hidden} more candidates, listed under Doing`);
   return h("div.sheet.utility", {}, history(picture, choices), options, rest);

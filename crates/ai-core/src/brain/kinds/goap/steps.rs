@@ -71,7 +71,7 @@ impl Thinker<'_> {
     }
 
     /// NaN if the action is not available for that candidate.
-    fn cost(
+    pub(crate) fn cost(
         &mut self,
         position: Option<Whereabouts>,
         action: &PlanAction,
