@@ -1,5 +1,6 @@
 //! Wily's benchmarks. `docs/performance.md` has the method and the figures.
 
+mod cover;
 mod crowd;
 mod guard;
 mod harness;
@@ -31,6 +32,7 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "soldier", unit: "agent and frame", prepare: shapes::soldier },
     Entry { name: "villager", unit: "agent and frame", prepare: shapes::villager },
     Entry { name: "village", unit: "agent and frame", prepare: village::workload },
+    Entry { name: "cover", unit: "decision", prepare: cover::workload },
     Entry { name: "plan-shooter", unit: "plan", prepare: planning::shooter },
     Entry { name: "plan-settler", unit: "plan", prepare: planning::settler },
     Entry { name: "plan-trader", unit: "plan", prepare: planning::trader },

@@ -27,6 +27,8 @@ pub(crate) struct Compiled {
     pub scores_in_batches: bool,
     /// Whether any brain has keys that are worth fetching ahead of a think.
     pub has_likely_reads: bool,
+    /// Whether any brain plans, or chooses among candidates.
+    pub has_long_thinks: bool,
     pub largest_block: u32,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
@@ -65,6 +67,8 @@ impl Compiled {
                 program.domains().map(size).max().map_or(0, |size| POSING_OVERHEAD + size as u64);
         }
         Self {
+            has_long_thinks: !spaces.is_empty()
+                || programs.iter().any(|program| !program.variables.is_empty()),
             spaces,
             has_likely_reads: programs.iter().any(|program| !program.likely_read.is_empty()),
             largest_block: programs.iter().map(|program| program.slots.size).max().unwrap_or(0),

@@ -10,9 +10,10 @@ use crate::value::lowest_bits;
 
 const BATCH: usize = Batch::CAPACITY;
 
-/// Fewer thinks than this are done sooner than another thread can be woken. Those that plan take longer.
+/// Fewer thinks than this are done sooner than another thread can be woken. Those that plan, or choose among
+/// candidates, take longer.
 const LEAST_FOR_A_TASK: usize = 512;
-const LEAST_FOR_A_TASK_THAT_PLANS: usize = 128;
+const LEAST_FOR_A_TASK_OF_LONG_THINKS: usize = 128;
 
 /// Deals out the agents in batches. A full tile is a batch to itself, since its keys lie side by side.
 #[inline(always)]
@@ -156,7 +157,8 @@ impl Workspaces {
         workers: Option<&dyn Workers>,
     ) {
         self.own.prepare(library);
-        let least = if library.0.spaces.is_empty() { LEAST_FOR_A_TASK } else { LEAST_FOR_A_TASK_THAT_PLANS };
+        let least =
+            if library.0.has_long_thinks { LEAST_FOR_A_TASK_OF_LONG_THINKS } else { LEAST_FOR_A_TASK };
         let tasks = workers.map_or(1, |_| workers::task_count(workers).min(count(tiles) / least));
         let Some(workers) = workers.filter(|_| tasks > 1) else {
             return self.own.think_all(frame, tiles, &mut range, outbox);

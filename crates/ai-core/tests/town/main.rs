@@ -2,32 +2,17 @@
 #![cfg(feature = "yaml")]
 
 mod host;
+mod threads;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
 use ai_core::Workers;
 use host::Town;
+use threads::Threads;
 
 /// Of the commands, and of the state after them. A change to either is a change of behaviour.
 const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 6_043_992_619_731_657_256);
-
-/// Runs each task on a thread of its own, last first.
-struct Threads {
-    count: usize,
-    most_tasks: AtomicUsize,
-}
-
-impl Workers for Threads {
-    fn count(&self) -> usize {
-        self.count
-    }
-
-    fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
-        self.most_tasks.fetch_max(tasks, Ordering::Relaxed);
-        std::thread::scope(|scope| (0..tasks).rev().for_each(|index| _ = scope.spawn(move || task(index))));
-    }
-}
 
 fn digest(simd: bool, workers: Option<Arc<dyn Workers>>) -> (u64, u64) {
     let brains = ["guard", "villager", "get_fed", "idler", "walker", "idler", "walker", "idler"];
@@ -45,7 +30,7 @@ fn the_digest_is_the_same_with_and_without_simd() {
 #[test]
 fn the_digest_is_the_same_on_any_number_of_workers() {
     for count in [1, 2, 8] {
-        let threads = Arc::new(Threads { count, most_tasks: AtomicUsize::new(1) });
+        let threads = Threads::new(count);
         assert_eq!(digest(true, Some(threads.clone())), DIGEST, "{count} workers");
         assert_eq!(threads.most_tasks.load(Ordering::Relaxed), count);
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ai_core::{
-    AgentId, Candidate, CommandKind, Commands, KeyQuery, Library, Outcome, Owner, Queries, Ticket, Value,
-    World, WorldSettings,
+    AgentId, Candidate, CommandKind, Commands, KeyQuery, Library, Outcome, Owner, Queries, Question, Ticket,
+    Value, World, WorldSettings,
 };
 
 pub const DT: f64 = 0.25;
@@ -99,6 +99,22 @@ impl Game {
         let mut queries = Queries::new();
         self.world.take_queries(&mut queries);
         queries.keys().to_vec()
+    }
+
+    pub fn questions(&mut self) -> Vec<Question> {
+        let mut queries = Queries::new();
+        self.world.take_queries(&mut queries);
+        queries.questions().to_vec()
+    }
+
+    /// Answers the questions that have been sent, and returns how many there were.
+    pub fn answer_with(&mut self, mut answer: impl FnMut(&str, &[Value]) -> Value) -> usize {
+        let questions = self.questions();
+        for question in &questions {
+            let value = answer(self.world.library().key_name(question.key), question.arguments());
+            self.world.answer(question.id, value).unwrap();
+        }
+        questions.len()
     }
 
     /// One tick's commands, such as "stop patrol, start flee".

@@ -78,6 +78,12 @@ impl Kind for FullGateOp {
         Ok(Some(outlook))
     }
 
+    fn would_admit(&self, thinker: &mut Thinker, op: &Op) -> Flow<bool> {
+        self.supposing_entered(thinker, &mut (), |thinker, witness| {
+            Ok(self.passes(thinker, false, witness)? && thinker.await_reads_of(op).map(|()| true)?)
+        })
+    }
+
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         let stream = thinker.stream();
         let is_admitted = self.bind(thinker).and_then(|()| self.take(thinker, op));

@@ -84,6 +84,11 @@ pub(crate) trait Kind {
         self.clean_up(thinker, false);
     }
 
+    /// For an op that shows as it is entered: whether an entry would get past it. It reads no more than the entry does.
+    fn would_admit(&self, thinker: &mut Thinker, op: &Op) -> Flow<bool> {
+        Ok(self.look(thinker, op, &mut ())? != Some(Outlook::Fail))
+    }
+
     /// Whether a cursor that waits or has yielded at the op has had no chance to look at a trigger's firing.
     fn is_held_back(&self, thinker: &mut Thinker) -> bool {
         false

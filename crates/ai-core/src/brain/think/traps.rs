@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker};
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{Cursor, OnEntry, OpIndex};
-use crate::model::{Formula, Outlook};
+use crate::model::Formula;
 use crate::value::{AgentId, BrainId, NodeId};
 
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ impl Thinker<'_> {
     pub(crate) fn enter_past_traps(&mut self, index: OpIndex) -> Flow<Cursor> {
         let op = self.program.op(index);
         let shows = self.program.shape(index).enters(OnEntry::Shows)
-            && dispatch!(&op.kind, kind => kind.look(self, op, &mut ()))? != Some(Outlook::Fail);
+            && dispatch!(&op.kind, kind => kind.would_admit(self, op))?;
         if op.opens_node || shows {
             self.meet_traps(op.node)?;
         }

@@ -20,6 +20,11 @@ const DECLARATIONS: &str = "
 keys:
   wind: { type: vec3, direction: true, default: [0, 0.1, -1], scope: group }
   clear: { type: bool, ask: { max_age: 0.5, timeout: 3 } }
+  seen: { type: bool, ask: { params: { at: vec3 }, max_age: 1, timeout: 2 } }
+  jobs: { type: list, fields: { item: entity, sort: { type: enum, values: [wood, ore] } } }
+slots:
+  token: { capacity: 2, scope: group, rest: 1, linger: 3 }
+  cover: { radius: 2 }
 actions:
   climb: { pose: { type: enum, values: [low, high], default: high }, slow_stop: 1.5 }
 cooldowns:
@@ -40,6 +45,10 @@ fn declarations() -> Asset {
         .key("beds", Type::list().scope(KeyScope::World).float_field("comfort").bool_field("taken"))
         .key("wind", Type::direction().with_default([0.0, 0.1, -1.0]).scope(KeyScope::Group))
         .key("clear", Type::bool().ask(0.5, 3.0))
+        .key("seen", Type::bool().parameter("at", Type::vec3()).ask(1.0, 2.0))
+        .key("jobs", Type::list().field("item", Type::entity()).field("sort", Type::one_of(["wood", "ore"])))
+        .slot("token", Slot::new().capacity(2).scope(KeyScope::Group).rest(1.0).linger(3.0))
+        .slot("cover", Slot::new().radius(2.0))
         .belief("hurt", "health < 25")
         .action("move_to", move_to)
         .action("flee", Action::new())
@@ -77,6 +86,8 @@ fn leaf() -> impl Strategy<Value = (String, Node)> {
             "set: { stance: alert, target: null }",
             Node::set("stance", "alert").and_set("target", Expression::NULL),
         ),
+        ("forget: target", Node::forget("target")),
+        ("check: seen(home)", Node::check("seen(home)")),
         ("clear: home", Node::clear("home")),
         ("log: 'a \"word\": 体'", Node::log("a \"word\": 体")),
         ("finish: success", Node::success()),
@@ -102,6 +113,15 @@ fn decorated(kind: impl Strategy<Value = (String, Node)>) -> impl Strategy<Value
                 ("cooldown: { shared: meal }", |node| node.shared_cooldown("meal")),
                 ("cooldown: { seconds: 1, from: start }", |node| {
                     node.cooldown_with(Cooldown::new(1).starting(CooldownStart::Start))
+                }),
+            ],
+            vec![("let: { was: coins }", |node| node.bind("was", "coins"))],
+            vec![
+                ("claim: target", |node| node.claim(Claim::entity("target"))),
+                ("claim: [slot: token, { slot: token, on: target }, { slot: cover, at: home }]", |node| {
+                    node.claim(Claim::slot("token"))
+                        .claim(Claim::on("token", "target"))
+                        .claim(Claim::at("cover", "home"))
                 }),
             ],
             vec![("chance: .25", |node| node.chance(0.25))],

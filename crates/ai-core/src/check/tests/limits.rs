@@ -180,6 +180,36 @@ fn declarations_are_counted() {
 }
 
 #[test]
+fn claims_lets_questions_and_points_are_counted() {
+    let in_option =
+        |fields: String| attempt(&format!("utility: {{ u: {{ options: {{ eat: {{ {fields} }} }} }} }}"));
+    assert_limit(MAX_CLAIM_PARTS, |count| {
+        in_option(format!("claim: [{}]", joined(count, |_| "target".into())))
+    });
+    assert_limit(MAX_LET_NAMES, |count| {
+        in_option(format!("let: {{ {} }}", joined(count, |it| format!("n{it}: 1"))))
+    });
+    assert_limit(MAX_POINTS, |count| in_option(format!("for_each: 'spot in disc(home, 1, {count})'")));
+    assert_limit(MAX_QUESTION_PARAMETERS, |count| {
+        let parameters = joined(count, |index| format!("n{index}: int"));
+        attempt(&format!("keys: {{ k: {{ type: bool, ask: {{ params: {{ {parameters} }} }} }} }}"))
+    });
+    assert_limit(MAX_QUESTION_VARIABLES, |count| {
+        let sets = joined(count, |it| {
+            let option =
+                format!("for_each: bed in beds, run: s{}, with: {{ sum: sum + bed.comfort }}", it + 1);
+            format!(
+                "s{it}: {{ params: {{ sum: {{ type: float, default: 0 }} }}, options: {{ o: {{ {option} }} }} }}"
+            )
+        });
+        attempt(&format!(
+            "keys: {{ fits: {{ type: bool, ask: {{ params: {{ n: float }} }} }} }}\nutility: {{ {sets} }}
+trees: {{ s{count}: {{ params: {{ sum: float }}, check: fits(sum) }} }}"
+        ))
+    });
+}
+
+#[test]
 fn a_flood_of_errors_on_one_long_line_gives_a_short_text() {
     let trees = joined(5000, |index| format!(r#""t{index}": {{"do": "\u001b{}"}}"#, "x".repeat(100)));
     let error = attempt_json(&format!(r#""trees": {{{trees}}}"#)).unwrap_err();

@@ -1,0 +1,67 @@
+//! Many agents that want the same things.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::Ordering;
+
+use ai_core::{World, WorldSettings};
+
+use super::*;
+use crate::game::library;
+use crate::threads::Threads;
+
+const TAVERN: &str = "
+keys: { seats: { type: list, scope: world } }
+utility:
+  main:
+    every: 1
+    options:
+      use:
+        for_each: seat in seats
+        claim: seat
+        consider: { near: { input: 'distance(self, seat.position)', range: [2000, 0] } }
+        with: { what: seat }";
+
+/// Guests who crowd at the door, so that most want the same seat.
+fn tavern(count: u64) -> World {
+    let mut world = World::new(library(ACTIONS, TAVERN), WorldSettings::default()).unwrap();
+    let (brain, key) = (world.library().brain("main").unwrap(), world.library().key_id("seats").unwrap());
+    for guest in 0..count {
+        world.spawn(brain, guest).unwrap();
+        world.set_pose(guest, [(guest % 7) as f32, 0.0, 1.0], Vec3::X).unwrap();
+    }
+    world.set_list(Owner::World, key, &seats(count)).unwrap();
+    world
+}
+
+#[test]
+fn a_thousand_guests_and_a_thousand_seats_make_a_thousand_starts_on_any_number_of_workers() {
+    let runs = [1, 2, 8].map(|count| {
+        let (mut world, mut commands, threads) = (tavern(1000), Commands::new(), Threads::new(count));
+        world.set_workers(Some(threads.clone()));
+        (0..3).for_each(|_| world.step(0.25).unwrap());
+        assert!(count == 1 || threads.most_tasks.load(Ordering::Relaxed) > 1, "the workers had no part");
+        world.take_commands(&mut commands);
+        (commands, world.state_hash())
+    });
+    let (commands, _) = &runs[0];
+    assert!(commands.len() == 1000 && commands.iter().all(|command| command.kind() == CommandKind::Start));
+    let taken: BTreeSet<_> = commands.iter().map(|start| start.arguments()[0].as_entity()).collect();
+    assert_eq!(taken.len(), 1000);
+    assert!(runs.iter().all(|run| *run == runs[0]));
+}
+
+#[test]
+fn a_steady_frame_of_claims_allocates_nothing() {
+    let (mut world, mut commands, mut starts) = (tavern(20), Commands::new(), 0);
+    let mut play = |frames| {
+        for _ in 0..frames {
+            world.step(0.25).unwrap();
+            world.take_commands(&mut commands);
+            starts += commands.len();
+            commands.iter().for_each(|start| _ = world.finish(start.ticket(), Success));
+        }
+    };
+    play(200);
+    assert_eq!(allocation_counter::measure(|| play(50)).count_total, 0);
+    assert!(starts > 2000, "{starts}");
+}
