@@ -83,11 +83,12 @@ impl World {
         )?;
         let mut new = std::mem::take(&mut self.outbox.scratch.list);
         new.clear();
-        let is_put = add_checked(&mut new, declared, candidate, fields)
+        let outcome = add_checked(&mut new, declared, candidate, fields)
             .and_then(|()| self.put(holder, key, new.view()));
         self.outbox.scratch.list = new;
         let edit = || CandidateEdit::Put { position: candidate.position, fields: fields.into() };
-        self.note_edit(is_put?, (owner, key, candidate.entity), edit);
+        outcome?;
+        self.note_edit((owner, key, candidate.entity), edit);
         Ok(())
     }
 
@@ -102,11 +103,10 @@ impl World {
         let (owner, entity, position) = (owner.into(), entity.into(), position.into());
         WorldError::check_point("a candidate's position", position)?;
         let (holder, place) = self.find_candidate(owner, key, entity)?;
-        let is_change = self.held_list(holder, key).candidates[place].position != position;
-        if is_change {
+        if self.held_list(holder, key).candidates[place].position != position {
             self.edit_list(holder, key, |candidates, _| candidates[place].position = position);
         }
-        self.note_edit(is_change, (owner, key, entity), || CandidateEdit::Move { position });
+        self.note_edit((owner, key, entity), || CandidateEdit::Move { position });
         Ok(())
     }
 
@@ -123,20 +123,17 @@ impl World {
         let before = self.candidate_field(owner, key, entity, field)?;
         let ((holder, place), list) =
             (self.find_candidate(owner, key, entity)?, &library.0.model.keys[key.index()]);
-        let value = list
+        let fitted = list
             .declared
             .fit_field(field, value)
             .map_err(|misfit| unfit_field(list, field, value, misfit))?;
-        if value != before {
+        if fitted != before {
             let row = place * list.declared.details().count();
             self.edit_list(holder, key, |candidates, details| {
-                list.declared.write_field(field, value, &mut candidates[place], &mut details[row..]);
+                list.declared.write_field(field, fitted, &mut candidates[place], &mut details[row..]);
             });
         }
-        self.note_edit(value != before, (owner, key, entity), || CandidateEdit::SetField {
-            field: field as u32,
-            value,
-        });
+        self.note_edit((owner, key, entity), || CandidateEdit::SetField { field: field as u32, value });
         Ok(())
     }
 
@@ -157,7 +154,7 @@ impl World {
                 details.drain(place * width..(place + 1) * width);
             });
         }
-        self.note_edit(found.is_some(), (owner, key, entity), || CandidateEdit::Remove);
+        self.note_edit((owner, key, entity), || CandidateEdit::Remove);
         Ok(found.is_some())
     }
 
@@ -250,8 +247,8 @@ impl World {
         Ok(())
     }
 
-    /// `new` has one candidate. Returns whether it was a change.
-    fn put(&mut self, holder: Holder, key: KeyId, new: ListView<'_>) -> Result<bool, WorldError> {
+    /// `new` has one candidate.
+    fn put(&mut self, holder: Holder, key: KeyId, new: ListView<'_>) -> Result<(), WorldError> {
         let (list, candidate) = (self.held_list(holder, key), new.candidates[0]);
         let found = list.place_of(candidate.entity);
         WorldError::check_count(
@@ -260,7 +257,7 @@ impl World {
             MAX_CANDIDATES,
         )?;
         if found.is_some_and(|place| (list.candidates[place], list.row(place)) == (candidate, new.details)) {
-            return Ok(false);
+            return Ok(());
         }
         self.edit_list(holder, key, |candidates, details| match found {
             Some(place) => {
@@ -272,18 +269,16 @@ impl World {
                 details.extend_from_slice(new.details);
             }
         });
-        Ok(true)
+        Ok(())
     }
 
+    /// Also if it changed nothing, since under other assets it may.
     fn note_edit(
         &mut self,
-        is_change: bool,
         (owner, key, entity): (Owner, KeyId, EntityId),
         edit: impl FnOnce() -> CandidateEdit,
     ) {
-        if is_change {
-            self.journal.input(|| Input::EditCandidate { owner, key, edit: Box::new((entity, edit())) });
-        }
+        self.journal.input(|| Input::EditCandidate { owner, key, edit: Box::new((entity, edit())) });
     }
 
     /// Returns whether it was a change.
