@@ -2,8 +2,8 @@
 //! go on from a save. What it does after `SAVED_AT` is part of what the saves promise, and must not change.
 
 use ai_core::{
-    AgentId, Budget, Candidate, Commands, GroupId, KeyId, Library, Outcome, Owner, Queries, Source, Value,
-    Vec3, World, WorldError, WorldSettings,
+    AgentId, Budget, Candidate, Claim, Commands, GroupId, KeyId, Library, Outcome, Owner, Queries, Source,
+    Value, Vec3, World, WorldError, WorldSettings,
 };
 use ai_debug::Breakpoint;
 
@@ -20,6 +20,7 @@ const THIEF: u64 = 4;
 pub const CAT: u64 = 5;
 pub const SMITH: u64 = 6;
 const STRAY: u64 = 7;
+const PLAYER: u64 = 8;
 const WOLF: u64 = 9;
 
 /// A log holds its assets' names, so they must not say where the repository is.
@@ -111,6 +112,7 @@ impl Game {
         let library = self.world.library().clone();
         let [guard, sentry, baker, cat, smith] =
             [GUARD, SENTRY, BAKER, CAT, SMITH].map(|each| self.agent(each));
+        let beds = self.key("beds");
         match tick {
             1 => self.world.give_plan(
                 smith,
@@ -121,6 +123,7 @@ impl Game {
             3 => self.world.set_brain(self.agent(STRAY), library.brain("pastime")?)?,
             5 => self.world.make_noise(WOLF, [9.0, 0.0, 0.0], 1.0, 30.0)?,
             6 => self.world.set_budget(Budget::default().with_sight_queries(8))?,
+            7 => _ = self.world.forget(guard, WOLF)?,
             9 => self.world.remove_group(GroupId(5))?,
             10 => self.world.despawn(self.agent(STRAY))?,
             12 => _ = self.world.reload(&load("assets/keep.json"))?,
@@ -130,6 +133,18 @@ impl Game {
             17 => self.world.clear(smith, self.key("basket"))?,
             18 => self.world.shift_origin([0.0, 0.0, 0.5])?,
             19 => self.world.set_value(Owner::World, self.key("wind"), Vec3::X.into())?,
+            20 => {
+                let list = [Candidate::new(21, Vec3::X), Candidate::new(22, Vec3::Z)];
+                self.world.set_list_with_fields(baker, beds, &list, &[0.3.into(), 0.9.into()])?
+            }
+            21 => self.world.put_candidate(baker, beds, 23, Vec3::Y, &[0.1.into()])?,
+            22 => self.world.move_candidate(baker, beds, 23, Vec3::NEG_Y)?,
+            23 => self.world.set_candidate_field(baker, beds, 23, 0, 0.2.into())?,
+            24 => assert!(self.world.remove_candidate(baker, beds, 23)?),
+            25 => assert!(self.world.claim(WOLF, Claim::entity(21))?),
+            26 => assert!(self.world.seize(PLAYER, Claim::entity(21))?),
+            27 => assert!(self.world.release(PLAYER, Claim::entity(21))?),
+            28 => assert!(self.world.claim(PLAYER, Claim::entity(22))?),
             30 => self.set(BAKER, "hunger", 90.0)?,
             42 => self.world.report_damage(WOLF, GUARD, 5.0)?,
             41 => {

@@ -1,5 +1,5 @@
 use ai_core::{AgentId, CommandKind, Commands, Library, Outcome, Value, Vec3, World, WorldSettings};
-use ai_debug::{AgentSnapshot, DebugRow, Debugger, RowKind, capture};
+use ai_debug::{AgentSnapshot, DebugCategories, DebugDraw, DebugRow, Debugger, RowKind, capture};
 
 /// A tree that runs a utility set that runs a GOAP domain.
 pub const VILLAGE: &str = "
@@ -129,6 +129,24 @@ impl Stage {
         let rows = self.snapshot().rows;
         let found = rows.iter().find(|row| row.kind == kind && row.name == name).cloned();
         found.unwrap_or_else(|| panic!("no {kind:?} row named {name} in {rows:?}"))
+    }
+
+    /// Those of one kind, as `wily why` prints them.
+    pub fn lines(&self, kind: RowKind) -> Vec<String> {
+        let rows = self.snapshot().rows.into_iter().filter(|row| row.kind == kind);
+        rows.map(|row| row.to_string().trim_start().to_owned()).collect()
+    }
+
+    /// The overlay's shapes, with the first agent selected.
+    pub fn shapes(&self) -> DebugDraw {
+        let mut debugger = Debugger::default();
+        debugger.view.selected = Some(self.agent);
+        debugger.view.style.categories = DebugCategories::SHAPES;
+        debugger.draw(&self.world).clone()
+    }
+
+    pub fn labels(&self) -> Vec<String> {
+        self.shapes().labels.into_iter().map(|label| label.text).collect()
     }
 
     pub fn obstacle(&self, name: &str) -> String {

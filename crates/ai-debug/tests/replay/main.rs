@@ -2,5 +2,6 @@
 
 mod edits;
 mod gaps;
+mod sharing;
 mod support;
 mod versions;
