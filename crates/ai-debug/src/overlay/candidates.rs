@@ -43,7 +43,7 @@ fn verdict(world: &World, standing: &CandidateStanding) -> (String, Color) {
     };
     let color = match doubt {
         _ if standing.is_running => Color::LIVE,
-        Some(_) => Color::FAINT,
+        Some(_) => Color::MUTED,
         None => Color::PLAIN,
     };
     (text, color)

@@ -37,7 +37,7 @@ pub(super) fn draw(view: &GameplayDebugger, world: &World, draw: &mut DebugDraw)
         let (agent, category) = (owner.unwrap_or(first), DebugCategory::Shapes);
         let pen = &mut Pen { draw, agent, category, position: None, is_selected: false };
         let Holding { holder, claim, is_hosts, state, radius, .. } = holding;
-        let color = if state == HoldingState::Held { Color::CLAIMED } else { Color::FAINT };
+        let color = if state == HoldingState::Held { Color::CLAIMED } else { Color::MUTED };
         if has_place {
             let metres = radius.unwrap_or(ENTITY_METRES);
             Stance::level(position, world.settings()).circle(pen, LineKind::Claim, color, metres);

@@ -22,6 +22,8 @@ impl Color {
     pub const WARNING: Self = Self([255, 190, 70, 255]);
     /// Where a target is lost, and the line to one that is only remembered.
     pub const FAINT: Self = Self([150, 150, 165, 160]);
+    /// A candidate that lacks an answer, and a place that lingers or rests.
+    pub const MUTED: Self = Self([145, 150, 165, 255]);
     /// A place that is held.
     pub const CLAIMED: Self = Self([200, 150, 255, 255]);
 }

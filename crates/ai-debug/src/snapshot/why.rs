@@ -36,7 +36,9 @@ impl Capture<'_> {
                 value = format!("at {}, {value}", self.view.label(each.at));
             }
             let row = self.node_row(RowKind::Obstacle, each.node, each.candidate, value);
-            self.rows.push(DebugRow { depth: open.len() as u8, ..row });
+            // A bare position would seem to be that of whatever the value names last.
+            let detail = row.position.map(|_| format!("its point is {}", row.detail)).unwrap_or_default();
+            self.rows.push(DebugRow { detail, depth: open.len() as u8, ..row });
             open.extend(each.goes_on.then_some(each.at));
         }
     }

@@ -94,7 +94,7 @@ fn a_point_has_an_index_and_a_position_and_is_no_entity() {
         (&*refused.value, &*refused.detail),
         (
             "its if `hidden(spot.position)` (hidden(spot.position) = false, spot.position = [10, 0, 0]) is false",
-            "at [10, 0, 0]"
+            "its point is at [10, 0, 0]"
         )
     );
     assert!(stage.lines(RowKind::Question).contains(&"hidden([10, 0, 0]): false (0.5 s ago)".to_owned()));
@@ -139,7 +139,7 @@ fn the_overlay_draws_each_candidate_of_the_selected_agent_where_it_is() {
     assert_eq!(label(1), ("0.899", Color::LIVE, [7.0, 0.0, 7.0], 0));
     assert_eq!(label(7), ("0.899", Color::PLAIN, [7.0, 0.0, -7.0], 0));
     assert_eq!(label(0), ("its if is false", Color::ALERT, [10.0, 0.0, 0.0], 0));
-    assert_eq!(label(4), ("not asked, at most 0.707", Color::FAINT, [-10.0, 0.0, 0.0], 0));
+    assert_eq!(label(4), ("not asked, at most 0.707", Color::MUTED, [-10.0, 0.0, 0.0], 0));
     assert_eq!(draw.lines.iter().filter(|line| line.kind == LineKind::Candidate).count(), 16);
     assert_eq!(stage.world.state_hash(), hash);
 

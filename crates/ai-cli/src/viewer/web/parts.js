@@ -38,9 +38,9 @@ export function prose(text) {
   return text.split("`").map((part, place) => (place % 2 ? h("code", {}, part) : part));
 }
 
-/** A name that may wrap after a dot or an underscore. @param {string} name */
+/** A name that may wrap after an underscore, or a dot that is in no number. @param {string} name */
 export function breakable(name) {
-  return name.split(/(?<=[._])/).flatMap((part) => [part, h("wbr")]);
+  return name.split(/(?<=_|\.(?!\d))/).flatMap((part) => [part, h("wbr")]);
 }
 
 /** @param {number} share */

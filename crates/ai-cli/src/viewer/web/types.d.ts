@@ -98,6 +98,7 @@ export interface Row {
   depth: number;
   node?: number;
   parent?: number;
+  point?: number;
   number?: number;
   input?: number;
   x?: number;

@@ -66,7 +66,13 @@ function action(picture, node) {
     "div.card.action",
     picture.props(node),
     h("div.heading", {}, h("b", {}, node.label), opener(picture, node)),
-    h("div.facts", {}, facts(node, ["for_each", "needs", "gives", "cost", "at"]), clauses(picture, node), unmet(picture, node)),
+    h(
+      "div.facts",
+      {},
+      facts(node, ["for_each", "needs", "gives", "cost", "at"]),
+      clauses(picture, node),
+      unmet(picture, node),
+    ),
     progress(picture, node),
     obstacle(picture.rows(node, "obstacle")[0]),
   );

@@ -78,6 +78,9 @@ function option(picture, { node, name, row, colour }, top, isFirst) {
   );
   const source = node.properties.filter(({ name }) => name === "for_each").map((each) => clause(each));
   const weight = property(node, "weight");
+  const remarks = [weight !== "1" && `weight ${weight}`, row?.detail].filter(Boolean).join(", ");
+  // Its position does not fit in the heading.
+  const isPoint = row?.point !== undefined;
   const isActive = row?.active ?? false;
   const hindrance = picture.rows(node, "obstacle").find((each) => each.name === name);
   return h(
@@ -87,11 +90,12 @@ function option(picture, { node, name, row, colour }, top, isFirst) {
       "div.heading",
       {},
       h("b", {}, name),
-      h("span.quiet", {}, [weight !== "1" && `weight ${weight}`, row?.detail].filter(Boolean).join(", ")),
+      h("span.quiet", {}, !isPoint && remarks),
       h("span.meter", {}, h("span", { style: { width: percent(clamp((row?.number ?? 0) / top, 0, 1)) } })),
       h("span.score", { is: { vetoed: row?.number === undefined } }, row?.value ?? "–"),
       opener(picture, node) ?? h("span.opener"),
     ),
+    isPoint && h("div.clause.quiet", {}, remarks),
     (isActive || (isFirst && !picture.isActive(node))) && [...source, ...clauses(picture, node)],
     curves.length > 0 && h("div.considerations", {}, curves),
     isActive && progress(picture, node),

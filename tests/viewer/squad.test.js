@@ -1,0 +1,53 @@
+// The page over a squad that claims turns and points.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Bench, selected, shown } from "./support.js";
+
+const bench = new Bench();
+let url = "";
+
+before(async () => {
+  bench.run(["run", join(import.meta.dirname, "scenes/squad.yaml"), "--record", "run.wlog"]);
+  ({ url } = await bench.start(["view", "run.wlog"]));
+});
+after(() => bench.close());
+
+test("a node shows its let and its claim, with what it has for each", () =>
+  bench.visit(`${url}#agent=ann&tick=5`, async (page) => {
+    await selected(page, "ann");
+    await shown(page, 5);
+    const text = await page.locator(".card[data-label=shoot]").innerText();
+    assert.match(text, /let mark: enemy_at\s+mark = \[0, 0, 0\][^]*claim attacker\s+attacker: held/);
+  }));
+
+test("a refused claim names its holders, and candidates are points", () =>
+  bench.visit(`${url}#agent=cy&tick=5`, async (page) => {
+    await selected(page, "cy");
+    await shown(page, 5);
+    assert.match(await page.locator("#tables").innerText(), /places free: held by ann; held by bob/);
+    assert.match(await page.locator(".option.active").innerText(), /^hide \[point 0\][^]*at \[10, 0, 0\]/);
+  }));
+
+test("the map has every candidate in view, each with its score or what rules it out", async () => {
+  const page = await bench.newPage();
+  await page.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    /** @type {typeof fillText} @this {CanvasRenderingContext2D} */
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      this.canvas.dataset.written += `${text}\n`;
+      fillText.call(this, text, x, y);
+    };
+  });
+  await page.goto(`${url}#agent=ann&tick=25`);
+  await selected(page, "ann");
+  await page.keyboard.press("m");
+  await page.locator(".large-map canvas[data-written*='hide [point 4]: vetoed by near']").waitFor();
+  await shown(page, 25);
+  const written = (await page.locator("canvas").getAttribute("data-written")) ?? "";
+  assert.equal(new Set(written.match(/point \d/g)).size, 8);
+  assert.match(written, /hide \[point \d\]: 0\.\d+\ncover: held by ann/);
+  assert.match(written, /hide \[point \d\]: held by bob\ncover: held by bob/);
+  assert.deepEqual(bench.faults, []);
+});
