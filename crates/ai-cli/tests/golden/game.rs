@@ -135,7 +135,12 @@ impl Game {
             19 => self.world.set_value(Owner::World, self.key("wind"), Vec3::X.into())?,
             20 => {
                 let list = [Candidate::new(21, Vec3::X), Candidate::new(22, Vec3::Z)];
-                self.world.set_list_with_fields(baker, beds, &list, &[0.3.into(), 0.9.into()])?
+                self.world.set_list_with_fields(
+                    baker,
+                    beds,
+                    &list,
+                    &[0.3.into(), false.into(), 0.9.into(), false.into()],
+                )?
             }
             21 => self.world.put_candidate(baker, beds, 23, Vec3::Y, &[0.1.into()])?,
             22 => self.world.move_candidate(baker, beds, 23, Vec3::NEG_Y)?,
