@@ -104,6 +104,20 @@ def option_inputs(n):
     return check(keys={"k": "float"}, utility={"u": {"options": each(n, "o", option)}})
 
 
+@dimension(15000)
+def claims(n):
+    child = lambda i: {"let": {"it": "k"}, "claim": {"slot": f"s{i}", "on": "it"}, "wait": 1}
+    trees = {"t": {"priority": [child(index) for index in range(n)]}}
+    return check(keys={"k": "entity"}, slots=each(n, "s", {}), trees=trees)
+
+
+@dimension(10000)
+def questions(n):
+    key = {"type": "bool", "ask": {"params": {"at": "vec3"}}}
+    option = lambda i: {"for_each": f"spot in ring(self, {i + 1}, 8)", "if": "k(spot.position)", "wait": 1}
+    return check(keys={"k": key}, utility={"u": {"options": each(n, "o", option)}})
+
+
 @dimension(1000)
 def goals(n):
     domain = {

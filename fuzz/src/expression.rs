@@ -11,15 +11,17 @@ keys:
   e: entity
   v: vec3
   t: trigger
-  l: { type: list, fields: { size: float, taken: bool } }
+  l: { type: list, fields: { size: float, taken: bool, owner: entity, door: vec3 } }
   asked: { type: float, ask: {} }
   shared: { type: int, scope: world }
+  seen: { type: bool, ask: { params: { at: vec3, n: int } } }
+slots: { token: { capacity: shared }, cover: { radius: 2 } }
 beliefs: { low: f < 1 }
 actions: { act: {}, take: { x: float } }
 ";
 
 /// Each place where an expression can stand, at its `@`, with an expression that suits it.
-pub const PLACES: [(&str, &str); 22] = [
+pub const PLACES: [(&str, &str); 31] = [
     ("trees: { a: { while: @, do: act } }", "not b and (i >= 2 or mood == wary) or t"),
     ("trees: { a: { until: @ } }", "e is set and v is not set or low"),
     ("trees: { a: { priority: [{ check: @ }, { do: act }] } }", "asked != 0.5 and count(l) > shared"),
@@ -54,6 +56,24 @@ pub const PLACES: [(&str, &str); 22] = [
     ),
     ("goap: { a: { goals: { g: { want: [b] } }, actions: { act: { gives: [b], cost: @ } } } }", "1 + f / 30"),
     ("goap: { a: { goals: { g: { want: [b], priority: @ } }, actions: { act: { gives: [b] } } } }", "-f"),
+    ("trees: { a: { let: { was: @ }, until: was is not set } }", "holder(self.entity, token)"),
+    ("trees: { a: { claim: [@, { slot: token }], do: act } }", "holder(e)"),
+    ("trees: { a: { claim: { slot: cover, at: @ }, do: act } }", "self"),
+    ("trees: { a: { forget: @ } }", "e"),
+    (
+        "utility: { a: { options: { act: { for_each: x in l, while: @ } } } }",
+        "seen(x.door, i) and x.owner is set",
+    ),
+    (
+        "utility: { a: { options: { act: { for_each: @, if: 'seen(x.position, 1)' } } } }",
+        "x in ring(v, f, 8)",
+    ),
+    (
+        "goap: { a: { goals: { g: { want: [b] } }, actions: { act: { gives: [b], at: @, cost: 'distance(self, v)' } } } }",
+        "v",
+    ),
+    ("goap: { a: { goals: { g: { want: [i > shared] } }, actions: { act: { gives: [@] } } } }", "i += f * 2"),
+    ("senses: { s: { sight: { radius: @ } } }\ntrees: { a: { do: act } }", "5 + f * shared"),
 ];
 
 /// The asset for an input.

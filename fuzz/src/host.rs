@@ -1,5 +1,6 @@
 //! A game that can play any library, and makes the same calls every time.
 
+use ai_core::internal::{HostClaim, Input};
 use ai_core::{
     AgentId, Candidate, Commands, EntityId, GroupId, KeyInfo, KeyScope, Library, Outcome, Owner, Queries,
     Value, ValueType, Vec3, World, WorldError, WorldSettings,
@@ -80,8 +81,11 @@ fn respond(world: &mut World, dice: &mut Dice) {
             world.acknowledge_stop(command.ticket());
         }
     }
-    for query in queries.keys() {
-        _ = world.answer(query.id, value(library.key_info(query.key).expect("a query names a key"), dice));
+    assert!(queries.questions().iter().flat_map(|question| question.arguments()).all(is_finite));
+    let questions = queries.questions().iter().map(|question| (question.id, question.key));
+    for (query, key) in queries.keys().iter().map(|query| (query.id, query.key)).chain(questions) {
+        let key = library.key_info(key).expect("a query names a key");
+        _ = world.answer(query, value(key.kind(), key.values(), dice));
     }
     for query in queries.sights() {
         world.answer_sight(query.id, !dice.one_in(4));
@@ -108,11 +112,30 @@ fn write(world: &mut World, dice: &mut Dice) {
             let owner = if key.scope() == KeyScope::World { Owner::World } else { Owner::Agent(agent) };
             match key.kind() {
                 _ if dice.one_in(2) => {}
-                ValueType::List => _ = world.set_list(owner, key.id(), &candidates(dice)),
-                _ => _ = world.set_value(owner, key.id(), value(key, dice)),
+                ValueType::List => write_list(world, owner, key, dice),
+                kind => _ = world.set_value(owner, key.id(), value(kind, key.values(), dice)),
             }
         }
+        if dice.one_in(4) {
+            _ = world.forget(agent, dice.below(3) as u64);
+            seize_or_release(world, dice);
+        }
     }
+}
+
+fn write_list(world: &mut World, owner: Owner, list: KeyInfo<'_>, dice: &mut Dice) {
+    _ = world.set_list(owner, list.id(), &candidates(dice));
+    let fields: Vec<_> = list.field_types().map(|(_, kind, values)| value(kind, values, dice)).collect();
+    _ = world.put_candidate(owner, list.id(), dice.below(4) as u64, point(dice), &fields);
+    _ = world.remove_candidate(owner, list.id(), dice.below(8) as u64);
+}
+
+fn seize_or_release(world: &mut World, dice: &mut Dice) {
+    let call = dice.any(world.holdings()).map(|held| match held.is_hosts {
+        true => Input::Release(HostClaim::new(held.holder, held.claim)),
+        false => Input::Seize(HostClaim::new(EntityId(99), held.claim)),
+    });
+    call.iter().for_each(|call| _ = world.apply(call));
 }
 
 fn is_finite(value: &Value) -> bool {
@@ -131,14 +154,15 @@ fn candidates(dice: &mut Dice) -> Vec<Candidate> {
     (0..dice.below(4) as u64).map(|entity| Candidate::new(entity, point(dice))).collect()
 }
 
-fn value(key: KeyInfo<'_>, dice: &mut Dice) -> Value {
-    match key.kind() {
+/// `values` are an enum's.
+fn value(kind: ValueType, values: &[String], dice: &mut Dice) -> Value {
+    match kind {
         ValueType::Trigger => Value::Bool(true),
         _ if dice.one_in(8) => Value::Unset,
         ValueType::Bool => Value::Bool(dice.one_in(2)),
         ValueType::Int => Value::Int(dice.pick(&[0, 1, 2, 5, -1, i32::MAX, -i32::MAX])),
         ValueType::Float => Value::Float(dice.pick(&[0.0, 0.5, 3.0, 80.0, -1.0, 1e-40, f32::MAX, f32::MIN])),
-        ValueType::Enum => Value::Enum(dice.below(key.values().len()) as u32),
+        ValueType::Enum => Value::Enum(dice.below(values.len()) as u32),
         ValueType::Entity => Value::Entity(EntityId(dice.below(3) as u64)),
         _ => Value::Vec3(point(dice) * dice.pick(&[1.0, 1.0, 3e37])),
     }

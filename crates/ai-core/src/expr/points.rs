@@ -45,7 +45,10 @@ pub(crate) struct Points {
 impl Points {
     /// Where the point with that index is now. `None` if the centre or the radius is unset.
     pub(crate) fn position(&self, index: usize, scope: &impl Scope) -> Option<Vec3> {
-        let read = |part: usize, kind| scope.kept(&self.sites[part], self.circle[part].value(scope, kind));
+        let read = |part: usize, kind| match (&self.circle[part], self.circle[part].value(scope, kind)) {
+            (Expr::Constant(_), constant) => constant,
+            (_, live) => scope.kept(&self.sites[part], live),
+        };
         let mut point = read(0, ValueType::Vec3).as_vec3()?.as_dvec3();
         let radius = f64::from(read(1, ValueType::Float).as_float()?) * f64::from(scope.units_per_metre());
         let level_axes = (0..3).filter(|axis| *axis != scope.up_axis());

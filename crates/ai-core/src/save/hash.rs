@@ -72,7 +72,7 @@ impl State {
         namer.board(&mut self.world);
         self.groups.iter_mut().for_each(|(_, board)| namer.board(board));
         self.agents.iter_mut().for_each(|agent| namer.agent(agent));
-        self.senses.iter_mut().for_each(|senses| senses.reduce_for_hash());
+        self.senses.iter_mut().for_each(|senses| senses.sort_names());
         let mut hasher = Hasher(0);
         // These types cannot fail to encode, nor the hasher to take them.
         _ = bincode::encode_into_writer(self, &mut hasher, standard().with_fixed_int_encoding());

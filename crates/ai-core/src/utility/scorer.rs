@@ -10,7 +10,7 @@ use super::curve::{CompiledCurve, InputRange};
 use super::math::each;
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
 use crate::expr::Expr;
-use crate::model::{Curve, UtilitySet};
+use crate::model::UtilitySet;
 
 /// The most agents that are scored at once.
 pub(crate) const BATCH: usize = 64;
@@ -162,24 +162,20 @@ impl Scorer {
 
     /// As [`Self::score`] if every input is known. Otherwise it is no less than the score can turn out to be.
     pub(crate) fn best_case(&self, option: usize, mut input: impl FnMut(usize) -> Option<f32>) -> f32 {
-        /// Far more than the error of either way of taking a mean.
+        /// Far more than the error of taking a mean.
         const MARGIN: f32 = 1.001;
-        let mut is_known = true;
-        let score = self.score(option, |nth| {
-            let input = input(nth);
-            is_known &= input.is_some();
-            input.unwrap_or(f32::NAN)
-        });
-        if is_known {
-            return score;
+        let (own, mut tally, mut is_known) = (&self.options[option], Tally::new(), true);
+        for (nth, each) in own.considerations.iter().enumerate() {
+            match input(nth) {
+                Some(known) => tally.include(&each.curve, &[x_of(each.range, known)]),
+                None => is_known = false,
+            }
         }
-        let (option, level) =
-            (&self.options[option], CompiledCurve::new(&Curve::Linear { slope: 1.0, offset: 0.0 }));
-        let factors = option.considerations.iter().enumerate();
-        let factors = factors.map(|(nth, each)| {
-            input(nth).map_or((&level, 1.0), |known| (&each.curve, x_of(each.range, known)))
-        });
-        option.weigh(mean_of_tiny_factors(factors) * MARGIN)
+        match (tally.has_underflowed(0), is_known) {
+            (true, true) => self.score(option, |nth| input(nth).unwrap_or(f32::NAN)),
+            (true, false) => own.weigh(MARGIN),
+            (false, _) => own.weigh(tally.mean(own.mean)[0] * if is_known { 1.0 } else { MARGIN }),
+        }
     }
 
     /// One consideration's factor, which is zero only if it vetoes.

@@ -1,8 +1,5 @@
 //! Giving agents senses, telling them of noises and damage, and running perception in a step.
 
-#[cfg(all(test, feature = "yaml"))]
-mod tests;
-
 use glam::Vec3;
 
 use super::keys::Holder;

@@ -6,6 +6,7 @@ mod bindings;
 mod capacity;
 mod conditions;
 mod crowds;
+mod forgetting;
 mod formulas;
 mod last_words;
 mod moments;

@@ -4,6 +4,8 @@
 //! which may change in every tick. An *inquiry* is a run of thinks that each wait for an answer. While it lasts, the
 //! arguments, generated points and candidates stay as they were, and its own answers serve whatever their age.
 
+use std::hash::{Hash, Hasher};
+
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
@@ -15,12 +17,21 @@ use crate::value::{EntityId, KeyId, Micros, Origin, Value};
 pub(crate) type Arguments = [Value; MAX_QUESTION_PARAMETERS];
 
 /// A site, with the candidates that its variables stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Topic {
     pub site: u64,
     pub candidates: [u64; MAX_QUESTION_VARIABLES],
     /// A bit for each candidate that is an entity, and not the index of a point.
     pub entities: u8,
+}
+
+/// As one word, since a decision looks up several topics for each candidate.
+impl Hash for Topic {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(
+            self.candidates.iter().fold(self.site, |word, candidate| word.rotate_left(21) ^ candidate),
+        );
+    }
 }
 
 pub(crate) type ByTopic<T> = IndexMap<Topic, T, FixedState>;

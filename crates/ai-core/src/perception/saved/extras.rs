@@ -1,8 +1,5 @@
 //! The state that only some profiles have: barred targets, held noises and what has been forgotten.
 
-use bincode::de::Decoder;
-use bincode::enc::Encoder;
-use bincode::error::{DecodeError, EncodeError};
 use bincode::{Decode, Encode};
 
 use super::restore::{amount, point, require, team};
@@ -13,15 +10,8 @@ use crate::perception::held_noises::{HeldNoise, Stage};
 use crate::perception::walls::hearing;
 use crate::space::Standing;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Extras {
-    lists: Lists,
-    /// It is encoded as no bytes, so that it has no part in the hash of a world that uses none of it.
-    is_omitted: bool,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
-struct Lists {
+pub(super) struct Extras {
     /// A listener, a target, and one bit for each binding that bars it.
     barred: Vec<(u32, u32, u8)>,
     noises: Vec<SavedNoise>,
@@ -42,18 +32,6 @@ struct SavedNoise {
     muffled: Option<f32>,
 }
 
-impl Encode for Extras {
-    fn encode<E: Encoder>(&self, encoder: &mut E) -> Result<(), EncodeError> {
-        if self.is_omitted { Ok(()) } else { self.lists.encode(encoder) }
-    }
-}
-
-impl<Context> Decode<Context> for Extras {
-    fn decode<D: Decoder<Context = Context>>(decoder: &mut D) -> Result<Self, DecodeError> {
-        Ok(Self { lists: Lists::decode(decoder)?, is_omitted: false })
-    }
-}
-
 impl Extras {
     pub fn of(perception: &Perception) -> Self {
         let Perception { listeners, noises, forgotten, .. } = perception;
@@ -64,30 +42,21 @@ impl Extras {
         let held = noises
             .holders()
             .flat_map(|index| noises.of(index).iter().map(move |it| SavedNoise::of(index, it)));
-        let lists = Lists {
-            barred: barred.collect(),
-            noises: held.collect(),
-            forgotten: forgotten.targets().to_vec(),
-        };
-        Self { lists, is_omitted: false }
-    }
-
-    pub fn omit_if_empty(&mut self) {
-        self.is_omitted = self.lists == Lists::default();
+        Self { barred: barred.collect(), noises: held.collect(), forgotten: forgotten.targets().to_vec() }
     }
 
     pub fn teams_mut(&mut self) -> impl Iterator<Item = &mut u8> {
-        self.lists.noises.iter_mut().map(|noise| &mut noise.team)
+        self.noises.iter_mut().map(|noise| &mut noise.team)
     }
 
     /// Passes over what belongs to a listener, a sense or an `if` that the rules no longer have.
     pub fn restore(&self, saved: &SavedPerception, into: &mut Perception) -> Result<(), Fault> {
-        for &(index, target, bits) in &self.lists.barred {
+        for &(index, target, bits) in &self.barred {
             restore_barred(index, target, bits, saved, into);
         }
-        self.lists.noises.iter().try_for_each(|noise| noise.restore(&saved.teams, into))?;
+        self.noises.iter().try_for_each(|noise| noise.restore(&saved.teams, into))?;
         into.noises.sort_open();
-        let forgotten = self.lists.forgotten.iter().filter(|it| into.listeners.get(it.listener).is_some());
+        let forgotten = self.forgotten.iter().filter(|it| into.listeners.get(it.listener).is_some());
         forgotten.for_each(|&it| into.forgotten.add(it));
         Ok(())
     }

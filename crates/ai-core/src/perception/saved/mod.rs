@@ -112,14 +112,8 @@ impl SavedPerception {
         }
     }
 
-    /// Leaves only what the state hash covers. It can then no longer be saved.
-    pub fn reduce_for_hash(&mut self) {
-        self.sort_names();
-        self.extras.0.omit_if_empty();
-    }
-
     /// Keeps only the teams and profiles that are in use, in the order of their names.
-    fn sort_names(&mut self) {
+    pub fn sort_names(&mut self) {
         let members = self.entities.iter_mut().flatten().map(|entity| &mut entity.team);
         let members = members.chain(self.stimuli.iter_mut().flat_map(|stimulus| &mut stimulus.team.0));
         let members = members.chain(self.extras.0.teams_mut());

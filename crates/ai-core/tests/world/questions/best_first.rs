@@ -96,6 +96,13 @@ fn it_stops_once_no_other_candidate_could_win() {
 }
 
 #[test]
+fn a_candidate_that_is_vetoed_without_an_answer_is_not_asked_about() {
+    let mut game = chooser("best", 1, "hidden(spot.position, enemy_at)", "path_to(spot.position)");
+    write(&mut game, &[(0, true, Some(0)); 3]);
+    assert_eq!((game.step().as_str(), game.questions().len()), ("start idle", 0));
+}
+
+#[test]
 fn a_steady_frame_of_questions_allocates_nothing() {
     let Game { mut world, .. } = {
         let mut game = chooser("best", 0, "hidden(spot.position, enemy_at)", "path_to(spot.position)");

@@ -1,6 +1,4 @@
-use glam::Vec3;
-
-use crate::{AgentId, Commands, EntityId, Library, Queries, SightQuery, Value, World, WorldSettings};
+use ai_core::{AgentId, Commands, EntityId, Library, Queries, SightQuery, Value, Vec3, World, WorldSettings};
 
 const THIEF: EntityId = EntityId(7);
 
@@ -46,10 +44,10 @@ fn forgetting_empties_the_keys_at_once_and_wakes_only_that_agent() {
     let mut commands = Commands::new();
     world.take_commands(&mut commands);
 
-    assert!(world.forget_target(guard.slot, THIEF));
+    assert!(world.forget(guard, THIEF).unwrap());
     assert_eq!([has_enemy(&world, guard), has_enemy(&world, ally)], [false, true]);
     let hash = world.state_hash();
-    assert!(!world.forget_target(guard.slot, THIEF) && !world.forget_target(ally.slot, EntityId(99)));
+    assert!(!world.forget(guard, THIEF).unwrap() && !world.forget(ally, EntityId(99)).unwrap());
     assert_eq!(world.state_hash(), hash);
 
     step(&mut world);
@@ -64,7 +62,7 @@ fn a_target_in_plain_view_is_gained_anew_and_not_by_an_old_answer() {
     let first = step(&mut world)[0].id;
     world.answer_sight(first, true);
     let old = step(&mut world)[0].id;
-    assert!(has_enemy(&world, guard) && world.forget_target(guard.slot, THIEF));
+    assert!(has_enemy(&world, guard) && world.forget(guard, THIEF).unwrap());
 
     assert!(!world.answer_sight(old, true));
     world.settle();
@@ -79,7 +77,7 @@ fn a_noise_that_awaits_its_answer_is_forgotten_too() {
     let (mut world, [guard, _]) = scene("hearing: { through_walls: 0.5, timeout: 0.5 }");
     world.make_noise(THIEF, Vec3::X, 1.0, 5.0).unwrap();
     let query = step(&mut world)[0].id;
-    assert!(world.forget_target(guard.slot, THIEF) && !world.answer_sight(query, true));
+    assert!(world.forget(guard, THIEF).unwrap() && !world.answer_sight(query, true));
     (0..4).for_each(|_| _ = step(&mut world));
     assert!(!has_enemy(&world, guard));
 }
@@ -90,7 +88,7 @@ fn an_ally_brings_it_back_only_with_later_news() {
     let behind = Vec3::X * -21.0;
     world.make_noise(THIEF, behind, 1.0, 5.0).unwrap();
     step(&mut world);
-    assert!(has_enemy(&world, guard) && world.forget_target(guard.slot, THIEF));
+    assert!(has_enemy(&world, guard) && world.forget(guard, THIEF).unwrap());
 
     (world, _) = World::from_save(world.library().clone(), &world.save()).unwrap();
     step(&mut world);
