@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::hindrance::Hindrance;
+use super::questions::Missing;
 use super::reading::Reading;
 use super::stand_in::StandIn;
 use super::view::AgentView;
@@ -40,7 +41,7 @@ pub enum Merit {
     /// An option's.
     Score(f32),
     /// The most that an option could score, whatever the answers that it lacks.
-    AtMost(f32),
+    AtMost(f32, Missing),
     /// A GOAP action's, from where the agent is.
     Cost(f64),
 }

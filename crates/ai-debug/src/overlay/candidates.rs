@@ -1,11 +1,11 @@
 //! An agent's candidates, each where it is, with its score or with what rules it out.
 
-use ai_core::internal::{CandidateStanding, Hindrance, Merit};
+use ai_core::internal::{CandidateStanding, Hindrance, Merit, Missing};
 use ai_core::{World, WorldError};
 
 use super::shapes::Stance;
 use super::{Color, LineKind, Pen};
-use crate::snapshot::{brief_hindrance, choice_name, rounded};
+use crate::snapshot::{brief_hindrance, choice_name, missing_text, rounded};
 
 /// Of all its `for_each`es together.
 const MOST_DRAWN: usize = 1024;
@@ -28,16 +28,18 @@ fn verdict(world: &World, standing: &CandidateStanding) -> (String, Color) {
     if let Some(reason) = standing.hindrance.as_ref().and_then(|it| brief_hindrance(world, it)) {
         return (reason, Color::ALERT);
     }
-    let doubt = match standing.hindrance {
-        Some(Hindrance::Awaits(_) | Hindrance::Unanswered(_)) => Some("awaited"),
-        Some(Hindrance::NotAsked { .. }) => Some("not asked"),
-        _ => matches!(standing.merit, Some(Merit::AtMost(_))).then_some("not asked"),
+    let missing = match (&standing.hindrance, standing.merit) {
+        (Some(Hindrance::Awaits(_) | Hindrance::Unanswered(_)), _) => Some(Missing::Awaited),
+        (Some(Hindrance::NotAsked { .. }), _) => Some(Missing::NotAsked),
+        (_, Some(Merit::AtMost(_, missing))) => Some(missing),
+        _ => None,
     };
+    let doubt = missing.map(missing_text);
     let text = match (standing.merit, doubt) {
-        (Some(Merit::Score(most) | Merit::AtMost(most)), Some(doubt)) => {
+        (Some(Merit::Score(most) | Merit::AtMost(most, _)), Some(doubt)) => {
             format!("{doubt}, at most {}", rounded(most))
         }
-        (Some(Merit::Score(score) | Merit::AtMost(score)), None) => rounded(score),
+        (Some(Merit::Score(score) | Merit::AtMost(score, _)), None) => rounded(score),
         (Some(Merit::Cost(cost)), _) => format!("cost {}", rounded(cost)),
         (None, doubt) => doubt.unwrap_or(if standing.is_running { "running" } else { "unknown" }).to_owned(),
     };

@@ -55,6 +55,8 @@ fn is_directed(event: &Event) -> bool {
 fn can_make(input: &Input, event: &Event) -> bool {
     match event {
         Event::Stopped { reason: StopReason::ClaimLost, .. } => takes_claims(input),
+        // A node that loses its claim takes up a result that has been reported.
+        Event::Finished { .. } => takes_claims(input) || makes_records(input),
         _ => makes_records(input),
     }
 }

@@ -18,7 +18,7 @@ pub use row::{DebugRow, DebugSection, RowKind};
 use serde::{Deserialize, Serialize};
 pub(crate) use summary::agent_name;
 pub use summary::{AgentStatus, AgentSummary};
-pub(crate) use text::{call_text, choice_name, question_text, rounded};
+pub(crate) use text::{call_text, choice_name, missing_text, question_text, rounded};
 
 use self::text::more;
 

@@ -55,7 +55,7 @@ pub(super) fn point_text(point: Vec3) -> String {
     format!("[{}]", joined(point.to_array().map(rounded), ", "))
 }
 
-pub(super) fn missing_text(missing: Missing) -> &'static str {
+pub(crate) fn missing_text(missing: Missing) -> &'static str {
     match missing {
         Missing::NotAsked => "not asked",
         Missing::Awaited => "awaited",

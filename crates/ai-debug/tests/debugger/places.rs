@@ -117,6 +117,15 @@ fn a_candidate_that_was_not_asked_about_has_a_bound_and_no_score() {
 }
 
 #[test]
+fn a_known_factor_of_zero_is_a_veto_whatever_the_answers_would_be() {
+    let mut stage = stage("hider");
+    stage.world.set_pose(1, [30.0, 0.0, 0.0], Vec3::X).unwrap();
+    stage.step();
+    assert_eq!(stage.row(RowKind::Option, "hide [point 4]").value, "vetoed");
+    assert!(stage.obstacle("hide [point 4]").starts_with("vetoed by near, where"));
+}
+
+#[test]
 fn once_answers_have_aged_out_only_the_running_candidate_has_a_score() {
     let mut stage = decided("holder");
     assert_eq!(stage.row(RowKind::Option, "hide [point 2]").value, "1");

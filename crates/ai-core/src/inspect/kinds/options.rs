@@ -28,7 +28,7 @@ impl WhyNot<'_, '_> {
                     merit: option
                         .score
                         .map(Merit::Score)
-                        .or(option.at_most.map(|(most, _)| Merit::AtMost(most))),
+                        .or(option.at_most.map(|(most, missing)| Merit::AtMost(most, missing))),
                     hindrance: obstacle.as_ref().map(|obstacle| obstacle.hindrance.clone()),
                 });
             }
