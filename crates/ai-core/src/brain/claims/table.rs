@@ -139,7 +139,7 @@ impl ClaimTable {
     }
 
     pub(crate) fn was_last_holder(&self, claimed: Claimed, entity: EntityId) -> bool {
-        self.around(claimed).any(|hold| hold.phase == HoldPhase::Vacated && hold.holder == entity)
+        self.around(claimed).any(|hold| !hold.is_live() && hold.holder == entity)
     }
 
     /// Every hold, by bucket and then in the order taken.

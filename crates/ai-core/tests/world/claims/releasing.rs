@@ -14,6 +14,16 @@ fn a_released_place_rests() {
 }
 
 #[test]
+fn an_agent_that_has_just_released_one_place_does_not_take_the_other_from_one_that_waits() {
+    let (mut game, _) = rivals(2, "bench: { capacity: 2, rest: 0.5 }", "{ claim: { slot: bench }, do: sit }");
+    game.step();
+    game.succeed("sit 1");
+    assert_eq!(game.steps(2), "");
+    game.succeed("sit");
+    assert_eq!(game.step(), "start sit 1");
+}
+
+#[test]
 fn a_place_lingers_for_a_holder_that_was_stopped_but_not_for_one_that_ended() {
     let (mut game, _) = rivals(2, "bench: { linger: 1 }", &sitter("{ slot: bench }"));
     game.step();
