@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use ai_core::internal::document::Reader;
+use ai_core::internal::document::{Entry, Reader};
 use ai_core::{Diagnostic, Library, LoadError, Source};
 use ai_sandbox::Scene;
 use ai_sandbox::script::Script;
@@ -28,13 +28,17 @@ impl Kind {
         }
         let document = Reader::new().parse(source);
         let fields = document.as_ref().and_then(|document| document.as_mapping()).unwrap_or_default();
-        let has_any = |names: &[&str]| {
-            fields.iter().any(|field| names.iter().any(|name| field.name().eq_ignore_ascii_case(name)))
+        let count = |names: &[&str]| {
+            let is_named = |field: &&Entry| names.iter().any(|name| field.name().eq_ignore_ascii_case(name));
+            fields.iter().filter(is_named).count()
         };
+        let has_any = |names: &[&str]| count(names) > 0;
         if has_any(&["wily"]) {
             Self::Asset
         } else if has_any(&["agents"]) {
-            Self::Scene
+            let of_script = count(&["ticks", "brain", "host", "set", "claims", "expect", "expect_keys"]);
+            let of_scene = count(&["duration", "walls", "places", "actors", "props", "actions", "events"]);
+            if of_script > of_scene { Self::Script } else { Self::Scene }
         } else if has_any(&["brain", "ticks"]) {
             Self::Script
         } else if has_any(&["assets"]) {

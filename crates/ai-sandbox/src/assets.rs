@@ -75,3 +75,17 @@ pub(crate) fn slow_action(reader: &mut Reader, library: &Library, entry: &Entry)
 pub(crate) fn key<'a>(reader: &mut Reader, library: &'a Library, entry: &Entry) -> Option<KeyInfo<'a>> {
     library.key_info(library.read_key(reader, &entry.key)?)
 }
+
+/// A key that holds a value, as a question does not.
+pub(crate) fn stored_key<'a>(
+    reader: &mut Reader,
+    library: &'a Library,
+    entry: &Entry,
+) -> Option<KeyInfo<'a>> {
+    let key = key(reader, library, entry)?;
+    if key.parameters().len() > 0 {
+        reader.error(&entry.key, "this is a question, which holds no value; answer it under `answers`");
+        return None;
+    }
+    Some(key)
+}

@@ -1,7 +1,7 @@
 //! Stand-ins for a game, with which assets can be run and tested without one.
 //!
 //! A [`Sandbox`] plays a [`Scene`]: agents on a plane with walls, whose actions the scene describes.
-//! A [`script`] tests one brain against a timetable.
+//! A [`script`] tests brains against a timetable.
 //!
 //! Scenes and scripts open in every later version. This crate's Rust API serves the `wily` program and may change in
 //! any release, so depend on an exact version.

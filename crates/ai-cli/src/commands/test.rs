@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ai_core::{CommandKind, Library, Value};
-use ai_sandbox::script::{Issued, Script, ScriptedHost};
+use ai_sandbox::script::{Issued, Script, ScriptedHost, Verdict};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Serialize;
@@ -25,6 +25,9 @@ pub struct Arguments {
     /// Record the run of one script, for diagnose, why, replay and view
     #[arg(long, value_name = "LOG")]
     record: Option<PathBuf>,
+    /// Print each command's arguments, as `expect` takes them
+    #[arg(long)]
+    arguments: bool,
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
@@ -34,7 +37,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     );
     let mut worst = Status::AllWell;
     for path in &arguments.scripts {
-        let status = test(path, arguments.record.as_deref(), output).unwrap_or_else(|error| {
+        let status = test(path, &arguments, output).unwrap_or_else(|error| {
             output.error(&error);
             Status::CouldNotRun
         });
@@ -43,49 +46,51 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     Ok(worst)
 }
 
-fn test(path: &Path, log: Option<&Path>, output: &mut Output) -> Result<Status> {
+fn test(path: &Path, arguments: &Arguments, output: &mut Output) -> Result<Status> {
     let script = Kind::Script.explain(path, Script::from_file(path))?;
     script.warnings().iter().for_each(|warning| output.diagnostic(warning));
-    let lines = play(&script, log, output).with_context(|| path.display().to_string())?;
-    let verdict = match script.expected() {
-        Some(expected) if expected != lines => {
-            let heading =
-                format!("{}: {}: the commands differ from `expect`", styled(BAD, "FAILED"), path.display());
-            output.note(format_args!("{heading}\n{}", diff(expected, &lines)));
-            return Ok(Status::Found);
-        }
-        Some(_) => format!(
-            "{}: {}: {}, as expected",
-            styled(GOOD, "ok"),
-            path.display(),
-            counted(lines.len(), "command")
-        ),
-        None => format!("{}: played, with no `expect` to compare", path.display()),
-    };
+    let verdict = play(&script, arguments, output).with_context(|| path.display().to_string())?;
+    let failed = format!("{}: {}", styled(BAD, "FAILED"), path.display());
+    if let Some((expected, actual)) = script.expected().zip(verdict.other_commands.as_deref()) {
+        output.note(format_args!("{failed}: the commands differ from `expect`\n{}", diff(expected, actual)));
+    }
+    if !verdict.faults.is_empty() {
+        output.note(format_args!("{failed}: {} not met", counted(verdict.faults.len(), "expectation")));
+        verdict.faults.iter().for_each(|fault| output.diagnostic(fault));
+    }
+    if !verdict.has_passed() {
+        return Ok(Status::Found);
+    }
+    let commands = script.expected().map(|lines| counted(lines.len(), "command"));
+    let keys =
+        Some(script.expected_key_count()).filter(|count| *count > 0).map(|it| counted(it, "key value"));
+    let compared = Vec::from_iter(commands.into_iter().chain(keys)).join(" and ");
     if !output.is_json() {
-        output.note(verdict);
+        output.note(match compared.is_empty() {
+            true => format!("{}: played, with no `expect` to compare", path.display()),
+            false => format!("{}: {}: {compared}, as expected", styled(GOOD, "ok"), path.display()),
+        });
     }
     Ok(Status::AllWell)
 }
 
-/// Prints the commands as they come. Returns them as lines of `expect`, if the script has one.
-fn play(script: &Script, log: Option<&Path>, output: &mut Output) -> Result<Vec<String>> {
+/// Prints the commands as they come.
+fn play(script: &Script, arguments: &Arguments, output: &mut Output) -> Result<Verdict> {
     let mut world = script.new_world()?;
-    let mut recorder = start_recording(&mut world, log)?;
+    let mut recorder = start_recording(&mut world, arguments.record.as_deref())?;
     let mut host = ScriptedHost::new(script, &mut world)?;
-    let mut lines = Vec::new();
     while !host.is_finished() {
         for issued in host.tick(&mut world)? {
-            match output.is_json() {
-                true => output.json(&Object::of(&issued, script.library()))?,
-                false => output.line(&issued)?,
+            match (output.is_json(), arguments.arguments) {
+                (true, _) => output.json(&Object::of(&issued, script.library()))?,
+                (false, true) => output.line(issued.with_arguments(script.library()))?,
+                (false, false) => output.line(&issued)?,
             }
-            lines.extend(script.expected().map(|_| issued.to_string()));
         }
         recorder.update(&mut world)?;
     }
     recorder.stop(&mut world)?;
-    Ok(lines)
+    Ok(host.verdict())
 }
 
 fn diff(expected: &[String], actual: &[String]) -> String {
@@ -109,6 +114,8 @@ fn diff(expected: &[String], actual: &[String]) -> String {
 #[derive(Serialize)]
 struct Object<'a> {
     tick: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<&'a str>,
     command: &'static str,
     action: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,8 +126,7 @@ struct Object<'a> {
 
 impl<'a> Object<'a> {
     fn of(issued: &'a Issued, library: &Library) -> Self {
-        let action = library.action(&issued.action).ok().and_then(|id| library.action_info(id));
-        let with = action.into_iter().flat_map(|action| {
+        let with = issued.declaration(library).into_iter().flat_map(|action| {
             let arguments = action.parameters().zip(&issued.arguments).enumerate();
             arguments.map(move |(place, ((name, _), &value))| {
                 (name.to_owned(), literal(value, action.parameter_values(place)))
@@ -129,6 +135,7 @@ impl<'a> Object<'a> {
         let reason = if let CommandKind::Stop(reason) = issued.kind { Some(reason.name()) } else { None };
         Self {
             tick: issued.tick,
+            agent: issued.agent.as_deref(),
             command: issued.verb(),
             action: &issued.action,
             reason,

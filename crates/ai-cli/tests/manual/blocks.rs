@@ -52,7 +52,7 @@ fn is_run_elsewhere(page: &Page, block: &Block) -> bool {
 /// An asset must load without a warning, a script must pass, and a scene must play. `None` for any other YAML.
 fn try_document(terminal: &Terminal, name: &str, text: &str) -> Option<Result<(), String>> {
     let has = |field| text.lines().any(|line| line.starts_with(field));
-    let commands: &[_] = match (has("wily:"), has("assets:"), has("brain:")) {
+    let commands: &[_] = match (has("wily:"), has("assets:"), has("ticks:")) {
         (true, ..) => &["check --strict"],
         (_, true, true) => &["check --strict", "test"],
         (_, true, false) => &["check --strict", "run"],

@@ -1,15 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use ai_core::internal::document::Reader;
 use ai_core::{
-    ActionId, AgentId, AskId, CommandKind, Commands, EntityId, KeyId, Outcome, Queries, SightId, Ticket,
-    Value, World, WorldError,
+    AgentId, AskId, CommandKind, Commands, Outcome, Queries, SightId, Ticket, Value, Vec3, World, WorldError,
 };
 
+use super::replies::Rota;
 use super::stage::Cast;
-use super::{Issued, Replies, Reply, Script};
-
-/// The entity of a script's agent.
-pub(super) const ENTITY: EntityId = EntityId(0);
+use super::{Issued, Script, Verdict};
 
 /// Rounds of replies with `after: 0` in one tick.
 const MAX_SETTLES: usize = 100_000;
@@ -30,11 +28,11 @@ pub enum PlayError {
 #[derive(Debug)]
 pub struct ScriptedHost<'a> {
     script: &'a Script,
-    agent: AgentId,
+    /// In the script's order.
+    agents: Vec<AgentId>,
+    /// Each agent's place in that order, and its replies.
+    rotas: BTreeMap<AgentId, (usize, Rota<'a>)>,
     tick: u64,
-    results: Rota<'a, ActionId, Outcome>,
-    acknowledgements: Rota<'a, ActionId, ()>,
-    answers: Rota<'a, KeyId, Value>,
     /// By the tick before whose step it is made.
     due: BTreeMap<u64, Vec<Report>>,
     /// Started, and neither finished nor stopped.
@@ -42,6 +40,9 @@ pub struct ScriptedHost<'a> {
     cast: Cast,
     commands: Commands,
     queries: Queries,
+    /// The commands so far, if there is an `expect` to compare them with.
+    lines: Vec<String>,
+    faults: Reader,
 }
 
 #[derive(Debug)]
@@ -53,28 +54,37 @@ enum Report {
 }
 
 impl<'a> ScriptedHost<'a> {
-    /// Spawns the agent, named "agent", in a world from [`Script::new_world`].
+    /// Spawns the agents in a world from [`Script::new_world`]. One with senses starts at the origin, facing along X.
     pub fn new(script: &'a Script, world: &mut World) -> Result<Self, PlayError> {
-        let agent = world.spawn_named(script.brain, ENTITY, "agent")?;
-        script.stage.set_up(world, agent)?;
+        let (mut agents, mut rotas) = (Vec::new(), BTreeMap::new());
+        for (agent, brain) in script.agents.all.iter().filter_map(|agent| Some((agent, agent.brain?))) {
+            let id = world.spawn_named(brain, agent.entity, &agent.name)?;
+            world.set_group(id, agent.group)?;
+            if let Some(senses) = agent.senses {
+                world.set_pose(agent.entity, Vec3::ZERO, Vec3::X)?;
+                world.set_senses(id, senses)?;
+            }
+            rotas.insert(id, (agents.len(), Rota::new(&agent.replies, &script.replies)));
+            agents.push(id);
+        }
         Ok(Self {
             script,
-            agent,
+            agents,
+            rotas,
             tick: 0,
-            results: Rota::new(&script.results),
-            acknowledgements: Rota::new(&script.acknowledgements),
-            answers: Rota::new(&script.answers),
             due: BTreeMap::new(),
             running: BTreeSet::new(),
             cast: Cast::default(),
             commands: Commands::new(),
             queries: Queries::new(),
+            lines: Vec::new(),
+            faults: Reader::new(),
         })
     }
 
-    /// The script's one agent.
-    pub fn agent(&self) -> AgentId {
-        self.agent
+    /// The script's agents, in the order written.
+    pub fn agents(&self) -> &[AgentId] {
+        &self.agents
     }
 
     /// Whether it has played as many ticks as the script asks for.
@@ -86,18 +96,35 @@ impl<'a> ScriptedHost<'a> {
     pub fn tick(&mut self, world: &mut World) -> Result<Vec<Issued>, PlayError> {
         let mut issued = Vec::new();
         self.cast.perform(&self.script.stage, self.tick, self.script.dt, world)?;
-        self.script.timetable.apply(self.tick, world, self.agent)?;
+        self.script.timetable.apply(self.tick, world, &self.agents)?;
+        self.script.claims.make(self.tick, world, &mut self.faults)?;
         self.report(world)?;
         world.step(self.script.dt)?;
         for _ in 0..MAX_SETTLES {
             self.listen(world, &mut issued);
             if !self.report(world)? {
+                self.judge(world, &issued)?;
                 self.tick += 1;
-                return Ok(issued);
+                return Ok(issued.into_iter().map(|(_, issued)| issued).collect());
             }
             world.settle();
         }
         Err(PlayError::NeverQuiet(self.tick))
+    }
+
+    /// How the ticks that it has played compare with what the script expects.
+    pub fn verdict(self) -> Verdict {
+        let differs = self.script.expected().is_some_and(|expected| expected != self.lines);
+        let faults = self.faults.finish().unwrap_or_else(|error| error.diagnostics().to_vec());
+        Verdict { other_commands: differs.then_some(self.lines), faults }
+    }
+
+    fn judge(&mut self, world: &World, issued: &[(usize, Issued)]) -> Result<(), WorldError> {
+        let Script { library, agents, expected_commands, expected_keys, .. } = self.script;
+        if let Some(expected) = expected_commands {
+            self.lines.extend(expected.spell(library, issued));
+        }
+        expected_keys.compare(self.tick, world, (agents, &self.agents), &mut self.faults)
     }
 
     /// Makes the reports that are due. True if the world was waiting for any of them.
@@ -117,31 +144,36 @@ impl<'a> ScriptedHost<'a> {
         Ok(was_awaited)
     }
 
-    /// Takes the commands and queries, and schedules the reply to each.
-    fn listen(&mut self, world: &mut World, issued: &mut Vec<Issued>) {
+    /// Takes the commands, each with the place of its agent, and the queries, and schedules the reply to each.
+    fn listen(&mut self, world: &mut World, issued: &mut Vec<(usize, Issued)>) {
         world.take_commands(&mut self.commands);
         world.take_queries(&mut self.queries);
         let tick = self.tick;
         let mut schedule = |after, report| self.due.entry(tick + after).or_default().push(report);
         for command in &self.commands {
+            let Some((place, rota)) = self.rotas.get_mut(&command.agent()) else { continue };
             let (kind, action, ticket) = (command.kind(), command.action(), command.ticket());
             match kind {
                 CommandKind::Start => {
                     self.running.insert(ticket);
-                    if let Some(reply) = self.results.next(action) {
+                    if let Some(reply) = rota.result(action) {
                         schedule(reply.after, Report::Finish(ticket, reply.content));
                     }
                 }
                 CommandKind::Stop(_) => {
                     self.running.remove(&ticket);
-                    if let Some(reply) = self.acknowledgements.next(action) {
+                    if let Some(reply) = rota.acknowledgement(action) {
                         schedule(reply.after, Report::Acknowledge(ticket));
                     }
                 }
                 CommandKind::Update => {}
             }
             let action = world.library().action_name(action).to_owned();
-            issued.push(Issued { tick, kind, action, arguments: command.arguments().to_vec() });
+            let agent = self.script.agents.are_named.then(|| self.script.agents.all[*place].name.clone());
+            issued.push((
+                *place,
+                Issued { tick, agent, kind, action, arguments: command.arguments().to_vec() },
+            ));
         }
         for query in self.queries.sights() {
             schedule(
@@ -149,24 +181,13 @@ impl<'a> ScriptedHost<'a> {
                 Report::Sight(query.id, self.cast.is_in_plain_view(query.target)),
             );
         }
-        for query in self.queries.keys() {
-            if let Some(reply) = self.answers.next(query.key) {
-                schedule(reply.after, Report::Answer(query.id, reply.content));
+        let keys = self.queries.keys().iter().map(|query| (query.id, query.agent, query.key, &[][..]));
+        let questions = self.queries.questions().iter().map(|it| (it.id, it.agent, it.key, it.arguments()));
+        for (query, agent, key, arguments) in keys.chain(questions) {
+            if let Some(reply) = self.rotas.get_mut(&agent).and_then(|(_, rota)| rota.answer(key, arguments))
+            {
+                schedule(reply.after, Report::Answer(query, reply.content));
             }
         }
-    }
-}
-
-/// Hands out each subject's replies in turn, round and round.
-#[derive(Debug)]
-struct Rota<'a, About, Content>(BTreeMap<About, std::iter::Cycle<std::slice::Iter<'a, Reply<Content>>>>);
-
-impl<'a, About: Copy + Ord, Content> Rota<'a, About, Content> {
-    fn new(replies: &'a Replies<About, Content>) -> Self {
-        Self(replies.iter().map(|(&about, replies)| (about, replies.iter().cycle())).collect())
-    }
-
-    fn next(&mut self, about: About) -> Option<&'a Reply<Content>> {
-        self.0.get_mut(&about)?.next()
     }
 }

@@ -1,4 +1,4 @@
-//! A host that follows a script: one agent, a timetable of writes, and an answer ready for each command.
+//! A host that follows a script: some agents, a timetable of writes, and an answer ready for each command.
 //!
 //! ```
 //! use ai_core::Source;
@@ -17,22 +17,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod agents;
+mod claims;
+mod expect_line;
+mod expected_commands;
+mod expected_keys;
 mod host;
 mod issued;
 mod read;
+mod replies;
 mod stage;
 mod timetable;
+mod values;
+mod verdict;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use ai_core::{
-    ActionId, BrainId, Budget, Diagnostic, KeyId, Library, LoadError, Outcome, Source, Value, World,
-    WorldSettings,
-};
+use ai_core::{Budget, Diagnostic, Library, LoadError, Source, World, WorldSettings};
 pub use host::{PlayError, ScriptedHost};
 pub use issued::Issued;
+pub use verdict::Verdict;
 
+use self::agents::Agents;
+use self::claims::Claims;
+use self::expected_commands::ExpectedCommands;
+use self::expected_keys::ExpectedKeys;
+use self::replies::Replies;
 use self::stage::Stage;
 use self::timetable::Timetable;
 
@@ -43,27 +53,17 @@ pub const MAX_TICKS: u64 = 10_000_000;
 #[derive(Clone, Debug)]
 pub struct Script {
     library: Library,
-    brain: BrainId,
+    agents: Agents,
     seed: u64,
     dt: f64,
     ticks: u64,
-    results: Replies<ActionId, Outcome>,
-    acknowledgements: Replies<ActionId, ()>,
-    answers: Replies<KeyId, Value>,
+    replies: Replies,
     timetable: Timetable,
+    claims: Claims,
     stage: Stage,
-    expected: Option<Vec<String>>,
+    expected_commands: Option<ExpectedCommands>,
+    expected_keys: ExpectedKeys,
     warnings: Vec<Diagnostic>,
-}
-
-/// What the host says each time that it is told or asked something, in turn and then round again.
-type Replies<About, Content> = BTreeMap<About, Vec<Reply<Content>>>;
-
-#[derive(Clone, Copy, Debug)]
-struct Reply<Content> {
-    /// In ticks.
-    after: u64,
-    content: Content,
 }
 
 impl Script {
@@ -88,9 +88,14 @@ impl Script {
         &self.warnings
     }
 
-    /// The commands under `expect`, each as an [`Issued`] displays.
+    /// The lines of `expect`, with each tick's in the order of their agents.
     pub fn expected(&self) -> Option<&[String]> {
-        self.expected.as_deref()
+        self.expected_commands.as_ref().map(|expected| &expected.lines[..])
+    }
+
+    /// How many values `expect_keys` gives.
+    pub fn expected_key_count(&self) -> usize {
+        self.expected_keys.count()
     }
 
     /// An empty world for a [`ScriptedHost`]: it has the script's library and seed, and no budget to wait for.
@@ -109,5 +114,15 @@ impl Script {
             issued.append(&mut host.tick(&mut world)?);
         }
         Ok(issued)
+    }
+
+    /// Plays every tick, and compares what happens with what is expected.
+    pub fn test(&self) -> Result<Verdict, PlayError> {
+        let mut world = self.new_world()?;
+        let mut host = ScriptedHost::new(self, &mut world)?;
+        while !host.is_finished() {
+            host.tick(&mut world)?;
+        }
+        Ok(host.verdict())
     }
 }

@@ -1,18 +1,18 @@
-//! A script's `entities`, `noises` and `damage`: what the agent's senses have to find.
+//! A script's `entities`, `noises` and `damage`: what the agents' senses have to find.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use ai_core::internal::document::{Fields, Reader};
-use ai_core::{AgentId, EntityId, Library, SensesId, TeamId, Vec3, World, WorldError};
+use ai_core::{EntityId, Library, TeamId, Vec3, World, WorldError};
 
-use super::host::ENTITY;
+use super::agents::Agents;
+use super::{read, replies};
 
 /// The fields of a script that are read here.
-pub(super) const FIELDS: &[&str] = &["senses", "entities", "noises", "damage", "sight"];
+pub(super) const FIELDS: &[&str] = &["entities", "noises", "damage", "sight"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stage {
-    senses: Option<SensesId>,
     /// Ticks from a sight query to its answer.
     pub sight_delay: u64,
     /// In each tick, changes come first, then noises, then damage.
@@ -24,7 +24,7 @@ enum Cue {
     Change(Change),
     Remove,
     Noise { position: Option<Vec3>, loudness: f32, range: f32 },
-    Damage { amount: f32 },
+    Damage { victim: EntityId, amount: f32 },
 }
 
 /// What is left out stays as it was.
@@ -39,36 +39,31 @@ struct Change {
 }
 
 impl Stage {
-    pub(super) fn read(reader: &mut Reader, library: &Library, script: Fields) -> Self {
+    pub(super) fn read(reader: &mut Reader, library: &Library, agents: &Agents, script: Fields) -> Self {
         let mut cues = Vec::new();
         let mut section = |name, subject, own: &[&str], read: &dyn Fn(&mut Reader, Fields) -> Option<Cue>| {
-            for item in script.get(name).map_or(&[][..], |list| reader.list(list)) {
+            for item in read::items(reader, script, name) {
                 let fields = reader.fields(item, &[&["tick", subject], own].concat());
-                let [tick, entity] = ["tick", subject].map(|name| {
-                    reader.required(fields, name).and_then(|item| reader.integer(item, 0..=u64::MAX))
-                });
+                let tick = read::tick(reader, fields);
+                let entity = reader.required(fields, subject).and_then(|item| read::entity(reader, item));
                 if let (Some(tick), Some(entity), Some(cue)) = (tick, entity, read(reader, fields)) {
-                    cues.push((tick, EntityId(entity), cue, item));
+                    cues.push((tick, entity, cue, item));
                 }
             }
         };
         let changes = ["position", "facing", "velocity", "team", "visible", "blocked", "remove"];
         section("entities", "entity", &changes, &|reader, fields| Some(change(reader, library, fields)));
         section("noises", "source", &["position", "loudness", "range"], &noise);
-        section("damage", "source", &["amount"], &|reader, fields| {
-            let amount = reader.required(fields, "amount")?;
-            Some(Cue::Damage { amount: reader.non_negative(amount)? as f32 })
-        });
+        section("damage", "source", &["victim", "amount"], &|reader, fields| damage(reader, agents, fields));
         cues.sort_by_key(|&(tick, ..)| tick);
 
         let sight = script.get("sight").map(|item| reader.fields(item, &["after"]));
         let delay = sight.and_then(|fields| reader.required(fields, "after"));
         let mut stage = Self {
-            senses: script.get("senses").and_then(|item| library.read_senses(reader, item)),
-            sight_delay: delay.and_then(|item| reader.integer(item, 0..=u64::from(u32::MAX))).unwrap_or(0),
+            sight_delay: delay.and_then(|item| replies::delay(reader, item)).unwrap_or(0),
             cues: BTreeMap::new(),
         };
-        let mut placed = BTreeSet::from_iter(script.get("senses").map(|_| ENTITY));
+        let mut placed = agents.sensing.clone();
         for (tick, entity, cue, item) in cues {
             if matches!(cue, Cue::Change(Change { position: Some(_), .. })) {
                 placed.insert(entity);
@@ -80,13 +75,6 @@ impl Stage {
             stage.cues.entry(tick).or_default().push((entity, cue));
         }
         stage
-    }
-
-    /// An agent with senses starts at the origin, facing along X.
-    pub(super) fn set_up(&self, world: &mut World, agent: AgentId) -> Result<(), WorldError> {
-        let Some(senses) = self.senses else { return Ok(()) };
-        world.set_pose(ENTITY, Vec3::ZERO, Vec3::X)?;
-        world.set_senses(agent, senses)
     }
 }
 
@@ -114,6 +102,22 @@ fn noise(reader: &mut Reader, fields: Fields) -> Option<Cue> {
     let loudness = fields.get("loudness").and_then(|item| reader.non_negative(item)).unwrap_or(1.0) as f32;
     let range = reader.required(fields, "range")?;
     Some(Cue::Noise { position, loudness, range: reader.non_negative(range)? as f32 })
+}
+
+fn damage(reader: &mut Reader, agents: &Agents, fields: Fields) -> Option<Cue> {
+    let amount = reader.required(fields, "amount").and_then(|item| reader.non_negative(item));
+    let victim = match (fields.get("victim"), &agents.all[..]) {
+        (None, [only]) => only.entity,
+        _ => {
+            let item = reader.required(fields, "victim")?;
+            let victim = read::entity(reader, item)?;
+            if !agents.has_entity(victim) {
+                reader.error(item, format!("entity {} is not an agent's", victim.0));
+            }
+            victim
+        }
+    };
+    Some(Cue::Damage { victim, amount: amount? as f32 })
 }
 
 /// What the scripted host knows of its entities, and the world does not.
@@ -160,7 +164,7 @@ impl Cast {
                 Cue::Noise { position, loudness, range } => {
                     world.make_noise(entity, position.unwrap_or(here), loudness, range)?;
                 }
-                Cue::Damage { amount } => world.report_damage(entity, ENTITY, amount)?,
+                Cue::Damage { victim, amount } => world.report_damage(entity, victim, amount)?,
             }
         }
         Ok(())

@@ -1,16 +1,21 @@
-//! A script's `set` section: what the host writes, and when.
+//! A script's `groups` and `set`: what the host changes and writes, and when.
 
 use std::collections::BTreeMap;
 
-use ai_core::internal::document::{Entry, Item, Reader};
-use ai_core::{AgentId, Candidate, KeyId, Library, Value, ValueType, Vec3, World, WorldError};
+use ai_core::internal::document::{Entry, Fields, Item, Reader};
+use ai_core::{AgentId, Candidate, GroupId, KeyId, Library, Value, ValueType, Vec3, World, WorldError};
 
+use super::agents::{Agents, Who, places};
+use super::read;
 use crate::assets;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Timetable(BTreeMap<u64, Writes>);
+pub(super) struct Timetable {
+    moves: BTreeMap<u64, Vec<(Who, Option<GroupId>)>>,
+    writes: BTreeMap<u64, Vec<(Who, Writes)>>,
+}
 
-/// The writes of one tick. Of two to the same key, only the later is made.
+/// A tick's consecutive writes for the same agents. Of two to the same key, only the later is made.
 #[derive(Clone, Debug, Default)]
 struct Writes {
     position: Option<Vec3>,
@@ -19,28 +24,43 @@ struct Writes {
 }
 
 impl Timetable {
-    pub(super) fn read(reader: &mut Reader, library: &Library, list: &Item) -> Self {
-        let mut ticks: BTreeMap<u64, Writes> = BTreeMap::new();
-        for item in reader.list(list) {
-            let fields = reader.fields(item, &["tick", "keys"]);
-            let tick = reader.required(fields, "tick").and_then(|item| reader.integer(item, 0..=u64::MAX));
-            let writes = ticks.entry(tick.unwrap_or(0)).or_default();
-            let keys = reader.required(fields, "keys").map_or(&[][..], |item| reader.entries(item));
-            keys.iter().for_each(|entry| writes.read(reader, library, entry));
+    pub(super) fn read(reader: &mut Reader, library: &Library, agents: &mut Agents, script: Fields) -> Self {
+        let mut timetable = Self::default();
+        for item in read::items(reader, script, "groups") {
+            let fields = reader.fields(item, &["tick", "agent", "join"]);
+            let group = reader.required(fields, "join").and_then(|item| agents.declare_group(reader, item));
+            let tick = read::tick(reader, fields).unwrap_or(0);
+            timetable.moves.entry(tick).or_default().push((agents.who(reader, fields), group));
         }
-        Self(ticks)
+        for (who, keys) in agents.starting_keys(script) {
+            timetable.add(reader, library, (0, who), keys);
+        }
+        for item in read::items(reader, script, "set") {
+            let fields = reader.fields(item, &["tick", "agent", "keys"]);
+            let when_and_who = (read::tick(reader, fields).unwrap_or(0), agents.who(reader, fields));
+            if let Some(keys) = reader.required(fields, "keys") {
+                timetable.add(reader, library, when_and_who, keys);
+            }
+        }
+        timetable
     }
 
-    pub(super) fn apply(&self, tick: u64, world: &mut World, agent: AgentId) -> Result<(), WorldError> {
-        let Some(writes) = self.0.get(&tick) else { return Ok(()) };
-        if let Some(position) = writes.position {
-            let entity = world.entity(agent)?;
-            world.set_pose(entity, position, world.pose(entity).map_or(Vec3::X, |(_, facing)| facing))?;
+    fn add(&mut self, reader: &mut Reader, library: &Library, (tick, who): (u64, Who), keys: &Item) {
+        let batches = self.writes.entry(tick).or_default();
+        let mut writes =
+            batches.pop_if(|(last, _)| *last == who).map(|(_, writes)| writes).unwrap_or_default();
+        reader.entries(keys).iter().for_each(|entry| writes.read(reader, library, entry));
+        batches.push((who, writes));
+    }
+
+    pub(super) fn apply(&self, tick: u64, world: &mut World, agents: &[AgentId]) -> Result<(), WorldError> {
+        for (who, group) in self.moves.get(&tick).into_iter().flatten() {
+            places(who).try_for_each(|place| world.set_group(agents[place], *group))?;
         }
-        writes.values.iter().try_for_each(|(&key, &value)| world.set_value(agent, key, value))?;
-        writes.lists.iter().try_for_each(|(&key, (candidates, fields))| {
-            world.set_list_with_fields(agent, key, candidates, fields)
-        })
+        for (who, writes) in self.writes.get(&tick).into_iter().flatten() {
+            places(who).try_for_each(|place| writes.apply(world, agents[place]))?;
+        }
+        Ok(())
     }
 }
 
@@ -54,11 +74,22 @@ impl Writes {
             self.values.extend(own_key.filter(|_| entry.value.is_null()).map(|key| (key, Value::Unset)));
             return;
         }
-        let Some(key) = assets::key(reader, library, entry) else { return };
+        let Some(key) = assets::stored_key(reader, library, entry) else { return };
         if key.kind() == ValueType::List {
             self.lists.insert(key.id(), reader.candidates(&entry.value, key.field_types()));
         } else if let Some(value) = reader.value(&entry.value, key.kind(), key.values()) {
             self.values.insert(key.id(), value);
         }
+    }
+
+    fn apply(&self, world: &mut World, agent: AgentId) -> Result<(), WorldError> {
+        if let Some(position) = self.position {
+            let entity = world.entity(agent)?;
+            world.set_pose(entity, position, world.pose(entity).map_or(Vec3::X, |(_, facing)| facing))?;
+        }
+        self.values.iter().try_for_each(|(&key, &value)| world.set_value(agent, key, value))?;
+        self.lists.iter().try_for_each(|(&key, (candidates, fields))| {
+            world.set_list_with_fields(agent, key, candidates, fields)
+        })
     }
 }

@@ -1,0 +1,18 @@
+use ai_core::Diagnostic;
+
+/// How a script's run compares with what it expects.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// If the commands differ from [`Script::expected`](super::Script::expected), these are they, in its form.
+    pub other_commands: Option<Vec<String>>,
+    /// Each entry of `expect_keys` or `claims` that turned out otherwise.
+    pub faults: Vec<Diagnostic>,
+}
+
+impl Verdict {
+    /// Whether all was as expected.
+    pub fn has_passed(&self) -> bool {
+        self.other_commands.is_none() && self.faults.is_empty()
+    }
+}
