@@ -9,7 +9,9 @@ pub enum DriverError {
     #[error("nothing performs the action `{action}`; give it a handler with `Driver::action`")]
     #[non_exhaustive]
     NoHandler { action: String },
-    #[error("nothing answers the asked key `{key}`; give it a closure with `Driver::answer`")]
+    #[error(
+        "nothing answers the asked key `{key}`; give it a closure with `Driver::answer`, `answer_question` or `answer_later`"
+    )]
     #[non_exhaustive]
     NoAnswer { key: String },
     #[error("nothing answers sight queries; give the driver a closure with `Driver::line_of_sight`")]

@@ -17,7 +17,7 @@ use self::observers::{Observers, Sensor};
 use self::performers::Performers;
 use crate::value::micros;
 use crate::{
-    ActionId, CommandKind, Commands, Key, KeyId, Library, Queries, Restored, SightQuery, Value, World,
+    ActionId, AskId, CommandKind, Commands, Key, KeyId, Library, Queries, Restored, SightQuery, Value, World,
     WorldError,
 };
 
@@ -132,7 +132,39 @@ impl<Host> Driver<Host> {
         key: impl Into<KeyId>,
         mut answer: impl FnMut(&mut Context<'_, Host>) -> V + Send + 'static,
     ) -> &mut Self {
-        self.observers.answers.insert(key.into(), Box::new(move |context| answer(context).into()));
+        self.answer_question(key, move |context, _| answer(context))
+    }
+
+    /// As [`Self::answer`], for a question. The closure gets a value for each of the key's
+    /// [parameters](crate::KeyInfo::parameters).
+    pub fn answer_question<V: Into<Value>>(
+        &mut self,
+        key: impl Into<KeyId>,
+        mut answer: impl FnMut(&mut Context<'_, Host>, &[Value]) -> V + Send + 'static,
+    ) -> &mut Self {
+        self.observers.answers.insert(
+            key.into(),
+            Box::new(move |context, _, arguments| Some(answer(context, arguments).into())),
+        );
+        self
+    }
+
+    /// Hands each query of an asked key or a question to a closure, with its arguments. The game calls
+    /// [`World::answer`] when it knows, in that frame or a later one.
+    ///
+    /// After a restore, drop the queries that the game still has: [`Self::resume`] hands over those of the save.
+    pub fn answer_later(
+        &mut self,
+        key: impl Into<KeyId>,
+        mut begin: impl FnMut(&mut Context<'_, Host>, AskId, &[Value]) + Send + 'static,
+    ) -> &mut Self {
+        self.observers.answers.insert(
+            key.into(),
+            Box::new(move |context, query, arguments| {
+                begin(context, query, arguments);
+                None
+            }),
+        );
         self
     }
 
@@ -148,7 +180,7 @@ impl<Host> Driver<Host> {
     /// Finds at start-up what [`update`](Self::update) would find only when an agent got there.
     ///
     /// # Errors
-    /// The first action with no handler, or asked key with no closure.
+    /// The first action with no handler, or asked key or question with no closure.
     pub fn validate(&self, library: &Library) -> Result<(), DriverError> {
         if let Some(action) = library.actions().find(|action| !self.performers.handles(action.id())) {
             return Err(DriverError::NoHandler { action: action.name().into() });
@@ -200,7 +232,7 @@ impl<Host> Driver<Host> {
         for (agent, running) in &restored.resume {
             self.performers.start(&mut frame, *agent, running.ticket, running.action, &running.arguments);
         }
-        restored.queries.iter().for_each(|query| self.observers.answer(&mut frame, query));
+        self.observers.answer_all(&mut frame, &restored.queries, &restored.questions);
         frame.error.map_or(Ok(()), Err)
     }
 
@@ -227,9 +259,7 @@ impl<Host> Driver<Host> {
     /// Returns whether there were any.
     fn answer_queries(&mut self, frame: &mut HostFrame<'_, Host>) -> bool {
         frame.world.take_queries(&mut self.queries);
-        for query in self.queries.keys() {
-            self.observers.answer(frame, query);
-        }
+        self.observers.answer_all(frame, self.queries.keys(), self.queries.questions());
         for query in self.queries.sights() {
             self.observers.answer_sight(frame, query);
         }

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::frame::HostFrame;
 use super::performers::entry;
 use super::{CallbackError, Context, DriverError};
-use crate::{AgentId, Key, KeyId, KeyQuery, SightQuery, Value};
+use crate::{AgentId, AskId, Key, KeyId, KeyQuery, Question, SightQuery, Value};
 
 type BeliefCallback<Host> = Box<dyn FnMut(&Context<'_, Host>) -> bool + Send>;
 type SenseCallback<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Result<(), CallbackError> + Send>;
-type AnswerCallback<Host> = Box<dyn FnMut(&mut Context<'_, Host>) -> Value + Send>;
+/// `None` if the game will answer by itself.
+type AnswerCallback<Host> = Box<dyn FnMut(&mut Context<'_, Host>, AskId, &[Value]) -> Option<Value> + Send>;
 type LineOfSightCallback<Host> = Box<dyn FnMut(&mut Host, &SightQuery) -> bool + Send>;
 
 pub(super) struct Sensor<Host> {
@@ -95,16 +96,30 @@ impl<Host> Observers<Host> {
         }
     }
 
-    pub fn answer(&mut self, frame: &mut HostFrame<'_, Host>, query: &KeyQuery) {
-        let Some(answer) = self.answers.get_mut(&query.key) else {
-            return frame.fail(|world| {
-                let key = world.library().key_info(query.key).map_or("", |key| key.name());
-                DriverError::NoAnswer { key: key.into() }
-            });
+    pub fn answer_all(&mut self, frame: &mut HostFrame<'_, Host>, keys: &[KeyQuery], questions: &[Question]) {
+        for query in keys {
+            self.answer(frame, query.id, query.agent, query.key, &[]);
+        }
+        for question in questions {
+            self.answer(frame, question.id, question.agent, question.key, question.arguments());
+        }
+    }
+
+    fn answer(
+        &mut self,
+        frame: &mut HostFrame<'_, Host>,
+        query: AskId,
+        agent: AgentId,
+        key: KeyId,
+        arguments: &[Value],
+    ) {
+        let Some(answer) = self.answers.get_mut(&key) else {
+            return frame.fail(|world| DriverError::NoAnswer { key: world.library().key_name(key).into() });
         };
-        if let Some(mut context) = frame.context_of(query.agent) {
-            let value = answer(&mut context);
-            let answered = frame.world.answer(query.id, value);
+        if let Some(mut context) = frame.context_of(agent)
+            && let Some(value) = answer(&mut context, query, arguments)
+        {
+            let answered = frame.world.answer(query, value);
             frame.note(answered);
         }
     }

@@ -1,8 +1,8 @@
 //! The driver, over a host that writes down every call.
 
 use ai_core::{
-    Action, AgentId, Call, CallbackError, Context, Driver, DriverError, Ending, Library, Progress, Vec3,
-    World, WorldSettings,
+    Action, AgentId, AskId, Call, CallbackError, Claim, Context, Driver, DriverError, Ending, Library,
+    Progress, Value, Vec3, World, WorldSettings,
 };
 
 const ASSET: &str = "
@@ -12,6 +12,8 @@ keys:
   lit: bool
   pace: float
   clear: { type: bool, ask: { max_age: 1 } }
+  safe_pace: { type: float, ask: { params: { load: int, uphill: bool }, max_age: 1, timeout: 2 } }
+slots: { bench: {} }
 actions: { work: {}, flee: {}, strike: {}, walk: { pace: float }, climb: { slow_stop: 1 } }
 senses: { eyes: { sight: { radius: 10 }, bind: { anyone: { visible: scared } } } }
 trees:
@@ -20,6 +22,8 @@ trees:
   juggler: { parallel: [{ do: work }, { do: work }] }
   climber: { priority: [{ while: scared, do: flee }, { do: climb }] }
   scout: { priority: [{ while: clear, do: flee }, { do: work }] }
+  porter: { do: walk, with: { pace: 'safe_pace(3, true)' } }
+  joiner: { selector: [{ claim: { slot: bench }, do: work }, { do: flee }] }
   hasty: { sequence: [{ do: strike }, { do: strike }, { do: work }] }
 goap:
   reader:
@@ -37,6 +41,7 @@ struct Game {
     /// Seconds that an action takes, and that a wind-down does. `None` is for ever.
     duration: Option<f64>,
     wind_down: Option<f64>,
+    unanswered: Vec<(AskId, Vec<Value>)>,
 }
 
 #[derive(Default)]
@@ -106,6 +111,12 @@ impl Rig {
 
     fn scare(&mut self) {
         self.world.set(self.agent, self.library.key::<bool>("scared").unwrap(), true).unwrap();
+    }
+
+    fn answer_later(&mut self, key: &str) {
+        self.driver.answer_later(self.library.key_id(key).unwrap(), |context, query, arguments| {
+            context.host.unanswered.push((query, arguments.to_vec()));
+        });
     }
 
     fn update(&mut self) -> Result<(), DriverError> {
@@ -266,6 +277,86 @@ fn an_asked_key_with_no_closure_is_an_error_that_names_it() {
     for error in [rig.driver.validate(&rig.library), rig.update()] {
         assert!(error.unwrap_err().to_string().starts_with("nothing answers the asked key `clear`"));
     }
+}
+
+#[test]
+fn a_question_is_answered_with_its_arguments_in_the_frame_that_asks() {
+    let mut rig = Rig::new("porter");
+    rig.driver.answer_question(rig.library.key_id("safe_pace").unwrap(), |context, arguments| {
+        context.host.calls.push(format!("{} asked {arguments:?}", context.entity.0));
+        1.5
+    });
+    assert_eq!(rig.run(1), ["1 asked [Int(3), Bool(true)]", "1 walk start 1"]);
+    assert_eq!(rig.run(1), ["1 walk at 1.5"]);
+}
+
+#[test]
+fn a_question_with_no_closure_or_with_an_answer_of_another_type_is_an_error_that_names_it() {
+    let mut rig = Rig::new("porter");
+    rig.answer_later("clear");
+    for error in [rig.driver.validate(&rig.library), rig.update()] {
+        assert!(error.unwrap_err().to_string().starts_with("nothing answers the asked key `safe_pace`"));
+    }
+
+    let mut rig = Rig::new("porter");
+    rig.driver.answer_question(rig.library.key_id("safe_pace").unwrap(), |_, _| Vec3::X);
+    assert_eq!(rig.update().unwrap_err().to_string(), "the key `safe_pace` is of type float, not vec3");
+    assert_eq!(rig.game.calls, NOTHING);
+}
+
+#[test]
+fn a_question_or_an_asked_key_is_handed_over_once_and_answered_frames_later() {
+    let cases = [
+        ("porter", "safe_pace", vec![Value::Int(3), Value::Bool(true)], Value::Float(2.0), "1 walk start 1"),
+        ("scout", "clear", vec![], Value::Bool(true), "1 flee start 1"),
+    ];
+    for (brain, key, arguments, answer, start) in cases {
+        let mut rig = Rig::new(brain);
+        rig.answer_later(key);
+        assert_eq!(rig.run(4), NOTHING);
+        let (query, given) = rig.game.unanswered.pop().unwrap();
+        assert_eq!((given, rig.game.unanswered.len()), (arguments, 0));
+        assert!(rig.world.answer(query, answer).unwrap());
+        assert_eq!(rig.run(1), [start]);
+    }
+}
+
+#[test]
+fn after_a_restore_the_questions_that_were_open_are_handed_over_again() {
+    let mut rig = Rig::new("porter");
+    rig.answer_later("safe_pace");
+    rig.run(1);
+    let (save, before) = (rig.world.save(), std::mem::take(&mut rig.game.unanswered));
+    rig.world.answer(before[0].0, Value::Float(2.0)).unwrap();
+    rig.run(1);
+
+    let restored = rig.world.restore(&save).unwrap();
+    rig.driver.resume(&mut rig.world, &mut rig.game, &restored).unwrap();
+    assert_eq!(rig.game.unanswered, before);
+    assert!(rig.world.answer(before[0].0, Value::Float(4.0)).unwrap());
+    assert_eq!(rig.run(2), ["1 walk Stopped(Reloaded)", "1 walk start 1", "1 walk at 4"]);
+}
+
+#[test]
+fn answering_questions_allocates_nothing() {
+    let mut rig = Rig::bare("porter");
+    rig.driver.action_fn(rig.library.action("walk").unwrap(), |_, _| Ok(Progress::Success));
+    rig.driver.answer_question(rig.library.key_id("safe_pace").unwrap(), |context, _| {
+        context.host.is_lit = true;
+        1.5
+    });
+    rig.run(50);
+    rig.game.is_lit = false;
+    let allocations = allocation_counter::measure(|| _ = rig.run(50));
+    assert_eq!((allocations.count_total, rig.game.is_lit), (0, true));
+}
+
+#[test]
+fn an_action_whose_place_the_game_seizes_is_stopped_with_that_reason() {
+    let mut rig = Rig::new("joiner");
+    assert_eq!(rig.run(1), ["1 work start 1"]);
+    assert!(rig.world.seize(9, Claim::slot("bench")).unwrap());
+    assert_eq!(rig.run(1), ["1 work Stopped(ClaimLost)", "1 flee start 1"]);
 }
 
 #[test]
