@@ -106,3 +106,50 @@ fn an_entry_after_the_last_tick_is_warned_of() {
     folder.write("my tests/last.yaml", SCRIPT.replace("tick: 10", "tick: 11"));
     assert_eq!(folder.wily(&["check", "--strict", "my tests/last.yaml"]).status, 0);
 }
+
+const PAIR: &str = "
+assets: guard.yaml
+agents: { ann: { brain: guard }, bob: { brain: guard, keys: { health: 10 } } }
+dt: 0.25
+ticks: 2
+expect: [0 ann start patrol, 0 bob start flee(gait=run)]
+expect_keys: [{ tick: 1, agent: bob, keys: { health: 10 } }]
+";
+
+#[test]
+fn with_several_agents_each_command_says_whose_it_is() {
+    let folder = folder();
+    folder.write("pair.yaml", PAIR);
+    let run = folder.wily(&["test", "pair.yaml"]);
+    assert_eq!((run.status, run.stdout.as_str()), (0, "0 ann start patrol\n0 bob start flee\n"));
+    assert_eq!(run.stderr, "ok: pair.yaml: 2 commands and 1 key value, as expected\n");
+    let run = folder.wily(&["test", "pair.yaml", "--arguments"]);
+    assert_eq!(run.stdout, "0 ann start patrol\n0 bob start flee(pace=0.1, gait=run)\n");
+    let objects = folder.wily(&["test", "pair.yaml", "--json", "--record", "pair.wlog"]).objects();
+    assert_eq!(objects[0], json!({"tick": 0, "agent": "ann", "command": "start", "action": "patrol"}));
+    assert_eq!(folder.wily(&["replay", "pair.wlog"]).stdout, "identical: 2 ticks\n");
+}
+
+#[test]
+fn a_script_with_agents_is_not_taken_for_a_scene() {
+    let folder = folder();
+    folder.write("pair.yaml", PAIR);
+    assert_eq!(folder.wily(&["check", "--strict", "pair.yaml"]).status, 0);
+    assert!(folder.wily(&["run", "pair.yaml"]).stderr.contains("is a script, not a scene"));
+    folder.write("pair.yaml", PAIR.replace("ticks:", "tciks:"));
+    assert!(folder.wily(&["test", "pair.yaml"]).stderr.contains("did you mean `ticks`?"));
+}
+
+#[test]
+fn a_wrong_argument_and_a_wrong_key_are_both_shown() {
+    let folder = folder();
+    let wrong_key = PAIR.replace("bob, keys", "ann, keys");
+    folder.write("key.yaml", &wrong_key);
+    folder.write("both.yaml", wrong_key.replace("gait=run", "gait=walk"));
+    let [key, both] = ["key.yaml", "both.yaml"].map(|name| folder.wily(&["test", name]));
+    for run in [&key, &both] {
+        let fault = ".yaml:7:46: error: after tick 1, `health` is 100 for ann, and not 10";
+        assert!(run.status == 1 && run.stderr.contains(fault), "{run:?}");
+    }
+    assert!(both.stderr.contains("-0 bob start flee(gait=walk)\n+0 bob start flee(gait=run)\n"), "{both:?}");
+}

@@ -17,6 +17,7 @@ enum Verb {
     Release,
 }
 
+const FIELDS: &[&str] = &["tick", "holder", "claim", "seize", "release", "result"];
 const VERBS: [(&str, Verb); 3] = [("claim", Verb::Claim), ("seize", Verb::Seize), ("release", Verb::Release)];
 
 #[derive(Clone, Debug, Default)]
@@ -67,7 +68,11 @@ impl Claims {
                 Verb::Release => world.release(holder, claim),
             }?;
             if has_succeeded != call.should_succeed {
-                let what = if has_succeeded { "succeeds".to_owned() } else { call.failure(world) };
+                let what = if has_succeeded {
+                    "succeeds, and its `result` is `failure`".to_owned()
+                } else {
+                    call.failure(world)
+                };
                 faults.error(&call.at, format!("in tick {tick} this {what}"));
             }
         }
@@ -77,14 +82,17 @@ impl Claims {
 
 impl Call {
     fn read(reader: &mut Reader, agents: &Agents, item: &Item) -> Option<(u64, Self)> {
-        let fields = reader.fields(item, &["tick", "holder", "claim", "seize", "release", "result"]);
+        let fields = reader.fields(item, FIELDS);
         let tick = read::tick(reader, fields);
         let holder = reader.required(fields, "holder").and_then(|item| read::entity(reader, item));
         let result = fields.get("result").and_then(|item| reader.choice(item, "result", &OUTCOMES));
         let verbs: Vec<_> =
             VERBS.iter().filter_map(|&(name, verb)| Some((item.entry(name)?, verb))).collect();
         let [(entry, verb)] = verbs[..] else {
-            reader.error(item, "this needs exactly one of `claim`, `seize` and `release`");
+            // With none, an unknown field is probably the one that was meant.
+            if !verbs.is_empty() || item.as_mapping()?.iter().all(|entry| FIELDS.contains(&entry.name())) {
+                reader.error(item, "this needs exactly one of `claim`, `seize` and `release`");
+            }
             return None;
         };
         let given = subject(reader, agents, holder.unwrap_or_default(), &entry.value)?;

@@ -32,10 +32,7 @@ impl<'a> ExpectLine<'a> {
             _ => {
                 let agent = if agents.are_named { "an agent, then " } else { "" };
                 let form = format!("a tick, then {agent}`start`, `update` or `stop`, then an action");
-                // What follows a comma that ended the line before, which has an error of its own.
-                if open < text.len() || !text.ends_with(')') || !reader.has_errors() {
-                    reader.expected(line, &form);
-                }
+                reader.expected(line, &form);
                 return None;
             }
         };
@@ -92,8 +89,7 @@ fn arguments(reader: &mut Reader, action: ActionInfo, line: &Item, written: Rang
         return Some(pattern);
     }
     if !text[written.clone()].ends_with(')') {
-        let message = "these arguments do not end with `)`; inside `[ ]`, quote a line that has a comma";
-        reader.error(&line.part(written), message);
+        reader.error(&line.part(written), "a `)` must end the line, after the arguments");
         return None;
     }
     let pieces = split(text, written.start + 1..written.end - 1, |letter| letter == ',');

@@ -30,8 +30,8 @@ fn each_case_gives_the_commands_that_it_expects() {
         "thirty-hertz",
     ] {
         let script = script(name);
-        let issued: Vec<String> = script.play().unwrap().iter().map(ToString::to_string).collect();
-        assert_eq!(Some(&issued[..]), script.expected(), "{name}");
+        let verdict = script.test().unwrap();
+        assert!(script.expected().is_some() && verdict.has_passed(), "{name}: {verdict:?}");
     }
 }
 
