@@ -98,10 +98,7 @@ actions:
 
   hide: { wait: [5, 10] }
   stroll: [{ wander: 10 }, { wait: [2, 6] }]
-  sleep:
-    - { claim: bed, field: taken }
-    - move: bed
-    - { wait: 20, drift: { fatigue: -5 } }
+  sleep: [{ move: bed }, { wait: 20, drift: { fatigue: -5 } }]
   work: [{ wait: [4, 8] }, { add: { coins: 1 } }]
   buy_food:
     - { move: stall, within: 1.5 }

@@ -17,7 +17,7 @@ keys:
   heard_alarm: trigger
 
   # The game keeps these up to date.
-  beds: { type: list, scope: world, fields: { comfort: float, taken: bool } }
+  beds: { type: list, scope: world, fields: { comfort: float } }
   stalls: { type: list, scope: world, fields: { queue: float, open: bool } }
 
 actions:
@@ -78,7 +78,7 @@ utility:
     options:
       sleep:
         for_each: bed in beds
-        if: not bed.taken
+        claim: bed    # whoever loses a bed takes his next best, in the same step
         consider:
           near: { input: "distance(self, bed.position)", range: [150, 0] }
           soft: { input: bed.comfort }

@@ -5,7 +5,7 @@ use ai_core::{Ending, EntityId, Owner, StopReason, Vec3};
 use ai_sandbox::{EmbeddedScene, Sandbox};
 use glam::Vec2;
 
-use crate::support::{Deed, SUCCESS, Story, edited, key, position};
+use crate::support::{Deed, FAILURE, SUCCESS, Story, edited, key, position};
 
 const SQUAD: [&str; 4] = ["north_guard_1", "north_guard_2", "north_guard_3", "north_guard_4"];
 
@@ -151,12 +151,28 @@ fn chosen(action: &str, ticks: std::ops::Range<usize>) -> impl Iterator<Item = (
 #[test]
 fn villagers_choose_among_the_beds_and_never_share_one() {
     let mut free_from = BTreeMap::new();
-    for sleep in VILLAGE.deeds.iter().filter(|deed| deed.action == "sleep" && deed.ended > deed.began) {
+    for sleep in VILLAGE.deeds.iter().filter(|deed| deed.action == "sleep") {
         let mut choices = chosen("sleep", sleep.began..sleep.began + 1);
         let (_, bed) = choices.find(|(agent, _)| *agent == sleep.agent).unwrap();
         assert!(free_from.insert(bed, sleep.ended).unwrap_or(0) <= sleep.began);
     }
     assert!(free_from.len() >= 10);
+}
+
+#[test]
+fn no_race_for_a_bed_is_lost_when_everybody_is_tired_at_once() {
+    let edits =
+        [("hunger: [0, 70], fatigue: [0, 75]", "hunger: 0, fatigue: 100"), ("duration: 120", "duration: 60")];
+    let story = Story::noting(edited(EmbeddedScene::VILLAGE, &edits), |sandbox| {
+        let world = sandbox.world();
+        let running = world.agents().flat_map(|agent| world.running_actions(agent).unwrap());
+        let sleeps = running.filter(|running| world.library().action_name(running.action) == "sleep");
+        sleeps.map(|sleep| sleep.arguments[0].as_entity().unwrap()).collect::<Vec<_>>()
+    });
+    assert_eq!(story.all("sleep").filter(|deed| deed.began == 0).count(), 72, "one for each bed");
+    assert_eq!(story.all("sleep").find(|deed| deed.ending == FAILURE), None);
+    assert!(story.notes.iter().all(|beds| BTreeSet::from_iter(beds).len() == beds.len()));
+    assert!(story.all("sleep").count() > 100, "a bed that is left is taken again");
 }
 
 #[test]
