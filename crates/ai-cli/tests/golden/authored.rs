@@ -68,6 +68,15 @@ fn the_scene_plays_to_its_end_with_every_kind_of_brain_at_work() {
 }
 
 #[test]
+fn the_scene_with_questions_plays_to_its_end_on_their_answers() {
+    let summary = wily(0, "run", &path("scenes/cover.yaml"), &[]).pop().unwrap();
+    assert_eq!([&summary["ticks"], &summary["agents"]], [300, 5]);
+    for action in ["walk", "attack", "report"] {
+        assert!(summary["actions"][action]["started"].as_u64() > Some(0), "no {action}: {summary}");
+    }
+}
+
+#[test]
 fn the_batch_gets_plans_as_cheap_as_each_line_says() {
     let batch = path("batches/chores.jsonl");
     let arguments = ["--domain", "chores", "--goal", "fed", "--batch", batch.to_str().unwrap()];

@@ -2,6 +2,7 @@
 
 use ai_core::WorldError;
 
+use super::props::is_true;
 use super::stage::{Kind, entity};
 use super::turn::Turn;
 use crate::scene::steps::{Effect, ThingIndex};
@@ -51,15 +52,15 @@ impl Turn<'_> {
             }
             Effect::Claim { prop, ref field } => {
                 let prop = or_fail!(self.find(prop));
-                if or_fail!(self.stage.replace_field(prop, field, 1.0)) != 0.0 {
+                if is_true(or_fail!(self.stage.replace_field(prop, field, true.into()))) {
                     return Ok(false);
                 }
                 claims.push((prop, field.clone()));
             }
             Effect::Change { prop, ref fields } => {
                 let prop = or_fail!(self.find(prop));
-                for (field, span) in fields {
-                    let value = self.own().draw(*span);
+                for (field, given) in fields {
+                    let value = self.value(*given);
                     or_fail!(self.stage.replace_field(prop, field, value));
                 }
             }

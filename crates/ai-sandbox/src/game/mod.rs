@@ -81,7 +81,7 @@ impl Sandbox {
             Ok(Turn::of(context, &[]).drift_stats(now)?)
         })?;
         for &(key, given) in &plan.answers {
-            driver.answer(key, move |context| Turn::of(context, &[]).value(given));
+            driver.answer_question(key, move |context, arguments| Turn::of(context, arguments).value(given));
         }
         Ok(Self {
             world: World::new(plan.library.clone(), settings)?,
@@ -179,6 +179,7 @@ impl Sandbox {
         }
         let plan = Arc::clone(&self.stage.plan);
         self.turn(0).set(0, &plan.keys)?;
+        self.stage.fill_props(&mut self.world);
         for (cast, thing) in
             plan.casts.iter().flat_map(|cast| cast.things.clone().map(move |thing| (cast, thing)))
         {

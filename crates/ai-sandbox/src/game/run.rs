@@ -60,7 +60,7 @@ impl Run {
     pub fn end(&mut self, stage: &mut Stage) {
         self.is_over = true;
         for (prop, field) in self.claims.drain(..) {
-            stage.replace_field(prop, &field, 0.0);
+            stage.replace_field(prop, &field, false.into());
         }
     }
 

@@ -6,8 +6,8 @@ use ai_core::{Context, KeyId, KeyScope, Owner, Value, World, WorldError};
 use glam::Vec2;
 
 use super::stage::{Stage, Thing, entity, index};
-use crate::scene::Role;
-use crate::scene::steps::{Given, Span, Target, ThingIndex};
+use crate::scene::steps::{Given, Measure, Span, Target, ThingIndex};
+use crate::scene::{Plan, Role};
 
 pub(super) struct Turn<'a> {
     pub stage: &'a mut Stage,
@@ -76,7 +76,6 @@ impl<'a> Turn<'a> {
     }
 
     pub fn value(&mut self, given: Given) -> Value {
-        let here = self.own().position;
         match given {
             Given::Literal(value) => value,
             Given::Float(span) => self.own().draw(span).into(),
@@ -88,12 +87,19 @@ impl<'a> Turn<'a> {
                 self.locate(target).map(|to| self.stage.plan.space.position(to)).into()
             }
             Given::EntityOf(target) => self.find(target).map(entity).into(),
-            Given::LineTo(target) => {
-                self.locate(target).is_some_and(|to| self.stage.plan.walls.is_clear(here, to)).into()
-            }
-            Given::RouteTo(target) => {
-                self.locate(target).and_then(|to| self.stage.plan.walls.route(here, to)).is_some().into()
-            }
+            Given::Measured { measure, from, to } => self.measure(measure, from, to),
+        }
+    }
+
+    fn measure(&mut self, measure: Measure, from: Target, to: Target) -> Value {
+        let ends = self.locate(from).zip(self.locate(to));
+        let Plan { walls, space, .. } = &*self.stage.plan;
+        match measure {
+            Measure::Line => ends.is_some_and(|(from, to)| walls.is_clear(from, to)).into(),
+            Measure::Hidden => ends.is_some_and(|(from, to)| !walls.is_clear(from, to)).into(),
+            Measure::Route => ends.and_then(|(from, to)| walls.route(from, to)).is_some().into(),
+            Measure::RouteLength => ends.and_then(|(from, to)| walls.route_length(from, to)).into(),
+            Measure::Nearest => ends.map(|(from, to)| space.position(walls.nearest(from, to))).into(),
         }
     }
 

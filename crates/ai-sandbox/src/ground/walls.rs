@@ -28,11 +28,35 @@ impl Wall {
         point.distance(self.from + along * share)
     }
 
+    /// On either side, the point nearest to `goal` of each part that the other walls cut off.
+    fn approaches(self, goal: Vec2, walls: &[Self]) -> Vec<Vec2> {
+        let (length, along) = (self.from.distance(self.to), (self.to - self.from).normalize_or_zero());
+        let mut points = Vec::new();
+        for start in [CLEARANCE, -CLEARANCE].map(|side| self.from + along.perp() * side) {
+            let crossing = walls.iter().filter(|wall| wall.blocks(start, start + along * length));
+            let cuts = crossing.map(|wall| {
+                (wall.from - start).perp_dot(wall.to - wall.from) / along.perp_dot(wall.to - wall.from)
+            });
+            let mut cuts: Vec<f32> = cuts.chain([0.0, length]).collect();
+            cuts.sort_by(f32::total_cmp);
+            points.extend(cuts.windows(2).map(|ends| {
+                let margin = CLEARANCE.min((ends[1] - ends[0]) / 2.0);
+                start + along * (goal - start).dot(along).max(ends[0] + margin).min(ends[1] - margin)
+            }));
+        }
+        points
+    }
+
     fn corners(self) -> [Vec2; 4] {
         let along = (self.to - self.from).normalize_or_zero() * CLEARANCE;
         let (before, after, across) = (self.from - along, self.to + along, along.perp());
         [before + across, before - across, after + across, after - across]
     }
+}
+
+/// Whether there is room to stand there.
+fn is_free(walls: &[Wall], point: Vec2) -> bool {
+    walls.iter().all(|wall| wall.distance(point) > CLEARANCE / 4.0)
 }
 
 /// A scene's walls, with the graph of the corners that can see each other.
@@ -46,8 +70,8 @@ pub(crate) struct Walls {
 
 impl Walls {
     pub fn new(walls: Vec<Wall>) -> Self {
-        let is_free = |corner: &Vec2| walls.iter().all(|wall| wall.distance(*corner) > CLEARANCE / 4.0);
-        let corners: Vec<Vec2> = walls.iter().flat_map(|wall| wall.corners()).filter(is_free).collect();
+        let corners: Vec<Vec2> =
+            walls.iter().flat_map(|wall| wall.corners()).filter(|corner| is_free(&walls, *corner)).collect();
         let mut all = Self { walls, neighbours: vec![Vec::new(); corners.len()], corners };
         for first in 0..all.corners.len() {
             for second in 0..first {
@@ -94,5 +118,40 @@ impl Walls {
         };
         let corners = std::iter::successors(Some(last), |&corner| previous[corner]);
         Some(corners.map(|corner| self.corners[corner]).collect())
+    }
+
+    /// `None` if there is no way, or its length is too great for a number.
+    pub fn route_length(&self, from: Vec2, to: Vec2) -> Option<f32> {
+        let points = [&[to], &self.route(from, to)?[..], &[from]].concat();
+        Some(points.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>()).filter(|it| it.is_finite())
+    }
+
+    /// `to` if there is a way there, and otherwise the point nearest to it to which there is one.
+    pub fn nearest(&self, from: Vec2, to: Vec2) -> Vec2 {
+        if self.is_clear(from, to) {
+            return to;
+        }
+        let lookouts = self.reachable_corners(from);
+        let is_reachable = |point: Vec2| lookouts.iter().any(|&lookout| self.is_clear(lookout, point));
+        if is_reachable(to) {
+            return to;
+        }
+        let approaches = self.walls.iter().flat_map(|wall| wall.approaches(to, &self.walls));
+        let mut points: Vec<Vec2> = approaches.chain(lookouts.iter().copied()).collect();
+        points.sort_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)));
+        points.into_iter().find(|&point| is_free(&self.walls, point) && is_reachable(point)).unwrap_or(from)
+    }
+
+    /// With `from` itself.
+    fn reachable_corners(&self, from: Vec2) -> Vec<Vec2> {
+        let mut is_met: Vec<bool> = self.corners.iter().map(|&corner| self.is_clear(from, corner)).collect();
+        let mut open: Vec<usize> = (0..is_met.len()).filter(|&corner| is_met[corner]).collect();
+        let mut reached = vec![from];
+        while let Some(corner) = open.pop() {
+            reached.push(self.corners[corner]);
+            let neighbours = self.neighbours[corner].iter();
+            open.extend(neighbours.filter(|&&next| !std::mem::replace(&mut is_met[next], true)));
+        }
+        reached
     }
 }

@@ -156,7 +156,7 @@ pub(crate) struct Props {
     pub things: Range<ThingIndex>,
     pub at: Target,
     /// One for each of the list's fields.
-    pub fields: Vec<Span>,
+    pub fields: Vec<Given>,
 }
 
 #[derive(Debug)]

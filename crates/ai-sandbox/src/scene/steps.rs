@@ -19,7 +19,7 @@ pub(crate) enum Target {
     Thing(ThingIndex),
     /// Whoever takes the step.
     Own,
-    /// A `vec3` or `entity` argument of the action, by its place.
+    /// A `vec3` or `entity` argument of the action or the question, by its place.
     Argument(usize),
     /// A `vec3` or `entity` key.
     Key(KeyId),
@@ -29,7 +29,7 @@ pub(crate) enum Target {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span(pub f32, pub f32);
 
-/// Where a key's new value comes from.
+/// Where the new value of a key or a field comes from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Given {
     Literal(Value),
@@ -39,8 +39,21 @@ pub(crate) enum Given {
     Argument(usize),
     PositionOf(Target),
     EntityOf(Target),
-    LineTo(Target),
-    RouteTo(Target),
+    Measured {
+        measure: Measure,
+        from: Target,
+        to: Target,
+    },
+}
+
+/// What the walls say about getting from one point to another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Measure {
+    Line,
+    Hidden,
+    Route,
+    RouteLength,
+    Nearest,
 }
 
 pub(crate) type Writes = Vec<(KeyId, Given)>;
@@ -89,6 +102,6 @@ pub(crate) enum Effect {
     Noise { range: f32, loudness: f32 },
     Damage { victim: Target, amount: f32 },
     Claim { prop: Target, field: String },
-    Change { prop: Target, fields: Vec<(String, Span)> },
+    Change { prop: Target, fields: Vec<(String, Given)> },
     Remove(Target),
 }

@@ -3,6 +3,9 @@
 mod cactus;
 mod errors;
 mod looter;
+mod measures;
+mod props;
+mod skirmish;
 mod steps;
 mod support;
 mod village;

@@ -1,9 +1,9 @@
-//! Reads agents, actors and props.
+//! Reads agents and actors.
 
 use std::collections::BTreeMap;
 
-use ai_core::internal::document::{Entry, Fields, Item};
-use ai_core::{GroupId, KeyInfo, KeyScope, ValueType};
+use ai_core::internal::document::{Entry, Fields};
+use ai_core::{GroupId, KeyScope, ValueType};
 use glam::Vec2;
 
 use super::SceneReader;
@@ -11,12 +11,11 @@ use super::names::{Declared, Numbered};
 use super::values::{ANY, Performer, SECONDS, SPEED};
 use crate::assets;
 use crate::scene::steps::{Span, Target};
-use crate::scene::{Cast, Mind, PropList, Props, Role, Stat};
+use crate::scene::{Cast, Mind, Role, Stat};
 
 const BODY: &[&str] = &["count", "at", "facing", "speed", "team"];
 const AGENT: &[&str] = &["brain", "senses", "group", "think_every", "keys", "stats"];
 const ACTOR: &[&str] = &["script", "loop"];
-const PROP: &[&str] = &["name", "count", "at", "fields"];
 
 /// Metres a second.
 const WALKING_SPEED: f32 = 1.5;
@@ -86,46 +85,10 @@ impl SceneReader<'_> {
         let fields = self.reader.fields(&entry.value, &["drift", "range"]);
         let drift = self.number_or(fields, "drift", ANY, 0.0) as f32;
         let range = fields.get("range").and_then(|item| self.pair(item, ANY));
-        let key = assets::key(self.reader, self.library, entry)?;
+        let key = assets::stored_key(self.reader, self.library, entry)?;
         if (key.kind(), key.scope()) != (ValueType::Float, KeyScope::Agent) {
             self.reader.error(&entry.key, "a stat must be a `float` key of `agent` scope");
         }
         Some(Stat { key: key.id(), drift, range: range.unwrap_or(Span(f32::MIN, f32::MAX)) })
-    }
-
-    pub(super) fn prop_lists(&mut self, declared: &Declared) -> Vec<PropList> {
-        let list = |(entry, numbered): &(&Entry, Vec<Numbered>)| {
-            let key = assets::key(self.reader, self.library, entry)?;
-            if key.kind() != ValueType::List {
-                self.reader
-                    .error(&entry.key, format!("props need a `list` key, and this is a `{}`", key.kind()));
-                return None;
-            }
-            Some(PropList {
-                key: key.id(),
-                field_names: key.fields().map(|(name, _)| name.to_owned()).collect(),
-                props: numbered.iter().filter_map(|props| self.props(props, key)).collect(),
-            })
-        };
-        declared.lists.iter().filter_map(list).collect()
-    }
-
-    fn props(&mut self, (item, things): &Numbered, list: KeyInfo) -> Option<Props> {
-        let fields = self.reader.fields(item, PROP);
-        let names: Vec<&str> = list.fields().map(|(name, _)| name).collect();
-        let given = fields.get("fields").map(|item| self.reader.fields(item, &names));
-        let values = list.fields().map(|(name, kind)| {
-            given.and_then(|given| self.field_value(given.get(name)?, kind)).unwrap_or(Span(0.0, 0.0))
-        });
-        let values = values.collect();
-        let at = self.reader.required(fields, "at")?;
-        Some(Props { things: things.clone(), at: self.place(at)?, fields: values })
-    }
-
-    pub(super) fn field_value(&mut self, item: &Item, kind: ValueType) -> Option<Span> {
-        if kind == ValueType::Bool {
-            return self.reader.boolean(item).map(f32::from).map(|value| Span(value, value));
-        }
-        self.span(item, ANY)
     }
 }

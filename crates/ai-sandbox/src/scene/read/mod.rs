@@ -1,16 +1,19 @@
 //! Reads a scene's settings and sections.
 
 mod cast;
+mod measures;
 mod names;
+mod props;
 mod steps;
 mod values;
 
 use std::collections::BTreeMap;
 
 use ai_core::internal::document::{Entry, Fields, Item, Reader};
-use ai_core::{ActionId, Axis, Diagnostic, KeyId, Library, LoadError, Source, ValueType};
+use ai_core::{ActionId, Axis, Diagnostic, KeyId, Library, LoadError, Source};
 
 use self::names::Names;
+use self::props::ListField;
 use self::values::Performer;
 use super::steps::{Given, Step, Steps};
 use super::{Event, Plan};
@@ -45,8 +48,7 @@ struct SceneReader<'a> {
     reader: &'a mut Reader,
     library: &'a Library,
     names: Names,
-    /// The fields of all list keys. Of two with one name, the first declared.
-    list_fields: BTreeMap<&'a str, ValueType>,
+    list_fields: BTreeMap<&'a str, ListField<'a>>,
 }
 
 pub(super) fn scene(
@@ -62,11 +64,7 @@ pub(super) fn scene(
         let fields = reader.fields(&root, FIELDS);
         let assets = reader.required(fields, "assets")?;
         let library = assets::library(&mut reader, assets, open)?;
-        let mut list_fields = BTreeMap::new();
-        for (name, kind) in library.keys().flat_map(|key| key.fields()) {
-            list_fields.entry(name).or_insert(kind);
-        }
-        let (library, names) = (&library, Names::default());
+        let (library, names, list_fields) = (&library, Names::default(), props::list_fields(&library));
         Some(SceneReader { reader: &mut reader, library, names, list_fields }.plan(fields))
     });
     match plan {
@@ -162,7 +160,8 @@ impl SceneReader<'_> {
         let entries = self.entries(fields, "answers");
         let is_listed = |name: &str| entries.iter().any(|entry| entry.name() == name);
         for key in self.library.keys().filter(|key| key.is_asked() && !is_listed(key.name())) {
-            let message = format!("the asked key `{}` needs an entry under `answers`", key.name());
+            let what = if key.parameters().len() > 0 { "question" } else { "asked key" };
+            let message = format!("the {what} `{}` needs an entry under `answers`", key.name());
             self.reader.error(heading(fields, "answers"), message);
         }
         let answer = |entry: &Entry| {
@@ -170,7 +169,7 @@ impl SceneReader<'_> {
             if !key.is_asked() {
                 self.reader.error(&entry.key, "this key has no `ask`, so the sandbox is never asked for it");
             }
-            Some((key.id(), self.given(&entry.value, key, Performer::Agent(None))?))
+            Some((key.id(), self.given(&entry.value, key.kind(), key.values(), Performer::Asker(key.id()))?))
         };
         entries.iter().filter_map(answer).collect()
     }

@@ -149,7 +149,7 @@ impl SceneReader<'_> {
             },
             "claim" => {
                 let field = self.reader.required(fields, "field")?;
-                if self.list_field(field)? != ValueType::Bool {
+                if self.list_field(field)?.kind != ValueType::Bool {
                     self.reader.error(field, "a claim needs a `bool` field");
                 }
                 Effect::Claim { prop: self.thing(value, performer)?, field: field.as_text()?.to_owned() }
@@ -157,22 +157,16 @@ impl SceneReader<'_> {
             "change" => {
                 self.reader.required(fields, "fields")?;
                 let changes = self.entries(fields, "fields").iter().filter_map(|entry| {
-                    let kind = self.list_field(&entry.key)?;
-                    Some((entry.name().to_owned(), self.field_value(&entry.value, kind)?))
+                    let field = self.list_field(&entry.key)?;
+                    Some((
+                        entry.name().to_owned(),
+                        self.given(&entry.value, field.kind, field.values, performer)?,
+                    ))
                 });
                 let changes = changes.collect();
                 Effect::Change { prop: self.thing(value, performer)?, fields: changes }
             }
             _ => Effect::Remove(self.thing(value, performer)?),
         })
-    }
-
-    /// The type of a field that some list has.
-    fn list_field(&mut self, name: &Item) -> Option<ValueType> {
-        let kind = self.list_fields.get(self.reader.text(name)?).copied();
-        if kind.is_none() {
-            self.reader.unknown(name, "field of a list", self.list_fields.keys().copied());
-        }
-        kind
     }
 }

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use ai_core::internal::document::{Entry, Fields, Item};
-use ai_core::{ActionId, KeyInfo, KeyScope, ValueType};
+use ai_core::{ActionId, KeyId, KeyInfo, KeyScope, ValueType};
 use glam::Vec2;
 
-use super::SceneReader;
 use super::names::Named;
+use super::{SceneReader, measures};
 use crate::assets;
 use crate::scene::steps::{Given, Span, Target, Writes};
 
@@ -24,6 +24,9 @@ const COORDINATE: Bounds = -1e4..=1e4;
 pub(super) enum Performer {
     /// With the action that it is performing.
     Agent(Option<ActionId>),
+    /// An agent, with the key that it asks for.
+    Asker(KeyId),
+    /// Or a prop.
     Actor,
     /// The scene itself.
     Nobody,
@@ -93,9 +96,20 @@ impl SceneReader<'_> {
     }
 
     fn parameters(&self, performer: Performer) -> Vec<(String, ValueType)> {
-        let Performer::Agent(Some(action)) = performer else { return Vec::new() };
-        let parameters = self.library.action_info(action).into_iter().flat_map(|action| action.parameters());
-        parameters.map(|(name, kind)| (name.to_owned(), kind)).collect()
+        let owned = |(name, kind): (&str, ValueType)| (name.to_owned(), kind);
+        match performer {
+            Performer::Agent(Some(action)) => self
+                .library
+                .action_info(action)
+                .into_iter()
+                .flat_map(|it| it.parameters())
+                .map(owned)
+                .collect(),
+            Performer::Asker(key) => {
+                self.library.key_info(key).into_iter().flat_map(|it| it.parameters()).map(owned).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// Anything that has a position. A name is a parameter's, or else the scene's, or else a key's.
@@ -127,8 +141,12 @@ impl SceneReader<'_> {
             Named::Things(things, _) if things.len() == 1 => Some(Target::Thing(things.start)),
             _ => None,
         };
-        let fits =
-            |key: &KeyInfo| kinds.contains(&key.kind()) && key.name() != "self" && performer.holds(*key);
+        let fits = |key: &KeyInfo| {
+            kinds.contains(&key.kind())
+                && key.name() != "self"
+                && key.parameters().len() == 0
+                && performer.holds(*key)
+        };
         let key = || self.library.key_info(self.library.find_key(name)?).filter(fits);
         let found = (nearest.clone().find(|(known, _)| *known == name).map(|(_, target)| target))
             .or_else(|| of_scene(self.names.meanings.get(name)?))
@@ -159,19 +177,26 @@ impl SceneReader<'_> {
         let entries = self.reader.entries(item).iter();
         let write = |entry: &Entry| {
             let key = self.key_of(entry, holder, kinds)?;
-            Some((key.id(), self.given(&entry.value, key, performer)?))
+            Some((key.id(), self.given(&entry.value, key.kind(), key.values(), performer)?))
         };
         entries.filter_map(write).collect()
     }
 
-    pub(super) fn given(&mut self, item: &Item, key: KeyInfo, performer: Performer) -> Option<Given> {
-        let is_argument = |(name, kind): &(String, ValueType)| {
-            item.as_text() == Some(name) && *kind == key.kind() && *kind != ValueType::Enum
+    pub(super) fn given(
+        &mut self,
+        item: &Item,
+        kind: ValueType,
+        enum_values: &[String],
+        performer: Performer,
+    ) -> Option<Given> {
+        let is_argument = |(name, declared): &(String, ValueType)| {
+            item.as_text() == Some(name) && *declared == kind && kind != ValueType::Enum
         };
         if let Some(place) = self.parameters(performer).iter().position(is_argument) {
             return Some(Given::Argument(place));
         }
-        match (key.kind(), item.as_list()) {
+        match (kind, item.as_list()) {
+            _ if item.as_mapping().is_some() && measures::gives(kind) => self.measure(item, kind, performer),
             (ValueType::Vec3, _) if !item.is_null() => self.target(item, performer).map(Given::PositionOf),
             (ValueType::Entity, _) if !item.is_null() => self.thing(item, performer).map(Given::EntityOf),
             (ValueType::Float, Some(_)) => self.pair(item, ANY).map(Given::Float),
@@ -180,25 +205,7 @@ impl SceneReader<'_> {
                 let low = self.reader.integer(&ends[0], -i32::MAX..=i32::MAX)?;
                 Some(Given::Int(low, self.reader.integer(&ends[1], low..=i32::MAX)?))
             }
-            (ValueType::Bool, _) if item.as_mapping().is_some() && performer != Performer::Nobody => {
-                self.question(item, performer)
-            }
-            (kind, _) => self.reader.value(item, kind, key.values()).map(Given::Literal),
-        }
-    }
-
-    fn question(&mut self, item: &Item, performer: Performer) -> Option<Given> {
-        match item.as_mapping()? {
-            [entry] => {
-                let questions = [("line_to", Given::LineTo as fn(_) -> _), ("route_to", Given::RouteTo)];
-                let question = self.reader.choice(&entry.key, "question", &questions)?;
-                self.target(&entry.value, performer).map(question)
-            }
-            _ => {
-                self.reader
-                    .expected(item, "`true`, `false`, `{ line_to: TARGET }` or `{ route_to: TARGET }`");
-                None
-            }
+            _ => self.reader.value(item, kind, enum_values).map(Given::Literal),
         }
     }
 }
@@ -210,7 +217,7 @@ impl<'a> SceneReader<'a> {
         holder: Performer,
         kinds: &[ValueType],
     ) -> Option<KeyInfo<'a>> {
-        let key = assets::key(self.reader, self.library, entry)?;
+        let key = assets::stored_key(self.reader, self.library, entry)?;
         if !holder.holds(key) {
             let message = "this key is not of `world` scope, so it can be written only for an agent";
             self.reader.error(&entry.key, message);
@@ -227,6 +234,6 @@ impl<'a> SceneReader<'a> {
 
 impl Performer {
     fn holds(self, key: KeyInfo) -> bool {
-        matches!(self, Self::Agent(_)) || key.scope() == KeyScope::World
+        matches!(self, Self::Agent(_) | Self::Asker(_)) || key.scope() == KeyScope::World
     }
 }
