@@ -8,6 +8,7 @@ use ai_core::internal::document::{Entry, Fields, Item, Reader};
 use ai_core::limits::MAX_NAME_LENGTH;
 use ai_core::{BrainId, EntityId, GroupId, Library, SensesId};
 
+use super::read;
 use super::replies::{self, Replies};
 
 /// The most agents in one script.
@@ -151,12 +152,30 @@ impl Agents {
     }
 
     /// The agents that a name stands for.
-    pub fn named(&self, reader: &mut Reader, name: &Item) -> Option<Range<usize>> {
+    fn named(&self, reader: &mut Reader, name: &Item) -> Option<Range<usize>> {
         let places = self.names.get(reader.text(name)?).cloned();
         if places.is_none() {
             reader.unknown(name, "agent", self.names.keys().map(String::as_str));
         }
         places
+    }
+
+    /// The place of the one agent that a name stands for.
+    pub fn one(&self, reader: &mut Reader, name: &Item) -> Option<usize> {
+        let places = self.named(reader, name)?;
+        if places.len() > 1 {
+            let (count, first) = (places.len(), &self.all[places.start].name);
+            reader.error(name, format!("this names {count} agents; name one, such as `{first}`"));
+        }
+        Some(places.start)
+    }
+
+    /// An entity's number, or an agent's name.
+    pub fn entity(&self, reader: &mut Reader, item: &Item) -> Option<EntityId> {
+        match item.as_text() {
+            Some(_) => self.one(reader, item).map(|place| self.all[place].entity),
+            None => read::entity(reader, item),
+        }
     }
 
     /// Those under an entry's `agent`: a name or a list of names. With no such field, everybody.

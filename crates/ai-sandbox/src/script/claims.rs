@@ -84,7 +84,7 @@ impl Call {
     fn read(reader: &mut Reader, agents: &Agents, item: &Item) -> Option<(u64, Self)> {
         let fields = reader.fields(item, FIELDS);
         let tick = read::tick(reader, fields);
-        let holder = reader.required(fields, "holder").and_then(|item| read::entity(reader, item));
+        let holder = reader.required(fields, "holder").and_then(|item| agents.entity(reader, item));
         let result = fields.get("result").and_then(|item| reader.choice(item, "result", &OUTCOMES));
         let verbs: Vec<_> =
             VERBS.iter().filter_map(|&(name, verb)| Some((item.entry(name)?, verb))).collect();

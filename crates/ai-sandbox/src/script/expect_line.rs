@@ -36,7 +36,7 @@ impl<'a> ExpectLine<'a> {
                 return None;
             }
         };
-        let agent = agent.map_or(Some(0), |name| one_agent(reader, agents, &line.part(name.clone())));
+        let agent = agent.map_or(Some(0), |name| agents.one(reader, &line.part(name.clone())));
         let verbs = ["start", "update", "stop"].map(|verb| (verb, verb));
         let verb = reader.choice(&line.part(verb.clone()), "command", &verbs);
         let action = library.action_info(library.read_action(reader, &line.part(action.clone()))?)?;
@@ -49,23 +49,13 @@ impl<'a> ExpectLine<'a> {
     }
 }
 
-fn one_agent(reader: &mut Reader, agents: &Agents, name: &Item) -> Option<usize> {
-    let places = agents.named(reader, name)?;
-    if places.len() > 1 {
-        let first = &agents.all[places.start].name;
-        reader
-            .error(name, format!("this names {} agents; a command has one, such as `{first}`", places.len()));
-    }
-    Some(places.start)
-}
-
-/// The trimmed pieces of `text[within]`, between the separators that are outside square brackets.
+/// The trimmed pieces of `text[within]`, between the separators that are outside brackets.
 fn split(text: &str, within: Range<usize>, is_separator: fn(char) -> bool) -> Vec<Range<usize>> {
     let (mut pieces, mut start, mut depth) = (Vec::new(), within.start, 0usize);
     for (offset, letter) in text[within.clone()].char_indices() {
         match letter {
-            '[' => depth += 1,
-            ']' => depth = depth.saturating_sub(1),
+            '[' | '(' => depth += 1,
+            ']' | ')' => depth = depth.saturating_sub(1),
             _ if depth == 0 && is_separator(letter) => {
                 pieces.push(trim(text, start..within.start + offset));
                 start = within.start + offset + letter.len_utf8();
@@ -98,8 +88,9 @@ fn arguments(reader: &mut Reader, action: ActionInfo, line: &Item, written: Rang
         let Some([name, value]) =
             <[_; 2]>::try_from(sides).ok().filter(|sides| !sides.iter().any(Range::is_empty))
         else {
-            reader.expected(&line.part(piece), "`PARAMETER=VALUE`");
-            continue;
+            let message = format!("expected `PARAMETER=VALUE`, found `{}`", &text[piece.clone()]);
+            reader.error(&line.part(piece), message);
+            return None;
         };
         let (name, value) = (line.part(name), line.part(value));
         let mut parameters = action.parameters().enumerate();
@@ -127,7 +118,11 @@ fn literal(reader: &mut Reader, at: &Item, kind: ValueType, enum_values: &[Strin
         return None;
     }
     let mut inner = Reader::new();
-    let value = inner.parse(&Source::new("", text)).and_then(|item| inner.value(&item, kind, enum_values));
+    let Some(item) = inner.parse(&Source::new("", text)) else {
+        reader.expected(at, &format!("a value of type `{kind}`"));
+        return None;
+    };
+    let value = inner.value(&item, kind, enum_values);
     let error = match inner.finish_with(value) {
         Ok(value) => return Some(value),
         Err(error) => error,

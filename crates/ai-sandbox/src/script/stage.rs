@@ -110,7 +110,7 @@ fn damage(reader: &mut Reader, agents: &Agents, fields: Fields) -> Option<Cue> {
         (None, [only]) => only.entity,
         _ => {
             let item = reader.required(fields, "victim")?;
-            let victim = read::entity(reader, item)?;
+            let victim = agents.entity(reader, item)?;
             if !agents.has_entity(victim) {
                 reader.error(item, format!("entity {} is not an agent's", victim.0));
             }

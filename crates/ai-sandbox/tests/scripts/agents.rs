@@ -66,7 +66,7 @@ groups: [{ tick: 2, agent: cy, join: red }, { tick: 3, agent: bob, join: null }]
 
 #[test]
 fn damage_reaches_its_victim_alone() {
-    let rest = format!("{TWO}\nsenses: skin\ndamage: [{{ tick: 2, source: 0, victim: 1, amount: 1 }}]");
+    let rest = format!("{TWO}\nsenses: skin\ndamage: [{{ tick: 2, source: 0, victim: bob, amount: 1 }}]");
     assert_eq!(lines("{ if: hurt_by is set, do: a }", &rest), "2 bob start a");
 }
 

@@ -30,7 +30,7 @@ fn seizing_evicts_the_latest_holder() {
 #[test]
 fn a_claim_for_an_agents_entity_is_in_its_group_and_free_to_it_alone() {
     let rest =
-        "group: red\nagents: { ann: {}, bob: {} }\nclaims: [{ tick: 0, holder: 1, claim: { slot: turn } }]";
+        "group: red\nagents: { ann: {}, bob: {} }\nclaims: [{ tick: 0, holder: bob, claim: { slot: turn } }]";
     assert_eq!(lines("{ claim: { slot: turn }, do: a }", rest), "0 bob start a");
 }
 

@@ -93,6 +93,8 @@ fn mistakes_in_expectations_are_located_and_named() {
         ("expect: [0 start go(gate=run)]", "gate", "unknown parameter `gate`"),
         ("expect: [0 start go(gait=rnu)]", "rnu", "did you mean `run`?"),
         ("expect: [0 start go(to=2)]", "2", "expected `[x, y, z]`"),
+        ("expect: ['0 start go(to=(1,2,3))']", "(1", "expected `[x, y, z]`, found `(1,2,3)`"),
+        ("expect: [0 start go(pace=#)]", "#", "expected a value of type `float`"),
         ("expect: [0 start go(run)]", "run", "expected `PARAMETER=VALUE`"),
         ("expect: [0 start go(pace=)]", "pace", "expected `PARAMETER=VALUE`"),
         ("expect: [0 start go(pace=null)]", "null", "never unset"),
@@ -113,7 +115,7 @@ fn with_several_agents_a_line_names_one() {
     for (line, words) in [
         ("0 start a", "expected a tick, then an agent"),
         ("0 guest_3 start a", "unknown agent `guest_3`"),
-        ("0 guest start a", "this names 2 agents; a command has one, such as `guest_1`"),
+        ("0 guest start a", "this names 2 agents; name one, such as `guest_1`"),
     ] {
         let rest = format!("agents: {{ guest: {{ count: 2 }} }}\nexpect: [{line}]");
         let error = crate::support::read("{ do: a }", &rest).unwrap_err().to_string();
