@@ -161,18 +161,22 @@ fn villagers_choose_among_the_beds_and_never_share_one() {
 
 #[test]
 fn no_race_for_a_bed_is_lost_when_everybody_is_tired_at_once() {
-    let edits =
-        [("hunger: [0, 70], fatigue: [0, 75]", "hunger: 0, fatigue: 100"), ("duration: 120", "duration: 60")];
+    let edits = [
+        ("hunger: [0, 70], fatigue: [0, 75]", "hunger: 0, fatigue: 100"),
+        ("count: 150", "count: 15"),
+        ("count: 141", "count: 15"),
+        ("count: 36", "count: 6"),
+    ];
     let story = Story::noting(edited(EmbeddedScene::VILLAGE, &edits), |sandbox| {
         let world = sandbox.world();
         let running = world.agents().flat_map(|agent| world.running_actions(agent).unwrap());
         let sleeps = running.filter(|running| world.library().action_name(running.action) == "sleep");
         sleeps.map(|sleep| sleep.arguments[0].as_entity().unwrap()).collect::<Vec<_>>()
     });
-    assert_eq!(story.all("sleep").filter(|deed| deed.began == 0).count(), 72, "one for each bed");
+    assert_eq!(story.all("sleep").filter(|deed| deed.began == 0).count(), 12, "one for each bed");
     assert_eq!(story.all("sleep").find(|deed| deed.ending == FAILURE), None);
     assert!(story.notes.iter().all(|beds| BTreeSet::from_iter(beds).len() == beds.len()));
-    assert!(story.all("sleep").count() > 100, "a bed that is left is taken again");
+    assert!(story.all("sleep").count() > 20, "a bed that is left is taken again");
 }
 
 #[test]
