@@ -476,8 +476,8 @@ typedef struct WilyValue {
     WilyVec3 vector;
 } WilyValue;
 
-/// A parameter of an action, or a field of a list. One that a reload has removed keeps its place, with an empty name;
-/// such a parameter's argument is unset.
+/// A parameter of an action or a question, or a field of a list. An action's or a list's that a reload has removed
+/// keeps its place, with an empty name; such a parameter's argument is unset.
 typedef struct WilyFieldInfo {
     /// As declared.
     WilyText name;
@@ -541,6 +541,12 @@ typedef struct WilyLibraryContents {
     const WilyBrainInfo *brains;
     size_t brain_count;
 } WilyLibraryContents;
+
+/// A question's parameters, in the order of its arguments.
+typedef struct WilyParameters {
+    const WilyFieldInfo *items;
+    size_t count;
+} WilyParameters;
 
 /// One of WILY_SEVERITY_*.
 typedef uint32_t WilySeverity;
@@ -635,17 +641,19 @@ typedef struct WilyCandidate {
     WilyEntity entity;
     /// Where it is.
     WilyVec3 position;
-    /// The list's `fields`, in the order of WilyKeyInfo.fields. A bool is true unless it is zero.
+    /// The floats and bools among the list's first eight fields, in the order of WilyKeyInfo.fields. A bool is true
+    /// unless it is zero. An int or an enum's index may be written here too, but is read back as zero: see
+    /// wily_candidate_get_field.
     float fields[8];
     /// Ignored.
     uint32_t padding;
 } WilyCandidate;
 
-/// One of WILY_ASSUME_*.
-typedef uint32_t WilyAssumption;
-
 /// One of WILY_AXIS_*.
 typedef uint32_t WilyAxis;
+
+/// One of WILY_ASSUME_*.
+typedef uint32_t WilyAssumption;
 
 /// What a host says once about its world.
 typedef struct WilyWorldSettings {
@@ -704,6 +712,46 @@ typedef struct WilyAgentInfo {
     /// Whether it has a brain set aside.
     WilyBool is_overridden;
 } WilyAgentInfo;
+
+/// One of WILY_TARGET_*.
+typedef uint32_t WilyClaimTarget;
+
+/// Something that can be claimed, as a node's `claim` would name it. Begin with all of it zero.
+typedef struct WilyClaim {
+    /// The name of one of the library's `slots`, or empty.
+    WilyText slot;
+    /// For a slot of `group` scope. Zero is the group of the holder's agent, or else a group of one.
+    WilyGroup group;
+    WilyEntity entity;
+    WilyVec3 point;
+    /// Which of `entity` and `point` counts. What does not is ignored on the way in, and zero on the way out.
+    WilyClaimTarget target;
+} WilyClaim;
+
+/// One of WILY_HOLDING_*.
+typedef uint32_t WilyHoldingState;
+
+/// One place that is not free.
+typedef struct WilyHolding {
+    /// What it is a place of.
+    WilyClaim claim;
+    /// Who has it, or had it last.
+    WilyEntity holder;
+    /// Of a linger or a rest, and otherwise zero. A rest of zero ends in the next step.
+    double seconds_left;
+    /// Its slot's `radius` in metres. Negative unless it is a point.
+    float radius;
+    WilyHoldingState state;
+    /// Whether the host claimed it, rather than the holder's brain.
+    WilyBool is_hosts;
+    uint32_t padding;
+} WilyHolding;
+
+/// Places that are not free.
+typedef struct WilyHoldings {
+    const WilyHolding *items;
+    size_t count;
+} WilyHoldings;
 
 /// One start of an action.
 typedef uint64_t WilyTicket;
@@ -793,7 +841,7 @@ typedef struct WilyWrite {
     WilyValue value;
 } WilyWrite;
 
-/// One request for the value of an asked key.
+/// One request for the value of an asked key, or for the answer to a question.
 typedef uint64_t WilyAsk;
 
 /// A request for the value of an asked key. Reply with wily_query_answer_key, now or some frames later.
@@ -825,13 +873,31 @@ typedef struct WilySightQuery {
     WilyVec3 to;
 } WilySightQuery;
 
-/// Queries of both kinds.
+/// The queries of asked keys and of lines of sight.
 typedef struct WilyQueries {
     const WilyKeyQuery *keys;
     size_t key_count;
     const WilySightQuery *sights;
     size_t sight_count;
 } WilyQueries;
+
+/// A call of an asked key that has parameters. Reply with wily_query_answer_key, now or some frames later.
+typedef struct WilyQuestion {
+    /// What to answer.
+    WilyAsk id;
+    /// Who needs it.
+    WilyAgent agent;
+    WilyKey key;
+    /// One for each of wily_library_get_parameters. None is unset.
+    const WilyValue *arguments;
+    size_t argument_count;
+} WilyQuestion;
+
+/// Questions, with each agent's best candidates first.
+typedef struct WilyQuestions {
+    const WilyQuestion *items;
+    size_t count;
+} WilyQuestions;
 
 /// The id that an entity of a save has in this process.
 typedef struct WilyEntityMapping {
@@ -879,7 +945,8 @@ typedef struct WilyRestored {
     /// The actions that were running. They get no new Start, and their tickets are valid.
     const WilyRunningAction *resume;
     size_t resume_count;
-    /// The queries that the host had taken and not answered. Answer them, or let them expire.
+    /// The queries that the host had taken and not answered. Answer them, or let them expire. The same goes for
+    /// those of wily_world_get_restored_questions.
     const WilyKeyQuery *queries;
     size_t query_count;
     /// What the save held and the library has no place for.
@@ -955,7 +1022,7 @@ typedef struct WilyBudget {
     uint32_t agents;
     /// How many searches it begins. The default is no cap.
     uint32_t searches;
-    /// How many asked keys it queries. The default is 256.
+    /// How many asked keys and questions it queries. The default is 256.
     uint32_t key_queries;
     /// How many lines of sight it queries. The default is 256.
     uint32_t sight_queries;
@@ -996,7 +1063,7 @@ typedef struct WilyWorkers {
 /// An id is zero, stale, of another kind, or names nothing here.
 #define WILY_ERROR_INVALID_ID 2
 
-/// A number, an enum, a flag, a boolean or a struct's size is out of range.
+/// A number, an enum, a flag, a boolean or a struct's size is out of range, or a claim does not suit its slot.
 #define WILY_ERROR_INVALID_ARGUMENT 3
 
 /// A text is not UTF-8.
@@ -1008,7 +1075,7 @@ typedef struct WilyWorkers {
 /// Nothing of that kind has the name.
 #define WILY_ERROR_UNKNOWN_NAME 6
 
-/// The key has another type or another scope.
+/// The key has another type or another scope, or is a question and so holds no value.
 #define WILY_ERROR_WRONG_TYPE 7
 
 /// An asset, a fact or a condition has mistakes.
@@ -1226,6 +1293,24 @@ typedef struct WilyWorkers {
 
 /// A key's type, never a value's. It holds WilyCandidates.
 #define WILY_TYPE_LIST 8
+
+/// One of the slot's own places.
+#define WILY_TARGET_NONE 0
+
+/// One of the places that the slot has for WilyClaim.entity. With no slot, that entity itself.
+#define WILY_TARGET_ENTITY 1
+
+/// WilyClaim.point, for a slot with a `radius`.
+#define WILY_TARGET_POINT 2
+
+/// The host or a node holds it, or a slow stop is not yet over.
+#define WILY_HOLDING_HELD 0
+
+/// It is kept for its holder, who was stopped from above.
+#define WILY_HOLDING_LINGERING 1
+
+/// It has been released, and nobody can have it yet.
+#define WILY_HOLDING_RESTING 2
 
 /// Begin the action, and report with its ticket how it ends.
 #define WILY_COMMAND_START 0
@@ -1562,6 +1647,11 @@ WilyStatus wily_library_get_contents(const WilyLibrary *library, WilyLibraryCont
 /// Threads: reads `library`.
 WilyStatus wily_library_get_key(const WilyLibrary *library, WilyKey key, WilyKeyInfo *out_info);
 
+/// The parameters of a question, which is an asked key that has some. Any other key has none.
+/// Valid until the library is destroyed.
+/// Threads: reads `library`.
+WilyStatus wily_library_get_parameters(const WilyLibrary *library, WilyKey key, WilyParameters *out_parameters);
+
 /// One action's declaration. Valid until the library is destroyed.
 /// Threads: reads `library`.
 WilyStatus wily_library_get_action(const WilyLibrary *library, WilyAction action, WilyActionInfo *out_info);
@@ -1611,13 +1701,17 @@ void wily_situation_destroy(WilySituation *situation);
 /// Threads: changes `situation`.
 WilyStatus wily_situation_reset(WilySituation *situation);
 
-/// Writes a key of any type but a list.
+/// Writes a key of any type but a list. A question has that answer whatever its arguments.
 /// Threads: changes `situation`.
 WilyStatus wily_situation_set(WilySituation *situation, WilyKey key, const WilyValue *value);
 
 /// Replaces the candidates of a list, over which `for_each` actions are costed.
 /// Threads: changes `situation`.
 WilyStatus wily_situation_set_list(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count);
+
+/// As wily_situation_set_list, with `values` as wily_key_set_list_with_fields takes them.
+/// Threads: changes `situation`.
+WilyStatus wily_situation_set_list_with_fields(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count, const WilyValue *values, size_t value_count);
 
 /// Sets `self`.
 /// Threads: changes `situation`.
@@ -1626,6 +1720,10 @@ WilyStatus wily_situation_set_position(WilySituation *situation, WilyVec3 positi
 /// Says how many of the host's units make a metre. The default is 1.
 /// Threads: changes `situation`.
 WilyStatus wily_situation_set_units_per_metre(WilySituation *situation, float units);
+
+/// Says which way is up, which a `ring` and a `disc` lie level across. The default is Y.
+/// Threads: changes `situation`.
+WilyStatus wily_situation_set_up_axis(WilySituation *situation, WilyAxis up_axis);
 
 /// Makes the belief of that name true or false wherever it is read, or lets its keys decide again.
 /// Threads: changes `situation`.
@@ -1738,6 +1836,37 @@ WilyStatus wily_agent_is_action_enabled(const WilyWorld *world, WilyAgent agent,
 /// Needs are tested before each step, and if the plan breaks the agent plans for itself.
 /// Threads: changes `world`.
 WilyStatus wily_agent_give_plan(WilyWorld *world, WilyAgent agent, WilyBrain domain, WilyText goal, const WilyText *steps, size_t count);
+
+/// Takes a place for any entity, such as a player who sits down, if one is free. That none is free is no error:
+/// `out_is_held` then receives 0. It is held until it is released, or the entity is removed or its agent despawned.
+/// A place that is held for an agent's entity is free to that agent's nodes.
+/// Threads: changes `world`.
+WilyStatus wily_entity_claim(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *out_is_held);
+
+/// As wily_entity_claim, but makes room: it ends a rest or a linger, or else evicts the latest holder, whose node is
+/// stopped at once with WILY_STOP_CLAIM_LOST. `optional_is_held` receives 0 only if the slot's capacity is zero.
+/// Threads: changes `world`.
+WilyStatus wily_entity_seize(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *optional_is_held);
+
+/// Gives up a place that the host holds for the entity. For any other `optional_was_held` receives 0.
+/// Threads: changes `world`.
+WilyStatus wily_entity_release(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *optional_was_held);
+
+/// What an entity holds, through the host or its agent's brain. Valid until the next wily_entity_get_claims on this
+/// world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_entity_get_claims(WilyWorld *world, WilyEntity holder, WilyHoldings *out_holdings);
+
+/// The places of one thing that are not free, in the order taken. For a point they are those within its slot's radius,
+/// in no such order. A slot of `group` scope needs its group named. Valid until the next wily_world_get_holders on this
+/// world, or until it is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_world_get_holders(WilyWorld *world, WilyClaim claim, WilyHoldings *out_holdings);
+
+/// Every place in the world that is not free. Valid until the next wily_world_get_holdings on this world, or until it
+/// is destroyed.
+/// Threads: changes `world`.
+WilyStatus wily_world_get_holdings(WilyWorld *world, WilyHoldings *out_holdings);
 
 /// Takes the commands issued since the last call. Once 1,048,576 commands and arguments are waiting, and 64 more
 /// for each agent, a step or a settle gives WILY_ERROR_REFUSED until they are taken.
@@ -1871,17 +2000,54 @@ WilyStatus wily_key_set_bools(WilyWorld *world, WilyKey key, const WilyAgent *ag
 /// Threads: changes `world`.
 WilyStatus wily_key_set_list(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count);
 
+/// As wily_key_set_list, for fields of any type. `values` has a row for each candidate, with a value for each of
+/// WilyKeyInfo.fields, and takes the place of WilyCandidate.fields. An unset value is the field's starting value.
+/// Threads: changes `world`.
+WilyStatus wily_key_set_list_with_fields(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count, const WilyValue *values, size_t value_count);
+
 /// Copies out a list's candidates.
 /// Threads: reads `world`.
 WilyStatus wily_key_copy_list(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyCandidate *buffer, size_t capacity, size_t *out_count);
 
+/// Copies out the fields of a list's candidates, a row for each, as wily_key_set_list_with_fields takes them.
+/// Threads: reads `world`.
+WilyStatus wily_key_copy_list_fields(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyValue *buffer, size_t capacity, size_t *out_count);
+
+/// Adds a candidate at the end of a list, or replaces the one with that entity where it stands. `values` are the first
+/// of WilyKeyInfo.fields, and the rest have their starting values.
+/// Threads: changes `world`.
+WilyStatus wily_candidate_put(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position, const WilyValue *values, size_t value_count);
+
+/// Changes the position of one candidate. An entity that is not in the list gives WILY_ERROR_INVALID_ID.
+/// Threads: changes `world`.
+WilyStatus wily_candidate_move(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position);
+
+/// Changes one field of one candidate. `field` is its place in WilyKeyInfo.fields. An entity or a field that is not
+/// in the list gives WILY_ERROR_INVALID_ID.
+/// Threads: changes `world`.
+WilyStatus wily_candidate_set_field(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, uint32_t field, const WilyValue *value);
+
+/// Reads what wily_candidate_set_field writes.
+/// Threads: reads `world`.
+WilyStatus wily_candidate_get_field(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, uint32_t field, WilyValue *out_value);
+
+/// Takes one candidate out of a list, whose others keep their order. One that is not there is no error:
+/// `optional_was_there` then receives 0.
+/// Threads: changes `world`.
+WilyStatus wily_candidate_remove(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyBool *optional_was_there);
+
 /// Takes the queries issued since the last call, but for those that have closed in the meantime.
+/// wily_world_get_questions then gives the questions among them.
 /// Valid until the next wily_world_take_queries on this world, whatever else is called, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_world_take_queries(WilyWorld *world, WilyQueries *out_queries);
 
-/// Gives an asked key its value. The agent goes on in the next step or settle. A query that has expired, or whose
-/// agent is gone, is no error: `optional_was_open` then receives 0.
+/// The questions that the last wily_world_take_queries took. They are valid for as long as its other queries.
+/// Threads: reads `world`.
+WilyStatus wily_world_get_questions(const WilyWorld *world, WilyQuestions *out_questions);
+
+/// Gives an asked key its value, or a question its answer. The agent goes on in the next step or settle. A query that
+/// has expired, or whose agent is gone, is no error: `optional_was_open` then receives 0.
 /// Threads: changes `world`.
 WilyStatus wily_query_answer_key(WilyWorld *world, WilyAsk query, const WilyValue *value, WilyBool *optional_was_open);
 
@@ -1915,6 +2081,11 @@ WilyStatus wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byt
 /// Threads: reads `library`.
 WilyStatus wily_world_create_from_save(const WilyLibrary *library, const uint8_t *bytes, size_t byte_count, WilyWorld **out_world, WilyRestored *optional_restored);
 
+/// The questions that the host had taken and not answered, in the save that the world was last restored or made from.
+/// After a reload there are none. They are valid for as long as the WilyRestored.
+/// Threads: reads `world`.
+WilyStatus wily_world_get_restored_questions(const WilyWorld *world, WilyQuestions *out_questions);
+
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
 /// The host's ids keep their meaning, and so do enum values and the places of list fields and of parameters. Look up
 /// new names in wily_world_get_library and not in `library`.
@@ -1930,6 +2101,10 @@ WilyStatus wily_agent_set_senses(WilyWorld *world, WilyAgent agent, WilySenses o
 /// is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_agent_get_perception(WilyWorld *world, WilyAgent agent, WilyPerception *out_perception);
+
+/// Makes an agent forget one target until it senses it anew. The keys that its senses bind follow at once.
+/// Threads: changes `world`.
+WilyStatus wily_agent_forget(WilyWorld *world, WilyAgent agent, WilyEntity target, WilyBool *optional_was_known);
 
 /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured. With none,
 /// nobody is far.
@@ -1981,6 +2156,7 @@ WILY_ASSERT_SIZE(WilyValue, 32);
 WILY_ASSERT_SIZE(WilyCandidate, 56);
 WILY_ASSERT_SIZE(WilySource, 32);
 WILY_ASSERT_SIZE(WilyFieldInfo, 40);
+WILY_ASSERT_SIZE(WilyParameters, 16);
 WILY_ASSERT_SIZE(WilyKeyInfo, 104);
 WILY_ASSERT_SIZE(WilyActionInfo, 48);
 WILY_ASSERT_SIZE(WilyBrainInfo, 40);
@@ -1992,6 +2168,9 @@ WILY_ASSERT_SIZE(WilyWorldSettings, 32);
 WILY_ASSERT_SIZE(WilyBudget, 40);
 WILY_ASSERT_SIZE(WilyWorkers, 40);
 WILY_ASSERT_SIZE(WilyAgentInfo, 40);
+WILY_ASSERT_SIZE(WilyClaim, 48);
+WILY_ASSERT_SIZE(WilyHolding, 80);
+WILY_ASSERT_SIZE(WilyHoldings, 16);
 WILY_ASSERT_SIZE(WilyWrite, 48);
 WILY_ASSERT_SIZE(WilyCommand, 32);
 WILY_ASSERT_SIZE(WilyCommands, 32);
@@ -2000,6 +2179,8 @@ WILY_ASSERT_SIZE(WilyRunningActions, 16);
 WILY_ASSERT_SIZE(WilyKeyQuery, 24);
 WILY_ASSERT_SIZE(WilySightQuery, 56);
 WILY_ASSERT_SIZE(WilyQueries, 32);
+WILY_ASSERT_SIZE(WilyQuestion, 40);
+WILY_ASSERT_SIZE(WilyQuestions, 16);
 WILY_ASSERT_SIZE(WilyPose, 32);
 WILY_ASSERT_SIZE(WilyEntityInfo, 48);
 WILY_ASSERT_SIZE(WilyPerceivedTarget, 64);

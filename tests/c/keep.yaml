@@ -17,6 +17,9 @@ keys:
   hits: float
   shots: float
 
+slots:
+  post: {}
+
 beliefs:
   hurt: health < 25
 

@@ -11,6 +11,7 @@
 mod bad_input;
 mod header;
 mod hosts;
+mod inn;
 mod toolchain;
 
 use std::sync::LazyLock;

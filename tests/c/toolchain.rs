@@ -73,6 +73,7 @@ impl Program {
                 ])
                 .args(flags("WILY_TEST_CFLAGS"))
                 .arg(format!("-DASSET=\"{ROOT}/tests/c/keep.yaml\""))
+                .arg(format!("-DINN=\"{ROOT}/tests/c/inn.yaml\""))
                 .args([
                     "-I.",
                     "-o",

@@ -17,7 +17,7 @@ pub struct WilyAgent(pub(crate) u64);
 #[derive(Clone, Copy, Default)]
 pub struct WilyTicket(u64);
 
-/// One request for the value of an asked key.
+/// One request for the value of an asked key, or for the answer to a question.
 #[repr(transparent)]
 #[derive(Clone, Copy, Default)]
 pub struct WilyAsk(u64);

@@ -4,7 +4,9 @@
 use crate::boundary::{WilyAllocator, WilyBytes, WilyText};
 use crate::debug::{breakpoints, diagnosis, outline, overlay, recorder, snapshot};
 use crate::library::{self, contents, diagnostics};
-use crate::world::{self, agents, commands, entities, keys, queries, saves, senses, settings, workers};
+use crate::world::{
+    self, agents, claims, commands, entities, keys, queries, saves, senses, settings, workers,
+};
 use crate::{planner, value};
 
 macro_rules! sizes {
@@ -25,6 +27,7 @@ sizes! {
     value::WilyCandidate = 56,
     library::WilySource = 32,
     contents::WilyFieldInfo = 40,
+    contents::WilyParameters = 16,
     contents::WilyKeyInfo = 104,
     contents::WilyActionInfo = 48,
     contents::WilyBrainInfo = 40,
@@ -36,6 +39,9 @@ sizes! {
     settings::WilyBudget = 40,
     workers::WilyWorkers = 40,
     agents::WilyAgentInfo = 40,
+    claims::WilyClaim = 48,
+    claims::WilyHolding = 80,
+    claims::WilyHoldings = 16,
     keys::WilyWrite = 48,
     commands::WilyCommand = 32,
     commands::WilyCommands = 32,
@@ -44,6 +50,8 @@ sizes! {
     queries::WilyKeyQuery = 24,
     queries::WilySightQuery = 56,
     queries::WilyQueries = 32,
+    queries::WilyQuestion = 40,
+    queries::WilyQuestions = 16,
     entities::WilyPose = 32,
     entities::WilyEntityInfo = 48,
     senses::WilyPerceivedTarget = 64,

@@ -129,7 +129,9 @@ pub struct WilyCandidate {
     entity: WilyEntity,
     /// Where it is.
     position: WilyVec3,
-    /// The list's `fields`, in the order of WilyKeyInfo.fields. A bool is true unless it is zero.
+    /// The floats and bools among the list's first eight fields, in the order of WilyKeyInfo.fields. A bool is true
+    /// unless it is zero. An int or an enum's index may be written here too, but is read back as zero: see
+    /// wily_candidate_get_field.
     fields: [f32; 8],
     /// Ignored.
     padding: u32,
@@ -157,4 +159,15 @@ pub(crate) unsafe fn candidate_list(
         candidates.iter().map(|from| Candidate::new(from.entity, from.position).with_fields(from.fields)),
     );
     Ok(())
+}
+
+/// As [`candidate_list`], for the values of fields.
+///
+/// # Safety
+/// As for [`array()`].
+pub(crate) unsafe fn value_list(values: *const WilyValue, count: usize, list: &mut Vec<Value>) -> Result {
+    // SAFETY: the caller's promise.
+    let values = unsafe { array(values, count, "`values`") }?;
+    list.clear();
+    values.iter().try_for_each(|value| value.get().map(|value| list.push(value)))
 }

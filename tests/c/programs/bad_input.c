@@ -29,6 +29,7 @@ static struct {
     WilyVec3 point;
     WilyPose pose;
     WilyCandidate candidate;
+    WilyClaim claim;
     WilyEntityMapping mapping;
     WilyAllocator allocator;
     WilyWorldSettings settings;
@@ -107,6 +108,8 @@ static void make_constants(void) {
     good.source.name = T("empty.yaml"), good.source.text = T("wily: 1");
     good.value.type = WILY_TYPE_FLOAT, good.truth.type = WILY_TYPE_BOOL;
     good.pose.facing.x = 1;
+    good.candidate.entity = INTRUDER;
+    good.claim.slot = T("post");
     good.mapping.saved = GUARD, good.mapping.current = 50;
     OK(wily_allocator_init(&good.allocator, sizeof good.allocator));
     good.allocator.allocate = no_memory, good.allocator.deallocate = no_freeing;

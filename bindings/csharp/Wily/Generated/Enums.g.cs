@@ -14,7 +14,7 @@ namespace Wily
         NullPointer = 1,
         /// <summary>An id is zero, stale, of another kind, or names nothing here.</summary>
         InvalidId = 2,
-        /// <summary>A number, an enum, a flag, a boolean or a struct's size is out of range.</summary>
+        /// <summary>A number, an enum, a flag, a boolean or a struct's size is out of range, or a claim does not suit its slot.</summary>
         InvalidArgument = 3,
         /// <summary>A text is not UTF-8.</summary>
         InvalidUtf8 = 4,
@@ -22,7 +22,7 @@ namespace Wily
         BufferTooSmall = 5,
         /// <summary>Nothing of that kind has the name.</summary>
         UnknownName = 6,
-        /// <summary>The key has another type or another scope.</summary>
+        /// <summary>The key has another type or another scope, or is a question and so holds no value.</summary>
         WrongType = 7,
         /// <summary>An asset, a fact or a condition has mistakes.</summary>
         InvalidAsset = 8,
@@ -264,6 +264,17 @@ namespace Wily
         Budget = 3,
     }
 
+    /// <summary>One of WILY_AXIS_*.</summary>
+    public enum WilyAxis : uint
+    {
+        /// <summary>The first axis.</summary>
+        X = 0,
+        /// <summary>The second axis.</summary>
+        Y = 1,
+        /// <summary>The third axis.</summary>
+        Z = 2,
+    }
+
     /// <summary>One of WILY_ASSUME_*.</summary>
     public enum WilyAssumption : uint
     {
@@ -275,15 +286,26 @@ namespace Wily
         Nothing = 2,
     }
 
-    /// <summary>One of WILY_AXIS_*.</summary>
-    public enum WilyAxis : uint
+    /// <summary>One of WILY_TARGET_*.</summary>
+    public enum WilyClaimTarget : uint
     {
-        /// <summary>The first axis.</summary>
-        X = 0,
-        /// <summary>The second axis.</summary>
-        Y = 1,
-        /// <summary>The third axis.</summary>
-        Z = 2,
+        /// <summary>One of the slot's own places.</summary>
+        None = 0,
+        /// <summary>One of the places that the slot has for WilyClaim.entity. With no slot, that entity itself.</summary>
+        Entity = 1,
+        /// <summary>WilyClaim.point, for a slot with a `radius`.</summary>
+        Point = 2,
+    }
+
+    /// <summary>One of WILY_HOLDING_*.</summary>
+    public enum WilyHoldingState : uint
+    {
+        /// <summary>The host or a node holds it, or a slow stop is not yet over.</summary>
+        Held = 0,
+        /// <summary>It is kept for its holder, who was stopped from above.</summary>
+        Lingering = 1,
+        /// <summary>It has been released, and nobody can have it yet.</summary>
+        Resting = 2,
     }
 
     /// <summary>One start of an action.</summary>
@@ -338,6 +360,8 @@ namespace Wily
         Reloaded = 14,
         /// <summary>The host despawned the agent.</summary>
         Despawned = 15,
+        /// <summary>The host took a claim above it, or its agent left the slot's group, or could not take the claim again.</summary>
+        ClaimLost = 16,
     }
 
     /// <summary>One of WILY_OUTCOME_*.</summary>
@@ -358,7 +382,7 @@ namespace Wily
         None = 0,
     }
 
-    /// <summary>One request for the value of an asked key.</summary>
+    /// <summary>One request for the value of an asked key, or for the answer to a question.</summary>
     public enum WilyAsk : ulong
     {
         None = 0,

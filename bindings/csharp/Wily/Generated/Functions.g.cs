@@ -443,6 +443,14 @@ namespace Wily
         public static extern WilyStatus wily_library_get_key(WilyLibraryHandle library, WilyKey key, out WilyKeyInfo out_info);
 
         /// <summary>
+        /// The parameters of a question, which is an asked key that has some. Any other key has none.
+        /// Valid until the library is destroyed.
+        /// Threads: reads `library`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_library_get_parameters(WilyLibraryHandle library, WilyKey key, out WilyParameters out_parameters);
+
+        /// <summary>
         /// One action's declaration. Valid until the library is destroyed.
         /// Threads: reads `library`.
         /// </summary>
@@ -528,7 +536,7 @@ namespace Wily
         public static extern WilyStatus wily_situation_reset(WilySituationHandle situation);
 
         /// <summary>
-        /// Writes a key of any type but a list.
+        /// Writes a key of any type but a list. A question has that answer whatever its arguments.
         /// Threads: changes `situation`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -540,6 +548,13 @@ namespace Wily
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
         public static extern WilyStatus wily_situation_set_list(WilySituationHandle situation, WilyKey key, WilyCandidate* candidates, UIntPtr count);
+
+        /// <summary>
+        /// As wily_situation_set_list, with `values` as wily_key_set_list_with_fields takes them.
+        /// Threads: changes `situation`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_situation_set_list_with_fields(WilySituationHandle situation, WilyKey key, WilyCandidate* candidates, UIntPtr count, WilyValue* values, UIntPtr value_count);
 
         /// <summary>
         /// Sets `self`.
@@ -554,6 +569,13 @@ namespace Wily
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
         public static extern WilyStatus wily_situation_set_units_per_metre(WilySituationHandle situation, float units);
+
+        /// <summary>
+        /// Says which way is up, which a `ring` and a `disc` lie level across. The default is Y.
+        /// Threads: changes `situation`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_situation_set_up_axis(WilySituationHandle situation, WilyAxis up_axis);
 
         /// <summary>
         /// Makes the belief of that name true or false wherever it is read, or lets its keys decide again.
@@ -744,6 +766,55 @@ namespace Wily
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
         public static extern WilyStatus wily_agent_give_plan(WilyWorldHandle world, WilyAgent agent, WilyBrain domain, WilyText goal, WilyText* steps, UIntPtr count);
+
+        /// <summary>
+        /// Takes a place for any entity, such as a player who sits down, if one is free. That none is free is no error:
+        /// `out_is_held` then receives 0. It is held until it is released, or the entity is removed or its agent despawned.
+        /// A place that is held for an agent's entity is free to that agent's nodes.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_entity_claim(WilyWorldHandle world, ulong holder, WilyClaim claim, out WilyBool out_is_held);
+
+        /// <summary>
+        /// As wily_entity_claim, but makes room: it ends a rest or a linger, or else evicts the latest holder, whose node is
+        /// stopped at once with WILY_STOP_CLAIM_LOST. `optional_is_held` receives 0 only if the slot's capacity is zero.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_entity_seize(WilyWorldHandle world, ulong holder, WilyClaim claim, out WilyBool optional_is_held);
+
+        /// <summary>
+        /// Gives up a place that the host holds for the entity. For any other `optional_was_held` receives 0.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_entity_release(WilyWorldHandle world, ulong holder, WilyClaim claim, out WilyBool optional_was_held);
+
+        /// <summary>
+        /// What an entity holds, through the host or its agent's brain. Valid until the next wily_entity_get_claims on this
+        /// world, or until it is destroyed.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_entity_get_claims(WilyWorldHandle world, ulong holder, out WilyHoldings out_holdings);
+
+        /// <summary>
+        /// The places of one thing that are not free, in the order taken. For a point they are those within its slot's radius,
+        /// in no such order. A slot of `group` scope needs its group named. Valid until the next wily_world_get_holders on this
+        /// world, or until it is destroyed.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_get_holders(WilyWorldHandle world, WilyClaim claim, out WilyHoldings out_holdings);
+
+        /// <summary>
+        /// Every place in the world that is not free. Valid until the next wily_world_get_holdings on this world, or until it
+        /// is destroyed.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_get_holdings(WilyWorldHandle world, out WilyHoldings out_holdings);
 
         /// <summary>
         /// Takes the commands issued since the last call. Once 1,048,576 commands and arguments are waiting, and 64 more
@@ -971,6 +1042,14 @@ namespace Wily
         public static extern WilyStatus wily_key_set_list(WilyWorldHandle world, WilyOwner owner, WilyKey key, WilyCandidate* candidates, UIntPtr count);
 
         /// <summary>
+        /// As wily_key_set_list, for fields of any type. `values` has a row for each candidate, with a value for each of
+        /// WilyKeyInfo.fields, and takes the place of WilyCandidate.fields. An unset value is the field's starting value.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_key_set_list_with_fields(WilyWorldHandle world, WilyOwner owner, WilyKey key, WilyCandidate* candidates, UIntPtr count, WilyValue* values, UIntPtr value_count);
+
+        /// <summary>
         /// Copies out a list's candidates.
         /// Threads: reads `world`.
         /// </summary>
@@ -978,7 +1057,53 @@ namespace Wily
         public static extern WilyStatus wily_key_copy_list(WilyWorldHandle world, WilyOwner owner, WilyKey key, WilyCandidate* buffer, UIntPtr capacity, out UIntPtr out_count);
 
         /// <summary>
+        /// Copies out the fields of a list's candidates, a row for each, as wily_key_set_list_with_fields takes them.
+        /// Threads: reads `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_key_copy_list_fields(WilyWorldHandle world, WilyOwner owner, WilyKey key, WilyValue* buffer, UIntPtr capacity, out UIntPtr out_count);
+
+        /// <summary>
+        /// Adds a candidate at the end of a list, or replaces the one with that entity where it stands. `values` are the first
+        /// of WilyKeyInfo.fields, and the rest have their starting values.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_candidate_put(WilyWorldHandle world, WilyOwner owner, WilyKey key, ulong entity, WilyVec3 position, WilyValue* values, UIntPtr value_count);
+
+        /// <summary>
+        /// Changes the position of one candidate. An entity that is not in the list gives WILY_ERROR_INVALID_ID.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_candidate_move(WilyWorldHandle world, WilyOwner owner, WilyKey key, ulong entity, WilyVec3 position);
+
+        /// <summary>
+        /// Changes one field of one candidate. `field` is its place in WilyKeyInfo.fields. An entity or a field that is not
+        /// in the list gives WILY_ERROR_INVALID_ID.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_candidate_set_field(WilyWorldHandle world, WilyOwner owner, WilyKey key, ulong entity, uint field, WilyValue* value);
+
+        /// <summary>
+        /// Reads what wily_candidate_set_field writes.
+        /// Threads: reads `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_candidate_get_field(WilyWorldHandle world, WilyOwner owner, WilyKey key, ulong entity, uint field, out WilyValue out_value);
+
+        /// <summary>
+        /// Takes one candidate out of a list, whose others keep their order. One that is not there is no error:
+        /// `optional_was_there` then receives 0.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_candidate_remove(WilyWorldHandle world, WilyOwner owner, WilyKey key, ulong entity, out WilyBool optional_was_there);
+
+        /// <summary>
         /// Takes the queries issued since the last call, but for those that have closed in the meantime.
+        /// wily_world_get_questions then gives the questions among them.
         /// Valid until the next wily_world_take_queries on this world, whatever else is called, or until it is destroyed.
         /// Threads: changes `world`.
         /// </summary>
@@ -986,8 +1111,15 @@ namespace Wily
         public static extern WilyStatus wily_world_take_queries(WilyWorldHandle world, out WilyQueries out_queries);
 
         /// <summary>
-        /// Gives an asked key its value. The agent goes on in the next step or settle. A query that has expired, or whose
-        /// agent is gone, is no error: `optional_was_open` then receives 0.
+        /// The questions that the last wily_world_take_queries took. They are valid for as long as its other queries.
+        /// Threads: reads `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_get_questions(WilyWorldHandle world, out WilyQuestions out_questions);
+
+        /// <summary>
+        /// Gives an asked key its value, or a question its answer. The agent goes on in the next step or settle. A query that
+        /// has expired, or whose agent is gone, is no error: `optional_was_open` then receives 0.
         /// Threads: changes `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
@@ -1042,6 +1174,14 @@ namespace Wily
         public static extern WilyStatus wily_world_create_from_save(WilyLibraryHandle library, byte* bytes, UIntPtr byte_count, out WilyWorldHandle out_world, out WilyRestored optional_restored);
 
         /// <summary>
+        /// The questions that the host had taken and not answered, in the save that the world was last restored or made from.
+        /// After a reload there are none. They are valid for as long as the WilyRestored.
+        /// Threads: reads `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_get_restored_questions(WilyWorldHandle world, out WilyQuestions out_questions);
+
+        /// <summary>
         /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
         /// The host's ids keep their meaning, and so do enum values and the places of list fields and of parameters. Look up
         /// new names in wily_world_get_library and not in `library`.
@@ -1065,6 +1205,13 @@ namespace Wily
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
         public static extern WilyStatus wily_agent_get_perception(WilyWorldHandle world, WilyAgent agent, out WilyPerception out_perception);
+
+        /// <summary>
+        /// Makes an agent forget one target until it senses it anew. The keys that its senses bind follow at once.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_agent_forget(WilyWorldHandle world, WilyAgent agent, ulong target, out WilyBool optional_was_known);
 
         /// <summary>
         /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured. With none,

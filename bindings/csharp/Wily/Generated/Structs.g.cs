@@ -412,8 +412,8 @@ namespace Wily
     }
 
     /// <summary>
-    /// A parameter of an action, or a field of a list. One that a reload has removed keeps its place, with an empty name;
-    /// such a parameter's argument is unset.
+    /// A parameter of an action or a question, or a field of a list. An action's or a list's that a reload has removed
+    /// keeps its place, with an empty name; such a parameter's argument is unset.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyFieldInfo
@@ -484,6 +484,14 @@ namespace Wily
         public UIntPtr ActionCount;
         public WilyBrainInfo* Brains;
         public UIntPtr BrainCount;
+    }
+
+    /// <summary>A question's parameters, in the order of its arguments.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyParameters
+    {
+        public WilyFieldInfo* Items;
+        public UIntPtr Count;
     }
 
     /// <summary>One error or warning.</summary>
@@ -587,7 +595,11 @@ namespace Wily
         public ulong Entity;
         /// <summary>Where it is.</summary>
         public WilyVec3 Position;
-        /// <summary>The list's `fields`, in the order of WilyKeyInfo.fields. A bool is true unless it is zero.</summary>
+        /// <summary>
+        /// The floats and bools among the list's first eight fields, in the order of WilyKeyInfo.fields. A bool is true
+        /// unless it is zero. An int or an enum's index may be written here too, but is read back as zero: see
+        /// wily_candidate_get_field.
+        /// </summary>
         public fixed float Fields[8];
         /// <summary>Ignored.</summary>
         public uint Padding;
@@ -655,6 +667,46 @@ namespace Wily
         public WilyBool IsPaused;
         /// <summary>Whether it has a brain set aside.</summary>
         public WilyBool IsOverridden;
+    }
+
+    /// <summary>Something that can be claimed, as a node's `claim` would name it. Begin with all of it zero.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyClaim
+    {
+        /// <summary>The name of one of the library's `slots`, or empty.</summary>
+        public WilyText Slot;
+        /// <summary>For a slot of `group` scope. Zero is the group of the holder's agent, or else a group of one.</summary>
+        public WilyGroup Group;
+        public ulong Entity;
+        public WilyVec3 Point;
+        /// <summary>Which of `entity` and `point` counts. What does not is ignored on the way in, and zero on the way out.</summary>
+        public WilyClaimTarget Target;
+    }
+
+    /// <summary>One place that is not free.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyHolding
+    {
+        /// <summary>What it is a place of.</summary>
+        public WilyClaim Claim;
+        /// <summary>Who has it, or had it last.</summary>
+        public ulong Holder;
+        /// <summary>Of a linger or a rest, and otherwise zero. A rest of zero ends in the next step.</summary>
+        public double SecondsLeft;
+        /// <summary>Its slot's `radius` in metres. Negative unless it is a point.</summary>
+        public float Radius;
+        public WilyHoldingState State;
+        /// <summary>Whether the host claimed it, rather than the holder's brain.</summary>
+        public WilyBool IsHosts;
+        public uint Padding;
+    }
+
+    /// <summary>Places that are not free.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyHoldings
+    {
+        public WilyHolding* Items;
+        public UIntPtr Count;
     }
 
     /// <summary>One thing for the host to do.</summary>
@@ -775,7 +827,7 @@ namespace Wily
         public WilyVec3 To;
     }
 
-    /// <summary>Queries of both kinds.</summary>
+    /// <summary>The queries of asked keys and of lines of sight.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyQueries
     {
@@ -783,6 +835,28 @@ namespace Wily
         public UIntPtr KeyCount;
         public WilySightQuery* Sights;
         public UIntPtr SightCount;
+    }
+
+    /// <summary>A call of an asked key that has parameters. Reply with wily_query_answer_key, now or some frames later.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyQuestion
+    {
+        /// <summary>What to answer.</summary>
+        public WilyAsk Id;
+        /// <summary>Who needs it.</summary>
+        public WilyAgent Agent;
+        public WilyKey Key;
+        /// <summary>One for each of wily_library_get_parameters. None is unset.</summary>
+        public WilyValue* Arguments;
+        public UIntPtr ArgumentCount;
+    }
+
+    /// <summary>Questions, with each agent's best candidates first.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyQuestions
+    {
+        public WilyQuestion* Items;
+        public UIntPtr Count;
     }
 
     /// <summary>The id that an entity of a save has in this process.</summary>
@@ -843,7 +917,10 @@ namespace Wily
         /// <summary>The actions that were running. They get no new Start, and their tickets are valid.</summary>
         public WilyRunningAction* Resume;
         public UIntPtr ResumeCount;
-        /// <summary>The queries that the host had taken and not answered. Answer them, or let them expire.</summary>
+        /// <summary>
+        /// The queries that the host had taken and not answered. Answer them, or let them expire. The same goes for
+        /// those of wily_world_get_restored_questions.
+        /// </summary>
         public WilyKeyQuery* Queries;
         public UIntPtr QueryCount;
         /// <summary>What the save held and the library has no place for.</summary>
@@ -928,7 +1005,7 @@ namespace Wily
         public uint Agents;
         /// <summary>How many searches it begins. The default is no cap.</summary>
         public uint Searches;
-        /// <summary>How many asked keys it queries. The default is 256.</summary>
+        /// <summary>How many asked keys and questions it queries. The default is 256.</summary>
         public uint KeyQueries;
         /// <summary>How many lines of sight it queries. The default is 256.</summary>
         public uint SightQueries;

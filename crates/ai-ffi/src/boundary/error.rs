@@ -16,7 +16,7 @@ pub const WILY_OK: WilyStatus = 0;
 pub const WILY_ERROR_NULL_POINTER: WilyStatus = 1;
 /// An id is zero, stale, of another kind, or names nothing here.
 pub const WILY_ERROR_INVALID_ID: WilyStatus = 2;
-/// A number, an enum, a flag, a boolean or a struct's size is out of range.
+/// A number, an enum, a flag, a boolean or a struct's size is out of range, or a claim does not suit its slot.
 pub const WILY_ERROR_INVALID_ARGUMENT: WilyStatus = 3;
 /// A text is not UTF-8.
 pub const WILY_ERROR_INVALID_UTF8: WilyStatus = 4;
@@ -24,7 +24,7 @@ pub const WILY_ERROR_INVALID_UTF8: WilyStatus = 4;
 pub const WILY_ERROR_BUFFER_TOO_SMALL: WilyStatus = 5;
 /// Nothing of that kind has the name.
 pub const WILY_ERROR_UNKNOWN_NAME: WilyStatus = 6;
-/// The key has another type or another scope.
+/// The key has another type or another scope, or is a question and so holds no value.
 pub const WILY_ERROR_WRONG_TYPE: WilyStatus = 7;
 /// An asset, a fact or a condition has mistakes.
 pub const WILY_ERROR_INVALID_ASSET: WilyStatus = 8;
@@ -121,8 +121,9 @@ impl From<WorldError> for Error {
             UnknownName(error) => return error.into(),
             Invalid(error) => return error.into(),
             UnknownAgent(_) | UnknownEntity(_) | UnknownGroup(_) | UnknownId { .. } => WILY_ERROR_INVALID_ID,
-            WrongType { .. } | WrongScope { .. } => WILY_ERROR_WRONG_TYPE,
-            OutOfRange { .. } | DuplicateCandidate { .. } => WILY_ERROR_INVALID_ARGUMENT,
+            UnknownCandidate { .. } => WILY_ERROR_INVALID_ID,
+            WrongType { .. } | WrongScope { .. } | IsQuestion { .. } => WILY_ERROR_WRONG_TYPE,
+            OutOfRange { .. } | DuplicateCandidate { .. } | UnfitClaim { .. } => WILY_ERROR_INVALID_ARGUMENT,
             Save(SaveError::DuplicateEntity(_)) => WILY_ERROR_INVALID_ARGUMENT,
             Save(_) => WILY_ERROR_INVALID_DATA,
             _ => WILY_ERROR_REFUSED,

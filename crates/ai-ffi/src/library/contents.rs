@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use ai_core::{ActionInfo, KeyInfo, KeyScope, Library, ValueType};
 
 use super::{WilyLibrary, not_in_library};
-use crate::boundary::{Arena, WilyBool, WilyStatus, WilyText, enter, fetch};
+use crate::boundary::{Arena, Result, WilyBool, WilyStatus, WilyText, enter, fetch};
 use crate::ids::{WilyAction, WilyBrain, WilyKey};
 use crate::value::{WilyValue, WilyValueType, type_number};
 
@@ -19,8 +19,8 @@ pub const WILY_SCOPE_GROUP: WilyKeyScope = 1;
 /// Every agent shares one.
 pub const WILY_SCOPE_WORLD: WilyKeyScope = 2;
 
-/// A parameter of an action, or a field of a list. One that a reload has removed keeps its place, with an empty name;
-/// such a parameter's argument is unset.
+/// A parameter of an action or a question, or a field of a list. An action's or a list's that a reload has removed
+/// keeps its place, with an empty name; such a parameter's argument is unset.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WilyFieldInfo {
@@ -32,6 +32,14 @@ pub struct WilyFieldInfo {
     /// As declared.
     r#type: WilyValueType,
     padding: u32,
+}
+
+/// A question's parameters, in the order of its arguments.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WilyParameters {
+    items: *const WilyFieldInfo,
+    count: usize,
 }
 
 /// A key's declaration.
@@ -95,6 +103,8 @@ pub struct WilyLibraryContents {
 /// The declarations, laid out for C once.
 pub(super) struct Catalogue {
     keys: Vec<WilyKeyInfo>,
+    /// Of each of those keys.
+    parameters: Vec<WilyParameters>,
     actions: Vec<WilyActionInfo>,
     brains: Vec<WilyBrainInfo>,
     _arena: Arena,
@@ -111,10 +121,16 @@ impl Catalogue {
         });
         Self {
             keys: library.keys().map(|key| describe_key(key, &arena)).collect(),
+            parameters: library.keys().map(|key| describe_parameters(key, &arena)).collect(),
             actions: library.actions().map(|action| describe_action(action, &arena)).collect(),
             brains: brains.collect(),
             _arena: arena,
         }
+    }
+
+    fn place_of(&self, key: WilyKey) -> Result<usize> {
+        key.get()?;
+        self.keys.iter().position(|info| info.key == key).ok_or_else(|| not_in_library(key.0))
     }
 }
 
@@ -125,7 +141,8 @@ fn describe_field((name, kind): (&str, ValueType), values: &[String], arena: &Ar
 
 fn describe_key(key: KeyInfo, arena: &Arena) -> WilyKeyInfo {
     let (values, value_count) = arena.texts(key.values());
-    let (fields, field_count) = arena.array(key.fields().map(|field| describe_field(field, &[], arena)));
+    let describe = |(place, field)| describe_field(field, key.field_values(place), arena);
+    let (fields, field_count) = arena.array(key.fields().enumerate().map(describe));
     WilyKeyInfo {
         key: key.id().into(),
         name: arena.text(key.name()),
@@ -143,6 +160,12 @@ fn describe_key(key: KeyInfo, arena: &Arena) -> WilyKeyInfo {
         is_asked: key.is_asked().into(),
         padding: 0,
     }
+}
+
+fn describe_parameters(key: KeyInfo, arena: &Arena) -> WilyParameters {
+    let describe = |(place, parameter)| describe_field(parameter, key.parameter_values(place), arena);
+    let (items, count) = arena.array(key.parameters().enumerate().map(describe));
+    WilyParameters { items, count }
 }
 
 fn describe_action(action: ActionInfo, arena: &Arena) -> WilyActionInfo {
@@ -185,14 +208,22 @@ pub extern "C" fn wily_library_get_key(
     out_info: Option<&mut MaybeUninit<WilyKeyInfo>>,
 ) -> WilyStatus {
     fetch(out_info, || {
-        key.get()?;
-        enter(library)?
-            .catalogue
-            .keys
-            .iter()
-            .find(|info| info.key == key)
-            .copied()
-            .ok_or_else(|| not_in_library(key.0))
+        let catalogue = &enter(library)?.catalogue;
+        Ok(catalogue.keys[catalogue.place_of(key)?])
+    })
+}
+
+/// The parameters of a question, which is an asked key that has some. Any other key has none.
+/// Valid until the library is destroyed.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_library_get_parameters(
+    library: Option<&WilyLibrary>,
+    key: WilyKey,
+    out_parameters: Option<&mut MaybeUninit<WilyParameters>>,
+) -> WilyStatus {
+    fetch(out_parameters, || {
+        let catalogue = &enter(library)?.catalogue;
+        Ok(catalogue.parameters[catalogue.place_of(key)?])
     })
 }
 

@@ -2,12 +2,13 @@
 
 use std::mem::MaybeUninit;
 
-use ai_core::{Candidate, Library, Situation};
+use ai_core::{Candidate, Library, Situation, Value};
 
 use crate::boundary::{Poison, WilyStatus, WilyText, choose, create, destroy, enter, guard, owner, required};
 use crate::ids::WilyKey;
 use crate::library::WilyLibrary;
-use crate::value::{WilyCandidate, WilyValue, WilyVec3, candidate_list};
+use crate::value::{WilyCandidate, WilyValue, WilyVec3, candidate_list, value_list};
+use crate::world::settings::{WilyAxis, up_axis_of};
 
 /// What one agent knows: a value for each key, whatever its scope.
 pub struct WilySituation {
@@ -15,6 +16,7 @@ pub struct WilySituation {
     library: Library,
     /// Room to convert a list in.
     candidates: Vec<Candidate>,
+    values: Vec<Value>,
     poison: Poison,
 }
 owner!(WilySituation, "the situation");
@@ -41,6 +43,7 @@ pub extern "C" fn wily_situation_create(
             core: Situation::new(&library),
             library,
             candidates: Vec::new(),
+            values: Vec::new(),
             poison: Poison::default(),
         })
     })
@@ -58,7 +61,7 @@ pub extern "C" fn wily_situation_reset(situation: Option<&mut WilySituation>) ->
     guard(|| enter(situation).map(|mut situation| situation.core.reset()))
 }
 
-/// Writes a key of any type but a list.
+/// Writes a key of any type but a list. A question has that answer whatever its arguments.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_situation_set(
     situation: Option<&mut WilySituation>,
@@ -84,6 +87,27 @@ pub unsafe extern "C" fn wily_situation_set_list(
     })
 }
 
+/// As wily_situation_set_list, with `values` as wily_key_set_list_with_fields takes them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wily_situation_set_list_with_fields(
+    situation: Option<&mut WilySituation>,
+    key: WilyKey,
+    candidates: *const WilyCandidate,
+    count: usize,
+    values: *const WilyValue,
+    value_count: usize,
+) -> WilyStatus {
+    guard(|| {
+        let situation = &mut *enter(situation)?;
+        // SAFETY: the header requires arrays of those lengths.
+        unsafe {
+            candidate_list(candidates, count, &mut situation.candidates)?;
+            value_list(values, value_count, &mut situation.values)?;
+        }
+        Ok(situation.core.set_list_with_fields(key.get()?, &situation.candidates, &situation.values)?)
+    })
+}
+
 /// Sets `self`.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_situation_set_position(
@@ -100,6 +124,18 @@ pub extern "C" fn wily_situation_set_units_per_metre(
     units: f32,
 ) -> WilyStatus {
     guard(|| Ok(enter(situation)?.core.set_units_per_metre(units)?))
+}
+
+/// Says which way is up, which a `ring` and a `disc` lie level across. The default is Y.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_situation_set_up_axis(
+    situation: Option<&mut WilySituation>,
+    up_axis: WilyAxis,
+) -> WilyStatus {
+    guard(|| {
+        enter(situation)?.core.set_up_axis(up_axis_of(up_axis)?);
+        Ok(())
+    })
 }
 
 /// Makes the belief of that name true or false wherever it is read, or lets its keys decide again.

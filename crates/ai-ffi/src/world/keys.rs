@@ -5,9 +5,9 @@ use std::mem::MaybeUninit;
 use ai_core::{AgentId, EntityId, KeyId, Value};
 
 use super::WilyWorld;
-use crate::boundary::{Buffer, Result, WilyBool, WilyStatus, array, enter, fetch, guard, required};
+use crate::boundary::{Result, WilyBool, WilyStatus, array, enter, fetch, guard, required};
 use crate::ids::{WilyAgent, WilyEntity, WilyKey, WilyOwner};
-use crate::value::{WilyCandidate, WilyValue, WilyVec3, candidate_list};
+use crate::value::{WilyValue, WilyVec3};
 
 /// One write of wily_key_set_many.
 #[repr(C)]
@@ -227,41 +227,5 @@ fn set_all(
         writes.clone().try_for_each(|write| write.0.get().map(drop))?;
         find_fault()?;
         Err(refusal.into())
-    })
-}
-
-/// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wily_key_set_list(
-    world: Option<&mut WilyWorld>,
-    owner: WilyOwner,
-    key: WilyKey,
-    candidates: *const WilyCandidate,
-    count: usize,
-) -> WilyStatus {
-    guard(|| {
-        let world = &mut *enter(world)?;
-        // SAFETY: the header requires an array of that length.
-        unsafe { candidate_list(candidates, count, &mut world.candidates) }?;
-        Ok(world.core.set_list(owner.get()?, key.get()?, &world.candidates)?)
-    })
-}
-
-/// Copies out a list's candidates.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wily_key_copy_list(
-    world: Option<&WilyWorld>,
-    owner: WilyOwner,
-    key: WilyKey,
-    buffer: *mut WilyCandidate,
-    capacity: usize,
-    out_count: Option<&mut MaybeUninit<usize>>,
-) -> WilyStatus {
-    guard(|| {
-        // SAFETY: the header requires a buffer of that capacity.
-        let buffer = unsafe { Buffer::new(buffer, capacity, out_count) }?;
-        let world = enter(world)?;
-        let list = world.core.list(owner.get()?, key.get()?)?;
-        buffer.fill(|| list.iter())
     })
 }

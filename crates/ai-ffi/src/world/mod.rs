@@ -1,10 +1,12 @@
 //! A world, and its frame.
 
 pub(crate) mod agents;
+pub(crate) mod claims;
 pub(crate) mod commands;
 pub(crate) mod entities;
 pub(crate) mod groups;
 pub(crate) mod keys;
+pub(crate) mod lists;
 pub(crate) mod queries;
 pub(crate) mod saves;
 pub(crate) mod senses;
@@ -13,10 +15,11 @@ pub(crate) mod workers;
 
 use std::mem::MaybeUninit;
 
-use ai_core::{Candidate, Vec3, World};
+use ai_core::{Candidate, Value, Vec3, World};
 
+use self::claims::HoldingViews;
 use self::commands::CommandBatch;
-use self::queries::QueryBatch;
+use self::queries::{QueryBatch, WilyQuestions};
 use self::settings::WilyWorldSettings;
 use crate::boundary::{
     self, Arena, Poison, WilyStatus, create, destroy, enter, fetch, fill, growable, guard, owner,
@@ -32,13 +35,17 @@ pub struct WilyWorld {
     queries: QueryBatch,
     running_actions: Arena,
     perception: Arena,
+    holdings: HoldingViews,
     /// What the last restore or reload reported.
     changeover: Arena,
+    /// They lie in `changeover`.
+    restored_questions: WilyQuestions,
     save: Vec<u8>,
     #[cfg(feature = "debug")]
     pub(crate) tools: crate::debug::tools::Tools,
     /// Room to convert the host's arrays in.
     candidates: Vec<Candidate>,
+    values: Vec<Value>,
     focus: Vec<Vec3>,
     poison: Poison,
 }
@@ -53,11 +60,14 @@ impl WilyWorld {
             queries: QueryBatch::default(),
             running_actions: Arena::default(),
             perception: Arena::default(),
+            holdings: HoldingViews::default(),
             changeover: Arena::default(),
+            restored_questions: WilyQuestions::default(),
             save: Vec::new(),
             #[cfg(feature = "debug")]
             tools: Default::default(),
             candidates: Vec::new(),
+            values: Vec::new(),
             focus: Vec::new(),
             poison: Poison::default(),
         }

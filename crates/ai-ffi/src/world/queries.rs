@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use ai_core::{KeyQuery, Queries};
+use ai_core::{KeyQuery, Queries, Question};
 
 use super::WilyWorld;
 use crate::boundary::{Arena, WilyBool, WilyStatus, array, enter, fetch, guard, report, required};
@@ -26,6 +26,40 @@ impl From<&KeyQuery> for WilyKeyQuery {
     }
 }
 
+/// A call of an asked key that has parameters. Reply with wily_query_answer_key, now or some frames later.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WilyQuestion {
+    /// What to answer.
+    id: WilyAsk,
+    /// Who needs it.
+    agent: WilyAgent,
+    key: WilyKey,
+    /// One for each of wily_library_get_parameters. None is unset.
+    arguments: *const WilyValue,
+    argument_count: usize,
+}
+
+/// Questions, with each agent's best candidates first.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WilyQuestions {
+    items: *const WilyQuestion,
+    count: usize,
+}
+
+impl WilyQuestions {
+    pub(super) fn new(questions: &[Question], arena: &Arena) -> Self {
+        let (items, count) = arena.array(questions.iter().map(|question| {
+            let (arguments, argument_count) =
+                arena.array(question.arguments().iter().map(|&value| value.into()));
+            let (id, agent, key) = (question.id.into(), question.agent.into(), question.key.into());
+            WilyQuestion { id, agent, key, arguments, argument_count }
+        }));
+        Self { items, count }
+    }
+}
+
 /// A request to test whether anything blocks a line of sight. Reply with wily_query_answer_sight, now or some
 /// frames later.
 #[repr(C)]
@@ -45,7 +79,7 @@ pub struct WilySightQuery {
     to: WilyVec3,
 }
 
-/// Queries of both kinds.
+/// The queries of asked keys and of lines of sight.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WilyQueries {
@@ -60,9 +94,12 @@ pub struct WilyQueries {
 pub(super) struct QueryBatch {
     taken: Queries,
     arena: Arena,
+    /// They lie in `arena`.
+    questions: WilyQuestions,
 }
 
 /// Takes the queries issued since the last call, but for those that have closed in the meantime.
+/// wily_world_get_questions then gives the questions among them.
 /// Valid until the next wily_world_take_queries on this world, whatever else is called, or until it is destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_take_queries(
@@ -70,9 +107,10 @@ pub extern "C" fn wily_world_take_queries(
     out_queries: Option<&mut MaybeUninit<WilyQueries>>,
 ) -> WilyStatus {
     fetch(out_queries, || {
-        let WilyWorld { core, queries: QueryBatch { taken, arena }, .. } = &mut *enter(world)?;
+        let WilyWorld { core, queries: QueryBatch { taken, arena, questions }, .. } = &mut *enter(world)?;
         core.take_queries(taken);
         let arena = arena.emptied();
+        *questions = WilyQuestions::new(taken.questions(), arena);
         let (keys, key_count) = arena.array(taken.keys().iter().map(WilyKeyQuery::from));
         let (sights, sight_count) = arena.array(taken.sights().iter().map(|query| WilySightQuery {
             id: query.id.into(),
@@ -86,8 +124,17 @@ pub extern "C" fn wily_world_take_queries(
     })
 }
 
-/// Gives an asked key its value. The agent goes on in the next step or settle. A query that has expired, or whose
-/// agent is gone, is no error: `optional_was_open` then receives 0.
+/// The questions that the last wily_world_take_queries took. They are valid for as long as its other queries.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_get_questions(
+    world: Option<&WilyWorld>,
+    out_questions: Option<&mut MaybeUninit<WilyQuestions>>,
+) -> WilyStatus {
+    fetch(out_questions, || Ok(enter(world)?.queries.questions))
+}
+
+/// Gives an asked key its value, or a question its answer. The agent goes on in the next step or settle. A query that
+/// has expired, or whose agent is gone, is no error: `optional_was_open` then receives 0.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_query_answer_key(
     world: Option<&mut WilyWorld>,

@@ -7,7 +7,7 @@ use ai_core::{EntityId, Losses, Restored, World};
 
 use super::WilyWorld;
 use super::commands::{WilyCommand, WilyRunningAction};
-use super::queries::WilyKeyQuery;
+use super::queries::{WilyKeyQuery, WilyQuestions};
 use crate::boundary::{
     Arena, Error, Result, WILY_ERROR_INVALID_ARGUMENT, WilyBytes, WilyStatus, WilyText, array, create, enter,
     fetch,
@@ -71,7 +71,8 @@ pub struct WilyRestored {
     /// The actions that were running. They get no new Start, and their tickets are valid.
     resume: *const WilyRunningAction,
     resume_count: usize,
-    /// The queries that the host had taken and not answered. Answer them, or let them expire.
+    /// The queries that the host had taken and not answered. Answer them, or let them expire. The same goes for
+    /// those of wily_world_get_restored_questions.
     queries: *const WilyKeyQuery,
     query_count: usize,
     /// What the save held and the library has no place for.
@@ -93,7 +94,10 @@ fn describe_losses(losses: &Losses, arena: &Arena) -> WilyLosses {
     WilyLosses { keys, key_count, actions, action_count, agents, agent_count }
 }
 
-fn describe_restored(restored: &Restored, arena: &Arena) -> WilyRestored {
+/// Replaces the world's last report.
+fn report_restored(world: &mut WilyWorld, restored: &Restored) -> WilyRestored {
+    let arena = world.changeover.emptied();
+    world.restored_questions = WilyQuestions::new(&restored.questions, arena);
     let (stops, stop_count) = arena.array(restored.stops.iter().map(|stop| WilyCommand::new(stop, 0)));
     let (resume, resume_count) = arena
         .array(restored.resume.iter().map(|(agent, running)| WilyRunningAction::new(*agent, running, arena)));
@@ -169,7 +173,7 @@ pub unsafe extern "C" fn wily_world_restore(
         } else {
             world.core.restore_remapped(save, |saved| ids.get(&saved.0).map_or(saved, |&id| EntityId(id)))?
         };
-        Ok(describe_restored(&restored, world.changeover.emptied()))
+        Ok(report_restored(world, &restored))
     })
 }
 
@@ -187,12 +191,23 @@ pub unsafe extern "C" fn wily_world_create_from_save(
         // SAFETY: the header requires an array of that length.
         let save = unsafe { array(bytes, byte_count, "`bytes`") }?;
         let (core, restored) = World::from_save(enter(library)?.core.clone(), save)?;
-        let world = WilyWorld::new(core);
+        let mut world = WilyWorld::new(core);
+        let described = report_restored(&mut world, &restored);
         if let Some(report) = report {
-            *report = describe_restored(&restored, &world.changeover);
+            *report = described;
         }
         Ok(world)
     })
+}
+
+/// The questions that the host had taken and not answered, in the save that the world was last restored or made from.
+/// After a reload there are none. They are valid for as long as the WilyRestored.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_world_get_restored_questions(
+    world: Option<&WilyWorld>,
+    out_questions: Option<&mut MaybeUninit<WilyQuestions>>,
+) -> WilyStatus {
+    fetch(out_questions, || Ok(enter(world)?.restored_questions))
 }
 
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
@@ -212,6 +227,7 @@ pub unsafe extern "C" fn wily_world_reload(
         let world = &mut *enter(unsafe { world.as_mut() })?;
         let losses = world.core.reload(&library)?;
         world.library = WilyLibrary::new(world.core.library().clone());
+        world.restored_questions = WilyQuestions::default();
         Ok(describe_losses(&losses, world.changeover.emptied()))
     })
 }

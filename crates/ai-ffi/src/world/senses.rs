@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use ai_core::{PerceivedTarget, SenseKind, SenseShape};
 
 use super::WilyWorld;
-use crate::boundary::{Arena, WilyBool, WilyStatus, WilyText, array, enter, fetch, guard};
+use crate::boundary::{Arena, WilyBool, WilyStatus, WilyText, array, enter, fetch, guard, report};
 use crate::ids::{WilyAgent, WilyEntity, WilySenses};
 use crate::value::WilyVec3;
 
@@ -154,6 +154,17 @@ pub extern "C" fn wily_agent_get_perception(
             obscured_count,
         })
     })
+}
+
+/// Makes an agent forget one target until it senses it anew. The keys that its senses bind follow at once.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_agent_forget(
+    world: Option<&mut WilyWorld>,
+    agent: WilyAgent,
+    target: WilyEntity,
+    optional_was_known: Option<&mut MaybeUninit<WilyBool>>,
+) -> WilyStatus {
+    report(optional_was_known, || Ok(enter(world)?.core.forget(agent.get()?, target)?.into()))
 }
 
 /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured. With none,

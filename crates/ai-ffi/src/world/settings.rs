@@ -15,6 +15,10 @@ pub const WILY_AXIS_Y: WilyAxis = 1;
 /// The third axis.
 pub const WILY_AXIS_Z: WilyAxis = 2;
 
+pub(crate) fn up_axis_of(number: WilyAxis) -> Result<Axis> {
+    choose(number, "`up_axis`", &[(WILY_AXIS_X, Axis::X), (WILY_AXIS_Y, Axis::Y), (WILY_AXIS_Z, Axis::Z)])
+}
+
 /// What a host says once about its world.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -58,10 +62,9 @@ impl Default for WilyWorldSettings {
 
 impl WilyWorldSettings {
     pub(super) fn get(&self) -> Result<WorldSettings> {
-        let axes = [(WILY_AXIS_X, Axis::X), (WILY_AXIS_Y, Axis::Y), (WILY_AXIS_Z, Axis::Z)];
         let mut settings = WorldSettings::default();
         settings.seed = self.seed;
-        settings.up_axis = choose(self.up_axis, "`up_axis`", &axes)?;
+        settings.up_axis = up_axis_of(self.up_axis)?;
         settings.units_per_metre = self.units_per_metre;
         settings.simd = self.simd.get("`simd`")?;
         Ok(settings)
@@ -83,7 +86,7 @@ pub struct WilyBudget {
     agents: u32,
     /// How many searches it begins. The default is no cap.
     searches: u32,
-    /// How many asked keys it queries. The default is 256.
+    /// How many asked keys and questions it queries. The default is 256.
     key_queries: u32,
     /// How many lines of sight it queries. The default is 256.
     sight_queries: u32,
