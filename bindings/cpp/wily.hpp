@@ -8,6 +8,7 @@
 #ifndef WILY_HPP
 #define WILY_HPP
 
+#include "wily/claim.hpp"
 #include "wily/debugger.hpp"
 #include "wily/driver.hpp"
 #include "wily/library.hpp"

@@ -50,7 +50,27 @@ public:
 
     /// Answers an asked key, in the frame that asks.
     Driver& answer(WilyKey key, std::function<Value(const Context&)> reply) {
-        answers_[key] = std::move(reply);
+        return answer_question(key, [reply = std::move(reply)](const Context& context, Span<WilyValue>) {
+            return reply(context);
+        });
+    }
+
+    /// The same for a question, with a value for each of its parameters.
+    Driver& answer_question(WilyKey key, std::function<Value(const Context&, Span<WilyValue>)> reply) {
+        answers_[key] = [reply = std::move(reply)](const Context& context, WilyAsk, Span<WilyValue> arguments) {
+            return std::optional<Value>(reply(context, arguments));
+        };
+        return *this;
+    }
+
+    /// Hands each query of an asked key or a question to a function, with arguments that last until it returns. The
+    /// game calls World::answer when it knows. After a restore, drop the queries that the game still has: `resume`
+    /// hands over those of the save.
+    Driver& answer_later(WilyKey key, std::function<void(const Context&, WilyAsk, Span<WilyValue>)> begin) {
+        answers_[key] = [begin = std::move(begin)](const Context& context, WilyAsk query, Span<WilyValue> arguments) {
+            begin(context, query, arguments);
+            return std::optional<Value>();
+        };
         return *this;
     }
 
@@ -60,7 +80,7 @@ public:
         return *this;
     }
 
-    /// Finds at start-up the first action with no handler, or asked key with no answer.
+    /// Finds at start-up the first action with no handler, or asked key or question with no answer.
     Result<> validate(LibraryView library) const {
         for (const WilyActionInfo& each : library.actions()) {
             if (!performers_.fallback && !performers_.factories.count(each.action)) {
@@ -103,7 +123,7 @@ public:
         for (const WilyRunningAction& each : restored.resume) {
             performers_.start(frame, each.agent, each.ticket, each.action, {each.arguments, each.argument_count});
         }
-        for (const WilyKeyQuery& query : restored.queries) answer_key(frame, query);
+        answer_all(frame, restored.queries, restored.questions);
         return std::move(frame.outcome);
     }
 
@@ -181,7 +201,7 @@ private:
     /// Returns whether there were any.
     bool answer_queries(detail::Frame& frame) {
         const Queries queries = frame.take(frame.world.take_queries());
-        for (const WilyKeyQuery& query : queries.keys) answer_key(frame, query);
+        answer_all(frame, queries.keys, queries.questions);
         for (const WilySightQuery& query : queries.sights) {
             if (line_of_sight_) {
                 frame.note(frame.world.answer_sight(query.id, line_of_sight_(query)));
@@ -189,15 +209,21 @@ private:
                 frame.note(Result<>(Error{WILY_ERROR_REFUSED, "the driver has no line_of_sight for a sight query"}));
             }
         }
-        return !queries.keys.empty() || !queries.sights.empty();
+        return !queries.keys.empty() || !queries.questions.empty() || !queries.sights.empty();
     }
 
-    void answer_key(detail::Frame& frame, const WilyKeyQuery& query) {
+    void answer_all(detail::Frame& frame, Span<WilyKeyQuery> keys, Span<WilyQuestion> questions) {
+        for (const WilyKeyQuery& query : keys) answer_one(frame, {query.id, query.agent, query.key, nullptr, 0});
+        for (const WilyQuestion& question : questions) answer_one(frame, question);
+    }
+
+    void answer_one(detail::Frame& frame, const WilyQuestion& query) {
         const auto reply = answers_.find(query.key);
         if (reply == answers_.end()) {
             frame.note(no_answer(frame.world.library(), query.key));
         } else if (const auto context = frame.context_of(query.agent)) {
-            frame.note(frame.world.answer(query.id, reply->second(*context)));
+            const auto value = reply->second(*context, query.id, {query.arguments, query.argument_count});
+            if (value) frame.note(frame.world.answer(query.id, *value));
         }
     }
 
@@ -226,7 +252,8 @@ private:
     detail::Performers performers_;
     std::vector<Belief> beliefs_;
     std::vector<Sensor> sensors_;
-    std::unordered_map<WilyKey, std::function<Value(const Context&)>> answers_;
+    /// Each gives nothing if the game will answer by itself.
+    std::unordered_map<WilyKey, std::function<std::optional<Value>(const Context&, WilyAsk, Span<WilyValue>)>> answers_;
     std::function<bool(const WilySightQuery&)> line_of_sight_;
     /// By index, the agent that the sensors last ran for there.
     std::vector<WilyAgent> met_;

@@ -44,6 +44,10 @@ public:
     Result<WilyKeyInfo> key_info(WilyKey id) const {
         return detail::fetch<WilyKeyInfo>(wily_library_get_key, raw(), id);
     }
+    /// A question's parameters. Any other key has none.
+    Result<Span<WilyFieldInfo>> parameters(WilyKey id) const {
+        return detail::fetch_items<WilyFieldInfo, WilyParameters>(wily_library_get_parameters, raw(), id);
+    }
     Result<WilyActionInfo> action_info(WilyAction id) const {
         return detail::fetch<WilyActionInfo>(wily_library_get_action, raw(), id);
     }

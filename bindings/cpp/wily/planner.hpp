@@ -37,6 +37,11 @@ public:
     Result<> set_list(WilyKey key, Span<WilyCandidate> candidates) {
         return result_of(wily_situation_set_list(raw(), key, candidates.data(), candidates.size()));
     }
+    Result<> set_list_with_fields(WilyKey key, Span<WilyCandidate> candidates, Span<Value> rows) {
+        return result_of(wily_situation_set_list_with_fields(raw(), key, candidates.data(), candidates.size(),
+                                                             rows.data(), rows.size()));
+    }
+    Result<> set_up_axis(WilyAxis axis) { return result_of(wily_situation_set_up_axis(raw(), axis)); }
     Result<> set_position(WilyVec3 position) { return result_of(wily_situation_set_position(raw(), position)); }
     Result<> set_units_per_metre(float units) { return result_of(wily_situation_set_units_per_metre(raw(), units)); }
     Result<> assume(std::string_view belief, WilyAssumption assumption) {

@@ -116,6 +116,14 @@ Result<T> fetch(Function function, Arguments... arguments) {
     return T(out);
 }
 
+/// Calls a function whose last parameter receives a `Raw` of `items` and their `count`.
+template <class T, class Raw, class Function, class... Arguments>
+Result<Span<T>> fetch_items(Function function, Arguments... arguments) {
+    Result<Raw> found = fetch<Raw>(function, arguments...);
+    if (!found) return found.error();
+    return Span<T>(found->items, found->count);
+}
+
 template <class Function, class... Arguments>
 Result<Bytes> fetch_bytes(Function function, Arguments... arguments) {
     Result<WilyBytes> bytes = fetch<WilyBytes>(function, arguments...);

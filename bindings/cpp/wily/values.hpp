@@ -81,6 +81,8 @@ private:
     }
 };
 
+static_assert(sizeof(Value) == sizeof(WilyValue), "C reads an array of one as an array of the other");
+
 /// An argument that takes several strings: a braced list, or any container of them.
 class Texts {
 public:

@@ -3,6 +3,7 @@
 #ifndef WILY_WORLD_HPP
 #define WILY_WORLD_HPP
 
+#include "claim.hpp"
 #include "library.hpp"
 
 namespace wily {
@@ -28,6 +29,7 @@ struct Queries {
 
     Span<WilyKeyQuery> keys;
     Span<WilySightQuery> sights;
+    Span<WilyQuestion> questions;
 };
 
 /// Valid until the next World::perception.
@@ -66,6 +68,7 @@ struct Restored {
     Span<WilyRunningAction> resume;
     Span<WilyKeyQuery> queries;
     Losses losses;
+    Span<WilyQuestion> questions;
 };
 
 /// The defaults: Y up, in metres.
@@ -92,7 +95,7 @@ public:
         Result<World> world = detail::fetch<World, WilyWorld*>([&](WilyWorld** out) {
             return wily_world_create_from_save(library.raw(), save.data(), save.size(), out, &report);
         });
-        if (restored) *restored = Restored(report);
+        if (restored) *restored = world ? world->with_questions(report) : Restored();
         return world;
     }
 
@@ -110,7 +113,11 @@ public:
     }
     Result<> settle() { return result_of(wily_world_settle(raw())); }
     Result<Commands> take_commands() { return detail::fetch<Commands, WilyCommands>(wily_world_take_commands, raw()); }
-    Result<Queries> take_queries() { return detail::fetch<Queries, WilyQueries>(wily_world_take_queries, raw()); }
+    Result<Queries> take_queries() {
+        Result<Queries> taken = detail::fetch<Queries, WilyQueries>(wily_world_take_queries, raw());
+        if (taken) taken->questions = questions_from(wily_world_get_questions);
+        return taken;
+    }
     Result<> shift_origin(WilyVec3 offset) { return result_of(wily_world_shift_origin(raw(), offset)); }
     Result<WilyWorldStats> stats() const { return detail::fill<WilyWorldStats>(wily_world_get_stats, raw()); }
     Result<WilyWorldSettings> settings() const {
@@ -162,9 +169,7 @@ public:
         return detail::copy<std::string>(wily_agent_copy_name, raw(), agent);
     }
     Result<Span<WilyRunningAction>> running_actions(WilyAgent agent) {
-        auto running = detail::fetch<WilyRunningActions>(wily_agent_get_running_actions, raw(), agent);
-        if (!running) return running.error();
-        return Span<WilyRunningAction>(running->items, running->count);
+        return detail::fetch_items<WilyRunningAction, WilyRunningActions>(wily_agent_get_running_actions, raw(), agent);
     }
     Result<> set_brain(WilyAgent agent, WilyBrain brain) {
         return result_of(wily_agent_set_brain(raw(), agent, brain));
@@ -219,11 +224,59 @@ public:
     Result<> set_bools(WilyKey key, Span<WilyAgent> whose, Span<WilyBool> values) {
         return set_column(wily_key_set_bools, key, whose, values);
     }
+
+    // Lists. A `field` is a place in WilyKeyInfo::fields.
+
     Result<> set_list(WilyOwner owner, WilyKey key, Span<WilyCandidate> candidates) {
         return result_of(wily_key_set_list(raw(), owner, key, candidates.data(), candidates.size()));
     }
     Result<std::vector<WilyCandidate>> list(WilyOwner owner, WilyKey key) const {
         return detail::copy<std::vector<WilyCandidate>>(wily_key_copy_list, raw(), owner, key);
+    }
+    Result<> set_list_with_fields(WilyOwner owner, WilyKey key, Span<WilyCandidate> candidates, Span<Value> rows) {
+        return result_of(wily_key_set_list_with_fields(raw(), owner, key, candidates.data(), candidates.size(),
+                                                       rows.data(), rows.size()));
+    }
+    Result<std::vector<Value>> list_fields(WilyOwner owner, WilyKey key) const {
+        return detail::copy<std::vector<Value>>(wily_key_copy_list_fields, raw(), owner, key);
+    }
+    Result<> put_candidate(WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position,
+                           Span<Value> fields = {}) {
+        return result_of(wily_candidate_put(raw(), owner, key, entity, position, fields.data(), fields.size()));
+    }
+    Result<> move_candidate(WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position) {
+        return result_of(wily_candidate_move(raw(), owner, key, entity, position));
+    }
+    Result<> set_candidate_field(WilyOwner owner, WilyKey key, WilyEntity entity, std::uint32_t field,
+                                 const Value& value) {
+        return result_of(wily_candidate_set_field(raw(), owner, key, entity, field, &value));
+    }
+    Result<Value> candidate_field(WilyOwner owner, WilyKey key, WilyEntity entity, std::uint32_t field) const {
+        return detail::fetch<Value, WilyValue>(wily_candidate_get_field, raw(), owner, key, entity, field);
+    }
+    Result<bool> remove_candidate(WilyOwner owner, WilyKey key, WilyEntity entity) {
+        return detail::fetch<bool, WilyBool>(wily_candidate_remove, raw(), owner, key, entity);
+    }
+
+    // Claims. That no place is free, or that none was held, is no error: the value is then false.
+
+    Result<bool> claim(WilyEntity holder, const WilyClaim& what) {
+        return detail::fetch<bool, WilyBool>(wily_entity_claim, raw(), holder, what);
+    }
+    Result<bool> seize(WilyEntity holder, const WilyClaim& what) {
+        return detail::fetch<bool, WilyBool>(wily_entity_seize, raw(), holder, what);
+    }
+    Result<bool> release(WilyEntity holder, const WilyClaim& what) {
+        return detail::fetch<bool, WilyBool>(wily_entity_release, raw(), holder, what);
+    }
+    Result<Span<WilyHolding>> holders(const WilyClaim& what) {
+        return detail::fetch_items<WilyHolding, WilyHoldings>(wily_world_get_holders, raw(), what);
+    }
+    Result<Span<WilyHolding>> claims_of(WilyEntity holder) {
+        return detail::fetch_items<WilyHolding, WilyHoldings>(wily_entity_get_claims, raw(), holder);
+    }
+    Result<Span<WilyHolding>> holdings() {
+        return detail::fetch_items<WilyHolding, WilyHoldings>(wily_world_get_holdings, raw());
     }
 
     // Senses.
@@ -233,6 +286,9 @@ public:
     }
     Result<Perception> perception(WilyAgent agent) {
         return detail::fetch<Perception, WilyPerception>(wily_agent_get_perception, raw(), agent);
+    }
+    Result<bool> forget(WilyAgent agent, WilyEntity target) {
+        return detail::fetch<bool, WilyBool>(wily_agent_forget, raw(), agent, target);
     }
     Result<> set_pose(WilyEntity entity, WilyVec3 position, WilyVec3 facing) {
         return result_of(wily_entity_set_pose(raw(), entity, position, facing));
@@ -262,8 +318,10 @@ public:
 
     Result<std::vector<std::uint8_t>> save() { return detail::copy_bytes(wily_world_save, raw()); }
     Result<Restored> restore(Bytes saved, Span<WilyEntityMapping> new_ids = {}) {
-        return detail::fetch<Restored, WilyRestored>(wily_world_restore, raw(), saved.data(), saved.size(),
-                                                     new_ids.data(), new_ids.size());
+        const Result<WilyRestored> report = detail::fetch<WilyRestored>(wily_world_restore, raw(), saved.data(),
+                                                                        saved.size(), new_ids.data(), new_ids.size());
+        if (!report) return report.error();
+        return with_questions(report.value());
     }
     /// Afterwards, look up new names and every enum value in `library()`, and not in `edited`.
     Result<Losses> reload(LibraryView edited) {
@@ -272,6 +330,17 @@ public:
     Result<std::uint64_t> state_hash() const { return detail::fetch<std::uint64_t>(wily_world_get_state_hash, raw()); }
 
 private:
+    /// Only after a call that has succeeded, when it cannot fail.
+    Span<WilyQuestion> questions_from(WilyStatus (*function)(const WilyWorld*, WilyQuestions*)) const {
+        return detail::fetch_items<WilyQuestion, WilyQuestions>(function, raw()).value_or({});
+    }
+
+    Restored with_questions(const WilyRestored& report) const {
+        Restored restored(report);
+        restored.questions = questions_from(wily_world_get_restored_questions);
+        return restored;
+    }
+
     template <class Function, class T>
     Result<> set_column(Function function, WilyKey key, Span<WilyAgent> whose, Span<T> values) {
         if (whose.size() != values.size()) return detail::uneven_spans();

@@ -10,7 +10,11 @@ using wily::unreal::Host;
 
 constexpr std::string_view asset = R"(
 wily: 1
-keys: { enemy: entity, alarm: { type: bool, scope: world }, door_open: { type: bool, ask: {} } }
+keys:
+  enemy: entity
+  alarm: { type: bool, scope: world }
+  door_open: { type: bool, ask: {} }
+  fits: { type: bool, ask: { params: { width: int } } }
 actions: { attack: { victim: entity }, patrol: {}, open: {}, enter: {} }
 teams: { guards: { hostile: intruders }, intruders: {} }
 senses:
@@ -18,6 +22,7 @@ senses:
 trees:
   guard: { priority: [{ while: enemy is set, do: attack, with: { victim: enemy }, track: true }, { do: patrol }] }
   burglar: { if: door_open, sequence: [{ do: open }, { do: enter }] }
+  cat: { selector: [{ if: fits(1), do: open }, { if: fits(2), do: enter }] }
 )";
 
 struct Actor : wily::unreal::Body {
@@ -86,6 +91,21 @@ void an_answer_and_an_instant_action_go_on_in_the_same_frame() {
     EXPECT(host.tick(0.1) && burglar.calls == "+open+enter-enter");
 }
 
+void a_question_reaches_its_actor_or_is_an_error() {
+    struct Cat : Actor {
+        std::optional<wily::Value> answer_question(std::string_view key,
+                                                   wily::Span<wily::unreal::Argument> arguments) override {
+            calls.append("?").append(key).append(" ").append(arguments[0].name);
+            return wily::Value(arguments[0].value.integer == 2);
+        }
+    };
+    Host host = make_host();
+    Cat cat;
+    Actor mute;
+    EXPECT(host.join(cat, {"", "cat", "", ""}) && host.tick(0.1) && cat.calls == "?fits width?fits width+enter");
+    EXPECT(host.join(mute, {"", "cat", "", ""}) && is_refused(host.tick(0.1), WILY_ERROR_REFUSED, "question `fits`"));
+}
+
 void actors_destroyed_in_mid_frame_are_never_called_again() {
     Host host = make_host();
     Actor first;
@@ -152,6 +172,7 @@ int main() {
     a_guard_sees_ten_metres_in_centimetres_and_not_through_walls();
     a_misspelt_role_is_refused_whole();
     an_answer_and_an_instant_action_go_on_in_the_same_frame();
+    a_question_reaches_its_actor_or_is_an_error();
     actors_destroyed_in_mid_frame_are_never_called_again();
     a_reload_that_removes_a_brain_stops_its_actors();
     one_bad_pose_is_reported_and_stops_nobody();

@@ -14,6 +14,20 @@ namespace WilyConvert
 		return Body ? static_cast<const UWilyAgentComponent*>(Body)->GetOwner() : nullptr;
 	}
 
+	static TMap<FName, FWilyArgument> ToArguments(const wily::unreal::Host& Host, wily::Span<wily::unreal::Argument> Arguments)
+	{
+		TMap<FName, FWilyArgument> Converted;
+		for (const wily::unreal::Argument& From : Arguments)
+		{
+			FWilyArgument& To = Converted.Add(FName(*ToUnreal(From.name)));
+			To.Integer = From.value.integer;
+			To.Number = From.value.number;
+			To.Vector = ToUnreal(From.value.vector);
+			To.Actor = ActorOf(Host.body_of(From.value.entity));
+		}
+		return Converted;
+	}
+
 	static FWilyCall ToCall(WilyTicket Ticket, std::string_view Action)
 	{
 		FWilyCall Call;
@@ -102,14 +116,7 @@ void UWilyAgentComponent::perform(WilyTicket Ticket, std::string_view Action, wi
 {
 	using namespace WilyConvert;
 	FWilyCall Call = ToCall(Ticket, Action);
-	for (const wily::unreal::Argument& From : Arguments)
-	{
-		FWilyArgument& To = Call.Arguments.Add(FName(*ToUnreal(From.name)));
-		To.Integer = From.value.integer;
-		To.Number = From.value.number;
-		To.Vector = ToUnreal(From.value.vector);
-		To.Actor = ActorOf(GetHost()->body_of(From.value.entity));
-	}
+	Call.Arguments = ToArguments(*GetHost(), Arguments);
 	(bIsUpdate ? OnActionUpdated : OnActionStarted).Broadcast(Call);
 }
 
@@ -129,4 +136,10 @@ bool UWilyAgentComponent::can_see(const wily::unreal::Body& Target, WilyVec3 Fro
 wily::Value UWilyAgentComponent::answer(std::string_view Key)
 {
 	return AnswerKey(WilyConvert::ToUnreal(Key));
+}
+
+std::optional<wily::Value> UWilyAgentComponent::answer_question(std::string_view Key, wily::Span<wily::unreal::Argument> Arguments)
+{
+	using namespace WilyConvert;
+	return wily::Value(AnswerQuestion(ToUnreal(Key), ToArguments(*GetHost(), Arguments)));
 }

@@ -100,6 +100,10 @@ public:
 	UFUNCTION(BlueprintImplementableEvent, Category = "Wily")
 	bool AnswerKey(const FString& Key);
 
+	/** Answers a bool question. For other types, override `answer_question` in C++. */
+	UFUNCTION(BlueprintImplementableEvent, Category = "Wily")
+	bool AnswerQuestion(const FString& Key, const TMap<FName, FWilyArgument>& Arguments);
+
 	void Set(const FString& Key, const wily::Value& Value);
 
 	/** Zero for an actor that is not in a Wily world. */
@@ -114,6 +118,7 @@ protected:
 	virtual void stop(WilyTicket Ticket, std::string_view Action) override;
 	virtual bool can_see(const wily::unreal::Body& Target, WilyVec3 From, WilyVec3 To) const override;
 	virtual wily::Value answer(std::string_view Key) override;
+	virtual std::optional<wily::Value> answer_question(std::string_view Key, wily::Span<wily::unreal::Argument> Arguments) override;
 
 private:
 	wily::unreal::Host* GetHost() const;

@@ -8,7 +8,7 @@
 
 namespace wily::unreal {
 
-/// An action's parameter and its value.
+/// A parameter of an action or a question, and its value.
 struct Argument {
     std::string_view name;
     Value value;
@@ -25,6 +25,8 @@ public:
     virtual void stop(WilyTicket ticket, std::string_view action) = 0;
     virtual bool can_see(const Body& target, WilyVec3 from, WilyVec3 to) const = 0;
     virtual Value answer(std::string_view key) = 0;
+    /// To give nothing is an error of the tick, and leaves the query to expire.
+    virtual std::optional<Value> answer_question(std::string_view /*key*/, Span<Argument>) { return std::nullopt; }
 };
 
 /// Names from the asset. Any may be empty: a body with no brain, such as the player's, is only there to be sensed.
@@ -161,14 +163,32 @@ private:
         if (member && command.kind == WILY_COMMAND_START) member->running[command.ticket] = command.action;
         if (!member || !member->running.count(command.ticket)) return;
         const WilyActionInfo action = world.library().action_info(command.action).value_or({});
-        std::vector<Argument> arguments;
-        for (std::size_t place = 0; place < values.size() && place < action.parameter_count; ++place) {
-            // A parameter that a reload has removed keeps its place, with no name.
-            if (action.parameters[place].name.length == 0) continue;
-            arguments.push_back({view(action.parameters[place].name), values[place]});
-        }
-        member->body->perform(command.ticket, action_name(command.action), arguments,
+        member->body->perform(command.ticket, action_name(command.action),
+                              named({action.parameters, action.parameter_count}, values),
                               command.kind == WILY_COMMAND_UPDATE);
+    }
+
+    static std::vector<Argument> named(Span<WilyFieldInfo> parameters, Span<WilyValue> values) {
+        std::vector<Argument> arguments;
+        for (std::size_t place = 0; place < values.size() && place < parameters.size(); ++place) {
+            // A parameter that a reload has removed keeps its place, with no name.
+            if (parameters[place].name.length > 0) arguments.push_back({view(parameters[place].name), values[place]});
+        }
+        return arguments;
+    }
+
+    void answer_question(const WilyQuestion& question) {
+        const Member* member = member_of(question.agent);
+        if (!member) return;
+        const std::string key = world.library().name_of(question.key).value_or("");
+        const Span<WilyFieldInfo> parameters = world.library().parameters(question.key).value_or({});
+        const auto value =
+            member->body->answer_question(key, named(parameters, {question.arguments, question.argument_count}));
+        if (value) {
+            note(world.answer(question.id, *value));
+        } else {
+            note(Result<>(Error{WILY_ERROR_REFUSED, "the actor has no answer for the question `" + key + "`"}));
+        }
     }
 
     void answer_queries() {
@@ -178,11 +198,12 @@ private:
             if (member)
                 note(world.answer(query.id, member->body->answer(world.library().name_of(query.key).value_or(""))));
         }
+        for (const WilyQuestion& question : queries.questions) answer_question(question);
         for (const WilySightQuery& query : queries.sights) {
             const Body *viewer = body_of(query.viewer), *target = body_of(query.target);
             note(world.answer_sight(query.id, viewer && target && viewer->can_see(*target, query.from, query.to)));
         }
-        has_news_ |= !queries.keys.empty() || !queries.sights.empty();
+        has_news_ |= !queries.keys.empty() || !queries.questions.empty() || !queries.sights.empty();
     }
 
     std::map<WilyEntity, Member> members_;
