@@ -17,8 +17,8 @@ namespace Wily
         readonly List<KeyValuePair<WilyKey, Func<Context, bool>>> beliefs =
             new List<KeyValuePair<WilyKey, Func<Context, bool>>>();
         readonly List<KeyValuePair<ulong, Action<Context>>> sensors = new List<KeyValuePair<ulong, Action<Context>>>();
-        readonly Dictionary<WilyKey, Func<Context, WilyValue>> answers =
-            new Dictionary<WilyKey, Func<Context, WilyValue>>();
+        readonly Dictionary<WilyKey, Action<Context, Question>> answers =
+            new Dictionary<WilyKey, Action<Context, Question>>();
         readonly Commands commands = new Commands();
         readonly Queries queries = new Queries();
         /// <summary>By index, the agent that the sensors last ran for there.</summary>
@@ -58,9 +58,20 @@ namespace Wily
             sensors.Add(new KeyValuePair<ulong, Action<Context>>(Micros(interval, nameof(interval)), sense));
 
         /// <summary>Answers an asked key, in the frame that asks.</summary>
-        public void Answer(WilyKey key, Func<Context, WilyValue> answer) => answers[key] = answer;
+        public void Answer(WilyKey key, Func<Context, WilyValue> answer) =>
+            AnswerQuestion(key, (context, question) => answer(context));
 
-        /// <summary>Throws at start-up for the first action with no handler, or asked key with no answer.</summary>
+        /// <summary>The same for a question, which has arguments.</summary>
+        public void AnswerQuestion(WilyKey key, Func<Context, Question, WilyValue> answer) =>
+            AnswerLater(key, (context, question) => context.World.Answer(question.Id, answer(context, question)));
+
+        /// <summary>
+        /// Hands each query of an asked key or a question to a function. The game calls <see cref="World.Answer"/> when
+        /// it knows. After a restore, drop the queries that the game still has: Resume hands over those of the save.
+        /// </summary>
+        public void AnswerLater(WilyKey key, Action<Context, Question> begin) => answers[key] = begin;
+
+        /// <summary>Throws at start-up for the first action with no handler, or asked key or question with no answer.</summary>
         public void Validate(LibraryView library)
         {
             foreach (WilyAction action in library.Actions())
@@ -115,7 +126,8 @@ namespace Wily
                 batch.Arguments.AddRange(running.Arguments);
                 performers.Start(batch, start);
             }
-            foreach (WilyKeyQuery query in restored.Queries) AnswerKey(query);
+            foreach (WilyKeyQuery query in restored.Queries) Ask(new Question(query));
+            foreach (Question question in restored.Questions) Ask(question);
             frame.End();
         }
 
@@ -182,7 +194,8 @@ namespace Wily
         bool AnswerQueries()
         {
             frame.World.TakeQueries(queries);
-            foreach (WilyKeyQuery query in queries.Keys) AnswerKey(query);
+            foreach (WilyKeyQuery query in queries.Keys) Ask(new Question(query));
+            foreach (Question question in queries.Questions) Ask(question);
             foreach (WilySightQuery query in queries.Sights)
             {
                 try
@@ -193,16 +206,16 @@ namespace Wily
                 }
                 catch (Exception exception) { frame.Fail(exception); }
             }
-            return queries.Keys.Count + queries.Sights.Count > 0;
+            return queries.Keys.Count + queries.Questions.Count + queries.Sights.Count > 0;
         }
 
-        void AnswerKey(WilyKeyQuery query)
+        void Ask(Question query)
         {
             try
             {
-                if (!answers.TryGetValue(query.Key, out Func<Context, WilyValue> answer))
+                if (!answers.TryGetValue(query.Key, out Action<Context, Question> answer))
                     throw NoAnswer(frame.World.Library, query.Key);
-                if (frame.TryContext(query.Agent, out Context context)) frame.World.Answer(query.Id, answer(context));
+                if (frame.TryContext(query.Agent, out Context context)) answer(context, query);
             }
             catch (Exception exception) { frame.Fail(exception); }
         }

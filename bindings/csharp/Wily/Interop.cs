@@ -77,7 +77,7 @@ namespace Wily
     /// <summary>Strings and bytes in unmanaged memory, for the length of a call.</summary>
     public sealed unsafe class TextScope : IDisposable
     {
-        static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
+        internal static readonly Encoding StrictUtf8 = new UTF8Encoding(false, true);
         readonly List<IntPtr> blocks = new List<IntPtr>();
 
         /// <summary>Null is empty.</summary>

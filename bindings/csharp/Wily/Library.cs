@@ -43,6 +43,25 @@ namespace Wily
         public IReadOnlyList<Diagnostic> Errors { get; }
     }
 
+    /// <summary>A list's field or a question's parameter: a copy of a <see cref="WilyFieldInfo"/>.</summary>
+    public sealed unsafe class FieldDeclaration
+    {
+        FieldDeclaration(WilyFieldInfo from)
+        {
+            Name = from.Name.ToString();
+            Type = from.Type;
+            Values = Buffers.Collect(from.ValueCount, place => from.Values[place].ToString());
+        }
+
+        public string Name { get; }
+        public WilyValueType Type { get; }
+        /// <summary>An enum's values, by number.</summary>
+        public IReadOnlyList<string> Values { get; }
+
+        internal static FieldDeclaration[] Copy(WilyFieldInfo* fields, UIntPtr count) =>
+            Buffers.Collect(count, place => new FieldDeclaration(fields[place]));
+    }
+
     /// <summary>The names in a library. A look-up that fails suggests the nearest spelling.</summary>
     public unsafe class LibraryView
     {
@@ -80,6 +99,26 @@ namespace Wily
         {
             wily_library_get_key(Handle, key, out WilyKeyInfo info).OrThrow();
             return info.IsAsked;
+        }
+
+        /// <summary>A list's fields, in the order of a candidate's. Any other key has none.</summary>
+        public FieldDeclaration[] Fields(WilyKey key)
+        {
+            using (Handle.Hold())
+            {
+                wily_library_get_key(Handle, key, out WilyKeyInfo info).OrThrow();
+                return FieldDeclaration.Copy(info.Fields, info.FieldCount);
+            }
+        }
+
+        /// <summary>A question's parameters, in the order of its arguments. Any other key has none.</summary>
+        public FieldDeclaration[] Parameters(WilyKey key)
+        {
+            using (Handle.Hold())
+            {
+                wily_library_get_parameters(Handle, key, out WilyParameters parameters).OrThrow();
+                return FieldDeclaration.Copy(parameters.Items, parameters.Count);
+            }
         }
 
         /// <summary>Whether the action's Stops must be acknowledged. False if a reload has removed it.</summary>

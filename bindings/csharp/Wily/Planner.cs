@@ -52,11 +52,22 @@ namespace Wily
         public void Set(WilyKey key, WilyValue value) => wily_situation_set(Handle, key, &value).OrThrow();
         public void SetPosition(WilyVec3 position) => wily_situation_set_position(Handle, position).OrThrow();
         public void SetUnitsPerMetre(float units) => wily_situation_set_units_per_metre(Handle, units).OrThrow();
+        public void SetUpAxis(WilyAxis axis) => wily_situation_set_up_axis(Handle, axis).OrThrow();
 
         public void SetList(WilyKey key, WilyCandidate[] candidates, int? count = null)
         {
             fixed (WilyCandidate* first = candidates)
                 wily_situation_set_list(Handle, key, first, Buffers.Count(candidates, count)).OrThrow();
+        }
+
+        /// <summary>As <see cref="World.SetListWithFields"/>.</summary>
+        public void SetListWithFields(WilyKey key, WilyCandidate[] candidates, WilyValue[] rows,
+            int? count = null, int? valueCount = null)
+        {
+            UIntPtr listed = Buffers.Count(candidates, count), values = Buffers.Count(rows, valueCount);
+            fixed (WilyCandidate* first = candidates)
+            fixed (WilyValue* fields = rows)
+                wily_situation_set_list_with_fields(Handle, key, first, listed, fields, values).OrThrow();
         }
 
         public void Assume(string belief, WilyAssumption assumption)

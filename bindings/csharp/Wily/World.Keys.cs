@@ -42,15 +42,5 @@ namespace Wily
             fixed (WilyBool* first = values)
                 wily_key_set_bools(Handle, key, whose, first, Buffers.Count(agents, values, count)).OrThrow();
         }
-
-        public void SetList(Owner owner, WilyKey key, WilyCandidate[] candidates, int? count = null)
-        {
-            fixed (WilyCandidate* first = candidates)
-                wily_key_set_list(Handle, owner.Id, key, first, Buffers.Count(candidates, count)).OrThrow();
-        }
-
-        public WilyCandidate[] List(Owner owner, WilyKey key) => Buffers.Copy<WilyCandidate>(
-            (void* buffer, UIntPtr capacity, out UIntPtr count) =>
-                wily_key_copy_list(Handle, owner.Id, key, (WilyCandidate*)buffer, capacity, out count));
     }
 }

@@ -52,8 +52,10 @@ namespace Wily
     /// <summary>What the game must do to fall in with a restored world. <see cref="Driver.Resume"/> does it.</summary>
     public sealed unsafe class Restored
     {
-        internal Restored(WilyRestored from)
+        internal Restored(WilyRestored from, WilyWorldHandle world)
         {
+            wily_world_get_restored_questions(world, out WilyQuestions open).OrThrow();
+            Questions = Copy(open);
             Stops = Buffers.Collect(from.StopCount, place => from.Stops[place]);
             Queries = Buffers.Collect(from.QueryCount, place => from.Queries[place]);
             Losses = new Losses(from.Losses);
@@ -66,7 +68,11 @@ namespace Wily
         public IReadOnlyList<RunningAction> Resume { get; }
         /// <summary>The queries that the game had taken and not answered.</summary>
         public IReadOnlyList<WilyKeyQuery> Queries { get; }
+        /// <summary>The same for questions.</summary>
+        public IReadOnlyList<Question> Questions { get; }
         public Losses Losses { get; }
+
+        static Question[] Copy(WilyQuestions from) => Buffers.Collect(from.Count, place => new Question(from.Items[place]));
     }
 
     public sealed unsafe partial class World
@@ -78,7 +84,7 @@ namespace Wily
             {
                 wily_world_create_from_save(library.Handle, bytes, Buffers.Count(save, null),
                     out WilyWorldHandle handle, out WilyRestored report).OrThrow();
-                restored = new Restored(report);
+                restored = new Restored(report, handle);
                 return new World(handle);
             }
         }
@@ -110,7 +116,7 @@ namespace Wily
             {
                 UIntPtr length = Buffers.Count(save, null), count = Buffers.Count(newIds, null);
                 wily_world_restore(Handle, bytes, length, mappings, count, out WilyRestored restored).OrThrow();
-                return new Restored(restored);
+                return new Restored(restored, Handle);
             }
         }
 

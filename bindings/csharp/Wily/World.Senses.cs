@@ -83,6 +83,10 @@ namespace Wily
         public void ReportDamage(ulong source, ulong victim, float amount) =>
             wily_entity_report_damage(Handle, source, victim, amount).OrThrow();
 
+        /// <summary>False if the agent did not know of the target.</summary>
+        public bool Forget(WilyAgent agent, ulong target) =>
+            Flag(wily_agent_forget(Handle, agent, target, out WilyBool was), was);
+
         public void SetPoses(WilyPose[] poses, int? count = null)
         {
             fixed (WilyPose* first = poses) wily_entity_set_poses(Handle, first, Buffers.Count(poses, count)).OrThrow();

@@ -23,6 +23,7 @@ namespace Wily
     public sealed class Queries
     {
         public List<WilyKeyQuery> Keys { get; } = new List<WilyKeyQuery>();
+        public List<Question> Questions { get; } = new List<Question>();
         public List<WilySightQuery> Sights { get; } = new List<WilySightQuery>();
     }
 
@@ -133,10 +134,13 @@ namespace Wily
             using (Handle.Hold())
             {
                 into.Keys.Clear();
+                into.Questions.Clear();
                 into.Sights.Clear();
                 wily_world_take_queries(Handle, out WilyQueries taken).OrThrow();
                 for (int place = 0; place < (int)taken.KeyCount; place++) into.Keys.Add(taken.Keys[place]);
                 for (int place = 0; place < (int)taken.SightCount; place++) into.Sights.Add(taken.Sights[place]);
+                wily_world_get_questions(Handle, out WilyQuestions asked).OrThrow();
+                for (int place = 0; place < (int)asked.Count; place++) into.Questions.Add(new Question(asked.Items[place]));
             }
         }
 

@@ -1,4 +1,4 @@
-// `Tests FOLDER`: what can go wrong between C# and native code. The scenario compares the Driver with Rust's.
+// `Tests FOLDER INN_ASSET`: what can go wrong between C# and native code. The scenario compares the Driver with Rust's.
 
 using System;
 using System.Collections.Concurrent;
@@ -10,7 +10,7 @@ using System.Text.RegularExpressions;
 using System.Threading;
 using Wily;
 
-static unsafe class Tests
+static unsafe partial class Tests
 {
     const string Asset = @"
 wily: 1
@@ -405,6 +405,7 @@ goap:
     static void Main(string[] words)
     {
         folder = words[0];
+        innPath = words[1];
         Native.wily_allocator_init(out WilyAllocator allocator, (UIntPtr)sizeof(WilyAllocator)).OrThrow();
         allocator.Allocate = Marshal.GetFunctionPointerForDelegate(Allocate);
         allocator.Deallocate = Marshal.GetFunctionPointerForDelegate(Deallocate);
