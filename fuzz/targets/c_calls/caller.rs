@@ -15,7 +15,7 @@ use crate::wily::{self, WilySource, WilyText};
 const CHANGEOVERS: [&str; 3] = ["wily_world_restore", "wily_world_reload", "wily_world_create_from_save"];
 
 /// Calls that succeed only in this order, which chance would seldom find.
-const ERRANDS: [&str; 8] = [
+const ERRANDS: [&str; 12] = [
     "planner_create situation_create objective_create_for_goal situation_set planner_plan",
     "planner_create situation_create objective_create_for_facts situation_assume situation_set_list planner_plan",
     "recorder_start_ring world_step world_step recorder_dump diagnosis_create diagnosis_get_findings",
@@ -24,6 +24,10 @@ const ERRANDS: [&str; 8] = [
     "library_load world_reload",
     "world_step world_take_queries query_answer_key query_answer_sight",
     "breakpoint_set world_step breakpoint_get_all",
+    "world_step world_take_queries world_get_questions query_answer_key query_answer_key world_settle",
+    "world_step world_take_queries world_save world_restore world_get_restored_questions query_answer_key",
+    "candidate_put candidate_set_field candidate_move key_copy_list_fields candidate_remove",
+    "entity_claim world_step entity_seize world_get_holders entity_release world_get_holdings",
 ];
 
 struct Owner {
@@ -66,7 +70,7 @@ struct Call {
 
 thread_local! {
     /// Loading takes longer than most runs do.
-    static LIBRARIES: [*mut c_void; 2] = [load(ASSETS[0]), load(ASSETS[1])];
+    static LIBRARIES: [*mut c_void; 3] = std::array::from_fn(|place| load(ASSETS[place]));
 }
 
 fn text(text: &'static str) -> WilyText {
@@ -91,14 +95,14 @@ impl<'a> Caller<'a> {
     /// It begins with a world of a few agents.
     pub fn new(mut input: Unstructured<'a>) -> Self {
         let switches = input.arbitrary::<u8>().unwrap_or_default();
-        let library = LIBRARIES.with(|libraries| libraries[usize::from(switches & 1)]);
+        let library = LIBRARIES.with(|libraries| libraries[usize::from(switches % 3)]);
         let owners = vec![Owner { kind: "WilyLibrary", pointer: library, lender: Some(null_mut()) }];
         let (seen, length, views, call) = Default::default();
         let mut caller = Self { input, seen, length, owners, views, is_watchful: switches & 6 == 6, call };
         for name in ["wily_library_get_contents", "wily_world_create", "wily_group_from"] {
             caller.call_with(name, &[]);
         }
-        caller.populate(library, if switches == u8::MAX - 6 { 300 } else { 3 });
+        caller.populate(library, if matches!(switches, 248 | 253) { 300 } else { 3 });
         caller
     }
 
@@ -113,7 +117,7 @@ impl<'a> Caller<'a> {
                     .find(|name| wily::wily_library_find_team(library, text(name), team) == 0);
                 team.read(&mut self.seen, "WilyTeam");
             }
-            let mut names = ["watchman", "watchful"].into_iter();
+            let mut names = ["watchman", "watchful", "nose"].into_iter();
             _ = names.find(|name| wily::wily_library_find_senses(library, text(name), &raw mut senses) == 0);
             senses.read(&mut self.seen, "WilySenses");
             for (entity, brain) in (0..agents).zip(brains.iter().step_by(2).cycle()) {
@@ -148,7 +152,7 @@ impl<'a> Caller<'a> {
             6 => self.read_views(),
             7..10 => self.pick(&ERRANDS).split(' ').for_each(|name| self.call(&format!("wily_{name}"))),
             _ => {
-                for name in ["step", "take_commands", "take_queries"] {
+                for name in ["step", "take_commands", "take_queries", "get_questions"] {
                     self.call_with(&format!("wily_world_{name}"), &[]);
                 }
             }
@@ -272,6 +276,12 @@ impl<'a> Caller<'a> {
         // SAFETY: it is dropped when the header says that it is no longer valid.
         let read = Box::new(move |seen: &mut Seen| unsafe { value.read(seen, kind) });
         read(&mut self.seen);
-        self.views.extend(self.call.subject.map(|owner| View { owner, call: self.call.name, read }));
+        // These two only show more of what another call returned.
+        let call = match self.call.name {
+            "wily_world_get_questions" => "wily_world_take_queries",
+            "wily_world_get_restored_questions" => "wily_world_restore",
+            name => name,
+        };
+        self.views.extend(self.call.subject.map(|owner| View { owner, call, read }));
     }
 }

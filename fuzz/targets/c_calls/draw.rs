@@ -6,20 +6,22 @@ use crate::caller::Caller;
 use crate::wily::{WilyBytes, WilyText};
 
 /// The last does not load.
-pub const ASSETS: [&str; 4] = [
+pub const ASSETS: [&str; 5] = [
     include_str!("../../../tests/c/keep.yaml"),
     include_str!("../../../crates/ai-core/tests/town/town.yaml"),
+    include_str!("../../../tests/c/inn.yaml"),
     include_str!("../../../examples/rust/guard.yaml"),
     "wily: 1\ntrees: { guard: { do: nothing } }",
 ];
 
 /// By the parameter that they suit. The last row suits any other.
-const TEXTS: [(&str, &[&str]); 10] = [
+const TEXTS: [(&str, &[&str]); 11] = [
     ("text", &ASSETS),
-    ("brain", &["guard", "scout", "day", "villager", "get_fed"]),
-    ("domain", &["day", "get_fed", "guard"]),
+    ("brain", &["guard", "scout", "day", "villager", "get_fed", "guest", "thief"]),
+    ("domain", &["day", "get_fed", "guard", "earner", "lurker"]),
     ("belief", &["hurt", "fed"]),
-    ("goal", &["eat", "fed"]),
+    ("goal", &["eat", "fed", "earn", "lurk"]),
+    ("slot", &["", "diner", "cook", "cover", "post"]),
     ("steps", &["work", "dine", "buy", "eat"]),
     ("facts", &["fed", "coins >= 4", "not hurt", "coins < 0", "enemy is set", "has_food"]),
     ("node", &["walk", "fight", "run", "work", "", "guard", "stroll"]),
