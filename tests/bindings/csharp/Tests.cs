@@ -415,8 +415,8 @@ goap:
         {
             Console.WriteLine(test.Name);
             OnAnotherThread(() => test.Invoke(null, null));
-            Collect();
-            Expect(Blocks.IsEmpty);
+            // On a busy machine, the first collection after a thread has ended may not free what it held.
+            Expect(SpinWait.SpinUntil(() => { Collect(); return Blocks.IsEmpty; }, 10000));
         }
     }
 }
