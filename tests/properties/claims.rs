@@ -140,12 +140,13 @@ fn rivals_for_one_slot_all_get_turns() {
             }
         }
         let (perch, mut commands) = (library.action("perch").unwrap(), Commands::new());
-        for _ in 0..turns.len() * 60 {
+        // A rival that failed in the turmoil may be left out for eight seconds more.
+        for tick in 0..80 + turns.len() * 60 {
             world.step(0.1).unwrap();
             for (&agent, count) in &mut turns {
                 for running in world.running_actions(agent).unwrap() {
                     if running.action == perch && dice.one_in(3) {
-                        *count += u32::from(world.finish(running.ticket, Outcome::Success));
+                        *count += u32::from(world.finish(running.ticket, Outcome::Success) && tick >= 80);
                     }
                 }
             }
