@@ -147,8 +147,9 @@ impl LiveLog {
         self.keep_ended_findings();
     }
 
-    pub(super) fn follow(&mut self, journal: &Journal) {
-        let mut spawned = journal.spawned_names();
+    /// `world` is the one that the journal ends with, unless that was cut short.
+    pub(super) fn follow(&mut self, journal: &Journal, world: Option<&World>) {
+        let (mut spawned, mut has_reloaded) = (journal.spawned_names(), false);
         for (inputs, events) in journal.runs() {
             for input in inputs {
                 if self.clock.follow(input) {
@@ -164,7 +165,12 @@ impl LiveLog {
             }
             if let Some(Input::Reload { library }) = inputs.last() {
                 self.learn_names(library);
+                has_reloaded = true;
             }
+        }
+        // A reload may let a held agent go, and no record says so.
+        if let Some(world) = world.filter(|_| has_reloaded) {
+            self.diagnosis.set_roster(self.clock.now(), &roster(world));
         }
         self.keep_ended_findings();
     }

@@ -288,7 +288,7 @@ impl Recorder {
         let is_whole = world.is_journaling();
         world.take_journal(&mut self.journal);
         if let Some(live) = &mut self.live {
-            live.follow(&self.journal);
+            live.follow(&self.journal, is_whole.then_some(world));
         }
         if !is_whole {
             return self.pass_gap(world);

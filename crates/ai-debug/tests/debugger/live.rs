@@ -1,7 +1,7 @@
 //! What a client is told of a game that runs long, reloads, or is not always watched.
 
 use ai_core::Library;
-use ai_debug::{AreaQuery, DebugOrigin, Debugger, FindingQuery, LiveLog, RecordQuery};
+use ai_debug::{AreaQuery, Breakpoint, DebugOrigin, Debugger, FindingQuery, LiveLog, RecordQuery};
 
 use crate::support::{FICKLE, Stage, flap};
 
@@ -67,4 +67,21 @@ fn a_reload_that_removes_an_action_leaves_the_others_their_names() {
     let named =
         records.iter().filter_map(|record| Some([&record.fields.event, record.fields.node.as_ref()?]));
     assert_eq!(Vec::from_iter(named), [["started", "left"], ["stopped", "left"], ["started", "right"]]);
+}
+
+#[test]
+fn an_agent_that_a_reload_lets_go_from_a_breakpoint_can_be_found_idle() {
+    let (mut stage, mut debugger) = (Stage::new(FICKLE, "steady"), watching());
+    Breakpoint::new("steady", "right").set(&mut stage.world).unwrap();
+    debugger.update(&mut stage.world).unwrap();
+    stage.step();
+    assert!(stage.world.held_at(stage.agent).unwrap().is_some());
+    let idler = FICKLE.replace("steady: { do: right }", "steady: { finish: failure }");
+    stage.world.reload(&Library::from_yaml(&idler).unwrap()).unwrap();
+    for _ in 0..30 {
+        stage.step();
+        debugger.update(&mut stage.world).unwrap();
+    }
+    let findings = debugger.origin(&mut stage.world).findings(FindingQuery::default()).unwrap().items;
+    assert_eq!(Vec::from_iter(findings.iter().map(|finding| &finding.symptom)), ["idle"]);
 }
