@@ -6,7 +6,7 @@ use crate::played;
 
 /// Plays a world beside one that `prepare` has made to differ in something that must not matter.
 fn check_twins(habits: Habits, prepare: impl Fn(&mut World)) {
-    for_each_seed(8, |seed| {
+    for_each_seed(16, |seed| {
         let ((mut host, mut world), (mut twin, mut other)) =
             (Host::new(seed, habits), Host::new(seed, habits));
         prepare(&mut other);

@@ -186,6 +186,10 @@ impl FullGateOp {
     }
 
     fn take(&self, thinker: &mut Thinker, op: &Op) -> Flow<bool> {
+        if !self.claim.is_empty() {
+            // A move that has parked may be made again in the same think.
+            thinker.extended().wants.clear();
+        }
         if !self.passes(thinker, true, &mut ())? {
             return Ok(false);
         }
