@@ -333,7 +333,7 @@ typedef struct WilyWorldLabel {
     /// Whose it is.
     WilyAgent agent;
     WilyText text;
-    /// The agent's.
+    /// The agent's, or that of a candidate or a claim.
     WilyVec3 position;
     /// How many lines of text further down the screen to draw it, so that one agent's labels stack.
     uint32_t row;
@@ -387,7 +387,7 @@ typedef struct WilyDebugRow {
     WilyText value;
     /// More about it, such as the values of the keys that it reads.
     WilyText detail;
-    /// The `for_each` candidate or the perceived entity.
+    /// The list's candidate, or the perceived or claimed entity. A generated point has none.
     WilyEntity entity;
     WilyBool has_entity;
     /// Whether it is the live one.
@@ -1168,6 +1168,12 @@ typedef struct WilyWorkers {
 /// To where it last knew something to be.
 #define WILY_LINE_REMEMBERED 8
 
+/// The cross on a candidate of the selected agent's.
+#define WILY_LINE_CANDIDATE 9
+
+/// The circle round something that is claimed, or the line to it from its holder.
+#define WILY_LINE_CLAIM 10
+
 /// The active path, the scored options, the goal and its plan.
 #define WILY_SECTION_DOING 1
 
@@ -1189,7 +1195,7 @@ typedef struct WilyWorkers {
 /// A node of the active path.
 #define WILY_ROW_NODE 1
 
-/// An option of a utility set. Its number is its score, unless it is vetoed.
+/// An option of a utility set. Its number is its score, unless it is vetoed or lacks an answer.
 #define WILY_ROW_OPTION 2
 
 /// The goal being pursued. Its number is its plan's cost.
@@ -1219,13 +1225,28 @@ typedef struct WilyWorkers {
 /// Something perceived, active if it is sensed now. Its number is its age.
 #define WILY_ROW_TARGET 11
 
+/// A candidate of the list whose key comes before it, with its fields.
+#define WILY_ROW_CANDIDATE 12
+
+/// A question with its arguments and its answer, active while the answer is awaited.
+#define WILY_ROW_QUESTION 13
+
+/// A place that is held or kept for the agent, active if it is held.
+#define WILY_ROW_CLAIM 14
+
+/// A name of an active node's `let`.
+#define WILY_ROW_LET 15
+
+/// A node's cooldown for one candidate. Its number is its seconds left.
+#define WILY_ROW_COOLDOWN 16
+
 /// Nothing is running, and nothing explains it.
 #define WILY_AGENT_IDLE 0
 
 /// An action, a `wait` or an `until` is running.
 #define WILY_AGENT_BUSY 1
 
-/// It has no goal, or awaits a search, a query, a slow stop or a cooldown's end.
+/// It has no goal, or awaits a search, a query, a claim, a slow stop or a cooldown's end.
 #define WILY_AGENT_EXCUSED 2
 
 /// A breakpoint holds it.

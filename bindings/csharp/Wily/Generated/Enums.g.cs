@@ -112,6 +112,10 @@ namespace Wily
         Sensed = 7,
         /// <summary>To where it last knew something to be.</summary>
         Remembered = 8,
+        /// <summary>The cross on a candidate of the selected agent's.</summary>
+        Candidate = 9,
+        /// <summary>The circle round something that is claimed, or the line to it from its holder.</summary>
+        Claim = 10,
     }
 
     /// <summary>Any of WILY_SECTION_*, joined with `|`.</summary>
@@ -137,7 +141,7 @@ namespace Wily
         Other = 0,
         /// <summary>A node of the active path.</summary>
         Node = 1,
-        /// <summary>An option of a utility set. Its number is its score, unless it is vetoed.</summary>
+        /// <summary>An option of a utility set. Its number is its score, unless it is vetoed or lacks an answer.</summary>
         Option = 2,
         /// <summary>The goal being pursued. Its number is its plan's cost.</summary>
         Goal = 3,
@@ -157,6 +161,16 @@ namespace Wily
         Belief = 10,
         /// <summary>Something perceived, active if it is sensed now. Its number is its age.</summary>
         Target = 11,
+        /// <summary>A candidate of the list whose key comes before it, with its fields.</summary>
+        Candidate = 12,
+        /// <summary>A question with its arguments and its answer, active while the answer is awaited.</summary>
+        Question = 13,
+        /// <summary>A place that is held or kept for the agent, active if it is held.</summary>
+        Claim = 14,
+        /// <summary>A name of an active node's `let`.</summary>
+        Let = 15,
+        /// <summary>A node's cooldown for one candidate. Its number is its seconds left.</summary>
+        Cooldown = 16,
     }
 
     /// <summary>One of WILY_AGENT_*.</summary>
@@ -166,7 +180,7 @@ namespace Wily
         Idle = 0,
         /// <summary>An action, a `wait` or an `until` is running.</summary>
         Busy = 1,
-        /// <summary>It has no goal, or awaits a search, a query, a slow stop or a cooldown's end.</summary>
+        /// <summary>It has no goal, or awaits a search, a query, a claim, a slow stop or a cooldown's end.</summary>
         Excused = 2,
         /// <summary>A breakpoint holds it.</summary>
         Held = 3,

@@ -282,7 +282,7 @@ namespace Wily
         /// <summary>Whose it is.</summary>
         public WilyAgent Agent;
         public WilyText Text;
-        /// <summary>The agent's.</summary>
+        /// <summary>The agent's, or that of a candidate or a claim.</summary>
         public WilyVec3 Position;
         /// <summary>How many lines of text further down the screen to draw it, so that one agent's labels stack.</summary>
         public uint Row;
@@ -338,7 +338,7 @@ namespace Wily
         public WilyText Value;
         /// <summary>More about it, such as the values of the keys that it reads.</summary>
         public WilyText Detail;
-        /// <summary>The `for_each` candidate or the perceived entity.</summary>
+        /// <summary>The list's candidate, or the perceived or claimed entity. A generated point has none.</summary>
         public ulong Entity;
         public WilyBool HasEntity;
         /// <summary>Whether it is the live one.</summary>
