@@ -51,3 +51,29 @@ test("the map has every candidate in view, each with its score or what rules it 
   assert.match(written, /hide \[point \d\]: held by bob\ncover: held by bob/);
   assert.deepEqual(bench.faults, []);
 });
+
+test("a score that is unknown for want of an answer is shown as a bound, and is not charted as zero", async () => {
+  bench.run([
+    "run",
+    join(import.meta.dirname, "../../examples/sandbox/skirmish.yaml"),
+    "--record",
+    "asks.wlog",
+  ]);
+  const { url } = await bench.start(["view", "asks.wlog"]);
+  const page = await bench.newPage();
+  const [reply] = await Promise.all([
+    page.waitForResponse(/api\/scores/),
+    page.goto(`${url}#agent=soldier_3&tick=30`),
+  ]);
+  /** @type {{ scores: [number, string, number][] }[]} */
+  const samples = await reply.json();
+  const counts = samples.map(({ scores }) => scores.length);
+  assert.ok(counts[0] > 1 && counts.at(-1) === 1, `${counts}`);
+  assert.ok(samples.every(({ scores }) => scores.every(([, , score]) => score > 0)));
+  await shown(page, 30);
+  assert.match(
+    await page.locator(".option:not(.active)").first().innerText(),
+    /at most 0\.\d+[^]*not asked[^]*× \?/,
+  );
+  assert.deepEqual(bench.faults, []);
+});

@@ -196,8 +196,11 @@ impl RecordedLog {
             };
             let Ok(snapshot) = capture_sections(world, agent, &[DebugSection::Doing]) else { continue };
             let options = snapshot.rows.into_iter().filter(|row| row.kind == RowKind::Option);
-            let mut scores: Vec<_> =
-                options.filter_map(|row| Some((row.node?, row.name, row.number.unwrap_or(0.0)))).collect();
+            // A score that is unknown leaves a gap.
+            let score = |row: &DebugRow| row.number.or((row.value == "vetoed").then_some(0.0));
+            let mut scores: Vec<_> = options
+                .filter_map(|row| score(&row).and_then(|score| Some((row.node?, row.name, score))))
+                .collect();
             scores.sort_by(|one, other| other.2.total_cmp(&one.2));
             scores.truncate(MOST_SCORES);
             samples.push(ScoreSample { tick, scores });

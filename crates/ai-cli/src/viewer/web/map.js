@@ -145,7 +145,8 @@ function boxes([{ agent, at }, ...rest], width) {
     new DOMRect(clamp(left, 2, canvas.clientWidth - width - 2), top, width, height);
   if (agent) return [box(x - width / 2, y - height < 12 ? y + 10 : y - height - 10)];
   const beside = [x + 10, x - width - 10].map((left) => box(left, y - height / 2));
-  return [...beside, box(x - width / 2, y + 10), box(x - width / 2, y - height - 10)];
+  const all = [...beside, box(x - width / 2, y + 10), box(x - width / 2, y - height - 10)];
+  return all.filter(({ top, bottom }) => top >= 0 && bottom <= canvas.clientHeight);
 }
 
 /**

@@ -89,8 +89,9 @@ function wantScores() {
     const from = Math.max(0, (Math.round(shown.tick / half) - 1) * half);
     replies.scores.want({ agent: shown.agent.id, from, to: from + 2 * half }, state.version);
   } else if (state.liveScores.at(-1)?.tick !== shown.tick) {
+    const known = options.filter((row) => row.number !== undefined || row.value === "vetoed");
     /** @type {ScoreSample["scores"]} */
-    const scores = options.map((row) => [row.node ?? 0, row.name, row.number ?? 0]);
+    const scores = known.map((row) => [row.node ?? 0, row.name, row.number ?? 0]);
     const earlier = state.liveScores.filter((sample) => sample.tick < shown.tick);
     state.liveScores = [...earlier.slice(1 - MOST_LIVE_SCORES), { tick: shown.tick, scores }];
   }
