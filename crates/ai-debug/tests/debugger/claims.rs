@@ -183,6 +183,21 @@ fn a_goap_action_draws_each_candidate_with_its_cost_or_its_holder() {
 }
 
 #[test]
+fn an_agent_that_waits_for_a_claim_is_excused_under_every_planner() {
+    for brain in ["sleeper", "porter", "planner"] {
+        let mut stage = Stage::new(ASSET, brain);
+        stock(&mut stage);
+        (7..10u64).for_each(|entity| assert!(stage.world.claim(50, Claim::entity(entity)).unwrap()));
+        let crates = stage.set("bed", EntityId(7)).world.library().key_id("crates").unwrap();
+        for tick in 0..30 {
+            stage.world.move_candidate(Owner::World, crates, 7, Vec3::X * (tick / 4) as f32).unwrap();
+            stage.step();
+            assert_eq!(stage.snapshot().agent.status, AgentStatus::Excused, "{brain} at {tick}");
+        }
+    }
+}
+
+#[test]
 fn a_claimed_point_is_a_circle_of_its_radius_in_the_hosts_units() {
     let settings =
         ai_core::WorldSettings::default().with_units_per_metre(100.0).with_up_axis(ai_core::Axis::Z);
