@@ -39,7 +39,10 @@ impl World {
             from: query.from.into(),
             to: query.to.into(),
         });
-        let keys = self.untaken_asks().map(|id| (id.slot, id.count));
+        let keys = self
+            .untaken_asks()
+            .filter(|id| self.key_query(*id).is_some() || self.open_question(*id).is_some());
+        let keys = keys.map(|id| (id.slot, id.count));
         Untaken {
             commands: self.outbox.commands.iter().map(format::Command::of).collect(),
             key_queries: keys.collect(),

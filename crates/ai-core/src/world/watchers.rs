@@ -69,7 +69,11 @@ impl World {
         *stored = ends.max(*stored);
         self.tell_watchers(holder, SHARED_COOLDOWNS, |library, agents, slot| {
             let wake_state = agents.wake_states[slot as usize];
-            Interest::of(library.program(wake_state.brain).cooldown_watch & wake_state.watch != 0)
+            let program = library.program(wake_state.brain);
+            // It may still be listed for an earlier brain, which a restored world would not know.
+            let is_concerned = !matches!(holder, Holder::World)
+                || program.world_keys.iter().any(|(key, _)| *key == SHARED_COOLDOWNS);
+            Interest::of(is_concerned && program.cooldown_watch & wake_state.watch != 0)
         });
     }
 

@@ -206,3 +206,27 @@ fn a_sleeper_sees_an_earlier_agents_write_in_the_step_in_which_it_would_if_awake
     game.set("scared", true);
     assert_eq!(game.step(), "stop idle, start hide, stop idle 1, start hide 1");
 }
+
+#[test]
+fn a_world_cooldown_does_not_wake_an_agent_for_the_brain_that_it_used_to_have() {
+    let mut game = Game::new(
+        &["throw", "rest", "idle"],
+        "
+        keys: { armed: bool }
+        cooldowns: { grenade: { seconds: 9, scope: world, from: start }, nap: 9 }
+        trees:
+          main: { priority: [{ if: armed, cooldown: { shared: grenade }, do: throw }, { do: idle }] }
+          sleeper: { priority: [{ if: armed, cooldown: { shared: nap }, do: rest }, { do: idle }] }",
+    );
+    let former = game.spawn("main");
+    game.step();
+    game.world.set_brain(former, game.world.library().brain("sleeper").unwrap()).unwrap();
+    game.steps(2);
+    let (mut restored, _) =
+        ai_core::World::from_save(game.world.library().clone(), &game.world.save()).unwrap();
+    for world in [&mut game.world, &mut restored] {
+        world.set(game.agent, world.library().key::<bool>("armed").unwrap(), true).unwrap();
+        world.step(0.25).unwrap();
+    }
+    assert_eq!(game.world.state_hash(), restored.state_hash());
+}
