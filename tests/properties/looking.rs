@@ -1,5 +1,5 @@
 use ai_core::World;
-use ai_debug::{AgentSnapshot, RowKind, capture};
+use ai_debug::{AgentSnapshot, Debugger, RowKind, capture};
 use wily_tests::{Habits, Host, for_each_seed};
 
 /// The rows of the active path form a tree within the brain's outline, and hold every running action.
@@ -23,11 +23,14 @@ fn check_against_outline(world: &World, snapshot: &AgentSnapshot) {
 fn any_agent_can_be_captured_at_any_moment_and_that_changes_nothing() {
     for_each_seed(4, |seed| {
         let (mut host, mut world) = Host::new(seed, Habits::ALL);
+        let mut debugger = Debugger::default();
         for count in 0..60 {
             (0..7).for_each(|_| drop(host.play(&mut world)));
             let before = world.state_hash();
             for agent in world.agents() {
                 check_against_outline(&world, &capture(&world, agent).unwrap());
+                debugger.view.selected = Some(agent);
+                assert!(debugger.draw(&world).labels.iter().all(|label| !label.text.ends_with(": unknown")));
             }
             assert_eq!(world.state_hash(), before, "after {count} looks");
         }

@@ -135,6 +135,10 @@ fn edited(asset: &RandomAsset, dice: &mut Dice) -> Source {
         ("/senses/watchful/sight/radius", json!(6)),
         ("/senses/watchful/sight/radius", json!(20)),
         ("/senses/watchful/sight/line_of_sight", json!(true)),
+        ("/keys/hidden/ask/max_age", json!(0.3)),
+        ("/keys/hidden/ask/timeout", json!(1)),
+        ("/slots/stool", json!({ "capacity": 2 })),
+        ("/slots/cover/radius", json!(6)),
         ("/actions/climb", json!({ "slow_stop": 2 })),
         ("/actions/work", json!({ "slow_stop": 1 })),
     ]);

@@ -5,8 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use ai_core::internal::Input;
 use ai_core::{
-    AgentId, Candidate, Command, CommandKind, Commands, GroupId, Library, Outcome, Queries, Ticket, Value,
-    ValueType, Vec3, World, WorldSettings,
+    AgentId, Candidate, Claim, Command, CommandKind, Commands, GroupId, Library, Outcome, Queries, Ticket,
+    Value, ValueType, Vec3, World, WorldSettings,
 };
 use ai_debug::Recorder;
 use wily_tests::Dice;
@@ -96,6 +96,7 @@ impl Game {
         for entity in 0..AGENTS {
             let (agent, mut dice) = (world.agent_of(entity).unwrap(), self.dice(("pose", entity, tick / 8)));
             world.set_pose(entity, point(&mut dice), point(&mut dice) + Vec3::Y).unwrap();
+            self.share(world, agent, tick);
             for name in WRITTEN {
                 let odds = self.dice(("habit", name)).pick(&[1, 1, 6, usize::MAX]);
                 if !self.dice(("writes", entity, name, tick)).one_in(odds) {
@@ -119,6 +120,20 @@ impl Game {
                     kind => world.set_value(agent, key, value(kind, &mut dice)).unwrap(),
                 }
             }
+        }
+    }
+
+    /// Edits one bed, or claims something for a player.
+    fn share(&self, world: &mut World, agent: AgentId, tick: u64) {
+        let (beds, mut dice) = (world.library().key_id("beds").unwrap(), self.dice(("share", agent, tick)));
+        let (bed, claim) = (7 + dice.below(4) as u64, dice.pick(&[Claim::entity(7), Claim::slot("stool")]));
+        match dice.below(30) {
+            0 | 1 => world.put_candidate(agent, beds, bed, point(&mut dice), &[Value::Float(8.0)]).unwrap(),
+            2 => _ = world.remove_candidate(agent, beds, bed).unwrap(),
+            3 => _ = world.claim(50, claim).unwrap(),
+            4 => _ = world.seize(50, claim).unwrap(),
+            5..9 => _ = world.release(50, claim).unwrap(),
+            _ => {}
         }
     }
 
@@ -151,6 +166,13 @@ impl Game {
             let key = world.library().key_info(query.key).unwrap();
             let mut dice = self.dice(("answer", query.agent, key.name(), tick));
             let answer = Input::Answer { query: query.id, value: value(key.kind(), &mut dice) };
+            self.replies.push((tick + dice.pick(&[0, 0, 1, 6]), answer));
+        }
+        for question in queries.questions() {
+            let key = world.library().key_info(question.key).unwrap();
+            let arguments = format!("{:?}", question.arguments());
+            let mut dice = self.dice(("question", question.agent, key.name(), arguments, tick));
+            let answer = Input::Answer { query: question.id, value: value(key.kind(), &mut dice) };
             self.replies.push((tick + dice.pick(&[0, 0, 1, 6]), answer));
         }
         for query in queries.sights() {
