@@ -53,6 +53,7 @@ impl Checker {
         read: impl FnOnce(&mut Self, Fields, Option<ForEach>) -> T,
     ) -> T {
         let outer_locals = self.locals.0.len();
+        entry.value.get("let").into_iter().for_each(|item| self.note_let_names(item));
         let for_each = self.for_each(&entry.value);
         let fields = self.node(&entry.value, placed, Some(&entry.key));
         let child = read(self, fields, for_each);

@@ -1,6 +1,7 @@
 //! What each name stands for.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
@@ -61,6 +62,8 @@ impl Symbol {
 pub(super) struct Symbols {
     pub table: Table<Symbol>,
     pub slots: Table<SlotId>,
+    /// Those that any `let` has given so far, for telling why one cannot be used.
+    pub let_names: BTreeSet<String>,
     /// The id that `self` has, or will have if something reads it.
     pub own_position: Option<KeyId>,
     pub reads_own_position: Cell<bool>,
@@ -85,7 +88,7 @@ impl Symbols {
         }
         let slots =
             (0..).zip(&model.slots).skip(1).map(|(id, slot)| (slot.name.clone(), SlotId(id))).collect();
-        Self { table, slots, own_position: model.own_position, reads_own_position: Cell::new(false) }
+        Self { table, slots, own_position: model.own_position, ..Self::default() }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Symbol> {
@@ -116,6 +119,7 @@ impl Symbols {
         let name = item.as_text().unwrap_or_default();
         let reason = match name {
             "self" => "the host moves the agent",
+            _ if self.let_names.contains(name) && self.get(name).is_none() => "a `let` gives it, once",
             _ => match find(&self.table, reader, item, "key")? {
                 Symbol::Key(key, kind) => return Some((*key, kind.clone())),
                 Symbol::List(..) => "only the host or a sense writes a list",

@@ -3,7 +3,7 @@
 use super::endings::Endings;
 use super::kinds::{STAND_IN, Structure};
 use crate::document::{Item, Span};
-use crate::model::{Decorators, KindData, Node, children};
+use crate::model::{ClaimPart, Decorators, KindData, Node, children};
 use crate::value::NodeId;
 
 /// What is known of a node besides its meaning.
@@ -66,6 +66,14 @@ impl NodeTable {
     }
 
     /// Past a limit, a node is read and not added.
+    /// Whether the node or an ancestor has that among its claims.
+    pub(super) fn is_claimed_around(&self, node: NodeId, part: &ClaimPart) -> bool {
+        let mut around = std::iter::successors(Some(&self.nodes[node.index()]), |it| {
+            Some(&self.nodes[it.parent?.index()])
+        });
+        around.any(|node| node.decorators.gate.as_ref().is_some_and(|gate| gate.claim.contains(part)))
+    }
+
     pub(super) fn endings(&self, node: NodeId) -> Endings {
         self.endings.get(node.index()).copied().unwrap_or(Endings::ACTION)
     }

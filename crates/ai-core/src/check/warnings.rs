@@ -6,7 +6,7 @@ use super::checker::Checker;
 use super::endings::Endings;
 use super::kinds::Structure;
 use crate::document::{Item, Reader};
-use crate::model::{Gate, Visit};
+use crate::model::{ClaimPart, Gate, Visit};
 use crate::value::NodeId;
 
 /// How far each list of children can get. A brain is read once for each `run` of it, and a child that
@@ -62,12 +62,24 @@ impl Checker {
         let last = self.table.children(parent).position(|(_, child)| !goes_on(child));
         self.reach.note(items, last.map_or(items.len(), |last| last + 1), never);
 
+        let mut earlier_claim: &[ClaimPart] = &[];
         for (item, (child, endings)) in items.iter().zip(self.table.children(parent)) {
             let cools = child.ordinal > 0 && child.decorators.gate.as_ref().is_some_and(Gate::cools);
             if let Some(cooldown) = item.entry("cooldown").filter(|_| cools && visit == Visit::WhilePassing) {
                 let message = "a `cooldown` on a later child fails the whole sequence, after the earlier children \
                                have run; put it on the sequence";
                 self.reader.warn(&cooldown.key, message);
+            }
+            if visit == Visit::WhilePassing {
+                let claim = child.decorators.gate.as_ref().map_or(&[][..], |gate| &gate.claim);
+                let is_again =
+                    |part| earlier_claim.contains(part) && !self.table.is_claimed_around(parent, part);
+                if let Some(entry) = item.entry("claim").filter(|_| claim.iter().any(is_again)) {
+                    let message = "the child before releases this claim, and a rival may take it in between; put it on \
+                                   the sequence";
+                    self.reader.warn(&entry.key, message);
+                }
+                earlier_claim = claim;
             }
             // The last child displaces nothing.
             if visit == Visit::FirstReady && child.ordinal as usize + 1 < items.len() {

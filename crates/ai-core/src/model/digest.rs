@@ -155,9 +155,9 @@ impl<'a> Digest<'a> {
 
     pub(crate) fn question(&mut self, key: KeyId, arguments: &[Expr]) -> &mut Self {
         let given = arguments.iter().zip(&self.model.keys[key.index()].parameters);
-        self.put("question")
-            .key(key)
-            .each(given, |writer, (argument, (_, declared))| writer.expr_among(argument, &declared.values))
+        self.put("question").key(key).each(given, |writer, (argument, (name, declared))| {
+            writer.put(name).expr_among(argument, &declared.values)
+        })
     }
 
     fn field(&mut self, list: KeyId, field: Field) -> &mut Self {

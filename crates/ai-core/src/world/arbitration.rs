@@ -35,6 +35,12 @@ struct Turn {
     slot: u32,
 }
 
+impl Turn {
+    fn rank(&self) -> (bool, Reverse<Option<u32>>) {
+        (self.was_last_holder, self.ticks_refused)
+    }
+}
+
 impl World {
     /// Without `may_grant`, those that want a claim ask again in the next step.
     #[inline(never)]
@@ -48,27 +54,40 @@ impl World {
         self.requests.parked.clear();
         turns.sort_unstable();
         turns.dedup();
-        if may_grant {
-            turns.retain(|turn| !self.grant_wants(turn.slot));
-        }
-        for Turn { slot, .. } in turns.drain(..) {
+        for equals in turns.chunk_by_mut(|one, next| one.rank() == next.rank()) {
             if may_grant {
-                self.let_loser_choose(slot, previous_time);
+                self.serve_equals(equals, previous_time);
             } else {
-                self.put_off(slot);
+                equals.iter().for_each(|turn| self.put_off(turn.slot));
             }
         }
+        turns.clear();
         self.requests.turns = turns;
     }
 
+    /// First choices come before second ones, and both before anything that a junior wants.
+    fn serve_equals(&mut self, turns: &mut [Turn], previous_time: Micros) {
+        let mut losers = 0;
+        for place in 0..turns.len() {
+            if !self.grant_wants(turns[place].slot) {
+                turns.swap(losers, place);
+                losers += 1;
+            }
+        }
+        turns[..losers].iter().for_each(|turn| self.let_loser_choose(turn.slot, previous_time));
+    }
+
     fn let_loser_choose(&mut self, slot: u32, previous_time: Micros) {
+        if !self.is_parked_for_claim(slot) {
+            return self.agents[slot].extended_mut().wants.clear();
+        }
         let earlier = self.requests.parked.len();
         self.agents[slot].extended_mut().has_lost = true;
         self.think_alone(slot, Round::Resume, previous_time);
         self.take_in_requests(earlier);
         if self.requests.parked.len() > earlier && self.grant_wants(slot) {
             self.requests.parked.truncate(earlier);
-        } else if self.requests.parked.len() > earlier {
+        } else if self.requests.parked.len() > earlier && self.is_parked_for_claim(slot) {
             self.schedule.next_round.insert(slot);
         }
     }
@@ -123,9 +142,14 @@ impl World {
         });
         if is_free {
             self.hold_wants(slot);
-            self.schedule.next_round.insert(slot);
+            self.schedule.next_round.insert_if(slot, self.is_parked_for_claim(slot));
         }
         is_free
+    }
+
+    /// Otherwise its think is over, and it only wants its turn kept while it awaits an answer or a search.
+    fn is_parked_for_claim(&self, slot: u32) -> bool {
+        self.agents[slot].rare.as_ref().is_some_and(|rare| rare.planning.resume.is_some())
     }
 
     pub(super) fn hold_wants(&mut self, slot: u32) {

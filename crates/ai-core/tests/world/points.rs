@@ -85,3 +85,25 @@ fn an_unset_centre_has_no_points() {
     game.set("goal", Vec3::ZERO);
     assert_eq!(game.step(), "stop idle, start walk");
 }
+
+#[test]
+fn a_point_stays_a_candidate_for_as_long_as_its_claim_lingers() {
+    let asset = "
+        keys: { centre: { type: vec3, default: [0, 0, 0] }, is_hit: bool }
+        slots: { cover: { radius: 2, linger: 1 } }
+        trees: { main: { priority: [{ while: is_hit, do: idle }, { run: hide }] } }
+        utility:
+          hide:
+            options:
+              walk: { for_each: 'spot in ring(centre, 10, 1)', claim: { slot: cover, at: spot.position }, with: { to: spot.position } }";
+    for (flinch, x) in [(3, 10.0), (5, 15.0)] {
+        let mut game = Game::new(ACTIONS, asset);
+        game.step();
+        game.set("centre", Vec3::X * 5.0);
+        game.set("is_hit", true);
+        game.steps(flinch);
+        game.set("is_hit", false);
+        assert_eq!(game.step(), "stop idle, start walk");
+        assert_eq!(target(&game).x, x);
+    }
+}

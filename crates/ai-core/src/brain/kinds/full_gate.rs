@@ -181,8 +181,14 @@ impl FullGateOp {
         lists: bool,
         witness: &mut impl Witness,
     ) -> Flow<bool> {
-        Ok(self.gate.is_open(thinker, self.index, witness)?
-            && (self.claim.is_empty() || thinker.can_claim(self.index, &self.claim, lists, witness)?))
+        match (self.gate.is_open(thinker, self.index, witness)?, self.claim.is_empty()) {
+            (is_open, true) => Ok(is_open),
+            (true, false) => thinker.can_claim(self.index, &self.claim, lists, witness),
+            (false, false) => {
+                thinker.lose_interest(self.index);
+                Ok(false)
+            }
+        }
     }
 
     fn take(&self, thinker: &mut Thinker, op: &Op) -> Flow<bool> {

@@ -52,6 +52,12 @@ pub(crate) struct Asked {
 }
 
 impl Asked {
+    /// Whether those arguments differ from its own only by degree. Another entity, `bool` or enum value is another matter.
+    pub(crate) fn is_about(&self, arguments: &Arguments) -> bool {
+        let is_degree = |value: &Value| matches!(value, Value::Float(_) | Value::Int(_) | Value::Vec3(_));
+        self.arguments.iter().zip(arguments).all(|(own, other)| own == other || is_degree(own))
+    }
+
     pub(crate) fn close(&mut self, answer: Value, now: Micros) {
         (self.answer, self.open) = (Some((answer, now)), None);
     }

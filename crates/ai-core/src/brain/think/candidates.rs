@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Thinker;
-use crate::brain::program::{ListStanding, Mode, OpIndex};
+use crate::brain::program::{ListStanding, Mode, OpIndex, Variable};
 use crate::model::Candidates;
 use crate::value::{EntityId, Value, VariableId};
 
@@ -89,7 +89,27 @@ impl Thinker<'_> {
     fn unpin_each_point(&mut self, parent: OpIndex) {
         let program = self.program;
         let own = program.variables.iter().filter(|variable| program.op(variable.op).parent == parent);
-        own.filter_map(|variable| variable.pin).for_each(|pin| self.set_quietly(pin.position, Value::Unset));
+        own.for_each(|variable| self.unpin(variable));
+    }
+
+    /// Lets go of the points that were kept only for as long as their claims lingered.
+    pub(super) fn unpin_idle_points(&mut self) {
+        let program = self.program;
+        for variable in program.variables.iter().filter(|variable| variable.pin.is_some()) {
+            let cursor = self.cursor(program.op(variable.op).strand);
+            let is_chosen = program.contains(variable.op, cursor.op)
+                || (cursor.op, cursor.mode) == (program.op(variable.op).parent, Mode::Choosing);
+            if !is_chosen {
+                self.unpin(variable);
+            }
+        }
+    }
+
+    fn unpin(&mut self, variable: &Variable) {
+        let Some(pin) = variable.pin else { return };
+        if !self.get(pin.position).as_vec3().is_some_and(|point| self.lingers_at(point)) {
+            self.set_quietly(pin.position, Value::Unset);
+        }
     }
 
     #[inline(never)]

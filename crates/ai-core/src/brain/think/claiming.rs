@@ -2,9 +2,12 @@
 //!
 //! A think that needs a claim parks. The world settles what all have asked for, and the move is made again.
 
+use glam::Vec3;
+
 use super::{Flags, Flow, Notes, Parked, Phase, Reason, Request, StopReason, Thinker, Witness};
 use crate::brain::program::{Mode, OpIndex};
 use crate::brain::{Arena, Availability, Claimed, Leftover, Parting, Refusal, Stake, Standing, Target};
+use crate::expr::Expr;
 use crate::model::{ClaimPart, ClaimTarget};
 use crate::value::{SlotId, ValueType};
 
@@ -87,7 +90,7 @@ impl Thinker<'_> {
         let table = &frame.shared.claims;
         let unmarked = table.obstacles(claimed, entity).filter(|hold| !hold.is_wanted);
         self.out.envied.extend(unmarked.map(|hold| (table.bucket_of(hold.claimed), hold.holder)));
-        self.notes |= Notes::COOLING;
+        self.notes |= Notes::COOLING | Notes::REFUSED;
     }
 
     /// Parks until all that the agent wants is held for it.
@@ -161,6 +164,17 @@ impl Thinker<'_> {
         self.request(Request::Release);
     }
 
+    /// Whether the place at that point is kept for the agent, or will be once the world hears of its stop.
+    pub(super) fn lingers_at(&self, point: Vec3) -> bool {
+        let Some(own) = self.agent.extended() else { return false };
+        let mut left =
+            own.leftovers.iter().map(|left| (left.claimed, left.parting)).chain(own.given_up.iter().copied());
+        left.any(|(claimed, parting)| {
+            (claimed.target, parting) == (Target::Point(point), Parting::Interrupted)
+                && self.frame.library.model.slots[claimed.slot.index()].linger > 0
+        })
+    }
+
     /// Stops and fails the gate's node at once, whatever inside it is uninterruptible.
     pub(crate) fn lose_claim(&mut self, op: OpIndex) {
         if self.is_active(op) {
@@ -216,18 +230,63 @@ impl Thinker<'_> {
         }
     }
 
-    /// As a think ends. It keeps what it has reserved only while it is parked on its way there.
+    /// The gate is closed, so the agent is not waiting for its claim. With candidates, it may be for another's.
+    pub(crate) fn lose_interest(&mut self, op: OpIndex) {
+        if self.program.op(op).links.variable.is_none() {
+            self.extended().nodes.refusals.retain(|refusal| refusal.op != op);
+        }
+    }
+
+    /// Asks for the places to which it has been called, though it cannot yet tell that it will enter their nodes.
+    /// Otherwise an agent that must ask the host again as it moves would miss every turn.
+    fn keep_turns(&mut self) {
+        for place in 0..self.extended().nodes.refusals.len() {
+            let Refusal { op, is_called, .. } = self.extended().nodes.refusals[place];
+            let parts = self.program.claim_at(op);
+            let is_plain = |part: &ClaimPart| {
+                let is_bound = |expr: &Expr| {
+                    matches!(expr, Expr::Item { .. } | Expr::Spot(_) | Expr::Let(_) | Expr::Question(_))
+                };
+                part.formula().is_none_or(|formula| !formula.expr.has(&is_bound))
+            };
+            let is_kept = self.extended().nodes.stakes.iter().any(|stake| stake.op == op);
+            if !is_called || is_kept || !parts.iter().all(is_plain) {
+                continue;
+            }
+            for (part, named) in (0..).zip(parts) {
+                let free = self.claimed_by(named).filter(|it| self.availability(*it) == Availability::Free);
+                let wants = &mut self.extended().wants;
+                wants.extend(free.map(|claimed| Stake { op, part, claimed, standing: Standing::Reserved }));
+            }
+            if self.extended().wants.len() == parts.len() {
+                return self.request(Request::Serve);
+            }
+            self.extended().wants.clear();
+        }
+    }
+
+    /// As a think ends. It keeps what it has reserved only while it is on its way there, or has yet to look.
     pub(super) fn end_claiming(&mut self, parked: Option<Phase>) {
-        let has_looked =
-            self.notes.contains(Notes::WATCHING) && !self.notes.intersects(Notes::ASKING | Notes::SEARCHING);
-        let is_done = parked.is_none() && !self.agent.flags.contains(Flags::HELD);
+        let is_awaiting = self.notes.intersects(Notes::ASKING | Notes::SEARCHING);
+        let has_looked = self.notes.contains(Notes::WATCHING) && !is_awaiting;
+        if parked.is_none() && !self.agent.flags.contains(Flags::HELD) {
+            let own = self.extended();
+            let mut refusals = std::mem::take(&mut own.nodes.refusals);
+            let is_turn = |op| !has_looked && refusals.iter().any(|refusal| refusal.op == op);
+            own.drop_stakes(|stake| stake.standing == Standing::Reserved && !is_turn(stake.op));
+            // It was told of a free place and did not look, so it waits for that no longer.
+            refusals.retain(|refusal| !(refusal.is_called && has_looked));
+            own.nodes.refusals = refusals;
+            if !is_awaiting && self.extended().nodes.stakes.iter().any(|it| it.standing == Standing::Reserved)
+            {
+                self.look_again();
+            }
+        }
+        if is_awaiting && !self.notes.contains(Notes::REQUESTING) {
+            self.keep_turns();
+        }
         let own = self.extended();
         own.has_lost = false;
-        if is_done {
-            own.drop_stakes(|stake| stake.standing == Standing::Reserved);
-            // It was told of a free place and did not look, so it waits for that no longer.
-            own.nodes.refusals.retain(|refusal| !(refusal.is_called && has_looked));
-        }
         if !own.given_up.is_empty() || !self.out.envied.is_empty() {
             self.request(Request::Release);
         }

@@ -73,6 +73,9 @@ impl Thinker<'_> {
     #[inline(never)]
     pub(super) fn begin_extended_think(&mut self) {
         self.extended().wants.clear();
+        if self.program.has_points {
+            self.unpin_idle_points();
+        }
         self.heed_calls();
         self.review_answers();
     }

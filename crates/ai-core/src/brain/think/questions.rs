@@ -101,7 +101,7 @@ impl Thinker<'_> {
         let reads = &reads[reads.partition_point(|(question, _)| question.site.digest < topic.site)..];
         let mut readers = reads.iter().take_while(|(question, _)| question.site.digest == topic.site);
         asked.answer.is_some()
-            && (asked.is_trusted
+            && ((asked.is_trusted && asked.is_about(arguments))
                 || (asked.arguments == *arguments && self.now < self.stale_at(asked))
                 || (asked.is_in_use && readers.any(|(_, op)| self.is_active(*op))))
     }
@@ -217,6 +217,7 @@ impl Thinker<'_> {
             return self.look_again();
         };
         let is_same = asked.arguments == arguments;
+        asked.is_trusted &= is_served || asked.is_about(&arguments);
         let is_needed = match asked.open {
             _ if asked.is_trusted => false,
             Some(_) => !is_served && !is_same,

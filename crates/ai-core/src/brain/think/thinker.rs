@@ -82,6 +82,10 @@ bitflags::bitflags! {
         const REQUESTING = 1 << 17;
         /// The look in progress follows the way that an entry would take, and lists the claims on it.
         const GATHERING = 1 << 18;
+        /// That look is inside a plan's first step. An agent keeps one found plan, so a domain in there cannot have its own.
+        const INSIDE_STEP = 1 << 19;
+        /// A look has come to a claim that cannot be had.
+        const REFUSED = 1 << 20;
         const EFFECTS = Self::COMMANDED.bits() | Self::WROTE.bits() | Self::MOVED.bits();
     }
 }

@@ -138,6 +138,9 @@ impl<'a> Parser<'a> {
         };
         self.next += 1;
         let field = self.build(Form::Name(field), field_start, Vec::new())?;
+        if self.peek() == Token::Symbol(".") {
+            return Err(self.unexpected("an operator (a candidate's field has no fields of its own)"));
+        }
         self.build(Form::Member, start, vec![*leaf, *field])
     }
 

@@ -163,6 +163,12 @@ impl Typer<'_> {
             _ if self.symbols.get(name).is_some() => {
                 self.fault(span, format!("`{name}` is a list; read it with `count({name})` or `for_each`"))
             }
+            _ if self.symbols.let_names.contains(name) => {
+                let scope = "its node's other decorators and what is inside that node";
+                self.fault(span, format!("`{name}` is given by a `let`, and can be read only by {scope}"))
+            }
+            _ if self.symbols.slots.contains_key(name) => self
+                .fault(span, format!("`{name}` is a slot; ask who holds it with `holder(ENTITY, {name})`")),
             // It may be a value of an enum whose own error has been reported.
             _ if *hint == ExprType::Faulty => Term::faulty(),
             _ => {
@@ -194,6 +200,12 @@ impl Typer<'_> {
             Some(Local::Point(position)) if name == "position" => return position.clone(),
             Some(Local::Point(_)) => return self.fault(member.span.clone(), "a point has only a `position`"),
             Some(Local::Parameter(Term { kind: ExprType::Faulty, .. })) => return Term::faulty(),
+            local if local.is_some() || self.symbols.get(owner_name).is_some() => {
+                let message = format!(
+                    "`{owner_name}` is not a `for_each` variable, so it has no position and no fields"
+                );
+                return self.fault(owner.span.clone(), message);
+            }
             _ => {
                 self.reader.unknown(&self.word(owner), "`for_each` variable", self.locals.variables());
                 return Term::faulty();
@@ -262,6 +274,7 @@ pub(super) fn mismatch(text: &str, found: &ExprType, wanted: &ExprType) -> Strin
     let advice = match (wanted, found) {
         (ExprType::Bool, ExprType::Entity | ExprType::Vec3) => "; test it with `is set`",
         (ExprType::Bool, _) => "; compare it with something",
+        (ExprType::Entity, ExprType::Vec3) if text == "self" => "; the agent's entity is `self.entity`",
         _ => "",
     };
     let wanted = if wanted.is_number() { "a number".to_owned() } else { wanted.to_string() };

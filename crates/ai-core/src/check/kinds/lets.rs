@@ -12,12 +12,18 @@ use crate::value::limits::MAX_LET_NAMES;
 impl Checker {
     /// Adds the names to the locals. As in a `set`, none of the expressions sees another's name.
     pub(super) fn lets(&mut self, item: &Item) -> Vec<(Arc<LetName>, Formula)> {
+        self.note_let_names(item);
         let mut entries =
             Vec::from_iter(self.reader.entries_up_to(item, MAX_LET_NAMES, "a `let` has more names"));
         entries.sort_by_key(|entry| entry.name());
         let (lets, locals): (Vec<_>, Vec<_>) = entries.into_iter().map(|entry| self.one_let(entry)).unzip();
         self.locals.0.extend(locals);
         lets
+    }
+
+    pub(in crate::check) fn note_let_names(&mut self, item: &Item) {
+        let entries = item.as_mapping().unwrap_or_default().iter().take(MAX_LET_NAMES);
+        self.symbols.let_names.extend(entries.map(|entry| entry.name().to_owned()));
     }
 
     fn one_let(&mut self, entry: &Entry) -> ((Arc<LetName>, Formula), (String, Local)) {

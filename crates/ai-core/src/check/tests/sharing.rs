@@ -32,6 +32,9 @@ fn mistakes_in_a_node() {
         &[
             ("claim: token", "token", "claim it as `{ slot: token }`"),
             ("claim: home", "home", "entity"),
+            ("claim: self", "self", "`self.entity`"),
+            ("if: holder(token) is set", "token", "`holder(ENTITY, token)`"),
+            ("if: target.position is set", "target", "not a `for_each` variable"),
             ("claim: []", "[]", "at least one thing"),
             ("claim: { slot: tokn }", "tokn", "did you mean `token`"),
             ("claim: { on: target }", "{ on", "`slot`"),
@@ -46,8 +49,8 @@ fn mistakes_in_a_node() {
             ("if: hidden(coins)", "coins", "vec3"),
             ("if: armed(home)", "armed", "takes no arguments"),
             ("finally: { hidden: true }", "hidden", "is a question"),
-            ("let: { first: coins, second: first }", "first }", "unknown key"),
-            ("let: { was: coins }, finally: { was: 1 }", "was: 1", "was"),
+            ("let: { first: coins, second: first }", "first }", "is given by a `let`"),
+            ("let: { was: coins }, finally: { was: 1 }", "was: 1", "a `let` gives it"),
             ("let: { self: coins }", "self", "self"),
             ("cooldown: { seconds: 1, per_candidate: true }", "true", "needs a `for_each`"),
             ("if: 'ring(home, 1, 4) is set'", "ring", "only in a `for_each`"),
@@ -65,7 +68,9 @@ fn mistakes_in_an_option() {
             ("for_each: 's in disc(coins, 2, 4)'", "coins", "vec3"),
             ("for_each: 's in ring(home, 2, 4)', claim: s", "s }", "only `s.position`"),
             ("for_each: 's in ring(home, 2, 4)', if: s.taken", "taken", "only a `position`"),
-            ("let: { was: coins }, consider: { a: { input: was } }", "was }", "`was`"),
+            ("let: { was: coins }, consider: { a: { input: was } }", "was }", "is given by a `let`"),
+            ("let: { c: home }, for_each: 's in ring(c, 2, 4)'", "c, 2", "is given by a `let`"),
+            ("for_each: s in beds, if: s.taken.x", ".x", "no fields of its own"),
         ],
     );
 }
@@ -76,4 +81,12 @@ fn a_declared_name_hides_a_new_word() {
         "keys: { holder: entity, ring: list }
 utility: { main: { options: { flee: { for_each: disc in ring, if: holder != disc } } } }",
     );
+}
+
+#[test]
+fn a_claim_that_two_steps_take_in_a_row_gets_a_warning_unless_it_is_held_around_them() {
+    let steps = "sequence: [{ claim: target, do: eat }, { claim: [target], do: flee }]";
+    let warnings = |fields: &str| load(&format!("trees: {{ main: {{ {fields} }} }}")).warnings;
+    assert!(warnings(steps)[0].message().contains("put it on the sequence"));
+    assert!(warnings(&format!("claim: target, {steps}")).is_empty());
 }

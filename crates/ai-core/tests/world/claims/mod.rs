@@ -187,6 +187,44 @@ fn the_agent_that_has_been_refused_for_longest_wins() {
 }
 
 #[test]
+fn an_agent_whose_gate_closes_loses_its_place_in_the_queue() {
+    let (mut game, agents) = rivals(3, "", &sitter("bed"));
+    game.step();
+    for is_keen in [false, true] {
+        game.set_for(agents[1], "keen", is_keen);
+        game.step();
+    }
+    game.set("afraid", true);
+    assert_eq!(game.steps(3), "stop sit, start flee, stop stand 2, start sit 2");
+}
+
+#[test]
+fn an_agent_that_must_ask_the_host_again_as_it_moves_gets_its_turns() {
+    let asset = "
+        keys: { is_clear: { type: bool, ask: { params: { from: vec3 } } } }
+        slots: { token: {} }
+        trees: { main: { priority: [{ if: is_clear(self), claim: { slot: token }, do: sit }, { do: stand }] } }";
+    for (length, delay) in [(1, 1), (2, 1), (3, 1), (2, 3)] {
+        let mut game = Game::new(ACTIONS, asset);
+        game.spawn("main");
+        game.reply("sit", length, Success);
+        game.world.set_pose(0, Vec3::ZERO, Vec3::X).unwrap();
+        for tick in 0..200 {
+            game.world.set_pose(2, Vec3::X * tick as f32, Vec3::X).unwrap();
+            game.step();
+            if tick % delay == 0 {
+                game.answer_with(|_, _| true.into());
+            }
+        }
+        let [still, moving] = ["start sit", "start sit 1"].map(|line| game.ticks_of(line).len());
+        assert!(
+            moving > 10 && still.abs_diff(moving) <= 2,
+            "{still} and {moving}, with {length} and {delay}"
+        );
+    }
+}
+
+#[test]
 fn a_loop_that_nobody_rivals_keeps_its_pace() {
     let (mut game, _) = rivals(1, "", "{ claim: bed, do: sit }");
     game.reply("sit", 1, Success);

@@ -84,3 +84,55 @@ goap:
     assert_eq!(game.world.claims_of(2).len(), 1);
     assert_eq!(seat_of(&game, " 1"), 1);
 }
+
+#[test]
+fn last_holders_do_not_take_back_the_seats_that_waiters_would_have_as_second_choices() {
+    let mut game = guests(10, 4, TAVERN);
+    game.reply("use", 3, Success);
+    game.steps(200);
+    let whose = (0..10).map(|index| if index == 0 { String::new() } else { format!(" {index}") });
+    let turns: Vec<_> = whose.map(|who| game.ticks_of(&format!("start use{who}")).len()).collect();
+    // Each waits one round or two.
+    assert!(turns.iter().all(|count| (16..=25).contains(count)), "{turns:?}");
+}
+
+/// A priority over a domain whose one action is `action`.
+fn worker(action: &str) -> String {
+    format!(
+        "
+slots: {{ bench: {{}} }}
+trees: {{ main: {{ priority: [{{ if: has_seat, run: outer }}, {{ do: stand }}] }} }}
+goap:
+  outer: {{ goals: {{ rest: {{ want: [rested] }} }}, actions: {{ work: {{ gives: [rested], {action} }} }} }}
+  inner: {{ goals: {{ rest: {{ want: [rested] }} }}, actions: {{ sit: {{ gives: [rested], claim: {{ slot: bench }} }} }} }}"
+    )
+}
+
+#[test]
+fn a_claim_inside_an_action_lets_a_takeover_land_and_leaves_the_others_undisturbed() {
+    for action in ["run: inner", "sequence: [{ claim: { slot: bench }, do: sit }]"] {
+        let mut game = guests(2, 0, &worker(action));
+        game.step();
+        game.set("has_seat", true);
+        assert_eq!(game.step(), "stop stand, start sit", "{action}");
+        game.set_for(game.world.agent_of(2).unwrap(), "has_seat", true);
+        game.assert_sleeps();
+        game.world.despawn(game.agent).unwrap();
+        assert_eq!(game.step(), "stop sit, stop stand 1, start sit 1", "{action}");
+    }
+}
+
+#[test]
+fn a_test_inside_an_action_that_claims_may_be_met_by_an_earlier_step() {
+    let domain = "
+slots: { bench: {} }
+goap:
+  main:
+    goals: { rest: { want: [rested] } }
+    actions:
+      stand: { gives: [has_seat], apply: true }
+      rest: { needs: [has_seat], gives: [rested], sequence: [{ check: has_seat }, { claim: { slot: bench }, do: sit }] }";
+    let mut game = guests(1, 0, domain);
+    game.reply("stand", 1, Success);
+    assert_eq!(game.steps(2), "start stand, start sit");
+}

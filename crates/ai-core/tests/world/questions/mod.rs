@@ -108,6 +108,37 @@ utility:
 }
 
 #[test]
+fn an_answer_about_one_entity_does_not_let_a_node_start_on_another() {
+    let asset = "
+        keys: { enemy: { type: entity, default: 7 }, can_reach: { type: bool, ask: { params: { whom: entity } } } }
+        trees: { main: { priority: [{ if: can_reach(enemy), do: attack }, { do: idle }] } }";
+    let mut game = Game::new(&["attack", "idle"], asset);
+    game.step();
+    game.set("enemy", ai_core::EntityId(8));
+    for _ in 0..3 {
+        game.answer_with(|_, whom| (whom[0].as_entity().unwrap().0 == 7).into());
+        game.step();
+    }
+    assert_eq!(game.history, [(2, "start idle".to_owned())]);
+}
+
+#[test]
+fn a_plan_asks_about_every_action_from_every_place_in_one_batch() {
+    let action =
+        |x| format!("to_{x}: {{ do: idle, gives: [safe], at: [{x}, 0, 0], cost: 'way(self, [{x}, 0, 0])' }}");
+    let asset = format!(
+        "keys: {{ safe: bool, way: {{ type: float, ask: {{ params: {{ from: vec3, to: vec3 }} }} }} }}
+goap: {{ main: {{ goals: {{ safe: {{ want: [safe] }} }}, actions: {{ {} }} }} }}",
+        [1, 2, 3].map(action).join(", ")
+    );
+    let mut game = Game::new(ACTIONS, &asset);
+    game.world.set_pose(0, Vec3::ZERO, Vec3::X).unwrap();
+    game.step();
+    assert_eq!(game.answer_with(|_, _| 1.0.into()), 3 * 4);
+    assert_eq!(game.step(), "start idle");
+}
+
+#[test]
 fn a_plan_asks_about_all_its_candidates_in_one_batch() {
     let mut game = game(
         "

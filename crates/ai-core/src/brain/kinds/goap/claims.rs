@@ -17,16 +17,43 @@ impl Thinker<'_> {
         {
             return Ok(false);
         }
-        let Some(gate) = self.program.full_gate_at(action.op) else { return Ok(true) };
-        gate.supposing_entered(self, witness, |thinker, witness| gate.passes(thinker, false, witness))
+        if let Some(gate) = self.program.full_gate_at(action.op)
+            && !gate
+                .supposing_entered(self, witness, |thinker, witness| gate.passes(thinker, false, witness))?
+        {
+            return Ok(false);
+        }
+        Ok(!(action.claims_inside && self.is_refused_inside(action, witness)?))
+    }
+
+    /// Whether the action would fail at once for want of a claim. Any other failure may be mended by an earlier step.
+    fn is_refused_inside(&mut self, action: &PlanAction, witness: &mut impl Witness) -> Flow<bool> {
+        let (earlier, heard) = (self.notes & Notes::REFUSED, witness.clone());
+        self.notes -= earlier;
+        let outlook = self.without_gathering(|thinker| thinker.outlook(action.op, witness));
+        let was_refused = self.notes.contains(Notes::REFUSED);
+        self.notes |= earlier;
+        let is_refused = outlook? == Outlook::Fail && was_refused;
+        if !is_refused {
+            *witness = heard;
+        }
+        Ok(is_refused)
+    }
+
+    /// Whether the look in progress goes on into a plan's first step.
+    pub(super) fn gathers_steps(&self) -> bool {
+        self.notes & (Notes::GATHERING | Notes::INSIDE_STEP) == Notes::GATHERING
     }
 
     /// In a look that is gathering, lists the claims on the way into a step, with the candidate that it would take.
     pub(super) fn gather_claims_of(&mut self, domain: &DomainOp, step: Option<u32>) -> Flow<()> {
-        let Some(step) = step.filter(|_| self.notes.contains(Notes::GATHERING)) else { return Ok(()) };
+        let Some(step) = step.filter(|_| self.gathers_steps()) else { return Ok(()) };
         let action = &domain.actions[step as usize];
         let Some((_, bound)) = self.use_of_step(domain, step)? else { return Ok(()) };
-        self.supposing(action.for_each, bound, |thinker| thinker.outlook(action.op, &mut ())).map(drop)
+        self.notes |= Notes::INSIDE_STEP;
+        let outlook = self.supposing(action.for_each, bound, |thinker| thinker.outlook(action.op, &mut ()));
+        self.notes -= Notes::INSIDE_STEP;
+        outlook.map(drop)
     }
 
     /// Parks until the claims on the way into the step are held.

@@ -189,7 +189,8 @@ impl<'a> Thinker<'a> {
         if can_begin && action.has_inputs {
             can_begin = self.has_its_inputs(domain, step, &mut ())?;
         }
-        if can_begin && (action.for_each.is_some() || !self.program.claim_at(action.op).is_empty()) {
+        let has_claims = action.claims_inside || !self.program.claim_at(action.op).is_empty();
+        if can_begin && (action.for_each.is_some() || has_claims) {
             self.unpin_points(index);
             let chosen = self.use_of_step(domain, step)?;
             self.choose_candidate(action.for_each, chosen.and_then(|(_, bound)| bound));

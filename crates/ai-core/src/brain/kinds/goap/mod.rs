@@ -62,6 +62,8 @@ pub(crate) struct PlanAction {
     pub has_inputs: bool,
     /// It has a `let`, a `claim` or generated points, or its domain has questions.
     pub is_elaborate: bool,
+    /// Some node inside it has a `claim`.
+    pub claims_inside: bool,
     pub for_each: Option<VariableId>,
     /// The host actions without which it cannot succeed.
     pub requires: Box<[ActionId]>,
@@ -131,6 +133,7 @@ fn compile_over(
             apply: action.apply,
             has_inputs: rule.has_inputs(),
             is_elaborate: false,
+            claims_inside: false,
             for_each: action.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, false)),
             requires: Box::default(),
         });
@@ -163,11 +166,18 @@ impl Kind for DomainOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         self.actions.iter_mut().for_each(|action| action.requires = required_actions(action.op, shaper));
         let inside = Inside::new(Acts, ByRank, [Hears; 2], Aborts::Throughout, Duties::CLEANS_UP);
+        for (action, fixed_cost) in self.actions.iter_mut().zip(&mut self.fixed_costs) {
+            action.claims_inside = shaper.has_claims_inside(action.op);
+            *fixed_cost = if action.claims_inside { f64::NAN } else { *fixed_cost };
+        }
         let reads = self.reads(shaper);
         (self.has_claims, self.has_questions) = (shaper.has_claims(), shaper.has_questions());
         for action in &mut self.actions {
             let has_full_gate = shaper.compiler.program.full_gate_at(action.op).is_some();
-            action.is_elaborate = has_full_gate || self.has_questions || shaper.has_points(action.for_each);
+            action.is_elaborate = has_full_gate
+                || action.claims_inside
+                || self.has_questions
+                || shaper.has_points(action.for_each);
         }
         inside.shape(reads, Ready::BySearch, Rests::Looping)
     }
@@ -183,7 +193,7 @@ impl Kind for DomainOp {
             thinker.notes |= Notes::NO_GOAL;
             return Ok(Some(Outlook::Met));
         }
-        let needs_steps = self.has_claims && thinker.notes.contains(Notes::GATHERING);
+        let needs_steps = self.has_claims && thinker.gathers_steps();
         let goal = thinker.best_goal(self, None, None, needs_steps)?;
         if needs_steps && goal.is_some() {
             let first = thinker.planning().found.steps.first().copied();
@@ -255,7 +265,7 @@ impl DomainOp {
             let variables = &shaper.compiler.program.variables;
             let followed = action.for_each.filter(|id| variables[id.index()].last_known.is_some());
             reads.active |= shaper.candidates(followed);
-            if shaper.compiler.program.full_gate_at(action.op).is_some() {
+            if action.claims_inside || shaper.compiler.program.full_gate_at(action.op).is_some() {
                 reads.ahead |= shaper.shape_of(action.op).reads.ahead | shaper.compiler.watches.cooldowns();
             }
             if let OpKind::Gate(gate) = &shaper.compiler.program.op(action.op).kind {

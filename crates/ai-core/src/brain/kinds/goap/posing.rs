@@ -25,18 +25,20 @@ impl Thinker<'_> {
         })?;
         space.renumber_enums(&mut problem.state);
         problem.costs.clear();
-        let is_plain = self.agent.is_unhindered();
+        let (is_plain, mut known) = (self.agent.is_unhindered(), Ok(()));
         for (action, fixed) in (0..).zip(&domain.fixed_costs) {
             let avoided_for = question.avoided_for(action);
             problem.costs.push(if is_plain && avoided_for.is_none() && !fixed.is_nan() {
                 *fixed
             } else {
-                self.cheapest_use(domain, action, avoided_for, &mut ())?.map_or(f64::NAN, |(cost, _)| cost)
+                let cheapest = self.cheapest_use(domain, action, avoided_for, &mut ());
+                domain.in_one_batch(cheapest, &mut known)?.flatten().map_or(f64::NAN, |(cost, _)| cost)
             });
         }
         if space.places.count() > 0 {
             self.pose_costs_from_places(domain, space, question, problem)?;
         }
+        known?;
         problem.under_way = None;
         if let Some(action) = question.under_way {
             let cost = counted_cost(self.number(&domain.actions[action as usize].cost.expr)?);
@@ -54,20 +56,23 @@ impl Thinker<'_> {
         question: SearchTopic,
         problem: &mut Problem,
     ) -> Flow<()> {
+        let mut known = Ok(());
         for place in 0..space.places.count() {
-            let position = self.read(|thinker| domain.inputs.position(place, &thinker.blackboard()))?;
+            let position = self.read(|thinker| domain.inputs.position(place, &thinker.blackboard()));
+            let from = domain.in_one_batch(position, &mut known)?.flatten().map(|position| (place, position));
             for &action in space.places.copied() {
-                let avoided_for = question.avoided_for(action);
-                let cheapest = match position {
-                    Some(position) => {
-                        self.cheapest_use_from(Some((place, position)), domain, action, avoided_for, &mut ())?
+                let cheapest = match from {
+                    Some(_) => {
+                        self.cheapest_use_from(from, domain, action, question.avoided_for(action), &mut ())
                     }
-                    None => None,
+                    None => Ok(None),
                 };
-                problem.costs.push(cheapest.map_or(f64::NAN, |(cost, _)| cost));
+                problem.costs.push(
+                    domain.in_one_batch(cheapest, &mut known)?.flatten().map_or(f64::NAN, |(cost, _)| cost),
+                );
             }
         }
-        Ok(())
+        known
     }
 
     /// What an action's `cost` comes to, from `position` or from where the agent is.
@@ -128,6 +133,20 @@ impl Thinker<'_> {
     #[inline(never)]
     pub(super) fn amount(&self, domain: &DomainOp, index: u32) -> f64 {
         domain.inputs.amount(index, &self.blackboard())
+    }
+}
+
+impl DomainOp {
+    /// Lets a reading go on past a part that parks, so that the host gets all the questions at once. `known` then parks.
+    #[inline(always)]
+    pub(super) fn in_one_batch<T>(&self, part: Flow<T>, known: &mut Flow<()>) -> Flow<Option<T>> {
+        match part {
+            Err(Parked) if self.has_questions => {
+                *known = Err(Parked);
+                Ok(None)
+            }
+            part => part.map(Some),
+        }
     }
 }
 

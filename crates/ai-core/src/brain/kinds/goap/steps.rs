@@ -49,10 +49,8 @@ impl Thinker<'_> {
                     0 => self.cost(position, action, bound, witness),
                     _ => self.cost(position, action, bound, &mut ()),
                 };
-                match cost {
-                    // The questions about all the candidates go in one batch.
-                    Err(Parked) if domain.has_questions => known = Err(Parked),
-                    cost => cheapest = cheaper(cheapest, (cost?, bound)),
+                if let Some(cost) = domain.in_one_batch(cost, &mut known)? {
+                    cheapest = cheaper(cheapest, (cost, bound));
                 }
             }
             place += 1;
