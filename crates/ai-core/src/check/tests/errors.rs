@@ -89,7 +89,7 @@ fn mistakes_in_expressions() {
         ("(health < 1", "'", "`)` is missing"),
         ("beds is set", "beds", "is a list"),
         ("count(coins) > 0", "coins", "not a list key"),
-        ("home.x > 0", "home", "unknown `for_each` variable"),
+        ("home.x > 0", "home", "not a `for_each` variable"),
         ("health < 1e99", "1e99", "too large"),
         ("health < 2x", "2x", "not a number"),
     ];
