@@ -9,7 +9,6 @@ use serde_json::{Map, Value, json};
 use super::kinds::{IMPLIED, PLACED_FIELDS, SYNTAXES, kinds_with};
 use super::senses::bindings::outputs;
 use crate::asset::Asset;
-
 use crate::value::limits::{
     MAX_BINDINGS, MAX_CLAIM_PARTS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_LET_NAMES, MAX_LIST_FIELDS,
     MAX_PARAMETERS, MAX_PERCEIVED, MAX_QUESTION_PARAMETERS, MAX_SENSE_RADIUS, MAX_SPHERES, MAX_TEAMS,

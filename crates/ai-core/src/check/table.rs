@@ -65,7 +65,6 @@ impl NodeTable {
         children(&self.nodes, parent).map(|child| (&self.nodes[child.index()], self.endings(child)))
     }
 
-    /// Past a limit, a node is read and not added.
     /// Whether the node or an ancestor has that among its claims.
     pub(super) fn is_claimed_around(&self, node: NodeId, part: &ClaimPart) -> bool {
         let mut around = std::iter::successors(Some(&self.nodes[node.index()]), |it| {
@@ -74,6 +73,7 @@ impl NodeTable {
         around.any(|node| node.decorators.gate.as_ref().is_some_and(|gate| gate.claim.contains(part)))
     }
 
+    /// Past a limit, a node is read and not added.
     pub(super) fn endings(&self, node: NodeId) -> Endings {
         self.endings.get(node.index()).copied().unwrap_or(Endings::ACTION)
     }
