@@ -6,3 +6,4 @@ mod folder;
 mod game;
 mod logs;
 mod saves;
+mod squad;
