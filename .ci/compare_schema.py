@@ -1,7 +1,8 @@
 """Holds the loader and the JSON Schema to each other, over every small change to one asset that has every field.
 
 Whatever loads must pass the schema. Whatever passes the schema must load, unless its fault is one that takes
-more than one value to see: a name that is not declared, an expression's type, or two numbers out of order.
+more than one value to see: a name that is not declared, an expression's type, two numbers out of order, a claim
+that does not suit its slot, or a missing `for_each`.
 """
 
 import copy
@@ -15,9 +16,10 @@ from pathlib import Path
 VALUES = [None, True, 0, 1, -1, 0.5, 2000, 1e10, 1e39, "flag", [], [1, 2], [1, 2, 3], ["flag"], {}]
 
 BEYOND_A_SCHEMA = re.compile(
-    r"unknown (key|belief|name|action|brain|cooldown|team|attitude|sense|list|parameter|enum value)"
+    r"unknown (key|belief|name|action|brain|cooldown|slot|team|attitude|sense|list|parameter|enum value)"
     r"|type mismatch|needs the argument|cannot be bound|a cycle of|is not a list|listed twice"
     r"|cannot be less than `radius`|low is above its high"
+    r"|claimed `at` a point|needs a `for_each`"
 )
 
 # Under these, the names are the author's, and what a value may be depends on how its name was declared.
