@@ -108,7 +108,7 @@ fn by_asking(soldiers: &[Soldier]) -> Result<(Sample, Vec<u32>)> {
             }
             for question in queries.questions() {
                 let (soldier, point) =
-                    (&soldiers[question.agent.index() as usize], point_at(question.arguments()[0])?);
+                    (&soldiers[question.agent.index()], point_at(question.arguments()[0])?);
                 let answer = if question.key == hidden {
                     soldier.is_hidden(point).into()
                 } else {
