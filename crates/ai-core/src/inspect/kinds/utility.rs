@@ -157,11 +157,9 @@ fn best_case(stand_in: &mut StandIn, set: &UtilityOp, choice: Choice) -> (f32, O
         Err(Unknown::Unanswered | Unknown::Unsearched) => return (VETOED, None),
     };
     let option = &set.options[choice.option as usize];
-    let most = stand_in.thinker().supposing(option.for_each, choice.bound, |thinker| {
-        let board = thinker.blackboard();
-        let input = |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
-        set.scorer.best_case(choice.option as usize, |index| thinker.if_answered(|| input(index)))
-    });
+    let most = stand_in
+        .thinker()
+        .supposing(option.for_each, choice.bound, |thinker| thinker.best_case_as_bound(set, choice));
     if most == VETOED { (VETOED, None) } else { (most / Scorer::MARGIN, Some(unserved)) }
 }
 

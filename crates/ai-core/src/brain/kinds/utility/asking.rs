@@ -13,17 +13,14 @@ impl Thinker<'_> {
         if self.is_newcomer(option.for_each, choice.candidate()) {
             return Ok(VETOED);
         }
-        self.supposing(option.for_each, choice.bound, |thinker| {
-            thinker.read(|thinker| {
-                if thinker.is_nowhere(option.for_each) {
-                    return VETOED;
-                }
-                let board = thinker.blackboard();
-                let input =
-                    |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
-                set.scorer.best_case(choice.option as usize, |index| thinker.if_answered(|| input(index)))
-            })
-        })
+        self.rate(option, choice, |thinker| thinker.best_case_as_bound(set, choice))
+    }
+
+    /// The same, for a choice whose candidate is bound already.
+    pub(crate) fn best_case_as_bound(&self, set: &UtilityOp, choice: Choice) -> f32 {
+        let (option, board) = (&set.options[choice.option as usize], self.blackboard());
+        let input = |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
+        set.scorer.best_case(choice.option as usize, |index| self.if_answered(|| input(index)))
     }
 
     /// Goes down the ranking, which is by best cases, and parks until all that could win is known.

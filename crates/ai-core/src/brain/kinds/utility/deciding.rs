@@ -8,16 +8,24 @@ impl Thinker<'_> {
     /// Weight times the geometric mean of the factors, or `VETOED`.
     pub(crate) fn score(&mut self, set: &UtilityOp, choice: Choice) -> Flow<f32> {
         let option = &set.options[choice.option as usize];
+        self.rate(option, choice, |thinker| {
+            let board = thinker.blackboard();
+            let input = |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
+            set.scorer.score(choice.option as usize, input)
+        })
+    }
+
+    /// What `measure` gives with the choice's candidate bound, or `VETOED` for a point that is nowhere.
+    #[inline(always)]
+    pub(super) fn rate(
+        &mut self,
+        option: &SetOption,
+        choice: Choice,
+        measure: impl FnOnce(&Self) -> f32,
+    ) -> Flow<f32> {
         self.supposing(option.for_each, choice.bound, |thinker| {
-            thinker.read(|thinker| {
-                if thinker.is_nowhere(option.for_each) {
-                    return VETOED;
-                }
-                let board = thinker.blackboard();
-                let input =
-                    |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
-                set.scorer.score(choice.option as usize, input)
-            })
+            thinker
+                .read(|thinker| if thinker.is_nowhere(option.for_each) { VETOED } else { measure(thinker) })
         })
     }
 
