@@ -109,13 +109,15 @@ fn the_random_assets_draw_every_kind() {
 
 #[test]
 fn every_kind_is_in_the_manual_and_in_the_sample_that_tries_the_schema() {
-    let (manual, sample) = (repository("docs/assets.md"), repository(".ci/every-field.yaml"));
-    let (manual, sample) = (read_to_string(manual).unwrap(), read_to_string(sample).unwrap());
-    let (nodes, rest) = manual.split_once("### Readiness").unwrap();
+    let read = |path| read_to_string(repository(path)).unwrap();
+    let (assets, steps) = (read("docs/assets.md"), read("docs/steps.md"));
+    let sample = read(".ci/every-field.yaml");
+    let (nodes, _) = assets.split_once("## Utility sets").unwrap();
+    let (_, rest) = steps.split_once("## Readiness").unwrap();
     let (readiness, _) = rest.split_once("\n#").unwrap();
     let places = [
         ("the nodes of docs/assets.md", nodes, "`", ""),
-        ("\"Readiness\" in docs/assets.md", readiness, "`", "`"),
+        ("\"Readiness\" in docs/steps.md", readiness, "`", "`"),
         (".ci/every-field.yaml", &sample, "", ":"),
     ];
     let mut missing = Vec::new();
