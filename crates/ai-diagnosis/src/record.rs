@@ -262,5 +262,9 @@ coded_enum! {
         Other = "other",
         /// It lost a claim above it.
         ClaimLost = "claim_lost",
+        /// A machine above it took a transition.
+        Transition = "transition",
+        /// Another branch ended its `parallel`.
+        ParallelEnded = "parallel_ended",
     }
 }

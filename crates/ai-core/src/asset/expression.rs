@@ -30,6 +30,13 @@ impl Expression {
     pub const NULL: Self = Self(Written::Null);
 }
 
+impl Seconds {
+    /// `forever`, for a `wait`, a `cooldown` or a `resume`.
+    pub fn forever() -> Self {
+        "forever".into()
+    }
+}
+
 macro_rules! from {
     ($($value:ident: $type:ty => $expression:expr,)*) => {$(
         impl From<$type> for Expression {

@@ -33,6 +33,7 @@ mod named;
 mod node;
 
 mod senses;
+mod transition;
 mod utility;
 
 pub use claims::{Claim, Slot};
@@ -43,4 +44,5 @@ pub(crate) use file::FORMAT_VERSION;
 pub use goap::{Domain, Goal};
 pub use node::Node;
 pub use senses::{Binding, DamageSense, Hearing, Senses, Sight, Sphere, Team, TeamSense};
+pub use transition::Transition;
 pub use utility::{Consideration, Curve, UtilitySet};

@@ -2,7 +2,7 @@ use super::claims::{Claim, Claims};
 use super::declarations::{CooldownUse, Declaration};
 use super::definition::texts;
 use super::named::Named;
-use super::{Consideration, Cooldown, Expression, Seconds, Type};
+use super::{Consideration, Cooldown, Expression, Seconds, Transition, Type};
 
 definition! {
     /// One kind, inside any decorators. An option of a utility set and an action of a GOAP domain are nodes too.
@@ -26,7 +26,7 @@ definition! {
             /// Fails the node on entry when false, and stops it when it turns false.
             #[serde(rename = "while")]
             only_while: Option<Expression>,
-            /// Fails the node on entry for this long after it last ended.
+            /// Fails the node on entry for this long after it last ended. `forever` means once.
             cooldown: Option<CooldownUse>,
             /// What the node holds against other agents while it is active. It fails on entry if that cannot be had.
             claim: Option<Claims>,
@@ -47,7 +47,7 @@ definition! {
             /// Starts this action of the host's, and ends as the host reports.
             #[serde(rename = "do")]
             action: Option<String>,
-            /// Succeeds after this long.
+            /// Succeeds after this long. `forever` never ends.
             wait: Option<Seconds>,
             /// Succeeds once this is true.
             until: Option<Expression>,
@@ -77,15 +77,31 @@ definition! {
             priority: Option<Vec<Node>>,
             /// Children in a shuffled order, until one succeeds.
             random: Option<Vec<Node>>,
-            /// All children at once, until the first of them ends.
+            /// All children at once, until the first of them ends, or as `ends` says.
             parallel: Option<Vec<Node>>,
+            /// A state machine: one of these at a time, beginning with the first.
+            states: Option<Named<Option<Node>>>,
+            /// The transitions out of every state of this machine.
+            from_any: Vec<Transition>,
+            /// An enum key that is kept at the name of this machine's present state.
+            key: Option<String>,
+            /// For how long a `sequence` or a machine that is stopped from above keeps its place, or `forever`.
+            resume: Option<Seconds>,
+            /// Which branches end a `parallel`. Default `main`.
+            ends: Option<ParallelEnd>,
+            /// A `random` tries last the children that it started most lately, this many of them.
+            no_repeat: Option<u32>,
+            /// For each brain that this `run` would run at any depth, the one to run in its place.
+            replace: Named<String>,
+            /// The transitions out of this state.
+            go: Vec<Transition>,
             /// Seconds for which a `priority` leaves out a child that failed. Default 0.5.
             retry_after: Option<f64>,
             /// This side branch of a `parallel` starts again when it ends.
             #[serde(rename = "loop")]
             loops: bool,
             /// The odds of a child of `random`, or the factor on an option's score. Default 1.
-            weight: Option<f64>,
+            weight: Option<Expression>,
             /// What an option's score is made of.
             consider: Named<Consideration>,
             /// An option of a higher tier beats every option of a lower one. Default 0.
@@ -117,7 +133,7 @@ authored! {
         Number(f64),
     }
 
-    enum Ending {
+    pub(super) enum Ending {
         Success,
         Failure,
     }
@@ -131,11 +147,17 @@ authored! {
     #[serde(untagged)]
     enum Passes {
         Count(u32),
-        Endless(Endless),
+        /// `forever`, or an expression.
+        Written(String),
     }
 
-    enum Endless {
-        Forever,
+    enum ParallelEnd {
+        /// The first branch.
+        Main,
+        /// The success of all that do not loop, or the failure of one.
+        All,
+        /// The first to end of those that do not loop.
+        Any,
     }
 
     struct Service {
@@ -194,6 +216,9 @@ impl Node {
         /// All children at once, until the first of them ends.
         fn parallel(children: impl IntoIterator<Item = Self>) =
             Self { parallel: Some(children.into_iter().collect()), ..Self::new() };
+        /// A state machine, which begins in the first. [`Self::go`] gives a state its transitions.
+        fn states(states: impl IntoIterator<Item = (impl Into<String>, Self)>) =
+            Self { states: Some(states.into_iter().map(|(name, state)| (name, Some(state))).collect()), ..Self::new() };
     }
 
     builders! {
@@ -209,6 +234,20 @@ impl Node {
         fn track() { track = true }
         /// For how long a priority leaves out a child that failed.
         fn retry_after(seconds: f64) { retry_after = Some(seconds) }
+        /// `from_any`: adds a transition out of every state of a machine.
+        fn go_from_any(transition: Transition) { from_any.push(transition) }
+        /// `key`: an enum key that is kept at the name of a machine's present state.
+        fn state_key(key: impl Into<String>) { key = Some(key.into()) }
+        /// For how long a sequence or a machine that is stopped from above keeps its place.
+        fn resume(seconds: impl Into<Seconds>) { resume = Some(seconds.into()) }
+        /// `ends: all`: a parallel succeeds when every branch that does not loop has, and fails when one does.
+        fn ends_with_all() { ends = Some(ParallelEnd::All) }
+        /// `ends: any`: a parallel ends with the first of those to end.
+        fn ends_with_any() { ends = Some(ParallelEnd::Any) }
+        /// A random node tries last the children that it started most lately, that many of them.
+        fn no_repeat(count: u32) { no_repeat = Some(count) }
+        /// Wherever a `run` would run the first brain, at any depth, it runs the second.
+        fn replace(brain: impl Into<String>, substitute: impl Into<String>) { replace.add(brain, substitute.into()) }
     }
 }
 
@@ -248,11 +287,15 @@ impl Node {
         /// Runs the node until it has succeeded that many times, or fails.
         fn repeat(times: u32) { repeat = Some(Passes::Count(times)) }
         /// Runs the node until it fails.
-        fn repeat_forever() { repeat = Some(Passes::Endless(Endless::Forever)) }
+        fn repeat_forever() { repeat = Some(Passes::Written("forever".into())) }
+        /// As [`Self::repeat`], with an expression that is evaluated on entry.
+        fn repeat_from(times: impl Into<String>) { repeat = Some(Passes::Written(times.into())) }
         /// Runs the node until it succeeds, that many times at most.
         fn retry(times: u32) { retry = Some(Passes::Count(times)) }
         /// Runs the node until it succeeds.
-        fn retry_forever() { retry = Some(Passes::Endless(Endless::Forever)) }
+        fn retry_forever() { retry = Some(Passes::Written("forever".into())) }
+        /// As [`Self::retry`], with an expression that is evaluated on entry.
+        fn retry_from(times: impl Into<String>) { retry = Some(Passes::Written(times.into())) }
     }
 
     /// Adds something that the node holds while it is active. It takes all of its claims, or none.
@@ -281,7 +324,11 @@ impl Node {
         /// `loop`: a side branch of a parallel starts again when it ends.
         fn looping() { loops = true }
         /// The odds of a child of a random node, or the factor on an option's score.
-        fn weight(weight: f64) { weight = Some(weight) }
+        fn weight(weight: f64) { weight = Some(weight.into()) }
+        /// The same for an option, as an expression.
+        fn weight_from(weight: impl Into<Expression>) { weight = Some(weight.into()) }
+        /// `go`: adds a transition out of a state.
+        fn go(transition: Transition) { go.push(transition) }
         /// An option or a GOAP action exists once for each candidate of a list, a `ring(…)` or a `disc(…)`.
         fn for_each(variable: &str, list: &str) { for_each = Some(format!("{variable} in {list}")) }
         /// Adds a factor to an option's score.

@@ -20,6 +20,8 @@ definition! {
             retry_after: Option<f64>,
             /// How the winner is chosen. Default `best`.
             pick: Option<Pick>,
+            /// Leaves out the options that it started most lately, this many of them, while any other can run.
+            no_repeat: Option<u32>,
         }
     }
 }
@@ -33,7 +35,7 @@ definition! {
         }
         optional {
             /// The inputs that map to x = 0 and x = 1. Default `[0, 1]`.
-            range: Option<[f64; 2]>,
+            range: Option<[Expression; 2]>,
             /// From x to the factor. Default y = x.
             curve: Option<Curve>,
         }
@@ -128,6 +130,8 @@ impl UtilitySet {
         fn pick_weighted() { pick = Some(Pick::Weighted) }
         /// The same, among that many of the best.
         fn pick_top(count: u32) { pick = Some(Pick::Top(count)) }
+        /// Leaves out the options that it started most lately, that many of them, while any other can run.
+        fn no_repeat(count: u32) { no_repeat = Some(count) }
     }
 }
 
@@ -139,7 +143,9 @@ impl Consideration {
 
     builders! {
         /// The inputs that map to 0 and to 1. The first may be the greater.
-        fn range(zero: f64, one: f64) { range = Some([zero, one]) }
+        fn range(zero: f64, one: f64) { range = Some([zero.into(), one.into()]) }
+        /// The same, as expressions.
+        fn range_from(zero: impl Into<Expression>, one: impl Into<Expression>) { range = Some([zero.into(), one.into()]) }
         /// Shapes the mapped input.
         fn curve(curve: Curve) { curve = Some(curve) }
     }

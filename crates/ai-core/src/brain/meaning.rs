@@ -3,7 +3,7 @@
 //! Saves hold them. Each type is taken apart in full, so that a new field has to be added here or found to be idle.
 
 use super::Compiled;
-use crate::check::{node_digest, service_digests};
+use crate::check::{node_digest, service_digests, transition_digests};
 use crate::model::{
     Attitudes, Binding, Detect, Digest, FarBand, Key, Model, Node, Output, Reach, Sense, SenseFormulas,
     SenseMethod, SenseProfile, TeamSet, Walls, children, in_any_order,
@@ -23,6 +23,8 @@ pub(crate) struct NodeMeaning {
     pub digest: u64,
     /// Of each of its services.
     pub services: Vec<u64>,
+    /// Of each transition under its `from_any`, and under its `go`.
+    pub transitions: [Vec<u64>; 2],
 }
 
 impl BrainMeaning {
@@ -31,6 +33,7 @@ impl BrainMeaning {
         let meaning = |(id, node): (u32, &Node)| NodeMeaning {
             digest: node_digest(model, node, children(nodes, NodeId(id)).count()),
             services: service_digests(model, node),
+            transitions: transition_digests(model, nodes, NodeId(id)),
         };
         let nodes: Vec<_> = (0..).zip(nodes).map(meaning).collect();
         Self { digest: nodes.iter().map(|node| node.digest).fold(0, mix), nodes }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::checker::Checker;
 use super::handles::{Handles, Places};
-use super::kinds::{node_fields, read_domain, read_set};
+use super::kinds::{Replacement, node_fields, read_domain, read_set};
 use super::sections::{Sections, check_unreserved};
 use super::symbols::{Local, Locals};
 use super::types::Parameter;
@@ -31,6 +31,8 @@ pub(super) struct BrainDeclaration {
 pub(super) struct Inlining {
     /// The root first.
     pub brains: Vec<Rc<BrainDeclaration>>,
+    /// Outermost first.
+    pub replacements: Vec<Replacement>,
     nodes: usize,
     variables: usize,
     lets: usize,

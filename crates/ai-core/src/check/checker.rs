@@ -132,6 +132,12 @@ impl Checker {
         }
     }
 
+    /// A time, or the word `forever` unless a name of the asset's hides that.
+    pub(super) fn seconds_or_forever(&mut self, item: &Item) -> Seconds {
+        let is_hidden = self.symbols.get("forever").is_some() || self.locals.get("forever").is_some();
+        if item.as_text() == Some("forever") && !is_hidden { Seconds::forever() } else { self.seconds(item) }
+    }
+
     /// `{KEY: EXPRESSION}`, in which `null` clears.
     pub(super) fn assignments(&mut self, item: &Item) -> Vec<Assignment> {
         let mut assignments = Vec::new();

@@ -62,6 +62,7 @@ impl<'a> Description<'a> {
             Summary::Keyword | Summary::Abridged(_) => {}
         }
         kind.describe(&mut description);
+        description.properties.add_any("resume", kind.resume());
         description.aborts.retain(|(_, nodes)| !nodes.is_empty());
         description
     }

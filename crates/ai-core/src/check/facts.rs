@@ -27,6 +27,10 @@ pub(super) fn fact(
     let (subject, clause) = Parser { reader, symbols, inputs, item, forms: FACT_FORMS }.clause()?;
     let test = match clause {
         Clause::Truth(truth) => FactTest::Is(truth),
+        Clause::Operation(Token::Compare(order), _, ExprType::Enum(_)) if order.needs_order() => {
+            return reader
+                .refuse(item, "a fact tests an enum with `==` or `!=`; for its order, declare a belief");
+        }
         Clause::Operation(Token::Compare(order), amount, kind) => match kind.lacks_order_for(order) {
             Some(message) => return reader.refuse(item, message),
             None => FactTest::Compare(order, amount),

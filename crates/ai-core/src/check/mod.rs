@@ -37,7 +37,7 @@ mod warnings;
 pub(crate) use description::Description;
 pub(crate) use domain_inputs::wanted;
 pub use handles::Handles;
-pub(crate) use kinds::{Structure, Summary, node_digest, service_digests};
+pub(crate) use kinds::{Structure, Summary, node_digest, service_digests, transition_digests};
 #[cfg(feature = "debug")]
 pub use survey::{Survey, SurveyedNode};
 

@@ -11,7 +11,8 @@ use super::senses::bindings::outputs;
 use crate::asset::Asset;
 use crate::value::limits::{
     MAX_BINDINGS, MAX_CLAIM_PARTS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_LET_NAMES, MAX_LIST_FIELDS,
-    MAX_PARAMETERS, MAX_PERCEIVED, MAX_QUESTION_PARAMETERS, MAX_SENSE_RADIUS, MAX_SPHERES, MAX_TEAMS,
+    MAX_PARAMETERS, MAX_PERCEIVED, MAX_QUESTION_PARAMETERS, MAX_SENSE_RADIUS, MAX_SPHERES, MAX_STATES,
+    MAX_TEAMS,
 };
 
 impl Asset {
@@ -28,6 +29,7 @@ fn json_schema() -> Value {
     schema.values();
     schema.declarations();
     schema.nodes();
+    schema.states();
     schema.claims();
     schema.planners();
     schema.senses();
@@ -213,11 +215,16 @@ impl Schema {
         let weight = |bound| json!({ "properties": { "weight": bound } });
         self.define("Top", role("params", json!(true)));
         self.define("Child", role("", json!(true)));
-        self.define("RandomChild", role("weight", weight(above_zero())));
+        self.define(
+            "RandomChild",
+            role("weight", weight(json!({ "type": "number", "exclusiveMinimum": 0 }))),
+        );
         self.define("SideBranch", role("loop", json!(true)));
-        for (name, fields) in
-            [("Option", "consider weight tier hold for_each"), ("Step", "needs gives cost at apply for_each")]
-        {
+        for (name, fields) in [
+            ("Option", "consider weight tier hold for_each"),
+            ("Step", "needs gives cost at apply for_each"),
+            ("State", "go"),
+        ] {
             let node =
                 json!({ "allOf": [named("Node"), placed(fields)], "anyOf": [named("OneKind"), no_kind] });
             self.define(name, json!({ "if": { "type": "null" }, "else": node }));
@@ -241,16 +248,22 @@ impl Schema {
             }
         }
         self.set("Node.random", children("RandomChild"));
-        self.set(
-            "Node.parallel",
-            json!({ "items": [named("Child")], "additionalItems": named("SideBranch") }),
-        );
+        self.set("Node.parallel", children("SideBranch"));
+        let has_main = json!({ "properties": { "ends": { "const": "main" } } });
+        let main_first = json!({ "properties": { "parallel": { "items": [named("Child")] } } });
+        self.set("Node", json!({ "if": has_main, "then": main_first }));
         self.set(".trees", each_entry("Top"));
         self.set("Node.for_each", json!({ "pattern": r"\S\s+in\s+\S" }));
         self.set("Node.chance", json!({ "minimum": 0, "maximum": 1 }));
         self.set("Node.retry_after Node.weight", zero_or_more());
         self.set("Node.tier", json!({ "minimum": -i32::MAX, "maximum": i32::MAX }));
-        self.set("Passes", json!({ "minimum": 1, "maximum": u32::MAX }));
+        self.set("Passes Node.no_repeat UtilitySet.no_repeat", json!({ "minimum": 1, "maximum": u32::MAX }));
+    }
+
+    fn states(&mut self) {
+        self.set("Node.states", json!({ "type": "object", "minProperties": 1, "maxProperties": MAX_STATES, "additionalProperties": named("State") }));
+        self.set("Transition", json!({ "oneOf": any_of_fields(["to", "finish"]), "anyOf": any_of_fields(["if", "on", "after"]) }));
+        self.set("Transition.if", only("Condition"));
     }
 
     fn claims(&mut self) {
@@ -283,7 +296,8 @@ impl Schema {
         self.set("UtilitySet.every UtilitySet.commitment UtilitySet.retry_after", zero_or_more());
         self.set("Domain.margin Domain.retry_after", zero_or_more());
         self.set("Pick.top", json!({ "minimum": 1, "maximum": u32::MAX }));
-        self.set("Consideration.range", json!({ "uniqueItems": true }));
+        self.set("Consideration.range", json!({ "uniqueItems": true, "items": named("Quantity") }));
+        self.set("Node.weight", only("Quantity"));
         self.set("Curve.logit.steepness Curve.gaussian.width", json!({ "not": { "const": 0 } }));
         self.set("Curve.points", json!({ "type": "array", "minItems": 1 }));
         for curve in self.0["definitions"]["Curve"]["oneOf"].as_array_mut().into_iter().flatten() {

@@ -63,6 +63,7 @@ impl Checker {
             None if capacity.expr.has(&|expr| matches!(expr, Expr::Holder(..) | Expr::OwnEntity)) => {
                 "`holder` or `self.entity`".to_owned()
             }
+            None if capacity.expr.has(&|expr| matches!(expr, Expr::Since(_))) => "`since`".to_owned(),
             None => return,
         };
         let scopes = if *scope == KeyScope::World { "`world`" } else { "`group` or `world`" };

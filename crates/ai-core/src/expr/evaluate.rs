@@ -2,11 +2,15 @@ use std::hint::select_unpredictable;
 
 use glam::Vec3;
 
+use super::geometry::{angle, distance, toward};
 use super::{Arithmetic, Expr, Field, Precision, Question, Site};
 use crate::value::limits::MAX_QUESTION_PARAMETERS;
 use crate::value::{
     BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
 };
+
+/// What `since` gives before any change: longer than any time, with room to be multiplied.
+pub(crate) const NEVER_CHANGED: f32 = 1e30;
 
 /// Where an expression finds its values.
 pub(crate) trait Scope {
@@ -87,6 +91,10 @@ pub(crate) trait Scope {
     fn own_entity(&self) -> Option<EntityId> {
         None
     }
+
+    fn since(&self, _key: KeyId) -> f32 {
+        NEVER_CHANGED
+    }
 }
 
 impl Expr {
@@ -122,9 +130,15 @@ impl Expr {
         match self {
             Self::Constant(number) => *number,
             Self::Point(_) | Self::Key(_) | Self::Item { .. } => self.plain_value(scope).to_number(),
-            Self::Let(_) | Self::Spot(_) | Self::Question(_) | Self::Holder(..) | Self::OwnEntity => {
-                self.uncommon_value(scope).to_number()
-            }
+            Self::Let(_)
+            | Self::Spot(_)
+            | Self::Question(_)
+            | Self::Holder(..)
+            | Self::OwnEntity
+            | Self::Toward(_)
+            | Self::Angle(_)
+            | Self::Since(_) => self.uncommon_value(scope).to_number(),
+            Self::Choose(_) => self.taken(scope).number(scope),
             Self::Count(list) => scope.list(*list).len() as f64,
             Self::Arithmetic(operation, precision, pair) => {
                 calculate(*operation, *precision, pair[0].number(scope), pair[1].number(scope))
@@ -159,8 +173,20 @@ impl Expr {
     pub(crate) fn stored(&self, scope: &impl Scope, kind: ValueType, is_direction: bool) -> Value {
         match self {
             Self::Point(direction) if is_direction => Value::Vec3(*direction),
+            Self::Choose(_) if is_direction => self.taken(scope).as_direction(scope),
             _ => self.value(scope, kind),
         }
+    }
+
+    /// The branch that an `if` takes, through any more of them. Anything else is itself.
+    #[inline(never)]
+    fn taken(&self, scope: &impl Scope) -> &Self {
+        let Self::Choose(parts) = self else { return self };
+        parts[if parts[0].truth(scope) { 1 } else { 2 }].taken(scope)
+    }
+
+    fn as_direction(&self, scope: &impl Scope) -> Value {
+        if let Self::Point(direction) = self { Value::Vec3(*direction) } else { self.plain_value(scope) }
     }
 
     fn plain_value(&self, scope: &impl Scope) -> Value {
@@ -172,7 +198,9 @@ impl Expr {
             | Self::Spot(_)
             | Self::Question(_)
             | Self::Holder(..)
-            | Self::OwnEntity => self.uncommon_value(scope),
+            | Self::OwnEntity
+            | Self::Choose(_)
+            | Self::Toward(_) => self.uncommon_value(scope),
             Self::Item { variable, list, field } => {
                 let read = |candidate: &Candidate| match field {
                     Field::Entity => Value::Entity(candidate.entity),
@@ -204,17 +232,35 @@ impl Expr {
                 of.plain_value(scope).as_entity().and_then(|of| scope.holder(*slot, of)).into()
             }
             Self::OwnEntity => scope.own_entity().into(),
+            Self::Choose(_) if self.is_direction(|key| scope.is_direction(key)) => {
+                self.taken(scope).as_direction(scope)
+            }
+            Self::Choose(_) => self.taken(scope).plain_value(scope),
+            Self::Toward(parts) => {
+                let ends = parts[0].position(scope).zip(parts[1].position(scope));
+                let units = parts[2].number(scope) * f64::from(scope.units_per_metre());
+                ends.and_then(|(from, to)| toward(from, to, units)).into()
+            }
+            Self::Angle(corners) => match corners.each_ref().map(|corner| corner.position(scope)) {
+                [Some(one), Some(vertex), Some(other)] => angle(one, vertex, other).into(),
+                _ => Value::Unset,
+            },
+            Self::Since(key) => Value::Float(scope.since(*key)),
             _ => Value::Unset,
         }
+    }
+
+    fn position(&self, scope: &impl Scope) -> Option<Vec3> {
+        self.plain_value(scope).as_vec3()
     }
 }
 
 /// A literal is a direction beside a key that is one, and otherwise a position.
 #[inline(always)]
 fn in_one_space(pair: &[Expr; 2], scope: &impl Scope) -> (Value, Value) {
-    let beside = |own: &Expr, other: &Expr| match (own, other) {
-        (Expr::Point(direction), _) if other.is_direction(|key| scope.is_direction(key)) => {
-            Value::Vec3(*direction)
+    let beside = |own: &Expr, other: &Expr| match own {
+        Expr::Point(_) | Expr::Choose(_) if other.is_direction(|key| scope.is_direction(key)) => {
+            own.taken(scope).as_direction(scope)
         }
         _ => own.plain_value(scope),
     };
@@ -227,6 +273,7 @@ fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64)
         Arithmetic::Subtract => left - right,
         Arithmetic::Multiply => left * right,
         Arithmetic::Divide => left / right,
+        Arithmetic::Remainder => remainder(left, right),
         // `f64::min` would drop a NaN, and treats ±0 differently from one processor to another.
         Arithmetic::Min | Arithmetic::Max if right.is_nan() => right,
         Arithmetic::Min => select_unpredictable(right < left, right, left),
@@ -239,10 +286,9 @@ fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64)
     if rounded.is_finite() { rounded } else { f64::NAN }
 }
 
-/// Summed in `f64`, so that the result is the same whichever axis is up. It never overflows, so an agent that only
-/// needs a distance to be set need not wake whenever it moves.
-fn distance(from: Vec3, to: Vec3, units_per_metre: f32) -> f64 {
-    let [x, y, z] = [0, 1, 2].map(|axis| f64::from(from[axis]) - f64::from(to[axis]));
-    let metres = (x * x + y * y + z * z).sqrt() / f64::from(units_per_metre);
-    f64::from((metres as f32).min(f32::MAX))
+/// With the sign of the divisor.
+#[inline(never)]
+fn remainder(dividend: f64, divisor: f64) -> f64 {
+    let rest = libm::fmod(dividend, divisor);
+    if rest != 0.0 && (rest < 0.0) != (divisor < 0.0) { rest + divisor } else { rest + 0.0 }
 }

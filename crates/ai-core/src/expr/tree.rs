@@ -51,6 +51,14 @@ pub(crate) enum Expr {
     Holder(SlotId, Box<Expr>),
     /// `self.entity`.
     OwnEntity,
+    /// `if`: a condition, what it gives when true, and what when false.
+    Choose(Box<[Expr; 3]>),
+    /// From where, towards where, and how many metres.
+    Toward(Box<[Expr; 3]>),
+    /// In degrees, at the second of the three.
+    Angle(Box<[Expr; 3]>),
+    /// The seconds since that key changed. This does not count as reading the key.
+    Since(KeyId),
 }
 
 /// `numbers` has the new number for each old one. Unset stays unset.
@@ -65,7 +73,9 @@ impl PartialEq for Expr {
         let is_same_operation = match (self, other) {
             (Self::Constant(a), Self::Constant(b)) => a == b || (a.is_nan() && b.is_nan()),
             (Self::Point(a), Self::Point(b)) => a == b,
-            (Self::Key(a), Self::Key(b)) | (Self::Count(a), Self::Count(b)) => a == b,
+            (Self::Key(a), Self::Key(b))
+            | (Self::Count(a), Self::Count(b))
+            | (Self::Since(a), Self::Since(b)) => a == b,
             (Self::Belief(a, _), Self::Belief(b, _)) => a == b,
             (Self::Item { variable, list, field }, Self::Item { variable: a, list: b, field: c }) => {
                 (variable, list, field) == (a, b, c)
@@ -146,6 +156,10 @@ impl Comparison {
         accepted & found != 0
     }
 
+    pub(crate) fn needs_order(self) -> bool {
+        !matches!(self, Self::Equal | Self::NotEqual)
+    }
+
     /// The same test with its sides exchanged.
     pub(crate) fn mirrored(self) -> Self {
         match self {
@@ -167,6 +181,7 @@ pub(crate) enum Arithmetic {
     Divide,
     Min,
     Max,
+    Remainder,
 }
 
 /// Arithmetic on `int`s is exact. With a `float` it rounds to `f32`, as the host's own would.
@@ -181,7 +196,8 @@ impl Expr {
     pub(crate) fn operands(&self) -> &[Expr] {
         match self {
             Self::Constant(_) | Self::Point(_) | Self::Key(_) | Self::Item { .. } | Self::Count(_) => &[],
-            Self::Let(_) | Self::OwnEntity => &[],
+            Self::Let(_) | Self::OwnEntity | Self::Since(_) => &[],
+            Self::Choose(three) | Self::Toward(three) | Self::Angle(three) => &three[..],
             Self::Spot(points) => &points.circle,
             Self::Question(question) => &question.arguments,
             Self::Belief(_, body) => std::slice::from_ref(body),
@@ -205,11 +221,12 @@ impl Expr {
     }
 
     /// Whether it is a `vec3` that an origin shift leaves alone.
-    pub(crate) fn is_direction(&self, is_key_one: impl FnOnce(KeyId) -> bool) -> bool {
+    pub(crate) fn is_direction(&self, is_key_one: impl Fn(KeyId) -> bool + Copy) -> bool {
         match self {
             Self::Key(key) => is_key_one(*key),
             Self::Question(question) => is_key_one(question.key),
             Self::Let(name) => name.is_direction,
+            Self::Choose(parts) => parts[1..].iter().any(|branch| branch.is_direction(is_key_one)),
             Self::Item { field: Field::Detail { is_direction, .. }, .. } => *is_direction,
             _ => false,
         }

@@ -100,6 +100,7 @@ fn operand(expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Option<Operand
                 if slot.is_empty() { format!("holder({of})") } else { format!("holder({of}, {slot})") };
             plain(name, ValueType::Entity)
         }
+        Expr::Since(key) => plain(format!("since({})", model.keys[key.index()].name), ValueType::Float),
         Expr::OwnEntity => plain("self.entity".to_owned(), ValueType::Entity),
         _ => return None,
     };

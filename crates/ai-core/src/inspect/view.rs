@@ -197,12 +197,13 @@ impl<'w> AgentView<'w> {
         answers.collect()
     }
 
-    /// Each belief's name, its truth unless it lacks the answer to a question, and its definition.
+    /// Each belief's name, its truth unless it lacks the answer to a question, and its definition. One is left out
+    /// if it has a `since` that the agent's brain does not keep.
     pub fn beliefs(&self) -> Vec<(&'w str, Result<bool, Missing>, Reading)> {
         let mut stand_in = self.stand_in();
         let thinker = stand_in.thinker();
         let board = thinker.blackboard();
-        let beliefs = self.model.beliefs.iter().map(|belief| {
+        let beliefs = self.model.beliefs.iter().filter(|belief| self.is_bound(&belief.body)).map(|belief| {
             let reading = Reading::of_expr(&belief.text, &belief.body, self.model, &board);
             (belief.name.as_str(), truth(&belief.body, &board), reading)
         });
@@ -216,6 +217,7 @@ impl<'w> AgentView<'w> {
             Expr::Spot(points) => {
                 self.is_active(program.op(program.variables[points.variable.index()].op).node)
             }
+            Expr::Since(key) => program.followed_key(*key).is_some(),
             Expr::Let(name) => self.active_lets().any(|(_, bound, _)| bound.id == name.id),
             _ => expr.operands().iter().all(|operand| self.is_bound(operand)),
         }

@@ -13,7 +13,7 @@ pub(crate) struct Decorators {
     pub finally: Option<Finally>,
     pub timeout: Option<Timeout>,
     pub result: Option<Rewrite>,
-    pub looping: Option<Looping>,
+    pub looping: Option<Loop>,
     pub services: Option<Services>,
 }
 
@@ -35,6 +35,14 @@ pub(crate) struct Finally(pub Vec<Assignment>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeout(pub Seconds);
+
+/// `repeat` or `retry`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Loop {
+    pub looping: Looping,
+    /// The number of passes, if that is an expression. The limit is then the greatest there is.
+    pub count: Option<Formula>,
+}
 
 /// `repeat`, `retry`, or the loop that starts a brain or a side branch again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -91,6 +91,9 @@ impl<'a> Digest<'a> {
             Expr::Key(key) => self.model.keys[key.index()].declared.values.clone(),
             Expr::Question(question) => self.values_of(&Expr::Key(question.key)),
             Expr::Let(name) => name.values.clone(),
+            Expr::Choose(parts) => {
+                parts[1..].iter().map(|branch| self.values_of(branch)).max().unwrap_or_default()
+            }
             Expr::Item { list, field: Field::Detail { number, .. }, .. } => {
                 self.model.keys[list.index()].declared.field_types[usize::from(*number)].values.clone()
             }
@@ -117,6 +120,14 @@ impl<'a> Digest<'a> {
                 }
                 let [left, right] = [self.values_of(&pair[0]), self.values_of(&pair[1])];
                 self.put(("compare", *comparison as u8));
+                if comparison.needs_order() {
+                    // The order of an enum's values then means something.
+                    (&left)
+                        .max(&right)
+                        .iter()
+                        .filter(|name| !name.is_empty())
+                        .for_each(|name| _ = self.put(name));
+                }
                 return self.expr_among(&pair[0], &right).expr_among(&pair[1], &left);
             }
             Expr::IsSet(inner) => match **inner {
@@ -145,6 +156,18 @@ impl<'a> Digest<'a> {
             Expr::Question(question) => return self.question(question.key, &question.arguments),
             Expr::Holder(slot, _) => self.put(("holder", &self.model.slots[slot.index()].name)),
             Expr::OwnEntity => self.put("own entity"),
+            Expr::Choose(parts) => {
+                let own = Some(self.values_of(expr)).filter(|own| !own.is_empty());
+                let values = own.as_deref().unwrap_or(values);
+                return self
+                    .put("if")
+                    .expr(&parts[0])
+                    .expr_among(&parts[1], values)
+                    .expr_among(&parts[2], values);
+            }
+            Expr::Toward(_) => self.put("toward"),
+            Expr::Angle(_) => self.put("angle"),
+            Expr::Since(key) => self.put("since").key(*key),
         };
         self.each(expr.operands(), Self::expr)
     }

@@ -131,6 +131,10 @@ impl<S: Scope> Scope for Moved<'_, S> {
         self.scope.named(name)
     }
 
+    fn since(&self, key: KeyId) -> f32 {
+        self.scope.since(key)
+    }
+
     fn kept(&self, site: &Site, live: Value) -> Value {
         if site.reads_self { live } else { self.scope.kept(site, live) }
     }

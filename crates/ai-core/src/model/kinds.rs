@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Assignment, DomainAction, DomainInputs, Formula, Goal, Pick, Seconds, UtilityOption};
-use crate::value::{ActionId, BrainId, DomainId, Micros};
+use super::{
+    Assignment, DomainAction, DomainInputs, Formula, Goal, Pick, Seconds, State, Transition, UtilityOption,
+};
+use crate::value::{ActionId, BrainId, DomainId, KeyId, Micros};
 
 /// Each line is a kind, its word, and the struct that holds what it is given.
 macro_rules! node_kinds {
@@ -61,20 +63,26 @@ node_kinds! {
     Finish = "finish", Finish { pub success: bool }
 
     Run = "run",
-    /// Its child is a copy of the brain, with the arguments written in. Their names and texts are for outlines.
-    Run { pub brain: BrainId, pub arguments: Vec<(String, Arc<str>)> }
+    /// Its child is a copy of the brain, with the arguments written in. Their names and texts are for outlines,
+    /// as are the brain that it was written to run, if that was replaced, and its own `replace`.
+    Run {
+        pub brain: BrainId,
+        pub arguments: Vec<(String, Arc<str>)>,
+        pub in_place_of: Option<BrainId>,
+        pub replacements: Vec<[BrainId; 2]>,
+    }
 
-    Sequence = "sequence", Sequence {}
+    Sequence = "sequence", Sequence { pub resume: Option<Seconds> }
     Selector = "selector", Selector {}
     Priority = "priority", Priority { pub retry_after: Micros }
 
     Random = "random",
     /// Each child's weight is above zero.
-    Random { pub weights: Vec<f32> }
+    Random { pub weights: Vec<f32>, pub no_repeat: Option<u32> }
 
     Parallel = "parallel",
-    /// The `loop` of MAIN, and then of each side.
-    Parallel { pub loops: Vec<bool> }
+    /// The `loop` of each branch. MAIN has none, and nor has some branch under the other endings.
+    Parallel { pub loops: Vec<bool>, pub ends: ParallelEnd }
 
     Utility = "utility",
     /// Only ever the body of a brain, with no decorators. It has at least one option, and `commitment` is not negative.
@@ -84,6 +92,7 @@ node_kinds! {
         pub commitment: f32,
         pub retry_after: Micros,
         pub pick: Pick,
+        pub no_repeat: Option<u32>,
     }
 
     Goap = "goap",
@@ -104,4 +113,20 @@ node_kinds! {
     /// Gives one of a domain's goals a number and a path. What the goal is given is in the domain.
     GoalNode {}
     Forget = "forget", Forget { pub target: Formula }
+    States = "states",
+    /// `states` lines up with its children. `key` has an enum's number for each.
+    Machine {
+        pub states: Vec<State>,
+        pub from_any: Vec<Transition>,
+        pub key: Option<(KeyId, Vec<u32>)>,
+        pub resume: Option<Seconds>,
+    }
+}
+
+/// A parallel's `ends`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ParallelEnd {
+    Main,
+    All,
+    Any,
 }

@@ -15,6 +15,7 @@ mod node;
 mod outlook;
 mod precedence;
 mod senses;
+mod states;
 mod utility;
 
 pub(crate) use claims::*;
@@ -30,6 +31,7 @@ pub(crate) use node::*;
 pub(crate) use outlook::*;
 pub(crate) use precedence::*;
 pub(crate) use senses::*;
+pub(crate) use states::*;
 pub(crate) use utility::*;
 
 use std::collections::BTreeMap;

@@ -34,6 +34,10 @@ pub(crate) enum Seconds {
 }
 
 impl Seconds {
+    pub(crate) fn forever() -> Self {
+        Self::Exactly(Formula { text: "forever".into(), expr: Expr::Constant(f64::INFINITY) })
+    }
+
     /// The time, or its two bounds.
     pub(crate) fn formulas(&self) -> &[Formula] {
         match self {

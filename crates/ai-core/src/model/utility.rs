@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::{ForEach, Formula};
+use crate::expr::Expr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pick {
@@ -20,8 +21,9 @@ impl Pick {
 pub(crate) struct UtilityOption {
     pub name: Arc<str>,
     pub considerations: Vec<Consideration>,
-    /// Zero or more.
+    /// Zero or more. It is 1 where the weight varies.
     pub weight: f32,
+    pub varying_weight: Option<Formula>,
     pub tier: i32,
     pub hold: bool,
     pub for_each: Option<ForEach>,
@@ -33,7 +35,24 @@ pub(crate) struct Consideration {
     pub input: Formula,
     /// The inputs that map to 0 and to 1. They differ, and the first may be the greater.
     pub range: [f32; 2],
+    /// Only if an end is an expression. `range` is then 0 to 1.
+    pub varying_range: Option<Box<VaryingRange>>,
     pub curve: Curve,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct VaryingRange {
+    pub ends: [Formula; 2],
+    /// Where the input lies between them.
+    pub x: Expr,
+}
+
+impl Consideration {
+    /// What is seen through `range`.
+    #[inline(always)]
+    pub(crate) fn scored_input(&self) -> &Expr {
+        self.varying_range.as_ref().map_or(&self.input.expr, |range| &range.x)
+    }
 }
 
 /// Every parameter is finite; `width`, and a logit's `steepness`, are not zero.

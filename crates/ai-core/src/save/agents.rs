@@ -276,9 +276,9 @@ impl World {
         matching: &Matching,
     ) -> SaveResult<Option<Suspended>> {
         let Some(nodes) = matching.brain(saved.brain)? else { return Ok(None) };
-        let state = self.restore_brain(slot, saved, nodes, since, matching)?;
+        let mut state = self.restore_brain(slot, saved, nodes, since, matching)?;
         if matching.is_edited {
-            self.enter_new_ancestors(slot, &state);
+            self.enter_new_ancestors(slot, &mut state);
         }
         Ok(Some(state))
     }

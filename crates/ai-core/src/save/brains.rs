@@ -60,7 +60,10 @@ impl format::Brain {
         });
         let firings = state.firings.iter().filter_map(|firing| format::Firing::of(program, firing));
         let (records, now) = state.records.unzip();
-        let has_records = program.is_extended || program.has_points || !program.lets.is_empty();
+        let has_records = program.is_extended
+            || program.has_points
+            || !program.lets.is_empty()
+            || !program.followed.is_empty();
         let records = has_records
             .then(|| format::NodeRecords::of(&library.model, program, block, records, now.unwrap_or(0)));
         let planning = state.planning.filter(|_| !program.domains.is_empty());
@@ -198,6 +201,7 @@ impl World {
         }
         if let Some(records) = &saved.records.0 {
             nodes.restore_lets_and_pins(records, block)?;
+            nodes.restore_changes(records, matching, block)?;
             if program.is_extended {
                 agent.extended_mut().nodes = nodes.restore_records(records, library)?;
             }
@@ -223,12 +227,13 @@ impl World {
     }
 
     /// The brain need not be the one that the agent will run, which is taken up afterwards.
-    pub(super) fn enter_new_ancestors(&mut self, slot: u32, brain: &Suspended) {
+    pub(super) fn enter_new_ancestors(&mut self, slot: u32, brain: &mut Suspended) {
         self.agents.wake_states[slot as usize].brain = brain.brain;
         (self.agents[slot].cursor, self.agents[slot].block) = (brain.cursor, brain.block);
         self.with_thinker(slot, |thinker| {
             thinker.now = brain.since;
             thinker.enter_new_ancestors();
         });
+        brain.cursor = self.agents[slot].cursor;
     }
 }

@@ -3,7 +3,7 @@
 use super::format::{self, Position, Stage};
 use super::nodes::{Fate, NodeMatch};
 use super::{SaveError, SaveResult, require, values};
-use crate::brain::{Cursor, Layer, Mode, OpIndex, Program, Rests, StrandIndex};
+use crate::brain::{Cursor, Layer, Mode, OpIndex, Program, Rests, Strand, StrandIndex, StrandPart};
 use crate::value::NodeId;
 
 const IMPOSSIBLE: &str = "an agent stands where none can";
@@ -79,13 +79,13 @@ impl NodeMatch<'_> {
 
     /// A branch runs only while its `parallel` does, and one that an edit has added joins in.
     fn branch_cursor(&self, strand: StrandIndex, cursors: &[Cursor]) -> SaveResult<Cursor> {
-        let (own, top) = (cursors[strand as usize], self.program.strand(strand).top);
+        let (own, &Strand { top, part, .. }) = (cursors[strand as usize], self.program.strand(strand));
         let head = self.program.op(top);
         let above = cursors[self.program.op(head.parent).strand as usize];
         let is_forked = (above.mode, above.op) == (Mode::Forked, head.parent);
         require(is_forked || own.mode == Mode::Idle, IMPOSSIBLE)?;
         let is_wanted =
-            is_forked && above.detail == 0 && (head.ordinal == 0 || !self.is_old[head.node.index()]);
+            is_forked && above.detail == 0 && (part == StrandPart::Main || !self.is_old[head.node.index()]);
         Ok(if is_wanted && own.mode == Mode::Idle { Mode::Entering.at(top) } else { own })
     }
 

@@ -7,7 +7,7 @@ use super::alignment::{Edition, align};
 use super::declarations::{ActionMatch, KeyMatch};
 use super::format::{self, Stage};
 use super::{SaveResult, entry, require};
-use crate::brain::{BrainMeaning, Compiled, NodeMeaning, OpIndex, Program, Purpose};
+use crate::brain::{BrainMeaning, Compiled, NodeMeaning, OpIndex, Program, Purpose, Written};
 use crate::limits::MAX_NODE_DEPTH;
 use crate::model::Node;
 use crate::value::{Added, BrainId, KeyId, NodeId, Value};
@@ -34,13 +34,13 @@ pub(super) fn list(library: &Compiled, brain: BrainId) -> Vec<format::Node> {
     nodes.collect()
 }
 
-/// For each node, its *head*: the branch, option, goal or GOAP action that it is or lies in. What chose a head
+/// For each node, its *head*: the branch, state, option, goal or GOAP action that it is or lies in. What chose a head
 /// keeps state about it, so a running node may move anywhere within its head, but not out of it.
 fn heads(nodes: &[format::Node]) -> Vec<Option<u32>> {
     let mut heads = Vec::with_capacity(nodes.len());
     for (index, node) in (0..).zip(nodes) {
         heads.push(node.parent.and_then(|parent| match &*nodes[parent as usize].kind {
-            "parallel" | "utility" | "goap" => Some(index),
+            "parallel" | "states" | "utility" | "goap" => Some(index),
             _ => heads[parent as usize],
         }));
     }
@@ -151,18 +151,41 @@ impl<'a> NodeMatch<'a> {
     /// Who remembers now what a saved node did, and as what.
     #[inline]
     pub(super) fn mark(&self, saved: u32, purpose: Purpose) -> SaveResult<Option<(NodeId, Purpose)>> {
-        let node = if purpose == Purpose::IsPursued { self.staying(saved)? } else { self.node(saved)? };
-        let Purpose::ServiceDue(place) = purpose else { return Ok(node.map(|node| (node, purpose))) };
-        Ok(node.and_then(|node| Some((node, Purpose::ServiceDue(self.service(saved, node, place)?)))))
+        let must_stay = matches!(purpose, Purpose::IsPursued | Purpose::IsPresent | Purpose::WasLeftLast);
+        let Some(node) = (if must_stay { self.staying(saved)? } else { self.node(saved)? }) else {
+            return Ok(None);
+        };
+        let purpose = match purpose {
+            Purpose::ServiceDue(place) => {
+                self.item(saved, node, place, |it| &it.services).map(Purpose::ServiceDue)
+            }
+            Purpose::AfterIsOver(written) => self.transition(saved, node, written).map(Purpose::AfterIsOver),
+            Purpose::WasTakenLast(written) => {
+                self.transition(saved, node, written).map(Purpose::WasTakenLast)
+            }
+            purpose => Some(purpose),
+        };
+        Ok(purpose.map(|purpose| (node, purpose)))
     }
 
-    /// A service is the one that is equal to it, or else the edited one in its place.
-    fn service(&self, saved: u32, node: NodeId, place: u32) -> Option<u32> {
+    fn transition(&self, saved: u32, node: NodeId, written: Written) -> Option<Written> {
+        match written {
+            Written::FromAny(place) => {
+                self.item(saved, node, place, |it| &it.transitions[0]).map(Written::FromAny)
+            }
+            Written::Go(place) => self.item(saved, node, place, |it| &it.transitions[1]).map(Written::Go),
+        }
+    }
+
+    /// A service or a transition is the one that is equal to it, or else the edited one in its place.
+    fn item(&self, saved: u32, node: NodeId, place: u32, list: fn(&NodeMeaning) -> &[u64]) -> Option<u32> {
         let meanings = self.meanings[0].get(saved as usize).zip(self.meanings[1].get(node.index()));
-        let Some((before, after)) = meanings else { return Some(place) };
-        let (own, in_its_place) = (before.services.get(place as usize)?, after.services.get(place as usize));
-        let equal = || after.services.iter().position(|service| service == own).map(|place| place as u32);
-        let edited = || in_its_place.filter(|service| !before.services.contains(service)).map(|_| place);
+        let Some((before, after)) = meanings.map(|(before, after)| (list(before), list(after))) else {
+            return Some(place);
+        };
+        let (own, in_its_place) = (before.get(place as usize)?, after.get(place as usize));
+        let equal = || after.iter().position(|item| item == own).map(|place| place as u32);
+        let edited = || in_its_place.filter(|item| !before.contains(item)).map(|_| place);
         (in_its_place == Some(own)).then_some(place).or_else(equal).or_else(edited)
     }
 

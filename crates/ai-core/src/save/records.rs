@@ -1,5 +1,6 @@
-//! What a brain's nodes remember of their `let`s, generated points, claims and cooldowns by candidate.
+//! What a brain's nodes remember of their `let`s, generated points, `since`s, claims and cooldowns by candidate.
 
+use super::catalog::Matching;
 use super::format::{self, Spelled};
 use super::nodes::NodeMatch;
 use super::{SaveResult, values};
@@ -33,6 +34,10 @@ impl format::NodeRecords {
         saved.pins.extend(program.variables.iter().filter_map(|variable| {
             let position = variable.pin?.position.get(block).as_vec3()?;
             Some((node(variable.op), variable.pin?.index.get(block), position.into()))
+        }));
+        saved.changes.extend(program.followed.iter().map(|followed| {
+            let seen = followed.has_looked.get(block).then(|| followed.seen.get(block).into());
+            (followed.key.0, seen, followed.changed.0.get(block))
         }));
         if let Some(NodeRecords { stakes, refusals, cooldowns }) = records {
             saved.stakes.extend(stakes.iter().map(|&Stake { op, part, claimed, standing }| format::Stake {
@@ -71,6 +76,25 @@ impl NodeMatch<'_> {
             if let Some(pin) = self.variable(*node)?.and_then(|variable| variable.pin) {
                 pin.index.set(block, *index);
                 pin.position.set(block, values::point(*position)?.into());
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn restore_changes(
+        &self,
+        saved: &format::NodeRecords,
+        matching: &Matching,
+        block: &mut [u8],
+    ) -> SaveResult<()> {
+        for (key, seen, changed) in &saved.changes {
+            let Some(key) = matching.key(*key)? else { continue };
+            let Some(followed) = self.program.followed_key(key.id) else { continue };
+            followed.changed.0.set(block, values::time(*changed)?);
+            // Where the value no longer fits, the agent takes the present one as seen.
+            if let Some(seen) = seen.map(|seen| key.conversion.value(seen)).transpose()?.flatten() {
+                followed.seen.set(block, seen);
+                followed.has_looked.set(block, true);
             }
         }
         Ok(())

@@ -40,7 +40,7 @@ pub(crate) struct Scorer {
 #[derive(Debug)]
 struct ScoredOption {
     considerations: Vec<Consideration>,
-    /// Each consideration's place in `Scorer::mapped_inputs`. `None` for a `for_each` option.
+    /// Each consideration's place in `Scorer::mapped_inputs`. `None` for an option with a `for_each` or a varying weight.
     mapped_inputs: Option<Vec<usize>>,
     mean: Mean,
     weight: f32,
@@ -76,8 +76,8 @@ pub(crate) struct Sheet {
     pub count: usize,
     /// In: each of [`Scorer::inputs`], with NaN for unset.
     pub inputs: Vec<Column>,
-    /// Out: each option's weight times the geometric mean of its factors, or [`VETOED`], which a `for_each`
-    /// option always is here.
+    /// Out: each option's weight times the geometric mean of its factors, or [`VETOED`], which an option
+    /// with a `for_each` or a varying weight always is here.
     pub scores: Vec<Column>,
 }
 
@@ -112,12 +112,13 @@ impl Scorer {
                 })
                 .collect();
             let places = authored.zip(&considerations).map(|(each, &Consideration { range, .. })| {
-                let (input, _) = inputs.insert_full(&each.input.expr);
+                let (input, _) = inputs.insert_full(each.scored_input());
                 let key = (input, each.range.map(f32::to_bits));
                 mapped_inputs.insert_full(key, MappedInput { input, range }).0
             });
             options.push(ScoredOption {
-                mapped_inputs: option.for_each.is_none().then(|| places.collect()),
+                mapped_inputs: (option.for_each.is_none() && option.varying_weight.is_none())
+                    .then(|| places.collect()),
                 mean: Mean::of(considerations.iter().map(|each| &each.curve)),
                 considerations,
                 // Never negative zero.

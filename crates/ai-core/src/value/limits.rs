@@ -97,3 +97,9 @@ pub const MAX_SENSE_RADIUS: f32 = 1e9;
 
 /// Focus points in a world.
 pub const MAX_FOCUS_POINTS: usize = 1024;
+
+/// States in one machine.
+pub const MAX_STATES: usize = 256;
+
+/// Triggers that the transitions of one machine read.
+pub const MAX_MACHINE_TRIGGERS: usize = 64;

@@ -163,6 +163,7 @@ impl World {
             layout: &self.library.0.layout,
             program: self.program(slot),
             row: self.agents.row(slot),
+            now: self.agents[slot].now(self.time),
             block: self.agents.block(slot),
             rare: agent.rare.as_deref(),
             shared: &self.shared,

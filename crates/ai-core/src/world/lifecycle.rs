@@ -196,7 +196,11 @@ impl World {
                 (Planning::new(program, &self.library.0), Firing::list_for(program));
             rare.asks.resize(self.library.0.layout.asked.len(), Default::default());
         }
+        let follows_keys = !program.followed.is_empty();
         self.greet_brain(slot, brain);
+        if follows_keys {
+            self.with_thinker(slot, |thinker| thinker.note_changes());
+        }
     }
 
     /// Brings what depends on the agent's brain into line with it, and wakes the agent.
@@ -283,7 +287,12 @@ impl World {
         let (program, block) = (self.library.0.program(brain), &mut page.blocks[block as usize..]);
         let now = agent.now(self.time);
         let delayed = |deadline| if deadline == 0 { 0 } else { deadline + (now - since) };
-        program.slots.deadlines.iter().for_each(|deadline| deadline.set(block, delayed(deadline.get(block))));
+        let times = program
+            .slots
+            .deadlines
+            .iter()
+            .chain(program.slots.stopwatches.iter().map(|stopwatch| &stopwatch.0));
+        times.for_each(|time| time.set(block, delayed(time.get(block))));
         program.slots.moments.iter().for_each(|moment| moment.set(block, moment.get(block) + (now - since)));
         page.setbacks.retain(&mut agent.setbacks, |setback| {
             setback.left_out_until = delayed(setback.left_out_until);

@@ -31,14 +31,18 @@ impl TrapSpec {
             node.ok_or(WorldError::UnknownId { what: "node of that brain", index: self.node.index() })?.end;
         let condition = self.condition.as_deref().map(|text| crate::check::condition(&library.model, text));
         let condition = condition.transpose()?;
-        let reads_own_entity =
-            condition.as_ref().is_some_and(|it| it.expr.has(&|expr| *expr == Expr::OwnEntity));
-        let is_kept = !reads_own_entity || library.program(self.brain).is_extended;
+        let program = library.program(self.brain);
+        let is_unkept = |expr: &Expr| match expr {
+            Expr::OwnEntity => !program.is_extended,
+            Expr::Since(key) => program.followed_key(*key).is_none(),
+            _ => false,
+        };
+        let is_kept = !condition.as_ref().is_some_and(|it| it.expr.has(&is_unkept));
         WorldError::check(
             is_kept,
             "a breakpoint's condition",
             "about what its brain reads",
-            "`self.entity`",
+            "`self.entity` or a `since`",
         )?;
         Ok(Trap { brain: self.brain, nodes: self.node..end, agent: self.agent, condition })
     }

@@ -121,6 +121,8 @@ fn stop_reason(reason: StopReason) -> log::StopReason {
         StopReason::Reloaded => log::StopReason::Reloaded,
         StopReason::Despawned => log::StopReason::Despawned,
         StopReason::ClaimLost => log::StopReason::ClaimLost,
+        StopReason::Transition => log::StopReason::Transition,
+        StopReason::ParallelEnded => log::StopReason::ParallelEnded,
         _ => log::StopReason::Other,
     }
 }

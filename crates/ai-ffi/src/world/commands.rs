@@ -56,6 +56,10 @@ pub const WILY_STOP_RELOADED: WilyStopReason = 14;
 pub const WILY_STOP_DESPAWNED: WilyStopReason = 15;
 /// The host took a claim above it, or its agent left the slot's group, or could not take the claim again.
 pub const WILY_STOP_CLAIM_LOST: WilyStopReason = 16;
+/// A state machine above it took a transition.
+pub const WILY_STOP_TRANSITION: WilyStopReason = 17;
+/// Another branch ended its `parallel`, which has `ends: all` or `ends: any`.
+pub const WILY_STOP_PARALLEL_ENDED: WilyStopReason = 18;
 
 /// Each number is one more than the reason's own, so the conversion is an addition.
 const _: () = {
@@ -77,6 +81,8 @@ const _: () = {
         (Reloaded, WILY_STOP_RELOADED),
         (Despawned, WILY_STOP_DESPAWNED),
         (ClaimLost, WILY_STOP_CLAIM_LOST),
+        (Transition, WILY_STOP_TRANSITION),
+        (ParallelEnded, WILY_STOP_PARALLEL_ENDED),
     ];
     assert!(numbers.len() == StopReason::ALL.len());
     let mut place = 0;

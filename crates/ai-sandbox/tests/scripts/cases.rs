@@ -23,6 +23,8 @@ fn each_case_gives_the_commands_that_it_expects() {
         "noise-through-a-wall",
         "one-friend",
         "overflow-never-wakes",
+        "parallel-waits-for-all",
+        "pin-is-pulled-once",
         "price-in-a-key",
         "repeated-step-never-delivers",
         "second-side-branch",

@@ -1,10 +1,12 @@
 //! Works out from the shapes, root first, where each op's results go, who can abort it and what wakes it.
 
+use std::collections::BTreeMap;
+
 use super::Compiler;
 use crate::brain::fast::link_fast_paths;
 use crate::brain::program::{
-    Aborts, After, Answer, Condition, Cursor, Duties, Guard, Links, Mask, Mode, NO_OP, OnEntry, Op, OpIndex,
-    Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store, slot_key,
+    Aborts, After, Alarm, Answer, Condition, Cursor, Duties, FollowedKey, Guard, Links, Mask, Mode, NO_OP,
+    OnEntry, Op, OpIndex, Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store, slot_key,
 };
 use crate::expr::Expr;
 use crate::value::{KeyScope, ValueType};
@@ -15,6 +17,7 @@ impl Compiler<'_> {
     /// `reads` is by op, for its whole subtree.
     pub(super) fn link(mut self, reads: &[Reads]) -> Program {
         self.note_keys(reads);
+        self.note_followed_keys();
         self.note_claims_and_questions();
         self.link_ancestors(reads);
         self.place_last_slots();
@@ -59,6 +62,20 @@ impl Compiler<'_> {
         }
     }
 
+    fn note_followed_keys(&mut self) {
+        let (program, mut followed) = (&mut self.program, BTreeMap::new());
+        for ((key, threshold), bit) in std::mem::take(&mut self.watches.alarms) {
+            let place = self.layout.place(key);
+            let is_position = place.kind == ValueType::Vec3 && !place.is_direction;
+            let own =
+                followed.entry(key).or_insert_with(|| FollowedKey::new(key, is_position, &mut program.slots));
+            own.alarms.push(Alarm { bit, threshold });
+            program.always_watched |= self.watches.key(key);
+        }
+        program.needs_upkeep |= !followed.is_empty();
+        program.followed = followed.into_values().collect();
+    }
+
     fn note_claims_and_questions(&mut self) {
         let (program, watches) = (&mut self.program, &mut self.watches);
         (program.slot_watches, program.own_holder_watch) =
@@ -96,6 +113,7 @@ impl Compiler<'_> {
                     Aborts::Never => None,
                     Aborts::InsideChild | Aborts::Throughout => Some(reads[above].active),
                     Aborts::ForEarlierChild => (ordinal > 0).then_some(earlier[above]),
+                    Aborts::ByChild => self.watched_inside.get(&index).copied(),
                 };
                 earlier[above] |= reads[own].ahead;
                 guarded[own] = guarded[above] | watched.unwrap_or(0);

@@ -1,10 +1,12 @@
 //! Turns nodes into ops, and lends each kind what it needs for its own.
 
+use std::collections::BTreeMap;
+
 use super::WatchPlan;
-use crate::brain::kinds::{OpKind, compile_decorators, compile_kind, compile_restart};
+use crate::brain::kinds::{Bookmark, OpKind, compile_decorators, compile_kind, compile_restart};
 use crate::brain::program::{
-    Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, NO_OP, Op, OpIndex, Pin, Program,
-    Slot, Strand, StrandIndex, Variable,
+    Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, Mask, NO_OP, Op, OpIndex, Pin,
+    Program, Slot, Strand, StrandIndex, StrandPart, Variable,
 };
 use crate::check::Structure;
 use crate::model::{Assignment, Candidates, ForEach, Formula, Model, Node, Seconds, Visit, children};
@@ -17,6 +19,9 @@ pub(crate) struct Compiler<'a> {
     pub program: Program,
     pub watches: WatchPlan<'a>,
     pub fast_paths: bool,
+    /// For each child of an op that aborts [`ByChild`](crate::brain::program::Aborts::ByChild): what that abort watches inside it.
+    pub watched_inside: BTreeMap<OpIndex, Mask>,
+    bookmarks: BTreeMap<NodeId, Bookmark>,
     /// By strand.
     leaf_slots: Vec<LeafSlots>,
 }
@@ -40,7 +45,8 @@ impl<'a> Compiler<'a> {
     pub(super) fn new(nodes: &'a [Node], model: &'a Model, layout: &'a Layout, fast_paths: bool) -> Self {
         let program = Program { node_ops: vec![None; nodes.len()], ..Program::default() };
         let watches = WatchPlan::new(layout);
-        Self { model, nodes, layout, program, watches, fast_paths, leaf_slots: Vec::new() }
+        let (watched_inside, bookmarks, leaf_slots) = Default::default();
+        Self { model, nodes, layout, program, watches, fast_paths, watched_inside, bookmarks, leaf_slots }
     }
 
     pub(super) fn root(&mut self) {
@@ -80,9 +86,17 @@ impl<'a> Compiler<'a> {
     }
 
     /// Compiles a child of the node to run in a strand of its own.
-    pub(crate) fn branch(&mut self, node: NodeId, child: NodeId, loops: bool) -> StrandIndex {
+    pub(crate) fn branch(
+        &mut self,
+        node: NodeId,
+        child: NodeId,
+        loops: bool,
+        part: StrandPart,
+    ) -> StrandIndex {
         let (parent, ordinal) = (self.core(node).index, self.nodes[child.index()].ordinal);
-        self.strand(child, loops, Site { parent, ordinal, strand: 0 })
+        let strand = self.strand(child, loops, Site { parent, ordinal, strand: 0 });
+        self.program.strands[strand as usize].part = part;
+        strand
     }
 
     fn strand(&mut self, node: NodeId, loops: bool, site: Site) -> StrandIndex {
@@ -107,7 +121,9 @@ impl<'a> Compiler<'a> {
     #[inline(never)]
     fn wrap(&mut self, kind: OpKind, layer: Layer, site: &mut Site, node: NodeId) {
         let (index, Site { parent, ordinal, strand }, links) = (self.next_op(), *site, Links::default());
-        let visit = match (layer, self.nodes[node.index()].data.rules().structure()) {
+        let rules = self.nodes[node.index()].data.rules();
+        let visit = match (layer, rules.structure()) {
+            (Layer::Kind, _) if rules.resume().is_some() => Visit::Own,
             (Layer::Kind, Structure::Stated(_)) => Visit::Own,
             (Layer::Kind, Structure::Over(visit)) => visit,
             _ => Visit::First,
@@ -170,6 +186,14 @@ impl<'a> Compiler<'a> {
             self.needs_random_stream();
         }
         seconds.clone()
+    }
+
+    /// That of a node with `resume`.
+    pub(crate) fn bookmark(&mut self, node: NodeId) -> Option<Bookmark> {
+        self.nodes[node.index()].data.rules().resume()?;
+        let bookmark = self.bookmarks.get(&node).copied().unwrap_or_else(|| Bookmark::new(self, node));
+        self.bookmarks.insert(node, bookmark);
+        Some(bookmark)
     }
 
     pub(crate) fn needs_random_stream(&mut self) {

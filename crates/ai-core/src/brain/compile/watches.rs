@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use crate::brain::program::{BitsTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, NO_OP, OpIndex};
-use crate::expr::{Arithmetic, Comparison, Expr, Question};
+use crate::expr::{Arithmetic, Comparison, Expr, NEVER_CHANGED, Question};
 use crate::model::{FactTest, Subject};
 use crate::value::cell::{self, Cell};
 use crate::value::{KeyId, KeyScope, SlotId, ValueType};
@@ -28,6 +30,8 @@ pub(crate) struct WatchPlan<'a> {
     pub slot_bits: BTreeMap<SlotId, Mask>,
     pub own_holder_bit: Mask,
     pub reads_own_entity: bool,
+    /// Each key of a `since` and what that is compared with, if anything; and the bit for the time at which that matters.
+    pub alarms: IndexMap<(KeyId, Option<Expr>), Mask>,
 }
 
 impl<'a> WatchPlan<'a> {
@@ -45,6 +49,7 @@ impl<'a> WatchPlan<'a> {
             slot_bits: BTreeMap::new(),
             own_holder_bit: 0,
             reads_own_entity: false,
+            alarms: IndexMap::new(),
         }
     }
 
@@ -85,6 +90,28 @@ impl<'a> WatchPlan<'a> {
         whole_bit(self.slot_bits.entry(slot).or_default(), &mut self.whole_keys)
     }
 
+    /// The passing of time, as `since` that key shows it: always, or only as that passes `threshold`.
+    fn alarm(&mut self, key: KeyId, threshold: Option<&Expr>) -> Mask {
+        let change = whole_bit(&mut self.readers.entry(key).or_default().key_bit, &mut self.whole_keys);
+        change | whole_bit(self.alarms.entry((key, threshold.cloned())).or_default(), &mut self.whole_keys)
+    }
+
+    /// One side of a comparison with `other`.
+    fn side(&mut self, own: &Expr, other: &Expr) -> Mask {
+        // The agent must be able to read a threshold as its think ends.
+        let is_fleeting = |expr: &Expr| match expr {
+            Expr::Key(key) => self.layout.place(*key).kind == ValueType::Trigger,
+            _ => matches!(
+                expr,
+                Expr::Since(_) | Expr::Item { .. } | Expr::Spot(_) | Expr::Let(_) | Expr::Question(_)
+            ),
+        };
+        match own {
+            Expr::Since(key) if !other.has(&is_fleeting) => self.alarm(*key, Some(other)),
+            _ => self.value(own),
+        }
+    }
+
     /// What can change the expression's value.
     pub(crate) fn value(&mut self, expr: &Expr) -> Mask {
         match expr {
@@ -103,6 +130,7 @@ impl<'a> WatchPlan<'a> {
             Expr::Holder(_, of) if **of == Expr::OwnEntity => {
                 self.value(of) | whole_bit(&mut self.own_holder_bit, &mut self.whole_keys)
             }
+            Expr::Since(key) => self.alarm(*key, None),
             Expr::Holder(slot, of) => self.slot(*slot) | self.value(of),
             Expr::OwnEntity => {
                 self.reads_own_entity = true;
@@ -118,7 +146,10 @@ impl<'a> WatchPlan<'a> {
             Expr::Belief(..) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) => self.operands(expr, Self::truth),
             _ => match (self.quick(expr), expr) {
                 (Some(test), _) => Mask::from(test.mask),
-                (None, Expr::IsSet(_) | Expr::Compare(..)) => self.operands(expr, Self::value),
+                (None, Expr::IsSet(_)) => self.operands(expr, Self::value),
+                (None, Expr::Compare(_, pair)) => {
+                    self.side(&pair[0], &pair[1]) | self.side(&pair[1], &pair[0])
+                }
                 (None, _) => self.value(expr),
             },
         }
@@ -128,6 +159,11 @@ impl<'a> WatchPlan<'a> {
     pub(crate) fn presence(&mut self, expr: &Expr) -> Mask {
         match expr {
             Expr::Key(key) => self.subject_presence(*key),
+            Expr::Since(key) => {
+                // It is always set, but its key must be followed.
+                self.alarm(*key, None);
+                0
+            }
             _ if self.magnitude(expr) > f64::from(f32::MAX) => self.value(expr),
             Expr::Arithmetic(..) | Expr::Negate(_) | Expr::Abs(_) | Expr::Distance(_) => {
                 self.operands(expr, Self::presence)
@@ -142,6 +178,7 @@ impl<'a> WatchPlan<'a> {
             Expr::Constant(number) => number.abs(),
             Expr::Key(key) if self.layout.place(*key).kind == ValueType::Int => i32::MAX.into(),
             Expr::Count(_) => i32::MAX.into(),
+            Expr::Since(_) => NEVER_CHANGED.into(),
             Expr::Negate(inner) | Expr::Abs(inner) => self.magnitude(inner),
             Expr::Arithmetic(operation, _, pair) => {
                 let [left, right] = pair.each_ref().map(|operand| self.magnitude(operand));
@@ -149,7 +186,7 @@ impl<'a> WatchPlan<'a> {
                     (Arithmetic::Add | Arithmetic::Subtract, _) => left + right,
                     (Arithmetic::Multiply, _) => left * right,
                     (Arithmetic::Divide, Expr::Constant(_)) => left / right,
-                    (Arithmetic::Divide, _) => f64::INFINITY,
+                    (Arithmetic::Divide | Arithmetic::Remainder, _) => f64::INFINITY,
                     (Arithmetic::Min | Arithmetic::Max, _) => left.max(right),
                 }
             }

@@ -1,4 +1,4 @@
-//! A gate that has a `let` or a `claim` too. It is an op of its own, so that other gates pay nothing for those.
+//! A gate that has a `let` or a `claim` too, or whose node can `resume`. It is an op of its own, so that other gates pay nothing for those.
 
 use std::sync::Arc;
 
@@ -14,6 +14,7 @@ pub(crate) struct FullGateOp {
     gate: GateOp,
     pub lets: Box<[Named]>,
     pub claim: Box<[ClaimPart]>,
+    bookmark: Option<Bookmark>,
 }
 
 /// One name of a `let`.
@@ -22,7 +23,7 @@ pub(crate) struct Named {
     pub name: Arc<LetName>,
     formula: Formula,
     pub value: Slot<Value>,
-    /// Whether its node is active, and has given it that value.
+    /// Whether its node is active or keeps its place, and has given it that value.
     pub is_bound: Slot<bool>,
 }
 
@@ -37,7 +38,13 @@ pub(super) fn compile(gate: &Gate, compiler: &mut Compiler, node: NodeId) -> Ful
         Named { name: name.clone(), formula: formula.clone(), value, is_bound: slots.unmarked(1) }
     });
     let (lets, claim) = (named.collect(), gate.claim.as_slice().into());
-    FullGateOp { index: NO_OP, gate: gate::compile(gate, compiler, node), lets, claim }
+    FullGateOp {
+        index: NO_OP,
+        gate: gate::compile(gate, compiler, node),
+        lets,
+        claim,
+        bookmark: compiler.bookmark(node),
+    }
 }
 
 impl Kind for FullGateOp {
@@ -85,7 +92,10 @@ impl Kind for FullGateOp {
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
-        let stream = thinker.stream();
+        let (stream, resumes) = (thinker.stream(), self.resumes(thinker));
+        if !resumes {
+            self.forget_place(thinker);
+        }
         let is_admitted = self.bind(thinker).and_then(|()| self.take(thinker, op));
         if !matches!(is_admitted, Ok(true)) {
             self.unbind(thinker);
@@ -101,7 +111,7 @@ impl Kind for FullGateOp {
         if !self.claim.is_empty() {
             thinker.enter_stakes(op.index);
         }
-        Ok(self.gate.admit(thinker, op))
+        Ok(if resumes { self.gate.readmit(thinker, op) } else { self.gate.admit(thinker, op) })
     }
 
     fn abort(&self, thinker: &mut Thinker, op: &Op, child: u32, is_inside: bool) -> Flow<Abort> {
@@ -109,10 +119,11 @@ impl Kind for FullGateOp {
     }
 
     fn clean_up(&self, thinker: &mut Thinker, success: bool) {
+        self.forget_place(thinker);
         self.leave(thinker, success, Parting::Ended);
     }
 
-    fn stopped(&self, thinker: &mut Thinker, reason: StopReason) {
+    fn stopped(&self, thinker: &mut Thinker, reason: StopReason, _: OpIndex) {
         let is_for_good =
             matches!(reason, StopReason::BrainChanged | StopReason::Reloaded | StopReason::Despawned);
         self.leave(thinker, false, if is_for_good { Parting::Ended } else { Parting::Interrupted });
@@ -139,15 +150,30 @@ impl Named {
 }
 
 impl FullGateOp {
+    fn resumes(&self, thinker: &Thinker) -> bool {
+        self.bookmark.is_some_and(|bookmark| bookmark.place(thinker).is_some())
+    }
+
+    fn forget_place(&self, thinker: &mut Thinker) {
+        self.bookmark.into_iter().for_each(|bookmark| bookmark.forget(thinker));
+    }
+
     pub(crate) fn bind(&self, thinker: &mut Thinker) -> Flow<()> {
+        let resumes = self.resumes(thinker);
         thinker.read(|thinker| {
-            self.lets
-                .iter()
-                .for_each(|named| thinker.set_quietly(named.value, named.evaluate(&thinker.blackboard())))
+            for named in &self.lets {
+                if !(resumes && thinker.get(named.is_bound)) {
+                    thinker.set_quietly(named.value, named.evaluate(&thinker.blackboard()));
+                }
+            }
         })
     }
 
+    /// The names keep their values for as long as the node keeps its place.
     fn unbind(&self, thinker: &mut Thinker) {
+        if self.bookmark.is_some_and(|bookmark| bookmark.is_kept(thinker)) {
+            return;
+        }
         for named in &self.lets {
             thinker.set_quietly(named.value, Value::Unset);
             thinker.set_quietly(named.is_bound, false);
@@ -181,7 +207,11 @@ impl FullGateOp {
         lists: bool,
         witness: &mut impl Witness,
     ) -> Flow<bool> {
-        match (self.gate.is_open(thinker, self.index, witness)?, self.claim.is_empty()) {
+        let is_open = match self.resumes(thinker) {
+            true => thinker.passes(self.gate.only_while, self.index, witness)?,
+            false => self.gate.is_open(thinker, self.index, witness)?,
+        };
+        match (is_open, self.claim.is_empty()) {
             (is_open, true) => Ok(is_open),
             (true, false) => thinker.can_claim(self.index, &self.claim, lists, witness),
             (false, false) => {
@@ -199,7 +229,9 @@ impl FullGateOp {
         if !self.passes(thinker, true, &mut ())? {
             return Ok(false);
         }
-        let is_admitted = thinker.await_reads_of(op).and_then(|()| self.gate.rolls_high_enough(thinker));
+        let is_admitted = thinker
+            .await_reads_of(op)
+            .and_then(|()| Ok(self.resumes(thinker) || self.gate.rolls_high_enough(thinker)?));
         match is_admitted {
             _ if self.claim.is_empty() => {}
             Ok(true) => thinker.take_wants()?,

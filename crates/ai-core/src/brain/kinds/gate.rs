@@ -94,12 +94,18 @@ impl GateOp {
     #[inline(always)]
     pub(super) fn admit(&self, thinker: &mut Thinker, op: &Op) -> Cursor {
         thinker.use_condition(self.only_if);
+        if let Some(clock) = self.clock_from(CooldownStart::Start) {
+            thinker.start_cooldown(clock);
+        }
+        self.readmit(thinker, op)
+    }
+
+    /// The part of that which an entry that resumes makes too.
+    #[inline(always)]
+    pub(super) fn readmit(&self, thinker: &mut Thinker, op: &Op) -> Cursor {
         thinker.use_condition(self.only_while);
         if self.uninterruptible && !thinker.program.contains(thinker.fresh_shield, op.index) {
             thinker.fresh_shield = op.index;
-        }
-        if let Some(clock) = self.clock_from(CooldownStart::Start) {
-            thinker.start_cooldown(clock);
         }
         op.inside()
     }

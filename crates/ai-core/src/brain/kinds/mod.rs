@@ -5,6 +5,7 @@
 mod action;
 mod check;
 mod cooldown;
+mod counted_loop;
 mod finally;
 mod finish;
 mod forget;
@@ -12,22 +13,27 @@ mod full_gate;
 mod gate;
 mod goap;
 mod log;
+mod no_repeat;
 mod parallel;
 mod priority;
 mod random;
 mod repeat;
 mod result;
+mod resume;
 mod run;
 mod selector;
 mod sequence;
 mod services;
 mod set;
+mod states;
 mod timeout;
 mod until;
 mod utility;
 mod wait;
 
 pub(crate) use goap::*;
+pub(crate) use no_repeat::NoRepeat;
+pub(crate) use resume::{Bookmark, Resume};
 pub(crate) use utility::*;
 
 use crate::brain::compile::{Compiler, Shaper};
@@ -79,8 +85,8 @@ pub(crate) trait Kind {
     /// Runs as the op ends through [`Thinker::end`], or is stopped.
     fn clean_up(&self, thinker: &mut Thinker, success: bool) {}
 
-    /// Runs in its place as the op is stopped from above.
-    fn stopped(&self, thinker: &mut Thinker, reason: StopReason) {
+    /// Runs in its place as the op is stopped from above: `by` that op, or with its whole strand if that is `NO_OP`.
+    fn stopped(&self, thinker: &mut Thinker, reason: StopReason, by: OpIndex) {
         self.clean_up(thinker, false);
     }
 
@@ -140,10 +146,12 @@ op_kinds! {
     Finish(finish::FinishOp),
     Run(run::RunOp),
     Sequence(sequence::SequenceOp),
+    ResumingSequence(Box<sequence::ResumingSequenceOp>),
     Selector(selector::SelectorOp),
     Priority(Box<priority::PriorityOp>),
     Random(Box<random::RandomOp>),
     Parallel(parallel::ParallelOp),
+    States(Box<states::MachineOp>),
     Utility(Box<UtilityOp>),
     Goap(Box<DomainOp>),
     Gate(Box<gate::GateOp>),
@@ -152,6 +160,7 @@ op_kinds! {
     Timeout(Box<timeout::TimeoutOp>),
     Result(result::ResultOp),
     Loop(repeat::LoopOp),
+    CountedLoop(Box<counted_loop::CountedLoopOp>),
     Services(services::ServicesOp),
 }
 
@@ -176,11 +185,12 @@ pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
         KindData::Log(_) => OpKind::Log(log::LogOp),
         KindData::Finish(finish) => OpKind::Finish(finish::FinishOp(finish.success)),
         KindData::Run(_) => compiler.over_children(node, OpKind::Run(run::RunOp)),
-        KindData::Sequence(_) => compiler.over_children(node, OpKind::Sequence(sequence::SequenceOp)),
+        KindData::Sequence(_) => sequence::compile(compiler, node),
         KindData::Selector(_) => compiler.over_children(node, OpKind::Selector(selector::SelectorOp)),
         KindData::Priority(data) => OpKind::Priority(priority::compile(data, compiler, node).into()),
         KindData::Random(random) => OpKind::Random(random::compile(random, compiler, node).into()),
         KindData::Parallel(parallel) => OpKind::Parallel(parallel::compile(parallel, compiler, node)),
+        KindData::States(machine) => OpKind::States(states::compile(machine, compiler, node)),
         KindData::Utility(set) => OpKind::Utility(utility::compile(set, compiler, node)),
         KindData::Goap(domain) => OpKind::Goap(goap::compile(domain, compiler, node)),
         // A goal has no op. Its domain compiles it.
@@ -192,15 +202,23 @@ pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
 pub(crate) fn compile_decorators(compiler: &mut Compiler, node: NodeId) -> Vec<(Layer, OpKind)> {
     let Decorators { gate, finally, timeout, result, looping, services } =
         &compiler.nodes[node.index()].decorators;
-    let gate = gate.as_ref().map(|gate| match gate.lets.is_empty() && gate.claim.is_empty() {
-        true => OpKind::Gate(gate::compile(gate, compiler, node).into()),
-        false => OpKind::FullGate(full_gate::compile(gate, compiler, node).into()),
+    let gate = gate.as_ref().map(|gate| {
+        match gate.lets.is_empty() && gate.claim.is_empty() && compiler.bookmark(node).is_none() {
+            true => OpKind::Gate(gate::compile(gate, compiler, node).into()),
+            false => OpKind::FullGate(full_gate::compile(gate, compiler, node).into()),
+        }
     });
     let finally =
         finally.as_ref().map(|it| OpKind::Finally(finally::FinallyOp(compiler.assignments(&it.0), node)));
     let timeout = timeout.as_ref().map(|it| OpKind::Timeout(timeout::compile(it, compiler, node).into()));
     let result = result.map(|rewrite| OpKind::Result(result::ResultOp(rewrite)));
-    let looping = looping.map(|it| OpKind::Loop(repeat::compile(it, Layer::Loop, compiler, node)));
+    let looping = looping.as_ref().map(|Loop { looping, count }| {
+        let inner = repeat::compile(*looping, Layer::Loop, compiler, node);
+        match count {
+            Some(count) => OpKind::CountedLoop(counted_loop::compile(inner, count, compiler, node).into()),
+            None => OpKind::Loop(inner),
+        }
+    });
     let services = services.as_ref().map(|it| OpKind::Services(services::compile(it, compiler, node)));
     let layers = [Layer::Gate, Layer::Finally, Layer::Timeout, Layer::Result, Layer::Loop, Layer::Services];
     let kinds = [gate, finally, timeout, result, looping, services];
@@ -232,6 +250,8 @@ pub(crate) enum Landing {
     Choose(u32),
     Switch(Choice),
     Plan(PlanChange),
+    /// It takes the transition with this number.
+    Transition(u32),
 }
 
 impl Landing {
@@ -242,6 +262,7 @@ impl Landing {
             Self::Choose(detail) => Mode::Choosing.with(op.index, detail),
             Self::Switch(choice) => thinker.switch_option(op.index, choice),
             Self::Plan(change) => thinker.land_plan(op.index, change),
+            Self::Transition(number) => thinker.land_transition(op, number),
         }
     }
 }

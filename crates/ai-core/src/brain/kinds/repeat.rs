@@ -4,7 +4,7 @@ use super::*;
 
 #[derive(Debug)]
 pub(crate) struct LoopOp {
-    looping: Looping,
+    pub(super) looping: Looping,
     /// The count so far, if there is a limit.
     passes: Option<Slot<u32>>,
     /// The tick in which the pass began.
@@ -54,8 +54,7 @@ impl Kind for LoopOp {
     }
 
     fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
-        let has_more = self.passes.map(|passes| thinker.get(passes)) < self.looping.limit;
-        Ok(if has_more { Mode::Choosing.at(op.index) } else { op.exit(end.success) })
+        Ok(self.after_pass(thinker, op, end.success, self.looping.limit))
     }
 
     fn is_held_back(&self, thinker: &mut Thinker) -> bool {
@@ -70,6 +69,12 @@ impl Kind for LoopOp {
 }
 
 impl LoopOp {
+    #[inline(always)]
+    pub(super) fn after_pass(&self, thinker: &Thinker, op: &Op, success: bool, limit: Option<u32>) -> Cursor {
+        let has_more = self.passes.map(|passes| thinker.get(passes)) < limit;
+        if has_more { Mode::Choosing.at(op.index) } else { op.exit(success) }
+    }
+
     #[inline(always)]
     fn begin_pass(&self, thinker: &mut Thinker, op: &Op) -> Cursor {
         thinker.set_to_this_tick(self.began);

@@ -29,7 +29,7 @@ pub(crate) enum Mode {
     Choosing,
     /// A loop or a domain goes on in a later tick.
     Yielded,
-    /// A parallel's strands are running. The detail is 0, or once MAIN has ended, 1 for failure and 2 for success.
+    /// A parallel's strands are running. The detail is 0, or once its result is settled, 1 for failure and 2 for success.
     Forked,
     /// The op has ended, and its parent has work to do on that. The detail is 1 for success.
     Ended,

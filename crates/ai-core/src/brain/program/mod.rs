@@ -1,5 +1,6 @@
 //! A brain compiled for the executor: flat ops, and the layout of the block that holds their state.
 
+mod changes;
 mod condition;
 mod cursor;
 mod layout;
@@ -11,6 +12,7 @@ mod slots;
 mod variable;
 mod watch;
 
+pub(crate) use changes::*;
 pub(crate) use condition::*;
 pub(crate) use cursor::*;
 pub(crate) use layout::*;
@@ -26,7 +28,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::expr::Question;
-use crate::value::{KeyId, NodeId, SlotId, Value};
+use crate::value::{KeyId, NodeId, SlotId, Value, VariableId};
 
 /// Stands for them all among a program's `world_keys`.
 pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
@@ -69,6 +71,10 @@ pub(crate) struct Program {
     pub triggers: Vec<KeyId>,
     /// Each trigger with each op that reads it, in order. A consideration counts as read by its option.
     pub trigger_reads: Vec<(KeyId, OpIndex)>,
+    /// Each trigger with a word, and the bit there that its next firing clears.
+    pub spent_bits: Vec<(KeyId, Slot<u64>, u64)>,
+    /// The keys of its `since`s, in order.
+    pub followed: Vec<FollowedKey>,
     /// Watched wherever the cursors are.
     pub always_watched: Mask,
     /// The world-scoped keys and triggers that it reads, and the union of their bits.
@@ -84,7 +90,7 @@ pub(crate) struct Program {
     pub written: Vec<KeyId>,
     /// Whether it can write what other agents read, so that its agents must think one after another.
     pub writes_shared: bool,
-    /// Whether a think has more to do than its three phases: domains, triggers, asked keys, slow stops, or
+    /// Whether a think has more to do than its three phases: domains, triggers, `since`, asked keys, slow stops, or
     /// candidates that it may have to keep.
     pub needs_upkeep: bool,
     /// Whether its agents need an `ExtendedState`, which is upkeep too.
@@ -97,12 +103,26 @@ pub(crate) struct Program {
 #[derive(Debug, Default)]
 pub(crate) struct Strand {
     pub top: OpIndex,
+    pub part: StrandPart,
     /// Unused for strand 0, whose cursor is kept in the agent itself.
     pub cursor: Slot<Cursor>,
-    /// The `do` last started in this strand, or in a main branch under it. Kept only while the agent has setbacks.
+    /// The `do` last started in this strand, or in a branch under it that is no side. Kept only while the agent has setbacks.
     pub last_started: Slot<u32>,
     /// The outermost node around that `do` that has been entered again since.
     pub entered_since: Slot<u32>,
+}
+
+/// What a strand's end means to its `parallel`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum StrandPart {
+    /// It ends it. The root counts as one too.
+    #[default]
+    Main,
+    /// Its failure ends it, and so does the last success.
+    OneOfAll,
+    /// It ends it, as some others would.
+    OneOfAny,
+    Side,
 }
 
 impl Program {
@@ -179,6 +199,12 @@ impl Program {
     /// The op and all that is around it, innermost first.
     pub(crate) fn outwards(&self, op: OpIndex) -> impl Iterator<Item = &Op> + Clone {
         std::iter::successors(Some(self.op(op)), |op| self.ops.get(op.parent as usize))
+    }
+
+    /// Those of the `for_each`es on and around the op, innermost first.
+    pub(crate) fn variables_around(&self, op: OpIndex) -> impl Iterator<Item = VariableId> {
+        let outer = |id: &VariableId| self.op(self.op(self.variables[id.index()].op).parent).links.variable;
+        std::iter::successors(self.op(op).links.variable, outer)
     }
 
     /// The op's strand, and each that it lies inside.

@@ -103,6 +103,8 @@ pub(crate) enum Picks {
     AtRandom,
     /// The best that is ready. One that fails is left out, for longer each time.
     ByRank,
+    /// The one that a transition has led to.
+    ByTransition,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,6 +129,8 @@ pub(crate) enum Aborts {
     Throughout,
     /// Throughout, but for its first child. A change to what looking at an earlier child reads wakes the agent.
     ForEarlierChild,
+    /// While a child is active. What wakes the agent there is in the compiler's `watched_inside`.
+    ByChild,
 }
 
 bitflags::bitflags! {

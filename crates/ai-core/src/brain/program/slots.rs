@@ -36,6 +36,46 @@ pub(crate) enum Purpose {
     LastStarted,
     EnteredSince,
     CountersAtStart,
+    /// Of a loop whose count is an expression.
+    PassesWanted,
+    /// Of a child under `no_repeat`: 1 for the last one started, and so on.
+    Recency,
+    /// Of a node with `resume`, and of the child that is its place.
+    PlaceExpires,
+    PlaceCandidates,
+    IsPlace,
+    /// Of a state.
+    IsPresent,
+    WasLeftLast,
+    WasVisited,
+    /// Of a machine.
+    MachineStage,
+    MachineArrivedAt,
+    MachineVisitedInTick,
+    FiringsSpent,
+    /// Of the node under which the transition is written.
+    AfterIsOver(Written),
+    WasTakenLast(Written),
+}
+
+/// A transition's place in a machine's `from_any`, or in a state's `go`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
+pub(crate) enum Written {
+    FromAny(u32),
+    Go(u32),
+}
+
+/// A moment in the past, or none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopwatch(
+    /// One more than the moment, or zero.
+    pub Slot<Micros>,
+);
+
+impl Stopwatch {
+    pub(crate) fn started_at(self, block: &[u8]) -> Option<Micros> {
+        self.0.get(block).checked_sub(1)
+    }
 }
 
 /// Where a block keeps a mark.
@@ -92,6 +132,8 @@ pub(crate) struct Slots {
     pub deadlines: Vec<Slot<Micros>>,
     /// Those that hold a time in the past. An override moves them up.
     pub moments: Vec<Slot<Micros>>,
+    /// An override moves up those that are running.
+    pub stopwatches: Vec<Stopwatch>,
     /// Those that an origin shift moves: always, or only while the action of that op runs.
     pub positions: Vec<(Slot<Value>, Option<OpIndex>)>,
     /// Where conditions' last answers go, and the ticks in which loops' passes began. A shortcut writes these alone.
@@ -120,8 +162,18 @@ impl Slots {
 
     /// The first of an array with a flag for each of the nodes, which follows its node through an edit.
     pub(crate) fn flags(&mut self, nodes: impl Iterator<Item = NodeId>, purpose: Purpose) -> Slot<bool> {
+        self.array(nodes, purpose, Store::Flag)
+    }
+
+    /// The same, of anything.
+    pub(crate) fn array<T: Stored>(
+        &mut self,
+        nodes: impl Iterator<Item = NodeId>,
+        purpose: Purpose,
+        store: fn(Slot<T>) -> Store,
+    ) -> Slot<T> {
         let first = self.unmarked(0);
-        nodes.for_each(|node| _ = self.mark(node, purpose, Store::Flag));
+        nodes.for_each(|node| _ = self.mark(node, purpose, store));
         first
     }
 
@@ -143,6 +195,18 @@ impl Slots {
         let slot = self.mark(node, purpose, Store::Time);
         self.moments.push(slot);
         slot
+    }
+
+    pub(crate) fn stopwatch(&mut self, node: NodeId, purpose: Purpose) -> Stopwatch {
+        let stopwatch = self.unmarked_stopwatch();
+        self.marks.push((node, purpose, Store::Time(stopwatch.0)));
+        stopwatch
+    }
+
+    pub(crate) fn unmarked_stopwatch(&mut self) -> Stopwatch {
+        let stopwatch = Stopwatch(self.unmarked(1));
+        self.stopwatches.push(stopwatch);
+        stopwatch
     }
 
     /// A slot for a value of the expression. It is saved with the agent's plans.

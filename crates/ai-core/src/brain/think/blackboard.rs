@@ -11,7 +11,7 @@ use crate::expr::{Question, Scope, Site};
 use crate::model::{Assignment, ListView};
 use crate::value::cell::{self, Cell};
 use crate::value::{
-    Candidate, EntityId, KeyId, KeyScope, LetId, Origin, SlotId, Value, ValueType, VariableId,
+    Candidate, EntityId, KeyId, KeyScope, LetId, Micros, Origin, SlotId, Value, ValueType, VariableId,
 };
 
 pub(crate) struct Blackboard<'a> {
@@ -21,6 +21,8 @@ pub(crate) struct Blackboard<'a> {
     pub block: &'a [u8],
     pub rare: Option<&'a RareState>,
     pub shared: &'a Shared,
+    /// On the agent's own clock.
+    pub now: Micros,
     /// The think in progress, which sees its own shared writes and notes the questions that it reads.
     pub thinker: Option<&'a Thinker<'a>>,
     /// Gains a bit for each asked key that is read.
@@ -149,6 +151,10 @@ impl Scope for Blackboard<'_> {
         Some(holds.find(|hold| hold.is_shown && Some(hold.holder) != own)?.holder)
     }
 
+    fn since(&self, key: KeyId) -> f32 {
+        self.seconds_since(key)
+    }
+
     fn own_entity(&self) -> Option<EntityId> {
         self.extended().filter(|_| self.program.is_extended).map(|extended| extended.entity)
     }
@@ -183,6 +189,7 @@ impl Thinker<'_> {
             block: self.block(),
             rare: self.agent.rare.as_deref(),
             shared: self.frame.shared,
+            now: self.now,
             thinker: Some(self),
             asked: Some(&self.asked_just_now),
         }

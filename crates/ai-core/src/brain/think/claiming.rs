@@ -113,9 +113,11 @@ impl Thinker<'_> {
     /// Before the op stops its child for another: takes the claims on the way that `look` goes.
     #[inline(never)]
     pub(crate) fn secure<T>(&mut self, op: OpIndex, look: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<()> {
-        if self.is_shielded(self.program.op(op).strand, op) {
-            return Ok(());
-        }
+        if self.is_shielded(self.program.op(op).strand, op) { Ok(()) } else { self.claim_ahead(look) }
+    }
+
+    /// The same, with no child to stop.
+    pub(crate) fn claim_ahead<T>(&mut self, look: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<()> {
         let stream = self.stream();
         self.notes |= Notes::GATHERING;
         let seen = look(self);

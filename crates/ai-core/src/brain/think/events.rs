@@ -72,8 +72,8 @@ impl Thinker<'_> {
 
     #[inline(never)]
     fn report_candidates_around(&mut self, op: &Op) {
-        let (program, mut variable) = (self.program, op.links.variable);
-        while let Some((id, (candidate, _))) = variable.zip(self.bound_to(variable)) {
+        for id in self.program.variables_around(op.index) {
+            let Some((candidate, _)) = self.bound_to(Some(id)) else { return };
             match self.point_of(id).map(Value::as_vec3) {
                 None => self.report(Event::Chose { candidate }),
                 Some(Some(position)) => {
@@ -81,8 +81,6 @@ impl Thinker<'_> {
                 }
                 Some(None) => {}
             }
-            let option = program.op(program.variables[id.index()].op);
-            variable = program.op(option.parent).links.variable;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What follows from failing: a node is left out, for longer each time, and a candidate ranks below the others.
 
 use super::{Notes, Setback, Thinker};
-use crate::brain::program::{Cursor, Mode, NO_OP, OpIndex};
+use crate::brain::program::{Cursor, Mode, NO_OP, OpIndex, StrandPart};
 use crate::value::{EntityId, LONGEST, Micros};
 
 /// Being left out lasts twice as long with each further failure in a row, up to this many times over.
@@ -122,7 +122,7 @@ impl Thinker<'_> {
         for strand in self.program.strands_around(index).map(|strand| self.program.strand(strand)) {
             self.set_quietly(strand.last_started, index);
             self.set_quietly(strand.entered_since, NO_OP);
-            if self.program.op(strand.top).ordinal > 0 {
+            if strand.part == StrandPart::Side {
                 break;
             }
         }

@@ -42,19 +42,21 @@ impl Thinker<'_> {
         if cursor.mode == Mode::Running {
             self.stop_action(cursor, reason);
         } else if cursor.op != top {
-            self.stop_other(cursor, reason);
+            self.stop_other(cursor, reason, top);
         }
         let mut index = self.program.op(cursor.op).links.unwinds_to;
         while index != NO_OP && (top == NO_OP || index > top) {
-            dispatch!(&self.program.op(index).kind, kind => kind.stopped(self, reason));
+            dispatch!(&self.program.op(index).kind, kind => kind.stopped(self, reason, top));
             index = self.program.op(index).links.unwinds_to;
         }
     }
 
-    fn stop_other(&mut self, cursor: Cursor, reason: StopReason) {
+    fn stop_other(&mut self, cursor: Cursor, reason: StopReason, top: OpIndex) {
         match cursor.mode {
             Mode::Reported => self.take_report(cursor),
-            Mode::Waiting | Mode::Choosing | Mode::Yielded => self.clean_up(cursor.op, false),
+            Mode::Waiting | Mode::Choosing | Mode::Yielded => {
+                dispatch!(&self.program.op(cursor.op).kind, kind => kind.stopped(self, reason, top))
+            }
             Mode::Forked => {
                 self.program.branches(cursor.op).iter().for_each(|branch| self.stop_strand(*branch, reason))
             }

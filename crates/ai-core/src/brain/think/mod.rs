@@ -12,6 +12,7 @@ mod asks;
 mod blackboard;
 mod candidates;
 mod chance;
+mod changes;
 mod claiming;
 mod commands;
 mod conditions;

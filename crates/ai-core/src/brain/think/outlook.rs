@@ -3,7 +3,7 @@
 use super::{Flags, Flow, Thinker};
 use crate::brain::Claimed;
 use crate::brain::kinds::dispatch;
-use crate::brain::program::{ConditionIndex, Op, OpIndex};
+use crate::brain::program::{ConditionIndex, OpIndex};
 use crate::model::{ClaimPart, Formula, Outlook, Visit};
 use crate::value::{ActionId, EntityId, KeyId, Micros};
 
@@ -65,23 +65,29 @@ impl Thinker<'_> {
                 continue;
             }
 
+            let children = self.program.children(index);
             if op.visit == Visit::WhilePassing {
-                return self.look_at_children(op, Visit::WhilePassing, witness);
+                return self.look_at_children(children, Visit::WhilePassing, witness);
             }
             debug_assert!(op.visit != Visit::Own, "{op:?} must look for itself");
             witness.note(self, index, Reason::NoChoice);
             return match op.visit {
                 // In this commonest case the rule is inlined.
-                Visit::FirstReady => self.look_at_children(op, Visit::FirstReady, &mut ()),
-                visit => self.look_at_children(op, visit, &mut ()),
+                Visit::FirstReady => self.look_at_children(children, Visit::FirstReady, &mut ()),
+                visit => self.look_at_children(children, visit, &mut ()),
             };
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn look_at_children(&mut self, op: &Op, visit: Visit, witness: &mut impl Witness) -> Flow<Outlook> {
+    pub(crate) fn look_at_children(
+        &mut self,
+        children: impl Iterator<Item = OpIndex>,
+        visit: Visit,
+        witness: &mut impl Witness,
+    ) -> Flow<Outlook> {
         let mut so_far = visit.begin();
-        for child in self.program.children(op.index) {
+        for child in children {
             if visit == Visit::FirstReady && self.is_left_out(child, None) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use super::{AbortTest, Flags, Flow, Notes, Parked, StopReason, Thinker};
 use crate::brain::kinds::{Landing, dispatch};
-use crate::brain::program::{Cursor, Guard, Mode, NO_OP, OpIndex, StrandIndex};
+use crate::brain::program::{Aborts, Cursor, Guard, Mode, NO_OP, OpIndex, StrandIndex};
 use crate::model::Visit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,7 +171,10 @@ impl Thinker<'_> {
             is_held_up = abort.is_some() && self.is_shielded(strand, guard.op);
             self.set_quietly(held, is_held_up);
             // A planner may draw or search anew each time that it is tested.
-            if is_held_up && op.visit == Visit::Own {
+            if is_held_up
+                && op.visit == Visit::Own
+                && self.program.shape(op.index).aborts() != Aborts::ByChild
+            {
                 self.look_again();
             }
         }

@@ -153,7 +153,7 @@ impl Thinker<'_> {
             let common = program.outwards(writer).find(|op| program.contains(op.index, *reader));
             let picks = common.and_then(|op| program.shape(op.index).inside).map(|inside| inside.picks);
             // These can be waiting for an answer while the writer runs.
-            if matches!(picks, Some(Picks::ByRank | Picks::Together)) {
+            if matches!(picks, Some(Picks::ByRank | Picks::ByTransition | Picks::Together)) {
                 continue;
             }
             let Answers { asked, kept, .. } = self.answers();

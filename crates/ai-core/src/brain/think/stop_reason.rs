@@ -55,6 +55,10 @@ stop_reasons! {
     Despawned = "despawned",
     /// The host took a claim above it, or its agent left the slot's group, or could not take the claim again.
     ClaimLost = "claim_lost",
+    /// A machine above it took a transition.
+    Transition = "transition",
+    /// Another branch ended its `parallel`, which has `ends: all` or `ends: any`.
+    ParallelEnded = "parallel_ended",
 }
 
 impl fmt::Display for StopReason {

@@ -182,6 +182,9 @@ impl<'a> Thinker<'a> {
         if !self.program.triggers.is_empty() {
             self.take_firings();
         }
+        if !self.program.followed.is_empty() {
+            self.note_changes();
+        }
         if !self.program.variables.is_empty() {
             self.follow_candidates();
         }
@@ -202,6 +205,11 @@ impl<'a> Thinker<'a> {
             self.refresh_asks();
             if self.program.is_extended {
                 self.end_extended_think(parked);
+            }
+            if !self.program.followed.is_empty() {
+                self.set_alarms(
+                    parked.map_or_else(|| self.program.watch(self.agent.cursor, self.block()), |_| Mask::MAX),
+                );
             }
         }
         let mut watch = self.program.op(self.agent.cursor.op).links.watch;

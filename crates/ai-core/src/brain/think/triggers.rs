@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use super::{Flow, Notes, Parked, Phase, Round, Thinker, write_own};
 use crate::brain::kinds::dispatch;
-use crate::brain::program::{Aborts, ConditionIndex, Guard, Mode, OpIndex, Program, StrandIndex};
+use crate::brain::program::{
+    Aborts, ConditionIndex, Guard, Mode, OpIndex, Program, Strand, StrandIndex, StrandPart,
+};
 use crate::expr::Expr;
 use crate::model::Visit;
 use crate::value::{KeyId, cell};
@@ -98,6 +100,7 @@ impl Thinker<'_> {
             let is_new = self.frame.round == Round::Step && self.is_new(trigger);
             if is_new {
                 self.row.get_mut(self.frame.library.layout.place(trigger))[1] = cell::FALSE;
+                self.note_firing(trigger);
             }
             // An edit can remove a firing's only recipient, and a save of format 1 names none.
             if is_new || (self.sees(trigger) && self.firings().iter().all(|each| each.trigger != trigger)) {
@@ -111,6 +114,13 @@ impl Thinker<'_> {
             self.notes |= Notes::FIRINGS;
             self.show_to_strand(0);
         }
+    }
+
+    fn note_firing(&mut self, trigger: KeyId) {
+        let program = self.program;
+        program.followed_key(trigger).into_iter().for_each(|followed| self.start_stopwatch(followed.changed));
+        let spent = program.spent_bits.iter().filter(|(key, ..)| *key == trigger);
+        spent.for_each(|(_, word, bit)| self.set_quietly(*word, self.get(*word) & !bit));
     }
 
     fn deal_to_strand(&mut self, trigger: KeyId, strand: StrandIndex) {
@@ -228,6 +238,9 @@ impl Thinker<'_> {
     fn abort_reads(&self, Guard { op, branch }: Guard, trigger: KeyId) -> bool {
         let (program, shape) = (self.program, self.program.shape(op));
         let reads = |ops| program.reads_trigger(ops, trigger);
+        if let Some(machine) = program.machine_at(op) {
+            return machine.is_moved_by(program, branch, trigger);
+        }
         match program.children(op).nth(branch as usize).map(|child| program.op(child)) {
             Some(child) if shape.aborts() == Aborts::ForEarlierChild => reads(op..child.index),
             Some(child) if program.op(op).visit == Visit::Own => {
@@ -278,6 +291,17 @@ impl Thinker<'_> {
             }
             return Ok(None);
         }
+        self.look_at_owed_firings(guard, look)
+    }
+
+    /// The same, for an op that would not make the same choice if it were entered again.
+    #[cold]
+    pub(crate) fn look_at_owed_firings<T>(
+        &mut self,
+        guard: Guard,
+        look: impl FnOnce(&mut Self) -> Flow<Option<T>>,
+    ) -> Flow<Option<T>> {
+        let strand = self.program.op(guard.op).strand;
         let is_awaited = |trigger: &KeyId| self.is_new(*trigger) && self.abort_reads(guard, *trigger);
         if !self.notes.contains(Notes::STEPPING) && self.program.triggers.iter().any(is_awaited) {
             self.notes |= Notes::AGAIN;
@@ -340,9 +364,9 @@ impl Thinker<'_> {
             (recipient == Recipient::Strand(strand) && !is_kept).then_some(Recipient::Nobody)
         });
         // A `parallel` goes no further than its main branch, even if a side branch now parks.
-        let top = self.program.op(self.program.strand(strand).top);
-        if strand != 0 && top.ordinal == 0 && cursor.mode != Mode::Idle {
-            self.end_turn_of_strand(self.program.op(top.parent).strand);
+        let Strand { top, part, .. } = *self.program.strand(strand);
+        if strand != 0 && part == StrandPart::Main && cursor.mode != Mode::Idle {
+            self.end_turn_of_strand(self.program.op(self.program.op(top).parent).strand);
         }
     }
 

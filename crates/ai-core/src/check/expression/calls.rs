@@ -1,4 +1,4 @@
-//! The calls that are more than arithmetic: questions, `holder`, `ring` and `disc`.
+//! The calls that are more than arithmetic: questions, `holder`, `if`, `since`, `toward`, `angle`, `ring` and `disc`.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::document::quoted;
 use crate::expr::{Expr, Pattern, Points, Question, Site};
 use crate::model::Digest;
 use crate::value::limits::{MAX_POINTS, MAX_QUESTION_VARIABLES};
-use crate::value::{SlotId, ValueType, VariableId};
+use crate::value::{KeyId, SlotId, ValueType, VariableId};
 
 impl Typer<'_> {
     pub(super) fn is_question(&self, name: &str) -> bool {
@@ -54,9 +54,6 @@ impl Typer<'_> {
     }
 
     pub(super) fn holder(&mut self, call: &Syntax) -> Term {
-        if self.is_hidden("holder", call) {
-            return Term::faulty();
-        }
         let (of, slot) = match call.operands.as_slice() {
             [of] => (of, Some(SlotId::ENTITIES)),
             [of, slot @ Syntax { form: Form::Name(_), .. }] => {
@@ -70,6 +67,73 @@ impl Typer<'_> {
         let of = self.operand(of, &ExprType::Entity);
         let Some(slot) = slot.filter(|_| of.kind != ExprType::Faulty) else { return Term::faulty() };
         Term::over([of], ExprType::Entity, |[of]| Expr::Holder(slot, Box::new(of)))
+    }
+
+    /// The branch that is checked first says which enum a bare value in the other belongs to.
+    pub(super) fn choice(&mut self, call: &Syntax, hint: &ExprType) -> Term {
+        let [condition, first, second] = call.operands.as_slice() else {
+            return self.fault(call.span.clone(), "`if` takes a condition and two values");
+        };
+        let (condition, is_reversed) = (self.operand(condition, &ExprType::Bool), self.is_undeclared(first));
+        let [leading, following] = if is_reversed { [second, first] } else { [first, second] };
+        let leading = self.resolve(leading, hint);
+        let following = self.operand(following, &leading.kind);
+        if [&condition, &leading, &following].iter().any(|term| term.kind == ExprType::Faulty) {
+            return Term::faulty();
+        }
+        let kind = if following.kind == ExprType::Float { ExprType::Float } else { leading.kind.clone() };
+        let branches = if is_reversed { [following, leading] } else { [leading, following] };
+        let [first, second] = if kind == ExprType::Float { branches.map(Term::rounded) } else { branches };
+        Term::over([condition, first, second], kind, |parts| Expr::Choose(Box::new(parts)))
+    }
+
+    pub(super) fn since(&mut self, call: &Syntax) -> Term {
+        let [name @ Syntax { form: Form::Name(_), .. }] = call.operands.as_slice() else {
+            return self.fault(call.span.clone(), "`since` takes the name of one key");
+        };
+        let term = self.resolve(name, &ExprType::Bool);
+        let declared =
+            |key: KeyId| self.model.keys.get(key.index()).filter(|_| Some(key) != self.symbols.own_position);
+        match term.expr {
+            _ if term.kind == ExprType::Faulty => term,
+            Expr::Key(key) if declared(key).is_some_and(|key| key.ask.is_none()) => {
+                Term::leaf(Expr::Since(key), ExprType::Float)
+            }
+            // A brain that needs arguments is also read with unset ones.
+            Expr::Constant(unset) if unset.is_nan() => Term::leaf(term.expr, ExprType::Float),
+            Expr::Key(key) if declared(key).is_some() => self.fault(
+                name.span.clone(),
+                "`since` cannot follow an asked key, which changes only when it is read",
+            ),
+            _ => self.fault(
+                name.span.clone(),
+                format!("`since` takes a key, and {} is none", quoted(self.slice(name))),
+            ),
+        }
+    }
+
+    pub(super) fn toward(&mut self, call: &Syntax) -> Term {
+        let wanted = [ExprType::Vec3, ExprType::Vec3, ExprType::Float];
+        let parts = self.three(call, wanted, "`toward` takes two positions and a number of metres");
+        parts.map_or_else(Term::faulty, |parts| {
+            Term::over(parts, ExprType::Vec3, |it| Expr::Toward(Box::new(it)))
+        })
+    }
+
+    pub(super) fn angle(&mut self, call: &Syntax) -> Term {
+        let corners = self.three(call, [const { ExprType::Vec3 }; 3], "`angle` takes three positions");
+        corners.map_or_else(Term::faulty, |corners| {
+            Term::over(corners, ExprType::Float, |it| Expr::Angle(Box::new(it)))
+        })
+    }
+
+    fn three(&mut self, call: &Syntax, wanted: [ExprType; 3], usage: &str) -> Option<[Term; 3]> {
+        if call.operands.len() != 3 {
+            self.fault(call.span.clone(), usage);
+            return None;
+        }
+        let terms = [0, 1, 2].map(|place| self.operand(&call.operands[place], &wanted[place]));
+        terms.iter().all(|term| term.kind != ExprType::Faulty).then_some(terms)
     }
 
     /// The position of a variable that ranges over the `ring` or `disc` which the item holds.
@@ -137,7 +201,7 @@ impl Typer<'_> {
     }
 
     /// Whether a name of the asset's hides the function, which is an error.
-    fn is_hidden(&mut self, function: &str, call: &Syntax) -> bool {
+    pub(super) fn is_hidden(&mut self, function: &str, call: &Syntax) -> bool {
         let is_hidden = self.symbols.get(function).is_some() || self.locals.get(function).is_some();
         if is_hidden {
             let message =

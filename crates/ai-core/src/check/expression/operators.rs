@@ -39,7 +39,10 @@ impl Typer<'_> {
                     _ => {
                         let questions: Vec<_> =
                             self.symbols.names().filter(|name| self.is_question(name)).collect();
-                        let functions = FUNCTIONS.iter().map(|(function, _)| *function).chain(["holder"]);
+                        let functions = FUNCTIONS
+                            .iter()
+                            .map(|(function, _)| *function)
+                            .chain(["holder", "if", "since", "toward", "angle"]);
                         self.reader.unknown(&word, "function", functions.chain(questions));
                     }
                 }
@@ -145,7 +148,8 @@ fn compare(comparison: Comparison, [left, right]: [Term; 2]) -> Term {
         let equal = comparison == Comparison::Equal;
         return Term::over([left, right], ExprType::Bool, |pair| Expr::Same(equal, Box::new(pair)));
     }
-    let right = right.numbered_as(&left.kind);
+    let numbering = if comparison.needs_order() { left.kind.in_written_order() } else { left.kind.clone() };
+    let [left, right] = [left, right].map(|side| side.numbered_as(&numbering));
     let meets_float = [right.kind == ExprType::Float, left.kind == ExprType::Float];
     let side = |term: Term, meets_float| if meets_float { term.rounded() } else { term };
     let pair = [side(left, meets_float[0]), side(right, meets_float[1])];

@@ -231,6 +231,7 @@ fn infix(token: Token) -> Option<(Form<'static>, Tightness)> {
         Token::Symbol("-") => (Form::Arithmetic(Arithmetic::Subtract), Tightness::Sum),
         Token::Symbol("*") => (Form::Arithmetic(Arithmetic::Multiply), Tightness::Product),
         Token::Symbol("/") => (Form::Arithmetic(Arithmetic::Divide), Tightness::Product),
+        Token::Symbol("%") => (Form::Arithmetic(Arithmetic::Remainder), Tightness::Product),
         _ => return None,
     })
 }

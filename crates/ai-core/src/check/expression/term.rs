@@ -78,10 +78,22 @@ impl ExprType {
         self == other || (self.is_number() && other.is_number()) || [self, other].contains(&&Self::Faulty)
     }
 
-    /// The error for a comparison such as `<` of what is no number.
+    /// Whether a brain's parameter of this type takes an argument of that one.
+    pub(crate) fn accepts(&self, argument: &Self) -> bool {
+        self.agrees_with(argument) && (self, argument) != (&Self::Int, &Self::Float)
+    }
+
+    /// The error for a comparison such as `<` of what is no number and no enum.
     pub(crate) fn lacks_order_for(&self, comparison: Comparison) -> Option<String> {
-        let needs_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
-        (needs_order && !self.is_number()).then(|| format!("{self} has no order, only `==` and `!=`"))
+        let has_order = self.is_number() || matches!(self, Self::Enum(_));
+        (comparison.needs_order() && !has_order).then(|| format!("{self} has no order, only `==` and `!=`"))
+    }
+
+    /// An enum with its values numbered as they are written, which after a reload they need not be.
+    pub(crate) fn in_written_order(&self) -> Self {
+        let Self::Enum(values) = self else { return self.clone() };
+        let (written, numbers) = (values.written.clone(), values.written.iter().cloned().zip(0..).collect());
+        Self::Enum(Rc::new(EnumValues { names: written.clone(), written, numbers }))
     }
 
     pub(crate) fn enum_values(&self) -> &[String] {

@@ -18,7 +18,7 @@ const COMPARISONS: [(&str, Comparison); 6] = [
     ("<", Comparison::Less),
     (">", Comparison::Greater),
 ];
-const SYMBOLS: [&str; 13] = ["+=", "-=", "=", "+", "-", "*", "/", "(", ")", "[", "]", ",", "."];
+const SYMBOLS: [&str; 14] = ["+=", "-=", "=", "+", "-", "*", "/", "%", "(", ")", "[", "]", ",", "."];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Token<'a> {

@@ -8,7 +8,7 @@ use super::term::{ExprType, Term, too_deep, too_long};
 use super::tokens::RESERVED_WORDS;
 use crate::check::symbols::{Local, Locals, Symbol, Symbols};
 use crate::document::{Data, Item, Reader, quoted};
-use crate::expr::{Comparison, Expr, Field};
+use crate::expr::{Expr, Field};
 use crate::model::Model;
 use crate::value::limits::{MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS};
 use crate::value::{Candidate, ValueType};
@@ -92,7 +92,16 @@ impl Typer<'_> {
             (Form::Name(name), _) => self.name(name, syntax, hint),
             (Form::Member, [variable, field]) => self.member(variable, field),
             (Form::Call(name), _) if self.is_question(name) => self.question(name, syntax),
+            (Form::Call(name @ ("holder" | "if" | "since" | "toward" | "angle")), _)
+                if self.is_hidden(name, syntax) =>
+            {
+                Term::faulty()
+            }
             (Form::Call("holder"), _) => self.holder(syntax),
+            (Form::Call("if"), _) => self.choice(syntax, hint),
+            (Form::Call("since"), _) => self.since(syntax),
+            (Form::Call("toward"), _) => self.toward(syntax),
+            (Form::Call("angle"), _) => self.angle(syntax),
             (Form::Call("count"), [list]) => self.count(list),
             _ => {
                 let operands = self.operands(syntax);
@@ -101,15 +110,15 @@ impl Typer<'_> {
         }
     }
 
-    /// In `==` and `!=`, the side that is checked first says which enum a bare value on the other belongs to.
+    /// In a comparison, the side that is checked first says which enum a bare value on the other belongs to.
     fn operands(&mut self, syntax: &Syntax) -> Vec<Term> {
-        let is_equality = matches!(syntax.form, Form::Compare(Comparison::Equal | Comparison::NotEqual));
-        let is_reversed = is_equality
+        let is_comparison = matches!(syntax.form, Form::Compare(_));
+        let is_reversed = is_comparison
             && self.is_undeclared(&syntax.operands[0])
             && !self.is_undeclared(&syntax.operands[1]);
         let mut terms: Vec<Term> = Vec::with_capacity(syntax.operands.len());
         for index in 0..syntax.operands.len() {
-            let hint = terms.first().filter(|_| is_equality).map_or(&ExprType::Bool, |first| &first.kind);
+            let hint = terms.first().filter(|_| is_comparison).map_or(&ExprType::Bool, |first| &first.kind);
             let term = self.resolve(&syntax.operands[index ^ usize::from(is_reversed)], hint);
             terms.push(term);
         }
@@ -119,7 +128,7 @@ impl Typer<'_> {
         terms
     }
 
-    fn is_undeclared(&self, syntax: &Syntax) -> bool {
+    pub(super) fn is_undeclared(&self, syntax: &Syntax) -> bool {
         matches!(syntax.form, Form::Name(name) if self.locals.get(name).is_none() && self.symbols.get(name).is_none())
     }
 

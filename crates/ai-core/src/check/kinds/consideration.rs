@@ -2,15 +2,28 @@
 
 use super::*;
 use crate::check::expression::{ExprType, Term};
+use crate::expr::{Arithmetic, Precision};
 
 const CURVES: &[&str] = &["linear", "power", "logistic", "logit", "gaussian", "points"];
 const IDENTITY: Curve = Curve::Linear { slope: 1.0, offset: 0.0 };
+
+/// Unset while the two ends are equal.
+fn place_between(input: &Expr, [start, end]: &[Formula; 2]) -> Expr {
+    let single = |operation, pair| Expr::Arithmetic(operation, Precision::Single, Box::new(pair));
+    let from_start = |number: &Expr| single(Arithmetic::Subtract, [number.clone(), start.expr.clone()]);
+    single(Arithmetic::Divide, [from_start(input), from_start(&end.expr)])
+}
 
 impl Checker {
     pub(super) fn consideration(&mut self, entry: &Entry) -> Option<Consideration> {
         let what = "a consideration, such as `{ input: hunger, range: [0, 100] }`";
         let fields = self.reader.fields_of(&entry.value, &["input", "range", "curve"], what);
-        let range = fields.get("range").and_then(|item| self.range(item)).unwrap_or([0.0, 1.0]);
+        let ends = fields.get("range").and_then(|item| self.varying_ends(item));
+        let range = fields
+            .get("range")
+            .filter(|_| ends.is_none())
+            .and_then(|item| self.range(item))
+            .unwrap_or([0.0, 1.0]);
         let curve = fields.get("curve").and_then(|item| self.curve(item)).unwrap_or(IDENTITY);
         let input = self.reader.required(fields, "input")?;
         let (text, Term { expr, kind, .. }) = self.expression(input, |typer| typer.term(&ExprType::Float));
@@ -18,7 +31,20 @@ impl Checker {
             self.reader
                 .error(input, format!("type mismatch: an input is a number or a bool, but this is {kind}"));
         }
-        Some(Consideration { name: self.label(&entry.key), input: Formula { text, expr }, range, curve })
+        let varying_range = ends.map(|ends| Box::new(VaryingRange { x: place_between(&expr, &ends), ends }));
+        Some(Consideration {
+            name: self.label(&entry.key),
+            input: Formula { text, expr },
+            range,
+            varying_range,
+            curve,
+        })
+    }
+
+    /// Those of a range in which an expression stands.
+    fn varying_ends(&mut self, item: &Item) -> Option<[Formula; 2]> {
+        let ends: &[Item; 2] = item.as_list()?.try_into().ok()?;
+        ends.iter().any(|end| end.as_text().is_some()).then(|| ends.each_ref().map(|end| self.quantity(end)))
     }
 
     fn range(&mut self, item: &Item) -> Option<[f32; 2]> {
@@ -101,7 +127,8 @@ impl Checker {
 
 impl Digest<'_> {
     pub(super) fn consideration(&mut self, consideration: &Consideration) -> &mut Self {
-        let Consideration { input, range, curve, name: _ } = consideration;
+        let Consideration { input, range, varying_range, curve, name: _ } = consideration;
+        varying_range.iter().for_each(|range| _ = self.each(&range.ends, Self::formula));
         self.formula(input).put(range);
         match curve {
             Curve::Linear { slope, offset } => self.put(("linear", slope, offset)),

@@ -39,7 +39,7 @@ impl Checker {
         };
         let from = item.get("from").and_then(|from| self.reader.choice(from, "moment", &COOLDOWN_STARTS));
         Cooldown {
-            seconds: seconds.map_or_else(|| Seconds::Exactly(null()), |item| self.seconds(item)),
+            seconds: seconds.map_or_else(|| Seconds::Exactly(null()), |item| self.seconds_or_forever(item)),
             from: from.unwrap_or(CooldownStart::End),
             shared: None,
             per_candidate: false,

@@ -14,16 +14,20 @@ mod gate;
 mod goap;
 mod lets;
 mod log;
+mod no_repeat;
 mod parallel;
 mod priority;
 mod random;
 mod repeat;
+mod replace;
 mod result;
+mod resume;
 mod run;
 mod selector;
 mod sequence;
 mod services;
 mod set;
+mod states;
 mod timeout;
 mod until;
 mod utility;
@@ -34,7 +38,9 @@ use std::borrow::Cow;
 use indexmap::IndexSet;
 
 pub(super) use goap::read_domain;
+pub(super) use replace::Replacement;
 pub(crate) use services::service_digests;
+pub(crate) use states::transition_digests;
 pub(super) use utility::read_set;
 
 use super::arguments::Argument;
@@ -74,6 +80,7 @@ pub(super) const SYNTAXES: &[KindSyntax] = &[
     priority::SYNTAX,
     random::SYNTAX,
     parallel::SYNTAX,
+    states::SYNTAX,
 ];
 
 /// The kind of an option or a GOAP action that names none.
@@ -95,6 +102,7 @@ pub(super) fn node_fields() -> Vec<&'static str> {
 pub(super) const PLACED_FIELDS: &[(&[&str], &str)] = &[
     (&["params"], "the top of a brain"),
     (&["loop"], "a side branch of a `parallel`"),
+    (&["go"], "a state of a `states`"),
     (&["weight"], "a child of a `random`, or an option"),
     (&["consider", "tier", "hold"], "an option of a utility set"),
     (&["needs", "gives", "cost", "at", "apply"], "an action of a GOAP domain"),
@@ -134,6 +142,11 @@ pub(crate) trait KindRules {
 
     fn summary<'a>(&'a self, _: &'a Model) -> Summary<'a> {
         Summary::Keyword
+    }
+
+    /// For how long it keeps its place when it is stopped from above, if it does.
+    fn resume(&self) -> Option<&Seconds> {
+        None
     }
 
     /// Adds the fields that go with the kind.
@@ -190,13 +203,15 @@ pub(crate) fn node_digest(model: &Model, node: &Node, children: usize) -> u64 {
         (&node.decorators, Gate::default());
     let Gate { lets, uninterruptible, only_if, only_while, cooldown, claim, chance } =
         gate.as_ref().unwrap_or(&open);
-    let looping = looping.map(|looping| (repeat::keyword(looping), looping.limit));
+    let count = looping.as_ref().and_then(|it| it.count.as_ref());
+    let looping = looping.as_ref().map(|it| (repeat::keyword(it.looping), it.looping.limit));
     Digest::of(model, |digest| {
         digest.put((node.name.as_deref(), uninterruptible, result.map(|result| result as u8), looping));
         digest.each(only_if, Digest::formula).each(only_while, Digest::formula).each(chance, Digest::formula);
         digest.each(cooldown, Digest::cooldown).each(timeout, |digest, timeout| digest.seconds(&timeout.0));
         digest.assignments(finally.as_ref().map_or(&[], |finally| &finally.0));
         digest.each(services.iter().flat_map(|services| &services.0), Digest::service);
+        count.into_iter().for_each(|count| _ = digest.formula(count));
         lets.iter().for_each(|each| _ = digest.one_let(each));
         claim.iter().for_each(|part| _ = digest.claim_part(part));
         node.data.rules().digest(digest.put(node.data.kind().name()), children);

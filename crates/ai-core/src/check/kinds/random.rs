@@ -2,15 +2,15 @@
 
 use super::*;
 
-pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "random", fields: &[], read };
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "random", fields: &["no_repeat"], read };
 
-fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
     let mut weights = Vec::new();
     for item in checker.child_items(&SYNTAX, body) {
         let weight = checker.node(item, &["weight"], None).get("weight");
         weights.push(weight.and_then(|item| checker.reader.positive(item)).unwrap_or(1.0) as f32);
     }
-    Some(KindData::Random(Random { weights }))
+    Some(KindData::Random(Random { weights, no_repeat: no_repeat::read(checker, fields) }))
 }
 
 impl KindRules for Random {
@@ -19,7 +19,11 @@ impl KindRules for Random {
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {
-        digest.each(&self.weights, Digest::put);
+        no_repeat::digest(self.no_repeat, digest.each(&self.weights, Digest::put));
+    }
+
+    fn describe(&self, out: &mut Description) {
+        out.properties.add_any("no_repeat", self.no_repeat);
     }
 
     fn describe_child(&self, ordinal: usize, out: &mut Description) {

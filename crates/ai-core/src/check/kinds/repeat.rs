@@ -2,7 +2,7 @@
 
 use super::*;
 
-pub(super) fn read(checker: &mut Checker, fields: Fields) -> Option<Looping> {
+pub(super) fn read(checker: &mut Checker, fields: Fields) -> Option<Loop> {
     let (count, again) = match (fields.item().entry("repeat"), fields.item().entry("retry")) {
         (Some(repeat), None) => (&repeat.value, [false, true]),
         (None, Some(retry)) => (&retry.value, [true, false]),
@@ -13,30 +13,37 @@ pub(super) fn read(checker: &mut Checker, fields: Fields) -> Option<Looping> {
         }
         (None, None) => return None,
     };
-    let limit = match count.as_text() {
-        Some(_) => checker.reader.choice(count, "count", &[("forever", None)])?,
-        None => Some(checker.reader.integer(count, 1..=u32::MAX)?),
+    let (limit, count) = match count.as_text() {
+        Some("forever") => (None, None),
+        Some(_) => (Some(u32::MAX), Some(checker.quantity(count))),
+        None => (Some(checker.reader.integer(count, 1..=u32::MAX)?), None),
     };
-    Some(Looping { again, limit })
+    Some(Loop { looping: Looping { again, limit }, count })
 }
 
 pub(super) fn keyword(looping: Looping) -> &'static str {
     if looping.again[1] { "repeat" } else { "retry" }
 }
 
-impl DecoratorRules for Looping {
+impl DecoratorRules for Loop {
     fn endings(&self, mut inside: Endings) -> Endings {
-        let soonest = if self.limit.is_some() { May::Later } else { May::Never };
-        if self.limit != Some(1) && self.again[1] {
+        let looping @ Looping { again, limit } = self.looping;
+        if self.count.is_some() {
+            // There may be no pass, one, or many.
+            *(if again[1] { &mut inside.succeed } else { &mut inside.fail }) = May::AtOnce;
+            return inside.seen_as(inside.outlooks().chain([Start, Outlook::of(again[1])]));
+        }
+        let soonest = if limit.is_some() { May::Later } else { May::Never };
+        if limit != Some(1) && again[1] {
             (inside.succeed, inside.blinds) = (inside.succeed.min(soonest), false);
-        } else if self.limit != Some(1) {
+        } else if limit != Some(1) {
             (inside.fail, inside.misleads) = (inside.fail.min(soonest), false);
         }
-        inside.seen_as(inside.outlooks().map(|outlook| outlook.looped(*self)))
+        inside.seen_as(inside.outlooks().map(|outlook| outlook.looped(looping)))
     }
 
     fn describe(&self, out: &mut Description) {
-        out.decorators
-            .add(keyword(*self), self.limit.map_or("forever".to_owned(), |limit| limit.to_string()));
+        let limit = || self.looping.limit.map_or("forever".to_owned(), |limit| limit.to_string());
+        out.decorators.add(keyword(self.looping), self.count.as_ref().map_or_else(limit, Formula::to_string));
     }
 }

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::check::expression::ExprType;
 use crate::check::symbols::{Local, Locals};
 use crate::document::quoted;
+use crate::value::BrainId;
 
-pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "run", fields: &["with"], read };
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "run", fields: &["with", "replace"], read };
 
 fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
-    let brain = find(&checker.brains, &mut checker.reader, body, "brain")?.clone();
+    let named = find(&checker.brains, &mut checker.reader, body, "brain")?.clone();
+    let brain = checker.substitute_for(named.clone());
     let (locals, arguments) = bind(checker, &brain, body, fields);
     refuse_cycle(checker, &brain, body)?;
+    let replacements = checker.begin_replacing(fields);
     checker.inline(&brain, locals, body);
-    Some(KindData::Run(Run { brain: brain.id, arguments }))
+    checker.end_replacing(replacements.len(), body);
+    let in_place_of = Some(named.id).filter(|named| *named != brain.id);
+    Some(KindData::Run(Run { brain: brain.id, arguments, in_place_of, replacements }))
 }
 
 /// What each parameter stands for, and each one's name with its argument's text.
@@ -28,7 +32,7 @@ fn bind(
     let arguments = checker.arguments(&brain.parameters, name, fields);
     let (mut locals, mut texts) = (Locals::default(), Vec::new());
     for (parameter, Argument { mut term, item, text }) in brain.parameters.iter().zip(arguments) {
-        if let Some(item) = item.filter(|_| parameter.kind == ExprType::Int && term.kind == ExprType::Float) {
+        if let Some(item) = item.filter(|_| !parameter.kind.accepts(&term.kind)) {
             let message =
                 format!("type mismatch: {} is an int, but this is a float", quoted(&parameter.name));
             checker.reader.error(item, message);
@@ -67,5 +71,12 @@ impl KindRules for Run {
 
     fn describe(&self, out: &mut Description) {
         out.properties.list("with", self.arguments.iter().map(|(name, text)| format!("{name}: {text}")));
+        let name = |brain: BrainId| &out.model.brains[brain.index()].name;
+        out.properties.add_any("in place of", self.in_place_of.map(name));
+        let pairs = self
+            .replacements
+            .iter()
+            .map(|[original, substitute]| format!("{}: {}", name(*original), name(*substitute)));
+        out.properties.list("replace", pairs);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::*;
 
-pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "sequence", fields: &[], read };
+pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "sequence", fields: &["resume"], read };
 
-fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
+fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
     checker.plain_children(&SYNTAX, body);
-    Some(KindData::Sequence(Sequence {}))
+    Some(KindData::Sequence(Sequence { resume: resume::read(checker, fields) }))
 }
 
 impl KindRules for Sequence {
@@ -15,6 +15,10 @@ impl KindRules for Sequence {
     }
 
     fn digest(&self, digest: &mut Digest, children: usize) {
-        digest.put(children);
+        resume::digest(self.resume.as_ref(), digest.put(children));
+    }
+
+    fn resume(&self) -> Option<&Seconds> {
+        self.resume.as_ref()
     }
 }

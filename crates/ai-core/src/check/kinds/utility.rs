@@ -4,7 +4,7 @@ use super::*;
 use crate::check::warnings::warn_if_misleading;
 use crate::value::{NodeId, micros};
 
-const SET_FIELDS: &[&str] = &["options", "every", "commitment", "retry_after", "pick", "params"];
+const SET_FIELDS: &[&str] = &["options", "every", "commitment", "retry_after", "pick", "no_repeat", "params"];
 const OPTION_FIELDS: &[&str] = &["consider", "weight", "tier", "hold", "for_each"];
 
 pub(crate) fn read_set(checker: &mut Checker, brain: &BrainDeclaration) {
@@ -31,6 +31,7 @@ impl Checker {
             commitment: self.amount(fields, "commitment", 0.15) as f32,
             retry_after: self.retry_after(fields),
             pick: fields.get("pick").and_then(|item| self.pick(item)).unwrap_or(Pick::Best),
+            no_repeat: no_repeat::read(self, fields),
         };
         self.table.close(Some(KindData::Utility(set)));
     }
@@ -56,10 +57,13 @@ impl Checker {
         warn_if_misleading(&mut self.reader, &entry.key, self.table.endings(id));
         let considered = fields.get("consider").map_or(&[][..], |item| self.reader.entries(item));
         let tier = fields.get("tier").and_then(|item| self.reader.integer(item, -i32::MAX..=i32::MAX));
+        let varying_weight =
+            fields.get("weight").filter(|item| item.as_text().is_some()).map(|it| self.quantity(it));
         UtilityOption {
             name: self.label(&entry.key),
             considerations: considered.iter().filter_map(|entry| self.consideration(entry)).collect(),
-            weight: self.amount(fields, "weight", 1.0) as f32,
+            weight: if varying_weight.is_some() { 1.0 } else { self.amount(fields, "weight", 1.0) as f32 },
+            varying_weight,
             tier: tier.unwrap_or(0),
             hold: self.flag(fields, "hold"),
             for_each,
@@ -73,19 +77,22 @@ impl KindRules for UtilitySet {
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {
-        let Self { options, every, commitment, retry_after, pick } = self;
+        let Self { options, every, commitment, retry_after, pick, no_repeat } = self;
         let top = if let Pick::Top(count) = pick { Some(count) } else { None };
         digest.put((every, commitment, retry_after, top)).each(options, |digest, option| {
-            let UtilityOption { name, considerations, weight, tier, hold, for_each } = option;
+            let UtilityOption { name, considerations, weight, varying_weight, tier, hold, for_each } = option;
+            varying_weight.iter().for_each(|weight| _ = digest.put("weight").formula(weight));
             digest.put((&**name, weight, tier, hold)).each(for_each, Digest::for_each);
             digest.each(considerations, Digest::consideration)
         });
+        no_repeat::digest(*no_repeat, digest);
     }
 
     fn describe(&self, out: &mut Description) {
         out.properties.add("every", seconds(self.every));
         out.properties.add("commitment", self.commitment);
         out.properties.add("retry_after", seconds(self.retry_after));
+        out.properties.add_any("no_repeat", self.no_repeat);
         match self.pick {
             Pick::Best => out.properties.add("pick", "best"),
             Pick::Top(u32::MAX) => out.properties.add("pick", "weighted"),
@@ -96,7 +103,10 @@ impl KindRules for UtilitySet {
     fn describe_child(&self, ordinal: usize, out: &mut Description) {
         let option = &self.options[ordinal];
         out.for_each(option.for_each.as_ref());
-        out.properties.add("weight", option.weight);
+        match &option.varying_weight {
+            Some(weight) => out.properties.add("weight", weight),
+            None => out.properties.add("weight", option.weight),
+        }
         out.properties.add("tier", option.tier);
         out.properties.flag("hold", option.hold);
     }

@@ -1,16 +1,17 @@
-//! `wait`: a time, or a range to draw one from.
+//! `wait`: a time, `forever`, or a range to draw one from.
 
 use super::*;
 
 pub(super) const SYNTAX: KindSyntax = KindSyntax { keyword: "wait", fields: &[], read };
 
 fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
-    Some(KindData::Wait(Wait { seconds: checker.seconds(body) }))
+    Some(KindData::Wait(Wait { seconds: checker.seconds_or_forever(body) }))
 }
 
 impl KindRules for Wait {
     fn structure(&self) -> Structure {
         Structure::Stated(match self.seconds.constant().filter(|time| !time.is_nan()) {
+            Some(f64::INFINITY) => Endings::new(May::Never, May::Never, [Start]),
             Some(time) => Endings::new(May::Later, May::Never, [if time > 0.0 { Start } else { Pass }]),
             None => Endings::ACTION.seen_as([Start, Pass, Fail]),
         })

@@ -75,7 +75,7 @@ impl Checker {
         None
     }
 
-    /// An asked key, a trigger and a holder have their values only for a brain that is thinking.
+    /// An asked key, a trigger, a holder and a `since` have their values only for a brain that is thinking.
     pub(super) fn refuse_fleeting_keys(&mut self, item: &Item, expr: &Expr) {
         if let Some(reason) = self.fleeting_key(expr) {
             self.reader.error(item, format!("a sense cannot read {reason}; have a brain `set` another key"));
@@ -87,6 +87,7 @@ impl Checker {
             Expr::Key(id) => id,
             Expr::Question(question) => &question.key,
             Expr::Holder(..) | Expr::OwnEntity => return Some("`holder` or `self.entity`".to_owned()),
+            Expr::Since(_) => return Some("`since`".to_owned()),
             _ => return expr.operands().iter().find_map(|it| self.fleeting_key(it)),
         };
         // `self` is declared last, and is neither.

@@ -132,7 +132,7 @@ impl AgentView<'_> {
             let board = thinker.blackboard();
             let factors = declared.considerations.iter().enumerate().map(|(index, consideration)| {
                 let (input, missing) =
-                    unless_missing(&board, || consideration_input(&consideration.input.expr, &board));
+                    unless_missing(&board, || consideration_input(consideration.scored_input(), &board));
                 let input = Some(input).filter(|input| !input.is_nan() && missing.is_none());
                 let factor = input.map_or(0.0, |input| set.scorer.factor(option, index, input));
                 Factor {

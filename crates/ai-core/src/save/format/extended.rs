@@ -1,4 +1,4 @@
-//! What a save holds of claims, questions, `let`s, generated points and cooldowns by candidate.
+//! What a save holds of claims, questions, `let`s, generated points, `since` and cooldowns by candidate.
 
 use bincode::{Decode, Encode};
 
@@ -58,6 +58,8 @@ pub(in crate::save) struct NodeRecords {
     pub refusals: Vec<(u32, u32, bool)>,
     /// Each a node, a candidate, and when that one's cooldown ends.
     pub cooldowns: Vec<(u32, u64, u64)>,
+    /// Each a key of a `since`, its value if the agent has looked, and one more than the time of its last change.
+    pub changes: Vec<(u32, Option<Value>, u64)>,
 }
 
 #[derive(Debug, PartialEq, Encode, Decode)]

@@ -111,6 +111,8 @@ impl BatchGroup {
             layout: &frame.library.layout,
             program: frame.library.program(self.brain),
             row: range.row(slot),
+            // No input that is scored ahead reads the time.
+            now: 0,
             block: range.block(slot),
             rare: range.agents[range.index(slot)].rare.as_deref(),
             shared: frame.shared,

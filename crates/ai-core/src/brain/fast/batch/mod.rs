@@ -52,7 +52,8 @@ pub(crate) fn can_score_ahead(program: &Program, layout: &Layout, index: OpIndex
             | Expr::Spot(_)
             | Expr::Question(_)
             | Expr::Holder(..)
-            | Expr::OwnEntity => false,
+            | Expr::OwnEntity
+            | Expr::Since(_) => false,
             Expr::Key(key) => {
                 let place = layout.place(key);
                 let may_change = program.writes_shared && place.row != KeyScope::Agent;

@@ -1,5 +1,6 @@
 //! Decides among options that read questions, and asks only those whose answers could change the choice.
 
+use super::deciding::weighted;
 use super::*;
 use crate::brain::fast::consideration_input;
 
@@ -19,8 +20,13 @@ impl Thinker<'_> {
     /// The same, for a choice whose candidate is bound already.
     pub(crate) fn best_case_as_bound(&self, set: &UtilityOp, choice: Choice) -> f32 {
         let (option, board) = (&set.options[choice.option as usize], self.blackboard());
-        let input = |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
-        set.scorer.best_case(choice.option as usize, |index| self.if_answered(|| input(index)))
+        let input = |index: usize| consideration_input(option.considerations[index].scored_input(), &board);
+        let mean = set.scorer.best_case(choice.option as usize, |index| self.if_answered(|| input(index)));
+        option.varying_weight.as_ref().map_or(mean, |weight| {
+            weighted(mean, || {
+                self.if_answered(|| consideration_input(&weight.expr, &board)).unwrap_or(f32::MAX)
+            })
+        })
     }
 
     /// Goes down the ranking, which is by best cases, and parks until all that could win is known.
@@ -64,9 +70,8 @@ impl Thinker<'_> {
         let (mut contenders, stream) =
             (self.out.scratch.spare_contenders.pop().unwrap_or_default(), self.stream());
         let moved = self.notes & Notes::MOVED;
-        let choice = self.without_gathering(|thinker| {
-            thinker.gather(set, None, None, &mut contenders).and_then(|()| thinker.pick(set, &mut contenders))
-        });
+        let choice =
+            self.without_gathering(|thinker| thinker.gather_and_pick(set, None, None, &mut contenders));
         self.out.scratch.spare_contenders.push(contenders);
         // A look draws nothing.
         self.rewind_stream(stream);

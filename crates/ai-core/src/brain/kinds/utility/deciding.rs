@@ -4,14 +4,29 @@ use super::*;
 use crate::brain::fast::{Scored, consideration_input};
 use crate::utility::VETOED;
 
+/// For a weight that is an expression. An unset one vetoes, and a negative one counts as zero.
+#[inline(never)]
+pub(super) fn weighted(mean: f32, weight: impl FnOnce() -> f32) -> f32 {
+    match (mean != VETOED).then(weight) {
+        Some(weight) if weight > 0.0 => (weight * mean).min(f32::MAX),
+        Some(weight) if weight <= 0.0 => 0.0,
+        Some(_) | None => VETOED,
+    }
+}
+
 impl Thinker<'_> {
     /// Weight times the geometric mean of the factors, or `VETOED`.
     pub(crate) fn score(&mut self, set: &UtilityOp, choice: Choice) -> Flow<f32> {
         let option = &set.options[choice.option as usize];
         self.rate(option, choice, |thinker| {
             let board = thinker.blackboard();
-            let input = |index: usize| consideration_input(&option.considerations[index].input.expr, &board);
-            set.scorer.score(choice.option as usize, input)
+            let input =
+                |index: usize| consideration_input(option.considerations[index].scored_input(), &board);
+            let score = set.scorer.score(choice.option as usize, input);
+            match &option.varying_weight {
+                Some(weight) => weighted(score, || consideration_input(&weight.expr, &board)),
+                None => score,
+            }
         })
     }
 
@@ -59,16 +74,34 @@ impl Thinker<'_> {
         }
         self.has_used_state.set(true);
         let mut contenders = std::mem::take(&mut self.out.scratch.contenders);
-        let decision =
-            self.gather(set, running, scored, &mut contenders).and_then(|()| self.pick(set, &mut contenders));
+        let decision = self.gather_and_pick(set, running, scored, &mut contenders);
         self.out.scratch.contenders = contenders;
         decision
     }
 
-    /// Lists the contenders, best first.
-    pub(super) fn gather(
+    /// The options that `no_repeat` leaves out have their turn only if no other can run.
+    pub(super) fn gather_and_pick(
         &mut self,
         set: &UtilityOp,
+        running: Option<Choice>,
+        scored: Option<Scored<'_>>,
+        contenders: &mut Vec<Contender>,
+    ) -> Flow<Option<Choice>> {
+        let mut no_repeat = set.no_repeat.as_ref();
+        loop {
+            self.gather(set, no_repeat, running, scored, contenders)?;
+            let choice = self.pick(set, contenders)?;
+            if choice.is_some() || no_repeat.take().is_none() {
+                return Ok(choice);
+            }
+        }
+    }
+
+    /// Lists the contenders, best first.
+    fn gather(
+        &mut self,
+        set: &UtilityOp,
+        no_repeat: Option<&NoRepeat>,
         running: Option<Choice>,
         scored: Option<Scored<'_>>,
         contenders: &mut Vec<Contender>,
@@ -79,11 +112,18 @@ impl Thinker<'_> {
         contenders.extend(held.map(|choice| Contender::new(set, choice, VETOED, true)));
         for (ordinal, option) in (0..).zip(&set.options).filter(|(_, option)| Some(option.tier) > least_tier)
         {
+            if no_repeat.is_some_and(|it| it.leaves_out(self, ordinal as usize))
+                && running.is_none_or(|running| running.option != ordinal)
+            {
+                continue;
+            }
             let mut place = 0;
             while let Some(bound) = self.nth_candidate(option.for_each, place) {
                 let choice = Choice { option: ordinal, bound };
                 let score = match scored {
-                    Some(scored) if bound.is_none() => scored.score(ordinal),
+                    Some(scored) if bound.is_none() && option.varying_weight.is_none() => {
+                        scored.score(ordinal)
+                    }
                     _ if set.has_questions => self.best_case(set, choice)?,
                     _ => self.score(set, choice)?,
                 };
@@ -123,7 +163,7 @@ impl Thinker<'_> {
     }
 
     /// Readiness is looked at only as far down the ranking as can matter.
-    pub(super) fn pick(&mut self, set: &UtilityOp, contenders: &mut [Contender]) -> Flow<Option<Choice>> {
+    fn pick(&mut self, set: &UtilityOp, contenders: &mut [Contender]) -> Flow<Option<Choice>> {
         let wanted = set.pick.among();
         if set.has_claims {
             self.out.scratch.stream_before_pick = self.stream();
@@ -143,10 +183,9 @@ impl Thinker<'_> {
                 ready += 1;
             }
         }
-        let weighted =
+        let odds =
             || contenders[..ready].iter().map(|contender| (contender.choice, f64::from(contender.score)));
-        let point =
-            if ready > 1 { self.random() * weighted().map(|(_, score)| score).sum::<f64>() } else { 0.0 };
-        Ok(pick_by_weight(weighted(), point))
+        let point = if ready > 1 { self.random() * odds().map(|(_, score)| score).sum::<f64>() } else { 0.0 };
+        Ok(pick_by_weight(odds(), point))
     }
 }

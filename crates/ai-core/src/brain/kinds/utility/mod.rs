@@ -19,7 +19,8 @@ pub(crate) struct UtilityOp {
     pub every: Micros,
     pub retry_after: Micros,
     pub pick: Pick,
-    /// `pick: best` with no `for_each`, so a batch's leader is the first to consider.
+    pub no_repeat: Option<NoRepeat>,
+    /// `pick: best` with no `for_each`, `no_repeat` or varying weight, so a batch's leader is the first to consider.
     pub is_simple: bool,
     /// Whether anything inside it has a `claim`, and whether anything reads a question.
     pub has_claims: bool,
@@ -35,6 +36,7 @@ pub(crate) struct SetOption {
     pub op: OpIndex,
     pub tier: i32,
     pub hold: bool,
+    pub varying_weight: Option<Formula>,
     pub for_each: Option<VariableId>,
     pub considerations: Box<[Consideration]>,
 }
@@ -54,6 +56,7 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
         op: *op,
         tier: option.tier,
         hold: option.hold,
+        varying_weight: option.varying_weight.clone(),
         for_each: option.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, option.hold)),
         considerations: option.considerations.as_slice().into(),
     });
@@ -61,7 +64,10 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
         options: options.collect(),
         index: compiler.core(node).index,
         scorer: Scorer::new(set),
-        is_simple: set.pick == Pick::Best && set.options.iter().all(|option| option.for_each.is_none()),
+        is_simple: set.pick == Pick::Best
+            && set.no_repeat.is_none()
+            && set.options.iter().all(|option| option.for_each.is_none() && option.varying_weight.is_none()),
+        no_repeat: NoRepeat::compile(set.no_repeat, compiler, node),
         has_claims: false,
         has_questions: false,
         every: set.every,
@@ -78,8 +84,19 @@ impl Kind for UtilityOp {
         let mut ahead = 0;
         for option in &self.options {
             shaper.compiler.watches.reader = Some(option.op);
-            ahead |= shaper.values(option.considerations.iter().map(|each| &each.input))
-                | shaper.candidates(option.for_each);
+            let ends = option
+                .considerations
+                .iter()
+                .flat_map(|each| &each.varying_range)
+                .flat_map(|range| &range.ends);
+            ahead |= shaper.values(
+                option
+                    .considerations
+                    .iter()
+                    .map(|each| &each.input)
+                    .chain(ends)
+                    .chain(&option.varying_weight),
+            ) | shaper.candidates(option.for_each);
         }
         let reads = Reads { ahead, entry: 0, active: ahead | shaper.children.ahead, awaited: 0 };
         (self.has_claims, self.has_questions) = (shaper.has_claims(), shaper.has_questions());

@@ -138,6 +138,11 @@ impl Thinker<'_> {
         if !set.is_simple && !self.agent.setbacks.is_empty() {
             self.look_again();
         }
+        if let Some(no_repeat) = &set.no_repeat {
+            no_repeat.note_start(self, option as usize);
+            // An option that was left out may be so no longer.
+            self.look_again();
+        }
         self.launch(child)
     }
 

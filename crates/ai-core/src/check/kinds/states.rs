@@ -1,0 +1,216 @@
+//! `states`: named children, and the transitions between them.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use super::*;
+use crate::check::expression::ExprType;
+use crate::check::symbols::Table;
+use crate::document::quoted;
+use crate::value::limits::{MAX_MACHINE_TRIGGERS, MAX_STATES};
+use crate::value::{KeyId, NodeId, ValueType};
+
+pub(super) const SYNTAX: KindSyntax =
+    KindSyntax { keyword: "states", fields: &["from_any", "key", "resume"], read };
+
+const TRANSITION_FIELDS: &[&str] = &["if", "on", "after", "to", "finish"];
+const ENDINGS: [(&str, [bool; 2]); 3] =
+    [("success", [false, true]), ("failure", [true, false]), ("end", [true, true])];
+const RESULTS: [(&str, bool); 2] = [("failure", false), ("success", true)];
+
+fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
+    let entries = checker.state_entries(body);
+    for entry in entries {
+        checker.node(&entry.value, &["go"], Some(&entry.key));
+    }
+    checker.machine(entries, fields)
+}
+
+impl Checker {
+    #[inline(never)]
+    fn state_entries<'a>(&mut self, body: &'a Item) -> &'a [Entry] {
+        if body.as_list().is_some() {
+            self.reader.error(
+                body,
+                "`states` are given by name, as in `{ calm: ..., wary: ... }`, and not as a list",
+            );
+            return &[];
+        }
+        if body.is_null() || body.as_mapping().is_some_and(<[Entry]>::is_empty) {
+            self.reader.error(body, "an empty `states`; it needs at least one state");
+        }
+        self.reader.entries_up_to(body, MAX_STATES, "a machine has more states")
+    }
+
+    /// Comes once the states' nodes have been read.
+    #[inline(never)]
+    fn machine(&mut self, entries: &[Entry], fields: Fields) -> Option<KindData> {
+        let places: Table<u32> = entries.iter().map(|entry| entry.name().to_owned()).zip(0..).collect();
+        let mut is_sound = true;
+        let mut transitions = |checker: &mut Self, list: Option<&Item>| -> Vec<Transition> {
+            let items = list.map_or(&[][..], |list| checker.reader.list(list));
+            let read: Vec<_> = items.iter().filter_map(|item| checker.transition(item, &places)).collect();
+            is_sound &= read.len() == items.len();
+            read
+        };
+        let from_any = transitions(self, fields.get("from_any"));
+        let state =
+            |entry: &Entry| State { name: entry.name().into(), go: transitions(self, entry.value.get("go")) };
+        let states = entries.iter().map(state).collect();
+        let key = fields.get("key").and_then(|item| self.state_key(item, entries));
+        let machine = Machine { states, from_any, key, resume: resume::read(self, fields) };
+        if machine.triggers(&self.model).len() > MAX_MACHINE_TRIGGERS {
+            let message = format!(
+                "this machine's transitions read more triggers than the limit of {MAX_MACHINE_TRIGGERS}"
+            );
+            self.reader.error(fields.item(), message);
+        }
+        let led_to: Vec<_> = machine.transitions().map(|transition| transition.destination).collect();
+        for (place, entry) in (0..).zip(entries).skip(1).filter(|_| is_sound) {
+            if !led_to.contains(&Destination::State(place)) {
+                self.reader.warn(&entry.key, "this state can never be reached: no transition leads to it");
+            }
+        }
+        (!entries.is_empty()).then_some(KindData::States(machine))
+    }
+
+    fn transition(&mut self, item: &Item, places: &Table<u32>) -> Option<Transition> {
+        let what = "a transition, such as `{ if: CONDITION, to: STATE }`";
+        let fields = self.reader.fields_of(item, TRANSITION_FIELDS, what);
+        let only_if = fields.get("if").map(|item| self.condition(item));
+        let on = fields.get("on").and_then(|item| self.reader.choice(item, "ending", &ENDINGS));
+        let after = fields.get("after").map(|item| self.seconds(item));
+        let destination = match (fields.get("to"), fields.get("finish")) {
+            (Some(to), None) => Destination::State(*find(places, &mut self.reader, to, "state")?),
+            (None, Some(finish)) => Destination::Finish(self.reader.choice(finish, "result", &RESULTS)?),
+            _ if fields.is_faulty() => return None,
+            _ => return self.reader.refuse(item, "a transition has either `to: STATE` or `finish: RESULT`"),
+        };
+        if !fields.is_faulty() && ["if", "on", "after"].iter().all(|field| fields.get(field).is_none()) {
+            return self.reader.refuse(
+                item,
+                "this transition does not say when it is taken; give it `if`, `on` or `after`",
+            );
+        }
+        Some(Transition { only_if, on, after, destination })
+    }
+
+    fn state_key(&mut self, item: &Item, states: &[Entry]) -> Option<(KeyId, Vec<u32>)> {
+        let (key, kind) = self.symbols.writable(&mut self.reader, item)?;
+        if !matches!(kind, ExprType::Enum(_)) {
+            return self
+                .reader
+                .refuse(item, format!("a machine's `key` is an enum, but {} is {kind}", item.describe()));
+        }
+        let value = |state: &Entry| {
+            let value = kind.enum_value(state.name()).map(|number| number as u32);
+            if value.is_none() {
+                let message = format!(
+                    "the key {} has no value {} for this state",
+                    item.describe(),
+                    quoted(state.name())
+                );
+                self.reader.error(&state.key, message);
+            }
+            value
+        };
+        let values: Vec<_> = states.iter().filter_map(value).collect();
+        (values.len() == states.len()).then_some((key, values))
+    }
+}
+
+impl Machine {
+    /// `from_any`, and then each state's.
+    pub(crate) fn transitions(&self) -> impl Iterator<Item = &Transition> {
+        self.from_any.iter().chain(self.states.iter().flat_map(|state| &state.go))
+    }
+
+    /// Those that its transitions read.
+    pub(crate) fn triggers(&self, model: &Model) -> Vec<KeyId> {
+        let mut keys = BTreeSet::new();
+        let conditions = self.transitions().filter_map(|transition| transition.only_if.as_ref());
+        conditions.for_each(|condition| condition.expr.for_each_key(&mut |key| _ = keys.insert(key)));
+        let is_trigger = |key: &KeyId| {
+            model.keys.get(key.index()).is_some_and(|key| key.declared.kind == ValueType::Trigger)
+        };
+        keys.into_iter().filter(is_trigger).collect()
+    }
+
+    /// When it is taken, such as `on success if tired after 2`.
+    pub(crate) fn cause_text(Transition { only_if, on, after, .. }: &Transition) -> String {
+        let mut text = String::new();
+        ENDINGS
+            .iter()
+            .filter(|(_, ends)| Some(ends) == on.as_ref())
+            .for_each(|(word, _)| _ = write!(text, " on {word}"));
+        only_if.iter().for_each(|condition| _ = write!(text, " if {condition}"));
+        after.iter().for_each(|seconds| _ = write!(text, " after {seconds}"));
+        text.trim_start().to_owned()
+    }
+
+    fn text(&self, transition: &Transition) -> String {
+        let cause = Self::cause_text(transition);
+        match transition.destination {
+            Destination::State(place) => format!("to {} {cause}", self.states[place as usize].name),
+            Destination::Finish(success) => format!("finish in {} {cause}", RESULTS[usize::from(success)].0),
+        }
+    }
+
+    fn digest_of(&self, model: &Model, Transition { only_if, on, after, destination }: &Transition) -> u64 {
+        Digest::of(model, |digest| {
+            match destination {
+                Destination::State(place) => digest.put(("to", &*self.states[*place as usize].name)),
+                Destination::Finish(success) => digest.put(("finish", success)),
+            };
+            digest.put(on).each(only_if, Digest::formula).each(after, Digest::seconds)
+        })
+    }
+}
+
+/// Of each transition that is written on the node: under `from_any`, and under `go`.
+pub(crate) fn transition_digests(model: &Model, nodes: &[Node], id: NodeId) -> [Vec<u64>; 2] {
+    let machine =
+        |id: NodeId| if let KindData::States(it) = &nodes[id.index()].data { Some(it) } else { None };
+    let digests =
+        |machine: &Machine, list: &[Transition]| list.iter().map(|it| machine.digest_of(model, it)).collect();
+    let Node { parent, ordinal, .. } = nodes[id.index()];
+    [
+        machine(id).map_or(Vec::new(), |own| digests(own, &own.from_any)),
+        parent
+            .and_then(machine)
+            .map_or(Vec::new(), |around| digests(around, &around.states[ordinal as usize].go)),
+    ]
+}
+
+impl KindRules for Machine {
+    fn structure(&self) -> Structure {
+        let succeeds =
+            self.transitions().any(|transition| transition.destination == Destination::Finish(true));
+        let succeed = if succeeds { May::AtOnce } else { May::Never };
+        let outlooks = [Start, Met, Fail].into_iter().chain(succeeds.then_some(Pass));
+        Structure::Stated(Endings::new(succeed, May::AtOnce, outlooks))
+    }
+
+    fn digest(&self, digest: &mut Digest, _: usize) {
+        let (Self { states, from_any, key, resume }, model) = (self, digest.model);
+        let put = |digest: &mut Digest, list: &[Transition]| {
+            digest.each(list, |digest, transition| digest.put(self.digest_of(model, transition)));
+        };
+        put(digest.put(states.len()), from_any);
+        states.iter().for_each(|State { name, go }| put(digest.put(&**name), go));
+        resume::digest(resume.as_ref(), digest.each(key, |digest, (key, _)| digest.key(*key)));
+    }
+
+    fn resume(&self) -> Option<&Seconds> {
+        self.resume.as_ref()
+    }
+
+    fn describe(&self, out: &mut Description) {
+        self.from_any.iter().for_each(|transition| out.properties.add("from_any", self.text(transition)));
+        out.properties.add_any("key", self.key.as_ref().map(|(key, _)| &out.model.keys[key.index()].name));
+    }
+
+    fn describe_child(&self, ordinal: usize, out: &mut Description) {
+        self.states[ordinal].go.iter().for_each(|transition| out.properties.add("go", self.text(transition)));
+    }
+}
