@@ -30,7 +30,7 @@ fn add_listener(asset: &mut Value, number: usize, dice: &mut Dice) -> (Listener,
         json!({ "sequence": [work, { "log": "on" }] }),
         json!({ "parallel": [work, { "wait": 99 }] }),
     ]);
-    let kind = dice.below(8);
+    let kind = dice.below(11);
     let node = match kind {
         0 => json!({ "if": test, "do": react }),
         1 => json!({ "sequence": [{ "until": test }, { "do": react }] }),
@@ -50,12 +50,20 @@ fn add_listener(asset: &mut Value, number: usize, dice: &mut Dice) -> (Listener,
                 json!({ "every": dice.pick(&[0.0, 0.7]), "options": { react: called, "work": work } });
             json!({ "run": helper })
         }
+        7 | 8 => {
+            let mut work = work;
+            work["go"] = json!([{ "if": test, "to": react }, { "on": "end", "finish": "success" }]);
+            let called = json!({ "go": [{ "on": "end", "finish": "success" }] });
+            json!({ "states": { format!("busy{number}"): work, react: called } })
+        }
         _ => {
-            let goals = json!({ "answer": { "want": ["never"], "if": test, "priority": 2 }, "toil": { "want": [done] } });
+            let mut goals = json!({ "answer": { "want": ["never"], "priority": 2 }, "toil": { "want": [done] } });
+            let mut reaction = json!({ "gives": ["never"] });
+            *(if kind == 9 { &mut goals["answer"]["if"] } else { &mut reaction["if"] }) = test.into();
             let mut work = work;
             (work["gives"], work["apply"]) = (json!([done]), dice.one_in(2).into());
             asset["goap"][&helper] =
-                json!({ "goals": goals, "actions": { react: { "gives": ["never"] }, "work": work } });
+                json!({ "goals": goals, "actions": { react: reaction, "work": work } });
             json!({ "finally": { done: false }, "run": helper })
         }
     };

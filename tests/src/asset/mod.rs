@@ -1,6 +1,7 @@
 //! Random assets, in which all three planners nest inside one another.
 
 mod edits;
+mod modes;
 mod nodes;
 mod plain;
 mod planners;
@@ -36,14 +37,17 @@ struct Features {
     parallels: bool,
     /// Claims, `let`, questions and generated points.
     sharing: bool,
+    /// Machines, `resume`, `since` and their like.
+    modes: bool,
 }
 
 impl RandomAsset {
     /// A new one.
     pub fn new(dice: &mut Dice) -> Self {
-        let features = Features { parallels: !dice.one_in(3), sharing: dice.one_in(2) };
+        let features = Features { parallels: !dice.one_in(3), sharing: dice.one_in(2), modes: !dice.one_in(3) };
         let mut asset = Self { document: declarations(dice), features };
         sharing::declare(&mut asset.document, dice);
+        modes::declare(&mut asset.document);
         for (place, (name, section)) in BRAINS.into_iter().enumerate() {
             asset.document[section][name] = Author::new(dice, place, features).brain();
         }

@@ -63,6 +63,11 @@ impl<'a> Author<'a> {
         self.features.sharing && self.dice.one_in(times)
     }
 
+    /// The same, in one that has modes.
+    pub(super) fn has_modes_one_in(&mut self, times: usize) -> bool {
+        self.features.modes && self.dice.one_in(times)
+    }
+
     pub(super) fn brain(&mut self) -> Value {
         match BRAINS[self.place] {
             (_, "utility") => self.set(),
@@ -74,6 +79,9 @@ impl<'a> Author<'a> {
 
     pub(super) fn node(&mut self, depth: usize) -> Value {
         let mut node = if depth > 0 && !self.dice.one_in(3) { self.composite(depth) } else { self.leaf() };
+        if self.has_modes_one_in(2) {
+            self.add_modes(&mut node);
+        }
         for _ in 0..self.dice.pick(&[0, 0, 1, 1, 2, 3]) {
             let decorator = self.dice.pick(&DECORATORS);
             self.decorate(&mut node, decorator);
@@ -85,10 +93,16 @@ impl<'a> Author<'a> {
     }
 
     pub(super) fn condition(&mut self) -> &'static str {
+        if self.has_modes_one_in(5) {
+            return self.mode_condition();
+        }
         if self.shares_one_in(6) { self.sharing_condition() } else { self.dice.pick(&CONDITIONS) }
     }
 
     fn composite(&mut self, depth: usize) -> Value {
+        if self.has_modes_one_in(3) {
+            return self.machine(depth);
+        }
         let mut kinds = vec!["sequence", "sequence", "selector", "priority", "priority", "random"];
         if self.features.parallels {
             kinds.extend(["parallel"; 2]);
@@ -152,6 +166,7 @@ impl<'a> Author<'a> {
             "cooldown" => match self.dice.below(4) {
                 0 => json!({ "shared": self.dice.pick(&["breath", "grenade"]) }),
                 1 => json!({ "seconds": 0.6, "from": self.dice.pick(&["start", "success"]) }),
+                _ if self.has_modes_one_in(6) => "forever".into(),
                 _ => self.seconds(),
             },
             "chance" => 0.7.into(),
@@ -161,15 +176,15 @@ impl<'a> Author<'a> {
             "services" => json!([{ "every": self.seconds(), "set": self.assignment() }]),
             _ if node.get("repeat").or(node.get("retry")).is_some() => return,
             _ => {
-                node[self.dice.pick(&["repeat", "retry"])] =
-                    self.dice.pick(&[json!(2), json!(3), json!("forever")]);
+                let count = if self.has_modes_one_in(2) { "coins" } else { "forever" };
+                node[self.dice.pick(&["repeat", "retry"])] = self.dice.pick(&[json!(2), json!(3), json!(count)]);
                 return;
             }
         };
         node[decorator] = value;
     }
 
-    fn seconds(&mut self) -> Value {
+    pub(super) fn seconds(&mut self) -> Value {
         self.dice.pick(&[
             json!(0.2),
             json!(0.5),

@@ -59,6 +59,9 @@ impl Author<'_> {
         for place in 0..2 + self.dice.below(3) {
             set["options"][format!("option{place}")] = self.option();
         }
+        if self.has_modes_one_in(3) {
+            self.add_modes(&mut set);
+        }
         set
     }
 
@@ -74,10 +77,15 @@ impl Author<'_> {
                 json!({ "points": [[0, 1], [0.5, 0.2], [1, 0.7]] }),
             ]);
             let input = own_input.unwrap_or_else(|| self.dice.pick(&INPUTS));
+let input = if self.has_modes_one_in(10) { "since(coins)" } else { input };
+let end = if self.has_modes_one_in(8) { json!("health + weather") } else { json!(9) };
             option["consider"][format!("factor{place}")] =
-                json!({ "input": input, "range": [0, 9], "curve": curve });
+                json!({ "input": input, "range": [0, end], "curve": curve });
         }
         option["weight"] = self.dice.pick(&[0.3, 1.0, 1.5]).into();
+        if self.has_modes_one_in(5) {
+            option["weight"] = self.dice.pick(&["health / 5", "1 - coins", "depth / 4"]).into();
+        }
         option["tier"] = u8::from(self.dice.one_in(6)).into();
         option["hold"] = self.dice.one_in(5).into();
         option

@@ -11,8 +11,8 @@ use crate::Dice;
 const COMPOSITES: [&str; 5] = ["sequence", "selector", "priority", "random", "parallel"];
 
 /// What a node's parent, rather than the node, makes of it.
-const ROLES: [&str; 12] =
-    ["weight", "loop", "consider", "tier", "hold", "for_each", "if", "needs", "gives", "cost", "at", "apply"];
+const ROLES: [&str; 13] =
+    ["go", "weight", "loop", "consider", "tier", "hold", "for_each", "if", "needs", "gives", "cost", "at", "apply"];
 
 impl RandomAsset {
     /// Makes a few changes.
@@ -90,6 +90,12 @@ fn edit_members<'a>(
 }
 
 fn edit_node(node: &mut Value, author: &mut Author<'_>) {
+    if node.get("states").is_some() && !author.dice.one_in(5) {
+        return author.edit_machine(node, edit_node);
+    }
+    if author.has_modes_one_in(8) {
+        return author.add_modes(node);
+    }
     let kind = COMPOSITES.into_iter().find(|kind| node.get(kind).is_some());
     if let Some(children) = kind.and_then(|kind| node[kind].as_array_mut()).filter(|_| !author.dice.one_in(5))
     {

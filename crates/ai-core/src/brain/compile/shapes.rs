@@ -6,7 +6,7 @@ use crate::brain::program::{
     Aborts, ConditionIndex, Duties, Mask, NO_OP, OpIndex, Purpose, Reads, Ready, Shape, Store,
 };
 use crate::model::{Assignment, Candidates, Formula, Outlook, Visit};
-use crate::value::VariableId;
+use crate::value::{ValueType, VariableId};
 
 /// What a kind has to hand for its shape. Each way of reading gives the changes that can alter the result.
 pub(crate) struct Shaper<'s, 'a> {
@@ -86,11 +86,11 @@ impl Shaper<'_, '_> {
         self.compiler.program.contains(self.index, self.compiler.watches.first_to_ask)
     }
 
-    /// The keys written count too: once the host changes one, writing it back is no longer nothing.
+    /// The keys written count too: once the host changes one, writing it back is no longer nothing. A firing never is.
     pub(crate) fn writes(&mut self, assignments: &[Assignment]) -> Mask {
-        assignments
-            .iter()
-            .fold(0, |mask, each| mask | self.compiler.watches.key(each.key) | self.values([&each.value]))
+        let layout = self.compiler.layout;
+        let keys = assignments.iter().map(|each| each.key).filter(|key| layout.place(*key).kind != ValueType::Trigger);
+        keys.fold(0, |mask, key| mask | self.compiler.watches.key(key)) | self.values(assignments.iter().map(|each| &each.value))
     }
 
     /// For [`Reads::awaited`].

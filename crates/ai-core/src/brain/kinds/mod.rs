@@ -41,7 +41,7 @@ use crate::brain::program::{After::*, OnEntry::*, Picks::*, *};
 use crate::brain::think::*;
 use crate::expr::Expr;
 use crate::model::*;
-use crate::value::{ActionId, Micros, NodeId, Value, micros};
+use crate::value::{ActionId, KeyId, Micros, NodeId, Value, micros};
 
 /// What an op does. Its shape says which of the moves are asked of it.
 ///
@@ -80,6 +80,11 @@ pub(crate) trait Kind {
     /// Needed if the op [`Aborts`]. `child` is an ordinal: that of the active child if the cursor `is_inside` one.
     fn abort(&self, thinker: &mut Thinker, op: &Op, child: u32, is_inside: bool) -> Flow<Abort> {
         Ok(missing("abort", None))
+    }
+
+    /// Needed if it aborts [`ByChild`](Aborts::ByChild): whether the trigger can bear on that, inside that child.
+    fn abort_reads(&self, program: &Program, child: u32, trigger: KeyId) -> bool {
+        missing("abort_reads", true)
     }
 
     /// Runs as the op ends through [`Thinker::end`], or is stopped.

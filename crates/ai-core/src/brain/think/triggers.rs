@@ -238,8 +238,8 @@ impl Thinker<'_> {
     fn abort_reads(&self, Guard { op, branch }: Guard, trigger: KeyId) -> bool {
         let (program, shape) = (self.program, self.program.shape(op));
         let reads = |ops| program.reads_trigger(ops, trigger);
-        if let Some(machine) = program.machine_at(op) {
-            return machine.is_moved_by(program, branch, trigger);
+        if shape.aborts() == Aborts::ByChild {
+            return dispatch!(&program.op(op).kind, kind => kind.abort_reads(program, branch, trigger));
         }
         match program.children(op).nth(branch as usize).map(|child| program.op(child)) {
             Some(child) if shape.aborts() == Aborts::ForEarlierChild => reads(op..child.index),

@@ -234,25 +234,25 @@ impl<'a> Thinker<'a> {
         Ok(Mode::Choosing.at(index))
     }
 
-    /// Its goal is met, which is its success unless a trigger calls for another.
-    pub(crate) fn goal_met(&mut self, guard: Guard, domain: &DomainOp, phase: Phase) -> Cursor {
-        let conditions = &self.program.conditions;
-        let gates = (0..).zip(&domain.goals).filter_map(|(index, goal)| Some((index, goal.only_if?)));
-        let mut callable =
-            gates.filter(|(_, only_if)| conditions[*only_if as usize].reads_trigger).peekable();
-        if callable.peek().is_none() {
-            return self.end(guard.op, true, phase);
+    /// As an action succeeds that may end the domain: whether a firing that was to displace it calls for a better goal.
+    #[cold]
+    pub(crate) fn is_called_on(&mut self, guard: Guard, domain: &DomainOp) -> Flow<bool> {
+        let Some(goal) = self.goal(domain).filter(|_| domain.goals.len() > 1) else { return Ok(false) };
+        if self.upcoming(domain).is_some() && !self.is_met(domain, goal).unwrap_or(false) {
+            return Ok(false);
         }
         let called = self.look_before_ending(guard, true, |thinker| {
-            Ok(callable.find(|(index, only_if)| {
-                thinker.test(*only_if).unwrap_or(true) && !thinker.is_met(domain, *index).unwrap_or(false)
-            }))
-        });
-        match called {
-            Ok(None) => self.end(guard.op, true, phase),
-            Ok(Some(_)) => Mode::Choosing.at(guard.op),
-            Err(Parked) => Mode::Yielded.at(guard.op),
-        }
+            let better = thinker.better_goal(domain, goal, false);
+            thinker.without_waiting(better, None)
+        })?;
+        Ok(called.is_some())
+    }
+
+    /// The best of those that have a plan and may interrupt `goal`.
+    #[inline(always)]
+    fn better_goal(&mut self, domain: &DomainOp, goal: u32, take: bool) -> Flow<Option<u32>> {
+        let to_beat = self.rank(domain, goal)? + domain.margin;
+        self.best_goal(domain, Some(goal), Some(to_beat), take)
     }
 
     /// Phase 2: whether the goal must be dropped, a better one has a plan, or the plan must be made again.
@@ -267,8 +267,7 @@ impl<'a> Thinker<'a> {
         if !self.test_any(domain.goals[goal as usize].only_while)? {
             return abort(StopReason::GoalDropped, PlanChange::DropGoal);
         }
-        let to_beat = self.rank(domain, goal)? + domain.margin;
-        let goal = match self.best_goal(domain, Some(goal), Some(to_beat), true)? {
+        let goal = match self.better_goal(domain, goal, true)? {
             Some(better) => better,
             None if !self.is_plan_outdated(domain) => return Ok(None),
             None if self.is_met(domain, goal)? => return abort(StopReason::GoalMet, PlanChange::EndTurn),

@@ -8,7 +8,6 @@ use std::ops::Range;
 use transitions::{Occasion, Situation, TransitionOp};
 
 use super::*;
-use crate::value::KeyId;
 
 #[derive(Debug)]
 pub(crate) struct MachineOp {
@@ -155,6 +154,10 @@ impl Kind for MachineOp {
             thinker.secure(self.index, |thinker| self.look_past(thinker, due))?;
         }
         Ok(Some((StopReason::Transition, Landing::Transition(due.number))))
+    }
+
+    fn abort_reads(&self, program: &Program, state: u32, trigger: KeyId) -> bool {
+        self.is_moved_by(program, state, trigger)
     }
 
     #[inline(never)]

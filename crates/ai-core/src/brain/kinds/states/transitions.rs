@@ -101,7 +101,7 @@ impl MachineOp {
     }
 
     /// Whether the trigger can bear on a live transition out of the state.
-    pub(crate) fn is_moved_by(&self, program: &Program, state: u32, trigger: KeyId) -> bool {
+    pub(super) fn is_moved_by(&self, program: &Program, state: u32, trigger: KeyId) -> bool {
         let bit = self.triggers.binary_search(&trigger).map_or(0, |place| 1 << place);
         self.transitions_of(state).filter(|it| it.written.on.is_none()).any(|transition| {
             let gate = self.gate_after(program, transition);
