@@ -5,6 +5,10 @@
 struct HostingFromRust;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/running-a-world.md")]
+struct RunningAWorld;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 /// ```
 /// assert!(include_str!("../../README.md").contains(include_str!("guard.yaml")));
