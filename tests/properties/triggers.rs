@@ -57,13 +57,13 @@ fn add_listener(asset: &mut Value, number: usize, dice: &mut Dice) -> (Listener,
             json!({ "states": { format!("busy{number}"): work, react: called } })
         }
         _ => {
-            let mut goals = json!({ "answer": { "want": ["never"], "priority": 2 }, "toil": { "want": [done] } });
+            let mut goals =
+                json!({ "answer": { "want": ["never"], "priority": 2 }, "toil": { "want": [done] } });
             let mut reaction = json!({ "gives": ["never"] });
             *(if kind == 9 { &mut goals["answer"]["if"] } else { &mut reaction["if"] }) = test.into();
             let mut work = work;
             (work["gives"], work["apply"]) = (json!([done]), dice.one_in(2).into());
-            asset["goap"][&helper] =
-                json!({ "goals": goals, "actions": { react: reaction, "work": work } });
+            asset["goap"][&helper] = json!({ "goals": goals, "actions": { react: reaction, "work": work } });
             json!({ "finally": { done: false }, "run": helper })
         }
     };

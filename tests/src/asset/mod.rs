@@ -44,7 +44,8 @@ struct Features {
 impl RandomAsset {
     /// A new one.
     pub fn new(dice: &mut Dice) -> Self {
-        let features = Features { parallels: !dice.one_in(3), sharing: dice.one_in(2), modes: !dice.one_in(3) };
+        let features =
+            Features { parallels: !dice.one_in(3), sharing: dice.one_in(2), modes: !dice.one_in(3) };
         let mut asset = Self { document: declarations(dice), features };
         sharing::declare(&mut asset.document, dice);
         modes::declare(&mut asset.document);

@@ -37,7 +37,7 @@ impl Author<'_> {
             machine["states"][name] = self.state(depth - 1, count);
         }
         let ways_out = self.dice.below(3);
-machine["from_any"] = self.transitions(ways_out, count);
+        machine["from_any"] = self.transitions(ways_out, count);
         if self.dice.one_in(2) {
             machine["key"] = "mode".into();
         }
@@ -59,7 +59,15 @@ machine["from_any"] = self.transitions(ways_out, count);
             true => json!({ "finish": self.dice.pick(&["success", "failure"]) }),
             false => json!({ "to": self.dice.pick(&STATES[..states]) }),
         };
-        for field in self.dice.pick(&[&["if"][..], &["if"], &["if"], &["on"], &["on", "if"], &["after"], &["after", "if"]]) {
+        for field in self.dice.pick(&[
+            &["if"][..],
+            &["if"],
+            &["if"],
+            &["on"],
+            &["on", "if"],
+            &["after"],
+            &["after", "if"],
+        ]) {
             transition[field] = match *field {
                 "if" => self.condition().into(),
                 "on" => self.dice.pick(&["success", "failure", "end"]).into(),
@@ -80,7 +88,9 @@ machine["from_any"] = self.transitions(ways_out, count);
             ("no_repeat", (1 + self.dice.below(2)).into())
         } else if has("wait") {
             ("wait", "forever".into())
-        } else if let Some(place) = BRAINS[..BRAINS.len() - 1].iter().position(|(name, _)| node["run"] == *name) {
+        } else if let Some(place) =
+            BRAINS[..BRAINS.len() - 1].iter().position(|(name, _)| node["run"] == *name)
+        {
             ("replace", json!({ self.dice.pick(&BRAINS[place + 1..]).0: "reflex" }))
         } else {
             return;
@@ -101,7 +111,8 @@ machine["from_any"] = self.transitions(ways_out, count);
                 machine["from_any"] = self.transitions(length, count - 1);
                 for name in &STATES[..count - 1] {
                     let go = machine["states"][name]["go"].as_array_mut();
-                    go.into_iter().for_each(|go| go.retain(|transition| transition["to"] != STATES[count - 1]));
+                    go.into_iter()
+                        .for_each(|go| go.retain(|transition| transition["to"] != STATES[count - 1]));
                 }
             }
             _ => edit_node(&mut machine["states"][name], self),

@@ -177,7 +177,8 @@ impl<'a> Author<'a> {
             _ if node.get("repeat").or(node.get("retry")).is_some() => return,
             _ => {
                 let count = if self.has_modes_one_in(2) { "coins" } else { "forever" };
-                node[self.dice.pick(&["repeat", "retry"])] = self.dice.pick(&[json!(2), json!(3), json!(count)]);
+                node[self.dice.pick(&["repeat", "retry"])] =
+                    self.dice.pick(&[json!(2), json!(3), json!(count)]);
                 return;
             }
         };

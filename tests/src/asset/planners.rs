@@ -77,8 +77,8 @@ impl Author<'_> {
                 json!({ "points": [[0, 1], [0.5, 0.2], [1, 0.7]] }),
             ]);
             let input = own_input.unwrap_or_else(|| self.dice.pick(&INPUTS));
-let input = if self.has_modes_one_in(10) { "since(coins)" } else { input };
-let end = if self.has_modes_one_in(8) { json!("health + weather") } else { json!(9) };
+            let input = if self.has_modes_one_in(10) { "since(coins)" } else { input };
+            let end = if self.has_modes_one_in(8) { json!("health + weather") } else { json!(9) };
             option["consider"][format!("factor{place}")] =
                 json!({ "input": input, "range": [0, end], "curve": curve });
         }

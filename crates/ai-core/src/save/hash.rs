@@ -128,6 +128,14 @@ impl Namer<'_> {
         brain.brain = self.brains[brain.brain as usize];
         brain.firings.0.iter_mut().for_each(|firing| firing.trigger = self.keys[firing.trigger as usize].0);
         brain.firings.0.sort_unstable();
+        if let Some(records) = &mut brain.records.0 {
+            for (key, seen, _) in &mut records.changes {
+                seen.iter_mut()
+                    .for_each(|seen| name_value(seen, &self.library.model.keys[*key as usize].declared));
+                *key = self.keys[*key as usize].0;
+            }
+            records.changes.sort_unstable_by_key(|(key, ..)| *key);
+        }
         for last_known in &mut brain.last_known.0 {
             self.fields(last_known.list, &mut last_known.candidate);
             last_known.list = self.keys[last_known.list as usize].0;

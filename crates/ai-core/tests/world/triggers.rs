@@ -99,3 +99,57 @@ fn a_branch_that_is_outranked_misses_its_trigger() {
     game.set("heard", true);
     assert_eq!(game.steps(5), "stop walk, start flinch, start walk");
 }
+
+#[test]
+fn a_firing_outlasts_a_domains_last_action_whatever_part_of_the_better_goal_names_it() {
+    for (goal, action, expected) in [
+        ("priority: 2, while: hit", "cost: 1", "start react"),
+        ("priority: 2", "if: hit", "start react"),
+        ("priority: 2", "needs: [hit]", "start react"),
+        ("priority: 0, if: hit", "cost: 1", "start rest"),
+    ] {
+        let mut game = Game::new(
+            &["react", "work", "rest"],
+            &format!(
+                "
+                keys: {{ hit: trigger, safe: bool, done: bool }}
+                trees: {{ main: {{ sequence: [{{ run: life }}, {{ do: rest }}] }} }}
+                goap:
+                  life:
+                    goals: {{ answer: {{ want: [safe], {goal} }}, toil: {{ want: [done] }} }}
+                    actions: {{ react: {{ gives: [safe], {action} }}, work: {{ gives: [done], apply: true }} }}"
+            ),
+        );
+        assert_eq!(game.steps(2), "start work");
+        game.succeed("work");
+        game.set("hit", true);
+        assert_eq!(game.step(), expected, "{goal}, {action}");
+    }
+}
+
+#[test]
+fn a_branch_that_only_fires_a_trigger_is_not_called_by_it() {
+    let earlier = "{ if: angry, sequence: [{ do: shout }, { set: { hit: true } }] }";
+    let main = format!("{{ sequence: [{{ priority: [{earlier}, {{ do: work }}] }}, {{ do: rest }}] }}");
+    let mut game = Game::new(
+        &["shout", "work", "rest"],
+        &format!("keys: {{ hit: trigger, angry: bool }}\ntrees: {{ main: {main} }}"),
+    );
+    game.steps(2);
+    game.succeed("work");
+    ["hit", "angry"].into_iter().for_each(|key| game.set(key, true));
+    assert_eq!(game.step(), "start rest");
+}
+
+#[test]
+fn a_loop_does_not_see_again_a_kept_firing_that_its_branch_has_acted_on() {
+    let state = "{ while: not hit, sequence: [{ do: work, uninterruptible: true }], go: [{ if: hit, finish: success }] }";
+    let main = format!("{{ selector: [{{ if: hit, do: react }}, {{ states: {{ busy: {state} }} }}] }}");
+    let mut game =
+        Game::new(&["react", "work"], &format!("keys: {{ hit: trigger }}\ntrees: {{ main: {main} }}"));
+    game.steps(2);
+    game.set("hit", true);
+    game.steps(2);
+    game.succeed("work");
+    assert_eq!([game.step(), game.step()], ["", "start work"]);
+}

@@ -11,8 +11,10 @@ use crate::Dice;
 const COMPOSITES: [&str; 5] = ["sequence", "selector", "priority", "random", "parallel"];
 
 /// What a node's parent, rather than the node, makes of it.
-const ROLES: [&str; 13] =
-    ["go", "weight", "loop", "consider", "tier", "hold", "for_each", "if", "needs", "gives", "cost", "at", "apply"];
+const ROLES: [&str; 13] = [
+    "go", "weight", "loop", "consider", "tier", "hold", "for_each", "if", "needs", "gives", "cost", "at",
+    "apply",
+];
 
 impl RandomAsset {
     /// Makes a few changes.

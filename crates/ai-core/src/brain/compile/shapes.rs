@@ -89,8 +89,12 @@ impl Shaper<'_, '_> {
     /// The keys written count too: once the host changes one, writing it back is no longer nothing. A firing never is.
     pub(crate) fn writes(&mut self, assignments: &[Assignment]) -> Mask {
         let layout = self.compiler.layout;
-        let keys = assignments.iter().map(|each| each.key).filter(|key| layout.place(*key).kind != ValueType::Trigger);
-        keys.fold(0, |mask, key| mask | self.compiler.watches.key(key)) | self.values(assignments.iter().map(|each| &each.value))
+        let keys = assignments
+            .iter()
+            .map(|each| each.key)
+            .filter(|key| layout.place(*key).kind != ValueType::Trigger);
+        keys.fold(0, |mask, key| mask | self.compiler.watches.key(key))
+            | self.values(assignments.iter().map(|each| &each.value))
     }
 
     /// For [`Reads::awaited`].

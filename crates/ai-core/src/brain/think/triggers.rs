@@ -43,12 +43,12 @@ impl Firing {
         Vec::with_capacity((program.triggers.len() * (1 + program.strands.len())).min(8))
     }
 
-    /// Adds one. Two that wait for the same recipient count as one.
-    pub(crate) fn add(firings: &mut Vec<Self>, trigger: KeyId, recipient: Recipient) {
-        match firings.iter_mut().find(|each| (each.trigger, each.recipient) == (trigger, recipient)) {
-            Some(known) => known.is_used = false,
-            None => firings.push(Self { trigger, recipient, is_used: false }),
-        }
+    /// Adds one, and returns it. Two that wait for the same recipient count as one.
+    pub(crate) fn add(firings: &mut Vec<Self>, trigger: KeyId, recipient: Recipient) -> &mut Self {
+        let known = firings.iter().position(|each| (each.trigger, each.recipient) == (trigger, recipient));
+        let place = known.unwrap_or(firings.len());
+        firings.extend(known.is_none().then_some(Self { trigger, recipient, is_used: false }));
+        &mut firings[place]
     }
 }
 
@@ -127,7 +127,7 @@ impl Thinker<'_> {
         if self.cursor(strand).mode != Mode::Idle
             && self.program.reads_trigger(self.program.strand_ops(strand), trigger)
         {
-            Firing::add(&mut self.agent.rare().firings, trigger, Recipient::Strand(strand));
+            Firing::add(&mut self.agent.rare().firings, trigger, Recipient::Strand(strand)).is_used = false;
         }
     }
 

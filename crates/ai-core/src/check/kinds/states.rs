@@ -125,7 +125,7 @@ impl Machine {
         self.from_any.iter().chain(self.states.iter().flat_map(|state| &state.go))
     }
 
-    /// Those that its transitions read.
+    /// Those that its transitions read, by name: a save holds a bit for each.
     pub(crate) fn triggers(&self, model: &Model) -> Vec<KeyId> {
         let mut keys = BTreeSet::new();
         let conditions = self.transitions().filter_map(|transition| transition.only_if.as_ref());
@@ -133,7 +133,9 @@ impl Machine {
         let is_trigger = |key: &KeyId| {
             model.keys.get(key.index()).is_some_and(|key| key.declared.kind == ValueType::Trigger)
         };
-        keys.into_iter().filter(is_trigger).collect()
+        let mut triggers = Vec::from_iter(keys.into_iter().filter(is_trigger));
+        triggers.sort_unstable_by_key(|key| &model.keys[key.index()].name);
+        triggers
     }
 
     /// When it is taken, such as `on success if tired after 2`.

@@ -216,7 +216,8 @@ impl Kind for DomainOp {
     }
 
     fn child_ended(&self, thinker: &mut Thinker, op: &Op, end: ChildEnd) -> Flow<Cursor> {
-        let is_called_on = op.links.looks_at_trigger && end.success && thinker.is_called_on(end.guard, self)?;
+        let is_called_on =
+            op.links.looks_at_trigger && end.success && thinker.is_called_on(end.guard, self)?;
         if thinker.step_ended(self, end.guard.branch, end.success) && !is_called_on {
             return Ok(thinker.end(op.index, true, end.phase));
         }

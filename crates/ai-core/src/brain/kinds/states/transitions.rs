@@ -25,7 +25,7 @@ impl TransitionOp {
         compiler: &mut Compiler,
     ) -> Self {
         let (condition, mut bits) = (transition.only_if.as_ref().map(|formula| &formula.expr), 0);
-        let mut note = |key| bits |= triggers.binary_search(&key).map_or(0, |place| 1 << place);
+        let mut note = |key| bits |= bit_of(key, triggers);
         condition.into_iter().for_each(|condition| condition.for_each_key(&mut note));
         let after = transition.after.as_ref().map(|after| compiler.seconds(after));
         Self {
@@ -60,6 +60,11 @@ impl TransitionOp {
             (None, None) => Ok(true),
         }
     }
+}
+
+/// Zero for a key that is none of a machine's triggers.
+fn bit_of(key: KeyId, triggers: &[KeyId]) -> u64 {
+    triggers.iter().position(|trigger| *trigger == key).map_or(0, |place| 1 << place)
 }
 
 /// Which transitions a test goes through.
@@ -102,7 +107,7 @@ impl MachineOp {
 
     /// Whether the trigger can bear on a live transition out of the state.
     pub(super) fn is_moved_by(&self, program: &Program, state: u32, trigger: KeyId) -> bool {
-        let bit = self.triggers.binary_search(&trigger).map_or(0, |place| 1 << place);
+        let bit = bit_of(trigger, &self.triggers);
         self.transitions_of(state).filter(|it| it.written.on.is_none()).any(|transition| {
             let gate = self.gate_after(program, transition);
             transition.triggers & bit != 0
