@@ -16,10 +16,10 @@ from pathlib import Path
 VALUES = [None, True, 0, 1, -1, 0.5, 2000, 1e10, 1e39, "flag", [], [1, 2], [1, 2, 3], ["flag"], {}]
 
 BEYOND_A_SCHEMA = re.compile(
-    r"unknown (key|belief|name|action|brain|cooldown|slot|team|attitude|sense|list|parameter|enum value)"
+    r"unknown (key|belief|name|action|brain|cooldown|slot|team|attitude|sense|list|parameter|enum value|state)"
     r"|type mismatch|needs the argument|cannot be bound|a cycle of|is not a list|listed twice"
     r"|cannot be less than `radius`|low is above its high"
-    r"|claimed `at` a point|needs a `for_each`"
+    r"|claimed `at` a point|needs a `for_each`|`key` is an enum|for this state|cannot replace"
 )
 
 # Under these, the names are the author's, and what a value may be depends on how its name was declared.

@@ -8,6 +8,7 @@ keys:
   spot: vec3
   seats: { type: list, fields: { warmth: float, sort: { type: enum, values: [stool] } } }
   spare: int
+  mode: { type: enum, values: [idle] }
   count: { type: int, default: 1, scope: group }
   is_on: { type: bool, default: true }
   share: { type: float, default: 0.5 }
@@ -50,8 +51,13 @@ trees:
   second:
     priority: [until: flag, check: flag, set: { spot: [0, 0, 0] }, clear: flag, forget: foe, log: hello, finish: success]
     retry_after: 1
-  third: { random: [{ weight: 2, run: second }] }
-  fourth: { parallel: [selector: [wait: 1], { loop: true, wait: 1 }] }
+  third: { random: [{ weight: 2, run: second, replace: { fourth: second } }], no_repeat: 1 }
+  fourth: { parallel: [selector: [wait: 1], { loop: true, wait: 1 }], ends: main }
+  fifth:
+    key: mode
+    resume: 1
+    from_any: [{ on: end, finish: success }]
+    states: { idle: { go: [{ if: flag, after: 1, to: idle }] } }
 utility:
   choose:
     params: { bias: { type: int, default: 0 } }
@@ -59,6 +65,7 @@ utility:
     commitment: 0.1
     retry_after: 1
     pick: { top: 2 }
+    no_repeat: 1
     options:
       idle:
         for_each: seat in seats

@@ -112,6 +112,19 @@ def claims(n):
 
 
 @dimension(10000)
+def machines(n):
+    state = lambda i: {"wait": 1, "go": [{"if": f"hit and since(k) > {i}", "after": 1, "to": "s"}]}
+    children = [{"resume": 1, "states": {"s": state(index)}} for index in range(n)]
+    return check(keys={"k": "float", "hit": "trigger"}, trees={"t": {"parallel": children}})
+
+
+@dimension(30000)
+def transitions(n):
+    go = [{"if": f"k > {index}", "after": 1, "to": "s"} for index in range(n)]
+    return check(keys={"k": "float"}, trees={"t": {"states": {"s": {"wait": 1, "go": go}}}})
+
+
+@dimension(10000)
 def questions(n):
     key = {"type": "bool", "ask": {"params": {"at": "vec3"}}}
     option = lambda i: {"for_each": f"spot in ring(self, {i + 1}, 8)", "if": "k(spot.position)", "wait": 1}

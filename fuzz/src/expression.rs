@@ -57,6 +57,11 @@ pub const PLACES: [(&str, &str); 31] = [
     ("goap: { a: { goals: { g: { want: [b] } }, actions: { act: { gives: [b], cost: @ } } } }", "1 + f / 30"),
     ("goap: { a: { goals: { g: { want: [b], priority: @ } }, actions: { act: { gives: [b] } } } }", "-f"),
     ("trees: { a: { let: { was: @ }, until: was is not set } }", "holder(self.entity, token)"),
+    (
+        "trees: { a: { states: { act: { go: [{ if: @, to: act }] } } } }",
+        "if(since(b) % 3 > 1, angle(self, v, toward(v, self, -2)), 0) < 90",
+    ),
+    ("trees: { a: { repeat: @, do: act } }", "since(v)"),
     ("trees: { a: { claim: [@, { slot: token }], do: act } }", "holder(e)"),
     ("trees: { a: { claim: { slot: cover, at: @ }, do: act } }", "self"),
     ("trees: { a: { forget: @ } }", "e"),

@@ -1,10 +1,11 @@
-# Claims, questions, generated points and rich lists. squad.json says the same.
+# Claims, questions, generated points, rich lists, state machines and variants. squad.json says the same.
 wily: 1
 
 keys:
   enemy: entity
   enemy_at: vec3
   leader: entity
+  duty: { type: enum, values: [watch, drill, rest] }
   tokens: { type: int, scope: group, default: 2 }
   daylight: { type: float, scope: world, default: 1 }
   hidden: { type: bool, ask: { params: { at: vec3, from: vec3 }, max_age: 1 } }
@@ -33,6 +34,25 @@ trees:
       - { if: "holder(self.entity, porter) is set", do: salute, with: { whom: holder(leader) } }
       - run: manoeuvre
 
+  sergeant: { run: orders, replace: { exercise: parade } }
+  orders:
+    priority:
+      - { if: since(duty) > 0.35 and since(duty) < 1, cooldown: forever, do: salute, with: { whom: enemy } }
+      - key: duty
+        resume: forever
+        from_any: [{ on: failure, finish: failure }]
+        states:
+          watch: { wait: forever, go: [{ after: 1, if: tokens % 2 == 0, to: drill }] }
+          drill: { run: exercise, go: [{ on: success, to: rest }] }
+          rest: { ends: any, parallel: [wait: 1, until: duty < rest], go: [{ on: end, to: watch }] }
+  exercise: { ends: main, parallel: [wait: 1] }
+  parade:
+    repeat: tokens
+    no_repeat: 1
+    random:
+      - { do: walk, with: { to: "toward(self, enemy_at, if(angle(self, enemy_at, [1, 0, 0]) > 90, 2, -2))" } }
+      - { resume: 2, sequence: [wait: 0.2, { ends: all, parallel: [wait: 0.3, wait: 0.5] }] }
+
 utility:
   manoeuvre:
     options:
@@ -40,7 +60,7 @@ utility:
         for_each: spot in ring(enemy_at, 12, 16)
         claim: { slot: cover, at: spot.position }
         if: hidden(spot.position, enemy_at)
-        consider: { near: { input: "distance(self, spot.position)", range: [30, 0] } }
+        consider: { near: { input: "distance(self, spot.position)", range: [30 * daylight, 0] } }
         do: walk
         with: { to: on_mesh(spot.position) }
       restock:
@@ -50,7 +70,7 @@ utility:
         claim: [crate.owner, { slot: porter, on: crate }]
         do: walk
         with: { to: crate.lid }
-      roam: { for_each: "spot in disc(self, 8, 12)", weight: 0.1, do: walk, with: { to: spot.position } }
+      roam: { for_each: "spot in disc(self, 8, 12)", weight: 0.1 * daylight, do: walk, with: { to: spot.position } }
 
 senses:
   sentry:

@@ -42,7 +42,7 @@ fn the_assets_use_every_word_of_the_schema() {
         ("enum" | "const", Value::String(word)) => _ = unused.insert(word),
         _ => {}
     });
-    assert!(unused.is_superset(&["gaussian", "forever", "lose_radius"].into()));
+    assert!(unused.is_superset(&["gaussian", "invert", "lose_radius"].into()));
     for file in files("assets", &["json"]) {
         let asset: Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
         walk("", &asset, &mut |name, value| unused.retain(|word| *word != name && value != word));

@@ -1,4 +1,4 @@
-//! Logs of a squad, whose keyframes hold claims, open questions, points and names.
+//! Logs of a squad, whose keyframes hold claims, open questions, points, names and a state machine.
 
 use std::fs::{self, File};
 
@@ -14,8 +14,12 @@ const TICKS: u64 = 120;
 
 fn populate(world: &mut World) -> Result<(), WorldError> {
     let library = world.library().clone();
-    for (entity, name) in (1..).zip(["ann", "bob", "cy", "di"]) {
-        let agent = world.spawn_named(library.brain("soldier")?, entity, name)?;
+    for (entity, name) in (1..).zip(["ann", "bob", "cy", "di", "ed"]) {
+        let agent = world.spawn_named(
+            library.brain(if name == "ed" { "sergeant" } else { "soldier" })?,
+            entity,
+            name,
+        )?;
         world.set_pose(entity, [entity as f32, 0.0, -20.0], Vec3::Z)?;
         world.set_group(agent, GroupId(1))?;
         world.set_value(agent, library.key_id("enemy")?, EntityId(9).into())?;
@@ -73,6 +77,11 @@ fn every_log_of_a_squad_replays_and_opens_at_each_tick() {
 
         let records = wily(0, "export", &log, &[]);
         let chosen = |field: &str| records.iter().any(|it| it["event"] == "chose" && !it[field].is_null());
+        assert!(
+            records.iter().any(|it| it["action"] == "salute" && it["name"] == "ed"),
+            "{:?}",
+            records.last()
+        );
         assert!(chosen("point") && chosen("entity"));
     }
 }

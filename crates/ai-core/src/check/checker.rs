@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::brains::{BrainDeclaration, Inlining};
 use super::domain_inputs::WrittenInputs;
-use super::expression::{ExprType, Term, Typer};
+use super::expression::{ExprType, Term, Typer, is_identifier};
 use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::table::{NodeTable, NodeText};
 use super::types::Parameter;
 use super::warnings::Reachability;
-use crate::document::{Data, Entry, Fields, Item, Reader};
+use crate::document::{Data, Entry, Fields, Item, Reader, nearest_spelling};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds, TeamSet};
 use crate::value::limits::MAX_EXPANDED_BYTES;
@@ -134,8 +134,20 @@ impl Checker {
 
     /// A time, or the word `forever` unless a name of the asset's hides that.
     pub(super) fn seconds_or_forever(&mut self, item: &Item) -> Seconds {
-        let is_hidden = self.symbols.get("forever").is_some() || self.locals.get("forever").is_some();
-        if item.as_text() == Some("forever") && !is_hidden { Seconds::forever() } else { self.seconds(item) }
+        if self.is_forever(item) { Seconds::forever() } else { self.seconds(item) }
+    }
+
+    /// Whether the item is that word, or a misspelling of it, which is an error; and is no name of the asset's.
+    pub(super) fn is_forever(&mut self, item: &Item) -> bool {
+        let is_undeclared = |word: &&str| {
+            is_identifier(word) && self.symbols.get(word).is_none() && self.locals.get(word).is_none()
+        };
+        let Some(word) = item.as_text().filter(is_undeclared) else { return false };
+        let is_meant = nearest_spelling(word, ["forever"]).is_some();
+        if is_meant && word != "forever" {
+            self.reader.unknown(item, "word", ["forever"]);
+        }
+        is_meant
     }
 
     /// `{KEY: EXPRESSION}`, in which `null` clears.

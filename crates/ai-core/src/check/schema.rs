@@ -11,8 +11,8 @@ use super::senses::bindings::outputs;
 use crate::asset::Asset;
 use crate::value::limits::{
     MAX_BINDINGS, MAX_CLAIM_PARTS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_LET_NAMES, MAX_LIST_FIELDS,
-    MAX_PARAMETERS, MAX_PERCEIVED, MAX_QUESTION_PARAMETERS, MAX_SENSE_RADIUS, MAX_SPHERES, MAX_STATES,
-    MAX_TEAMS,
+    MAX_PARAMETERS, MAX_PERCEIVED, MAX_QUESTION_PARAMETERS, MAX_REPLACEMENTS, MAX_SENSE_RADIUS, MAX_SPHERES,
+    MAX_STATES, MAX_TEAMS,
 };
 
 impl Asset {
@@ -263,6 +263,7 @@ impl Schema {
     fn states(&mut self) {
         self.set("Node.states", json!({ "type": "object", "minProperties": 1, "maxProperties": MAX_STATES, "additionalProperties": named("State") }));
         self.set("Transition", json!({ "oneOf": any_of_fields(["to", "finish"]), "anyOf": any_of_fields(["if", "on", "after"]) }));
+        self.set("Node.replace", json!({ "maxProperties": MAX_REPLACEMENTS }));
         self.set("Transition.if", only("Condition"));
     }
 

@@ -13,16 +13,25 @@ const IDENTITY: Curve = Curve::Linear { slope: 1.0, offset: 0.0 };
 
 fn consider(key: usize, range: [f32; 2], curve: Curve) -> Consideration {
     let input = Formula { text: "key".into(), expr: Expr::Key(KeyId::from_index(key)) };
-    Consideration { name: "consideration".into(), input, range, curve }
+    Consideration { name: "consideration".into(), input, range, varying_range: None, curve }
 }
 
 fn option(weight: f32, tier: i32, considerations: Vec<Consideration>) -> UtilityOption {
-    UtilityOption { name: "option".into(), considerations, weight, tier, hold: false, for_each: None }
+    UtilityOption {
+        name: "option".into(),
+        considerations,
+        weight,
+        varying_weight: None,
+        tier,
+        hold: false,
+        for_each: None,
+    }
 }
 
 fn scorer(options: &[UtilityOption]) -> Scorer {
     let (every, retry_after) = Default::default();
     Scorer::new(&UtilitySet {
+        no_repeat: None,
         options: options.to_vec(),
         every,
         commitment: 0.0,

@@ -103,3 +103,6 @@ pub const MAX_STATES: usize = 256;
 
 /// Triggers that the transitions of one machine read.
 pub const MAX_MACHINE_TRIGGERS: usize = 64;
+
+/// Brains that one `run` replaces.
+pub const MAX_REPLACEMENTS: usize = 64;

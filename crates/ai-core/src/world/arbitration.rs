@@ -82,7 +82,7 @@ impl World {
             return self.agents[slot].extended_mut().wants.clear();
         }
         let earlier = self.requests.parked.len();
-        self.agents[slot].extended_mut().has_lost = true;
+        self.with_thinker(slot, |thinker| thinker.extended().loss = Some(thinker.availability_of_wants()));
         self.think_alone(slot, Round::Resume, previous_time);
         self.take_in_requests(earlier);
         if self.requests.parked.len() > earlier && self.grant_wants(slot) {
@@ -136,10 +136,8 @@ impl World {
 
     /// All that the agent wants, or nothing. With that, it goes on in the next round.
     fn grant_wants(&mut self, slot: u32) -> bool {
-        let is_free = self.with_thinker(slot, |thinker| {
-            let mut wants = thinker.agent.extended().into_iter().flat_map(|own| &own.wants);
-            wants.all(|want| thinker.availability(want.claimed) == Availability::Free)
-        });
+        let is_free =
+            self.with_thinker(slot, |thinker| thinker.availability_of_wants()) == Availability::Free;
         if is_free {
             self.hold_wants(slot);
             self.schedule.next_round.insert_if(slot, self.is_parked_for_claim(slot));

@@ -258,3 +258,24 @@ fn a_reload_keeps_the_present_state_and_its_time() {
     game.world.reload(&library(&actions, &asset("c: "))).unwrap();
     assert_eq!(game.step(), "stop a, start c");
 }
+
+#[test]
+fn a_transition_does_not_wait_for_what_lies_inside_its_target() {
+    let target = "{ sequence: [{ check: seen }, { claim: { slot: seat }, do: b }] }";
+    let mut game = machine(&format!("{{ states: {{ a: {{ go: [{{ if: x, to: b }}] }}, b: {target} }} }}"));
+    game.step();
+    game.set("x", true);
+    assert_eq!(game.step(), "stop a");
+}
+
+#[test]
+fn a_transition_that_was_held_up_hides_no_other_firing_from_its_target() {
+    let (first, second) = (
+        "{ uninterruptible: true, timeout: 0.5, go: [{ if: bell, to: next }] }",
+        "{ selector: [{ if: hit, do: b }, { do: c }] }",
+    );
+    let mut game = machine(&format!("{{ states: {{ a: {first}, next: {second} }} }}"));
+    game.steps(2);
+    ["hit", "bell"].into_iter().for_each(|trigger| game.set(trigger, true));
+    assert_eq!(game.step(), "stop a, start b");
+}

@@ -9,6 +9,7 @@ pub(crate) struct CountedLoopOp {
     count: Formula,
     /// What the count came to on entry.
     wanted: Slot<u32>,
+    bookmark: Option<Bookmark>,
 }
 
 pub(super) fn compile(
@@ -18,7 +19,7 @@ pub(super) fn compile(
     node: NodeId,
 ) -> CountedLoopOp {
     let wanted = compiler.program.slots.mark(node, Purpose::PassesWanted, Store::Count);
-    CountedLoopOp { inner, count: count.clone(), wanted }
+    CountedLoopOp { inner, count: count.clone(), wanted, bookmark: compiler.bookmark(node) }
 }
 
 impl CountedLoopOp {
@@ -54,7 +55,12 @@ impl Kind for CountedLoopOp {
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         let wanted = self.evaluate(thinker)?;
         thinker.set_quietly(self.wanted, wanted);
-        if wanted == 0 { Ok(op.exit(self.succeeds_with_none())) } else { self.inner.enter(thinker, op) }
+        if wanted > 0 {
+            return self.inner.enter(thinker, op);
+        }
+        // This is its node's end.
+        self.bookmark.into_iter().for_each(|bookmark| bookmark.forget(thinker));
+        Ok(op.exit(self.succeeds_with_none()))
     }
 
     fn choose(&self, thinker: &mut Thinker, op: &Op, detail: u32) -> Flow<Cursor> {

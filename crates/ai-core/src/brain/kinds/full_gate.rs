@@ -221,6 +221,11 @@ impl FullGateOp {
         }
     }
 
+    /// Adds its claims to the agent's wants, if it is open.
+    pub(super) fn want(&self, thinker: &mut Thinker) -> Flow<bool> {
+        self.supposing_entered(thinker, &mut (), |thinker, witness| self.passes(thinker, true, witness))
+    }
+
     fn take(&self, thinker: &mut Thinker, op: &Op) -> Flow<bool> {
         if !self.claim.is_empty() {
             // A move that has parked may be made again in the same think.

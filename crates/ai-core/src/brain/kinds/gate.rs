@@ -2,6 +2,7 @@
 
 use super::cooldown::CooldownClock;
 use super::*;
+use crate::value::LONGEST;
 
 #[derive(Debug)]
 pub(crate) struct GateOp {
@@ -127,8 +128,11 @@ impl GateOp {
         let ends = self.clock.as_ref().map_or(0, |clock| thinker.cooldown_end(clock));
         if thinker.now < ends {
             witness.note(thinker, op, Reason::Cooldown(ends));
-            thinker.notes |= Notes::COOLING;
-            thinker.wake_by(ends);
+            // Only a cooldown that will end is an excuse for doing nothing.
+            if ends - thinker.now < LONGEST / 2 {
+                thinker.notes |= Notes::COOLING;
+                thinker.wake_by(ends);
+            }
         }
         Ok(thinker.now >= ends)
     }

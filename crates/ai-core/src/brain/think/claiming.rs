@@ -65,7 +65,12 @@ impl Thinker<'_> {
                 return Ok(false);
             };
             self.extended().wants.push(Stake { op, part: number, claimed, standing: Standing::Reserved });
-            let is_taken = self.availability(claimed) == Availability::Taken;
+            let is_taken = match self.availability(claimed) {
+                Availability::Free => false,
+                // Otherwise it could wait for one place after another, and lose each.
+                Availability::NextStep => self.extended().loss == Some(Availability::Taken),
+                Availability::Taken => true,
+            };
             if is_taken {
                 witness.note(self, op, Reason::Claimed(part, claimed));
             }
@@ -93,6 +98,12 @@ impl Thinker<'_> {
         self.notes |= Notes::COOLING | Notes::REFUSED;
     }
 
+    /// That of the least available.
+    pub(crate) fn availability_of_wants(&self) -> Availability {
+        let wants = self.agent.extended().into_iter().flat_map(|own| &own.wants);
+        wants.map(|want| self.availability(want.claimed)).max().unwrap_or(Availability::Free)
+    }
+
     /// Parks until all that the agent wants is held for it.
     pub(crate) fn take_wants(&mut self) -> Flow<()> {
         let own = self.extended();
@@ -100,8 +111,7 @@ impl Thinker<'_> {
             own.reserve_wants();
             return Ok(());
         }
-        let wants = self.agent.extended().into_iter().flat_map(|own| &own.wants);
-        if wants.map(|want| self.availability(want.claimed)).max() == Some(Availability::Free) {
+        if self.availability_of_wants() == Availability::Free {
             self.notes |= Notes::REQUESTING;
         } else {
             self.extended().wants.clear();
@@ -288,7 +298,7 @@ impl Thinker<'_> {
             self.keep_turns();
         }
         let own = self.extended();
-        own.has_lost = false;
+        own.loss = None;
         if !own.given_up.is_empty() || !self.out.envied.is_empty() {
             self.request(Request::Release);
         }

@@ -2,7 +2,7 @@
 
 use super::{Answers, Notes, Phase, Request, Thinker};
 use crate::brain::program::OpIndex;
-use crate::brain::{Claimed, Leftover, Parting, Refusal, Stake, Standing};
+use crate::brain::{Availability, Claimed, Leftover, Parting, Refusal, Stake, Standing};
 use crate::value::{EntityId, Micros, NodeId, Value};
 
 /// Only an agent that uses one of those has it.
@@ -23,8 +23,8 @@ pub(crate) struct ExtendedState {
     pub given_up: Vec<(Claimed, Parting)>,
     pub wants: Vec<Stake>,
     pub forgetting: Option<(OpIndex, EntityId)>,
-    /// It thinks again because another has been given what it wanted.
-    pub has_lost: bool,
+    /// It thinks again because it cannot have what it wanted, which stands so.
+    pub loss: Option<Availability>,
 }
 
 /// What the nodes of one brain remember that has no fixed size.

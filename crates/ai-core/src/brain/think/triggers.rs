@@ -254,10 +254,13 @@ impl Thinker<'_> {
     #[cold]
     pub(crate) fn conclude_abort(&mut self, guard: Guard, test: AbortTest) {
         let (own, strand) = (Recipient::Abort(guard.op), self.program.op(guard.op).strand);
+        // A transition stands, whatever the cursor goes on to see.
+        let must_agree =
+            test == AbortTest::Switches && self.program.shape(guard.op).aborts() != Aborts::ByChild;
         let must_wait = test == AbortTest::HeldUp || self.notes.contains(Notes::UNDECIDED);
         for place in 0..self.firings().len() {
             let Firing { trigger, recipient, .. } = self.firings()[place];
-            if recipient == Recipient::Strand(strand) && test == AbortTest::Switches && !self.sees(trigger) {
+            if recipient == Recipient::Strand(strand) && must_agree && !self.sees(trigger) {
                 self.agent.rare().firings[place].recipient = Recipient::Nobody;
             }
             if recipient == own && matches!(test, AbortTest::Switches | AbortTest::Chooses) {

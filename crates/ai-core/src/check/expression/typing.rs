@@ -118,7 +118,12 @@ impl Typer<'_> {
             && !self.is_undeclared(&syntax.operands[1]);
         let mut terms: Vec<Term> = Vec::with_capacity(syntax.operands.len());
         for index in 0..syntax.operands.len() {
-            let hint = terms.first().filter(|_| is_comparison).map_or(&ExprType::Bool, |first| &first.kind);
+            // An order is mostly of numbers, so a fault on one side hides none on the other.
+            let says_which = |first: &&Term| match syntax.form {
+                Form::Compare(comparison) => !comparison.needs_order() || first.kind != ExprType::Faulty,
+                _ => false,
+            };
+            let hint = terms.first().filter(says_which).map_or(&ExprType::Bool, |first| &first.kind);
             let term = self.resolve(&syntax.operands[index ^ usize::from(is_reversed)], hint);
             terms.push(term);
         }

@@ -14,7 +14,7 @@ pub(super) fn read(checker: &mut Checker, fields: Fields) -> Option<Loop> {
         (None, None) => return None,
     };
     let (limit, count) = match count.as_text() {
-        Some("forever") => (None, None),
+        Some(word) if word == "forever" || checker.is_forever(count) => (None, None),
         Some(_) => (Some(u32::MAX), Some(checker.quantity(count))),
         None => (Some(checker.reader.integer(count, 1..=u32::MAX)?), None),
     };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::*;
 use crate::document::quoted;
 use crate::value::BrainId;
+use crate::value::limits::MAX_REPLACEMENTS;
 
 /// One entry of the `replace` of a `run` that is being read.
 pub(in crate::check) struct Replacement {
@@ -42,7 +43,10 @@ impl Checker {
     #[inline(never)]
     pub(super) fn begin_replacing(&mut self, fields: Fields) -> Vec<[BrainId; 2]> {
         let mut pairs = Vec::new();
-        for entry in fields.get("replace").map_or(&[][..], |item| self.reader.entries(item)) {
+        let written = fields
+            .get("replace")
+            .map(|it| self.reader.entries_up_to(it, MAX_REPLACEMENTS, "a `replace` has more brains"));
+        for entry in written.unwrap_or_default() {
             let [original, substitute] = [&entry.key, &entry.value]
                 .map(|name| find(&self.brains, &mut self.reader, name, "brain").cloned());
             let Some((original, substitute)) = original.zip(substitute) else { continue };

@@ -137,6 +137,8 @@ fn decorated(kind: impl Strategy<Value = (String, Node)>) -> impl Strategy<Value
                 ("repeat: forever", Node::repeat_forever),
                 ("retry: 3", |node| node.retry(3)),
                 ("retry: forever", Node::retry_forever),
+                ("repeat: coins", |node| node.repeat_from("coins")),
+                ("retry: coins", |node| node.retry_from("coins")),
             ],
             vec![("services: [{ every: 1, set: { coins: 2 } }]", |node| node.service(1, [("coins", 2)]))],
         ],
@@ -145,7 +147,7 @@ fn decorated(kind: impl Strategy<Value = (String, Node)>) -> impl Strategy<Value
 
 fn node() -> impl Strategy<Value = (String, Node)> {
     decorated(leaf()).prop_recursive(3, 12, 3, |child| {
-        let composite = (0..5, child.clone(), child).prop_map(|(kind, (a, first), (b, second))| match kind {
+        let composite = (0..9, child.clone(), child).prop_map(|(kind, (a, first), (b, second))| match kind {
             0 => (format!("sequence: [{{ {a} }}, {{ {b} }}]"), Node::sequence([first, second])),
             1 => (format!("selector: [{{ {a} }}, {{ {b} }}]"), Node::selector([first, second])),
             2 => (
@@ -155,6 +157,31 @@ fn node() -> impl Strategy<Value = (String, Node)> {
             3 => (
                 format!("random: [{{ {a}, weight: 3 }}, {{ {b} }}]"),
                 Node::random([first.weight(3.0), second]),
+            ),
+            4 => (
+                format!("sequence: [{{ {a} }}], resume: forever"),
+                Node::sequence([first]).resume(Seconds::forever()),
+            ),
+            5 => (format!("random: [{{ {b} }}], no_repeat: 2"), Node::random([second]).no_repeat(2)),
+            6 => (
+                format!("parallel: [{{ {a} }}, {{ parallel: [{{ {b} }}], ends: any }}], ends: all"),
+                Node::parallel([first, Node::parallel([second]).ends_with_any()]).ends_with_all(),
+            ),
+            7 => (
+                format!(
+                    "key: stance, from_any: [{{ on: failure, finish: failure }}], states: {{ \
+                     calm: {{ {a}, go: [{{ if: hurt, after: 2, to: alert }}] }}, \
+                     alert: {{ {b}, go: [{{ on: success, finish: success }}, {{ on: end, to: calm }}] }} }}"
+                ),
+                Node::states([
+                    ("calm", first.go(Transition::to("alert").only_if("hurt").after(2))),
+                    (
+                        "alert",
+                        second.go(Transition::to_success().on_success()).go(Transition::to("calm").on_end()),
+                    ),
+                ])
+                .go_from_any(Transition::to_failure().on_failure())
+                .state_key("stance"),
             ),
             _ => (
                 format!("parallel: [{{ {a} }}, {{ {b}, loop: true }}]"),
@@ -177,15 +204,19 @@ fn utility_set() -> impl Strategy<Value = (String, UtilitySet)> {
     let option = varied(
         node(),
         vec![
-            vec![("weight: 0.3", |node| node.weight(0.3))],
+            vec![
+                ("weight: 0.3", |node| node.weight(0.3)),
+                ("weight: coins", |node| node.weight_from("coins")),
+            ],
             vec![("tier: -1", |node| node.tier(-1))],
             vec![("hold: true", Node::hold)],
             vec![("for_each: bed in beds", |node| node.for_each("bed", "beds"))],
         ],
     );
     let set = (option, curve).prop_map(|((option, node), (shape, curve))| {
-        let consider = format!("consider: {{ c: {{ input: health, range: [9, 0], curve: {{ {shape} }} }} }}");
+        let consider = format!("consider: {{ c: {{ input: health, range: [9, 0], curve: {{ {shape} }} }}, d: {{ input: 1, range: [0, coins] }} }}");
         let node = node.consider("c", Consideration::new("health").range(9.0, 0.0).curve(curve));
+let node = node.consider("d", Consideration::new(1).range_from(0, "coins"));
         (
             format!("options: {{ z: {{ {option}, {consider} }}, eat: }}"),
             UtilitySet::new().option("z", node).option("eat", Node::new()),
@@ -195,6 +226,7 @@ fn utility_set() -> impl Strategy<Value = (String, UtilitySet)> {
         set,
         vec![
             vec![("every: 0", |set| set.every(0.0))],
+            vec![("no_repeat: 1", |set| set.no_repeat(1))],
             vec![("commitment: 0.5", |set| set.commitment(0.5))],
             vec![("retry_after: 1", |set| set.retry_after(1.0))],
             vec![("pick: weighted", UtilitySet::pick_weighted), ("pick: { top: 2 }", |set| set.pick_top(2))],

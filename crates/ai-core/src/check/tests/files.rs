@@ -76,7 +76,7 @@ fn a_number_may_have_any_spelling_of_yaml_1_2() {
     }
     for number in [".inf", "-.Inf", "+.INF", ".nan"] {
         let error = asset(number).unwrap_err();
-        assert_eq!(error.to_string().matches("which is not finite").count(), 2, "{error}");
+        assert_eq!(error.to_string().matches("which is not finite").count(), 3, "{error}");
     }
 }
 

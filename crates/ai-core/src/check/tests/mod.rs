@@ -4,6 +4,7 @@ mod errors;
 mod files;
 mod limits;
 mod model;
+mod modes;
 mod sharing;
 #[cfg(feature = "debug")]
 mod survey;

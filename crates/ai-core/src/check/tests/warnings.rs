@@ -126,3 +126,15 @@ fn sound_trees_give_no_warning() {
 fn a_random_with_a_child_that_cannot_fail_is_always_ready() {
     assert_warns(&tree("priority: [random: [do: flee, wait: 1], do: eat]"), "never fails", "do");
 }
+
+#[test]
+fn a_state_or_a_replacement_that_has_no_effect() {
+    assert_warns(
+        &tree("states: { flee: , eat: { go: [{ if: hurt, to: flee }] } }"),
+        "no transition leads",
+        "eat",
+    );
+    assert_warns(&tree("run: arm, replace: { roll: arm }"), "`arm` never runs `roll`", "roll");
+    assert_warns(&tree("sequence: [wait: forever, do: eat]"), "never succeeds", "do: eat");
+    assert_warns(&tree("sequence: [states: { flee: }, do: eat]"), "never succeeds", "do: eat");
+}

@@ -65,3 +65,23 @@ fn a_steady_frame_of_claims_allocates_nothing() {
     assert_eq!(allocation_counter::measure(|| play(50)).count_total, 0);
     assert!(starts > 2000, "{starts}");
 }
+
+#[test]
+fn a_loser_does_not_wait_for_one_place_after_another() {
+    let mut game = Game::new(
+        &["haul", "loaf"],
+        "
+        keys: { logs: { type: list, scope: world } }
+        utility:
+          main: { options: { work: { hold: true, run: work }, loaf: { weight: 0.1 } } }
+          work: { options: { haul: { for_each: log in logs, claim: log, hold: true } } }",
+    );
+    (1..8).for_each(|_| _ = game.spawn("main"));
+    game.set_list("logs", &[71, 72, 73, 74].map(|log| Candidate::new(log, [0.0; 3])));
+    game.steps(2);
+    for hauler in ["haul", "haul 1", "haul 2", "haul 3"] {
+        game.succeed(hauler);
+        game.step();
+    }
+    assert_eq!(game.ticks_of("start loaf"), [3]);
+}

@@ -67,7 +67,7 @@ impl Thinker<'_> {
     /// The plan has broken as its step was to begin. If that is for a claim that was lost just now, the agent may plan
     /// again in this tick.
     pub(super) fn replan_if_outbid(&mut self, domain: &DomainOp) {
-        if domain.has_claims && self.extended().has_lost {
+        if domain.has_claims && self.extended().loss.is_some() {
             self.set_quietly(domain.planned_in, self.frame.tick.wrapping_sub(1));
         }
     }

@@ -21,7 +21,6 @@ pub(crate) struct MachineOp {
     pub resume: Option<Resume>,
     /// Those that its transitions read. Each has the bit of its place.
     triggers: Box<[KeyId]>,
-    has_claims: bool,
     pub slots: MachineSlots,
 }
 
@@ -101,7 +100,6 @@ fn compile_over(machine: &Machine, ops: &[OpIndex], compiler: &mut Compiler, nod
         key: machine.key.clone(),
         resume: Resume::compile(compiler, node),
         triggers: triggers.into(),
-        has_claims: false,
         slots,
     })
 }
@@ -123,7 +121,6 @@ impl Kind for MachineOp {
         reads.entry |= self.key.as_ref().map_or(0, |(key, _)| shaper.compiler.watches.key(*key));
         // A state that changed nothing sleeps until something could make its next pass differ.
         reads.active = reads.ahead | reads.entry | shaper.children.entry;
-        self.has_claims = shaper.has_claims();
         let inside = Inside::new(Acts, ByTransition, [Hears; 2], Aborts::ByChild, Duties::CLEANS_UP);
         inside.shape(reads, Ready::Varies, Rests::Looping)
     }
@@ -132,7 +129,7 @@ impl Kind for MachineOp {
     fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         thinker.await_reads_of(op).inspect_err(|_| witness.note(thinker, op.index, Reason::Unanswered))?;
         let first = self.resume.as_ref().and_then(|resume| resume.bookmark.place(thinker)).unwrap_or(0);
-        self.look_from(thinker, first, thinker.get(self.slots.spent), witness).map(Some)
+        self.look_from(thinker, first, witness).map(Some)
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
@@ -150,8 +147,8 @@ impl Kind for MachineOp {
     #[inline(never)]
     fn abort(&self, thinker: &mut Thinker, _: &Op, state: u32, _: bool) -> Flow<Abort> {
         let Some(due) = self.takeable_now(thinker, state)? else { return Ok(None) };
-        if self.has_claims {
-            thinker.secure(self.index, |thinker| self.look_past(thinker, due))?;
+        if let Some(gate) = self.claiming_gate(thinker.program, due) {
+            thinker.secure(self.index, |thinker| gate.want(thinker))?;
         }
         Ok(Some((StopReason::Transition, Landing::Transition(due.number))))
     }

@@ -88,14 +88,15 @@ impl MachineOp {
         Ok(due.filter(|_| !must_wait))
     }
 
-    /// Takes the claims that lie past the transition first, so that losing one to another agent is no failure.
-    fn with_claims<'t>(
+    /// Takes the claim of the transition's target first, so that losing that to another agent is no failure.
+    fn with_claim<'t>(
         &self,
         thinker: &mut Thinker,
         transition: Option<&'t TransitionOp>,
     ) -> Flow<Option<&'t TransitionOp>> {
-        if let Some(transition) = transition.filter(|_| self.has_claims) {
-            thinker.claim_ahead(|thinker| self.look_past(thinker, transition))?;
+        if let Some(gate) = transition.and_then(|transition| self.claiming_gate(thinker.program, transition))
+        {
+            thinker.claim_ahead(|thinker| gate.want(thinker))?;
         }
         Ok(transition)
     }
@@ -108,7 +109,7 @@ impl MachineOp {
                 let due = self.due(thinker, situation, Occasion::Live);
                 let due =
                     thinker.without_waiting(due, None)?.filter(|due| self.firings_in(thinker, due) != 0);
-                self.with_claims(thinker, due)
+                self.with_claim(thinker, due)
             })?;
             if called.is_some() {
                 return Ok(called);
@@ -118,7 +119,7 @@ impl MachineOp {
             None if !end.success => self.due(thinker, situation, Occasion::Live)?,
             due => due,
         };
-        self.with_claims(thinker, due)
+        self.with_claim(thinker, due)
     }
 
     /// Phase 3: arrives in the present state or goes round, and then passes through it or starts it.
@@ -138,7 +139,7 @@ impl MachineOp {
             return Ok(Mode::Yielded.at(self.index));
         }
         let due = self.takeable_now(thinker, state)?;
-        if let Some(due) = self.with_claims(thinker, due)? {
+        if let Some(due) = self.with_claim(thinker, due)? {
             return Ok(self.take(thinker, due, Phase::Advance));
         }
         self.visit(thinker, state, Stage::Started);

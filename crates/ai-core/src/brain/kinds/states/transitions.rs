@@ -1,6 +1,7 @@
 //! Which transition is due, and where the transitions would lead an entry.
 
 use super::*;
+use crate::brain::kinds::full_gate::FullGateOp;
 use crate::value::limits::MAX_STATES;
 use crate::value::ones;
 
@@ -155,13 +156,15 @@ impl MachineOp {
         thinker.read(|thinker| times.for_each(|after| _ = thinker.bounds(after)))
     }
 
-    /// What taking the transition would come to.
-    pub(super) fn look_past(&self, thinker: &mut Thinker, transition: &TransitionOp) -> Flow<Outlook> {
-        let spent = thinker.get(self.slots.spent) | self.firings_in(thinker, transition);
-        match transition.written.destination {
-            Destination::State(state) => self.look_from(thinker, state, spent, &mut ()),
-            Destination::Finish(success) => Ok(Outlook::of(success)),
-        }
+    /// The gate that the transition leads to, if that has a `claim`.
+    pub(super) fn claiming_gate<'p>(
+        &self,
+        program: &'p Program,
+        transition: &TransitionOp,
+    ) -> Option<&'p FullGateOp> {
+        program
+            .full_gate_at(self.gate_after(program, transition)?.index)
+            .filter(|gate| !gate.claim.is_empty())
     }
 
     /// What arriving in the state would come to.
@@ -169,9 +172,9 @@ impl MachineOp {
         &self,
         thinker: &mut Thinker,
         state: u32,
-        spent: u64,
         witness: &mut impl Witness,
     ) -> Flow<Outlook> {
+        let spent = thinker.get(self.slots.spent);
         let (mut at, mut visited) = (Situation { state, spent, is_supposed: true }, [0u64; MAX_STATES / 64]);
         loop {
             visited[at.state as usize / 64] |= 1 << (at.state % 64);

@@ -87,21 +87,21 @@ impl Thinker<'_> {
         scored: Option<Scored<'_>>,
         contenders: &mut Vec<Contender>,
     ) -> Flow<Option<Choice>> {
-        let mut no_repeat = set.no_repeat.as_ref();
+        let mut are_left_out = false;
         loop {
-            self.gather(set, no_repeat, running, scored, contenders)?;
+            self.gather(set, are_left_out, running, scored, contenders)?;
             let choice = self.pick(set, contenders)?;
-            if choice.is_some() || no_repeat.take().is_none() {
+            if choice.is_some() || set.no_repeat.is_none() || std::mem::replace(&mut are_left_out, true) {
                 return Ok(choice);
             }
         }
     }
 
-    /// Lists the contenders, best first.
+    /// Lists the contenders that `no_repeat` leaves out, or the others, best first.
     fn gather(
         &mut self,
         set: &UtilityOp,
-        no_repeat: Option<&NoRepeat>,
+        are_left_out: bool,
         running: Option<Choice>,
         scored: Option<Scored<'_>>,
         contenders: &mut Vec<Contender>,
@@ -112,8 +112,10 @@ impl Thinker<'_> {
         contenders.extend(held.map(|choice| Contender::new(set, choice, VETOED, true)));
         for (ordinal, option) in (0..).zip(&set.options).filter(|(_, option)| Some(option.tier) > least_tier)
         {
-            if no_repeat.is_some_and(|it| it.leaves_out(self, ordinal as usize))
-                && running.is_none_or(|running| running.option != ordinal)
+            if let Some(no_repeat) = &set.no_repeat
+                && are_left_out
+                    != (no_repeat.leaves_out(self, ordinal as usize)
+                        && running.is_none_or(|it| it.option != ordinal))
             {
                 continue;
             }
