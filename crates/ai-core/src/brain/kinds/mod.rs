@@ -25,7 +25,7 @@ mod selector;
 mod sequence;
 mod services;
 mod set;
-mod states;
+pub(crate) mod states;
 mod timeout;
 mod until;
 mod utility;

@@ -5,7 +5,9 @@ mod transitions;
 
 use std::ops::Range;
 
-use transitions::{Occasion, Situation, TransitionOp};
+#[cfg(feature = "debug")]
+pub(crate) use transitions::Verdict;
+pub(crate) use transitions::{Occasion, Situation, TransitionOp};
 
 use super::*;
 use crate::value::KeyId;

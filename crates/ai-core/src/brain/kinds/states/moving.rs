@@ -22,12 +22,12 @@ impl MachineOp {
         [Stage::Approaching, Stage::Arrived, Stage::Started][thinker.get(self.slots.stage).min(2) as usize]
     }
 
-    fn situation(&self, thinker: &Thinker, state: u32) -> Situation {
+    pub(crate) fn situation(&self, thinker: &Thinker, state: u32) -> Situation {
         Situation { state, spent: thinker.get(self.slots.spent), is_supposed: false }
     }
 
     /// In this tick.
-    pub(super) fn has_visited(&self, thinker: &Thinker, destination: Destination) -> bool {
+    pub(crate) fn has_visited(&self, thinker: &Thinker, destination: Destination) -> bool {
         let Destination::State(state) = destination else { return false };
         thinker.get(self.slots.visited_in) == thinker.frame.tick
             && thinker.get(self.slots.visited.at(state as usize))

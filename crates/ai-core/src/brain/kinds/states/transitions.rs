@@ -39,7 +39,9 @@ impl TransitionOp {
         }
     }
 
-    fn holds(&self, thinker: &mut Thinker, situation: Situation, occasion: Occasion) -> Flow<bool> {
+    /// As far as its own fields can tell.
+    #[inline(always)]
+    fn test(&self, thinker: &mut Thinker, situation: Situation, occasion: Occasion) -> Flow<Verdict> {
         let Transition { only_if, on, after, .. } = &self.written;
         let is_occasion = match (occasion, on) {
             (Occasion::Live, None) => true,
@@ -53,13 +55,30 @@ impl TransitionOp {
             Some((_, deadline)) => thinker.now >= thinker.get(deadline),
             None => true,
         };
-        match (only_if, self.quick) {
-            _ if !(is_occasion && is_time(thinker)) => Ok(false),
-            (_, Some(test)) => Ok(test.holds(thinker.wake_state.bits)),
-            (Some(condition), None) => thinker.truth(&condition.expr),
-            (None, None) => Ok(true),
-        }
+        let holds = match (only_if, self.quick) {
+            _ if !is_occasion => return Ok(Verdict::OtherOccasion),
+            _ if !is_time(thinker) => return Ok(Verdict::Early),
+            (_, Some(test)) => test.holds(thinker.wake_state.bits),
+            (Some(condition), None) => thinker.truth(&condition.expr)?,
+            (None, None) => true,
+        };
+        Ok(if holds { Verdict::Due } else { Verdict::False })
     }
+}
+
+/// What a test makes of one transition, whatever comes before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    OtherOccasion,
+    /// Its `after` is not over.
+    Early,
+    False,
+    /// It is of `from_any`, holds, and leads to the present state.
+    Stays,
+    Spent,
+    /// Its target's gate is closed.
+    Closed,
+    Due,
 }
 
 /// Which transitions a test goes through.
@@ -116,7 +135,29 @@ impl MachineOp {
         seen.fold(0, |bits, place| bits | 1 << place)
     }
 
-    pub(super) fn due(
+    #[inline(always)]
+    pub(crate) fn verdict(
+        &self,
+        thinker: &mut Thinker,
+        transition: &TransitionOp,
+        situation: Situation,
+        occasion: Occasion,
+    ) -> Flow<Verdict> {
+        let own = transition.test(thinker, situation, occasion)?;
+        Ok(match transition.written.destination == Destination::State(situation.state) {
+            _ if own != Verdict::Due => own,
+            true if self.is_from_any(transition) => Verdict::Stays,
+            _ if self.firings_in(thinker, transition) & situation.spent != 0 => Verdict::Spent,
+            _ if !self.is_open(thinker, transition)? => Verdict::Closed,
+            _ => Verdict::Due,
+        })
+    }
+
+    pub(crate) fn is_from_any(&self, transition: &TransitionOp) -> bool {
+        self.from_any.contains(&transition.number)
+    }
+
+    pub(crate) fn due(
         &self,
         thinker: &mut Thinker,
         situation: Situation,
@@ -124,17 +165,14 @@ impl MachineOp {
     ) -> Flow<Option<&TransitionOp>> {
         let mut is_past_from_any = false;
         for transition in self.transitions_of(situation.state) {
-            let is_from_any = self.from_any.contains(&transition.number);
-            if (is_from_any && is_past_from_any) || !transition.holds(thinker, situation, occasion)? {
+            if is_past_from_any && self.is_from_any(transition) {
                 continue;
             }
-            if is_from_any && transition.written.destination == Destination::State(situation.state) {
-                is_past_from_any = true;
-            } else if self.firings_in(thinker, transition) & situation.spent == 0
-                && self.is_open(thinker, transition)?
-            {
+            let verdict = self.verdict(thinker, transition, situation, occasion)?;
+            if verdict == Verdict::Due {
                 return Ok(Some(transition));
             }
+            is_past_from_any |= verdict == Verdict::Stays;
         }
         Ok(None)
     }
