@@ -44,7 +44,8 @@ impl Kind for CountedLoopOp {
         let limit =
             self.evaluate(thinker).inspect_err(|_| witness.note(thinker, op.index, Reason::Unanswered))?;
         if limit == 0 {
-            witness.note(thinker, op.index, Reason::Fails);
+            let keyword = if self.succeeds_with_none() { "repeat" } else { "retry" };
+            witness.note(thinker, op.index, Reason::NoPasses(keyword, &self.count));
             return Ok(Some(Outlook::of(self.succeeds_with_none())));
         }
         let looping = Looping { limit: Some(limit), ..self.inner.looping };

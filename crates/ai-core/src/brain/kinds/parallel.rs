@@ -62,10 +62,14 @@ impl ParallelOp {
             if strand.part == StrandPart::Side {
                 continue;
             }
+            let heard = witness.clone();
             match thinker.outlook(strand.top, witness)? {
                 Outlook::Start => has_started = true,
-                ended if ended == Outlook::Fail || strand.part == StrandPart::OneOfAny => return Ok(ended),
-                succeeded => instant = instant.max(succeeded),
+                ended if strand.part == StrandPart::OneOfAny => return Ok(ended),
+                Outlook::Fail => return Ok(Outlook::Fail),
+                // An earlier branch's reason stands.
+                Outlook::Pass => *witness = heard,
+                Outlook::Met => instant = Outlook::Met,
             }
         }
         Ok(if has_started { Outlook::Start } else { instant })

@@ -27,6 +27,13 @@ pub(crate) enum Reason<'a> {
     NoCandidates(KeyId),
     /// That part of a `claim` names something of which no place is free.
     Claimed(&'a ClaimPart, Claimed),
+    /// A `repeat` or a `retry`, whose count comes to nothing.
+    NoPasses(&'static str, &'a Formula),
+    /// The machine would end by the transition with this number, out of that state.
+    Finishes {
+        transition: u32,
+        state: u32,
+    },
     Unanswered,
     Fails,
     Met,

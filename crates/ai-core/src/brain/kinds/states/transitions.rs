@@ -229,7 +229,8 @@ impl MachineOp {
             at.spent |= self.firings_in(thinker, taken);
             match taken.written.destination {
                 Destination::Finish(success) => {
-                    witness.note(thinker, self.index, Reason::Fails);
+                    let reason = Reason::Finishes { transition: taken.number, state: at.state };
+                    witness.note(thinker, self.index, reason);
                     return Ok(Outlook::of(success));
                 }
                 Destination::State(_) if leads_back(taken) => return Ok(Outlook::Start),
