@@ -4,7 +4,7 @@ use super::*;
 
 #[derive(Debug)]
 pub(crate) struct NoRepeat {
-    count: u32,
+    pub count: u32,
     children: usize,
     /// For each child: 1 if it was started last, 2 for the one before, and zero past `count`.
     recency: Slot<u32>,
