@@ -2,6 +2,7 @@
 
 mod edits;
 mod gaps;
+mod machines;
 mod sharing;
 mod support;
 mod versions;

@@ -78,8 +78,8 @@ impl Watched {
             }
             Event::Stopped { node, reason, .. } => {
                 let attempt = self.attempts.last(node);
-                self.history
-                    .end(attempt, if reason == StopReason::MainEnded { End::WithMain } else { End::Aborted });
+                let is_with_parallel = matches!(reason, StopReason::MainEnded | StopReason::ParallelEnded);
+                self.history.end(attempt, if is_with_parallel { End::WithParallel } else { End::Aborted });
                 self.end_streak_if(context, |streak, limits| {
                     streak.attempt == attempt && !streak.is_stuck(limits)
                 });

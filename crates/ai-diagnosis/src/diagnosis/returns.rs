@@ -35,8 +35,8 @@ pub(super) enum End {
     Succeeded,
     Failed,
     Aborted,
-    /// It was a side branch, and the main one ended.
-    WithMain,
+    /// Another branch ended its `parallel`.
+    WithParallel,
 }
 
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl History {
         match end {
             End::Succeeded => self.pages.iter_mut().for_each(|page| page.success_since = u64::MAX),
             End::Failed | End::Aborted => self.leave_unfinished(attempt, end == End::Failed),
-            End::WithMain => {}
+            End::WithParallel => {}
         }
     }
 
