@@ -10,12 +10,14 @@ pub use crate::inspect::{
     candidates::{CandidateId, CandidateStanding, Merit, SeenCandidate},
     hindrance::{Hindered, Hindrance, RefusedClaim},
     kinds::{
+        composites::ParallelWait,
         goap::Pursuit,
-        utility::{Factor, OptionScore},
+        states::{Exit, Holdup, PresentState},
+        utility::{Factor, FactorRange, OptionScore, Weight},
     },
     questions::{KnownQuestion, Missing, QuestionCall},
     reading::{Operand, Reading},
-    records::{CandidateCooldown, NamedValue, OwnClaim},
+    records::{CandidateCooldown, KeptPlace, NamedValue, OwnClaim},
     view::{ActiveNode, AgentView, ConditionAnswer, NodeState},
 };
 pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};

@@ -24,7 +24,9 @@ pub mod internal {
     pub use crate::replay::{Hindsight, Waypoints, other_behaviour, recorded_status};
 }
 
-pub use ai_core::inspect::{AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property};
+pub use ai_core::inspect::{
+    AbortScope, BrainOutline, CurveOutline, NodeKind, NodeOutline, Property, TransitionOutline,
+};
 pub use breakpoints::{Breakpoint, BreakpointHit, BreakpointId, BreakpointInfo, Breakpoints};
 pub use channel::{
     AgentPosition, AreaQuery, CHANNEL_VERSION, ChannelOrigin, DebugChannel, DebugClient, DebugMessage,

@@ -1,7 +1,8 @@
 //! What can stand in the way of a branch, an option, a goal or a GOAP action.
 
 use super::candidates::SeenCandidate;
-use super::kinds::utility::Factor;
+use super::kinds::utility::{Factor, Weight};
+use super::outline::TransitionOutline;
 use super::questions::QuestionCall;
 use super::reading::Reading;
 use crate::planner::UnmetFact;
@@ -45,7 +46,7 @@ pub struct RefusedClaim {
 pub enum Hindrance {
     /// An `if`, a `while` or a `check` is false; or one that is inverted holds.
     Condition { keyword: &'static str, reading: Reading, holds: bool },
-    /// A cooldown has that many seconds left.
+    /// A cooldown has that many seconds left, which are infinite if it is `forever`.
     Cooldown(f64),
     /// No place is free for a part of its `claim`.
     Claimed(Box<RefusedClaim>),
@@ -58,10 +59,18 @@ pub enum Hindrance {
     Disabled(ActionId),
     /// The host has yet to acknowledge this action's stop, for which it has that many seconds left.
     SlowStop(ActionId, f64),
-    /// An `argument`, a `wait` or a `cost` is unset.
+    /// An `argument`, a `wait`, a `weight` or a `cost` is unset.
     Unset { what: &'static str, reading: Reading },
     /// A `finish` or a `result` makes it fail at once.
     Fails,
+    /// The count of its `repeat` or `retry` allows no pass.
+    NoPasses { keyword: &'static str, reading: Reading },
+    /// The machine would end at once, by this transition out of that state. `reading` is the transition's `if`.
+    Finishes { state: NodeId, transition: Box<TransitionOutline>, reading: Option<Reading> },
+    /// It is a state, and no transition leads to it from that one, which is the present.
+    Unconnected(NodeId),
+    /// It is among the last that were started, of which its parent's `no_repeat` leaves out this many.
+    Repeated(u32),
     /// Its `for_each` has this list, which is empty.
     NoCandidates(KeyId),
     /// Its `for_each` has this `ring` or `disc`, which lacks its centre or else its radius.
@@ -71,7 +80,7 @@ pub enum Hindrance {
     /// These considerations are zero or unset.
     Vetoed(Vec<Factor>),
     /// Another option of its tier has the higher score. `weakest` is its own lowest factor.
-    Outscored { by: NodeId, score: f32, to_beat: f32, weakest: Option<Factor> },
+    Outscored { by: NodeId, score: f32, to_beat: f32, weakest: Option<Box<Factor>>, weight: Option<Weight> },
     /// That option is of a higher tier.
     OutTiered(NodeId),
     /// That option is running, with `hold`.
@@ -84,6 +93,8 @@ pub enum Hindrance {
     PassedOver(NodeId),
     /// It is a branch of a `parallel`, and has ended.
     Ended,
+    /// It has succeeded, and its `parallel` has `ends: all`.
+    Succeeded,
     /// Nothing that it could choose can start. The entries after this one say why, for each.
     NoChoice,
     /// The goal is met; or for a domain, every goal is.

@@ -21,4 +21,4 @@ mod witness;
 
 pub use crate::model::NodeKind;
 pub use agent_text::ParseAgentError;
-pub use outline::{AbortScope, BrainOutline, CurveOutline, NodeOutline, Property};
+pub use outline::{AbortScope, BrainOutline, CurveOutline, NodeOutline, Property, TransitionOutline};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::kinds::states::{abort_scope, transitions};
 use super::kinds::utility::curves;
 use crate::check::Description;
 use crate::library::Library;
@@ -44,6 +45,29 @@ pub struct NodeOutline {
     pub aborts: Vec<AbortScope>,
     /// An option's considerations.
     pub curves: Vec<CurveOutline>,
+    /// A machine's: `from_any`, and then each state's `go`. Its states are its children.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub transitions: Vec<TransitionOutline>,
+}
+
+/// A transition of a state machine. It has either `to` or `finish`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TransitionOutline {
+    /// The id of the state that it leaves; `None` for one of `from_any`.
+    pub from: Option<u32>,
+    /// The id of the state that it leads to.
+    pub to: Option<u32>,
+    /// Whether the machine then ends in success.
+    pub finish: Option<bool>,
+    /// `success`, `failure` or `end`.
+    pub on: Option<String>,
+    /// Its `if`.
+    pub condition: Option<String>,
+    /// Its `after`.
+    pub after: Option<String>,
+    /// Those three together, as in `on success if tired`.
+    pub text: String,
 }
 
 /// One field of a node, such as `while` and `health < 60`.
@@ -60,7 +84,7 @@ pub struct Property {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AbortScope {
-    /// `while`, `timeout` or `takeover`.
+    /// `while`, `timeout`, `takeover` or `transition`.
     pub cause: String,
     /// The first node's id.
     pub first: u32,
@@ -76,8 +100,11 @@ pub struct CurveOutline {
     pub name: String,
     /// The expression that it reads.
     pub input: String,
-    /// The inputs that map to x = 0 and to x = 1.
+    /// The inputs that map to x = 0 and to x = 1, unless it has `range_expressions`.
     pub range: [f32; 2],
+    /// The two ends as written, if one is an expression. `range` is then 0 to 1, and a snapshot has their values.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range_expressions: Option<[String; 2]>,
     /// Its factor at even steps of x from 0 to 1.
     pub samples: Vec<f32>,
 }
@@ -106,8 +133,9 @@ impl Library {
                 path: self.node_path(brain, NodeId(id)).unwrap_or_default(),
                 properties: listed(properties.0),
                 decorators: listed(decorators.0),
-                aborts: aborts.into_iter().map(scope).collect(),
+                aborts: aborts.into_iter().map(scope).chain(abort_scope(program, NodeId(id), node)).collect(),
                 curves: curves(program, NodeId(id)).unwrap_or_default(),
+                transitions: transitions(program, NodeId(id)).unwrap_or_default(),
             }
         });
         let outline = BrainOutline { name: self.brain_name(brain).to_owned(), nodes: nodes.collect() };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::questions::{Missing, Unserved};
 use crate::brain::Blackboard;
-use crate::expr::{Expr, Field, Scope};
+use crate::expr::{Expr, Field, NEVER_CHANGED, Scope};
 use crate::model::{DomainInputs, Fact, Formula, Model, Subject};
 use crate::value::{Value, ValueType};
 
@@ -26,7 +26,7 @@ pub struct Operand {
     pub name: String,
     /// Its value now.
     pub value: Value,
-    /// That value's name, if it is an enum's.
+    /// That value's name, if it is an enum's; or `never`, for a `since` before any change.
     pub value_name: Option<String>,
     /// Set if the value is unknown for want of an answer.
     pub missing: Option<Missing>,
@@ -36,6 +36,12 @@ impl Operand {
     pub(super) fn new(name: String, value: Value, enum_values: &[String]) -> Self {
         let value_name = if let Value::Enum(index) = value { enum_values.get(index as usize) } else { None };
         Self { name, value, value_name: value_name.cloned(), missing: None }
+    }
+
+    /// For what may hold a `since`.
+    pub(super) fn or_never(self) -> Self {
+        let is_never = self.value == Value::Float(NEVER_CHANGED);
+        if is_never { Self { value_name: Some("never".to_owned()), ..self } } else { self }
     }
 }
 
@@ -105,7 +111,8 @@ fn operand(expr: &Expr, model: &Model, board: &Blackboard<'_>) -> Option<Operand
         _ => return None,
     };
     let (value, missing) = unless_missing(board, || expr.value(board, kind));
-    Some(Operand { missing, ..Operand::new(name, value, enum_values) })
+    let operand = Operand { missing, ..Operand::new(name, value, enum_values) };
+    Some(if matches!(expr, Expr::Since(_) | Expr::Let(_)) { operand.or_never() } else { operand })
 }
 
 /// What `evaluate` gives, and why that is unknown if it read a question with no answer that serves.

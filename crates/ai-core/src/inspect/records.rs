@@ -1,9 +1,9 @@
-//! What an agent's nodes hold for a while: claims, the names of a `let`, and cooldowns by candidate.
+//! What an agent's nodes hold for a while: claims, the names of a `let`, cooldowns by candidate, and places to resume at.
 
 use super::candidates::SeenCandidate;
 use super::reading::Operand;
-use super::view::AgentView;
-use crate::brain::{Stake, Standing};
+use super::view::{AgentView, time_left};
+use crate::brain::{Purpose, Stake, Standing};
 use crate::expr::LetName;
 use crate::value::{NodeId, Value};
 use crate::world::Holding;
@@ -36,8 +36,24 @@ pub struct CandidateCooldown {
     pub node: NodeId,
     /// For which candidate.
     pub candidate: SeenCandidate,
-    /// What is left of it.
+    /// What is left of it, which is infinite if it is `forever`.
     pub seconds: f64,
+}
+
+/// Where a node with `resume` would go on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct KeptPlace {
+    /// The `sequence` or the machine.
+    pub node: NodeId,
+    /// The child with which it would begin.
+    pub child: NodeId,
+    /// For how much longer, which is infinite if it is `forever`.
+    pub seconds: f64,
+    /// It is under a `for_each`, and serves only the candidate that it had.
+    pub is_for_one_candidate: bool,
+    /// The names of its `let`, which it keeps meanwhile.
+    pub names: Vec<Operand>,
 }
 
 impl<'w> AgentView<'w> {
@@ -64,21 +80,49 @@ impl<'w> AgentView<'w> {
     pub fn named_values(&self) -> Vec<NamedValue> {
         let named = self.active_lets().map(|(node, name, value)| NamedValue {
             node,
-            operand: Operand::new(name.name.to_string(), value, &name.values),
+            operand: Operand::new(name.name.to_string(), value, &name.values).or_never(),
         });
         named.collect()
     }
 
     pub(super) fn active_lets(&self) -> impl Iterator<Item = (NodeId, &'w LetName, Value)> {
+        self.path.iter().flat_map(|active| self.lets_of(active.node))
+    }
+
+    fn lets_of(&self, node: NodeId) -> impl Iterator<Item = (NodeId, &'w LetName, Value)> {
         let (program, block) = (self.program, self.board.block);
-        let ops =
-            self.path.iter().filter_map(|it| program.ops_of(it.node)).flat_map(|(outer, core)| outer..=core);
+        let ops = program.ops_of(node).into_iter().flat_map(|(outer, core)| outer..=core);
         ops.filter_map(|op| Some((program.op(op).node, program.full_gate_at(op)?))).flat_map(
             move |(node, gate)| {
                 let bound = gate.lets.iter().filter(|named| named.is_bound.get(block));
                 bound.map(move |named| (node, &*named.name, named.value.get(block)))
             },
         )
+    }
+
+    /// Those that have not expired, by node.
+    pub fn kept_places(&self) -> Vec<KeptPlace> {
+        let (program, block) = (self.program, self.board.block);
+        let read = |node, purpose| program.slots.store(node, purpose).map_or(0, |it| it.read(program, block));
+        let marks = program.slots.marks.iter();
+        let children =
+            marks.filter(|(_, purpose, it)| *purpose == Purpose::IsPlace && it.read(program, block) != 0);
+        let places = children.filter_map(|&(child, ..)| {
+            let node = self.parent(child)?;
+            let last_moment =
+                read(node, Purpose::PlaceExpires).checked_sub(1).filter(|it| self.now <= *it)?;
+            let name = |(_, name, value): (_, &LetName, _)| {
+                Operand::new(name.name.to_string(), value, &name.values).or_never()
+            };
+            Some(KeptPlace {
+                node,
+                child,
+                seconds: time_left(last_moment, self.now),
+                is_for_one_candidate: program.op(program.ops_of(node)?.0).links.variable.is_some(),
+                names: self.lets_of(node).map(name).collect(),
+            })
+        });
+        places.collect()
     }
 
     /// By node and candidate: the first `most` of them, and how many there are in all.
@@ -91,7 +135,7 @@ impl<'w> AgentView<'w> {
         let described = running.clone().take(most).filter_map(|&((node, entity), ends)| {
             let variable = self.program.op(self.program.ops_of(node)?.0).links.variable;
             let candidate = stand_in.seen(variable, Some((entity, entity.0 as u32)))?;
-            Some(CandidateCooldown { node, candidate, seconds: self.seconds_until(ends) })
+            Some(CandidateCooldown { node, candidate, seconds: time_left(ends, self.now) })
         });
         (described.collect(), running.count())
     }

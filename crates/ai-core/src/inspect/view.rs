@@ -9,7 +9,7 @@ use crate::brain::{Agent, Blackboard, Cursor, Mode, OpIndex, Program, Purpose, R
 use crate::check::Description;
 use crate::expr::{Expr, Scope};
 use crate::model::{Model, Node, NodeKind};
-use crate::value::{AgentId, BrainId, Micros, NodeId, seconds};
+use crate::value::{AgentId, BrainId, LONGEST, Micros, NodeId, seconds};
 use crate::world::{World, WorldError};
 
 /// A read-only look at one agent, from [`World::inspect`].
@@ -52,7 +52,7 @@ pub enum NodeState {
     Entering,
     /// Its action is with the host.
     Running,
-    /// A `wait` with that many seconds left, or an `until`.
+    /// A `wait` with that many seconds left, which are infinite if it is `forever`; or an `until`.
     Waiting(Option<f64>),
     /// It is between two children.
     Choosing,
@@ -125,7 +125,7 @@ impl<'w> AgentView<'w> {
             Mode::Running => NodeState::Running,
             Mode::Waiting => match self.program.shape(cursor.op).rests {
                 Rests::Waiting(Some(until)) => {
-                    NodeState::Waiting(Some(self.seconds_until(until.get(self.board.block))))
+                    NodeState::Waiting(Some(time_left(until.get(self.board.block), self.now)))
                 }
                 _ => NodeState::Waiting(None),
             },
@@ -145,7 +145,7 @@ impl<'w> AgentView<'w> {
         seconds(time.saturating_sub(self.now))
     }
 
-    fn node(&self, node: NodeId) -> Option<&'w Node> {
+    pub(super) fn node(&self, node: NodeId) -> Option<&'w Node> {
         self.model.nodes(self.brain).get(node.index())
     }
 
@@ -222,6 +222,12 @@ impl<'w> AgentView<'w> {
             _ => expr.operands().iter().all(|operand| self.is_bound(operand)),
         }
     }
+}
+
+/// The seconds until then, for a time that can be `forever`. No game runs for half of the longest.
+pub(super) fn time_left(until: Micros, now: Micros) -> f64 {
+    let left = until.saturating_sub(now);
+    if left > LONGEST / 2 { f64::INFINITY } else { seconds(left) }
 }
 
 fn truth(expr: &Expr, board: &Blackboard<'_>) -> Result<bool, Missing> {

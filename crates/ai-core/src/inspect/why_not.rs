@@ -2,10 +2,12 @@
 
 use super::candidates::{CandidateId, CandidateStanding, SeenCandidate};
 use super::hindrance::{Hindered, Hindrance};
+use super::kinds::composites::{ParallelWait, no_repeat_at};
 use super::stand_in::StandIn;
 use super::view::{ActiveNode, AgentView, NodeState};
 use super::witness::{Heard, reason};
 use crate::brain::{OpIndex, Picks, Rests};
+use crate::model::Outlook;
 use crate::value::{EntityId, NodeId};
 
 /// Nested `for_each`es multiply, so the list stops here.
@@ -52,8 +54,12 @@ impl Obstacle {
 }
 
 impl<'v, 'w> WhyNot<'v, 'w> {
+    pub(super) fn new(view: &'v AgentView<'w>, standings: Option<Vec<CandidateStanding>>) -> Self {
+        Self { view, stand_in: view.stand_in(), found: Vec::new(), standings }
+    }
+
     pub(super) fn walk(view: &'v AgentView<'w>, standings: Option<Vec<CandidateStanding>>) -> Self {
-        let mut why_not = Self { view, stand_in: view.stand_in(), found: Vec::new(), standings };
+        let mut why_not = Self::new(view, standings);
         view.path.iter().for_each(|active| why_not.around(*active));
         why_not
     }
@@ -86,7 +92,7 @@ impl<'v, 'w> WhyNot<'v, 'w> {
         let is_between_passes = state == NodeState::Yielded && cursor != core;
         if state == NodeState::Entering {
             self.entry(outer, cursor, core);
-        } else if !(is_between_passes && self.is_blocked((outer, None), cursor + 1)) {
+        } else if !(is_between_passes && self.note_idleness((outer, None), cursor + 1)) {
             self.alternatives(core);
         }
     }
@@ -117,10 +123,15 @@ impl<'v, 'w> WhyNot<'v, 'w> {
         for child in view.program.children(core).filter(|child| !view.is_active(view.program.op(*child).node))
         {
             if picks == Picks::Together && current.is_some() {
-                self.note((child, None), Hindrance::Ended);
+                let is_one_of_all = matches!(view.parallel_wait(node), Some(ParallelWait::All(_)));
+                self.note((child, None), if is_one_of_all { Hindrance::Succeeded } else { Hindrance::Ended });
                 continue;
             }
+            let ordinal = view.program.op(child).ordinal as usize;
+            let repeated = no_repeat_at(view.program, core)
+                .filter(|no_repeat| no_repeat.leaves_out(&self.stand_in.thinker(), ordinal));
             let order = match (picks, current) {
+                (_, Some(_)) if repeated.is_some() => repeated.map(|it| Hindrance::Repeated(it.count)),
                 (Picks::AtRandom, Some(current)) => Some(Hindrance::NotDrawn(current)),
                 (_, Some(current)) if current < self.node(child) => Some(Hindrance::Behind(current)),
                 (Picks::InOrder, Some(current)) => Some(Hindrance::PassedOver(current)),
@@ -128,6 +139,7 @@ impl<'v, 'w> WhyNot<'v, 'w> {
             };
             match self.unreadiness((child, None)).filter(|it| order.is_none() || !it.is_unasked()) {
                 Some(obstacle) => self.note_obstacle((child, None), child, obstacle),
+                None if order.is_none() && self.note_empty_loop((child, None), child) => {}
                 None => self.note((child, None), order.unwrap_or(Hindrance::Ready)),
             }
         }
@@ -152,7 +164,24 @@ impl<'v, 'w> WhyNot<'v, 'w> {
         self.blockage(from).map(|obstacle| self.note_obstacle(examined, from, obstacle)).is_some()
     }
 
-    fn blockage(&mut self, from: OpIndex) -> Option<Obstacle> {
+    /// The same, or whether it would succeed only by making no pass.
+    pub(super) fn note_idleness(&mut self, examined: Examined, from: OpIndex) -> bool {
+        self.is_blocked(examined, from) || self.note_empty_loop(examined, from)
+    }
+
+    fn note_empty_loop(&mut self, examined: Examined, from: OpIndex) -> bool {
+        let mut heard: Heard = None;
+        let outlook = self.stand_in.look(|thinker| thinker.outlook(from, &mut heard));
+        let Some((at, hindrance @ Hindrance::NoPasses { .. })) =
+            heard.filter(|_| outlook == Ok(Outlook::Pass))
+        else {
+            return false;
+        };
+        self.note_obstacle(examined, from, Obstacle::new(at, hindrance));
+        true
+    }
+
+    pub(super) fn blockage(&mut self, from: OpIndex) -> Option<Obstacle> {
         let mut heard: Heard = None;
         let outlook = self.stand_in.look(|thinker| thinker.outlook(from, &mut heard));
         if outlook.as_ref().is_ok_and(|outlook| outlook.is_ready()) {

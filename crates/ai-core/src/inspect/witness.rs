@@ -1,9 +1,11 @@
 //! Turns the reasons that the executor gives into hindrances.
 
 use super::hindrance::{Hindrance, RefusedClaim};
+use super::kinds::states::finish;
 use super::questions::{Missing, Unserved};
 use super::reading::Reading;
 use super::stand_in::Unknown;
+use super::view::time_left;
 use crate::brain::{Claimed, OpIndex, Reason, Thinker, Witness};
 use crate::model::ClaimPart;
 use crate::value::seconds;
@@ -27,7 +29,7 @@ impl Witness for Heard {
             Reason::Inverted(index) => {
                 Hindrance::Condition { keyword: "inverted check", reading: tested(index), holds: true }
             }
-            Reason::Cooldown(ends) => Hindrance::Cooldown(seconds(ends - thinker.now)),
+            Reason::Cooldown(ends) => Hindrance::Cooldown(time_left(ends, thinker.now)),
             Reason::LeftOut(until) => {
                 Hindrance::LeftOut { seconds: seconds(until - thinker.now), undelivered: Vec::new() }
             }
@@ -35,6 +37,11 @@ impl Witness for Heard {
             Reason::Unset(what, formula) => Hindrance::Unset { what, reading: read(formula) },
             Reason::NoCandidates(list) => Hindrance::NoCandidates(list),
             Reason::Claimed(part, claimed) => Hindrance::Claimed(Box::new(refusal(thinker, part, claimed))),
+            Reason::NoPasses(keyword, count) => Hindrance::NoPasses { keyword, reading: read(count) },
+            Reason::Finishes { transition, state } => match finish(thinker, op, transition, state) {
+                Some(hindrance) => hindrance,
+                None => return,
+            },
             Reason::Unanswered => Hindrance::Unanswered(None),
             Reason::Fails => Hindrance::Fails,
             Reason::Met => Hindrance::Met,

@@ -36,6 +36,7 @@ fn verdict(world: &World, standing: &CandidateStanding) -> (String, Color) {
     };
     let doubt = missing.map(missing_text);
     let text = match (standing.merit, doubt) {
+        (Some(Merit::AtMost(f32::INFINITY, _)), Some(doubt)) => doubt.to_owned(),
         (Some(Merit::Score(most) | Merit::AtMost(most, _)), Some(doubt)) => {
             format!("{doubt}, at most {}", rounded(most))
         }

@@ -1,9 +1,12 @@
 //! The Data and Senses sections.
 
-use ai_core::internal::{CandidateCooldown, NamedValue};
+use ai_core::internal::{CandidateCooldown, KeptPlace, NamedValue};
 use ai_core::{KeyInfo, KeyScope, PerceivedTarget, Value, ValueType, WorldError};
 
-use super::text::{as_number, beside, joined, missing_text, more, operand_value, rounded, value_text};
+use super::text::{
+    as_number, beside, joined, left_text, missing_text, more, operand_text, operand_value, rounded,
+    value_text,
+};
 use super::{Capture, DebugRow, RowKind, agent_name};
 
 /// Of a list, only this many entities are named.
@@ -15,6 +18,7 @@ impl Capture<'_> {
         self.claims();
         self.named_values();
         self.cooldowns();
+        self.kept_places();
         let questions = self.view.questions();
         for key in self.world.library().keys() {
             if key.parameters().len() > 0 {
@@ -38,7 +42,8 @@ impl Capture<'_> {
     fn named_values(&mut self) {
         for NamedValue { node, operand, .. } in self.view.named_values() {
             let row = DebugRow::new(RowKind::Let, &operand.name, operand_value(&operand));
-            let row = row.at(node, self.view.parent(node)).with_number(as_number(operand.value));
+            let number = as_number(operand.value).filter(|_| operand.value_name.is_none());
+            let row = row.at(node, self.view.parent(node)).with_number(number);
             self.rows.push(row.with_detail([format!("`let` of {}", self.view.label(node))]));
         }
     }
@@ -46,15 +51,19 @@ impl Capture<'_> {
     fn cooldowns(&mut self) {
         let (cooldowns, total) = self.view.candidate_cooldowns(MOST_COOLDOWNS);
         for CandidateCooldown { node, candidate, seconds, .. } in cooldowns {
-            let row = self.node_row(
-                RowKind::Cooldown,
-                node,
-                Some(candidate),
-                format!("{} s left", rounded(seconds)),
-            );
+            let row = self.node_row(RowKind::Cooldown, node, Some(candidate), left_text(seconds));
             self.rows.push(row.with_number(Some(seconds as f32)).with_detail(["cooldown".to_owned()]));
         }
         self.note_omitted(RowKind::Cooldown, "cooldowns", (total, MOST_COOLDOWNS), 0);
+    }
+
+    fn kept_places(&mut self) {
+        for KeptPlace { node, child, seconds, is_for_one_candidate, names, .. } in self.view.kept_places() {
+            let value = format!("resumes at {}, {}", self.view.label(child), left_text(seconds));
+            let row = self.node_row(RowKind::Resume, node, None, value).with_number(Some(seconds as f32));
+            let candidate = is_for_one_candidate.then(|| "only for the candidate that it had".to_owned());
+            self.rows.push(row.with_detail(candidate.into_iter().chain(names.iter().map(operand_text))));
+        }
     }
 
     fn key(&mut self, key: KeyInfo<'_>) -> Result<(), WorldError> {

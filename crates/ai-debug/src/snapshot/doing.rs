@@ -1,9 +1,9 @@
-//! The Doing section: the active path, with each set's options and each domain's plan in place.
+//! The Doing section: the active path, with each set's options, each machine's state and each domain's plan in place.
 
-use ai_core::internal::{ActiveNode, NodeState, OptionScore, Pursuit};
+use ai_core::internal::{ActiveNode, NodeState, OptionScore, ParallelWait, Pursuit};
 use ai_core::{NodeId, RunningAction, WorldError};
 
-use super::text::{call_text, missing_text, rounded};
+use super::text::{call_text, joined, left_text, missing_text, result_text, rounded, weight_text};
 use super::{Capture, DebugRow, RowKind};
 
 impl Capture<'_> {
@@ -15,13 +15,15 @@ impl Capture<'_> {
                 None if held_at == Some(node) => ("held on entry".to_owned(), None),
                 None => self.state_text(node, state),
             };
-            let detail = timeout.map(|left| format!("times out in {} s", rounded(left))).unwrap_or_default();
+            let timeout = timeout.map(|left| format!("times out in {} s", rounded(left)));
+            let detail = joined(self.remarks(node).chain(timeout), "; ");
             let row = self.node_row(RowKind::Node, node, None, value).with_number(seconds);
             let depth = self.depth(node);
             self.rows.push(DebugRow { active: true, detail, depth, ..row });
             if state == NodeState::Entering {
                 continue;
             }
+            self.present_state(node, depth + 1);
             self.view.scores(node).iter().for_each(|option| self.option(option, depth + 1));
             if let Some(goal) =
                 held_at.filter(|goal| self.view.parent(*goal) == Some(node) && !self.view.is_active(*goal))
@@ -36,6 +38,26 @@ impl Capture<'_> {
         Ok(())
     }
 
+    /// What its `replace`, its `ends` and its count of passes come to.
+    fn remarks(&self, node: NodeId) -> impl Iterator<Item = String> {
+        let (library, (original, pairs)) = (self.world.library(), self.view.replacements(node));
+        let original = original.map(|brain| format!("in place of {}", library.brain_name(brain)));
+        let pairs = pairs.iter().map(|[original, substitute]| {
+            format!("replaces {} with {}", library.brain_name(*original), library.brain_name(*substitute))
+        });
+        let labels =
+            |nodes: Vec<NodeId>| joined(nodes.into_iter().map(|it| self.view.label(it).into()), ", ");
+        let wait = self.view.parallel_wait(node).map(|wait| match wait {
+            ParallelWait::All(branches) => format!("waits for all of: {}", labels(branches)),
+            ParallelWait::Any(branches) => format!("waits for any of: {}", labels(branches)),
+            ParallelWait::Stops(success, branches) => {
+                format!("ends in {}, but cannot interrupt: {}", result_text(success), labels(branches))
+            }
+        });
+        let passes = self.view.passes(node).map(|(begun, wanted)| format!("pass {begun} of {wanted}"));
+        original.into_iter().chain(pairs).chain(wait).chain(passes)
+    }
+
     fn running_text(&self, running: &RunningAction) -> String {
         format!("running {}", call_text(self.world.library(), running.action, &running.arguments))
     }
@@ -44,7 +66,7 @@ impl Capture<'_> {
         let searching = self.view.searching_for().filter(|goal| self.view.parent(*goal) == Some(node));
         let text = match (state, searching) {
             (NodeState::Waiting(Some(left)), _) => {
-                return (format!("{} s left", rounded(left)), Some(left as f32));
+                return (left_text(left), Some(left as f32));
             }
             (NodeState::Choosing, Some(goal)) => {
                 return (format!("searching for a plan for {}", self.view.label(goal)), None);
@@ -69,12 +91,25 @@ impl Capture<'_> {
                 f32::INFINITY => "holds".to_owned(),
                 _ => format!("{} with commitment", rounded(to_beat)),
             });
-        let at_most = option.at_most.map(|(most, _)| format!("at most {}", rounded(most)));
+        let at_most = option.at_most.map(|(most, _)| match most {
+            f32::INFINITY => "unknown".to_owned(),
+            _ => format!("at most {}", rounded(most)),
+        });
         let value = option.score.map(rounded).or(at_most).unwrap_or_else(|| "vetoed".to_owned());
         let missing = option.at_most.map(|(_, missing)| missing_text(missing).to_owned());
-        let row =
-            self.node_row(RowKind::Option, option.node, option.candidate, value).with_number(option.score);
-        let row = row.with_detail([missing, tier, defence].into_iter().flatten());
+        let weight =
+            option.weight.as_ref().map(|it| format!("weight `{}` {}", it.reading.text, weight_text(it)));
+        let (value, number, rule) = match option.score {
+            _ if !option.is_left_out || (option.score.is_none() && option.at_most.is_none()) => {
+                (value, option.score, None)
+            }
+            Some(_) => {
+                ("left out".to_owned(), None, Some(format!("by `no_repeat`, with a score of {value}")))
+            }
+            None => ("left out".to_owned(), None, Some("by `no_repeat`".to_owned())),
+        };
+        let row = self.node_row(RowKind::Option, option.node, option.candidate, value).with_number(number);
+        let row = row.with_detail([rule, missing, weight, tier, defence].into_iter().flatten());
         self.rows.push(DebugRow { active: option.to_beat.is_some(), depth, ..row });
     }
 

@@ -6,6 +6,7 @@ mod doing;
 mod obstacles;
 mod questions;
 mod row;
+mod states;
 mod summary;
 mod text;
 mod why;

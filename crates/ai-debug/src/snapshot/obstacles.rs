@@ -5,7 +5,7 @@ use ai_core::{UnmetFact, World};
 
 use super::Capture;
 use super::claims::{holders_text, refusal_text};
-use super::text::{joined, more, question_text, quoted, rounded};
+use super::text::{joined, more, operands, question_text, quoted, result_text, rounded, weight_text};
 
 /// Of the questions that one thing lacks, only this many are named.
 const MOST_QUESTIONS: usize = 4;
@@ -18,6 +18,7 @@ impl Capture<'_> {
             Hindrance::Condition { keyword, reading, holds } => {
                 format!("its {keyword} {} is {holds}", quoted(reading))
             }
+            Hindrance::Cooldown(f64::INFINITY) => "it runs only once: its cooldown lasts forever".to_owned(),
             Hindrance::Cooldown(seconds) => format!("its cooldown has {} s left", rounded(*seconds)),
             Hindrance::Claimed(refusal) => refusal_text(self.world, refusal),
             Hindrance::Demoted(seconds) => {
@@ -39,6 +40,22 @@ impl Capture<'_> {
                 )
             }
             Hindrance::Fails => "it would fail at once".to_owned(),
+            Hindrance::NoPasses { keyword, reading } => {
+                format!("its {keyword} {} allows no pass", quoted(reading))
+            }
+            Hindrance::Finishes { state, transition, reading } => {
+                let values = reading.iter().map(operands).filter(|it| !it.is_empty());
+                let result = result_text(transition.finish == Some(true));
+                let ending =
+                    format!("it would finish in {result} from {}, `{}`", label(state), transition.text);
+                joined([ending].into_iter().chain(values.map(|values| format!("({values})"))), " ")
+            }
+            Hindrance::Unconnected(present) => format!("no transition leads to it from {}", label(present)),
+            Hindrance::Repeated(count) => {
+                let which =
+                    if *count == 1 { "the last".to_owned() } else { format!("one of the last {count}") };
+                format!("it was {which} to start, so `no_repeat` leaves it out while another can run")
+            }
             Hindrance::NoCandidates(list) => {
                 format!("the list `{}` is empty", library.key_info(*list).map_or("", |key| key.name()))
             }
@@ -55,12 +72,14 @@ impl Capture<'_> {
                     joined(factors.iter().map(|factor| self.factor_text(factor)), " and by ")
                 )
             }
-            Hindrance::Outscored { by, score, to_beat, weakest } => {
+            Hindrance::Outscored { by, score, to_beat, weakest, weight } => {
                 let scores =
                     format!("it scores {} against {} for {}", rounded(*score), rounded(*to_beat), label(by));
                 let weakest =
                     weakest.iter().map(|factor| format!("its lowest factor is {}", self.factor_text(factor)));
-                joined([scores].into_iter().chain(weakest), "; ")
+                let weight =
+                    weight.iter().map(|it| format!("its weight {} {}", quoted(&it.reading), weight_text(it)));
+                joined([scores].into_iter().chain(weight).chain(weakest), "; ")
             }
             Hindrance::OutTiered(by) => format!("{} is of a higher tier", label(by)),
             Hindrance::HeldBy(by) => format!("{} is running, with `hold`", label(by)),
@@ -70,6 +89,7 @@ impl Capture<'_> {
                 format!("the selector has gone on to {}, and does not look back", label(by))
             }
             Hindrance::Ended => "it has ended".to_owned(),
+            Hindrance::Succeeded => "it has succeeded, and the parallel waits for the others".to_owned(),
             Hindrance::NoChoice => "nothing in it can start".to_owned(),
             Hindrance::Met => "what it wants is already true".to_owned(),
             Hindrance::NoPlan { gave_up, unmet, unavailable } => {
@@ -119,8 +139,13 @@ impl Capture<'_> {
 
     /// ``hungry, where `hunger` (hunger = 0) gives 0``
     fn factor_text(&self, factor: &Factor) -> String {
-        let outcome =
-            factor.input.map_or("is unset".to_owned(), |_| format!("gives {}", rounded(factor.factor)));
+        let range = factor.range.as_ref().map(|range| format!("the range {}", quoted(&range.reading)));
+        let outcome = match (factor.input, factor.x, range) {
+            (None, ..) => "is unset".to_owned(),
+            (_, None, Some(range)) => format!("has no place in {range}"),
+            (_, _, Some(range)) => format!("in {range} gives {}", rounded(factor.factor)),
+            (_, _, None) => format!("gives {}", rounded(factor.factor)),
+        };
         format!("{}, where {} {outcome}", factor.name, quoted(&factor.reading))
     }
 
@@ -142,6 +167,8 @@ impl Capture<'_> {
 pub(crate) fn brief_hindrance(world: &World, hindrance: &Hindrance) -> Option<String> {
     Some(match hindrance {
         Hindrance::Condition { keyword, holds, .. } => format!("its {keyword} is {holds}"),
+        Hindrance::Cooldown(f64::INFINITY) => "only once".to_owned(),
+        Hindrance::Repeated(_) => "left out by no_repeat".to_owned(),
         Hindrance::Cooldown(seconds) => format!("cooldown, {} s left", rounded(*seconds)),
         Hindrance::Claimed(refusal) if refusal.places == 0 => "its claim has no places".to_owned(),
         Hindrance::Claimed(refusal) => holders_text(world, refusal),
@@ -156,6 +183,8 @@ pub(crate) fn brief_hindrance(world: &World, hindrance: &Hindrance) -> Option<St
         Hindrance::Newcomer => "joined during a decision".to_owned(),
         Hindrance::Met => "already met".to_owned(),
         Hindrance::Fails
+        | Hindrance::NoPasses { .. }
+        | Hindrance::Finishes { .. }
         | Hindrance::NoChoice
         | Hindrance::NoPlan { .. }
         | Hindrance::NoCandidates(_)
@@ -169,6 +198,8 @@ pub(crate) fn brief_hindrance(world: &World, hindrance: &Hindrance) -> Option<St
         | Hindrance::Outranked { .. }
         | Hindrance::SlowStop(..)
         | Hindrance::Ended
+        | Hindrance::Succeeded
+        | Hindrance::Unconnected(_)
         | Hindrance::Unanswered(_)
         | Hindrance::Awaits(_)
         | Hindrance::NotAsked { .. }

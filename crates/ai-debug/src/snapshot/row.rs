@@ -11,11 +11,11 @@ use super::text::{joined, point_text};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DebugSection {
-    /// The active path, the scored options, the goal and its plan.
+    /// The active path, the scored options, the present states, the goal and its plan.
     Doing,
-    /// What is in the way of each alternative; unmet facts, conditions and considerations.
+    /// What is in the way of each alternative and transition; unmet facts, conditions and considerations.
     Why,
-    /// The keys, questions and beliefs; and its claims, `let`s and cooldowns by candidate.
+    /// The keys, questions and beliefs; and its claims, `let`s, cooldowns by candidate and places to resume at.
     Data,
     /// What it senses or remembers.
     Senses,
@@ -43,8 +43,8 @@ impl DebugSection {
 pub enum RowKind {
     /// A node of the active path.
     Node,
-    /// An option of a utility set, active if it is running. Its `number` is its score, unless it is vetoed or
-    /// lacks an answer.
+    /// An option of a utility set, active if it is running. Its `number` is its score, unless it is vetoed,
+    /// lacks an answer or is left out by `no_repeat`.
     Option,
     /// The goal being pursued. Its `number` is its plan's cost.
     Goal,
@@ -72,8 +72,14 @@ pub enum RowKind {
     Claim,
     /// A name of an active node's `let`. One that holds a number has that too.
     Let,
-    /// A node's cooldown for one candidate. Its `number` is its seconds left.
+    /// A node's cooldown for one candidate. Its `number` is its seconds left, unless it lasts forever.
     Cooldown,
+    /// An active machine's present state. Its `number` is the seconds since the machine arrived there.
+    State,
+    /// A transition out of the present state of the machine `node`, and what holds it up. It is active if nothing does.
+    Transition,
+    /// The child at which a node with `resume` would go on. Its `number` is the seconds left, unless that is forever.
+    Resume,
 }
 
 /// A name, a reading, and whether it is the live one: the one shape for all three planners.
@@ -114,28 +120,39 @@ pub struct DebugRow {
     /// The reading as a finite number; see [`RowKind`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub number: Option<f32>,
-    /// A consideration's input, unless that is unset.
+    /// A consideration's input, unless that is unset, or is a `since` before any change.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<f32>,
     /// Where that input lies on the curve, from 0 to 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub x: Option<f32>,
+    /// The ends of that consideration's range as they are now, if they are expressions and are set.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub range: Option<[f32; 2]>,
+    /// A transition's place among those of its machine's outline. A state has the one that led to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transition: Option<u32>,
 }
 
 impl DebugRow {
     pub(crate) fn new(kind: RowKind, name: impl Into<String>, value: impl Into<String>) -> Self {
         let section = match kind {
-            RowKind::Node | RowKind::Option | RowKind::Goal | RowKind::Step => DebugSection::Doing,
-            RowKind::Obstacle | RowKind::Fact | RowKind::Condition | RowKind::Consideration => {
-                DebugSection::Why
+            RowKind::Node | RowKind::Option | RowKind::Goal | RowKind::Step | RowKind::State => {
+                DebugSection::Doing
             }
+            RowKind::Obstacle
+            | RowKind::Fact
+            | RowKind::Condition
+            | RowKind::Consideration
+            | RowKind::Transition => DebugSection::Why,
             RowKind::Key
             | RowKind::Belief
             | RowKind::Candidate
             | RowKind::Question
             | RowKind::Claim
             | RowKind::Let
-            | RowKind::Cooldown => DebugSection::Data,
+            | RowKind::Cooldown
+            | RowKind::Resume => DebugSection::Data,
             RowKind::Target => DebugSection::Senses,
         };
         Self {
@@ -154,6 +171,8 @@ impl DebugRow {
             number: None,
             input: None,
             x: None,
+            range: None,
+            transition: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Values as a person reads them.
 
-use ai_core::internal::{AgentView, CandidateId, Missing, Operand, Reading, SeenCandidate};
+use ai_core::internal::{AgentView, CandidateId, Missing, Operand, Reading, SeenCandidate, Weight};
 use ai_core::{ActionId, KeyId, Library, NodeId, Value, Vec3};
 
 /// As an asset would write it, to the last digit. `names` are an enum's values.
@@ -80,6 +80,21 @@ pub(crate) fn rounded(number: impl Into<f64>) -> String {
     format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
+/// `1.5 s left`, or `forever`.
+pub(super) fn left_text(seconds: f64) -> String {
+    if seconds.is_finite() { format!("{} s left", rounded(seconds)) } else { "forever".to_owned() }
+}
+
+/// `is 0.5`
+pub(super) fn weight_text(weight: &Weight) -> String {
+    let value = weight.missing.map(|missing| missing_text(missing).to_owned()).or(weight.value.map(rounded));
+    format!("is {}", value.as_deref().unwrap_or("unset"))
+}
+
+pub(super) fn result_text(success: bool) -> &'static str {
+    if success { "success" } else { "failure" }
+}
+
 pub(super) fn operand_value(operand: &Operand) -> String {
     let name = operand.missing.map(|missing| missing_text(missing).to_owned()).or(operand.value_name.clone());
     name.unwrap_or_else(|| value_text(operand.value, &[]))
@@ -87,7 +102,11 @@ pub(super) fn operand_value(operand: &Operand) -> String {
 
 /// `health = 10, target = unset`
 pub(super) fn operands(reading: &Reading) -> String {
-    joined(reading.operands.iter().map(|it| format!("{} = {}", it.name, operand_value(it))), ", ")
+    joined(reading.operands.iter().map(operand_text), ", ")
+}
+
+pub(super) fn operand_text(operand: &Operand) -> String {
+    format!("{} = {}", operand.name, operand_value(operand))
 }
 
 /// `` `hurt` (health = 10) ``

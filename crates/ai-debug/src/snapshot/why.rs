@@ -1,13 +1,14 @@
-//! The Why section: obstacles, unmet facts, conditions and considerations, in that order.
+//! The Why section: transitions, obstacles, unmet facts, conditions and considerations, in that order.
 
 use ai_core::NodeId;
-use ai_core::internal::{ConditionAnswer, Hindered, NodeState, Pursuit};
+use ai_core::internal::{ConditionAnswer, FactorRange, Hindered, NodeState, Pursuit};
 
 use super::text::{beside, choice_name, missing_text, rounded};
 use super::{Capture, DebugRow, RowKind};
 
 impl Capture<'_> {
     pub(super) fn why(&mut self) {
+        self.view.path().to_vec().iter().for_each(|active| self.transitions(active.node));
         let hindered = self.view.hindrances();
         self.obstacles(&hindered);
         let entered = self.view.path().iter().filter(|active| active.state != NodeState::Entering);
@@ -77,10 +78,17 @@ impl Capture<'_> {
                     format!("{}.{}", choice_name(&self.view, option.node, option.candidate), factor.name);
                 let missing = factor.missing.map(|missing| missing_text(missing).to_owned());
                 let input =
-                    missing.clone().or(factor.input.map(rounded)).unwrap_or_else(|| "unset".to_owned());
+                    factor.input.map(|it| if factor.is_never { "never".to_owned() } else { rounded(it) });
+                let input = input.or(missing.clone()).unwrap_or_else(|| "unset".to_owned());
                 let mut detail = format!("`{}` is {input}", factor.reading.text);
                 if !matches!(&factor.reading.operands[..], [only] if *only.name == *factor.reading.text) {
                     detail = beside(detail, &factor.reading);
+                }
+                if let Some(FactorRange { reading, ends, .. }) = &factor.range {
+                    let ends =
+                        ends.map(|[start, end]| format!("from {} to {}", rounded(start), rounded(end)));
+                    let ends = ends.or(missing.clone()).unwrap_or_else(|| "unset".to_owned());
+                    detail = format!("{detail}; its range `{}` is {ends}", reading.text);
                 }
                 let row = DebugRow::new(
                     RowKind::Consideration,
@@ -94,7 +102,8 @@ impl Capture<'_> {
                 self.rows.push(DebugRow {
                     active: option.to_beat.is_some(),
                     detail,
-                    input: factor.input,
+                    input: factor.input.filter(|_| !factor.is_never),
+                    range: factor.range.as_ref().and_then(|range| range.ends),
                     x: factor.x,
                     ..row
                 });

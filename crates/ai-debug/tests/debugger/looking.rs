@@ -25,9 +25,18 @@ trees:
       - { while: need > 0.5, timeout: 1, random: [{ chance: 0.5, do: b }, { wait: [0.1, 1] }] }
       - { if: need < 0.2, run: domain }
       - parallel: [{ do: c }, { loop: true, do: a }]
+  machine:
+    from_any: [{ if: need > 0.9 and clear, to: a }]
+    states:
+      a: { cooldown: 1, go: [{ after: [0.2, 1], to: busy }, { on: end, to: busy }] }
+      busy:
+        resume: 2
+        sequence: [{ run: set }, { do: b, uninterruptible: true }]
+        go: [{ if: need < 0.3 and since(need) < 1, to: a }, { on: failure, to: busy }]
 utility:
   set:
     pick: weighted
+    no_repeat: 1
     options:
       a: { cooldown: 1, consider: { need: { input: need } } }
       b: { if: clear, consider: { ease: { input: need, range: [1, 0] } } }
@@ -108,6 +117,11 @@ fn captures_and_a_full_overlay_leave_a_tree_as_it_was() {
 #[test]
 fn captures_and_a_full_overlay_leave_a_utility_set_as_it_was() {
     assert_unmoved("set");
+}
+
+#[test]
+fn captures_and_a_full_overlay_leave_a_machine_as_it_was() {
+    assert_unmoved("machine");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod breakpoints;
 mod channel;
 mod claims;
+mod constructs;
 mod live;
 mod looking;
 mod model;
@@ -11,4 +12,5 @@ mod overlay;
 mod places;
 mod snapshots;
 mod sockets;
+mod states;
 mod support;

@@ -4,6 +4,7 @@ use super::utility::{MOST_CANDIDATES, Ranked};
 use crate::brain::{SetOption, UtilityOp};
 use crate::inspect::candidates::{CandidateStanding, MOST_STANDINGS, Merit};
 use crate::inspect::hindrance::Hindrance;
+use crate::inspect::stand_in::Unknown;
 use crate::inspect::why_not::{Obstacle, WhyNot};
 use crate::value::NodeId;
 
@@ -51,7 +52,7 @@ impl WhyNot<'_, '_> {
         if option.score.is_none() && option.at_most.is_none() {
             let vetoes: Vec<_> = option.factors.iter().filter(|each| each.factor == 0.0).cloned().collect();
             let hindrance =
-                if vetoes.is_empty() { Hindrance::Unanswered(None) } else { Hindrance::Vetoed(vetoes) };
+                if vetoes.is_empty() { self.lack_of_score(set, own) } else { Hindrance::Vetoed(vetoes) };
             return Obstacle::new(op, hindrance);
         } else if self.stand_in.thinker().is_newcomer(for_each, choice.candidate()) {
             return Obstacle::new(op, Hindrance::Newcomer);
@@ -62,9 +63,13 @@ impl WhyNot<'_, '_> {
             Some(obstacle) => return obstacle,
             None => None,
         };
+        if let Some(no_repeat) = set.no_repeat.as_ref().filter(|_| option.is_left_out) {
+            return Obstacle::new(op, Hindrance::Repeated(no_repeat.count));
+        }
         let until = self.stand_in.thinker().demoted_until(op, choice.candidate());
         let is_demoted = self.view.now < until && running.is_some_and(|it| it.option.node == option.node);
-        let at_most = Some(own.contender.score.min(f32::MAX));
+        let is_bounded = option.at_most.is_none_or(|(most, _)| most.is_finite());
+        let at_most = is_bounded.then_some(own.contender.score.min(f32::MAX));
         let hindrance = match (running.map_or(Hindrance::Ready, |it| beaten(set, own, it)), unasked) {
             (Hindrance::Ready, _) if is_demoted => Hindrance::Demoted(self.view.seconds_until(until)),
             (Hindrance::Ready, Some(questions)) => Hindrance::NotAsked { questions, at_most, rival: None },
@@ -74,6 +79,18 @@ impl WhyNot<'_, '_> {
             (hindrance, _) => hindrance,
         };
         Obstacle::new(op, hindrance)
+    }
+
+    /// Why an option has no score, when no factor is zero.
+    fn lack_of_score(&mut self, set: &UtilityOp, own: &Ranked) -> Hindrance {
+        let formula = set.options[own.contender.choice.option as usize].varying_weight.as_ref();
+        let unset = own.option.weight.as_ref().filter(|weight| weight.value.is_none());
+        let Some((formula, weight)) = formula.zip(unset) else { return Hindrance::Unanswered(None) };
+        match self.stand_in.look(|thinker| thinker.number(&formula.expr)) {
+            Ok(_) => Hindrance::Unset { what: "weight", reading: weight.reading.clone() },
+            Err(Unknown::Unanswered) => Hindrance::Unanswered(Some(weight.reading.clone())),
+            Err(unknown) => unknown.into(),
+        }
     }
 }
 
@@ -92,6 +109,7 @@ fn beaten(set: &UtilityOp, Ranked { contender: own, option, .. }: &Ranked, winne
         Hindrance::Ready
     } else {
         let weakest = option.factors.iter().min_by(|one, other| one.factor.total_cmp(&other.factor));
-        Hindrance::Outscored { by, score: own.score, to_beat: running.score, weakest: weakest.cloned() }
+        let (weakest, weight) = (weakest.cloned().map(Box::new), option.weight.clone());
+        Hindrance::Outscored { by, score: own.score, to_beat: running.score, weakest, weight }
     }
 }
