@@ -11,8 +11,9 @@ pub use crate::inspect::{
     hindrance::{Hindered, Hindrance, RefusedClaim},
     kinds::{
         composites::ParallelWait,
+        exits::{Exit, Holdup},
         goap::Pursuit,
-        states::{Exit, Holdup, PresentState},
+        states::PresentState,
         utility::{Factor, FactorRange, OptionScore, Weight},
     },
     questions::{KnownQuestion, Missing, QuestionCall},

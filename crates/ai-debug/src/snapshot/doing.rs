@@ -41,7 +41,9 @@ impl Capture<'_> {
     /// What its `replace`, its `ends` and its count of passes come to.
     fn remarks(&self, node: NodeId) -> impl Iterator<Item = String> {
         let (library, (original, pairs)) = (self.world.library(), self.view.replacements(node));
-        let original = original.map(|brain| format!("in place of {}", library.brain_name(brain)));
+        let original = original.map(|[original, substitute]| {
+            format!("runs {} in place of {}", library.brain_name(substitute), library.brain_name(original))
+        });
         let pairs = pairs.iter().map(|[original, substitute]| {
             format!("replaces {} with {}", library.brain_name(*original), library.brain_name(*substitute))
         });
@@ -104,7 +106,7 @@ impl Capture<'_> {
                 (value, option.score, None)
             }
             Some(_) => {
-                ("left out".to_owned(), None, Some(format!("by `no_repeat`, with a score of {value}")))
+                ("left out".to_owned(), None, Some(format!("it would score {value} but for `no_repeat`")))
             }
             None => ("left out".to_owned(), None, Some("by `no_repeat`".to_owned())),
         };

@@ -62,7 +62,7 @@ fn an_option_that_no_repeat_leaves_out_has_no_score_to_win_by() {
     assert_eq!(stage.finish(Outcome::Success).step(), ["0 start b"]);
     assert_eq!(
         stage.lines(RowKind::Option),
-        [">   b: 2 (2.3 with commitment)", "c: 1", "a: left out (by `no_repeat`, with a score of 3)"]
+        [">   b: 2 (2.3 with commitment)", "c: 1", "a: left out (it would score 3 but for `no_repeat`)"]
     );
     assert_eq!(stage.row(RowKind::Option, "a").number, None);
     assert_eq!(
@@ -195,5 +195,5 @@ fn a_variant_says_what_it_runs_in_place_of_what() {
     );
     stage.step();
     assert_eq!(stage.row(RowKind::Node, "colonist").detail, "replaces work with craft");
-    assert_eq!(stage.row(RowKind::Node, "craft").detail, "in place of work");
+    assert_eq!(stage.row(RowKind::Node, "craft").detail, "runs craft in place of work");
 }

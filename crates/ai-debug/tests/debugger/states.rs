@@ -113,6 +113,31 @@ fn a_transition_that_is_due_before_the_step_is_the_one_that_the_step_takes() {
 }
 
 #[test]
+fn whatever_the_keys_a_step_leaves_the_state_only_if_a_row_said_that_it_would() {
+    let mut stage = machine(
+        "from_any: [{ if: x and y, to: c }, { if: hit and y, to: b }], states: { \
+         a: { go: [{ if: x, to: b }, { if: hit, to: c }] }, \
+         b: { if: not x or y, go: [{ if: not y, to: a }, { if: hit, to: b }] }, \
+         c: { go: [{ if: x != y, to: a }, { if: not hit, to: b }] } }",
+    );
+    stage.step();
+    let mut moves = 0;
+    for draw in (0..400_u32).map(|tick| tick.wrapping_mul(tick + 7).wrapping_mul(0x9e37_79b9) >> 20) {
+        stage.set("x", draw & 1 == 0).set("y", draw & 2 == 0);
+        let rows = stage.lines(RowKind::Transition);
+        // A trigger reads as true only once the step has begun.
+        if draw & 12 == 0 {
+            stage.set("hit", true).step();
+            continue;
+        }
+        let has_moved = stage.step().iter().any(|command| command.contains("stop"));
+        assert_eq!(rows.iter().any(|row| row.contains("it is due")), has_moved, "{rows:#?}");
+        moves += u32::from(has_moved);
+    }
+    assert!((50..300).contains(&moves), "{moves}");
+}
+
+#[test]
 fn a_closed_gate_of_the_target_gives_its_own_reason() {
     let mut stage = machine(
         "states: { a: { go: [{ if: x, to: b }, { if: x, to: c }] }, b: { if: y }, \

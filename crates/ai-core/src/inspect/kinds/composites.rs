@@ -34,10 +34,12 @@ impl<'w> AgentView<'w> {
         }
     }
 
-    /// Of a `run`: the brain that it was written to run, if a `replace` has put another there; and its own `replace`.
-    pub fn replacements(&self, node: NodeId) -> (Option<BrainId>, &'w [[BrainId; 2]]) {
+    /// Of a `run`: what has been replaced there, and its own `replace`. Each is a brain and its substitute.
+    pub fn replacements(&self, node: NodeId) -> (Option<[BrainId; 2]>, &'w [[BrainId; 2]]) {
         match self.node(node).map(|node| &node.data) {
-            Some(KindData::Run(run)) => (run.in_place_of, &run.replacements),
+            Some(KindData::Run(run)) => {
+                (run.in_place_of.map(|original| [original, run.brain]), &run.replacements)
+            }
             _ => (None, &[]),
         }
     }

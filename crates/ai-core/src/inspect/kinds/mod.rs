@@ -1,6 +1,7 @@
 //! What some kinds have to show beyond their shapes: scores, goals, plans and transitions.
 
 pub(crate) mod composites;
+pub(crate) mod exits;
 pub(crate) mod goap;
 mod options;
 pub(crate) mod states;
