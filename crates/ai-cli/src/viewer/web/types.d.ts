@@ -102,6 +102,9 @@ export interface Row {
   number?: number;
   input?: number;
   x?: number;
+  range?: [number, number];
+  /** An index into its machine's `transitions`. */
+  transition?: number;
 }
 
 export interface Snapshot extends Moment {
@@ -152,7 +155,18 @@ export interface Curve {
   name: string;
   input: string;
   range: [number, number];
+  range_expressions?: [string, string];
   samples: number[];
+}
+
+export interface Transition {
+  /** A state's id, or null for one of `from_any`. */
+  from: number | null;
+  /** Null if it ends the machine. */
+  to: number | null;
+  finish: boolean | null;
+  /** When it is taken. */
+  text: string;
 }
 
 export interface BrainNode {
@@ -166,6 +180,7 @@ export interface BrainNode {
   decorators: Property[];
   aborts: { cause: string; first: number; end: number }[];
   curves: Curve[];
+  transitions?: Transition[];
 }
 
 export interface Outline {

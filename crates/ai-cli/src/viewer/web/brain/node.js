@@ -12,8 +12,10 @@ import { prose } from "../parts.js";
  */
 
 /** Each is also a kind of row. */
-const KEPT_BY_DECORATORS = ["let", "claim", "cooldown"];
+const KEPT = ["let", "claim", "cooldown", "resume"];
 const MOST_KEPT = 4;
+/** The properties that change how a node of its kind behaves, and so are on its card. */
+const MANNERS = ["in place of", "replace", "ends", "loop", "no_repeat", "key", "resume"];
 
 const ANSWERS = new Map([
   ["true", "✓"],
@@ -30,9 +32,10 @@ export function kindTag({ kind }) {
  * A button that opens and closes a node, if anything is inside it.
  * @param {Picture} picture
  * @param {BrainNode} node
+ * @param {boolean} [hasInside]
  */
-export function opener(picture, node) {
-  if (node.end === node.id + 1) return null;
+export function opener(picture, node, hasInside = node.end > node.id + 1) {
+  if (!hasInside) return null;
   const isOpen = picture.isOpen(node);
   const title = `${isOpen ? "Close" : "Open"} ${node.label}`;
   const onclick = (/** @type {MouseEvent} */ event) => {
@@ -78,20 +81,22 @@ function answered(picture, node, property) {
  * @param {Property} decorator
  */
 function holdings(picture, node, { name }) {
-  const text = (/** @type {Row} */ row) => `${row.name}${name === "let" ? " =" : ":"} ${row.value}`;
-  const rows = KEPT_BY_DECORATORS.includes(name) ? picture.rows(node, name) : [];
+  const text = (/** @type {Row} */ row) =>
+    name === "resume" ? row.value : `${row.name}${name === "let" ? " =" : ":"} ${row.value}`;
+  const rows = KEPT.includes(name) ? picture.rows(node, name) : [];
   const lines = rows.slice(0, MOST_KEPT).map(text);
   if (rows.length > MOST_KEPT) lines.push("and more, listed under Data");
   return lines.map((line) => h("div.kept", { "data-kind": name }, line));
 }
 
 /**
- * A node's decorators: each condition with its last answer, and each other with what the agent has for it.
+ * A node's decorators and manners: each condition with its last answer, and each other with what the agent has for it.
  * @param {Picture} picture
  * @param {BrainNode} node
  */
 export function clauses(picture, node) {
-  return node.decorators.flatMap((each) => [answered(picture, node, each), ...holdings(picture, node, each)]);
+  const fields = [...node.decorators, ...node.properties.filter(({ name }) => MANNERS.includes(name))];
+  return fields.flatMap((each) => [answered(picture, node, each), ...holdings(picture, node, each)]);
 }
 
 /**
@@ -111,7 +116,9 @@ export function ownClause(picture, node) {
  */
 export function progress(picture, node) {
   const [row] = picture.rows(node, "node");
-  const parts = [row?.value !== node.kind && row?.value, row?.detail].filter(Boolean);
+  // A `run`'s clauses say what it replaces.
+  const details = (row?.detail ?? "").split("; ").filter((part) => !/^(runs|replaces) /.test(part));
+  const parts = [row?.value !== node.kind && row?.value, ...details].filter(Boolean);
   const text = parts.join("; ").replace(/(\.\d\d)\d+/g, "$1");
   return text && h("div.progress", { title: parts.join("; ") }, text);
 }

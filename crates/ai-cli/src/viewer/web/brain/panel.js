@@ -7,10 +7,11 @@ import { clamp } from "../time.js";
 import { drawGoap } from "./goap.js";
 import { clause } from "./node.js";
 import { Picture } from "./picture.js";
+import { drawMachine } from "./states.js";
 import { branch, drawChildren } from "./tree.js";
 import { drawUtility } from "./utility.js";
 
-/** @import { Snapshot } from "../types" */
+/** @import { BrainNode, Snapshot } from "../types" */
 
 let zoom = 1;
 /** The agent whose running node was last scrolled to. */
@@ -22,6 +23,7 @@ function drawInside(picture, node) {
   if (!first) return null;
   if (node.kind === "utility") return drawUtility(picture, node, drawInside);
   if (node.kind === "goap") return drawGoap(picture, node, drawInside);
+  if (node.kind === "states") return drawMachine(picture, node, drawInside);
   if (node.kind === "run") return h("div.callee", {}, branch(picture, first, drawInside));
   return drawChildren(picture, node, drawInside);
 }
@@ -67,6 +69,17 @@ function heading({ id, name, brain, action, status }) {
   ];
 }
 
+/**
+ * The rows of the transitions that lead to a state from the present one.
+ * @param {Picture} picture
+ * @param {BrainNode} node
+ */
+function waysInto(picture, node) {
+  const machine = picture.outline.nodes[node.parent ?? -1];
+  const rows = machine && !picture.isActive(node) ? picture.rows(machine, "transition") : [];
+  return rows.filter((row) => machine.transitions?.[row.transition ?? -1]?.to === node.id);
+}
+
 /** All about the node under the pointer; or else what the colours mean. @param {Picture} picture */
 function footer(picture) {
   const node = picture.focused();
@@ -75,11 +88,12 @@ function footer(picture) {
   if (!node) {
     return [
       key("active", "running"),
+      picture.outline.nodes.some(({ kind }) => kind === "states") && key("taken", "the last transition"),
       key("abortable", "what the node under the pointer can abort"),
       state.session.live && key("trapped", "inside a breakpoint"),
     ];
   }
-  const [obstacle] = picture.rows(node, "obstacle");
+  const [obstacle] = [...picture.rows(node, "obstacle"), ...waysInto(picture, node)];
   const causes = node.aborts.map(({ cause }) => cause).join(" or ");
   return [
     h("b", {}, node.label),
@@ -108,8 +122,11 @@ export function drawBrain() {
   if (picture && revealed !== picture.snapshot.agent.id) {
     revealed = picture.snapshot.agent.id;
     find("#brain .scroll").scrollTo(0, 0);
-    [...document.querySelectorAll("#brain .node.active")]
-      .at(-1)
-      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // Where the two are far apart, the present state says more than the leaf.
+    for (const selector of ["#brain .node.active", "#brain .diagram:has(.active)", "#brain .state.active"]) {
+      [...document.querySelectorAll(selector)]
+        .at(-1)
+        ?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
   }
 }

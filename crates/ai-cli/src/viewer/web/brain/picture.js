@@ -47,16 +47,18 @@ export class Picture {
 
   /** @param {BrainNode} node */
   isActive(node) {
-    return this.rows(node, "node").length + this.rows(node, "goal").length > 0;
+    return (
+      this.rows(node, "node").length + this.rows(node, "goal").length + this.rows(node, "state").length > 0
+    );
   }
 
   /**
-   * A nested brain is closed unless it is running; anything else is open.
+   * A nested brain or a state is closed unless it is running; anything else is open.
    * @param {BrainNode} node
    */
   isOpen(node) {
     const parent = node.parent === null ? null : this.outline.nodes[node.parent];
-    const isNested = node.kind === "run" || parent?.kind === "utility" || parent?.kind === "goap";
+    const isNested = node.kind === "run" || ["utility", "goap", "states"].includes(parent?.kind ?? "");
     const isStuck = this.rows(node, "obstacle").some((row) => row.value.includes("nothing in it can start"));
     return opened.get(`${this.outline.name} ${node.path}`) ?? (!isNested || this.isActive(node) || isStuck);
   }

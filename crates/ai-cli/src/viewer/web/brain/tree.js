@@ -28,7 +28,7 @@ function card(picture, node) {
 }
 
 /**
- * A node, and beside it its children; or beneath it the brain, the options or the goals that it holds.
+ * A node, and beside it its children; or beneath it the brain, the options, the goals or the states that it holds.
  * @param {Picture} picture
  * @param {BrainNode} node
  * @param {DrawInside} drawInside
@@ -36,7 +36,7 @@ function card(picture, node) {
  */
 export function branch(picture, node, drawInside) {
   const inside = picture.isOpen(node) && drawInside(picture, node);
-  const framed = inside && ["run", "utility", "goap"].includes(node.kind);
+  const framed = inside && ["run", "utility", "goap", "states"].includes(node.kind);
   return h("div.branch", { is: { framed, active: picture.isActive(node) } }, card(picture, node), inside);
 }
 

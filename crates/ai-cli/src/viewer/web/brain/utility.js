@@ -1,7 +1,7 @@
 // A utility set: its options as ranked bars, each with its curves, and their scores over time.
 
 import { h } from "../dom.js";
-import { actionColour, colour, percent } from "../parts.js";
+import { actionColour, colour, percent, prose } from "../parts.js";
 import { state } from "../state.js";
 import { scoreHistory } from "../sync.js";
 import { clamp, microsAt, pauseAt, timeText } from "../time.js";
@@ -29,7 +29,7 @@ function short(value) {
  * @param {Curve} curve
  * @param {Row | undefined} row
  */
-function consideration({ name, input, range, samples }, row) {
+function consideration({ name, input, range, range_expressions: written, samples }, row) {
   const top = Math.max(1, ...samples);
   const place = (/** @type {number} */ x, /** @type {number} */ y) => [
     x * CURVE.width,
@@ -38,7 +38,14 @@ function consideration({ name, input, range, samples }, row) {
   const points = samples.map((y, step) => place(step / (samples.length - 1), y)).join(" ");
   const [x, y] = place(clamp(row?.x ?? 0, 0, 1), row?.number ?? 0);
   const isUnknown = row !== undefined && row.number === undefined;
-  const reading = row?.input !== undefined ? short(row.input) : isUnknown ? row.value : "unset";
+  // Only a `since` before any change has a place on the curve and no input.
+  const lack = isUnknown ? row.value : row?.x === undefined ? "unset" : "never";
+  const reading = row?.input === undefined ? lack : short(row.input);
+  const [start, end] = range.map((number, place) => {
+    if (!written) return [short(number)];
+    const value = row?.range && short(row.range[place]);
+    return [h("code", {}, written[place]), value && value !== written[place] && ` = ${value}`];
+  });
   return h(
     "div.consideration",
     {},
@@ -57,7 +64,7 @@ function consideration({ name, input, range, samples }, row) {
       {},
       h("div", {}, name, row && h("b.factor", {}, `× ${isUnknown ? "?" : row.value}`)),
       h("div.quiet", {}, h("code", {}, input), row && ` = ${reading}`),
-      h("div.quiet", {}, `from ${short(range[0])} to ${short(range[1])}`),
+      h("div.quiet", {}, "from ", start, " to ", end),
     ),
   );
 }
@@ -78,7 +85,8 @@ function option(picture, { node, name, row, colour }, top, isFirst) {
   );
   const source = node.properties.filter(({ name }) => name === "for_each").map((each) => clause(each));
   const weight = property(node, "weight");
-  const remarks = [weight !== "1" && `weight ${weight}`, row?.detail].filter(Boolean).join(", ");
+  const hasOwnWeight = weight !== "1" && !row?.detail?.includes("weight `");
+  const remarks = prose([hasOwnWeight && `weight ${weight}`, row?.detail].filter(Boolean).join(", "));
   // Its position does not fit in the heading.
   const isPoint = row?.point !== undefined;
   const isActive = row?.active ?? false;
