@@ -57,6 +57,12 @@ pub const WILY_ROW_CLAIM: WilyRowKind = 14;
 pub const WILY_ROW_LET: WilyRowKind = 15;
 /// A node's cooldown for one candidate. Its number is its seconds left.
 pub const WILY_ROW_COOLDOWN: WilyRowKind = 16;
+/// An active machine's present state. Its number is the seconds since the machine arrived there.
+pub const WILY_ROW_STATE: WilyRowKind = 17;
+/// A transition out of a machine's present state, and what holds it up. It is active if nothing does.
+pub const WILY_ROW_TRANSITION: WilyRowKind = 18;
+/// The child at which a node with `resume` would go on. Its number is the seconds left, unless that is forever.
+pub const WILY_ROW_RESUME: WilyRowKind = 19;
 
 /// One of WILY_AGENT_*.
 pub type WilyAgentStatus = u32;
@@ -197,6 +203,9 @@ mod full {
                 RowKind::Claim => WILY_ROW_CLAIM,
                 RowKind::Let => WILY_ROW_LET,
                 RowKind::Cooldown => WILY_ROW_COOLDOWN,
+                RowKind::State => WILY_ROW_STATE,
+                RowKind::Transition => WILY_ROW_TRANSITION,
+                RowKind::Resume => WILY_ROW_RESUME,
                 _ => WILY_ROW_OTHER,
             },
             depth: row.depth.into(),
