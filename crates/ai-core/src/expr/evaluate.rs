@@ -137,8 +137,9 @@ impl Expr {
             | Self::OwnEntity
             | Self::Toward(_)
             | Self::Angle(_)
-            | Self::Since(_) => self.uncommon_value(scope).to_number(),
-            Self::Choose(_) => self.taken(scope).number(scope),
+            | Self::Since(_)
+            | Self::Choose(_)
+            | Self::Remainder(..) => self.uncommon_number(scope),
             Self::Count(list) => scope.list(*list).len() as f64,
             Self::Arithmetic(operation, precision, pair) => {
                 calculate(*operation, *precision, pair[0].number(scope), pair[1].number(scope))
@@ -160,6 +161,18 @@ impl Expr {
         }
     }
 
+    /// Kept out of line, as [`Self::uncommon_value`] is.
+    #[inline(never)]
+    fn uncommon_number(&self, scope: &impl Scope) -> f64 {
+        match self {
+            Self::Choose(_) => self.taken(scope).number(scope),
+            Self::Remainder(precision, pair) => {
+                rounded(*precision, remainder(pair[0].number(scope), pair[1].number(scope)))
+            }
+            _ => self.uncommon_value(scope).to_number(),
+        }
+    }
+
     /// The result as a key or a parameter of that type would hold it.
     pub(crate) fn value(&self, scope: &impl Scope, kind: ValueType) -> Value {
         match kind {
@@ -171,22 +184,22 @@ impl Expr {
     /// As [`Self::value`], for a key or a parameter that is declared to be a direction, or not.
     #[inline(always)]
     pub(crate) fn stored(&self, scope: &impl Scope, kind: ValueType, is_direction: bool) -> Value {
-        match self {
-            Self::Point(direction) if is_direction => Value::Vec3(*direction),
-            Self::Choose(_) if is_direction => self.taken(scope).as_direction(scope),
-            _ => self.value(scope, kind),
-        }
+        if is_direction { self.direction(scope) } else { self.value(scope, kind) }
     }
 
     /// The branch that an `if` takes, through any more of them. Anything else is itself.
-    #[inline(never)]
     fn taken(&self, scope: &impl Scope) -> &Self {
         let Self::Choose(parts) = self else { return self };
         parts[if parts[0].truth(scope) { 1 } else { 2 }].taken(scope)
     }
 
-    fn as_direction(&self, scope: &impl Scope) -> Value {
-        if let Self::Point(direction) = self { Value::Vec3(*direction) } else { self.plain_value(scope) }
+    /// A `vec3` in which a literal stays as it is written.
+    #[inline(never)]
+    fn direction(&self, scope: &impl Scope) -> Value {
+        match self.taken(scope) {
+            Self::Point(direction) => Value::Vec3(*direction),
+            taken => taken.plain_value(scope),
+        }
     }
 
     fn plain_value(&self, scope: &impl Scope) -> Value {
@@ -232,9 +245,7 @@ impl Expr {
                 of.plain_value(scope).as_entity().and_then(|of| scope.holder(*slot, of)).into()
             }
             Self::OwnEntity => scope.own_entity().into(),
-            Self::Choose(_) if self.is_direction(|key| scope.is_direction(key)) => {
-                self.taken(scope).as_direction(scope)
-            }
+            Self::Choose(_) if self.is_direction(|key| scope.is_direction(key)) => self.direction(scope),
             Self::Choose(_) => self.taken(scope).plain_value(scope),
             Self::Toward(parts) => {
                 let ends = parts[0].position(scope).zip(parts[1].position(scope));
@@ -260,7 +271,7 @@ impl Expr {
 fn in_one_space(pair: &[Expr; 2], scope: &impl Scope) -> (Value, Value) {
     let beside = |own: &Expr, other: &Expr| match own {
         Expr::Point(_) | Expr::Choose(_) if other.is_direction(|key| scope.is_direction(key)) => {
-            own.taken(scope).as_direction(scope)
+            own.direction(scope)
         }
         _ => own.plain_value(scope),
     };
@@ -273,12 +284,16 @@ fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64)
         Arithmetic::Subtract => left - right,
         Arithmetic::Multiply => left * right,
         Arithmetic::Divide => left / right,
-        Arithmetic::Remainder => remainder(left, right),
         // `f64::min` would drop a NaN, and treats ±0 differently from one processor to another.
         Arithmetic::Min | Arithmetic::Max if right.is_nan() => right,
         Arithmetic::Min => select_unpredictable(right < left, right, left),
         Arithmetic::Max => select_unpredictable(right > left, right, left),
     };
+    rounded(precision, result)
+}
+
+#[inline(always)]
+fn rounded(precision: Precision, result: f64) -> f64 {
     let rounded = match precision {
         Precision::Exact => result,
         Precision::Single => f64::from(result as f32),
@@ -286,8 +301,6 @@ fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64)
     if rounded.is_finite() { rounded } else { f64::NAN }
 }
 
-/// With the sign of the divisor.
-#[inline(never)]
 fn remainder(dividend: f64, divisor: f64) -> f64 {
     let rest = libm::fmod(dividend, divisor);
     if rest != 0.0 && (rest < 0.0) != (divisor < 0.0) { rest + divisor } else { rest + 0.0 }

@@ -36,6 +36,8 @@ pub(crate) enum Expr {
     /// `==` (true) or `!=` (false) of two entities or two `vec3`s.
     Same(bool, Box<[Expr; 2]>),
     Arithmetic(Arithmetic, Precision, Box<[Expr; 2]>),
+    /// With the sign of the divisor. It is no `Arithmetic`, since the rest of that would pay for its call.
+    Remainder(Precision, Box<[Expr; 2]>),
     Negate(Box<Expr>),
     Abs(Box<Expr>),
     /// An enum's value, with the number that another enum has for it. See [`renumber`].
@@ -88,6 +90,7 @@ impl PartialEq for Expr {
             (Self::Same(a, _), Self::Same(b, _)) => a == b,
             (Self::Renumbered(a, _), Self::Renumbered(b, _)) => a == b,
             (Self::Arithmetic(a, first, _), Self::Arithmetic(b, second, _)) => (a, first) == (b, second),
+            (Self::Remainder(a, _), Self::Remainder(b, _)) => a == b,
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         };
         is_same_operation && self.operands() == other.operands()
@@ -181,7 +184,6 @@ pub(crate) enum Arithmetic {
     Divide,
     Min,
     Max,
-    Remainder,
 }
 
 /// Arithmetic on `int`s is exact. With a `float` it rounds to `f32`, as the host's own would.
@@ -211,6 +213,7 @@ impl Expr {
             Self::Compare(_, pair)
             | Self::Same(_, pair)
             | Self::Arithmetic(_, _, pair)
+            | Self::Remainder(_, pair)
             | Self::Distance(pair) => &pair[..],
         }
     }

@@ -9,7 +9,7 @@ use crate::brain::{Agent, Blackboard, Cursor, Mode, OpIndex, Program, Purpose, R
 use crate::check::Description;
 use crate::expr::{Expr, Scope};
 use crate::model::{Model, Node, NodeKind};
-use crate::value::{AgentId, BrainId, LONGEST, Micros, NodeId, seconds};
+use crate::value::{AgentId, BrainId, Micros, NodeId, is_endless, seconds};
 use crate::world::{World, WorldError};
 
 /// A read-only look at one agent, from [`World::inspect`].
@@ -224,10 +224,10 @@ impl<'w> AgentView<'w> {
     }
 }
 
-/// The seconds until then, for a time that can be `forever`. No game runs for half of the longest.
+/// The seconds until then, for a time that can be `forever`.
 pub(super) fn time_left(until: Micros, now: Micros) -> f64 {
     let left = until.saturating_sub(now);
-    if left > LONGEST / 2 { f64::INFINITY } else { seconds(left) }
+    if is_endless(left) { f64::INFINITY } else { seconds(left) }
 }
 
 fn truth(expr: &Expr, board: &Blackboard<'_>) -> Result<bool, Missing> {

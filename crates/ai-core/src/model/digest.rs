@@ -146,6 +146,7 @@ impl<'a> Digest<'a> {
             Expr::Arithmetic(operation, precision, _) => {
                 self.put(("calculate", *operation as u8, *precision as u8))
             }
+            Expr::Remainder(precision, _) => self.put(("remainder", *precision as u8)),
             Expr::Negate(_) => self.put("negate"),
             Expr::Abs(_) => self.put("abs"),
             Expr::Distance(_) => self.put("distance"),

@@ -7,7 +7,7 @@ use super::alignment::{Edition, align};
 use super::declarations::{ActionMatch, KeyMatch};
 use super::format::{self, Stage};
 use super::{SaveResult, entry, require};
-use crate::brain::{BrainMeaning, Compiled, NodeMeaning, OpIndex, Program, Purpose, Written};
+use crate::brain::{BrainMeaning, Compiled, NodeMeaning, OpIndex, Program, Purpose};
 use crate::limits::MAX_NODE_DEPTH;
 use crate::model::Node;
 use crate::value::{Added, BrainId, KeyId, NodeId, Value};
@@ -69,6 +69,9 @@ pub(super) enum Fate {
     /// Its branch of a `parallel` is gone.
     Vanishes,
 }
+
+/// The digests of a node's services, or of one of its lists of transitions.
+type Items = fn(&NodeMeaning) -> &[u64];
 
 pub(super) struct NodeMatch<'a> {
     pub brain: BrainId,
@@ -155,30 +158,19 @@ impl<'a> NodeMatch<'a> {
         let Some(node) = (if must_stay { self.staying(saved)? } else { self.node(saved)? }) else {
             return Ok(None);
         };
-        let purpose = match purpose {
-            Purpose::ServiceDue(place) => {
-                self.item(saved, node, place, |it| &it.services).map(Purpose::ServiceDue)
-            }
-            Purpose::AfterIsOver(written) => self.transition(saved, node, written).map(Purpose::AfterIsOver),
-            Purpose::WasTakenLast(written) => {
-                self.transition(saved, node, written).map(Purpose::WasTakenLast)
-            }
-            purpose => Some(purpose),
+        let (list, place, renumbered): (Items, _, fn(u32) -> Purpose) = match purpose {
+            Purpose::ServiceDue(place) => (|it| &it.services, place, Purpose::ServiceDue),
+            Purpose::FromAnyIsDueAt(place) => (|it| &it.transitions[0], place, Purpose::FromAnyIsDueAt),
+            Purpose::FromAnyWasTaken(place) => (|it| &it.transitions[0], place, Purpose::FromAnyWasTaken),
+            Purpose::GoIsDueAt(place) => (|it| &it.transitions[1], place, Purpose::GoIsDueAt),
+            Purpose::GoWasTaken(place) => (|it| &it.transitions[1], place, Purpose::GoWasTaken),
+            _ => return Ok(Some((node, purpose))),
         };
-        Ok(purpose.map(|purpose| (node, purpose)))
-    }
-
-    fn transition(&self, saved: u32, node: NodeId, written: Written) -> Option<Written> {
-        match written {
-            Written::FromAny(place) => {
-                self.item(saved, node, place, |it| &it.transitions[0]).map(Written::FromAny)
-            }
-            Written::Go(place) => self.item(saved, node, place, |it| &it.transitions[1]).map(Written::Go),
-        }
+        Ok(self.item(saved, node, place, list).map(|place| (node, renumbered(place))))
     }
 
     /// A service or a transition is the one that is equal to it, or else the edited one in its place.
-    fn item(&self, saved: u32, node: NodeId, place: u32, list: fn(&NodeMeaning) -> &[u64]) -> Option<u32> {
+    fn item(&self, saved: u32, node: NodeId, place: u32, list: Items) -> Option<u32> {
         let meanings = self.meanings[0].get(saved as usize).zip(self.meanings[1].get(node.index()));
         let Some((before, after)) = meanings.map(|(before, after)| (list(before), list(after))) else {
             return Some(place);

@@ -23,5 +23,5 @@ pub use ids::{ActionId, BeliefId, BrainId, EntityId, KeyId, NodeId, SensesId, Te
 pub(crate) use ids::{CooldownId, DomainId, LetId, SlotId, VariableId};
 pub(crate) use mix::{digest, draw, mix};
 pub(crate) use origin::Origin;
-pub(crate) use time::{LONGEST, Micros, NEVER, micros, seconds, whole_micros};
+pub(crate) use time::{LONGEST, Micros, NEVER, is_endless, micros, seconds, whole_micros};
 pub use types::{Candidate, KeyScope, Value, ValueType};

@@ -8,6 +8,11 @@ pub(crate) const NEVER: Micros = Micros::MAX;
 /// The longest duration that is represented: over 30,000 years, and sums of a few cannot overflow.
 pub(crate) const LONGEST: Micros = 1 << 60;
 
+/// Whether that is what is left of a `forever`. No game runs for half of the longest time.
+pub(crate) fn is_endless(left: Micros) -> bool {
+    left > LONGEST / 2
+}
+
 /// Rounds to the nearest microsecond. Unset (NaN) and negative times are zero.
 pub(crate) fn micros(seconds: f64) -> Micros {
     ((seconds * 1e6 + 0.5) as Micros).min(LONGEST)

@@ -150,6 +150,7 @@ impl Agents {
         *generation = generation.wrapping_add(1);
     }
 
+    #[inline(always)]
     pub(crate) fn set_entity(&mut self, slot: u32, entity: EntityId) {
         self.entities[slot as usize] = entity;
         self.by_entity.insert_unique(hash(entity), slot, |slot| hash(self.entities[*slot as usize]));

@@ -153,3 +153,31 @@ fn a_loop_does_not_see_again_a_kept_firing_that_its_branch_has_acted_on() {
     game.succeed("work");
     assert_eq!([game.step(), game.step()], ["", "start work"]);
 }
+
+#[test]
+fn a_firing_that_calls_for_another_candidate_outlasts_the_one_that_ends() {
+    let mut game = Game::new(
+        &["visit: { whom: entity }", "rest"],
+        "
+        keys: { hit: trigger, guests: { type: list, fields: { rank: float } } }
+        trees: { main: { sequence: [{ run: host }, { do: rest }] } }
+        utility:
+          host:
+            options:
+              greet:
+                for_each: guest in guests
+                consider: { high: { input: guest.rank } }
+                sequence: [{ check: hit or guest.rank < 0.6 }, { do: visit, with: { whom: guest } }]",
+    );
+    game.set_list(
+        "guests",
+        &[(1, 0.5), (2, 1.0)].map(|(id, rank)| ai_core::Candidate::new(id, [0.0; 3]).with_fields([rank])),
+    );
+    assert_eq!(game.steps(2), "start visit");
+    game.succeed("visit");
+    game.set("hit", true);
+    assert_eq!(
+        (game.step(), game.arguments("visit")),
+        ("start visit".into(), &[ai_core::EntityId(2).into()][..])
+    );
+}

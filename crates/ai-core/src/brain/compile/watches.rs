@@ -179,6 +179,7 @@ impl<'a> WatchPlan<'a> {
             Expr::Key(key) if self.layout.place(*key).kind == ValueType::Int => i32::MAX.into(),
             Expr::Count(_) => i32::MAX.into(),
             Expr::Since(_) => NEVER_CHANGED.into(),
+            Expr::Remainder(..) => f64::INFINITY,
             Expr::Negate(inner) | Expr::Abs(inner) => self.magnitude(inner),
             Expr::Arithmetic(operation, _, pair) => {
                 let [left, right] = pair.each_ref().map(|operand| self.magnitude(operand));
@@ -186,7 +187,7 @@ impl<'a> WatchPlan<'a> {
                     (Arithmetic::Add | Arithmetic::Subtract, _) => left + right,
                     (Arithmetic::Multiply, _) => left * right,
                     (Arithmetic::Divide, Expr::Constant(_)) => left / right,
-                    (Arithmetic::Divide | Arithmetic::Remainder, _) => f64::INFINITY,
+                    (Arithmetic::Divide, _) => f64::INFINITY,
                     (Arithmetic::Min | Arithmetic::Max, _) => left.max(right),
                 }
             }

@@ -2,7 +2,7 @@
 
 use super::cooldown::CooldownClock;
 use super::*;
-use crate::value::LONGEST;
+use crate::value::is_endless;
 
 #[derive(Debug)]
 pub(crate) struct GateOp {
@@ -129,7 +129,7 @@ impl GateOp {
         if thinker.now < ends {
             witness.note(thinker, op, Reason::Cooldown(ends));
             // Only a cooldown that will end is an excuse for doing nothing.
-            if ends - thinker.now < LONGEST / 2 {
+            if !is_endless(ends - thinker.now) {
                 thinker.notes |= Notes::COOLING;
                 thinker.wake_by(ends);
             }

@@ -37,8 +37,8 @@ impl Kind for ResumingSequenceOp {
     #[inline(never)]
     fn look(&self, thinker: &mut Thinker, op: &Op, witness: &mut impl Witness) -> Flow<Option<Outlook>> {
         thinker.await_reads_of(op).inspect_err(|_| witness.note(thinker, op.index, Reason::Unanswered))?;
-        let rest = &self.children[self.resume.bookmark.place(thinker).unwrap_or(0) as usize..];
-        thinker.look_at_children(rest.iter().copied(), Visit::WhilePassing, witness).map(Some)
+        let first = self.children[self.resume.bookmark.place(thinker).unwrap_or(0) as usize];
+        thinker.look_at_children(op, first, Visit::WhilePassing, witness).map(Some)
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {

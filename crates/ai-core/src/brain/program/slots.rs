@@ -53,16 +53,12 @@ pub(crate) enum Purpose {
     MachineArrivedAt,
     MachineVisitedInTick,
     FiringsSpent,
-    /// Of the node under which the transition is written.
-    AfterIsOver(Written),
-    WasTakenLast(Written),
-}
-
-/// A transition's place in a machine's `from_any`, or in a state's `go`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
-pub(crate) enum Written {
-    FromAny(u32),
-    Go(u32),
+    /// Of a machine, by a transition's place in its `from_any`.
+    FromAnyIsDueAt(u32),
+    FromAnyWasTaken(u32),
+    /// Of a state, likewise in its `go`.
+    GoIsDueAt(u32),
+    GoWasTaken(u32),
 }
 
 /// A moment in the past, or none.

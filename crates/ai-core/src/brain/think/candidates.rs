@@ -48,6 +48,7 @@ impl Thinker<'_> {
     }
 
     /// The candidate in that place of the variable's list. With no variable there is one, which binds nothing.
+    #[inline(always)]
     pub(crate) fn nth_candidate(
         &self,
         variable: Option<VariableId>,

@@ -3,7 +3,7 @@
 use super::{Flags, Flow, Thinker};
 use crate::brain::Claimed;
 use crate::brain::kinds::dispatch;
-use crate::brain::program::{ConditionIndex, OpIndex};
+use crate::brain::program::{ConditionIndex, Op, OpIndex};
 use crate::model::{ClaimPart, Formula, Outlook, Visit};
 use crate::value::{ActionId, EntityId, KeyId, Micros};
 
@@ -72,29 +72,32 @@ impl Thinker<'_> {
                 continue;
             }
 
-            let children = self.program.children(index);
             if op.visit == Visit::WhilePassing {
-                return self.look_at_children(children, Visit::WhilePassing, witness);
+                return self.look_at_children(op, index + 1, Visit::WhilePassing, witness);
             }
             debug_assert!(op.visit != Visit::Own, "{op:?} must look for itself");
             witness.note(self, index, Reason::NoChoice);
             return match op.visit {
                 // In this commonest case the rule is inlined.
-                Visit::FirstReady => self.look_at_children(children, Visit::FirstReady, &mut ()),
-                visit => self.look_at_children(children, visit, &mut ()),
+                Visit::FirstReady => self.look_at_children(op, index + 1, Visit::FirstReady, &mut ()),
+                visit => self.look_at_children(op, index + 1, visit, &mut ()),
             };
         }
     }
 
+    /// From the child `next` on.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn look_at_children(
         &mut self,
-        children: impl Iterator<Item = OpIndex>,
+        op: &Op,
+        mut next: OpIndex,
         visit: Visit,
         witness: &mut impl Witness,
     ) -> Flow<Outlook> {
         let mut so_far = visit.begin();
-        for child in children {
+        while next < op.end {
+            let child = next;
+            next = self.program.op(child).end;
             if visit == Visit::FirstReady && self.is_left_out(child, None) {
                 continue;
             }

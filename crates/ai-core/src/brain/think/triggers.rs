@@ -244,7 +244,10 @@ impl Thinker<'_> {
         match program.children(op).nth(branch as usize).map(|child| program.op(child)) {
             Some(child) if shape.aborts() == Aborts::ForEarlierChild => reads(op..child.index),
             Some(child) if program.op(op).visit == Visit::Own => {
-                reads(op..child.index + 1) || reads(child.end..program.op(op).end)
+                // What is inside the running child bears only on its other candidates.
+                let has_rivals = child.links.variable != program.op(op).links.variable;
+                reads(op..if has_rivals { child.end } else { child.index + 1 })
+                    || reads(child.end..program.op(op).end)
             }
             _ => shape.reads.active != 0 && reads(op..op + 1),
         }

@@ -99,6 +99,7 @@ fn apply(form: Form, operands: Vec<Term>) -> Option<Term> {
         }
         Form::Compare(comparison) => compare(comparison, operands.try_into().ok()?),
         Form::Arithmetic(operation) => arithmetic(operation, operands.try_into().ok()?),
+        Form::Remainder => calculation(operands.try_into().ok()?, false, Expr::Remainder),
         Form::Negate | Form::Call("abs") => {
             let Term { expr, kind, .. } = operands.first()?;
             match (form, expr, kind.clone()) {
@@ -157,11 +158,21 @@ fn compare(comparison: Comparison, [left, right]: [Term; 2]) -> Term {
 }
 
 fn arithmetic(operation: Arithmetic, pair: [Term; 2]) -> Term {
+    calculation(pair, operation == Arithmetic::Divide, |precision, pair| {
+        Expr::Arithmetic(operation, precision, pair)
+    })
+}
+
+fn calculation(
+    pair: [Term; 2],
+    gives_fractions: bool,
+    make: impl FnOnce(Precision, Box<[Expr; 2]>) -> Expr,
+) -> Term {
     let has_float = pair.iter().any(|term| term.kind == ExprType::Float);
-    let (kind, precision) = match has_float || operation == Arithmetic::Divide {
+    let (kind, precision) = match has_float || gives_fractions {
         true => (ExprType::Float, Precision::Single),
         false => (ExprType::Int, Precision::Exact),
     };
     let pair = if has_float { pair.map(Term::rounded) } else { pair };
-    Term::over(pair, kind, |pair| Expr::Arithmetic(operation, precision, Box::new(pair)))
+    Term::over(pair, kind, |pair| make(precision, Box::new(pair)))
 }

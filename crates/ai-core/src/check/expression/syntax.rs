@@ -31,6 +31,7 @@ pub(super) enum Form<'a> {
     IsSet(bool),
     Compare(Comparison),
     Arithmetic(Arithmetic),
+    Remainder,
     Negate,
 }
 
@@ -231,7 +232,7 @@ fn infix(token: Token) -> Option<(Form<'static>, Tightness)> {
         Token::Symbol("-") => (Form::Arithmetic(Arithmetic::Subtract), Tightness::Sum),
         Token::Symbol("*") => (Form::Arithmetic(Arithmetic::Multiply), Tightness::Product),
         Token::Symbol("/") => (Form::Arithmetic(Arithmetic::Divide), Tightness::Product),
-        Token::Symbol("%") => (Form::Arithmetic(Arithmetic::Remainder), Tightness::Product),
+        Token::Symbol("%") => (Form::Remainder, Tightness::Product),
         _ => return None,
     })
 }

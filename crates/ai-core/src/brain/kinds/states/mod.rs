@@ -74,25 +74,28 @@ fn compile_over(machine: &Machine, ops: &[OpIndex], compiler: &mut Compiler, nod
     machine.key.iter().for_each(|(key, _)| compiler.writes(*key));
 
     let mut transitions = Vec::new();
-    let mut add = |list: &[Transition], owner: NodeId, written: fn(u32) -> Written| {
+    let mut add = |list: &[Transition], owner: NodeId, [due_at, taken]: [fn(u32) -> Purpose; 2]| {
         let first = transitions.len() as u32;
         for (place, transition) in (0..).zip(list) {
             let was_taken = Store::Equals(slots.taken, first + place + 1);
-            compiler.program.slots.marks.push((owner, Purpose::WasTakenLast(written(place)), was_taken));
+            compiler.program.slots.marks.push((owner, taken(place), was_taken));
             transitions.push(TransitionOp::new(
                 transition,
                 first + place,
                 &triggers,
-                (owner, written(place)),
+                (owner, due_at(place)),
                 compiler,
             ));
         }
         first..transitions.len() as u32
     };
-    let from_any = add(&machine.from_any, node, Written::FromAny);
+    let from_any = add(&machine.from_any, node, [Purpose::FromAnyIsDueAt, Purpose::FromAnyWasTaken]);
     let states = machine.states.iter().zip(states()).zip(ops);
     let states = states
-        .map(|((state, child), op)| StateOp { op: *op, go: add(&state.go, child, Written::Go) })
+        .map(|((state, child), op)| StateOp {
+            op: *op,
+            go: add(&state.go, child, [Purpose::GoIsDueAt, Purpose::GoWasTaken]),
+        })
         .collect();
     Box::new(MachineOp {
         index: compiler.core(node).index,

@@ -22,7 +22,7 @@ impl TransitionOp {
         transition: &Transition,
         number: u32,
         triggers: &[KeyId],
-        (owner, place): (NodeId, Written),
+        (owner, due_at): (NodeId, Purpose),
         compiler: &mut Compiler,
     ) -> Self {
         let (condition, mut bits) = (transition.only_if.as_ref().map(|formula| &formula.expr), 0);
@@ -32,9 +32,7 @@ impl TransitionOp {
         Self {
             number,
             quick: condition.and_then(|it| compiler.watches.quick(it)).filter(|_| compiler.fast_paths),
-            deadline: after
-                .is_some()
-                .then(|| compiler.program.slots.deadline(owner, Purpose::AfterIsOver(place))),
+            deadline: after.is_some().then(|| compiler.program.slots.deadline(owner, due_at)),
             written: Transition { after, ..transition.clone() },
             triggers: bits,
         }

@@ -23,10 +23,10 @@ impl Thinker<'_> {
             let input =
                 |index: usize| consideration_input(option.considerations[index].scored_input(), &board);
             let score = set.scorer.score(choice.option as usize, input);
-            match &option.varying_weight {
-                Some(weight) => weighted(score, || consideration_input(&weight.expr, &board)),
-                None => score,
-            }
+            option
+                .varying_weight
+                .as_ref()
+                .map_or(score, |weight| weighted(score, || consideration_input(&weight.expr, &board)))
         })
     }
 
@@ -79,7 +79,7 @@ impl Thinker<'_> {
         decision
     }
 
-    /// The options that `no_repeat` leaves out have their turn only if no other can run.
+    #[inline(always)]
     pub(super) fn gather_and_pick(
         &mut self,
         set: &UtilityOp,
@@ -87,21 +87,46 @@ impl Thinker<'_> {
         scored: Option<Scored<'_>>,
         contenders: &mut Vec<Contender>,
     ) -> Flow<Option<Choice>> {
-        let mut are_left_out = false;
-        loop {
-            self.gather(set, are_left_out, running, scored, contenders)?;
-            let choice = self.pick(set, contenders)?;
-            if choice.is_some() || set.no_repeat.is_none() || std::mem::replace(&mut are_left_out, true) {
-                return Ok(choice);
-            }
+        if let Some(no_repeat) = &set.no_repeat {
+            return self.pick_unrepeated(set, no_repeat, running, scored, contenders);
         }
+        self.gather(set, |_, _| true, running, scored, contenders).and_then(|()| self.pick(set, contenders))
     }
 
-    /// Lists the contenders that `no_repeat` leaves out, or the others, best first.
+    /// The options that are left out have their turn only if no other can run.
+    #[inline(never)]
+    fn pick_unrepeated(
+        &mut self,
+        set: &UtilityOp,
+        no_repeat: &NoRepeat,
+        running: Option<Choice>,
+        scored: Option<Scored<'_>>,
+        contenders: &mut Vec<Contender>,
+    ) -> Flow<Option<Choice>> {
+        let is_left_out = |thinker: &Self, option: u32| {
+            no_repeat.leaves_out(thinker, option as usize)
+                && running.is_none_or(|running| running.option != option)
+        };
+        for are_left_out in [false, true] {
+            self.gather(
+                set,
+                |thinker, option| is_left_out(thinker, option) == are_left_out,
+                running,
+                scored,
+                contenders,
+            )?;
+            if let Some(choice) = self.pick(set, contenders)? {
+                return Ok(Some(choice));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Lists the contenders among some options, best first.
     fn gather(
         &mut self,
         set: &UtilityOp,
-        are_left_out: bool,
+        is_among: impl Fn(&Self, u32) -> bool,
         running: Option<Choice>,
         scored: Option<Scored<'_>>,
         contenders: &mut Vec<Contender>,
@@ -112,11 +137,7 @@ impl Thinker<'_> {
         contenders.extend(held.map(|choice| Contender::new(set, choice, VETOED, true)));
         for (ordinal, option) in (0..).zip(&set.options).filter(|(_, option)| Some(option.tier) > least_tier)
         {
-            if let Some(no_repeat) = &set.no_repeat
-                && are_left_out
-                    != (no_repeat.leaves_out(self, ordinal as usize)
-                        && running.is_none_or(|it| it.option != ordinal))
-            {
+            if !is_among(self, ordinal) {
                 continue;
             }
             let mut place = 0;
