@@ -66,7 +66,10 @@ fn the_wrong_thing_to_play_gets_one_line_that_says_what_to_do() {
         (["run", "guard.test.yaml"], "is a script, not a scene; try `wily test guard.test.yaml`"),
         (["test", "scene.yaml"], "is a scene, not a script; try `wily run scene.yaml`"),
         (["run", "."], "is a folder; try `wily run "),
-        (["run", "vilage"], "neither a file nor an embedded scene (starter, cactus, village)"),
+        (
+            ["run", "vilage"],
+            "neither a file nor an embedded scene (starter, cactus, village, squad, colony, boss)",
+        ),
     ] {
         let run = folder.wily(&arguments);
         assert!(run.status == 2 && run.stderr.contains(advice) && run.stderr.lines().count() == 1, "{run:?}");

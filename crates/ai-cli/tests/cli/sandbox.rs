@@ -125,6 +125,19 @@ fn the_commands_that_new_suggests_all_pass() {
 }
 
 #[test]
+fn a_copy_of_each_game_is_clean_and_plays_as_the_embedded_one() {
+    for game in ["squad", "colony", "boss"] {
+        let folder = Folder::new();
+        let advice = succeed(&folder, &["new", "copy", "--from", game]).stdout;
+        let check = advice.lines().find_map(|line| line.strip_prefix("  wily check ")).unwrap();
+        succeed(&folder, &["check", "--strict"].into_iter().chain(check.split(' ')).collect::<Vec<_>>());
+        let embedded = succeed(&folder, &["run", game, "--duration", "20", "--trace"]);
+        let copy = succeed(&folder, &["run", "copy/scene.yaml", "--duration", "20", "--trace"]);
+        assert_eq!((copy.stdout, copy.stderr), (embedded.stdout, String::new()));
+    }
+}
+
+#[test]
 fn new_writes_nothing_if_any_of_its_files_is_there() {
     let folder = Folder::new();
     let mine = folder.write("game/guard.test.yaml", "mine");

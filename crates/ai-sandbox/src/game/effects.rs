@@ -5,7 +5,7 @@ use ai_core::WorldError;
 use super::props::is_true;
 use super::stage::{Kind, entity};
 use super::turn::Turn;
-use crate::scene::steps::{Effect, ThingIndex};
+use crate::scene::steps::{Effect, Target, ThingIndex};
 
 /// A prop's field that is true until the run that claimed it is over.
 pub(super) type Claim = (ThingIndex, String);
@@ -30,10 +30,7 @@ impl Turn<'_> {
                 }
             }
             Effect::Fail { chance } => return Ok(self.own().random.rand_float() >= chance),
-            Effect::Reach { target, within } => {
-                let there = or_fail!(self.locate(target));
-                return Ok(here.distance(there) <= within && self.stage.plan.walls.is_clear(here, there));
-            }
+            Effect::Reach { target, within } => return Ok(self.reaches(target, within)),
             Effect::Face(target) => {
                 let (there, facing) = (or_fail!(self.locate(target)), self.own().facing);
                 self.own().facing = (there - here).normalize_or(facing);
@@ -64,9 +61,24 @@ impl Turn<'_> {
                     or_fail!(self.stage.replace_field(prop, field, value));
                 }
             }
+            Effect::PickUp { prop, within } => {
+                let found = or_fail!(self.find(prop));
+                return Ok(self.reaches(prop, within) && self.stage.pick_up(found, self.thing));
+            }
+            Effect::PutDown { prop, at } => {
+                let (prop, at) = (or_fail!(self.find(prop)), or_fail!(self.locate(at)));
+                return Ok(self.stage.put_down(prop, self.thing, at));
+            }
             Effect::Remove(target) => self.remove(or_fail!(self.find(target)))?,
         }
         Ok(true)
+    }
+
+    fn reaches(&mut self, target: Target, within: f32) -> bool {
+        let here = self.own().position;
+        self.locate(target).is_some_and(|there| {
+            here.distance(there) <= within && self.stage.plan.walls.is_clear(here, there)
+        })
     }
 
     fn remove(&mut self, thing: ThingIndex) -> Result<(), WorldError> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ai_core::{Candidate, KeyInfo, KeyScope, Owner, Value, ValueType, World, WorldError};
+use glam::Vec2;
 
 use super::stage::{Kind, Stage, Thing, entity};
 use super::turn::Turn;
@@ -91,6 +92,32 @@ impl Stage {
         let place = list.place(prop)?;
         list.has_changed = true;
         Some(std::mem::replace(&mut list.rows[place][field], value))
+    }
+
+    /// Returns whether it is a prop that nobody was carrying.
+    pub fn pick_up(&mut self, prop: ThingIndex, carrier: ThingIndex) -> bool {
+        let is_carried = self.things[prop].carrier.and_then(|other| self.present(other)).is_some();
+        let is_free = matches!(self.things[prop].kind, Kind::Prop(_)) && !is_carried;
+        if is_free {
+            self.things[prop].carrier = Some(carrier);
+        }
+        is_free
+    }
+
+    /// Returns whether `carrier` had it.
+    pub fn put_down(&mut self, prop: ThingIndex, carrier: ThingIndex, at: Vec2) -> bool {
+        let thing = &mut self.things[prop];
+        let Kind::Prop(number) = thing.kind else { return false };
+        if thing.carrier.take_if(|known| *known == carrier).is_none() {
+            return false;
+        }
+        thing.position = at;
+        let list = &mut self.lists[number];
+        if let Some(place) = list.place(prop) {
+            list.candidates[place].position = self.plan.space.position(at);
+            list.has_changed = true;
+        }
+        true
     }
 
     pub fn remove_prop(&mut self, list: usize, prop: ThingIndex) {

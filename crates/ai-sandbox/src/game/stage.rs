@@ -36,6 +36,8 @@ pub(super) struct Thing {
     pub home: Vec2,
     pub facing: Vec2,
     pub speed: f32,
+    /// Who has picked it up, if it is a prop.
+    pub carrier: Option<ThingIndex>,
     /// When its stats last drifted, in seconds.
     pub drifted_at: f64,
     /// Its own stream, so that what one thing draws does not change what another does.
@@ -84,6 +86,7 @@ impl Stage {
             home: Vec2::ZERO,
             facing: Vec2::X,
             speed: 0.0,
+            carrier: None,
             drifted_at: 0.0,
             random: Rand32::new(seeds.rand_u64()),
         };

@@ -26,8 +26,15 @@ impl EmbeddedScene {
     /// Guards and villagers on all three planners, and a miller who is mis-tuned.
     pub const VILLAGE: Self =
         embed!("village": "scene.yaml", "common.yaml", "guards.yaml", "villagers.yaml", "miller.yaml");
+    /// Six soldiers who call each other, take cover, and attack by turns.
+    pub const SQUAD: Self = embed!("squad": "scene.yaml", "soldier.yaml", "combat.yaml");
+    /// Two hundred colonists who share beds, logs and benches, and talk in pairs.
+    pub const COLONY: Self = embed!("colony": "scene.yaml", "colonist.yaml", "work.yaml");
+    /// A boss with three phases and an enrage timer.
+    pub const BOSS: Self = embed!("boss": "scene.yaml", "boss.yaml");
     /// Every one.
-    pub const ALL: &[Self] = &[Self::STARTER, Self::CACTUS, Self::VILLAGE];
+    pub const ALL: &[Self] =
+        &[Self::STARTER, Self::CACTUS, Self::VILLAGE, Self::SQUAD, Self::COLONY, Self::BOSS];
 
     /// The one of that name.
     pub fn named(name: &str) -> Option<Self> {

@@ -103,5 +103,7 @@ pub(crate) enum Effect {
     Damage { victim: Target, amount: f32 },
     Claim { prop: Target, field: String },
     Change { prop: Target, fields: Vec<(String, Given)> },
+    PickUp { prop: Target, within: f32 },
+    PutDown { prop: Target, at: Target },
     Remove(Target),
 }

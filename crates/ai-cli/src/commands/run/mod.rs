@@ -24,7 +24,7 @@ use crate::time::span;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file, or an embedded scene: starter, cactus or village
+    /// A scene file, or an embedded scene: starter, cactus, village, squad, colony or boss
     scene: PathBuf,
     /// Write a log, for `wily diagnose` and `wily why`
     #[arg(long, value_name = "LOG")]

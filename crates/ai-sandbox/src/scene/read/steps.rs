@@ -26,6 +26,8 @@ const KINDS: &[(&str, &[&str])] = &[
     ("damage", &["amount"]),
     ("claim", &["field"]),
     ("change", &["fields"]),
+    ("pick_up", &["within"]),
+    ("put_down", &["at"]),
     ("remove", &[]),
 ];
 
@@ -165,6 +167,14 @@ impl SceneReader<'_> {
                 });
                 let changes = changes.collect();
                 Effect::Change { prop: self.thing(value, performer)?, fields: changes }
+            }
+            "pick_up" => Effect::PickUp {
+                within: self.metres_or(fields, "within", 1.0),
+                prop: self.prop(value, performer)?,
+            },
+            "put_down" => {
+                let at = fields.get("at").map_or(Some(Target::Own), |item| self.target(item, performer));
+                Effect::PutDown { prop: self.prop(value, performer)?, at: at? }
             }
             _ => Effect::Remove(self.thing(value, performer)?),
         })

@@ -123,6 +123,17 @@ impl SceneReader<'_> {
         self.target_of(item, performer, "entity", &[ValueType::Entity])
     }
 
+    /// An entity that may be a prop. What a parameter or a key holds is known only in play.
+    pub(super) fn prop(&mut self, item: &Item, performer: Performer) -> Option<Target> {
+        let target = self.thing(item, performer)?;
+        let names_body = matches!(self.names.meanings.get(item.as_text()?), Some(Named::Things(_, Some(_))));
+        if matches!(target, Target::Own) || (matches!(target, Target::Thing(_)) && names_body) {
+            self.reader.error(item, "only a prop can be carried, and this is an agent or an actor");
+            return None;
+        }
+        Some(target)
+    }
+
     fn target_of(
         &mut self,
         item: &Item,
