@@ -95,7 +95,7 @@ utility:
         hold: true
         consider: { near: { input: "distance(self, friend.position)", range: [20, 0] } }
         sequence:
-          - { until: "holder(self.entity, listener) == friend", timeout: 3 }
+          - { until: "holder(self.entity, listener) == friend", timeout: 1.5 }
           - while: holder(self.entity, listener) == friend
             sequence:
               - { do: approach, with: { whom: friend } }
