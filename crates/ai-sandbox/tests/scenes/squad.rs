@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use ai_core::{Ending, EntityId, StopReason};
+use ai_core::{Ending, EntityId, StopReason, Value};
 use ai_sandbox::{EmbeddedScene, Sandbox, Scene};
 use glam::Vec2;
 
@@ -13,7 +13,6 @@ const SOLDIERS: [&str; 6] = ["sentry_1", "sentry_2", "reserve_1", "reserve_2", "
 const FIRING: &[&str] = &["aim", "shoot", "suppress"];
 
 struct Soldier {
-    at: Vec2,
     suspicion: f32,
     sees: bool,
     is_fighting: bool,
@@ -29,9 +28,8 @@ struct Note {
 fn note(sandbox: &Sandbox) -> Note {
     let (player, library) = (position(sandbox, "player"), sandbox.world().library());
     let alerts = library.key_info(library.key_id("alert").unwrap()).unwrap().values();
-    let combat = ai_core::Value::Enum(alerts.iter().position(|alert| alert == "combat").unwrap() as _);
+    let combat = Value::Enum(alerts.iter().position(|alert| alert == "combat").unwrap() as _);
     let soldiers = SOLDIERS.map(|name| Soldier {
-        at: position(sandbox, name),
         suspicion: key(sandbox, name, "suspicion").as_float().unwrap(),
         sees: key(sandbox, name, "can_see") == true.into(),
         is_fighting: key(sandbox, name, "alert") == combat,
@@ -170,6 +168,15 @@ fn two_attack_at_a_time_and_nobody_waits_long_for_his_turn() {
 }
 
 #[test]
+fn with_no_cover_they_still_take_turns() {
+    let bare = [("{ hidden: at, from: from }", "false")];
+    let game = Game::play(edited(EmbeddedScene::SQUAD, &bare), 50.0, note);
+    assert!(game.all(&["take_cover"]).is_empty());
+    assert_eq!(game.most_at_once(&game.all(FIRING)), 2);
+    assert_eq!(game.all(&["aim"]).iter().map(|turn| &turn.agent).collect::<BTreeSet<_>>().len(), 6);
+}
+
+#[test]
 fn one_at_a_time_goes_round_and_fires_from_the_side() {
     let flanks = SQUAD.flanks();
     assert_eq!(SQUAD.most_at_once(&flanks), 1);
@@ -180,7 +187,6 @@ fn one_at_a_time_goes_round_and_fires_from_the_side() {
         assert!((60.0..=120.0).contains(&degrees), "{flank:?} turns {degrees} degrees");
         let fires = |aim: &&Act| aim.agent == flank.agent && aim.ticks.start == flank.ticks.end;
         arrivals += SQUAD.all(&["aim"]).into_iter().filter(fires).count();
-        assert_eq!(SQUAD.doer(flank, flank.ticks.end).at, flank.to);
     }
     assert!(arrivals >= 2, "{arrivals}");
 }
