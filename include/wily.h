@@ -1240,6 +1240,15 @@ typedef struct WilyWorkers {
 /// A node's cooldown for one candidate. Its number is its seconds left.
 #define WILY_ROW_COOLDOWN 16
 
+/// An active machine's present state. Its number is the seconds since the machine arrived there.
+#define WILY_ROW_STATE 17
+
+/// A transition out of a machine's present state, and what holds it up. It is active if nothing does.
+#define WILY_ROW_TRANSITION 18
+
+/// The child at which a node with `resume` would go on. Its number is the seconds left, unless that is forever.
+#define WILY_ROW_RESUME 19
+
 /// Nothing is running, and nothing explains it.
 #define WILY_AGENT_IDLE 0
 
@@ -1392,6 +1401,12 @@ typedef struct WilyWorkers {
 
 /// The host took a claim above it, or its agent left the slot's group, or could not take the claim again.
 #define WILY_STOP_CLAIM_LOST 16
+
+/// A state machine above it took a transition.
+#define WILY_STOP_TRANSITION 17
+
+/// Another branch ended its `parallel`, which has `ends: all` or `ends: any`.
+#define WILY_STOP_PARALLEL_ENDED 18
 
 /// The action did what it was for.
 #define WILY_OUTCOME_SUCCESS 0

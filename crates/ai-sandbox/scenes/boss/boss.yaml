@@ -51,7 +51,7 @@ trees:
         go: [{ if: foe is not set, to: dormant }]
       dead:
         # He dies once, however long he is hit, and lies there until the game brings him back.
-        sequence: [{ do: die }, { wait: forever }]
+        sequence: [{ do: die, result: success }, { wait: forever }]
         go: [{ if: health > 0, to: dormant }]
 
   fight:

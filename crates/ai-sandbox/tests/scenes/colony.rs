@@ -206,7 +206,7 @@ fn it_goes_on_the_same_from_a_save_at_any_tick() {
 }
 
 #[test]
-#[ignore = "plays an hour"]
+#[ignore = "plays an hour, so a step of CI runs it optimised"]
 fn an_hour() {
     let game = Game::play(scene(), 3600.0, note);
     game.assert_nothing_fails();
