@@ -77,11 +77,7 @@ fn every_log_of_a_squad_replays_and_opens_at_each_tick() {
 
         let records = wily(0, "export", &log, &[]);
         let chosen = |field: &str| records.iter().any(|it| it["event"] == "chose" && !it[field].is_null());
-        assert!(
-            records.iter().any(|it| it["action"] == "salute" && it["name"] == "ed"),
-            "{:?}",
-            records.last()
-        );
+        assert!(records.iter().any(|it| it["action"] == "salute" && it["agent"] == "ed"));
         assert!(chosen("point") && chosen("entity"));
     }
 }

@@ -194,7 +194,7 @@ pub(crate) fn wanted(
 ) -> Option<(Vec<Fact>, DomainInputs)> {
     let (symbols, locals, mut inputs) = (Symbols::of(model), Locals::default(), (*domain.inputs).clone());
     let mut written = WrittenInputs { first_amount: inputs.amounts.len() as u32, ..WrittenInputs::default() };
-    let facts: Vec<_> = items.iter().map(|item| facts::fact(reader, &symbols, &mut written, item)).collect();
+    let facts: Vec<_> = items.iter().map(|item| facts::facts(reader, &symbols, &mut written, item)).collect();
     let amounts = written.amounts.iter().map(|(_, amount)| {
         let mut typer = Typer { reader, model, symbols: &symbols, locals: &locals, item: &amount.item };
         let term = typer.term_of(&amount.key_type);
@@ -202,5 +202,5 @@ pub(crate) fn wanted(
     });
     let (amounts, actions) = (amounts.collect(), &model.domains[domain.rules.index()].actions);
     written.keep_amounts(amounts, reader, actions, model.own_position, &mut inputs);
-    Some((facts.into_iter().collect::<Option<_>>()?, inputs))
+    Some((facts.into_iter().collect::<Option<Vec<_>>>()?.concat(), inputs))
 }

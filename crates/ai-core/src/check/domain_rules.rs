@@ -27,6 +27,9 @@ struct Exclusive {
     memberships: HashMap<Subject, Vec<usize>>,
 }
 
+/// Roughly what it would take to write out one of the facts that an order on an enum stands for.
+const BYTES_PER_FACT: usize = 16;
+
 impl Checker {
     pub(super) fn listed<'a>(&mut self, owner: &'a Item, name: &str) -> &'a [Item] {
         owner.get(name).map_or(&[], |item| self.reader.list(item))
@@ -116,14 +119,21 @@ impl Checker {
     ) -> Vec<Fact> {
         let mut read = Vec::new();
         for item in self.listed(owner, name) {
-            let Some(fact) = facts::fact(&mut self.reader, &self.symbols, inputs, item) else { continue };
-            if matches!(fact.subject, Subject::Belief(belief) if !self.expand_belief(belief, item)) {
+            let facts = facts::facts(&mut self.reader, &self.symbols, inputs, item).unwrap_or_default();
+            if facts.len() > 1 && !self.expand(facts.len() * BYTES_PER_FACT, item) {
                 break;
             }
-            if let (Subject::Belief(_) | Subject::IsSet(_), FactTest::Is(truth)) = (fact.subject, fact.test) {
-                asked.push((item, fact.subject, truth));
+            for fact in facts {
+                if matches!(fact.subject, Subject::Belief(belief) if !self.expand_belief(belief, item)) {
+                    return read;
+                }
+                if let (Subject::Belief(_) | Subject::IsSet(_), FactTest::Is(truth)) =
+                    (fact.subject, fact.test)
+                {
+                    asked.push((item, fact.subject, truth));
+                }
+                read.push(fact);
             }
-            read.push(fact);
         }
         read
     }
@@ -134,7 +144,8 @@ impl Checker {
             let mut removals = Vec::new();
             for item in self.reader.list(group) {
                 let Some(fact) =
-                    facts::fact(&mut self.reader, &self.symbols, &mut WrittenInputs::default(), item)
+                    facts::facts(&mut self.reader, &self.symbols, &mut WrittenInputs::default(), item)
+                        .and_then(|mut facts| facts.pop())
                 else {
                     continue;
                 };

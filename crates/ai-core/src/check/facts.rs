@@ -1,10 +1,14 @@
 //! The facts of `want` and `needs`, and the effects of `gives`.
 
+use std::sync::Arc;
+
 use super::domain_inputs::{AmountUse, WrittenAmount, WrittenInputs};
 use super::expression::{ExprType, Fault, Lexeme, Token, decimal_comma, miscased_keyword, tokenize};
 use super::symbols::{Symbol, Symbols, find};
 use crate::document::{Item, Reader, quoted};
+use crate::expr::Comparison;
 use crate::model::{Amount, Change, Effect, Fact, FactTest, Subject};
+use crate::value::limits::MAX_ENUM_VALUES;
 use crate::value::{KeyId, ValueType};
 
 const FACT_FORMS: &str = "a fact: `NAME`, `not NAME`, `KEY is set`, or a key compared with a value (for anything more, declare a belief)";
@@ -18,18 +22,24 @@ enum Clause<'a> {
     Operation(Token<'a>, Amount, ExprType),
 }
 
-pub(super) fn fact(
+/// An order on an enum is a fact for each value that it rules out, since a plan knows only which values are equal.
+pub(super) fn facts(
     reader: &mut Reader,
     symbols: &Symbols,
     inputs: &mut WrittenInputs,
     item: &Item,
-) -> Option<Fact> {
+) -> Option<Vec<Fact>> {
     let (subject, clause) = Parser { reader, symbols, inputs, item, forms: FACT_FORMS }.clause()?;
+    let text: Arc<str> = item.as_text()?.trim().into();
     let test = match clause {
         Clause::Truth(truth) => FactTest::Is(truth),
-        Clause::Operation(Token::Compare(order), _, ExprType::Enum(_)) if order.needs_order() => {
-            return reader
-                .refuse(item, "a fact tests an enum with `==` or `!=`; for its order, declare a belief");
+        Clause::Operation(Token::Compare(order), amount, kind @ ExprType::Enum(_)) if order.needs_order() => {
+            let Amount::Literal(bound) = amount else {
+                return reader.refuse(item, "in a fact, an enum's order is tested against one of its values");
+            };
+            let tests = ruled_out(&kind, order, bound)
+                .map(|number| FactTest::Compare(Comparison::NotEqual, Amount::Literal(number)));
+            return Some(tests.map(|test| Fact { text: text.clone(), subject, test }).collect());
         }
         Clause::Operation(Token::Compare(order), amount, kind) => match kind.lacks_order_for(order) {
             Some(message) => return reader.refuse(item, message),
@@ -39,7 +49,19 @@ pub(super) fn fact(
             return reader.refuse(item, "a fact tests a key and does not change it; to compare, write `==`");
         }
     };
-    Some(Fact { text: item.as_text()?.trim().into(), subject, test })
+    Some(vec![Fact { text, subject, test }])
+}
+
+/// The numbers of the enum's values that do not stand in that order to the one numbered `bound`. If all do, it is one
+/// that no value has, so that the key must still be set.
+fn ruled_out(kind: &ExprType, order: Comparison, bound: f64) -> impl Iterator<Item = f64> {
+    let numbers =
+        Vec::from_iter(kind.enum_values().iter().filter_map(|name| Some(kind.enum_value(name)? as f64)));
+    let rank = numbers.iter().position(|number| *number == bound).unwrap_or(0) as f64;
+    let failing = Vec::from_iter(
+        (0..).zip(numbers).filter(|(own, _)| !order.holds(f64::from(*own), rank)).map(|(_, number)| number),
+    );
+    if failing.is_empty() { vec![MAX_ENUM_VALUES as f64] } else { failing }.into_iter()
 }
 
 pub(super) fn effect(

@@ -32,6 +32,7 @@ fn if_gives_any_type_and_reads_only_the_branch_that_it_takes() {
     assert_eq!(value("vec3", "if(yes, [1, 2, 3], nowhere)"), Value::from([1.0, 2.0, 3.0]));
     assert_eq!(value("vec3", "if(nothing > 0, [1, 2, 3], nowhere)"), Value::Unset);
     assert_eq!(value("{ type: enum, values: [calm, wary, mad] }", "if(yes, mad, calm)"), Value::Enum(2));
+    assert_eq!(value("bool", "if(yes, wary, mad) == mood"), Value::Bool(true));
     assert_eq!(value("bool", "if(not yes, calm, mood) == wary"), Value::Bool(true));
 }
 
@@ -67,4 +68,23 @@ fn an_enums_order_is_that_of_its_values_as_a_reload_has_left_them() {
     assert_eq!(game.step(), "start a");
     game.world.reload(&library(&["a", "b"], &asset("mad, calm, wary"))).unwrap();
     assert_eq!(game.step(), "stop a, start b");
+}
+
+#[test]
+fn a_plan_knows_an_enums_order() {
+    for (need, expected) in [
+        ("mood >= wary", "start stir"),
+        ("mood > wary", "start provoke"),
+        ("mood >= calm", "start strike"),
+        ("mood < calm", ""),
+    ] {
+        let actions = format!(
+            "strike: {{ needs: [{need}], gives: [won] }}, stir: {{ gives: [mood = wary] }}, provoke: {{ gives: [mood = mad], cost: 2 }}"
+        );
+        let keys = "keys: { won: bool, mood: { type: enum, values: [calm, wary, mad] } }";
+        let domain = format!(
+            "{keys}\ngoap: {{ main: {{ goals: {{ win: {{ want: [won] }} }}, actions: {{ {actions} }} }} }}"
+        );
+        assert_eq!(Game::new(&["strike", "stir", "provoke"], &domain).step(), expected, "{need}");
+    }
 }

@@ -106,3 +106,27 @@ fn the_place_is_for_one_candidate() {
         game.step();
     }
 }
+
+#[test]
+fn a_generated_point_stays_where_it_was_for_as_long_as_the_place_is_kept() {
+    for (ticks, action, x) in [(2, "dig", 5.0), (9, "walk", 105.0)] {
+        let mut game = Game::new(
+            &["stagger", "walk: { to: vec3 }", "dig: { at: vec3 }"],
+            "
+            keys: { hurt: bool, centre: { type: vec3, default: [0, 0, 0] } }
+            trees: { main: { priority: [{ while: hurt, do: stagger }, { run: work }] } }
+            utility:
+              work:
+                options:
+                  hole:
+                    for_each: spot in ring(centre, 5, 4)
+                    resume: 1
+                    sequence: [{ do: walk, with: { to: spot.position } }, { do: dig, with: { at: spot.position } }]",
+        );
+        game.reply("walk", 1, Outcome::Success);
+        game.steps(2);
+        game.set("centre", [100.0, 0.0, 0.0]);
+        assert_eq!(stagger(&mut game, ticks), format!("start {action}"));
+        assert_eq!(game.arguments(action), [[x, 0.0, 0.0].into()]);
+    }
+}

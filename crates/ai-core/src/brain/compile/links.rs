@@ -94,7 +94,8 @@ impl Compiler<'_> {
         }
         program.is_extended |= watches.reads_own_entity
             || !program.slot_watches.is_empty()
-            || !program.question_reads.is_empty();
+            || !program.question_reads.is_empty()
+            || (program.has_points && !program.bookmarks.is_empty());
         program.needs_upkeep |= program.is_extended;
     }
 

@@ -21,7 +21,6 @@ pub(crate) struct Compiler<'a> {
     pub fast_paths: bool,
     /// For each child of an op that aborts [`ByChild`](crate::brain::program::Aborts::ByChild): what that abort watches inside it.
     pub watched_inside: BTreeMap<OpIndex, Mask>,
-    bookmarks: BTreeMap<NodeId, Bookmark>,
     /// By strand.
     leaf_slots: Vec<LeafSlots>,
 }
@@ -45,8 +44,8 @@ impl<'a> Compiler<'a> {
     pub(super) fn new(nodes: &'a [Node], model: &'a Model, layout: &'a Layout, fast_paths: bool) -> Self {
         let program = Program { node_ops: vec![None; nodes.len()], ..Program::default() };
         let watches = WatchPlan::new(layout);
-        let (watched_inside, bookmarks, leaf_slots) = Default::default();
-        Self { model, nodes, layout, program, watches, fast_paths, watched_inside, bookmarks, leaf_slots }
+        let (watched_inside, leaf_slots) = Default::default();
+        Self { model, nodes, layout, program, watches, fast_paths, watched_inside, leaf_slots }
     }
 
     pub(super) fn root(&mut self) {
@@ -191,8 +190,9 @@ impl<'a> Compiler<'a> {
     /// That of a node with `resume`.
     pub(crate) fn bookmark(&mut self, node: NodeId) -> Option<Bookmark> {
         self.nodes[node.index()].data.rules().resume()?;
-        let bookmark = self.bookmarks.get(&node).copied().unwrap_or_else(|| Bookmark::new(self, node));
-        self.bookmarks.insert(node, bookmark);
+        let bookmark =
+            self.program.bookmarks.get(&node).copied().unwrap_or_else(|| Bookmark::new(self, node));
+        self.program.bookmarks.insert(node, bookmark);
         Some(bookmark)
     }
 

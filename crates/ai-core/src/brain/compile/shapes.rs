@@ -74,13 +74,6 @@ impl Shaper<'_, '_> {
         program.claims.last().is_some_and(|first| program.contains(self.index, *first))
     }
 
-    /// The same for one of its children, not counting that one's own gate.
-    pub(crate) fn has_claims_inside(&self, child: OpIndex) -> bool {
-        let program = &self.compiler.program;
-        let later = program.claims.partition_point(|gate| *gate > child);
-        program.claims[..later].last().is_some_and(|first| program.contains(child, *first))
-    }
-
     /// Whether anything inside it reads a question, or it has done so itself.
     pub(crate) fn has_questions(&self) -> bool {
         self.compiler.program.contains(self.index, self.compiler.watches.first_to_ask)

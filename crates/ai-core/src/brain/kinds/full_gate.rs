@@ -14,6 +14,8 @@ pub(crate) struct FullGateOp {
     gate: GateOp,
     pub lets: Box<[Named]>,
     pub claim: Box<[ClaimPart]>,
+    /// Whether it has a claim, and so has a node inside it.
+    nests_claims: bool,
     bookmark: Option<Bookmark>,
 }
 
@@ -43,6 +45,7 @@ pub(super) fn compile(gate: &Gate, compiler: &mut Compiler, node: NodeId) -> Ful
         gate: gate::compile(gate, compiler, node),
         lets,
         claim,
+        nests_claims: false,
         bookmark: compiler.bookmark(node),
     }
 }
@@ -51,6 +54,7 @@ impl Kind for FullGateOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
         let (mut shape, model) = (self.gate.shape(shaper), shaper.compiler.model);
         self.index = shaper.index;
+        self.nests_claims = !self.claim.is_empty() && shaper.has_claims();
         shape.reads.ahead |= shaper.values(self.lets.iter().map(|named| &named.formula));
         for part in &self.claim {
             let capacity = &model.slots[part.slot.index()].capacity;
@@ -92,6 +96,9 @@ impl Kind for FullGateOp {
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
+        if self.nests_claims {
+            thinker.claim_together(op.index)?;
+        }
         let (stream, resumes) = (thinker.stream(), self.resumes(thinker));
         if !resumes {
             self.forget_place(thinker);

@@ -36,6 +36,9 @@ impl Kind for ParallelOp {
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
+        if op.visit == Visit::Own && thinker.program.has_claims_inside(op.index) {
+            thinker.claim_together(op.index)?;
+        }
         for strand in &self.0 {
             thinker.set_cursor(*strand, Mode::Entering.at(thinker.program.strand(*strand).top));
             if thinker.has_firings() {

@@ -29,9 +29,8 @@ impl Bookmark {
     /// The ordinal of the child with which an entry would now begin, if it would resume.
     pub(crate) fn place(self, thinker: &Thinker) -> Option<u32> {
         let child = thinker.get(self.child).checked_sub(1)?;
-        (thinker.now < thinker.get(self.expires)
-            && thinker.get(self.candidates) == self.present_candidates(thinker))
-        .then_some(child)
+        (self.is_live(thinker) && thinker.get(self.candidates) == self.present_candidates(thinker))
+            .then_some(child)
     }
 
     /// Whether it holds a place, even one that would not serve now.
@@ -39,7 +38,12 @@ impl Bookmark {
         thinker.get(self.child) != 0
     }
 
-    pub(super) fn forget(self, thinker: &mut Thinker) {
+    /// Whether it holds one that has not expired, for whichever candidate.
+    pub(crate) fn is_live(self, thinker: &Thinker) -> bool {
+        thinker.now < thinker.get(self.expires)
+    }
+
+    pub(crate) fn forget(self, thinker: &mut Thinker) {
         // What a look from elsewhere sees of the node may change with this.
         if self.is_kept(thinker) {
             thinker.look_again();

@@ -24,9 +24,11 @@ pub(crate) use slots::*;
 pub(crate) use variable::*;
 pub(crate) use watch::*;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::brain::kinds::Bookmark;
 use crate::expr::Question;
 use crate::value::{KeyId, NodeId, SlotId, Value, VariableId};
 
@@ -56,6 +58,8 @@ pub(crate) struct Program {
     pub has_points: bool,
     /// By id, where the value of each name of a `let` is kept.
     pub lets: Vec<Slot<Value>>,
+    /// Of each node with `resume`.
+    pub bookmarks: BTreeMap<NodeId, Bookmark>,
     /// The gates that have a `claim`, last first.
     pub claims: Vec<OpIndex>,
     /// Each question with each op that reads it, in the order of their sites. A consideration counts as read by its option.
@@ -179,6 +183,20 @@ impl Program {
     pub(crate) fn is_active(&self, op: OpIndex, cursor: Cursor) -> bool {
         let is_outside = matches!(cursor.mode, Mode::Entering | Mode::Ended | Mode::Released | Mode::Done);
         cursor.mode != Mode::Idle && self.contains(op, cursor.op) && !(is_outside && cursor.op == op)
+    }
+
+    /// Whether anything inside the op has a `claim`, not counting its own gate. The ops inside must have their shapes.
+    pub(crate) fn has_claims_inside(&self, op: OpIndex) -> bool {
+        let later = self.claims.partition_point(|gate| *gate > op);
+        self.claims[..later].last().is_some_and(|first| self.contains(op, *first))
+    }
+
+    /// Those of the op's node and of all inside it.
+    pub(crate) fn bookmarks_in(&self, op: OpIndex) -> impl Iterator<Item = Bookmark> {
+        let later = self.bookmarks.range(self.op(op).node..);
+        later
+            .take_while(move |(node, _)| self.ops_of(**node).is_some_and(|(_, core)| self.contains(op, core)))
+            .map(|(_, bookmark)| *bookmark)
     }
 
     /// The bit for any change among the slot's holders.

@@ -93,7 +93,7 @@ impl Thinker<'_> {
         own.for_each(|variable| self.unpin(variable));
     }
 
-    /// Lets go of the points that were kept only for as long as their claims lingered.
+    /// Lets go of the points that were kept only for as long as their claims lingered, or a node could resume.
     pub(super) fn unpin_idle_points(&mut self) {
         let program = self.program;
         for variable in program.variables.iter().filter(|variable| variable.pin.is_some()) {
@@ -108,7 +108,8 @@ impl Thinker<'_> {
 
     fn unpin(&mut self, variable: &Variable) {
         let Some(pin) = variable.pin else { return };
-        if !self.get(pin.position).as_vec3().is_some_and(|point| self.lingers_at(point)) {
+        let may_resume = || self.program.bookmarks_in(variable.op).any(|bookmark| bookmark.is_live(self));
+        if !self.get(pin.position).as_vec3().is_some_and(|point| self.lingers_at(point) || may_resume()) {
             self.set_quietly(pin.position, Value::Unset);
         }
     }
@@ -117,6 +118,10 @@ impl Thinker<'_> {
     fn keep_candidate(&mut self, id: VariableId) {
         let variable = &self.program.variables[id.index()];
         if let Some((pin, position)) = variable.pin.and_then(|pin| Some((pin, self.point_of(id)?))) {
+            // Only one point is kept where it was.
+            if self.get(pin.index) != self.get(variable.hint) {
+                self.program.bookmarks_in(variable.op).for_each(|bookmark| bookmark.forget(self));
+            }
             self.set_quietly(pin.index, self.get(variable.hint));
             self.set_quietly(pin.position, position);
         }

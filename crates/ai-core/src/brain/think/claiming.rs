@@ -8,7 +8,7 @@ use super::{Flags, Flow, Notes, Parked, Phase, Reason, Request, StopReason, Thin
 use crate::brain::program::{Mode, OpIndex};
 use crate::brain::{Arena, Availability, Claimed, Leftover, Parting, Refusal, Stake, Standing, Target};
 use crate::expr::Expr;
-use crate::model::{ClaimPart, ClaimTarget};
+use crate::model::{ClaimPart, ClaimTarget, Outlook};
 use crate::value::{SlotId, ValueType};
 
 impl Thinker<'_> {
@@ -135,6 +135,23 @@ impl Thinker<'_> {
         self.rewind_stream(stream);
         seen.inspect_err(|_| self.extended().wants.clear())?;
         self.take_wants()
+    }
+
+    /// Before the op is entered: takes at once all the claims that it would come to. Two agents that took them one by one,
+    /// in opposite orders, could refuse each other in every tick.
+    #[inline(never)]
+    pub(crate) fn claim_together(&mut self, op: OpIndex) -> Flow<()> {
+        if self.program.op(op).links.searches {
+            return Ok(());
+        }
+        self.extended().wants.clear();
+        self.claim_ahead(|thinker| {
+            // The entry itself waits for whatever the look has lacked.
+            if !thinker.outlook(op, &mut ()).is_ok_and(Outlook::is_ready) {
+                thinker.extended().wants.clear();
+            }
+            Ok(())
+        })
     }
 
     /// Makes a choice in the middle of a look that may be gathering, without listing the claims of what loses.

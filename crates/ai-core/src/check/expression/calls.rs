@@ -101,7 +101,10 @@ impl Typer<'_> {
             }
             // A brain that needs arguments is also read with unset ones.
             Expr::Constant(unset) if unset.is_nan() => Term::leaf(term.expr, ExprType::Float),
-            Expr::Key(key) if declared(key).is_some() => self.fault(
+            _ if matches!(name.form, Form::Name(word) if self.locals.get(word).is_some()) && !matches!(term.expr, Expr::Key(_)) => {
+    self.fault(name.span.clone(), format!("`since` takes a key, so {} must be a parameter that every `run` gives a key, with no default", quoted(self.slice(name))))
+}
+Expr::Key(key) if declared(key).is_some() => self.fault(
                 name.span.clone(),
                 "`since` cannot follow an asked key, which changes only when it is read",
             ),

@@ -134,7 +134,11 @@ impl Typer<'_> {
     }
 
     pub(super) fn is_undeclared(&self, syntax: &Syntax) -> bool {
-        matches!(syntax.form, Form::Name(name) if self.locals.get(name).is_none() && self.symbols.get(name).is_none())
+        match (syntax.form, syntax.operands.as_slice()) {
+            (Form::Name(name), _) => self.locals.get(name).is_none() && self.symbols.get(name).is_none(),
+            (Form::Call("if"), [_, first, second]) => self.is_undeclared(first) && self.is_undeclared(second),
+            _ => false,
+        }
     }
 
     fn name(&mut self, name: &str, syntax: &Syntax, hint: &ExprType) -> Term {
@@ -181,6 +185,10 @@ impl Typer<'_> {
                 let scope = "its node's other decorators and what is inside that node";
                 self.fault(span, format!("`{name}` is given by a `let`, and can be read only by {scope}"))
             }
+            (_, _, "forever") => self.fault(
+                span,
+                "`forever` stands only after `wait`, `cooldown`, `resume`, `repeat` or `retry`, and alone",
+            ),
             _ if self.symbols.slots.contains_key(name) => self
                 .fault(span, format!("`{name}` is a slot; ask who holds it with `holder(ENTITY, {name})`")),
             // It may be a value of an enum whose own error has been reported.

@@ -20,10 +20,16 @@ const RESULTS: [(&str, bool); 2] = [("failure", false), ("success", true)];
 
 fn read(checker: &mut Checker, body: &Item, fields: Fields) -> Option<KindData> {
     let entries = checker.state_entries(body);
+    let mut nodes = Vec::new();
     for entry in entries {
-        checker.node(&entry.value, &["go"], Some(&entry.key));
+        nodes.push(checker.table.nodes.len());
+        if !checker.is_misplaced(entry) {
+            checker.node(&entry.value, &["go"], Some(&entry.key));
+        }
     }
-    checker.machine(entries, fields)
+    let machine = checker.machine(entries, fields)?;
+    checker.warn_of_lapses(&machine, entries, &nodes);
+    Some(KindData::States(machine))
 }
 
 impl Checker {
@@ -44,7 +50,7 @@ impl Checker {
 
     /// Comes once the states' nodes have been read.
     #[inline(never)]
-    fn machine(&mut self, entries: &[Entry], fields: Fields) -> Option<KindData> {
+    fn machine(&mut self, entries: &[Entry], fields: Fields) -> Option<Machine> {
         let places: Table<u32> = entries.iter().map(|entry| entry.name().to_owned()).zip(0..).collect();
         let mut is_sound = true;
         let mut transitions = |checker: &mut Self, list: Option<&Item>| -> Vec<Transition> {
@@ -66,12 +72,55 @@ impl Checker {
             self.reader.error(fields.item(), message);
         }
         let led_to: Vec<_> = machine.transitions().map(|transition| transition.destination).collect();
-        for (place, entry) in (0..).zip(entries).skip(1).filter(|_| is_sound) {
+        for (place, entry) in
+            (0..).zip(entries).skip(1).filter(|(_, entry)| is_sound && !is_field_of_machine(entry))
+        {
             if !led_to.contains(&Destination::State(place)) {
                 self.reader.warn(&entry.key, "this state can never be reached: no transition leads to it");
             }
         }
-        (!entries.is_empty()).then_some(KindData::States(machine))
+        (!entries.is_empty() && !entries.iter().any(is_field_of_machine)).then_some(machine)
+    }
+
+    /// Whether it is a field of the machine that is indented as a state, which is an error.
+    #[inline(never)]
+    fn is_misplaced(&mut self, entry: &Entry) -> bool {
+        if is_field_of_machine(entry) {
+            let message = match entry.name() {
+                "initial" => "a machine begins in its first state, and has no `initial`".to_owned(),
+                field => format!("`{field}` goes beside `states`, and not inside it"),
+            };
+            self.reader.error(&entry.key, message);
+        }
+        is_field_of_machine(entry)
+    }
+
+    /// `nodes` has each state's place in the table.
+    #[inline(never)]
+    fn warn_of_lapses(&mut self, machine: &Machine, entries: &[Entry], nodes: &[usize]) {
+        let node = |state: usize| self.table.nodes.get(nodes[state]);
+        let claim = |state| {
+            node(state).and_then(|it| it.decorators.gate.as_ref()).map_or(&[][..], |gate| &gate.claim)
+        };
+        for (from, state) in machine.states.iter().enumerate() {
+            for transition in state.go.iter().filter(|transition| transition.on.is_some()) {
+                let Destination::State(to) = transition.destination else { continue };
+                let is_kept = |part| {
+                    node(from)
+                        .and_then(|it| it.parent)
+                        .is_some_and(|it| self.table.is_claimed_around(it, part))
+                };
+                let lapses = to as usize != from
+                    && claim(to as usize).iter().any(|part| claim(from).contains(part) && !is_kept(part));
+                if let Some(entry) = entries[to as usize].value.entry("claim").filter(|_| lapses) {
+                    let message = format!(
+                        "{} releases this claim as it ends, and a rival may take it in between; put it on the machine",
+                        quoted(&state.name)
+                    );
+                    self.reader.warn(&entry.key, message);
+                }
+            }
+        }
     }
 
     fn transition(&mut self, item: &Item, places: &Table<u32>) -> Option<Transition> {
@@ -117,6 +166,12 @@ impl Checker {
         let values: Vec<_> = states.iter().filter_map(value).collect();
         (values.len() == states.len()).then_some((key, values))
     }
+}
+
+/// A state may have one of those names, but it is then a node.
+fn is_field_of_machine(entry: &Entry) -> bool {
+    let is_node = entry.value.is_null() || entry.value.as_mapping().is_some();
+    !is_node && (entry.name() == "initial" || SYNTAX.fields.contains(&entry.name()))
 }
 
 impl Machine {

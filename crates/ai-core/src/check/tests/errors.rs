@@ -191,7 +191,7 @@ fn mistakes_in_facts_and_effects() {
         ("needs: [armed or hurt]", "armed", "declare a belief"),
         ("needs: [coins < armed]", "armed", "expected a number"),
         ("needs: [hurt == true]", "hurt", "is a belief"),
-        ("needs: [stance > calm]", "stance", "for its order"),
+        ("needs: [armed > true]", "armed", "no order"),
         ("needs: armed", "armed", "expected a list"),
         ("needs: [health < 1,5]", "health", "decimal comma"),
         ("gives: [coins == 1]", "coins", "does not compare"),

@@ -22,6 +22,9 @@ fn mistakes_in_a_node() {
             ("states: { feast: }", "feast", "unknown action"),
             ("states: { eat: }, key: coins", "coins", "is an enum"),
             ("states: { eat: }, key: stance", "eat: }", "no value `eat`"),
+            ("states: { eat: , from_any: [] }", "from_any", "goes beside `states`"),
+            ("states: { initial: eat, eat: }", "initial", "its first state"),
+            ("do: eat, timeout: forever", "forever", "stands only after `wait`"),
             ("states: { eat: }, go: []", "go", "belongs only on a state"),
             ("selector: [do: eat], resume: 1", "resume", "`sequence` or `states`"),
             ("sequence: [do: eat], resume: forevr", "forevr", "`forever`?"),
@@ -87,7 +90,7 @@ fn mistakes_in_an_expression() {
             ("stance > bored", "bored", "unknown enum value"),
         ],
     );
-    let fact = "goap: { plan: { goals: { up: { want: [stance > calm] } }, actions: { eat: } } }";
+    let fact = "goap: { plan: { goals: { up: { want: [stance > stance] } }, actions: { eat: } } }";
     assert_one_error_each(&[
         (
             "keys: { angle: float }\nbeliefs: { b: 'angle(home, home, home) > 1' }",
@@ -96,7 +99,7 @@ fn mistakes_in_an_expression() {
         ),
         ("senses: { s: { sight: { radius: since(hit) } } }", "since", "cannot read `since`"),
         ("slots: { s: { capacity: since(hit) } }", "since", "it reads `since`"),
-        (fact, "stance", "declare a belief"),
+        (fact, "stance", "against one of its values"),
     ]);
 }
 

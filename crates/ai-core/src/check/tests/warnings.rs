@@ -138,3 +138,15 @@ fn a_state_or_a_replacement_that_has_no_effect() {
     assert_warns(&tree("sequence: [wait: forever, do: eat]"), "never succeeds", "do: eat");
     assert_warns(&tree("sequence: [states: { flee: }, do: eat]"), "never succeeds", "do: eat");
 }
+
+#[test]
+fn a_claim_that_lapses_between_two_states() {
+    let states = |cause| {
+        format!(
+            "states: {{ flee: {{ claim: target, go: [{{ {cause}, to: eat }}] }}, eat: {{ claim: [target] }} }}"
+        )
+    };
+    assert_warns(&tree(&states("on: success")), "put it on the machine", "claim: [");
+    assert_eq!(warnings(&tree(&states("after: 1"))), []);
+    assert_eq!(warnings(&tree(&format!("claim: target, {}", states("on: success")))), []);
+}

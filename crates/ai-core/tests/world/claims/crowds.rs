@@ -85,3 +85,22 @@ fn a_loser_does_not_wait_for_one_place_after_another() {
     }
     assert_eq!(game.ticks_of("start loaf"), [3]);
 }
+
+#[test]
+fn two_who_need_the_same_two_things_in_opposite_orders_take_turns() {
+    for main in [
+        "{ claim: left, sequence: [{ claim: right, do: eat }] }",
+        "{ ends: all, parallel: [{ claim: left, do: eat }, { claim: right, wait: 0.5 }] }",
+    ] {
+        let mut game = Game::new(
+            &["eat"],
+            &format!("keys: {{ left: entity, right: entity }}\ntrees: {{ main: {main} }}"),
+        );
+        for (agent, [left, right]) in [(game.agent, [8, 9]), (game.spawn("main"), [9, 8])] {
+            game.set_for(agent, "left", ai_core::EntityId(left));
+            game.set_for(agent, "right", ai_core::EntityId(right));
+        }
+        game.reply("eat", 2, ai_core::Outcome::Success);
+        assert_eq!(game.steps(10), "start eat, start eat 1, start eat, start eat 1", "{main}");
+    }
+}

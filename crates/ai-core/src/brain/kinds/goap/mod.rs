@@ -167,7 +167,7 @@ impl Kind for DomainOp {
         self.actions.iter_mut().for_each(|action| action.requires = required_actions(action.op, shaper));
         let inside = Inside::new(Acts, ByRank, [Hears; 2], Aborts::Throughout, Duties::CLEANS_UP);
         for (action, fixed_cost) in self.actions.iter_mut().zip(&mut self.fixed_costs) {
-            action.claims_inside = shaper.has_claims_inside(action.op);
+            action.claims_inside = shaper.compiler.program.has_claims_inside(action.op);
             *fixed_cost = if action.claims_inside { f64::NAN } else { *fixed_cost };
         }
         let reads = self.reads(shaper);

@@ -143,6 +143,14 @@ impl MachineOp {
             return Ok(self.take(thinker, due, Phase::Advance));
         }
         self.visit(thinker, state, Stage::Started);
+        // An abort was held up only in the state before.
+        thinker
+            .program
+            .op(self.index)
+            .links
+            .held
+            .into_iter()
+            .for_each(|held| thinker.set_quietly(held, false));
         if let Some((key, values)) = &self.key {
             thinker.write(*key, Value::Enum(values[state as usize]));
         }
