@@ -171,6 +171,12 @@ namespace Wily
         Let = 15,
         /// <summary>A node's cooldown for one candidate. Its number is its seconds left.</summary>
         Cooldown = 16,
+        /// <summary>An active machine's present state. Its number is the seconds since the machine arrived there.</summary>
+        State = 17,
+        /// <summary>A transition out of a machine's present state, and what holds it up. It is active if nothing does.</summary>
+        Transition = 18,
+        /// <summary>The child at which a node with `resume` would go on. Its number is the seconds left, unless that is forever.</summary>
+        Resume = 19,
     }
 
     /// <summary>One of WILY_AGENT_*.</summary>
@@ -376,6 +382,10 @@ namespace Wily
         Despawned = 15,
         /// <summary>The host took a claim above it, or its agent left the slot's group, or could not take the claim again.</summary>
         ClaimLost = 16,
+        /// <summary>A state machine above it took a transition.</summary>
+        Transition = 17,
+        /// <summary>Another branch ended its `parallel`, which has `ends: all` or `ends: any`.</summary>
+        ParallelEnded = 18,
     }
 
     /// <summary>One of WILY_OUTCOME_*.</summary>

@@ -121,7 +121,7 @@ fn a_transition_can_end_the_machine() {
     let states = "{ states: { a: { go: [{ if: x, finish: success }, { on: end, finish: failure }] } } }";
     let main = format!("{{ selector: [{{ sequence: [{states}, {{ do: b }}] }}, {{ do: c }}] }}");
     let [mut aborted, mut ended] = [machine(&main), machine(&main)];
-    (aborted.step(), ended.step());
+    assert_eq!([aborted.step(), ended.step()], ["start a"; 2]);
     aborted.set("x", true);
     ended.succeed("a");
     assert_eq!([aborted.step(), ended.step()], ["stop a, start b", "start c"]);
