@@ -19,7 +19,7 @@ BEYOND_A_SCHEMA = re.compile(
     r"unknown (key|belief|name|action|brain|cooldown|slot|team|attitude|sense|list|parameter|enum value|state)"
     r"|type mismatch|needs the argument|cannot be bound|a cycle of|is not a list|listed twice"
     r"|cannot be less than `radius`|low is above its high"
-    r"|claimed `at` a point|needs a `for_each`|`key` is an enum|for this state|cannot replace"
+    r"|claimed `at` a point|needs a `for_each`|`key` is an enum|for this state|cannot replace|cannot be written"
 )
 
 # Under these, the names are the author's, and what a value may be depends on how its name was declared.

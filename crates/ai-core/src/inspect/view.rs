@@ -210,6 +210,15 @@ impl<'w> AgentView<'w> {
         beliefs.collect()
     }
 
+    /// The names of the keys that a `since` follows, in its brain or in one that is set aside.
+    pub fn followed_keys(&self) -> impl Iterator<Item = &'w str> {
+        let (library, model) = (&self.world.library.0, self.model);
+        let aside =
+            self.agent.rare.as_ref().and_then(|rare| Some(library.program(rare.suspended.as_ref()?.brain)));
+        let followed = aside.into_iter().chain([self.program]).flat_map(|program| &program.followed);
+        followed.map(|followed| model.keys[followed.key.index()].name.as_str())
+    }
+
     fn is_bound(&self, expr: &Expr) -> bool {
         let program = self.program;
         match expr {

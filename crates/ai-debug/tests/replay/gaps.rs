@@ -143,6 +143,19 @@ fn a_trigger_fired_before_the_recording_is_unknown_to_a_brain_that_begins_to_rea
     assert_eq!(log.edited(&[HARMLESS]), "identical");
 }
 
+#[test]
+fn the_time_since_a_change_before_the_recording_is_known_only_if_the_recorded_brain_kept_it() {
+    let log = |asset: &str| {
+        let mut game = Game::new(asset);
+        game.set("health", 90.0);
+        game.step();
+        game.record(|_, _| {})
+    };
+    let edit = ("while: health < 25", "while: health < 25 and since(health) < 9");
+    assert_cannot_tell(&log(GUARD).edited(&[edit]), 1, "`since(health)`");
+    assert_eq!(log(&GUARD.replace(edit.0, edit.1)).edited(&[("< 9", "< 8")]), "identical");
+}
+
 const HARMLESS: (&str, &str) = ("25", "24");
 
 #[test]

@@ -89,7 +89,7 @@ impl Rival {
             let reason = "the log begins in the middle of a search, which these assets would begin again";
             Some(Parting::CannotTell(None, reason.into()))
         } else {
-            None
+            unknown_change(recorded, &world)
         };
         Ok(Self {
             world,
@@ -284,4 +284,15 @@ impl Rival {
 
 fn refused_call<T>(error: WorldError) -> Result<T, Parting> {
     Parting::cannot_tell(None, format!("the game made a call that these assets refuse: {error}"))
+}
+
+/// For an agent that is there as the log begins, and has a `since` only under the rival's assets.
+fn unknown_change(recorded: &World, rival: &World) -> Option<Parting> {
+    rival.agents().find_map(|agent| {
+        let (known, wanted) = (recorded.inspect(agent).ok()?, rival.inspect(agent).ok()?);
+        let key = wanted.followed_keys().find(|key| known.followed_keys().all(|known| known != *key))?;
+        let reason =
+            format!("these assets read `since({key})`, which may have changed before the recording began");
+        Some(Parting::CannotTell(Some(agent), reason))
+    })
 }
