@@ -10,14 +10,16 @@ from pathlib import Path
 
 import transcripts
 from generator.scripts import random_script
+from interpreter.agent import Agent
 from interpreter.host import play
 from interpreter.spec import CloseCallError, Spec
 from shrink import shrink
+from usage import Usage
 
 
-def difference(program: Path, script: Spec) -> str:
+def difference(program: Path, script: Spec, agent: Agent) -> str:
     """How the program's commands differ from the interpreter's. Empty if they do not."""
-    expected = transcripts.of_interpreter(play(script))
+    expected = transcripts.of_interpreter(agent)
     try:
         actual = transcripts.of_program(program, script)
     except transcripts.ProgramError as error:
@@ -45,12 +47,18 @@ def main() -> int:
     program = options.program.resolve()
 
     seeds = range(options.first, options.first + options.seeds)
-    differing = {seed: script for seed in seeds if difference(program, script := random_script(seed))}
+    usage, differing = Usage(), {}
+    for seed in seeds:
+        script = random_script(seed, usage.redraws)
+        usage.add(script, (agent := play(script)).events)
+        if difference(program, script, agent):
+            differing[seed] = script
+    print(*usage.lines(), sep="\n")
     if differing:
         seed, script = min(differing.items(), key=lambda item: len(json.dumps(item[1])))
         if options.shrink:
             script = shrink(script, partial(still_differs, program))
-        print(f"seed {seed}:\n{json.dumps(script)}\n{difference(program, script)}")
+        print(f"seed {seed}:\n{json.dumps(script)}\n{difference(program, script, play(script))}")
         print(f"differing seeds: {list(differing)}")
     print(f"{len(seeds) - len(differing)} passed, {len(differing)} failed")
     return 1 if differing else 0

@@ -23,6 +23,8 @@ def cuts(value: Any) -> Iterator[Any]:
                 rest = {name: item for name, item in value.items() if name != kind}
                 yield from children
                 yield from (rest | child for child in children)
+        if isinstance(states := value.get("states"), dict):
+            yield from ({name: item for name, item in state.items() if name != "go"} for state in states.values())
         for name in value:
             yield {other: item for other, item in value.items() if other != name}
         for name, item in value.items():

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from interpreter.spec import Spec
 
-from .dice import CANDIDATE, FLAGS, LIST, Dice
+from .dice import CANDIDATE, FLAGS, LIST, TRIGGERS, Dice
 from .trees import Trees
 
 CURVES = (
@@ -46,8 +46,10 @@ class Planners:
     def choice(self, for_each: bool, failure_odds: float) -> Spec:
         """The node of an option or of a GOAP action."""
         trees = replace(self.trees, other_brain=None, in_for_each=for_each)
-        body = trees.composite(self.dice.randint(3, 4)) if self.dice.odds(0.2) else trees.do(failure_odds)
-        return (FOR_EACH if for_each else {}) | body | trees.gate(0.12)
+        let, trees = trees.let(0.15)
+        nested = self.dice.odds(0.4 if self.dice.features & {"states", "resume", "ends"} else 0.2)
+        body = trees.composite(self.dice.randint(3, 4)) if nested else trees.do(failure_odds)
+        return (FOR_EACH if for_each else {}) | let | body | trees.gate(0.2 if self.dice.triggers else 0.12)
 
     def utility_set(self) -> Spec:
         dice = self.dice
@@ -57,15 +59,18 @@ class Planners:
             | dice.maybe(0.7, "every", [0, dice.seconds(), dice.seconds()])
             | dice.maybe(0.7, "retry_after", [dice.time_unit, dice.seconds()])
             | dice.maybe(0.5, "commitment", [0, 0.25, 1])
+            | ({"no_repeat": dice.randint(1, 3)} if dice.uses("no_repeat", 0.6) else {})
         )
 
     def option(self, weight: float) -> Spec:
         dice = self.dice
         for_each = dice.odds(0.4)
+        weights = [f"{weight} * {factor}" for factor in ("n", "(n - 1)", "if(a, 2, 1)", "min(x, 3)")]
+        weights += [f"{weight} * {CANDIDATE}.worth"] * for_each
         considerations = {f"c{index}": self.consideration(for_each) for index in range(dice.randint(0, 2))}
         return (
             self.choice(for_each, failure_odds=0.6 if for_each else 0.33)
-            | {"weight": weight}
+            | {"weight": dice.choice(weights) if dice.uses("expressions", 0.3) else weight}
             | ({"consider": considerations} if considerations else {})
             | dice.maybe(0.15, "tier", [1])
             | dice.maybe(0.25, "hold", [True])
@@ -75,7 +80,13 @@ class Planners:
         dice = self.dice
         sources: list[Spec] = [{"input": "n", "range": [0, 4]}] * 3 + [{"input": dice.choice(FLAGS)}] * 2
         sources += [{"input": dice.number(), "range": [-1, 4]}]
-        if for_each:
+        if dice.uses("triggers", 0.15):
+            sources = [{"input": dice.choice(TRIGGERS)}, {"input": f"not {dice.choice(TRIGGERS)}"}]
+        elif dice.uses("since", 0.3):
+            sources = [{"input": dice.since(), "range": dice.sample((0, dice.seconds() * 2), 2)}]
+        elif dice.uses("expressions", 0.3):
+            sources = [{"input": "n", "range": dice.sample((0, 4, "4 - n", "min(x, 5)", "if(c, 1, 3)"), 2)}]
+        elif for_each:
             sources += [{"input": f"{CANDIDATE}.worth", "range": [-2, 4]}] * 5
             sources += [{"input": f"distance(self, {CANDIDATE}.position)", "range": [6, 0]}] * 5
         return dice.choice(sources) | dice.maybe(0.6, "curve", CURVES)
@@ -93,7 +104,7 @@ class Planners:
                 apply = dice.odds(0.4 if rung is rungs[-1] else 0.7)
                 actions[f"to_{rung.key}_{way}"] = self.action(rung, below, costs.pop()) | {"apply": apply}
         wanted = [rungs[-1], *dice.sample(rungs[:-1], dice.randint(0, 1))]
-        watchable = [*FLAGS, *(rung.key for rung in rungs)]
+        watchable = [*FLAGS, *dice.triggers, *(rung.key for rung in rungs)]
         return (
             {"goals": {f"get_{rung.key}": self.goal(rung) for rung in wanted}, "actions": actions}
             | dice.maybe(0.5, "replan_on", lambda: dice.sample(watchable, dice.randint(1, 3)))

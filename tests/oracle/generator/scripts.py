@@ -1,27 +1,29 @@
 """Draws whole scripts."""
 
 import itertools
+from collections import Counter
 
 from interpreter.host import play
 from interpreter.spec import CloseCallError, Spec
 
-from .dice import BELIEFS, FLAGS, KEYS, LIST, Dice
+from .dice import FLAGS, LIST, Dice
 from .planners import Planners
 from .trees import Trees
 
 TICKS = 80
 
 
-def random_script(seed: int) -> Spec:
+def random_script(seed: int, redraws: Counter[str]) -> Spec:
     """A valid script, the same for the same seed, in which the manual settles every decision."""
     scripts = (draw_script(Dice(f"{seed}/{attempt}")) for attempt in itertools.count())
-    return next(script for script in scripts if is_clear_cut(script))
+    return next(script for script in scripts if is_clear_cut(script, redraws))
 
 
-def is_clear_cut(script: Spec) -> bool:
+def is_clear_cut(script: Spec, redraws: Counter[str]) -> bool:
     try:
         play(script)
-    except CloseCallError:
+    except CloseCallError as error:
+        redraws[str(error)] += 1
         return False
     return True
 
@@ -30,12 +32,12 @@ def draw_script(dice: Dice) -> Spec:
     """A plain tree, a tree that runs sets and domains, or a set or a domain alone."""
     trees = Trees(dice)
     planners = Planners(dice, trees)
-    if dice.odds(0.35):
+    if dice.odds(0.2 if dice.features else 0.35):
         root: Spec = {"run": planners.brain()}
     else:
         trees.other_brain = dice.choice((None, planners.brain))
         root = trees.node(dice.randint(5, 25), gate_odds=0.03)
-    asset = {"wily": 1, "keys": KEYS | planners.keys, "beliefs": BELIEFS, "actions": trees.actions}
+    asset = {"wily": 1, "keys": dice.keys() | planners.keys, "beliefs": dice.beliefs(), "actions": trees.actions}
     return {
         "assets": asset | {"trees": {"main": root}} | planners.sections,
         "brain": "main",
@@ -52,5 +54,9 @@ def draw_writes(dice: Dice, domain_keys: dict[str, str]) -> list[Spec]:
         keys = {key: dice.host_value(key) for key in dice.sample((*FLAGS, "n", "x", LIST), dice.randint(1, 2))}
         for key, kind in domain_keys.items():
             keys |= dice.maybe(0.2, key, [0, 0, 0, 1, 2, 3] if kind == "int" else [False, False, False, True])
+        for key in dice.modes:
+            keys |= dice.maybe(0.05, key, [dice.host_value(key)])
         writes.append({"tick": tick, "keys": keys})
-    return writes
+    for trigger in dice.triggers:
+        writes += [{"tick": tick, "keys": {trigger: True}} for tick in dice.sample(range(TICKS), dice.randint(4, 30))]
+    return sorted(writes, key=lambda write: write["tick"])

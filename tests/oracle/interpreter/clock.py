@@ -4,6 +4,8 @@ from fractions import Fraction
 
 from .values import Value, number
 
+FOREVER = 1e30  # seconds
+
 
 def microseconds(seconds: Value) -> int:
     """An unset or negative time is zero."""

@@ -15,7 +15,11 @@ from .values import COMPARISONS, Expression, Value, compare, to_float
 Arithmetic = Callable[..., float | None]
 
 SUMS: dict[str, Arithmetic] = {"+": operator.add, "-": operator.sub}
-PRODUCTS: dict[str, Arithmetic] = {"*": operator.mul, "/": lambda a, b: a / b if b else None}
+PRODUCTS: dict[str, Arithmetic] = {
+    "*": operator.mul,
+    "/": lambda a, b: a / b if b else None,
+    "%": lambda a, b: a % b if b else None,
+}
 FUNCTIONS: dict[str, Arithmetic] = {
     "min": min,
     "max": max,
@@ -67,6 +71,8 @@ class Scope:
             return self.local_names[name]
         if name in self.blackboard.values:
             return lambda: self.blackboard.values[name]
+        if self.blackboard.is_trigger(name):
+            return partial(self.blackboard.triggers.is_true, name)
         if self.blackboard.is_enum_value(name):
             return constant(name)
         others = {other: source for other, source in self.beliefs.items() if other != name}
@@ -151,6 +157,14 @@ class Parser:
             lookup(lists, name, "list")
             self.expect(")")
             return lambda: len(lists[name])
+        if function == "since":
+            blackboard, name = self.scope.blackboard, self.tokens.pop(0)
+            lookup(blackboard.declared, name, "key")
+            self.expect(")")
+            return partial(blackboard.changes.since, name)
         arguments = self.separated(",", self.disjunction)
         self.expect(")")
+        if function == "if":
+            condition, then, otherwise = arguments
+            return lambda: then() if condition() else otherwise()
         return arithmetic(lookup(FUNCTIONS, function, "function"), *arguments)

@@ -5,7 +5,6 @@ from collections import defaultdict
 
 from .agent import Agent, Ticket
 from .builder import build
-from .nodes.decorators import Loop
 from .spec import RESULTS, CloseCallError, Spec, allow
 
 
@@ -21,7 +20,7 @@ class Host:
     def __init__(self, script: Spec) -> None:
         allow(script, ("assets", "brain", "dt", "ticks", "host", "set"))
         self.script = script
-        self.brain = Loop.endless(build(script["assets"], script["brain"]))
+        self.brain = build(script["assets"], script["brain"])
         self.agent = self.brain.agent
         self.replies = {action: itertools.cycle(replies) for action, replies in script.get("host", {}).items()}
         self.due: defaultdict[int, list[tuple[Ticket, bool]]] = defaultdict(list)
@@ -48,7 +47,10 @@ class Host:
     def think(self, settling: bool) -> None:
         """Step or settle. Each start uses up a reply, even if it is then stopped."""
         known = len(self.agent.commands)
+        self.agent.triggers.begin_think(self.agent.clock.tick, settling)
+        self.agent.blackboard.changes.look()
         self.run_phases(settling)
+        self.agent.blackboard.changes.look()
         if any(owes_update() for owes_update in self.agent.tracked):
             raise CloseCallError("the Update for a brain's own write may come in this step or the next")
         for command in self.agent.commands[known:]:
@@ -59,10 +61,11 @@ class Host:
     def run_phases(self, settling: bool) -> None:
         """A settle tests only the aborts that are held up, as does each round after a step's first."""
         agent = self.agent
-        agent.watching = not settling
+        agent.watching = agent.before_aborts = not settling
         while True:
             agent.released = False
             self.brain.results()
+            agent.before_aborts = False
             self.brain.aborts()
             if not agent.released:
                 self.brain.advance()

@@ -4,6 +4,7 @@ import ctypes
 import math
 import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from .spec import Spec
@@ -22,6 +23,17 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+
+@dataclass(frozen=True)
+class Condition:
+    """An expression that is true or false, with the triggers that it names."""
+
+    read: Expression
+    triggers: frozenset[str]
+
+    def __call__(self) -> bool:
+        return bool(self.read())
 
 
 def to_float(exact: float) -> float | None:

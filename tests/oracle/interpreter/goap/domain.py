@@ -7,9 +7,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..nodes.node import Abort, Outlook, Parent, Status
+from ..nodes.chooser import Chooser
+from ..nodes.node import Abort, Outlook, Status
 from ..spec import CloseCallError
-from ..values import Expression, Value, Values, number
+from ..triggers import Names
+from ..values import Condition, Expression, Value, Values, number
 from .actions import Action, Step
 from .facts import Fact, Vocabulary, met
 from .plan import Plan
@@ -22,8 +24,8 @@ class Goal:
 
     want: list[Fact]
     priority: Expression
-    to_enter: Expression
-    to_stay: Expression
+    to_enter: Condition
+    to_stay: Condition
     last_turn: int = 0  # higher is more recent
     failed: set[Step] = field(default_factory=set)  # in its turn
 
@@ -33,13 +35,14 @@ class Goal:
 
 
 @dataclass(eq=False)
-class Domain(Parent):
+class Domain(Chooser):
     vocabulary: Vocabulary
     goals: list[Goal]
     actions: list[Action]
     replan_on: list[Expression]
     retry_after: int
     margin: float
+    triggers: Names  # those named anywhere in the domain
     goal: Goal | None = field(init=False)
     plan: Plan = field(init=False)
     planned_in: int | None = field(init=False)  # a tick
@@ -91,6 +94,8 @@ class Domain(Parent):
         return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal, under_way))), None)
 
     def adopt(self, goal: Goal, steps: list[Action]) -> Status:
+        if goal is not self.goal and self.agent.triggers.act_on(goal.to_enter.triggers):
+            self.agent.count("triggers: acted on by a goal")
         self.goal, self.plan, self.planned_in = goal, Plan(steps, self.watched()), self.agent.clock.tick
         return None
 
@@ -119,7 +124,7 @@ class Domain(Parent):
 
     def go_on(self) -> Status:
         status = None
-        while status is None and not self.running:
+        while status is None and self.is_between_children():
             if not self.plan.rest:
                 if self.goal and self.holds(self.goal.want):
                     return self.end_turn(self.goal)
@@ -179,8 +184,14 @@ class Domain(Parent):
             step.action.node.leave_out(self.retry_after)
             goal.failed.add(step)
         if goal_met or (result and not plan.rest):
-            return self.end_turn(goal)
+            return self.end_turn(goal) and self.conclude(True)
         return self.drop_plan() if failed or next_let_down else None
+
+    def answers(self, unseen: Names) -> bool:
+        return any(goal.to_enter.triggers & unseen for goal in self.unmet(None))
+
+    def listens_to(self) -> Names:
+        return self.triggers
 
     def due_abort(self) -> Abort | None:
         goal, under_way = self.goal, self.step if self.running else None

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..clock import microseconds
-from ..values import Expression
+from ..triggers import Names
+from ..values import Expression, number
 from .node import Abort, Decorator, Node, Outlook, Status
+from .rounds import Rounds
 
 
 @dataclass(eq=False)
@@ -55,33 +57,51 @@ class Loop(Decorator):
     """`repeat` and `retry`. It goes round on the results in `again_on`, at most once a tick."""
 
     again_on: tuple[bool, ...]
-    most_passes: float
+    count: Expression
+    rounds: Rounds
+    most_passes: float = field(default=math.inf, init=False)
     passes: int = field(default=0, init=False)
     pass_began: int | None = field(default=None, init=False)  # a tick
 
     @staticmethod
-    def endless(child: Node) -> "Loop":
+    def endless(child: Node, triggers: Names) -> "Loop":
         """What an agent does with its brain, and a `parallel` with a looping side branch."""
-        return Loop(child.agent, child, (True, False), math.inf)
+        return Loop(child.agent, child, (True, False), lambda: math.inf, Rounds(child.agent, triggers))
+
+    def allowed_passes(self) -> float:
+        count = number(self.count()) or 0
+        return count if count == math.inf else int(count)
 
     def outlook(self) -> Outlook:
+        if (most_passes := self.allowed_passes()) < 1:
+            return Outlook.of(True in self.again_on)
         inner = super().outlook()
         result = inner is not Outlook.FAIL
-        goes_round = inner is not Outlook.GOALS_MET and result in self.again_on and self.most_passes > 1
+        goes_round = inner is not Outlook.GOALS_MET and result in self.again_on and most_passes > 1
         return Outlook.START if goes_round else inner
 
     def enter(self) -> Status:
-        self.passes, self.pass_began = 0, None
-        return super().enter()
+        self.passes, self.pass_began, self.most_passes = 0, None, self.allowed_passes()
+        return super().enter() if self.most_passes >= 1 else True in self.again_on
 
     def go_on(self) -> Status:
-        if self.pass_began == self.agent.clock.tick:
-            return None
-        self.passes, self.pass_began = self.passes + 1, self.agent.clock.tick
-        return super().go_on()
+        status = None
+        while status is None and not self.running:
+            if not self.rounds.may_go_round(began_in_this_tick=self.pass_began == self.agent.clock.tick):
+                return None
+            self.passes, self.pass_began = self.passes + 1, self.agent.clock.tick
+            status = super().go_on()
+        return status
 
     def ended(self, result: bool) -> Status:
-        return None if result in self.again_on and self.passes < self.most_passes else result
+        if result not in self.again_on or self.passes >= self.most_passes:
+            return result
+        self.rounds.end_pass()
+        return None
+
+    def stop(self) -> None:
+        super().stop()
+        self.rounds.release()
 
 
 @dataclass(eq=False)

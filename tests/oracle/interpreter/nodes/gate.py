@@ -1,12 +1,15 @@
-"""The outermost layer of every authored node: `uninterruptible`, `if`, `while` and `cooldown`."""
+"""The outermost layer of every authored node: `let`, `uninterruptible`, `if`, `while` and `cooldown`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..clock import microseconds
 from ..failures import FailuresNow, Streak
-from ..values import Expression
+from ..triggers import Names
+from ..values import Condition, Expression
+from .let import Let
 from .node import Abort, Decorator, Outlook, Status
+from .resume import Resume
 
 
 @dataclass
@@ -24,16 +27,23 @@ class Cooldown:
 class Gate(Decorator):
     """It also answers a parent that asks whether the node is ready, or that leaves it out."""
 
-    to_enter: Expression
-    to_stay: Expression
+    let: Let
+    to_enter: Condition
+    to_stay: Condition
     cooldown: Cooldown
     uninterruptible: bool
+    resume: Resume
+    plain: bool
+    triggers: Names  # those named anywhere in the node
     failures: FailuresNow
     streak: Streak = field(init=False)  # of the last `do` that it started since its entry
     deferred: Status = field(default=None, init=False)
 
     def is_open(self) -> bool:
-        return bool(self.to_enter() and self.to_stay()) and self.agent.clock.now >= self.cooldown.over_at
+        if self.resume.applies():
+            return self.to_stay()
+        with self.let.trying(afresh=True):
+            return self.to_enter() and self.to_stay() and self.agent.clock.now >= self.cooldown.over_at
 
     def is_left_out(self) -> bool:
         return self.agent.clock.now < self.failures().left_out_until[self]
@@ -45,7 +55,10 @@ class Gate(Decorator):
         self.failures().left_out_until[self] = self.agent.clock.after(self.streak.backoff(retry_after))
 
     def outlook(self) -> Outlook:
-        return super().outlook() if self.is_open() else Outlook.FAIL
+        if not self.is_open():
+            return Outlook.FAIL
+        with self.let.trying(afresh=not self.resume.applies()):
+            return super().outlook()
 
     def is_shielded(self) -> bool:
         return self.uninterruptible or super().is_shielded()
@@ -64,11 +77,21 @@ class Gate(Decorator):
             self.streak = self.agent.started[-1]
         return status
 
+    def act_on(self, condition: Condition) -> None:
+        if self.agent.triggers.act_on(condition.triggers):
+            self.agent.count("triggers: acted on by a gate")
+
     def enter(self) -> Status:
         self.streak, self.deferred = Streak(), None
         if not self.is_open():
             return False
-        self.cooldown.reach("start", self.agent.clock.now)
+        self.act_on(self.to_stay)
+        if not self.resume.applies():
+            self.let.bind()
+            self.act_on(self.to_enter)
+            self.cooldown.reach("start", self.agent.clock.now)
+        elif self.let.values:
+            self.agent.count("resume: let kept")
         return self.noting_starts(super().enter)
 
     def results(self) -> Status:
@@ -80,10 +103,14 @@ class Gate(Decorator):
     def advance(self) -> Status:
         return self.defer(self.noting_starts(super().advance))
 
+    def listens_to(self) -> Names:
+        return self.to_stay.triggers
+
     def due_abort(self) -> Abort | None:
         return None if self.to_stay() else lambda: self.ended(False)
 
     def ended(self, result: bool) -> Status:
+        self.resume.forget()
         self.cooldown.reach("end", self.agent.clock.now)
         if result:
             self.cooldown.reach("success", self.agent.clock.now)
@@ -91,4 +118,4 @@ class Gate(Decorator):
 
     def stop(self) -> None:
         super().stop()
-        self.ended(False)
+        self.cooldown.reach("end", self.agent.clock.now)

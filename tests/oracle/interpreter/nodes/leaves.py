@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..agent import Ticket
 from ..clock import microseconds
 from ..failures import FailuresNow, Streak
-from ..values import Expression, Values, number
+from ..values import Condition, Expression, Values, number
 from .node import Node, Outlook, Status
 
 
@@ -25,19 +25,22 @@ class Write(Node):
 class Check(Node):
     """`check`, `finish` and `log`."""
 
-    condition: Expression
+    condition: Condition
 
     def outlook(self) -> Outlook:
-        return Outlook.of(bool(self.condition()))
+        return Outlook.of(self.condition())
+
+    def passes(self) -> bool:
+        if (passed := self.condition()) and self.agent.triggers.act_on(self.condition.triggers):
+            self.agent.count("triggers: acted on by a check or an until")
+        return passed
 
     def enter(self) -> Status:
-        return bool(self.condition())
+        return self.passes()
 
 
 @dataclass(eq=False)
-class Until(Node):
-    condition: Expression
-
+class Until(Check):
     def outlook(self) -> Outlook:
         return Outlook.PASS if self.condition() else Outlook.START
 
@@ -45,7 +48,7 @@ class Until(Node):
         return self.results()
 
     def results(self) -> Status:
-        return True if self.condition() else None
+        return True if self.passes() else None
 
 
 @dataclass(eq=False)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ..agent import Agent
+from ..triggers import Firings, Names
 
 Status = bool | None  # success, failure, or None while running
 Abort = Callable[[], Status]  # what follows once the running child is stopped
@@ -59,6 +60,7 @@ class Parent(Node):
 
     running: Node | None = field(default=None, init=False)
     held_up: bool = field(default=False, init=False)  # its abort waits for something uninterruptible
+    kept: Firings = field(default_factory=dict, init=False)  # for that abort
 
     @abstractmethod
     def go_on(self) -> Status:
@@ -71,11 +73,25 @@ class Parent(Node):
     def due_abort(self) -> Abort | None:
         return None
 
+    def is_between_children(self) -> bool:
+        return not self.running
+
+    def listens_to(self) -> Names:
+        """The triggers whose firings its abort keeps while it is held up."""
+        return Names()
+
+    def unseen(self) -> Names:
+        """The triggers with a firing that its abort has yet to have its turn with."""
+        return Names(self.kept) | Names(self.agent.triggers.fresh if self.agent.before_aborts else ())
+
     def take(self, status: Status) -> Status:
         if status is None:
             return None
         self.running = None
-        return self.ended(status)
+        self.agent.triggers.hand_over(self.kept)
+        status = self.ended(status)
+        self.kept = {}
+        return status
 
     def launch(self, child: Node) -> Status:
         self.running = child
@@ -84,7 +100,8 @@ class Parent(Node):
     def stop_child(self) -> None:
         if self.running:
             self.running.stop()
-        self.running = None
+        self.agent.triggers.hand_over(self.kept)
+        self.running, self.kept = None, {}
 
     def enter(self) -> Status:
         self.running, self.held_up = None, False
@@ -94,8 +111,15 @@ class Parent(Node):
         return self.take(self.running.results()) if self.running else None
 
     def aborts(self) -> Status:
-        abort = self.due_abort() if self.agent.watching or self.held_up else None
-        self.held_up = bool(abort and self.running and self.running.is_shielded())
+        triggers, abort = self.agent.triggers, None
+        if self.agent.watching or self.held_up:
+            with triggers.seeing(self.kept):
+                abort = self.due_abort()
+                kept = triggers.visible(self.listens_to()) if abort else {}
+            self.held_up = bool(abort and self.running and self.running.is_shielded())
+            if self.held_up and kept and not self.kept:
+                self.agent.count("triggers: kept by a held-up abort")
+            self.kept = kept
         if abort and not self.held_up:
             self.stop_child()
             return abort()
@@ -103,7 +127,7 @@ class Parent(Node):
 
     def advance(self) -> Status:
         status = self.take(self.running.advance()) if self.running else None
-        return self.go_on() if status is None and not self.running else status
+        return self.go_on() if status is None and self.is_between_children() else status
 
     def stop(self) -> None:
         self.stop_child()

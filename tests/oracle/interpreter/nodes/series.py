@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from ..triggers import Names
+from .chooser import Chooser
 from .gate import Gate
 from .node import Abort, Outlook, Parent, Status
+from .resume import Resume
 
 
 @dataclass(eq=False)
@@ -12,25 +15,26 @@ class Series(Parent):
 
     children: list[Gate]
     continues_on: bool
+    resume: Resume
     index: int = field(init=False)
     upcoming: int = field(init=False)
 
     def outlook(self) -> Outlook:
         continuing = (Outlook.PASS, Outlook.GOALS_MET) if self.continues_on else (Outlook.FAIL,)
         goals_met = False
-        for child in self.children:
+        for child in self.children[self.resume.first_child() :]:
             if (outlook := child.outlook()) not in continuing:
                 break
             goals_met |= outlook is Outlook.GOALS_MET
         return Outlook.GOALS_MET if goals_met and outlook is Outlook.PASS else outlook
 
     def enter(self) -> Status:
-        self.upcoming = 0
+        self.upcoming = self.resume.use()
         return super().enter()
 
     def go_on(self) -> Status:
         status = None
-        while status is None and not self.running:
+        while status is None and self.is_between_children():
             self.index = self.upcoming
             status = self.try_child()
         return status
@@ -42,9 +46,13 @@ class Series(Parent):
         self.upcoming = self.index + 1
         return None if result is self.continues_on and self.upcoming < len(self.children) else result
 
+    def stop(self) -> None:
+        super().stop()
+        self.resume.keep(self.upcoming)
+
 
 @dataclass(eq=False)
-class Priority(Series):
+class Priority(Series, Chooser):
     """A selector over the children that are ready, in which an earlier one takes over."""
 
     retry_after: int
@@ -59,10 +67,27 @@ class Priority(Series):
         child = self.children[self.index]
         if not result and child.is_ready():
             child.leave_out(self.retry_after)
-        return super().ended(result)
+        status = super().ended(result)
+        if status is None and self.kept:
+            self.answers(self.unseen())
+        return None if status is None else self.conclude(status)
+
+    def answers(self, unseen: Names) -> bool:
+        first = self.first_ready()
+        if first is None or not self.children[first].triggers & unseen:
+            return False
+        self.take_over(first)
+        return True
+
+    def first_ready(self) -> int | None:
+        """Of the children before the present one."""
+        return next((index for index in range(self.index) if self.children[index].is_ready()), None)
+
+    def listens_to(self) -> Names:
+        return Names().union(*(child.triggers for child in self.children[: self.index]))
 
     def due_abort(self) -> Abort | None:
-        first = next((index for index in range(self.index) if self.children[index].is_ready()), None)
+        first = self.first_ready()
         return None if first is None else lambda: self.take_over(first)
 
     def take_over(self, index: int) -> Status:

@@ -64,11 +64,12 @@ class Consideration:
     """One input, mapped to a factor. An unset input gives zero."""
 
     input: Expression
-    low: float
-    high: float
+    low: Expression
+    high: Expression
     curve: Curve
 
     def factor(self) -> float:
-        if (raw := number(self.input())) is None:
+        raw, low, high = number(self.input()), number(self.low()), number(self.high())
+        if raw is None or low is None or high is None or low == high:
             return 0
-        return clamp_to_unit(self.curve(clamp_to_unit((raw - self.low) / (self.high - self.low))))
+        return clamp_to_unit(self.curve(clamp_to_unit((raw - low) / (high - low))))

@@ -8,6 +8,8 @@ from ..failures import LONGEST_BACKOFF
 from ..nodes.gate import Gate
 from ..spec import CloseCallError
 from ..targets import Target, Targets
+from ..triggers import Names
+from ..values import Expression, number
 from .curves import Consideration
 
 CLOSE = 0.001  # the fraction by which two scores must differ for rounding not to matter
@@ -54,9 +56,10 @@ class Option:
     node: Gate
     targets: Targets
     considerations: list[Consideration]
-    weight: float
+    weight: Expression
     tier: int
     hold: bool
+    triggers: Names  # those that scoring it or looking ahead into it could come to
 
     def bids(self, running: Choice | None, commitment: float) -> list[Bid]:
         """A bid for each target that is not vetoed."""
@@ -68,9 +71,12 @@ class Option:
     def bid(self, choice: Choice, running: bool, commitment: float) -> Bid | None:
         with self.targets.trying(choice.target):
             factors = [consideration.factor() for consideration in self.considerations]
-            if 0 in factors or not (running or self.node.is_ready()):
+            weight = number(self.weight())
+            if weight is None or 0 in factors or not (running or self.node.is_ready()):
                 return None
-        return Bid(choice, running, self.has_failed(choice.target), self.weight * (1 + commitment * running), factors)
+        return Bid(
+            choice, running, self.has_failed(choice.target), max(0, weight) * (1 + commitment * running), factors
+        )
 
     def has_failed(self, target: Target) -> bool:
         return target is not None and self.node.agent.clock.now < self.targets.failures[target].passed_over_until

@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass, field
 
-from ..nodes.node import Abort, Outlook, Parent, Status
+from ..nodes.chooser import Chooser
+from ..nodes.node import Abort, Outlook, Status
+from ..triggers import Names
 from .options import Bid, Choice, Option, highest
 
 
 @dataclass(eq=False)
-class UtilitySet(Parent):
+class UtilitySet(Chooser):
     """The decision at each interval is a takeover. The one after a failure is made in phase 3."""
 
     options: list[Option]
     every: int
     commitment: float
     retry_after: int
+    no_repeat: int
+    recent: list[Option] = field(default_factory=list, init=False)  # the last that it started
     chosen: Choice | None = field(init=False)
     due: int = field(init=False)
 
@@ -26,6 +30,8 @@ class UtilitySet(Parent):
     def best(self) -> Choice | None:
         """The option that would win without the failed candidates has its own failed ones passed over."""
         bids = self.bids(self.chosen)
+        running = self.chosen.option if self.chosen else None
+        bids = [bid for bid in bids if bid.choice.option is running or bid.choice.option not in self.recent] or bids
         if unfailed := highest([bid for bid in bids if not bid.has_failed]):
             bids = [bid for bid in bids if not (bid.has_failed and bid.choice.option is unfailed.choice.option)]
         best = highest(bids)
@@ -42,16 +48,21 @@ class UtilitySet(Parent):
 
     def go_on(self) -> Status:
         status = None
-        while status is None and not self.running:
+        while status is None and self.is_between_children():
             if not self.chosen:
                 self.decide(self.best())
             if not self.chosen:
                 return False
             option, target = self.chosen
             option.targets.choose(target)
+            self.starting(option)
             status = self.launch(option.node)
         self.keep_target()
         return status
+
+    def starting(self, option: Option) -> None:
+        self.agent.triggers.act_on(self.listens_to())
+        self.recent = [option, *(other for other in self.recent if other is not option)][: self.no_repeat]
 
     def advance(self) -> Status:
         status = super().advance()
@@ -66,18 +77,36 @@ class UtilitySet(Parent):
     def ended(self, result: bool) -> Status:
         assert self.chosen
         if result:
-            for option in self.options:
-                option.targets.forgive()
-            return True
+            return self.conclude(True)
         self.chosen.option.fail(self.retry_after)
         self.chosen = None
         return None
 
+    def conclude(self, result: bool) -> Status:
+        if status := super().conclude(result):
+            for option in self.options:
+                option.targets.forgive()
+        return status
+
+    def answers(self, unseen: Names) -> bool:
+        best = self.best()
+        if best is None or best == self.chosen or not best.option.triggers & unseen:
+            return False
+        self.chosen = None
+        return True
+
+    def listens_to(self) -> Names:
+        return Names().union(*(option.triggers for option in self.options))
+
     def due_abort(self) -> Abort | None:
-        if not self.running or self.agent.clock.now < self.due:
+        on_time = self.held_up or self.agent.clock.now >= self.due
+        fired = Names(self.agent.triggers.visible(self.listens_to()))
+        if not self.running or not (on_time or fired):
             return None
         best = self.best()
         if best != self.chosen:
+            if not on_time:
+                self.agent.count("triggers: made a set change its choice")
             return lambda: self.decide(best)
         self.decide(best)
         return None

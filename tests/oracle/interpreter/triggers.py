@@ -1,0 +1,88 @@
+"""Which firings each part of a brain sees."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from .spec import CloseCallError
+
+Names = frozenset[str]
+Firings = dict[str, int]  # for each trigger, the tick of its latest firing
+
+
+def merged(*several: Firings) -> Firings:
+    return dict(sorted(item for firings in several for item in firings.items()))
+
+
+@dataclass
+class Branch:
+    """The whole brain or a branch of a `parallel`, for one think."""
+
+    kept: Firings = field(default_factory=dict)  # from earlier thinks, by a part whose turn has now come
+    doubtful: set[str] = field(default_factory=set)  # kept inside a `parallel` that is over
+    acted_on: set[str] = field(default_factory=set)
+
+
+class Triggers:
+    def __init__(self) -> None:
+        self.fired: set[str] = set()  # for the next step
+        self.fresh: Firings = {}  # this step's
+        self.coming = Names()  # in a settle, those that were fired before it
+        self.branch = Branch()  # the one that is having its turn
+        self.branches: dict[object, Branch] = {}
+        self.acted: set[str] = set()  # on which, in this think and in any branch
+
+    def begin_think(self, tick: int, settling: bool) -> None:
+        self.fresh, self.branch, self.branches, self.acted = {}, Branch(), {}, set()
+        if not settling:
+            self.fresh, self.fired = dict.fromkeys(self.fired, tick), set()
+        self.coming = Names(self.fired)
+
+    def visible(self, names: Names) -> Firings:
+        firings = {name: tick for name, tick in merged(self.branch.kept, self.fresh).items() if name in names}
+        if names & self.branch.doubtful - set(firings):
+            raise CloseCallError("what follows a parallel may see a firing that a branch of it kept")
+        return firings
+
+    def is_true(self, name: str) -> bool:
+        return bool(self.visible(Names([name])))
+
+    def act_on(self, names: Names) -> Firings:
+        """Act on those of the triggers that have fired, and return their firings."""
+        firings = self.visible(names)
+        self.branch.acted_on.update(firings)
+        self.acted.update(firings)
+        return firings
+
+    def not_acted_on(self, names: Names) -> Firings:
+        return self.visible(names - self.branch.acted_on)
+
+    def hand_over(self, kept: Firings) -> None:
+        """Show kept firings to the rest of this branch's think."""
+        self.branch.kept = merged(self.branch.kept, kept)
+        self.acted -= set(kept)
+        self.branch.acted_on -= set(kept)
+
+    @contextmanager
+    def seeing(self, kept: Firings) -> Iterator[None]:
+        """Test an abort, which sees this step's firings and those that it kept itself."""
+        outer, self.branch = self.branch, Branch(kept)
+        yield
+        self.branch = outer
+
+    def fork(self, nodes: Iterable[object]) -> None:
+        for node in nodes:
+            self.branches[node] = Branch(self.branch.kept, set(self.branch.doubtful), set(self.branch.acted_on))
+
+    @contextmanager
+    def inside(self, node: object) -> Iterator[None]:
+        """Give a parallel's branch its turn. What it acts on, the branch around it has acted on."""
+        outer, self.branch = self.branch, self.branches.setdefault(node, Branch())
+        yield
+        outer.acted_on |= self.branch.acted_on
+        self.branch = outer
+
+    def join(self, nodes: Iterable[object]) -> None:
+        for node in nodes:
+            branch = self.branches.get(node, Branch())
+            self.branch.doubtful |= {*branch.kept, *branch.doubtful}
