@@ -51,6 +51,9 @@ class Planners:
         body = trees.composite(self.dice.randint(3, 4)) if nested else trees.do(failure_odds)
         return (FOR_EACH if for_each else {}) | let | body | trees.gate(0.2 if self.dice.triggers else 0.12)
 
+    def on_trigger(self, odds: float) -> Spec:
+        return {"if": self.dice.choice(TRIGGERS)} if self.dice.uses("triggers", odds) else {}
+
     def utility_set(self) -> Spec:
         dice = self.dice
         weights = dice.sample(range(3, 17), dice.randint(2, 4))
@@ -74,6 +77,7 @@ class Planners:
             | ({"consider": considerations} if considerations else {})
             | dice.maybe(0.15, "tier", [1])
             | dice.maybe(0.25, "hold", [True])
+            | self.on_trigger(0.25)
         )
 
     def consideration(self, for_each: bool) -> Spec:
@@ -103,7 +107,7 @@ class Planners:
                 below = rungs[level - 1] if level and (way == 0 or dice.odds(0.5)) else None
                 apply = dice.odds(0.4 if rung is rungs[-1] else 0.7)
                 actions[f"to_{rung.key}_{way}"] = self.action(rung, below, costs.pop()) | {"apply": apply}
-        wanted = [rungs[-1], *dice.sample(rungs[:-1], dice.randint(0, 1))]
+        wanted = [rungs[-1], *dice.sample(rungs[:-1], dice.uses("triggers", 0.6) or dice.randint(0, 1))]
         watchable = [*FLAGS, *dice.triggers, *(rung.key for rung in rungs)]
         return (
             {"goals": {f"get_{rung.key}": self.goal(rung) for rung in wanted}, "actions": actions}
@@ -122,6 +126,7 @@ class Planners:
     def action(self, rung: Rung, below: Rung | None, cost: int) -> Spec:
         dice = self.dice
         needs, gives = rung.bounds + [dice.choice(FLAGS)] * dice.odds(0.25), [rung.gain]
+        needs += [dice.choice(TRIGGERS)] * dice.uses("triggers", 0.05)
         if below:
             needs, gives = [*needs, below.fact], gives + [below.loss] * dice.odds(0.4)
         for_each = dice.odds(0.25)
@@ -134,4 +139,5 @@ class Planners:
             {"want": [rung.fact], "priority": dice.choice((1, 1, 2, 2, "n"))}
             | dice.maybe(0.2, "if", dice.condition)
             | dice.maybe(0.3, "while", dice.condition)
+            | self.on_trigger(0.3)
         )

@@ -32,11 +32,15 @@ def draw_script(dice: Dice) -> Spec:
     """A plain tree, a tree that runs sets and domains, or a set or a domain alone."""
     trees = Trees(dice)
     planners = Planners(dice, trees)
-    if dice.odds(0.2 if dice.features else 0.35):
+    if dice.odds(0.25 if dice.features else 0.35):
         root: Spec = {"run": planners.brain()}
+        if dice.uses("triggers", 0.6):
+            root = {"sequence": [root, trees.do()]}  # shows whether it ends
     else:
         trees.other_brain = dice.choice((None, planners.brain))
         root = trees.node(dice.randint(5, 25), gate_odds=0.03)
+    if dice.uses("resume", 0.6) or dice.uses("triggers", 0.2):
+        root = trees.interrupted(root)
     asset = {"wily": 1, "keys": dice.keys() | planners.keys, "beliefs": dice.beliefs(), "actions": trees.actions}
     return {
         "assets": asset | {"trees": {"main": root}} | planners.sections,

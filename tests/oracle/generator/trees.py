@@ -7,7 +7,7 @@ from typing import Any
 
 from interpreter.spec import Spec
 
-from .dice import CANDIDATE, MODE_TYPE, MODES, Dice
+from .dice import CANDIDATE, MODE_TYPE, MODES, TRIGGERS, Dice
 from .machines import Machines
 
 
@@ -75,6 +75,8 @@ class Trees:
             kind = "states"
         elif dice.uses("ends", 0.15):
             kind = "parallel"
+        elif dice.uses("resume", 0.25):
+            kind = "sequence"
         cuts = sorted(dice.sample(range(1, size - 1), min(size - 2, dice.randint(1, 3))))
         gate_odds = 0.3 if kind == "priority" else 0.1
         children = [self.node(high - low, gate_odds) for low, high in pairwise([0, *cuts, size - 1])]
@@ -107,6 +109,12 @@ class Trees:
         if "resume" in body:
             gate_odds = max(gate_odds, 0.2)
         return let | body | inside.gate(gate_odds) | inside.decorators()
+
+    def interrupted(self, node: Spec) -> Spec:
+        """The node below a branch that takes over now and then."""
+        dice = self.dice
+        cause = dice.choice(TRIGGERS) if dice.uses("triggers", 0.8) else self.condition()
+        return {"priority": [self.do() | {"if": cause, "cooldown": dice.seconds()}, node]}
 
     def let(self, odds: float) -> tuple[Spec, "Trees"]:
         """Perhaps a `let`, and what draws the rest of its node."""

@@ -31,7 +31,6 @@ class Blackboard:
         elif key["type"] == "trigger":
             if value:
                 self.triggers.fired.add(name)
-                self.changes.mark(name)
         else:
             self.values[name] = convert(value, key)
 

@@ -14,7 +14,6 @@ from .goap.actions import Action
 from .goap.domain import Domain, Goal
 from .goap.facts import Vocabulary
 from .mentions import triggers_in_sight, triggers_named
-from .nodes.chooser import Chooser
 from .nodes.decorators import Finally, Loop, Result, Service, Timeout
 from .nodes.gate import Cooldown, Gate
 from .nodes.leaves import Check, Do, Until, Wait, Write
@@ -49,20 +48,7 @@ def build(asset: Spec, brain: str) -> Node:
     blackboard = Blackboard(asset.get("keys", {}), clock, triggers)
     scope = Scope(blackboard, asset.get("beliefs", {}))
     builder = Builder(asset, Agent(blackboard, clock, triggers), scope, lambda: failures, lambda: None)
-    return Loop.endless(bare(builder.brain(brain)), builder.named({"run": brain}))
-
-
-def bare(node: Node) -> Node:
-    inner = node
-    while True:
-        if isinstance(inner, Chooser):
-            inner.restarts = True
-        if isinstance(inner, Result) or (isinstance(inner, Gate) and inner.plain):
-            inner = inner.child
-        elif type(inner) is Series and len(inner.children) == 1:
-            inner = inner.children[0]
-        else:
-            return node
+    return Loop.endless(builder.brain(brain), builder.named({"run": brain}))
 
 
 def retry_after(spec: Spec) -> int:
@@ -155,7 +141,8 @@ class Builder:
                 inside = [
                     {name: spec[name]} for name in (*LEAVES, *COMPOSITES, *KIND_FIELDS, "services") if name in spec
                 ]
-                node = bare(node) if spec[loop] == "forever" and again_on else node
+                if again_on and spec[loop] == "forever":
+                    node.note_endless_loop()
                 node = Loop(agent, node, (again_on,), count, Rounds(agent, self.named(inside)))
         if "result" in spec:
             node = Result(agent, node, *lookup(NEW_RESULTS, spec["result"], "result"))
@@ -216,7 +203,7 @@ class Builder:
 
     def branch(self, spec: Spec) -> Node:
         node = self.node(spec, ("loop",))
-        return Loop.endless(bare(node), node.triggers) if spec.get("loop") else node
+        return Loop.endless(node, node.triggers) if spec.get("loop") else node
 
     def machine(self, spec: Spec, resume: Resume) -> Machine:
         states = {name: State(name, self.node(state, ("go",), name)) for name, state in spec["states"].items()}

@@ -1,5 +1,7 @@
 """When each key last changed, for `since`."""
 
+from collections.abc import Iterable
+
 from .clock import FOREVER, Clock
 from .values import Value, Values, to_float
 
@@ -10,15 +12,12 @@ class Changes:
         self.found = dict(values)
         self.changed_at: dict[str, int] = {}
 
-    def mark(self, name: str) -> None:
-        self.changed_at[name] = self.clock.now
-
-    def look(self) -> None:
+    def look(self, fired: Iterable[str] = ()) -> None:
         """Find the new values. This is done before and after each think, so a value that is put back is missed."""
+        self.changed_at |= dict.fromkeys(fired, self.clock.now)
         for name, value in self.values.items():
             if value != self.found[name]:
-                self.found[name] = value
-                self.mark(name)
+                self.found[name], self.changed_at[name] = value, self.clock.now
 
     def since(self, name: str) -> Value:
         if self.values.get(name) != self.found.get(name):

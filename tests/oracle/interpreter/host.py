@@ -48,7 +48,7 @@ class Host:
         """Step or settle. Each start uses up a reply, even if it is then stopped."""
         known = len(self.agent.commands)
         self.agent.triggers.begin_think(self.agent.clock.tick, settling)
-        self.agent.blackboard.changes.look()
+        self.agent.blackboard.changes.look(self.agent.triggers.fresh)
         self.run_phases(settling)
         self.agent.blackboard.changes.look()
         if any(owes_update() for owes_update in self.agent.tracked):

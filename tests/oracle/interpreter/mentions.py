@@ -19,7 +19,7 @@ def triggers_named(asset: Spec, part: Any) -> Names:
         return triggers_named(asset, [beliefs[word] for word in words if word in beliefs]) | named
     if isinstance(part, dict):
         brains = [asset.get(section, {}).get(part.get("run")) for section in BRAIN_SECTIONS]
-        return triggers_named(asset, [*part.values(), *brains, *part.get("set", ()), *part.get("finally", ())])
+        return triggers_named(asset, [*part.values(), *brains])
     if isinstance(part, list):
         return Names().union(*(triggers_named(asset, item) for item in part))
     return Names()
@@ -56,8 +56,6 @@ def may_pass(asset: Spec, node: Spec) -> bool:
 def triggers_in_sight(asset: Spec, node: Spec) -> Names:
     """Those that scoring an option, or looking ahead into a node, could come to."""
     named = triggers_named(asset, [node.get(field) for field in ("consider", "weight", "let", "if", "while")])
-    if "services" in node:
-        return named
     transitions = [node.get("from_any"), [state.get("go") for state in node.get("states", {}).values()]]
     named |= triggers_named(asset, [node.get("check"), node.get("until"), transitions])
     for child in children(asset, node):

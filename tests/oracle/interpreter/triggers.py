@@ -30,10 +30,10 @@ class Triggers:
         self.coming = Names()  # in a settle, those that were fired before it
         self.branch = Branch()  # the one that is having its turn
         self.branches: dict[object, Branch] = {}
-        self.acted: set[str] = set()  # on which, in this think and in any branch
+        self.acted = False  # in this think, in any branch
 
     def begin_think(self, tick: int, settling: bool) -> None:
-        self.fresh, self.branch, self.branches, self.acted = {}, Branch(), {}, set()
+        self.fresh, self.branch, self.branches, self.acted = {}, Branch(), {}, False
         if not settling:
             self.fresh, self.fired = dict.fromkeys(self.fired, tick), set()
         self.coming = Names(self.fired)
@@ -51,7 +51,7 @@ class Triggers:
         """Act on those of the triggers that have fired, and return their firings."""
         firings = self.visible(names)
         self.branch.acted_on.update(firings)
-        self.acted.update(firings)
+        self.acted |= bool(firings)
         return firings
 
     def not_acted_on(self, names: Names) -> Firings:
@@ -60,8 +60,6 @@ class Triggers:
     def hand_over(self, kept: Firings) -> None:
         """Show kept firings to the rest of this branch's think."""
         self.branch.kept = merged(self.branch.kept, kept)
-        self.acted -= set(kept)
-        self.branch.acted_on -= set(kept)
 
     @contextmanager
     def seeing(self, kept: Firings) -> Iterator[None]:

@@ -90,6 +90,9 @@ class Domain(Chooser):
         unmet = (goal for goal in allowed if not self.holds(goal.want))
         return sorted(unmet, key=lambda goal: (-goal.rank(), goal.last_turn))
 
+    def better_than(self, goal: Goal) -> list[Goal]:
+        return [other for other in self.unmet(goal) if other.rank() > goal.rank() + self.margin]
+
     def first_plan(self, goals: list[Goal], under_way: Step | None = None) -> tuple[Goal, list[Action]] | None:
         return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal, under_way))), None)
 
@@ -165,7 +168,23 @@ class Domain(Chooser):
             if effect.name in blackboard.values:
                 blackboard.write(effect.name, effect.result(blackboard.values[effect.name]))
 
+    def is_finishing(self, result: bool) -> bool:
+        """Whether the action that has ended succeeded, and was the plan's last or has met the goal."""
+        assert self.goal
+        return result and (not self.plan.rest or self.holds(self.goal.want))
+
     def ended(self, result: bool) -> Status:
+        return self.conclude_or_wait(result) if self.is_finishing(result) else self.take_result(result)
+
+    def conclude(self, result: bool) -> Status:
+        assert self.goal
+        interrupted = self.unseen() and self.first_plan(self.better_than(self.goal))
+        status = self.take_result(result)
+        if interrupted:
+            self.agent.count("triggers: outlasted a domain's action")
+        return None if interrupted else status
+
+    def take_result(self, result: bool) -> Status:
         assert self.goal
         goal, step, plan = self.goal, self.step, self.plan
         if result:
@@ -184,11 +203,8 @@ class Domain(Chooser):
             step.action.node.leave_out(self.retry_after)
             goal.failed.add(step)
         if goal_met or (result and not plan.rest):
-            return self.end_turn(goal) and self.conclude(True)
+            return self.end_turn(goal)
         return self.drop_plan() if failed or next_let_down else None
-
-    def answers(self, unseen: Names) -> bool:
-        return any(goal.to_enter.triggers & unseen for goal in self.unmet(None))
 
     def listens_to(self) -> Names:
         return self.triggers
@@ -199,8 +215,7 @@ class Domain(Chooser):
             return None
         if not goal.to_stay():
             return self.drop_goal
-        better = [other for other in self.unmet(goal) if other.rank() > goal.rank() + self.margin]
-        if found := self.first_plan(better, under_way):
+        if found := self.first_plan(self.better_than(goal), under_way):
             return self.switch_to(*found, under_way)
         if self.watched() == self.plan.watched:
             return None

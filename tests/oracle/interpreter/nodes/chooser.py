@@ -1,4 +1,4 @@
-"""What a `priority`, a utility set and a domain have in common."""
+"""What a `priority`, a set, a domain and a machine share: a firing outlasts the child that it was to displace."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, field
@@ -9,25 +9,29 @@ from .node import Parent, Status
 
 @dataclass(eq=False)
 class Chooser(Parent):
-    """A firing outlasts the child that it was to displace."""
-
-    put_off: Status = field(default=None, init=False)  # its result, while it waits for the step that sees a firing
+    put_off: Status = field(default=None, init=False)  # a child's result, until the step that sees a firing
     restarts: bool = field(default=False, init=False)  # it is all that an endless loop runs
 
     @abstractmethod
-    def answers(self, unseen: Names) -> bool:
-        """With its child ended, turn to the branch that one of the firings calls for, if there is any."""
-
     def conclude(self, result: bool) -> Status:
-        """End with a child's result, unless a firing outlasts that child."""
-        listened_to = Names() if self.restarts else self.listens_to()
-        if (unseen := self.unseen() & listened_to) and self.answers(unseen):
-            self.agent.count(f"triggers: outlasted the child of a {type(self).__name__}")
-            return None
-        if self.agent.triggers.coming & listened_to:
-            self.put_off = result
-            return None
-        return result
+        """Take a child's result, unless a firing calls for something else."""
+
+    def note_endless_loop(self) -> None:
+        self.restarts = True
+
+    def heeded(self) -> Names:
+        """The triggers that can outlast its child. There is no need where a loop goes straight round to it."""
+        return Names() if self.restarts and not self.agent.triggers.branch.acted_on else self.listens_to()
+
+    def unseen(self) -> Names:
+        """Those of them with a firing that its abort has yet to have its turn with."""
+        return self.heeded() & {*self.kept, *(self.agent.triggers.fresh if self.agent.before_aborts else ())}
+
+    def conclude_or_wait(self, result: bool) -> Status:
+        if not self.agent.triggers.coming & self.heeded():
+            return self.conclude(result)
+        self.put_off = result
+        return None
 
     def enter(self) -> Status:
         self.put_off = None
@@ -36,6 +40,9 @@ class Chooser(Parent):
     def results(self) -> Status:
         if self.put_off is None:
             return super().results()
+        if not self.agent.before_aborts:
+            return None
+        self.agent.count("triggers: an end in a settle waited for the step")
         result, self.put_off = self.put_off, None
         return self.conclude(result)
 

@@ -42,6 +42,9 @@ class Result(Decorator):
     on_success: bool
     on_failure: bool
 
+    def note_endless_loop(self) -> None:
+        self.child.note_endless_loop()
+
     def outlook(self) -> Outlook:
         inner = super().outlook()
         if inner is Outlook.START or (inner is Outlook.GOALS_MET and self.on_success):
@@ -66,6 +69,7 @@ class Loop(Decorator):
     @staticmethod
     def endless(child: Node, triggers: Names) -> "Loop":
         """What an agent does with its brain, and a `parallel` with a looping side branch."""
+        child.note_endless_loop()
         return Loop(child.agent, child, (True, False), lambda: math.inf, Rounds(child.agent, triggers))
 
     def allowed_passes(self) -> float:

@@ -33,11 +33,15 @@ class Gate(Decorator):
     cooldown: Cooldown
     uninterruptible: bool
     resume: Resume
-    plain: bool
+    plain: bool  # it has none of this layer's decorators
     triggers: Names  # those named anywhere in the node
     failures: FailuresNow
     streak: Streak = field(init=False)  # of the last `do` that it started since its entry
     deferred: Status = field(default=None, init=False)
+
+    def note_endless_loop(self) -> None:
+        if self.plain:
+            self.child.note_endless_loop()
 
     def is_open(self) -> bool:
         if self.resume.applies():

@@ -53,6 +53,10 @@ class Node(ABC):
         """Whether something uninterruptible is running here."""
         return False
 
+    def note_endless_loop(self) -> None:
+        """Learn, as the brain is built, that it is all that an endless loop runs."""
+        return
+
 
 @dataclass(eq=False)
 class Parent(Node):
@@ -80,18 +84,12 @@ class Parent(Node):
         """The triggers whose firings its abort keeps while it is held up."""
         return Names()
 
-    def unseen(self) -> Names:
-        """The triggers with a firing that its abort has yet to have its turn with."""
-        return Names(self.kept) | Names(self.agent.triggers.fresh if self.agent.before_aborts else ())
-
     def take(self, status: Status) -> Status:
         if status is None:
             return None
         self.running = None
         self.agent.triggers.hand_over(self.kept)
-        status = self.ended(status)
-        self.kept = {}
-        return status
+        return self.ended(status)
 
     def launch(self, child: Node) -> Status:
         self.running = child
@@ -104,7 +102,7 @@ class Parent(Node):
         self.running, self.kept = None, {}
 
     def enter(self) -> Status:
-        self.running, self.held_up = None, False
+        self.running, self.held_up, self.kept = None, False, {}
         return self.go_on()
 
     def results(self) -> Status:

@@ -19,9 +19,13 @@ class Series(Parent):
     index: int = field(init=False)
     upcoming: int = field(init=False)
 
+    def note_endless_loop(self) -> None:
+        if len(self.children) == 1:
+            self.children[0].note_endless_loop()
+
     def outlook(self) -> Outlook:
         continuing = (Outlook.PASS, Outlook.GOALS_MET) if self.continues_on else (Outlook.FAIL,)
-        goals_met = False
+        outlook, goals_met = Outlook.PASS, False
         for child in self.children[self.resume.first_child() :]:
             if (outlook := child.outlook()) not in continuing:
                 break
@@ -52,7 +56,7 @@ class Series(Parent):
 
 
 @dataclass(eq=False)
-class Priority(Series, Chooser):
+class Priority(Chooser, Series):
     """A selector over the children that are ready, in which an earlier one takes over."""
 
     retry_after: int
@@ -68,16 +72,14 @@ class Priority(Series, Chooser):
         if not result and child.is_ready():
             child.leave_out(self.retry_after)
         status = super().ended(result)
-        if status is None and self.kept:
-            self.answers(self.unseen())
-        return None if status is None else self.conclude(status)
+        return None if status is None else self.conclude_or_wait(status)
 
-    def answers(self, unseen: Names) -> bool:
-        first = self.first_ready()
-        if first is None or not self.children[first].triggers & unseen:
-            return False
-        self.take_over(first)
-        return True
+    def conclude(self, result: bool) -> Status:
+        unseen = self.unseen()
+        if unseen and (first := self.first_ready()) is not None and self.children[first].triggers & unseen:
+            self.agent.count("triggers: outlasted a priority's child")
+            return self.take_over(first)
+        return result
 
     def first_ready(self) -> int | None:
         """Of the children before the present one."""

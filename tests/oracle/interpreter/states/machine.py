@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from ..nodes.node import Abort, Outlook, Parent, Status
+from ..nodes.chooser import Chooser
+from ..nodes.node import Abort, Outlook, Status
 from ..nodes.resume import Resume
 from ..nodes.rounds import Rounds
 from ..triggers import Names
@@ -12,7 +13,7 @@ from .transitions import Position, State, Transition
 
 
 @dataclass(eq=False)
-class Machine(Parent):
+class Machine(Chooser):
     """With no state running, it is waiting to arrive or to go round."""
 
     states: list[State]
@@ -23,6 +24,9 @@ class Machine(Parent):
     spent: set[tuple[str, int]] = field(default_factory=set, init=False)  # firings, even from an earlier entry
     position: Position = field(init=False)
     arrived: bool = field(init=False)
+
+    def note_endless_loop(self) -> None:
+        """A machine would lose its state, so it heeds firings there too."""
 
     def outlook(self) -> Outlook:
         return look_ahead(Position(self.agent, self.from_any, self.states[self.resume.first_child()], set(self.spent)))
@@ -44,7 +48,7 @@ class Machine(Parent):
 
     def go_on(self) -> Status:
         position, status = self.position, None
-        while status is None and not self.running:
+        while status is None and self.is_between_children():
             visited = position.has_visited(position.state)
             if self.arrived:
                 if not self.rounds.may_go_round(began_in_this_tick=visited):
@@ -52,8 +56,11 @@ class Machine(Parent):
                 self.agent.count("states: went round")
             elif visited:
                 self.agent.count("states: waited to arrive")
+                self.rounds.end_pass()
+                self.rounds.may_go_round(began_in_this_tick=True)
                 return None
             else:
+                self.rounds.release()
                 position.arrive()
             if transition := position.due_now(self.agent.count):
                 status = self.follow(transition, "in going round" if self.arrived else "in passing through")
@@ -77,6 +84,9 @@ class Machine(Parent):
         return transition if transition and transition.condition.triggers & unseen else None
 
     def ended(self, result: bool) -> Status:
+        return self.conclude_or_wait(result)
+
+    def conclude(self, result: bool) -> Status:
         if transition := self.called_for():
             return self.follow(transition, "for a firing that outlasted the state")
         if transition := self.position.due(result, self.agent.count):

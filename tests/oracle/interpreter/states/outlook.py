@@ -22,7 +22,7 @@ def look_ahead(position: Position) -> Outlook:
             succeeded = outlook is not Outlook.FAIL
             transition = position.due(succeeded, ignore) or (None if succeeded else position.due(None, ignore))
             if not transition:
-                return Outlook.START if succeeded else Outlook.FAIL
+                return Outlook.START if outlook is Outlook.PASS else outlook
         if (result := position.follow(transition)) is not None:
             return Outlook.GOALS_MET if result and goals_met else Outlook.of(result)
     return Outlook.START

@@ -44,7 +44,13 @@ class Position:
         return [*self.from_any, *self.state.go]
 
     def live_triggers(self) -> Names:
-        return Names().union(*(each.condition.triggers for each in self.transitions() if None in each.on))
+        """Those that the live transitions and their targets' gates name."""
+        live = [each for each in self.transitions() if None in each.on]
+        gates = [each.target.node for each in live if isinstance(each.target, State)]
+        conditions = [each.condition for each in live] + [
+            part for gate in gates for part in (gate.to_enter, gate.to_stay)
+        ]
+        return Names().union(*(condition.triggers for condition in conditions))
 
     def has_visited(self, target: State | bool) -> bool:
         return isinstance(target, State) and self.visited_in.get(target) == self.agent.clock.tick

@@ -77,23 +77,20 @@ class UtilitySet(Chooser):
     def ended(self, result: bool) -> Status:
         assert self.chosen
         if result:
-            return self.conclude(True)
+            return self.conclude_or_wait(True)
         self.chosen.option.fail(self.retry_after)
         self.chosen = None
         return None
 
     def conclude(self, result: bool) -> Status:
-        if status := super().conclude(result):
-            for option in self.options:
-                option.targets.forgive()
-        return status
-
-    def answers(self, unseen: Names) -> bool:
-        best = self.best()
-        if best is None or best == self.chosen or not best.option.triggers & unseen:
-            return False
-        self.chosen = None
-        return True
+        unseen = self.unseen()
+        if unseen and (best := self.best()) and best != self.chosen and best.option.triggers & unseen:
+            self.agent.count("triggers: outlasted an option")
+            self.chosen = None
+            return None
+        for option in self.options:
+            option.targets.forgive()
+        return result
 
     def listens_to(self) -> Names:
         return Names().union(*(option.triggers for option in self.options))
