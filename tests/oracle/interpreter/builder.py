@@ -13,7 +13,7 @@ from .failures import Failures, FailuresNow
 from .goap.actions import Action
 from .goap.domain import Domain, Goal
 from .goap.facts import Vocabulary
-from .mentions import triggers_in_sight, triggers_named
+from .mentions import triggers_in_choice, triggers_in_sight, triggers_named
 from .nodes.decorators import Finally, Loop, Result, Service, Timeout
 from .nodes.gate import Cooldown, Gate
 from .nodes.leaves import Check, Do, Until, Wait, Write
@@ -271,7 +271,8 @@ class Builder:
             replan_on=[self.scope.compile(name) for name in spec.get("replan_on", [])],
             retry_after=retry_after(spec),
             margin=spec.get("margin", 0),
-            triggers=self.named(spec),
+            rounds=Rounds(self.agent, self.named(spec)),
+            in_choice=triggers_in_choice(self.asset, spec),
         )
 
     def goal(self, spec: Spec, vocabulary: Vocabulary) -> Goal:

@@ -63,3 +63,12 @@ def triggers_in_sight(asset: Spec, node: Spec) -> Names:
         if "sequence" in node and "resume" not in node and not may_pass(asset, child):
             break
     return named
+
+
+def triggers_in_choice(asset: Spec, domain: Spec) -> Names:
+    """Those that choosing among a domain's goals could come to."""
+    if len(domain["goals"]) < 2:
+        return Names()
+    actions = domain["actions"].values()
+    named = triggers_named(asset, [domain["goals"], [[each.get("needs"), each.get("cost")] for each in actions]])
+    return named.union(*(triggers_in_sight(asset, action) for action in actions))

@@ -61,6 +61,9 @@ class Triggers:
         """Show kept firings to the rest of this branch's think."""
         self.branch.kept = merged(self.branch.kept, kept)
 
+    def drop_kept(self) -> None:
+        self.branch.kept, self.branch.doubtful = {}, set()
+
     @contextmanager
     def seeing(self, kept: Firings) -> Iterator[None]:
         """Test an abort, which sees this step's firings and those that it kept itself."""
@@ -70,7 +73,7 @@ class Triggers:
 
     def fork(self, nodes: Iterable[object]) -> None:
         for node in nodes:
-            self.branches[node] = Branch(self.branch.kept, set(self.branch.doubtful), set(self.branch.acted_on))
+            self.branches[node] = Branch(self.branch.kept, set(self.branch.doubtful))
 
     @contextmanager
     def inside(self, node: object) -> Iterator[None]:

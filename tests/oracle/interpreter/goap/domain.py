@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from ..nodes.chooser import Chooser
 from ..nodes.node import Abort, Outlook, Status
+from ..nodes.rounds import Rounds
 from ..spec import CloseCallError
 from ..triggers import Names
 from ..values import Condition, Expression, Value, Values, number
@@ -42,7 +43,8 @@ class Domain(Chooser):
     replan_on: list[Expression]
     retry_after: int
     margin: float
-    triggers: Names  # those named anywhere in the domain
+    rounds: Rounds
+    in_choice: Names  # the triggers that could make one goal interrupt another
     goal: Goal | None = field(init=False)
     plan: Plan = field(init=False)
     planned_in: int | None = field(init=False)  # a tick
@@ -97,7 +99,7 @@ class Domain(Chooser):
         return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal, under_way))), None)
 
     def adopt(self, goal: Goal, steps: list[Action]) -> Status:
-        if goal is not self.goal and self.agent.triggers.act_on(goal.to_enter.triggers):
+        if self.agent.triggers.act_on(goal.to_enter.triggers):
             self.agent.count("triggers: acted on by a goal")
         self.goal, self.plan, self.planned_in = goal, Plan(steps, self.watched()), self.agent.clock.tick
         return None
@@ -123,7 +125,12 @@ class Domain(Chooser):
 
     def enter(self) -> Status:
         self.goal, self.plan, self.planned_in, self.missed = None, Plan([], []), None, set()
+        self.rounds.reset()
         return super().enter()
+
+    def results(self) -> Status:
+        self.rounds.begin_think()
+        return super().results()
 
     def go_on(self) -> Status:
         status = None
@@ -132,6 +139,7 @@ class Domain(Chooser):
                 if self.goal and self.holds(self.goal.want):
                     return self.end_turn(self.goal)
                 if self.planned_in == self.agent.clock.tick:
+                    self.rounds.wait()
                     return None
                 if self.goal and self.goal.failed and self.search(self.goal, self.goal.failed) is None:
                     self.end_turn(self.goal)
@@ -206,8 +214,11 @@ class Domain(Chooser):
             return self.end_turn(goal)
         return self.drop_plan() if failed or next_let_down else None
 
+    def heeded(self) -> Names:
+        return super().heeded() & self.in_choice
+
     def listens_to(self) -> Names:
-        return self.triggers
+        return self.rounds.triggers
 
     def due_abort(self) -> Abort | None:
         goal, under_way = self.goal, self.step if self.running else None

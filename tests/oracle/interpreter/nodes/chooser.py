@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 
 from ..triggers import Names
-from .node import Parent, Status
+from .node import Abort, Parent, Status
 
 
 @dataclass(eq=False)
@@ -29,9 +29,20 @@ class Chooser(Parent):
 
     def conclude_or_wait(self, result: bool) -> Status:
         if not self.agent.triggers.coming & self.heeded():
-            return self.conclude(result)
+            return self.conclude_now(result)
         self.put_off = result
         return None
+
+    def conclude_now(self, result: bool) -> Status:
+        self.agent.triggers.hand_over(self.kept)
+        status = self.conclude(result)
+        self.kept = {}
+        return status
+
+    def land(self, abort: Abort) -> Status:
+        """What the displaced child was about to see is over."""
+        self.agent.triggers.drop_kept()
+        return super().land(abort)
 
     def enter(self) -> Status:
         self.put_off = None
@@ -44,7 +55,7 @@ class Chooser(Parent):
             return None
         self.agent.count("triggers: an end in a settle waited for the step")
         result, self.put_off = self.put_off, None
-        return self.conclude(result)
+        return self.conclude_now(result)
 
     def aborts(self) -> Status:
         return super().aborts() if self.put_off is None else None

@@ -86,7 +86,12 @@ class Loop(Decorator):
 
     def enter(self) -> Status:
         self.passes, self.pass_began, self.most_passes = 0, None, self.allowed_passes()
+        self.rounds.reset()
         return super().enter() if self.most_passes >= 1 else True in self.again_on
+
+    def results(self) -> Status:
+        self.rounds.begin_think()
+        return super().results()
 
     def go_on(self) -> Status:
         status = None
@@ -102,10 +107,6 @@ class Loop(Decorator):
             return result
         self.rounds.end_pass()
         return None
-
-    def stop(self) -> None:
-        super().stop()
-        self.rounds.release()
 
 
 @dataclass(eq=False)

@@ -114,7 +114,7 @@ class Gate(Decorator):
         return None if self.to_stay() else lambda: self.ended(False)
 
     def ended(self, result: bool) -> Status:
-        self.resume.forget()
+        self.resume.ended()
         self.cooldown.reach("end", self.agent.clock.now)
         if result:
             self.cooldown.reach("success", self.agent.clock.now)
@@ -122,4 +122,5 @@ class Gate(Decorator):
 
     def stop(self) -> None:
         super().stop()
+        self.resume.stopped_from_above()
         self.cooldown.reach("end", self.agent.clock.now)

@@ -88,8 +88,9 @@ class Parent(Node):
         if status is None:
             return None
         self.running = None
+        status = self.ended(status)
         self.agent.triggers.hand_over(self.kept)
-        return self.ended(status)
+        return status
 
     def launch(self, child: Node) -> Status:
         self.running = child
@@ -119,9 +120,12 @@ class Parent(Node):
                 self.agent.count("triggers: kept by a held-up abort")
             self.kept = kept
         if abort and not self.held_up:
-            self.stop_child()
-            return abort()
+            return self.land(abort)
         return self.take(self.running.aborts()) if self.running else None
+
+    def land(self, abort: Abort) -> Status:
+        self.stop_child()
+        return abort()
 
     def advance(self) -> Status:
         status = self.take(self.running.advance()) if self.running else None

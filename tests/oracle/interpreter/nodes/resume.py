@@ -24,6 +24,7 @@ class Resume:
     seconds: Expression | None
     target: Callable[[], Target]
     place: Place | None = field(default=None, init=False)
+    stopped_at: Place | None = field(default=None, init=False)  # until it is known who stopped the composite
 
     def applies(self) -> bool:
         place = self.place
@@ -45,9 +46,12 @@ class Resume:
 
     def keep(self, child: int) -> None:
         if self.seconds:
-            self.place = Place(child, self.agent.clock.now + microseconds(self.seconds()), self.target())
+            self.stopped_at = Place(child, self.agent.clock.now + microseconds(self.seconds()), self.target())
 
-    def forget(self) -> None:
-        if self.place:
+    def stopped_from_above(self) -> None:
+        self.place, self.stopped_at = self.stopped_at, None
+
+    def ended(self) -> None:
+        if self.stopped_at:
             self.agent.count("resume: place lost to its own while or timeout")
-        self.place = None
+        self.stopped_at = None

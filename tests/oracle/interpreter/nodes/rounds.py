@@ -1,35 +1,49 @@
-"""When a loop may go round."""
+"""Waiting for the next tick, as a loop, a machine or a domain does."""
 
 from dataclasses import dataclass, field
 
 from ..agent import Agent
-from ..triggers import Firings, Names
+from ..triggers import Firings, Names, merged
 
 
 @dataclass
 class Rounds:
     agent: Agent
-    triggers: Names  # those named inside the loop
+    triggers: Names  # those named inside the node
     just_ended: bool = field(default=False, init=False)
-    put_off_in: int | None = field(default=None, init=False)  # a tick
+    waiting_in: int | None = field(default=None, init=False)  # a tick
     kept: Firings = field(default_factory=dict, init=False)
+
+    def reset(self) -> None:
+        self.just_ended, self.waiting_in, self.kept = False, None, {}
 
     def end_pass(self) -> None:
         self.just_ended = True
 
     def may_go_round(self, began_in_this_tick: bool) -> bool:
         """A pass that ends in a think that acts on a trigger is followed in the next tick."""
-        triggers, tick = self.agent.triggers, self.agent.clock.tick
-        if self.just_ended and triggers.acted:
-            self.put_off_in, self.kept = tick, triggers.not_acted_on(self.triggers)
-            self.agent.count("triggers: kept by a loop" if self.kept else "triggers: a loop was put off")
-        self.just_ended = False
-        if began_in_this_tick or self.put_off_in == tick:
-            return False
-        self.release()
-        return True
+        just_ended, self.just_ended = self.just_ended, False
+        if began_in_this_tick or self.waiting_in == self.agent.clock.tick:
+            self.wait()
+        elif just_ended and self.agent.triggers.acted:
+            self.agent.count("triggers: a loop was put off")
+            self.keep_firings()
+        else:
+            return True
+        return False
 
-    def release(self) -> None:
-        """The loop goes round, or is stopped."""
-        self.agent.triggers.hand_over(self.kept)
-        self.just_ended, self.put_off_in, self.kept = False, None, {}
+    def wait(self) -> None:
+        """Wait after having had a turn in this tick."""
+        if self.agent.triggers.branch.acted_on:
+            self.keep_firings()
+
+    def keep_firings(self) -> None:
+        if firings := self.agent.triggers.not_acted_on(self.triggers):
+            self.agent.count("triggers: kept for the next tick")
+        self.waiting_in, self.kept = self.agent.clock.tick, merged(self.kept, firings)
+
+    def begin_think(self) -> None:
+        """In the next tick, the branch sees what was kept."""
+        if self.waiting_in not in (None, self.agent.clock.tick):
+            self.agent.triggers.hand_over(self.kept)
+            self.reset()

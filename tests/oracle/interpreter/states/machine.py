@@ -35,7 +35,12 @@ class Machine(Chooser):
         self.agent.count("states: entered")
         self.position = Position(self.agent, self.from_any, self.states[self.resume.use()], self.spent)
         self.arrived = False
+        self.rounds.reset()
         return super().enter()
+
+    def results(self) -> Status:
+        self.rounds.begin_think()
+        return super().results()
 
     def follow(self, transition: Transition, how: str) -> Status:
         self.agent.count(f"states: taken {how}")
@@ -56,11 +61,9 @@ class Machine(Chooser):
                 self.agent.count("states: went round")
             elif visited:
                 self.agent.count("states: waited to arrive")
-                self.rounds.end_pass()
-                self.rounds.may_go_round(began_in_this_tick=True)
+                self.rounds.wait()
                 return None
             else:
-                self.rounds.release()
                 position.arrive()
             if transition := position.due_now(self.agent.count):
                 status = self.follow(transition, "in going round" if self.arrived else "in passing through")
@@ -111,5 +114,4 @@ class Machine(Chooser):
 
     def stop(self) -> None:
         super().stop()
-        self.rounds.release()
         self.resume.keep(self.states.index(self.position.state))
