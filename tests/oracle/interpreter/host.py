@@ -68,6 +68,7 @@ class Host:
             agent.before_aborts = False
             self.brain.aborts()
             if not agent.released:
+                agent.triggers.moving_on = True
                 self.brain.advance()
             if not agent.released:
                 return

@@ -18,7 +18,8 @@ def merged(*several: Firings) -> Firings:
 class Branch:
     """The whole brain or a branch of a `parallel`, for one think."""
 
-    kept: Firings = field(default_factory=dict)  # from earlier thinks, by a part whose turn has now come
+    kept: Firings = field(default_factory=dict)  # from earlier thinks, for what it enters in phase 3
+    landed: Firings = field(default_factory=dict)  # those of them whose abort has landed, which it sees at once
     doubtful: set[str] = field(default_factory=set)  # kept inside a `parallel` that is over
     acted_on: set[str] = field(default_factory=set)
 
@@ -28,19 +29,31 @@ class Triggers:
         self.fired: set[str] = set()  # for the next step
         self.fresh: Firings = {}  # this step's
         self.coming = Names()  # in a settle, those that were fired before it
+        self.unsure = Names()  # those that were fired in it, before a search
+        self.settling = False
         self.branch = Branch()  # the one that is having its turn
+        self.moving_on = False  # phase 3 has begun, so that a branch sees what it was handed
+        self.abort_kept: Firings | None = None  # while an abort has its turn
         self.branches: dict[object, Branch] = {}
         self.acted = False  # in this think, in any branch
 
     def begin_think(self, tick: int, settling: bool) -> None:
         self.fresh, self.branch, self.branches, self.acted = {}, Branch(), {}, False
+        self.moving_on = False
         if not settling:
             self.fresh, self.fired = dict.fromkeys(self.fired, tick), set()
-        self.coming = Names(self.fired)
+        self.coming, self.unsure, self.settling = Names(self.fired), Names(), settling
+
+    def note_search(self) -> None:
+        if self.settling:
+            self.unsure = Names(self.fired)
 
     def visible(self, names: Names) -> Firings:
-        firings = {name: tick for name, tick in merged(self.branch.kept, self.fresh).items() if name in names}
-        if names & self.branch.doubtful - set(firings):
+        branch = self.branch if self.moving_on else Branch(self.branch.landed)
+        if self.abort_kept is not None:
+            branch = Branch(self.abort_kept)
+        firings = {name: tick for name, tick in merged(branch.kept, self.fresh).items() if name in names}
+        if names & branch.doubtful - set(firings):
             raise CloseCallError("what follows a parallel may see a firing that a branch of it kept")
         return firings
 
@@ -58,22 +71,25 @@ class Triggers:
         return self.visible(names - self.branch.acted_on)
 
     def hand_over(self, kept: Firings) -> None:
-        """Show kept firings to the rest of this branch's think."""
+        """Show kept firings to what this branch enters in this think."""
         self.branch.kept = merged(self.branch.kept, kept)
 
+    def land(self, kept: Firings) -> None:
+        self.branch.landed = merged(self.branch.landed, kept)
+
     def drop_kept(self) -> None:
-        self.branch.kept, self.branch.doubtful = {}, set()
+        self.branch.kept, self.branch.landed, self.branch.doubtful = {}, {}, set()
 
     @contextmanager
     def seeing(self, kept: Firings) -> Iterator[None]:
-        """Test an abort, which sees this step's firings and those that it kept itself."""
-        outer, self.branch = self.branch, Branch(kept)
+        """Give an abort its turn. It sees this step's firings and those that it kept itself."""
+        self.abort_kept = kept
         yield
-        self.branch = outer
+        self.abort_kept = None
 
     def fork(self, nodes: Iterable[object]) -> None:
         for node in nodes:
-            self.branches[node] = Branch(self.branch.kept, set(self.branch.doubtful))
+            self.branches[node] = Branch(self.branch.kept, doubtful=set(self.branch.doubtful))
 
     @contextmanager
     def inside(self, node: object) -> Iterator[None]:

@@ -61,30 +61,29 @@ class Domain(Chooser):
     def watched(self) -> list[Value]:
         return [read() for read in self.replan_on]
 
-    def moves(self, avoided: set[Step], under_way: Step | None, excused: bool) -> Iterator[Move[Action]]:
-        """The step that is under way may also come first. If it is excused, its gate and failures do not count."""
+    def moves(self, avoided: set[Step], under_way: Step | None) -> Iterator[Move[Action]]:
+        """The step that is under way may also come first, whatever its gate and its failures."""
         for action in self.actions:
             offer = action.cheapest(avoided)
             if offer:
                 yield Move(action, action.needs, action.gives, offer.cost)
             if under_way and under_way.action is action:
-                cost = action.price(under_way.target, gated=False) if excused else offer.cost if offer else None
+                cost = action.price(under_way.target, gated=False)
                 if cost is not None:
                     yield Move(action, action.lasting_needs(), action.gives, cost, first_only=True)
 
-    def search(
-        self, goal: Goal, avoided: set[Step], under_way: Step | None = None, excused: bool = False
-    ) -> list[Action] | None:
-        moves = list(self.moves(avoided, under_way, excused))
+    def search(self, goal: Goal, avoided: set[Step], under_way: Step | None = None) -> list[Action] | None:
+        self.agent.triggers.note_search()
+        moves = list(self.moves(avoided, under_way))
         plans = cheapest_plans(self.vocabulary.state(), goal.want, moves)
         if len(plans) > 1:
             raise CloseCallError("two plans are equally cheap")
         return plans[0] if plans else None
 
-    def plan_for(self, goal: Goal, under_way: Step | None, excused: bool = False) -> list[Action] | None:
+    def plan_for(self, goal: Goal, under_way: Step | None = None) -> list[Action] | None:
         """A plan without the steps that have failed in the goal's turn, or else with them."""
-        steps = self.search(goal, goal.failed, under_way, excused)
-        return self.search(goal, set(), under_way, excused) if steps is None and goal.failed else steps
+        steps = self.search(goal, goal.failed, under_way)
+        return self.search(goal, set(), under_way) if steps is None and goal.failed else steps
 
     def unmet(self, current: Goal | None) -> list[Goal]:
         """The goals worth pursuing, best first."""
@@ -95,8 +94,8 @@ class Domain(Chooser):
     def better_than(self, goal: Goal) -> list[Goal]:
         return [other for other in self.unmet(goal) if other.rank() > goal.rank() + self.margin]
 
-    def first_plan(self, goals: list[Goal], under_way: Step | None = None) -> tuple[Goal, list[Action]] | None:
-        return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal, under_way))), None)
+    def first_plan(self, goals: list[Goal]) -> tuple[Goal, list[Action]] | None:
+        return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal))), None)
 
     def adopt(self, goal: Goal, steps: list[Action]) -> Status:
         if self.agent.triggers.act_on(goal.to_enter.triggers):
@@ -186,7 +185,8 @@ class Domain(Chooser):
 
     def conclude(self, result: bool) -> Status:
         assert self.goal
-        interrupted = self.unseen() and self.first_plan(self.better_than(self.goal))
+        with self.aborts_turn():
+            interrupted = self.unseen() and self.first_plan(self.better_than(self.goal))
         status = self.take_result(result)
         if interrupted:
             self.agent.count("triggers: outlasted a domain's action")
@@ -215,7 +215,7 @@ class Domain(Chooser):
         return self.drop_plan() if failed or next_let_down else None
 
     def heeded(self) -> Names:
-        return super().heeded() & self.in_choice
+        return super().heeded() if self.in_choice else Names()
 
     def listens_to(self) -> Names:
         return self.rounds.triggers
@@ -226,11 +226,11 @@ class Domain(Chooser):
             return None
         if not goal.to_stay():
             return self.drop_goal
-        if found := self.first_plan(self.better_than(goal), under_way):
+        if found := self.first_plan(self.better_than(goal)):
             return self.switch_to(*found, under_way)
         if self.watched() == self.plan.watched:
             return None
-        steps = self.plan_for(goal, under_way, excused=True)
+        steps = self.plan_for(goal, under_way)
         if steps is None:
             return self.drop_plan
         return self.switch_to(goal, steps, under_way) if steps else lambda: self.end_turn(goal)

@@ -1,8 +1,10 @@
 """What a `priority`, a set, a domain and a machine share: a firing outlasts the child that it was to displace."""
 
 from abc import abstractmethod
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
+from ..spec import CloseCallError
 from ..triggers import Names
 from .node import Abort, Parent, Status
 
@@ -27,15 +29,20 @@ class Chooser(Parent):
         """Those of them with a firing that its abort has yet to have its turn with."""
         return self.heeded() & {*self.kept, *(self.agent.triggers.fresh if self.agent.before_aborts else ())}
 
+    def aborts_turn(self) -> AbstractContextManager[None]:
+        return self.agent.triggers.seeing(self.kept)
+
     def conclude_or_wait(self, result: bool) -> Status:
         if not self.agent.triggers.coming & self.heeded():
+            if self.agent.triggers.unsure & self.heeded():
+                raise CloseCallError("after a search, a settle may wait for a firing of its own")
             return self.conclude_now(result)
         self.put_off = result
         return None
 
     def conclude_now(self, result: bool) -> Status:
-        self.agent.triggers.hand_over(self.kept)
         status = self.conclude(result)
+        self.agent.triggers.hand_over(self.kept)
         self.kept = {}
         return status
 

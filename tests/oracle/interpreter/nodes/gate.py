@@ -20,7 +20,7 @@ class Cooldown:
 
     def reach(self, moment: str, now: int) -> None:
         if moment == self.starts_at:
-            self.over_at = now + microseconds(self.seconds())
+            self.over_at = max(self.over_at, now + microseconds(self.seconds()))
 
 
 @dataclass(eq=False)

@@ -124,6 +124,7 @@ class Parent(Node):
         return self.take(self.running.aborts()) if self.running else None
 
     def land(self, abort: Abort) -> Status:
+        self.agent.triggers.land(self.kept)
         self.stop_child()
         return abort()
 

@@ -54,4 +54,4 @@ class Resume:
     def ended(self) -> None:
         if self.stopped_at:
             self.agent.count("resume: place lost to its own while or timeout")
-        self.stopped_at = None
+        self.place = self.stopped_at = None

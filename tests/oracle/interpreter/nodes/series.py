@@ -75,8 +75,9 @@ class Priority(Chooser, Series):
         return None if status is None else self.conclude_or_wait(status)
 
     def conclude(self, result: bool) -> Status:
-        unseen = self.unseen()
-        if unseen and (first := self.first_ready()) is not None and self.children[first].triggers & unseen:
+        with self.aborts_turn():
+            first = self.first_ready() if self.unseen() else None
+        if first is not None and self.children[first].triggers & self.unseen():
             self.agent.count("triggers: outlasted a priority's child")
             return self.take_over(first)
         return result

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ..nodes.chooser import Chooser
-from ..nodes.node import Abort, Outlook, Status
+from ..nodes.node import Abort, Outlook, Parent, Status
 from ..nodes.resume import Resume
 from ..nodes.rounds import Rounds
 from ..triggers import Names
@@ -90,8 +90,9 @@ class Machine(Chooser):
         return self.conclude_or_wait(result)
 
     def conclude(self, result: bool) -> Status:
-        if transition := self.called_for():
-            return self.follow(transition, "for a firing that outlasted the state")
+        with self.aborts_turn():
+            if transition := self.called_for():
+                return self.follow(transition, "for a firing that outlasted the state")
         if transition := self.position.due(result, self.agent.count):
             return self.follow(transition, "at the state's end")
         if result:
@@ -101,6 +102,9 @@ class Machine(Chooser):
             return self.follow(transition, "live, after a failure")
         self.agent.count("states: failed with its state")
         return False
+
+    def land(self, abort: Abort) -> Status:
+        return Parent.land(self, abort)
 
     def listens_to(self) -> Names:
         return self.position.live_triggers()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..nodes.chooser import Chooser
 from ..nodes.node import Abort, Outlook, Status
+from ..spec import CloseCallError
 from ..triggers import Names
 from .options import Bid, Choice, Option, highest
 
@@ -83,13 +84,14 @@ class UtilitySet(Chooser):
         return None
 
     def conclude(self, result: bool) -> Status:
-        unseen = self.unseen()
-        if unseen and (best := self.best()) and best != self.chosen and best.option.triggers & unseen:
+        with self.aborts_turn():
+            best = self.best() if self.unseen() else None
+        for option in self.options:
+            option.targets.forgive()
+        if best and best != self.chosen and best.option.triggers & self.unseen():
             self.agent.count("triggers: outlasted an option")
             self.chosen = None
             return None
-        for option in self.options:
-            option.targets.forgive()
         return result
 
     def listens_to(self) -> Names:
@@ -97,12 +99,14 @@ class UtilitySet(Chooser):
 
     def due_abort(self) -> Abort | None:
         on_time = self.held_up or self.agent.clock.now >= self.due
-        fired = Names(self.agent.triggers.visible(self.listens_to()))
+        fired = set(self.agent.triggers.visible(Names().union(*(option.node.triggers for option in self.options))))
         if not self.running or not (on_time or fired):
             return None
         best = self.best()
         if best != self.chosen:
             if not on_time:
+                if not fired & self.listens_to():
+                    raise CloseCallError("a set may decide for a trigger that is named deep inside an option")
                 self.agent.count("triggers: made a set change its choice")
             return lambda: self.decide(best)
         self.decide(best)
