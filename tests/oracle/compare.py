@@ -30,7 +30,7 @@ def difference(program: Path, script: Spec, agent: Agent) -> str:
 def still_differs(program: Path, script: Spec) -> bool:
     """Whether a script that has lost a part is valid, has no close call, and gives different commands."""
     try:
-        return transcripts.of_interpreter(play(script)) != transcripts.of_program(program, script)
+        return transcripts.of_program(program, script) != transcripts.of_interpreter(play(script))
     except (transcripts.ProgramError, CloseCallError, LookupError, StopIteration, ValueError):
         return False
 

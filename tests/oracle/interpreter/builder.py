@@ -138,9 +138,7 @@ class Builder:
         for loop, again_on in (("retry", False), ("repeat", True)):
             if loop in spec:
                 count = (lambda: math.inf) if spec[loop] == "forever" else self.scope.compile(spec[loop])
-                inside = [
-                    {name: spec[name]} for name in (*LEAVES, *COMPOSITES, *KIND_FIELDS, "services") if name in spec
-                ]
+                inside = {name: spec.get(name) for name in (*LEAVES, *COMPOSITES, *KIND_FIELDS, "services")}
                 if again_on and spec[loop] == "forever":
                     node.note_endless_loop()
                 node = Loop(agent, node, (again_on,), count, Rounds(agent, self.named(inside)))

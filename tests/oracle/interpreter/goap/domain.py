@@ -189,7 +189,7 @@ class Domain(Chooser):
             interrupted = self.unseen() and self.first_plan(self.better_than(self.goal))
         status = self.take_result(result)
         if interrupted:
-            self.agent.count("triggers: outlasted a domain's action")
+            self.outlasted("a domain's action")
         return None if interrupted else status
 
     def take_result(self, result: bool) -> Status:

@@ -32,6 +32,11 @@ class Chooser(Parent):
     def aborts_turn(self) -> AbstractContextManager[None]:
         return self.agent.triggers.seeing(self.kept)
 
+    def outlasted(self, child: str) -> None:
+        """That counts as its abort landing."""
+        self.agent.count(f"triggers: outlasted {child}")
+        self.agent.triggers.land(self.kept)
+
     def conclude_or_wait(self, result: bool) -> Status:
         if not self.agent.triggers.coming & self.heeded():
             if self.agent.triggers.unsure & self.heeded():

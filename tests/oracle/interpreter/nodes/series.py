@@ -78,7 +78,7 @@ class Priority(Chooser, Series):
         with self.aborts_turn():
             first = self.first_ready() if self.unseen() else None
         if first is not None and self.children[first].triggers & self.unseen():
-            self.agent.count("triggers: outlasted a priority's child")
+            self.outlasted("a priority's child")
             return self.take_over(first)
         return result
 

@@ -92,6 +92,7 @@ class Machine(Chooser):
     def conclude(self, result: bool) -> Status:
         with self.aborts_turn():
             if transition := self.called_for():
+                self.outlasted("a state")
                 return self.follow(transition, "for a firing that outlasted the state")
         if transition := self.position.due(result, self.agent.count):
             return self.follow(transition, "at the state's end")

@@ -78,6 +78,8 @@ class UtilitySet(Chooser):
     def ended(self, result: bool) -> Status:
         assert self.chosen
         if result:
+            for option in self.options:
+                option.targets.forgive()
             return self.conclude_or_wait(True)
         self.chosen.option.fail(self.retry_after)
         self.chosen = None
@@ -86,10 +88,8 @@ class UtilitySet(Chooser):
     def conclude(self, result: bool) -> Status:
         with self.aborts_turn():
             best = self.best() if self.unseen() else None
-        for option in self.options:
-            option.targets.forgive()
         if best and best != self.chosen and best.option.triggers & self.unseen():
-            self.agent.count("triggers: outlasted an option")
+            self.outlasted("an option")
             self.chosen = None
             return None
         return result
