@@ -107,14 +107,24 @@ class Planners:
                 below = rungs[level - 1] if level and (way == 0 or dice.odds(0.5)) else None
                 apply = dice.odds(0.4 if rung is rungs[-1] else 0.7)
                 actions[f"to_{rung.key}_{way}"] = self.action(rung, below, costs.pop()) | {"apply": apply}
-        wanted = [rungs[-1], *dice.sample(rungs[:-1], dice.uses("triggers", 0.6) or dice.randint(0, 1))]
+        wanted = [rungs[-1], *dice.sample(rungs[:-1], dice.randint(0, 1))]
         watchable = [*FLAGS, *dice.triggers, *(rung.key for rung in rungs)]
+        goals = {f"get_{rung.key}": self.goal(rung) for rung in wanted}
+        if dice.uses("triggers", 0.5):
+            goals["react"], actions["react"] = self.reflex()
         return (
-            {"goals": {f"get_{rung.key}": self.goal(rung) for rung in wanted}, "actions": actions}
+            {"goals": goals, "actions": actions}
             | dice.maybe(0.5, "replan_on", lambda: dice.sample(watchable, dice.randint(1, 3)))
             | dice.maybe(0.6, "retry_after", dice.seconds)
             | dice.maybe(0.15, "margin", [1])
         )
+
+    def reflex(self) -> tuple[Spec, Spec]:
+        """An urgent goal, and the one action that meets it. A trigger opens one or the other."""
+        dice, rung = self.dice, self.rung(counted=False)
+        goal, action = {"want": [rung.fact], "priority": 4}, self.trees.do() | {"gives": [rung.gain]}
+        dice.choice((goal, goal, action))["if"] = dice.choice(TRIGGERS)
+        return goal, action
 
     def rung(self, counted: bool) -> Rung:
         key = f"f{len(self.keys)}"
@@ -139,5 +149,5 @@ class Planners:
             {"want": [rung.fact], "priority": dice.choice((1, 1, 2, 2, "n"))}
             | dice.maybe(0.2, "if", dice.condition)
             | dice.maybe(0.3, "while", dice.condition)
-            | self.on_trigger(0.3)
+            | self.on_trigger(0.15)
         )

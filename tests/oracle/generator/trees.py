@@ -92,6 +92,8 @@ class Trees:
     def parallel(self, branches: list[Spec]) -> Spec:
         dice = self.dice
         ends = {"ends": dice.choice(("all", "any"))} if dice.uses("ends", 0.8) else {}
+        if ends and dice.odds(0.3):  # one that ends at once, for a look-ahead to weigh
+            branches.insert(dice.randint(0, len(branches)), {"check": self.condition()})
         once = dice.choice(branches) if ends else branches[0]
         for branch in branches:
             branch.update(dice.maybe(0 if branch is once else 0.3, "loop", [True]))

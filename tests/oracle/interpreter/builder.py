@@ -139,8 +139,8 @@ class Builder:
             if loop in spec:
                 count = (lambda: math.inf) if spec[loop] == "forever" else self.scope.compile(spec[loop])
                 inside = {name: spec.get(name) for name in (*LEAVES, *COMPOSITES, *KIND_FIELDS, "services")}
-                if again_on and spec[loop] == "forever":
-                    node.note_endless_loop()
+                if spec[loop] == "forever":
+                    node.note_endless_loop({again_on})
                 node = Loop(agent, node, (again_on,), count, Rounds(agent, self.named(inside)))
         if "result" in spec:
             node = Result(agent, node, *lookup(NEW_RESULTS, spec["result"], "result"))

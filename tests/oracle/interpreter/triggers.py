@@ -31,6 +31,7 @@ class Triggers:
         self.coming = Names()  # in a settle, those that were fired before it
         self.unsure = Names()  # those that were fired in it, before a search
         self.settling = False
+        self.loop_put_off = False  # in this think
         self.branch = Branch()  # the one that is having its turn
         self.moving_on = False  # phase 3 has begun, so that a branch sees what it was handed
         self.abort_kept: Firings | None = None  # while an abort has its turn
@@ -39,12 +40,14 @@ class Triggers:
 
     def begin_think(self, tick: int, settling: bool) -> None:
         self.fresh, self.branch, self.branches, self.acted = {}, Branch(), {}, False
-        self.moving_on = False
+        self.moving_on = self.loop_put_off = False
         if not settling:
             self.fresh, self.fired = dict.fromkeys(self.fired, tick), set()
         self.coming, self.unsure, self.settling = Names(self.fired), Names(), settling
 
     def note_search(self) -> None:
+        if self.loop_put_off:
+            raise CloseCallError("after a search, a loop that was put off may go round")
         if self.settling:
             self.unsure = Names(self.fired)
 
@@ -93,10 +96,10 @@ class Triggers:
 
     @contextmanager
     def inside(self, node: object) -> Iterator[None]:
-        """Give a parallel's branch its turn. What it acts on, the branch around it has acted on."""
+        """Give a parallel's branch its turn. What it does with this step's firings, the branch around it has done."""
         outer, self.branch = self.branch, self.branches.setdefault(node, Branch())
         yield
-        outer.acted_on |= self.branch.acted_on
+        outer.acted_on |= self.branch.acted_on & set(self.fresh)
         self.branch = outer
 
     def join(self, nodes: Iterable[object]) -> None:

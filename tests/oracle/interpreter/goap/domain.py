@@ -214,8 +214,8 @@ class Domain(Chooser):
             return self.end_turn(goal)
         return self.drop_plan() if failed or next_let_down else None
 
-    def heeded(self) -> Names:
-        return super().heeded() if self.in_choice else Names()
+    def can_be_outlasted(self, result: bool) -> bool:
+        return bool(self.in_choice) and super().can_be_outlasted(result)
 
     def listens_to(self) -> Names:
         return self.rounds.triggers

@@ -12,22 +12,25 @@ from .node import Abort, Parent, Status
 @dataclass(eq=False)
 class Chooser(Parent):
     put_off: Status = field(default=None, init=False)  # a child's result, until the step that sees a firing
-    restarts: bool = field(default=False, init=False)  # it is all that an endless loop runs
+    restarts_on: set[bool] = field(default_factory=set, init=False)  # the results on which a loop goes round to it
+    heeded: Names = field(init=False)  # the triggers that can outlast the child that has ended
 
     @abstractmethod
     def conclude(self, result: bool) -> Status:
         """Take a child's result, unless a firing calls for something else."""
 
-    def note_endless_loop(self) -> None:
-        self.restarts = True
+    def note_endless_loop(self, again_on: set[bool]) -> None:
+        self.restarts_on = again_on
 
-    def heeded(self) -> Names:
-        """The triggers that can outlast its child. There is no need where a loop goes straight round to it."""
-        return Names() if self.restarts and not self.agent.triggers.branch.acted_on else self.listens_to()
+    def can_be_outlasted(self, result: bool) -> bool:
+        return result not in self.restarts_on or bool(self.agent.triggers.branch.acted_on)
+
+    def awaits_step(self) -> bool:
+        return self.put_off is not None or super().awaits_step()
 
     def unseen(self) -> Names:
-        """Those of them with a firing that its abort has yet to have its turn with."""
-        return self.heeded() & {*self.kept, *(self.agent.triggers.fresh if self.agent.before_aborts else ())}
+        """The heeded triggers with a firing that its abort has yet to have its turn with."""
+        return self.heeded & {*self.kept, *(self.agent.triggers.fresh if self.agent.before_aborts else ())}
 
     def aborts_turn(self) -> AbstractContextManager[None]:
         return self.agent.triggers.seeing(self.kept)
@@ -38,8 +41,9 @@ class Chooser(Parent):
         self.agent.triggers.land(self.kept)
 
     def conclude_or_wait(self, result: bool) -> Status:
-        if not self.agent.triggers.coming & self.heeded():
-            if self.agent.triggers.unsure & self.heeded():
+        self.heeded = self.listens_to() if self.can_be_outlasted(result) else Names()
+        if not self.agent.triggers.coming & self.heeded:
+            if self.agent.triggers.unsure & self.heeded:
                 raise CloseCallError("after a search, a settle may wait for a firing of its own")
             return self.conclude_now(result)
         self.put_off = result

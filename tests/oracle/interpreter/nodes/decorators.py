@@ -42,8 +42,8 @@ class Result(Decorator):
     on_success: bool
     on_failure: bool
 
-    def note_endless_loop(self) -> None:
-        self.child.note_endless_loop()
+    def note_endless_loop(self, again_on: set[bool]) -> None:
+        self.child.note_endless_loop({result for result in (True, False) if self.ended(result) in again_on})
 
     def outlook(self) -> Outlook:
         inner = super().outlook()
@@ -69,7 +69,7 @@ class Loop(Decorator):
     @staticmethod
     def endless(child: Node, triggers: Names) -> "Loop":
         """What an agent does with its brain, and a `parallel` with a looping side branch."""
-        child.note_endless_loop()
+        child.note_endless_loop({True, False})
         return Loop(child.agent, child, (True, False), lambda: math.inf, Rounds(child.agent, triggers))
 
     def allowed_passes(self) -> float:

@@ -39,9 +39,9 @@ class Gate(Decorator):
     streak: Streak = field(init=False)  # of the last `do` that it started since its entry
     deferred: Status = field(default=None, init=False)
 
-    def note_endless_loop(self) -> None:
+    def note_endless_loop(self, again_on: set[bool]) -> None:
         if self.plain:
-            self.child.note_endless_loop()
+            self.child.note_endless_loop(again_on)
 
     def is_open(self) -> bool:
         if self.resume.applies():

@@ -53,8 +53,12 @@ class Node(ABC):
         """Whether something uninterruptible is running here."""
         return False
 
-    def note_endless_loop(self) -> None:
-        """Learn, as the brain is built, that it is all that an endless loop runs."""
+    def awaits_step(self) -> bool:
+        """Whether something here has put its end off until the next step."""
+        return False
+
+    def note_endless_loop(self, again_on: set[bool]) -> None:
+        """Learn, as the brain is built, on which of its results an endless loop goes straight round to it."""
         return
 
 
@@ -137,6 +141,9 @@ class Parent(Node):
 
     def is_shielded(self) -> bool:
         return self.running is not None and self.running.is_shielded()
+
+    def awaits_step(self) -> bool:
+        return self.running is not None and self.running.awaits_step()
 
 
 @dataclass(eq=False)

@@ -13,6 +13,7 @@ class Parallel(Node):
     branches: list[Node]
     main: list[Node]
     ends: str
+    unentered: list[Node] = field(init=False)
     running: list[Node] = field(init=False)
     awaited: list[Node] = field(init=False)  # the main branches that have not ended
     result: Status = field(init=False)
@@ -26,12 +27,14 @@ class Parallel(Node):
         return next(each for each in (Outlook.START, Outlook.GOALS_MET, Outlook.PASS) if each in outlooks)
 
     def enter(self) -> Status:
-        self.running, self.awaited, self.result = [], list(self.main), None
+        self.unentered, self.running, self.awaited, self.result = list(self.branches), [], list(self.main), None
         self.agent.triggers.fork(self.branches)
-        for branch in self.branches:
-            if self.result is None:
-                self.running.append(branch)
-                self.visit(branch, branch.enter)
+        return self.enter_branches()
+
+    def enter_branches(self) -> Status:
+        while self.unentered and self.result is None and not self.awaits_step():
+            self.running.append(branch := self.unentered.pop(0))
+            self.visit(branch, branch.enter)
         return self.wind_up()
 
     def visit(self, branch: Node, phase: Callable[[], Status]) -> None:
@@ -85,12 +88,17 @@ class Parallel(Node):
             if branch in self.running and not self.agent.released:
                 self.visit(branch, branch.advance)
                 self.wind_up()
-        return self.wind_up()
+                if branch in self.running and branch.awaits_step():
+                    break
+        return self.enter_branches()
 
     def stop(self) -> None:
         for branch in list(self.running):
             self.stop_branch(branch)
         self.agent.triggers.join(self.branches)
+
+    def awaits_step(self) -> bool:
+        return any(branch.awaits_step() for branch in self.running)
 
     def is_shielded(self) -> bool:
         return any(branch.is_shielded() for branch in self.running)

@@ -27,6 +27,7 @@ class Rounds:
             self.wait()
         elif just_ended and self.agent.triggers.acted:
             self.agent.count("triggers: a loop was put off")
+            self.agent.triggers.loop_put_off = True
             self.keep_firings()
         else:
             return True

@@ -19,9 +19,9 @@ class Series(Parent):
     index: int = field(init=False)
     upcoming: int = field(init=False)
 
-    def note_endless_loop(self) -> None:
+    def note_endless_loop(self, again_on: set[bool]) -> None:
         if len(self.children) == 1:
-            self.children[0].note_endless_loop()
+            self.children[0].note_endless_loop(again_on)
 
     def outlook(self) -> Outlook:
         continuing = (Outlook.PASS, Outlook.GOALS_MET) if self.continues_on else (Outlook.FAIL,)

@@ -25,7 +25,7 @@ class Machine(Chooser):
     position: Position = field(init=False)
     arrived: bool = field(init=False)
 
-    def note_endless_loop(self) -> None:
+    def note_endless_loop(self, again_on: set[bool]) -> None:
         """A machine would lose its state, so it heeds firings there too."""
 
     def outlook(self) -> Outlook:
@@ -105,6 +105,7 @@ class Machine(Chooser):
         return False
 
     def land(self, abort: Abort) -> Status:
+        """Unlike a takeover, a transition drops no firing."""
         return Parent.land(self, abort)
 
     def listens_to(self) -> Names:
