@@ -39,21 +39,16 @@ class Chooser(Parent):
         """That counts as its abort landing."""
         self.agent.count(f"triggers: outlasted {child}")
         self.agent.triggers.land(self.kept)
+        self.release_firings()
 
     def conclude_or_wait(self, result: bool) -> Status:
         self.heeded = self.listens_to() if self.can_be_outlasted(result) else Names()
         if not self.agent.triggers.coming & self.heeded:
             if self.agent.triggers.unsure & self.heeded:
                 raise CloseCallError("after a search, a settle may wait for a firing of its own")
-            return self.conclude_now(result)
+            return self.conclude(result)
         self.put_off = result
         return None
-
-    def conclude_now(self, result: bool) -> Status:
-        status = self.conclude(result)
-        self.agent.triggers.hand_over(self.kept)
-        self.kept = {}
-        return status
 
     def land(self, abort: Abort) -> Status:
         """What the displaced child was about to see is over."""
@@ -71,7 +66,9 @@ class Chooser(Parent):
             return None
         self.agent.count("triggers: an end in a settle waited for the step")
         result, self.put_off = self.put_off, None
-        return self.conclude_now(result)
+        status = self.conclude(result)
+        self.agent.triggers.hand_over(self.kept)
+        return status
 
     def aborts(self) -> Status:
         return super().aborts() if self.put_off is None else None

@@ -103,8 +103,12 @@ class Parent(Node):
     def stop_child(self) -> None:
         if self.running:
             self.running.stop()
+        self.running = None
+        self.release_firings()
+
+    def release_firings(self) -> None:
         self.agent.triggers.hand_over(self.kept)
-        self.running, self.kept = None, {}
+        self.kept = {}
 
     def enter(self) -> Status:
         self.running, self.held_up, self.kept = None, False, {}

@@ -94,12 +94,15 @@ class Machine(Chooser):
             if transition := self.called_for():
                 self.outlasted("a state")
                 return self.follow(transition, "for a firing that outlasted the state")
+        kept = self.kept
+        self.release_firings()
         if transition := self.position.due(result, self.agent.count):
             return self.follow(transition, "at the state's end")
         if result:
             self.rounds.end_pass()
             return None
         if transition := self.position.due(None, self.agent.count):
+            self.agent.triggers.land(kept)
             return self.follow(transition, "live, after a failure")
         self.agent.count("states: failed with its state")
         return False
