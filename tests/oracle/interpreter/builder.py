@@ -291,4 +291,5 @@ class Builder:
             gives=vocabulary.effects(spec.get("gives", []), exclusive),
             cost=inside.field(spec, "cost", 1),
             apply=spec.get("apply", False),
+            in_sight=triggers_in_sight(self.asset, spec),
         )

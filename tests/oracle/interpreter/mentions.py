@@ -66,9 +66,7 @@ def triggers_in_sight(asset: Spec, node: Spec) -> Names:
 
 
 def triggers_in_choice(asset: Spec, domain: Spec) -> Names:
-    """Those that choosing among a domain's goals could come to."""
-    if len(domain["goals"]) < 2:
-        return Names()
-    actions = domain["actions"].values()
-    named = triggers_named(asset, [domain["goals"], [[each.get("needs"), each.get("cost")] for each in actions]])
-    return named.union(*(triggers_in_sight(asset, action) for action in actions))
+    """Those in a domain's goals, and in its actions' needs, costs and gates."""
+    fields = ("needs", "cost", "if", "while")
+    actions = [action.get(field) for action in domain["actions"].values() for field in fields]
+    return triggers_named(asset, [domain["goals"], actions])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..nodes.gate import Gate
 from ..targets import ForEach, Target, Targets
+from ..triggers import Names
 from ..values import Expression, Values, number
 from .facts import Addition, Effect, Fact
 
@@ -31,6 +32,7 @@ class Action:
     gives: list[Effect]
     cost: Expression
     apply: bool
+    in_sight: Names  # the triggers that looking ahead into it could come to
 
     def works_towards(self, need: Fact) -> bool:
         return any(effect.works_towards(need) for effect in self.gives)

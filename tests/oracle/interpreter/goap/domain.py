@@ -4,7 +4,7 @@ A search changes nothing, so this searches again wherever an executor would reme
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ..nodes.chooser import Chooser
@@ -44,7 +44,7 @@ class Domain(Chooser):
     retry_after: int
     margin: float
     rounds: Rounds
-    in_choice: Names  # the triggers that could make one goal interrupt another
+    in_choice: Names  # the triggers in its goals, and in its actions' needs, costs and gates
     goal: Goal | None = field(init=False)
     plan: Plan = field(init=False)
     planned_in: int | None = field(init=False)  # a tick
@@ -185,8 +185,11 @@ class Domain(Chooser):
 
     def conclude(self, result: bool) -> Status:
         assert self.goal
+        unseen = self.unseen() & self.deciding(self.actions)
         with self.aborts_turn():
-            interrupted = self.unseen() and self.first_plan(self.better_than(self.goal))
+            interrupted = unseen and self.first_plan(self.better_than(self.goal))
+        if interrupted and not unseen & self.deciding(set(self.actions) - {self.step.action}):
+            raise CloseCallError("a trigger that is named only inside a domain's action may outlast it")
         status = self.take_result(result)
         if interrupted:
             self.outlasted("a domain's action")
@@ -214,8 +217,11 @@ class Domain(Chooser):
             return self.end_turn(goal)
         return self.drop_plan() if failed or next_let_down else None
 
+    def deciding(self, actions: Iterable[Action]) -> Names:
+        return self.in_choice.union(*(action.in_sight for action in actions))
+
     def can_be_outlasted(self, result: bool) -> bool:
-        return bool(self.in_choice) and super().can_be_outlasted(result)
+        return len(self.goals) > 1 and bool(self.deciding(self.actions)) and super().can_be_outlasted(result)
 
     def listens_to(self) -> Names:
         return self.rounds.triggers

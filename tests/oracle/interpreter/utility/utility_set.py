@@ -90,8 +90,7 @@ class UtilitySet(Chooser):
             best = self.best() if self.unseen() else None
         if best and best != self.chosen and best.option.triggers & self.unseen():
             self.outlasted("an option")
-            self.chosen = None
-            return None
+            return self.decide(best)
         return result
 
     def listens_to(self) -> Names:
