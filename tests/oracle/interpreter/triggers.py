@@ -18,10 +18,14 @@ def merged(*several: Firings) -> Firings:
 class Branch:
     """The whole brain or a branch of a `parallel`, for one think."""
 
-    kept: Firings = field(default_factory=dict)  # from earlier thinks, for what it enters in phase 3
-    landed: Firings = field(default_factory=dict)  # those of them whose abort has landed, which it sees at once
+    owed: Firings = field(default_factory=dict)  # kept by a loop, or outlasting a child; a takeover ends these
+    released: Firings = field(default_factory=dict)  # kept by an abort that is no longer held up
+    shown: Firings = field(default_factory=dict)  # both, as an abort last landed; it sees these before phase 3
     doubtful: set[str] = field(default_factory=set)  # kept inside a `parallel` that is over
     acted_on: set[str] = field(default_factory=set)
+
+    def kept(self) -> Firings:
+        return merged(self.owed, self.released)
 
 
 class Triggers:
@@ -33,7 +37,7 @@ class Triggers:
         self.settling = False
         self.loop_put_off = False  # in this think
         self.branch = Branch()  # the one that is having its turn
-        self.moving_on = False  # phase 3 has begun, so that a branch sees what it was handed
+        self.moving_on = False  # phase 3 has begun, so that a branch sees what was kept for it
         self.abort_kept: Firings | None = None  # while an abort has its turn
         self.branches: dict[object, Branch] = {}
         self.acted = False  # in this think, in any branch
@@ -52,10 +56,10 @@ class Triggers:
             self.unsure = Names(self.fired)
 
     def visible(self, names: Names) -> Firings:
-        branch = self.branch if self.moving_on else Branch(self.branch.landed)
+        branch = self.branch if self.moving_on else Branch(self.branch.shown)
         if self.abort_kept is not None:
             branch = Branch(self.abort_kept)
-        firings = {name: tick for name, tick in merged(branch.kept, self.fresh).items() if name in names}
+        firings = {name: tick for name, tick in merged(branch.kept(), self.fresh).items() if name in names}
         if names & branch.doubtful - set(firings):
             raise CloseCallError("what follows a parallel may see a firing that a branch of it kept")
         return firings
@@ -73,15 +77,14 @@ class Triggers:
     def not_acted_on(self, names: Names) -> Firings:
         return self.visible(names - self.branch.acted_on)
 
-    def hand_over(self, kept: Firings) -> None:
-        """Show kept firings to what this branch enters in this think."""
-        self.branch.kept = merged(self.branch.kept, kept)
+    def owe(self, kept: Firings) -> None:
+        self.branch.owed = merged(self.branch.owed, kept)
 
-    def land(self, kept: Firings) -> None:
-        self.branch.landed = merged(self.branch.landed, kept)
+    def note_landing(self) -> None:
+        self.branch.shown = self.branch.kept()
 
-    def drop_kept(self) -> None:
-        self.branch.kept, self.branch.landed, self.branch.doubtful = {}, {}, set()
+    def release(self, kept: Firings) -> None:
+        self.branch.released = merged(self.branch.released, kept)
 
     @contextmanager
     def seeing(self, kept: Firings) -> Iterator[None]:
@@ -92,7 +95,7 @@ class Triggers:
 
     def fork(self, nodes: Iterable[object]) -> None:
         for node in nodes:
-            self.branches[node] = Branch(self.branch.kept, doubtful=set(self.branch.doubtful))
+            self.branches[node] = Branch(self.branch.kept(), doubtful=set(self.branch.doubtful))
 
     @contextmanager
     def inside(self, node: object) -> Iterator[None]:
@@ -105,4 +108,4 @@ class Triggers:
     def join(self, nodes: Iterable[object]) -> None:
         for node in nodes:
             branch = self.branches.get(node, Branch())
-            self.branch.doubtful |= {*branch.kept, *branch.doubtful}
+            self.branch.doubtful |= {*branch.kept(), *branch.doubtful}

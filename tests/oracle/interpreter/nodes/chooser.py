@@ -38,8 +38,9 @@ class Chooser(Parent):
     def outlasted(self, child: str) -> None:
         """That counts as its abort landing."""
         self.agent.count(f"triggers: outlasted {child}")
-        self.agent.triggers.land(self.kept)
-        self.release_firings()
+        self.agent.triggers.owe(self.kept)
+        self.agent.triggers.note_landing()
+        self.kept = {}
 
     def conclude_or_wait(self, result: bool) -> Status:
         self.heeded = self.listens_to() if self.can_be_outlasted(result) else Names()
@@ -52,7 +53,7 @@ class Chooser(Parent):
 
     def land(self, abort: Abort) -> Status:
         """What the displaced child was about to see is over."""
-        self.agent.triggers.drop_kept()
+        self.agent.triggers.branch.owed = {}
         return super().land(abort)
 
     def enter(self) -> Status:
@@ -67,7 +68,7 @@ class Chooser(Parent):
         self.agent.count("triggers: an end in a settle waited for the step")
         result, self.put_off = self.put_off, None
         status = self.conclude(result)
-        self.agent.triggers.hand_over(self.kept)
+        self.agent.triggers.release(self.kept)
         return status
 
     def aborts(self) -> Status:

@@ -93,7 +93,7 @@ class Parent(Node):
             return None
         self.running = None
         status = self.ended(status)
-        self.agent.triggers.hand_over(self.kept)
+        self.agent.triggers.release(self.kept)
         return status
 
     def launch(self, child: Node) -> Status:
@@ -107,7 +107,7 @@ class Parent(Node):
         self.release_firings()
 
     def release_firings(self) -> None:
-        self.agent.triggers.hand_over(self.kept)
+        self.agent.triggers.release(self.kept)
         self.kept = {}
 
     def enter(self) -> Status:
@@ -132,8 +132,8 @@ class Parent(Node):
         return self.take(self.running.aborts()) if self.running else None
 
     def land(self, abort: Abort) -> Status:
-        self.agent.triggers.land(self.kept)
         self.stop_child()
+        self.agent.triggers.note_landing()
         return abort()
 
     def advance(self) -> Status:

@@ -46,5 +46,5 @@ class Rounds:
     def begin_think(self) -> None:
         """In the next tick, the branch sees what was kept."""
         if self.waiting_in not in (None, self.agent.clock.tick):
-            self.agent.triggers.hand_over(self.kept)
+            self.agent.triggers.owe(self.kept)
             self.reset()

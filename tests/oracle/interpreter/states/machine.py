@@ -94,7 +94,6 @@ class Machine(Chooser):
             if transition := self.called_for():
                 self.outlasted("a state")
                 return self.follow(transition, "for a firing that outlasted the state")
-        kept = self.kept
         self.release_firings()
         if transition := self.position.due(result, self.agent.count):
             return self.follow(transition, "at the state's end")
@@ -102,7 +101,6 @@ class Machine(Chooser):
             self.rounds.end_pass()
             return None
         if transition := self.position.due(None, self.agent.count):
-            self.agent.triggers.land(kept)
             return self.follow(transition, "live, after a failure")
         self.agent.count("states: failed with its state")
         return False
