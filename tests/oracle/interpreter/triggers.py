@@ -99,10 +99,10 @@ class Triggers:
 
     @contextmanager
     def inside(self, node: object) -> Iterator[None]:
-        """Give a parallel's branch its turn. What it does with this step's firings, the branch around it has done."""
+        """Give a parallel's branch its turn. If it acts on a firing that the branch around it sees, so has that."""
         outer, self.branch = self.branch, self.branches.setdefault(node, Branch())
         yield
-        outer.acted_on |= self.branch.acted_on & set(self.fresh)
+        outer.acted_on |= self.branch.acted_on & {*self.fresh, *outer.kept()}
         self.branch = outer
 
     def join(self, nodes: Iterable[object]) -> None:
