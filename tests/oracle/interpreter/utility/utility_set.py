@@ -62,7 +62,12 @@ class UtilitySet(Chooser):
         return status
 
     def starting(self, option: Option) -> None:
-        self.agent.triggers.act_on(self.listens_to())
+        """It acts on the firings that it names, but for those that the option leaves out while naming others."""
+        triggers, names = self.agent.triggers, self.listens_to()
+        if triggers.visible(names - option.node.triggers) and triggers.visible(option.node.triggers):
+            self.agent.count("triggers: not acted on by an option that names other firings")
+            names &= option.node.triggers
+        triggers.act_on(names)
         self.recent = [option, *(other for other in self.recent if other is not option)][: self.no_repeat]
 
     def advance(self) -> Status:
