@@ -4,12 +4,15 @@ A search changes nothing, so this searches again wherever an executor would reme
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ..nodes.node import Abort, Outlook, Parent, Status
+from ..nodes.chooser import Chooser
+from ..nodes.node import Abort, Outlook, Status
+from ..nodes.rounds import Rounds
 from ..spec import CloseCallError
-from ..values import Expression, Value, Values, number
+from ..triggers import Names
+from ..values import Condition, Expression, Value, Values, number
 from .actions import Action, Step
 from .facts import Fact, Vocabulary, met
 from .plan import Plan
@@ -22,8 +25,8 @@ class Goal:
 
     want: list[Fact]
     priority: Expression
-    to_enter: Expression
-    to_stay: Expression
+    to_enter: Condition
+    to_stay: Condition
     last_turn: int = 0  # higher is more recent
     failed: set[Step] = field(default_factory=set)  # in its turn
 
@@ -33,13 +36,15 @@ class Goal:
 
 
 @dataclass(eq=False)
-class Domain(Parent):
+class Domain(Chooser):
     vocabulary: Vocabulary
     goals: list[Goal]
     actions: list[Action]
     replan_on: list[Expression]
     retry_after: int
     margin: float
+    rounds: Rounds
+    in_choice: Names  # the triggers in its goals, and in its actions' needs, costs and gates
     goal: Goal | None = field(init=False)
     plan: Plan = field(init=False)
     planned_in: int | None = field(init=False)  # a tick
@@ -56,30 +61,29 @@ class Domain(Parent):
     def watched(self) -> list[Value]:
         return [read() for read in self.replan_on]
 
-    def moves(self, avoided: set[Step], under_way: Step | None, excused: bool) -> Iterator[Move[Action]]:
-        """The step that is under way may also come first. If it is excused, its gate and failures do not count."""
+    def moves(self, avoided: set[Step], under_way: Step | None) -> Iterator[Move[Action]]:
+        """The step that is under way may also come first, whatever its gate and its failures."""
         for action in self.actions:
             offer = action.cheapest(avoided)
             if offer:
                 yield Move(action, action.needs, action.gives, offer.cost)
             if under_way and under_way.action is action:
-                cost = action.price(under_way.target, gated=False) if excused else offer.cost if offer else None
+                cost = action.price(under_way.target, gated=False)
                 if cost is not None:
                     yield Move(action, action.lasting_needs(), action.gives, cost, first_only=True)
 
-    def search(
-        self, goal: Goal, avoided: set[Step], under_way: Step | None = None, excused: bool = False
-    ) -> list[Action] | None:
-        moves = list(self.moves(avoided, under_way, excused))
+    def search(self, goal: Goal, avoided: set[Step], under_way: Step | None = None) -> list[Action] | None:
+        self.agent.triggers.note_search()
+        moves = list(self.moves(avoided, under_way))
         plans = cheapest_plans(self.vocabulary.state(), goal.want, moves)
         if len(plans) > 1:
             raise CloseCallError("two plans are equally cheap")
         return plans[0] if plans else None
 
-    def plan_for(self, goal: Goal, under_way: Step | None, excused: bool = False) -> list[Action] | None:
+    def plan_for(self, goal: Goal, under_way: Step | None = None) -> list[Action] | None:
         """A plan without the steps that have failed in the goal's turn, or else with them."""
-        steps = self.search(goal, goal.failed, under_way, excused)
-        return self.search(goal, set(), under_way, excused) if steps is None and goal.failed else steps
+        steps = self.search(goal, goal.failed, under_way)
+        return self.search(goal, set(), under_way) if steps is None and goal.failed else steps
 
     def unmet(self, current: Goal | None) -> list[Goal]:
         """The goals worth pursuing, best first."""
@@ -87,10 +91,15 @@ class Domain(Parent):
         unmet = (goal for goal in allowed if not self.holds(goal.want))
         return sorted(unmet, key=lambda goal: (-goal.rank(), goal.last_turn))
 
-    def first_plan(self, goals: list[Goal], under_way: Step | None = None) -> tuple[Goal, list[Action]] | None:
-        return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal, under_way))), None)
+    def better_than(self, goal: Goal) -> list[Goal]:
+        return [other for other in self.unmet(goal) if other.rank() > goal.rank() + self.margin]
+
+    def first_plan(self, goals: list[Goal]) -> tuple[Goal, list[Action]] | None:
+        return next(((goal, steps) for goal in goals if (steps := self.plan_for(goal))), None)
 
     def adopt(self, goal: Goal, steps: list[Action]) -> Status:
+        if self.agent.triggers.act_on(goal.to_enter.triggers):
+            self.agent.count("triggers: acted on by a goal")
         self.goal, self.plan, self.planned_in = goal, Plan(steps, self.watched()), self.agent.clock.tick
         return None
 
@@ -115,15 +124,21 @@ class Domain(Parent):
 
     def enter(self) -> Status:
         self.goal, self.plan, self.planned_in, self.missed = None, Plan([], []), None, set()
+        self.rounds.reset()
         return super().enter()
+
+    def results(self) -> Status:
+        self.rounds.begin_think()
+        return super().results()
 
     def go_on(self) -> Status:
         status = None
-        while status is None and not self.running:
+        while status is None and self.is_between_children():
             if not self.plan.rest:
                 if self.goal and self.holds(self.goal.want):
                     return self.end_turn(self.goal)
                 if self.planned_in == self.agent.clock.tick:
+                    self.rounds.wait()
                     return None
                 if self.goal and self.goal.failed and self.search(self.goal, self.goal.failed) is None:
                     self.end_turn(self.goal)
@@ -160,7 +175,27 @@ class Domain(Parent):
             if effect.name in blackboard.values:
                 blackboard.write(effect.name, effect.result(blackboard.values[effect.name]))
 
+    def is_finishing(self, result: bool) -> bool:
+        """Whether the action that has ended succeeded, and was the plan's last or has met the goal."""
+        assert self.goal
+        return result and (not self.plan.rest or self.holds(self.goal.want))
+
     def ended(self, result: bool) -> Status:
+        return self.conclude_or_wait(result) if self.is_finishing(result) else self.take_result(result)
+
+    def conclude(self, result: bool) -> Status:
+        assert self.goal
+        unseen = self.unseen() & self.deciding(self.actions)
+        with self.aborts_turn():
+            interrupted = unseen and self.first_plan(self.better_than(self.goal))
+        if interrupted and not unseen & self.deciding(set(self.actions) - {self.step.action}):
+            raise CloseCallError("a trigger that is named only inside a domain's action may outlast it")
+        status = self.take_result(result)
+        if interrupted:
+            self.outlasted("a domain's action")
+        return None if interrupted else status
+
+    def take_result(self, result: bool) -> Status:
         assert self.goal
         goal, step, plan = self.goal, self.step, self.plan
         if result:
@@ -182,18 +217,26 @@ class Domain(Parent):
             return self.end_turn(goal)
         return self.drop_plan() if failed or next_let_down else None
 
+    def deciding(self, actions: Iterable[Action]) -> Names:
+        return self.in_choice.union(*(action.in_sight for action in actions))
+
+    def can_be_outlasted(self, result: bool) -> bool:
+        return len(self.goals) > 1 and bool(self.deciding(self.actions)) and super().can_be_outlasted(result)
+
+    def listens_to(self) -> Names:
+        return self.rounds.triggers
+
     def due_abort(self) -> Abort | None:
         goal, under_way = self.goal, self.step if self.running else None
         if not goal or not (under_way or self.plan.rest):
             return None
         if not goal.to_stay():
             return self.drop_goal
-        better = [other for other in self.unmet(goal) if other.rank() > goal.rank() + self.margin]
-        if found := self.first_plan(better, under_way):
+        if found := self.first_plan(self.better_than(goal)):
             return self.switch_to(*found, under_way)
         if self.watched() == self.plan.watched:
             return None
-        steps = self.plan_for(goal, under_way, excused=True)
+        steps = self.plan_for(goal, under_way)
         if steps is None:
             return self.drop_plan
         return self.switch_to(goal, steps, under_way) if steps else lambda: self.end_turn(goal)
