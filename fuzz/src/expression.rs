@@ -21,7 +21,7 @@ actions: { act: {}, take: { x: float } }
 ";
 
 /// Each place where an expression can stand, at its `@`, with an expression that suits it.
-pub const PLACES: [(&str, &str); 31] = [
+pub const PLACES: [(&str, &str); 33] = [
     ("trees: { a: { while: @, do: act } }", "not b and (i >= 2 or mood == wary) or t"),
     ("trees: { a: { until: @ } }", "e is set and v is not set or low"),
     ("trees: { a: { priority: [{ check: @ }, { do: act }] } }", "asked != 0.5 and count(l) > shared"),

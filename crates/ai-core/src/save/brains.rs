@@ -13,6 +13,9 @@ use crate::model::OwnedList;
 use crate::value::{Added, BrainId, Candidate, EntityId, Micros, mix};
 use crate::world::World;
 
+/// Room for this many marks spares most agents' lists from growing.
+const USUAL_MARKS: usize = 16;
+
 /// The brain that an agent runs, or the one that it has set aside.
 #[derive(Clone, Copy)]
 pub(super) struct BrainState<'a> {
@@ -31,8 +34,13 @@ impl format::Brain {
         let program = library.program(state.brain);
         let block = &page.blocks[state.block as usize..];
         let cursors = || program.cursors(state.cursor, block);
-        let marks = program.slots.marks.iter();
-        let marks = marks.map(|(node, purpose, store)| (node.0, *purpose, store.read(program, block)));
+        let mut marks = Vec::with_capacity(program.slots.marks.len().min(USUAL_MARKS));
+        for (node, purpose, store) in &program.slots.marks {
+            match store.read(program, block) {
+                0 => {}
+                value => marks.push((node.0, *purpose, value)),
+            }
+        }
         let setbacks = page.setbacks.iter(state.setbacks).map(|setback| format::Setback {
             node: program.op(setback.op).node.0,
             candidate: setback.candidate.map(|entity| entity.0),
@@ -70,7 +78,7 @@ impl format::Brain {
         Self {
             brain: state.brain.0,
             positions: cursors().map(|cursor| Position::of(program, cursor, block)).collect(),
-            marks: marks.filter(|(.., value)| *value != 0).collect(),
+            marks,
             random_stream: program.random_stream.map(|stream| stream.get(block)),
             setbacks: setbacks.collect(),
             candidates: candidates.collect(),
