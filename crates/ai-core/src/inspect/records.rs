@@ -78,10 +78,9 @@ impl<'w> AgentView<'w> {
 
     /// Outermost first.
     pub fn named_values(&self) -> Vec<NamedValue> {
-        let named = self.active_lets().map(|(node, name, value)| NamedValue {
-            node,
-            operand: Operand::new(name.name.to_string(), value, &name.values).or_never(),
-        });
+        let named = self
+            .active_lets()
+            .map(|(node, name, value)| NamedValue { node, operand: let_operand(name, value) });
         named.collect()
     }
 
@@ -111,15 +110,12 @@ impl<'w> AgentView<'w> {
             let node = self.parent(child)?;
             let last_moment =
                 read(node, Purpose::PlaceExpires).checked_sub(1).filter(|it| self.now <= *it)?;
-            let name = |(_, name, value): (_, &LetName, _)| {
-                Operand::new(name.name.to_string(), value, &name.values).or_never()
-            };
             Some(KeptPlace {
                 node,
                 child,
                 seconds: time_left(last_moment, self.now),
                 is_for_one_candidate: program.op(program.ops_of(node)?.0).links.variable.is_some(),
-                names: self.lets_of(node).map(name).collect(),
+                names: self.lets_of(node).map(|(_, name, value)| let_operand(name, value)).collect(),
             })
         });
         places.collect()
@@ -139,4 +135,8 @@ impl<'w> AgentView<'w> {
         });
         (described.collect(), running.count())
     }
+}
+
+fn let_operand(name: &LetName, value: Value) -> Operand {
+    Operand::new(name.name.to_string(), value, &name.values).or_never()
 }

@@ -22,6 +22,11 @@ impl NoRepeat {
         (1..=self.count).contains(&thinker.get(self.recency.at(child)))
     }
 
+    /// The same for a set, whose running option is never left out.
+    pub(crate) fn leaves_out_option(&self, thinker: &Thinker, option: u32, running: Option<Choice>) -> bool {
+        self.leaves_out(thinker, option as usize) && running.is_none_or(|running| running.option != option)
+    }
+
     pub(super) fn note_start(&self, thinker: &mut Thinker, child: usize) {
         let overtaken =
             1..Some(thinker.get(self.recency.at(child))).filter(|own| *own > 0).unwrap_or(u32::MAX);

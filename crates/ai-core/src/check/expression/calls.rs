@@ -12,6 +12,9 @@ use crate::model::Digest;
 use crate::value::limits::{MAX_POINTS, MAX_QUESTION_VARIABLES};
 use crate::value::{KeyId, SlotId, ValueType, VariableId};
 
+/// The functions that a name of the asset's hides.
+pub(super) const HIDEABLE: [&str; 5] = ["holder", "if", "since", "toward", "angle"];
+
 impl Typer<'_> {
     pub(super) fn is_question(&self, name: &str) -> bool {
         matches!(self.symbols.get(name), Some(Symbol::Question(..)))

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::calls::HIDEABLE;
 use super::syntax::{Form, Syntax};
 use super::term::{ExprType, Term};
 use super::typing::{Typer, mismatch};
@@ -39,10 +40,7 @@ impl Typer<'_> {
                     _ => {
                         let questions: Vec<_> =
                             self.symbols.names().filter(|name| self.is_question(name)).collect();
-                        let functions = FUNCTIONS
-                            .iter()
-                            .map(|(function, _)| *function)
-                            .chain(["holder", "if", "since", "toward", "angle"]);
+                        let functions = FUNCTIONS.iter().map(|(function, _)| *function).chain(HIDEABLE);
                         self.reader.unknown(&word, "function", functions.chain(questions));
                     }
                 }

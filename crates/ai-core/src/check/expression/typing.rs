@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::calls::HIDEABLE;
 use super::syntax::{Form, Syntax, parse};
 use super::term::{ExprType, Term, too_deep, too_long};
 use super::tokens::RESERVED_WORDS;
@@ -92,9 +93,7 @@ impl Typer<'_> {
             (Form::Name(name), _) => self.name(name, syntax, hint),
             (Form::Member, [variable, field]) => self.member(variable, field),
             (Form::Call(name), _) if self.is_question(name) => self.question(name, syntax),
-            (Form::Call(name @ ("holder" | "if" | "since" | "toward" | "angle")), _)
-                if self.is_hidden(name, syntax) =>
-            {
+            (Form::Call(name), _) if HIDEABLE.contains(&name) && self.is_hidden(name, syntax) => {
                 Term::faulty()
             }
             (Form::Call("holder"), _) => self.holder(syntax),

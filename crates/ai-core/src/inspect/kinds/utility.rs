@@ -221,12 +221,11 @@ fn number(expr: &Expr, board: &Blackboard<'_>) -> (Option<f32>, Option<Missing>)
     (Some(value).filter(|value| !value.is_nan() && missing.is_none()), missing)
 }
 
-/// `no_repeat` never leaves out the running option, and none if nothing else can run.
+/// `no_repeat` leaves out none if nothing else can run.
 fn mark_left_out(stand_in: &mut StandIn, set: &UtilityOp, running: Option<Choice>, ranked: &mut [Ranked]) {
     let Some(no_repeat) = &set.no_repeat else { return };
     let is_recent = |stand_in: &mut StandIn, Choice { option, .. }| {
-        running.is_none_or(|running| running.option != option)
-            && no_repeat.leaves_out(&stand_in.thinker(), option as usize)
+        no_repeat.leaves_out_option(&stand_in.thinker(), option, running)
     };
     let can_run = |Ranked { contender, .. }: &Ranked| {
         contender.score >= 0.0

@@ -103,14 +103,10 @@ impl Thinker<'_> {
         scored: Option<Scored<'_>>,
         contenders: &mut Vec<Contender>,
     ) -> Flow<Option<Choice>> {
-        let is_left_out = |thinker: &Self, option: u32| {
-            no_repeat.leaves_out(thinker, option as usize)
-                && running.is_none_or(|running| running.option != option)
-        };
         for are_left_out in [false, true] {
             self.gather(
                 set,
-                |thinker, option| is_left_out(thinker, option) == are_left_out,
+                |thinker, option| no_repeat.leaves_out_option(thinker, option, running) == are_left_out,
                 running,
                 scored,
                 contenders,
