@@ -1,6 +1,8 @@
 //! The workloads' source of chance, and their checksum.
 
+use std::cell::Cell;
 use std::fmt;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 
@@ -39,6 +41,18 @@ impl Checksum {
     pub fn verify(self, expected: Self) -> Result<()> {
         ensure!(self == expected, "the checksum is {self}, and should be {expected}");
         Ok(())
+    }
+}
+
+/// Holds the runs of a workload to the checksum of whichever came first. Clones share it.
+#[derive(Clone, Default)]
+pub struct Agreement(Rc<Cell<Option<Checksum>>>);
+
+impl Agreement {
+    pub fn verify(&self, checksum: Checksum) -> Result<()> {
+        let first = self.0.get().unwrap_or(checksum);
+        self.0.set(Some(first));
+        checksum.verify(first)
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod cover;
 mod crowd;
+mod game;
 mod guard;
 mod harness;
 mod hash;
+#[cfg(feature = "debug")]
+mod log_file;
 #[cfg(feature = "debug")]
 mod overlay;
 mod planning;
@@ -24,6 +27,8 @@ use std::process::ExitCode;
 use harness::Entry;
 
 const WORKLOADS: &[Entry] = &[
+    Entry { name: "game", unit: "agent and frame", prepare: game::small },
+    Entry { name: "game-20k", unit: "agent and frame", prepare: game::large },
     Entry { name: "guard-calm", unit: "agent and frame", prepare: guard::calm },
     Entry { name: "guard-busy", unit: "agent and frame", prepare: guard::busy },
     Entry { name: "utility", unit: "decision", prepare: utility::workload },

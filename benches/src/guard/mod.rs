@@ -71,7 +71,7 @@ pub fn busy(length: Length) -> Result<Workload> {
     let expected = busy_checksum(length);
     let targets = vec![
         Target::faster("wily", 12.0, "bonsai"),
-        Target::within("wily", 5.0, "floor"),
+        Target::within("wily", 3.5, "floor"),
         Target::within("c", 1.2, "wily"),
         Target::at_most("wily", 160.0, BYTES_PER_AGENT),
         Target::faster("floor", 40.0, "bonsai").required(),

@@ -4,11 +4,13 @@
 //! Each of its runners does the whole job afresh when called, and fails if its answer is wrong.
 
 mod chart;
+mod frames;
 mod heap;
 mod options;
 mod report;
 mod target;
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -16,12 +18,15 @@ use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 
 use chart::Chart;
+pub use frames::{FrameTimes, Stopwatch, WALL_NS, WORST_OVER_MEDIAN, WORST_US};
 pub use heap::HeapMark;
 use options::Options;
 pub use target::Target;
 
 /// The name of the figure that [`HeapMark::bytes_for_each`] gives.
 pub const BYTES_PER_AGENT: &str = "bytes_per_agent";
+
+const USUAL_ROUNDS: u32 = 5;
 
 /// A workload that has not been prepared yet.
 pub struct Entry {
@@ -47,12 +52,30 @@ pub struct Workload {
 /// One way to do a workload's job.
 pub struct Runner {
     name: &'static str,
-    run: Box<dyn FnMut() -> Result<Sample>>,
+    job: Job,
+    most_rounds: u32,
 }
+
+enum Job {
+    Plain(Box<dyn FnMut() -> Result<Sample>>),
+    OnRelease(Box<RunOnRelease>),
+}
+
+type RunOnRelease = dyn FnMut(&Path) -> Result<Sample>;
 
 impl Runner {
     pub fn new(name: &'static str, run: impl FnMut() -> Result<Sample> + 'static) -> Self {
-        Self { name, run: Box::new(run) }
+        Self { name, job: Job::Plain(Box::new(run)), most_rounds: u32::MAX }
+    }
+
+    /// A runner that is given the last release's `libwily`. Without `--release-library` it is left out.
+    pub fn on_release(name: &'static str, run: impl FnMut(&Path) -> Result<Sample> + 'static) -> Self {
+        Self { name, job: Job::OnRelease(Box::new(run)), most_rounds: u32::MAX }
+    }
+
+    /// For a runner that takes long: by default it runs no more often than this.
+    pub fn with_most_rounds(self, most_rounds: u32) -> Self {
+        Self { most_rounds, ..self }
     }
 }
 
@@ -73,6 +96,10 @@ impl Sample {
     pub fn with(mut self, name: &'static str, value: f64) -> Self {
         self.figures.push((name, value));
         self
+    }
+
+    fn figure(&self, wanted: &str) -> f64 {
+        self.figures.iter().find(|(name, _)| *name == wanted).map_or(f64::NAN, |(_, value)| *value)
     }
 }
 
@@ -119,32 +146,42 @@ fn run(entry: &Entry, options: &Options, chart: &mut Chart) -> Result<()> {
         options.runners.is_empty() || options.runners.iter().any(|name| name == runner.name)
     });
     ensure!(!runners.is_empty(), "no such runner; there are: {}", names.join(", "));
+    let lacks_library =
+        |runner: &mut Runner| matches!(runner.job, Job::OnRelease(_)) && options.release_library.is_none();
+    let left_out: Vec<_> = runners.extract_if(.., lacks_library).map(|runner| runner.name).collect();
 
-    let results = best_of(options.rounds, &mut runners)?;
+    let results = best_of(options, &mut runners)?;
     if options.length == Length::Short {
-        report::print_checked(entry, &results);
+        report::print_checked(entry, &results, &left_out);
         return Ok(());
     }
     chart.add(entry, &results);
-    let verdicts: Vec<_> = targets.iter().filter_map(|target| target.judge(&results)).collect();
+    let verdicts: Vec<_> = targets.iter().filter_map(|target| target.judge(&results, &left_out)).collect();
     if options.json {
         report::print_json(entry, &results);
     } else {
         report::print_table(entry, &results, &verdicts);
     }
     for verdict in verdicts {
-        ensure!(verdict.is_met || !verdict.is_required, "the run is not valid: {verdict}");
+        ensure!(verdict.is_met != Some(false) || !verdict.is_required, "the run is not valid: {verdict}");
     }
     Ok(())
 }
 
 /// The runners take turns, so that a slow spell of the machine falls on them all.
-fn best_of(rounds: u32, runners: &mut [Runner]) -> Result<Vec<(&'static str, Sample)>> {
+fn best_of(options: &Options, runners: &mut [Runner]) -> Result<Vec<(&'static str, Sample)>> {
     let mut results: Vec<(_, Sample)> = Vec::new();
-    for _ in 0..rounds {
+    for round in 0..options.rounds.unwrap_or(USUAL_ROUNDS) {
         for (index, runner) in runners.iter_mut().enumerate() {
+            if options.rounds.is_none() && round >= runner.most_rounds {
+                continue;
+            }
             heap::defragment();
-            let sample = (runner.run)().context(runner.name)?;
+            let sample = match &mut runner.job {
+                Job::Plain(run) => run(),
+                Job::OnRelease(run) => run(options.release_library.as_ref().context("no release library")?),
+            };
+            let sample = sample.context(runner.name)?;
             match results.get_mut(index) {
                 None => results.push((runner.name, sample)),
                 Some((_, best)) if sample.ns < best.ns => *best = sample,

@@ -12,7 +12,12 @@ pub(super) fn print_table(entry: &Entry, results: &Results, verdicts: &[Verdict]
         println!("  {runner:<16}{:>12}{}", rounded(sample.ns), figures.collect::<String>());
     }
     for verdict in verdicts {
-        println!("  {:<8}{verdict}", if verdict.is_met { "met" } else { "MISSED" });
+        let word = match verdict.is_met {
+            Some(true) => "met",
+            Some(false) => "MISSED",
+            None => "not measured",
+        };
+        println!("  {word:<7} {verdict}");
     }
     println!();
 }
@@ -27,9 +32,13 @@ pub(super) fn print_json(entry: &Entry, results: &Results) {
     }
 }
 
-pub(super) fn print_checked(entry: &Entry, results: &Results) {
+pub(super) fn print_checked(entry: &Entry, results: &Results, left_out: &[&str]) {
     let runners: Vec<_> = results.iter().map(|(runner, _)| *runner).collect();
-    println!("{}: right answers from {}", entry.name, runners.join(", "));
+    print!("{}: right answers from {}", entry.name, runners.join(", "));
+    if !left_out.is_empty() {
+        print!("; not run without --release-library: {}", left_out.join(", "));
+    }
+    println!();
 }
 
 /// To about three figures.

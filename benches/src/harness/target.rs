@@ -2,35 +2,47 @@
 
 use std::fmt;
 
-use super::Results;
 use super::report::rounded;
+use super::{Results, Sample};
 
 pub struct Target {
     runner: &'static str,
     measure: Measure,
+    /// What is judged, if not the time.
+    figure: Option<&'static str>,
     limit: f64,
     is_required: bool,
 }
 
+#[derive(Clone, Copy)]
 enum Measure {
     SpeedOver(&'static str),
     TimeOver(&'static str),
-    Figure(&'static str),
+    Itself,
 }
 
 impl Target {
+    fn new(runner: &'static str, measure: Measure, limit: f64) -> Self {
+        Self { runner, measure, figure: None, limit, is_required: false }
+    }
+
     /// `runner` is at least that many times as fast as `other`.
     pub fn faster(runner: &'static str, times: f64, other: &'static str) -> Self {
-        Self { runner, measure: Measure::SpeedOver(other), limit: times, is_required: false }
+        Self::new(runner, Measure::SpeedOver(other), times)
     }
 
     /// `runner` takes at most that many times as long as `other`.
     pub fn within(runner: &'static str, times: f64, other: &'static str) -> Self {
-        Self { runner, measure: Measure::TimeOver(other), limit: times, is_required: false }
+        Self::new(runner, Measure::TimeOver(other), times)
     }
 
     pub fn at_most(runner: &'static str, limit: f64, figure: &'static str) -> Self {
-        Self { runner, measure: Measure::Figure(figure), limit, is_required: false }
+        Self::new(runner, Measure::Itself, limit).by(figure)
+    }
+
+    /// Compares that figure of the two runners, and not their times.
+    pub fn by(self, figure: &'static str) -> Self {
+        Self { figure: Some(figure), ..self }
     }
 
     /// Makes a miss fail the run: for a baseline, which is of no use unless it is good.
@@ -38,35 +50,38 @@ impl Target {
         Self { is_required: true, ..self }
     }
 
-    /// `None` if a runner that it needs did not run.
-    pub(super) fn judge(&self, results: &Results) -> Option<Verdict> {
-        let Self { runner, limit, is_required, .. } = *self;
-        let sample_of = |wanted| results.iter().find(|(name, _)| *name == wanted).map(|(_, sample)| sample);
-        let own = sample_of(runner)?;
-        let (is_met, text) = match self.measure {
-            Measure::SpeedOver(other) => {
-                let ratio = sample_of(other)?.ns / own.ns;
-                (ratio >= limit, format!("is {} times as fast as {other} (at least {limit})", rounded(ratio)))
+    /// `None` if a runner that it needs was not asked for. Those `left_out` were, but had no release library.
+    pub(super) fn judge(&self, results: &Results, left_out: &[&str]) -> Option<Verdict> {
+        let Self { runner, measure, figure, limit, is_required } = *self;
+        let value = |sample: &Sample| figure.map_or(sample.ns, |figure| sample.figure(figure));
+        let value_of = |wanted| results.iter().find(|(name, _)| *name == wanted).map(|found| value(&found.1));
+        let (own, what) = (value_of(runner)?, figure.unwrap_or("time"));
+        let (is_met, text) = match measure {
+            Measure::SpeedOver(other) | Measure::TimeOver(other) if left_out.contains(&other) => {
+                (None, format!("against {other} in {what}, which needs --release-library"))
             }
-            Measure::TimeOver(other) => {
-                let ratio = own.ns / sample_of(other)?.ns;
+            Measure::SpeedOver(other) => {
+                let ratio = value_of(other)? / own;
+                let how = figure.map_or("as fast as".into(), |figure| format!("as small in {figure} as"));
                 (
-                    ratio <= limit,
-                    format!("takes {} times as long as {other} (at most {limit})", rounded(ratio)),
+                    Some(ratio >= limit),
+                    format!("is {} times {how} {other} (at least {limit})", rounded(ratio)),
                 )
             }
-            Measure::Figure(figure) => {
-                let value =
-                    own.figures.iter().find(|(name, _)| *name == figure).map_or(f64::NAN, |found| found.1);
-                (value <= limit, format!("has {figure} {} (at most {limit})", rounded(value)))
+            Measure::TimeOver(other) => {
+                let ratio = own / value_of(other)?;
+                let text = format!("takes {} times the {what} of {other} (at most {limit})", rounded(ratio));
+                (Some(ratio <= limit), text)
             }
+            Measure::Itself => (Some(own <= limit), format!("has {what} {} (at most {limit})", rounded(own))),
         };
         Some(Verdict { is_met, is_required, text: format!("{runner} {text}") })
     }
 }
 
 pub(super) struct Verdict {
-    pub is_met: bool,
+    /// `None` if it was not measured.
+    pub is_met: Option<bool>,
     pub is_required: bool,
     text: String,
 }
