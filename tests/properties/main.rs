@@ -1,5 +1,6 @@
 //! What holds of every asset and every host, tried on seeded random ones. `WILY_SEEDS=5000` tries more.
 
+mod checkpoints;
 mod claims;
 mod damage;
 mod determinism;

@@ -59,6 +59,11 @@ impl Host {
         (Self { dice, habits, ledger, key_queries, sight_queries, asset, checkpoint: None }, world)
     }
 
+    /// A clone that goes on to make other calls.
+    pub fn diverging(&self, seed: u64) -> Self {
+        Self { dice: Dice::new(seed), ..self.clone() }
+    }
+
     /// The asset, as last edited.
     pub fn asset(&self) -> &RandomAsset {
         &self.asset

@@ -30,7 +30,7 @@ pub use glam::Vec3;
 pub use library::{ActionInfo, Key, KeyInfo, KeyType, KeyValue, Library, LookupError};
 pub use perception::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
-pub use save::{Losses, LostAction, LostAgent, Restored};
+pub use save::{Checkpoint, Losses, LostAction, LostAgent, Restored};
 pub use standalone::{
     NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, PlanStep, Planner, Situation,
 };

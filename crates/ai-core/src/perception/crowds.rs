@@ -54,6 +54,8 @@ pub(super) struct Crowds {
     spent: usize,
 }
 
+crate::value::copy_fields!(Crowds: owed, next_turn, access, allowed, spent);
+
 impl Crowds {
     /// More than this many around a listener are a crowd.
     const FEW: usize = 512;

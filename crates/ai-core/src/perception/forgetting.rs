@@ -24,6 +24,8 @@ pub(super) struct Forgotten {
     targets: Vec<ForgottenTarget>,
 }
 
+crate::value::copy_fields!(Forgotten: targets);
+
 impl Forgotten {
     pub fn targets(&self) -> &[ForgottenTarget] {
         &self.targets

@@ -64,6 +64,10 @@ pub(super) struct HeldNoises {
     pub late_hearers: Vec<u32>,
 }
 
+crate::value::copy_fields! {
+    HeldNoises: lists, holders, by_source, count, open; except arrivals, heard, late_hearers
+}
+
 impl HeldNoises {
     /// How many noises a shrunk list keeps room for.
     const USUAL: usize = 4;

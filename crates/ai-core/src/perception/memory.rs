@@ -163,6 +163,8 @@ pub(super) struct Memory {
     pub startled: u8,
 }
 
+crate::value::copy_fields!(Memory: traces, forget_at, is_untidy, startled);
+
 impl Memory {
     pub fn new(mut traces: Vec<Trace>, profile: &SenseProfile) -> Self {
         let usual = profile.capacity.min(16) * profile.senses.len().min(2);

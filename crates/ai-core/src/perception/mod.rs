@@ -72,6 +72,11 @@ struct Listener {
     owed: u16,
 }
 
+crate::value::copy_fields! {
+    Listener: agent, profile, body, memory, sightlines, sensed_at, slowest, paused_at, alarm, has_answers,
+    needs_review, owed
+}
+
 impl Listener {
     /// The slots of the entities that the listener refers to, some more than once.
     fn known(&self) -> impl Iterator<Item = u32> {
@@ -111,6 +116,12 @@ pub(crate) struct Perception {
     reports: Reports,
     /// Zero if the buffers are small.
     steps_until_shrink: u8,
+}
+
+crate::value::copy_fields! {
+    Perception: rules, space, now, entities, changed, may_have_departed, listeners, by_agent, schedule,
+    questions, crowds, stimuli, noises, forgotten, key_followers, focus; except allowance, hits, intake, list,
+    glance, reports, steps_until_shrink
 }
 
 impl Perception {

@@ -70,6 +70,8 @@ pub(super) struct Questions {
     chosen: Vec<Question>,
 }
 
+crate::value::copy_fields!(Questions: asking, open, last_serial, turns; except askers, bids, chosen);
+
 impl Questions {
     pub fn are_many(&self) -> bool {
         self.open.len().max(self.askers.len()).max(self.chosen.len()) > buffers::KEPT

@@ -13,6 +13,8 @@ pub(super) struct ListenerSet {
     first: usize,
 }
 
+crate::value::copy_fields!(ListenerSet: words, first);
+
 impl ListenerSet {
     pub fn make_room(&mut self, listeners: usize) {
         self.words.resize(listeners.div_ceil(64).max(self.words.len()), 0);
@@ -100,6 +102,8 @@ pub(super) struct Schedule {
     /// An alarm counts only while its listener still holds that time.
     alarms: BinaryHeap<Reverse<(Micros, u32)>>,
 }
+
+crate::value::copy_fields!(Schedule: pending, sharing, next_step, alarms);
 
 impl Schedule {
     pub fn make_room(&mut self, listeners: usize) {

@@ -35,6 +35,8 @@ pub(super) struct Sightlines {
     pub last_turn: u64,
 }
 
+crate::value::copy_fields!(Sightlines: lines, waiting, sweep, last_turn);
+
 impl Sightlines {
     /// A list that has grown past this gives its memory back when the cone empties.
     const USUAL: usize = 64;

@@ -77,6 +77,8 @@ pub(super) struct Stimuli {
     moments: Vec<Trace>,
 }
 
+crate::value::copy_fields!(Stimuli: waiting; except batched, deliveries, most_heard, moments);
+
 impl Stimuli {
     pub fn waiting(&self) -> &[Stimulus] {
         &self.waiting

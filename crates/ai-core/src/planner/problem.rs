@@ -21,6 +21,8 @@ pub(crate) struct Problem {
     pub under_way: Option<(u32, f64)>,
 }
 
+crate::value::copy_fields!(Problem: goal, state, costs, under_way);
+
 impl Problem {
     /// As `clone_from`, in the memory that it has.
     #[inline]

@@ -10,6 +10,7 @@ mod arrivals;
 mod boards;
 mod brains;
 mod catalog;
+mod checkpoint;
 mod claims;
 mod cursors;
 mod declarations;
@@ -30,6 +31,7 @@ mod stopping;
 mod traps;
 mod values;
 
+pub use checkpoint::Checkpoint;
 pub use report::{Losses, LostAction, LostAgent, Restored};
 
 use self::catalog::Matching;
@@ -132,9 +134,14 @@ impl World {
                 }
             };
         world.restore_commands(&save.untaken.commands, &matching, &mut losses)?;
-        let (resume, queries) = (world.actions_with_host(), world.queries_with_host());
-        let questions = world.questions_with_host();
-        Ok((world, Restored { resume, queries, questions, losses, ..Restored::default() }))
+        let restored = Restored { losses, ..world.left_with_host() };
+        Ok((world, restored))
+    }
+
+    /// The actions and the queries that the host has taken and not finished.
+    fn left_with_host(&self) -> Restored {
+        let (resume, queries) = (self.actions_with_host(), self.queries_with_host());
+        Restored { resume, queries, questions: self.questions_with_host(), ..Restored::default() }
     }
 
     /// All but the untaken commands.

@@ -54,6 +54,21 @@ impl World {
             (std::mem::take(&mut from.traps), std::mem::take(&mut from.trap_specs));
         self.release_holds(self.trap_specs.last_id == 0);
     }
+
+    /// As much of another world's traps as its save holds.
+    pub(super) fn copy_saved_traps(&mut self, source: &Self) {
+        if self.trap_specs.specs != source.trap_specs.specs {
+            self.trap_specs.specs.clone_from(&source.trap_specs.specs);
+        }
+        self.trap_specs.last_id = source.trap_specs.last_id;
+    }
+
+    /// The same rule after a rewind, which may be to a checkpoint of another world.
+    pub(super) fn release_strangers_holds(&mut self, past: &Self) {
+        if self.trap_specs.last_id == 0 && past.trap_specs.last_id != 0 {
+            self.release_holds(true);
+        }
+    }
 }
 
 /// Its brain and its node's path.
@@ -84,4 +99,8 @@ impl World {
     pub(super) fn inherit_traps(&mut self, _: &mut Self) {
         self.release_holds(true);
     }
+
+    pub(super) fn copy_saved_traps(&mut self, _: &Self) {}
+
+    pub(super) fn release_strangers_holds(&mut self, _: &Self) {}
 }

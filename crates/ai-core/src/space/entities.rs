@@ -68,6 +68,8 @@ struct TeamGrids {
     places: Vec<u32>,
 }
 
+crate::value::copy_fields!(TeamGrids: empty, grids, occupied, untidy, places);
+
 impl TeamGrids {
     fn insert(&mut self, slot: u32, entity: &Entity) {
         if self.places.len() <= slot as usize {
@@ -106,6 +108,8 @@ pub(crate) struct Entities {
     /// Absent until [`Self::ensure_index`]. Without it a search finds nobody.
     index: Option<TeamGrids>,
 }
+
+crate::value::copy_fields!(Entities: slots, by_id, likely_next, index);
 
 impl Entities {
     /// `None` if two entities share an id.

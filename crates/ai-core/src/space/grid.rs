@@ -89,6 +89,8 @@ pub(super) struct Grid {
     spare: Vec<Entry>,
 }
 
+crate::value::copy_fields!(Grid: columns, rows, entries, sorted, starts, waste, vacant; except spare);
+
 impl Grid {
     /// Up to this many strays are read faster than cells are looked up.
     const FEW: usize = 4;

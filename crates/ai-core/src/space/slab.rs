@@ -4,11 +4,27 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::ops::{Index, IndexMut};
 
+use crate::value::CopyState;
+
 /// Items that keep their index. The lowest hole is filled first, so the holes alone decide what comes next.
 #[derive(Clone, Debug)]
 pub(crate) struct Slab<T> {
     items: Vec<Option<T>>,
     holes: BinaryHeap<Reverse<u32>>,
+}
+
+impl<How, T> CopyState<[How; 1]> for Slab<T>
+where
+    Option<T>: CopyState<How>,
+{
+    fn copy_state(&mut self, Self { items, holes }: &Self) {
+        self.items.copy_state(items);
+        self.holes.copy_state(holes);
+    }
+
+    fn new_copy(&self) -> Self {
+        Self { items: self.items.new_copy(), holes: self.holes.new_copy() }
+    }
 }
 
 impl<T> Default for Slab<T> {

@@ -8,6 +8,8 @@ pub(crate) struct AgentSet {
     summary: Vec<u64>,
 }
 
+crate::value::copy_fields!(AgentSet: words, summary);
+
 /// Some agents of one tile. A list of these is in order.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tile {

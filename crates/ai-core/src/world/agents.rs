@@ -26,6 +26,10 @@ pub(crate) struct Agents {
     by_entity: HashTable<u32>,
 }
 
+crate::value::copy_fields! {
+    Agents: generations, wake_states, slots, entities, cells, stride, pages, vacant, by_entity
+}
+
 fn hash(entity: EntityId) -> u64 {
     mix(0, entity.0)
 }

@@ -20,6 +20,8 @@ pub(crate) struct Requests {
     turns: Vec<Turn>,
 }
 
+crate::value::copy_fields!(Requests: releasing, parked, retaking; except turns);
+
 impl Requests {
     #[inline]
     pub(super) fn are_waiting(&self) -> bool {

@@ -62,6 +62,10 @@ pub enum WorldError {
     #[error("the slot `{slot}` {problem}")]
     #[non_exhaustive]
     UnfitClaim { slot: String, problem: &'static str },
+    #[error("the checkpoint is empty: no world has been copied into it")]
+    EmptyCheckpoint,
+    #[error("the checkpoint was taken under another library than this world has; restore its save instead")]
+    CheckpointOfOtherLibrary,
 }
 
 impl WorldError {
@@ -125,7 +129,9 @@ pub enum SaveError {
     Newer { version: u32, supported: u32 },
     #[error("the save is damaged: {0}")]
     Damaged(&'static str),
-    #[error("the save was made with another up axis or other units per metre than this world has")]
+    #[error(
+        "the save or checkpoint was made with another up axis or other units per metre than this world has"
+    )]
     OtherSpace,
     #[error("the save would hold entity {} twice; each needs an id of its own", .0.0)]
     DuplicateEntity(EntityId),

@@ -6,6 +6,7 @@ mod arbitration;
 mod backlog;
 mod claims;
 mod control;
+mod copying;
 mod entities;
 mod error;
 #[cfg(feature = "debug")]
@@ -107,9 +108,18 @@ impl World {
     /// A world with no agents, at time zero.
     pub fn new(library: Library, settings: WorldSettings) -> Result<Self, WorldError> {
         settings.validate()?;
-        let mut world = Self {
+        let mut world = Self::blank(library, settings);
+        world.write_batch = plain_writes::WriteBatch::new();
+        world.workspaces.own.prepare(&world.library);
+        world.refill_budget();
+        Ok(world)
+    }
+
+    /// Without what it takes to be written to or stepped.
+    pub(crate) fn blank(library: Library, settings: WorldSettings) -> Self {
+        Self {
             agents: Agents::new(library.0.layout.stride),
-            write_batch: plain_writes::WriteBatch::new(),
+            write_batch: Default::default(),
             shared: Shared::new(&library.0, settings.up_axis as usize, settings.units_per_metre),
             schedule: Schedule::default(),
             searches: Searches::default(),
@@ -129,10 +139,7 @@ impl World {
             stats: StepStats::default(),
             library,
             settings,
-        };
-        world.workspaces.own.prepare(&world.library);
-        world.refill_budget();
-        Ok(world)
+        }
     }
 
     /// Gives the world that replaces this one what the host has attached, which no save holds.

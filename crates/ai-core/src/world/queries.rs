@@ -51,6 +51,8 @@ pub struct Queries {
     pub(crate) sight: Vec<SightQuery>,
 }
 
+crate::value::copy_fields!(Queries: keys, questions, sight);
+
 impl Queries {
     /// An empty batch.
     pub fn new() -> Self {
@@ -86,6 +88,8 @@ pub(crate) struct OpenQueries {
     pub issued: Queries,
     pub keys_left: u32,
 }
+
+crate::value::copy_fields!(OpenQueries: unsent, issued, keys_left);
 
 impl OpenQueries {
     pub(super) fn enqueue(&mut self, slot: u32, number: u8, agent: &Agent) {

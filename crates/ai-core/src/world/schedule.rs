@@ -44,6 +44,11 @@ pub(crate) struct Schedule {
     roused: BinaryHeap<Reverse<u32>>,
 }
 
+crate::value::copy_fields! {
+    Schedule: woken, reported, next_step, next_round, timers, watchers, turn, backlog, planning_turns,
+    is_stepping, next_in_turn, is_in_round; except thinking, thinking_in_turn, fired, roused
+}
+
 impl Schedule {
     fn sets(&mut self) -> [&mut AgentSet; 4] {
         [&mut self.woken, &mut self.reported, &mut self.next_step, &mut self.next_round]

@@ -11,6 +11,7 @@ use super::speculation::{SpeculativeSearches, StepLimits};
 use super::{Input, World, workers};
 use crate::brain::{Compiled, DEBUG, Event, Planning};
 use crate::planner::{Search, SearchEnd, SearchSpace};
+use crate::value::CopyState;
 
 /// How many searches can be under way between two steps.
 pub(crate) const PLACES: usize = 8;
@@ -257,6 +258,24 @@ impl World {
                 let unfinished = self.take_progress(running, *progress);
                 self.searches.running.extend(unfinished);
             }
+        }
+    }
+
+    /// The agents are already copied. Each search under way is run again as far as it had come.
+    pub(super) fn copy_searches(&mut self, source: &Searches) {
+        let own = &mut self.searches;
+        own.untried.copy_state(&source.untried);
+        own.long.copy_state(&source.long);
+        own.queued.copy_state(&source.queued);
+        (own.work_left, own.starts_left, own.posed) = (source.work_left, source.starts_left, source.posed);
+        own.spare.extend(own.running.drain(..).map(|running| running.search));
+        for &Running { slot, serial, search: ref original } in &source.running {
+            let mut running = Running { slot, serial, search: self.searches.spare.pop().unwrap_or_default() };
+            if let Some((planning, space)) = self.wanted_search(&running) {
+                running.search.begin(space, &planning.problem, original.limit());
+                running.search.advance(space, original.spent());
+            }
+            self.searches.running.push(running);
         }
     }
 

@@ -11,6 +11,8 @@ pub(crate) struct Timers {
     places: Vec<u32>,
 }
 
+crate::value::copy_fields!(Timers: heap, places);
+
 impl Timers {
     /// `NEVER` removes the agent's timer.
     pub(super) fn set(&mut self, slot: u32, time: Micros) {

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
+use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
 
 use super::{Bucket, Claimed, Parting};
 use crate::model::SlotRules;
-use crate::value::{EntityId, KeyScope, Micros, Origin, SlotId};
+use crate::value::{ByParts, CopyState, EntityId, KeyScope, Micros, Origin, SlotId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hold {
@@ -55,7 +56,7 @@ pub(crate) enum Availability {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ClaimTable {
     /// Each with its radius in the host's units.
-    slots: Vec<(SlotRules, f64)>,
+    slots: Arc<[(SlotRules, f64)]>,
     /// Each is in the order taken. No result depends on the order of the map.
     buckets: HashMap<Bucket, Vec<Hold>, FixedState>,
     spare: Vec<Vec<Hold>>,
@@ -66,6 +67,37 @@ pub(crate) struct ClaimTable {
     touched: Vec<Bucket>,
     /// Those whose watchers have yet to be told, each with whether a wanted place has come free.
     pub news: Vec<(Bucket, bool)>,
+}
+
+impl CopyState<ByParts> for ClaimTable {
+    fn copy_state(&mut self, source: &Self) {
+        let Self { slots, buckets, spare, lapses, hosted, touched, news } = source;
+        let gone = self.buckets.extract_if(|bucket, _| !buckets.contains_key(bucket));
+        self.spare.extend(gone.map(|(_, mut holds)| {
+            holds.clear();
+            holds
+        }));
+        // With as many lists and as much room as the source has, it allocates only after that has.
+        let lists = buckets.len() + spare.len();
+        self.buckets.reserve(buckets.capacity().saturating_sub(self.buckets.len()));
+        self.spare.reserve(lists.saturating_sub(self.spare.len()));
+        while self.buckets.len() + self.spare.len() < lists {
+            self.spare.push(Vec::with_capacity(1));
+        }
+        for (bucket, holds) in buckets {
+            let own = self.buckets.entry(*bucket).or_insert_with(|| self.spare.pop().unwrap_or_default());
+            own.clone_from(holds);
+        }
+        self.slots.copy_state(slots);
+        self.lapses.copy_state(lapses);
+        self.hosted.copy_state(hosted);
+        self.touched.copy_state(touched);
+        self.news.copy_state(news);
+    }
+
+    fn new_copy(&self) -> Self {
+        self.clone()
+    }
 }
 
 impl ClaimTable {

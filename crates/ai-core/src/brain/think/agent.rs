@@ -57,6 +57,8 @@ pub(crate) struct Agent {
     pub block: u32,
 }
 
+crate::value::copy_fields!(Agent: wake_at, rare, cursor, flags, setbacks, serial, block);
+
 impl Agent {
     pub(crate) fn vacant() -> Self {
         Self {
@@ -159,6 +161,11 @@ pub(crate) struct RareState {
     pub extended: Option<Box<ExtendedState>>,
 }
 
+crate::value::copy_fields! {
+    RareState: name, group, lag, frozen_at, think_interval, thought_at, next_think, disabled, lists,
+    cooldowns, asks, stopping, planning, firings, suspended, trapped_at, extended
+}
+
 impl RareState {
     /// Its own lists, and their details.
     pub(crate) fn own_lists(&self) -> (&[Vec<Candidate>], &[Vec<Value>]) {
@@ -184,6 +191,8 @@ pub(crate) struct SlowStop {
     pub strand: Range<OpIndex>,
 }
 
+crate::value::copy_fields!(SlowStop: serial, action, deadline, strand);
+
 impl SlowStop {
     /// Whether a strand of those ops must wait for it.
     pub(crate) fn holds_up(&self, ops: &Range<OpIndex>) -> bool {
@@ -203,3 +212,5 @@ pub(crate) struct Suspended {
     /// On the agent's own clock.
     pub since: Micros,
 }
+
+crate::value::copy_fields!(Suspended: brain, cursor, block, setbacks, planning, firings, since);

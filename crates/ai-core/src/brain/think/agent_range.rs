@@ -23,6 +23,8 @@ pub(crate) struct Page {
     pub setbacks: Setbacks,
 }
 
+crate::value::copy_fields!(Page: blocks, free, setbacks);
+
 impl Page {
     /// The offset of a block of zeros.
     pub(crate) fn allocate(&mut self, size: u32) -> u32 {

@@ -75,6 +75,8 @@ pub(crate) struct Answers {
     pub opened: Vec<u32>,
 }
 
+crate::value::copy_fields!(Answers: asked, is_inquiring, kept, candidates; except opened);
+
 impl Answers {
     /// The place in `asked` of the open query with that count.
     pub(crate) fn place_of(&self, count: u32) -> Option<usize> {

@@ -114,6 +114,12 @@ impl Commands {
         })
     }
 
+    /// It takes only the room that it needs, since the other's may be left from a backlog.
+    pub(crate) fn copy_from(&mut self, Self { packed, arguments }: &Self) {
+        self.packed.clone_from(packed);
+        self.arguments.clone_from(arguments);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.packed.clear();
         self.arguments.clear();

@@ -27,6 +27,11 @@ pub(crate) struct ExtendedState {
     pub loss: Option<Availability>,
 }
 
+crate::value::copy_fields! {
+    ExtendedState: entity, details, nodes, aside, leftovers, must_retake, answers, forgetting, loss; except
+    given_up, wants
+}
+
 /// What the nodes of one brain remember that has no fixed size.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct NodeRecords {
@@ -35,6 +40,8 @@ pub(crate) struct NodeRecords {
     /// When each node's cooldown ends for each candidate, in their order.
     pub cooldowns: Vec<((NodeId, EntityId), Micros)>,
 }
+
+crate::value::copy_fields!(NodeRecords: stakes, refusals, cooldowns);
 
 impl ExtendedState {
     /// Whether a node of its brain holds it.

@@ -33,6 +33,8 @@ pub(crate) struct Setbacks {
     free: SetbackList,
 }
 
+crate::value::copy_fields!(Setbacks: entries, free);
+
 impl Default for Setbacks {
     fn default() -> Self {
         Self { entries: Vec::new(), free: SetbackList::EMPTY }

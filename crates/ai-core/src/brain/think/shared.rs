@@ -20,12 +20,18 @@ pub(crate) struct Shared {
     pub defaults: Vec<Cell>,
 }
 
+crate::value::copy_fields! {
+    Shared: world, groups, dropped_groups, claims, up_axis, units_per_metre, origin, defaults
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
     pub board: Board,
     /// The agents' slots.
     pub members: BTreeSet<u32>,
 }
+
+crate::value::copy_fields!(Group: board, members);
 
 /// A whole row of keys, of which only those of its own scope are used.
 #[derive(Clone, Debug)]
@@ -37,6 +43,8 @@ pub(crate) struct Board {
     /// When each named cooldown ends, on the world's clock.
     pub cooldowns: Vec<Micros>,
 }
+
+crate::value::copy_fields!(Board: cells, lists, details, cooldowns);
 
 impl Board {
     pub(crate) fn new(library: &Compiled, defaults: &[Cell]) -> Self {

@@ -59,6 +59,8 @@ pub(crate) struct Plan {
     pub cost: f64,
 }
 
+crate::value::copy_fields!(Plan: steps, begun, cost);
+
 /// A plan of the host's own.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Offer {
@@ -66,6 +68,8 @@ pub(crate) struct Offer {
     pub goal: u32,
     pub steps: Vec<u32>,
 }
+
+crate::value::copy_fields!(Offer: rules, goal, steps);
 
 /// An action that has failed in a goal's turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,6 +98,10 @@ pub(crate) struct Planning {
     pub deliberating_since: Option<u32>,
     /// Where to take up a think that parked in this tick. Always `None` between the host's calls.
     pub resume: Option<(Phase, Notes, OpIndex)>,
+}
+
+crate::value::copy_fields! {
+    Planning: plans, failures, verdicts, offer, pending, problem, found_for, found, deliberating_since, resume
 }
 
 impl Planning {
