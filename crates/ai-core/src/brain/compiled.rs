@@ -55,6 +55,8 @@ impl Compiled {
         let programs =
             model.brains.iter().map(|brain| Program::compile(&brain.nodes, &model, &layout, fast_paths));
         let mut programs: Vec<Program> = programs.collect();
+        // An agent that a reload has left with no brain counts as having the first, until it is removed.
+        programs.resize_with(programs.len().max(1), Program::default);
         let spaces =
             model.domains.iter().map(|rules| SearchSpace::with_precedence(rules, &model.keys, &precedence));
         let spaces: Vec<_> = spaces.collect();

@@ -3,12 +3,11 @@
 use super::questions::Unserved;
 use super::reading::Reading;
 use crate::brain::{
-    Agent, AgentParts, DomainOp, Flow, Frame, OpIndex, Outbox, Program, Row, Setbacks, Slot, Thinker,
-    WakeState,
+    Agent, AgentParts, DomainOp, Flow, Frame, KeyTile, OpIndex, Outbox, Program, Row, Setbacks, Slot,
+    Thinker, WakeState,
 };
 use crate::model::{Fact, Formula, Model};
 use crate::planner::{Search, SearchEnd};
-use crate::value::cell::Cell;
 use crate::value::{AgentId, Value};
 use crate::world::World;
 
@@ -32,7 +31,7 @@ pub(crate) struct StandIn<'w> {
     id: AgentId,
     agent: Agent,
     wake_state: WakeState,
-    row: Vec<Cell>,
+    tile: KeyTile,
     block: Vec<u8>,
     setbacks: Setbacks,
     outbox: Outbox,
@@ -54,7 +53,7 @@ impl<'w> StandIn<'w> {
             id: agents.id(slot),
             agent,
             wake_state,
-            row: agents.row(slot).to_vec(&frame.library.layout),
+            tile: agents.tile(slot).clone(),
             block: agents.block(slot)[..frame.library.program(wake_state.brain).slots.size as usize].to_vec(),
             frame,
             setbacks: agents.page(slot).setbacks.clone(),
@@ -77,8 +76,9 @@ impl<'w> StandIn<'w> {
     }
 
     pub(super) fn thinker(&mut self) -> Thinker<'_> {
-        let Self { frame, id, agent, wake_state, row, block, setbacks, outbox, .. } = self;
-        let parts = AgentParts { id: *id, agent, wake_state, row: Row::alone(row), block, setbacks };
+        let Self { frame, id, agent, wake_state, tile, block, setbacks, outbox, .. } = self;
+        let row = Row::new(tile, id.slot, frame.library.program(wake_state.brain));
+        let parts = AgentParts { id: *id, agent, wake_state, row, block, setbacks };
         Thinker::new(frame, parts, outbox)
     }
 

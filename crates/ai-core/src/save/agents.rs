@@ -8,10 +8,10 @@ use super::catalog::Matching;
 use super::format::{self, Stage, Status};
 use super::nodes::{Fate, NodeMatch};
 use super::{Losses, LostAction, LostAgent, SaveError, SaveResult, entry, require, values};
-use crate::brain::{AskState, Flags, Mask, OpIndex, RareState, Row, SlowStop, Suspended, WakeState};
+use crate::brain::{AskState, Flags, Mask, OpIndex, RareState, SlowStop, Suspended};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
-use crate::value::{Added, EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
+use crate::value::{Added, BrainId, EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
 use crate::world::World;
 
 /// The other flags follow from the rest of the agent.
@@ -45,13 +45,20 @@ impl World {
             rare.map_or(Default::default(), |rare| (rare.own_lists(), &rare.cooldowns[..]));
         let saved_rare_state =
             rare.map(|rare| format::RareState { suspended, ..self.save_rare_state(slot, rare) });
+        let row = self.agents.row(slot, library);
         format::Agent {
             generation: self.agents.generations[slot as usize],
             serial: agent.serial,
             entity: self.agents.entities[slot as usize].0,
             status: self.status(slot).bits(),
             wake_at: Some(agent.wake_at).filter(|time| *time != NEVER),
-            board: format::Board::of(library, KeyScope::Agent, self.agents.row(slot), lists, cooldowns),
+            board: format::Board::of(
+                library,
+                KeyScope::Agent,
+                |key, _| row.get(key, &library.layout),
+                lists,
+                cooldowns,
+            ),
             brain: save_brain(BrainState {
                 brain: self.agents.brain(slot),
                 cursor: agent.cursor,
@@ -169,10 +176,11 @@ impl World {
         }
         self.agents.set_entity(slot, entity);
         self.agents.generations[slot as usize] = saved.generation;
-        let mut cells = defaults[..self.agents.stride].to_vec();
+        let mut cells = defaults.to_vec();
         let Holdings { lists, details, cooldowns } =
             matching.restore_board(&saved.board, KeyScope::Agent, &mut cells)?;
-        self.agents.keys_mut(slot).1.copy_from(&matching.library.0.layout, Row::alone(&cells));
+        let (library, nodes) = (&matching.library.0, matching.brain(saved.brain.brain)?);
+        self.agents.restore_keys(slot, nodes.map_or(BrainId(0), |nodes| nodes.brain), library, &cells);
         let agent = &mut self.agents[slot];
         (agent.serial, agent.flags) = (saved.serial, Flags::ALIVE);
         agent.wake_at = saved.wake_at.unwrap_or(NEVER);
@@ -294,8 +302,7 @@ impl World {
         } else {
             program.watch(cursor, &self.agents.page(slot).blocks[block as usize..])
         };
-        let (wake_state, row) = self.agents.keys_mut(slot);
-        *wake_state = WakeState { watch, bits: program.readers.bits(layout, row.borrowed()), brain };
+        self.agents.watch_for(slot, brain, watch, &self.library.0);
         let agent = &mut self.agents[slot];
         (agent.cursor, agent.block, agent.setbacks) = (cursor, block, setbacks);
         if program.needs_upkeep {

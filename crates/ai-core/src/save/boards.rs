@@ -4,10 +4,10 @@ use super::catalog::Matching;
 use super::declarations::KeyMatch;
 use super::format::Spelled;
 use super::{SaveError, SaveResult, entry, format, require, values};
-use crate::brain::{Compiled, Place, Row};
+use crate::brain::{Compiled, Place};
 use crate::model::{ListView, OwnedList, Type};
 use crate::value::cell::{self, Cell};
-use crate::value::{Added, Candidate, EntityId, KeyScope, Micros, Value, ValueType, repeated_entity};
+use crate::value::{Added, Candidate, EntityId, KeyId, KeyScope, Micros, Value, ValueType, repeated_entity};
 
 /// Room for this many spares most boards from growing.
 const USUAL_KEYS: usize = 8;
@@ -18,10 +18,10 @@ fn holds(holder: KeyScope, place: Place) -> bool {
 }
 
 impl format::Board {
-    pub(super) fn of(
+    pub(super) fn of<'a>(
         library: &Compiled,
         holder: KeyScope,
-        row: Row<&[Cell]>,
+        cells_of: impl Fn(KeyId, Place) -> &'a [Cell],
         (lists, details): (&[Vec<Candidate>], &[Vec<Value>]),
         cooldowns: &[Micros],
     ) -> Self {
@@ -35,7 +35,7 @@ impl format::Board {
                 }
                 continue;
             }
-            let (cells, defaults) = (row.get(*place), &library.layout.defaults[place.cells()]);
+            let (cells, defaults) = (cells_of(KeyId(key), *place), &library.layout.defaults[place.cells()]);
             if cells.iter().zip(defaults).any(|(cell, default)| cell != default) {
                 board.keys.push((key, saved_value(place.kind, cells)));
             }

@@ -4,7 +4,7 @@ use super::boards::Holdings;
 use super::catalog::Matching;
 use super::format::{self, Queues, State, Vacancy};
 use super::{Losses, SaveError, SaveResult, require};
-use crate::brain::{Board, Flags, Group, Row};
+use crate::brain::{Board, Flags, Group};
 use crate::perception::Perception;
 use crate::planner::Search;
 use crate::value::cell::Cell;
@@ -40,7 +40,7 @@ impl World {
             format::Board::of(
                 library,
                 holder,
-                Row::alone(&board.cells),
+                |_, place| &board.cells[place.cells()],
                 (&board.lists, &board.details),
                 &board.cooldowns,
             )
@@ -224,6 +224,9 @@ fn restore_shared(
 ) -> SaveResult<Board> {
     let mut cells = defaults.to_vec();
     let Holdings { mut lists, details, mut cooldowns } = matching.restore_board(saved, holder, &mut cells)?;
+    if holder == KeyScope::Group {
+        cells = cells[..matching.library.0.layout.group_cells].to_vec();
+    }
     lists.resize(matching.library.0.layout.lists, Vec::new());
     cooldowns.resize(matching.library.0.model.cooldowns.len(), 0);
     Ok(Board { cells, lists, details, cooldowns })

@@ -3,9 +3,11 @@
 use hashbrown::HashTable;
 
 use super::WorldError;
-use crate::brain::{Agent, AgentRange, Flags, Layout, PAGE, Page, Row, TILE, WakeState, tile_of};
+use crate::brain::{
+    Agent, AgentRange, Compiled, Flags, KeyTile, Mask, PAGE, Page, Row, RowMut, RowRef, TILE, WakeState,
+};
 use crate::value::cell::Cell;
-use crate::value::{AgentId, BrainId, EntityId, MAX_SLOTS, mix, reserve_gently};
+use crate::value::{AgentId, BrainId, EntityId, KeyId, MAX_SLOTS, mix, reserve_gently};
 
 /// Each kind of state is an array by slot, so that each kind of work touches only what it needs.
 #[derive(Debug, Default)]
@@ -15,10 +17,7 @@ pub(crate) struct Agents {
     pub wake_states: Vec<WakeState>,
     pub slots: Vec<Agent>,
     pub entities: Vec<EntityId>,
-    /// The rows, in whole tiles.
-    pub cells: Vec<Cell>,
-    /// Cells for each agent.
-    pub stride: usize,
+    pub tiles: Vec<KeyTile>,
     pub pages: Vec<Page>,
     /// The last is used first.
     pub vacant: Vec<u32>,
@@ -27,7 +26,7 @@ pub(crate) struct Agents {
 }
 
 crate::value::copy_fields! {
-    Agents: generations, wake_states, slots, entities, cells, stride, pages, vacant, by_entity
+    Agents: generations, wake_states, slots, entities, tiles, pages, vacant, by_entity
 }
 
 fn hash(entity: EntityId) -> u64 {
@@ -40,10 +39,6 @@ fn push_gently<T>(items: &mut Vec<T>, item: T) {
 }
 
 impl Agents {
-    pub(super) fn new(stride: usize) -> Self {
-        Self { stride, ..Self::default() }
-    }
-
     /// The slot of a live agent.
     #[inline(always)]
     pub(crate) fn find(&self, id: AgentId) -> Result<u32, WorldError> {
@@ -76,15 +71,53 @@ impl Agents {
         self.wake_states[slot as usize].brain
     }
 
-    pub(crate) fn row(&self, slot: u32) -> Row<&[Cell]> {
-        Row::in_tile(&self.cells[tile_of(slot as usize, self.stride)], slot)
+    pub(crate) fn tile(&self, slot: u32) -> &KeyTile {
+        &self.tiles[slot as usize / TILE]
+    }
+
+    pub(crate) fn row<'a>(&'a self, slot: u32, library: &'a Compiled) -> RowRef<'a> {
+        Row::new(self.tile(slot), slot, library.program(self.brain(slot)))
     }
 
     /// What a write changes.
     #[inline(always)]
-    pub(crate) fn keys_mut(&mut self, slot: u32) -> (&mut WakeState, Row<&mut [Cell]>) {
-        let tile = &mut self.cells[tile_of(slot as usize, self.stride)];
-        (&mut self.wake_states[slot as usize], Row::in_tile(tile, slot))
+    pub(crate) fn keys_mut<'a>(
+        &'a mut self,
+        slot: u32,
+        library: &'a Compiled,
+    ) -> (&'a mut WakeState, RowMut<'a>) {
+        let wake_state = &mut self.wake_states[slot as usize];
+        let row = Row::new(&mut self.tiles[slot as usize / TILE], slot, library.program(wake_state.brain));
+        (wake_state, row)
+    }
+
+    /// Gives a new agent the default of every key, laid out for that brain. `defaults` is a whole row of them.
+    pub(crate) fn reset_keys(&mut self, slot: u32, brain: BrainId, library: &Compiled, defaults: &[Cell]) {
+        self.wake_states[slot as usize].brain = brain;
+        self.keys_mut(slot, library).1.reset(&library.layout, defaults);
+    }
+
+    /// The same with the values of any whole row.
+    pub(crate) fn restore_keys(&mut self, slot: u32, brain: BrainId, library: &Compiled, cells: &[Cell]) {
+        self.reset_keys(slot, brain, library, cells);
+        let (layout, (_, mut row)) = (&library.layout, self.keys_mut(slot, library));
+        for (key, place) in (0..).map(KeyId).zip(&layout.places).filter(|(_, place)| place.is_in_agents_row())
+        {
+            if row.program.columns.by_key.get(key).is_none()
+                && cells[place.cells()] != *layout.default_of(key)
+            {
+                row.store(key, &cells[place.cells()], layout);
+            }
+        }
+    }
+
+    /// Makes it the brain whose changes wake the agent, which keeps its keys.
+    pub(crate) fn watch_for(&mut self, slot: u32, brain: BrainId, watch: Mask, library: &Compiled) {
+        let (wake_state, mut row) = self.keys_mut(slot, library);
+        if wake_state.brain != brain {
+            row.move_to(library.program(brain), &library.layout);
+        }
+        *wake_state = WakeState { watch, bits: row.renew_bits(&library.layout), brain };
     }
 
     pub(crate) fn page(&self, slot: u32) -> &Page {
@@ -107,8 +140,7 @@ impl Agents {
             generations: &self.generations,
             wake_states: &mut self.wake_states,
             agents: &mut self.slots,
-            cells: &mut self.cells,
-            stride: self.stride,
+            tiles: &mut self.tiles,
             pages: &mut self.pages,
         }
     }
@@ -121,30 +153,21 @@ impl Agents {
         self.wake_states.reserve_exact(slots);
         self.slots.reserve_exact(slots);
         self.entities.reserve_exact(slots);
-        self.cells.reserve_exact(self.cells_for(self.slots.len() + slots) - self.cells.len());
+        self.tiles.reserve_exact((self.slots.len() + slots).div_ceil(TILE) - self.tiles.len());
         self.pages.reserve_exact((self.slots.len() + slots).div_ceil(PAGE) - self.pages.len());
         self.by_entity.reserve(count, |slot| hash(self.entities[*slot as usize]));
         Ok(())
     }
 
-    fn cells_for(&self, slots: usize) -> usize {
-        slots.next_multiple_of(TILE) * self.stride
-    }
-
-    /// Gives the entity a slot with default keys and, as yet, no brain.
-    pub(super) fn occupy(
-        &mut self,
-        entity: EntityId,
-        layout: &Layout,
-        defaults: &[Cell],
-    ) -> Result<u32, WorldError> {
+    /// Gives the entity a slot with, as yet, no keys and no brain.
+    pub(super) fn occupy(&mut self, entity: EntityId) -> Result<u32, WorldError> {
         if let Some(slot) = self.with_entity(entity) {
             return Err(WorldError::EntityInUse { entity, agent: self.id(slot) });
         }
         let slot = self.vacant.pop().map_or_else(|| self.add_slot(), Ok)?;
         self.renew_generation(slot);
         self[slot].flags = Flags::ALIVE;
-        self.keys_mut(slot).1.copy_from(layout, Row::alone(defaults));
+
         self.set_entity(slot, entity);
         Ok(slot)
     }
@@ -166,9 +189,7 @@ impl Agents {
         push_gently(&mut self.wake_states, WakeState::VACANT);
         push_gently(&mut self.slots, Agent::vacant());
         push_gently(&mut self.entities, EntityId::default());
-        let more_cells = self.cells_for(self.slots.len()) - self.cells.len();
-        reserve_gently(&mut self.cells, more_cells);
-        self.cells.resize(self.cells.len() + more_cells, 0);
+        self.tiles.resize_with(self.slots.len().div_ceil(TILE), KeyTile::default);
         self.pages.resize_with(self.slots.len().div_ceil(PAGE), Page::default);
         Ok(self.slots.len() as u32 - 1)
     }

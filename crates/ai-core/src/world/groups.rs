@@ -3,7 +3,7 @@
 use super::keys::Holder;
 use super::{Input, World, WorldError};
 use crate::brain::{Board, Group};
-use crate::value::{AgentId, GroupId, KeyScope, ValueType};
+use crate::value::{AgentId, GroupId, KeyId, KeyScope, ValueType};
 
 /// How many steps pass between two looks for groups that have come to hold nothing.
 const SWEEP_STEPS: u64 = 256;
@@ -70,15 +70,17 @@ impl World {
         }
         self.agents[slot].rare().group = group;
         let layout = &self.library.0.layout;
-        for place in layout.places.iter().filter(|place| place.row == KeyScope::Group) {
+        for (key, place) in
+            (0..).map(KeyId).zip(&layout.places).filter(|(_, place)| place.row == KeyScope::Group)
+        {
             if place.kind == ValueType::List {
                 let list = self.agents[slot].rare().lists.get_mut(place.offset as usize);
                 list.into_iter().for_each(Vec::clear);
                 let extended = self.agents[slot].rare().extended.iter_mut();
                 extended.filter_map(|own| own.details.get_mut(place.offset as usize)).for_each(Vec::clear);
             } else {
-                let (_, mut row) = self.agents.keys_mut(slot);
-                row.get_mut(*place).copy_from_slice(&self.shared.defaults[place.cells()]);
+                let (_, mut row) = self.agents.keys_mut(slot, &self.library.0);
+                row.store(key, &self.shared.defaults[place.cells()], layout);
             }
         }
         self.schedule.woken.insert(slot);
@@ -105,18 +107,15 @@ impl World {
 
     /// Whether a new group would be just the same.
     fn is_blank(&self, Group { board, members }: &Group) -> bool {
-        // The row has room for keys of every scope, but only the group's own are ever read, or saved.
-        let own = self.library.0.layout.places.iter().filter(|place| place.row == KeyScope::Group);
-        let mut cells = own.filter(|place| place.kind != ValueType::List).map(|place| place.cells());
         members.is_empty()
-            && cells.all(|cells| board.cells[cells.clone()] == self.shared.defaults[cells])
+            && self.shared.defaults.starts_with(&board.cells)
             && board.lists.iter().all(Vec::is_empty)
             && board.cooldowns.iter().all(|ends| *ends <= self.time)
     }
 
     fn group_mut(&mut self, id: GroupId) -> &mut Group {
         let new = || Group {
-            board: Board::new(&self.library.0, &self.shared.defaults),
+            board: Board::new(&self.library.0, &self.shared.defaults[..self.library.0.layout.group_cells]),
             members: Default::default(),
         };
         self.shared.groups.entry(id).or_insert_with(new)

@@ -2,11 +2,12 @@
 
 use super::plain_writes::{PlainWrite, plain_cell};
 use super::{Input, World, WorldError};
-use crate::brain::{Blackboard, write_own};
+use crate::brain::Blackboard;
 use crate::expr::Scope;
 use crate::library::{Key, KeyType, KeyValue};
 use crate::model::{self, ListView};
-use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType, cell};
+use crate::value::cell::{self, Cell};
+use crate::value::{AgentId, GroupId, KeyId, KeyScope, Value, ValueType};
 
 /// Whose key is meant. An agent also stands for its group and the world, and a group for the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -162,7 +163,7 @@ impl World {
         Blackboard {
             layout: &self.library.0.layout,
             program: self.program(slot),
-            row: self.agents.row(slot),
+            row: self.agents.row(slot, &self.library.0),
             now: self.agents[slot].now(self.time),
             block: self.agents.block(slot),
             rare: agent.rare.as_deref(),
@@ -234,6 +235,15 @@ impl World {
         self.write(self.holder_for(slot, self.library.0.model.keys[key.index()].scope), key, value)
     }
 
+    /// Stores a key's cells in the agent's own row. Returns whether that was a change.
+    #[inline(always)]
+    pub(super) fn write_own(&mut self, slot: u32, key: KeyId, cells: &[Cell]) -> bool {
+        let (wake_state, mut row) = self.agents.keys_mut(slot, &self.library.0);
+        let changed = row.write(key, cells, &mut wake_state.bits, &self.library.0.layout);
+        self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & wake_state.watch != 0);
+        changed.is_some()
+    }
+
     pub(super) fn write(&mut self, holder: Holder, key: KeyId, value: Value) -> bool {
         let place = self.library.0.layout.place(key);
         let cells = &cell::encode(value)[..cell::width(place.kind)];
@@ -241,13 +251,7 @@ impl World {
             (ValueType::List, _) => return self.write_list(holder, key, ListView::default()),
             (ValueType::Trigger, _) if value != Value::Bool(true) => return false,
             (ValueType::Trigger, _) => {}
-            (_, Holder::Agent(slot)) => {
-                let (wake_state, mut row) = self.agents.keys_mut(slot);
-                let program = self.library.0.program(wake_state.brain);
-                let changed = write_own(wake_state, program, key, row.get_mut(place), cells);
-                self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & wake_state.watch != 0);
-                return changed.is_some();
-            }
+            (_, Holder::Agent(slot)) => return self.write_own(slot, key, cells),
             (_, shared) => {
                 if self.board(shared).is_some_and(|board| board.cells[place.cells()] == *cells) {
                     return false;

@@ -3,7 +3,6 @@
 use super::{Input, World, WorldError};
 use crate::brain::{
     Event, Firing, Flags, Mode, OpIndex, Planning, Program, Recipient, SetbackList, StopReason, Suspended,
-    WakeState,
 };
 use crate::limits::MAX_NAME_LENGTH;
 use crate::model::BrainStatus;
@@ -35,7 +34,8 @@ impl World {
         self.check_brain(brain)?;
         let length = name.map_or(0, |name| name.chars().count());
         WorldError::check_count("characters in an agent's name", length, MAX_NAME_LENGTH)?;
-        let slot = self.agents.occupy(entity, &self.library.0.layout, &self.shared.defaults)?;
+        let slot = self.agents.occupy(entity)?;
+        self.agents.reset_keys(slot, brain, &self.library.0, &self.shared.defaults);
         self.journal.input(|| Input::Spawn { brain, entity, name: name.map(Into::into) });
         self.schedule.make_room(self.agents.slots.len());
         if let Some(name) = name {
@@ -205,17 +205,16 @@ impl World {
 
     /// Brings what depends on the agent's brain into line with it, and wakes the agent.
     fn greet_brain(&mut self, slot: u32, brain: BrainId) {
-        let (layout, program) = (&self.library.0.layout, self.library.0.program(brain));
+        let (library, program) = (&self.library.0, self.library.0.program(brain));
+        self.agents.watch_for(slot, brain, program.always_watched, library);
         for key in &program.triggers {
             let missed = Firing { trigger: *key, recipient: Recipient::Brain, is_used: false };
             let has_fired =
                 self.agents[slot].rare().firings.extract_if(.., |each| *each == missed).count() > 0;
             let cells = [cell::FALSE, if has_fired { cell::TRUE } else { cell::FALSE }];
-            self.agents.keys_mut(slot).1.get_mut(layout.place(*key)).copy_from_slice(&cells);
+            let (wake_state, mut row) = self.agents.keys_mut(slot, library);
+            row.write(*key, &cells, &mut wake_state.bits, &library.layout);
         }
-        let (wake_state, row) = self.agents.keys_mut(slot);
-        let bits = program.readers.bits(layout, row.borrowed());
-        *wake_state = WakeState { watch: program.always_watched, bits, brain };
         let (entity, agent) = (self.agents.entities[slot as usize], &mut self.agents[slot]);
         if program.is_extended {
             agent.extended_mut().entity = entity;
@@ -235,7 +234,7 @@ impl World {
         self.direct(slot, |thinker| thinker.stop_strand(0, reason));
         let (library, program) = (&self.library.0, self.library.0.program(self.agents.brain(slot)));
         for key in &program.triggers {
-            self.agents.keys_mut(slot).1.get_mut(library.layout.place(*key)).fill(cell::FALSE);
+            self.agents.keys_mut(slot, library).1.store(*key, &[cell::FALSE; 2], &library.layout);
         }
         let (agent, page) = self.agents.with_page(slot);
         page.release(agent.block, program.slots.size);
@@ -260,7 +259,7 @@ impl World {
         self.set_node_records_aside(slot);
         let (library, brain) = (&self.library.0, self.agents.brain(slot));
         for key in &library.program(brain).triggers {
-            if self.agents.row(slot).get(library.layout.place(*key))[1] == cell::TRUE {
+            if self.agents.row(slot, library).get(*key, &library.layout)[1] == cell::TRUE {
                 Firing::add(&mut self.agents[slot].rare().firings, *key, Recipient::Brain);
             }
         }

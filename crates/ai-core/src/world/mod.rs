@@ -118,7 +118,7 @@ impl World {
     /// Without what it takes to be written to or stepped.
     pub(crate) fn blank(library: Library, settings: WorldSettings) -> Self {
         Self {
-            agents: Agents::new(library.0.layout.stride),
+            agents: Agents::default(),
             write_batch: Default::default(),
             shared: Shared::new(&library.0, settings.up_axis as usize, settings.units_per_metre),
             schedule: Schedule::default(),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Input, World, WorldError};
-use crate::brain::{Compiled, ExtendedState, Layout, Mode, Place, write_own};
+use crate::brain::{Compiled, ExtendedState, Layout, Mode, Place};
 use crate::value::cell::{self, Cell};
 use crate::value::{Candidate, KeyId, Origin, Value, ValueType};
 
@@ -62,12 +62,11 @@ impl World {
 
     fn shift_agent(&mut self, slot: u32, shift: Origin) {
         let library = &self.library.0;
-        let (wake_state, mut row) = self.agents.keys_mut(slot);
+        let (wake_state, mut row) = self.agents.keys_mut(slot, library);
         let brain = wake_state.brain;
-        for (key, place) in positions(&library.layout) {
-            if let stored @ [_, ..] = row.get_mut(place) {
-                write_own(wake_state, library.program(brain), key, stored, &shifted_cells(stored, shift));
-            }
+        for (key, _) in positions(&library.layout).filter(|(_, place)| place.is_in_agents_row()) {
+            let cells = shifted_cells(row.get(key, &library.layout), shift);
+            row.write(key, &cells, &mut wake_state.bits, &library.layout);
         }
         let (agent, page) = self.agents.with_page(slot);
         let suspended = agent.rare.as_mut().and_then(|rare| {
@@ -106,8 +105,9 @@ fn shifted_cells(cells: &[Cell], shift: Origin) -> [Cell; 3] {
 
 fn shift_row(row: &mut [Cell], layout: &Layout, shift: Origin) {
     for (_, place) in positions(layout) {
-        let cells = shifted_cells(&row[place.cells()], shift);
-        row[place.cells()].copy_from_slice(&cells);
+        if let Some(stored) = row.get_mut(place.cells()) {
+            stored.copy_from_slice(&shifted_cells(stored, shift));
+        }
     }
 }
 

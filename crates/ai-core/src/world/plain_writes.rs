@@ -3,7 +3,7 @@
 use super::agents::Agents;
 use super::journal::UnchangedWrites;
 use super::{Input, World};
-use crate::brain::{KeyWatch, Mask, Place, TILE, WakeState, row_start};
+use crate::brain::{KeyTile, KeyWatch, Mask, Place, Row, TILE, WakeState};
 use crate::value::cell::{self, Cell};
 use crate::value::{AgentId, KeyId, Value, ValueType};
 
@@ -97,7 +97,7 @@ impl World {
         if self.journal.is_on() {
             self.store_and_journal(key, place, writes);
         } else {
-            self.store_only(key, place, writes);
+            self.store_only(key, writes);
         }
         self.schedule.woken.summarise(writes.iter().map(|write| write.slot));
         if self.is_being_set_up() {
@@ -113,8 +113,8 @@ impl World {
 
     /// Out of line, so that this loop is the same with the debugger as without.
     #[inline(never)]
-    fn store_only(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
-        self.store_by_brain(key, place, writes, |_, _| {});
+    fn store_only(&mut self, key: KeyId, writes: &[PlainWrite]) {
+        self.store_by_brain(key, writes, |_, _| {});
     }
 
     #[inline(never)]
@@ -122,7 +122,7 @@ impl World {
         let mut changes = std::mem::take(&mut self.write_batch.changes);
         changes.resize(changes.len().max(writes.len()), PlainWrite::default());
         let mut count = 0;
-        self.store_by_brain(key, place, writes, |write, is_change| {
+        self.store_by_brain(key, writes, |write, is_change| {
             changes[count] = write;
             count += usize::from(is_change);
         });
@@ -158,48 +158,60 @@ impl World {
     fn store_by_brain(
         &mut self,
         key: KeyId,
-        place: Place,
         mut writes: &[PlainWrite],
         mut note: impl FnMut(PlainWrite, bool),
     ) {
+        let (library, Agents { wake_states, tiles, .. }) = (&self.library.0, &mut self.agents);
+        let mut wake_if = self.schedule.woken.inserter();
         while let Some(first) = writes.first() {
-            let program = self.library.0.program(self.agents.brain(first.slot));
+            let program = library.program(wake_states[first.slot as usize].brain);
             let reader = program.readers.get(key).unwrap_or(KeyWatch::none());
-            let Agents { wake_states, cells, stride, .. } = &mut self.agents;
-            let column =
-                KeyColumn { cells: &mut cells[place.offset as usize * TILE..], stride: *stride, wake_states };
-            let (key_bit, wake) = (reader.key_bit, self.schedule.woken.inserter());
-            let stored = match reader.simple() {
-                Some(test) => {
-                    column.store(writes, key_bit, |bits, cell| test.update(bits, cell), wake, &mut note)
+            let (crowd, key_bit) = (Crowd { tiles, wake_states }, reader.key_bit);
+            let mut noted = |write: PlainWrite, stored: &mut Cell| {
+                let is_change = std::mem::replace(stored, write.cell) != write.cell;
+                note(write, is_change);
+                key_bit & Mask::from(is_change).wrapping_neg()
+            };
+            // None of this branches on whether a value changed, or on whether that matters.
+            let stored = match program.columns.by_key.get(key).map(|column| column.offset as usize * TILE) {
+                Some(start) if !reader.has_more => {
+                    let test = reader.first;
+                    crowd.store(writes, |write, tile, wake_state| {
+                        let changed = noted(write, &mut tile.cells[start + write.slot as usize % TILE]);
+                        let bits = test.update(wake_state.bits, write.cell);
+                        let changed =
+                            changed | Mask::from(std::mem::replace(&mut wake_state.bits, bits) ^ bits);
+                        wake_if(write.slot, changed & wake_state.watch != 0);
+                    })
                 }
-                None => {
-                    column.store(writes, key_bit, |bits, cell| reader.update(bits, cell), wake, &mut note)
-                }
+                Some(start) => crowd.store(writes, |write, tile, wake_state| {
+                    let changed = noted(write, &mut tile.cells[start + write.slot as usize % TILE]);
+                    let mut row = Row::new(tile, write.slot, program);
+                    let changed =
+                        changed | reader.update(&mut wake_state.bits, || row.far_words_mut(), write.cell);
+                    wake_if(write.slot, changed & wake_state.watch != 0);
+                }),
+                None => crowd.store(writes, |write, tile, _| {
+                    noted(write, &mut tile.spare_mut(key, &library.layout)[write.slot as usize % TILE]);
+                }),
             };
             writes = &writes[stored..];
         }
     }
 }
 
-/// One key of every agent.
-struct KeyColumn<'a> {
-    cells: &'a mut [Cell],
-    stride: usize,
+struct Crowd<'a> {
+    tiles: &'a mut [KeyTile],
     wake_states: &'a mut [WakeState],
 }
 
-impl KeyColumn<'_> {
-    /// Stores the writes as far as their agents have the first one's brain, and returns how many that was.
-    /// It takes no branch on whether a value changed, or on whether that matters.
+impl Crowd<'_> {
+    /// Hands over the writes as far as their agents have the first one's brain, and returns how many that was.
     #[inline(always)]
     fn store(
         self,
         writes: &[PlainWrite],
-        key_bit: Mask,
-        update_bits: impl Fn(u32, Cell) -> u32,
-        mut wake_if: impl FnMut(u32, bool),
-        mut note: impl FnMut(PlainWrite, bool),
+        mut store: impl FnMut(PlainWrite, &mut KeyTile, &mut WakeState),
     ) -> usize {
         let brain = self.wake_states[writes[0].slot as usize].brain;
         for (done, &write) in writes.iter().enumerate() {
@@ -207,13 +219,7 @@ impl KeyColumn<'_> {
             if wake_state.brain != brain {
                 return done;
             }
-            let stored = &mut self.cells[row_start(write.slot as usize, self.stride)];
-            let is_change = std::mem::replace(stored, write.cell) != write.cell;
-            note(write, is_change);
-            let bits = update_bits(wake_state.bits, write.cell);
-            let changed = Mask::from(wake_state.bits ^ bits) | key_bit & Mask::from(is_change).wrapping_neg();
-            wake_state.bits = bits;
-            wake_if(write.slot, changed & wake_state.watch != 0);
+            store(write, &mut self.tiles[write.slot as usize / TILE], wake_state);
         }
         writes.len()
     }

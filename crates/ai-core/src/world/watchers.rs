@@ -4,7 +4,7 @@ use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
 use crate::brain::{Arena, Bucket, BucketPart, Compiled, Firing, Recipient, SHARED_COOLDOWNS, slot_key};
-use crate::value::{CooldownId, KeyId, Micros, ValueType, cell};
+use crate::value::{CooldownId, KeyId, Micros, ValueType};
 
 /// What a change is to one agent.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,14 +43,14 @@ impl World {
     pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
         let place = self.library.0.layout.place(key);
         self.tell_watchers(holder, key, |library, agents, slot| {
-            let (wake_state, mut row) = agents.keys_mut(slot);
-            let reader = library.program(wake_state.brain).readers.get(key);
+            let (wake_state, mut row) = agents.keys_mut(slot, library);
+            let reader = row.program.readers.get(key);
             let is_watching = reader.is_some_and(|reader| reader.key_bit & wake_state.watch != 0);
             if place.kind != ValueType::Trigger {
                 return Interest::of(is_watching);
             }
             if is_watching {
-                row.get_mut(place)[1] = cell::TRUE;
+                row.set_fired(key, true);
             }
             let aside = agents[slot].rare.as_mut().and_then(|rare| rare.suspended.as_mut());
             let Some(aside) = aside.filter(|aside| library.program(aside.brain).readers.get(key).is_some())

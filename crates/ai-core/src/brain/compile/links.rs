@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::Compiler;
 use crate::brain::fast::link_fast_paths;
 use crate::brain::program::{
-    Aborts, After, Alarm, Answer, Condition, Cursor, Duties, FollowedKey, Guard, Links, Mask, Mode, NO_OP,
-    OnEntry, Op, OpIndex, Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store, slot_key,
+    Aborts, After, Alarm, Answer, Columns, Condition, Cursor, Duties, FollowedKey, Guard, Links, Mask, Mode,
+    NO_OP, OnEntry, Op, OpIndex, Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store, slot_key,
 };
 use crate::expr::Expr;
 use crate::value::{KeyScope, ValueType};
@@ -23,13 +23,16 @@ impl Compiler<'_> {
         self.place_last_slots();
         let Self { mut program, watches, layout, fast_paths, .. } = self;
         link_entries(&mut program, fast_paths);
+        let used = watches.keys().into_iter().chain(program.written.iter().copied());
+        program.columns = Columns::new(layout, used, watches.far_words());
+        program.readers = watches.finish();
         if fast_paths {
             link_fast_paths(&mut program, layout);
         }
-        program.readers = watches.finish();
         let read_whole = program.readers.iter().filter(|(_, reader)| reader.key_bit != 0);
-        let plain = read_whole.map(|(key, _)| layout.place(*key)).filter(|place| place.is_plain);
-        program.likely_read = plain.map(|place| place.offset).take(MOST_FETCHED_KEYS).collect();
+        let plain =
+            read_whole.filter_map(|(key, _)| program.columns.by_key.get(key)).filter(|it| it.is_plain);
+        program.likely_read = plain.map(|column| column.offset).take(MOST_FETCHED_KEYS).collect();
         program
     }
 

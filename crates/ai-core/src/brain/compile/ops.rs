@@ -6,9 +6,10 @@ use super::WatchPlan;
 use crate::brain::kinds::{Bookmark, OpKind, compile_decorators, compile_kind, compile_restart};
 use crate::brain::program::{
     Answer, Condition, ConditionIndex, LastKnown, Layer, Layout, Links, Mask, NO_OP, Op, OpIndex, Pin,
-    Program, Slot, Strand, StrandIndex, StrandPart, Variable,
+    Program, QuickTest, Slot, Strand, StrandIndex, StrandPart, Variable,
 };
 use crate::check::Structure;
+use crate::expr::Expr;
 use crate::model::{Assignment, Candidates, ForEach, Formula, Model, Node, Seconds, Visit, children};
 use crate::value::{KeyId, KeyScope, Micros, NodeId, Value, ValueType, VariableId};
 
@@ -161,12 +162,16 @@ impl<'a> Compiler<'a> {
         keyword: &'static str,
         formula: &Formula,
     ) -> ConditionIndex {
-        let quick = self.watches.quick(&formula.expr).filter(|_| self.fast_paths);
+        let quick = self.quick_test(&formula.expr);
         let (layout, mut reads_trigger) = (self.layout, false);
         formula.expr.for_each_key(&mut |key| reads_trigger |= layout.place(key).kind == ValueType::Trigger);
         let (formula, answer) = (formula.clone(), Answer::default());
         self.program.conditions.push(Condition { node, keyword, formula, quick, reads_trigger, answer });
         self.program.conditions.len() as ConditionIndex - 1
+    }
+
+    pub(crate) fn quick_test(&mut self, condition: &Expr) -> Option<QuickTest> {
+        self.watches.quick(condition).filter(|_| self.fast_paths).map(Into::into)
     }
 
     pub(crate) fn assignments(&mut self, assignments: &[Assignment]) -> Box<[Assignment]> {

@@ -5,20 +5,23 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::brain::program::{BitsTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, NO_OP, OpIndex};
+use crate::brain::program::{FarTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, NO_OP, OpIndex, WideTest};
 use crate::expr::{Arithmetic, Comparison, Expr, NEVER_CHANGED, Question};
 use crate::model::{FactTest, Subject};
 use crate::value::cell::{self, Cell};
 use crate::value::{KeyId, KeyScope, SlotId, ValueType};
 
-const MAX_KEY_TESTS: usize = 32;
-/// Without a bound, the tables of all brains would grow with the product of brains and keys.
-const PLACES_PER_READER: usize = 256;
+/// A write of a key makes all its tests again, so any more are left to the expressions that want them.
+const MOST_FAR_TESTS_OF_A_KEY: usize = 32;
+/// Neighbours share a bit of a mask, since a cursor tends to watch all of them or none.
+const FAR_TESTS_FOR_A_WATCH: u32 = 8;
 
 pub(crate) struct WatchPlan<'a> {
     layout: &'a Layout,
     readers: BTreeMap<KeyId, KeyWatch>,
-    bits: usize,
+    bits: u32,
+    /// That of the latest far test.
+    far_watch: Mask,
     whole_keys: u32,
     pub cooldown_bit: Mask,
     /// The op whose expressions are being met, once ops are linked.
@@ -40,6 +43,7 @@ impl<'a> WatchPlan<'a> {
             layout,
             readers: BTreeMap::new(),
             bits: 0,
+            far_watch: 0,
             whole_keys: 0,
             cooldown_bit: 0,
             reader: None,
@@ -57,16 +61,12 @@ impl<'a> WatchPlan<'a> {
         self.readers.keys().copied().collect()
     }
 
+    pub(crate) fn far_words(&self) -> u32 {
+        self.bits.saturating_sub(1) / u32::BITS
+    }
+
     pub(crate) fn finish(self) -> KeyWatches {
-        let whole = self.readers.last_key_value().map_or(0, |(key, _)| key.index() + 1);
-        let mut places = vec![0; whole.min(PLACES_PER_READER * self.readers.len())];
-        for (place, key) in (1..).zip(self.readers.keys()) {
-            if let Some(entry) = places.get_mut(key.index()) {
-                *entry = place;
-            }
-        }
-        let (stops_short, bit_count) = (places.len() < whole, self.bits as u32);
-        KeyWatches { places, stops_short, readers: self.readers.into_iter().collect(), bit_count }
+        KeyWatches::new(self.readers, self.bits.min(u32::BITS))
     }
 
     fn note_read(&mut self, key: KeyId) {
@@ -145,7 +145,7 @@ impl<'a> WatchPlan<'a> {
         match expr {
             Expr::Belief(..) | Expr::Not(_) | Expr::All(_) | Expr::Any(_) => self.operands(expr, Self::truth),
             _ => match (self.quick(expr), expr) {
-                (Some(test), _) => Mask::from(test.mask),
+                (Some(test), _) => test.watch,
                 (None, Expr::IsSet(_)) => self.operands(expr, Self::value),
                 (None, Expr::Compare(_, pair)) => {
                     self.side(&pair[0], &pair[1]) | self.side(&pair[1], &pair[0])
@@ -206,7 +206,7 @@ impl<'a> WatchPlan<'a> {
     }
 
     fn subject_presence(&mut self, key: KeyId) -> Mask {
-        self.is_set(key).map_or_else(|| self.key(key), |test| Mask::from(test.mask))
+        self.is_set(key).map_or_else(|| self.key(key), |test| test.watch)
     }
 
     fn operands(&mut self, expr: &Expr, mask_of: fn(&mut Self, &Expr) -> Mask) -> Mask {
@@ -214,8 +214,8 @@ impl<'a> WatchPlan<'a> {
     }
 
     /// The condition as one test of the bits, if it is a conjunction of them or the negation of one.
-    pub(crate) fn quick(&mut self, expr: &Expr) -> Option<BitsTest> {
-        let always = BitsTest::default();
+    pub(crate) fn quick(&mut self, expr: &Expr) -> Option<WideTest> {
+        let always = WideTest::default();
         match expr {
             Expr::Constant(_) => None,
             Expr::Belief(_, body) => self.quick(body),
@@ -224,7 +224,7 @@ impl<'a> WatchPlan<'a> {
             Expr::Any(terms) => terms
                 .iter()
                 .try_fold(always, |none, term| none.and(self.quick(term)?.not()))
-                .map(BitsTest::not),
+                .map(WideTest::not),
             Expr::Key(key)
                 if matches!(self.layout.place(*key).kind, ValueType::Bool | ValueType::Trigger) =>
             {
@@ -245,11 +245,11 @@ impl<'a> WatchPlan<'a> {
         }
     }
 
-    fn is_set(&mut self, key: KeyId) -> Option<BitsTest> {
+    fn is_set(&mut self, key: KeyId) -> Option<WideTest> {
         self.key_test(key, cell::UNSET + 1, Cell::MAX)
     }
 
-    fn comparison(&mut self, key: KeyId, comparison: Comparison, literal: f64) -> Option<BitsTest> {
+    fn comparison(&mut self, key: KeyId, comparison: Comparison, literal: f64) -> Option<WideTest> {
         let kind = self.layout.place(key).kind;
         let [lowest, highest] = cell::bounds(kind).filter(|_| !literal.is_nan())?;
         let first_that_is = |comparison| {
@@ -268,30 +268,40 @@ impl<'a> WatchPlan<'a> {
         if comparison == Comparison::NotEqual { self.is_set(key)?.and(within.not()) } else { Some(within) }
     }
 
-    fn key_test(&mut self, key: KeyId, low: Cell, high: Cell) -> Option<BitsTest> {
+    fn key_test(&mut self, key: KeyId, low: Cell, high: Cell) -> Option<WideTest> {
         let place = self.layout.place(key);
         if place.row != KeyScope::Agent || place.asked.is_some() || place.kind == ValueType::List {
             return None;
         }
         self.note_read(key);
         let (reader, span) = (self.readers.entry(key).or_default(), high - low);
-        let mut known = std::iter::once(&reader.first).chain(&reader.more);
-        let bit =
-            match known.find(|key_test| key_test.bit != 0 && (key_test.low, key_test.span) == (low, span)) {
-                Some(key_test) => key_test.bit,
-                None if self.bits == MAX_KEY_TESTS => return None,
-                None => {
-                    let key_test = KeyTest { low, span, bit: 1 << self.bits };
-                    self.bits += 1;
-                    if reader.first.bit == 0 {
-                        reader.first = key_test;
-                    } else {
-                        reader.more.push(key_test);
-                    }
-                    key_test.bit
-                }
-            };
-        Some(BitsTest { mask: bit, wanted: bit, negated: false })
+        let is_it = |known: &KeyTest| known.bit != 0 && (known.low, known.span) == (low, span);
+        if let Some(known) = std::iter::once(&reader.first).chain(&reader.more).find(|known| is_it(known)) {
+            return Some(WideTest::is_set(0, known.bit, known.bit.into()));
+        }
+        if let Some(known) = reader.far.iter().find(|known| is_it(&known.test)) {
+            return Some(WideTest::is_set(known.word, known.test.bit, known.watch));
+        }
+        let (word, test) = (self.bits / u32::BITS, KeyTest { low, span, bit: 1 << (self.bits % u32::BITS) });
+        let mut watch = Mask::from(test.bit);
+        if word > 0 {
+            // What looks at a trigger is told by a mask that must be its own.
+            if place.kind == ValueType::Trigger || reader.far.len() == MOST_FAR_TESTS_OF_A_KEY {
+                return None;
+            }
+            if self.bits.is_multiple_of(FAR_TESTS_FOR_A_WATCH) {
+                self.far_watch = 0;
+            }
+            watch = whole_bit(&mut self.far_watch, &mut self.whole_keys);
+            reader.far.push(FarTest { test, word, watch });
+        } else if reader.first.bit == 0 {
+            reader.first = test;
+        } else {
+            reader.more.push(test);
+        }
+        reader.has_more = !(reader.more.is_empty() && reader.far.is_empty());
+        self.bits += 1;
+        Some(WideTest::is_set(word, test.bit, watch))
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod batch;
 mod links;
+mod quick_choice;
 mod shortcuts;
 
 pub(crate) use batch::*;
 pub(crate) use links::*;
+pub(crate) use quick_choice::*;
 pub(crate) use shortcuts::*;

@@ -1,6 +1,7 @@
 //! `priority`: runs its first child that is ready, and an earlier one takes over as soon as that is.
 
 use super::*;
+use crate::brain::fast::QuickChoice;
 
 #[derive(Debug)]
 pub(crate) struct PriorityOp {
@@ -33,8 +34,8 @@ impl Kind for PriorityOp {
     #[inline(always)]
     fn choose(&self, thinker: &mut Thinker, op: &Op, detail: u32) -> Flow<Cursor> {
         let Some(quick) = self.quick_for(thinker) else { return self.next_by_looking(thinker, op, detail) };
-        Ok(match quick.first_ready(thinker, u32::MAX << detail) {
-            Some(child) => Mode::Entering.at(quick.children[child as usize].1),
+        Ok(match quick.first_ready(thinker, detail..self.children.len() as u32) {
+            Some(child) => Mode::Entering.at(quick.entries[child as usize]),
             None => op.exit(false),
         })
     }
@@ -42,7 +43,7 @@ impl Kind for PriorityOp {
     #[inline(always)]
     fn abort(&self, thinker: &mut Thinker, op: &Op, child: u32, _: bool) -> Flow<Abort> {
         let first = match self.quick_for(thinker) {
-            Some(quick) => quick.first_ready(thinker, (1 << child) - 1),
+            Some(quick) => quick.first_ready(thinker, 0..child),
             None => self.takeover_by_looking(thinker, op, child)?,
         };
         Ok(first.map(|earlier| (StopReason::Takeover, Landing::Choose(earlier))))
@@ -106,55 +107,12 @@ impl PriorityOp {
     fn leave_out_if_ready(&self, thinker: &mut Thinker, ordinal: u32) -> Flow<()> {
         let child = self.children[ordinal as usize];
         let is_ready = match self.quick_for(thinker) {
-            Some(quick) => Ok(quick.first_ready(thinker, 1 << ordinal).is_some()),
+            Some(quick) => Ok(quick.first_ready(thinker, ordinal..ordinal + 1).is_some()),
             None => thinker.is_ready(child, None),
         };
         if thinker.without_waiting(is_ready, true)? {
             thinker.leave_out(child, None, self.retry_after);
         }
         Ok(())
-    }
-}
-
-/// For a priority whose every child is ready exactly when one test of the bits holds.
-#[derive(Debug)]
-struct QuickChoice {
-    /// Each child's test, and where to enter it once that has passed.
-    children: Box<[(BitsTest, OpIndex)]>,
-    /// The children's last answers, each at the bit of its ordinal.
-    answers: Slot<u64>,
-}
-
-impl QuickChoice {
-    fn of(children: &[OpIndex], shaper: &mut Shaper) -> Option<Self> {
-        let program = &shaper.compiler.program;
-        let tested = |&child: &OpIndex| {
-            if shaper.always_starts(child) {
-                return Some((None, (BitsTest::default(), child)));
-            }
-            let Ready::When(index) = shaper.shape_of(child).ready else { return None };
-            let condition = &program.conditions[index as usize];
-            let is_plain = !condition.reads_trigger && program.op(child).links.held.is_none();
-            Some((Some(index), (condition.quick.filter(|_| is_plain)?, child + 1)))
-        };
-        let is_wanted = children.len() < 32 && shaper.compiler.fast_paths;
-        let tested: Vec<_> = children.iter().map(tested).collect::<Option<_>>().filter(|_| is_wanted)?;
-        let program = &mut shaper.compiler.program;
-        let word = program.slots.answer_word();
-        for (ordinal, (index, _)) in tested.iter().enumerate() {
-            let Some(index) = index else { continue };
-            program.conditions[*index as usize].answer = Answer { word, bit: 1 << ordinal };
-        }
-        Some(Self { children: tested.into_iter().map(|(_, child)| child).collect(), answers: word })
-    }
-
-    /// The first ready child among those whose bits are in `among`, found with no branch on any of them.
-    #[inline(always)]
-    fn first_ready(&self, thinker: &mut Thinker, among: u32) -> Option<u32> {
-        let bits = thinker.wake_state.bits;
-        let ready = among
-            & self.children.iter().rev().fold(0, |ready, (test, _)| ready << 1 | u32::from(test.holds(bits)));
-        thinker.record_answers(self.answers, among & (ready ^ ready.wrapping_sub(1)), ready);
-        (ready != 0).then(|| ready.trailing_zeros())
     }
 }

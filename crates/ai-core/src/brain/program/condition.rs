@@ -1,6 +1,6 @@
 //! The tests of `if`, `while`, `check` and `until`, and where their last answers are kept.
 
-use super::{BitsTest, Slot};
+use super::{BitsTest, Slot, WideTest};
 use crate::model::Formula;
 use crate::value::NodeId;
 
@@ -12,9 +12,21 @@ pub(crate) struct Condition {
     pub keyword: &'static str,
     pub formula: Formula,
     /// The same test on the agent's bits, where it can be put so.
-    pub quick: Option<BitsTest>,
+    pub quick: Option<QuickTest>,
     pub reads_trigger: bool,
     pub answer: Answer,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum QuickTest {
+    Near(BitsTest),
+    Far(Box<WideTest>),
+}
+
+impl From<WideTest> for QuickTest {
+    fn from(test: WideTest) -> Self {
+        test.near().map_or_else(|| Self::Far(Box::new(test)), Self::Near)
+    }
 }
 
 /// Where a condition's last answer is kept: one bit of a word's low half for "seen", and of its high half for "true".

@@ -1,6 +1,6 @@
-//! Where each key's value lives.
+//! What a library says of each key, and where groups and the world keep theirs.
 
-use crate::model::{Ask, Model, Precedence, Subject};
+use crate::model::{Ask, Key, Model, Precedence, Subject};
 use crate::value::cell::{self, Cell};
 use crate::value::{KeyId, KeyScope, ValueType};
 
@@ -9,7 +9,7 @@ pub(crate) struct Place {
     pub kind: ValueType,
     /// Whose row holds it. A trigger is always in the agent's own, whoever it is fired for.
     pub row: KeyScope,
-    /// Its first cell; for a list, its number among the lists.
+    /// Its first cell in a whole row; for a list, its number among the lists.
     pub offset: u32,
     /// Its number among the asked keys.
     pub asked: Option<u8>,
@@ -19,20 +19,26 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    /// An agent's own row serves for the group keys too, while it is in no group.
+    pub(crate) fn is_in_agents_row(self) -> bool {
+        self.row != KeyScope::World && self.kind != ValueType::List
+    }
+
     pub(crate) fn cells(self) -> std::ops::Range<usize> {
         self.offset as usize..self.offset as usize + cell::width(self.kind)
     }
 }
 
-/// Every row has one layout: agent keys, group keys, world keys. An agent's own row stops before the
-/// last, and serves for the group keys while it is in no group.
+/// A *whole row* has the group keys, the agent keys and the world keys. A group keeps only its start.
 #[derive(Debug)]
 pub(crate) struct Layout {
     pub places: Vec<Place>,
     /// A whole row of default values.
     pub defaults: Vec<Cell>,
-    /// The length of an agent's own row.
-    pub stride: usize,
+    /// How many cells the group keys take.
+    pub group_cells: usize,
+    /// The keys that have a column in every brain: `self`, and the positions whose defaults move with the origin.
+    pub universal: Vec<KeyId>,
     pub lists: usize,
     pub asked: Vec<(KeyId, Ask)>,
     /// A bit for each of those that is a question.
@@ -52,9 +58,11 @@ impl Layout {
                 Place { kind, row, offset: 0, asked: None, is_plain, is_direction: key.declared.is_direction }
             })
             .collect();
-        let (mut defaults, mut stride, mut lists) = (Vec::new(), 0, 0);
-        for row in [KeyScope::Agent, KeyScope::Group, KeyScope::World] {
-            stride = defaults.len();
+        let (mut defaults, mut group_cells, mut lists) = (Vec::new(), 0, 0);
+        for row in [KeyScope::Group, KeyScope::Agent, KeyScope::World] {
+            if row == KeyScope::Agent {
+                group_cells = defaults.len();
+            }
             for (place, key) in places.iter_mut().zip(&model.keys) {
                 if place.row != row {
                     continue;
@@ -73,11 +81,19 @@ impl Layout {
         (0..).zip(&asked).for_each(|(number, (key, _))| places[key.index()].asked = Some(number));
         let is_question = asked.iter().rev().map(|(key, _)| model.keys[key.index()].is_question());
         let questions = is_question.fold(0, |bits, is_question| bits << 1 | u64::from(is_question));
-        Self { places, defaults, stride, lists, asked, questions }
+        let moves = |key: &Key| !key.declared.is_direction && key.default.as_vec3().is_some();
+        let moving = (0..).zip(&model.keys).filter(|(_, key)| moves(key)).map(|(id, _)| KeyId(id));
+        let universal = moving.chain(model.own_position).collect();
+        Self { places, defaults, group_cells, universal, lists, asked, questions }
     }
 
     #[inline]
     pub(crate) fn place(&self, key: KeyId) -> Place {
         self.places[key.index()]
+    }
+
+    /// As the assets have it, wherever the origin is.
+    pub(crate) fn default_of(&self, key: KeyId) -> &[Cell] {
+        self.defaults.get(self.place(key).cells()).unwrap_or_default()
     }
 }

@@ -1,8 +1,10 @@
 //! A brain compiled for the executor: flat ops, and the layout of the block that holds their state.
 
 mod changes;
+mod columns;
 mod condition;
 mod cursor;
+mod key_table;
 mod layout;
 mod op;
 mod row;
@@ -13,8 +15,10 @@ mod variable;
 mod watch;
 
 pub(crate) use changes::*;
+pub(crate) use columns::*;
 pub(crate) use condition::*;
 pub(crate) use cursor::*;
+pub(crate) use key_table::*;
 pub(crate) use layout::*;
 pub(crate) use op::*;
 pub(crate) use row::*;
@@ -48,6 +52,7 @@ pub(crate) struct Program {
     pub shapes: Vec<Shape>,
     pub guards: Vec<Guard>,
     pub conditions: Vec<Condition>,
+    pub columns: Columns,
     pub readers: KeyWatches,
     /// Strand 0 is the root's.
     pub strands: Vec<Strand>,

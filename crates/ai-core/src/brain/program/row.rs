@@ -1,83 +1,237 @@
-//! One holder's keys, wherever their cells lie.
+//! Where agents' keys are stored.
 //!
-//! Agents' keys are stored in tiles of 64 agents, key by key. So writing one key of a crowd, or scoring a crowd
-//! on it, runs through neighbouring memory.
+//! They lie in tiles of 64 agents, key by key, so that writing one key of a crowd, or scoring a crowd on it, runs through
+//! neighbouring memory. An agent has cells only for the keys that its brain uses. Any other key has its default until
+//! it is written, and then takes a *spare* column of the tile.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, Range};
 
-use super::{Layout, Place};
+use super::{Column, Layout, Mask, Program};
+use crate::value::KeyId;
 use crate::value::cell::{self, Cell};
 
 /// Agents in a tile.
 pub(crate) const TILE: usize = 64;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Row<Cells> {
-    cells: Cells,
-    /// How many rows share the cells, and which of them this is.
-    rows: u32,
-    index: u32,
+#[derive(Clone, Debug, Default)]
+pub(crate) struct KeyTile {
+    /// As many columns as its widest brain has had. Agents of different brains have different keys in them.
+    pub cells: Vec<Cell>,
+    /// In the order of their keys. An agent's place in one means nothing while its brain has a column for that key.
+    spare: Vec<SpareColumn>,
 }
 
-impl<Cells: Deref<Target = [Cell]>> Row<Cells> {
-    /// A row that has its cells to itself, in the layout's order.
-    pub(crate) fn alone(cells: Cells) -> Self {
-        Self { cells, rows: 1, index: 0 }
+crate::value::copy_fields!(KeyTile: cells, spare);
+
+#[derive(Clone, Debug)]
+struct SpareColumn {
+    key: KeyId,
+    cells: Vec<Cell>,
+}
+
+crate::value::copy_fields!(SpareColumn: key, cells);
+
+impl SpareColumn {
+    fn range(&self, lane: usize) -> Range<usize> {
+        let width = self.cells.len() / TILE;
+        lane * width..(lane + 1) * width
+    }
+}
+
+impl KeyTile {
+    #[inline]
+    fn find_spare(&self, key: KeyId) -> Result<usize, usize> {
+        self.spare.binary_search_by_key(&key, |column| column.key)
+    }
+
+    /// The key's spare column, which is made if there is none.
+    #[inline]
+    pub(crate) fn spare_mut(&mut self, key: KeyId, layout: &Layout) -> &mut [Cell] {
+        let place = self.find_spare(key).unwrap_or_else(|place| {
+            self.spare.insert(place, SpareColumn { key, cells: layout.default_of(key).repeat(TILE) });
+            place
+        });
+        &mut self.spare[place].cells
+    }
+
+    #[inline]
+    fn widen(&mut self, program: &Program) {
+        let length = program.columns.width as usize * TILE;
+        if self.cells.len() < length {
+            self.cells.reserve_exact(length - self.cells.len());
+            self.cells.resize(length, cell::UNSET);
+        }
+    }
+}
+
+/// One agent's keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<'a, Tile> {
+    tile: Tile,
+    pub program: &'a Program,
+    lane: usize,
+}
+
+pub(crate) type RowRef<'a> = Row<'a, &'a KeyTile>;
+pub(crate) type RowMut<'a> = Row<'a, &'a mut KeyTile>;
+
+impl<'a, Tile: Deref<Target = KeyTile>> Row<'a, Tile> {
+    #[inline(always)]
+    pub(crate) fn new(tile: Tile, slot: u32, program: &'a Program) -> Self {
+        Self { tile, program, lane: slot as usize % TILE }
     }
 
     #[inline(always)]
-    pub(crate) fn in_tile(tile: Cells, slot: u32) -> Self {
-        Self { cells: tile, rows: TILE as u32, index: slot % TILE as u32 }
-    }
-
-    #[inline(always)]
-    fn range(&self, place: Place, width: usize) -> Range<usize> {
-        let first = place.offset as usize * self.rows as usize + self.index as usize * width;
+    fn range(&self, offset: u32, width: usize) -> Range<usize> {
+        let first = offset as usize * TILE + self.lane * width;
         first..first + width
     }
 
-    /// A key's cells. There are none for a list, or for a world key in an agent's row.
+    /// The cells of a column of its brain's.
     #[inline(always)]
-    pub(crate) fn get(&self, place: Place) -> &[Cell] {
-        self.cells.get(self.range(place, cell::width(place.kind))).unwrap_or_default()
+    pub(crate) fn at(&self, column: Column) -> &[Cell] {
+        &self.tile.cells[self.range(column.offset, column.width.into())]
     }
 
-    /// The cell of a plain key.
+    /// The cell of a plain one.
     #[inline(always)]
-    pub(crate) fn plain(&self, place: Place) -> Cell {
-        self.cells[self.range(place, 1).start]
+    pub(crate) fn plain(&self, column: Column) -> Cell {
+        self.tile.cells[self.range(column.offset, 1).start]
+    }
+
+    /// A key's cells. There are none for a list, and a world key has its default.
+    #[inline(always)]
+    pub(crate) fn get<'r>(&'r self, key: KeyId, layout: &'r Layout) -> &'r [Cell] {
+        match self.program.columns.by_key.get(key) {
+            Some(column) => self.at(column),
+            None => self.spare(key, layout),
+        }
+    }
+
+    #[inline(never)]
+    fn spare<'r>(&'r self, key: KeyId, layout: &'r Layout) -> &'r [Cell] {
+        match self.tile.find_spare(key).map(|place| &self.tile.spare[place]) {
+            Ok(column) => &column.cells[column.range(self.lane)],
+            Err(_) => layout.default_of(key),
+        }
+    }
+
+    /// The words of its bits after the first.
+    #[inline(always)]
+    pub(crate) fn far_words(&self) -> &[u32] {
+        &self.tile.cells[self.range(0, self.program.columns.far_words as usize)]
     }
 
     #[inline(always)]
-    pub(crate) fn borrowed(&self) -> Row<&[Cell]> {
-        Row { cells: &self.cells, rows: self.rows, index: self.index }
-    }
-
-    /// An agent's cells, for [`Row::alone`].
-    #[cfg(feature = "debug")]
-    pub(crate) fn to_vec(&self, layout: &Layout) -> Vec<Cell> {
-        let mut cells = vec![cell::UNSET; layout.stride];
-        Row::alone(&mut cells[..]).copy_from(layout, self.borrowed());
-        cells
+    pub(crate) fn borrowed(&self) -> Row<'a, &KeyTile> {
+        Row { tile: &self.tile, program: self.program, lane: self.lane }
     }
 }
 
-impl<Cells: DerefMut<Target = [Cell]>> Row<Cells> {
-    #[inline(always)]
-    pub(crate) fn get_mut(&mut self, place: Place) -> &mut [Cell] {
-        let range = self.range(place, cell::width(place.kind));
-        self.cells.get_mut(range).unwrap_or_default()
+impl<'a> RowMut<'a> {
+    /// Gives a new agent the default of every key. `defaults` is a whole row of them.
+    pub(crate) fn reset(&mut self, layout: &Layout, defaults: &[Cell]) {
+        self.tile.widen(self.program);
+        for (key, column) in self.program.columns.by_key.iter() {
+            let default = &defaults[layout.place(key).offset as usize..];
+            swap_in(self.at_mut(column), default);
+        }
+        for column in &mut self.tile.spare {
+            let range = column.range(self.lane);
+            swap_in(&mut column.cells[range], layout.default_of(column.key));
+        }
     }
 
-    /// Fills an agent's row.
-    pub(crate) fn copy_from(&mut self, layout: &Layout, other: Row<&[Cell]>) {
-        for place in &layout.places {
-            if place.is_plain {
-                let first = self.range(*place, 1).start;
-                self.cells[first] = other.plain(*place);
-            } else {
-                self.get_mut(*place).iter_mut().zip(other.get(*place)).for_each(|(own, cell)| *own = *cell);
-            }
+    /// Lays the same values out for another brain.
+    pub(crate) fn move_to(&mut self, program: &'a Program, layout: &Layout) {
+        let new_columns = &program.columns.by_key;
+        let copy = |cells: &[Cell]| -> [Cell; 3] { std::array::from_fn(|nth| *cells.get(nth).unwrap_or(&0)) };
+        let kept = self.program.columns.by_key.iter().map(|(key, _)| key);
+        let keys =
+            kept.filter(|key| new_columns.get(*key).is_none()).chain(new_columns.iter().map(|it| it.0));
+        let values: Vec<_> = keys.map(|key| (key, copy(self.get(key, layout)))).collect();
+        self.program = program;
+        self.tile.widen(program);
+        values.iter().for_each(|(key, cells)| _ = self.store(*key, cells, layout));
+    }
+
+    #[inline(always)]
+    pub(crate) fn at_mut(&mut self, column: Column) -> &mut [Cell] {
+        let range = self.range(column.offset, column.width.into());
+        &mut self.tile.cells[range]
+    }
+
+    /// Replaces as many of a key's cells as are given, and returns whether that was a change. The bits are left as they are.
+    #[inline(always)]
+    pub(crate) fn store(&mut self, key: KeyId, cells: &[Cell], layout: &Layout) -> bool {
+        match self.program.columns.by_key.get(key) {
+            Some(column) => swap_in(self.at_mut(column), cells),
+            None => self.store_spare(key, cells, layout),
+        }
+    }
+
+    #[inline(never)]
+    fn store_spare(&mut self, key: KeyId, cells: &[Cell], layout: &Layout) -> bool {
+        let stored = self.spare(key, layout);
+        let (width, is_change) = (stored.len(), stored.iter().zip(cells).any(|(old, new)| old != new));
+        is_change && swap_in(&mut self.tile.spare_mut(key, layout)[self.lane * width..][..width], cells)
+    }
+
+    /// As [`Self::store`], and brings the bits up to date, of which `bits` is the first word. Returns what changed as its
+    /// brain sees it, or `None` if the key already had that value.
+    #[inline(always)]
+    pub(crate) fn write(
+        &mut self,
+        key: KeyId,
+        cells: &[Cell],
+        bits: &mut u32,
+        layout: &Layout,
+    ) -> Option<Mask> {
+        self.store(key, cells, layout).then(|| match self.program.readers.get(key) {
+            Some(reader) => reader.update(bits, || self.far_words_mut(), cells[0]) | reader.key_bit,
+            None => 0,
+        })
+    }
+
+    /// For a trigger that its brain reads: whether it has fired since the last step.
+    pub(crate) fn set_fired(&mut self, trigger: KeyId, has_fired: bool) {
+        if let Some(column) = self.program.columns.by_key.get(trigger) {
+            self.at_mut(column)[1] = if has_fired { cell::TRUE } else { cell::FALSE };
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn far_words_mut(&mut self) -> &mut [u32] {
+        let range = self.range(0, self.program.columns.far_words as usize);
+        &mut self.tile.cells[range]
+    }
+
+    /// Works out all its bits from its keys, and returns the first word.
+    pub(crate) fn renew_bits(&mut self, layout: &Layout) -> u32 {
+        let mut bits = 0;
+        self.far_words_mut().fill(0);
+        for (key, reader) in self.program.readers.iter().filter(|(_, reader)| reader.has_tests()) {
+            let cell = self.get(key, layout)[0];
+            reader.update(&mut bits, || self.far_words_mut(), cell);
+        }
+        bits
+    }
+}
+
+/// Returns whether that was a change. Comparing and copying slices would call the C library, for at most three cells.
+#[inline(always)]
+pub(crate) fn swap_in(stored: &mut [Cell], cells: &[Cell]) -> bool {
+    match (stored, cells) {
+        ([stored], [cell, ..]) => std::mem::replace(stored, *cell) != *cell,
+        ([x, y, z], &[new_x, new_y, new_z, ..]) => {
+            let differences = (*x ^ new_x) | (*y ^ new_y) | (*z ^ new_z);
+            (*x, *y, *z) = (new_x, new_y, new_z);
+            differences != 0
+        }
+        (stored, cells) => {
+            let swaps =
+                stored.iter_mut().zip(cells).map(|(stored, cell)| std::mem::replace(stored, *cell) ^ cell);
+            swaps.fold(0, |any, difference| any | difference) != 0
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use super::{Agent, Frame, Outbox, Setbacks, Thinker, WakeState};
 use crate::brain::Compiled;
-use crate::brain::program::{Row, TILE};
+use crate::brain::program::{KeyTile, Program, Row, RowMut, RowRef, TILE};
 use crate::value::AgentId;
-use crate::value::cell::Cell;
 
 /// Slots in a page. Agents of different pages share no memory that a think changes.
 pub(crate) const PAGE: usize = 4 * TILE;
@@ -52,7 +51,7 @@ pub(crate) struct AgentParts<'a> {
     pub id: AgentId,
     pub agent: &'a mut Agent,
     pub wake_state: &'a mut WakeState,
-    pub row: Row<&'a mut [Cell]>,
+    pub row: RowMut<'a>,
     /// Begins with its own, and runs on past its end.
     pub block: &'a mut [u8],
     pub setbacks: &'a mut Setbacks,
@@ -64,9 +63,7 @@ pub(crate) struct AgentRange<'a> {
     pub generations: &'a [u32],
     pub wake_states: &'a mut [WakeState],
     pub agents: &'a mut [Agent],
-    pub cells: &'a mut [Cell],
-    /// Cells for each agent.
-    pub stride: usize,
+    pub tiles: &'a mut [KeyTile],
     pub pages: &'a mut [Page],
 }
 
@@ -86,8 +83,7 @@ impl AgentRange<'_> {
             generations: self.generations.split_off(..count).unwrap_or_default(),
             wake_states: self.wake_states.split_off_mut(..count).unwrap_or_default(),
             agents: self.agents.split_off_mut(..count).unwrap_or_default(),
-            cells: self.cells.split_off_mut(..count.next_multiple_of(TILE) * self.stride).unwrap_or_default(),
-            stride: self.stride,
+            tiles: self.tiles.split_off_mut(..count.div_ceil(TILE)).unwrap_or_default(),
             pages: self.pages.split_off_mut(..pages).unwrap_or_default(),
         }
     }
@@ -97,8 +93,8 @@ impl AgentRange<'_> {
         slot as usize - self.first
     }
 
-    pub(crate) fn row(&self, slot: u32) -> Row<&[Cell]> {
-        Row::in_tile(&self.cells[tile_of(self.index(slot), self.stride)], slot)
+    pub(crate) fn row<'r>(&'r self, slot: u32, program: &'r Program) -> RowRef<'r> {
+        Row::new(&self.tiles[self.index(slot) / TILE], slot, program)
     }
 
     #[inline(always)]
@@ -121,10 +117,11 @@ impl AgentRange<'_> {
     ) -> Thinker<'a> {
         let index = self.index(slot);
         let (agent, Page { blocks, setbacks, .. }) = (&mut self.agents[index], &mut self.pages[index / PAGE]);
+        let program = frame.library.program(self.wake_states[index].brain);
         let parts = AgentParts {
             id: AgentId { slot, count: self.generations[index] },
             wake_state: &mut self.wake_states[index],
-            row: Row::in_tile(&mut self.cells[tile_of(index, self.stride)], slot),
+            row: Row::new(&mut self.tiles[index / TILE], slot, program),
             block: &mut blocks[agent.block as usize..],
             agent,
             setbacks,
@@ -157,22 +154,10 @@ impl AgentRange<'_> {
             touched ^= u32::from(
                 block.iter().step_by(CACHE_LINE).chain(block.last()).fold(0, |all, byte| all ^ byte),
             );
-            let cells = &self.cells[row_start(self.index(*slot), self.stride)..];
-            touched ^= program.likely_read.iter().fold(0, |all, offset| all ^ cells[*offset as usize * TILE]);
+            let cells = &self.tiles[self.index(*slot) / TILE].cells;
+            let cell = |offset: &u32| cells[*offset as usize * TILE + *slot as usize % TILE];
+            touched ^= program.likely_read.iter().fold(0, |all, offset| all ^ cell(offset));
         }
         touched
     }
-}
-
-/// The cells of the tile that the agent at `index` is in.
-#[inline(always)]
-pub(crate) fn tile_of(index: usize, stride: usize) -> std::ops::Range<usize> {
-    let first = index / TILE * TILE * stride;
-    first..first + TILE * stride
-}
-
-/// Where that agent's cell of a plain key lies, less `TILE` times the key's offset.
-#[inline(always)]
-pub(crate) fn row_start(index: usize, stride: usize) -> usize {
-    tile_of(index, stride).start + index % TILE
 }

@@ -4,12 +4,12 @@ use std::cell::Cell as Noted;
 
 use glam::Vec3;
 
-use super::{Arguments, ExtendedState, RareState, Shared, SharedWrite, Thinker, WakeState};
-use crate::brain::program::{Layout, Mask, Program, Row};
+use super::{Arguments, ExtendedState, RareState, Shared, SharedWrite, Thinker};
+use crate::brain::program::{Column, Layout, Mask, Program, RowRef};
 use crate::brain::{Arena, Claimed, Target};
 use crate::expr::{Question, Scope, Site};
 use crate::model::{Assignment, ListView};
-use crate::value::cell::{self, Cell};
+use crate::value::cell;
 use crate::value::{
     Candidate, EntityId, KeyId, KeyScope, LetId, Micros, Origin, SlotId, Value, ValueType, VariableId,
 };
@@ -17,7 +17,7 @@ use crate::value::{
 pub(crate) struct Blackboard<'a> {
     pub layout: &'a Layout,
     pub program: &'a Program,
-    pub row: Row<&'a [Cell]>,
+    pub row: RowRef<'a>,
     pub block: &'a [u8],
     pub rare: Option<&'a RareState>,
     pub shared: &'a Shared,
@@ -47,23 +47,13 @@ impl<'a> Blackboard<'a> {
         ListView::among(lists, details, place.offset as usize)
     }
 
-    pub(super) fn extended(&self) -> Option<&'a ExtendedState> {
-        self.rare?.extended.as_deref()
-    }
-}
-
-impl Scope for Blackboard<'_> {
-    #[inline]
-    fn value(&self, key: KeyId) -> Value {
+    fn any_value(&self, key: KeyId) -> Value {
         let place = self.layout.place(key);
-        if place.is_plain {
-            return cell::decode(place.kind, &[self.row.plain(place)]);
-        }
         if let (Some(number), Some(asked)) = (place.asked, self.asked) {
             asked.set(asked.get() | 1 << number);
         }
         let Some(board) = self.shared.board(place.row, self.rare.and_then(|rare| rare.group)) else {
-            return cell::decode(place.kind, self.row.get(place));
+            return cell::decode(place.kind, self.row.get(key, self.layout));
         };
         let written =
             self.thinker.map_or(&[][..], |thinker| &thinker.out.shared_writes).iter().rev().find_map(
@@ -76,14 +66,29 @@ impl Scope for Blackboard<'_> {
             .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
     }
 
+    pub(super) fn extended(&self) -> Option<&'a ExtendedState> {
+        self.rare?.extended.as_deref()
+    }
+}
+
+impl Scope for Blackboard<'_> {
+    #[inline]
+    fn value(&self, key: KeyId) -> Value {
+        match self.program.columns.by_key.glance(key) {
+            Some(column) if column.is_own => cell::decode(column.kind, self.row.at(column)),
+            _ => self.any_value(key),
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&self, key: KeyId) -> f64 {
-        let place = self.layout.place(key);
-        if place.is_plain && place.kind == ValueType::Float {
+        match self.program.columns.by_key.glance(key) {
             // An unset cell decodes as NaN.
-            return f64::from(cell::decode_float(self.row.plain(place)));
+            Some(column @ Column { kind: ValueType::Float, is_plain: true, .. }) => {
+                f64::from(cell::decode_float(self.row.plain(column)))
+            }
+            _ => self.value(key).to_number(),
         }
-        self.value(key).to_number()
     }
 
     fn units_per_metre(&self) -> f32 {
@@ -160,26 +165,6 @@ impl Scope for Blackboard<'_> {
     }
 }
 
-/// Stores a key's cells in the agent's own row and brings its bits up to date.
-/// Returns what changed as its brain sees it, or `None` if the key already had that value.
-#[inline(always)]
-pub(crate) fn write_own(
-    wake_state: &mut WakeState,
-    program: &Program,
-    key: KeyId,
-    stored: &mut [Cell],
-    cells: &[Cell],
-) -> Option<Mask> {
-    // Comparing and copying slices would call the C library, for at most three cells.
-    let swaps = stored.iter_mut().zip(cells).map(|(stored, cell)| std::mem::replace(stored, *cell) ^ cell);
-    if swaps.fold(0, |any, difference| any | difference) == 0 {
-        return None;
-    }
-    let Some(reader) = program.readers.get(key) else { return Some(0) };
-    let bits = reader.update(wake_state.bits, cells[0]);
-    Some(Mask::from(std::mem::replace(&mut wake_state.bits, bits) ^ bits) | reader.key_bit)
-}
-
 impl Thinker<'_> {
     pub(crate) fn blackboard(&self) -> Blackboard<'_> {
         Blackboard {
@@ -227,8 +212,7 @@ impl Thinker<'_> {
         } else if place.row == KeyScope::World || (place.row == KeyScope::Group && group.is_some()) {
             (self.blackboard().value(key) != value).then(|| self.write_shared(key, value))
         } else {
-            let cells = &cell::encode(value)[..cell::width(place.kind)];
-            write_own(self.wake_state, self.program, key, self.row.get_mut(place), cells)
+            self.row.write(key, &cell::encode(value), &mut self.wake_state.bits, &self.frame.library.layout)
         };
         if let Some(changed) = changed {
             self.changed |= changed;

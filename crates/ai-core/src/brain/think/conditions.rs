@@ -1,19 +1,33 @@
 //! Tests conditions, and records their answers.
 
 use super::{Flow, Parked, Reason, Thinker, Witness};
-use crate::brain::program::{Answer, ConditionIndex, OpIndex};
+use crate::brain::program::{Answer, ConditionIndex, OpIndex, QuickTest, WideTest};
 
 impl Thinker<'_> {
     #[inline(always)]
     pub(crate) fn test(&mut self, index: ConditionIndex) -> Flow<bool> {
         let condition = &self.program.conditions[index as usize];
-        let holds = match condition.quick {
-            Some(test) => test.holds(self.wake_state.bits),
+        let holds = match &condition.quick {
+            Some(test) => self.bits_pass(test),
             None => self.truth(&condition.formula.expr)?,
         };
         let Answer { word, bit } = condition.answer;
         self.record_answers(word, bit, u32::from(holds).wrapping_neg());
         Ok(holds)
+    }
+
+    #[inline(always)]
+    pub(crate) fn bits_pass(&self, test: &QuickTest) -> bool {
+        match test {
+            QuickTest::Near(test) => test.holds(self.wake_state.bits),
+            QuickTest::Far(test) => self.far_bits_pass(test),
+        }
+    }
+
+    #[inline(never)]
+    fn far_bits_pass(&self, test: &WideTest) -> bool {
+        self.has_used_state.set(true);
+        test.holds(self.wake_state.bits, self.row.far_words())
     }
 
     /// A missing condition holds.

@@ -33,7 +33,7 @@ pub(crate) struct Group {
 
 crate::value::copy_fields!(Group: board, members);
 
-/// A whole row of keys, of which only those of its own scope are used.
+/// The start of a whole row of keys, of which only those of its own scope are used.
 #[derive(Clone, Debug)]
 pub(crate) struct Board {
     pub cells: Vec<Cell>,

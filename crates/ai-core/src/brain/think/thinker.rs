@@ -8,8 +8,7 @@ use super::{
 };
 use crate::brain::Compiled;
 use crate::brain::fast::Scored;
-use crate::brain::program::{Mask, Mode, NO_OP, OpIndex, Program, Row, StrandIndex};
-use crate::value::cell::Cell;
+use crate::brain::program::{Mask, Mode, NO_OP, OpIndex, Program, RowMut, StrandIndex};
 use crate::value::{AgentId, Micros};
 
 /// Why the agents of a round are thinking.
@@ -96,7 +95,7 @@ pub(crate) struct Thinker<'a> {
     pub id: AgentId,
     pub agent: &'a mut Agent,
     pub wake_state: &'a mut WakeState,
-    pub row: Row<&'a mut [Cell]>,
+    pub row: RowMut<'a>,
     /// Kinds reach it through [`Self::get`] and [`Self::set`].
     pub(super) block: &'a mut [u8],
     pub setbacks: &'a mut Setbacks,
@@ -128,7 +127,7 @@ impl<'a> Thinker<'a> {
         let AgentParts { id, agent, wake_state, row, block, setbacks } = parts;
         Self {
             frame,
-            program: frame.library.program(wake_state.brain),
+            program: row.program,
             id,
             now: agent.now(frame.time),
             agent,

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Flow, Notes, Parked, Phase, Round, Thinker, write_own};
+use super::{Flow, Notes, Parked, Phase, Round, Thinker};
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{
     Aborts, ConditionIndex, Guard, Mode, OpIndex, Program, Strand, StrandIndex, StrandPart,
@@ -74,7 +74,7 @@ impl Thinker<'_> {
     }
 
     fn cells_of(&self, trigger: KeyId) -> &[cell::Cell] {
-        self.row.get(self.frame.library.layout.place(trigger))
+        self.row.get(trigger, &self.frame.library.layout)
     }
 
     pub(crate) fn sees(&self, trigger: KeyId) -> bool {
@@ -99,7 +99,7 @@ impl Thinker<'_> {
             }
             let is_new = self.frame.round == Round::Step && self.is_new(trigger);
             if is_new {
-                self.row.get_mut(self.frame.library.layout.place(trigger))[1] = cell::FALSE;
+                self.row.set_fired(trigger, false);
                 self.note_firing(trigger);
             }
             // An edit can remove a firing's only recipient, and a save of format 1 names none.
@@ -150,8 +150,7 @@ impl Thinker<'_> {
     fn show(&mut self, is_shown: impl Fn(Recipient) -> bool) {
         let firings = std::mem::take(&mut self.agent.rare().firings);
         let mut write = |firing: &Firing, seen| {
-            let cells = self.row.get_mut(self.frame.library.layout.place(firing.trigger));
-            write_own(self.wake_state, self.program, firing.trigger, &mut cells[..1], &[seen]);
+            self.row.write(firing.trigger, &[seen], &mut self.wake_state.bits, &self.frame.library.layout);
         };
         firings.iter().for_each(|firing| write(firing, cell::FALSE));
         firings.iter().filter(|it| is_shown(it.recipient)).for_each(|firing| write(firing, cell::TRUE));

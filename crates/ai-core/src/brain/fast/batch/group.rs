@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::consideration_input;
 use crate::brain::kinds::UtilityOp;
 use crate::brain::program::{Mode, NO_OP, Op, OpIndex, TILE};
-use crate::brain::think::{AgentRange, Blackboard, Frame, row_start};
+use crate::brain::think::{AgentRange, Blackboard, Frame};
 use crate::expr::Expr;
 use crate::utility::{BATCH, Column, Sheet};
 use crate::value::cell::{self, Cell};
@@ -40,10 +40,11 @@ impl BatchGroup {
         (self.brain, self.set) = (brain, index);
         self.plain.clear();
         self.computed.clear();
+        let columns = &frame.library.program(brain).columns.by_key;
         for (input, expr) in set.scorer.inputs().iter().enumerate() {
-            let place = if let Expr::Key(key) = expr { Some(frame.library.layout.place(*key)) } else { None };
-            match place.filter(|place| place.is_plain && place.kind == ValueType::Float) {
-                Some(place) => self.plain.push((input, place.offset as usize)),
+            let column = if let Expr::Key(key) = expr { columns.get(*key) } else { None };
+            match column.filter(|column| column.is_plain && column.kind == ValueType::Float) {
+                Some(column) => self.plain.push((input, column.offset as usize)),
                 None => self.computed.push(input),
             }
         }
@@ -84,33 +85,35 @@ impl BatchGroup {
 
     /// An unset cell decodes as NaN.
     pub(crate) fn gather_inputs(&mut self, slots: &[u32], range: &AgentRange, simd: bool) {
-        let start_of = |member: usize| row_start(range.index(slots[member]), range.stride);
-        if self.sheet.count == TILE && start_of(TILE - 1) - start_of(0) == TILE - 1 {
-            let (tile, inputs) = (&range.cells[start_of(0)..], &mut self.sheet.inputs);
+        let tile_of = |member: usize| &range.tiles[range.index(slots[member]) / TILE].cells[..];
+        if self.sheet.count == TILE && slots[0] as usize / TILE == slots[TILE - 1] as usize / TILE {
+            let (tile, inputs) = (tile_of(0), &mut self.sheet.inputs);
             return if simd {
                 decode_tile_quickly(tile, &self.plain, inputs)
             } else {
                 decode_tile(tile, &self.plain, inputs)
             };
         }
-        let (mut starts, mut cells) = ([0; BATCH], [cell::UNSET; BATCH]);
-        starts.iter_mut().zip(ones(self.members)).for_each(|(start, member)| *start = start_of(member));
+        let (mut rows, mut cells) = ([&[][..]; BATCH], [cell::UNSET; BATCH]);
+        for (row, member) in rows.iter_mut().zip(ones(self.members)) {
+            *row = tile_of(member).get(slots[member] as usize % TILE..).unwrap_or_default();
+        }
         for (input, offset) in &self.plain {
-            let column = &range.cells[offset * TILE..];
             cells
                 .iter_mut()
-                .zip(&starts[..self.sheet.count])
-                .for_each(|(cell, start)| *cell = column[*start]);
+                .zip(&rows[..self.sheet.count])
+                .for_each(|(cell, row)| *cell = row[offset * TILE]);
             decode(&cells[..self.sheet.count.next_multiple_of(8)], &mut self.sheet.inputs[*input]);
         }
     }
 
     #[inline(never)]
     pub(crate) fn compute_inputs(&mut self, frame: &Frame, set: &UtilityOp, slot: u32, range: &AgentRange) {
+        let program = frame.library.program(self.brain);
         let board = Blackboard {
             layout: &frame.library.layout,
-            program: frame.library.program(self.brain),
-            row: range.row(slot),
+            program,
+            row: range.row(slot, program),
             // No input that is scored ahead reads the time.
             now: 0,
             block: range.block(slot),

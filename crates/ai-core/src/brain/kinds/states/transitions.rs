@@ -10,7 +10,7 @@ pub(crate) struct TransitionOp {
     pub number: u32,
     pub written: Transition,
     /// Its `if` as a test of the agent's bits, where it can be put so.
-    quick: Option<BitsTest>,
+    quick: Option<QuickTest>,
     /// When its `after` is over. It is zero outside the state.
     pub deadline: Option<Slot<Micros>>,
     /// The machine's bits for the triggers that its `if` reads.
@@ -31,7 +31,7 @@ impl TransitionOp {
         let after = transition.after.as_ref().map(|after| compiler.seconds(after));
         Self {
             number,
-            quick: condition.and_then(|it| compiler.watches.quick(it)).filter(|_| compiler.fast_paths),
+            quick: condition.and_then(|it| compiler.quick_test(it)),
             deadline: after.is_some().then(|| compiler.program.slots.deadline(owner, due_at)),
             written: Transition { after, ..transition.clone() },
             triggers: bits,
@@ -54,10 +54,10 @@ impl TransitionOp {
             Some((_, deadline)) => thinker.now >= thinker.get(deadline),
             None => true,
         };
-        let holds = match (only_if, self.quick) {
+        let holds = match (only_if, &self.quick) {
             _ if !is_occasion => return Ok(Verdict::OtherOccasion),
             _ if !is_time(thinker) => return Ok(Verdict::Early),
-            (_, Some(test)) => test.holds(thinker.wake_state.bits),
+            (_, Some(test)) => thinker.bits_pass(test),
             (Some(condition), None) => thinker.truth(&condition.expr)?,
             (None, None) => true,
         };
