@@ -22,6 +22,7 @@ pub fn unit(hash: u32) -> f32 {
 
 /// A digest of who did what in which frame, whatever the order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
 pub struct Checksum {
     pub count: u64,
     pub sum: u64,

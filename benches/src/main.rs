@@ -1,5 +1,9 @@
 //! Wily's benchmarks. `docs/performance.md` has the method and the figures.
 
+#[cfg(unix)]
+mod c;
+#[cfg(unix)]
+mod candidates;
 mod cover;
 mod crowd;
 mod game;
@@ -17,6 +21,8 @@ mod saving;
 mod scale;
 mod sensing;
 mod shapes;
+#[cfg(unix)]
+mod skirmish;
 mod timers;
 mod utility;
 mod village;
@@ -29,6 +35,12 @@ use harness::Entry;
 const WORKLOADS: &[Entry] = &[
     Entry { name: "game", unit: "agent and frame", prepare: game::small },
     Entry { name: "game-20k", unit: "agent and frame", prepare: game::large },
+    #[cfg(unix)]
+    Entry { name: "skirmish", unit: "agent and frame", prepare: skirmish::workload },
+    #[cfg(unix)]
+    Entry { name: "choose-utility", unit: "agent and frame", prepare: candidates::by_utility },
+    #[cfg(unix)]
+    Entry { name: "choose-goap", unit: "agent and frame", prepare: candidates::by_goap },
     Entry { name: "guard-calm", unit: "agent and frame", prepare: guard::calm },
     Entry { name: "guard-busy", unit: "agent and frame", prepare: guard::busy },
     Entry { name: "utility", unit: "decision", prepare: utility::workload },

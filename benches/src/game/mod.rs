@@ -23,7 +23,7 @@ use crate::harness::{FrameTimes, Length, Runner, Sample, Stopwatch, Target, WALL
 use crate::hash::Agreement;
 
 /// The first second, in which everybody has a first think, is reported apart.
-const OPENING: usize = 60;
+pub const OPENING: usize = 60;
 
 pub fn small(length: Length) -> Result<Workload> {
     let size =

@@ -1,7 +1,6 @@
 // The guards' host, written in C against wily.h. It does what wily.rs does.
 
-#include <stdlib.h>
-#include <wily.h>
+#include "../c/host.h"
 
 enum { KEYS = 4, HAS_TARGET = 1, HEARD_NOISE = 3 };
 
@@ -19,7 +18,7 @@ typedef struct Column {
 // The game's side: its clock, when each action will finish, and the checksum of the Starts.
 typedef struct Host {
     uint16_t *due;
-    uint64_t count, sum;
+    Checksum starts;
     uint32_t frame;
 } Host;
 
@@ -33,10 +32,6 @@ typedef struct Guards {
     float floats[AGENTS];
     WilyBool bools[AGENTS];
 } Guards;
-
-// Each function returns null, or the text of an error.
-#define TRY(call) \
-    if ((call) != WILY_OK) return wily_error_text().data
 
 static const char *write_keys(Guards *guards, const Column *columns) {
     for (int key = 0; key < KEYS; key++) {
@@ -54,16 +49,15 @@ static const char *write_keys(Guards *guards, const Column *columns) {
     return NULL;
 }
 
-static const char *spawn(Guards *guards, const WilyLibrary *library) {
+static const char *spawn(Guards *guards) {
     const char *names[KEYS] = {"health", "has_target", "distance", "heard_noise"};
-    WilyWorldSettings settings;
+    const WilyLibrary *library;
     WilyBrain brain;
+    PASS_ON(create_world(&guards->world, &library));
     for (int key = 0; key < KEYS; key++) {
         TRY(wily_library_find_key(library, wily_text_from(names[key]), &guards->keys[key]));
     }
     TRY(wily_library_find_brain(library, wily_text_from("guard"), &brain));
-    TRY(wily_world_settings_init(&settings, sizeof settings));
-    TRY(wily_world_create(library, &settings, &guards->world));
     for (uint32_t entity = 0; entity < AGENTS; entity++) {
         TRY(wily_agent_spawn(guards->world, brain, entity, wily_text_from(""), &guards->agents[entity]));
     }
@@ -71,13 +65,9 @@ static const char *spawn(Guards *guards, const WilyLibrary *library) {
 }
 
 const char *guards_spawn(Guards **out, const Column *columns) {
-    WilyText path = wily_text_from(ASSET);
-    WilyLibrary *library;
     if (!(*out = calloc(1, sizeof **out))) return "out of memory";
-    TRY(wily_library_load_files(&path, 1, &library, NULL));
-    const char *error = spawn(*out, library);
-    wily_library_destroy(library);
-    return error ? error : write_keys(*out, columns);
+    PASS_ON(spawn(*out));
+    return write_keys(*out, columns);
 }
 
 void guards_destroy(Guards *guards) {
@@ -85,23 +75,14 @@ void guards_destroy(Guards *guards) {
     free(guards);
 }
 
-// `Host::start`, with `hash` and `Checksum::mark`.
+// `Host::start`.
 static inline void start(Host *host, uint32_t agent, uint32_t action) {
-    uint32_t x = 1 + agent * 0x9E3779B1u + action * 0x85EBCA77u + host->frame * 0xC2B2AE3Du;
-    x = (x ^ x >> 16) * 0x7FEB352Du;
-    x = (x ^ x >> 15) * 0x846CA68Bu;
-    host->due[agent] = (uint16_t)(host->frame + SHORTEST + (x ^ x >> 16) % SPREAD);
-
-    uint64_t z = ((uint64_t)host->frame << 32 | (uint64_t)agent << 8 | action) + 0x9E3779B97F4A7C15u;
-    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9u;
-    z = (z ^ z >> 27) * 0x94D049BB133111EBu;
-    host->count++;
-    host->sum += z ^ z >> 31;
+    host->due[agent] = (uint16_t)(host->frame + SHORTEST + hash(agent, action, host->frame) % SPREAD);
+    mark(&host->starts, host->frame, agent, action);
 }
 
 const char *guards_play_frame(Guards *guards, const Column *columns, const uint32_t *due, size_t due_count, Host *shared) {
-    const char *error = write_keys(guards, columns);
-    if (error) return error;
+    PASS_ON(write_keys(guards, columns));
     for (size_t i = 0; i < due_count; i++) guards->ids[i] = guards->tickets[due[i]];
     TRY(wily_ticket_finish_many(guards->world, guards->ids, due_count, WILY_OUTCOME_SUCCESS));
 

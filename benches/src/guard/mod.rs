@@ -82,20 +82,11 @@ pub fn busy(length: Length) -> Result<Workload> {
     Ok(Workload { runners, targets })
 }
 
-/// It builds nothing unless it is run.
 #[cfg(unix)]
 fn busy_from_c(length: Length) -> Runner {
-    let mut prepared = None;
-    Runner::new("c", move || {
-        let (host, writes) = match &mut prepared {
-            Some(prepared) => prepared,
-            empty => empty.insert((
-                c::build(1, 4)?,
-                Writes::new(100, frame_count(length), Written::Everyone, value_of),
-            )),
-        };
-        c::run(host, writes, busy_checksum(length))
-    })
+    let writes =
+        std::cell::LazyCell::new(move || Writes::new(100, frame_count(length), Written::Everyone, value_of));
+    c::BUSY_HOST.runner("c", move |host| c::run(&host.library, &writes, busy_checksum(length)))
 }
 
 fn runners<const SHORTEST: u32, const SPREAD: u32>(

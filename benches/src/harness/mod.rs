@@ -26,6 +26,9 @@ pub use target::Target;
 /// The name of the figure that [`HeapMark::bytes_for_each`] gives.
 pub const BYTES_PER_AGENT: &str = "bytes_per_agent";
 
+/// The name of a runner on the last release's library.
+pub const RELEASE: &str = "1.0";
+
 const USUAL_ROUNDS: u32 = 5;
 
 /// A workload that has not been prepared yet.
