@@ -13,7 +13,7 @@ fn journal(world: &mut World) -> Contents {
     let is_change =
         |input: &&Input| !matches!(input, Input::UnchangedForAgents { .. } | Input::UnchangedShared { .. });
     let names = journal.spawned_names().map(|name| name.map(str::to_owned)).collect();
-    (journal.inputs().iter().filter(is_change).cloned().collect(), journal.events().to_vec(), names)
+    (journal.inputs().iter().filter(is_change).cloned().collect(), journal.events().collect(), names)
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Makes the call that an [`Input`] stands for. It stands above `save`, since restores and reloads are inputs too.
 
-use crate::world::{CandidateEdit, Input, World, WorldError};
+use crate::world::{CandidateEdit, Input, World, WorldError, unpack_writes};
 
 impl World {
     /// Makes the call that `input` stands for.
@@ -17,6 +17,9 @@ impl World {
             Input::OverrideBrain { agent, brain } => self.override_brain(agent, brain)?,
             Input::EndOverride { agent } => self.end_override(agent)?,
             Input::Set { owner, key, value } => self.set_value(owner, key, value)?,
+            Input::PackedWrites { key, ref bytes } => {
+                unpack_writes(key, bytes).into_iter().flatten().try_for_each(|write| self.apply(&write))?
+            }
             Input::SetList { owner, key, ref candidates } => self.set_list(owner, key, candidates)?,
             Input::SetListWithFields { owner, key, ref list } => {
                 self.set_list_with_fields(owner, key, &list.candidates, &list.fields)?

@@ -1,7 +1,7 @@
 //! What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 
 #[cfg(feature = "debug")]
-pub use crate::brain::{Activity, Event};
+pub use crate::brain::{Activity, Event, Turn, spelled_out};
 pub use crate::check::Handles;
 #[cfg(feature = "debug")]
 pub use crate::check::{Survey, SurveyedNode};

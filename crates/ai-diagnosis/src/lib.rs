@@ -30,7 +30,9 @@ mod roster;
 /// What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::log::{ActionRun, Compression, Ending, Lane, LogWriter, RecordBatch};
+    pub use crate::log::{
+        ActionRun, CappedWriter, Compression, Ending, Lane, LogWriter, PackedChunk, RecordBatch, RosterBatch,
+    };
 }
 
 pub use diagnosis::{Diagnosis, DiagnosisSettings, Finding, Symptom};

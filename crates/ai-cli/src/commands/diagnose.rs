@@ -123,7 +123,7 @@ impl Fleet<'_> {
         self.agents.clear();
         read_log(path, |file| {
             let (mut log, mut diagnosis, mut findings) =
-                (LogReader::new(file)?, Diagnosis::new(settings), Vec::new());
+                (LogReader::seekable(file)?, Diagnosis::new(settings), Vec::new());
             let end = loop {
                 match diagnosis.read_chunk(&mut log) {
                     Ok(true) => self.progress.set_position(start + log.position()),

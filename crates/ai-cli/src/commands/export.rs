@@ -31,7 +31,7 @@ struct Line<'a> {
 
 pub fn run(Arguments { log: path }: Arguments, output: &mut Output) -> Result<Status> {
     read_log(&path, |file| {
-        let mut log = LogReader::new(file)?;
+        let mut log = LogReader::seekable(file)?;
         let (mut names, mut roster, mut has_data) = (Names::default(), Roster::default(), false);
         while let Some((_, content)) = log.next_chunk()? {
             match content {

@@ -85,7 +85,7 @@ impl RecordedLog {
         };
         let warnings = damage_warning(log.damage()).into_iter().collect();
         let diagnosed = Arc::new(Mutex::new(Diagnosed { warnings, ..Diagnosed::default() }));
-        let (length, reader) = (copy.len(), LogReader::new(copy.clone())?);
+        let (length, reader) = (copy.len(), LogReader::seekable(copy.clone())?);
         let recorded = Self {
             session,
             stage: Mutex::new(Stage { replay: replay()?, panel: Panel::default(), previous: None }),

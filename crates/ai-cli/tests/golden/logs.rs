@@ -76,5 +76,5 @@ fn the_game_makes_every_kind_of_call() {
     game.play(TICKS);
     game.world.take_journal(&mut journal);
     let kinds: HashSet<_> = journal.inputs().iter().map(std::mem::discriminant).collect();
-    assert_eq!(kinds.len(), 43, "that is how many variants `Input` has");
+    assert_eq!(kinds.len(), 43, "that is how many variants `Input` has, less that for packed writes");
 }

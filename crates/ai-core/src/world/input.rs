@@ -38,6 +38,8 @@ inputs! {
     5 => OverrideBrain { agent: AgentId, brain: BrainId },
     6 => EndOverride { agent: AgentId },
     7 => Set { owner: Owner, key: KeyId, value: Value },
+    /// Stands for a `Set` of the key for each of many agents. A decoder gives those in its place.
+    250 => PackedWrites { key: KeyId, bytes: Box<[u8]> },
     8 => SetList { owner: Owner, key: KeyId, candidates: Box<[Candidate]> },
     42 => SetListWithFields { owner: Owner, key: KeyId, list: Box<ListWithFields> },
     /// Any of the calls that change one candidate.

@@ -42,6 +42,7 @@ use std::fmt;
 pub use claims::{Claim, Holding, HoldingState, HostClaim};
 pub use error::{SaveError, WorldError};
 pub use input::Input;
+pub(crate) use journal::unpack_writes;
 #[cfg(feature = "debug")]
 pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, UnreadableInput};
 pub use keys::Owner;

@@ -1,8 +1,8 @@
 //! The quick way for writes of one plain key: one cell of an agent's own, with no more to a write than storing it.
 
+use super::World;
 use super::agents::Agents;
 use super::journal::UnchangedWrites;
-use super::{Input, World};
 use crate::brain::{KeyTile, KeyWatch, Mask, Place, Row, TILE, WakeState};
 use crate::value::cell::{self, Cell};
 use crate::value::{AgentId, KeyId, Value, ValueType};
@@ -126,10 +126,8 @@ impl World {
             changes[count] = write;
             count += usize::from(is_change);
         });
-        self.journal.inputs(changes[..count].iter().map(|write| {
-            let value = cell::decode(place.kind, &[write.cell]);
-            Input::Set { owner: self.agents.id(write.slot).into(), key, value }
-        }));
+        let changed = changes[..count].iter().map(|write| (self.agents.id(write.slot), write.cell));
+        self.journal.writes(key, place.kind, changed);
         if count < writes.len() {
             self.journal_unchanged(key, writes, &changes[..count]);
         }

@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use ai_core::internal::{Input, Journal};
+use ai_core::internal::{Input, Journal, spelled_out};
 use ai_core::{AgentId, Library, World};
 use ai_diagnosis::{Diagnosis, DiagnosisSettings, Finding, Moment, Names, Record};
 
@@ -156,12 +156,12 @@ impl LiveLog {
                     self.diagnosis.advance(self.clock.now());
                 }
             }
-            for (agent, event) in events {
-                translate(event, &mut spawned, |event| {
-                    let record = Record::new(self.clock.now(), agent_ref(*agent), event);
+            for (agent, event) in spelled_out(events) {
+                if let Some(event) = translate(&event, &mut spawned) {
+                    let record = Record::new(self.clock.now(), agent_ref(agent), event);
                     self.diagnosis.push(&record);
                     self.forgotten += keep(&mut self.records, record, Self::MAX_RECORDS);
-                });
+                }
             }
             if let Some(Input::Reload { library }) = inputs.last() {
                 self.learn_names(library);

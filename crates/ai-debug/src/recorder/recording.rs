@@ -9,7 +9,7 @@ use ai_diagnosis::{ChunkKind, Moment};
 
 use super::sink::{Ring, Sink};
 use super::stored::{Assets, Keyframe, seal_inputs};
-use super::translate::{Clock, agent_ref, names, roster, translate};
+use super::translate::{Clock, names, put_records, roster};
 use super::{RecordError, RecorderSettings};
 
 /// Half the second that a killed writer may lose; the frame under way takes the rest.
@@ -24,6 +24,8 @@ const SLICE: usize = 8192;
 /// This many times a keyframe's size is logged for each keyframe and each hash, which bounds their share of the time.
 const KEYFRAME_RATIO: u64 = 48;
 const LEAST_KEYFRAME_BYTES: u64 = 256 << 10;
+/// A pose counts for this many bytes more than it takes, since it is quick to write and slow to replay.
+const POSE_WEIGHT: u64 = 8;
 /// What a write counts for besides its bytes, so that a small world is hashed at each.
 const HASH_CREDIT: u64 = 64 << 10;
 /// The headers of one write's two chunks, and the seal of its inputs.
@@ -141,25 +143,19 @@ impl Recording {
     fn encode(&mut self, journal: &Journal) -> io::Result<()> {
         let mut spawned = journal.spawned_names();
         for (inputs, events) in journal.runs() {
-            for slice in inputs.chunks(SLICE) {
+            let mut rest = inputs;
+            while !rest.is_empty() {
                 self.flush_if_full()?;
-                for input in slice {
-                    self.encoder.encode(input, &mut self.inputs);
-                    if self.clock.follow(input) {
-                        self.records.advance(self.clock.now());
-                    }
+                let (count, poses) = self.encoder.encode(&rest[..rest.len().min(SLICE)], &mut self.inputs);
+                if self.clock.follow(&rest[count - 1]) {
+                    self.records.advance(self.clock.now());
                 }
+                self.until_keyframe = self.until_keyframe.saturating_sub(poses as u64 * POSE_WEIGHT);
+                rest = &rest[count..];
             }
             for slice in events.chunks(SLICE) {
                 self.flush_if_full()?;
-                for (agent, event) in slice {
-                    translate(
-                        event,
-                        &mut spawned,
-                        #[inline(always)]
-                        |event| self.records.push(agent_ref(*agent), &event),
-                    );
-                }
+                put_records(slice, &mut spawned, &mut self.records);
             }
             if let Some(Input::Reload { library }) = inputs.last() {
                 self.flush(None)?;
@@ -219,7 +215,7 @@ impl Recording {
         let (assets, keyframe) = (Assets::encode(world.library()), Keyframe::encode(world, self.clock));
         self.writer.write_chunk(ChunkKind::Assets, now.into(), &assets)?;
         self.writer.write_chunk(ChunkKind::Keyframe, now.into(), &keyframe)?;
-        self.encoder = InputEncoder::default();
+        self.encoder.reset();
 
         let stored = self.writer.written() - before;
         self.interval = keyframe.len() as u64 * KEYFRAME_RATIO;

@@ -3,6 +3,7 @@
 use ai_core::internal::{Activity, Event, Input};
 use ai_core::{AgentId, Library, StopReason, World, WorldError};
 use ai_diagnosis as log;
+use ai_diagnosis::internal::RecordBatch;
 use ai_diagnosis::{AgentRef, BrainNames, Identity, Moment, Names, Roster, RosterEntry, RunningAction};
 
 /// What logs and findings call an agent.
@@ -41,30 +42,44 @@ impl Clock {
     }
 }
 
-/// Hands `take` the log's form of an event. `names` are the journal's, from that of the next spawn on.
-///
-/// With a call in each common arm, the compiler joins this match to the taker's own.
+/// Adds the events to the batch. `names` are as for [`translate`].
+pub(super) fn put_records<'a>(
+    events: &[(AgentId, Event)],
+    names: &mut impl Iterator<Item = Option<&'a str>>,
+    batch: &mut RecordBatch,
+) {
+    for (agent, event) in events {
+        let agent = agent_ref(*agent);
+        if let Event::Turn(turn) = *event {
+            let events = move || turn.events().map(|event| translate(&event?, &mut std::iter::empty()));
+            batch.push_phrase(agent, turn.key(), events);
+        } else if let Some(event) = translate(event, names) {
+            batch.push(agent, &event);
+        }
+    }
+}
+
+/// The log's form of an event that is no turn. `names` are the journal's, from that of the next spawn on.
 #[inline(always)]
 pub(crate) fn translate<'a>(
     event: &Event,
     names: &mut impl Iterator<Item = Option<&'a str>>,
-    mut take: impl FnMut(log::Event),
-) {
-    match *event {
+) -> Option<log::Event> {
+    Some(match *event {
         Event::Started { node, action } => {
-            take(log::Event::Started { node: node.index() as u32, action: action.index() as u32 });
+            log::Event::Started { node: node.index() as u32, action: action.index() as u32 }
         }
         Event::Finished { node, action, success } => {
-            take(log::Event::Finished { node: node.index() as u32, action: action.index() as u32, success });
+            log::Event::Finished { node: node.index() as u32, action: action.index() as u32, success }
         }
-        Event::Stopped { node, action, reason } => take(log::Event::Stopped {
+        Event::Stopped { node, action, reason } => log::Event::Stopped {
             node: node.index() as u32,
             action: action.index() as u32,
             reason: stop_reason(reason),
-        }),
-        Event::Entered { nodes } => take(log::Event::Entered { nodes }),
-        _ => rare(event, names).into_iter().for_each(take),
-    }
+        },
+        Event::Entered { nodes } => log::Event::Entered { nodes },
+        _ => return rare(event, names),
+    })
 }
 
 fn rare<'a>(event: &Event, names: &mut impl Iterator<Item = Option<&'a str>>) -> Option<log::Event> {

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek};
 
-use ai_core::internal::{Input, Journal};
+use ai_core::internal::{Input, Journal, spelled_out};
 use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
 use ai_diagnosis::{ChunkKind, IndexedLog, Record};
 
@@ -163,11 +163,11 @@ impl Playback {
 
     /// Finds a start of the last beat that a log of behaviour 1 had for another candidate.
     fn check_candidates(&self) -> Result<(), ReplayError> {
-        let events = self.journal.events().iter().filter(|_| self.behaviour_version == 1);
+        let events = self.journal.events().filter(|_| self.behaviour_version == 1);
         let mut choosers =
             events.filter(|(_, event)| matches!(event, ai_core::internal::Event::Chose { .. }));
         let divergence =
-            choosers.find_map(|&(agent, _)| other_candidate(self.clock.now(), &self.world, agent));
+            choosers.find_map(|(agent, _)| other_candidate(self.clock.now(), &self.world, agent));
         divergence.map_or(Ok(()), |divergence| Err(ReplayError::Diverged(divergence)))
     }
 
@@ -203,11 +203,9 @@ impl Playback {
         let (mut names, is_of_other_version) = (self.journal.spawned_names(), self.other_version().is_some());
         for (inputs, events) in self.journal.runs() {
             inputs.iter().for_each(|input| _ = clock.follow(input));
-            for (agent, event) in events {
-                let mut replayed = None;
-                translate(event, &mut names, |event| {
-                    replayed = Some(Record::new(clock.now(), agent_ref(*agent), event))
-                });
+            for (agent, event) in spelled_out(events) {
+                let replayed = translate(&event, &mut names)
+                    .map(|event| Record::new(clock.now(), agent_ref(agent), event));
                 if is_of_other_version
                     && replayed
                         .as_ref()

@@ -182,10 +182,10 @@ impl Tape {
             return Ok(false);
         };
         let unreadable = || ReplayError::Unreadable { offset: log.chunks()[index].offset };
-        let (mut bytes, hash) = unseal_inputs(&payload).ok_or_else(unreadable)?;
-        while !bytes.is_empty() {
-            self.cues.push_back(Cue::Input(self.decoder.decode(&mut bytes).map_err(|_| unreadable())?));
-        }
+        let (bytes, hash) = unseal_inputs(&payload).ok_or_else(unreadable)?;
+        self.decoder
+            .decode(bytes, |input| self.cues.push_back(Cue::Input(input)))
+            .map_err(|_| unreadable())?;
         self.cues.extend(hash.map(Cue::Hash));
         Ok(true)
     }

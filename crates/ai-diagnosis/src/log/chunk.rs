@@ -18,7 +18,11 @@ const FIXED_WIDTH: Configuration<LittleEndian, Fixint> = bincode::config::legacy
 /// LZ4 cannot shrink data by more than this.
 const BEST_RATIO: u64 = 255;
 
-/// What a chunk holds. The last three kinds are for replay, and opaque to this crate.
+pub(super) fn preamble() -> Vec<u8> {
+    [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat()
+}
+
+/// What a chunk holds. The last four kinds are for replay, and opaque to this crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChunkKind {
@@ -36,6 +40,8 @@ pub enum ChunkKind {
     Keyframe = 6,
     /// What the host told the world, and state hashes.
     Inputs = 7,
+    /// A piece of the last keyframe, if that was too large to write in one frame.
+    KeyframePiece = 8,
 }
 
 impl ChunkKind {
@@ -45,12 +51,13 @@ impl ChunkKind {
             Self::End => 0,
             Self::Names | Self::Decisions => 16 << 20,
             Self::Roster => 64 << 20,
-            Self::Assets | Self::Keyframe | Self::Inputs => 256 << 20,
+            Self::Assets | Self::Keyframe | Self::Inputs | Self::KeyframePiece => 256 << 20,
         }
     }
 
     fn from_code(code: u8) -> Option<Self> {
-        [Self::Names, Self::Roster, Self::Decisions, Self::End, Self::Assets, Self::Keyframe, Self::Inputs]
+        use ChunkKind::*;
+        [Names, Roster, Decisions, End, Assets, Keyframe, Inputs, KeyframePiece]
             .into_iter()
             .find(|&kind| kind as u8 == code)
     }

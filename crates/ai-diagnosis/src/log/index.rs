@@ -1,6 +1,7 @@
 use std::io::{Read, Seek, SeekFrom};
 use std::ops::{ControlFlow, RangeInclusive};
 
+use super::capped::Source;
 use super::reader::decode;
 use super::scanner::Scanner;
 use super::{Chunk, ChunkKind, Content, DamageReport, Item, LogError, Span};
@@ -26,9 +27,10 @@ impl<R> std::fmt::Debug for IndexedLog<R> {
 impl<R: Read + Seek> IndexedLog<R> {
     /// Finds the chunks of a log, be it whole, damaged or still being written.
     pub fn open(mut source: R) -> Result<Self, LogError> {
-        let length = source.seek(SeekFrom::End(0))?;
+        let file_bytes = source.seek(SeekFrom::End(0))?;
         source.rewind()?;
-        let mut scanner = Scanner::new(source)?;
+        let mut scanner = Scanner::new(Source::seekable(source))?;
+        let length = scanner.source.end(file_bytes);
         let mut chunks = Vec::new();
         while let Some(chunk) = scanner.next_header()? {
             if chunk.end() <= length {

@@ -1,15 +1,18 @@
 //! The `.wlog` format. docs/log-format.md describes its bytes.
 
+mod capped;
 mod chunk;
 mod damage;
 mod index;
 mod lanes;
+mod phrases;
 mod reader;
 mod records;
 mod scanner;
 mod tables;
 mod writer;
 
+pub use capped::CappedWriter;
 pub use chunk::{Chunk, ChunkKind, FORMAT_VERSION, Span};
 pub use damage::{Damage, DamageKind, DamageReport, LogError};
 pub use index::IndexedLog;
@@ -17,4 +20,5 @@ pub use lanes::{ActionRun, Ending, Lane};
 pub use reader::{Content, LogReader};
 pub(crate) use records::Item;
 pub use records::{RecordBatch, Records};
-pub use writer::{Compression, LogWriter};
+pub use tables::RosterBatch;
+pub use writer::{Compression, LogWriter, PackedChunk};

@@ -1,5 +1,6 @@
-use std::io::Read;
+use std::io::{Read, Seek};
 
+use super::capped::Source;
 use super::scanner::Scanner;
 use super::{Chunk, ChunkKind, DamageKind, DamageReport, LogError, Records, tables};
 use crate::{Moment, Names, Roster};
@@ -36,9 +37,22 @@ pub enum Content<'a> {
     Other,
 }
 
+impl<R: Read + Seek> LogReader<R> {
+    /// As [`new`](Self::new), and reads a capped log in no more memory than any other.
+    pub fn seekable(source: R) -> Result<Self, LogError> {
+        Self::of(Source::seekable(source))
+    }
+}
+
 impl<R: Read> LogReader<R> {
     /// Reads the preamble.
+    ///
+    /// A capped log that has gone round has its latest part first, and this reader then holds that part in memory.
     pub fn new(source: R) -> Result<Self, LogError> {
+        Self::of(Source::stream(source))
+    }
+
+    fn of(source: Source<R>) -> Result<Self, LogError> {
         Ok(Self { scanner: Scanner::new(source)?, scratch: Vec::new(), waiting: None })
     }
 

@@ -1,7 +1,9 @@
 //! The payload of a decisions chunk: for each record a tag byte, then numbers of seven bits a byte.
 //!
-//! This is the one hot encoding, so it is written out here: a typical record is one five-byte store.
+//! This is the one hot encoding, so it is written out here: a typical record is one five-byte store, and a
+//! typical phrase one of two.
 
+use super::phrases::{MOST_PHRASES, PHRASE_RECORDS, Phrase, PhraseNumbers};
 use super::{Chunk, DamageKind, DamageReport, Span};
 use crate::{Activity, AgentRef, Event, Identity, Moment, Record, StopReason};
 
@@ -25,9 +27,12 @@ mod tag {
     pub const FOUND: u8 = 16;
     pub const CHOSE: u8 = 17;
     pub const CHOSE_POINT: u8 = 18;
+    pub const NEW_PHRASE: u8 = 19;
     // Each of these is the first of a run, one tag for each value of its enum.
     pub const ACTIVITY: u8 = 24;
     pub const STOPPED: u8 = 32;
+    /// The first of a run with one tag for each phrase.
+    pub const PHRASE: u8 = 64;
 }
 
 /// Records being gathered for one chunk, already encoded.
@@ -36,6 +41,7 @@ pub struct RecordBatch {
     bytes: Vec<u8>,
     span: Span,
     slot: u32,
+    phrases: PhraseNumbers,
 }
 
 impl RecordBatch {
@@ -70,6 +76,35 @@ impl RecordBatch {
             Event::Entered { nodes } => self.put(tag::ENTERED, agent, [nodes]),
             _ => self.push_rare(agent, event),
         }
+    }
+
+    /// Adds a few records of one agent, which others are likely to repeat. The same `key`, which is below 2 to the
+    /// 96th, must always stand for the same events. They are starts, ends and counts of nodes.
+    #[inline(always)]
+    pub fn push_phrase(
+        &mut self,
+        agent: AgentRef,
+        key: u128,
+        events: impl FnOnce() -> [Option<Event>; PHRASE_RECORDS],
+    ) {
+        let key = key | u128::from(agent.generation) << 96;
+        let Some(number) = self.phrases.get(key) else { return self.push_new_phrase(agent, key, events()) };
+        let step = self.step_to(agent);
+        if step < 0x80 {
+            self.bytes.extend_from_slice(&[tag::PHRASE + number, step as u8]);
+        } else {
+            self.bytes.push(tag::PHRASE + number);
+            self.number(step.into());
+        }
+    }
+
+    #[inline(never)]
+    fn push_new_phrase(&mut self, agent: AgentRef, key: u128, events: [Option<Event>; PHRASE_RECORDS]) {
+        let count = events.iter().flatten().count() as u8;
+        if count > 0 && self.phrases.add(key) {
+            self.bytes.extend([tag::NEW_PHRASE, count]);
+        }
+        events.iter().flatten().for_each(|event| self.push(agent, event));
     }
 
     fn push_rare(&mut self, agent: AgentRef, event: &Event) {
@@ -127,13 +162,19 @@ impl RecordBatch {
     pub fn clear(&mut self) {
         self.bytes.clear();
         (self.span.first, self.slot) = (self.span.last, 0);
+        self.phrases.clear();
+    }
+
+    /// The zigzag difference from the last record's slot.
+    #[inline(always)]
+    fn step_to(&mut self, agent: AgentRef) -> u32 {
+        let step = agent.slot.wrapping_sub(std::mem::replace(&mut self.slot, agent.slot)) as i32;
+        ((step << 1) ^ (step >> 31)) as u32
     }
 
     #[inline(always)]
     fn put<const N: usize>(&mut self, tag: u8, agent: AgentRef, operands: [u32; N]) {
-        let step = agent.slot.wrapping_sub(self.slot) as i32;
-        let step = ((step << 1) ^ (step >> 31)) as u32;
-        self.slot = agent.slot;
+        let step = self.step_to(agent);
         if operands.iter().fold(step | agent.generation, |all, operand| all | operand) < 0x80 {
             let mut short = [tag, step as u8, agent.generation as u8, 0, 0];
             short[3..3 + N].copy_from_slice(&operands.map(|operand| operand as u8));
@@ -166,6 +207,9 @@ pub struct Records<'a> {
     bytes: &'a [u8],
     now: Moment,
     slot: u32,
+    phrases: Vec<Phrase>,
+    /// The number of the last phrase, and how many of its records have been given.
+    reciting: (usize, usize),
     damage: &'a mut DamageReport,
 }
 
@@ -183,11 +227,14 @@ pub(crate) enum Item {
 
 impl<'a> Records<'a> {
     pub(super) fn new(chunk: Chunk, bytes: &'a [u8], damage: &'a mut DamageReport) -> Self {
-        Self { chunk, bytes, now: chunk.span.first, slot: 0, damage }
+        Self { chunk, bytes, now: chunk.span.first, slot: 0, phrases: Vec::new(), reciting: (0, 0), damage }
     }
 
     #[inline(always)]
     pub(crate) fn next_item(&mut self) -> Option<Item> {
+        if let Some(item) = self.recite() {
+            return Some(item);
+        }
         let &tag = self.bytes.split_off_first()?;
         let item = self.decode(tag);
         if item.is_none() {
@@ -200,11 +247,53 @@ impl<'a> Records<'a> {
 
     #[inline(always)]
     fn decode(&mut self, tag: u8) -> Option<Item> {
-        if tag == tag::TICK {
-            return self.tick();
+        match tag {
+            tag::TICK => return self.tick(),
+            tag::NEW_PHRASE => self.reciting = (self.learn_phrase()?, 0),
+            tag::PHRASE.. => {
+                self.step()?;
+                self.reciting = (usize::from(tag - tag::PHRASE), 0);
+            }
+            _ => return self.record(tag).map(|(agent, event)| Item::Event(agent, event)),
         }
+        self.recite()
+    }
+
+    /// The next record of the last phrase, if it has any more.
+    #[inline(always)]
+    fn recite(&mut self) -> Option<Item> {
+        let (number, given) = &mut self.reciting;
+        let phrase = self.phrases.get(*number)?;
+        let event = phrase.get(*given)?;
+        *given += 1;
+        Some(Item::Event(AgentRef { slot: self.slot, generation: phrase.generation }, event))
+    }
+
+    /// Returns its number.
+    #[inline(never)]
+    fn learn_phrase(&mut self) -> Option<usize> {
+        let mut phrase = Phrase::default();
+        for _ in 0..self.index()? {
+            let &tag = self.bytes.split_off_first()?;
+            let (agent, event) = self.record(tag)?;
+            phrase.push(agent.generation, event)?;
+        }
+        (self.phrases.len() < MOST_PHRASES).then(|| {
+            self.phrases.push(phrase);
+            self.phrases.len() - 1
+        })
+    }
+
+    #[inline(always)]
+    fn step(&mut self) -> Option<()> {
         let step = self.index()?;
         self.slot = self.slot.wrapping_add((step >> 1) ^ (step & 1).wrapping_neg());
+        Some(())
+    }
+
+    #[inline(always)]
+    fn record(&mut self, tag: u8) -> Option<(AgentRef, Event)> {
+        self.step()?;
         let agent = AgentRef { slot: self.slot, generation: self.index()? };
         let event = match tag {
             tag::STARTED => Event::Started { node: self.index()?, action: self.index()? },
@@ -218,7 +307,7 @@ impl<'a> Records<'a> {
             }
             _ => self.decode_rare(tag)?,
         };
-        Some(Item::Event(agent, event))
+        Some((agent, event))
     }
 
     fn decode_rare(&mut self, tag: u8) -> Option<Event> {

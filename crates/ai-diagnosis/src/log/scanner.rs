@@ -1,7 +1,8 @@
 //! Finds the chunks in a stream of bytes, and finds them again after damage.
 
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek};
 
+use super::capped::{HEAD_BYTES, Source, Window};
 use super::chunk::{HEADER_BYTES, MAGIC, PREAMBLE_BYTES, SYNC};
 use super::{Chunk, ChunkKind, DamageKind, DamageReport, FORMAT_VERSION, LogError};
 use crate::Moment;
@@ -10,7 +11,7 @@ use crate::Moment;
 const SEARCH_BYTES: usize = 64 << 10;
 
 pub(super) struct Scanner<R> {
-    source: R,
+    pub source: Source<R>,
     /// That of the log's format.
     pub version: u32,
     /// Bytes from the source; those before `cursor` are spent. It grows by what arrives, never by a stated length.
@@ -29,7 +30,7 @@ pub(super) struct Scanner<R> {
 }
 
 impl<R: Read> Scanner<R> {
-    pub fn new(source: R) -> Result<Self, LogError> {
+    pub fn new(source: Source<R>) -> Result<Self, LogError> {
         let mut scanner = Self {
             source,
             version: FORMAT_VERSION,
@@ -43,12 +44,13 @@ impl<R: Read> Scanner<R> {
             last: None,
             damage: DamageReport::default(),
         };
-        let start = scanner.fill(PREAMBLE_BYTES + HEADER_BYTES)?;
+        let start = scanner.fill(HEAD_BYTES)?;
+        let window = Window::in_head(start);
         let Some((&[magic @ .., a, b, c, d], rest)) = start.split_first_chunk::<PREAMBLE_BYTES>() else {
             let is_prefix = start.iter().zip(MAGIC).all(|(&byte, expected)| byte == expected);
             return Err(if is_prefix { LogError::NoData } else { LogError::NotALog });
         };
-        if magic != MAGIC && Chunk::decode_header(rest, 0).is_none() {
+        if magic != MAGIC && window.is_none() && Chunk::decode_header(rest, 0).is_none() {
             return Err(LogError::NotALog);
         }
         let version = u32::from_le_bytes([a, b, c, d]);
@@ -60,6 +62,10 @@ impl<R: Read> Scanner<R> {
             scanner.damage.add(DamageKind::Unreadable, 0..MAGIC.len() as u64, None);
         }
         scanner.advance(PREAMBLE_BYTES);
+        if let Some(window) = window {
+            scanner.buffer.truncate(PREAMBLE_BYTES);
+            scanner.source.unroll(window);
+        }
         Ok(scanner)
     }
 
@@ -186,7 +192,7 @@ impl<R: Read + Seek> Scanner<R> {
     }
 
     fn seek(&mut self, offset: u64) -> io::Result<()> {
-        self.source.seek(SeekFrom::Start(offset))?;
+        self.source.seek(offset)?;
         self.buffer.clear();
         (self.cursor, self.offset) = (0, offset);
         Ok(())

@@ -63,9 +63,13 @@ pub(super) fn decode_names(mut bytes: &[u8]) -> Option<Names> {
     bytes.is_empty().then_some(Names { actions, brains })
 }
 
-pub(super) fn encode_roster(roster: &Roster) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for entry in roster.iter() {
+/// A roster being gathered for its chunk, already encoded.
+#[derive(Clone, Debug, Default)]
+pub struct RosterBatch(pub(super) Vec<u8>);
+
+impl RosterBatch {
+    /// Adds an agent, whose slot must be above those before it.
+    pub fn push(&mut self, entry: &RosterEntry) {
         let stored = StoredAgent {
             slot: entry.agent.slot,
             generation: entry.agent.generation,
@@ -77,10 +81,14 @@ pub(super) fn encode_roster(roster: &Roster) -> Vec<u8> {
             paused: entry.paused,
             running: entry.running.len() as u64,
         };
-        put(&mut bytes, stored);
-        entry.running.iter().for_each(|run| put(&mut bytes, (run.node, run.action)));
+        put(&mut self.0, stored);
+        entry.running.iter().for_each(|run| put(&mut self.0, (run.node, run.action)));
     }
-    bytes
+
+    /// Empties it.
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
 }
 
 pub(super) fn decode_roster(mut bytes: &[u8]) -> Option<Roster> {

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
-use super::chunk::MAGIC;
-use super::{Chunk, ChunkKind, FORMAT_VERSION, RecordBatch, Span, tables};
+use super::chunk::preamble;
+use super::{Chunk, ChunkKind, RecordBatch, RosterBatch, Span, tables};
 use crate::{Moment, Names, Roster};
 
 /// Whether chunks are compressed. One that would not shrink never is.
@@ -13,6 +13,67 @@ pub enum Compression {
     Lz4,
     /// None: larger, and several times quicker to write.
     None,
+}
+
+/// A chunk that is compressed once and written many times.
+#[derive(Clone, Debug)]
+pub struct PackedChunk {
+    chunk: Chunk,
+    stored: Vec<u8>,
+}
+
+impl PackedChunk {
+    /// One larger than [`ChunkKind::max_bytes`] is refused.
+    pub fn new(kind: ChunkKind, payload: &[u8]) -> io::Result<Self> {
+        let mut scratch = Vec::new();
+        let (chunk, stored) = pack(kind, payload, Compression::Lz4, &mut scratch)?;
+        Ok(Self { chunk, stored: stored.to_vec() })
+    }
+
+    /// The names that later records use.
+    pub fn of_names(names: &Names) -> io::Result<Self> {
+        Self::new(ChunkKind::Names, &tables::encode_names(names))
+    }
+}
+
+/// The payload as it is stored, and its header but for the span.
+fn pack<'a>(
+    kind: ChunkKind,
+    payload: &'a [u8],
+    compression: Compression,
+    scratch: &'a mut Vec<u8>,
+) -> io::Result<(Chunk, &'a [u8])> {
+    if payload.len() > kind.max_bytes() {
+        let (size, limit) = (payload.len(), kind.max_bytes());
+        let message = format!("a {kind:?} chunk of {size} bytes is over the limit of {limit}");
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+    }
+    let mut stored = payload;
+    if compression == Compression::Lz4 {
+        let room = lz4_flex::block::get_maximum_output_size(payload.len());
+        scratch.resize(room.max(scratch.len()), 0);
+        let size = lz4_flex::block::compress_into(payload, scratch).map_err(io::Error::other)?;
+        if size < payload.len() {
+            stored = &scratch[..size];
+        }
+    }
+    let chunk = Chunk {
+        kind,
+        span: Span::default(),
+        offset: 0,
+        compressed: stored.len() < payload.len(),
+        stored_bytes: stored.len() as u32,
+        plain_bytes: payload.len() as u32,
+        checksum: crc32fast::hash(stored),
+    };
+    Ok((chunk, stored))
+}
+
+/// Returns the chunk's size.
+fn put(sink: &mut impl Write, chunk: Chunk, stored: &[u8]) -> io::Result<u64> {
+    sink.write_all(&chunk.encode_header())?;
+    sink.write_all(stored)?;
+    Ok(chunk.size())
 }
 
 /// Appends chunks to a log. It never seeks, and keeps nothing back.
@@ -28,7 +89,7 @@ pub struct LogWriter<W> {
 impl<W: Write> LogWriter<W> {
     /// Begins a log by writing its preamble.
     pub fn new(mut sink: W) -> io::Result<Self> {
-        let preamble = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
+        let preamble = preamble();
         sink.write_all(&preamble)?;
         Ok(Self { written: preamble.len() as u64, ..Self::without_preamble(sink) })
     }
@@ -50,7 +111,14 @@ impl<W: Write> LogWriter<W> {
 
     /// Writes the agents that are alive after all records written so far.
     pub fn write_roster(&mut self, at: Moment, roster: &Roster) -> io::Result<()> {
-        self.write_chunk(ChunkKind::Roster, at.into(), &tables::encode_roster(roster))
+        let mut batch = RosterBatch::default();
+        roster.iter().for_each(|entry| batch.push(entry));
+        self.write_roster_batch(at, &batch)
+    }
+
+    /// As [`Self::write_roster`].
+    pub fn write_roster_batch(&mut self, at: Moment, batch: &RosterBatch) -> io::Result<()> {
+        self.write_chunk(ChunkKind::Roster, at.into(), &batch.0)
     }
 
     /// Writes a batch of records.
@@ -60,33 +128,14 @@ impl<W: Write> LogWriter<W> {
 
     /// Writes a chunk of any kind. One larger than [`ChunkKind::max_bytes`] is refused, and nothing is written.
     pub fn write_chunk(&mut self, kind: ChunkKind, span: Span, payload: &[u8]) -> io::Result<()> {
-        if payload.len() > kind.max_bytes() {
-            let (size, limit) = (payload.len(), kind.max_bytes());
-            let message = format!("a {kind:?} chunk of {size} bytes is over the limit of {limit}");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
-        }
-        let mut stored = payload;
-        if self.compression == Compression::Lz4 {
-            let room = lz4_flex::block::get_maximum_output_size(payload.len());
-            self.scratch.resize(room.max(self.scratch.len()), 0);
-            let size =
-                lz4_flex::block::compress_into(payload, &mut self.scratch).map_err(io::Error::other)?;
-            if size < payload.len() {
-                stored = &self.scratch[..size];
-            }
-        }
-        let chunk = Chunk {
-            kind,
-            span,
-            offset: self.written,
-            compressed: stored.len() < payload.len(),
-            stored_bytes: stored.len() as u32,
-            plain_bytes: payload.len() as u32,
-            checksum: crc32fast::hash(stored),
-        };
-        self.sink.write_all(&chunk.encode_header())?;
-        self.sink.write_all(stored)?;
-        self.written += chunk.size();
+        let (chunk, stored) = pack(kind, payload, self.compression, &mut self.scratch)?;
+        self.written += put(&mut self.sink, Chunk { span, ..chunk }, stored)?;
+        Ok(())
+    }
+
+    /// Writes a chunk that was made ready earlier.
+    pub fn write_packed(&mut self, at: Moment, packed: &PackedChunk) -> io::Result<()> {
+        self.written += put(&mut self.sink, Chunk { span: at.into(), ..packed.chunk }, &packed.stored)?;
         Ok(())
     }
 

@@ -130,7 +130,7 @@ pub unsafe extern "C" fn wily_diagnosis_create(
             let log = unsafe { crate::boundary::array(log, byte_count, "`log`") }?;
             // SAFETY: the header requires a struct of the size that is given.
             let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
-            full::analyse(log, full::thresholds(given)?)
+            full::analyse(std::io::Cursor::new(log), full::thresholds(given)?)
         }
     })
 }
@@ -221,7 +221,7 @@ pub extern "C" fn wily_diagnosis_get_live(
 #[cfg(feature = "debug")]
 mod full {
     use std::fmt::Display;
-    use std::io::Read;
+    use std::io::{Read, Seek};
     use std::time::Duration;
 
     use ai_core::AgentId;
@@ -268,8 +268,8 @@ mod full {
         Ok(thresholds)
     }
 
-    pub(super) fn analyse(log: impl Read, thresholds: DiagnosisSettings) -> Result<WilyDiagnosis> {
-        let (mut log, arena) = (LogReader::new(log)?, Arena::default());
+    pub(super) fn analyse(log: impl Read + Seek, thresholds: DiagnosisSettings) -> Result<WilyDiagnosis> {
+        let (mut log, arena) = (LogReader::seekable(log)?, Arena::default());
         let findings = describe(&Diagnosis::analyse(&mut log, thresholds)?, log.damage().places(), &arena);
         Ok(WilyDiagnosis { findings, _arena: arena, poison: Poison::default() })
     }

@@ -35,7 +35,7 @@ impl Report {
     pub fn of(path: &Path, settings: DiagnosisSettings, detailed: usize) -> Result<Self> {
         // One opening serves both passes, since a new recording may take the path at any moment.
         let (findings, damage, mut replay) = read_log(path, |file| {
-            let mut log = LogReader::new(&file)?;
+            let mut log = LogReader::seekable(&file)?;
             let (findings, damage) = (Diagnosis::analyse(&mut log, settings)?, log.damage().clone());
             Ok((findings, damage, Replay::open(file)?))
         })?;

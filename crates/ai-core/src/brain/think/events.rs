@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{DEBUG, StopReason, Thinker};
+use super::{CommandKind, DEBUG, StopReason, Thinker};
 use crate::brain::program::Op;
 use crate::value::{ActionId, BrainId, EntityId, NodeId, Value};
 
@@ -59,6 +59,64 @@ pub enum Event {
     Activity(Activity),
     /// How many nodes a think entered, if it issued a command or changed a key.
     Entered { nodes: u32 },
+    /// Stands for the events of a think that was taken as a shortcut.
+    Turn(Turn),
+}
+
+/// The end of an action, the start of another, or both. Crowds make the same few by the thousand, so each is one
+/// event until a reader spells it out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    /// The node and the action that were running.
+    pub(crate) from: [u16; 2],
+    pub(crate) to: [u16; 2],
+    pub(crate) nodes_entered: u16,
+    pub(crate) stop: CommandKind,
+    pub(crate) flags: u8,
+}
+
+impl Turn {
+    pub(crate) const FINISHES: u8 = 1;
+    pub(crate) const SUCCEEDS: u8 = 2;
+    pub(crate) const STOPS: u8 = 4;
+    pub(crate) const STARTS: u8 = 8;
+
+    /// Turns with the same key have the same events. It is below 2 to the 96th.
+    #[inline(always)]
+    pub fn key(self) -> u128 {
+        let reason = if let CommandKind::Stop(reason) = self.stop { reason as u8 } else { u8::MAX };
+        let rest = [self.nodes_entered, u16::from_le_bytes([reason, self.flags])];
+        let word = |[low, high]: [u16; 2]| u128::from(low) | u128::from(high) << 16;
+        word(self.from) | word(self.to) << 32 | word(rest) << 64
+    }
+
+    /// What it stands for, in order.
+    #[inline]
+    pub fn events(self) -> [Option<Event>; 3] {
+        let has = |flag| self.flags & flag != 0;
+        let ids = |[node, action]: [u16; 2]| (NodeId(node.into()), ActionId(action.into()));
+        let (node, action) = ids(self.from);
+        let end = match self.stop {
+            _ if has(Self::FINISHES) => Some(Event::Finished { node, action, success: has(Self::SUCCEEDS) }),
+            CommandKind::Stop(reason) if has(Self::STOPS) => Some(Event::Stopped { node, action, reason }),
+            _ => None,
+        };
+        let (node, action) = ids(self.to);
+        let start = has(Self::STARTS).then_some(Event::Started { node, action });
+        [end, start, start.map(|_| Event::Entered { nodes: self.nodes_entered.into() })]
+    }
+}
+
+/// The events, with what each [`Event::Turn`] stands for in its place.
+#[cfg(feature = "debug")]
+#[inline]
+pub fn spelled_out(
+    events: &[(crate::value::AgentId, Event)],
+) -> impl Iterator<Item = (crate::value::AgentId, Event)> {
+    events.iter().flat_map(|&(agent, event)| {
+        let events = if let Event::Turn(turn) = event { turn.events() } else { [Some(event), None, None] };
+        events.into_iter().flatten().map(move |event| (agent, event))
+    })
 }
 
 impl Thinker<'_> {

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::motion::{PoseEncoder, Tracks};
 use super::stored::Encoded;
+use super::unpack_writes;
 use crate::value::{AgentId, EntityId, KeyId, Ticket, Value};
 use crate::world::{Input, Outcome, Owner};
 
@@ -16,41 +18,48 @@ const SET_INT: u8 = 0xf3;
 /// A result. After the tag come the slot's step in a byte, and the ticket's count in two.
 const FAILED: u8 = 0xf4;
 const SUCCEEDED: u8 = 0xf5;
-/// A pose. After the tag come the entity's step, a bit for each of six numbers that changed, and each change.
+/// A pose, in format 1. After the tag come the entity's step, a bit for each of six numbers that changed, and each change.
 const POSE: u8 = 0xf6;
 /// Writes that changed nothing, in one tile. Then the key in a byte, the tile in two, and the members in eight.
 const UNCHANGED: u8 = 0xf7;
 /// As `UNCHANGED`, for a single member, whose place in the tile takes a byte.
 const ONE_UNCHANGED: u8 = 0xf8;
+/// Some poses, as bits.
+const POSES: u8 = 0xf9;
 
-/// What the short encodings are relative to.
-#[derive(Clone, Debug, Default)]
-struct Baseline {
-    slot: u32,
-    entity: u64,
-    poses: BTreeMap<EntityId, [u32; 6]>,
-}
+/// The slot of the last write or result.
+#[derive(Clone, Copy, Debug, Default)]
+struct Baseline(u32);
 
 impl Baseline {
     /// The way from the last slot to this one, if a byte can say it.
     #[inline(always)]
     fn step_to(&mut self, slot: u32) -> Option<u8> {
-        u8::try_from(slot.wrapping_sub(std::mem::replace(&mut self.slot, slot))).ok()
+        u8::try_from(slot.wrapping_sub(std::mem::replace(&mut self.0, slot))).ok()
     }
 
     fn step_by(&mut self, step: u8) -> u32 {
-        self.slot = self.slot.wrapping_add(step.into());
-        self.slot
+        self.0 = self.0.wrapping_add(step.into());
+        self.0
     }
 }
 
 /// Turns inputs into bytes, without loss. One [`InputDecoder`] must read all that one encoder wrote, in order.
 #[derive(Clone, Debug, Default)]
-pub struct InputEncoder(Baseline);
+pub struct InputEncoder {
+    baseline: Baseline,
+    poses: PoseEncoder,
+}
 
 /// Reads what an [`InputEncoder`] wrote.
 #[derive(Clone, Debug, Default)]
-pub struct InputDecoder(Baseline);
+pub struct InputDecoder {
+    baseline: Baseline,
+    tracks: Tracks,
+    /// For format 1: the entity of the last pose, and each entity's last pose.
+    entity: u64,
+    poses: BTreeMap<EntityId, [u32; 6]>,
+}
 
 /// Bytes that no [`InputEncoder`] of this version wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,12 +68,36 @@ pub struct InputDecoder(Baseline);
 pub struct UnreadableInput;
 
 impl InputEncoder {
-    /// Appends one input to `bytes`.
+    /// Begins again, as for a new decoder. It keeps its memory.
+    pub fn reset(&mut self) {
+        self.baseline = Baseline::default();
+        self.poses.clear();
+    }
+
+    /// Appends inputs to `bytes`, as far as the first step. Returns how many it took, and how many of them were poses.
+    pub fn encode(&mut self, inputs: &[Input], bytes: &mut Vec<u8>) -> (usize, usize) {
+        let (mut count, mut poses) = (0, 0);
+        while let Some(input) = inputs.get(count) {
+            if let Input::SetPose { .. } = input {
+                bytes.push(POSES);
+                let run = self.poses.encode(&inputs[count..], bytes);
+                (count, poses) = (count + run, poses + run);
+                continue;
+            }
+            self.encode_one(input, bytes);
+            count += 1;
+            if let Input::Step { .. } = input {
+                break;
+            }
+        }
+        (count, poses)
+    }
+
     #[inline(always)]
-    pub fn encode(&mut self, input: &Input, bytes: &mut Vec<u8>) {
+    fn encode_one(&mut self, input: &Input, bytes: &mut Vec<u8>) {
         match *input {
             Input::Set { owner: Owner::Agent(agent), key, ref value } => {
-                if let Some(step) = self.0.step_to(agent.slot)
+                if let Some(step) = self.baseline.step_to(agent.slot)
                     && (agent.count | key.0) <= 0xff
                     && let Some((tag, bits, length)) = short_value(value)
                 {
@@ -76,14 +109,13 @@ impl InputEncoder {
                 }
             }
             Input::Finish { ticket, outcome } => {
-                if let Some(step) = self.0.step_to(ticket.slot)
+                if let Some(step) = self.baseline.step_to(ticket.slot)
                     && ticket.count <= 0xffff
                 {
                     let head = u16::from_le_bytes([FAILED + u8::from(outcome == Outcome::Success), step]);
                     return bytes.extend_from_slice(&(ticket.count << 16 | u32::from(head)).to_le_bytes());
                 }
             }
-            Input::SetPose { entity, position, facing } => return self.pose(entity, position, facing, bytes),
             Input::UnchangedForAgents { key, first, members, tiles: 1 } => {
                 if let (Ok(key), Ok(tile), 0) =
                     (u8::try_from(key.0), u16::try_from(first / u64::BITS), first % u64::BITS)
@@ -94,16 +126,6 @@ impl InputEncoder {
             _ => {}
         }
         input.put(bytes);
-    }
-
-    fn pose(&mut self, entity: EntityId, position: Vec3, facing: Vec3, bytes: &mut Vec<u8>) {
-        let pose = [position.x, position.y, position.z, facing.x, facing.y, facing.z].map(f32::to_bits);
-        let before = self.0.poses.insert(entity, pose).unwrap_or_default();
-        bytes.push(POSE);
-        entity.0.wrapping_sub(std::mem::replace(&mut self.0.entity, entity.0)).put(bytes);
-        let changed = (0..6).filter(|&place| pose[place] != before[place]);
-        bytes.push(changed.clone().map(|place| 1 << place).sum());
-        changed.for_each(|place| pose[place].wrapping_sub(before[place]).cast_signed().put(bytes));
     }
 }
 
@@ -128,9 +150,22 @@ fn short_value(value: &Value) -> Option<(u8, u32, usize)> {
 }
 
 impl InputDecoder {
-    /// Takes one input from the front of `bytes`.
-    pub fn decode(&mut self, bytes: &mut &[u8]) -> Result<Input, UnreadableInput> {
-        self.read(bytes).ok_or(UnreadableInput)
+    /// Hands `take` each input in `bytes`.
+    pub fn decode(&mut self, mut bytes: &[u8], mut take: impl FnMut(Input)) -> Result<(), UnreadableInput> {
+        while let Some((&tag, rest)) = bytes.split_first() {
+            if tag == POSES {
+                bytes = rest;
+                self.tracks.decode(&mut bytes, &mut take).ok_or(UnreadableInput)?;
+                continue;
+            }
+            match self.read(&mut bytes).ok_or(UnreadableInput)? {
+                Input::PackedWrites { key, bytes } => {
+                    unpack_writes(key, &bytes).ok_or(UnreadableInput)?.for_each(&mut take);
+                }
+                input => take(input),
+            }
+        }
+        Ok(())
     }
 
     fn read(&mut self, bytes: &mut &[u8]) -> Option<Input> {
@@ -142,13 +177,15 @@ impl InputDecoder {
                     SET_INT => Value::Int(i32::from_le_bytes(take_array(bytes)?)),
                     _ => Value::Bool(tag == SET_TRUE),
                 };
-                let agent = AgentId { slot: self.0.step_by(step), count: count.into() };
+                let agent = AgentId { slot: self.baseline.step_by(step), count: count.into() };
                 Input::Set { owner: agent.into(), key: KeyId(key.into()), value }
             }
             FAILED | SUCCEEDED => {
                 let [tag, step, low, high] = take_array(bytes)?;
-                let ticket =
-                    Ticket { slot: self.0.step_by(step), count: u16::from_le_bytes([low, high]).into() };
+                let ticket = Ticket {
+                    slot: self.baseline.step_by(step),
+                    count: u16::from_le_bytes([low, high]).into(),
+                };
                 let outcome = if tag == SUCCEEDED { Outcome::Success } else { Outcome::Failure };
                 Input::Finish { ticket, outcome }
             }
@@ -167,7 +204,7 @@ impl InputDecoder {
                 if let Input::Set { owner: Owner::Agent(AgentId { slot, .. }), .. }
                 | Input::Finish { ticket: Ticket { slot, .. }, .. } = input
                 {
-                    self.0.slot = slot;
+                    self.baseline = Baseline(slot);
                 }
                 input
             }
@@ -176,9 +213,9 @@ impl InputDecoder {
 
     fn pose(&mut self, bytes: &mut &[u8]) -> Option<Input> {
         bytes.split_off_first()?;
-        self.0.entity = self.0.entity.wrapping_add(u64::take(bytes)?);
-        let (entity, [changed]) = (EntityId(self.0.entity), take_array(bytes)?);
-        let pose = self.0.poses.entry(entity).or_default();
+        self.entity = self.entity.wrapping_add(u64::take(bytes)?);
+        let (entity, [changed]) = (EntityId(self.entity), take_array(bytes)?);
+        let pose = self.poses.entry(entity).or_default();
         for place in (0..6).filter(|place| changed >> place & 1 == 1) {
             pose[place] = pose[place].wrapping_add_signed(i32::take(bytes)?);
         }

@@ -49,7 +49,7 @@ impl Load {
             Input::EditCandidate { .. } | Input::Claim(_) | Input::Seize(_) | Input::Release(_) => SMALL_BOX,
             Input::SetFocus { points } => size_of_val(&**points),
             Input::GivePlan { goal_and_steps, .. } => size_of_val(&**goal_and_steps),
-            Input::Restore { save } => save.len(),
+            Input::Restore { save: bytes } | Input::PackedWrites { bytes, .. } => bytes.len(),
             Input::Reload { library } => {
                 library.sources().iter().map(|source| source.text().len() * LIBRARY_RATIO).sum()
             }

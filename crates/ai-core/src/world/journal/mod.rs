@@ -1,8 +1,13 @@
 //! The opt-in record of a world's inputs and events, from which a debugger builds a log.
 
 #[cfg(feature = "debug")]
+mod bits;
+#[cfg(feature = "debug")]
 mod encoding;
 mod limit;
+#[cfg(feature = "debug")]
+mod motion;
+mod packed_writes;
 #[cfg(feature = "debug")]
 mod replaying;
 #[cfg(feature = "debug")]
@@ -13,6 +18,7 @@ mod unchanged;
 
 #[cfg(feature = "debug")]
 pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
+pub(crate) use packed_writes::unpack_writes;
 pub(super) use unchanged::UnchangedWrites;
 
 use self::limit::{JournalReader, Load};
@@ -51,9 +57,9 @@ impl Journal {
         &self.inputs
     }
 
-    /// Every event, in order.
-    pub fn events(&self) -> &[(AgentId, Event)] {
-        &self.events
+    /// Every event, in order, with each [`Event::Turn`] spelled out.
+    pub fn events(&self) -> impl Iterator<Item = (AgentId, Event)> {
+        crate::brain::spelled_out(&self.events)
     }
 
     /// The name of the agent of each [`Event::Spawned`], in order.
@@ -82,6 +88,7 @@ pub(crate) struct Journaling {
     reader: Option<JournalReader>,
     journal: Journal,
     pub(super) unchanged: UnchangedWrites,
+    columns: packed_writes::Columns,
 }
 
 impl Journaling {

@@ -48,6 +48,7 @@ impl UnchangedWrites {
         let can_wait = matches!(
             next,
             Input::Set { .. }
+                | Input::PackedWrites { .. }
                 | Input::Spawn { .. }
                 | Input::SetList { .. }
                 | Input::SetPose { .. }

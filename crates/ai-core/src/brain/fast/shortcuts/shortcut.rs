@@ -1,7 +1,7 @@
 //! One remembered think.
 
 use crate::brain::program::{Answer, Mask, Mode, OpIndex, Program, Slot};
-use crate::brain::think::{Agent, CommandKind, Event, Order, Outbox, WakeState};
+use crate::brain::think::{Agent, CommandKind, Event, Order, Outbox, Turn, WakeState};
 use crate::value::{ActionId, AgentId};
 
 const NO_ORDER: Order = Order::new(CommandKind::Start, ActionId(0));
@@ -61,19 +61,19 @@ impl Shortcut {
         self.began.set(block, std::hint::select_unpredictable(self.begins_pass, tick, self.began.get(block)));
     }
 
+    /// It takes no branch on what the think did.
+    #[inline(always)]
     pub(crate) fn report(&self, program: &Program, id: AgentId, agent: &Agent, out: &mut Outbox) {
-        let (node, action) = (program.op(agent.cursor.op).node, self.stop.action());
-        if agent.cursor.mode == Mode::Reported {
-            out.events.push((id, Event::Finished { node, action, success: agent.cursor.succeeded() }));
-        } else if let (true, CommandKind::Stop(reason)) = (self.stops, self.stop.kind()) {
-            out.events.push((id, Event::Stopped { node, action, reason }));
-        }
-        if self.starts {
-            let (node, action) = (program.op(self.op).node, self.start.action());
-            out.events.extend(
-                [Event::Started { node, action }, Event::Entered { nodes: self.nodes_entered.into() }]
-                    .map(|event| (id, event)),
-            );
-        }
+        let ids = |op, order: Order| [program.op(op).node.0 as u16, order.action().0 as u16];
+        let finishes = agent.cursor.mode == Mode::Reported;
+        let flags = (Turn::FINISHES * u8::from(finishes))
+            | (Turn::SUCCEEDS * u8::from(finishes & agent.cursor.succeeded()))
+            | (Turn::STOPS * u8::from(self.stops))
+            | (Turn::STARTS * u8::from(self.starts));
+        let (from, to) = (ids(agent.cursor.op, self.stop), ids(self.op, self.start));
+        let count = out.events.len() + usize::from(flags != 0);
+        let turn = Turn { from, to, nodes_entered: self.nodes_entered, stop: self.stop.kind(), flags };
+        out.events.push((id, Event::Turn(turn)));
+        out.events.truncate(count);
     }
 }
