@@ -31,6 +31,15 @@ impl Problem {
         self.state.clone_from(&other.state);
         self.costs.clone_from(&other.costs);
     }
+
+    /// As `==`, but bit for bit, so that NaN equals itself.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let bits = |number: &f64| number.to_bits();
+        let are_same = |one: &[f64], other: &[f64]| one.iter().map(bits).eq(other.iter().map(bits));
+        (self.goal, self.under_way) == (other.goal, other.under_way)
+            && are_same(&self.state, &other.state)
+            && are_same(&self.costs, &other.costs)
+    }
 }
 
 /// No sum of as many costs as a search can add overflows.

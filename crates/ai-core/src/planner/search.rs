@@ -10,9 +10,6 @@ use super::queue::NONE;
 use super::relaxation::Relaxation;
 use super::space::SearchSpace;
 
-/// Keeps every node's index within 32 bits.
-const GREATEST_LIMIT: u64 = 1 << 31;
-
 /// Where both directions search, the work in one turn.
 const TURN: u64 = 128;
 
@@ -77,10 +74,13 @@ pub(crate) struct Search {
 }
 
 impl Search {
+    /// Keeps every node's index within 32 bits.
+    pub const GREATEST_LIMIT: u64 = 1 << 31;
+
     /// Forgets the last search and starts another, which gives up once it has spent `limit`.
     pub fn begin(&mut self, space: &SearchSpace, problem: &Problem, limit: u64) {
         self.spent = 0;
-        self.limit = limit.min(GREATEST_LIMIT);
+        self.limit = limit.min(Self::GREATEST_LIMIT);
         self.steps.clear();
         self.cost = 0.0;
         self.stage = match &space.dependents {
@@ -137,11 +137,6 @@ impl Search {
     /// The work done since `begin`.
     pub fn spent(&self) -> u64 {
         self.spent
-    }
-
-    /// The work after which it gives up.
-    pub fn limit(&self) -> u64 {
-        self.limit
     }
 
     /// Once it is found, the plan as indices of actions. It is empty if the goal was already met.

@@ -72,6 +72,7 @@ impl State {
         namer.board(&mut self.world);
         self.groups.iter_mut().for_each(|(_, board)| namer.board(board));
         self.agents.iter_mut().for_each(|agent| namer.agent(agent));
+        self.queues.running_searches.iter_mut().for_each(|search| search.findings.0 = None);
         self.senses.iter_mut().for_each(|senses| senses.sort_names());
         let mut hasher = Hasher(0);
         // These types cannot fail to encode, nor the hasher to take them.

@@ -22,6 +22,7 @@ mod untaken;
 
 mod nodes;
 mod planning;
+mod queues;
 mod records;
 mod reload;
 mod remap;

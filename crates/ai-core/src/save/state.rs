@@ -2,14 +2,12 @@
 
 use super::boards::Holdings;
 use super::catalog::Matching;
-use super::format::{self, Queues, State, Vacancy};
+use super::format::{self, State, Vacancy};
 use super::{Losses, SaveError, SaveResult, require};
 use crate::brain::{Board, Flags, Group};
 use crate::perception::Perception;
-use crate::planner::Search;
 use crate::value::cell::Cell;
-use crate::value::{Added, AskId, GroupId, KeyScope, LONGEST, MAX_SLOTS, Origin};
-use crate::world::searches::{PLACES, Running};
+use crate::value::{Added, GroupId, KeyScope, LONGEST, MAX_SLOTS, Origin};
 use crate::world::{Axis, Budget, World, WorldError, WorldSettings};
 
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
@@ -70,26 +68,6 @@ impl World {
             origin: Added(self.shared.origin.0.to_array().map(format::Number::of)),
             dropped_groups: Added(self.shared.dropped_groups.map(|ids| ids.map(|id| id.0))),
             holds: Added(self.saved_holds()),
-        }
-    }
-
-    fn queues(&self) -> Queues {
-        let running = self.searches.running.iter().map(|running| {
-            let (spent, limit) = (running.search.spent(), running.search.limit());
-            let (spent, limit) = if self.wanted_search(running).is_some() { (spent, limit) } else { (0, 0) };
-            format::Search { slot: running.slot, serial: running.serial, spent, limit }
-        });
-        Queues {
-            turn: self.schedule.turn,
-            planning_turns: self.schedule.planning_turns,
-            backlog: self.schedule.backlog as u32,
-            untried_searches: self.searches.untried.iter().copied().collect(),
-            long_searches: self.searches.long.iter().copied().collect(),
-            running_searches: running.collect(),
-            search_work_left: self.searches.work_left,
-            search_starts_left: self.searches.starts_left,
-            unsent_queries: self.queries.unsent.iter().map(|id| (id.slot, id.count)).collect(),
-            key_queries_left: self.queries.keys_left,
         }
     }
 
@@ -168,41 +146,6 @@ impl World {
                 self.write_own_position(entity, position.into());
             }
         }
-    }
-
-    fn restore_queues(&mut self, saved: &Queues, is_edited: bool) -> SaveResult<()> {
-        let budget = self.settings.budget;
-        (self.schedule.turn, self.schedule.backlog) = (saved.turn, saved.backlog as usize);
-        self.schedule.planning_turns = saved.planning_turns;
-        self.queries.unsent.extend(saved.unsent_queries.iter().map(|&(slot, count)| AskId { slot, count }));
-        (self.queries.keys_left, self.searches.starts_left) =
-            (saved.key_queries_left, saved.search_starts_left);
-        self.searches.work_left = saved.search_work_left;
-        if is_edited {
-            return Ok(());
-        }
-        let running = saved.running_searches.iter().map(|search| &search.slot);
-        let mut slots = saved.untried_searches.iter().chain(&saved.long_searches).chain(running);
-        let is_possible = slots.all(|slot| (*slot as usize) < self.agents.slots.len());
-        let fits = saved.running_searches.len() <= PLACES;
-        require(is_possible && fits, "its queue of searches is impossible")?;
-        saved.untried_searches.iter().for_each(|slot| self.searches.join(*slot, false));
-        saved.long_searches.iter().for_each(|slot| self.searches.join(*slot, true));
-
-        // A search catches up by being run again. One that claims more than the budget allows, or would take
-        // seconds to catch up, starts afresh.
-        let most = budget.work_per_search.max(Budget::default().work_per_search);
-        for &format::Search { slot, serial, spent, limit } in &saved.running_searches {
-            let mut running = Running { slot, serial, search: Search::default() };
-            if let Some((planning, space)) = self.wanted_search(&running) {
-                let resumes = limit <= most && spent <= Budget::UNLIMITED.work_per_search;
-                let (spent, limit) = if resumes { (spent, limit) } else { (0, budget.work_per_search) };
-                running.search.begin(space, &planning.problem, limit);
-                running.search.advance(space, spent);
-            }
-            self.searches.running.push(running);
-        }
-        Ok(())
     }
 
     /// Lets go of the agents that are held at no node, or of all.

@@ -12,7 +12,7 @@ impl World {
             agents,
             shared,
             schedule,
-            searches,
+            searches: _,
             queries,
             requests,
             perception,
@@ -42,6 +42,7 @@ impl World {
             nodes_entered: _,
             scratch: _,
         } = outbox;
+        self.copy_searches(source);
         self.agents.copy_state(agents);
         self.shared.copy_state(shared);
         self.schedule.copy_state(schedule);
@@ -51,7 +52,6 @@ impl World {
         self.outbox.commands.copy_from(commands);
         self.outbox.envied.clear();
         self.outbox.envied.extend(envied);
-        self.copy_searches(searches);
         (self.steps, self.time, self.time_remainder, self.stats) = (*steps, *time, *time_remainder, *stats);
     }
 }

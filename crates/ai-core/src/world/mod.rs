@@ -28,7 +28,6 @@ mod schedule;
 pub(crate) mod searches;
 mod senses;
 mod settings;
-mod speculation;
 mod step;
 mod thinking;
 mod timers;

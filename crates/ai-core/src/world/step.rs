@@ -262,7 +262,7 @@ impl World {
                 Request::Timer => self.schedule.set_timer(slot, &self.agents[slot]),
                 Request::WatchWorld => self.enlist_watcher(slot),
                 Request::Search => {
-                    self.searches.join(slot, false);
+                    self.searches.join(slot);
                     self.searches.posed += self.posing_work(slot);
                 }
                 Request::Questions => self.queries.enqueue_questions(slot, &mut self.agents[slot]),

@@ -18,6 +18,7 @@ pub(super) use self::extended::*;
 use super::SaveError;
 use crate::model::RankedNames;
 use crate::perception::SavedPerception;
+use crate::planner::SearchEnd;
 use crate::value::{Added, SaveVersion};
 
 const MAGIC: [u8; 8] = *b"WILYSAVE";
@@ -200,6 +201,7 @@ impl Number {
 
 /// Who waits for what, by slot, and what is left of this step's budget.
 #[derive(Debug, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Queues {
     pub turn: u32,
     pub planning_turns: [u32; 2],
@@ -212,14 +214,27 @@ pub(super) struct Queues {
     /// Each with its count.
     pub unsent_queries: Vec<(u32, u32)>,
     pub key_queries_left: u32,
+    /// Those that wait for a tiny try, a small one and a full one.
+    pub sifted_searches: Added<[Vec<u32>; 3]>,
 }
 
 #[derive(Debug, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Search {
     pub slot: u32,
     pub serial: u32,
     pub spent: u64,
     pub limit: u64,
+    /// Without these, it is known not to end within what it has spent. They only save time, and are not hashed.
+    pub findings: Added<Option<Findings>>,
+}
+
+#[derive(Debug, Encode, Decode)]
+pub(super) struct Findings {
+    /// The search takes at least this much work; with an `end`, exactly this much.
+    pub work: u64,
+    /// With the plan, as places among its domain's actions, and its cost.
+    pub end: Option<(SearchEnd, Vec<u32>, Number)>,
 }
 
 /// What had been issued, and not yet taken by the host.

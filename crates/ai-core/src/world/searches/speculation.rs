@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::workers::{self, Workers};
 use crate::planner::{Problem, Search, SearchEnd, SearchSpace};
+use crate::world::workers::{self, Workers};
 
 /// A search that ended.
 #[derive(Clone, Debug)]
