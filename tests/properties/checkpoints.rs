@@ -1,5 +1,6 @@
 //! A world that is rewound repeats its future.
 
+use ai_core::internal::SaveEncoder;
 use ai_core::{Checkpoint, StepStats, World, WorldError};
 use wily_tests::{Dice, Habits, Host, Move, for_each_seed};
 
@@ -72,6 +73,33 @@ fn a_checkpoint_gives_the_save_and_the_hash_of_its_moment() {
             assert_eq!((checkpoint.save(), checkpoint.state_hash()), (Some(save), Some(hash)));
         }
     }
+}
+
+#[test]
+fn a_save_that_is_encoded_in_pieces_is_the_same_and_so_is_its_hash() {
+    for_each_seed(10, |seed| {
+        let ((mut host, mut world), mut dice) = (played(seed, 0), Dice::new(seed));
+        let (mut checkpoint, mut encoder) = (Checkpoint::new(), SaveEncoder::default());
+        for _ in 0..20 {
+            // This one is left unfinished.
+            world.checkpoint(&mut checkpoint);
+            encoder.advance(&checkpoint, dice.below(2000));
+            (0..30).for_each(|_| drop(host.play(&mut world)));
+
+            world.checkpoint(&mut checkpoint);
+            assert!(!encoder.advance(&checkpoint, 0));
+            let (work, mut calls, mut body) = (dice.pick(&[1, 7, 100]), 1, Vec::new());
+            while !encoder.advance(&checkpoint, work) {
+                assert!(encoder.bytes()[SaveEncoder::HEADER..].starts_with(&body));
+                (calls, body) = (calls + 1, encoder.bytes()[SaveEncoder::HEADER..].to_vec());
+            }
+            assert!((2..=encoder.total_work() / work + 2).contains(&calls), "it took {calls} calls");
+            assert_eq!(
+                (encoder.bytes(), encoder.state_hash()),
+                (&*world.save_without_assets(), world.state_hash())
+            );
+        }
+    });
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use ai_core::{Outcome, World};
-use wily_tests::{Dice, for_each_seed};
+use wily_tests::{Dice, Habits, Host, for_each_seed};
 
 use crate::played;
 
@@ -67,4 +67,35 @@ fn a_forged_save_with_a_true_checksum_causes_no_panic_then_or_later() {
         }
         assert!(opened > 30, "only {opened} forgeries were near enough to open");
     });
+}
+
+/// The hash is not read off a save, so this is what holds the two together.
+#[test]
+fn whatever_a_forged_byte_changes_in_a_worlds_state_changes_its_hash() {
+    /// A save ends with its traps, of which there are none here, `simd` and the clock's remainder.
+    const UNHASHED_END: usize = 2 + 1 + 8;
+    fn state_of(world: &mut World) -> Vec<u8> {
+        world.take_commands(&mut Default::default());
+        world.take_queries(&mut Default::default());
+        let save = world.save_without_assets();
+        save[HEADER..save.len() - UNHASHED_END].to_vec()
+    }
+    let mut changes = 0;
+    for_each_seed(4, |seed| {
+        let (mut host, mut world) = Host::new(seed, Habits::default());
+        let names = state_of(&mut world).len();
+        (0..300).for_each(|_| drop(host.play(&mut world)));
+        let (state, hash, save) = (state_of(&mut world), world.state_hash(), world.save_without_assets());
+        let mut dice = Dice::new(seed);
+        for place in (names..save.len() - UNHASHED_END).filter(|_| dice.one_in(4)) {
+            let mut forged = save.clone();
+            forged[place] ^= 1;
+            reseal(&mut forged);
+            let Ok((mut other, _)) = World::from_save(world.library().clone(), &forged) else { continue };
+            let is_changed = state_of(&mut other) != state;
+            assert_eq!(other.state_hash() != hash, is_changed, "byte {place} of {}", save.len());
+            changes += usize::from(is_changed);
+        }
+    });
+    assert!(changes > 200, "only {changes} forgeries changed anything");
 }

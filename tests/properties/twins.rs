@@ -55,6 +55,7 @@ fn the_fast_paths_change_no_command() {
         for count in 0..600 {
             assert_eq!(host.play(&mut fast), twin.play(&mut slow), "at move {count}");
             assert_eq!(fast.stats(), slow.stats(), "at move {count}");
+            assert!(count % 50 != 0 || fast.state_hash() == slow.state_hash(), "at move {count}");
         }
         assert_eq!(host.take(&mut fast), twin.take(&mut slow));
         assert_eq!(slow.fast_paths_taken(), [0; 3]);

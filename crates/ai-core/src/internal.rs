@@ -21,6 +21,7 @@ pub use crate::inspect::{
     records::{CandidateCooldown, KeptPlace, NamedValue, OwnClaim},
     view::{ActiveNode, AgentView, ConditionAnswer, NodeState},
 };
+pub use crate::save::SaveEncoder;
 pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};
 #[cfg(feature = "debug")]
 pub use crate::world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};

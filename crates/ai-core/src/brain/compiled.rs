@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{BrainMeaning, Paths};
+use super::{BrainMeaning, Codes, Paths};
 use crate::brain::kinds::DomainOp;
 use crate::brain::program::{Layout, NO_OP, Program};
 use crate::check::Checked;
@@ -32,11 +32,12 @@ pub(crate) struct Compiled {
     pub largest_block: u32,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
-    /// By brain. These four are worked out when first needed.
+    /// By brain. These five are worked out when first needed.
     paths: Vec<OnceLock<Paths>>,
     meanings: Vec<OnceLock<BrainMeaning>>,
     meaning_of_senses: OnceLock<u64>,
     bare_texts: OnceLock<Vec<String>>,
+    codes: OnceLock<Codes>,
     pub names: Names,
     pub sources: Vec<Source>,
     pub warnings: Vec<Diagnostic>,
@@ -80,6 +81,7 @@ impl Compiled {
             meanings: programs.iter().map(|_| OnceLock::new()).collect(),
             meaning_of_senses: OnceLock::new(),
             bare_texts: OnceLock::new(),
+            codes: OnceLock::new(),
             precedence,
             names: Names::of(&model),
             sources: sources.to_vec(),
@@ -105,6 +107,10 @@ impl Compiled {
 
     pub(crate) fn meaning_of_senses(&self) -> u64 {
         *self.meaning_of_senses.get_or_init(|| super::meaning::of_senses(&self.model))
+    }
+
+    pub(crate) fn codes(&self) -> &Codes {
+        self.codes.get_or_init(|| Codes::of(self))
     }
 
     /// The sources as JSON, which has none of their comments and loads in a build without YAML.

@@ -1,6 +1,7 @@
 //! Brains: compiled into flat programs, and run one think at a time.
 
 mod claims;
+mod codes;
 mod compile;
 mod compiled;
 mod fast;
@@ -11,6 +12,7 @@ mod program;
 mod think;
 
 pub(crate) use claims::*;
+pub(crate) use codes::{BrainCodes, Codes};
 pub(crate) use compiled::Compiled;
 pub(crate) use fast::*;
 pub(crate) use kinds::*;

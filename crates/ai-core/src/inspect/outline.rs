@@ -113,7 +113,7 @@ impl Library {
     /// Describes a brain. `None` unless it is one that an agent can have as its own.
     pub fn outline(&self, brain: BrainId) -> Option<BrainOutline> {
         let model = &self.0.model;
-let program = model.brains.get(brain.index()).map(|_| self.0.program(brain))?;
+        let program = model.brains.get(brain.index()).map(|_| self.0.program(brain))?;
         let listed = |fields: Vec<(&str, String)>| {
             fields.into_iter().map(|(name, text)| Property { name: name.to_owned(), text }).collect()
         };

@@ -8,7 +8,7 @@ use super::catalog::Matching;
 use super::format::{self, Stage, Status};
 use super::nodes::{Fate, NodeMatch};
 use super::{Losses, LostAction, LostAgent, SaveError, SaveResult, entry, require, values};
-use crate::brain::{AskState, Flags, Mask, OpIndex, RareState, SlowStop, Suspended};
+use crate::brain::{AskState, Flags, Mask, OpIndex, Program, RareState, SlowStop, Suspended};
 use crate::limits::MAX_NAME_LENGTH;
 use crate::value::cell::Cell;
 use crate::value::{Added, BrainId, EntityId, GroupId, KeyScope, LONGEST, Micros, NEVER, Ticket};
@@ -28,19 +28,7 @@ impl World {
         let (agent, library) = (&self.agents[slot], &self.library.0);
         let rare = agent.rare.as_deref();
         let save_brain = |state: BrainState<'_>| format::Brain::of(library, self.agents.page(slot), state);
-        let suspended = rare.and_then(|rare| rare.suspended.as_deref()).map(|aside| {
-            let Suspended { brain, cursor, block, setbacks, ref planning, ref firings, since } = *aside;
-            let state = BrainState {
-                brain,
-                cursor,
-                block,
-                setbacks,
-                planning: Some(planning),
-                firings,
-                records: agent.extended().map(|own| (&own.aside, since)),
-            };
-            (save_brain(state), since)
-        });
+        let suspended = self.brain_set_aside(slot).map(|(aside, since)| (save_brain(aside), since));
         let (lists, cooldowns) =
             rare.map_or(Default::default(), |rare| (rare.own_lists(), &rare.cooldowns[..]));
         let saved_rare_state =
@@ -59,20 +47,40 @@ impl World {
                 lists,
                 cooldowns,
             ),
-            brain: save_brain(BrainState {
-                brain: self.agents.brain(slot),
-                cursor: agent.cursor,
-                block: agent.block,
-                setbacks: agent.setbacks,
-                planning: rare.map(|rare| &rare.planning),
-                firings: rare.map_or(&[], |rare| &rare.firings),
-                records: agent.extended().map(|own| (&own.nodes, agent.now(self.time))),
-            }),
+            brain: save_brain(self.own_brain(slot)),
             rare: saved_rare_state.filter(|rare| *rare != Default::default()).map(Box::new),
         }
     }
 
-    fn status(&self, slot: u32) -> Status {
+    #[inline(always)]
+    pub(super) fn own_brain(&self, slot: u32) -> BrainState<'_> {
+        let agent = &self.agents[slot];
+        BrainState {
+            brain: self.agents.brain(slot),
+            cursor: agent.cursor,
+            block: agent.block,
+            setbacks: agent.setbacks,
+            planning: agent.rare.as_ref().map(|rare| &rare.planning),
+            firings: agent.rare.as_ref().map_or(&[], |rare| &rare.firings),
+            records: agent.extended().map(|own| (&own.nodes, agent.now(self.time))),
+        }
+    }
+
+    /// With the time at which an override did that.
+    #[inline(always)]
+    pub(super) fn brain_set_aside(&self, slot: u32) -> Option<(BrainState<'_>, Micros)> {
+        let agent = &self.agents[slot];
+        let Suspended { brain, cursor, block, setbacks, ref planning, ref firings, since } =
+            *agent.rare.as_ref()?.suspended.as_deref()?;
+        let records = agent.extended().map(|own| (&own.aside, since));
+        Some((
+            BrainState { brain, cursor, block, setbacks, planning: Some(planning), firings, records },
+            since,
+        ))
+    }
+
+    #[inline(always)]
+    pub(super) fn status(&self, slot: u32) -> Status {
         let (agent, mut status) = (&self.agents[slot], Status::empty());
         FLAGS.iter().for_each(|(flag, saved)| status.set(*saved, agent.flags.contains(*flag)));
         status.set(Status::WOKEN, self.schedule.woken.contains(slot));
@@ -95,12 +103,7 @@ impl World {
             answered_at,
             open,
         });
-        let stopping = rare.stopping.iter().map(|stop| format::SlowStop {
-            ticket: stop.serial,
-            action: stop.action.0,
-            deadline: stop.deadline,
-            branch: (stop.strand.start > 0).then(|| program.op(stop.strand.start).node.0),
-        });
+        let stopping = rare.stopping.iter().map(|stop| format::SlowStop::of(stop, program));
         format::RareState {
             name: rare.name.as_deref().map(str::to_owned),
             group: rare.group.map(|group| group.0),
@@ -331,6 +334,13 @@ impl World {
 fn strand_ops(nodes: &NodeMatch, saved: u32) -> SaveResult<Option<std::ops::Range<OpIndex>>> {
     let strand = nodes.ops(saved)?.map(|(outer, _)| nodes.program.op(outer).strand);
     Ok(strand.filter(|strand| *strand != 0).map(|strand| nodes.program.strand_ops(strand)))
+}
+
+impl format::SlowStop {
+    pub(super) fn of(stop: &SlowStop, program: &Program) -> Self {
+        let branch = (stop.strand.start > 0).then(|| program.op(stop.strand.start).node.0);
+        Self { ticket: stop.serial, action: stop.action.0, deadline: stop.deadline, branch }
+    }
 }
 
 impl format::Brain {

@@ -80,8 +80,7 @@ fn saved_list(list: ListView<'_>, declared: &Type) -> Vec<format::Candidate> {
 impl format::Candidate {
     pub(super) fn of(candidate: &Candidate, details: impl Iterator<Item = Value>, declared: &Type) -> Self {
         let used = candidate.fields.iter().rposition(|field| *field != 0.0).map_or(0, |last| last + 1);
-        let details =
-            declared.details().zip(details).filter(|(_, value)| *value != Value::Unset && !is_zero(*value));
+        let details = declared.details().zip(details).filter(|(_, value)| !is_blank(*value));
         let details = details
             .map(|(number, value)| (number as u32, Spelled::of(value, &declared.field_types[number].values)));
         let (entity, position) = (candidate.entity.0, candidate.position.into());
@@ -136,9 +135,10 @@ impl format::Candidate {
     }
 }
 
-/// Whether it is what a number or a `bool` starts as.
-fn is_zero(value: Value) -> bool {
-    value.kind() != Some(ValueType::Enum) && value.to_number() == 0.0
+/// Whether a detail is unset, or what a number or a `bool` starts as.
+#[inline]
+pub(super) fn is_blank(value: Value) -> bool {
+    value == Value::Unset || (value.kind() != Some(ValueType::Enum) && value.to_number() == 0.0)
 }
 
 /// Each is either empty, or has a place for all of its kind.

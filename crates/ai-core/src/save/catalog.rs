@@ -1,6 +1,6 @@
 //! The names that a save carries, and what each of them stands for in the library that opens it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::declarations::{ActionMatch, KeyMatch, places};
@@ -21,8 +21,8 @@ impl format::Action {
 
 impl Catalog {
     /// With the nodes of the brains that have an agent or a trap.
-    pub(super) fn of(library: &Library, state: &State, traps: &Traps) -> Self {
-        let (model, mut in_use) = (&library.0.model, state.brains_in_use());
+    pub(super) fn of(library: &Library, mut in_use: BTreeSet<u32>, traps: &Traps) -> Self {
+        let model = &library.0.model;
         let fingerprint = library.0.meaning_with(in_use.iter().map(|brain| BrainId(*brain)));
         in_use.extend(traps.traps.iter().map(|trap| trap.brain));
         let key = |key: &model::Key| format::Key {

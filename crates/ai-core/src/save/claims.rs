@@ -42,25 +42,26 @@ impl format::Claimed {
     }
 }
 
-impl World {
-    /// By the names of their slots, which two libraries may number differently.
-    pub(super) fn saved_holds(&self) -> Vec<format::Hold> {
-        let holds = self.shared.claims.all().filter_map(|hold| {
-            let phase = match hold.phase {
-                HoldPhase::Held => format::HoldPhase::Held,
-                HoldPhase::Lingering(until) => format::HoldPhase::Lingering { until },
-                HoldPhase::Resting(until) => format::HoldPhase::Resting { until },
-                HoldPhase::Vacated => return None,
-            };
-            let (claimed, Hold { holder, is_hosts, is_wanted, .. }) =
-                (format::Claimed::of(hold.claimed, &self.library.0.model), *hold);
-            Some(format::Hold { claimed, holder: holder.0, is_hosts, is_wanted, phase })
-        });
-        let mut holds: Vec<_> = holds.collect();
-        holds.sort_by(|one, next| one.claimed.slot.cmp(&next.claimed.slot));
-        holds
+impl format::Hold {
+    pub(super) fn of(hold: &Hold, model: &Model) -> Option<Self> {
+        let Hold { claimed, holder, is_hosts, is_wanted, phase, is_shown: _ } = *hold;
+        let phase = match phase {
+            HoldPhase::Held => format::HoldPhase::Held,
+            HoldPhase::Lingering(until) => format::HoldPhase::Lingering { until },
+            HoldPhase::Resting(until) => format::HoldPhase::Resting { until },
+            HoldPhase::Vacated => return None,
+        };
+        Some(Self {
+            claimed: format::Claimed::of(claimed, model),
+            holder: holder.0,
+            is_hosts,
+            is_wanted,
+            phase,
+        })
     }
+}
 
+impl World {
     /// The agents are already restored. A brain's hold that its agent no longer names is dropped.
     pub(super) fn restore_holds(&mut self, saved: &[format::Hold], is_edited: bool) -> SaveResult<()> {
         for &format::Hold { ref claimed, holder, is_hosts, is_wanted, ref phase } in saved {

@@ -1,4 +1,4 @@
-//! Saves, the state hash and hot reload, which all go through one flat picture of the world.
+//! Saves and hot reload, which go through one flat picture of the world; the hash of that picture; and checkpoints.
 //!
 //! That picture holds meanings only: keys by name, nodes by path. Building a world from it is the same work
 //! whether the library is the one that it was made under or not, and trusts nothing that it reads.
@@ -15,6 +15,7 @@ mod claims;
 mod cursors;
 mod declarations;
 mod edition;
+mod encoder;
 mod firings;
 mod format;
 mod hash;
@@ -33,12 +34,14 @@ mod traps;
 mod values;
 
 pub use checkpoint::Checkpoint;
+pub use encoder::SaveEncoder;
 pub use report::{Losses, LostAction, LostAgent, Restored};
 
 use self::catalog::Matching;
 use self::format::{Catalog, Save, Traps};
+use self::hash::PartialHash;
 use crate::library::Library;
-use crate::value::{Added, EntityId};
+use crate::value::{Added, EntityId, Pace};
 use crate::world::{Input, SaveError, World, WorldError, WorldSettings};
 
 type SaveResult<T> = Result<T, SaveError>;
@@ -55,22 +58,25 @@ fn entry<T>(list: &[T], index: u32) -> SaveResult<&T> {
 impl World {
     /// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
     pub fn save(&self) -> Vec<u8> {
-        Save { assets: Added(self.library.0.bare_texts().to_vec()), ..self.snapshot() }.to_bytes()
+        SaveEncoder::whole_save(self, self.library.0.bare_texts())
     }
 
     /// For a log, which holds the assets anyway. Under an edited library, it cannot write the `finally` of a lost node
     /// or empty the keys that are no longer bound.
     #[doc(hidden)]
     pub fn save_without_assets(&self) -> Vec<u8> {
-        self.snapshot().to_bytes()
+        SaveEncoder::whole_save(self, &[])
     }
 
     /// A digest of all that bears on later decisions, for telling whether two worlds have drifted apart.
     ///
     /// It is the same on every platform. How the assets are spelled and ordered, SIMD, the journal, traps that have caught nobody, and whether commands
-    /// and queries have been taken make no difference to it. It takes about as long as a save.
+    /// and queries have been taken make no difference to it. Only the first under each library allocates.
     pub fn state_hash(&self) -> u64 {
-        self.state().hash(&self.library.0)
+        let (mut hash, mut pace) = (PartialHash::default(), Pace::default());
+        pace.begin_turn(usize::MAX);
+        hash.advance(self, &mut pace);
+        hash.finish()
     }
 
     /// Replaces this world's state with a save's. If the library has been edited since, the result is that of
@@ -98,13 +104,13 @@ impl World {
     /// exactly as the saved one did.
     pub fn from_save(library: Library, save: &[u8]) -> Result<(Self, Restored), WorldError> {
         let save = Save::from_bytes(save)?;
-        Self::open(&save, &library, save.state.settings(save.simd)?, &save.traps)
+        Self::open(&save, &library, save.state.settings.restore(save.simd)?, &save.traps)
     }
 
-    fn snapshot(&self) -> Save {
+    fn picture(&self) -> Save {
         let (state, traps) = (self.state(), self.saved_traps());
         Save {
-            catalog: Catalog::of(&self.library, &state, &traps),
+            catalog: Catalog::of(&self.library, state.brains_in_use(), &traps),
             state,
             untaken: self.untaken(),
             traps,
@@ -161,8 +167,10 @@ impl World {
     }
 
     fn replace_with(&mut self, save: &Save) -> Result<Restored, WorldError> {
-        let settings =
-            WorldSettings { budget: self.settings.budget, ..save.state.settings(self.settings.simd)? };
+        let settings = WorldSettings {
+            budget: self.settings.budget,
+            ..save.state.settings.restore(self.settings.simd)?
+        };
         if (WorldSettings { seed: self.settings.seed, ..settings }) != self.settings {
             return Err(SaveError::OtherSpace.into());
         }

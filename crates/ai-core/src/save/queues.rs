@@ -2,7 +2,7 @@
 
 use super::format::{self, Findings, Number, Queues};
 use super::{SaveResult, require};
-use crate::value::{Added, AskId};
+use crate::value::{Added, AskId, StateHasher, pair};
 use crate::world::searches::{PLACES, Running, Wait};
 use crate::world::{Budget, World};
 
@@ -25,8 +25,23 @@ impl World {
         }
     }
 
+    /// All that [`Self::queues`] gives, but for what searches have found.
+    pub(super) fn hash_queues(&self, hasher: &mut StateHasher) {
+        let (schedule, searches, unsent) = (&self.schedule, &self.searches, &self.queries.unsent);
+        hasher.encoded((schedule.turn, schedule.planning_turns, schedule.backlog as u32));
+        hasher.encoded((searches.work_left, searches.starts_left, self.queries.keys_left));
+        for wait in Wait::ALL {
+            searches.lines[wait].slots().iter().for_each(|slot| _ = hasher.put((*slot).into(), wait as u64));
+        }
+        hasher.put(searches.running.len() as u64, unsent.len() as u64);
+        for running in &searches.running {
+            hasher.encoded((running.slot, running.serial, self.progress_of(running)));
+        }
+        unsent.iter().for_each(|id| _ = hasher.put(pair(id.slot, id.count), 0));
+    }
+
     /// What it has spent and its limit, or zeros if nobody wants it now.
-    pub(super) fn progress_of(&self, running: &Running) -> (u64, u64) {
+    fn progress_of(&self, running: &Running) -> (u64, u64) {
         if self.is_search_wanted(running) { (running.charged, running.limit) } else { (0, 0) }
     }
 

@@ -58,7 +58,7 @@ impl World {
         library: &Library,
         always_rethinks: bool,
     ) -> Result<(Self, Losses), WorldError> {
-        let (before, earlier) = (self.snapshot(), self.library.clone());
+        let (before, earlier) = (self.picture(), self.library.clone());
         let mut matching = Matching::new(&before.catalog, &before.state, library, Some(&earlier))?;
         matching.is_edited |= always_rethinks;
         let mut losses = self.stop_what_is_gone(&before.state, &matching)?;

@@ -12,8 +12,8 @@ use crate::world::{Axis, Budget, World, WorldError, WorldSettings};
 
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
 
-impl State {
-    pub(super) fn settings(&self, simd: bool) -> SaveResult<WorldSettings> {
+impl format::Settings {
+    pub(super) fn restore(&self, simd: bool) -> SaveResult<WorldSettings> {
         let format::Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
             self.budget;
         let settings = WorldSettings {
@@ -29,46 +29,61 @@ impl State {
 
 impl World {
     pub(super) fn state(&self) -> State {
-        let (library, settings) = (&self.library.0, &self.settings);
+        let groups = self.shared.groups.iter();
+        let mut saved = Vec::with_capacity(self.agents.len());
+        saved.extend(self.agents.live().map(|slot| self.save_agent(slot)));
+        let holds = self.shared.claims.all().filter_map(|hold| format::Hold::of(hold, &self.library.0.model));
+        State {
+            settings: self.saved_settings(),
+            world: self.saved_board(KeyScope::World, &self.shared.world),
+            groups: groups
+                .map(|(id, group)| (id.0, self.saved_board(KeyScope::Group, &group.board)))
+                .collect(),
+            agents: saved,
+            vacancies: self.agents.vacant.iter().map(|slot| self.saved_vacancy(*slot)).collect(),
+            queues: self.queues(),
+            senses: self.perception.as_ref().map(|perception| perception.save()),
+            space: Added(self.saved_space()),
+            holds: Added(holds.collect()),
+        }
+    }
+
+    pub(super) fn saved_settings(&self) -> format::Settings {
+        let settings = &self.settings;
         let Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries } =
             settings.budget;
         let budget =
             format::Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries };
-        let board = |holder, board: &Board| {
-            format::Board::of(
-                library,
-                holder,
-                |_, place| &board.cells[place.cells()],
-                (&board.lists, &board.details),
-                &board.cooldowns,
-            )
-        };
-        let groups =
-            self.shared.groups.iter().map(|(id, group)| (id.0, board(KeyScope::Group, &group.board)));
-        let vacancies = self.agents.vacant.iter().map(|&slot| Vacancy {
-            slot,
-            generation: self.agents.generations[slot as usize],
-            serial: self.agents[slot].serial,
-        });
-        let mut saved = Vec::with_capacity(self.agents.len());
-        saved.extend(self.agents.live().map(|slot| self.save_agent(slot)));
-        State {
+        format::Settings {
             seed: settings.seed,
             up_axis: AXES.iter().take_while(|axis| **axis != settings.up_axis).count() as u8,
             units_per_metre: settings.units_per_metre,
             budget,
             steps: self.steps,
             time: self.time,
-            world: board(KeyScope::World, &self.shared.world),
-            groups: groups.collect(),
-            agents: saved,
-            vacancies: vacancies.collect(),
-            queues: self.queues(),
-            senses: self.perception.as_ref().map(|perception| perception.save()),
-            origin: Added(self.shared.origin.0.to_array().map(format::Number::of)),
-            dropped_groups: Added(self.shared.dropped_groups.map(|ids| ids.map(|id| id.0))),
-            holds: Added(self.saved_holds()),
         }
+    }
+
+    pub(super) fn saved_space(&self) -> format::Space {
+        format::Space {
+            origin: self.shared.origin.0.to_array().map(format::Number::of),
+            dropped_groups: self.shared.dropped_groups.map(|ids| ids.map(|id| id.0)),
+        }
+    }
+
+    pub(super) fn saved_board(&self, holder: KeyScope, board: &Board) -> format::Board {
+        let Board { cells, lists, details, cooldowns } = board;
+        format::Board::of(
+            &self.library.0,
+            holder,
+            |_, place| &cells[place.cells()],
+            (lists, details),
+            cooldowns,
+        )
+    }
+
+    pub(super) fn saved_vacancy(&self, slot: u32) -> Vacancy {
+        Vacancy { slot, generation: self.agents.generations[slot as usize], serial: self.agents[slot].serial }
     }
 
     /// A world in that state, under the matching's library.
@@ -79,10 +94,11 @@ impl World {
     ) -> Result<(Self, Losses), WorldError> {
         let mut world = Self::new(matching.library.clone(), settings)?;
         let mut losses = Losses { keys: matching.lost_keys(state)?, ..Losses::default() };
-        require(state.time < LONGEST && state.steps < u64::MAX / 2, "its clock is out of range")?;
-        (world.steps, world.time) = (state.steps, state.time);
+        let format::Settings { steps, time, .. } = state.settings;
+        require(time < LONGEST && steps < u64::MAX / 2, "its clock is out of range")?;
+        (world.steps, world.time) = (steps, time);
 
-        let origin = Origin(state.origin.0.map(format::Number::get).into());
+        let origin = Origin(state.space.0.origin.map(format::Number::get).into());
         require(origin.0.is_finite(), "its origin is out of range")?;
         world.set_origin(origin);
         let defaults = matching.saved_defaults(&world.shared.defaults)?;
@@ -91,7 +107,7 @@ impl World {
             let board = restore_shared(saved, KeyScope::Group, matching, &defaults)?;
             world.shared.groups.insert(GroupId(*id), Group { board, members: Default::default() });
         }
-        world.shared.dropped_groups = state.dropped_groups.0.map(|ids| ids.map(GroupId));
+        world.shared.dropped_groups = state.space.0.dropped_groups.map(|ids| ids.map(GroupId));
         for (slot, saved) in world.restore_slots(state)?.into_iter().zip(&state.agents) {
             world.restore_agent(slot, saved, matching, &defaults, &mut losses)?;
         }

@@ -118,7 +118,7 @@ impl ClaimTable {
         claimed.bucket(self.reach(claimed))
     }
 
-    fn holds_in(&self, bucket: Bucket) -> &[Hold] {
+    pub(crate) fn holds_in(&self, bucket: Bucket) -> &[Hold] {
         self.buckets.get(&bucket).map_or(&[], Vec::as_slice)
     }
 
@@ -179,6 +179,11 @@ impl ClaimTable {
         let mut buckets = Vec::from_iter(&self.buckets);
         buckets.sort_unstable_by_key(|(bucket, _)| **bucket);
         buckets.into_iter().flat_map(|(_, holds)| holds)
+    }
+
+    /// In no order.
+    pub(crate) fn buckets(&self) -> impl ExactSizeIterator<Item = (Bucket, &[Hold])> {
+        self.buckets.iter().map(|(bucket, holds)| (*bucket, &holds[..]))
     }
 
     /// What the host holds for the entity.

@@ -4,10 +4,10 @@ use bincode::{Decode, Encode};
 
 use super::restore::{amount, point, require, team};
 use super::{Fault, Point, SavedPerception};
-use crate::perception::Perception;
 use crate::perception::forgetting::ForgottenTarget;
 use crate::perception::held_noises::{HeldNoise, Stage};
 use crate::perception::walls::hearing;
+use crate::perception::{Listener, Perception};
 use crate::space::Standing;
 
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
@@ -19,7 +19,7 @@ pub(super) struct Extras {
 }
 
 #[derive(Clone, Debug, PartialEq, Encode, Decode)]
-struct SavedNoise {
+pub(super) struct SavedNoise {
     listener: u32,
     serial: u64,
     stage: Stage,
@@ -35,18 +35,11 @@ struct SavedNoise {
 impl Extras {
     pub fn of(perception: &Perception) -> Self {
         let Perception { listeners, noises, forgotten, .. } = perception;
-        let barred = listeners.iter().flat_map(|(index, listener)| {
-            let barred = listener.memory.targets().filter(|traces| traces[0].barred_by != 0);
-            barred.map(move |traces| (index, traces[0].target, traces[0].barred_by))
-        });
+        let barred = listeners.iter().flat_map(|(index, listener)| barred_targets(index, listener));
         let held = noises
             .holders()
             .flat_map(|index| noises.of(index).iter().map(move |it| SavedNoise::of(index, it)));
         Self { barred: barred.collect(), noises: held.collect(), forgotten: forgotten.targets().to_vec() }
-    }
-
-    pub fn teams_mut(&mut self) -> impl Iterator<Item = &mut u8> {
-        self.noises.iter_mut().map(|noise| &mut noise.team)
     }
 
     /// Passes over what belongs to a listener, a sense or an `if` that the rules no longer have.
@@ -60,6 +53,11 @@ impl Extras {
         forgotten.for_each(|&it| into.forgotten.add(it));
         Ok(())
     }
+}
+
+pub(super) fn barred_targets(index: u32, listener: &Listener) -> impl Iterator<Item = (u32, u32, u8)> {
+    let barred = listener.memory.targets().filter(|traces| traces[0].barred_by != 0);
+    barred.map(move |traces| (index, traces[0].target, traces[0].barred_by))
 }
 
 fn restore_barred(
@@ -81,10 +79,15 @@ fn restore_barred(
 }
 
 impl SavedNoise {
-    fn of(listener: u32, noise: &HeldNoise) -> Self {
+    pub fn of(listener: u32, noise: &HeldNoise) -> Self {
         let HeldNoise { serial, stage, time, source, team, position, heard_from, strength, muffled } = *noise;
         let (position, heard_from) = (position.into(), heard_from.into());
         Self { listener, serial, stage, time, source, team, position, heard_from, strength, muffled }
+    }
+
+    /// The hash takes a team by its name.
+    pub fn without_team(self) -> Self {
+        Self { team: 0, ..self }
     }
 
     fn restore(&self, teams: &[String], into: &mut Perception) -> Result<(), Fault> {

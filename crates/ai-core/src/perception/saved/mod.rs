@@ -1,15 +1,16 @@
-//! The whole state of perception as flat data, for saves, state hashes and reloads.
+//! The whole state of perception as flat data, for saves and reloads.
 //!
 //! Teams, profiles, senses and bindings are matched by name, so it can be restored under other rules.
 
 mod extras;
+mod pieces;
 mod restore;
 
 use bincode::{Decode, Encode};
 
 use self::extras::Extras;
 use super::memory::Trace;
-use super::questions::{OpenQuestion, Question, waiting_sightlines};
+use super::questions::{Question, waiting_sightlines};
 use super::sightlines::Sightline;
 use super::stimuli::{Spread, Stimulus};
 use super::{Listener, Perception};
@@ -19,6 +20,7 @@ use crate::value::{Added, EntityId};
 
 type Point = [f32; 3];
 
+/// `Perception::save_piece` writes these fields one by one, and `hash_piece` hashes them.
 #[derive(Clone, Debug, Default, PartialEq, Encode, Decode)]
 #[bincode(decode_context = "crate::value::SaveVersion")]
 pub(crate) struct SavedPerception {
@@ -112,20 +114,6 @@ impl SavedPerception {
         }
     }
 
-    /// Keeps only the teams and profiles that are in use, in the order of their names.
-    pub fn sort_names(&mut self) {
-        let members = self.entities.iter_mut().flatten().map(|entity| &mut entity.team);
-        let members = members.chain(self.stimuli.iter_mut().flat_map(|stimulus| &mut stimulus.team.0));
-        let members = members.chain(self.extras.0.teams_mut());
-        let members: Vec<_> = members.filter(|team| usize::from(**team) < self.teams.len()).collect();
-        let places =
-            keep_sorted(&mut self.teams, members.iter().map(|team| usize::from(**team)), |name| name);
-        members.into_iter().for_each(|team| *team = places[usize::from(*team)] as u8);
-        let used = self.listeners.iter().flatten().map(|listener| listener.profile as usize);
-        let places = keep_sorted(&mut self.profiles, used, |profile| &profile.name);
-        self.listeners.iter_mut().flatten().for_each(|it| it.profile = places[it.profile as usize] as u32);
-    }
-
     /// The time of the last step before the save.
     pub fn now(&self) -> u64 {
         self.now
@@ -149,43 +137,44 @@ impl SavedPerception {
     }
 }
 
-/// Keeps the items at the `used` places, by name. Returns the new place for each of those.
-fn keep_sorted<T: Clone>(
-    items: &mut Vec<T>,
-    used: impl Iterator<Item = usize>,
-    name: fn(&T) -> &String,
-) -> Vec<usize> {
-    let (mut is_used, mut places) = (vec![false; items.len()], vec![0; items.len()]);
-    used.for_each(|place| is_used[place] = true);
-    let mut kept: Vec<usize> = (0..items.len()).filter(|place| is_used[*place]).collect();
-    kept.sort_unstable_by_key(|place| name(&items[*place]));
-    kept.iter().enumerate().for_each(|(new, old)| places[*old] = new);
-    *items = kept.iter().map(|place| items[*place].clone()).collect();
-    places
-}
-
 impl Perception {
     pub fn save(&self) -> SavedPerception {
-        let open = |open: &OpenQuestion| (open.question, open.target_position.into(), open.deadline);
         let waiting =
             self.questions.asking.iter().flat_map(|index| waiting_sightlines(index, &self.listeners));
-        let mut waiting: Vec<_> = waiting.collect();
-        waiting.sort_unstable();
         SavedPerception {
             now: self.now,
-            teams: self.rules.teams.iter().map(|team| team.name.clone()).collect(),
-            profiles: self.rules.profiles.iter().map(SavedProfile::of).collect(),
-            entities: self.entities.slots.map_places(SavedEntity::of),
+            teams: self.saved_teams(),
+            profiles: self.saved_profiles(),
+            entities: (0..self.entities.slots.place_count() as u32)
+                .map(|slot| self.saved_entity(slot))
+                .collect(),
             listeners: self.listeners.map_places(SavedListener::of),
             last_serial: self.questions.last_serial,
-            waiting,
-            open: self.questions.open.iter().map(open).collect(),
+            waiting: waiting.collect(),
+            open: self.saved_open_questions().collect(),
             stimuli: self.stimuli.waiting().iter().map(SavedStimulus::of).collect(),
             focus: self.focus.iter().map(|&point| point.into()).collect(),
             query_turns: Added(self.questions.turns),
             next_crowd_turn: Added(self.crowds.next_turn),
             extras: Added(Extras::of(self)),
         }
+    }
+
+    fn saved_teams(&self) -> Vec<String> {
+        self.rules.teams.iter().map(|team| team.name.clone()).collect()
+    }
+
+    fn saved_profiles(&self) -> Vec<SavedProfile> {
+        self.rules.profiles.iter().map(SavedProfile::of).collect()
+    }
+
+    #[inline(always)]
+    fn saved_entity(&self, slot: u32) -> Option<SavedEntity> {
+        self.entities.slots.get(slot).map(SavedEntity::of)
+    }
+
+    fn saved_open_questions(&self) -> impl Iterator<Item = (Question, Point, u64)> {
+        self.questions.open.iter().map(|open| (open.question, open.target_position.into(), open.deadline))
     }
 }
 
@@ -200,6 +189,7 @@ impl SavedProfile {
 }
 
 impl SavedEntity {
+    #[inline(always)]
     fn of(entity: &Entity) -> Self {
         let Entity { team, is_visible, is_changed, .. } = *entity;
         let (is_removed, has_departed) = (entity.standing == Standing::Removed, Added(entity.has_departed()));

@@ -2,6 +2,7 @@
 //!
 //! These types *are* the format: fields are never reordered, variants are only appended, and a new field is
 //! [`Added`] under a new [`VERSION`]. Keys, actions, cooldowns, brains and nodes are places in the save's own [`Catalog`].
+//! `save/encoder.rs` writes the fields of [`Save`] and [`State`] one by one.
 
 mod agent;
 mod extended;
@@ -25,7 +26,7 @@ const MAGIC: [u8; 8] = *b"WILYSAVE";
 const VERSION: u32 = 2;
 
 /// The magic number, the version, and the body's checksum and length.
-const HEADER: usize = 24;
+pub(super) const HEADER: usize = 24;
 
 /// No byte of an honest body decodes to more memory than this, so a length that asks for more is forged.
 const EXPANSION: usize = 256;
@@ -101,13 +102,7 @@ pub(super) struct Node {
 #[derive(Debug, Encode, Decode)]
 #[bincode(decode_context = "SaveVersion")]
 pub(super) struct State {
-    pub seed: u64,
-    /// 0, 1 or 2.
-    pub up_axis: u8,
-    pub units_per_metre: f32,
-    pub budget: Budget,
-    pub steps: u64,
-    pub time: u64,
+    pub settings: Settings,
     pub world: Board,
     pub groups: Vec<(u32, Board)>,
     /// In order of slot, in the slots that are not vacant.
@@ -116,12 +111,31 @@ pub(super) struct State {
     pub vacancies: Vec<Vacancy>,
     pub queues: Queues,
     pub senses: Option<SavedPerception>,
-    /// The sum of the origin shifts.
-    pub origin: Added<[Number; 3]>,
-    /// The least and the greatest id among the groups that were dropped for holding nothing.
-    pub dropped_groups: Added<Option<[u32; 2]>>,
+    pub space: Added<Space>,
     /// Those on one thing are in the order taken.
     pub holds: Added<Vec<Hold>>,
+}
+
+/// With the clock.
+#[derive(Debug, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
+pub(super) struct Settings {
+    pub seed: u64,
+    /// 0, 1 or 2.
+    pub up_axis: u8,
+    pub units_per_metre: f32,
+    pub budget: Budget,
+    pub steps: u64,
+    pub time: u64,
+}
+
+/// Where positions and the ids of groups have got to.
+#[derive(Debug, Default, Encode, Decode)]
+pub(super) struct Space {
+    /// The sum of the origin shifts.
+    pub origin: [Number; 3],
+    /// The least and the greatest id among the groups that were dropped for holding nothing.
+    pub dropped_groups: Option<[u32; 2]>,
 }
 
 #[derive(Debug, Encode, Decode)]
@@ -191,7 +205,12 @@ pub(super) struct Number(u64);
 
 impl Number {
     pub(super) fn of(number: f64) -> Self {
-        Self(if number.is_nan() { 0x7FF8 << 48 } else { number.to_bits() }.swap_bytes())
+        Self(Self::bits(number).swap_bytes())
+    }
+
+    #[inline(always)]
+    pub(super) fn bits(number: f64) -> u64 {
+        if number.is_nan() { 0x7FF8 << 48 } else { number.to_bits() }
     }
 
     pub(super) fn get(self) -> f64 {
@@ -310,11 +329,8 @@ impl Save {
         let mut bytes = vec![0; HEADER];
         // These types cannot fail to encode, nor a `Vec` to take them.
         _ = bincode::encode_into_std_write(self, &mut bytes, config());
-        let (header, body) = bytes.split_at_mut(HEADER);
-        header[..8].copy_from_slice(&MAGIC);
-        header[8..12].copy_from_slice(&VERSION.to_le_bytes());
-        header[12..16].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
-        header[16..].copy_from_slice(&(body.len() as u64).to_le_bytes());
+        let checksum = crc32fast::hash(&bytes[HEADER..]);
+        seal(&mut bytes, checksum);
         bytes
     }
 
@@ -326,6 +342,15 @@ impl Save {
         let save = decoder.claim_bytes_read(claimed).and_then(|()| Self::decode(&mut decoder));
         save.map_err(|_| SaveError::Damaged("it does not follow the format"))
     }
+}
+
+/// Fills in the header, for which the save has room.
+pub(super) fn seal(save: &mut [u8], checksum: u32) {
+    let (header, body) = save.split_at_mut(HEADER);
+    header[..8].copy_from_slice(&MAGIC);
+    header[8..12].copy_from_slice(&VERSION.to_le_bytes());
+    header[12..16].copy_from_slice(&checksum.to_le_bytes());
+    header[16..].copy_from_slice(&(body.len() as u64).to_le_bytes());
 }
 
 fn checked_body(bytes: &[u8]) -> Result<(SaveVersion, &[u8]), SaveError> {
