@@ -39,9 +39,8 @@ pub(crate) struct KeyCodes {
 /// One cell of one of a brain's columns.
 #[derive(Debug)]
 pub(crate) struct CellCode {
-    /// Its place in a tile for the first agent, and how far on it is for each next one.
+    /// Its place in a tile for the first agent.
     pub first: u32,
-    pub stride: u32,
     pub default: Cell,
     pub code: u64,
 }
@@ -59,6 +58,7 @@ pub(crate) struct BrainCodes {
     pub name: u64,
     /// Those of its keys that are no enums.
     pub cells: Vec<CellCode>,
+    pub triples: Vec<CellCode>,
     pub enums: Vec<KeyId>,
     /// Its marks, by how they are read.
     pub wide: Vec<(Slot<u64>, u64)>,
@@ -135,8 +135,9 @@ impl BrainCodes {
             for ((nth, &default), code) in
                 (0..).zip(library.layout.default_of(key)).zip(keys[key.index()].cells)
             {
-                let (first, stride) = (column.offset * TILE as u32 + nth, column.width.into());
-                codes.cells.push(CellCode { first, stride, default, code });
+                let (list, width) =
+                    if column.width == 1 { (&mut codes.cells, 1) } else { (&mut codes.triples, 3) };
+                list.push(CellCode { first: column.offset * TILE as u32 * width + nth, default, code });
             }
         }
         codes.add_marks(program);

@@ -29,6 +29,8 @@ pub(crate) struct Compiled {
     pub has_likely_reads: bool,
     /// Whether any brain plans, or chooses among candidates.
     pub has_long_thinks: bool,
+    /// Whether any brain [needs upkeep](Program::needs_upkeep).
+    pub needs_upkeep: bool,
     pub largest_block: u32,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
@@ -74,6 +76,7 @@ impl Compiled {
                 || programs.iter().any(|program| !program.variables.is_empty()),
             spaces,
             has_likely_reads: programs.iter().any(|program| !program.likely_read.is_empty()),
+            needs_upkeep: programs.iter().any(|program| program.needs_upkeep),
             largest_block: programs.iter().map(|program| program.slots.size).max().unwrap_or(0),
             scores_in_batches: programs.iter().flat_map(|it| &it.ops).any(|op| op.links.scored_by != NO_OP),
             writes_shared: programs.iter().any(|program| program.writes_shared),

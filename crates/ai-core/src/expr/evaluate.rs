@@ -278,7 +278,8 @@ fn in_one_space(pair: &[Expr; 2], scope: &impl Scope) -> (Value, Value) {
     (beside(&pair[0], &pair[1]), beside(&pair[1], &pair[0]))
 }
 
-fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64) -> f64 {
+#[inline(always)]
+pub(super) fn calculate(operation: Arithmetic, precision: Precision, left: f64, right: f64) -> f64 {
     let result = match operation {
         Arithmetic::Add => left + right,
         Arithmetic::Subtract => left - right,

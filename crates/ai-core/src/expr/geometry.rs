@@ -4,9 +4,14 @@ use glam::Vec3;
 
 /// It never overflows, so an agent that only needs a distance to be set need not wake whenever it moves.
 pub(super) fn distance(from: Vec3, to: Vec3, units_per_metre: f32) -> f64 {
-    let [x, y, z] = [0, 1, 2].map(|axis| f64::from(from[axis]) - f64::from(to[axis]));
-    let metres = (x * x + y * y + z * z).sqrt() / f64::from(units_per_metre);
-    f64::from((metres as f32).min(f32::MAX))
+    metres([0, 1, 2].map(|axis| f64::from(from[axis]) - f64::from(to[axis])), units_per_metre.into())
+}
+
+/// The length of that way. NaN stays NaN.
+#[inline(always)]
+pub(super) fn metres([x, y, z]: [f64; 3], units_per_metre: f64) -> f64 {
+    let metres = ((x * x + y * y + z * z).sqrt() / units_per_metre) as f32;
+    f64::from(if metres > f32::MAX { f32::MAX } else { metres })
 }
 
 /// `None` if the two are one point, which gives no direction.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{ActionRule, Formula};
-use crate::expr::{Expr, Question, Scope, Site};
+use crate::expr::{Question, Scope, Site};
 use crate::value::limits::MAX_QUESTION_PARAMETERS;
 use crate::value::{
     BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
@@ -58,14 +58,13 @@ impl DomainInputs {
 /// The number of an `at`, and where that is.
 pub(crate) type Whereabouts = (u32, Vec3);
 
-/// What an action costs with `self` at one of the places. `own_position` is the key of `self`.
-pub(crate) fn cost_from(
-    cost: &Expr,
+/// The scope with `self` at one of the places. `own_position` is the key of `self`.
+pub(crate) fn moved(
+    scope: &impl Scope,
     (place, position): Whereabouts,
     own_position: Option<KeyId>,
-    scope: &impl Scope,
-) -> f64 {
-    cost.number(&Moved { scope, own_position, place, position })
+) -> impl Scope {
+    Moved { scope, own_position, place, position }
 }
 
 /// A scope in which `self` is elsewhere.

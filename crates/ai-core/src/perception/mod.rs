@@ -129,6 +129,11 @@ impl Perception {
         Self { rules, space, ..Self::default() }
     }
 
+    #[cold]
+    pub fn boxed(rules: &Arc<SenseRules>, space: Conventions) -> Box<Self> {
+        Box::new(Self::new(rules.clone(), space))
+    }
+
     #[inline]
     fn has_listeners(&self) -> bool {
         !self.by_agent.is_empty()
@@ -163,7 +168,7 @@ impl Perception {
     }
 
     /// `facing` has length one. Returns whether the pose changed.
-    #[inline]
+    #[inline(always)]
     pub fn set_pose(&mut self, id: EntityId, position: Vec3, facing: Vec3) -> bool {
         let slot = self.introduce(id);
         let entity = &self.entities.slots[slot];

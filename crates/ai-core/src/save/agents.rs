@@ -49,6 +49,7 @@ impl World {
             ),
             brain: save_brain(self.own_brain(slot)),
             rare: saved_rare_state.filter(|rare| *rare != Default::default()).map(Box::new),
+            narrowed: Added(self.narrowed_watch(slot)),
         }
     }
 
@@ -88,8 +89,8 @@ impl World {
         status.set(Status::THINKS_NEXT_STEP, self.schedule.next_step.contains(slot));
         let (program, watch) = (self.program(slot), self.agents.wake_states[slot as usize].watch);
         if watch != program.watch(agent.cursor, self.agents.block(slot)) {
-            let is_fresh = watch == program.always_watched;
-            status |= if is_fresh { Status::WATCHES_TRIGGERS_ONLY } else { Status::WATCHES_EVERYTHING };
+            status.set(Status::WATCHES_TRIGGERS_ONLY, watch == program.always_watched);
+            status.set(Status::WATCHES_EVERYTHING, watch == Mask::MAX);
         }
         status
     }
@@ -151,7 +152,12 @@ impl World {
             }
         }
         match self.restore_brain_state(slot, &saved.brain, now, matching)? {
-            Some(state) => self.take_up(slot, state, status),
+            Some(state) => {
+                self.take_up(slot, state, status);
+                if let Some(narrowed) = &saved.narrowed.0 {
+                    self.narrow_watch(slot, narrowed, matching)?;
+                }
+            }
             None if self.is_overridden_at(slot) => self.reinstate(slot),
             None => {
                 let (agent, entity) = (self.agents.id(slot), EntityId(saved.entity));

@@ -32,6 +32,7 @@ mod state;
 mod stopping;
 mod traps;
 mod values;
+mod watches;
 
 pub use checkpoint::Checkpoint;
 pub use encoder::SaveEncoder;

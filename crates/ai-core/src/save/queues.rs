@@ -12,7 +12,7 @@ impl World {
         let line = |wait| self.searches.lines[wait].slots().iter().copied().collect();
         Queues {
             turn: self.schedule.turn,
-            planning_turns: self.schedule.planning_turns,
+            planning_turns: self.schedule.work_turns,
             backlog: self.schedule.backlog as u32,
             untried_searches: line(Wait::FirstTry),
             long_searches: line(Wait::Place),
@@ -28,7 +28,7 @@ impl World {
     /// All that [`Self::queues`] gives, but for what searches have found.
     pub(super) fn hash_queues(&self, hasher: &mut StateHasher) {
         let (schedule, searches, unsent) = (&self.schedule, &self.searches, &self.queries.unsent);
-        hasher.encoded((schedule.turn, schedule.planning_turns, schedule.backlog as u32));
+        hasher.encoded((schedule.turn, schedule.work_turns, schedule.backlog as u32));
         hasher.encoded((searches.work_left, searches.starts_left, self.queries.keys_left));
         for wait in Wait::ALL {
             searches.lines[wait].slots().iter().for_each(|slot| _ = hasher.put((*slot).into(), wait as u64));
@@ -56,7 +56,7 @@ impl World {
 
     pub(super) fn restore_queues(&mut self, saved: &Queues, is_edited: bool) -> SaveResult<()> {
         (self.schedule.turn, self.schedule.backlog) = (saved.turn, saved.backlog as usize);
-        self.schedule.planning_turns = saved.planning_turns;
+        self.schedule.work_turns = saved.planning_turns;
         self.queries.unsent.extend(saved.unsent_queries.iter().map(|&(slot, count)| AskId { slot, count }));
         (self.queries.keys_left, self.searches.starts_left) =
             (saved.key_queries_left, saved.search_starts_left);

@@ -71,6 +71,7 @@ struct TeamGrids {
 crate::value::copy_fields!(TeamGrids: empty, grids, occupied, untidy, places);
 
 impl TeamGrids {
+    #[inline(never)]
     fn insert(&mut self, slot: u32, entity: &Entity) {
         if self.places.len() <= slot as usize {
             self.places.resize(slot as usize + 1, 0);
@@ -88,7 +89,7 @@ impl TeamGrids {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, slot: u32, entity: &Entity) {
         if let Some(grid) = &mut self.grids[usize::from(entity.team)]
             && grid.update(entity.entry(slot), &mut self.places)
@@ -128,17 +129,22 @@ impl Entities {
         self.by_id.get(&id.0).copied().filter(|&slot| is_known(&self.slots[slot]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find_or_add(&mut self, id: EntityId) -> u32 {
         let slot = match self.slots.get(self.likely_next) {
             Some(entity) if entity.id == id && entity.standing != Standing::Removed => self.likely_next,
-            _ => *self.by_id.entry(id.0).or_insert_with(|| self.slots.insert(Entity::new(id))),
+            _ => self.look_up_or_add(id),
         };
         self.likely_next = slot + 1;
         slot
     }
 
-    #[inline]
+    #[inline(never)]
+    fn look_up_or_add(&mut self, id: EntityId) -> u32 {
+        *self.by_id.entry(id.0).or_insert_with(|| self.slots.insert(Entity::new(id)))
+    }
+
+    #[inline(always)]
     pub fn set_pose(&mut self, slot: u32, position: Vec3, facing: Vec3) {
         let entity = &mut self.slots[slot];
         let was_posed = entity.is_posed;

@@ -44,40 +44,62 @@ impl Entry {
     }
 }
 
-/// How one axis of the ground plane is cut up.
+/// Numbers the cells along each axis, before the grid is wrapped round.
 #[derive(Clone, Copy, Debug)]
 struct Ruler {
+    /// Zero along the axis that is up.
+    cells_per_unit: Vec3A,
+}
+
+impl Ruler {
+    /// Adding this rounds to a whole number, and leaves it in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    const REACH: f32 = (1 << 22) as f32;
+
+    /// Never decreases as a coordinate grows, which is all that a search relies on.
+    #[inline(always)]
+    fn marks(self, position: Vec3) -> Vec3A {
+        let scaled = Vec3A::from(position) * self.cells_per_unit;
+        scaled.max(Vec3A::splat(-Self::REACH)).min(Vec3A::splat(Self::REACH)) + Self::ROUNDER
+    }
+}
+
+/// One axis of the ground plane.
+#[derive(Clone, Copy, Debug)]
+struct Side {
     axis: usize,
-    cells_per_unit: f32,
     /// A power of two.
     cells: usize,
 }
 
-impl Ruler {
-    /// Never decreases as the coordinate grows, which is all that a search relies on.
-    #[inline]
-    fn mark(self, coordinate: f32) -> i64 {
-        let scaled = coordinate * self.cells_per_unit;
-        i64::from(scaled as i32) - i64::from(scaled < 0.0)
+impl Side {
+    #[inline(always)]
+    fn mark(self, marks: Vec3A) -> usize {
+        marks.to_array()[self.axis].to_bits() as usize
     }
 
-    #[inline]
-    fn wrap(self, mark: i64) -> usize {
-        mark as usize & (self.cells - 1)
+    #[inline(always)]
+    fn wrap(self, mark: usize) -> usize {
+        mark & (self.cells - 1)
+    }
+
+    #[inline(always)]
+    fn count_between(self, low: Vec3A, high: Vec3A) -> usize {
+        (self.mark(high) + 1).saturating_sub(self.mark(low))
     }
 
     /// The first cell of that stretch, and how many it covers.
-    #[inline]
-    fn cells_between(self, low: Vec3, high: Vec3) -> (usize, usize) {
-        let (first, last) = (self.mark(low[self.axis]), self.mark(high[self.axis]));
-        (self.wrap(first), (last - first + 1).clamp(0, self.cells as i64) as usize)
+    #[inline(always)]
+    fn cells_between(self, low: Vec3A, high: Vec3A) -> (usize, usize) {
+        (self.wrap(self.mark(low)), self.count_between(low, high).min(self.cells))
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
-    columns: Ruler,
-    rows: Ruler,
+    ruler: Ruler,
+    columns: Side,
+    rows: Side,
     /// The sorted entries, some of them vacant, and then the strays.
     entries: Vec<Entry>,
     sorted: usize,
@@ -89,7 +111,7 @@ pub(super) struct Grid {
     spare: Vec<Entry>,
 }
 
-crate::value::copy_fields!(Grid: columns, rows, entries, sorted, starts, waste, vacant; except spare);
+crate::value::copy_fields!(Grid: ruler, columns, rows, entries, sorted, starts, waste, vacant; except spare);
 
 impl Grid {
     /// Up to this many strays are read faster than cells are looked up.
@@ -99,9 +121,13 @@ impl Grid {
 
     /// Cells are narrow along a row, since neighbours there are read in one run.
     pub fn new(up_axis: usize, usual_radius: f32) -> Self {
+        let [columns, rows] = [1, 2].map(|nth| Side { axis: (up_axis + nth) % 3, cells: 1 });
+        let mut cells_per_unit = Vec3A::ZERO;
+        (cells_per_unit[columns.axis], cells_per_unit[rows.axis]) = (4.0 / usual_radius, 1.0 / usual_radius);
         Self {
-            columns: Ruler { axis: (up_axis + 1) % 3, cells_per_unit: 4.0 / usual_radius, cells: 1 },
-            rows: Ruler { axis: (up_axis + 2) % 3, cells_per_unit: 1.0 / usual_radius, cells: 1 },
+            ruler: Ruler { cells_per_unit: cells_per_unit.min(Vec3A::MAX) },
+            columns,
+            rows,
             entries: Vec::new(),
             sorted: 0,
             starts: vec![0; 2],
@@ -111,17 +137,10 @@ impl Grid {
         }
     }
 
-    /// A cell before the grid is wrapped round. A member that leaves it strays, even for a place that wraps to the
-    /// same cell, or else a grid that was fitted to a huddle would stay that small when it parts.
-    #[inline]
-    fn marks(&self, position: Vec3) -> [i64; 2] {
-        [self.columns, self.rows].map(|ruler| ruler.mark(position[ruler.axis]))
-    }
-
     #[inline]
     fn cell(&self, position: Vec3) -> usize {
-        let [column, row] = self.marks(position);
-        self.rows.wrap(row) * self.columns.cells + self.columns.wrap(column)
+        let (marks, Self { columns, rows, .. }) = (self.ruler.marks(position), self);
+        rows.wrap(rows.mark(marks)) * columns.cells + columns.wrap(columns.mark(marks))
     }
 
     /// The corners of a box, stretched without end up and down. The grid cannot tell heights apart.
@@ -150,17 +169,25 @@ impl Grid {
         }
     }
 
-    /// Returns whether the member has become a stray.
-    #[inline]
+    /// Returns whether the member has become a stray. It does so even for a place that wraps to the same cell, or else a
+    /// grid that was fitted to a huddle would stay that small when it parts.
+    #[inline(always)]
     pub fn update(&mut self, entry: Entry, places: &mut [u32]) -> bool {
         let place = places[entry.slot() as usize] as usize;
-        if place >= self.sorted || self.marks(self.entries[place].position) == self.marks(entry.position) {
+        if place >= self.sorted
+            || self.ruler.marks(self.entries[place].position) == self.ruler.marks(entry.position)
+        {
             self.entries[place] = entry;
             return false;
         }
+        self.stray(entry, places);
+        true
+    }
+
+    #[inline(never)]
+    fn stray(&mut self, entry: Entry, places: &mut [u32]) {
         self.remove(entry.slot(), places);
         self.insert(entry, places);
-        true
     }
 
     /// Counts what one search wastes, and sorts once that pays. Returns whether a search was wasting nothing.
@@ -178,12 +205,12 @@ impl Grid {
     /// Visits ranges of the entries that include, once each, every member in the box from `low` to `high`.
     #[inline(always)]
     pub fn search(&self, low: Vec3, high: Vec3, mut visit: impl FnMut(&[Entry], Range<usize>)) {
-        let width = self.columns.cells;
+        let (width, low, high) = (self.columns.cells, self.ruler.marks(low), self.ruler.marks(high));
         let (first_column, columns) = self.columns.cells_between(low, high);
         let (first_row, rows) = self.rows.cells_between(low, high);
         let end_column = first_column + columns;
         for row in first_row..first_row + rows {
-            let starts = &self.starts[self.rows.wrap(row as i64) * width..];
+            let starts = &self.starts[self.rows.wrap(row) * width..];
             let run = |from: usize, to: usize| starts[from] as usize..starts[to] as usize;
             visit(&self.entries, run(first_column, end_column.min(width)));
             if end_column > width {
@@ -234,9 +261,9 @@ impl Grid {
         let (low, high) = self.spare.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), entry| {
             (low.min(entry.position), high.max(entry.position))
         });
-        for ruler in [&mut self.columns, &mut self.rows] {
-            let marks = ruler.mark(high[ruler.axis]) - ruler.mark(low[ruler.axis]) + 1;
-            ruler.cells = (marks.clamp(1, most_cells as i64) as usize).next_power_of_two();
+        let [low, high] = [low, high].map(|corner| self.ruler.marks(corner));
+        for side in [&mut self.columns, &mut self.rows] {
+            side.cells = side.count_between(low, high).clamp(1, most_cells).next_power_of_two();
         }
         while self.columns.cells.saturating_mul(self.rows.cells) > most_cells {
             let is_wide = self.columns.cells > self.rows.cells * 4 || self.rows.cells == 1;

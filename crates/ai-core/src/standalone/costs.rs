@@ -2,7 +2,7 @@
 
 use super::objective::Prepared;
 use super::situation::{Considering, Situation};
-use crate::model::{Candidates, DomainAction, Formula, Gate, cheaper, cost_from};
+use crate::model::{Candidates, DomainAction, Formula, Gate, cheaper, moved};
 use crate::value::EntityId;
 
 /// An action whose cost or gate depends on the situation.
@@ -53,7 +53,7 @@ pub(super) fn current(
         let scope = Considering { situation, action: Some((&varying.gate, candidate)) };
         match place.zip(position.flatten()) {
             _ if varying.closed_by(&scope).is_some() => f64::NAN,
-            Some(whereabouts) => cost_from(cost, whereabouts, own_position, &scope),
+            Some(whereabouts) => cost.number(&moved(&scope, whereabouts, own_position)),
             None => cost.number(&scope),
         }
     };

@@ -11,4 +11,4 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use scorer::{BATCH, Column, NO_LEADER, Scorer, Sheet, VETOED};
+pub(crate) use scorer::{BATCH, Column, NO_LEADER, Scorer, Sheet, VETOED, as_input};

@@ -7,9 +7,9 @@ use multiversion::multiversion;
 
 use super::contest::Contest;
 use super::curve::{CompiledCurve, InputRange};
-use super::math::each;
+use super::math::{each, only_if};
 use super::tally::{Mean, Tally, mean_of_tiny_factors};
-use crate::expr::Expr;
+use crate::expr::{CHUNK, Expr, Lanes};
 use crate::model::UtilitySet;
 
 /// The most agents that are scored at once.
@@ -164,6 +164,12 @@ impl Scorer {
         option.weigh(mean_of(&option.considerations, option.mean, input))
     }
 
+    /// As [`Self::score`] for a chunk of candidates, given each consideration's input as expressions compute it.
+    pub(crate) fn score_chunk(&self, option: usize, inputs: &[Lanes], simd: bool) -> [f32; CHUNK] {
+        let option = &self.options[option];
+        if simd { score_chunk_with_best_instructions(option, inputs) } else { option.score_chunk(inputs) }
+    }
+
     /// As [`Self::score`] if every input is known. Otherwise it is no less than the score can turn out to be.
     pub(crate) fn best_case(&self, option: usize, mut input: impl FnMut(usize) -> Option<f32>) -> f32 {
         let (own, mut tally, mut is_known) = (&self.options[option], Tally::new(), true);
@@ -278,7 +284,35 @@ fn score_with_best_instructions(scorer: &Scorer, sheet: &mut Sheet) {
     scorer.score_lanes(sheet);
 }
 
+#[multiversion(targets("x86_64+avx2"))]
+fn score_chunk_with_best_instructions(option: &ScoredOption, inputs: &[Lanes]) -> [f32; CHUNK] {
+    option.score_chunk(inputs)
+}
+
+/// A consideration's input, from the number that its expression gives: finite, or NaN for unset.
+#[inline(always)]
+pub(crate) fn as_input(number: f64) -> f32 {
+    only_if((number as f32).is_finite(), number as f32 + 0.0)
+}
+
 impl ScoredOption {
+    #[inline(always)]
+    fn score_chunk(&self, inputs: &[Lanes]) -> [f32; CHUNK] {
+        let mut tally = Tally::new();
+        for (Consideration { range, curve }, input) in self.considerations.iter().zip(inputs) {
+            tally.include(curve, &range.map(&each::<CHUNK>(|lane| as_input(input[lane]))));
+        }
+        let mean = tally.mean(self.mean);
+        let mut scores = each(|lane| self.weigh(mean[lane]));
+        if tally.has_any_underflowed() {
+            for lane in (0..CHUNK).filter(|&lane| tally.has_underflowed(lane)) {
+                scores[lane] =
+                    self.weigh(tiny_mean_of(&self.considerations, |nth| as_input(inputs[nth][lane])));
+            }
+        }
+        scores
+    }
+
     #[inline(always)]
     fn weigh(&self, mean: f32) -> f32 {
         let score = self.weight * mean;

@@ -37,7 +37,7 @@ pub(crate) fn decode_float(cell: Cell) -> f32 {
 }
 
 /// The value must be one that a key may hold. Cells beyond its width are zero.
-#[inline]
+#[inline(always)]
 pub(crate) fn encode(value: Value) -> [Cell; 3] {
     match value {
         Value::Unset => [UNSET; 3],
@@ -46,7 +46,7 @@ pub(crate) fn encode(value: Value) -> [Cell; 3] {
         Value::Float(value) => [encode_float(value), 0, 0],
         Value::Enum(index) => [index.wrapping_add(1), 0, 0],
         Value::Entity(EntityId(id)) => [1, id as u32, (id >> 32) as u32],
-        Value::Vec3(point) => point.to_array().map(encode_float),
+        Value::Vec3(Vec3 { x, y, z }) => [encode_float(x), encode_float(y), encode_float(z)],
     }
 }
 
@@ -62,7 +62,9 @@ pub(crate) fn decode(kind: ValueType, cells: &[Cell]) -> Value {
         (ValueType::Entity, [_, low, high, ..]) => {
             Value::Entity(EntityId(u64::from(*high) << 32 | u64::from(*low)))
         }
-        (ValueType::Vec3, [x, y, z, ..]) => Value::Vec3(Vec3::from_array([*x, *y, *z].map(decode_float))),
+        (ValueType::Vec3, [x, y, z, ..]) => {
+            Value::Vec3(Vec3::new(decode_float(*x), decode_float(*y), decode_float(*z)))
+        }
         _ => Value::Unset,
     }
 }

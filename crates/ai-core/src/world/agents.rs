@@ -23,10 +23,12 @@ pub(crate) struct Agents {
     pub vacant: Vec<u32>,
     /// Slots, hashed by their entity. Never iterated.
     by_entity: HashTable<u32>,
+    /// Hosts write poses in the same order each frame, so the slot after the last is tried before the table.
+    likely_next: u32,
 }
 
 crate::value::copy_fields! {
-    Agents: generations, wake_states, slots, entities, tiles, pages, vacant, by_entity
+    Agents: generations, wake_states, slots, entities, tiles, pages, vacant, by_entity; except likely_next
 }
 
 fn hash(entity: EntityId) -> u64 {
@@ -53,6 +55,16 @@ impl Agents {
     #[inline]
     pub(crate) fn with_entity(&self, entity: EntityId) -> Option<u32> {
         self.by_entity.find(hash(entity), |slot| self.entities[*slot as usize] == entity).copied()
+    }
+
+    /// As [`Self::with_entity`], for a pose.
+    #[inline(always)]
+    pub(super) fn next_with_entity(&mut self, entity: EntityId) -> Option<u32> {
+        let likely = self.likely_next as usize;
+        let is_likely = self.entities.get(likely) == Some(&entity) && self.generations[likely] % 2 == 1;
+        let slot = if is_likely { self.likely_next } else { self.with_entity(entity)? };
+        self.likely_next = slot + 1;
+        Some(slot)
     }
 
     pub(crate) fn id(&self, slot: u32) -> AgentId {

@@ -83,6 +83,7 @@ impl World {
                 row.store(key, &self.shared.defaults[place.cells()], layout);
             }
         }
+        self.schedule.announcements.exempt(slot);
         self.schedule.woken.insert(slot);
     }
 

@@ -36,7 +36,7 @@ impl From<GroupId> for Owner {
 }
 
 /// Who really holds a key, once its scope is known.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Holder {
     Agent(u32),
     Group(GroupId),
@@ -168,6 +168,7 @@ impl World {
             block: self.agents.block(slot),
             rare: agent.rare.as_deref(),
             shared: &self.shared,
+            group: self.shared.group_of(agent),
             thinker: None,
             asked: None,
         }

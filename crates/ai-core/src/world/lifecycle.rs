@@ -226,6 +226,7 @@ impl World {
         }
         self.release_hold(slot);
         self.enlist_watcher(slot);
+        self.schedule.announcements.exempt(slot);
         self.schedule.woken.insert(slot);
     }
 

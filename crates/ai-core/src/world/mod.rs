@@ -2,6 +2,7 @@
 
 mod agent_set;
 mod agents;
+mod announcements;
 mod arbitration;
 mod backlog;
 mod claims;
@@ -21,8 +22,8 @@ mod losing_claims;
 mod origin;
 mod plain_writes;
 mod poses;
-mod problem_rationing;
 pub(crate) mod queries;
+mod rationing;
 mod reports;
 mod schedule;
 pub(crate) mod searches;

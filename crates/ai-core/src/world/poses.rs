@@ -1,26 +1,32 @@
 //! Where the host's entities stand, and which way they face.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::{Input, World, WorldError};
-use crate::value::{EntityId, Value};
+use crate::value::{EntityId, Value, cell};
 
-/// The position, and the facing at length one.
-#[inline]
-fn checked_pose(entity: EntityId, position: Vec3, facing: Vec3) -> Result<(Vec3, Vec3), WorldError> {
+/// Whether the pose is right, with a facing whose square is in range. A few others are right too.
+#[inline(always)]
+fn is_usual(position: Vec3, facing: Vec3) -> bool {
+    Vec3A::from(position).is_finite() & (1e-20..1e20).contains(&facing.length_squared())
+}
+
+/// The facing at length one.
+#[inline(always)]
+fn checked_facing(entity: EntityId, position: Vec3, facing: Vec3) -> Result<Vec3, WorldError> {
+    if is_usual(position, facing) { Ok(facing.normalize()) } else { unusual_facing(entity, position, facing) }
+}
+
+#[cold]
+fn unusual_facing(entity: EntityId, position: Vec3, facing: Vec3) -> Result<Vec3, WorldError> {
     let refuse = |what: &str, expected, given| {
         WorldError::out_of_range(format!("the {what} of entity {}", entity.0), expected, given)
     };
     if !position.is_finite() {
         return Err(refuse("position", "finite", position));
     }
-    // The square of a very long or very short facing is out of range until it is scaled.
-    let is_moderate = (1e-20..1e20).contains(&facing.length_squared());
-    let scaled = if is_moderate { facing } else { facing / facing.abs().max_element() };
-    let unit =
-        scaled.try_normalize().ok_or_else(|| refuse("facing", "finite and longer than zero", facing))?;
-    // Adding zero turns -0 into 0, so that poses which compare equal are equal in every bit.
-    Ok((position + 0.0, unit + 0.0))
+    let scaled = facing / facing.abs().max_element();
+    scaled.try_normalize().ok_or_else(|| refuse("facing", "finite and longer than zero", facing))
 }
 
 impl World {
@@ -33,8 +39,13 @@ impl World {
         position: impl Into<Vec3>,
         facing: impl Into<Vec3>,
     ) -> Result<(), WorldError> {
-        let (entity, facing) = (entity.into(), facing.into());
-        let (position, unit) = checked_pose(entity, position.into(), facing)?;
+        self.store_pose(entity.into(), position.into(), facing.into())
+    }
+
+    #[inline(never)]
+    fn store_pose(&mut self, entity: EntityId, position: Vec3, facing: Vec3) -> Result<(), WorldError> {
+        // Adding zero turns -0 into 0, so that poses which compare equal are equal in every bit.
+        let (unit, position) = (checked_facing(entity, position, facing)? + 0.0, position + 0.0);
         let has_moved = self.perception_mut().set_pose(entity, position, unit);
         if self.write_own_position(entity, position.into()) || has_moved {
             self.journal.input(|| Input::SetPose { entity, position, facing });
@@ -49,7 +60,10 @@ impl World {
     ) -> Result<(), WorldError> {
         let mut poses = poses.into_iter();
         for (entity, position, facing) in poses.clone() {
-            checked_pose(entity.into(), position.into(), facing.into())?;
+            let (position, facing) = (position.into(), facing.into());
+            if !is_usual(position, facing) {
+                unusual_facing(entity.into(), position, facing)?;
+            }
         }
         poses.try_for_each(|(entity, position, facing)| self.set_pose(entity, position, facing))
     }
@@ -60,9 +74,10 @@ impl World {
     }
 
     /// Returns whether it was a change.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write_own_position(&mut self, entity: EntityId, position: Value) -> bool {
         let Some(key) = self.library.0.model.own_position else { return false };
-        self.agents.with_entity(entity).is_some_and(|slot| self.write_as(slot, key, position))
+        let Some(slot) = self.agents.next_with_entity(entity) else { return false };
+        self.write_own(slot, key, &cell::encode(position))
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::agent_set::{AgentSet, Tile};
+use super::announcements::Announcements;
 use super::timers::Timers;
 use crate::brain::{Agent, Flags};
 use crate::value::{KeyId, Micros, NEVER};
@@ -25,8 +26,11 @@ pub(crate) struct Schedule {
     pub turn: u32,
     /// How many agents the last step left waiting.
     pub backlog: usize,
-    /// Where the last step stopped serving those that may need plans: among readers, and among writers.
-    pub planning_turns: [u32; 2],
+    /// Where the last step stopped serving those that may have heavy thinking to do: among readers, and among writers.
+    pub work_turns: [u32; 2],
+    /// How much of that the pass in progress has done.
+    pub work_done: u64,
+    pub announcements: Announcements,
     /// Whether the call in progress is a step.
     pub is_stepping: bool,
     /// The agents of the round in progress.
@@ -45,8 +49,8 @@ pub(crate) struct Schedule {
 }
 
 crate::value::copy_fields! {
-    Schedule: woken, reported, next_step, next_round, timers, watchers, turn, backlog, planning_turns,
-    is_stepping, next_in_turn, is_in_round; except thinking, thinking_in_turn, fired, roused
+    Schedule: woken, reported, next_step, next_round, timers, watchers, turn, backlog, work_turns, announcements,
+    is_stepping, next_in_turn, is_in_round; except work_done, thinking, thinking_in_turn, fired, roused
 }
 
 impl Schedule {

@@ -10,7 +10,7 @@ use crate::model::{Sense, SenseMethod};
 use crate::perception::{BoundKeys, Perception, PerceptionView, ViewedKeys};
 use crate::space::Conventions;
 use crate::value::limits::MAX_FOCUS_POINTS;
-use crate::value::{AgentId, Candidate, EntityId, KeyId, Origin, SensesId, SightId, Value};
+use crate::value::{AgentId, Candidate, EntityId, KeyId, Origin, SensesId, SightId, Value, ValueType, cell};
 
 /// The most noises and hits between two steps.
 const MAX_STIMULI: usize = 1 << 20;
@@ -149,10 +149,10 @@ impl World {
     }
 
     /// A world that is never told of an entity has no perception at all.
-    #[inline]
+    #[inline(always)]
     pub(super) fn perception_mut(&mut self) -> &mut Perception {
         let (rules, space) = (&self.library.0.model.senses, self.space());
-        self.perception.get_or_insert_with(|| Box::new(Perception::new(rules.clone(), space)))
+        self.perception.get_or_insert_with(|| Perception::boxed(rules, space))
     }
 
     /// Lends out perception and the agents' keys together.
@@ -228,7 +228,10 @@ impl BoundKeys for AgentKeys<'_> {
 
     #[inline]
     fn write(&mut self, agent: u32, key: KeyId, value: Value) {
-        self.0.write(Holder::Agent(agent), key, value);
+        match self.0.library.0.layout.place(key).kind {
+            ValueType::Trigger => _ = self.0.write(Holder::Agent(agent), key, value),
+            _ => _ = self.0.write_own(agent, key, &cell::encode(value)),
+        }
     }
 
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]) {

@@ -61,7 +61,8 @@ pub struct Budget {
     /// How many searches it begins. The default is no cap.
     pub searches: u32,
     /// Units of search, shared by all agents. The default, 100,000, is two or three milliseconds. As much again
-    /// may go on posing problems, after which agents that can plan are left to think in the next step.
+    /// may go on posing problems, going through long lists of candidates, and the first thinks of a crowd. After that, the
+    /// agents that might do any of those are left to think in the next step.
     pub search_work: u64,
     /// The units after which one search gives up, over however many steps. The default is 2,000,000.
     pub work_per_search: u64,

@@ -143,22 +143,18 @@ impl World {
     /// Agents that only read what is shared think first, all from the same picture of it. Those that can
     /// write it follow one by one, each seeing the writes of those before: so only one takes the squad's grenade.
     fn run_round(&mut self, round: Round, previous_time: Micros) {
+        self.schedule.announcements.clear();
         let mut readers = std::mem::take(&mut self.schedule.thinking);
         let mut writers = std::mem::take(&mut self.schedule.thinking_in_turn);
         if self.library.0.writes_shared {
             let taken = readers.iter_mut().map(|tile| tile.extract(|slot| self.program(slot).writes_shared));
             writers.extend(taken.filter(|tile| tile.members != 0));
         }
-        self.ration_posing(round, 0, &mut readers, |world, tiles| {
-            world.think_together(round, previous_time, tiles)
-        });
+        self.ration(round, 0, &mut readers, |world, tiles| world.think_together(round, previous_time, tiles));
         self.schedule.is_in_round = true;
-        let is_everyone_served =
-            self.settings.budget.agents == u32::MAX && self.schedule.planning_turns[1] == 0;
+        let is_everyone_served = self.settings.budget.agents == u32::MAX && self.schedule.work_turns[1] == 0;
         self.schedule.next_in_turn = (round == Round::Step && is_everyone_served).then_some(0);
-        self.ration_posing(round, 1, &mut writers, |world, tiles| {
-            world.think_in_turn(round, previous_time, tiles)
-        });
+        self.ration(round, 1, &mut writers, |world, tiles| world.think_in_turn(round, previous_time, tiles));
         self.think_roused_before(u32::MAX, previous_time);
         (self.schedule.next_in_turn, self.schedule.is_in_round) = (None, false);
         let mut fired = std::mem::take(&mut self.schedule.fired);
@@ -193,7 +189,7 @@ impl World {
     /// they been awake. Then it is the turn of `slot`.
     fn think_roused_before(&mut self, slot: u32, previous_time: Micros) {
         while let Some(roused) = self.schedule.next_roused_before(slot) {
-            if self.program(roused).posing_work == 0 || self.may_pose_more() {
+            if self.may_think(roused) {
                 self.schedule.woken.remove(roused);
                 self.think_alone(roused, Round::Step, previous_time);
             }
@@ -234,6 +230,7 @@ impl World {
 
     /// Takes in all that one agent has put in the outbox.
     fn collect(&mut self, slot: u32) {
+        self.schedule.announcements.exempt(slot);
         self.collect_requests();
         let mut writes = std::mem::take(&mut self.outbox.shared_writes);
         for write in writes.drain(..) {
@@ -254,6 +251,7 @@ impl World {
     fn collect_requests(&mut self) {
         self.stats.agents_woken += std::mem::take(&mut self.outbox.thinks);
         self.stats.nodes_entered += std::mem::take(&mut self.outbox.nodes_entered);
+        self.schedule.work_done += std::mem::take(&mut self.outbox.candidates_rated);
         self.journal.events(&mut self.outbox.events);
         let mut requests = std::mem::take(&mut self.outbox.requests);
         for (slot, request) in requests.drain(..) {
@@ -263,7 +261,7 @@ impl World {
                 Request::WatchWorld => self.enlist_watcher(slot),
                 Request::Search => {
                     self.searches.join(slot);
-                    self.searches.posed += self.posing_work(slot);
+                    self.schedule.work_done += self.posing_work(slot);
                 }
                 Request::Questions => self.queries.enqueue_questions(slot, &mut self.agents[slot]),
                 Request::Release => self.requests.releasing.push(slot),

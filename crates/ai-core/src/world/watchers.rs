@@ -1,10 +1,15 @@
 //! Tells agents that a key, a cooldown or a slot which they watch has changed, or that a trigger has fired.
 
+use std::ops::Range;
+
 use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
 use crate::brain::{Arena, Bucket, BucketPart, Compiled, Firing, Recipient, SHARED_COOLDOWNS, slot_key};
 use crate::value::{CooldownId, KeyId, Micros, ValueType};
+
+/// So few are told sooner than it can be looked up whether they have been.
+const FEW_WATCHERS: usize = 8;
 
 /// What a change is to one agent.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +47,7 @@ impl World {
     /// Wakes those of the holder's agents that are watching the key; for a trigger, fires it for them.
     pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
         let place = self.library.0.layout.place(key);
-        self.tell_watchers(holder, key, |library, agents, slot| {
+        self.announce(holder, key, |library, agents, slot| {
             let (wake_state, mut row) = agents.keys_mut(slot, library);
             let reader = row.program.readers.get(key);
             let is_watching = reader.is_some_and(|reader| reader.key_bit & wake_state.watch != 0);
@@ -67,7 +72,7 @@ impl World {
         let holder = self.holder_for(slot, self.library.0.model.cooldowns[id.index()].scope);
         let stored = &mut self.board_mut(holder).cooldowns[id.index()];
         *stored = ends.max(*stored);
-        self.tell_watchers(holder, SHARED_COOLDOWNS, |library, agents, slot| {
+        self.announce(holder, SHARED_COOLDOWNS, |library, agents, slot| {
             let wake_state = agents.wake_states[slot as usize];
             let program = library.program(wake_state.brain);
             // It may still be listed for an earlier brain, which a restored world would not know.
@@ -116,6 +121,43 @@ impl World {
             }
             Interest::of(is_watching)
         });
+    }
+
+    /// As [`Self::tell_watchers`], for news that means the same each time.
+    #[inline(always)]
+    fn announce(
+        &mut self,
+        holder: Holder,
+        key: KeyId,
+        mut tell: impl FnMut(&Compiled, &mut Agents, u32) -> Interest,
+    ) {
+        let Some(places) = self.yet_to_hear(holder, key) else {
+            return self.tell_watchers(holder, key, tell);
+        };
+        for place in places {
+            let slot = self.schedule.announcements.exempt[place];
+            let is_concerned = match holder {
+                Holder::Group(id) => self.group_at(slot) == Some(id),
+                Holder::Agent(_) | Holder::World => {
+                    self.schedule.watchers.get(&key).is_some_and(|it| it.contains(slot))
+                }
+            };
+            if is_concerned && tell(&self.library.0, &mut self.agents, slot) == Interest::Now {
+                self.schedule.rouse(slot, self.program(slot).writes_shared);
+            }
+        }
+    }
+
+    /// Where the agents are among the exempt, unless it is as quick to tell all who watch.
+    fn yet_to_hear(&mut self, holder: Holder, key: KeyId) -> Option<Range<usize>> {
+        let crowd = match holder {
+            Holder::Agent(_) => 1,
+            Holder::Group(id) => self.shared.groups.get(&id)?.members.len(),
+            Holder::World => self.agents.len(),
+        };
+        (crowd > FEW_WATCHERS)
+            .then(|| self.schedule.announcements.make(holder, key))?
+            .filter(|it| it.len() < crowd)
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ use super::{Bucket, Claimed, Parting};
 use crate::model::SlotRules;
 use crate::value::{ByParts, CopyState, EntityId, KeyScope, Micros, Origin, SlotId};
 
+const FEW_PLACES: usize = 4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Hold {
     pub claimed: Claimed,
@@ -40,6 +42,7 @@ impl Hold {
         matches!(self.phase, HoldPhase::Held | HoldPhase::Lingering(_))
     }
 
+    #[inline(always)]
     fn is_of(&self, claimed: Claimed, holder: EntityId) -> bool {
         self.holder == holder && self.claimed == claimed && self.is_live()
     }
@@ -118,27 +121,42 @@ impl ClaimTable {
         claimed.bucket(self.reach(claimed))
     }
 
+    #[inline]
     pub(crate) fn holds_in(&self, bucket: Bucket) -> &[Hold] {
         self.buckets.get(&bucket).map_or(&[], Vec::as_slice)
     }
 
     /// The holds on that thing, or for a point those within its slot's radius.
+    #[inline(always)]
     pub(crate) fn around(&self, claimed: Claimed) -> impl Iterator<Item = &Hold> {
         let reach = self.reach(claimed);
-        let near = claimed.buckets_near(reach).flat_map(|bucket| self.holds_in(bucket));
-        near.filter(move |hold| claimed.competes_with(hold.claimed, reach))
+        let (mut buckets, mut holds) = (claimed.buckets_near(reach), [].iter());
+        std::iter::from_fn(move || {
+            loop {
+                match holds.find(|hold: &&Hold| claimed.competes_with(hold.claimed, reach)) {
+                    None => holds = self.holds_in(buckets.next()?).iter(),
+                    hold => return hold,
+                }
+            }
+        })
     }
 
     /// Those of them that take a place from the entity.
+    #[inline(always)]
     pub(crate) fn obstacles(&self, claimed: Claimed, entity: EntityId) -> impl Iterator<Item = &Hold> {
-        self.around(claimed).filter(move |hold| match hold.phase {
+        self.around(claimed).filter(move |hold| self.obstructs(hold, entity))
+    }
+
+    #[inline(always)]
+    fn obstructs(&self, hold: &Hold, entity: EntityId) -> bool {
+        match hold.phase {
             HoldPhase::Held | HoldPhase::Lingering(_) => {
                 hold.holder != entity
                     && !(hold.is_hosts && self.find(hold.claimed, hold.holder, false).is_some())
             }
             HoldPhase::Resting(_) => true,
             HoldPhase::Vacated => false,
-        })
+        }
     }
 
     /// The live hold that the host, or the entity's brain, has on it.
@@ -154,14 +172,23 @@ impl ClaimTable {
         capacity: usize,
         now: Micros,
     ) -> Availability {
-        let near = claimed.buckets_near(self.reach(claimed)).map(|bucket| self.holds_in(bucket).len());
-        if near.sum::<usize>() < capacity || self.around(claimed).any(|hold| hold.is_of(claimed, entity)) {
+        // A thing with many places is seldom full, and has as many holds to go through.
+        let is_roomy = || {
+            claimed.buckets_near(self.reach(claimed)).map(|it| self.holds_in(it).len()).sum::<usize>()
+                < capacity
+        };
+        if capacity > FEW_PLACES && is_roomy() {
             return Availability::Free;
         }
         let (mut taken, mut all) = (0, 0);
-        for hold in self.obstacles(claimed, entity) {
-            taken += usize::from(!matches!(hold.phase, HoldPhase::Resting(until) if until <= now));
-            all += 1;
+        for hold in self.around(claimed) {
+            if hold.is_of(claimed, entity) {
+                return Availability::Free;
+            }
+            if self.obstructs(hold, entity) {
+                taken += usize::from(!matches!(hold.phase, HoldPhase::Resting(until) if until <= now));
+                all += 1;
+            }
         }
         match (all < capacity, taken < capacity) {
             (true, _) => Availability::Free,

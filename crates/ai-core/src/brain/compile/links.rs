@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::Compiler;
-use crate::brain::fast::link_fast_paths;
+use crate::brain::fast::{can_score_ahead, link_fast_paths};
 use crate::brain::program::{
-    Aborts, After, Alarm, Answer, Columns, Condition, Cursor, Duties, FollowedKey, Guard, Links, Mask, Mode,
-    NO_OP, OnEntry, Op, OpIndex, Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store, slot_key,
+    Aborts, After, Alarm, Answer, Columns, Condition, Cursor, Duties, FollowedKey, Guard, Layout, Links,
+    Mask, Mode, NO_OP, OnEntry, Op, OpIndex, Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store,
+    slot_key,
 };
 use crate::expr::Expr;
-use crate::value::{KeyScope, ValueType};
+use crate::value::{KeyId, KeyScope, ValueType};
 
 const MOST_FETCHED_KEYS: usize = 8;
 
@@ -21,11 +22,14 @@ impl Compiler<'_> {
         self.note_claims_and_questions();
         self.link_ancestors(reads);
         self.place_last_slots();
-        let Self { mut program, watches, layout, fast_paths, .. } = self;
+        let Self { mut program, watches, model, layout, fast_paths, .. } = self;
         link_entries(&mut program, fast_paths);
-        let used = watches.keys().into_iter().chain(program.written.iter().copied());
-        program.columns = Columns::new(layout, used, watches.far_words());
+        let (far_words, narrowable) = (watches.far_words(), watches.narrowable() & !program.always_watched);
         program.readers = watches.finish();
+        program.columns = Columns::new(layout, &program.readers, &program.written, far_words);
+        if is_worth_narrowing(&program, model.own_position, layout) {
+            program.narrowable = narrowable;
+        }
         if fast_paths {
             link_fast_paths(&mut program, layout);
         }
@@ -157,6 +161,13 @@ impl Compiler<'_> {
         let are_distinct = || slots.marks.is_sorted_by(|one, next| (one.0, one.1) < (next.0, next.1));
         debug_assert!(are_distinct(), "two slots mean the same");
     }
+}
+
+/// Thinks that take upkeep are dear, and `self` changes in every frame. But a batch may stand in for a whole think of a plain brain.
+fn is_worth_narrowing(program: &Program, own_position: Option<KeyId>, layout: &Layout) -> bool {
+    let reads_self = own_position.and_then(|key| program.readers.get(key)).is_some_and(|it| it.key_bit != 0);
+    program.needs_upkeep
+        || reads_self && !program.ops.iter().any(|op| can_score_ahead(program, layout, op.index))
 }
 
 fn link_entries(program: &mut Program, fast_paths: bool) {

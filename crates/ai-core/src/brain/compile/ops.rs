@@ -171,7 +171,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub(crate) fn quick_test(&mut self, condition: &Expr) -> Option<QuickTest> {
-        self.watches.quick(condition).filter(|_| self.fast_paths).map(Into::into)
+        self.watches
+            .quick(condition)
+            .map(|test| if self.fast_paths { test.into() } else { QuickTest::Unused })
     }
 
     pub(crate) fn assignments(&mut self, assignments: &[Assignment]) -> Box<[Assignment]> {

@@ -1,6 +1,7 @@
 //! Gives out the bits by which a brain watches its keys, as its expressions are met.
 
 use std::collections::BTreeMap;
+use std::ops::BitOr;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -63,6 +64,16 @@ impl<'a> WatchPlan<'a> {
 
     pub(crate) fn far_words(&self) -> u32 {
         self.bits.saturating_sub(1) / u32::BITS
+    }
+
+    /// The bits that stand for nothing but slots, and keys that a think reads as it finds them.
+    pub(crate) fn narrowable(&self) -> Mask {
+        let (mut read, mut others) = (0, self.cooldown_bit | self.own_holder_bit);
+        for (key, reader) in &self.readers {
+            *if self.layout.place(*key).asked.is_some() { &mut others } else { &mut read } |= reader.key_bit;
+            others = reader.far.iter().fold(others, |others, far| others | far.watch);
+        }
+        self.slot_bits.values().fold(read, BitOr::bitor) & !self.alarms.values().fold(others, BitOr::bitor)
     }
 
     pub(crate) fn finish(self) -> KeyWatches {

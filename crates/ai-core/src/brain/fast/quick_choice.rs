@@ -52,6 +52,7 @@ impl QuickChoice {
                 QuickTest::Near(test) if wide.is_empty() && ordinal + 1 < WORD => near.push(test),
                 QuickTest::Near(test) => wide.push(test.into()),
                 QuickTest::Far(test) => wide.push(*test),
+                QuickTest::Unused => return None,
             }
         }
         let entries = children.iter().zip(&conditions).map(|(child, gate)| child + u32::from(gate.is_some()));
@@ -84,7 +85,7 @@ impl QuickChoice {
     fn first_wide_ready(&self, thinker: &mut Thinker, among: Range<u32>) -> Option<u32> {
         let (bits, far_words, near) =
             (thinker.wake_state.bits, thinker.row.far_words(), self.near.len() as u32);
-        thinker.has_used_state.set(thinker.has_used_state.get() | !far_words.is_empty());
+        thinker.has_used_state.set(thinker.has_used_state.get() | (thinker.program.columns.far_words > 0));
         let tests = &self.wide[(among.start - near) as usize..(among.end - near) as usize];
         let ready =
             tests.iter().position(|test| test.holds(bits, far_words)).map(|nth| among.start + nth as u32);

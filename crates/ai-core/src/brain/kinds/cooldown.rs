@@ -32,7 +32,7 @@ impl Thinker<'_> {
         };
         let (scope, rare) =
             (self.frame.library.model.cooldowns[id.index()].scope, self.agent.rare.as_deref());
-        let Some(board) = self.frame.shared.board(scope, rare.and_then(|rare| rare.group)) else {
+        let Some(board) = self.frame.shared.board(scope, self.group) else {
             return rare.and_then(|rare| rare.cooldowns.get(id.index()).copied()).unwrap_or(0);
         };
         let written = self.out.shared_writes.iter().filter_map(|write| match write {
@@ -57,7 +57,7 @@ impl Thinker<'_> {
             };
         };
         let (declared, rare) = (&self.frame.library.model.cooldowns, self.agent.rare());
-        if self.frame.shared.board(declared[id.index()].scope, rare.group).is_some() {
+        if self.frame.shared.board(declared[id.index()].scope, self.group).is_some() {
             self.out.shared_writes.push(SharedWrite::Cooldown(id, self.frame.time + length));
         } else {
             rare.cooldowns.resize(declared.len(), 0);

@@ -1,11 +1,11 @@
 //! Where one brain's agents keep the keys that it uses.
 
-use super::{KeyTable, Layout};
+use super::{KeyTable, KeyWatches, Layout, Mask};
 use crate::value::{KeyId, KeyScope, ValueType, cell};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {
-    /// How many of an agent's cells come before it.
+    /// Its number among the columns of one cell, or among the others.
     pub offset: u32,
     pub kind: ValueType,
     /// As its [`Place`](super::Place) says.
@@ -13,31 +13,53 @@ pub(crate) struct Column {
     /// Only the agent's own row ever holds it, and reading it asks for nothing.
     pub is_own: bool,
     pub width: u8,
+    /// The high half of its reader's `key_bit`.
+    whole_key: u32,
 }
 
-/// An agent's cells: the far words of its bits, and then a column for each key.
+impl Column {
+    #[inline(always)]
+    pub(crate) fn key_bit(self) -> Mask {
+        Mask::from(self.whole_key) << u32::BITS
+    }
+}
+
+/// A column for each key, after one for each far word of the bits.
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
     pub by_key: KeyTable<Column>,
     pub far_words: u32,
-    /// Cells for each agent.
-    pub width: u32,
+    /// How many columns have one cell, and how many have more.
+    pub singles: u32,
+    pub triples: u32,
 }
 
 impl Columns {
-    /// `used` may have repeats, and keys that no agent's row holds.
-    pub(crate) fn new(layout: &Layout, used: impl Iterator<Item = KeyId>, far_words: u32) -> Self {
-        let mut keys: Vec<_> = used.chain(layout.universal.iter().copied()).collect();
+    pub(crate) fn new(layout: &Layout, readers: &KeyWatches, written: &[KeyId], far_words: u32) -> Self {
+        let read = readers.iter().map(|(key, _)| key);
+        let mut keys: Vec<_> = read.chain(written.iter().chain(&layout.universal).copied()).collect();
         keys.retain(|key| layout.place(*key).is_in_agents_row());
         keys.sort_unstable();
         keys.dedup();
-        let mut width = far_words;
+        let (mut singles, mut triples) = (far_words, 0);
         let columns = keys.into_iter().map(|key| {
-            let (place, offset) = (layout.place(key), width);
+            let place = layout.place(key);
             let (kind, is_own) = (place.kind, place.row == KeyScope::Agent && place.asked.is_none());
-            width += cell::width(kind) as u32;
-            (key, Column { offset, kind, is_plain: place.is_plain, is_own, width: cell::width(kind) as u8 })
+            let count = if cell::width(kind) == 1 { &mut singles } else { &mut triples };
+            let offset = std::mem::replace(count, *count + 1);
+            let whole_key = readers.get(key).map_or(0, |reader| (reader.key_bit >> u32::BITS) as u32);
+            (
+                key,
+                Column {
+                    offset,
+                    whole_key,
+                    kind,
+                    is_plain: place.is_plain,
+                    is_own,
+                    width: cell::width(kind) as u8,
+                },
+            )
         });
-        Self { by_key: KeyTable::new(columns.collect()), far_words, width }
+        Self { by_key: KeyTable::new(columns.collect()), far_words, singles, triples }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Condition {
 pub(crate) enum QuickTest {
     Near(BitsTest),
     Far(Box<WideTest>),
+    /// Without fast paths: the expression is evaluated, though the bits alone say when that matters.
+    Unused,
 }
 
 impl From<WideTest> for QuickTest {

@@ -86,6 +86,8 @@ pub(crate) struct Program {
     pub followed: Vec<FollowedKey>,
     /// Watched wherever the cursors are.
     pub always_watched: Mask,
+    /// What an agent need not watch after a think that did not come to it.
+    pub narrowable: Mask,
     /// The world-scoped keys and triggers that it reads, and the union of their bits.
     pub world_keys: Vec<(KeyId, Mask)>,
     pub world_watch: Mask,

@@ -15,13 +15,15 @@ pub(crate) const TILE: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyTile {
-    /// As many columns as its widest brain has had. Agents of different brains have different keys in them.
+    /// As many columns as the widest of its agents' brains has had. Agents of different brains have different keys in them.
     pub cells: Vec<Cell>,
+    /// The same, for keys of more than one cell.
+    pub triples: Vec<[Cell; 3]>,
     /// In the order of their keys. An agent's place in one means nothing while its brain has a column for that key.
     spare: Vec<SpareColumn>,
 }
 
-crate::value::copy_fields!(KeyTile: cells, spare);
+crate::value::copy_fields!(KeyTile: cells, triples, spare);
 
 #[derive(Clone, Debug)]
 struct SpareColumn {
@@ -56,11 +58,14 @@ impl KeyTile {
 
     #[inline]
     fn widen(&mut self, program: &Program) {
-        let length = program.columns.width as usize * TILE;
-        if self.cells.len() < length {
-            self.cells.reserve_exact(length - self.cells.len());
-            self.cells.resize(length, cell::UNSET);
+        fn lengthen<T: Copy + Default>(columns: &mut Vec<T>, count: u32) {
+            if let Some(more @ 1..) = (count as usize * TILE).checked_sub(columns.len()) {
+                columns.reserve_exact(more);
+                columns.resize(columns.len() + more, T::default());
+            }
         }
+        lengthen(&mut self.cells, program.columns.singles);
+        lengthen(&mut self.triples, program.columns.triples);
     }
 }
 
@@ -82,21 +87,24 @@ impl<'a, Tile: Deref<Target = KeyTile>> Row<'a, Tile> {
     }
 
     #[inline(always)]
-    fn range(&self, offset: u32, width: usize) -> Range<usize> {
-        let first = offset as usize * TILE + self.lane * width;
-        first..first + width
+    fn index(&self, column: Column) -> usize {
+        column.offset as usize * TILE + self.lane
     }
 
     /// The cells of a column of its brain's.
     #[inline(always)]
     pub(crate) fn at(&self, column: Column) -> &[Cell] {
-        &self.tile.cells[self.range(column.offset, column.width.into())]
+        match column.width {
+            1 => std::slice::from_ref(&self.tile.cells[self.index(column)]),
+            2 => &self.tile.triples[self.index(column)][..2],
+            _ => &self.tile.triples[self.index(column)],
+        }
     }
 
     /// The cell of a plain one.
     #[inline(always)]
     pub(crate) fn plain(&self, column: Column) -> Cell {
-        self.tile.cells[self.range(column.offset, 1).start]
+        self.tile.cells[self.index(column)]
     }
 
     /// A key's cells. There are none for a list, and a world key has its default.
@@ -123,10 +131,10 @@ impl<'a, Tile: Deref<Target = KeyTile>> Row<'a, Tile> {
         own.map(|column| (column.key, &column.cells[column.range(self.lane)]))
     }
 
-    /// The words of its bits after the first.
+    /// The words of its bits after the first, a tile apart.
     #[inline(always)]
     pub(crate) fn far_words(&self) -> &[u32] {
-        &self.tile.cells[self.range(0, self.program.columns.far_words as usize)]
+        self.tile.cells.get(self.lane..).unwrap_or_default()
     }
 
     #[inline(always)]
@@ -164,8 +172,12 @@ impl<'a> RowMut<'a> {
 
     #[inline(always)]
     pub(crate) fn at_mut(&mut self, column: Column) -> &mut [Cell] {
-        let range = self.range(column.offset, column.width.into());
-        &mut self.tile.cells[range]
+        let index = self.index(column);
+        match column.width {
+            1 => std::slice::from_mut(&mut self.tile.cells[index]),
+            2 => &mut self.tile.triples[index][..2],
+            _ => &mut self.tile.triples[index],
+        }
     }
 
     /// Replaces as many of a key's cells as are given, and returns whether that was a change. The bits are left as they are.
@@ -209,14 +221,14 @@ impl<'a> RowMut<'a> {
 
     #[inline(always)]
     pub(crate) fn far_words_mut(&mut self) -> &mut [u32] {
-        let range = self.range(0, self.program.columns.far_words as usize);
-        &mut self.tile.cells[range]
+        self.tile.cells.get_mut(self.lane..).unwrap_or_default()
     }
 
     /// Works out all its bits from its keys, and returns the first word.
     pub(crate) fn renew_bits(&mut self, layout: &Layout) -> u32 {
         let mut bits = 0;
-        self.far_words_mut().fill(0);
+        let far_words = self.program.columns.far_words as usize;
+        self.far_words_mut().iter_mut().step_by(TILE).take(far_words).for_each(|word| *word = 0);
         for (key, reader) in self.program.readers.iter().filter(|(_, reader)| reader.has_tests()) {
             let cell = self.get(key, layout)[0];
             reader.update(&mut bits, || self.far_words_mut(), cell);

@@ -49,10 +49,12 @@ impl Stored for bool {
 impl Stored for Cursor {
     const SIZE: usize = 9;
 
+    #[inline(always)]
     fn read(bytes: &[u8]) -> Self {
         Self { op: u32::read(bytes), detail: u32::read(&bytes[4..]), mode: Mode::from_byte(bytes[8]) }
     }
 
+    #[inline(always)]
     fn write(self, bytes: &mut [u8]) {
         self.op.write(bytes);
         self.detail.write(&mut bytes[4..]);
@@ -60,22 +62,37 @@ impl Stored for Cursor {
     }
 }
 
-const VALUE_TYPES: [ValueType; 6] =
-    [ValueType::Bool, ValueType::Int, ValueType::Float, ValueType::Enum, ValueType::Entity, ValueType::Vec3];
-
+/// Three cells, and then a byte for the type.
 impl Stored for Value {
     const SIZE: usize = 13;
 
+    #[inline]
     fn read(bytes: &[u8]) -> Self {
-        let cells = [0, 4, 8].map(|offset| u32::read(&bytes[offset..]));
-        VALUE_TYPES.get(usize::from(bytes[12])).map_or(Self::Unset, |kind| cell::decode(*kind, &cells))
+        let cells = [u32::read(bytes), u32::read(&bytes[4..]), u32::read(&bytes[8..])];
+        match bytes[12] {
+            0 => cell::decode(ValueType::Bool, &cells),
+            1 => cell::decode(ValueType::Int, &cells),
+            2 => cell::decode(ValueType::Float, &cells),
+            3 => cell::decode(ValueType::Enum, &cells),
+            4 => cell::decode(ValueType::Entity, &cells),
+            _ => cell::decode(ValueType::Vec3, &cells),
+        }
     }
 
+    #[inline]
     fn write(self, bytes: &mut [u8]) {
-        for (cell, bytes) in cell::encode(self).into_iter().zip(bytes.chunks_exact_mut(4)) {
-            cell.write(bytes);
-        }
-        bytes[12] = VALUE_TYPES.iter().position(|kind| self.kind() == Some(*kind)).unwrap_or(0) as u8;
+        bytes[12] = match self {
+            Self::Unset | Self::Bool(_) => 0,
+            Self::Int(_) => 1,
+            Self::Float(_) => 2,
+            Self::Enum(_) => 3,
+            Self::Entity(_) => 4,
+            Self::Vec3(_) => 5,
+        };
+        let [first, second, third] = cell::encode(self);
+        first.write(bytes);
+        second.write(&mut bytes[4..]);
+        third.write(&mut bytes[8..]);
     }
 }
 

@@ -67,7 +67,8 @@ impl Variable {
     #[inline(always)]
     pub(crate) fn find<'l>(&self, list: &'l [Candidate], block: &[u8]) -> Option<&'l Candidate> {
         let (entity, hinted) = (self.entity.get(block), list.get(self.hint.get(block) as usize));
-        hinted.into_iter().chain(list).find(|candidate| candidate.entity.0 == entity)
+        let is_it = |candidate: &&Candidate| candidate.entity.0 == entity;
+        hinted.filter(is_it).or_else(|| list.iter().find(is_it))
     }
 }
 
@@ -117,7 +118,8 @@ impl Stored for Candidate {
 
     fn write(self, bytes: &mut [u8]) {
         self.entity.0.write(bytes);
-        let numbers = self.position.to_array().into_iter().chain(self.fields);
-        numbers.zip(bytes[8..].chunks_exact_mut(4)).for_each(|(number, bytes)| number.to_bits().write(bytes));
+        let (position, fields) = bytes[8..Self::SIZE].as_chunks_mut().0.split_at_mut(3);
+        position.copy_from_slice(&self.position.to_array().map(f32::to_le_bytes));
+        fields.copy_from_slice(&self.fields.map(f32::to_le_bytes));
     }
 }

@@ -6,7 +6,7 @@
 //!
 //! The first 32 bits are in the agent's wake state. The rest are *far*: they lie in its row, and a few share each bit of a mask.
 
-use super::KeyTable;
+use super::{KeyTable, TILE};
 use crate::value::KeyId;
 use crate::value::cell::Cell;
 
@@ -55,7 +55,8 @@ impl WideTest {
     #[inline(always)]
     pub(crate) fn holds(&self, bits: u32, far_words: &[u32]) -> bool {
         let part_holds = |(word, test): &(u32, BitsTest)| {
-            far_words.get(word.wrapping_sub(1) as usize).unwrap_or(&bits) & test.mask == test.wanted
+            far_words.get((*word as usize).wrapping_sub(1).wrapping_mul(TILE)).unwrap_or(&bits) & test.mask
+                == test.wanted
         };
         (part_holds(&self.first) && self.more.iter().all(part_holds)) != self.negated
     }
@@ -165,7 +166,7 @@ impl KeyWatch {
     fn update_more(&self, bits: &mut u32, far_words: &mut [u32], cell: Cell) -> Mask {
         *bits = self.more.iter().fold(*bits, |bits, key_test| key_test.update(bits, cell));
         self.far.iter().fold(0, |changes, FarTest { test, word, watch }| {
-            let word = &mut far_words[*word as usize - 1];
+            let word = &mut far_words[(*word as usize - 1) * TILE];
             let before = std::mem::replace(word, test.update(*word, cell));
             changes | watch & Mask::from(before != *word).wrapping_neg()
         })

@@ -78,16 +78,19 @@ impl Agent {
         self.wake_at as u32 ^ self.block
     }
 
+    #[inline(always)]
     pub(crate) fn rare(&mut self) -> &mut RareState {
-        self.rare.get_or_insert_default()
+        self.rare.get_or_insert_with(new_box)
     }
 
+    #[inline(always)]
     pub(crate) fn extended(&self) -> Option<&ExtendedState> {
         self.rare.as_ref()?.extended.as_deref()
     }
 
+    #[inline(always)]
     pub(crate) fn extended_mut(&mut self) -> &mut ExtendedState {
-        self.rare().extended.get_or_insert_default()
+        self.rare().extended.get_or_insert_with(new_box)
     }
 
     #[inline(always)]
@@ -131,6 +134,12 @@ impl Agent {
         let rare = self.rare();
         (rare.frozen_at, rare.lag) = (world_time, world_time - own_time);
     }
+}
+
+#[cold]
+#[inline(never)]
+fn new_box<T: Default>() -> Box<T> {
+    Box::default()
 }
 
 /// State that most agents never need.

@@ -4,15 +4,13 @@ use std::cell::Cell as Noted;
 
 use glam::Vec3;
 
-use super::{Arguments, ExtendedState, RareState, Shared, SharedWrite, Thinker};
-use crate::brain::program::{Column, Layout, Mask, Program, RowRef};
+use super::{Arguments, Board, ExtendedState, RareState, Shared, SharedWrite, Thinker};
+use crate::brain::program::{Column, Layout, Mask, Place, Program, RowRef};
 use crate::brain::{Arena, Claimed, Target};
 use crate::expr::{Question, Scope, Site};
 use crate::model::{Assignment, ListView};
 use crate::value::cell;
-use crate::value::{
-    Candidate, EntityId, KeyId, KeyScope, LetId, Micros, Origin, SlotId, Value, ValueType, VariableId,
-};
+use crate::value::{Candidate, EntityId, KeyId, LetId, Micros, Origin, SlotId, Value, ValueType, VariableId};
 
 pub(crate) struct Blackboard<'a> {
     pub layout: &'a Layout,
@@ -21,6 +19,7 @@ pub(crate) struct Blackboard<'a> {
     pub block: &'a [u8],
     pub rare: Option<&'a RareState>,
     pub shared: &'a Shared,
+    pub group: Option<&'a Board>,
     /// On the agent's own clock.
     pub now: Micros,
     /// The think in progress, which sees its own shared writes and notes the questions that it reads.
@@ -30,29 +29,34 @@ pub(crate) struct Blackboard<'a> {
 }
 
 impl<'a> Blackboard<'a> {
+    #[inline]
     pub(crate) fn candidates(&self, key: KeyId) -> &'a [Candidate] {
-        let place = self.layout.place(key);
-        let board = self.shared.board(place.row, self.rare.and_then(|rare| rare.group));
+        let place = self.consult_key(key);
+        let board = self.shared.board(place.row, self.group);
         let lists = board.map(|board| &board.lists).or(self.rare.map(|rare| &rare.lists));
         lists.and_then(|lists| lists.get(place.offset as usize)).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn whole_list(&self, key: KeyId) -> ListView<'a> {
-        let place = self.layout.place(key);
-        let board = self.shared.board(place.row, self.rare.and_then(|rare| rare.group));
-        let (lists, details) = match board {
-            Some(board) => (&board.lists[..], &board.details[..]),
-            None => self.rare.map_or((&[][..], &[][..]), RareState::own_lists),
-        };
-        ListView::among(lists, details, place.offset as usize)
+        let place = self.consult_key(key);
+        list_at(place, self.shared.board(place.row, self.group), self.rare)
+    }
+
+    /// Where a key is, for one who is about to read it.
+    #[inline(always)]
+    pub(super) fn consult_key(&self, key: KeyId) -> Place {
+        if self.program.narrowable != 0 {
+            self.consult(self.program.readers.get(key).map_or(0, |reader| reader.key_bit));
+        }
+        self.layout.place(key)
     }
 
     fn any_value(&self, key: KeyId) -> Value {
-        let place = self.layout.place(key);
+        let place = self.consult_key(key);
         if let (Some(number), Some(asked)) = (place.asked, self.asked) {
             asked.set(asked.get() | 1 << number);
         }
-        let Some(board) = self.shared.board(place.row, self.rare.and_then(|rare| rare.group)) else {
+        let Some(board) = self.shared.board(place.row, self.group) else {
             return cell::decode(place.kind, self.row.get(key, self.layout));
         };
         let written =
@@ -71,11 +75,28 @@ impl<'a> Blackboard<'a> {
     }
 }
 
+/// The list on that board, or else the agent's own.
+#[inline(always)]
+pub(super) fn list_at<'a>(
+    place: Place,
+    board: Option<&'a Board>,
+    rare: Option<&'a RareState>,
+) -> ListView<'a> {
+    let (lists, details) = match board {
+        Some(board) => (&board.lists[..], &board.details[..]),
+        None => rare.map_or((&[][..], &[][..]), RareState::own_lists),
+    };
+    ListView::among(lists, details, place.offset as usize)
+}
+
 impl Scope for Blackboard<'_> {
     #[inline]
     fn value(&self, key: KeyId) -> Value {
         match self.program.columns.by_key.glance(key) {
-            Some(column) if column.is_own => cell::decode(column.kind, self.row.at(column)),
+            Some(column) if column.is_own => {
+                self.consult(column.key_bit());
+                cell::decode(column.kind, self.row.at(column))
+            }
             _ => self.any_value(key),
         }
     }
@@ -85,6 +106,7 @@ impl Scope for Blackboard<'_> {
         match self.program.columns.by_key.glance(key) {
             // An unset cell decodes as NaN.
             Some(column @ Column { kind: ValueType::Float, is_plain: true, .. }) => {
+                self.consult(column.key_bit());
                 f64::from(cell::decode_float(self.row.plain(column)))
             }
             _ => self.value(key).to_number(),
@@ -150,6 +172,7 @@ impl Scope for Blackboard<'_> {
     }
 
     fn holder(&self, slot: SlotId, of: EntityId) -> Option<EntityId> {
+        self.consult(self.program.slot_watch(slot));
         let (own, group) = (self.own_entity(), self.rare.and_then(|rare| rare.group));
         let arena = Arena::of(self.shared.claims.scope(slot), group, own.unwrap_or_default());
         let mut holds = self.shared.claims.around(Claimed { slot, arena, target: Target::Entity(of) });
@@ -166,6 +189,7 @@ impl Scope for Blackboard<'_> {
 }
 
 impl Thinker<'_> {
+    #[inline(always)]
     pub(crate) fn blackboard(&self) -> Blackboard<'_> {
         Blackboard {
             layout: &self.frame.library.layout,
@@ -174,6 +198,7 @@ impl Thinker<'_> {
             block: self.block(),
             rare: self.agent.rare.as_deref(),
             shared: self.frame.shared,
+            group: self.group,
             now: self.now,
             thinker: Some(self),
             asked: Some(&self.asked_just_now),
@@ -205,11 +230,10 @@ impl Thinker<'_> {
     }
 
     pub(crate) fn write(&mut self, key: KeyId, value: Value) {
-        let place = self.frame.library.layout.place(key);
-        let group = self.agent.rare.as_ref().and_then(|rare| rare.group);
+        let place = self.blackboard().consult_key(key);
         let changed = if place.kind == ValueType::Trigger {
             (value == Value::Bool(true)).then(|| self.write_shared(key, value))
-        } else if place.row == KeyScope::World || (place.row == KeyScope::Group && group.is_some()) {
+        } else if self.frame.shared.board(place.row, self.group).is_some() {
             (self.blackboard().value(key) != value).then(|| self.write_shared(key, value))
         } else {
             self.row.write(key, &cell::encode(value), &mut self.wake_state.bits, &self.frame.library.layout)

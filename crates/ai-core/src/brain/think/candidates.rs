@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Thinker;
+use super::{Blackboard, Thinker, list_at};
 use crate::brain::program::{ListStanding, Mode, OpIndex, Variable};
 use crate::model::Candidates;
 use crate::value::{EntityId, Value, VariableId};
@@ -13,7 +13,35 @@ pub(crate) type CandidateRef = (EntityId, u32);
 /// Failures are remembered for twice as many candidates as a list holds, and this many more.
 const SPARE_FAILURES: usize = 16;
 
+/// A list of no more candidates than this takes no longer than the rest of a think, and counts as no work.
+const FEW_CANDIDATES: usize = 32;
+
+impl Blackboard<'_> {
+    fn candidate_count(&self, variable: &Variable) -> usize {
+        match &variable.source {
+            Candidates::List(list) => self.candidates(*list).len(),
+            Candidates::Points(points) => points.offsets.len(),
+        }
+    }
+
+    /// The work of going once through the candidates of each `for_each`.
+    pub(crate) fn work_of_candidates(&self) -> u64 {
+        self.program.variables.iter().map(|variable| work_of(self.candidate_count(variable))).sum()
+    }
+}
+
+fn work_of(candidates: usize) -> u64 {
+    if candidates > FEW_CANDIDATES { candidates as u64 } else { 0 }
+}
+
 impl Thinker<'_> {
+    /// Before going through the variable's candidates. Returns how many there are.
+    pub(crate) fn count_as_work(&mut self, variable: VariableId) -> usize {
+        let count = self.blackboard().candidate_count(&self.program.variables[variable.index()]);
+        self.out.candidates_rated += work_of(count);
+        count
+    }
+
     pub(crate) fn bound_to(&self, variable: Option<VariableId>) -> Option<CandidateRef> {
         let variable = &self.program.variables[variable?.index()];
         Some((EntityId(self.get(variable.entity)), self.get(variable.hint)))
@@ -62,6 +90,22 @@ impl Thinker<'_> {
             }
         };
         Some(Some((entity, place)))
+    }
+
+    /// Where the candidate is now, given where it may be.
+    pub(crate) fn find_candidate(
+        &self,
+        variable: Option<VariableId>,
+        (entity, hint): CandidateRef,
+    ) -> Option<CandidateRef> {
+        let place = match &self.program.variables[variable?.index()].source {
+            _ if self.nth_candidate(variable, hint) == Some(Some((entity, hint))) => hint,
+            Candidates::List(list) => self.blackboard().whole_list(*list).place_of(entity)? as u32,
+            Candidates::Points(points) => {
+                u32::try_from(entity.0).ok().filter(|it| (*it as usize) < points.offsets.len())?
+            }
+        };
+        Some((entity, place))
     }
 
     /// Whether the variable stands for a generated point whose centre or radius is unset.
@@ -141,15 +185,16 @@ impl Thinker<'_> {
     fn note_if_listed(&mut self, id: VariableId) -> bool {
         let variable = &self.program.variables[id.index()];
         let Some((last_known, key)) = variable.last_known.zip(variable.list()) else { return false };
-        let list = self.blackboard().whole_list(key);
+        let layout_place = self.blackboard().consult_key(key);
+        let list = list_at(
+            layout_place,
+            self.frame.shared.board(layout_place.row, self.group),
+            self.agent.rare.as_deref(),
+        );
         let Some(place) = variable.place_in(list, self.block()) else { return false };
-        let (candidate, width) = (list.candidates[place], list.row(place).len());
-        self.set_quietly(last_known.candidate, candidate);
-        for detail in 0..width {
-            self.set_quietly(
-                last_known.details.at(detail),
-                self.blackboard().whole_list(key).row(place)[detail],
-            );
+        last_known.candidate.set(self.block, list.candidates[place]);
+        for (number, detail) in list.row(place).iter().enumerate() {
+            last_known.details.at(number).set(self.block, *detail);
         }
         self.set_quietly(last_known.standing, ListStanding::Listed);
         true

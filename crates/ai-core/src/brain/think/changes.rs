@@ -1,6 +1,6 @@
 //! `since`: notes when keys change, and wakes the agent when the time since then comes to matter.
 
-use super::{Blackboard, Thinker};
+use super::{Blackboard, Notes, Thinker};
 use crate::brain::program::{FollowedKey, Mask, Stopwatch};
 use crate::expr::{NEVER_CHANGED, Scope};
 use crate::value::{KeyId, LONGEST, Micros, ValueType, seconds};
@@ -31,26 +31,32 @@ impl Thinker<'_> {
     pub(crate) fn note_changes(&mut self) {
         let (program, layout) = (self.program, &self.frame.library.layout);
         for followed in &program.followed {
-            let board = self.blackboard();
-            let (value, has_changed) = (board.value(followed.key), board.has_changed(followed));
-            if has_changed {
-                self.start_stopwatch(followed.changed);
+            let (value, has_looked) = (self.blackboard().value(followed.key), self.get(followed.has_looked));
+            if value != self.get(followed.seen) {
+                self.set_quietly(followed.seen, value);
+                if has_looked {
+                    self.start_stopwatch(followed.changed);
+                }
             }
-            self.set_quietly(followed.seen, value);
-            self.set_quietly(followed.has_looked, layout.place(followed.key).kind != ValueType::Trigger);
+            if !has_looked {
+                self.set_quietly(followed.has_looked, layout.place(followed.key).kind != ValueType::Trigger);
+            }
         }
     }
 
     /// As a think ends, after which the agent will `watch` that.
     #[inline(never)]
     pub(super) fn set_alarms(&mut self, watch: Mask) {
-        self.note_changes();
+        if self.notes.intersects(Notes::WROTE | Notes::FIRINGS) {
+            self.note_changes();
+        }
         for followed in &self.program.followed {
             let Some(changed) = followed.changed.started_at(self.block()) else { continue };
+            let since = f64::from(seconds(self.now.saturating_sub(changed)) as f32);
             for alarm in followed.alarms.iter().filter(|alarm| alarm.bit & watch != 0) {
                 let board = Blackboard { asked: None, ..self.blackboard() };
                 let threshold = alarm.threshold.as_ref().map(|threshold| threshold.number(&board));
-                if threshold.is_none_or(|threshold| f64::from(board.since(followed.key)) <= threshold) {
+                if threshold.is_none_or(|threshold| since <= threshold) {
                     self.wake_by(self.later(0).max(changed + threshold.map_or(0, just_before)));
                 }
             }

@@ -32,6 +32,7 @@ impl Thinker<'_> {
 
     pub(crate) fn availability(&self, claimed: Claimed) -> Availability {
         let (table, entity) = (&self.frame.shared.claims, self.entity());
+        self.consult(self.program.slot_watch(claimed.slot));
         let Some(own) = self.agent.extended().filter(|own| !own.has_stake_in(claimed)) else {
             return Availability::Free;
         };
@@ -93,8 +94,9 @@ impl Thinker<'_> {
         }
         let Some(claimed) = refused else { return };
         let table = &frame.shared.claims;
-        let unmarked = table.obstacles(claimed, entity).filter(|hold| !hold.is_wanted);
-        self.out.envied.extend(unmarked.map(|hold| (table.bucket_of(hold.claimed), hold.holder)));
+        for hold in table.obstacles(claimed, entity).filter(|hold| !hold.is_wanted) {
+            self.out.envied.insert((table.bucket_of(hold.claimed), hold.holder));
+        }
         self.notes |= Notes::COOLING | Notes::REFUSED;
     }
 
@@ -298,7 +300,10 @@ impl Thinker<'_> {
     pub(super) fn end_claiming(&mut self, parked: Option<Phase>) {
         let is_awaiting = self.notes.intersects(Notes::ASKING | Notes::SEARCHING);
         let has_looked = self.notes.contains(Notes::WATCHING) && !is_awaiting;
-        if parked.is_none() && !self.agent.flags.contains(Flags::HELD) {
+        let nodes = &self.extended().nodes;
+        let has_any =
+            !nodes.refusals.is_empty() || nodes.stakes.iter().any(|it| it.standing == Standing::Reserved);
+        if has_any && parked.is_none() && !self.agent.flags.contains(Flags::HELD) {
             let own = self.extended();
             let mut refusals = std::mem::take(&mut own.nodes.refusals);
             let is_turn = |op| !has_looked && refusals.iter().any(|refusal| refusal.op == op);

@@ -1,33 +1,35 @@
 //! Tests conditions, and records their answers.
 
 use super::{Flow, Parked, Reason, Thinker, Witness};
-use crate::brain::program::{Answer, ConditionIndex, OpIndex, QuickTest, WideTest};
+use crate::brain::program::{Answer, ConditionIndex, OpIndex, QuickTest};
+use crate::expr::Expr;
 
 impl Thinker<'_> {
     #[inline(always)]
     pub(crate) fn test(&mut self, index: ConditionIndex) -> Flow<bool> {
         let condition = &self.program.conditions[index as usize];
-        let holds = match &condition.quick {
-            Some(test) => self.bits_pass(test),
-            None => self.truth(&condition.formula.expr)?,
-        };
+        let holds = self.holds_now(&condition.formula.expr, condition.quick.as_ref())?;
         let Answer { word, bit } = condition.answer;
         self.record_answers(word, bit, u32::from(holds).wrapping_neg());
         Ok(holds)
     }
 
     #[inline(always)]
-    pub(crate) fn bits_pass(&self, test: &QuickTest) -> bool {
-        match test {
-            QuickTest::Near(test) => test.holds(self.wake_state.bits),
-            QuickTest::Far(test) => self.far_bits_pass(test),
+    pub(crate) fn holds_now(&mut self, condition: &Expr, quick: Option<&QuickTest>) -> Flow<bool> {
+        match quick {
+            Some(QuickTest::Near(test)) => Ok(test.holds(self.wake_state.bits)),
+            None => self.truth(condition),
+            Some(other) => self.holds_otherwise(condition, other),
         }
     }
 
     #[inline(never)]
-    fn far_bits_pass(&self, test: &WideTest) -> bool {
+    fn holds_otherwise(&mut self, condition: &Expr, quick: &QuickTest) -> Flow<bool> {
+        let QuickTest::Far(test) = quick else {
+            return self.consulting(0, |thinker| thinker.truth(condition));
+        };
         self.has_used_state.set(true);
-        test.holds(self.wake_state.bits, self.row.far_words())
+        Ok(test.holds(self.wake_state.bits, self.row.far_words()))
     }
 
     /// A missing condition holds.

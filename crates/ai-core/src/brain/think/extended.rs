@@ -69,6 +69,7 @@ impl ExtendedState {
 
 impl Thinker<'_> {
     /// For a brain that [is extended](crate::brain::Program::is_extended).
+    #[inline(always)]
     pub(crate) fn extended(&mut self) -> &mut ExtendedState {
         self.agent.extended_mut()
     }

@@ -21,6 +21,7 @@ mod events;
 mod extended;
 mod failures;
 mod leaving;
+mod narrowing;
 mod outbox;
 mod outlook;
 mod pace;

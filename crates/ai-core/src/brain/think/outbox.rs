@@ -7,7 +7,8 @@ use indexmap::IndexSet;
 
 use super::{Commands, Event, QuestionReads};
 use crate::brain::Bucket;
-use crate::brain::kinds::Contender;
+use crate::brain::kinds::Ranking;
+use crate::expr::FlatWorkspace;
 use crate::model::OwnedList;
 use crate::planner::Problem;
 use crate::value::{AgentId, CooldownId, EntityId, KeyId, Micros, Value};
@@ -24,6 +25,8 @@ pub(crate) struct Outbox {
     pub envied: IndexSet<(Bucket, EntityId), FixedState>,
     pub thinks: u64,
     pub nodes_entered: u64,
+    /// How many candidates of long lists have been scored or costed.
+    pub candidates_rated: u64,
     pub scratch: Scratch,
 }
 
@@ -34,6 +37,7 @@ impl Outbox {
         self.events.append(&mut other.events);
         self.requests.append(&mut other.requests);
         self.envied.append(&mut other.envied);
+        self.candidates_rated += std::mem::take(&mut other.candidates_rated);
         self.thinks += std::mem::take(&mut other.thinks);
         self.nodes_entered += std::mem::take(&mut other.nodes_entered);
     }
@@ -72,12 +76,13 @@ pub(crate) enum SharedWrite {
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
     pub values: Vec<Value>,
-    pub contenders: Vec<Contender>,
+    pub flat: FlatWorkspace,
     pub goals: Vec<(f64, u64, u32)>,
     pub problem: Problem,
     pub entities: Vec<EntityId>,
-    /// For the sets that are being looked into, one inside another.
-    pub spare_contenders: Vec<Vec<Contender>>,
+    /// For the sets that are deciding or being looked into, one inside another.
+    #[expect(clippy::vec_box, reason = "each is lent out whole")]
+    pub rankings: Vec<Box<Ranking>>,
     /// The values that a look has displaced from the names of a `let`.
     pub displaced: Vec<Value>,
     /// The random stream, as it was before a set that has claims last picked.

@@ -43,11 +43,15 @@ pub(crate) enum Reason<'a> {
 
 /// Hears the reasons that a look comes across. If the look ends in a node that is not ready, the last one is why.
 pub(crate) trait Witness: Clone {
+    const LISTENS: bool = true;
+
     fn note(&mut self, thinker: &Thinker, op: OpIndex, reason: Reason<'_>);
 }
 
 /// A step has no use for reasons.
 impl Witness for () {
+    const LISTENS: bool = false;
+
     #[inline(always)]
     fn note(&mut self, _: &Thinker, _: OpIndex, _: Reason<'_>) {}
 }

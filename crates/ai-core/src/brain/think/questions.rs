@@ -86,6 +86,11 @@ impl Thinker<'_> {
         self.out.scratch.questions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn question_reads_mut(&mut self) -> &mut QuestionReads {
+        self.out.scratch.questions.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline(always)]
     fn answers(&mut self) -> &mut Answers {
         &mut self.extended().answers
     }
@@ -167,7 +172,7 @@ impl Thinker<'_> {
     /// As a think begins: notes which answers the active nodes read, and drops those that can serve nobody.
     pub(crate) fn review_answers(&mut self) {
         // What was read outside a think is not asked.
-        self.question_reads().clear();
+        self.question_reads_mut().clear();
         if self.answers().asked.is_empty() {
             return;
         }
@@ -182,18 +187,21 @@ impl Thinker<'_> {
                 asked.is_in_use = true;
             }
         }
-        asked.retain(|_, it| {
-            it.is_in_use || it.is_trusted || it.open.is_some() || self.now < self.stale_at(it)
-        });
+        let serves =
+            |it: &Asked| it.is_in_use || it.is_trusted || it.open.is_some() || self.now < self.stale_at(it);
+        if !asked.values().all(serves) {
+            asked.retain(|_, it| serves(it));
+        }
         self.answers().asked = asked;
     }
 
     /// As a think ends.
     pub(super) fn ask_questions(&mut self) {
-        if self.program.question_reads.is_empty() {
+        let is_idle = self.question_reads_mut().questions.is_empty() && !self.answers().is_inquiring;
+        if is_idle || self.program.question_reads.is_empty() {
             return;
         }
-        let mut reads = std::mem::take(&mut *self.question_reads());
+        let mut reads = std::mem::take(self.question_reads_mut());
         let is_waiting = reads.questions.iter().any(|read| !read.is_served);
         reads.questions.drain(..).for_each(|read| self.follow_up(read));
         if is_waiting {
@@ -205,7 +213,7 @@ impl Thinker<'_> {
             self.request(Request::Questions);
         }
         reads.clear();
-        *self.question_reads() = reads;
+        *self.question_reads_mut() = reads;
     }
 
     fn follow_up(&mut self, QuestionRead { topic, key, arguments, is_served }: QuestionRead) {

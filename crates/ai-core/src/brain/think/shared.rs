@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Agent;
 use crate::brain::{ClaimTable, Compiled};
 use crate::value::cell::Cell;
 use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin, Value};
@@ -65,11 +66,23 @@ impl Shared {
         Self { world, groups, claims, up_axis, units_per_metre, origin, defaults, dropped_groups: None }
     }
 
+    /// That of the agent's group.
+    #[inline(always)]
+    pub(crate) fn group_of(&self, agent: &Agent) -> Option<&Board> {
+        self.group(agent.rare.as_ref()?.group?)
+    }
+
+    #[inline(never)]
+    fn group(&self, id: GroupId) -> Option<&Board> {
+        self.groups.get(&id).map(|group| &group.board)
+    }
+
     /// Where a member of `group` finds something of that scope, unless it has its own.
-    pub(crate) fn board(&self, scope: KeyScope, group: Option<GroupId>) -> Option<&Board> {
+    #[inline(always)]
+    pub(crate) fn board<'a>(&'a self, scope: KeyScope, group: Option<&'a Board>) -> Option<&'a Board> {
         match scope {
             KeyScope::Agent => None,
-            KeyScope::Group => self.groups.get(&group?).map(|group| &group.board),
+            KeyScope::Group => group,
             KeyScope::World => Some(&self.world),
         }
     }

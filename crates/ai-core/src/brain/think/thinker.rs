@@ -3,7 +3,7 @@
 use std::cell::Cell as Noted;
 
 use super::{
-    Activity, Agent, AgentParts, DEBUG, Event, Flags, Outbox, Phase, Request, Setbacks, Shared, Trap,
+    Activity, Agent, AgentParts, Board, DEBUG, Event, Flags, Outbox, Phase, Request, Setbacks, Shared, Trap,
     WakeState,
 };
 use crate::brain::Compiled;
@@ -99,6 +99,7 @@ pub(crate) struct Thinker<'a> {
     /// Kinds reach it through [`Self::get`] and [`Self::set`].
     pub(super) block: &'a mut [u8],
     pub setbacks: &'a mut Setbacks,
+    pub group: Option<&'a Board>,
     pub out: &'a mut Outbox,
     /// Scores worked out before the think, which hold until it writes a key.
     pub scored: Option<Scored<'a>>,
@@ -117,6 +118,8 @@ pub(crate) struct Thinker<'a> {
     /// The asked keys read by the expression in progress, and by those before it.
     pub(crate) asked_just_now: Noted<u64>,
     pub(crate) asked: u64,
+    /// The changes that could have altered what it has read, beyond its bits.
+    pub(super) consulted: Noted<Mask>,
     /// Whether the think has depended on more than the cursor and the bits, or done more than a shortcut can.
     pub(crate) has_used_state: Noted<bool>,
 }
@@ -130,6 +133,7 @@ impl<'a> Thinker<'a> {
             program: row.program,
             id,
             now: agent.now(frame.time),
+            group: frame.shared.group_of(agent),
             agent,
             wake_state,
             row,
@@ -145,6 +149,7 @@ impl<'a> Thinker<'a> {
             seeing: 0,
             asked_just_now: Noted::new(0),
             asked: 0,
+            consulted: Noted::new(0),
             has_used_state: Noted::new(false),
         }
     }
@@ -224,6 +229,8 @@ impl<'a> Thinker<'a> {
         } else if self.agent.flags.contains(Flags::PARKED) {
             self.agent.flags -= Flags::PARKED;
             self.rearm_traps();
+        } else if self.program.narrowable & watch != 0 {
+            watch &= !self.changes_to_ignore();
         }
         if watch & !std::mem::replace(&mut self.wake_state.watch, watch) & self.program.world_watch != 0 {
             self.request(Request::WatchWorld);

@@ -37,10 +37,16 @@ impl Thinker<'_> {
     pub(crate) fn fire_timers(&mut self) {
         let now = self.now;
         self.revise_setbacks(|_| {});
-        let deadlines = self.program.slots.deadlines.iter().map(|deadline| self.get(*deadline));
-        let setbacks = self.setbacks.iter(self.agent.setbacks);
-        let left_out = setbacks.flat_map(|each| [each.left_out_until, each.demoted_until]);
-        self.agent.wake_at = deadlines.chain(left_out).filter(|time| *time > now).min().unwrap_or(NEVER);
+        // A time that has passed wraps round to the far future.
+        let until = |time: Micros| time.wrapping_sub(now + 1);
+        let mut wait = until(NEVER);
+        for deadline in &self.program.slots.deadlines {
+            wait = wait.min(until(self.get(*deadline)));
+        }
+        for setback in self.setbacks.iter(self.agent.setbacks) {
+            wait = wait.min(until(setback.left_out_until)).min(until(setback.demoted_until));
+        }
+        self.agent.wake_at = now + 1 + wait;
         if self.agent.rare.is_some() {
             self.expire_slow_stops();
             self.expire_asks();

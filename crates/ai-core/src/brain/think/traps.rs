@@ -40,7 +40,8 @@ impl Thinker<'_> {
         if !DEBUG || self.agent.rare.as_ref().is_some_and(|rare| rare.trapped_at == Some(node)) {
             return Ok(());
         }
-        // A trap's condition must not ask for a key.
+        // A trap's condition must not ask for a key, or have the agent watch one.
+        let consulted = self.consulted.get();
         let board = Blackboard { asked: None, ..self.blackboard() };
         let is_caught = self.frame.traps.iter().any(|trap| {
             trap.brain == self.wake_state.brain
@@ -48,6 +49,7 @@ impl Thinker<'_> {
                 && trap.agent.is_none_or(|agent| agent == self.id)
                 && trap.condition.as_ref().is_none_or(|condition| condition.expr.truth(&board))
         });
+        self.consulted.set(consulted);
         if !is_caught {
             return Ok(());
         }

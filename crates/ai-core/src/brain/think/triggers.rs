@@ -152,8 +152,13 @@ impl Thinker<'_> {
         let mut write = |firing: &Firing, seen| {
             self.row.write(firing.trigger, &[seen], &mut self.wake_state.bits, &self.frame.library.layout);
         };
-        firings.iter().for_each(|firing| write(firing, cell::FALSE));
-        firings.iter().filter(|it| is_shown(it.recipient)).for_each(|firing| write(firing, cell::TRUE));
+        for (place, firing) in firings.iter().enumerate() {
+            let of_its_trigger = |other: &&Firing| other.trigger == firing.trigger;
+            if firings[..place].iter().find(of_its_trigger).is_none() {
+                let is_seen = firings[place..].iter().filter(of_its_trigger).any(|it| is_shown(it.recipient));
+                write(firing, if is_seen { cell::TRUE } else { cell::FALSE });
+            }
+        }
         self.agent.rare().firings = firings;
     }
 

@@ -20,6 +20,14 @@ pub(in crate::save) struct Agent {
     pub board: Board,
     pub brain: Brain,
     pub rare: Option<Box<RareState>>,
+    pub narrowed: Added<Option<Narrowed>>,
+}
+
+/// Of the keys and slots that an agent's cursors watch and it might ignore, those that it does not.
+#[derive(Debug, Encode, Decode)]
+pub(in crate::save) struct Narrowed {
+    pub keys: Vec<u32>,
+    pub slots: Vec<String>,
 }
 
 bitflags::bitflags! {
@@ -31,7 +39,7 @@ bitflags::bitflags! {
         const PARKED = 1 << 3;
         const IDLE = 1 << 4;
         const EXCUSED = 1 << 5;
-        /// With neither of these two, it watches what its cursors do.
+        /// With neither of these two, it watches what its cursors do, unless that is [`Narrowed`].
         const WATCHES_EVERYTHING = 1 << 6;
         const WATCHES_TRIGGERS_ONLY = 1 << 7;
         const PAUSED = 1 << 8;

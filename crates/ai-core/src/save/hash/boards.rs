@@ -18,12 +18,13 @@ impl Reader<'_> {
 
     #[inline(always)]
     pub(super) fn agents_keys(self, hasher: &mut StateHasher, slot: u32, brain: &BrainCodes) {
-        let (cells, lane) = (&self.world.agents.tile(slot).cells[..], slot % TILE as u32);
-        for cell in &brain.cells {
-            hasher.add(term(
-                (cells[(cell.first + lane * cell.stride) as usize] ^ cell.default).into(),
-                cell.code,
-            ));
+        let (tile, lane) = (self.world.agents.tile(slot), slot % TILE as u32);
+        for (cells, lane, codes) in
+            [(&tile.cells[..], lane, &brain.cells), (tile.triples.as_flattened(), 3 * lane, &brain.triples)]
+        {
+            for cell in codes {
+                hasher.add(term((cells[(cell.first + lane) as usize] ^ cell.default).into(), cell.code));
+            }
         }
         let row = self.world.agents.row(slot, self.library);
         brain.enums.iter().for_each(|key| self.key(hasher, *key, row.get(*key, &self.library.layout)));

@@ -53,8 +53,6 @@ pub(crate) struct Searches {
     recent: RecentAnswers,
     pub work_left: u64,
     pub starts_left: u32,
-    /// The work of posing problems, in the round in progress.
-    pub posed: u64,
     /// The searches that ended in this round, while the journal is on.
     ended: Vec<EndedSearch>,
     /// The rounds to come, in a world that takes its plans from its inputs.

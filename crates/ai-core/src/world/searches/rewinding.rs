@@ -56,7 +56,6 @@ impl World {
             running,
             work_left,
             starts_left,
-            posed,
             spare: _,
             speculative: _,
             recent: _,
@@ -65,7 +64,7 @@ impl World {
         } = &source.searches;
         let (own, library) = (&mut self.searches, &*self.library.0);
         own.lines.copy_state(lines);
-        (own.work_left, own.starts_left, own.posed) = (*work_left, *starts_left, *posed);
+        (own.work_left, own.starts_left) = (*work_left, *starts_left);
         own.recent.is_kept = true;
 
         let is_same = |own: &Running, original: &Running| {

@@ -119,6 +119,7 @@ impl BatchGroup {
             block: range.block(slot),
             rare: range.agents[range.index(slot)].rare.as_deref(),
             shared: frame.shared,
+            group: frame.shared.group_of(&range.agents[range.index(slot)]),
             thinker: None,
             asked: None,
         };

@@ -9,7 +9,7 @@ use crate::brain::kinds::UtilityOp;
 use crate::brain::program::{Layout, Mode, OpIndex, Program};
 use crate::brain::think::{AgentRange, Flags, Frame};
 use crate::expr::{Expr, Scope};
-use crate::utility::{BATCH, NO_LEADER, Sheet};
+use crate::utility::{BATCH, NO_LEADER, Sheet, as_input};
 use crate::value::{BrainId, KeyScope, ValueType, lowest_bits};
 
 /// One agent's scores for one set.
@@ -70,7 +70,7 @@ pub(crate) fn can_score_ahead(program: &Program, layout: &Layout, index: OpIndex
 
 /// A consideration's input: finite, or NaN for unset.
 pub(crate) fn consideration_input(expr: &Expr, scope: &impl Scope) -> f32 {
-    expr.value(scope, ValueType::Float).as_float().unwrap_or(f32::NAN)
+    as_input(expr.number(scope))
 }
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! A GOAP domain: pursues its best goal that has a plan.
 
 mod claims;
+mod costs;
 mod deliberation;
 mod goals;
 mod planning;
@@ -13,6 +14,7 @@ pub(crate) use goals::PlanChange;
 pub(crate) use planning::*;
 
 use super::*;
+use crate::expr::FlatExprs;
 use crate::planner::SearchSpace;
 use crate::value::{DomainId, VariableId};
 
@@ -65,6 +67,9 @@ pub(crate) struct PlanAction {
     /// Some node inside it has a `claim`.
     pub claims_inside: bool,
     pub for_each: Option<VariableId>,
+    /// What decides whether each candidate is available.
+    pub reads: Mask,
+    pub flat: Option<Box<FlatExprs>>,
     /// The host actions without which it cannot succeed.
     pub requires: Box<[ActionId]>,
     /// The keys that it may add to in a direction that some action needs.
@@ -135,6 +140,8 @@ fn compile_over(
             is_elaborate: false,
             claims_inside: false,
             for_each: action.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, false)),
+            reads: 0,
+            flat: None,
             requires: Box::default(),
         });
     }
@@ -178,6 +185,7 @@ impl Kind for DomainOp {
                 || action.claims_inside
                 || self.has_questions
                 || shaper.has_points(action.for_each);
+            action.flat = action.flatten(shaper.compiler, !self.inputs.places.is_empty());
         }
         inside.shape(reads, Ready::BySearch, Rests::Looping)
     }
@@ -251,7 +259,7 @@ impl DomainOp {
         mask
     }
 
-    fn reads(&self, shaper: &mut Shaper) -> Reads {
+    fn reads(&mut self, shaper: &mut Shaper) -> Reads {
         let (model, mut reads) = (shaper.compiler.model, Reads::NOTHING);
         let subjects: BTreeSet<_> = model.domains[self.rules.index()].facts().map(|it| it.subject).collect();
         for subject in subjects {
@@ -261,20 +269,21 @@ impl DomainOp {
             reads.active |= shaper.truth(goal.only_while);
             reads.ahead |= shaper.truth(goal.only_if) | shaper.values([&goal.priority]);
         }
-        for action in &self.actions {
-            reads.ahead |=
+        for action in &mut self.actions {
+            action.reads =
                 shaper.compiler.watches.presence(&action.cost.expr) | shaper.candidates(action.for_each);
             let variables = &shaper.compiler.program.variables;
             let followed = action.for_each.filter(|id| variables[id.index()].last_known.is_some());
             reads.active |= shaper.candidates(followed);
             if action.claims_inside || shaper.compiler.program.full_gate_at(action.op).is_some() {
-                reads.ahead |= shaper.shape_of(action.op).reads.ahead | shaper.compiler.watches.cooldowns();
+                action.reads |= shaper.shape_of(action.op).reads.ahead | shaper.compiler.watches.cooldowns();
             }
             if let OpKind::Gate(gate) = &shaper.compiler.program.op(action.op).kind {
                 let (only_if, only_while, cools) = (gate.only_if, gate.only_while, gate.clock.is_some());
-                reads.ahead |= shaper.truth(only_if) | shaper.truth(only_while);
-                reads.ahead |= if cools { shaper.compiler.watches.cooldowns() } else { 0 };
+                action.reads |= shaper.truth(only_if) | shaper.truth(only_while);
+                action.reads |= if cools { shaper.compiler.watches.cooldowns() } else { 0 };
             }
+            reads.ahead |= action.reads;
         }
         reads.ahead |= self.input_reads(shaper) | reads.active;
         reads.active |= shaper.values(self.replan_on.iter().map(|(watched, _)| watched));

@@ -75,12 +75,12 @@ impl Thinker<'_> {
         known
     }
 
-    /// What an action's `cost` comes to, from `position` or from where the agent is.
-    pub(super) fn cost_at(&self, position: Option<Whereabouts>, action: &PlanAction) -> f64 {
-        let (cost, board) = (&action.cost.expr, self.blackboard());
+    /// What a cost comes to, from `position` or from where the agent is.
+    pub(crate) fn number_from(&self, position: Option<Whereabouts>, cost: &Expr) -> f64 {
+        let board = self.blackboard();
         match position {
             None => cost.number(&board),
-            Some(position) => cost_from(cost, position, self.frame.library.model.own_position, &board),
+            Some(position) => cost.number(&moved(&board, position, self.frame.library.model.own_position)),
         }
     }
 
@@ -88,7 +88,7 @@ impl Thinker<'_> {
     pub(super) fn cost_of_steps(&self, domain: &DomainOp, steps: &[u32]) -> f64 {
         let mut position = None;
         let costs = steps.iter().map(|&step| {
-            let cost = self.cost_at(position, &domain.actions[step as usize]);
+            let cost = self.number_from(position, &domain.actions[step as usize].cost.expr);
             let place = self.rules(domain).actions[step as usize].place;
             position = place
                 .and_then(|place| Some((place, domain.inputs.position(place, &self.blackboard())?)))

@@ -54,12 +54,11 @@ impl TransitionOp {
             Some((_, deadline)) => thinker.now >= thinker.get(deadline),
             None => true,
         };
-        let holds = match (only_if, &self.quick) {
+        let holds = match only_if {
             _ if !is_occasion => return Ok(Verdict::OtherOccasion),
             _ if !is_time(thinker) => return Ok(Verdict::Early),
-            (_, Some(test)) => thinker.bits_pass(test),
-            (Some(condition), None) => thinker.truth(&condition.expr)?,
-            (None, None) => true,
+            Some(condition) => thinker.holds_now(&condition.expr, self.quick.as_ref())?,
+            None => true,
         };
         Ok(if holds { Verdict::Due } else { Verdict::False })
     }

@@ -1,8 +1,9 @@
 //! Decides among options that read questions, and asks only those whose answers could change the choice.
 
-use super::deciding::weighted;
+use super::rating::weighted;
 use super::*;
 use crate::brain::fast::consideration_input;
+use crate::utility::VETOED;
 
 /// How many choices a decision first asks about at once. Each later batch is half of what has been answered so far.
 const FIRST_BATCH: usize = 4;
@@ -31,11 +32,11 @@ impl Thinker<'_> {
 
     /// Goes down the ranking, which is by best cases, and parks until all that could win is known.
     /// Then it drops the rest.
-    pub(super) fn ask_best_first(&mut self, set: &UtilityOp, contenders: &mut Vec<Contender>) -> Flow<()> {
-        let (wanted, running) = (set.pick.among(), contenders.iter().find(|it| it.is_running).copied());
+    pub(super) fn ask_best_first(&mut self, set: &UtilityOp, ranking: &mut Ranking) -> Flow<()> {
+        let (wanted, running) = (set.pick.among(), ranking.listed.iter().find(|it| it.is_running).copied());
         let batch = FIRST_BATCH.max(self.answers_so_far() / 2).max(wanted);
         let (mut ready, mut awaited, mut top_tier, mut examined) = (0, 0, None, 0);
-        for contender in contenders.iter() {
+        while let Some(ref contender) = ranking.nth(examined, set, self) {
             let is_decided = ready == wanted
                 || top_tier.is_some_and(|top| contender.tier < top)
                 || running.is_some_and(|running| running.stands_against(contender, set.pick));
@@ -53,7 +54,7 @@ impl Thinker<'_> {
             }
             examined += 1;
         }
-        contenders.extract_if(examined.., |contender| !contender.is_running).for_each(drop);
+        ranking.cut_off(examined);
         if awaited == 0 { Ok(()) } else { Err(Parked) }
     }
 
@@ -67,12 +68,9 @@ impl Thinker<'_> {
 
     /// Looks ahead by deciding as an entry would, so that a takeover has the answers and the claims that it will need.
     pub(super) fn look_at_best(&mut self, set: &UtilityOp) -> Flow<Outlook> {
-        let (mut contenders, stream) =
-            (self.out.scratch.spare_contenders.pop().unwrap_or_default(), self.stream());
-        let moved = self.notes & Notes::MOVED;
-        let choice =
-            self.without_gathering(|thinker| thinker.gather_and_pick(set, None, None, &mut contenders));
-        self.out.scratch.spare_contenders.push(contenders);
+        let (stream, moved) = (self.stream(), self.notes & Notes::MOVED);
+        self.consult(set.scores_read);
+        let choice = self.without_gathering(|thinker| thinker.rank_and_pick(set, None, None));
         // A look draws nothing.
         self.rewind_stream(stream);
         self.notes = (self.notes - Notes::MOVED) | moved;

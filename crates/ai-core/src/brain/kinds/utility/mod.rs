@@ -3,12 +3,16 @@
 mod asking;
 mod deciding;
 mod ranking;
+mod rating;
 mod running;
 
-pub(crate) use ranking::{Choice, Contender};
+pub(crate) use ranking::{Choice, Contender, Ranking};
+
+use std::collections::BTreeMap;
 
 use super::*;
-use crate::utility::{Scorer, VETOED};
+use crate::expr::FlatExprs;
+use crate::utility::Scorer;
 use crate::value::VariableId;
 
 #[derive(Debug)]
@@ -25,6 +29,10 @@ pub(crate) struct UtilityOp {
     /// Whether anything inside it has a `claim`, and whether anything reads a question.
     pub has_claims: bool,
     pub has_questions: bool,
+    /// Whether a long list is put in order only as far as it is looked at.
+    pub ranks_lazily: bool,
+    /// What the scores of all its options read.
+    pub scores_read: Mask,
     pub entered: Slot<Micros>,
     pub decided: Slot<Micros>,
     /// The next decision, or zero while nothing has changed since the last.
@@ -39,6 +47,17 @@ pub(crate) struct SetOption {
     pub varying_weight: Option<Formula>,
     pub for_each: Option<VariableId>,
     pub considerations: Box<[Consideration]>,
+    /// Each consideration's input, and then a weight that varies.
+    pub flat: Option<Box<FlatExprs>>,
+    /// What the scores of the options that can displace it read.
+    pub rivals_read: Mask,
+}
+
+impl SetOption {
+    fn scored_inputs(&self) -> impl Iterator<Item = &Expr> + Clone {
+        let weight = self.varying_weight.iter().map(|weight| &weight.expr);
+        self.considerations.iter().map(Consideration::scored_input).chain(weight)
+    }
 }
 
 pub(super) fn compile(set: &UtilitySet, compiler: &mut Compiler, node: NodeId) -> Box<UtilityOp> {
@@ -59,6 +78,8 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
         varying_weight: option.varying_weight.clone(),
         for_each: option.for_each.as_ref().map(|for_each| compiler.variable(for_each, *op, option.hold)),
         considerations: option.considerations.as_slice().into(),
+        flat: None,
+        rivals_read: 0,
     });
     Box::new(UtilityOp {
         options: options.collect(),
@@ -70,6 +91,8 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
         no_repeat: NoRepeat::compile(set.no_repeat, compiler, node),
         has_claims: false,
         has_questions: false,
+        ranks_lazily: compiler.fast_paths,
+        scores_read: 0,
         every: set.every,
         retry_after: set.retry_after,
         pick: set.pick,
@@ -81,15 +104,16 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
 
 impl Kind for UtilityOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
-        let mut ahead = 0;
-        for option in &self.options {
+        let mut by_tier = BTreeMap::<i32, Mask>::new();
+        for option in &mut self.options {
+            option.flat = shaper.compiler.flatten(option.scored_inputs(), option.for_each);
             shaper.compiler.watches.reader = Some(option.op);
             let ends = option
                 .considerations
                 .iter()
                 .flat_map(|each| &each.varying_range)
                 .flat_map(|range| &range.ends);
-            ahead |= shaper.values(
+            *by_tier.entry(option.tier).or_default() |= shaper.values(
                 option
                     .considerations
                     .iter()
@@ -98,6 +122,12 @@ impl Kind for UtilityOp {
                     .chain(&option.varying_weight),
             ) | shaper.candidates(option.for_each);
         }
+        // Each tier's entry becomes what the tiers above it read.
+        let ahead = by_tier.values_mut().rev().fold(0, |above, own| above | std::mem::replace(own, above));
+        self.options
+            .iter_mut()
+            .for_each(|it| it.rivals_read = if it.hold { by_tier[&it.tier] } else { ahead });
+        self.scores_read = ahead;
         let reads = Reads { ahead, entry: 0, active: ahead | shaper.children.ahead, awaited: 0 };
         (self.has_claims, self.has_questions) = (shaper.has_claims(), shaper.has_questions());
         self.is_simple &= !self.has_questions;
@@ -113,18 +143,14 @@ impl Kind for UtilityOp {
         if self.has_questions || thinker.notes.contains(Notes::GATHERING) {
             return thinker.look_at_best(self).map(Some);
         }
+        thinker.consult(self.scores_read);
         // Options that take a search to look at come last.
         for searches in [false, true] {
             for (ordinal, option) in (0..).zip(&self.options) {
-                let mut place = 0;
-                while thinker.program.op(option.op).links.searches == searches
-                    && let Some(bound) = thinker.nth_candidate(option.for_each, place)
+                if thinker.program.op(option.op).links.searches == searches
+                    && thinker.can_run(self, ordinal)?
                 {
-                    let choice = Choice { option: ordinal, bound };
-                    if thinker.score(self, choice)? != VETOED && thinker.is_choice_ready(self, choice)? {
-                        return Ok(Some(Outlook::Start));
-                    }
-                    place += 1;
+                    return Ok(Some(Outlook::Start));
                 }
             }
         }
