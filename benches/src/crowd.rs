@@ -33,12 +33,17 @@ impl<const KEYS: usize> Crowd<KEYS> {
     /// With no agents yet.
     pub fn load(asset: Asset<KEYS>) -> Result<Self> {
         let library = Library::load(&[Source::new(format!("{}.yaml", asset.brain), asset.text)])?;
+        Self::new(library, asset.brain, asset.keys)
+    }
+
+    /// The same, from a library and the names in it.
+    pub fn new(library: Library, brain: &str, keys: [&str; KEYS]) -> Result<Self> {
         let key_of = |name| {
             library.key(name).map(WrittenKey::Bool).or_else(|_| library.key(name).map(WrittenKey::Float))
         };
         Ok(Self {
-            keys: asset.keys.into_iter().map(key_of).collect::<Result<_, _>>()?,
-            brain: library.brain(asset.brain)?,
+            keys: keys.into_iter().map(key_of).collect::<Result<_, _>>()?,
+            brain: library.brain(brain)?,
             world: World::new(library, WorldSettings::default())?,
             agents: Vec::new(),
             commands: Commands::new(),

@@ -57,6 +57,10 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "million", unit: "woken agent", prepare: scale::million },
     Entry { name: "workers", unit: "plan", prepare: scale::workers },
     Entry { name: "storm", unit: "typical step", prepare: scale::storm },
+    Entry { name: "short-search", unit: "frame", prepare: scale::short_search },
+    Entry { name: "shared-keys", unit: "agent and frame", prepare: scale::shared_keys },
+    Entry { name: "many-keys", unit: "spawn", prepare: scale::many_keys },
+    Entry { name: "many-facts", unit: "agent and frame", prepare: scale::many_facts },
     Entry { name: "saving", unit: "agent", prepare: saving::workload },
     #[cfg(feature = "debug")]
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },

@@ -7,6 +7,8 @@ use anyhow::{Result, ensure};
 use super::{Sample, timed};
 
 pub const WALL_NS: &str = "wall_ns";
+pub(super) const MEDIAN_US: &str = "median_us";
+pub(super) const P99_US: &str = "p99_us";
 pub const WORST_US: &str = "worst_us";
 pub const WORST_OVER_MEDIAN: &str = "worst_over_median";
 
@@ -53,8 +55,13 @@ impl FrameTimes {
         Ok(())
     }
 
-    /// The mean for each of a frame's `units`, and how the frames are spread. The first frames, as many as
-    /// `opening`, count only towards a figure of their own.
+    /// The mean for each of a frame's `units`, leaving out the first frames, as many as `opening`.
+    pub fn mean(&self, opening: usize, units: usize) -> Sample {
+        let rest = &self.best[opening..];
+        Sample::new(rest.iter().map(|frame| frame.cpu).sum(), rest.len() * units)
+    }
+
+    /// That mean, with how the same frames are spread. The worst of the opening frames is a figure of its own.
     pub fn sample(&self, opening: usize, units: usize) -> Sample {
         let (first, rest) = self.best.split_at(opening);
         let micros = |frame: &Stopwatch| frame.cpu.as_secs_f64() * 1e6;
@@ -64,11 +71,12 @@ impl FrameTimes {
         let worst_frame = (opening..).zip(rest).max_by_key(|(_, frame)| frame.cpu).map_or(0, |worst| worst.0);
         let wall = Sample::new(rest.iter().map(|frame| frame.wall).sum(), rest.len() * units);
 
-        let sample = Sample::new(rest.iter().map(|frame| frame.cpu).sum(), rest.len() * units)
+        let sample = self
+            .mean(opening, units)
             .with(WALL_NS, wall.ns)
             .with("mean_us", sorted.iter().sum::<f64>() / sorted.len() as f64)
-            .with("median_us", percentile(50))
-            .with("p99_us", percentile(99))
+            .with(MEDIAN_US, percentile(50))
+            .with(P99_US, percentile(99))
             .with(WORST_US, percentile(100))
             .with("worst_frame", worst_frame as f64)
             .with(WORST_OVER_MEDIAN, percentile(100) / percentile(50));

@@ -101,6 +101,10 @@ impl Sample {
         self
     }
 
+    pub fn ns(&self) -> f64 {
+        self.ns
+    }
+
     fn figure(&self, wanted: &str) -> f64 {
         self.figures.iter().find(|(name, _)| *name == wanted).map_or(f64::NAN, |(_, value)| *value)
     }

@@ -9,7 +9,7 @@ pub(super) fn print_table(entry: &Entry, results: &Results, verdicts: &[Verdict]
     println!("{}: ns per {}", entry.name, entry.unit);
     for (runner, sample) in results {
         let figures = sample.figures.iter().map(|&(name, value)| format!("   {name} {}", rounded(value)));
-        println!("  {runner:<16}{:>12}{}", rounded(sample.ns), figures.collect::<String>());
+        println!("  {runner:<20}{:>12}{}", rounded(sample.ns), figures.collect::<String>());
     }
     for verdict in verdicts {
         let word = match verdict.is_met {

@@ -62,15 +62,15 @@ impl Target {
             }
             Measure::SpeedOver(other) => {
                 let ratio = value_of(other)? / own;
-                let how = figure.map_or("as fast as".into(), |figure| format!("as small in {figure} as"));
-                (
-                    Some(ratio >= limit),
-                    format!("is {} times {how} {other} (at least {limit})", rounded(ratio)),
-                )
+                let text = match figure {
+                    Some(figure) => format!("has {} times less {figure} than {other}", rounded(ratio)),
+                    None => format!("is {} times as fast as {other}", rounded(ratio)),
+                };
+                (Some(ratio >= limit), format!("{text} (at least {limit})"))
             }
             Measure::TimeOver(other) => {
                 let ratio = own / value_of(other)?;
-                let text = format!("takes {} times the {what} of {other} (at most {limit})", rounded(ratio));
+                let text = format!("has {} times the {what} of {other} (at most {limit})", rounded(ratio));
                 (Some(ratio <= limit), text)
             }
             Measure::Itself => (Some(own <= limit), format!("has {what} {} (at most {limit})", rounded(own))),

@@ -1,10 +1,16 @@
-//! Very many agents, very many searches at once, and more than one thread.
+//! Very many agents, keys, facts and searches, and more than one thread.
 
+mod many_facts;
+mod many_keys;
 mod million;
 mod settlers;
+mod shared_keys;
 
+pub use many_facts::workload as many_facts;
+pub use many_keys::workload as many_keys;
 pub use million::workload as million;
-pub use settlers::{storm, workers};
+pub use settlers::{short_search, storm, workers};
+pub use shared_keys::workload as shared_keys;
 
 fn median(mut figures: Vec<f64>) -> f64 {
     figures.sort_by(f64::total_cmp);
