@@ -364,7 +364,7 @@ typedef struct WilyDebugDraw {
     size_t agent_count;
 } WilyDebugDraw;
 
-/// How a log is laid out. No setting changes what it says.
+/// How a log is laid out, and how much of it is kept.
 typedef struct WilyRecorderSettings {
     /// Set by wily_recorder_settings_init.
     size_t size;
@@ -372,6 +372,9 @@ typedef struct WilyRecorderSettings {
     uint64_t keyframe_bytes;
     /// Chunks are compressed while a tick logs no more than this on average.
     uint64_t compress_bytes_per_tick;
+    /// The file of wily_recorder_start never grows beyond this: the oldest part of the log gives way to the latest,
+    /// and a kill at any moment leaves a log. It must hold four keyframes. Zero, the default, is no cap.
+    uint64_t max_file_bytes;
 } WilyRecorderSettings;
 
 /// Any of WILY_SECTION_*, joined with `|`.
@@ -2248,7 +2251,7 @@ WILY_ASSERT_SIZE(WilyWorldLine, 40);
 WILY_ASSERT_SIZE(WilyWorldLabel, 48);
 WILY_ASSERT_SIZE(WilyScreenLine, 24);
 WILY_ASSERT_SIZE(WilyDebugDraw, 64);
-WILY_ASSERT_SIZE(WilyRecorderSettings, 24);
+WILY_ASSERT_SIZE(WilyRecorderSettings, 32);
 WILY_ASSERT_SIZE(WilyDebugRow, 96);
 WILY_ASSERT_SIZE(WilyAgentSnapshot, 104);
 #undef WILY_ASSERT_SIZE

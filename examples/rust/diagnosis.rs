@@ -8,7 +8,7 @@ use ai_diagnosis::{Diagnosis, DiagnosisSettings, LogReader};
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("name the log to read")?;
 
-    let mut log = LogReader::new(File::open(path)?)?;
+    let mut log = LogReader::seekable(File::open(path)?)?;
     for finding in Diagnosis::analyse(&mut log, DiagnosisSettings::default())? {
         println!("{finding}");
     }

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use ai_core::{Library, World};
 use ai_debug::{DebugMessage, Recorder, RecorderSettings};
-use ai_diagnosis::internal::{Compression, LogWriter};
+use ai_diagnosis::internal::{CappedWriter, Compression, LogWriter};
 use ai_diagnosis::{ChunkKind, IndexedLog};
 use serde_json::json;
+use wily_fuzz::mutate::varint_width;
 use wily_fuzz::{channel, expression, host, save};
 use wily_tests::{Dice, Habits, Host, RandomAsset};
 
@@ -108,8 +109,54 @@ fn unpack(log: &[u8], edit: impl Fn(ChunkKind, &mut [u8]) -> bool) -> Vec<u8> {
     copy.into_sink()
 }
 
+/// The same chunks in a capped file, after `lead` bytes that it has given up.
+fn capped(log: &[u8], lead: usize) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let mut writer = CappedWriter::new(&mut file, log.len() as u64 + 200);
+    writer.append(0, &mut vec![0; lead]).unwrap();
+    writer.append(lead as u64, &mut log[12..].to_vec()).unwrap();
+    file.into_inner()
+}
+
+/// A log with no compression, whose keyframes each have their save in one piece.
+fn in_pieces(log: &[u8]) -> Vec<u8> {
+    let (mut log, mut copy) =
+        (IndexedLog::open(Cursor::new(log)).unwrap(), LogWriter::new(Vec::new()).unwrap());
+    copy.set_compression(Compression::None);
+    for (index, chunk) in log.chunks().to_vec().into_iter().enumerate() {
+        let payload = log.payload(index).unwrap().unwrap();
+        if chunk.kind != ChunkKind::Keyframe {
+            copy.write_chunk(chunk.kind, chunk.span, &payload).unwrap();
+            continue;
+        }
+        let after = |numbers| (0..numbers).fold(0, |start, _| start + varint_width(payload[start]));
+        copy.write_chunk(chunk.kind, chunk.span, &[&payload[..after(3)], &[0]].concat()).unwrap();
+        let piece = [&payload[after(1)..after(2)], &[0, 0, 1], &payload[after(3)..]].concat();
+        copy.write_chunk(ChunkKind::KeyframePiece, chunk.span, &piece).unwrap();
+    }
+    copy.into_sink()
+}
+
+/// Moving agents who are written in bulk and think alike, so that its log has each of the short forms.
+fn crowd_log() -> Vec<u8> {
+    let text = "{ wily: 1, keys: { on: bool }, actions: { a: {}, b: {} }, trees: { t: { priority: [{ while: on, do: a }, { do: b }] } } }";
+    let library = Library::from_yaml(text).unwrap();
+    let (brain, key) = (library.brain("t").unwrap(), library.key::<bool>("on").unwrap());
+    let mut world = World::new(library, Default::default()).unwrap();
+    let agents = Vec::from_iter((0..10u64).map(|entity| world.spawn(brain, entity).unwrap()));
+    record(world, None, |world| {
+        for tick in 0..6u8 {
+            let along = f32::from(tick);
+            world.set_poses((0..3u64).map(|entity| (entity, [along, 0.0, along * along], [1.0, 0.0, along]))).unwrap();
+            world.set_many(key, agents.iter().map(|&agent| (agent, tick % 2 == 0))).unwrap();
+            world.step(0.1).unwrap();
+        }
+    })
+}
+
 fn logs() -> Vec<Vec<u8>> {
     let mut logs = files(&["wlog"]);
+    logs.push(crowd_log());
     for seed in 0..6 {
         let (mut host, world) = Host::new(seed, Habits { reloads: seed == 0, ..Habits::ALL });
         logs.push(record(world, None, |world| (0..150).for_each(|_| drop(host.play(world)))));
@@ -131,7 +178,8 @@ fn logs() -> Vec<Vec<u8>> {
         },
     ];
     let forms = logs.iter().flat_map(|log| edits.map(|edit| unpack(log, edit)));
-    forms.chain(files(&["wlog"])).collect()
+    let crowd = in_pieces(&crowd_log());
+    forms.chain(files(&["wlog"])).chain([capped(&crowd, 0), capped(&crowd, crowd.len() / 2), crowd]).collect()
 }
 
 fn requests() -> Vec<Vec<u8>> {

@@ -66,6 +66,11 @@ fn a_file_that_is_no_log_or_is_in_use_is_refused_and_nothing_changes() {
 }
 
 #[test]
+fn a_capped_log_keeps_to_its_size_and_is_diagnosed() {
+    FEATURES.run(&["capped_log"]);
+}
+
+#[test]
 fn commands_that_are_never_taken_are_an_error_until_they_are() {
     FEATURES.run(&["backlog"]);
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use ai_core::internal::Input;
-use ai_core::{Library, Source, World};
+use ai_core::{Checkpoint, Library, Source, World};
 use ai_debug::{AgentSnapshot, Recorder, RecorderSettings, Replay, agent_ref, capture};
 use ai_diagnosis::internal::LogWriter;
 use ai_diagnosis::{ChunkKind, Diagnosis, DiagnosisSettings, IndexedLog, LogReader};
@@ -215,6 +215,48 @@ fn a_log_of_another_behaviour_version_replays_with_no_search() {
         }
     });
     assert!(plans > 0);
+}
+
+#[test]
+fn a_run_with_checkpoints_and_rewinds_between_any_two_calls_replays_from_each_keyframe() {
+    let mut rewinds = 0;
+    for_each_seed(6, |seed| {
+        let ((mut host, mut world), mut dice) = (Host::new(seed, Habits::ALL), Dice::new(seed));
+        let mut ring = Vec::from_iter((0..4).map(|_| (Checkpoint::new(), None::<Host>)));
+        let mut recorder = Recorder::new(RecorderSettings::default().with_keyframe_bytes(Some(1500)));
+        let odds = dice.pick(&[1, 5, 50]);
+        for count in 0..700 {
+            if count == 50 {
+                recorder.start_ring(&mut world, usize::MAX).unwrap();
+                recorder.start_live_diagnosis(&mut world, touchy());
+            }
+            host.play(&mut world);
+            let (checkpoint, then) = &mut ring[dice.pick(&[0, 1, 2, 3])];
+            if dice.one_in(4) {
+                world.checkpoint(checkpoint);
+                *then = Some(host.diverging(count));
+            } else if let Some(then) = then.as_ref().filter(|_| dice.one_in(25))
+                && world.rewind(checkpoint).is_ok()
+            {
+                (host, rewinds) = (then.diverging(count), rewinds + 1);
+            }
+            if dice.one_in(odds) {
+                recorder.update(&mut world).unwrap();
+            }
+        }
+        world.step(0.1).unwrap();
+        let mut log = Vec::new();
+        recorder.dump(&mut world, &mut log).unwrap();
+        assert_eq!(open(&log).verify(|_| {}).unwrap().divergence.map(|it| it.to_string()), None);
+        let (span, chunks) = (open(&log).log().span(), open(&log).log().chunks().to_vec());
+        for keyframe in chunks.iter().filter(|chunk| chunk.kind == ChunkKind::Keyframe) {
+            open(&log).seek(span.last.tick.min(keyframe.span.last.tick + 2)).unwrap();
+        }
+        assert_eq!(open(&log).seek(span.last.tick).unwrap().state_hash(), world.state_hash());
+        let logged = Diagnosis::analyse(&mut LogReader::new(&log[..]).unwrap(), touchy()).unwrap();
+        assert_eq!(recorder.live().unwrap().findings(), logged);
+    });
+    assert!(rewinds > 0);
 }
 
 #[test]

@@ -49,6 +49,14 @@ namespace Wily
             using (var texts = new TextScope()) wily_recorder_start(world, texts.Add(path), null).OrThrow();
         }
 
+        /// <summary>The same, in a file that never grows beyond that size, and holds the latest part of the log.</summary>
+        public void StartRecording(string path, long maxFileBytes)
+        {
+            wily_recorder_settings_init(out WilyRecorderSettings settings, (UIntPtr)sizeof(WilyRecorderSettings)).OrThrow();
+            settings.max_file_bytes = checked((ulong)maxFileBytes);
+            using (var texts = new TextScope()) wily_recorder_start(world, texts.Add(path), &settings).OrThrow();
+        }
+
         /// <summary>Begins keeping the latest part of a log in memory.</summary>
         public void StartRing(int bytes) => wily_recorder_start_ring(world, (UIntPtr)checked((uint)bytes), null).OrThrow();
 

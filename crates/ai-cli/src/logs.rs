@@ -11,20 +11,43 @@ use anyhow::{Context, Result};
 use crate::output::Output;
 
 const DAMAGE_SHOWN: usize = 10;
+const SIZE_UNITS: [(&str, u64); 8] = [
+    ("", 1),
+    ("B", 1),
+    ("kB", 1_000),
+    ("MB", 1_000_000),
+    ("GB", 1_000_000_000),
+    ("KiB", 1 << 10),
+    ("MiB", 1 << 20),
+    ("GiB", 1 << 30),
+];
 
 /// Opens the file and hands it to `read`, naming it in any error.
 pub fn read_log<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<T> {
     File::open(path).map_err(Into::into).and_then(read).with_context(|| path.display().to_string())
 }
 
-/// A recorder that writes the world's log to `path`, or one that is off.
-pub fn start_recording(world: &mut World, path: Option<&Path>) -> Result<Recorder> {
+/// A recorder that writes the world's log to `path`, in no more than `cap` bytes, or one that is off.
+pub fn start_recording(world: &mut World, path: Option<&Path>, cap: Option<u64>) -> Result<Recorder> {
     let mut recorder = Recorder::default();
     if let Some(path) = path {
-        let started = LogFile::create(path).and_then(|file| recorder.start(world, file));
+        let started = LogFile::create(path).and_then(|file| match cap {
+            Some(cap) => recorder.start_capped(world, file, cap),
+            None => recorder.start(world, file),
+        });
         started.with_context(|| format!("cannot record to {}", path.display()))?;
     }
     Ok(recorder)
+}
+
+/// A size on the command line.
+pub fn size(text: &str) -> Result<u64, &'static str> {
+    let (number, unit) = text.split_at(text.find(|it: char| it.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let unit = SIZE_UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
+    let bytes =
+        number.trim_end().parse::<f64>().ok().zip(unit).map(|(number, (_, unit))| number * *unit as f64);
+    let bytes = bytes.filter(|bytes| *bytes >= 1.0);
+    bytes.map(|bytes| bytes as u64).ok_or("expected a size above zero, such as 500MB, 2GiB or 65536")
 }
 
 pub fn warn_of_damage(path: &Path, damage: &DamageReport, output: &mut Output) {

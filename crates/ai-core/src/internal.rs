@@ -24,7 +24,7 @@ pub use crate::inspect::{
 pub use crate::save::SaveEncoder;
 pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};
 #[cfg(feature = "debug")]
-pub use crate::world::{InputDecoder, InputEncoder, Journal, TrapId, TrapSpec, UnreadableInput};
+pub use crate::world::{InputDecoder, InputEncoder, Journal, Released, TrapId, TrapSpec, UnreadableInput};
 
 /// The reader of YAML and JSON, for scripts, scenes and batches.
 pub mod document {

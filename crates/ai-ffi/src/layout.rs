@@ -83,7 +83,7 @@ sizes! {
     overlay::WilyWorldLabel = 48,
     overlay::WilyScreenLine = 24,
     overlay::WilyDebugDraw = 64,
-    recorder::WilyRecorderSettings = 24,
+    recorder::WilyRecorderSettings = 32,
     snapshot::WilyDebugRow = 96,
     snapshot::WilyAgentSnapshot = 104,
 }

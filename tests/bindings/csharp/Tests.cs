@@ -376,7 +376,8 @@ goap:
             {
                 var debugger = new Debugger(world);
                 port = debugger.Listen(port);
-                debugger.StartRecording(Path.Combine(folder, "記録.wlog"));
+                if (reload % 2 == 0) debugger.StartRecording(Path.Combine(folder, "記録.wlog"));
+                else debugger.StartRecording(Path.Combine(folder, "記録.wlog"), maxFileBytes: 1 << 20);
                 world.Step(1);
                 debugger.Update();
                 Expect(debugger.Token != "" && debugger.Ask("{\"roster\": {}}").Contains("門番"));

@@ -246,6 +246,33 @@ static void refused_logs(void) {
     wily_world_destroy(world);
 }
 
+static void capped_log(void) {
+    WilyWorld *world = world_from(load_keep());
+    WilyAgent guard = spawn(world, "guard", GUARD);
+    WilyRecorderSettings settings;
+    WilyDiagnosis *diagnosis;
+    WilyFindings found;
+    OK(wily_recorder_settings_init(&settings, sizeof settings));
+    settings.max_file_bytes = 1000;
+    EXPECT(wily_recorder_start(world, T("capped.wlog"), &settings) == WILY_ERROR_REFUSED);
+    EXPECT(strstr(wily_error_text().data, "the cap is too small") != NULL);
+    settings.max_file_bytes = 32768;
+    OK(wily_recorder_start(world, T("capped.wlog"), &settings));
+    for (int frame = 0; frame < 5000; frame++) {
+        OK(wily_key_set_float(world, guard, key_of(world, "health"), frame % 2 ? 20 : 30));
+        step(world);
+        OK(wily_debugger_update(world));
+    }
+    wily_world_destroy(world);
+    FILE *file = fopen("capped.wlog", "rb");
+    EXPECT(file && fseek(file, 0, SEEK_END) == 0 && ftell(file) == 32768 && fclose(file) == 0);
+    OK(wily_diagnosis_create_from_file(T("capped.wlog"), NULL, &diagnosis));
+    OK(wily_diagnosis_get_findings(diagnosis, &found));
+    EXPECT(found.count == 1 && found.damage_count == 0);
+    EXPECT(found.items[0].first_tick > 100 && found.items[0].last_tick == 4999);
+    wily_diagnosis_destroy(diagnosis);
+}
+
 static void backlog(void) {
     WilyWorld *world = world_from(load_text("{ wily: 1, actions: { hum: {} }, trees: { bee: { timeout: 0.1, do: hum } } }"));
     WilyStatus status = WILY_OK;
@@ -277,4 +304,4 @@ static void reloaded_members(void) {
 }
 
 PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder),
-      PART(refused_logs), PART(backlog), PART(reloaded_members))
+      PART(refused_logs), PART(capped_log), PART(backlog), PART(reloaded_members))

@@ -317,7 +317,7 @@ namespace Wily
         public UIntPtr AgentCount;
     }
 
-    /// <summary>How a log is laid out. No setting changes what it says.</summary>
+    /// <summary>How a log is laid out, and how much of it is kept.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyRecorderSettings
     {
@@ -327,6 +327,11 @@ namespace Wily
         public ulong KeyframeBytes;
         /// <summary>Chunks are compressed while a tick logs no more than this on average.</summary>
         public ulong CompressBytesPerTick;
+        /// <summary>
+        /// The file of wily_recorder_start never grows beyond this: the oldest part of the log gives way to the latest,
+        /// and a kill at any moment leaves a log. It must hold four keyframes. Zero, the default, is no cap.
+        /// </summary>
+        public ulong MaxFileBytes;
     }
 
     /// <summary>A name, a reading, and whether it is the live one: the one shape for all three planners.</summary>

@@ -48,7 +48,7 @@ pub fn run(Arguments { out }: Arguments, output: &mut Output) -> Result<Status> 
 /// Returns what was played, in words.
 fn record_village(log: &Path) -> Result<String> {
     let mut session = Session::new(EmbeddedScene::VILLAGE.load()?, None, None)?;
-    session.record(log)?;
+    session.record(log, None)?;
     session.show_progress()?;
     while !session.is_over() {
         session.tick()?;

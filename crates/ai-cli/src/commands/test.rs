@@ -77,7 +77,7 @@ fn test(path: &Path, arguments: &Arguments, output: &mut Output) -> Result<Statu
 /// Prints the commands as they come.
 fn play(script: &Script, arguments: &Arguments, output: &mut Output) -> Result<Verdict> {
     let mut world = script.new_world()?;
-    let mut recorder = start_recording(&mut world, arguments.record.as_deref())?;
+    let mut recorder = start_recording(&mut world, arguments.record.as_deref(), None)?;
     let mut host = ScriptedHost::new(script, &mut world)?;
     while !host.is_finished() {
         for issued in host.tick(&mut world)? {

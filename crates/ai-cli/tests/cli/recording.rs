@@ -1,5 +1,7 @@
 //! Scripts recorded with `wily test --record`, and what the other commands make of their logs.
 
+use std::time::Duration;
+
 use serde_json::json;
 
 use crate::support::Folder;
@@ -262,4 +264,50 @@ fn a_damaged_log_replays_as_far_as_it_can_with_a_warning() {
     assert!((20..60).contains(&run.objects()[0]["ticks"].as_u64().unwrap()));
     folder.write("stub.wlog", &whole[..100]);
     assert_eq!(folder.wily(&["replay", "stub.wlog"]).status, 2);
+}
+
+#[test]
+fn a_capped_log_of_a_game_that_is_killed_opens_in_every_tool() {
+    const CAP: u64 = 1 << 20;
+    for delay in [0, 17, 111] {
+        let folder = Folder::new();
+        let arguments =
+            ["run", "village", "--duration", "999:00:00", "--record", "run.wlog", "--record-cap", "1MiB"];
+        let mut game = folder.command(&arguments).spawn().unwrap();
+        let size = || folder.path().join("run.wlog").metadata().map_or(0, |file| file.len());
+        while size() < CAP {
+            assert_eq!(game.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        std::thread::sleep(Duration::from_millis(delay));
+        game.kill().unwrap();
+        game.wait().unwrap();
+        assert_eq!(size(), CAP);
+
+        let records = folder.wily(&["export", "run.wlog"]).objects();
+        let [first, last] = [&records[0], &records[records.len() - 1]].map(|it| it["tick"].as_u64().unwrap());
+        assert!(first > 0 && last > first + 100, "{first} to {last}");
+        for (arguments, status, output) in [
+            (&["diagnose", "run.wlog"][..], 1, "flapping: miller"),
+            (&["replay", "run.wlog"], 0, "identical"),
+            (&["why", "run.wlog", "--agent", "miller", "--tick", &last.to_string()], 0, "miller"),
+            (&["report", "run.wlog", "-o", "run.html"], 1, "1 finding"),
+        ] {
+            let run = folder.wily(arguments);
+            assert!(
+                run.status == status && run.stdout.contains(output) && !run.stderr.contains("damaged"),
+                "{run:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_cap_that_is_no_size_or_too_small_is_refused() {
+    for (cap, cause) in
+        [("5 apples", "expected a size"), ("0", "expected a size"), ("1.5kB", "needs at least")]
+    {
+        let run = Folder::new().wily(&["run", "village", "--record", "run.wlog", "--record-cap", cap]);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
+    }
 }

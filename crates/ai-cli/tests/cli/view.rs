@@ -186,6 +186,19 @@ fn what_is_no_log_is_neither_served_nor_reported() {
 }
 
 #[test]
+fn a_capped_log_is_shown_from_its_oldest_keyframe_to_its_end() {
+    let folder = record("{ ann: { brain: calm, at: [1, 2] }, bob: { brain: clumsy, at: [3, 0] } }", 1);
+    let capped = ["run", "scene.yaml", "--duration", "200", "--record", "run.wlog", "--record-cap", "16KiB"];
+    assert_eq!(folder.wily(&capped).status, 0);
+    let viewer = Viewer::start(&folder, &[]);
+    let session = viewer.diagnosed_session();
+    assert_eq!(session["warnings"], json!([]), "{session}");
+    assert!(viewer.get("frame?tick=0")["problem"].as_str().unwrap().contains("no tick 0"));
+    assert_eq!(viewer.get("frame?tick=1999&agent=bob")["problem"], Value::Null);
+    assert_eq!(each(&viewer.get("roster?tick=1999&symptom=stuck_failing")["items"], "id"), ["1v1"]);
+}
+
+#[test]
 fn the_roster_is_searched_and_filtered() {
     let viewer = Viewer::start(&trio(), &[]);
     viewer.diagnosed_session();

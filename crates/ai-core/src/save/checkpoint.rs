@@ -1,6 +1,7 @@
 //! Checkpoints: copies of a world in memory, and rewinding to them.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::Restored;
@@ -29,6 +30,8 @@ pub struct Checkpoint {
     /// It is never stepped.
     pub(super) world: Option<Box<World>>,
     id: u64,
+    /// A journal holds back what came after the checkpoint for no longer than this lasts.
+    presence: Arc<()>,
 }
 
 impl Checkpoint {
@@ -57,6 +60,12 @@ impl Checkpoint {
         self.world.as_deref().map(World::save)
     }
 
+    /// The copy, to read.
+    #[doc(hidden)]
+    pub fn world(&self) -> Option<&World> {
+        self.world.as_deref()
+    }
+
     /// Tells this filling from every other in the process. It is zero while the checkpoint is empty.
     #[doc(hidden)]
     pub fn id(&self) -> u64 {
@@ -72,14 +81,15 @@ impl fmt::Debug for Checkpoint {
 
 /// Whether the two give everything the same number, and break ties alike.
 fn is_interchangeable(one: &Library, other: &Library) -> bool {
-    std::sync::Arc::ptr_eq(&one.0, &other.0)
-        || (one == other && one.0.precedence.names == other.0.precedence.names)
+    Arc::ptr_eq(&one.0, &other.0) || (one == other && one.0.precedence.names == other.0.precedence.names)
 }
 
 impl World {
     /// Copies the whole world into `checkpoint`, in place of what that held, at any moment between two calls.
     pub fn checkpoint(&mut self, checkpoint: &mut Checkpoint) {
+        let replaced = checkpoint.id;
         self.copy_into(checkpoint);
+        self.journal.mark(checkpoint.id, replaced, &checkpoint.presence);
     }
 
     /// As [`Self::checkpoint`], but the journal hears nothing of it.
@@ -111,12 +121,20 @@ impl World {
         if space(past.settings) != space(self.settings) {
             return Err(SaveError::OtherSpace.into());
         }
-        self.journal_rewind(past);
+        let is_undone = self.journal.undo_to(checkpoint.id);
+        if !is_undone {
+            self.journal_rewind(past);
+        }
         self.settings = WorldSettings { simd: self.settings.simd, ..past.settings };
         self.copy_state_of(past);
         self.release_strangers_holds(past);
         self.keep_defaults();
-        self.journal_arrivals();
+        if is_undone {
+            self.renew_pin();
+        } else {
+            self.journal_arrivals();
+            self.journal.mark(checkpoint.id, 0, &checkpoint.presence);
+        }
         Ok(())
     }
 
@@ -128,6 +146,7 @@ impl World {
         Ok(Restored { stops, ..self.left_with_host() })
     }
 
+    /// As a restore, for a checkpoint whose moment the journal does not hold back.
     fn journal_rewind(&mut self, past: &Self) {
         self.journal.input(|| Input::SetBudget(Box::new(past.settings.budget)));
         self.journal.input(|| Input::Restore { save: past.save_without_assets().into() });

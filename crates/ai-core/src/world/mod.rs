@@ -44,7 +44,7 @@ pub use error::{SaveError, WorldError};
 pub use input::Input;
 pub(crate) use journal::unpack_writes;
 #[cfg(feature = "debug")]
-pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, UnreadableInput};
+pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, Released, UnreadableInput};
 pub use keys::Owner;
 pub use lists::{CandidateEdit, ListWithFields};
 pub use queries::{KeyQuery, Queries, Question};

@@ -1,14 +1,15 @@
 //! Writing a log at a path, without harm to whatever is there.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use ai_diagnosis::{LogError, LogReader};
 
 use super::RecordError;
 
-/// A file for [`Recorder::start`](super::Recorder::start) or [`dump`](super::Recorder::dump) to write a log in.
+/// A file for [`Recorder::start`](super::Recorder::start), [`start_capped`](super::Recorder::start_capped) or
+/// [`dump`](super::Recorder::dump) to write a log in.
 ///
 /// No other `LogFile`, in any process, can have its path until it is dropped. An earlier log at that path is
 /// replaced at the first flush, and stays whole for whoever has it open.
@@ -68,6 +69,12 @@ impl Write for LogFile {
             self.replacement = None;
         }
         self.file.0.flush()
+    }
+}
+
+impl Seek for LogFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.0.seek(to)
     }
 }
 

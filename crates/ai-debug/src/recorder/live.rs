@@ -20,6 +20,7 @@ pub struct LiveLog {
     ended: VecDeque<Finding>,
     dropped_findings: u64,
     missed_ticks: u64,
+    has_reloaded: bool,
 }
 
 impl std::fmt::Debug for LiveLog {
@@ -48,6 +49,7 @@ impl LiveLog {
             ended: VecDeque::new(),
             dropped_findings: 0,
             missed_ticks: 0,
+            has_reloaded: false,
         };
         live.learn_names(world.library());
         live.diagnosis.set_roster(clock.now(), &roster(world));
@@ -147,9 +149,8 @@ impl LiveLog {
         self.keep_ended_findings();
     }
 
-    /// `world` is the one that the journal ends with, unless that was cut short.
-    pub(super) fn follow(&mut self, journal: &Journal, world: Option<&World>) {
-        let (mut spawned, mut has_reloaded) = (journal.spawned_names(), false);
+    pub(super) fn follow(&mut self, journal: &Journal) {
+        let mut spawned = journal.spawned_names();
         for (inputs, events) in journal.runs() {
             for input in inputs {
                 if self.clock.follow(input) {
@@ -165,14 +166,19 @@ impl LiveLog {
             }
             if let Some(Input::Reload { library }) = inputs.last() {
                 self.learn_names(library);
-                has_reloaded = true;
+                self.has_reloaded = true;
             }
         }
-        // A reload may let a held agent go, and no record says so.
-        if let Some(world) = world.filter(|_| has_reloaded) {
-            self.diagnosis.set_roster(self.clock.now(), &roster(world));
-        }
         self.keep_ended_findings();
+    }
+
+    /// The journals so far lead to this world.
+    pub(super) fn reach(&mut self, world: &World) {
+        // A reload may let a held agent go, and no record says so.
+        if std::mem::take(&mut self.has_reloaded) {
+            self.diagnosis.set_roster(self.clock.now(), &roster(world));
+            self.keep_ended_findings();
+        }
     }
 
     fn keep_ended_findings(&mut self) {

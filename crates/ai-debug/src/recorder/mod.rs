@@ -1,33 +1,40 @@
-//! Records a world: to a stream, to a ring in memory, or for live diagnosis.
+//! Records a world: to a stream, to a capped file, to a ring in memory, or for live diagnosis.
 
+mod capped;
 mod file;
+mod keyframes;
 mod live;
 mod recording;
+mod ring;
 mod sink;
 pub(crate) mod stored;
 pub(crate) mod translate;
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::sync::Arc;
 
 use ai_core::World;
-use ai_core::internal::Journal;
+use ai_core::internal::{Journal, Released};
 use ai_diagnosis::{DiagnosisSettings, Moment};
 pub use file::LogFile;
 pub use live::LiveLog;
 pub use translate::{agent_id, agent_ref};
 
+use self::capped::CappedFile;
 use self::recording::Recording;
-use self::sink::{Ring, Sink};
+use self::ring::Ring;
+use self::sink::Destination;
 use self::translate::Clock;
 
 /// How a log is laid out. No setting changes what it says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RecorderSettings {
-    /// How much is logged between two keyframes, before compression. Less makes seeking quicker, and recording
-    /// slower and larger. The default, `None`, follows the world's size and is at least 256 KiB.
+    /// How much is logged between two keyframes, before compression, with 8 bytes more for each pose. Less makes
+    /// seeking quicker, and recording slower and larger.
+    ///
+    /// The default, `None`, follows the world's size and is at least 256 KiB.
     pub keyframe_bytes: Option<u64>,
     /// Chunks are compressed while a tick logs no more than this on average, which bounds the time that
     /// compression takes from a frame. `u64::MAX` gives the smallest log. The default is 16 KiB.
@@ -74,6 +81,16 @@ pub enum RecordError {
         /// The least capacity that would do now.
         needed: u64,
     },
+    /// A capped file must hold four keyframes. It is a log up to this moment, unless this refuses its start.
+    #[error("the cap is too small for this world, which needs at least {needed} bytes")]
+    #[non_exhaustive]
+    CapTooSmall {
+        /// The least cap that would do now.
+        needed: u64,
+    },
+    /// A capped file has no room for what came since its last keyframe. It is as it was before this update.
+    #[error("more was logged at once than the cap has room for: raise it, or update the recorder more often")]
+    Overflowed,
     /// The world keeps 64 MiB, and 2 KiB for each agent, between two updates. The log has all that it kept.
     #[error("the world stopped keeping its journal, which holds 64 MiB: update the recorder once a frame")]
     NotUpdated,
@@ -122,6 +139,14 @@ pub struct Recorder {
     failure: Option<RecordError>,
 }
 
+/// How much of the world's journal an update takes.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    /// What no rewind will undo.
+    Settled,
+    Present,
+}
+
 impl Recorder {
     /// A recorder that is off.
     pub fn new(settings: RecorderSettings) -> Self {
@@ -145,17 +170,31 @@ impl Recorder {
         world: &mut World,
         writer: impl Write + Send + 'static,
     ) -> Result<(), RecordError> {
-        self.begin(world, Sink::Stream(Box::new(writer)))
+        self.begin(world, Destination::Stream(Box::new(writer)))
+    }
+
+    /// As [`start`](Self::start), but the file never grows beyond `cap` bytes: the oldest part of the log gives way
+    /// to the latest. At every moment it is a log that begins at a keyframe, so a kill leaves one.
+    ///
+    /// The file must be empty, as a [`LogFile`] is, and the cap must have room for [four
+    /// keyframes](RecordError::CapTooSmall).
+    pub fn start_capped(
+        &mut self,
+        world: &mut World,
+        file: impl Write + Seek + Send + 'static,
+        cap: u64,
+    ) -> Result<(), RecordError> {
+        self.begin(world, Destination::Capped(CappedFile::new(Box::new(file), cap)))
     }
 
     /// Begins keeping the latest `capacity` bytes of log in memory, for [`dump`](Self::dump).
     pub fn start_ring(&mut self, world: &mut World, capacity: usize) -> Result<(), RecordError> {
-        self.begin(world, Sink::Ring(Ring::new(capacity)))
+        self.begin(world, Destination::Ring(Ring::new(capacity)))
     }
 
     /// Begins a new [`LiveLog`], with or without a recording.
     pub fn start_live_diagnosis(&mut self, world: &mut World, settings: DiagnosisSettings) {
-        self.catch_up(world);
+        self.catch_up(world, Reach::Present);
         self.live = Some(LiveLog::new(world, self.clock(world), settings));
         self.is_live_implied = false;
         self.start_journal(world);
@@ -163,20 +202,29 @@ impl Recorder {
 
     /// Takes in what has happened since the last call.
     ///
+    /// What came after a checkpoint that the host still has is held back, for up to 120 updates, and left out if a
+    /// rewind undoes it.
+    ///
     /// An error ends the recording and is returned once. The world and any live log go on, and what a ring
     /// had can still be dumped.
     pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
-        self.catch_up(world);
-        self.failure.take().map_or(Ok(()), Err)
+        self.update_to(world, Reach::Settled)
     }
 
     /// Writes the ring, up to this moment, as a whole log. The ring goes on, even if `writer` fails.
     ///
     /// A ring that an error has ended is written up to that error, until the next stop or start.
     pub fn dump(&mut self, world: &mut World, mut writer: impl Write) -> Result<(), RecordError> {
-        self.catch_up(world);
+        if self.recording.as_mut().is_some_and(|recording| recording.ring().is_some()) {
+            self.catch_up(world, Reach::Present);
+            let written = self.recording.as_mut().map(|recording| recording.write_out(Some(world)));
+            self.heed(world, written);
+        }
         let ring = match &mut self.recording {
-            Some(recording) => recording.whole_ring(world)?,
+            Some(recording) => {
+                let now = recording.clock().now();
+                recording.ring().map(|ring| (&*ring, now))
+            }
             None => self.ended_ring.as_ref().map(|(ring, last)| (ring, *last)),
         };
         let (ring, last) = ring.ok_or(RecordError::NoRing)?;
@@ -185,11 +233,12 @@ impl Recorder {
 
     /// Closes the log and drops its writer, or discards the ring. Without a recording it does nothing.
     pub fn stop(&mut self, world: &mut World) -> Result<(), RecordError> {
-        let updated = self.update(world);
+        let updated =
+            self.update_to(world, if self.is_recording() { Reach::Present } else { Reach::Settled });
         self.ended_ring = None;
         let Some(mut recording) = self.recording.take() else { return updated };
         self.adjust_journal(world);
-        Ok(recording.close(Some(world))?)
+        recording.close(Some(world))
     }
 
     /// Discards the live log.
@@ -219,7 +268,7 @@ impl Recorder {
         }
     }
 
-    /// Whether a stream or a ring is being recorded.
+    /// Whether a stream, a capped file or a ring is being recorded.
     pub fn is_recording(&self) -> bool {
         self.recording.is_some()
     }
@@ -245,12 +294,12 @@ impl Recorder {
         running.unwrap_or(Clock::of(world))
     }
 
-    fn begin(&mut self, world: &mut World, sink: Sink) -> Result<(), RecordError> {
+    fn begin(&mut self, world: &mut World, destination: Destination) -> Result<(), RecordError> {
         if self.is_recording() || self.other_reader(world) == Some(false) {
             return Err(RecordError::AlreadyRecording);
         }
-        self.update(world)?;
-        self.recording = Some(Recording::begin(sink, world, self.clock(world), self.settings)?);
+        self.update_to(world, Reach::Present)?;
+        self.recording = Some(Recording::begin(destination, world, self.clock(world), self.settings)?);
         self.ended_ring = None;
         self.start_journal(world);
         Ok(())
@@ -278,35 +327,61 @@ impl Recorder {
         }
     }
 
-    fn catch_up(&mut self, world: &mut World) {
+    fn update_to(&mut self, world: &mut World, reach: Reach) -> Result<(), RecordError> {
+        self.catch_up(world, reach);
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    fn catch_up(&mut self, world: &mut World, reach: Reach) {
         if !self.is_on() {
             return;
         }
         if self.other_reader(world).is_some() {
             return self.give_way();
         }
-        let is_whole = world.is_journaling();
-        world.take_journal(&mut self.journal);
-        if let Some(live) = &mut self.live {
-            live.follow(&self.journal, is_whole.then_some(world));
+        let (is_whole, mut followed, mut is_level) = (world.is_journaling(), Ok(()), true);
+        let mut follow = |released: Released<'_>| {
+            if let (Released::Part(journal), Some(live)) = (released, &mut self.live) {
+                live.follow(journal);
+            }
+            if let (Ok(()), Some(recording)) = (&followed, &mut self.recording) {
+                followed = match released {
+                    Released::Part(journal) => recording.follow(journal),
+                    Released::Pin => recording.reach_copy(),
+                };
+            }
+        };
+        if world.holds_back_journal() {
+            is_level = world.release_journal(reach == Reach::Present || !is_whole, follow);
+        } else {
+            world.take_journal(&mut self.journal);
+            follow(Released::Part(&self.journal));
+            // Handing the buffers back keeps one set in the cache, and not two.
+            world.take_journal(&mut self.journal);
         }
         if !is_whole {
-            return self.pass_gap(world);
+            return self.pass_gap(world, followed);
         }
-        let followed = self.recording.as_mut().map(|recording| recording.follow(&self.journal, world));
-        // Handing the buffers back keeps one set in the cache, and not two.
-        world.take_journal(&mut self.journal);
-        if let Some(Err(error)) = followed {
+        if let Some(live) = self.live.as_mut().filter(|_| is_level) {
+            live.reach(world);
+        }
+        let ended = self.recording.as_mut().map(|it| followed.and_then(|()| it.end_update(world, is_level)));
+        self.heed(world, ended);
+    }
+
+    /// An error ends the recording.
+    fn heed(&mut self, world: &mut World, outcome: Option<Result<(), RecordError>>) {
+        if let Some(Err(error)) = outcome {
             self.end_recording(error);
             self.adjust_journal(world);
         }
     }
 
     /// The journal ended before it was taken. A recording ends with it, and a live log goes on from here.
-    fn pass_gap(&mut self, world: &mut World) {
+    fn pass_gap(&mut self, world: &mut World, followed: Result<(), RecordError>) {
         if let Some(recording) = &mut self.recording {
-            let followed = recording.follow_last(&self.journal);
-            self.end_recording(followed.map_or_else(RecordError::Io, |()| RecordError::NotUpdated));
+            let written = followed.and_then(|()| recording.write_out(None));
+            self.end_recording(written.err().unwrap_or(RecordError::NotUpdated));
         } else if !self.is_live_implied {
             self.failure = Some(RecordError::NotUpdated);
         }

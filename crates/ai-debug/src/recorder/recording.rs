@@ -1,31 +1,33 @@
 //! One recording: turns journals into chunks, and decides when to write them.
 
-use std::io::{self, Write};
-
 use ai_core::World;
 use ai_core::internal::{Input, InputEncoder, Journal};
 use ai_diagnosis::internal::{Compression, LogWriter, RecordBatch};
 use ai_diagnosis::{ChunkKind, Moment};
 
-use super::sink::{Ring, Sink};
-use super::stored::{Assets, Keyframe, seal_inputs};
-use super::translate::{Clock, names, put_records, roster};
+use super::keyframes::{FULL_PACE, Keyframes};
+use super::ring::Ring;
+use super::sink::{Destination, KeyframeProgress, Sink};
+use super::stored::seal_inputs;
+use super::translate::{Clock, names, put_records};
 use super::{RecordError, RecorderSettings};
 
 /// Half the second that a killed writer may lose; the frame under way takes the rest.
 const FLUSH_MICROS: u64 = 500_000;
-/// A stream is also flushed after this many updates, for a game that runs in slow motion.
+/// A file is also flushed after this many updates, for a game that runs in slow motion.
 const FLUSH_UPDATES: u32 = 32;
 /// An update in which no game time has passed counts as this many, for a paused or turn-based game.
 const STILL_UPDATE: u32 = 8;
-const CHUNK_BYTES: usize = 128 << 10;
+const CHUNK_BYTES: usize = 64 << 10;
 /// How many inputs or events are encoded between looks at the chunks' size.
 const SLICE: usize = 8192;
-/// This many times a keyframe's size is logged for each keyframe and each hash, which bounds their share of the time.
+/// This many times a save's size is logged for each keyframe and each hash, which bounds their share of the time.
 const KEYFRAME_RATIO: u64 = 48;
 const LEAST_KEYFRAME_BYTES: u64 = 256 << 10;
-/// A pose counts for this many bytes more than it takes, since it is quick to write and slow to replay.
+/// A pose counts for this many bytes more than it takes, since it is small to store and slow to replay.
 const POSE_WEIGHT: u64 = 8;
+/// A ring or a capped file has a keyframe whenever this share of it has been logged, and drops that much at a time.
+const SEGMENTS: u64 = 6;
 /// What a write counts for besides its bytes, so that a small world is hashed at each.
 const HASH_CREDIT: u64 = 64 << 10;
 /// The headers of one write's two chunks, and the seal of its inputs.
@@ -38,26 +40,39 @@ pub(super) struct Recording {
     records: RecordBatch,
     inputs: Vec<u8>,
     encoder: InputEncoder,
+    keyframes: Keyframes,
     chunk_bytes: usize,
+    is_uncommitted: bool,
     /// How many updates the pending records and inputs have waited for.
     waited: u32,
-    /// Bytes of records and inputs, before compression, until the next keyframe.
-    until_keyframe: u64,
-    until_hash: u64,
-    /// The bytes whose logging pays for one look at the whole world.
-    interval: u64,
+    /// What has been logged since the last keyframe: before compression and with the poses' weight, and as stored.
+    logged: u64,
+    stored: u64,
+    is_keyframe_wanted: bool,
+    /// What has been logged since the last hash. Only a small world is hashed between keyframes.
+    unhashed: Option<u64>,
+    /// The time, and the count of `logged` with what is pending, at the end of the last update.
+    last_update: (u64, u64),
+    /// Whether a large world was copied at the end of the last update, and no rewind can undo that moment.
+    is_at_copy: bool,
+    /// Whether this update has begun a keyframe, which is enough for one frame.
+    has_begun_keyframe: bool,
 }
 
 impl Recording {
+    /// The first keyframe is written whole, so that the log is one from the start.
     pub fn begin(
-        sink: Sink,
+        destination: Destination,
         world: &World,
         clock: Clock,
         settings: RecorderSettings,
     ) -> Result<Self, RecordError> {
-        let (chunk_bytes, writer) = match &sink {
-            Sink::Stream(_) => (CHUNK_BYTES, LogWriter::new(sink)?),
-            Sink::Ring(ring) => (CHUNK_BYTES.min(ring.capacity / 16), LogWriter::without_preamble(sink)),
+        let sink = Sink::new(destination);
+        let (chunk_bytes, writer) = match sink.capacity() {
+            None => (CHUNK_BYTES, LogWriter::new(sink)?),
+            Some(capacity) => {
+                ((capacity / 16).min(CHUNK_BYTES as u64) as usize, LogWriter::without_preamble(sink))
+            }
         };
         let mut recording = Self {
             writer,
@@ -66,72 +81,133 @@ impl Recording {
             records: RecordBatch::new(clock.now()),
             inputs: Vec::new(),
             encoder: InputEncoder::default(),
+            keyframes: Keyframes::default(),
             chunk_bytes,
+            is_uncommitted: false,
             waited: 0,
-            until_keyframe: 0,
-            until_hash: 0,
-            interval: 0,
+            logged: 0,
+            stored: 0,
+            is_keyframe_wanted: false,
+            unhashed: None,
+            last_update: (clock.micros, 0),
+            is_at_copy: false,
+            has_begun_keyframe: false,
         };
-        recording.write_keyframe(world)?;
+        recording.keyframes.copy(world);
+        recording.begin_keyframe(true)?;
         Ok(recording)
     }
 
-    /// `world` is as the journal's last input left it.
-    pub fn follow(&mut self, journal: &Journal, world: &World) -> Result<(), RecordError> {
-        let before = self.clock.micros;
-        self.encode(journal)?;
-        if self.pending() > 0 && self.ring().is_none() {
-            self.waited += if self.clock.micros == before { STILL_UPDATE } else { 1 };
+    /// Takes in a journal. Each update has any number of these calls, and then [`Self::end_update`].
+    pub fn follow(&mut self, journal: &Journal) -> Result<(), RecordError> {
+        if self.is_at_copy {
+            self.reach_copy()?;
         }
-        let span = self.records.span();
-        let is_due = span.last.micros - span.first.micros >= FLUSH_MICROS
-            || self.waited >= FLUSH_UPDATES
-            || self.pending() >= self.chunk_bytes;
-        if is_due || self.until_keyframe == 0 {
-            self.until_hash = self.until_hash.saturating_sub(HASH_CREDIT);
-            self.flush(Some(world).filter(|_| self.until_hash == 0))?;
+        let mut spawned = journal.spawned_names();
+        for (inputs, events) in journal.runs() {
+            let mut rest = inputs;
+            while !rest.is_empty() {
+                self.write_if_overfull()?;
+                let (count, poses) = self.encoder.encode(&rest[..rest.len().min(SLICE)], &mut self.inputs);
+                if self.clock.follow(&rest[count - 1]) {
+                    self.records.advance(self.clock.now());
+                }
+                self.logged += poses as u64 * POSE_WEIGHT;
+                rest = &rest[count..];
+            }
+            for slice in events.chunks(SLICE) {
+                self.write_if_overfull()?;
+                put_records(slice, &mut spawned, &mut self.records);
+            }
+            if let Some(Input::Reload { library }) = inputs.last() {
+                self.flush(None)?;
+                self.writer.write_names(self.clock.now(), &names(library))?;
+                self.commit()?;
+                self.keyframes.forget_library();
+                self.is_keyframe_wanted = true;
+            }
         }
-        if self.until_keyframe == 0 {
-            self.write_keyframe(world)?;
-        }
-        // Last, so that an update which a ring does not survive costs it nothing that it had.
-        self.trim_ring();
         Ok(())
     }
 
-    /// Writes out a journal that the world has since gone beyond.
-    pub fn follow_last(&mut self, journal: &Journal) -> io::Result<()> {
-        self.encode(journal)?;
-        self.flush(None)
+    /// The journals so far lead to the world as it was copied for the next keyframe.
+    pub fn reach_copy(&mut self) -> Result<(), RecordError> {
+        self.is_at_copy = false;
+        if self.keyframes.has_copy() {
+            let is_small = self.keyframes.is_small();
+            self.begin_keyframe(is_small)?;
+        }
+        Ok(())
+    }
+
+    /// With `is_level`, the journals so far lead to the world as it is. Otherwise it is ahead of them.
+    pub fn end_update(&mut self, world: &mut World, is_level: bool) -> Result<(), RecordError> {
+        let (micros_before, logged_before) = self.last_update;
+        if self.pending() > 0 && self.ring().is_none() {
+            self.waited += if self.clock.micros == micros_before { STILL_UPDATE } else { 1 };
+        }
+        let span = self.records.span();
+        if span.last.micros - span.first.micros >= FLUSH_MICROS
+            || self.waited >= FLUSH_UPDATES
+            || self.pending() >= self.chunk_bytes
+            || self.is_uncommitted
+            || self.is_keyframe_due()
+        {
+            self.unhashed = self.unhashed.map(|unhashed| unhashed + HASH_CREDIT);
+            let is_hash_due = self.unhashed >= Some(self.keyframes.save_bytes * KEYFRAME_RATIO);
+            self.flush(Some(&*world).filter(|_| is_level && is_hash_due))?;
+        }
+        let written_to = self.records.span().first;
+        let pace = self.pace((self.logged + self.pending() as u64).saturating_sub(logged_before));
+        if self.is_keyframe_due() {
+            self.keyframes.finish(&mut self.writer, written_to)?;
+            self.keyframes.copy(world);
+            if !is_level {
+                self.keyframes.pin(world);
+            } else if pace == FULL_PACE || self.keyframes.is_small() {
+                self.begin_keyframe(true)?;
+            } else {
+                self.is_at_copy = true;
+            }
+        } else if !self.has_begun_keyframe {
+            self.keyframes.advance(&mut self.writer, written_to, pace)?;
+        }
+        self.last_update = (self.clock.micros, self.logged + self.pending() as u64);
+        self.has_begun_keyframe = false;
+        // Last, so that an update which a ring does not survive costs it nothing that it had.
+        self.trim_ring();
+        Ok(())
     }
 
     pub fn clock(&self) -> Clock {
         self.clock
     }
 
-    pub fn close(&mut self, world: Option<&World>) -> io::Result<()> {
+    /// Writes all that it has. `world`, if there is one, must be as the journals so far left it.
+    pub fn write_out(&mut self, world: Option<&World>) -> Result<(), RecordError> {
+        if self.is_at_copy {
+            self.reach_copy()?;
+        }
         self.flush(world)?;
-        self.writer.write_end(self.clock.now())
+        self.keyframes.finish(&mut self.writer, self.clock.now())?;
+        self.trim_ring();
+        Ok(())
     }
 
-    /// The ring, if it is one, brought up to this moment.
-    pub fn whole_ring(&mut self, world: &World) -> io::Result<Option<(&Ring, Moment)>> {
-        if self.ring().is_some() {
-            self.flush(Some(world))?;
-            self.trim_ring();
-        }
-        let now = self.clock.now();
-        Ok(self.ring().map(|ring| (&*ring, now)))
+    pub fn close(&mut self, world: Option<&World>) -> Result<(), RecordError> {
+        self.write_out(world)?;
+        self.writer.write_end(self.clock.now())?;
+        self.commit()
+    }
+
+    pub fn ring(&mut self) -> Option<&mut Ring> {
+        self.writer.sink_mut().ring()
     }
 
     /// The ring, if it is one, and the last moment that was written to it.
     pub fn into_ring(self) -> Option<(Ring, Moment)> {
-        let Sink::Ring(ring) = self.writer.into_sink() else { return None };
+        let Destination::Ring(ring) = self.writer.into_sink().destination else { return None };
         Some((ring, self.records.span().first))
-    }
-
-    fn ring(&mut self) -> Option<&mut Ring> {
-        self.writer.sink_mut().ring()
     }
 
     fn trim_ring(&mut self) {
@@ -140,43 +216,54 @@ impl Recording {
         }
     }
 
-    fn encode(&mut self, journal: &Journal) -> io::Result<()> {
-        let mut spawned = journal.spawned_names();
-        for (inputs, events) in journal.runs() {
-            let mut rest = inputs;
-            while !rest.is_empty() {
-                self.flush_if_full()?;
-                let (count, poses) = self.encoder.encode(&rest[..rest.len().min(SLICE)], &mut self.inputs);
-                if self.clock.follow(&rest[count - 1]) {
-                    self.records.advance(self.clock.now());
-                }
-                self.until_keyframe = self.until_keyframe.saturating_sub(poses as u64 * POSE_WEIGHT);
-                rest = &rest[count..];
-            }
-            for slice in events.chunks(SLICE) {
-                self.flush_if_full()?;
-                put_records(slice, &mut spawned, &mut self.records);
-            }
-            if let Some(Input::Reload { library }) = inputs.last() {
-                self.flush(None)?;
-                self.writer.write_names(self.clock.now(), &names(library))?;
-                self.until_keyframe = 0;
-            }
-        }
-        Ok(())
+    /// What is to be logged between two keyframes.
+    fn interval(&self) -> u64 {
+        let usual = self.keyframes.save_bytes * KEYFRAME_RATIO + self.keyframes.stored_bytes();
+        self.settings.keyframe_bytes.unwrap_or(usual.max(LEAST_KEYFRAME_BYTES)).max(1)
+    }
+
+    /// The most that is to be stored between two keyframes.
+    fn segment_bytes(&mut self) -> u64 {
+        self.writer.sink_mut().capacity().map_or(u64::MAX, |capacity| (capacity / SEGMENTS).max(1))
+    }
+
+    fn is_keyframe_due(&mut self) -> bool {
+        let is_full = self.logged >= self.interval() || self.stored >= self.segment_bytes();
+        (is_full || self.is_keyframe_wanted) && !self.keyframes.has_copy()
+    }
+
+    /// How many updates' share of a keyframe to do in one that logged this much, so as to be done halfway to the next.
+    fn pace(&mut self, logged: u64) -> usize {
+        let pace = (logged * 2 * FULL_PACE as u64).div_ceil(self.interval().min(self.segment_bytes()));
+        pace.clamp(1, FULL_PACE as u64) as usize
+    }
+
+    fn begin_keyframe(&mut self, is_whole: bool) -> Result<(), RecordError> {
+        self.flush(None)?;
+        self.encoder.reset();
+        (self.logged, self.stored, self.is_keyframe_wanted) = (0, 0, false);
+        self.unhashed = self.keyframes.is_small().then_some(self.unhashed.unwrap_or(0));
+        self.has_begun_keyframe = true;
+        self.keyframes.begin(&mut self.writer, self.clock, is_whole)
     }
 
     fn pending(&self) -> usize {
         self.records.size() + self.inputs.len()
     }
 
-    fn flush_if_full(&mut self) -> io::Result<()> {
-        if self.pending() >= self.chunk_bytes { self.flush(None) } else { Ok(()) }
+    /// It commits nothing, so that an update which a capped file has no room for costs it nothing that it had.
+    fn write_if_overfull(&mut self) -> Result<(), RecordError> {
+        if self.pending() >= 2 * self.chunk_bytes { self.write_pending(None) } else { Ok(()) }
+    }
+
+    fn flush(&mut self, world: Option<&World>) -> Result<(), RecordError> {
+        self.write_pending(world)?;
+        if self.is_uncommitted { self.commit() } else { Ok(()) }
     }
 
     /// With a world, which must be as the pending inputs left it, the chunk of inputs ends with its state hash.
-    fn flush(&mut self, world: Option<&World>) -> io::Result<()> {
-        let (span, pending) = (self.records.span(), self.pending() as u64);
+    fn write_pending(&mut self, world: Option<&World>) -> Result<(), RecordError> {
+        let (span, pending, before) = (self.records.span(), self.pending() as u64, self.writer.written());
         if pending == 0 && world.is_none() {
             return Ok(());
         }
@@ -189,47 +276,15 @@ impl Recording {
         self.records.clear();
         self.inputs.clear();
         self.waited = 0;
-        self.until_keyframe = self.until_keyframe.saturating_sub(pending + CHUNK_OVERHEAD);
-        self.until_hash =
-            if world.is_some() { self.interval } else { self.until_hash.saturating_sub(pending) };
-        self.writer.sink_mut().flush()
+        self.logged += pending + CHUNK_OVERHEAD;
+        self.stored += self.writer.written() - before;
+        self.unhashed = self.unhashed.map(|unhashed| if world.is_some() { 0 } else { unhashed + pending });
+        self.is_uncommitted = true;
+        Ok(())
     }
 
-    /// A ring that cannot take it is left as it was.
-    fn write_keyframe(&mut self, world: &World) -> Result<(), RecordError> {
-        if let Some(ring) = self.ring() {
-            ring.begin_segment();
-        }
-        let written = self.write_keyframe_chunks(world);
-        if let (Err(_), Some(ring)) = (&written, self.ring()) {
-            ring.discard_segment();
-        }
-        written
-    }
-
-    fn write_keyframe_chunks(&mut self, world: &World) -> Result<(), RecordError> {
-        let (now, before) = (self.clock.now(), self.writer.written());
-        self.writer.set_compression(Compression::Lz4);
-        self.writer.write_names(now, &names(world.library()))?;
-        self.writer.write_roster(now, &roster(world))?;
-        let (assets, keyframe) = (Assets::encode(world.library()), Keyframe::encode(world, self.clock));
-        self.writer.write_chunk(ChunkKind::Assets, now.into(), &assets)?;
-        self.writer.write_chunk(ChunkKind::Keyframe, now.into(), &keyframe)?;
-        self.encoder.reset();
-
-        let stored = self.writer.written() - before;
-        self.interval = keyframe.len() as u64 * KEYFRAME_RATIO;
-        if self.until_hash == 0 {
-            self.until_hash = self.interval;
-        }
-        self.until_keyframe =
-            self.settings.keyframe_bytes.unwrap_or((self.interval + stored).max(LEAST_KEYFRAME_BYTES)).max(1);
-        if let Sink::Ring(ring) = self.writer.sink_mut() {
-            if stored > ring.capacity as u64 / 4 {
-                return Err(RecordError::RingTooSmall { needed: stored * 4 });
-            }
-            self.until_keyframe = self.until_keyframe.min(ring.capacity as u64 / 4);
-        }
-        Ok(self.writer.sink_mut().flush()?)
+    fn commit(&mut self) -> Result<(), RecordError> {
+        self.is_uncommitted = false;
+        self.writer.sink_mut().commit(KeyframeProgress::default())
     }
 }

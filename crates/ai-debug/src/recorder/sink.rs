@@ -1,85 +1,90 @@
 //! Where a recording's chunks go.
 
-use std::collections::VecDeque;
 use std::io::{self, Write};
 
-use ai_diagnosis::Moment;
-use ai_diagnosis::internal::LogWriter;
+use super::RecordError;
+use super::capped::{BLOCK_BYTES, CappedFile};
+use super::ring::Ring;
 
-pub(super) enum Sink {
+/// A ring or a capped file must have room for this many keyframes. It holds two while it takes in the later.
+const KEYFRAMES_HELD: u64 = 4;
+
+pub(super) enum Destination {
     Stream(Box<dyn Write + Send>),
     Ring(Ring),
+    Capped(CappedFile),
 }
 
-/// The latest chunks, in segments that each begin with a keyframe, so that the oldest can be dropped whole.
-pub(super) struct Ring {
-    pub capacity: usize,
-    earlier: VecDeque<Box<[u8]>>,
-    earlier_bytes: usize,
-    current: Vec<u8>,
+/// What some chunks hold of a keyframe.
+#[derive(Clone, Copy, Default)]
+pub(super) struct KeyframeProgress {
+    /// They begin with its first chunk.
+    pub begins: bool,
+    /// They have its last.
+    pub ends: bool,
 }
 
-impl Ring {
-    pub fn new(capacity: usize) -> Self {
-        Self { capacity, earlier: VecDeque::new(), earlier_bytes: 0, current: Vec::new() }
-    }
-
-    pub fn begin_segment(&mut self) {
-        self.earlier_bytes += self.current.len();
-        self.earlier.push_back(std::mem::take(&mut self.current).into());
-    }
-
-    /// Undoes [`Self::begin_segment`], and all that has been written since.
-    pub fn discard_segment(&mut self) {
-        self.current = self.earlier.pop_back().unwrap_or_default().into();
-        self.earlier_bytes -= self.current.len();
-    }
-
-    /// Drops the oldest segments until the rest fit.
-    pub fn trim(&mut self) {
-        while self.earlier_bytes + self.current.capacity() > self.capacity
-            && let Some(oldest) = self.earlier.pop_front()
-        {
-            self.earlier_bytes -= oldest.len();
-        }
-    }
-
-    /// Writes it as a whole log that ends at `last`.
-    pub fn dump(&self, last: Moment, destination: &mut dyn Write) -> io::Result<()> {
-        let mut log = LogWriter::new(destination)?;
-        let mut segments = self.earlier.iter().map(|segment| &**segment).chain([&*self.current]);
-        segments.try_for_each(|segment| log.sink_mut().write_all(segment))?;
-        log.write_end(last)
-    }
-
-    fn append(&mut self, bytes: &[u8]) {
-        // Doubling would hold room that older segments could use.
-        if self.current.capacity() - self.current.len() < bytes.len() {
-            self.current.reserve_exact(bytes.len() + self.current.len() / 8);
-        }
-        self.current.extend_from_slice(bytes);
-    }
+/// A stream gets chunks as they are written. The others get them at a commit, all or none.
+pub(super) struct Sink {
+    pub destination: Destination,
+    uncommitted: Vec<u8>,
 }
 
 impl Sink {
+    pub fn new(destination: Destination) -> Self {
+        Self { destination, uncommitted: Vec::new() }
+    }
+
+    /// How much of the log is kept, if not all.
+    pub fn capacity(&self) -> Option<u64> {
+        match &self.destination {
+            Destination::Stream(_) => None,
+            Destination::Ring(ring) => Some(ring.capacity as u64),
+            Destination::Capped(file) => Some(file.cap),
+        }
+    }
+
     pub fn ring(&mut self) -> Option<&mut Ring> {
-        if let Self::Ring(ring) = self { Some(ring) } else { None }
+        if let Destination::Ring(ring) = &mut self.destination { Some(ring) } else { None }
+    }
+
+    /// Whether it has room for keyframes of that size.
+    pub fn suits(&self, keyframe_bytes: u64) -> bool {
+        self.capacity().is_none_or(|capacity| keyframe_bytes * KEYFRAMES_HELD <= capacity)
+    }
+
+    /// The error for a keyframe that does not suit it.
+    pub fn too_small_for(&self, keyframe_bytes: u64) -> RecordError {
+        let needed = keyframe_bytes * KEYFRAMES_HELD;
+        match self.destination {
+            Destination::Capped(_) => {
+                RecordError::CapTooSmall { needed: needed.next_multiple_of(BLOCK_BYTES) }
+            }
+            _ => RecordError::RingTooSmall { needed },
+        }
+    }
+
+    pub fn commit(&mut self, keyframe: KeyframeProgress) -> Result<(), RecordError> {
+        match &mut self.destination {
+            Destination::Stream(writer) => writer.flush()?,
+            Destination::Ring(ring) => ring.append(&self.uncommitted, keyframe),
+            Destination::Capped(file) => file.append(&mut self.uncommitted, keyframe)?,
+        }
+        self.uncommitted.clear();
+        Ok(())
     }
 }
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Stream(writer) => return writer.write(bytes),
-            Self::Ring(ring) => ring.append(bytes),
+        match &mut self.destination {
+            Destination::Stream(writer) => writer.write(bytes),
+            _ => self.uncommitted.write(bytes),
         }
-        Ok(bytes.len())
     }
 
+    /// It is [`Self::commit`] that flushes.
     fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Stream(writer) => writer.flush(),
-            Self::Ring(_) => Ok(()),
-        }
+        Ok(())
     }
 }

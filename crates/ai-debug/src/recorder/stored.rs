@@ -1,7 +1,7 @@
 //! The payloads of the chunks that serve replay, in bincode. docs/log-format.md describes them.
 
 use ai_core::internal::Handles;
-use ai_core::{BEHAVIOUR_VERSION, Library, Source, ValueType, World};
+use ai_core::{BEHAVIOUR_VERSION, Library, Source, ValueType};
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
 
@@ -88,12 +88,36 @@ impl Assets {
 pub(crate) struct Keyframe<'a> {
     pub behaviour_version: u32,
     pub clock: Clock,
+    /// Empty if it follows in pieces.
     pub save: &'a [u8],
 }
 
 impl<'a> Keyframe<'a> {
-    pub fn encode(world: &World, clock: Clock) -> Vec<u8> {
-        to_bytes(Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save: &world.save_without_assets() })
+    pub fn encode(clock: Clock, save: &[u8]) -> Vec<u8> {
+        to_bytes(Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save })
+    }
+
+    pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {
+        take(&mut bytes)
+    }
+}
+
+/// A part of a keyframe's save.
+#[derive(Encode, BorrowDecode)]
+pub(crate) struct Piece<'a> {
+    /// The keyframe's count of steps, and the state hash there.
+    pub steps: u64,
+    pub hash: u64,
+    pub offset: u64,
+    pub is_last: bool,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Piece<'a> {
+    pub fn encode_into(&self, payload: &mut Vec<u8>) {
+        payload.clear();
+        let written = bincode::encode_into_std_write(self, payload, standard());
+        debug_assert!(written.is_ok(), "writing to memory cannot fail");
     }
 
     pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {

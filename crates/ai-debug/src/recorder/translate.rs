@@ -3,7 +3,7 @@
 use ai_core::internal::{Activity, Event, Input};
 use ai_core::{AgentId, Library, StopReason, World, WorldError};
 use ai_diagnosis as log;
-use ai_diagnosis::internal::RecordBatch;
+use ai_diagnosis::internal::{RecordBatch, RosterBatch};
 use ai_diagnosis::{AgentRef, BrainNames, Identity, Moment, Names, Roster, RosterEntry, RunningAction};
 
 /// What logs and findings call an agent.
@@ -155,6 +155,12 @@ pub(crate) fn names(library: &Library) -> Names {
 
 pub(crate) fn roster(world: &World) -> Roster {
     world.agents().filter_map(|agent| roster_entry(world, agent).ok()).collect()
+}
+
+/// Fills the batch with the same, in place of what it held.
+pub(super) fn put_roster(world: &World, batch: &mut RosterBatch) {
+    batch.clear();
+    world.agents().filter_map(|agent| roster_entry(world, agent).ok()).for_each(|entry| batch.push(&entry));
 }
 
 fn roster_entry(world: &World, agent: AgentId) -> Result<RosterEntry, WorldError> {

@@ -4,6 +4,7 @@ mod causes;
 mod comparison;
 mod divergence;
 mod error;
+mod keyframes;
 mod other_version;
 mod playback;
 mod recollection;
@@ -21,7 +22,8 @@ pub use recollection::{Hindsight, other_behaviour, recorded_status};
 pub use waypoints::Waypoints;
 
 use self::comparison::{DAMAGED, compare_from};
-use self::playback::{Playback, assets_of};
+use self::keyframes::assets_of;
+use self::playback::Playback;
 use self::recollection::Recollection;
 use self::tape::Tape;
 

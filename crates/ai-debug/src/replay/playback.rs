@@ -4,9 +4,10 @@ use std::io::{Read, Seek};
 
 use ai_core::internal::{Input, Journal, spelled_out};
 use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
-use ai_diagnosis::{ChunkKind, IndexedLog, Record};
+use ai_diagnosis::{IndexedLog, Record};
 
 use super::causes::may_be_caused_by;
+use super::keyframes::{assets_of, save_in_pieces};
 use super::other_version::{is_compared, other_arguments, other_candidate};
 use super::tape::{Beat, Cue, Tape};
 use super::{Divergence, ReplayError};
@@ -29,20 +30,6 @@ pub(super) struct Playback {
     issued: (Commands, Queries),
 }
 
-/// The assets that were written with a keyframe, unless they are damaged.
-pub(super) fn assets_of<R: Read + Seek>(
-    log: &mut IndexedLog<R>,
-    keyframe: usize,
-) -> Result<Option<Assets>, ReplayError> {
-    let is_beside = |&index: &usize| {
-        let [assets, keyframe] = [index, keyframe].map(|index| log.chunks()[index]);
-        assets.kind == ChunkKind::Assets && assets.offset + assets.size() == keyframe.offset
-    };
-    let Some(index) = keyframe.checked_sub(1).filter(is_beside) else { return Ok(None) };
-    let Some(payload) = log.payload(index)? else { return Ok(None) };
-    Assets::decode(&payload).map(Some).ok_or(ReplayError::Unreadable { offset: log.chunks()[index].offset })
-}
-
 /// Gives a world an input from a log of that behaviour version.
 #[inline]
 pub(super) fn apply(world: &mut World, input: &Input, behaviour_version: u32) -> Result<(), WorldError> {
@@ -53,7 +40,7 @@ pub(super) fn apply(world: &mut World, input: &Input, behaviour_version: u32) ->
 }
 
 impl Playback {
-    /// `None` if the keyframe or its assets are damaged. `known` is used if the assets are its own.
+    /// `None` if the keyframe is damaged or unfinished, or its assets are damaged. `known` is used if the assets are its own.
     pub fn open<R: Read + Seek>(
         log: &mut IndexedLog<R>,
         keyframe: usize,
@@ -73,6 +60,10 @@ impl Playback {
         };
         let Keyframe { behaviour_version, clock, save } = Keyframe::decode(&payload)
             .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
+        let pieces = if save.is_empty() { save_in_pieces(log, keyframe, clock.steps)? } else { None };
+        let Some(save) = pieces.as_deref().or(Some(save).filter(|save| !save.is_empty())) else {
+            return Ok(None);
+        };
         let (world, _) =
             World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
         Ok(Some(Self::new(

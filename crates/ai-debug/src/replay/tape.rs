@@ -7,6 +7,7 @@ use ai_core::internal::{Input, InputDecoder};
 use ai_diagnosis::{ChunkKind, Content, IndexedLog, LogError, Record};
 
 use super::ReplayError;
+use super::keyframes::hash_at;
 use super::other_version::is_compared;
 use crate::recorder::stored::unseal_inputs;
 use crate::recorder::translate::Clock;
@@ -175,6 +176,7 @@ impl Tape {
         let Some((index, keyframe)) = self.inputs.next(log) else { return Ok(false) };
         if let Some(keyframe) = keyframe {
             self.cues.push_back(Cue::Keyframe(keyframe));
+            self.cues.extend(hash_at(log, keyframe)?.map(Cue::Hash));
             self.decoder = InputDecoder::default();
         }
         let Some(payload) = log.payload(index)? else {

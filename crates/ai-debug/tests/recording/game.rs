@@ -1,9 +1,9 @@
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::sync::{Arc, Mutex};
 
 use ai_core::{AgentId, Commands, Library, Outcome, Vec3, World, WorldSettings};
 use ai_debug::{Recorder, RecorderSettings, Replay};
-use ai_diagnosis::{Diagnosis, DiagnosisSettings, LogReader};
+use ai_diagnosis::{ChunkKind, Content, Diagnosis, DiagnosisSettings, LogReader, Record};
 
 /// Three villagers, at ten ticks a second. Cat takes fright on every other tick from 20 to 39.
 pub struct Game {
@@ -21,12 +21,25 @@ impl Game {
         Self { world, agents }
     }
 
+    /// With enough villagers that its keyframes come in pieces. Some of them wander.
+    pub fn crowd() -> Self {
+        let mut game = Self::new();
+        let brain = game.world.brain(game.agents[0]).unwrap();
+        (10..Self::CROWD_END).for_each(|entity| _ = game.world.spawn(brain, entity).unwrap());
+        game
+    }
+
+    const CROWD_END: u64 = 260;
+
     pub fn tick(&mut self) {
         let (world, [ann, bob, cat]) = (&mut self.world, self.agents);
         let (tick, library) = (world.steps(), world.library().clone());
         let key = |name| library.key::<bool>(name).unwrap();
         world.set(cat, key("afraid"), (20..40).contains(&tick) && tick % 2 == 0).unwrap();
         world.set_pose(1u64, [tick as f32 / 10.0, 0.0, 5.0], Vec3::X).unwrap();
+        for entity in (10..Self::CROWD_END.min(world.agent_count() as u64)).step_by(4) {
+            world.set_pose(entity, [(tick * tick * entity % 1009) as f32 / 7.0, 0.0, 5.0], Vec3::X).unwrap();
+        }
         for agent in [ann, bob].into_iter().filter(|_| tick % 4 == 0) {
             for running in world.running_actions(agent).unwrap() {
                 world.finish(running.ticket, Outcome::Success);
@@ -96,6 +109,21 @@ pub fn identical_ticks(log: &[u8]) -> u64 {
     let verdict = open(log).verify(|_| {}).unwrap();
     assert_eq!(verdict.divergence.map(|divergence| divergence.to_string()), None);
     verdict.ticks
+}
+
+/// How many chunks of that kind the log has.
+pub fn count(log: &[u8], kind: ChunkKind) -> usize {
+    open(log).log().chunks().iter().filter(|chunk| chunk.kind == kind).count()
+}
+
+pub fn records(mut log: LogReader<impl Read>) -> Vec<Record> {
+    let mut all = Vec::new();
+    while let Some((_, content)) = log.next_chunk().unwrap() {
+        if let Content::Records(records) = content {
+            all.extend(records);
+        }
+    }
+    all
 }
 
 pub fn findings(log: &[u8]) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use crate::boundary::{WilyBool, WilyBytes, WilyStatus, WilyText, enter, fetch, fill, growable, guard};
 use crate::world::WilyWorld;
 
-/// How a log is laid out. No setting changes what it says.
+/// How a log is laid out, and how much of it is kept.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct WilyRecorderSettings {
@@ -15,12 +15,15 @@ pub struct WilyRecorderSettings {
     keyframe_bytes: u64,
     /// Chunks are compressed while a tick logs no more than this on average.
     compress_bytes_per_tick: u64,
+    /// The file of wily_recorder_start never grows beyond this: the oldest part of the log gives way to the latest,
+    /// and a kill at any moment leaves a log. It must hold four keyframes. Zero, the default, is no cap.
+    max_file_bytes: u64,
 }
 growable!(WilyRecorderSettings after compress_bytes_per_tick);
 
 impl Default for WilyRecorderSettings {
     fn default() -> Self {
-        Self { size: size_of::<Self>(), keyframe_bytes: 0, compress_bytes_per_tick: 0 }
+        Self { size: size_of::<Self>(), keyframe_bytes: 0, compress_bytes_per_tick: 0, max_file_bytes: 0 }
     }
 }
 
@@ -50,7 +53,11 @@ pub unsafe extern "C" fn wily_recorder_start(
             // SAFETY: the header requires a struct of the size that is given.
             let given = unsafe { crate::boundary::optional_settings(optional_settings, full::defaults()) }?;
             full::prepare(world, given)?;
-            Ok(world.tools.debugger.recorder.start(&mut world.core, full::create_file(path)?)?)
+            let (recorder, file) = (&mut world.tools.debugger.recorder, full::create_file(path)?);
+            Ok(match given.map_or(0, |given| given.max_file_bytes) {
+                0 => recorder.start(&mut world.core, file),
+                cap => recorder.start_capped(&mut world.core, file, cap),
+            }?)
         }
     })
 }

@@ -18,6 +18,7 @@ use self::report::{Summary, Trace};
 pub use self::session::Session;
 use self::watch::Watch;
 use crate::documents::Kind;
+use crate::logs::size;
 use crate::output::{Output, shell_word};
 use crate::status::Status;
 use crate::time::span;
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// Write a log, for `wily diagnose` and `wily why`
     #[arg(long, value_name = "LOG")]
     record: Option<PathBuf>,
+    /// Keep only the latest part of the log, in a file of at most this size, such as 500MB
+    #[arg(long, value_name = "SIZE", value_parser = size, requires = "record")]
+    record_cap: Option<u64>,
     /// Game time to play: seconds, mm:ss or h:mm:ss [default: the scene's]
     #[arg(long, value_name = "TIME", value_parser = span)]
     duration: Option<Duration>,
@@ -63,7 +67,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     session.debugger.name = arguments.scene.display().to_string();
     arguments.listen.open(&mut session.debugger, output)?;
     if let Some(log) = &arguments.record {
-        session.record(log)?;
+        session.record(log, arguments.record_cap)?;
     }
     session.update_debugger()?;
     if !is_traced && !is_live {

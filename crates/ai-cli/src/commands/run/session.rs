@@ -38,8 +38,8 @@ impl Session {
         })
     }
 
-    pub fn record(&mut self, log: &Path) -> Result<()> {
-        self.debugger.recorder = start_recording(self.sandbox.world_mut(), Some(log))?;
+    pub fn record(&mut self, log: &Path, cap: Option<u64>) -> Result<()> {
+        self.debugger.recorder = start_recording(self.sandbox.world_mut(), Some(log), cap)?;
         Ok(())
     }
 

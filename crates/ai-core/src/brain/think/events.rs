@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{CommandKind, DEBUG, StopReason, Thinker};
+use super::{DEBUG, StopReason, Thinker};
 use crate::brain::program::Op;
 use crate::value::{ActionId, BrainId, EntityId, NodeId, Value};
 
@@ -65,45 +65,73 @@ pub enum Event {
 
 /// The end of an action, the start of another, or both. Crowds make the same few by the thousand, so each is one
 /// event until a reader spells it out.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Turn {
-    /// The node and the action that were running.
-    pub(crate) from: [u16; 2],
-    pub(crate) to: [u16; 2],
-    pub(crate) nodes_entered: u16,
-    pub(crate) stop: CommandKind,
-    pub(crate) flags: u8,
+    /// Each is a node, and above it an action.
+    ended: u32,
+    started: u32,
+    /// From the lowest byte: the ending, whether it starts anything, and two of the nodes entered.
+    rest: u32,
 }
 
+/// How the action that was running ends in a [`Turn`].
+#[derive(Clone, Copy)]
+pub(crate) enum TurnEnding {
+    Finished { success: bool },
+    Stopped(StopReason),
+}
+
+const _: () = assert!(crate::limits::MAX_BRAIN_NODES <= 1 << 16);
+
 impl Turn {
-    pub(crate) const FINISHES: u8 = 1;
-    pub(crate) const SUCCEEDS: u8 = 2;
-    pub(crate) const STOPS: u8 = 4;
-    pub(crate) const STARTS: u8 = 8;
+    const FAILED: u8 = 1;
+    const SUCCEEDED: u8 = 2;
+    /// The first of a run with one code for each reason.
+    const STOPPED: u8 = 3;
+
+    pub(crate) fn new(
+        end: Option<(NodeId, ActionId, TurnEnding)>,
+        start: Option<(NodeId, ActionId, u16)>,
+    ) -> Self {
+        let ids = |node: NodeId, action: ActionId| node.0 | action.0 << 16;
+        let (ended, ending) = end.map_or((0, 0), |(node, action, ending)| match ending {
+            TurnEnding::Finished { success } => (ids(node, action), Self::FAILED + u8::from(success)),
+            TurnEnding::Stopped(reason) => (ids(node, action), Self::STOPPED + reason as u8),
+        });
+        let (started, [low, high]) =
+            start.map_or((0, [0; 2]), |(node, action, nodes)| (ids(node, action), nodes.to_le_bytes()));
+        Self { ended, started, rest: u32::from_le_bytes([ending, start.is_some().into(), low, high]) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.rest == 0
+    }
 
     /// Turns with the same key have the same events. It is below 2 to the 96th.
     #[inline(always)]
     pub fn key(self) -> u128 {
-        let reason = if let CommandKind::Stop(reason) = self.stop { reason as u8 } else { u8::MAX };
-        let rest = [self.nodes_entered, u16::from_le_bytes([reason, self.flags])];
-        let word = |[low, high]: [u16; 2]| u128::from(low) | u128::from(high) << 16;
-        word(self.from) | word(self.to) << 32 | word(rest) << 64
+        u128::from(self.ended) | u128::from(self.started) << 32 | u128::from(self.rest) << 64
     }
 
     /// What it stands for, in order.
     #[inline]
     pub fn events(self) -> [Option<Event>; 3] {
-        let has = |flag| self.flags & flag != 0;
-        let ids = |[node, action]: [u16; 2]| (NodeId(node.into()), ActionId(action.into()));
-        let (node, action) = ids(self.from);
-        let end = match self.stop {
-            _ if has(Self::FINISHES) => Some(Event::Finished { node, action, success: has(Self::SUCCEEDS) }),
-            CommandKind::Stop(reason) if has(Self::STOPS) => Some(Event::Stopped { node, action, reason }),
-            _ => None,
+        let ids = |both: u32| (NodeId(both & 0xffff), ActionId(both >> 16));
+        let ([ending, starts, ..], (node, action)) = (self.rest.to_le_bytes(), ids(self.ended));
+        let end = match ending {
+            0 => None,
+            Self::FAILED | Self::SUCCEEDED => {
+                Some(Event::Finished { node, action, success: ending == Self::SUCCEEDED })
+            }
+            _ => {
+                let reason = StopReason::ALL[usize::from(ending - Self::STOPPED)];
+                Some(Event::Stopped { node, action, reason })
+            }
         };
-        let (node, action) = ids(self.to);
-        let start = has(Self::STARTS).then_some(Event::Started { node, action });
-        [end, start, start.map(|_| Event::Entered { nodes: self.nodes_entered.into() })]
+        let (node, action) = ids(self.started);
+        let start = (starts == 1).then_some(Event::Started { node, action });
+        [end, start, start.map(|_| Event::Entered { nodes: self.rest >> 16 })]
     }
 }
 

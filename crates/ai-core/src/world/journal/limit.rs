@@ -60,7 +60,7 @@ impl Load {
 }
 
 impl Journal {
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         size_of_val(&*self.inputs) + size_of_val(&*self.events) + self.load.boxed_bytes
     }
 }
@@ -86,11 +86,17 @@ impl Journaling {
         self.journal.inputs.capacity() - self.journal.inputs.len() >= count || self.take_on(Load::default())
     }
 
+    /// What is held back for checkpoints leaves half of the limit for what comes before the next update.
+    #[cfg(feature = "debug")]
+    pub(super) fn holds_back_too_much(&self) -> bool {
+        self.reader.as_ref().is_some_and(|reader| self.timeline.bytes >= reader.with_agents(MOST_BYTES) / 2)
+    }
+
     /// The journal ends between two inputs, so all that it holds can be replayed.
     #[inline(never)]
     fn take_on(&mut self, load: Load) -> bool {
         let Some(reader) = &self.reader else { return true };
-        let bytes = self.journal.bytes();
+        let bytes = self.journal.bytes() + self.timeline.bytes;
         let is_full = bytes >= reader.with_agents(MOST_BYTES);
         let is_stale = self.journal.load.steps >= CASUAL_STEPS && bytes >= reader.with_agents(USUAL_BYTES);
         if reader.presence.strong_count() == 0 || (reader.is_casual && (is_full || is_stale)) {

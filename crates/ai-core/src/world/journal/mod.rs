@@ -14,11 +14,15 @@ mod replaying;
 pub(super) mod stored;
 #[cfg(all(test, feature = "debug"))]
 mod tests;
+#[cfg_attr(not(feature = "debug"), allow(dead_code))]
+mod timeline;
 mod unchanged;
 
 #[cfg(feature = "debug")]
 pub use encoding::{InputDecoder, InputEncoder, UnreadableInput};
 pub(crate) use packed_writes::unpack_writes;
+#[cfg(feature = "debug")]
+pub use timeline::Released;
 pub(super) use unchanged::UnchangedWrites;
 
 use self::limit::{JournalReader, Load};
@@ -43,6 +47,25 @@ pub struct Journal {
     causes: Vec<(usize, usize)>,
     spawned_names: Vec<Option<Box<str>>>,
     load: Load,
+}
+
+impl Journal {
+    fn clear(&mut self) {
+        self.load = Load::default();
+        for input in self.inputs.drain(..) {
+            // These own nothing and come by the thousand, and the code that drops an input is too large to inline.
+            if let Input::Set { .. }
+            | Input::SetPose { .. }
+            | Input::Finish { .. }
+            | Input::UnchangedForAgents { .. } = input
+            {
+                std::mem::forget(input);
+            }
+        }
+        self.events.clear();
+        self.causes.clear();
+        self.spawned_names.clear();
+    }
 }
 
 #[cfg(feature = "debug")]
@@ -88,6 +111,7 @@ pub(crate) struct Journaling {
     reader: Option<JournalReader>,
     journal: Journal,
     pub(super) unchanged: UnchangedWrites,
+    timeline: timeline::Timeline,
     columns: packed_writes::Columns,
 }
 
@@ -102,6 +126,7 @@ impl Journaling {
         if self.is_on() {
             let input = input();
             if self.admits(&input) {
+                self.timeline.note(&input);
                 self.unchanged.file_before(&input, &mut self.journal.inputs);
                 self.journal.inputs.push(input);
             }
@@ -189,11 +214,7 @@ impl super::World {
     #[doc(hidden)]
     pub fn take_journal(&mut self, journal: &mut Journal) {
         self.trim_journal(journal);
-        journal.load = Load::default();
-        journal.inputs.clear();
-        journal.events.clear();
-        journal.causes.clear();
-        journal.spawned_names.clear();
+        journal.clear();
         std::mem::swap(journal, &mut self.journal.journal);
         // Thinks write to the outbox, so that gets the buffer that is in use.
         let (spare, written) = (&mut self.journal.journal.events, &mut self.outbox.events);

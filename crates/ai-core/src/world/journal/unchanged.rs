@@ -63,7 +63,7 @@ impl UnchangedWrites {
     }
 
     #[inline(never)]
-    fn file(&mut self, inputs: &mut Vec<Input>) {
+    pub(super) fn file(&mut self, inputs: &mut Vec<Input>) {
         for (index, agents) in self.agents.iter_mut().enumerate() {
             agents.drain_into(&mut self.tiles);
             let runs = self

@@ -20,6 +20,7 @@ impl Shortcuts {
         let program = frame.library.program(range.wake_states[index].brain);
         let (slots, old) =
             (&program.slots, program.call_at(range.agents[index].cursor.op).map(|call| call.action));
+        let from = range.agents[index].cursor;
         let (commands, requests, nodes_entered) = (out.commands.len(), out.requests.len(), out.nodes_entered);
 
         // With the last answers set aside, all that is there afterwards is the think's own.
@@ -58,6 +59,7 @@ impl Shortcuts {
         let nodes_entered = u16::try_from(out.nodes_entered - nodes_entered).ok().filter(|_| fits);
         if let (Some((key, place)), Some(table)) = (self.missed.take(), &mut self.table) {
             let shortcut = nodes_entered.map(|nodes_entered| Shortcut { nodes_entered, ..shortcut });
+            table.turns[place] = shortcut.map(|shortcut| shortcut.turn(program, from)).unwrap_or_default();
             table.entries[place] = CachedThink { key, shortcut };
         }
     }

@@ -11,7 +11,7 @@ use self::numbering::CaseNumbers;
 use self::shortcut::Shortcut;
 use crate::brain::Compiled;
 use crate::brain::program::Mode;
-use crate::brain::think::{AgentRange, DEBUG, Frame, Outbox, PAGE, Packed, Round};
+use crate::brain::think::{AgentRange, DEBUG, Event, Frame, Outbox, PAGE, Packed, Round, Turn};
 use crate::utility::BATCH;
 use crate::value::AgentId;
 
@@ -28,6 +28,8 @@ struct CachedThink {
 #[derive(Debug)]
 struct ShortcutTable {
     entries: Box<[CachedThink; TABLE_SIZE]>,
+    /// The events of each entry. They lie apart, since only a world with a journal reads them.
+    turns: Box<[Turn; TABLE_SIZE]>,
     /// Where commands wait, so that adding one takes no branch on whether it is wanted.
     staged: Box<[Packed; 2 * BATCH]>,
 }
@@ -37,7 +39,8 @@ impl ShortcutTable {
         let entries = vec![CachedThink { key: u64::MAX, shortcut: None }; TABLE_SIZE].try_into().ok()?;
         let blank =
             Packed { agent: AgentId { slot: 0, count: 0 }, serial: 0, order: Shortcut::NOTHING.start };
-        Some(Self { entries, staged: Box::new([blank; 2 * BATCH]) })
+        let turns = vec![Turn::default(); TABLE_SIZE].try_into().ok()?;
+        Some(Self { entries, turns, staged: Box::new([blank; 2 * BATCH]) })
     }
 }
 
@@ -152,7 +155,10 @@ impl ShortcutTable {
 
             let id = AgentId { slot, count: generations[index] };
             if JOURNAL {
-                shortcut.report(frame.library.program(wake_state.brain), id, agent, out);
+                // Pushing and cutting back takes no branch on whether the think did anything.
+                let (turn, count) = (self.turns[place], out.events.len());
+                out.events.push((id, Event::Turn(turn)));
+                out.events.truncate(count + usize::from(!turn.is_empty()));
             }
             staged[commands % staged.len()] =
                 Packed { agent: id, serial: agent.cursor.detail, order: shortcut.stop };

@@ -1,8 +1,8 @@
 //! One remembered think.
 
-use crate::brain::program::{Answer, Mask, Mode, OpIndex, Program, Slot};
-use crate::brain::think::{Agent, CommandKind, Event, Order, Outbox, Turn, WakeState};
-use crate::value::{ActionId, AgentId};
+use crate::brain::program::{Answer, Cursor, Mask, Mode, OpIndex, Program, Slot};
+use crate::brain::think::{Agent, CommandKind, Order, Turn, TurnEnding, WakeState};
+use crate::value::ActionId;
 
 const NO_ORDER: Order = Order::new(CommandKind::Start, ActionId(0));
 
@@ -61,19 +61,17 @@ impl Shortcut {
         self.began.set(block, std::hint::select_unpredictable(self.begins_pass, tick, self.began.get(block)));
     }
 
-    /// It takes no branch on what the think did.
-    #[inline(always)]
-    pub(crate) fn report(&self, program: &Program, id: AgentId, agent: &Agent, out: &mut Outbox) {
-        let ids = |op, order: Order| [program.op(op).node.0 as u16, order.action().0 as u16];
-        let finishes = agent.cursor.mode == Mode::Reported;
-        let flags = (Turn::FINISHES * u8::from(finishes))
-            | (Turn::SUCCEEDS * u8::from(finishes & agent.cursor.succeeded()))
-            | (Turn::STOPS * u8::from(self.stops))
-            | (Turn::STARTS * u8::from(self.starts));
-        let (from, to) = (ids(agent.cursor.op, self.stop), ids(self.op, self.start));
-        let count = out.events.len() + usize::from(flags != 0);
-        let turn = Turn { from, to, nodes_entered: self.nodes_entered, stop: self.stop.kind(), flags };
-        out.events.push((id, Event::Turn(turn)));
-        out.events.truncate(count);
+    /// The events of this think, for an agent that stood at `from`.
+    pub(crate) fn turn(&self, program: &Program, from: Cursor) -> Turn {
+        let ending = match self.stop.kind() {
+            _ if from.mode == Mode::Reported => Some(TurnEnding::Finished { success: from.succeeded() }),
+            CommandKind::Stop(reason) if self.stops => Some(TurnEnding::Stopped(reason)),
+            _ => None,
+        };
+        let end = ending.map(|ending| (program.op(from.op).node, self.stop.action(), ending));
+        Turn::new(
+            end,
+            self.starts.then(|| (program.op(self.op).node, self.start.action(), self.nodes_entered)),
+        )
     }
 }

@@ -1,0 +1,204 @@
+//! Writes keyframes. A large one is encoded from a copy of the world, a little in each update, and written in pieces.
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use ai_core::internal::SaveEncoder;
+use ai_core::{Checkpoint, World};
+use ai_diagnosis::internal::{Compression, LogWriter, PackedChunk, RosterBatch};
+use ai_diagnosis::{ChunkKind, Moment};
+
+use super::RecordError;
+use super::sink::{KeyframeProgress, Sink};
+use super::stored::{Assets, Keyframe, Piece};
+use super::translate::{Clock, names, put_roster};
+
+/// At the slowest pace, a keyframe is encoded over this many updates, and then written over that many.
+const ENCODING_UPDATES: usize = 96;
+const WRITING_UPDATES: usize = 32;
+/// The pace at which a keyframe takes one update for each of those.
+pub(super) const FULL_PACE: usize = ENCODING_UPDATES + WRITING_UPDATES;
+/// In the encoder's units, of which an agent takes some tens. A world that takes no more is written in one update.
+const SMALL_WORK: usize = 8192;
+const LEAST_WORK: usize = 2048;
+const LEAST_PIECE_BYTES: usize = 32 << 10;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Done,
+    /// The world has been copied, and the log has yet to reach that moment.
+    Copied,
+    Encoding,
+    /// With how many of the save's bytes are written.
+    Writing(usize),
+}
+
+#[derive(Default)]
+pub(super) struct Keyframes {
+    /// A rewind may fill it again, from inside the world.
+    copy: Arc<Mutex<Checkpoint>>,
+    encoder: SaveEncoder,
+    stage: Stage,
+    /// The Names and Assets chunks, until a reload.
+    library: Option<[PackedChunk; 2]>,
+    roster: RosterBatch,
+    payload: Vec<u8>,
+    /// The log's count of steps at the latest keyframe.
+    steps: u64,
+    /// What the latest keyframe's chunks take so far.
+    stored_bytes: u64,
+    /// The size of the last save that was encoded.
+    pub save_bytes: u64,
+}
+
+fn lock(copy: &Mutex<Checkpoint>) -> MutexGuard<'_, Checkpoint> {
+    copy.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Keyframes {
+    /// Whether the world has been copied for a keyframe that has not been begun.
+    pub fn has_copy(&self) -> bool {
+        self.stage == Stage::Copied
+    }
+
+    /// Whether the copy is of a world that is written in one update.
+    pub fn is_small(&mut self) -> bool {
+        self.encoder.advance(&lock(&self.copy), 0);
+        self.encoder.total_work() <= SMALL_WORK
+    }
+
+    pub fn stored_bytes(&self) -> u64 {
+        self.stored_bytes
+    }
+
+    pub fn forget_library(&mut self) {
+        self.library = None;
+    }
+
+    /// The last keyframe must be whole.
+    pub fn copy(&mut self, world: &World) {
+        world.copy_into(&mut lock(&self.copy));
+        self.stage = Stage::Copied;
+    }
+
+    /// Has the world say when its journal reaches the moment of the copy.
+    pub fn pin(&self, world: &mut World) {
+        let copy = Arc::downgrade(&self.copy);
+        world.pin_journal(Arc::new(move |world| {
+            copy.upgrade().inspect(|copy| world.copy_into(&mut lock(copy)));
+        }));
+    }
+
+    /// Writes what marks the copy's place in the log. With `is_whole` that includes its save.
+    pub fn begin(
+        &mut self,
+        writer: &mut LogWriter<Sink>,
+        clock: Clock,
+        is_whole: bool,
+    ) -> Result<(), RecordError> {
+        let copy = Arc::clone(&self.copy);
+        let copy = lock(&copy);
+        let Some(world) = copy.world() else { return Ok(()) };
+        let [names, assets] = match &mut self.library {
+            Some(known) => known,
+            none => none.insert([
+                PackedChunk::of_names(&names(world.library()))?,
+                PackedChunk::new(ChunkKind::Assets, &Assets::encode(world.library()))?,
+            ]),
+        };
+        put_roster(world, &mut self.roster);
+        let mut save = &[][..];
+        self.encoder.advance(&copy, if is_whole { usize::MAX } else { 0 });
+        if is_whole {
+            save = self.encoder.bytes();
+            self.save_bytes = save.len() as u64;
+        }
+
+        let (now, before) = (clock.now(), writer.written());
+        writer.set_compression(Compression::Lz4);
+        writer.write_packed(now, names)?;
+        writer.write_roster_batch(now, &self.roster)?;
+        writer.write_packed(now, assets)?;
+        writer.write_chunk(ChunkKind::Keyframe, now.into(), &Keyframe::encode(clock, save))?;
+        (self.steps, self.stored_bytes) = (clock.steps, writer.written() - before);
+        self.stage = if is_whole { Stage::Done } else { Stage::Encoding };
+        drop(copy);
+        self.commit(writer, KeyframeProgress { begins: true, ends: is_whole })
+    }
+
+    /// Does `pace` updates' share of any keyframe that has been begun. `now` is the last moment that is in the log.
+    pub fn advance(
+        &mut self,
+        writer: &mut LogWriter<Sink>,
+        now: Moment,
+        pace: usize,
+    ) -> Result<(), RecordError> {
+        match self.stage {
+            Stage::Done | Stage::Copied => Ok(()),
+            Stage::Encoding => {
+                self.encode(pace);
+                Ok(())
+            }
+            Stage::Writing(written) => {
+                let share = self.encoder.bytes().len().div_ceil(WRITING_UPDATES).saturating_mul(pace);
+                self.write_piece(writer, now, written, share.max(LEAST_PIECE_BYTES))?;
+                self.commit(writer, KeyframeProgress { begins: false, ends: self.stage == Stage::Done })
+            }
+        }
+    }
+
+    /// Does all that is left of any keyframe that has been begun.
+    pub fn finish(&mut self, writer: &mut LogWriter<Sink>, now: Moment) -> Result<(), RecordError> {
+        while matches!(self.stage, Stage::Encoding | Stage::Writing(_)) {
+            self.advance(writer, now, FULL_PACE)?;
+        }
+        Ok(())
+    }
+
+    fn encode(&mut self, pace: usize) {
+        let share = self.encoder.total_work().div_ceil(ENCODING_UPDATES).saturating_mul(pace);
+        if self.encoder.advance(&lock(&self.copy), share.max(LEAST_WORK)) {
+            (self.stage, self.save_bytes) = (Stage::Writing(0), self.encoder.bytes().len() as u64);
+        }
+    }
+
+    fn write_piece(
+        &mut self,
+        writer: &mut LogWriter<impl io::Write>,
+        now: Moment,
+        offset: usize,
+        most_bytes: usize,
+    ) -> io::Result<()> {
+        let (save, before) = (self.encoder.bytes(), writer.written());
+        let bytes = &save[offset..save.len().min(offset.saturating_add(most_bytes))];
+        let (steps, hash, end) = (self.steps, self.encoder.state_hash(), offset + bytes.len());
+        Piece { steps, hash, offset: offset as u64, is_last: end == save.len(), bytes }
+            .encode_into(&mut self.payload);
+        self.stage = if end == save.len() { Stage::Done } else { Stage::Writing(end) };
+        writer.set_compression(Compression::Lz4);
+        writer.write_chunk(ChunkKind::KeyframePiece, now.into(), &self.payload)?;
+        self.stored_bytes += writer.written() - before;
+        Ok(())
+    }
+
+    fn commit(
+        &mut self,
+        writer: &mut LogWriter<Sink>,
+        progress: KeyframeProgress,
+    ) -> Result<(), RecordError> {
+        let sink = writer.sink_mut();
+        if sink.suits(self.stored_bytes) {
+            return sink.commit(progress);
+        }
+        // The error names the size that would do, so the rest is measured.
+        while self.stage == Stage::Encoding {
+            self.encode(FULL_PACE);
+        }
+        while let Stage::Writing(written) = self.stage {
+            let nowhere = &mut LogWriter::without_preamble(io::sink());
+            self.write_piece(nowhere, Moment::default(), written, LEAST_PIECE_BYTES)?;
+        }
+        Err(sink.too_small_for(self.stored_bytes))
+    }
+}
