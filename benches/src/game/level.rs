@@ -74,10 +74,16 @@ struct Builder<'a> {
     world: &'a mut World,
     level: Level,
     dice: Dice,
-    /// Candidates and their fields, by key and by group. The world's lists have no group.
-    lists: BTreeMap<(&'static str, Option<u32>), (Vec<Candidate>, Vec<Value>)>,
+    /// By key and by group. The world's lists have no group.
+    lists: BTreeMap<(&'static str, Option<u32>), List>,
     group: u32,
     origin: Vec3,
+}
+
+#[derive(Default)]
+struct List {
+    candidates: Vec<Candidate>,
+    fields: Vec<Value>,
 }
 
 fn owner(group: Option<u32>) -> Owner {
@@ -155,8 +161,8 @@ impl Builder<'_> {
         let (entity, group) = (FIRST_PROP + self.level.props.len() as u64, self.group_of(key)?);
         self.level.props.push(self.origin + position);
         let list = self.lists.entry((key, group)).or_default();
-        list.0.push(Candidate::new(entity, self.origin + position));
-        list.1.extend(fields);
+        list.candidates.push(Candidate::new(entity, self.origin + position));
+        list.fields.extend(fields);
         Ok(())
     }
 
@@ -172,7 +178,7 @@ impl Builder<'_> {
     }
 
     fn write_lists(&mut self) -> Result<()> {
-        for (&(key, group), (candidates, fields)) in &self.lists {
+        for (&(key, group), List { candidates, fields }) in &self.lists {
             self.world.set_list_with_fields(
                 owner(group),
                 self.world.library().key_id(key)?,

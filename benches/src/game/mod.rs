@@ -74,7 +74,8 @@ impl Size {
 
     fn runner(&self, name: &'static str, run: fn(&Self, &mut FrameTimes) -> Result<Sample>) -> Runner {
         let (size, mut times) = (self.clone(), FrameTimes::default());
-        Runner::new(name, move || run(&size, &mut times)).with_most_rounds(3)
+        let rounds = if self.agents > 2000 || self.lists == Lists::OfTheWorld { 2 } else { 3 };
+        Runner::new(name, move || run(&size, &mut times)).with_most_rounds(rounds)
     }
 
     fn play(&self, times: &mut FrameTimes, workers: usize) -> Result<Sample> {

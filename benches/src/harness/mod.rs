@@ -18,7 +18,9 @@ use anyhow::{Context, Result, ensure};
 use cpu_time::ThreadTime;
 
 use chart::Chart;
-pub use frames::{FrameTimes, Stopwatch, WALL_NS, WORST_OVER_MEDIAN, WORST_US};
+#[cfg(feature = "debug")]
+pub use frames::WORST_OVER_MEDIAN;
+pub use frames::{FrameTimes, Stopwatch, WALL_NS, WORST_US};
 pub use heap::HeapMark;
 use options::Options;
 pub use target::Target;
