@@ -46,6 +46,9 @@
 /// This header's version: major * 1000000 + minor * 1000 + patch.
 #define WILY_VERSION 1000000
 
+/// A copy of a world in memory, to rewind to. It outlives that world, and serves any other with an equal library.
+typedef struct WilyCheckpoint WilyCheckpoint;
+
 /// What was found in one log.
 typedef struct WilyDiagnosis WilyDiagnosis;
 
@@ -902,12 +905,6 @@ typedef struct WilyQuestions {
     size_t count;
 } WilyQuestions;
 
-/// The id that an entity of a save has in this process.
-typedef struct WilyEntityMapping {
-    WilyEntity saved;
-    WilyEntity current;
-} WilyEntityMapping;
-
 /// A running action whose node is gone or has changed.
 typedef struct WilyLostAction {
     WilyAgent agent;
@@ -955,6 +952,12 @@ typedef struct WilyRestored {
     /// What the save held and the library has no place for.
     WilyLosses losses;
 } WilyRestored;
+
+/// The id that an entity of a save has in this process.
+typedef struct WilyEntityMapping {
+    WilyEntity saved;
+    WilyEntity current;
+} WilyEntityMapping;
 
 /// One of WILY_SENSE_*.
 typedef uint32_t WilySenseKind;
@@ -2099,13 +2102,47 @@ WilyStatus wily_query_answer_sight(WilyWorld *world, WilySight query, WilyBool i
 /// Threads: changes `world`.
 WilyStatus wily_query_answer_sights(WilyWorld *world, const WilySight *queries, const WilyBool *are_clear, size_t count);
 
+/// Makes an empty checkpoint, for wily_world_take_checkpoint to fill.
+/// Threads: any.
+WilyStatus wily_checkpoint_create(WilyCheckpoint **out_checkpoint);
+
+/// Frees a checkpoint.
+/// Threads: changes `checkpoint`.
+void wily_checkpoint_destroy(WilyCheckpoint *checkpoint);
+
+/// Copies the whole world into the checkpoint, in place of what that held, at any moment between two calls. Once the
+/// world has stopped growing, this allocates nothing.
+/// Threads: changes `world`, changes `checkpoint`.
+WilyStatus wily_world_take_checkpoint(WilyWorld *world, WilyCheckpoint *checkpoint);
+
+/// Makes the world what it was at the checkpoint, with the budget and the untaken commands and queries that it had then.
+/// It keeps its workers and its debugger. No Stop or Start is issued: the host puts its own actions back as they were.
+/// A checkpoint that is empty, or was taken under another library, gives WILY_ERROR_REFUSED.
+/// Threads: changes `world`, reads `checkpoint`.
+WilyStatus wily_world_rewind(WilyWorld *world, const WilyCheckpoint *checkpoint);
+
+/// As wily_world_rewind, for a host that cannot put its actions back. It reports them as wily_world_restore does.
+/// Valid until the next restore or reload of this world, or until it is destroyed.
+/// Threads: changes `world`, reads `checkpoint`.
+WilyStatus wily_world_restore_checkpoint(WilyWorld *world, const WilyCheckpoint *checkpoint, WilyRestored *out_restored);
+
+/// What wily_world_get_state_hash would have given. An empty checkpoint gives WILY_ERROR_REFUSED.
+/// Threads: reads `checkpoint`.
+WilyStatus wily_checkpoint_get_state_hash(const WilyCheckpoint *checkpoint, uint64_t *out_hash);
+
+/// What wily_world_save would have given. Another thread may do this while the world goes on. An empty checkpoint gives
+/// WILY_ERROR_REFUSED.
+/// Valid until the next wily_checkpoint_save on this checkpoint, or until it is destroyed.
+/// Threads: changes `checkpoint`.
+WilyStatus wily_checkpoint_save(WilyCheckpoint *checkpoint, WilyBytes *out_save);
+
 /// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
 /// Valid until the next wily_world_save on this world, or until it is destroyed.
 /// Threads: changes `world`.
 WilyStatus wily_world_save(WilyWorld *world, WilyBytes *out_save);
 
 /// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
-/// spelled. It takes about as long as a save.
+/// spelled.
 /// Threads: reads `world`.
 WilyStatus wily_world_get_state_hash(const WilyWorld *world, uint64_t *out_hash);
 

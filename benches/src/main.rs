@@ -62,6 +62,7 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "many-keys", unit: "spawn", prepare: scale::many_keys },
     Entry { name: "many-facts", unit: "agent and frame", prepare: scale::many_facts },
     Entry { name: "saving", unit: "agent", prepare: saving::workload },
+    Entry { name: "rollback", unit: "agent and frame", prepare: saving::rollback::workload },
     #[cfg(feature = "debug")]
     Entry { name: "recording", unit: "agent and frame", prepare: recording::workload },
     #[cfg(feature = "debug")]

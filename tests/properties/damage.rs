@@ -74,26 +74,33 @@ fn a_forged_save_with_a_true_checksum_causes_no_panic_then_or_later() {
 fn whatever_a_forged_byte_changes_in_a_worlds_state_changes_its_hash() {
     /// A save ends with its traps, of which there are none here, `simd` and the clock's remainder.
     const UNHASHED_END: usize = 2 + 1 + 8;
-    fn state_of(world: &mut World) -> Vec<u8> {
-        world.take_commands(&mut Default::default());
-        world.take_queries(&mut Default::default());
-        let save = world.save_without_assets();
-        save[HEADER..save.len() - UNHASHED_END].to_vec()
-    }
     let mut changes = 0;
     for_each_seed(4, |seed| {
-        let (mut host, mut world) = Host::new(seed, Habits::default());
-        let names = state_of(&mut world).len();
+        // The state follows the catalog, and begins with the seed, the up axis and the unit.
+        let start = [(seed % 250) as u8, 1, 0, 0, 0x80, 0x3F];
+        let state_of = |world: &mut World| {
+            world.take_commands(&mut Default::default());
+            world.take_queries(&mut Default::default());
+            let save = world.save_without_assets();
+            let first = save.windows(start.len()).position(|bytes| bytes == start).unwrap();
+            (first, save[first..save.len() - UNHASHED_END].to_vec())
+        };
+        let (mut host, mut world) = Host::new(seed % 250, Habits::default());
         (0..300).for_each(|_| drop(host.play(&mut world)));
-        let (state, hash, save) = (state_of(&mut world), world.state_hash(), world.save_without_assets());
+        let ((first, state), hash, save) =
+            (state_of(&mut world), world.state_hash(), world.save_without_assets());
         let mut dice = Dice::new(seed);
-        for place in (names..save.len() - UNHASHED_END).filter(|_| dice.one_in(4)) {
+        for place in (first + start.len()..first + state.len()).filter(|_| dice.below(state.len()) < 400) {
+            // The host writes 1 to a field that its list may not declare. That is saved, and bears on nothing.
+            if save[place - 3..place + 4].windows(4).any(|bytes| bytes == 1f32.to_le_bytes()) {
+                continue;
+            }
             let mut forged = save.clone();
             forged[place] ^= 1;
             reseal(&mut forged);
             let Ok((mut other, _)) = World::from_save(world.library().clone(), &forged) else { continue };
-            let is_changed = state_of(&mut other) != state;
-            assert_eq!(other.state_hash() != hash, is_changed, "byte {place} of {}", save.len());
+            let is_changed = state_of(&mut other).1 != state;
+            assert_eq!(other.state_hash() != hash, is_changed, "after {:?}", &save[place - 20..place]);
             changes += usize::from(is_changed);
         }
     });

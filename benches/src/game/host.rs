@@ -45,7 +45,6 @@ pub(super) struct Tally {
 
 impl Game {
     /// Before its first frame. `agents` is a multiple of 500.
-    #[allow(dead_code)]
     pub fn new(agents: usize) -> Result<Self> {
         Self::with_lists(agents, Lists::OfEachGroup)
     }

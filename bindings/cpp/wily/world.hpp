@@ -81,6 +81,20 @@ struct Budget : WilyBudget {
     Budget() : WilyBudget{} { wily_budget_init(this, sizeof(WilyBudget)); }
 };
 
+/// A copy of a world in memory, to rewind to. `World::take_checkpoint` fills it.
+class Checkpoint : public detail::Owner<WilyCheckpoint, wily_checkpoint_destroy> {
+public:
+    using Owner::Owner;
+
+    static Result<Checkpoint> create() { return detail::fetch<Checkpoint, WilyCheckpoint*>(wily_checkpoint_create); }
+
+    Result<std::uint64_t> state_hash() const {
+        return detail::fetch<std::uint64_t>(wily_checkpoint_get_state_hash, raw());
+    }
+    /// Another thread may call it while the world goes on.
+    Result<std::vector<std::uint8_t>> save() { return detail::copy_bytes(wily_checkpoint_save, raw()); }
+};
+
 /// Agents, their keys and the clock.
 class World : public detail::Owner<WilyWorld, wily_world_destroy> {
 public:
@@ -320,6 +334,15 @@ public:
     Result<Restored> restore(Bytes saved, Span<WilyEntityMapping> new_ids = {}) {
         const Result<WilyRestored> report = detail::fetch<WilyRestored>(wily_world_restore, raw(), saved.data(),
                                                                         saved.size(), new_ids.data(), new_ids.size());
+        if (!report) return report.error();
+        return with_questions(report.value());
+    }
+    Result<> take_checkpoint(Checkpoint& into) { return result_of(wily_world_take_checkpoint(raw(), into.raw())); }
+    /// The game puts its own actions back: no Stop or Start is issued.
+    Result<> rewind(const Checkpoint& checkpoint) { return result_of(wily_world_rewind(raw(), checkpoint.raw())); }
+    /// As `rewind`, and lists the actions to stop and to resume, as a driver needs.
+    Result<Restored> restore_checkpoint(const Checkpoint& checkpoint) {
+        const auto report = detail::fetch<WilyRestored>(wily_world_restore_checkpoint, raw(), checkpoint.raw());
         if (!report) return report.error();
         return with_questions(report.value());
     }

@@ -89,7 +89,7 @@ namespace Wily
             }
         }
 
-        /// <summary>A digest of all that bears on later decisions. It takes about as long as a save.</summary>
+        /// <summary>A digest of all that bears on later decisions.</summary>
         public ulong StateHash()
         {
             wily_world_get_state_hash(Handle, out ulong hash).OrThrow();
@@ -116,6 +116,22 @@ namespace Wily
             {
                 UIntPtr length = Buffers.Count(save, null), count = Buffers.Count(newIds, null);
                 wily_world_restore(Handle, bytes, length, mappings, count, out WilyRestored restored).OrThrow();
+                return new Restored(restored, Handle);
+            }
+        }
+
+        /// <summary>Copies the whole world into the checkpoint, in place of what that held.</summary>
+        public void TakeCheckpoint(Checkpoint checkpoint) => wily_world_take_checkpoint(Handle, checkpoint.Handle).OrThrow();
+
+        /// <summary>Makes the world what it was then. The game puts its own actions back: no Stop or Start is issued.</summary>
+        public void Rewind(Checkpoint checkpoint) => wily_world_rewind(Handle, checkpoint.Handle).OrThrow();
+
+        /// <summary>As <see cref="Rewind"/>, and lists the actions to stop and to resume, as a driver needs.</summary>
+        public Restored RestoreCheckpoint(Checkpoint checkpoint)
+        {
+            using (Handle.Hold())
+            {
+                wily_world_restore_checkpoint(Handle, checkpoint.Handle, out WilyRestored restored).OrThrow();
                 return new Restored(restored, Handle);
             }
         }

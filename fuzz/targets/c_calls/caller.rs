@@ -12,15 +12,17 @@ use crate::read::{Read, Seen};
 use crate::wily::{self, WilySource, WilyText};
 
 /// After one of these, a world's library and its report of the last such call are gone.
-const CHANGEOVERS: [&str; 3] = ["wily_world_restore", "wily_world_reload", "wily_world_create_from_save"];
+const CHANGEOVERS: [&str; 4] = ["wily_world_restore", "wily_world_restore_checkpoint", "wily_world_reload", "wily_world_create_from_save"];
 
 /// Calls that succeed only in this order, which chance would seldom find.
-const ERRANDS: [&str; 12] = [
+const ERRANDS: [&str; 14] = [
     "planner_create situation_create objective_create_for_goal situation_set planner_plan",
     "planner_create situation_create objective_create_for_facts situation_assume situation_set_list planner_plan",
     "recorder_start_ring world_step world_step recorder_dump diagnosis_create diagnosis_get_findings",
     "world_save world_step world_restore",
     "world_save world_create_from_save",
+    "checkpoint_create world_take_checkpoint world_step world_rewind checkpoint_save world_restore",
+    "checkpoint_create world_step world_take_checkpoint world_step world_restore_checkpoint",
     "library_load world_reload",
     "world_step world_take_queries query_answer_key query_answer_sight",
     "breakpoint_set world_step breakpoint_get_all",

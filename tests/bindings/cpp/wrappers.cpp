@@ -131,6 +131,20 @@ void a_save_makes_an_equal_world_and_a_reload_lists_its_losses() {
     EXPECT(copy.reload(edited)->actions.size() == 1);
 }
 
+void a_rewound_world_repeats_its_future() {
+    Fixture f;
+    wily::Checkpoint checkpoint = wily::Checkpoint::create().value();
+    EXPECT(!f.world.rewind(checkpoint) && !checkpoint.state_hash());
+    EXPECT(f.world.step(1) && f.world.take_commands() && f.world.take_checkpoint(checkpoint));
+    const std::uint64_t before = f.world.state_hash().value();
+    const auto save = f.world.save().value();
+    EXPECT(f.world.step(5));
+    const std::uint64_t after = f.world.state_hash().value();
+    EXPECT(after != before && checkpoint.state_hash().value() == before && checkpoint.save().value() == save);
+    EXPECT(f.world.rewind(checkpoint) && f.world.step(5) && f.world.state_hash().value() == after);
+    EXPECT(f.world.restore_checkpoint(checkpoint)->resume.size() == 1 && f.world.state_hash().value() == before);
+}
+
 void the_debugger_holds_shows_and_records() {
     Fixture f;
     wily::Debugger debugger(f.world);
@@ -243,6 +257,7 @@ int main() {
     settings_begin_with_their_defaults();
     a_planner_works_with_no_world();
     a_save_makes_an_equal_world_and_a_reload_lists_its_losses();
+    a_rewound_world_repeats_its_future();
     the_debugger_holds_shows_and_records();
     a_driver_names_what_it_lacks_and_still_ends_the_frame();
     an_action_may_despawn_its_own_agent();

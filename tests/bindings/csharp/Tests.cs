@@ -334,6 +334,27 @@ goap:
         }
     }
 
+    public static void ARewoundWorldRepeatsItsFuture()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        using (var checkpoint = new Checkpoint())
+        {
+            Throws<WilyException>(() => world.Rewind(checkpoint));
+            world.Step(0.1);
+            world.TakeCommands(new Commands());
+            ulong before = world.StateHash();
+            byte[] save = world.Save();
+            world.TakeCheckpoint(checkpoint);
+            world.Step(5);
+            ulong after = world.StateHash();
+            Expect(after != before && checkpoint.StateHash() == before && checkpoint.Save().SequenceEqual(save));
+            world.Rewind(checkpoint);
+            world.Step(5);
+            Expect(world.StateHash() == after);
+            Expect(world.RestoreCheckpoint(checkpoint).Resume.Single().Agent == guard && world.StateHash() == before);
+        }
+    }
+
     public static void TheDebuggerHoldsDescribesAndDiagnoses()
     {
         using (World world = Guarded(out WilyAgent guard))

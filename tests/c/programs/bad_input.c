@@ -8,6 +8,7 @@ static WilyLibrary *library;
 static WilyDiagnostics *diagnostics;
 static WilyWorld *world, *recorded;
 static WilyPlanner *planner;
+static WilyCheckpoint *checkpoint;
 static WilyObjective *objective;
 static WilySituation *situation;
 static WilyDiagnosis *diagnosis;
@@ -120,6 +121,7 @@ static void make_constants(void) {
     OK(wily_library_load_files(&good.path, 1, &library, &diagnostics));
     OK(wily_objective_create_for_goal(library, T("day"), T("eat"), &objective));
     OK(wily_planner_create(&planner));
+    OK(wily_checkpoint_create(&checkpoint));
     recording.length = 1;
     if (wily_debugger_is_supported()) make_debug_constants();
 }
@@ -150,6 +152,7 @@ static void set_up(const char *export) {
         if (strcmp(export, "wily_recorder_dump") == 0) OK(wily_recorder_start_ring(world, 1 << 22, NULL));
     }
     OK(wily_world_save(world, &save));
+    OK(wily_world_take_checkpoint(world, checkpoint));
     OK(wily_world_get_state_hash(world, &hash));
 }
 
@@ -169,6 +172,7 @@ static void try_calls_that_cannot_fail(void) {
     EXPECT(wily_version_number() == WILY_VERSION && wily_debugger_is_supported() <= 1);
     EXPECT(wily_id_index(UINT64_MAX) == WILY_ID_INDEX(UINT64_MAX));
     EXPECT(wily_group_from(0) != 0 && (uint32_t)wily_group_from(UINT32_MAX) == UINT32_MAX);
+    wily_checkpoint_destroy(NULL);
     wily_diagnosis_destroy(NULL);
     wily_diagnostics_destroy(NULL);
     wily_library_destroy(NULL);
@@ -187,6 +191,7 @@ int main(void) {
     wily_diagnostics_destroy(diagnostics);
     wily_objective_destroy(objective);
     wily_planner_destroy(planner);
+    wily_checkpoint_destroy(checkpoint);
     wily_world_destroy(recorded);
     printf("%d exports refused %d bad calls\n", exports, refusals);
     return is_any_wrong;

@@ -156,6 +156,47 @@ static void saves(void) {
     wily_world_destroy(world);
 }
 
+static void checkpoints(void) {
+    WilyWorld *world = world_from(load_keep()), *copy;
+    WilyAgent guard = post_guard(world);
+    WilyCommand patrol = step(world).items[0];
+    WilyCheckpoint *checkpoint;
+    uint64_t hash, later;
+    OK(wily_checkpoint_create(&checkpoint));
+    EXPECT(wily_world_rewind(world, checkpoint) == WILY_ERROR_REFUSED);
+    OK(wily_world_take_checkpoint(world, checkpoint));
+    OK(wily_world_get_state_hash(world, &hash));
+
+    for (int pass = 0; pass < 2; pass++) {
+        OK(wily_agent_despawn(world, guard));
+        WilyCommands commands = step(world);
+        EXPECT(commands.count == 1 && commands.items[0].ticket == patrol.ticket);
+        OK(wily_world_rewind(world, checkpoint));
+        OK(wily_world_get_state_hash(world, &later));
+        EXPECT(later == hash);
+    }
+    WilyRestored restored;
+    OK(wily_world_restore_checkpoint(world, checkpoint, &restored));
+    EXPECT(restored.stop_count == 1 && restored.resume_count == 1 && restored.resume[0].ticket == patrol.ticket);
+
+    WilyBytes save;
+    OK(wily_checkpoint_save(checkpoint, &save));
+    OK(wily_world_create_from_save(library_of(world), save.data, save.length, &copy, NULL));
+    wily_world_destroy(world);
+    OK(wily_checkpoint_get_state_hash(checkpoint, &later));
+    EXPECT(later == hash);
+    OK(wily_world_rewind(copy, checkpoint));
+
+    WilyLosses losses;
+    WilyLibrary *edited = load_text("wily: 1\nactions: { sleep: {} }\ntrees: { guard: { do: sleep } }");
+    OK(wily_world_reload(copy, edited, &losses));
+    EXPECT(wily_world_rewind(copy, checkpoint) == WILY_ERROR_REFUSED);
+    EXPECT(strstr(wily_error_text().data, "another library") != NULL);
+    wily_library_destroy(edited);
+    wily_world_destroy(copy);
+    wily_checkpoint_destroy(checkpoint);
+}
+
 static void debugger(void) {
     WilyWorld *world = world_from(load_keep());
     WilyAgent guard = post_guard(world);
@@ -303,5 +344,5 @@ static void reloaded_members(void) {
     wily_world_destroy(world);
 }
 
-PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(debugger), PART(recorder),
-      PART(refused_logs), PART(capped_log), PART(backlog), PART(reloaded_members))
+PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(checkpoints), PART(debugger),
+      PART(recorder), PART(refused_logs), PART(capped_log), PART(backlog), PART(reloaded_members))

@@ -1141,6 +1141,61 @@ namespace Wily
         public static extern WilyStatus wily_query_answer_sights(WilyWorldHandle world, WilySight* queries, WilyBool* are_clear, UIntPtr count);
 
         /// <summary>
+        /// Makes an empty checkpoint, for wily_world_take_checkpoint to fill.
+        /// Threads: any.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_checkpoint_create(out WilyCheckpointHandle out_checkpoint);
+
+        /// <summary>
+        /// Frees a checkpoint.
+        /// Threads: changes `checkpoint`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void wily_checkpoint_destroy(IntPtr checkpoint);
+
+        /// <summary>
+        /// Copies the whole world into the checkpoint, in place of what that held, at any moment between two calls. Once the
+        /// world has stopped growing, this allocates nothing.
+        /// Threads: changes `world`, changes `checkpoint`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_take_checkpoint(WilyWorldHandle world, WilyCheckpointHandle checkpoint);
+
+        /// <summary>
+        /// Makes the world what it was at the checkpoint, with the budget and the untaken commands and queries that it had then.
+        /// It keeps its workers and its debugger. No Stop or Start is issued: the host puts its own actions back as they were.
+        /// A checkpoint that is empty, or was taken under another library, gives WILY_ERROR_REFUSED.
+        /// Threads: changes `world`, reads `checkpoint`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_rewind(WilyWorldHandle world, WilyCheckpointHandle checkpoint);
+
+        /// <summary>
+        /// As wily_world_rewind, for a host that cannot put its actions back. It reports them as wily_world_restore does.
+        /// Valid until the next restore or reload of this world, or until it is destroyed.
+        /// Threads: changes `world`, reads `checkpoint`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_restore_checkpoint(WilyWorldHandle world, WilyCheckpointHandle checkpoint, out WilyRestored out_restored);
+
+        /// <summary>
+        /// What wily_world_get_state_hash would have given. An empty checkpoint gives WILY_ERROR_REFUSED.
+        /// Threads: reads `checkpoint`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_checkpoint_get_state_hash(WilyCheckpointHandle checkpoint, out ulong out_hash);
+
+        /// <summary>
+        /// What wily_world_save would have given. Another thread may do this while the world goes on. An empty checkpoint gives
+        /// WILY_ERROR_REFUSED.
+        /// Valid until the next wily_checkpoint_save on this checkpoint, or until it is destroyed.
+        /// Threads: changes `checkpoint`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_checkpoint_save(WilyCheckpointHandle checkpoint, out WilyBytes out_save);
+
+        /// <summary>
         /// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
         /// Valid until the next wily_world_save on this world, or until it is destroyed.
         /// Threads: changes `world`.
@@ -1150,7 +1205,7 @@ namespace Wily
 
         /// <summary>
         /// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
-        /// spelled. It takes about as long as a save.
+        /// spelled.
         /// Threads: reads `world`.
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]

@@ -5,6 +5,12 @@ using System.Runtime.InteropServices;
 
 namespace Wily
 {
+    /// <summary>A copy of a world in memory, to rewind to. It outlives that world, and serves any other with an equal library.</summary>
+    public sealed class WilyCheckpointHandle : WilyHandle
+    {
+        protected override void Destroy() => Native.wily_checkpoint_destroy(handle);
+    }
+
     /// <summary>What was found in one log.</summary>
     public sealed class WilyDiagnosisHandle : WilyHandle
     {

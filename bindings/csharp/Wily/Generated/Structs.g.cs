@@ -864,14 +864,6 @@ namespace Wily
         public UIntPtr Count;
     }
 
-    /// <summary>The id that an entity of a save has in this process.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct WilyEntityMapping
-    {
-        public ulong Saved;
-        public ulong Current;
-    }
-
     /// <summary>A running action whose node is gone or has changed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyLostAction
@@ -930,6 +922,14 @@ namespace Wily
         public UIntPtr QueryCount;
         /// <summary>What the save held and the library has no place for.</summary>
         public WilyLosses Losses;
+    }
+
+    /// <summary>The id that an entity of a save has in this process.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyEntityMapping
+    {
+        public ulong Saved;
+        public ulong Current;
     }
 
     /// <summary>Something that an agent senses or remembers.</summary>

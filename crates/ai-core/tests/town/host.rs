@@ -21,7 +21,8 @@ pub struct Town {
     pub starts: Vec<u32>,
     agents: Vec<AgentId>,
     hunger: Key<f32>,
-    running: Vec<(u64, Ticket)>,
+    /// Each action with the tick in which it ends.
+    pub running: Vec<(u64, Ticket)>,
     commands: Commands,
     queries: Queries,
     /// Every draw repeats after this many ticks.

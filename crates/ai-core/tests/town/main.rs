@@ -7,7 +7,7 @@ mod threads;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use ai_core::Workers;
+use ai_core::{Checkpoint, Workers};
 use host::Town;
 use threads::Threads;
 
@@ -52,4 +52,26 @@ fn a_steady_frame_allocates_nothing_under_each_planner() {
         assert_eq!(allocations.count_total, 0, "{brain}");
         assert!(town.starts.iter().sum::<u32>() > before + 100, "{brain} did too little");
     }
+}
+
+#[test]
+fn steady_rollback_allocates_nothing() {
+    const WINDOW: usize = 3;
+    let mut town = Town::new(&["walker", "guard", "idler", "villager", "get_fed"], 40, true, None);
+    (0..400).for_each(|_| town.play_frame());
+    let mut past: [_; WINDOW] =
+        std::array::from_fn(|_| (Checkpoint::new(), Vec::with_capacity(town.running.capacity())));
+    let mut advance_by_one = || {
+        for (checkpoint, running) in &mut past {
+            town.play_frame();
+            town.world.checkpoint(checkpoint);
+            running.clone_from(&town.running);
+        }
+        let (hash, (checkpoint, running)) = (town.world.state_hash(), &past[0]);
+        town.world.rewind(checkpoint).unwrap();
+        town.running.clone_from(running);
+        assert_ne!(town.world.state_hash(), hash);
+    };
+    (0..2).for_each(|_| advance_by_one());
+    assert_eq!(allocation_counter::measure(|| (0..60).for_each(|_| advance_by_one())).count_total, 0);
 }

@@ -8,6 +8,7 @@ pub(crate) mod groups;
 pub(crate) mod keys;
 pub(crate) mod lists;
 pub(crate) mod queries;
+pub(crate) mod rewinding;
 pub(crate) mod saves;
 pub(crate) mod senses;
 pub(crate) mod settings;

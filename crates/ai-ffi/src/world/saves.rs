@@ -95,7 +95,7 @@ fn describe_losses(losses: &Losses, arena: &Arena) -> WilyLosses {
 }
 
 /// Replaces the world's last report.
-fn report_restored(world: &mut WilyWorld, restored: &Restored) -> WilyRestored {
+pub(super) fn report_restored(world: &mut WilyWorld, restored: &Restored) -> WilyRestored {
     let arena = world.changeover.emptied();
     world.restored_questions = WilyQuestions::new(&restored.questions, arena);
     let (stops, stop_count) = arena.array(restored.stops.iter().map(|stop| WilyCommand::new(stop, 0)));
@@ -141,7 +141,7 @@ pub extern "C" fn wily_world_save(
 }
 
 /// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
-/// spelled. It takes about as long as a save.
+/// spelled.
 #[unsafe(no_mangle)]
 pub extern "C" fn wily_world_get_state_hash(
     world: Option<&WilyWorld>,

@@ -1,9 +1,11 @@
-//! Saves, hashes and restores a world of soldiers in mid-action.
+//! Saves, hashes and restores a world of soldiers in mid-action, and does the same by a checkpoint.
+
+pub mod rollback;
 
 use std::rc::Rc;
 use std::time::Duration;
 
-use ai_core::World;
+use ai_core::{Checkpoint, World};
 use anyhow::{Result, ensure};
 
 use crate::crowd::Crowd;
@@ -28,7 +30,13 @@ pub fn workload(_: Length) -> Result<Workload> {
             Ok(Sample::new(time, AGENTS).with(BYTES_PER_AGENT, bytes as f64 / AGENTS as f64))
         })
     };
-    let runners = vec![runner("save", save), runner("hash", hash), runner("restore", restore)];
+    let runners = vec![
+        runner("save", save),
+        runner("hash", hash),
+        runner("restore", restore),
+        runner("take", take),
+        runner("rewind", rewind),
+    ];
     Ok(Workload { runners, targets: Vec::new() })
 }
 
@@ -47,4 +55,26 @@ fn restore(world: &World, time: &mut Duration) -> Result<Vec<u8>> {
     let (copy, _) = timed(time, || World::from_save(world.library().clone(), &save))?;
     ensure!(copy.state_hash() == world.state_hash(), "the restored world differs");
     Ok(save)
+}
+
+fn take(world: &World, time: &mut Duration) -> Result<Vec<u8>> {
+    let (mut copy, mut checkpoint) = copy_of(world)?;
+    timed(time, || copy.checkpoint(&mut checkpoint));
+    ensure!(checkpoint.state_hash() == Some(world.state_hash()), "the checkpoint differs");
+    Ok(world.save())
+}
+
+fn rewind(world: &World, time: &mut Duration) -> Result<Vec<u8>> {
+    let (mut copy, checkpoint) = copy_of(world)?;
+    timed(time, || copy.rewind(&checkpoint))?;
+    ensure!(copy.state_hash() == world.state_hash(), "the rewound world differs");
+    Ok(world.save())
+}
+
+/// With a checkpoint of it, which has its buffers.
+fn copy_of(world: &World) -> Result<(World, Checkpoint)> {
+    let ((mut copy, _), mut checkpoint) =
+        (World::from_save(world.library().clone(), &world.save())?, Checkpoint::new());
+    copy.checkpoint(&mut checkpoint);
+    Ok((copy, checkpoint))
 }
