@@ -51,6 +51,11 @@ fn a_world_is_saved_restored_and_reloaded() {
 }
 
 #[test]
+fn a_world_is_rewound_to_a_checkpoint() {
+    FEATURES.run(&["checkpoints"]);
+}
+
+#[test]
 fn the_debugger_holds_describes_and_draws_an_agent() {
     FEATURES.run(&["debugger"]);
 }

@@ -2,7 +2,7 @@
 //!
 //! Two libraries that mean the same may number things differently and lay blocks out differently. Their codes agree.
 
-use super::{Answer, Compiled, OpIndex, Program, Slot, Store, TILE};
+use super::{Answer, Compiled, Mask, OpIndex, Program, Slot, Store, TILE};
 use crate::model::Type;
 use crate::value::cell::Cell;
 use crate::value::{Candidate, KeyId, KeyScope, StateHasher, ValueType, name_code, part_code};
@@ -67,6 +67,8 @@ pub(crate) struct BrainCodes {
     pub answers: Vec<(Vec<AnswerRun>, u64)>,
     pub others: Vec<(Store, u64)>,
     pub gates_with_lets: Vec<OpIndex>,
+    /// For each four bits of the high half of a mask, and each value of those: the sum of the codes of their keys and slots.
+    pub watched: Vec<[u64; 16]>,
 }
 
 fn member_code(name: &str) -> u64 {
@@ -141,9 +143,26 @@ impl BrainCodes {
             }
         }
         codes.add_marks(program);
+        codes.add_watched(program, library, keys);
         let has_lets = |op: &OpIndex| program.full_gate_at(*op).is_some_and(|gate| !gate.lets.is_empty());
         codes.gates_with_lets = (0..program.ops.len() as OpIndex).filter(has_lets).collect();
         codes
+    }
+
+    fn add_watched(&mut self, program: &Program, library: &Compiled, keys: &[KeyCodes]) {
+        let of_keys =
+            program.readers.iter().map(|(key, reader)| (keys[key.index()].cells[0], reader.key_bit));
+        let slots = program.slot_watches.iter();
+        let of_slots = slots.map(|(slot, bit)| (name_code(&library.model.slots[slot.index()].name), *bit));
+        let codes: Vec<_> = of_keys.chain(of_slots).collect();
+        let sum = |mask: Mask| {
+            codes
+                .iter()
+                .filter(|(_, bit)| bit & mask != 0)
+                .fold(0u64, |sum, (code, _)| sum.wrapping_add(*code))
+        };
+        let shifts = (u32::BITS..Mask::BITS - program.narrowable.leading_zeros()).step_by(4);
+        self.watched = shifts.map(|shift| std::array::from_fn(|bits| sum((bits as Mask) << shift))).collect();
     }
 
     fn add_marks(&mut self, program: &Program) {

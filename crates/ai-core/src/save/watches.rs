@@ -8,14 +8,21 @@ use crate::value::SlotId;
 use crate::world::World;
 
 impl World {
+    /// What its cursors watch and it does not.
+    #[inline(always)]
+    pub(super) fn ignored_changes(&self, slot: u32) -> Mask {
+        let (program, watch) = (self.program(slot), self.agents.wake_states[slot as usize].watch);
+        if program.narrowable == 0 || watch == program.always_watched {
+            return 0;
+        }
+        program.watch(self.agents[slot].cursor, self.agents.block(slot)) & !watch
+    }
+
     pub(super) fn narrowed_watch(&self, slot: u32) -> Option<Narrowed> {
         let (program, watch) = (self.program(slot), self.agents.wake_states[slot as usize].watch);
-        let is_whole = program.narrowable == 0
-            || watch == program.always_watched
-            || program.watch(self.agents[slot].cursor, self.agents.block(slot)) & !watch == 0;
         let is_heeded = |bit: Mask| bit & watch & program.narrowable != 0;
         let name = |(id, _): &(SlotId, Mask)| self.library.0.model.slots[id.index()].name.clone();
-        (!is_whole).then(|| Narrowed {
+        (self.ignored_changes(slot) != 0).then(|| Narrowed {
             keys: program
                 .readers
                 .iter()

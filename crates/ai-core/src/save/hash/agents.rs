@@ -44,7 +44,12 @@ impl<'a> Reader<'a> {
             .put(counts, world.agents.entities[slot as usize].0)
             .put(world.status(slot).bits().into(), agent.wake_at);
         let brain = world.own_brain(slot);
-        self.agents_keys(&mut hasher, slot, &self.codes.brains[brain.brain.index()]);
+        let (codes, ignored) =
+            (&self.codes.brains[brain.brain.index()], world.ignored_changes(slot) >> u32::BITS);
+        let fours =
+            codes.watched.iter().enumerate().map(|(nth, sums)| sums[(ignored >> (4 * nth)) as usize % 16]);
+        hasher.put(fours.fold(0, u64::wrapping_add), 0);
+        self.agents_keys(&mut hasher, slot, codes);
         self.brain(&mut hasher, slot, brain);
         if let Some(rare) = &agent.rare {
             self.rare_state(&mut hasher, slot, rare);
