@@ -236,7 +236,7 @@ impl World {
 
     /// The brain need not be the one that the agent will run, which is taken up afterwards.
     pub(super) fn enter_new_ancestors(&mut self, slot: u32, brain: &mut Suspended) {
-        self.agents.wake_states[slot as usize].brain = brain.brain;
+        self.agents.watch_for(slot, brain.brain, 0, &self.library.0);
         (self.agents[slot].cursor, self.agents[slot].block) = (brain.cursor, brain.block);
         self.with_thinker(slot, |thinker| {
             thinker.now = brain.since;
