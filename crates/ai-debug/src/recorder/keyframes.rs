@@ -22,6 +22,9 @@ pub(super) const FULL_PACE: usize = ENCODING_UPDATES + WRITING_UPDATES;
 const SMALL_WORK: usize = 8192;
 const LEAST_WORK: usize = 2048;
 const LEAST_PIECE_BYTES: usize = 32 << 10;
+/// A world's memory is taken to have grown when it has made this many times the steps of its last copy.
+const AGE_RATIO: u64 = 6;
+const FEW_AGENTS: usize = 64;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Stage {
@@ -80,6 +83,19 @@ impl Keyframes {
     pub fn copy(&mut self, world: &World) {
         world.copy_into(&mut lock(&self.copy));
         self.stage = Stage::Copied;
+    }
+
+    /// A copy into new memory takes several times as long as one into used memory. So a world that is young, or is
+    /// gaining agents, is copied now and then for nothing, and no one copy has much to grow by.
+    pub fn grow_with(&mut self, world: &World) {
+        let mut copy = lock(&self.copy);
+        let is_outgrown = copy.world().is_some_and(|then| {
+            world.steps() > then.steps().saturating_mul(AGE_RATIO)
+                || world.agent_count() > then.agent_count() + then.agent_count() / 4 + FEW_AGENTS
+        });
+        if is_outgrown && self.stage == Stage::Done && world.agent_count() > FEW_AGENTS {
+            world.copy_into(&mut copy);
+        }
     }
 
     /// Has the world say when its journal reaches the moment of the copy.

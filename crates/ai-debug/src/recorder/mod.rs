@@ -4,6 +4,7 @@ mod capped;
 mod file;
 mod keyframes;
 mod live;
+mod lull;
 mod recording;
 mod ring;
 mod sink;

@@ -6,6 +6,7 @@ use ai_diagnosis::internal::{Compression, LogWriter, RecordBatch};
 use ai_diagnosis::{ChunkKind, Moment};
 
 use super::keyframes::{FULL_PACE, Keyframes};
+use super::lull::Lulls;
 use super::ring::Ring;
 use super::sink::{Destination, KeyframeProgress, Sink};
 use super::stored::seal_inputs;
@@ -28,6 +29,8 @@ const LEAST_KEYFRAME_BYTES: u64 = 256 << 10;
 const POSE_WEIGHT: u64 = 8;
 /// A ring or a capped file has a keyframe whenever this share of it has been logged, and drops that much at a time.
 const SEGMENTS: u64 = 6;
+/// At a pace above this, keyframes are too close together to wait for a lull.
+const LEISURELY_PACE: usize = 4;
 /// What a write counts for besides its bytes, so that a small world is hashed at each.
 const HASH_CREDIT: u64 = 64 << 10;
 /// The headers of one write's two chunks, and the seal of its inputs.
@@ -41,6 +44,7 @@ pub(super) struct Recording {
     inputs: Vec<u8>,
     encoder: InputEncoder,
     keyframes: Keyframes,
+    lulls: Lulls,
     chunk_bytes: usize,
     is_uncommitted: bool,
     /// How many updates the pending records and inputs have waited for.
@@ -82,6 +86,7 @@ impl Recording {
             inputs: Vec::new(),
             encoder: InputEncoder::default(),
             keyframes: Keyframes::default(),
+            lulls: Lulls::default(),
             chunk_bytes,
             is_uncommitted: false,
             waited: 0,
@@ -95,6 +100,7 @@ impl Recording {
         };
         recording.keyframes.copy(world);
         recording.begin_keyframe(true)?;
+        recording.has_begun_keyframe = false;
         Ok(recording)
     }
 
@@ -159,7 +165,10 @@ impl Recording {
         }
         let written_to = self.records.span().first;
         let pace = self.pace((self.logged + self.pending() as u64).saturating_sub(logged_before));
-        if self.is_keyframe_due() {
+        // Work on a large world's keyframe waits for a lull, if it has the time.
+        let is_lull = self.lulls.is_lull(world);
+        let can_work = is_lull || pace > LEISURELY_PACE || self.unhashed.is_some();
+        if self.is_keyframe_due() && (can_work || self.is_keyframe_wanted) {
             self.keyframes.finish(&mut self.writer, written_to)?;
             self.keyframes.copy(world);
             if !is_level {
@@ -169,7 +178,8 @@ impl Recording {
             } else {
                 self.is_at_copy = true;
             }
-        } else if !self.has_begun_keyframe {
+        } else if can_work && !self.has_begun_keyframe {
+            self.keyframes.grow_with(world);
             self.keyframes.advance(&mut self.writer, written_to, pace)?;
         }
         self.last_update = (self.clock.micros, self.logged + self.pending() as u64);
