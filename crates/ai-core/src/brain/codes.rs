@@ -2,7 +2,7 @@
 //!
 //! Two libraries that mean the same may number things differently and lay blocks out differently. Their codes agree.
 
-use super::{Answer, Compiled, Mask, OpIndex, Program, Slot, Store, TILE};
+use super::{Answer, Compiled, Mask, OpIndex, Program, Slot, Store};
 use crate::model::Type;
 use crate::value::cell::Cell;
 use crate::value::{Candidate, KeyId, KeyScope, StateHasher, ValueType, name_code, part_code};
@@ -29,20 +29,13 @@ pub(crate) struct Codes {
 pub(crate) struct KeyCodes {
     /// One for each of its cells. The first stands for the key too.
     pub cells: [u64; 3],
+    /// The [`Self::sum`] of its default.
+    pub default: u64,
     /// For an enum, by cell.
     pub values: Vec<u64>,
     /// For a list: by number, as far as a candidate has room, and by place among the details, with that number.
     pub fields: Vec<u64>,
     pub details: Vec<(usize, u64)>,
-}
-
-/// One cell of one of a brain's columns.
-#[derive(Debug)]
-pub(crate) struct CellCode {
-    /// Its place in a tile for the first agent.
-    pub first: u32,
-    pub default: Cell,
-    pub code: u64,
 }
 
 /// Some answers that keep their distances when they are moved from a word of the block to one in the conditions' order.
@@ -56,9 +49,11 @@ pub(crate) struct AnswerRun {
 #[derive(Debug, Default)]
 pub(crate) struct BrainCodes {
     pub name: u64,
-    /// Those of its keys that are no enums.
-    pub cells: Vec<CellCode>,
-    pub triples: Vec<CellCode>,
+    /// By column of a tile, and zero for one that holds bits or an enum.
+    pub singles: Vec<u64>,
+    pub triples: Vec<[u64; 3]>,
+    /// What those columns add up to while they have their defaults.
+    pub defaults: u64,
     pub enums: Vec<KeyId>,
     /// Its marks, by how they are read.
     pub wide: Vec<(Slot<u64>, u64)>,
@@ -75,11 +70,18 @@ fn member_code(name: &str) -> u64 {
     if name.is_empty() { 0 } else { name_code(name) }
 }
 
+#[inline(always)]
+pub(crate) fn sum_of_triple(cells: [Cell; 3], codes: [u64; 3]) -> u64 {
+    let product = |nth: usize| u64::from(cells[nth]).wrapping_mul(codes[nth]);
+    product(0).wrapping_add(product(1)).wrapping_add(product(2))
+}
+
 impl KeyCodes {
-    fn of(name: &str, declared: &Type) -> Self {
+    fn of(name: &str, declared: &Type, default: &[Cell]) -> Self {
         let field = |number: usize| member_code(&declared.fields[number].0);
         let values = declared.values.iter().map(|name| name_code(name));
-        Self {
+        let codes = Self {
+            default: 0,
             cells: [0, 1, 2].map(|nth| part_code(name_code(name), nth)),
             values: if declared.kind == ValueType::Enum {
                 [0].into_iter().chain(values).collect()
@@ -88,6 +90,20 @@ impl KeyCodes {
             },
             fields: (0..declared.fields.len().min(Candidate::MAX_FIELDS)).map(field).collect(),
             details: declared.details().map(|number| (number, field(number))).collect(),
+        };
+        Self { default: codes.sum(default), ..codes }
+    }
+
+    /// Each cell times its code.
+    #[inline(always)]
+    pub(crate) fn sum(&self, cells: &[Cell]) -> u64 {
+        match *cells {
+            [cell] => {
+                self.values.get(cell as usize).copied().unwrap_or(cell.into()).wrapping_mul(self.cells[0])
+            }
+            [seen, fired] => sum_of_triple([seen, fired, 0], self.cells),
+            [x, y, z] => sum_of_triple([x, y, z], self.cells),
+            _ => 0,
         }
     }
 }
@@ -95,7 +111,10 @@ impl KeyCodes {
 impl Codes {
     pub(super) fn of(library: &Compiled) -> Self {
         let (model, places) = (&library.model, &library.layout.places);
-        let keys: Vec<_> = model.keys.iter().map(|key| KeyCodes::of(&key.name, &key.declared)).collect();
+        let keys = (0..).map(KeyId).zip(&model.keys);
+        let keys: Vec<_> = keys
+            .map(|(id, key)| KeyCodes::of(&key.name, &key.declared, library.layout.default_of(id)))
+            .collect();
         let ids = || (0..).map(KeyId).zip(places);
         let mut lists: Vec<_> = ids().filter(|(_, place)| place.kind == ValueType::List).collect();
         lists.sort_unstable_by_key(|(_, place)| place.offset);
@@ -129,24 +148,30 @@ impl Codes {
 impl BrainCodes {
     fn of(name: &str, program: &Program, library: &Compiled, keys: &[KeyCodes]) -> Self {
         let mut codes = Self { name: name_code(name), ..Self::default() };
-        for (key, column) in program.columns.by_key.iter() {
-            if column.kind == ValueType::Enum {
-                codes.enums.push(key);
-                continue;
-            }
-            for ((nth, &default), code) in
-                (0..).zip(library.layout.default_of(key)).zip(keys[key.index()].cells)
-            {
-                let (list, width) =
-                    if column.width == 1 { (&mut codes.cells, 1) } else { (&mut codes.triples, 3) };
-                list.push(CellCode { first: column.offset * TILE as u32 * width + nth, default, code });
-            }
-        }
+        codes.add_columns(program, keys);
         codes.add_marks(program);
         codes.add_watched(program, library, keys);
         let has_lets = |op: &OpIndex| program.full_gate_at(*op).is_some_and(|gate| !gate.lets.is_empty());
         codes.gates_with_lets = (0..program.ops.len() as OpIndex).filter(has_lets).collect();
         codes
+    }
+
+    fn add_columns(&mut self, program: &Program, keys: &[KeyCodes]) {
+        self.singles = vec![0; program.columns.singles as usize];
+        self.triples = vec![[0; 3]; program.columns.triples as usize];
+        for (key, column) in program.columns.by_key.iter() {
+            let (codes, offset, width) =
+                (&keys[key.index()], column.offset as usize, usize::from(column.width));
+            if column.kind == ValueType::Enum {
+                self.enums.push(key);
+                continue;
+            }
+            match width {
+                1 => self.singles[offset] = codes.cells[0],
+                _ => self.triples[offset][..width].copy_from_slice(&codes.cells[..width]),
+            }
+            self.defaults = self.defaults.wrapping_add(codes.default);
+        }
     }
 
     fn add_watched(&mut self, program: &Program, library: &Compiled, keys: &[KeyCodes]) {

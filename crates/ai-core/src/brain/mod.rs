@@ -12,7 +12,7 @@ mod program;
 mod think;
 
 pub(crate) use claims::*;
-pub(crate) use codes::{BrainCodes, Codes};
+pub(crate) use codes::{BrainCodes, Codes, sum_of_triple};
 pub(crate) use compiled::Compiled;
 pub(crate) use fast::*;
 pub(crate) use kinds::*;

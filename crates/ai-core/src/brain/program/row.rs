@@ -125,10 +125,13 @@ impl<'a, Tile: Deref<Target = KeyTile>> Row<'a, Tile> {
     }
 
     /// The keys that it holds in spare columns, whether or not they have their defaults.
-    pub(crate) fn spare_keys(&self) -> impl Iterator<Item = (KeyId, &[Cell])> {
-        let own =
-            self.tile.spare.iter().filter(|column| self.program.columns.by_key.get(column.key).is_none());
-        own.map(|column| (column.key, &column.cells[column.range(self.lane)]))
+    #[inline(always)]
+    pub(crate) fn visit_spare_keys(&self, mut visit: impl FnMut(KeyId, &[Cell])) {
+        for column in &self.tile.spare {
+            if self.program.columns.by_key.get(column.key).is_none() {
+                visit(column.key, &column.cells[column.range(self.lane)]);
+            }
+        }
     }
 
     /// The words of its bits after the first, a tile apart.

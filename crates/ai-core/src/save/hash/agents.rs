@@ -107,11 +107,12 @@ impl<'a> Reader<'a> {
         let mut arguments = StateHasher::new(0);
         if let Some(call) = program.call_at(cursor.op).filter(|call| !call.arguments.is_empty()) {
             let parameters = &self.library.model.actions[call.action.index()].parameters;
-            let codes = self.codes.actions[call.action.index()].1.iter().zip(parameters);
-            for ((code, (_, declared)), (_, sent)) in
-                codes.zip(&call.arguments).filter(|((code, _), _)| **code != 0)
-            {
-                arguments.add(StateHasher::new(*code).value(sent.get(block), &declared.values).finish());
+            for (place, code) in self.codes.actions[call.action.index()].1.iter().enumerate() {
+                if let Some((_, sent)) = call.arguments.get(place).filter(|_| *code != 0) {
+                    arguments.add(
+                        StateHasher::new(*code).value(sent.get(block), &parameters[place].1.values).finish(),
+                    );
+                }
             }
         }
         hasher.put(pair(program.op(cursor.op).node.0, cursor.detail), arguments.finish());
@@ -297,10 +298,20 @@ fn resting_position(hasher: &mut StateHasher, program: &Program, cursor: Cursor,
 #[inline(always)]
 fn marks(hasher: &mut StateHasher, program: &Program, codes: &BrainCodes, block: &[u8]) {
     let BrainCodes { wide, narrow, flags, answers, others, .. } = codes;
-    wide.iter().for_each(|(slot, code)| _ = hasher.add(term(slot.get(block), *code)));
-    narrow.iter().for_each(|(slot, code)| _ = hasher.add(term(slot.get(block).into(), *code)));
-    flags.iter().for_each(|(slot, code)| _ = hasher.add(u64::from(slot.get(block)) * code));
-    others.iter().for_each(|(store, code)| _ = hasher.add(term(store.read(program, block), *code)));
+    let mut sum = 0u64;
+    for (slot, code) in wide {
+        sum = sum.wrapping_add(term(slot.get(block), *code));
+    }
+    for (slot, code) in narrow {
+        sum = sum.wrapping_add(u64::from(slot.get(block)).wrapping_mul(*code));
+    }
+    for (slot, code) in flags {
+        sum = sum.wrapping_add(u64::from(slot.get(block)) * code);
+    }
+    for (store, code) in others {
+        sum = sum.wrapping_add(store.read(program, block).wrapping_mul(*code));
+    }
+    hasher.add(sum);
     for (runs, code) in answers {
         let word = runs
             .iter()

@@ -1,7 +1,7 @@
 //! Hashes keys, lists and named cooldowns. One that has its default adds nothing.
 
 use super::Reader;
-use crate::brain::{Board, BrainCodes, TILE};
+use crate::brain::{Board, BrainCodes, TILE, sum_of_triple};
 use crate::model::ListView;
 use crate::save::boards::is_blank;
 use crate::value::cell::Cell;
@@ -18,27 +18,26 @@ impl Reader<'_> {
 
     #[inline(always)]
     pub(super) fn agents_keys(self, hasher: &mut StateHasher, slot: u32, brain: &BrainCodes) {
-        let (tile, lane) = (self.world.agents.tile(slot), slot % TILE as u32);
-        for (cells, lane, codes) in
-            [(&tile.cells[..], lane, &brain.cells), (tile.triples.as_flattened(), 3 * lane, &brain.triples)]
-        {
-            for cell in codes {
-                hasher.add(term((cells[(cell.first + lane) as usize] ^ cell.default).into(), cell.code));
-            }
+        let (tile, lane) = (self.world.agents.tile(slot), slot as usize % TILE);
+        let mut sum = brain.defaults.wrapping_neg();
+        for (column, code) in tile.cells.as_chunks::<TILE>().0.iter().zip(&brain.singles) {
+            sum = sum.wrapping_add(u64::from(column[lane]).wrapping_mul(*code));
         }
+        for (column, codes) in tile.triples.as_chunks::<TILE>().0.iter().zip(&brain.triples) {
+            sum = sum.wrapping_add(sum_of_triple(column[lane], *codes));
+        }
+        hasher.add(sum);
         let row = self.world.agents.row(slot, self.library);
-        brain.enums.iter().for_each(|key| self.key(hasher, *key, row.get(*key, &self.library.layout)));
-        row.spare_keys().for_each(|(key, cells)| self.key(hasher, key, cells));
+        for key in &brain.enums {
+            self.key(hasher, *key, row.get(*key, &self.library.layout));
+        }
+        row.visit_spare_keys(|key, cells| self.key(hasher, key, cells));
     }
 
-    #[inline]
+    #[inline(always)]
     fn key(self, hasher: &mut StateHasher, key: KeyId, cells: &[Cell]) {
         let codes = &self.codes.keys[key.index()];
-        let named = |cell: Cell| codes.values.get(cell as usize).copied().unwrap_or(cell.into());
-        for ((cell, default), code) in cells.iter().zip(self.library.layout.default_of(key)).zip(codes.cells)
-        {
-            hasher.add(term(named(*cell) ^ named(*default), code));
-        }
+        hasher.add(codes.sum(cells).wrapping_sub(codes.default));
     }
 
     #[inline(always)]
