@@ -6,7 +6,7 @@ use super::{Input, World, WorldError};
 use crate::brain::{Agent, Arguments, AskState, Asked};
 use crate::model::Model;
 use crate::perception::SightQuery;
-use crate::value::{AgentId, AskId, KeyId, Micros, Origin, Value};
+use crate::value::{AgentId, AskId, ByParts, CopyState, KeyId, Micros, Origin, Value};
 
 /// A request for the value of an asked key. Reply with [`World::answer`], now or some frames later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,18 @@ pub struct Queries {
     pub(crate) sight: Vec<SightQuery>,
 }
 
-crate::value::copy_fields!(Queries: keys, questions, sight);
+/// A copy takes only the room that it needs, since the source's changes places with the host's in every frame.
+impl CopyState<ByParts> for Queries {
+    fn copy_state(&mut self, Self { keys, questions, sight }: &Self) {
+        self.keys.clone_from(keys);
+        self.questions.clone_from(questions);
+        self.sight.clone_from(sight);
+    }
+
+    fn new_copy(&self) -> Self {
+        self.clone()
+    }
+}
 
 impl Queries {
     /// An empty batch.
