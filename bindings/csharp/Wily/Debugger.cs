@@ -53,7 +53,7 @@ namespace Wily
         public void StartRecording(string path, long maxFileBytes)
         {
             wily_recorder_settings_init(out WilyRecorderSettings settings, (UIntPtr)sizeof(WilyRecorderSettings)).OrThrow();
-            settings.max_file_bytes = checked((ulong)maxFileBytes);
+            settings.MaxFileBytes = checked((ulong)maxFileBytes);
             using (var texts = new TextScope()) wily_recorder_start(world, texts.Add(path), &settings).OrThrow();
         }
 
