@@ -147,7 +147,9 @@ fn crowd_log() -> Vec<u8> {
     record(world, None, |world| {
         for tick in 0..6u8 {
             let along = f32::from(tick);
-            world.set_poses((0..3u64).map(|entity| (entity, [along, 0.0, along * along], [1.0, 0.0, along]))).unwrap();
+            world
+                .set_poses((0..3u64).map(|entity| (entity, [along, 0.0, along * along], [1.0, 0.0, along])))
+                .unwrap();
             world.set_many(key, agents.iter().map(|&agent| (agent, tick % 2 == 0))).unwrap();
             world.step(0.1).unwrap();
         }

@@ -83,6 +83,7 @@ pub(crate) enum TurnEnding {
 
 const _: () = assert!(crate::limits::MAX_BRAIN_NODES <= 1 << 16);
 
+#[cfg_attr(not(feature = "debug"), allow(dead_code, reason = "only a journal's reader takes a turn apart"))]
 impl Turn {
     const FAILED: u8 = 1;
     const SUCCEEDED: u8 = 2;
