@@ -72,6 +72,9 @@ pub(crate) struct ClaimTable {
     pub news: Vec<(Bucket, bool)>,
 }
 
+/// What a list has once it has held anything.
+const FIRST_ROOM: usize = 4;
+
 impl CopyState<ByParts> for ClaimTable {
     fn copy_state(&mut self, source: &Self) {
         let Self { slots, buckets, spare, lapses, hosted, touched, news } = source;
@@ -85,7 +88,7 @@ impl CopyState<ByParts> for ClaimTable {
         self.buckets.reserve(buckets.capacity().saturating_sub(self.buckets.len()));
         self.spare.reserve(lists.saturating_sub(self.spare.len()));
         while self.buckets.len() + self.spare.len() < lists {
-            self.spare.push(Vec::with_capacity(1));
+            self.spare.push(Vec::with_capacity(FIRST_ROOM));
         }
         for (bucket, holds) in buckets {
             let own = self.buckets.entry(*bucket).or_insert_with(|| self.spare.pop().unwrap_or_default());
