@@ -26,7 +26,7 @@ fn a_world_that_is_rewound_back_and_forth_at_random_repeats_its_future() {
         kept.iter_mut().for_each(|(checkpoint, ..)| world.checkpoint(checkpoint));
         let (mut count, mut rewinds_left) = (0, 30);
         while count < MOVES {
-            let (checkpoint, host_then, count_then) = &mut kept[dice.below(4) as usize];
+            let (checkpoint, host_then, count_then) = &mut kept[dice.below(4)];
             if dice.one_in(6) {
                 world.checkpoint(checkpoint);
                 (*host_then, *count_then) = (host.clone(), count);
