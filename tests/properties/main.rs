@@ -6,6 +6,7 @@ mod damage;
 mod determinism;
 mod edits;
 mod heap;
+mod large_brains;
 mod looking;
 mod replay;
 mod saves;

@@ -128,7 +128,8 @@ impl Host {
 
     fn write_list(&mut self, owner: Owner, list: KeyInfo<'_>) -> Option<Input> {
         let (key, first) = (list.id(), self.dice.below(3) as u64);
-        let candidates = (first..first + self.dice.below(4) as u64).map(|entity| {
+        let count = if self.dice.one_in(5) { self.dice.below(40) } else { self.dice.below(4) };
+        let candidates = (first..first + count as u64).map(|entity| {
             let fields = [1.0 + self.dice.below(8) as f32, f32::from(self.dice.one_in(4))];
             Candidate::new(entity, self.point()).with_fields(fields)
         });

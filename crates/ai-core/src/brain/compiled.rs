@@ -31,9 +31,15 @@ pub(crate) struct Compiled {
     pub has_long_thinks: bool,
     /// Whether any brain [needs upkeep](Program::needs_upkeep).
     pub needs_upkeep: bool,
+    /// Whether any domain costs its later steps from other places.
+    pub has_places: bool,
     pub largest_block: u32,
     /// Whether any brain writes what other agents read.
     pub writes_shared: bool,
+    pub writes_world: bool,
+    /// Whether any brain writes a key that senses do, as is supposed without fast paths.
+    pub writes_bound_keys: bool,
+    pub fast_paths: bool,
     /// By brain. These five are worked out when first needed.
     paths: Vec<OnceLock<Paths>>,
     meanings: Vec<OnceLock<BrainMeaning>>,
@@ -72,6 +78,7 @@ impl Compiled {
                 program.domains().map(size).max().map_or(0, |size| POSING_OVERHEAD + size as u64);
         }
         Self {
+            has_places: spaces.iter().any(|space| space.places.count() > 0),
             has_long_thinks: !spaces.is_empty()
                 || programs.iter().any(|program| !program.variables.is_empty()),
             spaces,
@@ -80,6 +87,10 @@ impl Compiled {
             largest_block: programs.iter().map(|program| program.slots.size).max().unwrap_or(0),
             scores_in_batches: programs.iter().flat_map(|it| &it.ops).any(|op| op.links.scored_by != NO_OP),
             writes_shared: programs.iter().any(|program| program.writes_shared),
+            writes_bound_keys: !fast_paths
+                || programs.iter().flat_map(|it| &it.written).any(|key| layout.place(*key).is_bound),
+            writes_world: programs.iter().any(|program| program.writes_world),
+            fast_paths,
             paths: programs.iter().map(|_| OnceLock::new()).collect(),
             meanings: programs.iter().map(|_| OnceLock::new()).collect(),
             meaning_of_senses: OnceLock::new(),

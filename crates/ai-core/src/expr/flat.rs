@@ -179,7 +179,7 @@ fn run(steps: &[Step], chunk: &[Candidate; CHUNK], workspace: &mut FlatWorkspace
             Step::Number(index) => stack.push(|lane| chunk[lane].fields[usize::from(index)].into()),
             Step::Flag(index) => stack.push(|lane| number(chunk[lane].fields[usize::from(index)] != 0.0)),
             Step::Distance(place) => {
-                let (from, units) = ([0, 1, 2].map(|axis| fixed[place + axis]), *units_per_metre);
+                let (from, units) = (&fixed[place..place + 3], *units_per_metre);
                 let mut way = [[0.0; CHUNK]; 3];
                 for (axis, way) in way.iter_mut().enumerate() {
                     way.iter_mut()

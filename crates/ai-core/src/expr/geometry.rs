@@ -4,7 +4,7 @@ use glam::Vec3;
 
 /// It never overflows, so an agent that only needs a distance to be set need not wake whenever it moves.
 pub(super) fn distance(from: Vec3, to: Vec3, units_per_metre: f32) -> f64 {
-    metres([0, 1, 2].map(|axis| f64::from(from[axis]) - f64::from(to[axis])), units_per_metre.into())
+    metres((from.as_dvec3() - to.as_dvec3()).into(), units_per_metre.into())
 }
 
 /// The length of that way. NaN stays NaN.

@@ -17,6 +17,12 @@ pub(crate) struct SenseRules {
 }
 
 impl SenseRules {
+    /// With repeats.
+    pub fn bound_keys(&self) -> impl Iterator<Item = KeyId> {
+        let bindings = self.profiles.iter().flat_map(|profile| &profile.bindings);
+        bindings.flat_map(|binding| &binding.outputs).map(|(key, _)| *key)
+    }
+
     pub const NO_TEAM: u8 = MAX_TEAMS as u8;
 
     pub fn team_index(team: Option<TeamId>) -> u8 {

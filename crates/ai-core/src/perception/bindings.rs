@@ -30,36 +30,82 @@ struct Findings {
 impl Standpoint<'_> {
     #[inline(always)]
     pub fn bind(&self, memory: &mut Memory, list: &mut Vec<Candidate>, keys: &mut impl BoundKeys) {
+        // Most bindings have no trace to go through.
+        let (senses, mut marked) = memory.traces.iter().fold((0, 0), |(senses, marked), trace| {
+            (senses | 1 << trace.sense, marked | trace.leads | trace.held_by | trace.chosen_by)
+        });
         for (place, binding) in self.profile.bindings.iter().enumerate() {
             let bit = 1 << place;
             let mut findings = Findings::default();
             let has_other_targets = self.bar(binding, bit, &mut memory.traces, keys);
             if memory.is_untidy || has_other_targets {
                 findings.is_gain = memory.startled & bit != 0;
-                self.recount(binding, bit, &mut memory.traces, &mut findings);
+                if binding.from & senses != 0 || marked & bit != 0 {
+                    self.recount(binding, bit, &mut memory.traces, &mut findings);
+                    marked |= bit;
+                }
             }
-            let chosen = self.choose(binding, bit, &mut memory.traces, keys);
+            let chosen =
+                if marked & bit == 0 { None } else { self.choose(binding, bit, &mut memory.traces, keys) };
+            let is_blank =
+                chosen.is_none() && (marked & bit == 0 || memory.traces.iter().all(|it| it.leads & bit == 0));
+            let was_blank = memory.blank & bit != 0;
+            memory.blank = memory.blank & !bit | (bit * u8::from(is_blank));
+            let has_list = || binding.outputs.iter().any(|(_, output)| matches!(output, Output::List(_)));
+            if is_blank
+                && was_blank
+                && !(findings.is_gain || findings.is_loss || has_list())
+                && keys.are_left_alone()
+            {
+                continue;
+            }
             let traces = &memory.traces[..];
-            let leads = || (0..traces.len()).filter(|&place| traces[place].leads & bit != 0);
-            for (key, output) in &binding.outputs {
+            let (mut described, mut has_lists) = (None, false);
+            let values = binding.outputs.iter().filter_map(|(key, output)| {
                 let value = match output {
                     Output::Target => chosen.map(|lead| traces[lead].id).into(),
                     Output::Position => chosen.map(|lead| traces[lead].position).into(),
-                    Output::Field(field) => {
-                        field.value(chosen.map(|lead| self.describe(traces, lead)).as_ref())
+                    Output::Field(field) => field.value(
+                        chosen.map(|lead| &*described.get_or_insert_with(|| self.describe(traces, lead))),
+                    ),
+                    Output::Count => {
+                        Value::Int(traces.iter().map(|trace| i32::from(trace.leads & bit != 0)).sum())
                     }
-                    Output::Count => Value::Int(leads().count() as i32),
-                    Output::Gained if findings.is_gain => Value::Bool(true),
-                    Output::Lost if findings.is_loss => Value::Bool(true),
-                    Output::Gained | Output::Lost => continue,
-                    Output::List(fields) => {
-                        list.clear();
-                        list.extend(leads().map(|lead| with_fields(self.describe(traces, lead), fields)));
-                        keys.write_list(self.agent, *key, list);
-                        continue;
+                    Output::Gained | Output::Lost | Output::List(_) => {
+                        has_lists |= matches!(output, Output::List(_));
+                        return None;
                     }
                 };
-                keys.write(self.agent, *key, value);
+                Some((*key, value))
+            });
+            keys.write_each(self.agent, values);
+            if has_lists || findings.is_gain || findings.is_loss {
+                self.write_the_rest(binding, (traces, bit), &findings, list, keys);
+            }
+        }
+    }
+
+    /// A binding's triggers and lists.
+    #[inline(never)]
+    fn write_the_rest(
+        &self,
+        binding: &Binding,
+        (traces, bit): (&[Trace], u8),
+        findings: &Findings,
+        list: &mut Vec<Candidate>,
+        keys: &mut impl BoundKeys,
+    ) {
+        for (key, output) in &binding.outputs {
+            match output {
+                Output::Gained if findings.is_gain => keys.write(self.agent, *key, Value::Bool(true)),
+                Output::Lost if findings.is_loss => keys.write(self.agent, *key, Value::Bool(true)),
+                Output::List(fields) => {
+                    let leads = (0..traces.len()).filter(|&place| traces[place].leads & bit != 0);
+                    list.clear();
+                    list.extend(leads.map(|lead| with_fields(self.describe(traces, lead), fields)));
+                    keys.write_list(self.agent, *key, list);
+                }
+                _ => {}
             }
         }
     }
@@ -209,16 +255,19 @@ impl Standpoint<'_> {
                 _ => {}
             }
         }
-        let fields = TargetField::ALL.map(|(_, field)| match field {
-            TargetField::Visible => is_visible.into(),
-            TargetField::Sensed => lead.is_sensed().into(),
-            TargetField::Hostile => includes(self.attitudes.hostile, entity.team).into(),
-            TargetField::Friendly => includes(self.attitudes.friendly, entity.team).into(),
-            TargetField::Age => seconds(lead.age(self.now)) as f32,
-            TargetField::Distance => distance.min(f32::MAX),
-            TargetField::Strength => lead.strength,
-            TargetField::Damage => damage,
-        });
+        let mut fields = [0.0; Candidate::MAX_FIELDS];
+        for (field, value) in [
+            (TargetField::Visible, is_visible.into()),
+            (TargetField::Sensed, lead.is_sensed().into()),
+            (TargetField::Hostile, includes(self.attitudes.hostile, entity.team).into()),
+            (TargetField::Friendly, includes(self.attitudes.friendly, entity.team).into()),
+            (TargetField::Age, seconds(lead.age(self.now)) as f32),
+            (TargetField::Distance, distance.min(f32::MAX)),
+            (TargetField::Strength, lead.strength),
+            (TargetField::Damage, damage),
+        ] {
+            fields[field as usize] = value;
+        }
         Candidate { entity: entity.id, position: lead.position, fields }
     }
 }

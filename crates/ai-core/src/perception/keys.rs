@@ -3,7 +3,7 @@
 use crate::expr::Scope;
 use crate::value::{Candidate, KeyId, Origin, Value, VariableId};
 
-/// The agents' keys. A binding writes all of its keys at every sensing, changed or not.
+/// The agents' keys. A binding writes all of its keys at every sensing, unless it knows that to be no change.
 pub(crate) trait BoundKeys {
     fn value(&self, agent: u32, key: KeyId) -> Value;
     fn list(&self, agent: u32, key: KeyId) -> &[Candidate];
@@ -14,8 +14,18 @@ pub(crate) trait BoundKeys {
     fn is_direction(&self, _key: KeyId) -> bool {
         false
     }
+    /// Whether nothing but the senses has written a bound key.
+    fn are_left_alone(&self) -> bool {
+        false
+    }
+
     /// True fires a trigger.
     fn write(&mut self, agent: u32, key: KeyId, value: Value);
+    /// For keys that are no triggers.
+    fn write_each(&mut self, agent: u32, values: impl Iterator<Item = (KeyId, Value)>) {
+        values.for_each(|(key, value)| self.write(agent, key, value));
+    }
+
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]);
 }
 

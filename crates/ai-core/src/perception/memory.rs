@@ -161,15 +161,17 @@ pub(super) struct Memory {
     pub is_untidy: bool,
     /// [`Needs::startled`], until [`Self::tidy`]: the noise or the hit itself may have found no room.
     pub startled: u8,
+    /// One bit for each binding that is known to have last written its keys with no target. It only saves time.
+    pub blank: u8,
 }
 
-crate::value::copy_fields!(Memory: traces, forget_at, is_untidy, startled);
+crate::value::copy_fields!(Memory: traces, forget_at, is_untidy, startled, blank);
 
 impl Memory {
     pub fn new(mut traces: Vec<Trace>, profile: &SenseProfile) -> Self {
         let usual = profile.capacity.min(16) * profile.senses.len().min(2);
         traces.reserve_exact(usual.saturating_sub(traces.len()));
-        let mut memory = Self { traces, forget_at: NEVER, is_untidy: true, startled: 0 };
+        let mut memory = Self { traces, forget_at: NEVER, is_untidy: true, startled: 0, blank: 0 };
         memory.tidy(profile);
         Self { is_untidy: true, ..memory }
     }

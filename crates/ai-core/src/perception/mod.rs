@@ -63,7 +63,6 @@ struct Listener {
     /// The interval that its distance from the focus points imposes.
     slowest: Micros,
     paused_at: Option<Micros>,
-    alarm: Option<Micros>,
     /// The host has changed its answer about some sightline.
     has_answers: bool,
     /// A known target may have been removed, or may no longer pass its filters.
@@ -73,7 +72,7 @@ struct Listener {
 }
 
 crate::value::copy_fields! {
-    Listener: agent, profile, body, memory, sightlines, sensed_at, slowest, paused_at, alarm, has_answers,
+    Listener: agent, profile, body, memory, sightlines, sensed_at, slowest, paused_at, has_answers,
     needs_review, owed
 }
 
@@ -218,7 +217,6 @@ impl Perception {
             sensed_at: None,
             slowest: 0,
             paused_at: None,
-            alarm: None,
             has_answers: false,
             needs_review: true,
             owed: 0,

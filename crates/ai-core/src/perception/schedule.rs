@@ -1,9 +1,6 @@
 //! Which listeners have work to do, found without visiting those that have none.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use crate::value::Micros;
+use crate::value::{Alarms, Micros, NEVER};
 
 /// A set of listeners that gives them up in order, which is also their order in memory.
 #[derive(Clone, Debug, Default)]
@@ -81,14 +78,6 @@ impl ListenerSet {
         }
         self.first = self.first_from(0).map_or(self.words.len(), |listener| listener as usize / 64);
     }
-
-    fn append(&mut self, other: &mut Self) {
-        for (word, more) in self.words.iter_mut().zip(&mut other.words).skip(other.first) {
-            *word |= std::mem::take(more);
-        }
-        self.first = self.first.min(other.first);
-        other.first = other.words.len();
-    }
 }
 
 /// When each listener is next visited. This follows from the listeners' own state, so it is not saved.
@@ -98,59 +87,33 @@ pub(super) struct Schedule {
     pub pending: ListenerSet,
     /// Waiting to hear from their allies, later in this step.
     pub sharing: ListenerSet,
-    next_step: ListenerSet,
-    /// An alarm counts only while its listener still holds that time.
-    alarms: BinaryHeap<Reverse<(Micros, u32)>>,
+    alarms: Alarms,
 }
 
-crate::value::copy_fields!(Schedule: pending, sharing, next_step, alarms);
+crate::value::copy_fields!(Schedule: pending, sharing, alarms);
 
 impl Schedule {
     pub fn make_room(&mut self, listeners: usize) {
-        for set in [&mut self.pending, &mut self.sharing, &mut self.next_step] {
+        for set in [&mut self.pending, &mut self.sharing] {
             set.make_room(listeners);
         }
-        self.alarms.reserve((listeners * 2).saturating_sub(self.alarms.len()));
+        self.alarms.make_room(listeners);
     }
 
-    /// Replaces the listener's `alarm`. A time that has passed means the next step.
+    /// A time that has passed means the next step, and `NEVER` no visit.
     #[inline]
-    pub fn set_alarm(
-        &mut self,
-        listener: u32,
-        alarm: &mut Option<Micros>,
-        time: Option<Micros>,
-        now: Micros,
-    ) {
-        match time {
-            Some(time) if time <= now => {
-                self.next_step.insert(listener);
-                *alarm = None;
-            }
-            _ => {
-                self.next_step.remove(listener);
-                if let Some(time) = time.filter(|&time| *alarm != Some(time)) {
-                    self.alarms.push(Reverse((time, listener)));
-                }
-                *alarm = time;
-            }
-        }
+    pub fn set_alarm(&mut self, listener: u32, time: Micros) {
+        self.alarms.set(listener, time);
     }
 
     pub fn forget(&mut self, listener: u32) {
         self.pending.remove(listener);
-        self.next_step.remove(listener);
+        self.alarms.set(listener, NEVER);
     }
 
     /// Makes pending the listeners that are due.
-    pub fn ring(&mut self, now: Micros, alarm_of: impl Fn(u32) -> Option<Micros>) {
-        self.pending.append(&mut self.next_step);
-        while let Some(&Reverse((time, listener))) = self.alarms.peek().filter(|alarm| alarm.0.0 <= now) {
-            self.alarms.pop();
-            if alarm_of(listener) == Some(time) {
-                self.pending.insert(listener);
-            }
-        }
+    pub fn ring(&mut self, now: Micros) {
+        self.alarms.ring(now, |listener| self.pending.insert(listener));
     }
 }
 

@@ -36,7 +36,7 @@ impl Perception {
         }
         self.prepare(sight_queries);
         self.expire_questions();
-        self.schedule.ring(now, |index| self.listeners.get(index)?.alarm);
+        self.schedule.ring(now);
         self.forgotten.expire(now);
         self.expire_noises();
         self.find_decided_noises();
@@ -148,7 +148,8 @@ impl Perception {
         let has_answers = std::mem::take(&mut listener.has_answers);
         let (mut is_sharing, mut look) = (false, None);
         if listener.paused_at.is_none() {
-            for (place, sense) in (0..).zip(&profile.senses) {
+            for (place, sense) in (0..).zip(&profile.senses).filter(|(_, sense)| !sense.method.is_momentary())
+            {
                 let is_due = match occasion {
                     Occasion::Step => listener.next_sensing(index, sense.every) <= now,
                     Occasion::Settle => false,
@@ -250,12 +251,15 @@ impl Perception {
     pub(super) fn set_alarm(&mut self, index: u32) {
         let listener = &mut self.listeners[index];
         let senses = self.rules.profiles[listener.profile.index()].senses.iter();
-        let time = senses
-            .filter(|sense| !sense.method.is_momentary() || !listener.memory.traces.is_empty())
-            .map(|sense| listener.next_sensing(index, sense.every))
-            .fold(listener.memory.forget_at, Micros::min);
-        let time = (time != NEVER && listener.paused_at.is_none()).then_some(time);
-        self.schedule.set_alarm(index, &mut listener.alarm, time, self.now);
+        let (mut time, mut last_interval) = (listener.memory.forget_at, None);
+        for sense in senses.filter(|sense| !sense.method.is_momentary() || !listener.memory.traces.is_empty())
+        {
+            // Most share an interval, and dividing is slow.
+            if last_interval.replace(sense.every) != Some(sense.every) {
+                time = time.min(listener.next_sensing(index, sense.every));
+            }
+        }
+        self.schedule.set_alarm(index, if listener.paused_at.is_none() { time } else { NEVER });
     }
 }
 

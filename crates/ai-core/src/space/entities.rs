@@ -90,11 +90,11 @@ impl TeamGrids {
     }
 
     #[inline(always)]
-    fn update(&mut self, slot: u32, entity: &Entity) {
-        if let Some(grid) = &mut self.grids[usize::from(entity.team)]
-            && grid.update(entity.entry(slot), &mut self.places)
+    fn update(&mut self, slot: u32, team: u8, position: Vec3) {
+        if let Some(grid) = &mut self.grids[usize::from(team)]
+            && grid.update(slot, position, &mut self.places)
         {
-            self.untidy |= 1 << entity.team;
+            self.untidy |= 1 << team;
         }
     }
 }
@@ -150,7 +150,7 @@ impl Entities {
         let was_posed = entity.is_posed;
         (entity.position, entity.facing, entity.is_posed) = (position, facing, true);
         match &mut self.index {
-            Some(index) if was_posed => index.update(slot, entity),
+            Some(index) if was_posed => index.update(slot, entity.team, position),
             Some(index) => index.insert(slot, entity),
             None => {}
         }

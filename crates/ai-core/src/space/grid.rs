@@ -58,8 +58,8 @@ impl Ruler {
 
     /// Never decreases as a coordinate grows, which is all that a search relies on.
     #[inline(always)]
-    fn marks(self, position: Vec3) -> Vec3A {
-        let scaled = Vec3A::from(position) * self.cells_per_unit;
+    fn marks(self, position: impl Into<Vec3A>) -> Vec3A {
+        let scaled = position.into() * self.cells_per_unit;
         scaled.max(Vec3A::splat(-Self::REACH)).min(Vec3A::splat(Self::REACH)) + Self::ROUNDER
     }
 }
@@ -117,7 +117,7 @@ impl Grid {
     /// Up to this many strays are read faster than cells are looked up.
     const FEW: usize = 4;
     /// Sorting costs about as much for each member as reading this many entries.
-    const SORT_COST: usize = 4;
+    const SORT_COST: usize = 12;
 
     /// Cells are narrow along a row, since neighbours there are read in one run.
     pub fn new(up_axis: usize, usual_radius: f32) -> Self {
@@ -172,21 +172,21 @@ impl Grid {
     /// Returns whether the member has become a stray. It does so even for a place that wraps to the same cell, or else a
     /// grid that was fitted to a huddle would stay that small when it parts.
     #[inline(always)]
-    pub fn update(&mut self, entry: Entry, places: &mut [u32]) -> bool {
-        let place = places[entry.slot() as usize] as usize;
-        if place >= self.sorted
-            || self.ruler.marks(self.entries[place].position) == self.ruler.marks(entry.position)
-        {
-            self.entries[place] = entry;
-            return false;
+    pub fn update(&mut self, slot: u32, position: Vec3, places: &mut [u32]) -> bool {
+        let place = places[slot as usize] as usize;
+        let known = &mut self.entries[place];
+        let before = std::mem::replace(&mut known.position, position);
+        let strays = place < self.sorted && self.ruler.marks(before) != self.ruler.marks(position);
+        if strays {
+            self.stray(slot, places);
         }
-        self.stray(entry, places);
-        true
+        strays
     }
 
     #[inline(never)]
-    fn stray(&mut self, entry: Entry, places: &mut [u32]) {
-        self.remove(entry.slot(), places);
+    fn stray(&mut self, slot: u32, places: &mut [u32]) {
+        let entry = self.entries[places[slot as usize] as usize];
+        self.remove(slot, places);
         self.insert(entry, places);
     }
 
@@ -292,7 +292,7 @@ mod tests {
         assert_eq!(read_by_tenth_search(&mut grid, &mut places), 1000);
 
         let post = |slot: u32| Vec3::new((slot % 32) as f32, 0.0, (slot / 32) as f32) * 30.0;
-        (0..1000).for_each(|slot| _ = grid.update(Entry::new(slot, post(slot), true), &mut places));
+        (0..1000).for_each(|slot| _ = grid.update(slot, post(slot), &mut places));
         assert!(read_by_tenth_search(&mut grid, &mut places) < 30);
     }
 }

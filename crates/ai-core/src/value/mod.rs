@@ -1,6 +1,7 @@
 //! Values, ids and time: the vocabulary of every other module.
 
 mod added;
+mod alarms;
 mod bits;
 pub(crate) mod buffers;
 pub(crate) mod cell;
@@ -13,10 +14,12 @@ pub mod limits;
 mod mix;
 mod origin;
 mod pieces;
+mod runs;
 pub(crate) mod time;
 mod types;
 
 pub(crate) use added::{Added, SaveVersion};
+pub(crate) use alarms::Alarms;
 pub(crate) use bits::{lowest_bits, ones, pack};
 pub(crate) use buffers::reserve_gently;
 pub(crate) use copying::{ByParts, CopyState, copy_fields};
@@ -29,5 +32,6 @@ pub(crate) use ids::{CooldownId, DomainId, LetId, SlotId, VariableId};
 pub(crate) use mix::{digest, draw, mix};
 pub(crate) use origin::Origin;
 pub(crate) use pieces::{Pace, PieceWriter};
+pub(crate) use runs::{Run, list_runs, reorder, sort_runs};
 pub(crate) use time::{LONGEST, Micros, NEVER, is_endless, micros, seconds, whole_micros};
 pub use types::{Candidate, KeyScope, Value, ValueType};

@@ -21,6 +21,8 @@ pub(crate) struct Agents {
     pub pages: Vec<Page>,
     /// The last is used first.
     pub vacant: Vec<u32>,
+    /// Whether the host has ever written a key that senses bind. It only saves time.
+    pub has_host_written_bound_keys: bool,
     /// Slots, hashed by their entity. Never iterated.
     by_entity: HashTable<u32>,
     /// Hosts write poses in the same order each frame, so the slot after the last is tried before the table.
@@ -28,7 +30,7 @@ pub(crate) struct Agents {
 }
 
 crate::value::copy_fields! {
-    Agents: generations, wake_states, slots, entities, tiles, pages, vacant, by_entity; except likely_next
+    Agents: generations, wake_states, slots, entities, tiles, pages, vacant, has_host_written_bound_keys, by_entity; except likely_next
 }
 
 fn hash(entity: EntityId) -> u64 {

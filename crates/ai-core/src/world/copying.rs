@@ -40,7 +40,7 @@ impl World {
             shared_writes: _,
             thinks: _,
             nodes_entered: _,
-            candidates_rated: _,
+            work: _,
             scratch: _,
         } = outbox;
         self.copy_searches(source);

@@ -69,7 +69,7 @@ impl World {
             && let Some(place) = self.plain_place(key)
             && let (cell, true) = plain_cell(value, place.kind)
         {
-            self.store_plain(key, place, &[PlainWrite { slot: self.agents.find(agent)?, cell }]);
+            self.store_one(key, place, PlainWrite { slot: self.agents.find(agent)?, cell });
             return Ok(());
         }
         self.set_any(owner, key, value)
@@ -179,6 +179,7 @@ impl World {
         if self.library.0.layout.place(key).kind == ValueType::Trigger && value != Value::Bool(true) {
             return Ok(());
         }
+        self.agents.has_host_written_bound_keys |= self.library.0.layout.place(key).is_bound;
         let is_answer = matches!(holder, Holder::Agent(slot) if self.note_answer(slot, key));
         if self.write(holder, key, value) || is_answer {
             self.journal.input(|| Input::Set { owner, key, value });
@@ -245,6 +246,7 @@ impl World {
         changed.is_some()
     }
 
+    #[inline(never)]
     pub(super) fn write(&mut self, holder: Holder, key: KeyId, value: Value) -> bool {
         let place = self.library.0.layout.place(key);
         let cells = &cell::encode(value)[..cell::width(place.kind)];

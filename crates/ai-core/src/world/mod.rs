@@ -31,11 +31,12 @@ mod senses;
 mod settings;
 mod step;
 mod thinking;
-mod timers;
 #[cfg(feature = "debug")]
 pub(crate) mod traps;
 mod watchers;
+mod waves;
 mod workers;
+mod writers;
 
 use std::fmt;
 

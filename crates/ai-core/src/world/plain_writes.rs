@@ -61,7 +61,13 @@ fn stage(
 impl World {
     #[inline(always)]
     pub(super) fn plain_place(&self, key: KeyId) -> Option<Place> {
-        self.library.0.layout.places.get(key.index()).copied().filter(|place| place.is_plain)
+        self.library
+            .0
+            .layout
+            .places
+            .get(key.index())
+            .copied()
+            .filter(|place| place.is_plain && !place.is_bound)
     }
 
     /// Makes the writes if all are to this key, and plainly right. Otherwise it makes none, and returns `None`.
@@ -91,9 +97,18 @@ impl World {
         Some(())
     }
 
+    #[inline(never)]
+    pub(super) fn store_one(&mut self, key: KeyId, place: Place, write: PlainWrite) {
+        if self.journal.is_on() || self.is_being_set_up() {
+            self.store_plain(key, place, &[write]);
+        } else {
+            self.write_own(write.slot, key, &[write.cell]);
+        }
+    }
+
     /// The writes must be to live agents.
     #[inline(never)]
-    pub(super) fn store_plain(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
+    fn store_plain(&mut self, key: KeyId, place: Place, writes: &[PlainWrite]) {
         if self.journal.is_on() {
             self.store_and_journal(key, place, writes);
         } else {

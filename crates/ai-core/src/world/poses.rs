@@ -2,8 +2,11 @@
 
 use glam::{Vec3, Vec3A};
 
+use super::keys::Holder;
 use super::{Input, World, WorldError};
 use crate::value::{EntityId, Value, cell};
+
+const POSES_AT_ONCE: usize = 64;
 
 /// Whether the pose is right, with a facing whose square is in range. A few others are right too.
 #[inline(always)]
@@ -39,18 +42,34 @@ impl World {
         position: impl Into<Vec3>,
         facing: impl Into<Vec3>,
     ) -> Result<(), WorldError> {
-        self.store_pose(entity.into(), position.into(), facing.into())
+        self.store_one_pose(entity.into(), position.into(), facing.into())
     }
 
+    fn store_one_pose(&mut self, entity: EntityId, position: Vec3, facing: Vec3) -> Result<(), WorldError> {
+        self.store_pose(entity, position, facing, checked_facing(entity, position, facing)?);
+        Ok(())
+    }
+
+    /// The poses must be right. Each slow step is taken for all before the next, so that they overlap.
     #[inline(never)]
-    fn store_pose(&mut self, entity: EntityId, position: Vec3, facing: Vec3) -> Result<(), WorldError> {
+    fn store_poses(&mut self, poses: &[(EntityId, Vec3, Vec3)]) {
+        let mut units = [Vec3::ZERO; POSES_AT_ONCE];
+        for (unit, &(entity, position, facing)) in units.iter_mut().zip(poses) {
+            *unit = checked_facing(entity, position, facing).unwrap_or(Vec3::X);
+        }
+        for (unit, &(entity, position, facing)) in units.iter().zip(poses) {
+            self.store_pose(entity, position, facing, *unit);
+        }
+    }
+
+    #[inline(always)]
+    fn store_pose(&mut self, entity: EntityId, position: Vec3, facing: Vec3, unit: Vec3) {
         // Adding zero turns -0 into 0, so that poses which compare equal are equal in every bit.
-        let (unit, position) = (checked_facing(entity, position, facing)? + 0.0, position + 0.0);
+        let (unit, position) = (unit + 0.0, position + 0.0);
         let has_moved = self.perception_mut().set_pose(entity, position, unit);
         if self.write_own_position(entity, position.into()) || has_moved {
             self.journal.input(|| Input::SetPose { entity, position, facing });
         }
-        Ok(())
     }
 
     /// Writes many poses, each an entity, a position and a facing. If any would be refused, none is written.
@@ -58,14 +77,21 @@ impl World {
         &mut self,
         poses: impl IntoIterator<Item = (Entity, Point, Point), IntoIter: Clone>,
     ) -> Result<(), WorldError> {
-        let mut poses = poses.into_iter();
-        for (entity, position, facing) in poses.clone() {
-            let (position, facing) = (position.into(), facing.into());
-            if !is_usual(position, facing) {
-                unusual_facing(entity.into(), position, facing)?;
+        let mut poses = poses
+            .into_iter()
+            .map(|(entity, position, facing)| (entity.into(), position.into(), facing.into()));
+        for (entity, position, facing) in
+            poses.clone().filter(|(_, position, facing)| !is_usual(*position, *facing))
+        {
+            unusual_facing(entity, position, facing)?;
+        }
+        let mut batch = [Default::default(); POSES_AT_ONCE];
+        loop {
+            match batch.iter_mut().zip(&mut poses).map(|(staged, pose)| *staged = pose).count() {
+                0 => return Ok(()),
+                count => self.store_poses(&batch[..count]),
             }
         }
-        poses.try_for_each(|(entity, position, facing)| self.set_pose(entity, position, facing))
     }
 
     /// An entity's position, and its facing at length one.
@@ -78,6 +104,15 @@ impl World {
     pub(crate) fn write_own_position(&mut self, entity: EntityId, position: Value) -> bool {
         let Some(key) = self.library.0.model.own_position else { return false };
         let Some(slot) = self.agents.next_with_entity(entity) else { return false };
-        self.write_own(slot, key, &cell::encode(position))
+        let (wake_state, mut row) = self.agents.keys_mut(slot, &self.library.0);
+        match position.as_vec3().and_then(|_| row.move_own_position(cell::encode(position))) {
+            Some(changed) => {
+                if changed.is_some_and(|changed| changed & wake_state.watch != 0) {
+                    self.schedule.woken.insert(slot);
+                }
+                changed.is_some()
+            }
+            None => self.write(Holder::Agent(slot), key, position),
+        }
     }
 }

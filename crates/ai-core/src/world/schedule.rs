@@ -1,13 +1,13 @@
 //! Which agents have cause to think, and which of them think now.
 
 use std::cmp::Reverse;
+use std::collections::binary_heap::PeekMut;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::agent_set::{AgentSet, Tile};
 use super::announcements::Announcements;
-use super::timers::Timers;
 use crate::brain::{Agent, Flags};
-use crate::value::{KeyId, Micros, NEVER};
+use crate::value::{Alarms, KeyId, Micros, NEVER};
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
@@ -19,7 +19,7 @@ pub(crate) struct Schedule {
     pub next_step: AgentSet,
     /// Agents that think in the next round of the call in progress.
     pub next_round: AgentSet,
-    pub timers: Timers,
+    pub timers: Alarms,
     /// For each world key, the agents that have watched it since it was last written.
     pub watchers: BTreeMap<KeyId, AgentSet>,
     /// Under a cap, the slot from which the next step serves.
@@ -30,6 +30,8 @@ pub(crate) struct Schedule {
     pub work_turns: [u32; 2],
     /// How much of that the pass in progress has done.
     pub work_done: u64,
+    /// How much of it was done by writers that were roused.
+    pub work_of_roused: u64,
     pub announcements: Announcements,
     /// Whether the call in progress is a step.
     pub is_stepping: bool,
@@ -50,7 +52,7 @@ pub(crate) struct Schedule {
 
 crate::value::copy_fields! {
     Schedule: woken, reported, next_step, next_round, timers, watchers, turn, backlog, work_turns, announcements,
-    is_stepping, next_in_turn, is_in_round; except work_done, thinking, thinking_in_turn, fired, roused
+    is_stepping, next_in_turn, is_in_round; except work_done, work_of_roused, thinking, thinking_in_turn, fired, roused
 }
 
 impl Schedule {
@@ -86,19 +88,24 @@ impl Schedule {
     /// Begins the turn of the next roused agent before `slot`, or if there is none, that of `slot`.
     #[inline]
     pub(super) fn next_roused_before(&mut self, slot: u32) -> Option<u32> {
-        let turn = self.roused.peek().map_or(slot, |Reverse(first)| slot.min(*first));
-        if self.roused.peek() == Some(&Reverse(turn)) {
-            self.roused.pop();
-        }
-        self.next_in_turn = self.next_in_turn.map(|_| turn.saturating_add(1));
+        let turn = self.take_roused_up_to(slot).unwrap_or(slot);
+        self.begin_turn(turn);
         (turn < slot).then_some(turn)
+    }
+
+    #[inline]
+    pub(super) fn take_roused_up_to(&mut self, last: u32) -> Option<u32> {
+        self.roused.peek_mut().filter(|first| first.0 <= last).map(|first| PeekMut::pop(first).0)
+    }
+
+    #[inline]
+    pub(super) fn begin_turn(&mut self, slot: u32) {
+        self.next_in_turn = self.next_in_turn.map(|_| slot.saturating_add(1));
     }
 
     /// Lists at most `cap` of the agents that have cause to think, going round so that none starves.
     pub(super) fn begin_step(&mut self, now: Micros, cap: u32) {
-        while let Some(slot) = self.timers.pop_due(now) {
-            self.woken.insert(slot);
-        }
+        self.timers.ring(now, |slot| self.woken.insert(slot));
         self.woken.absorb(&mut self.reported);
         self.woken.absorb(&mut self.next_step);
         self.thinking.clear();

@@ -10,7 +10,7 @@ use crate::model::{Sense, SenseMethod};
 use crate::perception::{BoundKeys, Perception, PerceptionView, ViewedKeys};
 use crate::space::Conventions;
 use crate::value::limits::MAX_FOCUS_POINTS;
-use crate::value::{AgentId, Candidate, EntityId, KeyId, Origin, SensesId, SightId, Value, ValueType, cell};
+use crate::value::{AgentId, Candidate, EntityId, KeyId, Origin, SensesId, SightId, Value, cell};
 
 /// The most noises and hits between two steps.
 const MAX_STIMULI: usize = 1 << 20;
@@ -222,16 +222,28 @@ impl BoundKeys for AgentKeys<'_> {
         self.0.shared.origin
     }
 
+    fn are_left_alone(&self) -> bool {
+        !(self.0.agents.has_host_written_bound_keys || self.0.library.0.writes_bound_keys)
+    }
+
     fn is_direction(&self, key: KeyId) -> bool {
         self.0.library.0.layout.place(key).is_direction
     }
 
     #[inline]
     fn write(&mut self, agent: u32, key: KeyId, value: Value) {
-        match self.0.library.0.layout.place(key).kind {
-            ValueType::Trigger => _ = self.0.write(Holder::Agent(agent), key, value),
-            _ => _ = self.0.write_own(agent, key, &cell::encode(value)),
+        self.0.write(Holder::Agent(agent), key, value);
+    }
+
+    #[inline(always)]
+    fn write_each(&mut self, agent: u32, values: impl Iterator<Item = (KeyId, Value)>) {
+        let (library, mut changed) = (&self.0.library.0, 0);
+        let (wake_state, mut row) = self.0.agents.keys_mut(agent, library);
+        for (key, value) in values {
+            changed |=
+                row.write(key, &cell::encode(value), &mut wake_state.bits, &library.layout).unwrap_or(0);
         }
+        self.0.schedule.woken.insert_if(agent, changed & wake_state.watch != 0);
     }
 
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]) {

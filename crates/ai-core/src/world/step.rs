@@ -1,10 +1,9 @@
 //! A step: rounds of thinks, with searches and claims served between them.
 
 use super::agent_set::Tile;
-use super::thinking::for_each_batch;
 use super::{Budget, Input, World, WorldError};
-use crate::brain::{Request, Round, SharedWrite, Thinker};
-use crate::value::{LONGEST, Micros, Value, ValueType, whole_micros};
+use crate::brain::{Request, Round, Thinker};
+use crate::value::{LONGEST, Micros, whole_micros};
 
 /// Each round serves one search or one claim of an agent. Past this many, the rest wait for the next step.
 const MAX_ROUNDS: usize = 4096;
@@ -49,6 +48,8 @@ macro_rules! frame {
         }
     };
 }
+
+pub(super) use frame;
 
 impl World {
     /// Advances time by `dt` seconds, and lets every agent that has something to react to think. The clock
@@ -150,50 +151,19 @@ impl World {
             let taken = readers.iter_mut().map(|tile| tile.extract(|slot| self.program(slot).writes_shared));
             writers.extend(taken.filter(|tile| tile.members != 0));
         }
-        self.ration(round, 0, &mut readers, |world, tiles| world.think_together(round, previous_time, tiles));
-        self.schedule.is_in_round = true;
-        let is_everyone_served = self.settings.budget.agents == u32::MAX && self.schedule.work_turns[1] == 0;
-        self.schedule.next_in_turn = (round == Round::Step && is_everyone_served).then_some(0);
-        self.ration(round, 1, &mut writers, |world, tiles| world.think_in_turn(round, previous_time, tiles));
-        self.think_roused_before(u32::MAX, previous_time);
-        (self.schedule.next_in_turn, self.schedule.is_in_round) = (None, false);
-        let mut fired = std::mem::take(&mut self.schedule.fired);
-        fired.drain(..).for_each(|(slot, trigger)| _ = self.write_as(slot, trigger, Value::Bool(true)));
-        self.schedule.fired = fired;
+        self.ration(round, 0, &mut readers, |world, tiles| {
+            world.think_together(round, previous_time, tiles);
+            world.collect_requests();
+        });
+        self.run_writers(round, previous_time, &mut writers);
         writers.clear();
         (self.schedule.thinking, self.schedule.thinking_in_turn) = (readers, writers);
     }
 
-    fn think_together(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
+    /// Leaves their output in the outbox.
+    pub(super) fn think_together(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
         let (frame, workers) = (frame!(self, round, previous_time), self.workers.as_deref());
         self.workspaces.think(&self.library, &frame, tiles, self.agents.range(), &mut self.outbox, workers);
-        self.collect_requests();
-    }
-
-    fn think_in_turn(&mut self, round: Round, previous_time: Micros, tiles: &[Tile]) {
-        for_each_batch(tiles, |slots, count| {
-            let frame = frame!(self, round, previous_time);
-            self.workspaces.own.prepare(&self.library);
-            self.workspaces.own.batch.score(&frame, &slots[..count], &self.agents.range());
-            for (member, slot) in slots[..count].iter().enumerate() {
-                self.think_roused_before(*slot, previous_time);
-                let frame = frame!(self, round, previous_time);
-                let range = &mut self.agents.range();
-                self.workspaces.own.think(&frame, slots, 1 << member, range, &mut self.outbox);
-                self.collect(*slot);
-            }
-        });
-    }
-
-    /// Gives their turns to the sleepers that an earlier agent's write has woken, since they would have seen it had
-    /// they been awake. Then it is the turn of `slot`.
-    fn think_roused_before(&mut self, slot: u32, previous_time: Micros) {
-        while let Some(roused) = self.schedule.next_roused_before(slot) {
-            if self.may_think(roused) {
-                self.schedule.woken.remove(roused);
-                self.think_alone(roused, Round::Step, previous_time);
-            }
-        }
     }
 
     pub(super) fn think_alone(&mut self, slot: u32, round: Round, previous_time: Micros) {
@@ -229,29 +199,16 @@ impl World {
     }
 
     /// Takes in all that one agent has put in the outbox.
-    fn collect(&mut self, slot: u32) {
+    pub(super) fn collect(&mut self, slot: u32) {
         self.schedule.announcements.exempt(slot);
         self.collect_requests();
-        let mut writes = std::mem::take(&mut self.outbox.shared_writes);
-        for write in writes.drain(..) {
-            match write {
-                SharedWrite::Key(key, _)
-                    if self.schedule.is_in_round
-                        && self.library.0.layout.place(key).kind == ValueType::Trigger =>
-                {
-                    self.schedule.fired.push((slot, key));
-                }
-                SharedWrite::Key(key, value) => drop(self.write_as(slot, key, value)),
-                SharedWrite::Cooldown(id, ends) => self.start_shared_cooldown(slot, id, ends),
-            }
-        }
-        self.outbox.shared_writes = writes;
+        self.apply_shared_writes();
     }
 
-    fn collect_requests(&mut self) {
+    pub(super) fn collect_requests(&mut self) {
         self.stats.agents_woken += std::mem::take(&mut self.outbox.thinks);
         self.stats.nodes_entered += std::mem::take(&mut self.outbox.nodes_entered);
-        self.schedule.work_done += std::mem::take(&mut self.outbox.candidates_rated);
+        self.schedule.work_done += std::mem::take(&mut self.outbox.work);
         self.journal.events(&mut self.outbox.events);
         let mut requests = std::mem::take(&mut self.outbox.requests);
         for (slot, request) in requests.drain(..) {
@@ -259,10 +216,7 @@ impl World {
                 Request::NextTick => self.schedule.next_step.insert(slot),
                 Request::Timer => self.schedule.set_timer(slot, &self.agents[slot]),
                 Request::WatchWorld => self.enlist_watcher(slot),
-                Request::Search => {
-                    self.searches.join(slot);
-                    self.schedule.work_done += self.posing_work(slot);
-                }
+                Request::Search => self.searches.join(slot),
                 Request::Questions => self.queries.enqueue_questions(slot, &mut self.agents[slot]),
                 Request::Release => self.requests.releasing.push(slot),
                 Request::Serve => self.requests.parked.push(slot),

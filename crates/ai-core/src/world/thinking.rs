@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use super::agent_set::Tile;
+use super::waves::Waves;
 use super::workers::{self, Workers};
 use crate::brain::{AgentRange, Batch, Compiled, Frame, Outbox, Shortcuts, Thinks};
 use crate::library::Library;
@@ -13,7 +14,7 @@ const BATCH: usize = Batch::CAPACITY;
 /// Fewer thinks than this are done sooner than another thread can be woken. Those that plan, or choose among
 /// candidates, take longer.
 const LEAST_FOR_A_TASK: usize = 512;
-const LEAST_FOR_A_TASK_OF_LONG_THINKS: usize = 128;
+const LEAST_FOR_A_TASK_OF_LONG_THINKS: usize = 64;
 
 /// Deals out the agents in batches. A full tile is a batch to itself, since its keys lie side by side.
 #[inline(always)]
@@ -43,7 +44,7 @@ pub(super) fn for_each_batch(tiles: &[Tile], mut visit: impl FnMut(&[u32; BATCH]
 /// What one thread needs to make agents think. None of it affects a result.
 #[derive(Debug, Default)]
 pub(super) struct Workspace {
-    pub batch: Batch,
+    batch: Batch,
     shortcuts: Shortcuts,
     library: Weak<Compiled>,
     carried_on: u64,
@@ -65,16 +66,21 @@ impl Workspace {
 
     fn think_all(&mut self, frame: &Frame, tiles: &[Tile], range: &mut AgentRange, outbox: &mut Outbox) {
         for_each_batch(tiles, |slots, count| {
-            let are_scattered = (slots[count - 1] - slots[0]) as usize > 4 * count;
-            if are_scattered {
-                range.fetch(frame.library, &slots[..count]);
-            }
-            self.batch.score(frame, &slots[..count], range);
+            self.begin_batch(frame, &slots[..count], range);
             self.think(frame, slots, lowest_bits(count), range, outbox);
         });
     }
 
-    /// Makes those of the batch think whose bits are in `members`. It must have been scored.
+    #[inline(always)]
+    pub(super) fn begin_batch(&mut self, frame: &Frame, slots: &[u32], range: &AgentRange) {
+        let are_scattered = (slots[slots.len() - 1] - slots[0]) as usize > 4 * slots.len();
+        if are_scattered || frame.library.needs_upkeep && slots.len() > 1 {
+            range.fetch(frame.library, slots);
+        }
+        self.batch.score(frame, slots, range);
+    }
+
+    /// Makes those of the batch think whose bits are in `members`. It must have been begun.
     #[inline(never)]
     pub(super) fn think(
         &mut self,
@@ -142,11 +148,12 @@ fn think_in_full(
 #[derive(Debug, Default)]
 pub(super) struct Workspaces {
     pub own: Workspace,
+    pub waves: Waves,
     others: Vec<(Workspace, Outbox)>,
 }
 
 impl Workspaces {
-    /// Makes agents that write nothing shared think. Their output is in agent order however they were divided.
+    /// Makes agents think that cannot affect each other. Their output is in agent order however they were divided.
     pub(super) fn think(
         &mut self,
         library: &Library,

@@ -155,7 +155,7 @@ impl World {
             Holder::Group(id) => self.shared.groups.get(&id)?.members.len(),
             Holder::World => self.agents.len(),
         };
-        (crowd > FEW_WATCHERS)
+        (crowd > FEW_WATCHERS && self.library.0.fast_paths)
             .then(|| self.schedule.announcements.make(holder, key))?
             .filter(|it| it.len() < crowd)
     }

@@ -12,7 +12,7 @@ use host::Town;
 use threads::Threads;
 
 /// Of the commands, and of the state after them. A change to either is a change of behaviour.
-const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 17_088_875_237_388_411_723);
+const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 9_021_389_473_085_014_064);
 
 fn digest(simd: bool, workers: Option<Arc<dyn Workers>>) -> (u64, u64) {
     let brains = ["guard", "villager", "get_fed", "idler", "walker", "idler", "walker", "idler"];

@@ -185,7 +185,7 @@ fn costing_candidates_from_each_place_counts_against_the_budget() {
         game.step();
         game.world.stats().agents_waiting
     };
-    assert_eq!((waiting(1), waiting(1000)), (0, 64));
+    assert_eq!((waiting(1), waiting(1000)), (0, 93));
 }
 
 fn plan_from_origin<T>(library: &Library, edit: &str, read: impl FnOnce(PlanAnswer) -> T) -> T {

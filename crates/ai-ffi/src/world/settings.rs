@@ -78,7 +78,8 @@ impl WilyWorldSettings {
 pub struct WilyBudget {
     /// Set by wily_budget_init.
     size: usize,
-    /// Units of search, shared by all agents. The default is 100,000.
+    /// Units of search, shared by all agents. The default is 100,000. As much again may go on posing problems and on long
+    /// lists of candidates, and it limits a crowd's first thinks too.
     search_work: u64,
     /// The units after which one search gives up, over however many steps. The default is 2,000,000.
     work_per_search: u64,

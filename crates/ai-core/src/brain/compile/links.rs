@@ -10,7 +10,7 @@ use crate::brain::program::{
     slot_key,
 };
 use crate::expr::Expr;
-use crate::value::{KeyId, KeyScope, ValueType};
+use crate::value::{KeyScope, ValueType};
 
 const MOST_FETCHED_KEYS: usize = 8;
 
@@ -22,12 +22,12 @@ impl Compiler<'_> {
         self.note_claims_and_questions();
         self.link_ancestors(reads);
         self.place_last_slots();
-        let Self { mut program, watches, model, layout, fast_paths, .. } = self;
+        let Self { mut program, watches, layout, fast_paths, .. } = self;
         link_entries(&mut program, fast_paths);
         let (far_words, narrowable) = (watches.far_words(), watches.narrowable() & !program.always_watched);
         program.readers = watches.finish();
         program.columns = Columns::new(layout, &program.readers, &program.written, far_words);
-        if is_worth_narrowing(&program, model.own_position, layout) {
+        if is_worth_narrowing(&program, layout) {
             program.narrowable = narrowable;
         }
         if fast_paths {
@@ -164,8 +164,8 @@ impl Compiler<'_> {
 }
 
 /// Thinks that take upkeep are dear, and `self` changes in every frame. But a batch may stand in for a whole think of a plain brain.
-fn is_worth_narrowing(program: &Program, own_position: Option<KeyId>, layout: &Layout) -> bool {
-    let reads_self = own_position.and_then(|key| program.readers.get(key)).is_some_and(|it| it.key_bit != 0);
+fn is_worth_narrowing(program: &Program, layout: &Layout) -> bool {
+    let reads_self = program.columns.own_position.is_some_and(|column| column.key_bit() != 0);
     program.needs_upkeep
         || reads_self && !program.ops.iter().any(|op| can_score_ahead(program, layout, op.index))
 }

@@ -183,7 +183,12 @@ impl<'a> Compiler<'a> {
 
     pub(crate) fn writes(&mut self, id: KeyId) {
         let key = &self.model.keys[id.index()];
-        self.program.writes_shared |= key.scope != KeyScope::Agent || key.declared.kind == ValueType::Trigger;
+        // A firing waits for the end of the round, so it matters to nobody else in it.
+        self.program.note_write(if key.declared.kind == ValueType::Trigger {
+            KeyScope::Group
+        } else {
+            key.scope
+        });
         self.program.written.push(id);
     }
 

@@ -91,6 +91,11 @@ impl<'a> WatchPlan<'a> {
         whole_bit(&mut self.readers.entry(key).or_default().key_bit, &mut self.whole_keys)
     }
 
+    /// Any change to `self`, if something has read that so far.
+    pub(crate) fn own_position(&self) -> Mask {
+        self.layout.own_position.and_then(|key| self.readers.get(&key)).map_or(0, |reader| reader.key_bit)
+    }
+
     /// The start of any cooldown, which can close a gate that is being looked at from elsewhere.
     pub(crate) fn cooldowns(&mut self) -> Mask {
         whole_bit(&mut self.cooldown_bit, &mut self.whole_keys)

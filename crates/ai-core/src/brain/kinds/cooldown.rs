@@ -1,8 +1,8 @@
 //! `cooldown`: a part of the gate, whose clock is the node's own, each candidate's, or shared by name.
 
 use super::*;
+use crate::value::EntityId;
 use crate::value::limits::MAX_CANDIDATES;
-use crate::value::{EntityId, KeyScope};
 
 #[derive(Debug)]
 pub(crate) struct CooldownClock {
@@ -18,7 +18,7 @@ pub(super) fn compile(cooldown: &Cooldown, compiler: &mut Compiler, node: NodeId
     program.is_extended |= cooldown.per_candidate;
     if let Some(shared) = cooldown.shared {
         program.needs_upkeep = true;
-        program.writes_shared |= compiler.model.cooldowns[shared.index()].scope != KeyScope::Agent;
+        program.note_write(compiler.model.cooldowns[shared.index()].scope);
     }
     let is_own = cooldown.shared.is_none() && !cooldown.per_candidate;
     CooldownClock { cooldown, own: is_own.then(|| program.slots.deadline(node, Purpose::CooldownEnds)), node }
@@ -35,7 +35,7 @@ impl Thinker<'_> {
         let Some(board) = self.frame.shared.board(scope, self.group) else {
             return rare.and_then(|rare| rare.cooldowns.get(id.index()).copied()).unwrap_or(0);
         };
-        let written = self.out.shared_writes.iter().filter_map(|write| match write {
+        let written = self.shared_writes().filter_map(|write| match write {
             SharedWrite::Cooldown(written, ends) if *written == id => Some(*ends),
             SharedWrite::Cooldown(..) | SharedWrite::Key(..) => None,
         });
@@ -58,7 +58,7 @@ impl Thinker<'_> {
         };
         let (declared, rare) = (&self.frame.library.model.cooldowns, self.agent.rare());
         if self.frame.shared.board(declared[id.index()].scope, self.group).is_some() {
-            self.out.shared_writes.push(SharedWrite::Cooldown(id, self.frame.time + length));
+            self.write_shared(SharedWrite::Cooldown(id, self.frame.time + length));
         } else {
             rare.cooldowns.resize(declared.len(), 0);
             rare.cooldowns[id.index()] = rare.cooldowns[id.index()].max(self.now + length);

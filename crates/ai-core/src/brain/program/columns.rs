@@ -28,6 +28,8 @@ impl Column {
 #[derive(Debug, Default)]
 pub(crate) struct Columns {
     pub by_key: KeyTable<Column>,
+    /// That of `self`.
+    pub own_position: Option<Column>,
     pub far_words: u32,
     /// How many columns have one cell, and how many have more.
     pub singles: u32,
@@ -60,6 +62,13 @@ impl Columns {
                 },
             )
         });
-        Self { by_key: KeyTable::new(columns.collect()), far_words, singles, triples }
+        let by_key = KeyTable::new(columns.collect());
+        Self {
+            own_position: layout.own_position.and_then(|key| by_key.get(key)),
+            by_key,
+            far_words,
+            singles,
+            triples,
+        }
     }
 }

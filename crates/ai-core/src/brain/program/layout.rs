@@ -16,6 +16,8 @@ pub(crate) struct Place {
     /// One cell of the agent's own, with no more to a write than storing it.
     pub is_plain: bool,
     pub is_direction: bool,
+    /// Some senses write it.
+    pub is_bound: bool,
 }
 
 impl Place {
@@ -39,6 +41,7 @@ pub(crate) struct Layout {
     pub group_cells: usize,
     /// The keys that have a column in every brain: `self`, and the positions whose defaults move with the origin.
     pub universal: Vec<KeyId>,
+    pub own_position: Option<KeyId>,
     pub lists: usize,
     pub asked: Vec<(KeyId, Ask)>,
     /// A bit for each of those that is a question.
@@ -55,9 +58,18 @@ impl Layout {
                 let row = if kind == ValueType::Trigger { KeyScope::Agent } else { key.scope };
                 let is_plain =
                     row == KeyScope::Agent && cell::width(kind) == 1 && key.ask.is_none() && !key.retired;
-                Place { kind, row, offset: 0, asked: None, is_plain, is_direction: key.declared.is_direction }
+                Place {
+                    kind,
+                    row,
+                    offset: 0,
+                    asked: None,
+                    is_bound: false,
+                    is_plain,
+                    is_direction: key.declared.is_direction,
+                }
             })
             .collect();
+        model.senses.bound_keys().for_each(|key| places[key.index()].is_bound = true);
         let (mut defaults, mut group_cells, mut lists) = (Vec::new(), 0, 0);
         for row in [KeyScope::Group, KeyScope::Agent, KeyScope::World] {
             if row == KeyScope::Agent {
@@ -84,7 +96,16 @@ impl Layout {
         let moves = |key: &Key| !key.declared.is_direction && key.default.as_vec3().is_some();
         let moving = (0..).zip(&model.keys).filter(|(_, key)| moves(key)).map(|(id, _)| KeyId(id));
         let universal = moving.chain(model.own_position).collect();
-        Self { places, defaults, group_cells, universal, lists, asked, questions }
+        Self {
+            places,
+            defaults,
+            group_cells,
+            universal,
+            own_position: model.own_position,
+            lists,
+            asked,
+            questions,
+        }
     }
 
     #[inline]

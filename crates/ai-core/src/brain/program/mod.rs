@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use crate::brain::kinds::Bookmark;
 use crate::expr::Question;
-use crate::value::{KeyId, NodeId, SlotId, Value, VariableId};
+use crate::value::{KeyId, KeyScope, NodeId, SlotId, Value, VariableId};
 
 /// Stands for them all among a program's `world_keys`.
 pub(crate) const SHARED_COOLDOWNS: KeyId = KeyId(u32::MAX);
@@ -101,6 +101,8 @@ pub(crate) struct Program {
     pub written: Vec<KeyId>,
     /// Whether it can write what other agents read, so that its agents must think one after another.
     pub writes_shared: bool,
+    /// Whether that can be what agents of other groups read in the same round.
+    pub writes_world: bool,
     /// Whether a think has more to do than its three phases: domains, triggers, `since`, asked keys, slow stops, or
     /// candidates that it may have to keep.
     pub needs_upkeep: bool,
@@ -145,6 +147,11 @@ impl Program {
     #[inline(always)]
     pub(crate) fn strand(&self, index: StrandIndex) -> &Strand {
         &self.strands[index as usize]
+    }
+
+    pub(crate) fn note_write(&mut self, scope: KeyScope) {
+        self.writes_shared |= scope != KeyScope::Agent;
+        self.writes_world |= scope == KeyScope::World;
     }
 
     pub(crate) fn shape(&self, index: OpIndex) -> &Shape {

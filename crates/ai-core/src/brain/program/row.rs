@@ -187,6 +187,10 @@ impl<'a> RowMut<'a> {
     #[inline(always)]
     pub(crate) fn store(&mut self, key: KeyId, cells: &[Cell], layout: &Layout) -> bool {
         match self.program.columns.by_key.get(key) {
+            Some(column) if column.width == 1 => {
+                let index = self.index(column);
+                std::mem::replace(&mut self.tile.cells[index], cells[0]) != cells[0]
+            }
             Some(column) => swap_in(self.at_mut(column), cells),
             None => self.store_spare(key, cells, layout),
         }
@@ -209,10 +213,20 @@ impl<'a> RowMut<'a> {
         bits: &mut u32,
         layout: &Layout,
     ) -> Option<Mask> {
-        self.store(key, cells, layout).then(|| match self.program.readers.get(key) {
-            Some(reader) => reader.update(bits, || self.far_words_mut(), cells[0]) | reader.key_bit,
-            None => 0,
-        })
+        if !self.store(key, cells, layout) {
+            return None;
+        }
+        let Some(reader) = self.program.readers.get(key) else { return Some(0) };
+        Some(reader.update(bits, || self.far_words_mut(), cells[0]) | reader.key_bit)
+    }
+
+    /// As [`Self::write`] for `self`, unless that was unset. A position has no bit but for being set.
+    #[inline(always)]
+    pub(crate) fn move_own_position(&mut self, cells: [Cell; 3]) -> Option<Option<Mask>> {
+        let column = self.program.columns.own_position?;
+        let index = self.index(column);
+        let stored = self.tile.triples.get_mut(index).filter(|stored| stored[0] != cell::UNSET)?;
+        Some(swap_in(stored, &cells).then_some(column.key_bit()))
     }
 
     /// For a trigger that its brain reads: whether it has fired since the last step.

@@ -59,6 +59,8 @@ pub(crate) enum Purpose {
     /// Of a state, likewise in its `go`.
     GoIsDueAt(u32),
     GoWasTaken(u32),
+    /// Of a set: a digest of where the agent stood.
+    SetDecidedAtPosition,
 }
 
 /// A moment in the past, or none.

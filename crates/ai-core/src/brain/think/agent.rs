@@ -176,6 +176,17 @@ crate::value::copy_fields! {
 }
 
 impl RareState {
+    /// Reads some of what each think with upkeep does.
+    #[inline(always)]
+    pub(crate) fn touch(&self) -> u32 {
+        let Self { lag, group, firings, planning, extended, .. } = self;
+        let planning = planning.deliberating_since.unwrap_or(0) ^ u32::from(planning.resume.is_some());
+        let extended = extended
+            .as_ref()
+            .map_or(0, |it| it.nodes.refusals.len() ^ it.answers.asked.len() ^ it.wants.len());
+        *lag as u32 ^ group.map_or(0, |group| group.0) ^ (firings.len() ^ extended) as u32 ^ planning
+    }
+
     /// Its own lists, and their details.
     pub(crate) fn own_lists(&self) -> (&[Vec<Candidate>], &[Vec<Value>]) {
         (&self.lists, self.extended.as_ref().map_or(&[], |extended| &extended.details))

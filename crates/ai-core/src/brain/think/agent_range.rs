@@ -142,6 +142,11 @@ impl AgentRange<'_> {
         if library.largest_block as usize > SMALL_BLOCK || library.has_likely_reads {
             touched ^= self.fetch_the_rest(library, slots);
         }
+        if library.needs_upkeep {
+            for rare in slots.iter().filter_map(|slot| self.agents[self.index(*slot)].rare.as_deref()) {
+                touched ^= rare.touch();
+            }
+        }
         std::hint::black_box(touched);
     }
 

@@ -59,13 +59,12 @@ impl<'a> Blackboard<'a> {
         let Some(board) = self.shared.board(place.row, self.group) else {
             return cell::decode(place.kind, self.row.get(key, self.layout));
         };
-        let written =
-            self.thinker.map_or(&[][..], |thinker| &thinker.out.shared_writes).iter().rev().find_map(
-                |write| match write {
-                    SharedWrite::Key(written, value) if *written == key => Some(*value),
-                    _ => None,
-                },
-            );
+        let written = self.thinker.and_then(|thinker| {
+            thinker.shared_writes().find_map(|write| match write {
+                SharedWrite::Key(written, value) if *written == key => Some(*value),
+                _ => None,
+            })
+        });
         written
             .unwrap_or_else(|| cell::decode(place.kind, board.cells.get(place.cells()).unwrap_or_default()))
     }
@@ -232,9 +231,9 @@ impl Thinker<'_> {
     pub(crate) fn write(&mut self, key: KeyId, value: Value) {
         let place = self.blackboard().consult_key(key);
         let changed = if place.kind == ValueType::Trigger {
-            (value == Value::Bool(true)).then(|| self.write_shared(key, value))
+            (value == Value::Bool(true)).then(|| self.write_shared_key(key, value))
         } else if self.frame.shared.board(place.row, self.group).is_some() {
-            (self.blackboard().value(key) != value).then(|| self.write_shared(key, value))
+            (self.blackboard().value(key) != value).then(|| self.write_shared_key(key, value))
         } else {
             self.row.write(key, &cell::encode(value), &mut self.wake_state.bits, &self.frame.library.layout)
         };
@@ -245,8 +244,8 @@ impl Thinker<'_> {
     }
 
     /// The world wakes the watchers, this agent among them, as it applies the write.
-    fn write_shared(&mut self, key: KeyId, value: Value) -> Mask {
-        self.out.shared_writes.push(SharedWrite::Key(key, value));
+    fn write_shared_key(&mut self, key: KeyId, value: Value) -> Mask {
+        self.write_shared(SharedWrite::Key(key, value));
         0
     }
 }

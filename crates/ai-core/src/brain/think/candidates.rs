@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Blackboard, Thinker, list_at};
-use crate::brain::program::{ListStanding, Mode, OpIndex, Variable};
+use super::{Agent, Blackboard, Shared, Thinker, list_at};
+use crate::brain::program::{Layout, ListStanding, Mode, OpIndex, Program, Variable};
 use crate::model::Candidates;
-use crate::value::{EntityId, Value, VariableId};
+use crate::value::{EntityId, KeyScope, Value, VariableId};
 
 /// A candidate, and its place in its list.
 pub(crate) type CandidateRef = (EntityId, u32);
@@ -17,16 +17,29 @@ const SPARE_FAILURES: usize = 16;
 const FEW_CANDIDATES: usize = 32;
 
 impl Blackboard<'_> {
-    fn candidate_count(&self, variable: &Variable) -> usize {
+    pub(crate) fn candidate_count(&self, variable: &Variable) -> usize {
         match &variable.source {
             Candidates::List(list) => self.candidates(*list).len(),
             Candidates::Points(points) => points.offsets.len(),
         }
     }
+}
 
-    /// The work of going once through the candidates of each `for_each`.
-    pub(crate) fn work_of_candidates(&self) -> u64 {
-        self.program.variables.iter().map(|variable| work_of(self.candidate_count(variable))).sum()
+impl Program {
+    /// The work of going once through the candidates of each `for_each`, for that agent.
+    pub(crate) fn work_of_candidates(&self, agent: &Agent, shared: &Shared, layout: &Layout) -> u64 {
+        let mut group = None;
+        let mut count = |variable: &Variable| match &variable.source {
+            Candidates::Points(points) => points.offsets.len(),
+            Candidates::List(list) => {
+                let place = layout.place(*list);
+                if place.row == KeyScope::Group && group.is_none() {
+                    group = shared.group_of(agent);
+                }
+                list_at(place, shared.board(place.row, group), agent.rare.as_deref()).candidates.len()
+            }
+        };
+        self.variables.iter().map(|variable| work_of(count(variable))).sum()
     }
 }
 
@@ -38,7 +51,7 @@ impl Thinker<'_> {
     /// Before going through the variable's candidates. Returns how many there are.
     pub(crate) fn count_as_work(&mut self, variable: VariableId) -> usize {
         let count = self.blackboard().candidate_count(&self.program.variables[variable.index()]);
-        self.out.candidates_rated += work_of(count);
+        self.out.work += work_of(count);
         count
     }
 

@@ -1,7 +1,7 @@
 //! What a world asks the host to do.
 
 use super::StopReason;
-use crate::value::{ActionId, AgentId, Ticket, Value};
+use crate::value::{ActionId, AgentId, Run, Ticket, Value, list_runs, reorder, sort_runs};
 
 /// What a [`Command`] asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,6 +97,15 @@ impl Commands {
     pub(crate) fn append(&mut self, other: &mut Self) {
         self.packed.append(&mut other.packed);
         self.arguments.append(&mut other.arguments);
+    }
+
+    /// Puts those after the first `count` in the order of their agents. `runs` and `spare` are room to work in.
+    pub(crate) fn sort_after(&mut self, count: usize, runs: &mut Vec<Run>, spare: &mut Self) {
+        let packed = &mut self.packed[count..];
+        list_runs(packed.iter().map(|it| (it.agent.slot, it.order.arguments.into())), runs);
+        let first = self.arguments.len() - runs.iter().map(|(.., count)| count).sum::<usize>();
+        reorder(&mut self.arguments[first..], runs, &mut spare.arguments);
+        sort_runs(packed, |it| it.agent.slot, runs, &mut spare.packed);
     }
 
     /// Adds commands that have no arguments.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Commands, Event, QuestionReads};
+use super::{Commands, Event, QuestionReads, Thinker};
 use crate::brain::Bucket;
 use crate::brain::kinds::Ranking;
 use crate::expr::FlatWorkspace;
@@ -19,27 +19,41 @@ pub(crate) struct Outbox {
     pub events: Vec<(AgentId, Event)>,
     /// By agent slot.
     pub requests: Vec<(u32, Request)>,
-    /// Those of the agent that is thinking, which it reads back until the world has applied them.
-    pub shared_writes: Vec<SharedWrite>,
+    /// By agent slot. An agent reads its own back until the world has applied them.
+    pub shared_writes: Vec<(u32, SharedWrite)>,
     /// The holders on whose account somebody has been refused.
     pub envied: IndexSet<(Bucket, EntityId), FixedState>,
     pub thinks: u64,
     pub nodes_entered: u64,
-    /// How many candidates of long lists have been scored or costed.
-    pub candidates_rated: u64,
+    /// Units of heavy thinking: problems posed, and the candidates of long lists.
+    pub work: u64,
     pub scratch: Scratch,
 }
 
 impl Outbox {
-    /// Moves the output of agents that wrote nothing shared to the end of this one's.
+    /// Moves another's output to the end of this one's.
     pub(crate) fn absorb(&mut self, other: &mut Self) {
         self.commands.append(&mut other.commands);
         self.events.append(&mut other.events);
         self.requests.append(&mut other.requests);
+        self.shared_writes.append(&mut other.shared_writes);
         self.envied.append(&mut other.envied);
-        self.candidates_rated += std::mem::take(&mut other.candidates_rated);
+        self.work += std::mem::take(&mut other.work);
         self.thinks += std::mem::take(&mut other.thinks);
         self.nodes_entered += std::mem::take(&mut other.nodes_entered);
+    }
+}
+
+impl Thinker<'_> {
+    pub(crate) fn write_shared(&mut self, write: SharedWrite) {
+        self.out.shared_writes.push((self.id.slot, write));
+    }
+
+    /// Those of this think, latest first.
+    #[inline(always)]
+    pub(crate) fn shared_writes(&self) -> impl Iterator<Item = &SharedWrite> {
+        let writes = self.out.shared_writes.iter().rev();
+        writes.take_while(|(slot, _)| *slot == self.id.slot).map(|(_, write)| write)
     }
 }
 

@@ -119,7 +119,7 @@ pub(crate) struct Thinker<'a> {
     pub(crate) asked_just_now: Noted<u64>,
     pub(crate) asked: u64,
     /// The changes that could have altered what it has read, beyond its bits.
-    pub(super) consulted: Noted<Mask>,
+    pub(crate) consulted: Noted<Mask>,
     /// Whether the think has depended on more than the cursor and the bits, or done more than a shortcut can.
     pub(crate) has_used_state: Noted<bool>,
 }

@@ -73,6 +73,7 @@ impl Thinker<'_> {
         self.agent.rare.as_ref().map_or(&[], |rare| &rare.firings)
     }
 
+    #[inline(always)]
     fn cells_of(&self, trigger: KeyId) -> &[cell::Cell] {
         self.row.get(trigger, &self.frame.library.layout)
     }

@@ -119,7 +119,6 @@ impl Listener {
             has_answers,
             needs_review,
             owed,
-            alarm: _,
         } = self;
         let (traces, lines, sweep) = (&memory.traces, sightlines.lines(), sightlines.sweep);
         let flags =

@@ -192,7 +192,6 @@ impl SavedListener {
             sensed_at,
             slowest,
             paused_at,
-            alarm: None,
             has_answers,
             needs_review: needs_review || *names != SavedProfile::of(profile),
             owed: self.owed.0,

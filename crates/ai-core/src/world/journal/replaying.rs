@@ -79,8 +79,7 @@ impl Library {
     /// The keys that some brain or sense can write.
     #[doc(hidden)]
     pub fn keys_written(&self) -> BTreeSet<KeyId> {
-        let bindings = self.0.model.senses.profiles.iter().flat_map(|profile| &profile.bindings);
-        let bound = bindings.flat_map(|binding| &binding.outputs).map(|(key, _)| key);
-        self.0.programs.iter().flat_map(|program| &program.written).chain(bound).copied().collect()
+        let written = self.0.programs.iter().flat_map(|program| &program.written).copied();
+        written.chain(self.0.model.senses.bound_keys()).collect()
     }
 }

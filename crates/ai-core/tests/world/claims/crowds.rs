@@ -23,7 +23,8 @@ utility:
 
 /// Guests who crowd at the door, so that most want the same seat.
 fn tavern(count: u64) -> World {
-    let mut world = World::new(library(ACTIONS, TAVERN), WorldSettings::default()).unwrap();
+    let settings = WorldSettings::default().with_budget(ai_core::Budget::UNLIMITED);
+    let mut world = World::new(library(ACTIONS, TAVERN), settings).unwrap();
     let (brain, key) = (world.library().brain("main").unwrap(), world.library().key_id("seats").unwrap());
     for guest in 0..count {
         world.spawn(brain, guest).unwrap();

@@ -168,14 +168,14 @@ impl Thinker<'_> {
 impl PlanAction {
     /// Its cost and then its gate's one condition, unless more than that can rule a candidate out.
     pub(super) fn flatten(&self, compiler: &Compiler, has_places: bool) -> Option<Box<FlatExprs>> {
-        let condition = match &compiler.program.op(self.op).kind {
-            _ if self.is_elaborate => return None,
-            OpKind::Gate(gate) if gate.clock.is_some() || gate.only_if.and(gate.only_while).is_some() => {
-                return None;
-            }
-            OpKind::Gate(gate) => gate.only_if.or(gate.only_while),
-            _ => None,
-        };
+        let gate =
+            if let OpKind::Gate(gate) = &compiler.program.op(self.op).kind { Some(gate) } else { None };
+        if self.is_elaborate
+            || gate.is_some_and(|gate| gate.clock.is_some() || gate.only_if.and(gate.only_while).is_some())
+        {
+            return None;
+        }
+        let condition = gate.and_then(|gate| gate.only_if.or(gate.only_while));
         let condition = condition.map(|index| &compiler.program.conditions[index as usize].formula.expr);
         // A later step's cost is reckoned from elsewhere, and its gate is not.
         let own_position =

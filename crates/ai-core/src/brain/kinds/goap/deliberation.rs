@@ -77,6 +77,7 @@ impl Thinker<'_> {
             planning.problem.copy_from(problem);
             planning.deliberating_since.get_or_insert(tick);
             self.request(Request::Search);
+            self.out.work += self.blackboard().work_of_posing(&self.frame.library.spaces);
             self.notes |= Notes::POSED;
         }
         self.notes |= Notes::SEARCHING;

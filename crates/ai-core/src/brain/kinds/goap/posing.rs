@@ -150,22 +150,16 @@ impl DomainOp {
     }
 }
 
-impl Program {
-    /// The work of costing each `for_each` action's candidates again from each place.
-    pub(crate) fn work_of_posing_candidates<'a>(
-        &self,
-        spaces: &[SearchSpace],
-        board: impl Fn() -> Blackboard<'a>,
-    ) -> u64 {
+impl Blackboard<'_> {
+    /// What the agent's dearest problem takes to pose, with each `for_each` action's candidates costed again from each place.
+    pub(crate) fn work_of_posing(&self, spaces: &[SearchSpace]) -> u64 {
         let of_domain = |domain: &DomainOp| {
             let places = &spaces[domain.rules.index()].places;
             let variables = places.copied().iter().filter_map(|it| domain.actions[*it as usize].for_each);
-            let candidates = variables.map(|it| match &self.variables[it.index()].source {
-                Candidates::List(list) => board().candidates(*list).len() as u64,
-                Candidates::Points(points) => points.offsets.len() as u64,
-            });
+            let candidates =
+                variables.map(|it| self.candidate_count(&self.program.variables[it.index()]) as u64);
             candidates.sum::<u64>() * u64::from(places.count())
         };
-        self.domains().map(of_domain).max().unwrap_or(0)
+        self.program.posing_work + self.program.domains().map(of_domain).max().unwrap_or(0)
     }
 }

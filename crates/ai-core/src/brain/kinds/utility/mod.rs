@@ -35,6 +35,8 @@ pub(crate) struct UtilityOp {
     pub scores_read: Mask,
     pub entered: Slot<Micros>,
     pub decided: Slot<Micros>,
+    /// A digest of where the agent then stood, if that can matter and the set has an interval.
+    pub decided_from: Option<Slot<u32>>,
     /// The next decision, or zero while nothing has changed since the last.
     pub due: Slot<Micros>,
 }
@@ -91,6 +93,7 @@ fn compile_over(set: &UtilitySet, ops: &[OpIndex], compiler: &mut Compiler, node
         no_repeat: NoRepeat::compile(set.no_repeat, compiler, node),
         has_claims: false,
         has_questions: false,
+        decided_from: None,
         ranks_lazily: compiler.fast_paths,
         scores_read: 0,
         every: set.every,
@@ -129,6 +132,11 @@ impl Kind for UtilityOp {
             .for_each(|it| it.rivals_read = if it.hold { by_tier[&it.tier] } else { ahead });
         self.scores_read = ahead;
         let reads = Reads { ahead, entry: 0, active: ahead | shaper.children.ahead, awaited: 0 };
+        if self.every > 0 && reads.active & shaper.compiler.watches.own_position() != 0 {
+            let node = shaper.compiler.program.op(self.index).node;
+            self.decided_from =
+                Some(shaper.compiler.program.slots.mark(node, Purpose::SetDecidedAtPosition, Store::Count));
+        }
         (self.has_claims, self.has_questions) = (shaper.has_claims(), shaper.has_questions());
         self.is_simple &= !self.has_questions;
         let has_points = self.options.iter().any(|option| shaper.has_points(option.for_each));

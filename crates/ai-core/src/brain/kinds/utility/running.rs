@@ -28,10 +28,13 @@ impl Thinker<'_> {
         if set.every > 0 && !self.is_decision_due(index, set) {
             return Ok(None);
         }
-        let running = self.running_choice(set, option);
+        let (running, consulted) = (self.running_choice(set, option), self.consulted.get());
         Ok(match self.decide(index, set, Some(running))? {
             Some(best) if best.is(running) => {
                 self.commit(set, best);
+                if let Some(decided_from) = set.decided_from {
+                    self.foresee_decision(set, decided_from, consulted);
+                }
                 None
             }
             Some(best) => {
@@ -46,6 +49,21 @@ impl Thinker<'_> {
             }
             None => Some((StopReason::Vetoed, Landing::Fail)),
         })
+    }
+
+    /// An agent on the move would be woken by its next step, only to find that its decision is not yet due. So it sets the
+    /// time now, and heeds no more than it had `consulted` before deciding.
+    #[inline(never)]
+    fn foresee_decision(&mut self, set: &UtilityOp, decided_from: Slot<u32>, consulted: Mask) {
+        let Some(column) = self.program.columns.own_position else { return };
+        let digest = self.row.at(column).iter().fold(0, |digest: u32, cell| digest.rotate_left(11) ^ cell);
+        if self.consulted.get() & column.key_bit() & self.program.narrowable != 0
+            && self.get(decided_from) != digest
+        {
+            self.arm(set.due, set.next_decision(self.block(), self.now));
+            self.consulted.set(consulted);
+        }
+        self.set_quietly(decided_from, digest);
     }
 
     #[inline(never)]
