@@ -1020,7 +1020,8 @@ typedef struct WilyPerception {
 typedef struct WilyBudget {
     /// Set by wily_budget_init.
     size_t size;
-    /// Units of search, shared by all agents. The default is 100,000.
+    /// Units of search, shared by all agents. The default is 100,000. As much again may go on posing problems and on long
+    /// lists of candidates, and it limits a crowd's first thinks too.
     uint64_t search_work;
     /// The units after which one search gives up, over however many steps. The default is 2,000,000.
     uint64_t work_per_search;

@@ -1002,7 +1002,10 @@ namespace Wily
     {
         /// <summary>Set by wily_budget_init.</summary>
         public UIntPtr Size;
-        /// <summary>Units of search, shared by all agents. The default is 100,000.</summary>
+        /// <summary>
+        /// Units of search, shared by all agents. The default is 100,000. As much again may go on posing problems and on long
+        /// lists of candidates, and it limits a crowd's first thinks too.
+        /// </summary>
         public ulong SearchWork;
         /// <summary>The units after which one search gives up, over however many steps. The default is 2,000,000.</summary>
         public ulong WorkPerSearch;
