@@ -34,8 +34,11 @@ fn run(count: u32, frames: u32) -> Result<Sample> {
         (0..count).map(|entity| world.spawn(guard, u64::from(entity))).collect::<Result<_, _>>()?;
     let spawning = spawning.elapsed();
     world.set_many(health, agents.iter().map(|agent| (*agent, 100.0)))?;
-    world.step(0.0)?;
-    world.take_commands(&mut commands);
+    // So many first thinks take several steps.
+    while world.steps() == 0 || world.stats().agents_waiting > 0 {
+        world.step(0.0)?;
+        world.take_commands(&mut commands);
+    }
 
     let (mut is_hurt, mut costs, mut write_costs) = (vec![false; agents.len()], Vec::new(), Vec::new());
     for frame in 0..frames {
