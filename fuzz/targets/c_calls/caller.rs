@@ -12,7 +12,12 @@ use crate::read::{Read, Seen};
 use crate::wily::{self, WilySource, WilyText};
 
 /// After one of these, a world's library and its report of the last such call are gone.
-const CHANGEOVERS: [&str; 4] = ["wily_world_restore", "wily_world_restore_checkpoint", "wily_world_reload", "wily_world_create_from_save"];
+const CHANGEOVERS: [&str; 4] = [
+    "wily_world_restore",
+    "wily_world_restore_checkpoint",
+    "wily_world_reload",
+    "wily_world_create_from_save",
+];
 
 /// Calls that succeed only in this order, which chance would seldom find.
 const ERRANDS: [&str; 14] = [
