@@ -7,7 +7,7 @@ use super::cursors::op_at;
 use super::format;
 use super::nodes::{Fate, NodeMatch};
 use super::{Losses, LostAction, LostAgent, SaveResult};
-use crate::brain::{CommandKind, Event, Layer, Mode, Op, OpIndex, Program, StopReason, Suspended};
+use crate::brain::{CommandKind, Event, Layer, Mode, Op, OpIndex, Program, StopReason, Suspended, WakeState};
 use crate::model::Assignment;
 use crate::value::NodeId;
 use crate::world::World;
@@ -55,18 +55,19 @@ impl World {
 
     /// Changes the places of the brain that the agent runs and the one that it has set aside, and nothing else.
     fn exchange_brains(&mut self, slot: u32) {
-        let (wake_state, agent) =
-            (&mut self.agents.wake_states[slot as usize], &mut self.agents.slots[slot as usize]);
+        let (WakeState { brain: mut own, watch, .. }, agent) =
+            (self.agents.wake_states[slot as usize], &mut self.agents.slots[slot as usize]);
         let Some(rare) = agent.rare.as_deref_mut() else { return };
         let Some(aside) = rare.suspended.as_deref_mut() else { return };
         rare.extended.iter_mut().for_each(|own| swap(&mut own.nodes, &mut own.aside));
         let Suspended { brain, cursor, block, setbacks, planning, firings, since: _ } = aside;
-        swap(brain, &mut wake_state.brain);
+        swap(brain, &mut own);
         swap(cursor, &mut agent.cursor);
         swap(block, &mut agent.block);
         swap(setbacks, &mut agent.setbacks);
         swap(planning, &mut rare.planning);
         swap(firings, &mut rare.firings);
+        self.agents.watch_for(slot, own, watch, &self.library.0);
     }
 
     fn cut_back(&mut self, slot: u32, saved: &format::Brain, matching: &Matching) -> SaveResult<()> {

@@ -202,3 +202,20 @@ fn a_trap_follows_its_node_and_is_cleared_with_it() {
     reload(&mut game, &tree("{ sequence: [{ do: hum }] }"));
     assert_eq!((game.world.traps().count(), game.step().as_str()), (0, "start hum"));
 }
+
+#[test]
+fn a_finally_that_an_edit_ends_in_a_brain_set_aside_reads_and_writes_that_brains_keys() {
+    let asset = |main: &str| {
+        format!(
+            "keys: {{ fear: {{ type: int, default: 5 }}, coins: {{ type: int, default: 30 }}, kept: int }}
+trees: {{ main: {main}, panic: {{ while: fear > 0, do: flee }} }}"
+        )
+    };
+    let mut game = Game::new(ACTIONS, &asset("{ finally: { kept: coins + 1 }, sequence: [{ do: patrol }] }"));
+    game.step();
+    game.world.override_brain(game.agent, game.world.library().brain("panic").unwrap()).unwrap();
+    game.step();
+    game.world = ai_core::World::from_save(game.world.library().clone(), &game.world.save()).unwrap().0;
+    reload(&mut game, &asset("{ do: rest }"));
+    assert_eq!(["fear", "coins", "kept"].map(|key| game.get(key)), [5, 30, 31].map(Value::Int));
+}
