@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use super::Conventions;
-use super::grid::{Entry, Grid};
+use super::grid::{Entry, Grid, Place};
 use super::hits::Hits;
 use super::region::Region;
 use super::slab::{IdMap, Slab};
@@ -65,7 +65,7 @@ struct TeamGrids {
     occupied: TeamSet,
     /// The grids that may have enough strays or vacancies to slow a search.
     untidy: TeamSet,
-    places: Vec<u32>,
+    places: Vec<Place>,
 }
 
 crate::value::copy_fields!(TeamGrids: empty, grids, occupied, untidy, places);
@@ -74,7 +74,7 @@ impl TeamGrids {
     #[inline(never)]
     fn insert(&mut self, slot: u32, entity: &Entity) {
         if self.places.len() <= slot as usize {
-            self.places.resize(slot as usize + 1, 0);
+            self.places.resize(slot as usize + 1, Place::default());
         }
         self.occupied |= 1 << entity.team;
         self.untidy |= 1 << entity.team;
@@ -104,13 +104,15 @@ impl TeamGrids {
 pub(crate) struct Entities {
     pub slots: Slab<Entity>,
     by_id: IdMap,
-    /// Hosts write poses in the same order each frame, so the slot after the last is tried before the map.
-    likely_next: u32,
+    /// Hosts write poses in the same order each frame. So this has for each slot the one that was looked up after it,
+    /// which is tried before the map.
+    successors: Vec<u32>,
+    last_found: u32,
     /// Absent until [`Self::ensure_index`]. Without it a search finds nobody.
     index: Option<TeamGrids>,
 }
 
-crate::value::copy_fields!(Entities: slots, by_id, likely_next, index);
+crate::value::copy_fields!(Entities: slots, by_id, index; except successors, last_found);
 
 impl Entities {
     /// `None` if two entities share an id.
@@ -120,7 +122,7 @@ impl Entities {
             .iter()
             .filter(|(_, entity)| entity.standing != Standing::Removed)
             .all(|(slot, entity)| by_id.insert(entity.id.0, slot).is_none());
-        is_unique.then_some(Self { slots, by_id, likely_next: 0, index: None })
+        is_unique.then_some(Self { slots, by_id, ..Self::default() })
     }
 
     /// An agent's entity is known for as long as the agent has senses.
@@ -131,17 +133,22 @@ impl Entities {
 
     #[inline(always)]
     pub fn find_or_add(&mut self, id: EntityId) -> u32 {
-        let slot = match self.slots.get(self.likely_next) {
-            Some(entity) if entity.id == id && entity.standing != Standing::Removed => self.likely_next,
+        let likely = self.successors.get(self.last_found as usize).copied().unwrap_or(self.last_found + 1);
+        self.last_found = match self.slots.get(likely) {
+            Some(entity) if entity.id == id && entity.standing != Standing::Removed => likely,
             _ => self.look_up_or_add(id),
         };
-        self.likely_next = slot + 1;
-        slot
+        self.last_found
     }
 
     #[inline(never)]
     fn look_up_or_add(&mut self, id: EntityId) -> u32 {
-        *self.by_id.entry(id.0).or_insert_with(|| self.slots.insert(Entity::new(id)))
+        let slot = *self.by_id.entry(id.0).or_insert_with(|| self.slots.insert(Entity::new(id)));
+        self.successors.extend(self.successors.len() as u32 + 1..=self.slots.place_count() as u32);
+        if let Some(successor) = self.successors.get_mut(self.last_found as usize) {
+            *successor = slot;
+        }
+        slot
     }
 
     #[inline(always)]

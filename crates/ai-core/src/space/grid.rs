@@ -1,8 +1,8 @@
 //! The spatial index of one team: its members, packed in the order of their cells on the ground plane.
 //!
 //! The grid wraps round at its edges, so its size follows the number of members and not how far apart
-//! they are. A member that moves within its cell is updated in place. One that leaves becomes a stray,
-//! which every search reads, and the grid is sorted again once strays have cost as much as that would.
+//! they are. A member that stays near where it was sorted is updated in place, and searches reach that much
+//! farther. One that goes beyond becomes a stray, which every search reads, and the grid is sorted again once strays have cost as much as that would.
 //! The order of entries depends on that history, so no result may depend on it.
 
 use std::ops::Range;
@@ -42,6 +42,14 @@ impl Entry {
     pub fn is_vacant(self) -> bool {
         self.tag == Self::VACANT.tag
     }
+}
+
+/// Where a member's entry is.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Place {
+    /// Its position when the grid was last sorted.
+    anchor: Vec3,
+    index: u32,
 }
 
 /// Numbers the cells along each axis, before the grid is wrapped round.
@@ -98,6 +106,8 @@ impl Side {
 #[derive(Clone, Debug)]
 pub(super) struct Grid {
     ruler: Ruler,
+    /// How far from its anchor a sorted member can be, along each axis.
+    slack: Vec3A,
     columns: Side,
     rows: Side,
     /// The sorted entries, some of them vacant, and then the strays.
@@ -111,7 +121,7 @@ pub(super) struct Grid {
     spare: Vec<Entry>,
 }
 
-crate::value::copy_fields!(Grid: ruler, columns, rows, entries, sorted, starts, waste, vacant; except spare);
+crate::value::copy_fields!(Grid: ruler, slack, columns, rows, entries, sorted, starts, waste, vacant; except spare);
 
 impl Grid {
     /// Up to this many strays are read faster than cells are looked up.
@@ -124,7 +134,10 @@ impl Grid {
         let [columns, rows] = [1, 2].map(|nth| Side { axis: (up_axis + nth) % 3, cells: 1 });
         let mut cells_per_unit = Vec3A::ZERO;
         (cells_per_unit[columns.axis], cells_per_unit[rows.axis]) = (4.0 / usual_radius, 1.0 / usual_radius);
+        let mut slack = Vec3A::splat(usual_radius / 16.0);
+        slack[up_axis] = f32::INFINITY;
         Self {
+            slack,
             ruler: Ruler { cells_per_unit: cells_per_unit.min(Vec3A::MAX) },
             columns,
             rows,
@@ -151,32 +164,31 @@ impl Grid {
     }
 
     /// `places` says where each slot's entry is, here and in the other teams' grids.
-    pub fn insert(&mut self, entry: Entry, places: &mut [u32]) {
-        places[entry.slot() as usize] = self.entries.len() as u32;
+    pub fn insert(&mut self, entry: Entry, places: &mut [Place]) {
+        places[entry.slot() as usize].index = self.entries.len() as u32;
         self.entries.push(entry);
     }
 
-    pub fn remove(&mut self, slot: u32, places: &mut [u32]) {
-        let place = places[slot as usize] as usize;
+    pub fn remove(&mut self, slot: u32, places: &mut [Place]) {
+        let place = places[slot as usize].index as usize;
         if place < self.sorted {
             self.entries[place] = Entry::VACANT;
             self.vacant += 1;
         } else {
             self.entries.swap_remove(place);
             if let Some(moved) = self.entries.get(place) {
-                places[moved.slot() as usize] = place as u32;
+                places[moved.slot() as usize].index = place as u32;
             }
         }
     }
 
-    /// Returns whether the member has become a stray. It does so even for a place that wraps to the same cell, or else a
-    /// grid that was fitted to a huddle would stay that small when it parts.
+    /// Returns whether the member has become a stray.
     #[inline(always)]
-    pub fn update(&mut self, slot: u32, position: Vec3, places: &mut [u32]) -> bool {
-        let place = places[slot as usize] as usize;
-        let known = &mut self.entries[place];
-        let before = std::mem::replace(&mut known.position, position);
-        let strays = place < self.sorted && self.ruler.marks(before) != self.ruler.marks(position);
+    pub fn update(&mut self, slot: u32, position: Vec3, places: &mut [Place]) -> bool {
+        let Place { anchor, index } = places[slot as usize];
+        self.entries[index as usize].position = position;
+        let is_far = (Vec3A::from(position) - Vec3A::from(anchor)).abs().cmpgt(self.slack).any();
+        let strays = is_far && (index as usize) < self.sorted;
         if strays {
             self.stray(slot, places);
         }
@@ -184,15 +196,15 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn stray(&mut self, slot: u32, places: &mut [u32]) {
-        let entry = self.entries[places[slot as usize] as usize];
+    fn stray(&mut self, slot: u32, places: &mut [Place]) {
+        let entry = self.entries[places[slot as usize].index as usize];
         self.remove(slot, places);
         self.insert(entry, places);
     }
 
     /// Counts what one search wastes, and sorts once that pays. Returns whether a search was wasting nothing.
     #[inline(always)]
-    pub fn tidy(&mut self, places: &mut [u32]) -> bool {
+    pub fn tidy(&mut self, places: &mut [Place]) -> bool {
         let strays = self.entries.len() - self.sorted;
         let wasted = strays.max(self.vacant).saturating_sub(Self::FEW);
         self.waste += wasted;
@@ -205,7 +217,10 @@ impl Grid {
     /// Visits ranges of the entries that include, once each, every member in the box from `low` to `high`.
     #[inline(always)]
     pub fn search(&self, low: Vec3, high: Vec3, mut visit: impl FnMut(&[Entry], Range<usize>)) {
-        let (width, low, high) = (self.columns.cells, self.ruler.marks(low), self.ruler.marks(high));
+        // A little wide, since a member's way from its anchor is rounded.
+        let (width, slack) = (self.columns.cells, self.slack * 1.001);
+        let (low, high) =
+            (self.ruler.marks(Vec3A::from(low) - slack), self.ruler.marks(Vec3A::from(high) + slack));
         let (first_column, columns) = self.columns.cells_between(low, high);
         let (first_row, rows) = self.rows.cells_between(low, high);
         let end_column = first_column + columns;
@@ -223,7 +238,7 @@ impl Grid {
     }
 
     #[cold]
-    fn sort(&mut self, places: &mut [u32]) {
+    fn sort(&mut self, places: &mut [Place]) {
         self.spare.clear();
         self.spare.extend(self.entries.iter().filter(|entry| !entry.is_vacant()));
         let members = self.spare.len();
@@ -251,7 +266,7 @@ impl Grid {
             let cell = self.cell(entry.position);
             self.starts[cell] -= 1;
             self.entries[self.starts[cell] as usize] = *entry;
-            places[entry.slot() as usize] = self.starts[cell];
+            places[entry.slot() as usize] = Place { anchor: entry.position, index: self.starts[cell] };
         }
         (self.sorted, self.waste, self.vacant) = (members, 0, 0);
     }
@@ -278,8 +293,8 @@ mod tests {
 
     #[test]
     fn a_search_reads_few_entries_once_a_huddle_has_parted() {
-        let (mut grid, mut places) = (Grid::new(1, 10.0), vec![0; 1000]);
-        let read_by_tenth_search = |grid: &mut Grid, places: &mut [u32]| {
+        let (mut grid, mut places) = (Grid::new(1, 10.0), vec![Place::default(); 1000]);
+        let read_by_tenth_search = |grid: &mut Grid, places: &mut [Place]| {
             let mut read = 0;
             for _ in 0..10 {
                 read = 0;
