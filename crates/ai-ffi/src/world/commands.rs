@@ -129,11 +129,13 @@ pub struct WilyCommand {
 impl WilyCommand {
     #[inline]
     pub(super) fn new(command: Command, first_argument: usize) -> Self {
-        let (kind, stop_reason) = match command.kind() {
-            CommandKind::Start => (WILY_COMMAND_START, WILY_STOP_NONE),
-            CommandKind::Update => (WILY_COMMAND_UPDATE, WILY_STOP_NONE),
-            CommandKind::Stop(reason) => (WILY_COMMAND_STOP, reason as u8 + 1),
-        };
+        // Starts and Stops come in an order that cannot be predicted.
+        let stop_reason =
+            if let CommandKind::Stop(reason) = command.kind() { reason as u8 + 1 } else { WILY_STOP_NONE };
+        let unless_stop =
+            if command.kind() == CommandKind::Start { WILY_COMMAND_START } else { WILY_COMMAND_UPDATE };
+        let kind =
+            std::hint::select_unpredictable(stop_reason == WILY_STOP_NONE, unless_stop, WILY_COMMAND_STOP);
         Self {
             agent: command.agent().into(),
             ticket: command.ticket().into(),
