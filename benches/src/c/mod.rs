@@ -28,37 +28,21 @@ pub struct HostSource {
 
 impl HostSource {
     /// A runner on the workspace's release build of `libwily`. It builds nothing unless it is run.
-    pub fn runner(
-        self,
-        name: &'static str,
-        mut run: impl FnMut(&Host) -> Result<Sample> + 'static,
-    ) -> Runner {
-        let mut built = None;
-        Runner::new(name, move || match &mut built {
-            Some(host) => run(host),
-            empty => {
-                run(empty.insert(self.build(name, &build_wily()?, &Path::new(CRATE).join("../include"))?))
-            }
-        })
+    pub fn runner(self, name: &'static str, run: impl FnMut(&Host) -> Result<Sample> + 'static) -> Runner {
+        let (mut run, headers) = (built_once(run), Path::new(CRATE).join("../include"));
+        Runner::new(name, move || run(&|| self.build(name, &build_wily()?, &headers)))
     }
 
     /// The same on the last release's, which has its header beside it.
     pub fn runner_on_release(
         self,
         name: &'static str,
-        mut run: impl FnMut(&Host) -> Result<Sample> + 'static,
+        run: impl FnMut(&Host) -> Result<Sample> + 'static,
     ) -> Runner {
-        let mut built = None;
-        Runner::on_release(name, move |wily| match &mut built {
-            Some(host) => run(host),
-            empty => {
-                let folder = wily.parent().filter(|folder| folder.join("wily.h").exists());
-                run(empty.insert(self.build(
-                    name,
-                    wily,
-                    folder.context("no wily.h is beside the library")?,
-                )?))
-            }
+        let mut run = built_once(run);
+        Runner::on_release(name, move |wily| {
+            let folder = wily.parent().filter(|folder| folder.join("wily.h").exists());
+            run(&|| self.build(name, wily, folder.context("no wily.h is beside the library")?))
         })
     }
 
@@ -83,6 +67,17 @@ impl HostSource {
             ensure!(step(&host)? == step(&wily)?, "the host has been bound to another libwily");
             Ok(Host { library: host })
         }
+    }
+}
+
+/// Makes `run` take a way to build its host, which is used the first time.
+fn built_once(
+    mut run: impl FnMut(&Host) -> Result<Sample>,
+) -> impl FnMut(&dyn Fn() -> Result<Host>) -> Result<Sample> {
+    let mut built = None;
+    move |build| match &mut built {
+        Some(host) => run(host),
+        empty => run(empty.insert(build()?)),
     }
 }
 
