@@ -3,7 +3,7 @@ use std::hint::select_unpredictable;
 use glam::Vec3;
 
 use super::geometry::{angle, distance, toward};
-use super::{Arithmetic, Expr, Field, Precision, Question, Site};
+use super::{Arithmetic, Comparison, Expr, Field, Precision, Question, Site};
 use crate::value::limits::MAX_QUESTION_PARAMETERS;
 use crate::value::{
     BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
@@ -95,6 +95,14 @@ pub(crate) trait Scope {
     fn since(&self, _key: KeyId) -> f32 {
         NEVER_CHANGED
     }
+
+    /// Where the agent stands, if the key is `self` and the scope wants to hear of the [leeway](Self::note_leeway).
+    fn own_position(&self, _key: KeyId) -> Option<Vec3> {
+        None
+    }
+
+    /// A test has read [`Self::own_position`], and would come out the same from anywhere within that many metres.
+    fn note_leeway(&self, _metres: f64) {}
 }
 
 impl Expr {
@@ -106,7 +114,10 @@ impl Expr {
             Self::All(terms) => terms.iter().all(|term| term.truth(scope)),
             Self::Any(terms) => terms.iter().any(|term| term.truth(scope)),
             Self::IsSet(inner) => inner.plain_value(scope) != Value::Unset,
-            Self::Compare(comparison, pair) => comparison.holds(pair[0].number(scope), pair[1].number(scope)),
+            Self::Compare(comparison, pair) => match pair[0] {
+                Self::Distance(ref ends) => is_in_range(ends, *comparison, &pair[1], scope),
+                _ => comparison.holds(pair[0].number(scope), pair[1].number(scope)),
+            },
             Self::Same(equal, pair) => {
                 let (left, right) = in_one_space(pair, scope);
                 left != Value::Unset && right != Value::Unset && (left == right) == *equal
@@ -147,10 +158,7 @@ impl Expr {
             Self::Negate(inner) => -inner.number(scope),
             Self::Abs(inner) => inner.number(scope).abs(),
             Self::Renumbered(numbers, inner) => super::renumber(numbers, inner.number(scope)),
-            Self::Distance(pair) => match in_one_space(pair, scope) {
-                (Value::Vec3(from), Value::Vec3(to)) => distance(from, to, scope.units_per_metre()),
-                _ => f64::NAN,
-            },
+            Self::Distance(ends) => distance_between(ends, scope),
             Self::Belief(..)
             | Self::Not(_)
             | Self::All(_)
@@ -264,6 +272,34 @@ impl Expr {
     fn position(&self, scope: &impl Scope) -> Option<Vec3> {
         self.plain_value(scope).as_vec3()
     }
+}
+
+#[inline(always)]
+fn distance_between(ends: &[Expr; 2], scope: &impl Scope) -> f64 {
+    match in_one_space(ends, scope) {
+        (Value::Vec3(from), Value::Vec3(to)) => distance(from, to, scope.units_per_metre()),
+        _ => f64::NAN,
+    }
+}
+
+/// Compares a distance with a limit. If one end is `self`, the scope hears how far that is from mattering.
+#[inline(never)]
+fn is_in_range(ends: &[Expr; 2], comparison: Comparison, limit: &Expr, scope: &impl Scope) -> bool {
+    /// Far more than the rounding of a distance, as a share of it.
+    const MARGIN: f64 = 1e-5;
+    let from_self = |own: &Expr, other: &Expr| {
+        let Expr::Key(key) = own else { return None };
+        Some((scope.own_position(*key)?, other.position(scope)))
+    };
+    let Some((own, other)) = from_self(&ends[0], &ends[1]).or_else(|| from_self(&ends[1], &ends[0])) else {
+        return comparison.holds(distance_between(ends, scope), limit.number(scope));
+    };
+    let metres = other.map_or(f64::NAN, |other| distance(own, other, scope.units_per_metre()));
+    let limit = limit.number(scope);
+    if !(metres + limit).is_nan() {
+        scope.note_leeway((metres - limit).abs() - MARGIN * metres.max(limit));
+    }
+    comparison.holds(metres, limit)
 }
 
 /// A literal is a direction beside a key that is one, and otherwise a position.

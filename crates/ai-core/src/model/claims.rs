@@ -1,8 +1,8 @@
 //! Slots, and what a `claim` names.
 
 use super::Formula;
-use crate::expr::{Expr, Scope};
-use crate::value::{KeyScope, Micros, SlotId};
+use crate::expr::{Expr, Field, Scope};
+use crate::value::{EntityId, KeyScope, Micros, SlotId};
 
 /// An entry of the `slots` section.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +46,19 @@ pub(crate) enum ClaimTarget {
 }
 
 impl ClaimPart {
+    /// False only if it is plain that the part names no entity that `is_meant`, with any candidate.
+    pub(crate) fn may_name(&self, scope: &impl Scope, is_meant: impl Fn(EntityId) -> bool) -> bool {
+        let ClaimTarget::On(formula) = &self.target else { return true };
+        match formula.expr {
+            Expr::Item { list, field: Field::Entity, .. } => {
+                scope.list(list).iter().any(|it| is_meant(it.entity))
+            }
+            Expr::Key(key) => scope.value(key).as_entity().is_some_and(is_meant),
+            Expr::OwnEntity => scope.own_entity().is_some_and(is_meant),
+            _ => true,
+        }
+    }
+
     pub(crate) fn formula(&self) -> Option<&Formula> {
         match &self.target {
             ClaimTarget::Whole => None,

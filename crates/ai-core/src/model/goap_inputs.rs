@@ -78,6 +78,13 @@ struct Moved<'a, S> {
 // A method that was left to its default would make later steps cost something else than first ones.
 #[deny(clippy::missing_trait_methods)]
 impl<S: Scope> Scope for Moved<'_, S> {
+    /// A plan's `self` is not where the agent stands.
+    fn own_position(&self, _: KeyId) -> Option<Vec3> {
+        None
+    }
+
+    fn note_leeway(&self, _: f64) {}
+
     fn value(&self, key: KeyId) -> Value {
         if Some(key) == self.own_position { Value::Vec3(self.position) } else { self.scope.value(key) }
     }

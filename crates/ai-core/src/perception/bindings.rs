@@ -61,24 +61,27 @@ impl Standpoint<'_> {
             }
             let traces = &memory.traces[..];
             let (mut described, mut has_lists) = (None, false);
-            let values = binding.outputs.iter().filter_map(|(key, output)| {
-                let value = match output {
-                    Output::Target => chosen.map(|lead| traces[lead].id).into(),
-                    Output::Position => chosen.map(|lead| traces[lead].position).into(),
-                    Output::Field(field) => field.value(
-                        chosen.map(|lead| &*described.get_or_insert_with(|| self.describe(traces, lead))),
-                    ),
-                    Output::Count => {
-                        Value::Int(traces.iter().map(|trace| i32::from(trace.leads & bit != 0)).sum())
-                    }
-                    Output::Gained | Output::Lost | Output::List(_) => {
-                        has_lists |= matches!(output, Output::List(_));
-                        return None;
-                    }
-                };
-                Some((*key, value))
-            });
-            keys.write_each(self.agent, values);
+            keys.write_outputs(
+                self.agent,
+                &binding.outputs,
+                #[inline(always)]
+                |output| {
+                    Some(match output {
+                        Output::Target => chosen.map(|lead| traces[lead].id).into(),
+                        Output::Position => chosen.map(|lead| traces[lead].position).into(),
+                        Output::Field(field) => field.value(
+                            chosen.map(|lead| &*described.get_or_insert_with(|| self.describe(traces, lead))),
+                        ),
+                        Output::Count => {
+                            Value::Int(traces.iter().map(|trace| i32::from(trace.leads & bit != 0)).sum())
+                        }
+                        Output::Gained | Output::Lost | Output::List(_) => {
+                            has_lists |= matches!(output, Output::List(_));
+                            return None;
+                        }
+                    })
+                },
+            );
             if has_lists || findings.is_gain || findings.is_loss {
                 self.write_the_rest(binding, (traces, bit), &findings, list, keys);
             }

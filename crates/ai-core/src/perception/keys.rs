@@ -1,6 +1,7 @@
 //! How perception reaches the agents' keys, and what its expressions read.
 
 use crate::expr::Scope;
+use crate::model::Output;
 use crate::value::{Candidate, KeyId, Origin, Value, VariableId};
 
 /// The agents' keys. A binding writes all of its keys at every sensing, unless it knows that to be no change.
@@ -21,9 +22,16 @@ pub(crate) trait BoundKeys {
 
     /// True fires a trigger.
     fn write(&mut self, agent: u32, key: KeyId, value: Value);
-    /// For keys that are no triggers.
-    fn write_each(&mut self, agent: u32, values: impl Iterator<Item = (KeyId, Value)>) {
-        values.for_each(|(key, value)| self.write(agent, key, value));
+    /// Writes each output for which there is a value. None of those may be a trigger.
+    fn write_outputs(
+        &mut self,
+        agent: u32,
+        outputs: &[(KeyId, Output)],
+        mut value_of: impl FnMut(&Output) -> Option<Value>,
+    ) {
+        for (key, output) in outputs {
+            value_of(output).into_iter().for_each(|value| self.write(agent, *key, value));
+        }
     }
 
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]);

@@ -73,6 +73,17 @@ pub(super) struct Questions {
 crate::value::copy_fields!(Questions: asking, open, last_serial, turns; except askers, bids, chosen);
 
 impl Questions {
+    /// The latest are usually numbered with no gap.
+    #[inline]
+    fn place_of(&self, serial: u64) -> Option<usize> {
+        let later = self.open.last()?.question.serial.checked_sub(serial)?;
+        let likely = ((self.open.len() - 1) as u64).saturating_sub(later) as usize;
+        if self.open[likely].question.serial == serial {
+            return Some(likely);
+        }
+        self.open.binary_search_by_key(&serial, |open| open.question.serial).ok()
+    }
+
     pub fn are_many(&self) -> bool {
         self.open.len().max(self.askers.len()).max(self.chosen.len()) > buffers::KEPT
     }
@@ -219,7 +230,7 @@ impl Perception {
 
     /// The place of an open question that still matters.
     fn open_place(&self, serial: u64) -> Option<usize> {
-        let place = self.questions.open.binary_search_by_key(&serial, |open| open.question.serial).ok()?;
+        let place = self.questions.place_of(serial)?;
         let question = self.questions.open[place].question;
         (question.is_open(&self.listeners) && self.entities.slots[question.target].is_posed).then_some(place)
     }

@@ -225,7 +225,7 @@ impl World {
         (rare.thought_at, rare.next_think) = (saved.thought_at, saved.next_think);
         rare.trapped_at = nodes.zip(saved.trapped_at).map_or(Ok(None), |(nodes, at)| nodes.node(at))?;
         if let Some(group) = rare.group {
-            let group = self.shared.groups.get_mut(&group);
+            let group = self.shared.groups.get_mut(group);
             group.ok_or(SaveError::Damaged("an agent's group is missing"))?.members.insert(slot);
         }
         let mut disabled = BTreeSet::new();
@@ -309,7 +309,8 @@ impl World {
         } else if status.contains(Status::WATCHES_TRIGGERS_ONLY) {
             program.always_watched
         } else {
-            program.watch(cursor, &self.agents.page(slot).blocks[block as usize..])
+            let watch = program.watch(cursor, &self.agents.page(slot).blocks[block as usize..]);
+            program.arithmetic.paced(watch, self.agents[slot].flags.contains(Flags::THROTTLED))
         };
         self.agents.watch_for(slot, brain, watch, &self.library.0);
         let agent = &mut self.agents[slot];

@@ -102,8 +102,8 @@ impl SaveEncoder {
         let (writer, agents, shared) = (&mut self.writer, &world.agents, &world.shared);
         writer
             .once(AGENT_WORK, || (world.saved_settings(), world.saved_board(KeyScope::World, &shared.world)));
-        writer.list((shared.groups.len(), shared.groups.len()), AGENT_WORK, |places| {
-            let groups = shared.groups.iter().skip(places.start as usize).take(places.len());
+        writer.list((shared.groups.ids().len(), shared.groups.ids().len()), AGENT_WORK, |places| {
+            let groups = shared.groups.iter_from(places.start as usize).take(places.len());
             groups.map(|(id, group)| (id.0, world.saved_board(KeyScope::Group, &group.board)))
         });
         writer.list((agents.len(), agents.slots.len()), AGENT_WORK, |slots| {

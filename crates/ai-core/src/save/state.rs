@@ -4,7 +4,7 @@ use super::boards::Holdings;
 use super::catalog::Matching;
 use super::format::{self, State, Vacancy};
 use super::{Losses, SaveError, SaveResult, require};
-use crate::brain::{Board, Flags, Group};
+use crate::brain::{Board, Flags};
 use crate::perception::Perception;
 use crate::value::cell::Cell;
 use crate::value::{Added, GroupId, KeyScope, LONGEST, MAX_SLOTS, Origin};
@@ -29,7 +29,7 @@ impl format::Settings {
 
 impl World {
     pub(super) fn state(&self) -> State {
-        let groups = self.shared.groups.iter();
+        let groups = self.shared.groups.iter_from(0);
         let mut saved = Vec::with_capacity(self.agents.len());
         saved.extend(self.agents.live().map(|slot| self.save_agent(slot)));
         let holds = self.shared.claims.all().filter_map(|hold| format::Hold::of(hold, &self.library.0.model));
@@ -105,7 +105,7 @@ impl World {
         world.shared.world = restore_shared(&state.world, KeyScope::World, matching, &defaults)?;
         for (id, saved) in &state.groups {
             let board = restore_shared(saved, KeyScope::Group, matching, &defaults)?;
-            world.shared.groups.insert(GroupId(*id), Group { board, members: Default::default() });
+            world.shared.groups.get_or_add(GroupId(*id), || board);
         }
         world.shared.dropped_groups = state.space.0.dropped_groups.map(|ids| ids.map(GroupId));
         for (slot, saved) in world.restore_slots(state)?.into_iter().zip(&state.agents) {

@@ -177,7 +177,7 @@ copy_by! {
     [T: ?Sized] Arc<T> => |own, source| if !Arc::ptr_eq(own, source) { *own = source.clone() };
     [] std::ops::Range<u32> => |own, source| own.clone_from(source);
     [] Box<str> => |own, source| if own != source { *own = source.clone() };
-    [T: Copy + PartialEq] Box<[T]> => |own, source| if own != source { own.clone_from(source) };
+    [T: Copy] Box<[T]> => |own, source| if own.len() | source.len() != 0 { own.clone_from(source) };
     [T: Copy + Ord] BTreeSet<T> => |own, source| if own != source {
         own.retain(|item| source.contains(item));
         own.extend(source);

@@ -19,6 +19,11 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
+    /// With that one agent.
+    pub(super) fn of(slot: u32) -> Self {
+        Self { first: slot - slot % u64::BITS, members: 1 << (slot % u64::BITS) }
+    }
+
     #[inline(always)]
     pub(super) fn slots(self) -> impl Iterator<Item = u32> {
         ones(self.members).map(move |bit| self.first + bit as u32)
@@ -50,6 +55,10 @@ impl AgentSet {
             self.words.resize(slots.div_ceil(64), 0);
             self.summary.resize(self.words.len().div_ceil(64), 0);
         }
+    }
+
+    pub(super) fn reserve(&mut self, slots: usize) {
+        self.words.reserve_exact(slots.div_ceil(64).saturating_sub(self.words.len()));
     }
 
     #[inline(always)]

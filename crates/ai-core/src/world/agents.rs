@@ -4,10 +4,11 @@ use hashbrown::HashTable;
 
 use super::WorldError;
 use crate::brain::{
-    Agent, AgentRange, Compiled, Flags, KeyTile, Mask, PAGE, Page, Row, RowMut, RowRef, TILE, WakeState,
+    Agent, AgentRange, Blackboard, Compiled, Flags, KeyTile, Mask, PAGE, Page, Row, RowMut, RowRef, Shared,
+    TILE, WakeState,
 };
 use crate::value::cell::Cell;
-use crate::value::{AgentId, BrainId, EntityId, KeyId, MAX_SLOTS, mix, reserve_gently};
+use crate::value::{AgentId, BrainId, EntityId, KeyId, MAX_SLOTS, Micros, mix, reserve_gently};
 
 /// Each kind of state is an array by slot, so that each kind of work touches only what it needs.
 #[derive(Debug, Default)]
@@ -93,6 +94,29 @@ impl Agents {
         Row::new(self.tile(slot), slot, library.program(self.brain(slot)))
     }
 
+    /// The agent's keys outside a think, at that time on the world's clock.
+    pub(super) fn blackboard<'a>(
+        &'a self,
+        slot: u32,
+        library: &'a Compiled,
+        shared: &'a Shared,
+        time: Micros,
+    ) -> Blackboard<'a> {
+        let (agent, row) = (&self[slot], self.row(slot, library));
+        Blackboard {
+            layout: &library.layout,
+            program: row.program,
+            row,
+            now: agent.now(time),
+            block: self.block(slot),
+            rare: agent.rare.as_deref(),
+            shared,
+            group: shared.group_of(agent),
+            thinker: None,
+            asked: None,
+        }
+    }
+
     /// What a write changes.
     #[inline(always)]
     pub(crate) fn keys_mut<'a>(
@@ -146,6 +170,12 @@ impl Agents {
     /// Begins with the agent's block, and runs on past its end.
     pub(crate) fn block(&self, slot: u32) -> &[u8] {
         &self.page(slot).blocks[self[slot].block as usize..]
+    }
+
+    #[inline(always)]
+    pub(super) fn block_mut(&mut self, slot: u32) -> &mut [u8] {
+        let (agent, page) = self.with_page(slot);
+        &mut page.blocks[agent.block as usize..]
     }
 
     pub(super) fn range(&mut self) -> AgentRange<'_> {

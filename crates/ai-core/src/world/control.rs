@@ -56,6 +56,9 @@ impl World {
             agent.wake_at = agent.now(self.time);
             (agent.rare().think_interval, agent.rare().next_think) = (interval, 0);
             self.schedule.set_timer(slot, agent);
+            let wake_state = &mut self.agents.wake_states[slot as usize];
+            wake_state.watch =
+                self.library.0.program(wake_state.brain).arithmetic.paced(wake_state.watch, interval > 0);
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ impl World {
 
     /// A group's members, by index.
     pub fn members(&self, group: GroupId) -> impl Iterator<Item = AgentId> {
-        let members = self.shared.groups.get(&group).into_iter().flat_map(|group| &group.members);
+        let members = self.shared.groups.get(group).into_iter().flat_map(|group| &group.members);
         members.map(|slot| self.agents.id(*slot))
     }
 
@@ -38,14 +38,14 @@ impl World {
     /// A group with no member, no key off its default and no running cooldown takes no memory, and needs no removing.
     pub fn remove_group(&mut self, group: GroupId) -> Result<(), WorldError> {
         let dropped = self.shared.dropped_groups.map(|[least, greatest]| least..=greatest);
-        if !self.shared.groups.contains_key(&group) && !dropped.is_some_and(|ids| ids.contains(&group)) {
+        if self.shared.groups.get(group).is_none() && !dropped.is_some_and(|ids| ids.contains(&group)) {
             return Err(WorldError::UnknownGroup(group));
         }
         // Also for a group that was dropped, which under other assets may hold something.
         self.journal.input(|| Input::RemoveGroup { group });
         let members: Vec<_> = self.members(group).map(|agent| agent.slot).collect();
         members.iter().for_each(|slot| self.lose_claims_in_group(*slot));
-        self.shared.groups.remove(&group);
+        self.shared.groups.remove(group);
         members.into_iter().for_each(|slot| self.move_to_group(slot, None));
         Ok(())
     }
@@ -60,7 +60,7 @@ impl World {
             return;
         }
         if let Some(id) = before
-            && let Some(left) = self.shared.groups.get_mut(&id)
+            && let Some(left) = self.shared.groups.get_mut(id)
         {
             left.members.remove(&slot);
             self.drop_group_if_blank(id);
@@ -91,16 +91,16 @@ impl World {
     #[inline]
     pub(super) fn sweep_groups(&mut self) {
         if self.steps.is_multiple_of(SWEEP_STEPS) {
-            let blank = self.shared.groups.iter().filter(|(_, group)| self.is_blank(group));
-            for id in blank.map(|(id, _)| *id).collect::<Vec<_>>() {
+            let blank = self.shared.groups.iter_from(0).filter(|(_, group)| self.is_blank(group));
+            for id in blank.map(|(id, _)| id).collect::<Vec<_>>() {
                 self.drop_group_if_blank(id);
             }
         }
     }
 
     fn drop_group_if_blank(&mut self, id: GroupId) {
-        if self.shared.groups.get(&id).is_some_and(|group| self.is_blank(group)) {
-            self.shared.groups.remove(&id);
+        if self.shared.groups.get(id).is_some_and(|group| self.is_blank(group)) {
+            self.shared.groups.remove(id);
             let [least, greatest] = self.shared.dropped_groups.unwrap_or([id; 2]);
             self.shared.dropped_groups = Some([least.min(id), greatest.max(id)]);
         }
@@ -115,17 +115,14 @@ impl World {
     }
 
     fn group_mut(&mut self, id: GroupId) -> &mut Group {
-        let new = || Group {
-            board: Board::new(&self.library.0, &self.shared.defaults[..self.library.0.layout.group_cells]),
-            members: Default::default(),
-        };
-        self.shared.groups.entry(id).or_insert_with(new)
+        let (library, defaults) = (&self.library.0, &self.shared.defaults);
+        self.shared.groups.get_or_add(id, || Board::new(library, &defaults[..library.layout.group_cells]))
     }
 
     pub(super) fn board(&self, holder: Holder) -> Option<&Board> {
         match holder {
             Holder::Agent(_) => None,
-            Holder::Group(id) => self.shared.groups.get(&id).map(|group| &group.board),
+            Holder::Group(id) => self.shared.groups.get(id).map(|group| &group.board),
             Holder::World => Some(&self.shared.world),
         }
     }

@@ -153,25 +153,13 @@ impl World {
     pub fn owners_of(&self, scope: KeyScope) -> Vec<Owner> {
         let agents =
             self.agents().filter(|agent| matches!(self.holder_for(agent.slot, scope), Holder::Agent(_)));
-        let groups = self.shared.groups.keys().filter(|_| scope == KeyScope::Group);
+        let groups = self.shared.groups.ids().filter(|_| scope == KeyScope::Group);
         let world = (scope == KeyScope::World).then_some(Owner::World);
-        agents.map(Owner::Agent).chain(groups.copied().map(Owner::Group)).chain(world).collect()
+        agents.map(Owner::Agent).chain(groups.map(Owner::Group)).chain(world).collect()
     }
 
     pub(crate) fn blackboard(&self, slot: u32) -> Blackboard<'_> {
-        let agent = &self.agents[slot];
-        Blackboard {
-            layout: &self.library.0.layout,
-            program: self.program(slot),
-            row: self.agents.row(slot, &self.library.0),
-            now: self.agents[slot].now(self.time),
-            block: self.agents.block(slot),
-            rare: agent.rare.as_deref(),
-            shared: &self.shared,
-            group: self.shared.group_of(agent),
-            thinker: None,
-            asked: None,
-        }
+        self.agents.blackboard(slot, &self.library.0, &self.shared, self.time)
     }
 
     fn set_any(&mut self, owner: Owner, key: KeyId, value: Value) -> Result<(), WorldError> {
@@ -242,7 +230,7 @@ impl World {
     pub(super) fn write_own(&mut self, slot: u32, key: KeyId, cells: &[Cell]) -> bool {
         let (wake_state, mut row) = self.agents.keys_mut(slot, &self.library.0);
         let changed = row.write(key, cells, &mut wake_state.bits, &self.library.0.layout);
-        self.schedule.woken.insert_if(slot, changed.unwrap_or(0) & wake_state.watch != 0);
+        self.schedule.woken.insert_if(slot, wake_state.hears(changed.unwrap_or(0), row.borrowed()));
         changed.is_some()
     }
 

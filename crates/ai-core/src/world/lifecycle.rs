@@ -52,7 +52,9 @@ impl World {
 
     /// Makes room for that many more agents at once, so that spawning them moves no memory and wastes none.
     pub fn reserve(&mut self, agents: usize) -> Result<(), WorldError> {
-        self.agents.reserve(agents)
+        self.agents.reserve(agents)?;
+        self.schedule.reserve(self.agents.slots.capacity());
+        Ok(())
     }
 
     /// Removes an agent. Each action that it was running gets a Stop, uninterruptible or not.

@@ -32,6 +32,7 @@ impl World {
             let own = self.agents[slot].extended_mut();
             own.nodes = std::mem::take(&mut own.aside);
             own.nodes.cooldowns.iter_mut().for_each(|(_, ends)| *ends += delay);
+            self.enlist_watcher(slot);
             self.must_retake(slot);
         }
     }

@@ -5,6 +5,7 @@ mod agents;
 mod announcements;
 mod arbitration;
 mod backlog;
+mod claim_news;
 mod claims;
 mod control;
 mod copying;

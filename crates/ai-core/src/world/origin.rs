@@ -52,8 +52,7 @@ impl World {
     }
 
     fn shift_shared_keys(&mut self, shift: Origin) {
-        let groups = self.shared.groups.values_mut().map(|group| &mut group.board);
-        for board in groups.chain([&mut self.shared.world]) {
+        for board in self.shared.groups.boards_mut().chain([&mut self.shared.world]) {
             shift_row(&mut board.cells, &self.library.0.layout, shift);
             shift_lists(&mut board.lists, shift);
             shift_details(&mut board.details, &self.library.0, shift);

@@ -183,7 +183,7 @@ impl World {
             let mut noted = |write: PlainWrite, stored: &mut Cell| {
                 let is_change = std::mem::replace(stored, write.cell) != write.cell;
                 note(write, is_change);
-                key_bit & Mask::from(is_change).wrapping_neg()
+                std::hint::select_unpredictable(is_change, key_bit, 0)
             };
             // None of this branches on whether a value changed, or on whether that matters.
             let stored = match program.columns.by_key.get(key).map(|column| column.offset as usize * TILE) {
@@ -202,7 +202,7 @@ impl World {
                     let mut row = Row::new(tile, write.slot, program);
                     let changed =
                         changed | reader.update(&mut wake_state.bits, || row.far_words_mut(), write.cell);
-                    wake_if(write.slot, changed & wake_state.watch != 0);
+                    wake_if(write.slot, wake_state.hears(changed, row.borrowed()));
                 }),
                 None => crowd.store(writes, |write, tile, _| {
                     noted(write, &mut tile.spare_mut(key, &library.layout)[write.slot as usize % TILE]);

@@ -8,28 +8,36 @@ use crate::value::{EntityId, Value, cell};
 
 const POSES_AT_ONCE: usize = 64;
 
-/// Whether the pose is right, with a facing whose square is in range. A few others are right too.
 #[inline(always)]
-fn is_usual(position: Vec3, facing: Vec3) -> bool {
-    Vec3A::from(position).is_finite() & (1e-20..1e20).contains(&facing.length_squared())
+fn has_usual_length(facing: Vec3) -> bool {
+    (1e-20..1e20).contains(&facing.length_squared())
 }
 
-/// The facing at length one.
 #[inline(always)]
-fn checked_facing(entity: EntityId, position: Vec3, facing: Vec3) -> Result<Vec3, WorldError> {
-    if is_usual(position, facing) { Ok(facing.normalize()) } else { unusual_facing(entity, position, facing) }
+fn at_length_one(facing: Vec3) -> Option<Vec3> {
+    if has_usual_length(facing) { Some(facing.normalize()) } else { rescaled(facing) }
 }
 
 #[cold]
-fn unusual_facing(entity: EntityId, position: Vec3, facing: Vec3) -> Result<Vec3, WorldError> {
+fn rescaled(facing: Vec3) -> Option<Vec3> {
+    (facing / facing.abs().max_element()).try_normalize()
+}
+
+#[inline(always)]
+fn check_pose(entity: EntityId, position: Vec3, facing: Vec3) -> Result<(), WorldError> {
+    let is_usual = Vec3A::from(position).is_finite() & has_usual_length(facing);
+    if is_usual { Ok(()) } else { check_unusual_pose(entity, position, facing) }
+}
+
+#[cold]
+fn check_unusual_pose(entity: EntityId, position: Vec3, facing: Vec3) -> Result<(), WorldError> {
     let refuse = |what: &str, expected, given| {
         WorldError::out_of_range(format!("the {what} of entity {}", entity.0), expected, given)
     };
     if !position.is_finite() {
         return Err(refuse("position", "finite", position));
     }
-    let scaled = facing / facing.abs().max_element();
-    scaled.try_normalize().ok_or_else(|| refuse("facing", "finite and longer than zero", facing))
+    rescaled(facing).map(drop).ok_or_else(|| refuse("facing", "finite and longer than zero", facing))
 }
 
 impl World {
@@ -46,7 +54,8 @@ impl World {
     }
 
     fn store_one_pose(&mut self, entity: EntityId, position: Vec3, facing: Vec3) -> Result<(), WorldError> {
-        self.store_pose(entity, position, facing, checked_facing(entity, position, facing)?);
+        check_pose(entity, position, facing)?;
+        self.store_pose(entity, position, facing, at_length_one(facing).unwrap_or(Vec3::X));
         Ok(())
     }
 
@@ -54,8 +63,8 @@ impl World {
     #[inline(never)]
     fn store_poses(&mut self, poses: &[(EntityId, Vec3, Vec3)]) {
         let mut units = [Vec3::ZERO; POSES_AT_ONCE];
-        for (unit, &(entity, position, facing)) in units.iter_mut().zip(poses) {
-            *unit = checked_facing(entity, position, facing).unwrap_or(Vec3::X);
+        for (unit, (_, _, facing)) in units.iter_mut().zip(poses) {
+            *unit = at_length_one(*facing).unwrap_or(Vec3::X);
         }
         for (unit, &(entity, position, facing)) in units.iter().zip(poses) {
             self.store_pose(entity, position, facing, *unit);
@@ -80,11 +89,7 @@ impl World {
         let mut poses = poses
             .into_iter()
             .map(|(entity, position, facing)| (entity.into(), position.into(), facing.into()));
-        for (entity, position, facing) in
-            poses.clone().filter(|(_, position, facing)| !is_usual(*position, *facing))
-        {
-            unusual_facing(entity, position, facing)?;
-        }
+        poses.clone().try_for_each(|(entity, position, facing)| check_pose(entity, position, facing))?;
         let mut batch = [Default::default(); POSES_AT_ONCE];
         loop {
             match batch.iter_mut().zip(&mut poses).map(|(staged, pose)| *staged = pose).count() {
@@ -105,12 +110,17 @@ impl World {
         let Some(key) = self.library.0.model.own_position else { return false };
         let Some(slot) = self.agents.next_with_entity(entity) else { return false };
         let (wake_state, mut row) = self.agents.keys_mut(slot, &self.library.0);
-        match position.as_vec3().and_then(|_| row.move_own_position(cell::encode(position))) {
-            Some(changed) => {
-                if changed.is_some_and(|changed| changed & wake_state.watch != 0) {
-                    self.schedule.woken.insert(slot);
+        let (program, cells) = (row.program, cell::encode(position));
+        match position.as_vec3().and_then(|to| Some((to, row.move_own_position(cells)?))) {
+            Some((_, (before, _))) if (0..3).all(|axis| before[axis] == cells[axis]) => false,
+            Some((to, (before, change))) => {
+                if change & wake_state.watch != 0 {
+                    let way = to - Vec3::from(before.map(cell::decode_float));
+                    let must_think =
+                        program.leeway.is_none_or(|leeway| leeway.spend(self.agents.block_mut(slot), way));
+                    self.schedule.woken.insert_if(slot, must_think);
                 }
-                changed.is_some()
+                true
             }
             None => self.write(Holder::Agent(slot), key, position),
         }

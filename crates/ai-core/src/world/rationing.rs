@@ -13,6 +13,13 @@ const LEAST_ALLOWANCE: u64 = 32_768;
 /// so that a crowd of one does not delay the other.
 const FIRST_THINK: [u64; 2] = [4, 16];
 
+/// Those who take turns at heavy thinking. Each has its place in the schedule's `work_turns`.
+#[derive(Clone, Copy)]
+pub(super) enum Queue {
+    Readers,
+    Writers,
+}
+
 /// One pass over the readers or the writers of a round.
 struct Pass<Think> {
     think: Think,
@@ -22,11 +29,11 @@ struct Pass<Think> {
 }
 
 impl World {
-    /// Hands `think` all the agents of `tiles`, less those that must wait. `queue` picks among the schedule's turns.
+    /// Hands `think` all the agents of `tiles`, less those that must wait.
     pub(super) fn ration(
         &mut self,
         round: Round,
-        queue: usize,
+        queue: Queue,
         tiles: &mut Vec<Tile>,
         mut think: impl FnMut(&mut Self, &[Tile]),
     ) {
@@ -34,7 +41,7 @@ impl World {
             return;
         }
         let (turn, first_thinks_left) =
-            (self.schedule.work_turns[queue], FIRST_THINK.map(|work| self.work_allowance() / work));
+            (self.schedule.work_turns[queue as usize], FIRST_THINK.map(|work| self.work_allowance() / work));
         let is_sure_to_fit = !self.library.0.has_long_thinks
             && (tiles.len() * TILE) as u64 <= first_thinks_left[usize::from(self.library.0.needs_upkeep)];
         if round == Round::Resume || turn == 0 && is_sure_to_fit {
@@ -51,7 +58,7 @@ impl World {
             self.serve(rest, &mut pass);
         }
         if round == Round::Step {
-            self.schedule.work_turns[queue] = pass.stopped_at.unwrap_or(0);
+            self.schedule.work_turns[queue as usize] = pass.stopped_at.unwrap_or(0);
         }
     }
 

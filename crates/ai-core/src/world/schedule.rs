@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::agent_set::{AgentSet, Tile};
 use super::announcements::Announcements;
-use crate::brain::{Agent, Flags};
+use crate::brain::{Agent, Flags, TILE};
 use crate::value::{Alarms, KeyId, Micros, NEVER};
 
 #[derive(Debug, Default)]
@@ -62,6 +62,11 @@ impl Schedule {
 
     pub(crate) fn make_room(&mut self, slots: usize) {
         self.sets().into_iter().for_each(|set| set.make_room(slots));
+    }
+
+    pub(super) fn reserve(&mut self, slots: usize) {
+        self.sets().into_iter().for_each(|set| set.reserve(slots));
+        self.thinking.reserve_exact(slots.div_ceil(TILE).saturating_sub(self.thinking.len()));
     }
 
     pub(super) fn forget(&mut self, slot: u32) {

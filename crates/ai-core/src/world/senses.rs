@@ -6,7 +6,7 @@ use super::keys::Holder;
 use super::{Input, World, WorldError, WorldSettings};
 use crate::brain::{DEBUG, Flags};
 use crate::expr::Scope;
-use crate::model::{Sense, SenseMethod};
+use crate::model::{Output, Sense, SenseMethod};
 use crate::perception::{BoundKeys, Perception, PerceptionView, ViewedKeys};
 use crate::space::Conventions;
 use crate::value::limits::MAX_FOCUS_POINTS;
@@ -211,7 +211,11 @@ pub(crate) struct AgentKeys<'a>(pub &'a mut World);
 
 impl BoundKeys for AgentKeys<'_> {
     fn value(&self, agent: u32, key: KeyId) -> Value {
-        self.0.blackboard(agent).value(key)
+        let row = self.0.agents.row(agent, &self.0.library.0);
+        match row.program.columns.by_key.glance(key).filter(|column| column.is_own) {
+            Some(column) => cell::decode(column.kind, row.at(column)),
+            None => self.0.blackboard(agent).value(key),
+        }
     }
 
     fn list(&self, agent: u32, key: KeyId) -> &[Candidate] {
@@ -236,14 +240,20 @@ impl BoundKeys for AgentKeys<'_> {
     }
 
     #[inline(always)]
-    fn write_each(&mut self, agent: u32, values: impl Iterator<Item = (KeyId, Value)>) {
+    fn write_outputs(
+        &mut self,
+        agent: u32,
+        outputs: &[(KeyId, Output)],
+        mut value_of: impl FnMut(&Output) -> Option<Value>,
+    ) {
         let (library, mut changed) = (&self.0.library.0, 0);
         let (wake_state, mut row) = self.0.agents.keys_mut(agent, library);
-        for (key, value) in values {
+        for (key, output) in outputs {
+            let Some(value) = value_of(output) else { continue };
             changed |=
-                row.write(key, &cell::encode(value), &mut wake_state.bits, &library.layout).unwrap_or(0);
+                row.write(*key, &cell::encode(value), &mut wake_state.bits, &library.layout).unwrap_or(0);
         }
-        self.0.schedule.woken.insert_if(agent, changed & wake_state.watch != 0);
+        self.0.schedule.woken.insert_if(agent, wake_state.hears(changed, row.borrowed()));
     }
 
     fn write_list(&mut self, agent: u32, key: KeyId, candidates: &[Candidate]) {

@@ -1,7 +1,11 @@
 //! A step: rounds of thinks, with searches and claims served between them.
 
+use std::sync::Arc;
+
 use super::agent_set::Tile;
-use super::{Budget, Input, World, WorldError};
+use super::rationing::Queue;
+use super::thinking::tasks_worth_making;
+use super::{Budget, Input, Workers, World, WorldError};
 use crate::brain::{Request, Round, Thinker};
 use crate::value::{LONGEST, Micros, whole_micros};
 
@@ -121,6 +125,20 @@ impl World {
     }
 
     fn run_rounds(&mut self, first: Round, previous_time: Micros) {
+        let is_busy = |workers: &&Arc<dyn Workers>| {
+            tasks_worth_making(&self.library, &self.schedule.thinking, &***workers) > 1
+        };
+        let Some(workers) = self.workers.as_ref().filter(is_busy).cloned() else {
+            return self.run_rounds_here(first, previous_time);
+        };
+        let mut waiting = Some(self);
+        let mut run_once = || _ = waiting.take().map(|world| world.run_rounds_here(first, previous_time));
+        workers.carry_out(&mut run_once);
+        // A job system that drops the work must not make agents miss their turn.
+        run_once();
+    }
+
+    fn run_rounds_here(&mut self, first: Round, previous_time: Micros) {
         self.schedule.is_stepping = first == Round::Step;
         self.run_round(first, previous_time);
         for round in 1.. {
@@ -151,7 +169,7 @@ impl World {
             let taken = readers.iter_mut().map(|tile| tile.extract(|slot| self.program(slot).writes_shared));
             writers.extend(taken.filter(|tile| tile.members != 0));
         }
-        self.ration(round, 0, &mut readers, |world, tiles| {
+        self.ration(round, Queue::Readers, &mut readers, |world, tiles| {
             world.think_together(round, previous_time, tiles);
             world.collect_requests();
         });

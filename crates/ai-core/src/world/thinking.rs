@@ -1,6 +1,7 @@
 //! One round's thinks, on the calling thread or spread over workers.
 
-use std::sync::{Arc, Weak};
+use std::iter::once;
+use std::sync::{Arc, Mutex, Weak};
 
 use super::agent_set::Tile;
 use super::waves::Waves;
@@ -144,12 +145,16 @@ fn think_in_full(
     thinker.has_used_state.get()
 }
 
-/// The world's own workspace, and one with an outbox for each further task of a round.
+/// Thinks differ in length, so each task takes one small piece of a round after another.
+const PIECES_A_TASK: usize = 8;
+
+/// The world's own workspace, one for each further task of a round, and an outbox for each further piece.
 #[derive(Debug, Default)]
 pub(super) struct Workspaces {
     pub own: Workspace,
     pub waves: Waves,
-    others: Vec<(Workspace, Outbox)>,
+    others: Vec<Workspace>,
+    outboxes: Vec<Outbox>,
 }
 
 impl Workspaces {
@@ -164,28 +169,37 @@ impl Workspaces {
         workers: Option<&dyn Workers>,
     ) {
         self.own.prepare(library);
-        let least =
-            if library.0.has_long_thinks { LEAST_FOR_A_TASK_OF_LONG_THINKS } else { LEAST_FOR_A_TASK };
-        let tasks = workers.map_or(1, |_| workers::task_count(workers).min(count(tiles) / least));
+        let tasks = workers.map_or(1, |workers| tasks_worth_making(library, tiles, workers));
         let Some(workers) = workers.filter(|_| tasks > 1) else {
             return self.own.think_all(frame, tiles, &mut range, outbox);
         };
-        if self.others.len() < tasks - 1 {
-            self.others.resize_with(tasks - 1, Default::default);
-        }
-        let others = self.others.iter_mut().map(|(workspace, outbox)| (workspace, outbox));
-        let workspaces = std::iter::once((&mut self.own, &mut *outbox)).chain(others);
-        let shares = workspaces.zip((1..=tasks).rev()).map(|((workspace, outbox), tasks_left)| {
-            let share = range.split_off_front(slot_after(tiles, count(tiles) / tasks_left));
-            let length = tiles.partition_point(|tile| tile.first < share.end());
+        let pieces = tasks * PIECES_A_TASK;
+        self.others.resize_with(self.others.len().max(tasks - 1), Default::default);
+        self.outboxes.resize_with(self.outboxes.len().max(pieces - 1), Default::default);
+        let (outboxes, mut left) = (&mut self.outboxes[..pieces - 1], count(tiles));
+        let pieces = once(&mut *outbox).chain(&mut *outboxes).zip((1..=pieces).rev());
+        let pieces = Mutex::new(pieces.map(|(outbox, pieces_left)| {
+            let piece = range.split_off_front(slot_after(tiles, left / pieces_left));
+            let length = tiles.partition_point(|tile| tile.first < piece.end());
+            let own_tiles = tiles.split_off(..length).unwrap_or_default();
+            left -= count(own_tiles);
+            (piece, own_tiles, outbox)
+        }));
+        let next_piece = || pieces.lock().ok()?.next();
+        workers::for_each(workers, once(&mut self.own).chain(&mut self.others).take(tasks), |workspace| {
             workspace.prepare(library);
-            (workspace, outbox, share, tiles.split_off(..length).unwrap_or_default())
+            while let Some((mut piece, tiles, outbox)) = next_piece() {
+                workspace.think_all(frame, tiles, &mut piece, outbox);
+            }
         });
-        workers::for_each(workers, shares, |(workspace, outbox, mut range, tiles)| {
-            workspace.think_all(frame, tiles, &mut range, outbox)
-        });
-        self.others.iter_mut().for_each(|(_, other)| outbox.absorb(other));
+        outboxes.iter_mut().for_each(|other| outbox.absorb(other));
     }
+}
+
+/// Among how many workers those agents' thinks are worth sharing.
+pub(super) fn tasks_worth_making(library: &Library, tiles: &[Tile], workers: &dyn Workers) -> usize {
+    let least = if library.0.has_long_thinks { LEAST_FOR_A_TASK_OF_LONG_THINKS } else { LEAST_FOR_A_TASK };
+    workers::task_count(Some(workers)).min(count(tiles) / least)
 }
 
 fn count(tiles: &[Tile]) -> usize {

@@ -1,47 +1,49 @@
-//! Tells agents that a key, a cooldown or a slot which they watch has changed, or that a trigger has fired.
+//! Tells agents that a key or a cooldown which they watch has changed, or that a trigger has fired.
 
 use std::ops::Range;
 
 use super::World;
 use super::agents::Agents;
 use super::keys::Holder;
-use crate::brain::{Arena, Bucket, BucketPart, Compiled, Firing, Recipient, SHARED_COOLDOWNS, slot_key};
-use crate::value::{CooldownId, KeyId, Micros, ValueType};
+use crate::brain::{Compiled, Firing, Recipient, SHARED_COOLDOWNS, Shared, waiting_key};
+use crate::value::{CooldownId, KeyId, KeyScope, Micros, SlotId, ValueType};
 
 /// So few are told sooner than it can be looked up whether they have been.
 const FEW_WATCHERS: usize = 8;
 
 /// What a change is to one agent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Interest {
+pub(super) enum Interest {
     Now,
-    /// Only a brain that is set aside watches it.
+    /// It is nothing to the agent this time, but may be the next.
     Later,
     None,
 }
 
 impl Interest {
-    fn of(is_watching: bool) -> Self {
+    pub(super) fn of(is_watching: bool) -> Self {
         if is_watching { Self::Now } else { Self::None }
     }
 }
 
 impl World {
-    /// Lists the agent under each world key that it is watching, and each world trigger of a brain set aside.
+    /// Lists the agent under each world key that it is watching, each slot that it waits for, and each world trigger of a brain set aside.
     pub(crate) fn enlist_watcher(&mut self, slot: u32) {
         let (library, wake_state) = (&self.library.0, self.agents.wake_states[slot as usize]);
         let aside = self.agents[slot].rare.as_ref().and_then(|rare| rare.suspended.as_ref());
         let aside =
             aside.map(|aside| library.program(aside.brain)).map(|aside| (aside, aside.always_watched));
-        for (program, watch) in
-            aside.into_iter().chain([(library.program(wake_state.brain), wake_state.watch)])
-        {
-            for (key, _) in program.world_keys.iter().filter(|(_, bit)| watch & bit != 0) {
-                let watchers = self.schedule.watchers.entry(*key).or_default();
-                watchers.make_room(self.agents.slots.len());
-                watchers.insert(slot);
-            }
+        let program = library.program(wake_state.brain);
+        let mut enlist = |key: KeyId| {
+            let watchers = self.schedule.watchers.entry(key).or_default();
+            watchers.make_room(self.agents.slots.len());
+            watchers.insert(slot);
+        };
+        for (program, watch) in aside.into_iter().chain([(program, wake_state.watch)]) {
+            program.world_keys.iter().filter(|(_, bit)| watch & bit != 0).for_each(|(key, _)| enlist(*key));
         }
+        let is_the_worlds = |id: &SlotId| self.shared.claims.scope(*id) == KeyScope::World;
+        program.slots_awaited(&self.agents[slot]).filter(is_the_worlds).map(waiting_key).for_each(enlist);
     }
 
     /// Wakes those of the holder's agents that are watching the key; for a trigger, fires it for them.
@@ -82,47 +84,6 @@ impl World {
         });
     }
 
-    /// Wakes those who watch a slot whose holders have changed.
-    #[inline(never)]
-    pub(super) fn tell_of_claims(&mut self) {
-        let mut news = std::mem::take(&mut self.shared.claims.news);
-        news.sort_unstable();
-        for news in news.chunk_by(|(one, _), (next, _)| (one.slot, one.arena) == (next.slot, next.arena)) {
-            self.tell_of_slot(news[0].0, news.iter().any(|(_, frees_wanted_place)| *frees_wanted_place));
-        }
-        for (bucket, _) in news.drain(..) {
-            if let BucketPart::Entity(entity) = bucket.part
-                && let Some(slot) = self.agents.with_entity(entity)
-            {
-                let is_watching =
-                    self.program(slot).own_holder_watch & self.agents.wake_states[slot as usize].watch != 0;
-                self.schedule.woken.insert_if(slot, is_watching);
-            }
-        }
-        self.shared.claims.news = news;
-    }
-
-    /// With `calls`, those that have been refused one of its places are to look at once.
-    fn tell_of_slot(&mut self, Bucket { slot: id, arena, .. }: Bucket, calls: bool) {
-        let holder = match arena {
-            Arena::World => Some(Holder::World),
-            Arena::Group(group) => Some(Holder::Group(group)),
-            Arena::Alone(entity) => self.agents.with_entity(entity).map(Holder::Agent),
-        };
-        let Some(holder) = holder else { return };
-        self.tell_watchers(holder, slot_key(id), |library, agents, slot| {
-            let wake_state = agents.wake_states[slot as usize];
-            let program = library.program(wake_state.brain);
-            let is_watching = program.slot_watch(id) & wake_state.watch != 0;
-            if is_watching && calls {
-                for refusal in &mut agents[slot].extended_mut().nodes.refusals {
-                    refusal.is_called |= program.claim_at(refusal.op).iter().any(|part| part.slot == id);
-                }
-            }
-            Interest::of(is_watching)
-        });
-    }
-
     /// As [`Self::tell_watchers`], for news that means the same each time.
     #[inline(always)]
     fn announce(
@@ -132,7 +93,7 @@ impl World {
         mut tell: impl FnMut(&Compiled, &mut Agents, u32) -> Interest,
     ) {
         let Some(places) = self.yet_to_hear(holder, key) else {
-            return self.tell_watchers(holder, key, tell);
+            return self.tell_watchers(holder, key, |library, _, agents, slot| tell(library, agents, slot));
         };
         for place in places {
             let slot = self.schedule.announcements.exempt[place];
@@ -152,7 +113,7 @@ impl World {
     fn yet_to_hear(&mut self, holder: Holder, key: KeyId) -> Option<Range<usize>> {
         let crowd = match holder {
             Holder::Agent(_) => 1,
-            Holder::Group(id) => self.shared.groups.get(&id)?.members.len(),
+            Holder::Group(id) => self.shared.groups.get(id)?.members.len(),
             Holder::World => self.agents.len(),
         };
         (crowd > FEW_WATCHERS && self.library.0.fast_paths)
@@ -161,17 +122,17 @@ impl World {
     }
 
     #[inline(always)]
-    fn tell_watchers(
+    pub(super) fn tell_watchers(
         &mut self,
         holder: Holder,
         key: KeyId,
-        mut tell: impl FnMut(&Compiled, &mut Agents, u32) -> Interest,
+        mut tell: impl FnMut(&Compiled, &Shared, &mut Agents, u32) -> Interest,
     ) {
         let is_listed = matches!(holder, Holder::World);
         let listed = self.schedule.watchers.get_mut(&key).filter(|_| is_listed).map(std::mem::take);
         let library = &self.library.0;
         let mut visit = |slot: u32| {
-            let interest = tell(library, &mut self.agents, slot);
+            let interest = tell(library, &self.shared, &mut self.agents, slot);
             if interest == Interest::Now {
                 self.schedule.rouse(slot, library.program(self.agents.brain(slot)).writes_shared);
             }
@@ -180,7 +141,7 @@ impl World {
         match holder {
             Holder::Agent(slot) => drop(visit(slot)),
             Holder::Group(id) => {
-                for slot in self.shared.groups.get(&id).into_iter().flat_map(|group| &group.members) {
+                for slot in self.shared.groups.get(id).into_iter().flat_map(|group| &group.members) {
                     visit(*slot);
                 }
             }

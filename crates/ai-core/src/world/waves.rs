@@ -10,7 +10,7 @@ use foldhash::fast::FixedState;
 use super::World;
 use super::agent_set::Tile;
 use super::workers::task_count;
-use crate::brain::{Commands, Event, Request, Round, TILE};
+use crate::brain::{Commands, Event, Request, Round};
 use crate::value::{AgentId, GroupId, KeyId, Micros, Run, sort_runs};
 
 /// With fewer writers than this, the workers would gain nothing.
@@ -63,18 +63,14 @@ impl Waves {
             if standing == Standing::Roused {
                 wake(slot);
             }
-            match self.wave.last_mut().filter(|tile| tile.first == tile_of(slot).first) {
-                Some(tile) => tile.members |= tile_of(slot).members,
-                None => self.wave.push(tile_of(slot)),
+            match self.wave.last_mut().filter(|tile| tile.first == Tile::of(slot).first) {
+                Some(tile) => tile.members |= Tile::of(slot).members,
+                None => self.wave.push(Tile::of(slot)),
             }
             false
         });
         before - self.waiting.len()
     }
-}
-
-fn tile_of(slot: u32) -> Tile {
-    Tile { first: slot - slot % TILE as u32, members: 1 << (slot as usize % TILE) }
 }
 
 impl World {
@@ -100,7 +96,8 @@ impl World {
         while let Some(first) = self.take_in_roused(&mut waves, last) {
             if is_thin || first.standing == Standing::RousedAndHeavy {
                 waves.next += 1;
-                let think = |world: &mut Self| world.think_wave(round, previous_time, &[tile_of(first.slot)]);
+                let think =
+                    |world: &mut Self| world.think_wave(round, previous_time, &[Tile::of(first.slot)]);
                 if first.standing == Standing::Awake {
                     think(self)
                 } else {

@@ -15,6 +15,12 @@ pub trait Workers: Send + Sync {
     /// Calls `task` once with each index below `tasks`, on any threads and in any order, and returns when all
     /// have returned. No task waits for another.
     fn run(&self, tasks: usize, task: &(dyn Fn(usize) + Sync));
+
+    /// Calls `work` once, which is a busy step and may call [`Self::run`] many times. A pool that hands out tasks
+    /// sooner from one of its own threads can call it there.
+    fn carry_out(&self, work: &mut (dyn FnMut() + Send)) {
+        work();
+    }
 }
 
 impl World {
@@ -79,5 +85,9 @@ impl Workers for ThreadPool {
             }
         }
         self.0.install(|| halve(0, tasks, task));
+    }
+
+    fn carry_out(&self, work: &mut (dyn FnMut() + Send)) {
+        self.0.install(work);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::agent_set::Tile;
+use super::rationing::Queue;
 use super::step::frame;
 use super::thinking::for_each_batch;
 use crate::brain::{Round, SharedWrite};
@@ -9,10 +10,11 @@ use crate::value::{Micros, Value, ValueType};
 
 impl World {
     pub(super) fn run_writers(&mut self, round: Round, previous_time: Micros, writers: &mut Vec<Tile>) {
-        let is_everyone_served = self.settings.budget.agents == u32::MAX && self.schedule.work_turns[1] == 0;
+        let is_everyone_served =
+            self.settings.budget.agents == u32::MAX && self.schedule.work_turns[Queue::Writers as usize] == 0;
         self.schedule.next_in_turn = (round == Round::Step && is_everyone_served).then_some(0);
         (self.schedule.is_in_round, self.schedule.work_of_roused) = (true, 0);
-        self.ration(round, 1, writers, |world, tiles| {
+        self.ration(round, Queue::Writers, writers, |world, tiles| {
             if !world.think_in_waves(round, previous_time, tiles) {
                 world.think_in_turn(round, previous_time, tiles);
             }

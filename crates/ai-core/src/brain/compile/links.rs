@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Compiler;
 use crate::brain::fast::{can_score_ahead, link_fast_paths};
 use crate::brain::program::{
-    Aborts, After, Alarm, Answer, Columns, Condition, Cursor, Duties, FollowedKey, Guard, Layout, Links,
+    Aborts, After, Alarm, Answer, Columns, Condition, Cursor, Duties, FollowedKey, Guard, Leeway, Links,
     Mask, Mode, NO_OP, OnEntry, Op, OpIndex, Picks, Program, Purpose, Reads, SHARED_COOLDOWNS, Slot, Store,
     slot_key,
 };
@@ -21,19 +21,17 @@ impl Compiler<'_> {
         self.note_followed_keys();
         self.note_claims_and_questions();
         self.link_ancestors(reads);
+        self.plan_narrowing();
         self.place_last_slots();
         let Self { mut program, watches, layout, fast_paths, .. } = self;
         link_entries(&mut program, fast_paths);
-        let (far_words, narrowable) = (watches.far_words(), watches.narrowable() & !program.always_watched);
-        program.readers = watches.finish();
+        let far_words = watches.far_words();
+        (program.readers, program.arithmetic) = watches.finish();
         program.columns = Columns::new(layout, &program.readers, &program.written, far_words);
-        if is_worth_narrowing(&program, layout) {
-            program.narrowable = narrowable;
-        }
         if fast_paths {
             link_fast_paths(&mut program, layout);
         }
-        let read_whole = program.readers.iter().filter(|(_, reader)| reader.key_bit != 0);
+        let read_whole = program.readers.iter().filter(|(_, reader)| reader.key_bit >> u32::BITS != 0);
         let plain =
             read_whole.filter_map(|(key, _)| program.columns.by_key.get(key)).filter(|it| it.is_plain);
         program.likely_read = plain.map(|column| column.offset).take(MOST_FETCHED_KEYS).collect();
@@ -137,6 +135,19 @@ impl Compiler<'_> {
         }
     }
 
+    /// Thinks that take upkeep are dear, and `self` changes in every frame. But a batch may stand in for a whole think of a plain brain.
+    fn plan_narrowing(&mut self) {
+        let (program, moves) = (&mut self.program, self.watches.own_position());
+        let has_batches = || program.ops.iter().any(|op| can_score_ahead(program, self.layout, op.index));
+        if program.needs_upkeep || moves != 0 && !has_batches() {
+            program.narrowable = self.watches.narrowable() & !program.always_watched;
+        }
+        if self.watches.compares_distances && program.narrowable & moves != 0 {
+            let left = program.slots.mark(program.ops[0].node, Purpose::Leeway, Store::Count);
+            program.leeway = Some(Leeway { left, moves });
+        }
+    }
+
     /// Gives out the slots that are no one op's: the answers that are left, and each strand's own.
     fn place_last_slots(&mut self) {
         let (Program { conditions, slots, strands, ops, .. }, mut word) = (&mut self.program, Slot::UNUSED);
@@ -161,13 +172,6 @@ impl Compiler<'_> {
         let are_distinct = || slots.marks.is_sorted_by(|one, next| (one.0, one.1) < (next.0, next.1));
         debug_assert!(are_distinct(), "two slots mean the same");
     }
-}
-
-/// Thinks that take upkeep are dear, and `self` changes in every frame. But a batch may stand in for a whole think of a plain brain.
-fn is_worth_narrowing(program: &Program, layout: &Layout) -> bool {
-    let reads_self = program.columns.own_position.is_some_and(|column| column.key_bit() != 0);
-    program.needs_upkeep
-        || reads_self && !program.ops.iter().any(|op| can_score_ahead(program, layout, op.index))
 }
 
 fn link_entries(program: &mut Program, fast_paths: bool) {

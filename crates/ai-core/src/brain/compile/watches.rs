@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::brain::program::{FarTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, NO_OP, OpIndex, WideTest};
+use crate::brain::program::{
+    ArithmeticTests, FarTest, KeyTest, KeyWatch, KeyWatches, Layout, Mask, NO_OP, OpIndex, WideTest,
+};
 use crate::expr::{Arithmetic, Comparison, Expr, NEVER_CHANGED, Question};
 use crate::model::{FactTest, Subject};
 use crate::value::cell::{self, Cell};
@@ -20,6 +22,7 @@ const FAR_TESTS_FOR_A_WATCH: u32 = 8;
 pub(crate) struct WatchPlan<'a> {
     layout: &'a Layout,
     readers: BTreeMap<KeyId, KeyWatch>,
+    arithmetic: ArithmeticTests,
     bits: u32,
     /// That of the latest far test.
     far_watch: Mask,
@@ -34,6 +37,7 @@ pub(crate) struct WatchPlan<'a> {
     pub slot_bits: BTreeMap<SlotId, Mask>,
     pub own_holder_bit: Mask,
     pub reads_own_entity: bool,
+    pub compares_distances: bool,
     /// Each key of a `since` and what that is compared with, if anything; and the bit for the time at which that matters.
     pub alarms: IndexMap<(KeyId, Option<Expr>), Mask>,
 }
@@ -43,6 +47,7 @@ impl<'a> WatchPlan<'a> {
         Self {
             layout,
             readers: BTreeMap::new(),
+            arithmetic: ArithmeticTests::default(),
             bits: 0,
             far_watch: 0,
             whole_keys: 0,
@@ -54,6 +59,7 @@ impl<'a> WatchPlan<'a> {
             slot_bits: BTreeMap::new(),
             own_holder_bit: 0,
             reads_own_entity: false,
+            compares_distances: false,
             alarms: IndexMap::new(),
         }
     }
@@ -76,8 +82,13 @@ impl<'a> WatchPlan<'a> {
         self.slot_bits.values().fold(read, BitOr::bitor) & !self.alarms.values().fold(others, BitOr::bitor)
     }
 
-    pub(crate) fn finish(self) -> KeyWatches {
-        KeyWatches::new(self.readers, self.bits.min(u32::BITS))
+    pub(crate) fn finish(mut self) -> (KeyWatches, ArithmeticTests) {
+        for (key, reader) in &mut self.readers {
+            let stale = self.arithmetic.stale_after(*key);
+            (reader.key_bit, reader.has_more) =
+                (reader.key_bit | Mask::from(stale), reader.has_more || stale != 0);
+        }
+        (KeyWatches::new(self.readers, self.bits.min(u32::BITS)), self.arithmetic)
     }
 
     fn note_read(&mut self, key: KeyId) {
@@ -164,6 +175,7 @@ impl<'a> WatchPlan<'a> {
                 (Some(test), _) => test.watch,
                 (None, Expr::IsSet(_)) => self.operands(expr, Self::value),
                 (None, Expr::Compare(_, pair)) => {
+                    self.compares_distances |= matches!(pair[0], Expr::Distance(_));
                     self.side(&pair[0], &pair[1]) | self.side(&pair[1], &pair[0])
                 }
                 (None, _) => self.value(expr),
@@ -255,10 +267,22 @@ impl<'a> WatchPlan<'a> {
                 [Expr::Constant(literal), Expr::Key(key)] => {
                     self.comparison(key, comparison.mirrored(), literal)
                 }
-                _ => None,
+                _ => self.arithmetic_test(expr),
             },
             _ => None,
         }
+    }
+
+    fn arithmetic_test(&mut self, comparison: &Expr) -> Option<WideTest> {
+        let mut bit = self.arithmetic.bit_of(comparison);
+        let can_be_added = self.bits + 2 <= u32::BITS
+            && comparison.operands().iter().all(|side| ArithmeticTests::can_have(side, self.layout));
+        if bit.is_none() && can_be_added {
+            self.arithmetic.add(comparison, *bit.insert(1 << self.bits));
+            self.bits += 2;
+            comparison.for_each_key(&mut |key| _ = self.readers.entry(key).or_default());
+        }
+        bit.map(|bit| WideTest::is_set(0, bit, bit.into()))
     }
 
     fn is_set(&mut self, key: KeyId) -> Option<WideTest> {

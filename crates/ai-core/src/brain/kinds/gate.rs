@@ -83,6 +83,13 @@ impl Kind for GateOp {
     }
 }
 
+impl Program {
+    /// The condition that a plain gate tests first.
+    pub(crate) fn first_condition_at(&self, op: OpIndex) -> Option<ConditionIndex> {
+        if let OpKind::Gate(gate) = &self.op(op).kind { gate.only_if.or(gate.only_while) } else { None }
+    }
+}
+
 impl GateOp {
     #[inline(always)]
     pub(super) fn rolls_high_enough(&self, thinker: &mut Thinker) -> Flow<bool> {

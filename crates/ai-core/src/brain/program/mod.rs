@@ -1,25 +1,30 @@
 //! A brain compiled for the executor: flat ops, and the layout of the block that holds their state.
 
+mod arithmetic;
 mod changes;
 mod columns;
 mod condition;
 mod cursor;
 mod key_table;
 mod layout;
+mod leeway;
 mod op;
 mod row;
 mod shape;
 mod slot;
 mod slots;
+mod spare;
 mod variable;
 mod watch;
 
+pub(crate) use arithmetic::*;
 pub(crate) use changes::*;
 pub(crate) use columns::*;
 pub(crate) use condition::*;
 pub(crate) use cursor::*;
 pub(crate) use key_table::*;
 pub(crate) use layout::*;
+pub(crate) use leeway::*;
 pub(crate) use op::*;
 pub(crate) use row::*;
 pub(crate) use shape::*;
@@ -44,6 +49,11 @@ pub(crate) fn slot_key(slot: SlotId) -> KeyId {
     KeyId(SHARED_COOLDOWNS.0 - 1 - slot.0)
 }
 
+/// Stands for the slot among the keys that agents watch, for those who have been refused one of its places.
+pub(crate) fn waiting_key(slot: SlotId) -> KeyId {
+    KeyId(SHARED_COOLDOWNS.0 / 2 + slot.0)
+}
+
 /// Op 0 is the loop that starts the brain again. A brain that cannot be an agent's own has no ops.
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -54,6 +64,7 @@ pub(crate) struct Program {
     pub conditions: Vec<Condition>,
     pub columns: Columns,
     pub readers: KeyWatches,
+    pub arithmetic: ArithmeticTests,
     /// Strand 0 is the root's.
     pub strands: Vec<Strand>,
     /// By node: its outermost op and its kind's, with its other decorators between. `None` for a goal.
@@ -88,6 +99,8 @@ pub(crate) struct Program {
     pub always_watched: Mask,
     /// What an agent need not watch after a think that did not come to it.
     pub narrowable: Mask,
+    /// Only if `self` is among that, and some distance is compared with a limit.
+    pub leeway: Option<Leeway>,
     /// The world-scoped keys and triggers that it reads, and the union of their bits.
     pub world_keys: Vec<(KeyId, Mask)>,
     pub world_watch: Mask,
@@ -171,11 +184,14 @@ impl Program {
     /// The changes that wake an agent whose think has ended with its cursors there.
     #[inline]
     pub(crate) fn watch(&self, root: Cursor, block: &[u8]) -> Mask {
-        let mut watch = 0;
-        for cursor in self.cursors(root, block) {
-            watch |= self.op(cursor.op).links.watch;
+        let own = self.op(root.op).links.watch;
+        if root.mode != Mode::Forked {
+            return own;
         }
-        watch
+        let cursors = self.branches(root.op).iter().map(|branch| self.strand(*branch).cursor.get(block));
+        cursors
+            .filter(|cursor| cursor.mode != Mode::Idle)
+            .fold(own, |watch, cursor| watch | self.watch(cursor, block))
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bincode::{Decode, Encode};
 
-use super::{Cursor, Mask, Mode, Slot};
+use super::{ConditionIndex, Cursor, Mask, Mode, Slot};
 use crate::brain::kinds::OpKind;
 use crate::model::Visit;
 use crate::value::{NodeId, VariableId};
@@ -95,6 +95,8 @@ pub(crate) struct Links {
     pub backs_off: bool,
     /// Whether looking ahead always sees a start, as long as no action is disabled.
     pub starts: bool,
+    /// The test of the bits that looking ahead begins with, and fails by if that is false.
+    pub first_test: Option<ConditionIndex>,
     /// The asked keys that it reads at a moment when it cannot wait, so that entering it waits for them instead.
     pub awaits: u64,
     /// Whether looking ahead can take a search.

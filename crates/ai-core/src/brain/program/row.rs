@@ -4,8 +4,9 @@
 //! neighbouring memory. An agent has cells only for the keys that its brain uses. Any other key has its default until
 //! it is written, and then takes a *spare* column of the tile.
 
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 
+use super::spare::SpareColumns;
 use super::{Column, Layout, Mask, Program};
 use crate::value::KeyId;
 use crate::value::cell::{self, Cell};
@@ -16,52 +17,26 @@ pub(crate) const TILE: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyTile {
     /// As many columns as the widest of its agents' brains has had. Agents of different brains have different keys in them.
-    pub cells: Vec<Cell>,
+    pub cells: Box<[Cell]>,
     /// The same, for keys of more than one cell.
-    pub triples: Vec<[Cell; 3]>,
-    /// In the order of their keys. An agent's place in one means nothing while its brain has a column for that key.
-    spare: Vec<SpareColumn>,
+    pub triples: Box<[[Cell; 3]]>,
+    spare: Option<Box<SpareColumns>>,
 }
 
 crate::value::copy_fields!(KeyTile: cells, triples, spare);
 
-#[derive(Clone, Debug)]
-struct SpareColumn {
-    key: KeyId,
-    cells: Vec<Cell>,
-}
-
-crate::value::copy_fields!(SpareColumn: key, cells);
-
-impl SpareColumn {
-    fn range(&self, lane: usize) -> Range<usize> {
-        let width = self.cells.len() / TILE;
-        lane * width..(lane + 1) * width
-    }
-}
-
 impl KeyTile {
-    #[inline]
-    fn find_spare(&self, key: KeyId) -> Result<usize, usize> {
-        self.spare.binary_search_by_key(&key, |column| column.key)
-    }
-
     /// The key's spare column, which is made if there is none.
     #[inline]
     pub(crate) fn spare_mut(&mut self, key: KeyId, layout: &Layout) -> &mut [Cell] {
-        let place = self.find_spare(key).unwrap_or_else(|place| {
-            self.spare.insert(place, SpareColumn { key, cells: layout.default_of(key).repeat(TILE) });
-            place
-        });
-        &mut self.spare[place].cells
+        self.spare.get_or_insert_default().column_mut(key, layout.default_of(key))
     }
 
     #[inline]
     fn widen(&mut self, program: &Program) {
-        fn lengthen<T: Copy + Default>(columns: &mut Vec<T>, count: u32) {
+        fn lengthen<T: Copy + Default>(columns: &mut Box<[T]>, count: u32) {
             if let Some(more @ 1..) = (count as usize * TILE).checked_sub(columns.len()) {
-                columns.reserve_exact(more);
-                columns.resize(columns.len() + more, T::default());
+                *columns = columns.iter().copied().chain(std::iter::repeat_n(T::default(), more)).collect();
             }
         }
         lengthen(&mut self.cells, program.columns.singles);
@@ -118,18 +93,16 @@ impl<'a, Tile: Deref<Target = KeyTile>> Row<'a, Tile> {
 
     #[inline(never)]
     fn spare<'r>(&'r self, key: KeyId, layout: &'r Layout) -> &'r [Cell] {
-        match self.tile.find_spare(key).map(|place| &self.tile.spare[place]) {
-            Ok(column) => &column.cells[column.range(self.lane)],
-            Err(_) => layout.default_of(key),
-        }
+        let spare = self.tile.spare.as_ref().and_then(|spare| spare.get(key, self.lane));
+        spare.unwrap_or_else(|| layout.default_of(key))
     }
 
     /// The keys that it holds in spare columns, whether or not they have their defaults.
     #[inline(always)]
     pub(crate) fn visit_spare_keys(&self, mut visit: impl FnMut(KeyId, &[Cell])) {
-        for column in &self.tile.spare {
-            if self.program.columns.by_key.get(column.key).is_none() {
-                visit(column.key, &column.cells[column.range(self.lane)]);
+        for (key, cells) in self.tile.spare.iter().flat_map(|spare| spare.in_lane(self.lane)) {
+            if self.program.columns.by_key.get(key).is_none() {
+                visit(key, cells);
             }
         }
     }
@@ -154,9 +127,8 @@ impl<'a> RowMut<'a> {
             let default = &defaults[layout.place(key).offset as usize..];
             swap_in(self.at_mut(column), default);
         }
-        for column in &mut self.tile.spare {
-            let range = column.range(self.lane);
-            swap_in(&mut column.cells[range], layout.default_of(column.key));
+        for (key, cells) in self.tile.spare.iter_mut().flat_map(|spare| spare.in_lane_mut(self.lane)) {
+            swap_in(cells, layout.default_of(key));
         }
     }
 
@@ -220,13 +192,14 @@ impl<'a> RowMut<'a> {
         Some(reader.update(bits, || self.far_words_mut(), cells[0]) | reader.key_bit)
     }
 
-    /// As [`Self::write`] for `self`, unless that was unset. A position has no bit but for being set.
+    /// As [`Self::write`] for `self`, unless that was unset: a position has no bit but for being set. Returns what it
+    /// was, and what a change counts as.
     #[inline(always)]
-    pub(crate) fn move_own_position(&mut self, cells: [Cell; 3]) -> Option<Option<Mask>> {
+    pub(crate) fn move_own_position(&mut self, cells: [Cell; 3]) -> Option<([Cell; 3], Mask)> {
         let column = self.program.columns.own_position?;
         let index = self.index(column);
         let stored = self.tile.triples.get_mut(index).filter(|stored| stored[0] != cell::UNSET)?;
-        Some(swap_in(stored, &cells).then_some(column.key_bit()))
+        Some((std::mem::replace(stored, cells), column.key_bit()))
     }
 
     /// For a trigger that its brain reads: whether it has fired since the last step.
@@ -249,6 +222,9 @@ impl<'a> RowMut<'a> {
         for (key, reader) in self.program.readers.iter().filter(|(_, reader)| reader.has_tests()) {
             let cell = self.get(key, layout)[0];
             reader.update(&mut bits, || self.far_words_mut(), cell);
+        }
+        if self.program.arithmetic.stale != 0 {
+            self.borrowed().renew_arithmetic(&mut bits, u32::MAX);
         }
         bits
     }

@@ -61,6 +61,8 @@ pub(crate) enum Purpose {
     GoWasTaken(u32),
     /// Of a set: a digest of where the agent stood.
     SetDecidedAtPosition,
+    /// Of the root.
+    Leeway,
 }
 
 /// A moment in the past, or none.

@@ -2,9 +2,12 @@
 //!
 //! Each test of one of the agent's own keys against a literal has a *bit* of the agent, which every write keeps
 //! up to date. Most conditions are then one comparison of the agent's bits, and a write that changes
-//! no watched bit wakes nobody. Any other read of a key is watched through a bit for the whole key.
+//! no watched bit wakes nobody. So it is with [arithmetic](super::ArithmeticTests) over such keys. Any other read of a key is watched
+//! through a bit for the whole key.
 //!
 //! The first 32 bits are in the agent's wake state. The rest are *far*: they lie in its row, and a few share each bit of a mask.
+
+use std::hint::select_unpredictable;
 
 use super::{KeyTable, TILE};
 use crate::value::KeyId;
@@ -106,7 +109,7 @@ pub(crate) struct KeyTest {
 impl KeyTest {
     #[inline(always)]
     pub(crate) fn update(self, bits: u32, cell: Cell) -> u32 {
-        bits & !self.bit | self.bit & u32::from(cell.wrapping_sub(self.low) <= self.span).wrapping_neg()
+        select_unpredictable(cell.wrapping_sub(self.low) <= self.span, bits | self.bit, bits & !self.bit)
     }
 }
 
@@ -122,10 +125,10 @@ pub(crate) struct FarTest {
 /// How one brain reads one key.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyWatch {
-    /// Zero unless something reads more of the key than its bits.
+    /// What any change counts as: a bit if something reads the whole key, and the stale bits of its tests of arithmetic.
     pub key_bit: Mask,
     pub first: KeyTest,
-    /// Whether `more` or `far` has any.
+    /// Whether `more` or `far` has any, or a test of arithmetic reads the key.
     pub has_more: bool,
     pub more: Vec<KeyTest>,
     pub far: Vec<FarTest>,
@@ -168,7 +171,7 @@ impl KeyWatch {
         self.far.iter().fold(0, |changes, FarTest { test, word, watch }| {
             let word = &mut far_words[(*word as usize - 1) * TILE];
             let before = std::mem::replace(word, test.update(*word, cell));
-            changes | watch & Mask::from(before != *word).wrapping_neg()
+            changes | select_unpredictable(before != *word, *watch, 0)
         })
     }
 }

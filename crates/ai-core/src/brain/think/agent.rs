@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{ExtendedState, Firing, SetbackList};
 use crate::brain::kinds::Planning;
-use crate::brain::program::{Cursor, Mask, OpIndex};
+use crate::brain::program::{Cursor, Mask, OpIndex, RowRef};
 use crate::value::{ActionId, BrainId, Candidate, GroupId, Micros, NEVER, NodeId, Value};
 
 bitflags::bitflags! {
@@ -39,6 +39,18 @@ pub(crate) struct WakeState {
 
 impl WakeState {
     pub(crate) const VACANT: Self = Self { watch: 0, bits: 0, brain: BrainId(0) };
+
+    /// Takes in what a write to the agent's row has changed. Returns whether that wakes it.
+    #[inline(always)]
+    pub(crate) fn hears(&mut self, mut changed: Mask, row: RowRef<'_>) -> bool {
+        let stale = changed as u32 & row.program.arithmetic.stale;
+        self.bits |= stale;
+        let watched = stale & (self.watch as u32) << 1;
+        if watched != 0 {
+            changed |= row.renew_arithmetic(&mut self.bits, watched);
+        }
+        changed & self.watch != 0
+    }
 }
 
 /// Where an agent's brain stands.

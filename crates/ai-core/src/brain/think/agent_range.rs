@@ -156,9 +156,10 @@ impl AgentRange<'_> {
         for slot in slots {
             let program = library.program(self.wake_states[self.index(*slot)].brain);
             let block = &self.block(*slot)[..MOST_FETCHED_BYTES.min(program.slots.size as usize)];
-            touched ^= u32::from(
-                block.iter().step_by(CACHE_LINE).chain(block.last()).fold(0, |all, byte| all ^ byte),
-            );
+            let last = block.len().saturating_sub(1);
+            for line in 1..=MOST_FETCHED_BYTES / CACHE_LINE {
+                touched ^= u32::from(*block.get(last.min(line * CACHE_LINE)).unwrap_or(&0));
+            }
             let cells = &self.tiles[self.index(*slot) / TILE].cells;
             let cell = |offset: &u32| cells[*offset as usize * TILE + *slot as usize % TILE];
             touched ^= program.likely_read.iter().fold(0, |all, offset| all ^ cell(offset));

@@ -182,6 +182,19 @@ impl Scope for Blackboard<'_> {
         self.seconds_since(key)
     }
 
+    #[inline]
+    fn own_position(&self, key: KeyId) -> Option<Vec3> {
+        let is_wanted = self.program.leeway.is_some() && self.layout.own_position == Some(key);
+        let column = self.program.columns.own_position.filter(|_| is_wanted)?;
+        cell::decode(ValueType::Vec3, self.row.at(column)).as_vec3()
+    }
+
+    fn note_leeway(&self, metres: f64) {
+        if let Some(thinker) = self.thinker {
+            thinker.limit_leeway((metres * f64::from(self.shared.units_per_metre)) as f32);
+        }
+    }
+
     fn own_entity(&self) -> Option<EntityId> {
         self.extended().filter(|_| self.program.is_extended).map(|extended| extended.entity)
     }
@@ -238,7 +251,8 @@ impl Thinker<'_> {
             self.row.write(key, &cell::encode(value), &mut self.wake_state.bits, &self.frame.library.layout)
         };
         if let Some(changed) = changed {
-            self.changed |= changed;
+            let stale = changed as u32 & self.program.arithmetic.stale;
+            self.changed |= changed | self.renew_arithmetic(stale);
             self.notes |= super::thinker::Notes::WROTE;
         }
     }

@@ -15,6 +15,8 @@ const SPARE_FAILURES: usize = 16;
 
 /// A list of no more candidates than this takes no longer than the rest of a think, and counts as no work.
 const FEW_CANDIDATES: usize = 32;
+/// A candidate that is asked about, or is looked into and turned down, takes this many times as long as one that is scored.
+const DEAR_CANDIDATE: u64 = 8;
 
 impl Blackboard<'_> {
     pub(crate) fn candidate_count(&self, variable: &Variable) -> usize {
@@ -39,20 +41,28 @@ impl Program {
                 list_at(place, shared.board(place.row, group), agent.rare.as_deref()).candidates.len()
             }
         };
-        self.variables.iter().map(|variable| work_of(count(variable))).sum()
+        self.variables.iter().map(|variable| work_of(variable, count(variable))).sum()
     }
 }
 
-fn work_of(candidates: usize) -> u64 {
-    if candidates > FEW_CANDIDATES { candidates as u64 } else { 0 }
+fn work_of(variable: &Variable, candidates: usize) -> u64 {
+    let each = if variable.is_asked_about { DEAR_CANDIDATE } else { 1 };
+    if candidates > FEW_CANDIDATES { candidates as u64 * each } else { 0 }
 }
 
 impl Thinker<'_> {
     /// Before going through the variable's candidates. Returns how many there are.
     pub(crate) fn count_as_work(&mut self, variable: VariableId) -> usize {
-        let count = self.blackboard().candidate_count(&self.program.variables[variable.index()]);
-        self.out.work += work_of(count);
+        let variable = &self.program.variables[variable.index()];
+        let count = self.blackboard().candidate_count(variable);
+        self.out.work += work_of(variable, count);
         count
+    }
+
+    /// After going past that many choices that were not ready.
+    #[inline(always)]
+    pub(crate) fn count_turned_down(&mut self, count: usize) {
+        self.out.work += count.saturating_sub(FEW_CANDIDATES) as u64 * DEAR_CANDIDATE;
     }
 
     pub(crate) fn bound_to(&self, variable: Option<VariableId>) -> Option<CandidateRef> {

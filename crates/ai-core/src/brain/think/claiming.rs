@@ -4,12 +4,20 @@
 
 use glam::Vec3;
 
-use super::{Flags, Flow, Notes, Parked, Phase, Reason, Request, StopReason, Thinker, Witness};
-use crate::brain::program::{Mode, OpIndex};
+use super::{Agent, Flags, Flow, Notes, Parked, Phase, Reason, Request, StopReason, Thinker, Witness};
+use crate::brain::program::{Mode, OpIndex, Program};
 use crate::brain::{Arena, Availability, Claimed, Leftover, Parting, Refusal, Stake, Standing, Target};
 use crate::expr::Expr;
 use crate::model::{ClaimPart, ClaimTarget, Outlook};
 use crate::value::{SlotId, ValueType};
+
+impl Program {
+    /// The slots in which the agent has been refused a place, with repeats.
+    pub(crate) fn slots_awaited(&self, agent: &Agent) -> impl Iterator<Item = SlotId> {
+        let refusals = agent.extended().into_iter().flat_map(|own| &own.nodes.refusals);
+        refusals.flat_map(|refusal| self.claim_at(refusal.op)).map(|part| part.slot)
+    }
+}
 
 impl Thinker<'_> {
     pub(crate) fn arena(&self, slot: SlotId) -> Arena {
@@ -90,7 +98,11 @@ impl Thinker<'_> {
         let (frame, entity, refusals) = (self.frame, self.entity(), &mut self.extended().nodes.refusals);
         match refusals.iter_mut().find(|refusal| refusal.op == op) {
             Some(refusal) => refusal.is_called = false,
-            None => refusals.extend(refused.map(|_| Refusal { op, since: frame.tick, is_called: false })),
+            None if refused.is_some() => {
+                refusals.push(Refusal { op, since: frame.tick, is_called: false });
+                self.request(Request::WatchWorld);
+            }
+            None => {}
         }
         let Some(claimed) = refused else { return };
         let table = &frame.shared.claims;

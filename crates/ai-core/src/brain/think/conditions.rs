@@ -1,7 +1,7 @@
 //! Tests conditions, and records their answers.
 
 use super::{Flow, Parked, Reason, Thinker, Witness};
-use crate::brain::program::{Answer, ConditionIndex, OpIndex, QuickTest};
+use crate::brain::program::{Answer, Condition, ConditionIndex, OpIndex, QuickTest};
 use crate::expr::Expr;
 
 impl Thinker<'_> {
@@ -30,6 +30,18 @@ impl Thinker<'_> {
         };
         self.has_used_state.set(true);
         Ok(test.holds(self.wake_state.bits, self.row.far_words()))
+    }
+
+    /// Most looks end at a gate that the bits close, and need no more than this.
+    #[inline(always)]
+    pub(super) fn passes_first_test(&mut self, op: OpIndex) -> bool {
+        let Some(index) = self.program.op(op).links.first_test else { return true };
+        let Condition { quick, answer, .. } = &self.program.conditions[index as usize];
+        let is_closed = matches!(quick, Some(QuickTest::Near(test)) if !test.holds(self.wake_state.bits));
+        if is_closed {
+            self.record_answers(answer.word, answer.bit, 0);
+        }
+        !is_closed
     }
 
     /// A missing condition holds.

@@ -64,7 +64,7 @@ pub(crate) enum Request {
     NextTick,
     /// Its `wake_at` has changed.
     Timer,
-    /// It has begun to watch a world key.
+    /// It has begun to watch a world key, or to wait for a place.
     WatchWorld,
     /// Its planning holds a new problem.
     Search,

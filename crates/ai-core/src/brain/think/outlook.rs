@@ -57,8 +57,11 @@ impl Witness for () {
 }
 
 impl Thinker<'_> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn is_ready(&mut self, index: OpIndex, candidate: Option<EntityId>) -> Flow<bool> {
-        Ok(!self.is_left_out(index, candidate) && self.outlook(index, &mut ())?.is_ready())
+        Ok(!self.is_left_out(index, candidate)
+            && self.passes_first_test(index)
+            && self.outlook(index, &mut ())?.is_ready())
     }
 
     pub(crate) fn outlook(&mut self, mut index: OpIndex, witness: &mut impl Witness) -> Flow<Outlook> {

@@ -1,8 +1,6 @@
 //! The keys, cooldowns and claims that agents have in common.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::Agent;
+use super::{Agent, Groups};
 use crate::brain::{ClaimTable, Compiled};
 use crate::value::cell::Cell;
 use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin, Value};
@@ -10,7 +8,7 @@ use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin, Value};
 #[derive(Clone, Debug)]
 pub(crate) struct Shared {
     pub world: Board,
-    pub groups: BTreeMap<GroupId, Group>,
+    pub groups: Groups,
     /// The least and greatest ids of the groups that were dropped for holding nothing.
     pub dropped_groups: Option<[GroupId; 2]>,
     pub claims: ClaimTable,
@@ -24,15 +22,6 @@ pub(crate) struct Shared {
 crate::value::copy_fields! {
     Shared: world, groups, dropped_groups, claims, up_axis, units_per_metre, origin, defaults
 }
-
-#[derive(Clone, Debug)]
-pub(crate) struct Group {
-    pub board: Board,
-    /// The agents' slots.
-    pub members: BTreeSet<u32>,
-}
-
-crate::value::copy_fields!(Group: board, members);
 
 /// The start of a whole row of keys, of which only those of its own scope are used.
 #[derive(Clone, Debug)]
@@ -62,7 +51,7 @@ impl Shared {
     pub(crate) fn new(library: &Compiled, up_axis: usize, units_per_metre: f32) -> Self {
         let claims = ClaimTable::new(&library.model.slots, units_per_metre);
         let defaults = library.layout.defaults.clone();
-        let (world, groups, origin) = (Board::new(library, &defaults), BTreeMap::new(), Origin::default());
+        let (world, groups, origin) = (Board::new(library, &defaults), Groups::default(), Origin::default());
         Self { world, groups, claims, up_axis, units_per_metre, origin, defaults, dropped_groups: None }
     }
 
@@ -74,7 +63,7 @@ impl Shared {
 
     #[inline(never)]
     fn group(&self, id: GroupId) -> Option<&Board> {
-        self.groups.get(&id).map(|group| &group.board)
+        self.groups.get(id).map(|group| &group.board)
     }
 
     /// Where a member of `group` finds something of that scope, unless it has its own.

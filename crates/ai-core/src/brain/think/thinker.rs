@@ -3,8 +3,8 @@
 use std::cell::Cell as Noted;
 
 use super::{
-    Activity, Agent, AgentParts, Board, DEBUG, Event, Flags, Outbox, Phase, Request, Setbacks, Shared, Trap,
-    WakeState,
+    Activity, Agent, AgentParts, Board, Consulted, DEBUG, Event, Flags, Outbox, Phase, Request, Setbacks,
+    Shared, Trap, WakeState,
 };
 use crate::brain::Compiled;
 use crate::brain::fast::Scored;
@@ -118,8 +118,7 @@ pub(crate) struct Thinker<'a> {
     /// The asked keys read by the expression in progress, and by those before it.
     pub(crate) asked_just_now: Noted<u64>,
     pub(crate) asked: u64,
-    /// The changes that could have altered what it has read, beyond its bits.
-    pub(crate) consulted: Noted<Mask>,
+    pub(crate) consulted: Consulted,
     /// Whether the think has depended on more than the cursor and the bits, or done more than a shortcut can.
     pub(crate) has_used_state: Noted<bool>,
 }
@@ -128,7 +127,7 @@ impl<'a> Thinker<'a> {
     #[inline(always)]
     pub(crate) fn new(frame: &'a Frame<'a>, parts: AgentParts<'a>, out: &'a mut Outbox) -> Self {
         let AgentParts { id, agent, wake_state, row, block, setbacks } = parts;
-        Self {
+        let mut thinker = Self {
             frame,
             program: row.program,
             id,
@@ -149,9 +148,21 @@ impl<'a> Thinker<'a> {
             seeing: 0,
             asked_just_now: Noted::new(0),
             asked: 0,
-            consulted: Noted::new(0),
+            consulted: Consulted::nothing(),
             has_used_state: Noted::new(false),
+        };
+        thinker.renew_arithmetic(thinker.wake_state.bits & thinker.program.arithmetic.stale);
+        thinker
+    }
+
+    /// Works out again the answers with those stale bits, and returns those that changed.
+    #[inline(always)]
+    pub(super) fn renew_arithmetic(&mut self, stale: u32) -> Mask {
+        if stale == 0 {
+            return 0;
         }
+        self.has_used_state.set(true);
+        self.row.borrowed().renew_arithmetic(&mut self.wake_state.bits, stale)
     }
 
     #[inline(always)]
@@ -217,8 +228,11 @@ impl<'a> Thinker<'a> {
             }
         }
         let mut watch = self.program.op(self.agent.cursor.op).links.watch;
-        if self.program.strands.len() > 1 {
+        if self.agent.cursor.mode == Mode::Forked {
             watch = self.program.watch(self.agent.cursor, self.block());
+        }
+        if self.agent.flags.contains(Flags::THROTTLED) {
+            watch = self.program.arithmetic.paced(watch, true);
         }
         if parked.is_some() {
             watch = Mask::MAX;
@@ -226,11 +240,13 @@ impl<'a> Thinker<'a> {
             if parked == Some(Phase::Advance) {
                 self.fix_next_decisions();
             }
-        } else if self.agent.flags.contains(Flags::PARKED) {
+        }
+        if self.program.narrowable & watch != 0 {
+            watch = self.narrow(watch);
+        }
+        if parked.is_none() && self.agent.flags.contains(Flags::PARKED) {
             self.agent.flags -= Flags::PARKED;
             self.rearm_traps();
-        } else if self.program.narrowable & watch != 0 {
-            watch &= !self.changes_to_ignore();
         }
         if watch & !std::mem::replace(&mut self.wake_state.watch, watch) & self.program.world_watch != 0 {
             self.request(Request::WatchWorld);

@@ -41,7 +41,7 @@ impl Thinker<'_> {
             return Ok(());
         }
         // A trap's condition must not ask for a key, or have the agent watch one.
-        let consulted = self.consulted.get();
+        let consulted = self.consulted.clone();
         let board = Blackboard { asked: None, ..self.blackboard() };
         let is_caught = self.frame.traps.iter().any(|trap| {
             trap.brain == self.wake_state.brain
@@ -49,7 +49,7 @@ impl Thinker<'_> {
                 && trap.agent.is_none_or(|agent| agent == self.id)
                 && trap.condition.as_ref().is_none_or(|condition| condition.expr.truth(&board))
         });
-        self.consulted.set(consulted);
+        self.consulted = consulted;
         if !is_caught {
             return Ok(());
         }

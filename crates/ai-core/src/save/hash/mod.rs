@@ -47,8 +47,8 @@ impl PartialHash {
         if pace.once(world.agents.slots.len() / 64) {
             add(reader.rest());
         }
-        if let Some(places) = pace.take(world.shared.groups.len(), AGENT_WORK) {
-            for (id, group) in world.shared.groups.iter().skip(places.start).take(places.len()) {
+        if let Some(places) = pace.take(world.shared.groups.ids().len(), AGENT_WORK) {
+            for (id, group) in world.shared.groups.iter_from(places.start).take(places.len()) {
                 let mut hasher = Part::Group.hasher(id.0);
                 reader.shared_board(&mut hasher, &group.board, &reader.codes.of_groups);
                 add(hasher.finish());

@@ -105,3 +105,41 @@ fn two_who_need_the_same_two_things_in_opposite_orders_take_turns() {
         assert_eq!(game.steps(10), "start eat, start eat 1, start eat, start eat 1", "{main}");
     }
 }
+
+#[test]
+fn a_seat_that_comes_free_calls_only_those_who_could_take_it() {
+    let rest = "
+keys: { seats: { type: list, scope: group } }
+utility:
+  main:
+    every: 100
+    options:
+      use: { for_each: seat in seats, claim: seat, with: { what: seat } }
+      stand: { weight: 0.1 }";
+    let mut world = World::new(library(ACTIONS, rest), WorldSettings::default()).unwrap();
+    let (brain, key) = (world.library().brain("main").unwrap(), world.library().key_id("seats").unwrap());
+    for tavern in 0..10 {
+        let seat = 100 + u64::from(tavern);
+        world.set_list(GroupId(tavern), key, &[Candidate::new(seat, Vec3::ZERO)]).unwrap();
+        assert!(world.claim(200, Claim::entity(seat)).unwrap());
+        let guest = world.spawn(brain, u64::from(tavern)).unwrap();
+        world.set_group(guest, GroupId(tavern)).unwrap();
+    }
+    let mut commands = Commands::new();
+    let mut release = |world: &mut World, seat: u64| {
+        (0..4).for_each(|_| world.step(0.25).unwrap());
+        world.take_commands(&mut commands);
+        assert!(world.release(200, Claim::entity(seat)).unwrap());
+        world.step(0.25).unwrap();
+        world.take_commands(&mut commands);
+        let starts = commands.iter().filter(|command| command.kind() == CommandKind::Start);
+        let starts: Vec<_> = starts.map(|start| start.arguments()[0]).collect();
+        assert_eq!(starts, [Value::Entity(EntityId(seat))]);
+        world.stats().agents_woken
+    };
+    release(&mut world, 103);
+    // Its guest thinks before and after his claim. The one who has the first seat hears of the change.
+    assert!(release(&mut world, 105) <= 3);
+    world = World::from_save(world.library().clone(), &world.save()).unwrap().0;
+    assert!(release(&mut world, 107) <= 4);
+}

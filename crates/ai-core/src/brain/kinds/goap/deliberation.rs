@@ -125,20 +125,15 @@ impl Thinker<'_> {
             return;
         }
         let planning = self.planning();
+        let Some(since) = planning.deliberating_since.filter(|_| !is_held) else { return };
         // Only a step asks all the questions, so only a step can find that a search is no longer wanted.
-        let has_news =
-            planning.deliberating_since.is_some_and(|since| since != tick) || planning.pending.is_some();
-        if is_held {
-            return;
-        }
+        let has_news = since != tick || planning.pending.is_some();
         if has_news && !notes.contains(Notes::STEPPING) {
             return self.look_again();
         }
-        if planning.deliberating_since.take().is_some() {
-            planning.pending = None;
-            planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
-            self.notes.set(Notes::AGAIN, has_news || notes.contains(Notes::AGAIN));
-        }
+        (planning.deliberating_since, planning.pending) = (None, None);
+        planning.verdicts.iter_mut().for_each(|verdict| verdict.is_fresh = false);
+        self.notes.set(Notes::AGAIN, has_news || notes.contains(Notes::AGAIN));
     }
 }
 

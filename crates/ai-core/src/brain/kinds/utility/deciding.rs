@@ -196,6 +196,7 @@ impl Thinker<'_> {
                 ready += 1;
             }
         }
+        self.count_turned_down(place - ready);
         let odds =
             || ranking.listed[..ready].iter().map(|contender| (contender.choice, f64::from(contender.score)));
         let point = if ready > 1 { self.random() * odds().map(|(_, score)| score).sum::<f64>() } else { 0.0 };

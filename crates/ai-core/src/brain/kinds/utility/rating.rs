@@ -103,6 +103,7 @@ impl Thinker<'_> {
     /// Whether the option is ready and not vetoed, with some candidate. The first few are likely to settle that.
     pub(super) fn can_run(&mut self, set: &UtilityOp, ordinal: u32) -> Flow<bool> {
         let (option, mut count, mut scores) = (&set.options[ordinal as usize], 0, [VETOED; CHUNK]);
+        let mut unready = 0;
         for place in 0.. {
             let Some(bound) = self.nth_candidate(option.for_each, place as u32) else { break };
             if let Some(variable) = option.for_each.filter(|_| place == CHUNK) {
@@ -121,9 +122,12 @@ impl Thinker<'_> {
                 None => self.score(set, choice)?,
             };
             if score != VETOED && self.is_choice_ready(set, choice)? {
+                self.count_turned_down(unready);
                 return Ok(true);
             }
+            unready += usize::from(score != VETOED);
         }
+        self.count_turned_down(unready);
         Ok(false)
     }
 }

@@ -1,6 +1,7 @@
 //! When a set decides, and what follows a decision.
 
 use super::*;
+use crate::brain::think::Consulted;
 use crate::value::Micros;
 
 impl UtilityOp {
@@ -28,7 +29,7 @@ impl Thinker<'_> {
         if set.every > 0 && !self.is_decision_due(index, set) {
             return Ok(None);
         }
-        let (running, consulted) = (self.running_choice(set, option), self.consulted.get());
+        let (running, consulted) = (self.running_choice(set, option), self.consulted.clone());
         Ok(match self.decide(index, set, Some(running))? {
             Some(best) if best.is(running) => {
                 self.commit(set, best);
@@ -54,14 +55,14 @@ impl Thinker<'_> {
     /// An agent on the move would be woken by its next step, only to find that its decision is not yet due. So it sets the
     /// time now, and heeds no more than it had `consulted` before deciding.
     #[inline(never)]
-    fn foresee_decision(&mut self, set: &UtilityOp, decided_from: Slot<u32>, consulted: Mask) {
+    fn foresee_decision(&mut self, set: &UtilityOp, decided_from: Slot<u32>, consulted: Consulted) {
         let Some(column) = self.program.columns.own_position else { return };
         let digest = self.row.at(column).iter().fold(0, |digest: u32, cell| digest.rotate_left(11) ^ cell);
-        if self.consulted.get() & column.key_bit() & self.program.narrowable != 0
+        if self.consulted.includes(column.key_bit() & self.program.narrowable)
             && self.get(decided_from) != digest
         {
             self.arm(set.due, set.next_decision(self.block(), self.now));
-            self.consulted.set(consulted);
+            self.consulted = consulted;
         }
         self.set_quietly(decided_from, digest);
     }
