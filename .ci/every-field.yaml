@@ -1,6 +1,7 @@
 # Every field of an asset, each used once. validate_assets.py changes them one at a time.
 wily: 1
 $schema: wily.schema.json
+allow: unused
 keys:
   flag: bool
   foe: entity
@@ -33,6 +34,7 @@ trees:
   top:
     params: { pause: { type: float, default: 1 } }
     name: top
+    allow: [shadowed]
     let: { was: size }
     uninterruptible: true
     if: flag
@@ -61,6 +63,7 @@ trees:
 utility:
   choose:
     params: { bias: { type: int, default: 0 } }
+    allow: outweighed
     every: 1
     commitment: 0.1
     retry_after: 1
@@ -85,10 +88,11 @@ goap:
     params: { bias: { type: int, default: 0 } }
     exclusive: [[big, flag]]
     replan_on: [size]
+    allow: dead_goal
     margin: 1
     retry_after: 1
     goals:
-      done: { want: [flag], priority: 1, if: big, while: big }
+      done: { want: [flag], priority: 1, if: big, while: big, allow: never_true }
     actions:
       idle: { for_each: seat in seats, needs: [big], gives: [flag], cost: 1, at: [1, 0, 2], apply: true }
 teams:
@@ -109,3 +113,9 @@ senses:
       threat: { from: [sight], detect: red, remembered: true, if: flag, best: size, margin: 1, target: foe }
   whiskers:
     proximity: { near: { radius: 1, lose_radius: 2, every: 1, memory: 1, detect: red } }
+rules:
+  top:
+    calm: { never: flag }
+    prompt: { when: flag, then: is_on, within: 1 }
+    sane: { assume: size >= 0 }
+    own: { host_never_writes: [spare] }

@@ -9,8 +9,16 @@ all_rounds() {
     sed -n 's/.*I *refs: *//p' <<<"$report" | tr -d ,
 }
 
-# one_round WORKLOAD RUNNER: two rounds less one, which leaves out the start-up and the making of the inputs.
+# later_rounds WORKLOAD RUNNER COUNT: the mean of so many rounds after the first, which leaves out the start-up and the inputs.
+later_rounds() {
+    local few many
+    { read -r few && read -r many; } < <({ all_rounds "$1" "$2" 1 & all_rounds "$1" "$2" $(($3 + 1)) && wait; } | sort -n) &&
+        echo $(((many - few) / $3))
+}
+
+# one_round WORKLOAD RUNNER: a short round can differ by 1% from run to run, so it is the mean of twenty.
 one_round() {
-    local one two
-    { read -r one && read -r two; } < <({ all_rounds "$@" 1 & all_rounds "$@" 2 && wait; } | sort -n) && echo $((two - one))
+    local count
+    count=$(later_rounds "$@" 1) || return
+    if ((count < 50000000)); then later_rounds "$@" 20; else echo "$count"; fi
 }

@@ -24,6 +24,7 @@
 // Threads   Any thread may make any call. Each function says which owners it reads and which it changes. Calls
 //           that read an owner may overlap; a call that changes one must be the only call on it.
 // Floats    Calls compute in the default floating-point mode, whatever the thread's, which they restore.
+// Hooks     Declare a function that Wily calls as Wily's own are, with WILY_CALL before its name.
 
 #ifndef WILY_H
 #define WILY_H
@@ -33,6 +34,13 @@
 
 /// As wily_id_index.
 #define WILY_ID_INDEX(id) ((uint32_t)((id) >> 32) & 0xffffffu)
+
+// The calling convention of every function and hook, whatever default the host is compiled with, as by /Gz or /Gv.
+#ifdef _WIN32
+#define WILY_CALL __cdecl
+#else
+#define WILY_CALL
+#endif
 
 // The host's own packing must not reach these structs.
 #pragma pack(push, 8)
@@ -77,10 +85,10 @@ typedef int32_t WilyStatus;
 
 /// Returns `size` bytes at a multiple of `alignment`, which is a power of two. `size` is never zero.
 /// Returning null ends the process.
-typedef void *(*WilyAllocate)(void *context, size_t size, size_t alignment);
+typedef void *(WILY_CALL *WilyAllocate)(void *context, size_t size, size_t alignment);
 
 /// Takes back a block, with the size and alignment that were asked for.
-typedef void (*WilyDeallocate)(void *context, void *block, size_t size, size_t alignment);
+typedef void (WILY_CALL *WilyDeallocate)(void *context, void *block, size_t size, size_t alignment);
 
 /// Where Wily gets its memory. The hooks are called on any thread that calls Wily. They must not call
 /// Wily or throw, and must last for as long as the library is loaded.
@@ -159,7 +167,7 @@ typedef struct WilyBytes {
     size_t length;
 } WilyBytes;
 
-/// The thresholds of the four symptoms. Times are in seconds.
+/// The thresholds of the symptoms. Times are in seconds.
 typedef struct WilyDiagnosisSettings {
     /// Set by wily_diagnosis_settings_init.
     size_t size;
@@ -175,6 +183,20 @@ typedef struct WilyDiagnosisSettings {
     double thrashing_nodes;
     /// The default is 2.
     double thrashing_window;
+    /// A run that has lasted this long may be hung. The default is 30.
+    double hung_time;
+    /// It must also have lasted this many times the longest run of its node that ended by itself. The default is 10.
+    double hung_factor;
+    /// There must have been this many of those. The default is 20.
+    uint32_t hung_runs;
+    /// Giving up on one GOAP action this many times, with no delivery between, is undelivered. The default is 3.
+    uint32_t undelivered_times;
+    /// One kind of query that expires in this many ticks, each within `unanswered_gap` of the last, is unanswered. The
+    /// default is 5.
+    uint32_t unanswered_times;
+    uint32_t padding;
+    /// The default is 30.
+    double unanswered_gap;
 } WilyDiagnosisSettings;
 
 /// The host's own number for something in its game. Wily compares it and hands it back. Zero is allowed.
@@ -198,7 +220,8 @@ typedef struct WilyFinding {
     /// The actions involved, at most eight.
     const WilyText *actions;
     size_t action_count;
-    /// What was counted: returns, failures, whole seconds idle, or nodes entered.
+    /// What was counted: returns, failures, whole seconds idle or hung, nodes entered, times given up, or ticks in which a
+    /// query expired.
     uint64_t count;
     uint64_t first_tick;
     uint64_t last_tick;
@@ -1036,14 +1059,14 @@ typedef struct WilyBudget {
 } WilyBudget;
 
 /// One part of a step, for the host to run on any thread. No task waits for another.
-typedef void (*WilyTask)(void *task_context, uint32_t index);
+typedef void (WILY_CALL *WilyTask)(void *task_context, uint32_t index);
 
 /// Has `task(task_context, index)` called once for each index below `count`, in any order. Returns anything but
 /// null for the finish hook to receive, or null if every task has returned already.
-typedef void *(*WilyEnqueueTasks)(void *context, WilyTask task, void *task_context, uint32_t count);
+typedef void *(WILY_CALL *WilyEnqueueTasks)(void *context, WilyTask task, void *task_context, uint32_t count);
 
 /// Returns once every task of that batch has returned.
-typedef void (*WilyFinishTasks)(void *context, void *batch);
+typedef void (WILY_CALL *WilyFinishTasks)(void *context, void *batch);
 
 /// A job system. The hooks are called on the thread that steps or settles the world, one batch at a time, and only
 /// when there is enough to do. They must not throw, or make any other call on that world.
@@ -1120,6 +1143,15 @@ typedef struct WilyWorkers {
 
 /// It enters many nodes on every tick.
 #define WILY_SYMPTOM_THRASHING 4
+
+/// An action or an `until` has lasted far longer than its other runs, and has not ended.
+#define WILY_SYMPTOM_HUNG 5
+
+/// It keeps giving up on a GOAP action whose effects do not come.
+#define WILY_SYMPTOM_UNDELIVERED 6
+
+/// Its queries keep expiring.
+#define WILY_SYMPTOM_UNANSWERED 7
 
 /// Where each agent is, what it is running, and how that is getting on.
 #define WILY_CATEGORY_AGENT 1
@@ -1451,26 +1483,26 @@ extern "C" {
 
 /// Empties `out_allocator`. Pass `sizeof(WilyAllocator)`.
 /// Threads: any.
-WilyStatus wily_allocator_init(WilyAllocator *out_allocator, size_t size);
+WilyStatus WILY_CALL wily_allocator_init(WilyAllocator *out_allocator, size_t size);
 
 /// Replaces malloc and free. It is refused a second time, and once Wily has allocated anything, so call it first.
 /// Threads: any.
-WilyStatus wily_allocator_set(const WilyAllocator *allocator);
+WilyStatus WILY_CALL wily_allocator_set(const WilyAllocator *allocator);
 
 /// Why this thread's last failed call failed, or empty text. A long text ends in "[cut short]".
 /// Valid until another call fails on this thread, or the thread ends.
 /// Threads: any.
-WilyText wily_error_text(void);
+WilyText WILY_CALL wily_error_text(void);
 
 /// Measures a terminated string, without copying it. Null gives empty text.
 /// Threads: any.
-WilyText wily_text_from(const char *string);
+WilyText WILY_CALL wily_text_from(const char *string);
 
 /// Whether this library has the debugger. Without it wily_channel_handle answers as a disabled channel does, and
 /// the other calls on the debugger, overlay, channel, breakpoints, recorder, diagnosis, snapshots and outlines
 /// return WILY_ERROR_UNSUPPORTED.
 /// Threads: any.
-WilyBool wily_debugger_is_supported(void);
+WilyBool WILY_CALL wily_debugger_is_supported(void);
 
 /// Call it once a frame, also while the game is paused, if the channel, the recorder or findings are on. It feeds
 /// the recorder and the live diagnosis, and answers TCP clients without ever waiting for one.
@@ -1479,743 +1511,748 @@ WilyBool wily_debugger_is_supported(void);
 /// outgrown its ring, or if more has happened since the last update than the 64 MiB, and 2 KiB for each agent,
 /// that a world keeps. With no recording and no wily_diagnosis_start_live, the calls may stop at any time.
 /// Threads: changes `world`.
-WilyStatus wily_debugger_update(WilyWorld *world);
+WilyStatus WILY_CALL wily_debugger_update(WilyWorld *world);
 
 /// What clients and the overlay's legend call the world, which tells apart the worlds of one process.
 /// Threads: changes `world`.
-WilyStatus wily_debugger_set_name(WilyWorld *world, WilyText name);
+WilyStatus WILY_CALL wily_debugger_set_name(WilyWorld *world, WilyText name);
 
 /// Puts any request of the channel to the world, as JSON, for a panel in this process. It needs no token, has
 /// control, and works while the channel is off. For example, `"status"` or `{"roster": {"search": "guard"}}`.
 /// Valid until the next wily_debugger_ask on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_debugger_ask(WilyWorld *world, WilyText json, WilyText *out_json);
+WilyStatus WILY_CALL wily_debugger_ask(WilyWorld *world, WilyText json, WilyText *out_json);
 
 /// From now on, holds each agent of that brain that is about to enter the node or anything inside it. `node` is a
 /// path, or a label that no other node has. `condition` is an expression over the agent's keys, or empty.
 /// Threads: changes `world`.
-WilyStatus wily_breakpoint_set(WilyWorld *world, WilyText brain, WilyText node, WilyAgent optional_agent, WilyText condition, WilyBreakpoint *out_breakpoint);
+WilyStatus WILY_CALL wily_breakpoint_set(WilyWorld *world, WilyText brain, WilyText node, WilyAgent optional_agent, WilyText condition, WilyBreakpoint *out_breakpoint);
 
 /// Takes a breakpoint away. The agents that it holds stay held.
 /// Threads: changes `world`.
-WilyStatus wily_breakpoint_clear(WilyWorld *world, WilyBreakpoint breakpoint);
+WilyStatus WILY_CALL wily_breakpoint_clear(WilyWorld *world, WilyBreakpoint breakpoint);
 
 /// Lets a held agent enter its node in the next step, or with zero every held agent. The breakpoints stay.
 /// Threads: changes `world`.
-WilyStatus wily_breakpoint_resume(WilyWorld *world, WilyAgent optional_agent);
+WilyStatus WILY_CALL wily_breakpoint_resume(WilyWorld *world, WilyAgent optional_agent);
 
 /// The breakpoints, and whom they hold. Valid until the next wily_breakpoint_get_all on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_breakpoint_get_all(WilyWorld *world, WilyBreakpoints *out_breakpoints);
+WilyStatus WILY_CALL wily_breakpoint_get_all(WilyWorld *world, WilyBreakpoints *out_breakpoints);
 
 /// Turns the channel on or off. It begins off, and then reads no request and gives empty replies.
 /// Threads: changes `world`.
-WilyStatus wily_channel_set_enabled(WilyWorld *world, WilyBool enabled);
+WilyStatus WILY_CALL wily_channel_set_enabled(WilyWorld *world, WilyBool enabled);
 
 /// Whether clients may set breakpoints, resume agents and write keys. At first they may not.
 /// Threads: changes `world`.
-WilyStatus wily_channel_set_control(WilyWorld *world, WilyBool granted);
+WilyStatus WILY_CALL wily_channel_set_control(WilyWorld *world, WilyBool granted);
 
 /// From now on every request must carry this token, of 1 to 256 bytes.
 /// Threads: changes `world`.
-WilyStatus wily_channel_set_token(WilyWorld *world, WilyText token);
+WilyStatus WILY_CALL wily_channel_set_token(WilyWorld *world, WilyText token);
 
 /// Copies out the token, which is empty until one is set or drawn.
 /// Threads: reads `world`.
-WilyStatus wily_channel_copy_token(const WilyWorld *world, char *buffer, size_t capacity, size_t *out_length);
+WilyStatus WILY_CALL wily_channel_copy_token(const WilyWorld *world, char *buffer, size_t capacity, size_t *out_length);
 
 /// Listens on a loopback port, or with 0 on any free one. It turns the channel on, and draws a token for it unless
 /// it has one. No thread is started: wily_debugger_update serves the clients.
 /// Threads: changes `world`.
-WilyStatus wily_channel_listen(WilyWorld *world, uint16_t port, uint16_t *out_port);
+WilyStatus WILY_CALL wily_channel_listen(WilyWorld *world, uint16_t port, uint16_t *out_port);
 
 /// As wily_channel_listen, on the interface with that IPv4 or IPv6 address. Nothing is encrypted, the token included.
 /// Threads: changes `world`.
-WilyStatus wily_channel_listen_on(WilyWorld *world, WilyText address, uint16_t port, uint16_t *out_port);
+WilyStatus WILY_CALL wily_channel_listen_on(WilyWorld *world, WilyText address, uint16_t port, uint16_t *out_port);
 
 /// Closes every socket and turns the channel off, as destroying the world does. Held agents stay held.
 /// Threads: changes `world`.
-WilyStatus wily_channel_stop_listening(WilyWorld *world);
+WilyStatus WILY_CALL wily_channel_stop_listening(WilyWorld *world);
 
 /// Answers one whole request that came over the game's own transport. A bad request is no error: the reply says
 /// what is wrong. Valid until the next wily_channel_handle on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_channel_handle(WilyWorld *world, const uint8_t *request, size_t byte_count, WilyBytes *out_reply);
+WilyStatus WILY_CALL wily_channel_handle(WilyWorld *world, const uint8_t *request, size_t byte_count, WilyBytes *out_reply);
 
 /// Fills in the defaults. Pass `sizeof(WilyDiagnosisSettings)`.
 /// Threads: any.
-WilyStatus wily_diagnosis_settings_init(WilyDiagnosisSettings *out_settings, size_t size);
+WilyStatus WILY_CALL wily_diagnosis_settings_init(WilyDiagnosisSettings *out_settings, size_t size);
 
 /// Reads a whole log, and skips any damage. One that cannot be read at all gives WILY_ERROR_INVALID_DATA.
 /// Threads: any.
-WilyStatus wily_diagnosis_create(const uint8_t *log, size_t byte_count, const WilyDiagnosisSettings *optional_settings, WilyDiagnosis **out_diagnosis);
+WilyStatus WILY_CALL wily_diagnosis_create(const uint8_t *log, size_t byte_count, const WilyDiagnosisSettings *optional_settings, WilyDiagnosis **out_diagnosis);
 
 /// As wily_diagnosis_create, reading a file a chunk at a time. The path is UTF-8 on every system.
 /// Threads: any.
-WilyStatus wily_diagnosis_create_from_file(WilyText path, const WilyDiagnosisSettings *optional_settings, WilyDiagnosis **out_diagnosis);
+WilyStatus WILY_CALL wily_diagnosis_create_from_file(WilyText path, const WilyDiagnosisSettings *optional_settings, WilyDiagnosis **out_diagnosis);
 
 /// What it found. Valid until it is destroyed.
 /// Threads: reads `diagnosis`.
-WilyStatus wily_diagnosis_get_findings(const WilyDiagnosis *diagnosis, WilyFindings *out_findings);
+WilyStatus WILY_CALL wily_diagnosis_get_findings(const WilyDiagnosis *diagnosis, WilyFindings *out_findings);
 
 /// Frees a diagnosis and its findings.
 /// Threads: changes `diagnosis`.
-void wily_diagnosis_destroy(WilyDiagnosis *diagnosis);
+void WILY_CALL wily_diagnosis_destroy(WilyDiagnosis *diagnosis);
 
 /// Begins diagnosing the running world afresh. The channel and WILY_CATEGORY_FINDINGS also do so while they are on.
 /// From now on, call wily_debugger_update once a frame.
 /// Threads: changes `world`.
-WilyStatus wily_diagnosis_start_live(WilyWorld *world, const WilyDiagnosisSettings *optional_settings);
+WilyStatus WILY_CALL wily_diagnosis_start_live(WilyWorld *world, const WilyDiagnosisSettings *optional_settings);
 
 /// Ends what wily_diagnosis_start_live began, and forgets its findings.
 /// Threads: changes `world`.
-WilyStatus wily_diagnosis_stop_live(WilyWorld *world);
+WilyStatus WILY_CALL wily_diagnosis_stop_live(WilyWorld *world);
 
 /// The running world's findings as of the last wily_debugger_update. There are none while nothing diagnoses it.
 /// Of those that have ended it keeps the latest 16,384, and `damage` says how many came before them.
 /// Valid until the next wily_diagnosis_get_live on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_diagnosis_get_live(WilyWorld *world, WilyFindings *out_findings);
+WilyStatus WILY_CALL wily_diagnosis_get_live(WilyWorld *world, WilyFindings *out_findings);
 
 /// Describes the brain of that name. Valid until the next wily_outline_get on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_outline_get(WilyWorld *world, WilyText brain, WilyBrainOutline *out_outline);
+WilyStatus WILY_CALL wily_outline_get(WilyWorld *world, WilyText brain, WilyBrainOutline *out_outline);
 
 /// Fills in the defaults. Pass `sizeof(WilyOverlaySettings)`.
 /// Threads: any.
-WilyStatus wily_overlay_settings_init(WilyOverlaySettings *out_settings, size_t size);
+WilyStatus WILY_CALL wily_overlay_settings_init(WilyOverlaySettings *out_settings, size_t size);
 
 /// The overlay's lists for this frame. Drawing changes no decision.
 /// Valid until the next wily_overlay_draw on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_overlay_draw(WilyWorld *world, const WilyOverlaySettings *settings, WilyDebugDraw *out_draw);
+WilyStatus WILY_CALL wily_overlay_draw(WilyWorld *world, const WilyOverlaySettings *settings, WilyDebugDraw *out_draw);
 
 /// Gives WILY_CATEGORY_GAME_8 or WILY_CATEGORY_GAME_9 a name in the legend.
 /// Threads: changes `world`.
-WilyStatus wily_overlay_name_category(WilyWorld *world, WilyCategories category, WilyText name);
+WilyStatus WILY_CALL wily_overlay_name_category(WilyWorld *world, WilyCategories category, WilyText name);
 
 /// Fills in the defaults. Pass `sizeof(WilyRecorderSettings)`.
 /// Threads: any.
-WilyStatus wily_recorder_settings_init(WilyRecorderSettings *out_settings, size_t size);
+WilyStatus WILY_CALL wily_recorder_settings_init(WilyRecorderSettings *out_settings, size_t size);
 
 /// Begins a log with the world as it is now, at `path`, which is UTF-8 on every system. It takes the place of an
 /// earlier log, which stays whole for whoever has it open. A file that is not a log, or that another world or
 /// process is recording to, gives WILY_ERROR_REFUSED and is untouched.
 /// From now on, call wily_debugger_update once a frame.
 /// Threads: changes `world`.
-WilyStatus wily_recorder_start(WilyWorld *world, WilyText path, const WilyRecorderSettings *optional_settings);
+WilyStatus WILY_CALL wily_recorder_start(WilyWorld *world, WilyText path, const WilyRecorderSettings *optional_settings);
 
 /// Begins keeping the latest `ring_bytes` of log in memory. From now on, call wily_debugger_update once a frame.
 /// Threads: changes `world`.
-WilyStatus wily_recorder_start_ring(WilyWorld *world, size_t ring_bytes, const WilyRecorderSettings *optional_settings);
+WilyStatus WILY_CALL wily_recorder_start_ring(WilyWorld *world, size_t ring_bytes, const WilyRecorderSettings *optional_settings);
 
 /// The ring, up to this moment, as a whole log for the host to store or send. The ring goes on. If an error
 /// has ended it, as when the world outgrows it, this gives what it had until the next stop or start.
 /// Valid until the next wily_recorder_dump on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_recorder_dump(WilyWorld *world, WilyBytes *out_log);
+WilyStatus WILY_CALL wily_recorder_dump(WilyWorld *world, WilyBytes *out_log);
 
 /// Closes the log or discards the ring, as destroying the world does. Without a recording it does nothing.
 /// Threads: changes `world`.
-WilyStatus wily_recorder_stop(WilyWorld *world);
+WilyStatus WILY_CALL wily_recorder_stop(WilyWorld *world);
 
 /// Whether a file or a ring is being recorded.
 /// Threads: reads `world`.
-WilyStatus wily_recorder_is_recording(const WilyWorld *world, WilyBool *out_recording);
+WilyStatus WILY_CALL wily_recorder_is_recording(const WilyWorld *world, WilyBool *out_recording);
 
 /// Takes an agent's picture, which changes no decision. Valid until the next wily_snapshot_capture on this world,
 /// or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_snapshot_capture(WilyWorld *world, WilyAgent agent, WilySections sections, WilyAgentSnapshot *out_snapshot);
+WilyStatus WILY_CALL wily_snapshot_capture(WilyWorld *world, WilyAgent agent, WilySections sections, WilyAgentSnapshot *out_snapshot);
 
 /// A small number for indexing the host's own arrays, as the macro WILY_ID_INDEX gives. That of a key, an
 /// action or a brain is its place in the order declared. That of an agent, which its tickets share, is used
 /// again after a despawn.
 /// Threads: any.
-uint32_t wily_id_index(uint64_t id);
+uint32_t WILY_CALL wily_id_index(uint64_t id);
 
 /// The id of the group that the host calls `number`, which is also the id's low 32 bits.
 /// Threads: any.
-WilyGroup wily_group_from(uint32_t number);
+WilyGroup WILY_CALL wily_group_from(uint32_t number);
+
+/// Whether a file is meant as an asset, and is not one of the scenes and scripts that may lie in the same folder.
+/// A file that is neither, or cannot be decoded, counts as an asset, so that loading it reports its mistake.
+/// Threads: any.
+WilyStatus WILY_CALL wily_source_is_asset(const WilySource *source, WilyBool *out_is_asset);
 
 /// Loads several assets as one library. Assets with mistakes give WILY_ERROR_INVALID_ASSET.
 ///
 /// `optional_diagnostics` receives every error, or on success every warning, and the host destroys it.
 /// It receives null if the arguments themselves were refused.
 /// Threads: any.
-WilyStatus wily_library_load(const WilySource *sources, size_t count, WilyLibrary **out_library, WilyDiagnostics **optional_diagnostics);
+WilyStatus WILY_CALL wily_library_load(const WilySource *sources, size_t count, WilyLibrary **out_library, WilyDiagnostics **optional_diagnostics);
 
 /// As wily_library_load, reading the files. Paths are UTF-8 on every system.
 /// Threads: any.
-WilyStatus wily_library_load_files(const WilyText *paths, size_t count, WilyLibrary **out_library, WilyDiagnostics **optional_diagnostics);
+WilyStatus WILY_CALL wily_library_load_files(const WilyText *paths, size_t count, WilyLibrary **out_library, WilyDiagnostics **optional_diagnostics);
 
 /// Frees a library and its views.
 /// Threads: changes `library`.
-void wily_library_destroy(WilyLibrary *library);
+void WILY_CALL wily_library_destroy(WilyLibrary *library);
 
 /// The key of that name. Like each look-up, it suggests the nearest spelling when it fails.
 /// Threads: reads `library`.
-WilyStatus wily_library_find_key(const WilyLibrary *library, WilyText name, WilyKey *out_key);
+WilyStatus WILY_CALL wily_library_find_key(const WilyLibrary *library, WilyText name, WilyKey *out_key);
 
 /// The action of that name.
 /// Threads: reads `library`.
-WilyStatus wily_library_find_action(const WilyLibrary *library, WilyText name, WilyAction *out_action);
+WilyStatus WILY_CALL wily_library_find_action(const WilyLibrary *library, WilyText name, WilyAction *out_action);
 
 /// The tree, utility set or GOAP domain of that name.
 /// Threads: reads `library`.
-WilyStatus wily_library_find_brain(const WilyLibrary *library, WilyText name, WilyBrain *out_brain);
+WilyStatus WILY_CALL wily_library_find_brain(const WilyLibrary *library, WilyText name, WilyBrain *out_brain);
 
 /// The team of that name.
 /// Threads: reads `library`.
-WilyStatus wily_library_find_team(const WilyLibrary *library, WilyText name, WilyTeam *out_team);
+WilyStatus WILY_CALL wily_library_find_team(const WilyLibrary *library, WilyText name, WilyTeam *out_team);
 
 /// The sense profile of that name.
 /// Threads: reads `library`.
-WilyStatus wily_library_find_senses(const WilyLibrary *library, WilyText name, WilySenses *out_senses);
+WilyStatus WILY_CALL wily_library_find_senses(const WilyLibrary *library, WilyText name, WilySenses *out_senses);
 
 /// The value of that name, among those of an enum key. Like an id, it keeps its meaning through a reload.
 /// Threads: reads `library`.
-WilyStatus wily_library_find_enum_value(const WilyLibrary *library, WilyKey key, WilyText name, WilyValue *out_value);
+WilyStatus WILY_CALL wily_library_find_enum_value(const WilyLibrary *library, WilyKey key, WilyText name, WilyValue *out_value);
 
 /// Copies out the name of a key, an action, a brain, a team or a sense profile. An action that a reload has
 /// removed keeps its name, for the Stops that name it.
 /// Threads: reads `library`.
-WilyStatus wily_library_copy_name(const WilyLibrary *library, uint64_t id, char *buffer, size_t capacity, size_t *out_length);
+WilyStatus WILY_CALL wily_library_copy_name(const WilyLibrary *library, uint64_t id, char *buffer, size_t capacity, size_t *out_length);
 
 /// Every key, action and brain. Valid until the library is destroyed.
 /// Threads: reads `library`.
-WilyStatus wily_library_get_contents(const WilyLibrary *library, WilyLibraryContents *out_contents);
+WilyStatus WILY_CALL wily_library_get_contents(const WilyLibrary *library, WilyLibraryContents *out_contents);
 
 /// One key's declaration. Valid until the library is destroyed.
 /// Threads: reads `library`.
-WilyStatus wily_library_get_key(const WilyLibrary *library, WilyKey key, WilyKeyInfo *out_info);
+WilyStatus WILY_CALL wily_library_get_key(const WilyLibrary *library, WilyKey key, WilyKeyInfo *out_info);
 
 /// The parameters of a question, which is an asked key that has some. Any other key has none.
 /// Valid until the library is destroyed.
 /// Threads: reads `library`.
-WilyStatus wily_library_get_parameters(const WilyLibrary *library, WilyKey key, WilyParameters *out_parameters);
+WilyStatus WILY_CALL wily_library_get_parameters(const WilyLibrary *library, WilyKey key, WilyParameters *out_parameters);
 
 /// One action's declaration. Valid until the library is destroyed.
 /// Threads: reads `library`.
-WilyStatus wily_library_get_action(const WilyLibrary *library, WilyAction action, WilyActionInfo *out_info);
+WilyStatus WILY_CALL wily_library_get_action(const WilyLibrary *library, WilyAction action, WilyActionInfo *out_info);
 
 /// Each of them. Valid until they are destroyed.
 /// Threads: reads `diagnostics`.
-WilyStatus wily_diagnostics_get_list(const WilyDiagnostics *diagnostics, WilyDiagnosticList *out_list);
+WilyStatus WILY_CALL wily_diagnostics_get_list(const WilyDiagnostics *diagnostics, WilyDiagnosticList *out_list);
 
 /// Frees diagnostics and their views.
 /// Threads: changes `diagnostics`.
-void wily_diagnostics_destroy(WilyDiagnostics *diagnostics);
+void WILY_CALL wily_diagnostics_destroy(WilyDiagnostics *diagnostics);
 
 /// Makes a planner, which serves any library.
 /// Threads: any.
-WilyStatus wily_planner_create(WilyPlanner **out_planner);
+WilyStatus WILY_CALL wily_planner_create(WilyPlanner **out_planner);
 
 /// Frees a planner and its last plan.
 /// Threads: changes `planner`.
-void wily_planner_destroy(WilyPlanner *planner);
+void WILY_CALL wily_planner_destroy(WilyPlanner *planner);
 
 /// Searches until it has an answer, or has done `budget` units of work.
 /// Valid until the next wily_planner_plan on this planner, or until it is destroyed.
 /// Threads: changes `planner`, reads `objective`, reads `situation`.
-WilyStatus wily_planner_plan(WilyPlanner *planner, const WilyObjective *objective, const WilySituation *situation, uint64_t budget, WilyPlan *out_plan);
+WilyStatus WILY_CALL wily_planner_plan(WilyPlanner *planner, const WilyObjective *objective, const WilySituation *situation, uint64_t budget, WilyPlan *out_plan);
 
 /// Makes an objective of what one of the domain's goals wants.
 /// Threads: reads `library`.
-WilyStatus wily_objective_create_for_goal(const WilyLibrary *library, WilyText domain, WilyText goal, WilyObjective **out_objective);
+WilyStatus WILY_CALL wily_objective_create_for_goal(const WilyLibrary *library, WilyText domain, WilyText goal, WilyObjective **out_objective);
 
 /// Makes an objective of facts written as in `want`, about any of the library's keys and beliefs.
 /// Threads: reads `library`.
-WilyStatus wily_objective_create_for_facts(const WilyLibrary *library, WilyText domain, const WilyText *facts, size_t count, WilyObjective **out_objective);
+WilyStatus WILY_CALL wily_objective_create_for_facts(const WilyLibrary *library, WilyText domain, const WilyText *facts, size_t count, WilyObjective **out_objective);
 
 /// Frees an objective.
 /// Threads: changes `objective`.
-void wily_objective_destroy(WilyObjective *objective);
+void WILY_CALL wily_objective_destroy(WilyObjective *objective);
 
 /// Makes a situation in which every key has its default, lists are empty and `self` is unset.
 /// Threads: reads `library`.
-WilyStatus wily_situation_create(const WilyLibrary *library, WilySituation **out_situation);
+WilyStatus WILY_CALL wily_situation_create(const WilyLibrary *library, WilySituation **out_situation);
 
 /// Frees a situation.
 /// Threads: changes `situation`.
-void wily_situation_destroy(WilySituation *situation);
+void WILY_CALL wily_situation_destroy(WilySituation *situation);
 
 /// Goes back to the defaults, but keeps its units.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_reset(WilySituation *situation);
+WilyStatus WILY_CALL wily_situation_reset(WilySituation *situation);
 
 /// Writes a key of any type but a list. A question has that answer whatever its arguments.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_set(WilySituation *situation, WilyKey key, const WilyValue *value);
+WilyStatus WILY_CALL wily_situation_set(WilySituation *situation, WilyKey key, const WilyValue *value);
 
 /// Replaces the candidates of a list, over which `for_each` actions are costed.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_set_list(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count);
+WilyStatus WILY_CALL wily_situation_set_list(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count);
 
 /// As wily_situation_set_list, with `values` as wily_key_set_list_with_fields takes them.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_set_list_with_fields(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count, const WilyValue *values, size_t value_count);
+WilyStatus WILY_CALL wily_situation_set_list_with_fields(WilySituation *situation, WilyKey key, const WilyCandidate *candidates, size_t count, const WilyValue *values, size_t value_count);
 
 /// Sets `self`.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_set_position(WilySituation *situation, WilyVec3 position);
+WilyStatus WILY_CALL wily_situation_set_position(WilySituation *situation, WilyVec3 position);
 
 /// Says how many of the host's units make a metre. The default is 1.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_set_units_per_metre(WilySituation *situation, float units);
+WilyStatus WILY_CALL wily_situation_set_units_per_metre(WilySituation *situation, float units);
 
 /// Says which way is up, which a `ring` and a `disc` lie level across. The default is Y.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_set_up_axis(WilySituation *situation, WilyAxis up_axis);
+WilyStatus WILY_CALL wily_situation_set_up_axis(WilySituation *situation, WilyAxis up_axis);
 
 /// Makes the belief of that name true or false wherever it is read, or lets its keys decide again.
 /// Threads: changes `situation`.
-WilyStatus wily_situation_assume(WilySituation *situation, WilyText belief, WilyAssumption assumption);
+WilyStatus WILY_CALL wily_situation_assume(WilySituation *situation, WilyText belief, WilyAssumption assumption);
 
 /// The library's version, in the form of WILY_VERSION.
 /// Threads: any.
-uint32_t wily_version_number(void);
+uint32_t WILY_CALL wily_version_number(void);
 
 /// Pass WILY_VERSION. It is refused unless the library can serve a program built with that header: the major
 /// versions are equal and the library is no older.
 /// Threads: any.
-WilyStatus wily_version_check(uint32_t header_version);
+WilyStatus WILY_CALL wily_version_check(uint32_t header_version);
 
 /// Makes a world with no agents, at time zero.
 /// Threads: reads `library`.
-WilyStatus wily_world_create(const WilyLibrary *library, const WilyWorldSettings *settings, WilyWorld **out_world);
+WilyStatus WILY_CALL wily_world_create(const WilyLibrary *library, const WilyWorldSettings *settings, WilyWorld **out_world);
 
 /// Frees a world and its views. It issues no Stops: despawn the agents first if the game needs them.
 /// Threads: changes `world`.
-void wily_world_destroy(WilyWorld *world);
+void WILY_CALL wily_world_destroy(WilyWorld *world);
 
 /// The library that its agents run. It is the world's, so do not destroy it. Its views are valid until the world
 /// is reloaded or destroyed.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_library(const WilyWorld *world, const WilyLibrary **out_library);
+WilyStatus WILY_CALL wily_world_get_library(const WilyWorld *world, const WilyLibrary **out_library);
 
 /// Advances time, and lets every agent that has something to react to think. The clock shows the sum of the steps to
 /// the nearest microsecond.
 /// Threads: changes `world`.
-WilyStatus wily_world_step(WilyWorld *world, double seconds);
+WilyStatus WILY_CALL wily_world_step(WilyWorld *world, double seconds);
 
 /// As wily_world_step, in microseconds.
 /// Threads: changes `world`.
-WilyStatus wily_world_step_micros(WilyWorld *world, uint64_t micros);
+WilyStatus WILY_CALL wily_world_step_micros(WilyWorld *world, uint64_t micros);
 
 /// How many microseconds the clock would gain in a step of that many seconds, which depends on what earlier steps
 /// left over.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_micros_in_step(const WilyWorld *world, double seconds, uint64_t *out_micros);
+WilyStatus WILY_CALL wily_world_get_micros_in_step(const WilyWorld *world, double seconds, uint64_t *out_micros);
 
 /// Lets the agents whose actions or queries the host has just answered go on in the same frame, with no time
 /// passing. Take commands again afterwards.
 /// Threads: changes `world`.
-WilyStatus wily_world_settle(WilyWorld *world);
+WilyStatus WILY_CALL wily_world_settle(WilyWorld *world);
 
 /// Adds `offset` to every position that the world holds, untaken commands included, for a host that has moved its
 /// origin. Positions that are written in the assets move too.
 /// Threads: changes `world`.
-WilyStatus wily_world_shift_origin(WilyWorld *world, WilyVec3 offset);
+WilyStatus WILY_CALL wily_world_shift_origin(WilyWorld *world, WilyVec3 offset);
 
 /// Its clock, its size and the work of its last step. Pass `sizeof(WilyWorldStats)`.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_stats(const WilyWorld *world, WilyWorldStats *out_stats, size_t size);
+WilyStatus WILY_CALL wily_world_get_stats(const WilyWorld *world, WilyWorldStats *out_stats, size_t size);
 
 /// Adds an agent for one of the host's entities, which can have only one. It first thinks in the next step or
 /// settle. `name` is for the debugger and the log, and may be empty.
 /// Threads: changes `world`.
-WilyStatus wily_agent_spawn(WilyWorld *world, WilyBrain brain, WilyEntity entity, WilyText name, WilyAgent *out_agent);
+WilyStatus WILY_CALL wily_agent_spawn(WilyWorld *world, WilyBrain brain, WilyEntity entity, WilyText name, WilyAgent *out_agent);
 
 /// Removes an agent. Each action that it was running gets a Stop.
 /// Threads: changes `world`.
-WilyStatus wily_agent_despawn(WilyWorld *world, WilyAgent agent);
+WilyStatus WILY_CALL wily_agent_despawn(WilyWorld *world, WilyAgent agent);
 
 /// Whether the agent is in the world. This is the one call for which a stale agent is no error.
 /// Threads: reads `world`.
-WilyStatus wily_world_contains(const WilyWorld *world, WilyAgent agent, WilyBool *out_exists);
+WilyStatus WILY_CALL wily_world_contains(const WilyWorld *world, WilyAgent agent, WilyBool *out_exists);
 
 /// Copies out every agent, by index.
 /// Threads: reads `world`.
-WilyStatus wily_world_copy_agents(const WilyWorld *world, WilyAgent *buffer, size_t capacity, size_t *out_count);
+WilyStatus WILY_CALL wily_world_copy_agents(const WilyWorld *world, WilyAgent *buffer, size_t capacity, size_t *out_count);
 
 /// Its entity, brain, group and rate.
 /// Threads: reads `world`.
-WilyStatus wily_agent_get_info(const WilyWorld *world, WilyAgent agent, WilyAgentInfo *out_info);
+WilyStatus WILY_CALL wily_agent_get_info(const WilyWorld *world, WilyAgent agent, WilyAgentInfo *out_info);
 
 /// Copies out the name that it was spawned with.
 /// Threads: reads `world`.
-WilyStatus wily_agent_copy_name(const WilyWorld *world, WilyAgent agent, char *buffer, size_t capacity, size_t *out_length);
+WilyStatus WILY_CALL wily_agent_copy_name(const WilyWorld *world, WilyAgent agent, char *buffer, size_t capacity, size_t *out_length);
 
 /// Stops what the agent is doing, an override included, and starts it afresh on another brain. It keeps its keys.
 /// Threads: changes `world`.
-WilyStatus wily_agent_set_brain(WilyWorld *world, WilyAgent agent, WilyBrain brain);
+WilyStatus WILY_CALL wily_agent_set_brain(WilyWorld *world, WilyAgent agent, WilyBrain brain);
 
 /// Sets the agent's brain aside and runs another, as for a cut-scene. Its running actions are stopped.
 /// Threads: changes `world`.
-WilyStatus wily_agent_override_brain(WilyWorld *world, WilyAgent agent, WilyBrain brain);
+WilyStatus WILY_CALL wily_agent_override_brain(WilyWorld *world, WilyAgent agent, WilyBrain brain);
 
 /// Stops the override, if there is one, and goes on with the brain that it set aside.
 /// Threads: changes `world`.
-WilyStatus wily_agent_end_override(WilyWorld *world, WilyAgent agent);
+WilyStatus WILY_CALL wily_agent_end_override(WilyWorld *world, WilyAgent agent);
 
 /// While an agent is paused it does not think and its timers stand still. Its actions are not stopped.
 /// Threads: changes `world`.
-WilyStatus wily_agent_set_paused(WilyWorld *world, WilyAgent agent, WilyBool paused);
+WilyStatus WILY_CALL wily_agent_set_paused(WilyWorld *world, WilyAgent agent, WilyBool paused);
 
 /// Lets the agent think at most once in that many seconds. Zero, the default, is whenever it has cause to.
 /// Threads: changes `world`.
-WilyStatus wily_agent_set_think_interval(WilyWorld *world, WilyAgent agent, double seconds);
+WilyStatus WILY_CALL wily_agent_set_think_interval(WilyWorld *world, WilyAgent agent, double seconds);
 
 /// A disabled action is not ready, plans go round it, and if it is running it is stopped in the next step.
 /// Threads: changes `world`.
-WilyStatus wily_agent_set_action_enabled(WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool enabled);
+WilyStatus WILY_CALL wily_agent_set_action_enabled(WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool enabled);
 
 /// Whether the agent may do the action.
 /// Threads: reads `world`.
-WilyStatus wily_agent_is_action_enabled(const WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool *out_enabled);
+WilyStatus WILY_CALL wily_agent_is_action_enabled(const WilyWorld *world, WilyAgent agent, WilyAction action, WilyBool *out_enabled);
 
 /// Hands the agent a plan of the host's own: the names of some of a domain's actions, for one of its goals.
 /// Needs are tested before each step, and if the plan breaks the agent plans for itself.
 /// Threads: changes `world`.
-WilyStatus wily_agent_give_plan(WilyWorld *world, WilyAgent agent, WilyBrain domain, WilyText goal, const WilyText *steps, size_t count);
+WilyStatus WILY_CALL wily_agent_give_plan(WilyWorld *world, WilyAgent agent, WilyBrain domain, WilyText goal, const WilyText *steps, size_t count);
 
 /// Takes a place for any entity, such as a player who sits down, if one is free. That none is free is no error:
 /// `out_is_held` then receives 0. It is held until it is released, or the entity is removed or its agent despawned.
 /// A place that is held for an agent's entity is free to that agent's nodes.
 /// Threads: changes `world`.
-WilyStatus wily_entity_claim(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *out_is_held);
+WilyStatus WILY_CALL wily_entity_claim(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *out_is_held);
 
 /// As wily_entity_claim, but makes room: it ends a rest or a linger, or else evicts the latest holder, whose node is
 /// stopped at once with WILY_STOP_CLAIM_LOST. `optional_is_held` receives 0 only if the slot's capacity is zero.
 /// Threads: changes `world`.
-WilyStatus wily_entity_seize(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *optional_is_held);
+WilyStatus WILY_CALL wily_entity_seize(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *optional_is_held);
 
 /// Gives up a place that the host holds for the entity. For any other `optional_was_held` receives 0.
 /// Threads: changes `world`.
-WilyStatus wily_entity_release(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *optional_was_held);
+WilyStatus WILY_CALL wily_entity_release(WilyWorld *world, WilyEntity holder, WilyClaim claim, WilyBool *optional_was_held);
 
 /// What an entity holds, through the host or its agent's brain. Valid until the next wily_entity_get_claims on this
 /// world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_entity_get_claims(WilyWorld *world, WilyEntity holder, WilyHoldings *out_holdings);
+WilyStatus WILY_CALL wily_entity_get_claims(WilyWorld *world, WilyEntity holder, WilyHoldings *out_holdings);
 
 /// The places of one thing that are not free, in the order taken. For a point they are those within its slot's radius,
 /// in no such order. A slot of `group` scope needs its group named. Valid until the next wily_world_get_holders on this
 /// world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_world_get_holders(WilyWorld *world, WilyClaim claim, WilyHoldings *out_holdings);
+WilyStatus WILY_CALL wily_world_get_holders(WilyWorld *world, WilyClaim claim, WilyHoldings *out_holdings);
 
 /// Every place in the world that is not free. Valid until the next wily_world_get_holdings on this world, or until it
 /// is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_world_get_holdings(WilyWorld *world, WilyHoldings *out_holdings);
+WilyStatus WILY_CALL wily_world_get_holdings(WilyWorld *world, WilyHoldings *out_holdings);
 
 /// Takes the commands issued since the last call. Once 1,048,576 commands and arguments are waiting, and 64 more
 /// for each agent, a step or a settle gives WILY_ERROR_REFUSED until they are taken.
 /// Valid until the next wily_world_take_commands on this world, whatever else is called, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_world_take_commands(WilyWorld *world, WilyCommands *out_commands);
+WilyStatus WILY_CALL wily_world_take_commands(WilyWorld *world, WilyCommands *out_commands);
 
 /// Reports how an action ended. The agent goes on in the next step or settle. A stale ticket is no error, since
 /// a report can cross a Stop: `optional_was_running` then receives 0.
 /// Threads: changes `world`.
-WilyStatus wily_ticket_finish(WilyWorld *world, WilyTicket ticket, WilyOutcome outcome, WilyBool *optional_was_running);
+WilyStatus WILY_CALL wily_ticket_finish(WilyWorld *world, WilyTicket ticket, WilyOutcome outcome, WilyBool *optional_was_running);
 
 /// Reports that many actions ended in the same way. If any id is not a ticket, none is reported.
 /// Threads: changes `world`.
-WilyStatus wily_ticket_finish_many(WilyWorld *world, const WilyTicket *tickets, size_t count, WilyOutcome outcome);
+WilyStatus WILY_CALL wily_ticket_finish_many(WilyWorld *world, const WilyTicket *tickets, size_t count, WilyOutcome outcome);
 
 /// Says that an action with a `slow_stop` has now stopped, so that its successor may start. For any other
 /// ticket `optional_was_awaited` receives 0.
 /// Threads: changes `world`.
-WilyStatus wily_ticket_acknowledge_stop(WilyWorld *world, WilyTicket ticket, WilyBool *optional_was_awaited);
+WilyStatus WILY_CALL wily_ticket_acknowledge_stop(WilyWorld *world, WilyTicket ticket, WilyBool *optional_was_awaited);
 
 /// What the agent is doing. Valid until the next wily_agent_get_running_actions on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_agent_get_running_actions(WilyWorld *world, WilyAgent agent, WilyRunningActions *out_actions);
+WilyStatus WILY_CALL wily_agent_get_running_actions(WilyWorld *world, WilyAgent agent, WilyRunningActions *out_actions);
 
 /// Says where an entity is and which way it faces, at any length but zero. An agent senses from its entity's
 /// pose, and the position is its `self`.
 /// Threads: changes `world`.
-WilyStatus wily_entity_set_pose(WilyWorld *world, WilyEntity entity, WilyVec3 position, WilyVec3 facing);
+WilyStatus WILY_CALL wily_entity_set_pose(WilyWorld *world, WilyEntity entity, WilyVec3 position, WilyVec3 facing);
 
 /// Writes many poses. If any would be refused, none is written.
 /// Threads: changes `world`.
-WilyStatus wily_entity_set_poses(WilyWorld *world, const WilyPose *poses, size_t count);
+WilyStatus WILY_CALL wily_entity_set_poses(WilyWorld *world, const WilyPose *poses, size_t count);
 
 /// Puts an entity on a team. Zero is no team.
 /// Threads: changes `world`.
-WilyStatus wily_entity_set_team(WilyWorld *world, WilyEntity entity, WilyTeam optional_team);
+WilyStatus WILY_CALL wily_entity_set_team(WilyWorld *world, WilyEntity entity, WilyTeam optional_team);
 
 /// Hides an entity from sight, and from no other sense, or shows it again.
 /// Threads: changes `world`.
-WilyStatus wily_entity_set_visible(WilyWorld *world, WilyEntity entity, WilyBool visible);
+WilyStatus WILY_CALL wily_entity_set_visible(WilyWorld *world, WilyEntity entity, WilyBool visible);
 
 /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
 /// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
 /// stays; and despawning an agent does not remove its entity.
 /// Threads: changes `world`.
-WilyStatus wily_entity_remove(WilyWorld *world, WilyEntity entity);
+WilyStatus WILY_CALL wily_entity_remove(WilyWorld *world, WilyEntity entity);
 
 /// Its agent, team and pose.
 /// Threads: reads `world`.
-WilyStatus wily_entity_get_info(const WilyWorld *world, WilyEntity entity, WilyEntityInfo *out_info);
+WilyStatus WILY_CALL wily_entity_get_info(const WilyWorld *world, WilyEntity entity, WilyEntityInfo *out_info);
 
 /// Makes a noise, which is heard in the next step. It fades in a straight line from `loudness` at `position` to
 /// zero at `range` metres.
 /// Threads: changes `world`.
-WilyStatus wily_entity_make_noise(WilyWorld *world, WilyEntity source, WilyVec3 position, float loudness, float range);
+WilyStatus WILY_CALL wily_entity_make_noise(WilyWorld *world, WilyEntity source, WilyVec3 position, float loudness, float range);
 
 /// Tells `victim`, in the next step, that `source` hurt it from where `source` now stands.
 /// Threads: changes `world`.
-WilyStatus wily_entity_report_damage(WilyWorld *world, WilyEntity source, WilyEntity victim, float amount);
+WilyStatus WILY_CALL wily_entity_report_damage(WilyWorld *world, WilyEntity source, WilyEntity victim, float amount);
 
 /// Puts the agent in a group, which is created if it is new, and takes it out of any other. Zero is no group.
 /// Threads: changes `world`.
-WilyStatus wily_agent_set_group(WilyWorld *world, WilyAgent agent, WilyGroup optional_group);
+WilyStatus WILY_CALL wily_agent_set_group(WilyWorld *world, WilyAgent agent, WilyGroup optional_group);
 
 /// Copies out a group's members, by index. A group that was never used has none.
 /// Threads: reads `world`.
-WilyStatus wily_group_copy_members(const WilyWorld *world, WilyGroup group, WilyAgent *buffer, size_t capacity, size_t *out_count);
+WilyStatus WILY_CALL wily_group_copy_members(const WilyWorld *world, WilyGroup group, WilyAgent *buffer, size_t capacity, size_t *out_count);
 
 /// Takes every member out of the group and forgets its keys, which otherwise outlast them.
 /// Threads: changes `world`.
-WilyStatus wily_group_remove(WilyWorld *world, WilyGroup group);
+WilyStatus WILY_CALL wily_group_remove(WilyWorld *world, WilyGroup group);
 
 /// Writes a key of any type but a list, and wakes the agents that are watching it if that is a change.
 /// Threads: changes `world`.
-WilyStatus wily_key_set(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyValue *value);
+WilyStatus WILY_CALL wily_key_set(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyValue *value);
 
 /// Writes a bool key.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_bool(WilyWorld *world, WilyOwner owner, WilyKey key, WilyBool value);
+WilyStatus WILY_CALL wily_key_set_bool(WilyWorld *world, WilyOwner owner, WilyKey key, WilyBool value);
 
 /// Writes an int key, or a float key.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_int(WilyWorld *world, WilyOwner owner, WilyKey key, int32_t value);
+WilyStatus WILY_CALL wily_key_set_int(WilyWorld *world, WilyOwner owner, WilyKey key, int32_t value);
 
 /// Writes a float key. NaN and infinity are refused.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_float(WilyWorld *world, WilyOwner owner, WilyKey key, float value);
+WilyStatus WILY_CALL wily_key_set_float(WilyWorld *world, WilyOwner owner, WilyKey key, float value);
 
 /// Writes an enum key, with the index of one of its values.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_enum(WilyWorld *world, WilyOwner owner, WilyKey key, uint32_t index);
+WilyStatus WILY_CALL wily_key_set_enum(WilyWorld *world, WilyOwner owner, WilyKey key, uint32_t index);
 
 /// Writes an entity key.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_entity(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity value);
+WilyStatus WILY_CALL wily_key_set_entity(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity value);
 
 /// Writes a vec3 key.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_vec3(WilyWorld *world, WilyOwner owner, WilyKey key, WilyVec3 value);
+WilyStatus WILY_CALL wily_key_set_vec3(WilyWorld *world, WilyOwner owner, WilyKey key, WilyVec3 value);
 
 /// Makes a key unset, or a list empty.
 /// Threads: changes `world`.
-WilyStatus wily_key_clear(WilyWorld *world, WilyOwner owner, WilyKey key);
+WilyStatus WILY_CALL wily_key_clear(WilyWorld *world, WilyOwner owner, WilyKey key);
 
 /// Fires a trigger. Each agent in its scope whose brain reads it sees it true in its next think.
 /// Threads: changes `world`.
-WilyStatus wily_key_fire(WilyWorld *world, WilyOwner owner, WilyKey key);
+WilyStatus WILY_CALL wily_key_fire(WilyWorld *world, WilyOwner owner, WilyKey key);
 
 /// A key's value. Reading an asked key does not ask for it.
 /// Threads: reads `world`.
-WilyStatus wily_key_get(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyValue *out_value);
+WilyStatus WILY_CALL wily_key_get(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyValue *out_value);
 
 /// Writes any keys of any agents, in order. If any write would be refused, none is made.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_many(WilyWorld *world, const WilyWrite *writes, size_t count);
+WilyStatus WILY_CALL wily_key_set_many(WilyWorld *world, const WilyWrite *writes, size_t count);
 
 /// Writes `values[i]` to one float key of `agents[i]`. If any write would be refused, none is made.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_floats(WilyWorld *world, WilyKey key, const WilyAgent *agents, const float *values, size_t count);
+WilyStatus WILY_CALL wily_key_set_floats(WilyWorld *world, WilyKey key, const WilyAgent *agents, const float *values, size_t count);
 
 /// As wily_key_set_floats, for an int key.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_ints(WilyWorld *world, WilyKey key, const WilyAgent *agents, const int32_t *values, size_t count);
+WilyStatus WILY_CALL wily_key_set_ints(WilyWorld *world, WilyKey key, const WilyAgent *agents, const int32_t *values, size_t count);
 
 /// As wily_key_set_floats, for a bool key.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_bools(WilyWorld *world, WilyKey key, const WilyAgent *agents, const WilyBool *values, size_t count);
+WilyStatus WILY_CALL wily_key_set_bools(WilyWorld *world, WilyKey key, const WilyAgent *agents, const WilyBool *values, size_t count);
 
 /// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_list(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count);
+WilyStatus WILY_CALL wily_key_set_list(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count);
 
 /// As wily_key_set_list, for fields of any type. `values` has a row for each candidate, with a value for each of
 /// WilyKeyInfo.fields, and takes the place of WilyCandidate.fields. An unset value is the field's starting value.
 /// Threads: changes `world`.
-WilyStatus wily_key_set_list_with_fields(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count, const WilyValue *values, size_t value_count);
+WilyStatus WILY_CALL wily_key_set_list_with_fields(WilyWorld *world, WilyOwner owner, WilyKey key, const WilyCandidate *candidates, size_t count, const WilyValue *values, size_t value_count);
 
 /// Copies out a list's candidates.
 /// Threads: reads `world`.
-WilyStatus wily_key_copy_list(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyCandidate *buffer, size_t capacity, size_t *out_count);
+WilyStatus WILY_CALL wily_key_copy_list(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyCandidate *buffer, size_t capacity, size_t *out_count);
 
 /// Copies out the fields of a list's candidates, a row for each, as wily_key_set_list_with_fields takes them.
 /// Threads: reads `world`.
-WilyStatus wily_key_copy_list_fields(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyValue *buffer, size_t capacity, size_t *out_count);
+WilyStatus WILY_CALL wily_key_copy_list_fields(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyValue *buffer, size_t capacity, size_t *out_count);
 
 /// Adds a candidate at the end of a list, or replaces the one with that entity where it stands. `values` are the first
 /// of WilyKeyInfo.fields, and the rest have their starting values.
 /// Threads: changes `world`.
-WilyStatus wily_candidate_put(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position, const WilyValue *values, size_t value_count);
+WilyStatus WILY_CALL wily_candidate_put(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position, const WilyValue *values, size_t value_count);
 
 /// Changes the position of one candidate. An entity that is not in the list gives WILY_ERROR_INVALID_ID.
 /// Threads: changes `world`.
-WilyStatus wily_candidate_move(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position);
+WilyStatus WILY_CALL wily_candidate_move(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyVec3 position);
 
 /// Changes one field of one candidate. `field` is its place in WilyKeyInfo.fields. An entity or a field that is not
 /// in the list gives WILY_ERROR_INVALID_ID.
 /// Threads: changes `world`.
-WilyStatus wily_candidate_set_field(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, uint32_t field, const WilyValue *value);
+WilyStatus WILY_CALL wily_candidate_set_field(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, uint32_t field, const WilyValue *value);
 
 /// Reads what wily_candidate_set_field writes.
 /// Threads: reads `world`.
-WilyStatus wily_candidate_get_field(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, uint32_t field, WilyValue *out_value);
+WilyStatus WILY_CALL wily_candidate_get_field(const WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, uint32_t field, WilyValue *out_value);
 
 /// Takes one candidate out of a list, whose others keep their order. One that is not there is no error:
 /// `optional_was_there` then receives 0.
 /// Threads: changes `world`.
-WilyStatus wily_candidate_remove(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyBool *optional_was_there);
+WilyStatus WILY_CALL wily_candidate_remove(WilyWorld *world, WilyOwner owner, WilyKey key, WilyEntity entity, WilyBool *optional_was_there);
 
 /// Takes the queries issued since the last call, but for those that have closed in the meantime.
 /// wily_world_get_questions then gives the questions among them.
 /// Valid until the next wily_world_take_queries on this world, whatever else is called, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_world_take_queries(WilyWorld *world, WilyQueries *out_queries);
+WilyStatus WILY_CALL wily_world_take_queries(WilyWorld *world, WilyQueries *out_queries);
 
 /// The questions that the last wily_world_take_queries took. They are valid for as long as its other queries.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_questions(const WilyWorld *world, WilyQuestions *out_questions);
+WilyStatus WILY_CALL wily_world_get_questions(const WilyWorld *world, WilyQuestions *out_questions);
 
 /// Gives an asked key its value, or a question its answer. The agent goes on in the next step or settle. A query that
 /// has expired, or whose agent is gone, is no error: `optional_was_open` then receives 0.
 /// Threads: changes `world`.
-WilyStatus wily_query_answer_key(WilyWorld *world, WilyAsk query, const WilyValue *value, WilyBool *optional_was_open);
+WilyStatus WILY_CALL wily_query_answer_key(WilyWorld *world, WilyAsk query, const WilyValue *value, WilyBool *optional_was_open);
 
 /// Says whether a line of sight is clear. The agent's keys follow in the next step or settle. A query that has
 /// closed is no error: `optional_was_open` then receives 0.
 /// Threads: changes `world`.
-WilyStatus wily_query_answer_sight(WilyWorld *world, WilySight query, WilyBool is_clear, WilyBool *optional_was_open);
+WilyStatus WILY_CALL wily_query_answer_sight(WilyWorld *world, WilySight query, WilyBool is_clear, WilyBool *optional_was_open);
 
 /// Answers `queries[i]` with `are_clear[i]`. If any answer would be refused, none is given.
 /// Threads: changes `world`.
-WilyStatus wily_query_answer_sights(WilyWorld *world, const WilySight *queries, const WilyBool *are_clear, size_t count);
+WilyStatus WILY_CALL wily_query_answer_sights(WilyWorld *world, const WilySight *queries, const WilyBool *are_clear, size_t count);
 
 /// Makes an empty checkpoint, for wily_world_take_checkpoint to fill.
 /// Threads: any.
-WilyStatus wily_checkpoint_create(WilyCheckpoint **out_checkpoint);
+WilyStatus WILY_CALL wily_checkpoint_create(WilyCheckpoint **out_checkpoint);
 
 /// Frees a checkpoint.
 /// Threads: changes `checkpoint`.
-void wily_checkpoint_destroy(WilyCheckpoint *checkpoint);
+void WILY_CALL wily_checkpoint_destroy(WilyCheckpoint *checkpoint);
 
 /// Copies the whole world into the checkpoint, in place of what that held, at any moment between two calls. Once the
 /// world has stopped growing, this allocates nothing.
 /// Threads: changes `world`, changes `checkpoint`.
-WilyStatus wily_world_take_checkpoint(WilyWorld *world, WilyCheckpoint *checkpoint);
+WilyStatus WILY_CALL wily_world_take_checkpoint(WilyWorld *world, WilyCheckpoint *checkpoint);
 
 /// Makes the world what it was at the checkpoint, with the budget and the untaken commands and queries that it had then.
 /// It keeps its workers and its debugger. No Stop or Start is issued: the host puts its own actions back as they were.
 /// A checkpoint that is empty, or was taken under another library, gives WILY_ERROR_REFUSED.
 /// Threads: changes `world`, reads `checkpoint`.
-WilyStatus wily_world_rewind(WilyWorld *world, const WilyCheckpoint *checkpoint);
+WilyStatus WILY_CALL wily_world_rewind(WilyWorld *world, const WilyCheckpoint *checkpoint);
 
 /// As wily_world_rewind, for a host that cannot put its actions back. It reports them as wily_world_restore does.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 /// Threads: changes `world`, reads `checkpoint`.
-WilyStatus wily_world_restore_checkpoint(WilyWorld *world, const WilyCheckpoint *checkpoint, WilyRestored *out_restored);
+WilyStatus WILY_CALL wily_world_restore_checkpoint(WilyWorld *world, const WilyCheckpoint *checkpoint, WilyRestored *out_restored);
 
 /// What wily_world_get_state_hash would have given. An empty checkpoint gives WILY_ERROR_REFUSED.
 /// Threads: reads `checkpoint`.
-WilyStatus wily_checkpoint_get_state_hash(const WilyCheckpoint *checkpoint, uint64_t *out_hash);
+WilyStatus WILY_CALL wily_checkpoint_get_state_hash(const WilyCheckpoint *checkpoint, uint64_t *out_hash);
 
 /// What wily_world_save would have given. Another thread may do this while the world goes on. An empty checkpoint gives
 /// WILY_ERROR_REFUSED.
 /// Valid until the next wily_checkpoint_save on this checkpoint, or until it is destroyed.
 /// Threads: changes `checkpoint`.
-WilyStatus wily_checkpoint_save(WilyCheckpoint *checkpoint, WilyBytes *out_save);
+WilyStatus WILY_CALL wily_checkpoint_save(WilyCheckpoint *checkpoint, WilyBytes *out_save);
 
 /// The whole world as bytes, at any moment between two calls. They include its assets, without the comments.
 /// Valid until the next wily_world_save on this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_world_save(WilyWorld *world, WilyBytes *out_save);
+WilyStatus WILY_CALL wily_world_save(WilyWorld *world, WilyBytes *out_save);
 
 /// A digest of all that bears on later decisions, which is the same on every platform and however the assets are
 /// spelled.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_state_hash(const WilyWorld *world, uint64_t *out_hash);
+WilyStatus WILY_CALL wily_world_get_state_hash(const WilyWorld *world, uint64_t *out_hash);
 
 /// Replaces the world's state with a save's. It keeps its library, its budget and its debugger. An entity that is
 /// not among `mappings` keeps its id. A damaged save gives WILY_ERROR_INVALID_DATA. If the library has been edited
 /// since, the result is that of a reload at the moment of the save.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byte_count, const WilyEntityMapping *mappings, size_t mapping_count, WilyRestored *out_restored);
+WilyStatus WILY_CALL wily_world_restore(WilyWorld *world, const uint8_t *bytes, size_t byte_count, const WilyEntityMapping *mappings, size_t mapping_count, WilyRestored *out_restored);
 
 /// Makes a world from a save, with the settings that it had. `optional_restored` is as for wily_world_restore.
 /// Threads: reads `library`.
-WilyStatus wily_world_create_from_save(const WilyLibrary *library, const uint8_t *bytes, size_t byte_count, WilyWorld **out_world, WilyRestored *optional_restored);
+WilyStatus WILY_CALL wily_world_create_from_save(const WilyLibrary *library, const uint8_t *bytes, size_t byte_count, WilyWorld **out_world, WilyRestored *optional_restored);
 
 /// The questions that the host had taken and not answered, in the save that the world was last restored or made from.
 /// After a reload there are none. They are valid for as long as the WilyRestored.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_restored_questions(const WilyWorld *world, WilyQuestions *out_questions);
+WilyStatus WILY_CALL wily_world_get_restored_questions(const WilyWorld *world, WilyQuestions *out_questions);
 
 /// Swaps the library under the running agents. Keys survive by name and type, and running nodes by their path.
 /// The host's ids keep their meaning, and so do enum values and the places of list fields and of parameters. Look up
 /// new names in wily_world_get_library and not in `library`.
 /// Valid until the next restore or reload of this world, or until it is destroyed.
 /// Threads: changes `world`, reads `library`.
-WilyStatus wily_world_reload(WilyWorld *world, const WilyLibrary *library, WilyLosses *out_losses);
+WilyStatus WILY_CALL wily_world_reload(WilyWorld *world, const WilyLibrary *library, WilyLosses *out_losses);
 
 /// Gives an agent a profile of senses, or with zero takes its senses away. A change empties its memory.
 /// Threads: changes `world`.
-WilyStatus wily_agent_set_senses(WilyWorld *world, WilyAgent agent, WilySenses optional_senses);
+WilyStatus WILY_CALL wily_agent_set_senses(WilyWorld *world, WilyAgent agent, WilySenses optional_senses);
 
 /// What the agent senses and remembers. Valid until the next wily_agent_get_perception on this world, or until it
 /// is destroyed.
 /// Threads: changes `world`.
-WilyStatus wily_agent_get_perception(WilyWorld *world, WilyAgent agent, WilyPerception *out_perception);
+WilyStatus WILY_CALL wily_agent_get_perception(WilyWorld *world, WilyAgent agent, WilyPerception *out_perception);
 
 /// Makes an agent forget one target until it senses it anew. The keys that its senses bind follow at once.
 /// Threads: changes `world`.
-WilyStatus wily_agent_forget(WilyWorld *world, WilyAgent agent, WilyEntity target, WilyBool *optional_was_known);
+WilyStatus WILY_CALL wily_agent_forget(WilyWorld *world, WilyAgent agent, WilyEntity target, WilyBool *optional_was_known);
 
 /// Replaces the points, such as players and cameras, from which a profile's `far` bands are measured. With none,
 /// nobody is far.
 /// Threads: changes `world`.
-WilyStatus wily_world_set_focus(WilyWorld *world, const WilyVec3 *points, size_t count);
+WilyStatus WILY_CALL wily_world_set_focus(WilyWorld *world, const WilyVec3 *points, size_t count);
 
 /// Fills in the defaults. Pass `sizeof(WilyWorldSettings)`.
 /// Threads: any.
-WilyStatus wily_world_settings_init(WilyWorldSettings *out_settings, size_t size);
+WilyStatus WILY_CALL wily_world_settings_init(WilyWorldSettings *out_settings, size_t size);
 
 /// The settings that the world was made with. Pass `sizeof(WilyWorldSettings)`.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_settings(const WilyWorld *world, WilyWorldSettings *out_settings, size_t size);
+WilyStatus WILY_CALL wily_world_get_settings(const WilyWorld *world, WilyWorldSettings *out_settings, size_t size);
 
 /// Fills in the defaults. Pass `sizeof(WilyBudget)`.
 /// Threads: any.
-WilyStatus wily_budget_init(WilyBudget *out_budget, size_t size);
+WilyStatus WILY_CALL wily_budget_init(WilyBudget *out_budget, size_t size);
 
 /// The caps now in force. Pass `sizeof(WilyBudget)`.
 /// Threads: reads `world`.
-WilyStatus wily_world_get_budget(const WilyWorld *world, WilyBudget *out_budget, size_t size);
+WilyStatus WILY_CALL wily_world_get_budget(const WilyWorld *world, WilyBudget *out_budget, size_t size);
 
 /// Changes the caps, from the next step on.
 /// Threads: changes `world`.
-WilyStatus wily_world_set_budget(WilyWorld *world, const WilyBudget *budget);
+WilyStatus WILY_CALL wily_world_set_budget(WilyWorld *world, const WilyBudget *budget);
 
 /// Fills in the defaults. Pass `sizeof(WilyWorkers)`.
 /// Threads: any.
-WilyStatus wily_workers_init(WilyWorkers *out_workers, size_t size);
+WilyStatus WILY_CALL wily_workers_init(WilyWorkers *out_workers, size_t size);
 
 /// Lends the world a job system for thinking and searching, or with null takes it away. The commands and the state
 /// hash are the same with any, or with none. The world keeps the hooks and their context for its later steps.
 /// Threads: changes `world`.
-WilyStatus wily_world_set_workers(WilyWorld *world, const WilyWorkers *optional_workers);
+WilyStatus WILY_CALL wily_world_set_workers(WilyWorld *world, const WilyWorkers *optional_workers);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -2223,76 +2260,81 @@ WilyStatus wily_world_set_workers(WilyWorld *world, const WilyWorkers *optional_
 
 #pragma pack(pop)
 
+// Each struct's size with 64-bit pointers, with 32-bit pointers, and on the 32-bit x86 systems that align uint64_t to 4.
 #if UINTPTR_MAX == UINT64_MAX
-#define WILY_ASSERT_SIZE(type, size) typedef char type##HasItsSize[sizeof(type) == (size) ? 1 : -1]
-WILY_ASSERT_SIZE(WilyText, 16);
-WILY_ASSERT_SIZE(WilyBytes, 16);
-WILY_ASSERT_SIZE(WilyAllocator, 32);
-WILY_ASSERT_SIZE(WilyVec3, 12);
-WILY_ASSERT_SIZE(WilyValue, 32);
-WILY_ASSERT_SIZE(WilyCandidate, 56);
-WILY_ASSERT_SIZE(WilySource, 32);
-WILY_ASSERT_SIZE(WilyFieldInfo, 40);
-WILY_ASSERT_SIZE(WilyParameters, 16);
-WILY_ASSERT_SIZE(WilyKeyInfo, 104);
-WILY_ASSERT_SIZE(WilyActionInfo, 48);
-WILY_ASSERT_SIZE(WilyBrainInfo, 40);
-WILY_ASSERT_SIZE(WilyLibraryContents, 48);
-WILY_ASSERT_SIZE(WilyDiagnostic, 96);
-WILY_ASSERT_SIZE(WilyDiagnosticList, 16);
-WILY_ASSERT_SIZE(WilyWorldStats, 96);
-WILY_ASSERT_SIZE(WilyWorldSettings, 32);
-WILY_ASSERT_SIZE(WilyBudget, 40);
-WILY_ASSERT_SIZE(WilyWorkers, 40);
-WILY_ASSERT_SIZE(WilyAgentInfo, 40);
-WILY_ASSERT_SIZE(WilyClaim, 48);
-WILY_ASSERT_SIZE(WilyHolding, 80);
-WILY_ASSERT_SIZE(WilyHoldings, 16);
-WILY_ASSERT_SIZE(WilyWrite, 48);
-WILY_ASSERT_SIZE(WilyCommand, 32);
-WILY_ASSERT_SIZE(WilyCommands, 32);
-WILY_ASSERT_SIZE(WilyRunningAction, 48);
-WILY_ASSERT_SIZE(WilyRunningActions, 16);
-WILY_ASSERT_SIZE(WilyKeyQuery, 24);
-WILY_ASSERT_SIZE(WilySightQuery, 56);
-WILY_ASSERT_SIZE(WilyQueries, 32);
-WILY_ASSERT_SIZE(WilyQuestion, 40);
-WILY_ASSERT_SIZE(WilyQuestions, 16);
-WILY_ASSERT_SIZE(WilyPose, 32);
-WILY_ASSERT_SIZE(WilyEntityInfo, 48);
-WILY_ASSERT_SIZE(WilyPerceivedTarget, 64);
-WILY_ASSERT_SIZE(WilySenseShape, 40);
-WILY_ASSERT_SIZE(WilyPerception, 64);
-WILY_ASSERT_SIZE(WilyPlanStep, 40);
-WILY_ASSERT_SIZE(WilyProvider, 56);
-WILY_ASSERT_SIZE(WilyUnmetFact, 80);
-WILY_ASSERT_SIZE(WilyPlan, 56);
-WILY_ASSERT_SIZE(WilyEntityMapping, 16);
-WILY_ASSERT_SIZE(WilyLostAction, 32);
-WILY_ASSERT_SIZE(WilyLostAgent, 32);
-WILY_ASSERT_SIZE(WilyLosses, 48);
-WILY_ASSERT_SIZE(WilyRestored, 96);
-WILY_ASSERT_SIZE(WilyBreakpointInfo, 72);
-WILY_ASSERT_SIZE(WilyBreakpointHit, 64);
-WILY_ASSERT_SIZE(WilyBreakpoints, 40);
-WILY_ASSERT_SIZE(WilyDiagnosisSettings, 48);
-WILY_ASSERT_SIZE(WilyFinding, 128);
-WILY_ASSERT_SIZE(WilyFindings, 32);
-WILY_ASSERT_SIZE(WilyProperty, 32);
-WILY_ASSERT_SIZE(WilyAbortScope, 24);
-WILY_ASSERT_SIZE(WilyCurveOutline, 56);
-WILY_ASSERT_SIZE(WilyNodeOutline, 120);
-WILY_ASSERT_SIZE(WilyBrainOutline, 16);
-WILY_ASSERT_SIZE(WilyOverlaySettings, 48);
-WILY_ASSERT_SIZE(WilyColor, 4);
-WILY_ASSERT_SIZE(WilyWorldLine, 40);
-WILY_ASSERT_SIZE(WilyWorldLabel, 48);
-WILY_ASSERT_SIZE(WilyScreenLine, 24);
-WILY_ASSERT_SIZE(WilyDebugDraw, 64);
-WILY_ASSERT_SIZE(WilyRecorderSettings, 32);
-WILY_ASSERT_SIZE(WilyDebugRow, 96);
-WILY_ASSERT_SIZE(WilyAgentSnapshot, 104);
-#undef WILY_ASSERT_SIZE
+#define WILY_ASSERT_SIZE(type, wide, narrow, x86) typedef char type##HasItsSize[sizeof(type) == (wide) ? 1 : -1]
+#elif defined(_WIN32) || !defined(__i386__)
+#define WILY_ASSERT_SIZE(type, wide, narrow, x86) typedef char type##HasItsSize[sizeof(type) == (narrow) ? 1 : -1]
+#else
+#define WILY_ASSERT_SIZE(type, wide, narrow, x86) typedef char type##HasItsSize[sizeof(type) == (x86) ? 1 : -1]
 #endif
+WILY_ASSERT_SIZE(WilyText, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyBytes, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyAllocator, 32, 16, 16);
+WILY_ASSERT_SIZE(WilyVec3, 12, 12, 12);
+WILY_ASSERT_SIZE(WilyValue, 32, 32, 32);
+WILY_ASSERT_SIZE(WilyCandidate, 56, 56, 56);
+WILY_ASSERT_SIZE(WilySource, 32, 16, 16);
+WILY_ASSERT_SIZE(WilyFieldInfo, 40, 24, 24);
+WILY_ASSERT_SIZE(WilyParameters, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyKeyInfo, 104, 80, 80);
+WILY_ASSERT_SIZE(WilyActionInfo, 48, 32, 32);
+WILY_ASSERT_SIZE(WilyBrainInfo, 40, 24, 24);
+WILY_ASSERT_SIZE(WilyLibraryContents, 48, 24, 24);
+WILY_ASSERT_SIZE(WilyDiagnostic, 96, 56, 56);
+WILY_ASSERT_SIZE(WilyDiagnosticList, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyWorldStats, 96, 96, 92);
+WILY_ASSERT_SIZE(WilyWorldSettings, 32, 32, 28);
+WILY_ASSERT_SIZE(WilyBudget, 40, 40, 36);
+WILY_ASSERT_SIZE(WilyWorkers, 40, 24, 24);
+WILY_ASSERT_SIZE(WilyAgentInfo, 40, 40, 40);
+WILY_ASSERT_SIZE(WilyClaim, 48, 40, 40);
+WILY_ASSERT_SIZE(WilyHolding, 80, 72, 72);
+WILY_ASSERT_SIZE(WilyHoldings, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyWrite, 48, 48, 48);
+WILY_ASSERT_SIZE(WilyCommand, 32, 32, 32);
+WILY_ASSERT_SIZE(WilyCommands, 32, 16, 16);
+WILY_ASSERT_SIZE(WilyRunningAction, 48, 40, 40);
+WILY_ASSERT_SIZE(WilyRunningActions, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyKeyQuery, 24, 24, 24);
+WILY_ASSERT_SIZE(WilySightQuery, 56, 56, 56);
+WILY_ASSERT_SIZE(WilyQueries, 32, 16, 16);
+WILY_ASSERT_SIZE(WilyQuestion, 40, 32, 32);
+WILY_ASSERT_SIZE(WilyQuestions, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyPose, 32, 32, 32);
+WILY_ASSERT_SIZE(WilyEntityInfo, 48, 48, 48);
+WILY_ASSERT_SIZE(WilyPerceivedTarget, 64, 56, 56);
+WILY_ASSERT_SIZE(WilySenseShape, 40, 32, 32);
+WILY_ASSERT_SIZE(WilyPerception, 64, 32, 32);
+WILY_ASSERT_SIZE(WilyPlanStep, 40, 32, 32);
+WILY_ASSERT_SIZE(WilyProvider, 56, 32, 32);
+WILY_ASSERT_SIZE(WilyUnmetFact, 80, 56, 56);
+WILY_ASSERT_SIZE(WilyPlan, 56, 40, 40);
+WILY_ASSERT_SIZE(WilyEntityMapping, 16, 16, 16);
+WILY_ASSERT_SIZE(WilyLostAction, 32, 24, 24);
+WILY_ASSERT_SIZE(WilyLostAgent, 32, 24, 24);
+WILY_ASSERT_SIZE(WilyLosses, 48, 24, 24);
+WILY_ASSERT_SIZE(WilyRestored, 96, 48, 48);
+WILY_ASSERT_SIZE(WilyBreakpointInfo, 72, 48, 48);
+WILY_ASSERT_SIZE(WilyBreakpointHit, 64, 40, 40);
+WILY_ASSERT_SIZE(WilyBreakpoints, 40, 24, 24);
+WILY_ASSERT_SIZE(WilyDiagnosisSettings, 88, 88, 84);
+WILY_ASSERT_SIZE(WilyFinding, 128, 96, 96);
+WILY_ASSERT_SIZE(WilyFindings, 32, 16, 16);
+WILY_ASSERT_SIZE(WilyProperty, 32, 16, 16);
+WILY_ASSERT_SIZE(WilyAbortScope, 24, 16, 16);
+WILY_ASSERT_SIZE(WilyCurveOutline, 56, 32, 32);
+WILY_ASSERT_SIZE(WilyNodeOutline, 120, 64, 64);
+WILY_ASSERT_SIZE(WilyBrainOutline, 16, 8, 8);
+WILY_ASSERT_SIZE(WilyOverlaySettings, 48, 48, 44);
+WILY_ASSERT_SIZE(WilyColor, 4, 4, 4);
+WILY_ASSERT_SIZE(WilyWorldLine, 40, 40, 40);
+WILY_ASSERT_SIZE(WilyWorldLabel, 48, 40, 40);
+WILY_ASSERT_SIZE(WilyScreenLine, 24, 16, 16);
+WILY_ASSERT_SIZE(WilyDebugDraw, 64, 32, 32);
+WILY_ASSERT_SIZE(WilyRecorderSettings, 32, 32, 28);
+WILY_ASSERT_SIZE(WilyDebugRow, 96, 72, 72);
+WILY_ASSERT_SIZE(WilyAgentSnapshot, 104, 72, 72);
+#undef WILY_ASSERT_SIZE
 
 #endif  // WILY_H

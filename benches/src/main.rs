@@ -6,6 +6,8 @@ mod c;
 mod candidates;
 mod cover;
 mod crowd;
+#[cfg(feature = "debug")]
+mod exploring;
 mod game;
 mod guard;
 mod harness;
@@ -73,6 +75,8 @@ const WORKLOADS: &[Entry] = &[
     Entry { name: "why", unit: "question", prepare: recording::why },
     #[cfg(feature = "debug")]
     Entry { name: "overlay", unit: "frame", prepare: overlay::workload },
+    #[cfg(feature = "debug")]
+    Entry { name: "explore", unit: "rule", prepare: exploring::workload },
 ];
 
 fn main() -> ExitCode {

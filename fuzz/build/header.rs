@@ -38,7 +38,7 @@ impl Header {
                 && !line.starts_with("WILY_")
                 && *line != "}"
         };
-        let code = lines.filter(is_declaration).collect::<Vec<_>>().join(" ");
+        let code = lines.filter(is_declaration).collect::<Vec<_>>().join(" ").replace("WILY_CALL ", "");
         let (mut header, mut depth) = (Self::default(), 0);
         let is_end = |character| {
             depth += i32::from(character == '{') - i32::from(character == '}');

@@ -25,7 +25,7 @@ pub fn exports() -> Vec<Export> {
     let prototypes = HEADER.lines().filter(|line| line.contains("wily_") && !line.contains("//"));
     let parse = |prototype: &'static str| {
         let (head, parameters) = prototype.strip_suffix(");").unwrap().split_once('(').unwrap();
-        let (returns, name) = head.split_once(' ').unwrap();
+        let (returns, name) = head.split_once(" WILY_CALL ").unwrap();
         let parameters = parameters.split(", ").filter(|&parameter| parameter != "void");
         Export { name, returns, parameters: parameters.map(Parameter::parse).collect() }
     };

@@ -31,6 +31,11 @@ fn a_library_lists_its_errors_and_its_declarations() {
 }
 
 #[test]
+fn an_asset_is_told_from_a_scene_and_a_script() {
+    FEATURES.run(&["sources"]);
+}
+
+#[test]
 fn keys_are_written_singly_and_in_bulk() {
     FEATURES.run(&["keys"]);
 }

@@ -5,13 +5,16 @@ mod claims;
 mod damage;
 mod determinism;
 mod edits;
+mod exploring;
 mod heap;
 mod large_brains;
 mod looking;
 mod replay;
 mod saves;
+mod tracing;
 mod triggers;
 mod twins;
+mod warnings;
 
 use ai_core::World;
 use wily_tests::{Habits, Host};

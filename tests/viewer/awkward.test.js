@@ -19,7 +19,8 @@ after(() => bench.close());
 test("names and markers are text in the viewer", () =>
   bench.visit(url, async (page) => {
     await selected(page, "<script>");
-    await page.locator(".finding").first().waitFor();
+    await page.locator(".finding.group").click();
+    await page.locator("button.finding:not(.group)").first().waitFor();
     await shown(page, 0);
     assert.deepEqual(await page.locator(".member .name").allTextContents(), NAMES);
     assert.deepEqual(await page.locator(".lane > .name").allTextContents(), NAMES);
@@ -34,7 +35,8 @@ test("names and markers are text in the viewer", () =>
 test("names are text in the report, which fetches nothing", async () => {
   bench.run(["report", "run.wlog", "-o", "report.html"], 1);
   await bench.visit(pathToFileURL(join(bench.folder, "report.html")).href, async (page) => {
-    assert.deepEqual(await page.locator(".index a").allTextContents(), NAMES.slice(0, 2));
+    assert.deepEqual(await page.locator(".index a, .more a").allTextContents(), NAMES.slice(0, 2));
+    await page.click(".more summary");
     assert.match(await page.locator("section").last().innerText(), /idle <\/script> stuck[^]*no plan/);
     assert.equal(await page.locator("script, [src], link").count(), 0);
   });

@@ -20,5 +20,5 @@ export default [
       ],
     },
   },
-  { files: ["tests/viewer/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

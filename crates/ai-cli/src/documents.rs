@@ -22,8 +22,7 @@ impl Kind {
     /// Goes by the fields that only one kind has, so that a misspelt field gets its own kind's error.
     /// A file with `assets` and no such field is taken for `in_doubt`.
     fn of(source: &Source, in_doubt: Self) -> Self {
-        // This spares most assets a second parse.
-        if source.text().lines().any(|line| line.starts_with("wily:")) {
+        if source.is_asset() {
             return Self::Asset;
         }
         let document = Reader::new().parse(source);
@@ -33,18 +32,14 @@ impl Kind {
             fields.iter().filter(is_named).count()
         };
         let has_any = |names: &[&str]| count(names) > 0;
-        if has_any(&["wily"]) {
-            Self::Asset
-        } else if has_any(&["agents"]) {
+        if has_any(&["agents"]) {
             let of_script = count(&["ticks", "brain", "host", "set", "claims", "expect", "expect_keys"]);
             let of_scene = count(&["duration", "walls", "places", "actors", "props", "actions", "events"]);
             if of_script > of_scene { Self::Script } else { Self::Scene }
         } else if has_any(&["brain", "ticks"]) {
             Self::Script
-        } else if has_any(&["assets"]) {
-            in_doubt
         } else {
-            Self::Asset
+            in_doubt
         }
     }
 

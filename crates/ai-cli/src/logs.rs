@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 
 use crate::output::Output;
 
-const DAMAGE_SHOWN: usize = 10;
+pub const DAMAGE_SHOWN: usize = 10;
 const SIZE_UNITS: [(&str, u64); 8] = [
     ("", 1),
     ("B", 1),

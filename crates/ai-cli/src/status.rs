@@ -6,7 +6,7 @@ pub const HELP: &str = "Exit status: 0 all well; 1 it ran and found something; 2
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     AllWell = 0,
-    /// Findings, a failed expectation, a divergence or no plan.
+    /// Findings, a failed expectation, a broken rule, a divergence or no plan.
     Found = 1,
     /// For a command that has reported an error itself, and gone on to its other inputs.
     CouldNotRun = 2,

@@ -1,10 +1,10 @@
 //! What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 
 #[cfg(feature = "debug")]
-pub use crate::brain::{Activity, Event, Turn, spelled_out};
-pub use crate::check::Handles;
+pub use crate::brain::{Activity, Event, LastWrite, Passage, Turn, Way, spelled_out};
 #[cfg(feature = "debug")]
-pub use crate::check::{Survey, SurveyedNode};
+pub use crate::check::{Declaration, Survey, SurveyedNode};
+pub use crate::check::{Handles, unused_names};
 #[cfg(feature = "debug")]
 pub use crate::inspect::{
     candidates::{CandidateId, CandidateStanding, Merit, SeenCandidate},
@@ -16,10 +16,15 @@ pub use crate::inspect::{
         states::PresentState,
         utility::{Factor, FactorRange, OptionScore, Weight},
     },
+    provenance::Provenance,
     questions::{KnownQuestion, Missing, QuestionCall},
     reading::{Operand, Reading},
     records::{CandidateCooldown, KeptPlace, NamedValue, OwnClaim},
     view::{ActiveNode, AgentView, ConditionAnswer, NodeState},
+};
+#[cfg(feature = "debug")]
+pub use crate::probe::{
+    Atom, AtomKind, KeyUse, ListUse, Logic, NodeUse, Observed, Probe, RuleUse, SlotUse, Specimen, Timer,
 };
 pub use crate::save::SaveEncoder;
 pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};

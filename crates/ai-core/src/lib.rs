@@ -16,6 +16,9 @@ mod library;
 mod model;
 mod perception;
 mod planner;
+#[cfg(feature = "debug")]
+mod probe;
+mod rules;
 mod save;
 mod space;
 mod standalone;
@@ -30,6 +33,7 @@ pub use glam::Vec3;
 pub use library::{ActionInfo, Key, KeyInfo, KeyType, KeyValue, Library, LookupError};
 pub use perception::{PerceivedTarget, PerceptionView, SenseKind, SenseShape};
 pub use planner::{Obstacle, Provider, RootCause, UnmetFact};
+pub use rules::{BrokenRule, RuleWatch};
 pub use save::{Checkpoint, Losses, LostAction, LostAgent, Restored};
 pub use standalone::{
     NoPlan, Objective, Plan, PlanAnswer, PlanError, PlanFailure, PlanStep, Planner, Situation,

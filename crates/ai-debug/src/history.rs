@@ -59,6 +59,12 @@ pub struct FindingReport {
     pub agent: AgentId,
     /// The agent's name, or else its id.
     pub name: String,
+    /// The agent's brain.
+    #[serde(default)]
+    pub brain: String,
+    /// See [`Finding::place`].
+    #[serde(default)]
+    pub place: String,
     /// What was counted.
     pub count: u64,
     /// The same in words.
@@ -77,6 +83,8 @@ impl FindingReport {
             symptom: finding.symptom.name().to_owned(),
             agent: past_id(finding.agent)?,
             name: finding.name.clone(),
+            brain: finding.brain.clone(),
+            place: finding.place(),
             count: finding.count,
             summary: finding.summary(),
             ticks: [finding.first.tick, finding.last.tick],
@@ -126,6 +134,9 @@ pub struct EventFields {
     /// Why an action was stopped.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The key of a query that expired.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
     /// A plan's steps, or the nodes entered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<u32>,
@@ -173,6 +184,15 @@ impl EventFields {
             Event::Marker { node } => at("marker", node),
             Event::Planned { goal, steps } => Self { count: Some(steps), ..at("planned", goal) },
             Event::Searched { goal, found } => at(if found { "plan_found" } else { "no_plan" }, goal),
+            Event::Waiting { node } => at("waiting", node),
+            Event::WaitEnded { node, is_met } => at(if is_met { "wait_met" } else { "wait_stopped" }, node),
+            Event::Delivered { node } => at("delivered", node),
+            Event::Missed { node, is_given_up } => at(if is_given_up { "given_up" } else { "missed" }, node),
+            Event::Expired { key, node } => Self {
+                key: Some(names.key(key).into()),
+                ..node.map_or_else(|| plain("expired"), |node| at("expired", node))
+            },
+            Event::SightExpired => plain("sight_expired"),
             Event::Held { node } => at("held", node),
             Event::Resumed => plain("resumed"),
             Event::Paused => plain("paused"),

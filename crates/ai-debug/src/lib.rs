@@ -10,18 +10,25 @@
 mod breakpoints;
 mod channel;
 mod debugger;
+mod entropy;
 mod error;
 mod history;
 mod model;
 mod overlay;
 mod recorder;
 mod replay;
+mod runs;
 mod snapshot;
+mod stats;
 
 /// What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::replay::{Hindsight, Waypoints, other_behaviour, recorded_status};
+    pub use crate::replay::{Hindsight, Omission, Waypoints, other_behaviour, recorded_status};
+    pub use crate::stats::{
+        BrainStats, Change, Comparison, Difference, Edit, EditKind, EditedField, Measure, NodeCounter,
+        NodeStats, Stats,
+    };
 }
 
 pub use ai_core::inspect::{

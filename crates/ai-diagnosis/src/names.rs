@@ -8,6 +8,8 @@ pub struct Names {
     pub actions: Vec<String>,
     /// By brain index.
     pub brains: Vec<BrainNames>,
+    /// By key index. A log of format 1 has none.
+    pub keys: Vec<String>,
 }
 
 /// The names of a brain and its nodes.
@@ -18,13 +20,21 @@ pub struct BrainNames {
     pub name: String,
     /// By node index. A `log` node's is its text.
     pub nodes: Vec<String>,
+    /// By node index: the last step of its path, after the path of an earlier node if any. A log of format 1 has none.
+    pub(crate) steps: Vec<(Option<u32>, String)>,
 }
 
 impl BrainNames {
     #[doc(hidden)]
     #[inline]
     pub fn new(name: String, nodes: Vec<String>) -> Self {
-        Self { name, nodes }
+        Self { name, nodes, steps: Vec::new() }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_steps(self, steps: Vec<(Option<u32>, String)>) -> Self {
+        Self { steps, ..self }
     }
 }
 
@@ -32,7 +42,7 @@ impl Names {
     #[doc(hidden)]
     #[inline]
     pub fn new(actions: Vec<String>, brains: Vec<BrainNames>) -> Self {
-        Self { actions, brains }
+        Self { actions, brains, keys: Vec::new() }
     }
 
     /// An action's name, or `action#N` if the names were lost.
@@ -49,6 +59,22 @@ impl Names {
     pub fn node(&self, brain: u32, node: u32) -> Cow<'_, str> {
         let name = self.brains.get(brain as usize).and_then(|names| names.nodes.get(node as usize));
         or_numbered(name, "node", node)
+    }
+
+    /// A node's path in its brain, or its name if the log has no paths.
+    pub fn path(&self, brain: u32, node: u32) -> String {
+        /// More than a brain is deep, so that a forged log costs no more than a real one.
+        const MOST_STEPS: usize = 1024;
+        let step = |node: u32| self.brains.get(brain as usize)?.steps.get(node as usize);
+        let steps = std::iter::successors(step(node), |(earlier, _)| step((*earlier)?));
+        let mut steps: Vec<&str> = steps.take(MOST_STEPS).map(|(_, text)| &**text).collect();
+        steps.reverse();
+        if steps.is_empty() { self.node(brain, node).into() } else { steps.join("/") }
+    }
+
+    /// A key's name, or `key#N` if the names were lost.
+    pub fn key(&self, key: u32) -> Cow<'_, str> {
+        or_numbered(self.keys.get(key as usize), "key", key)
     }
 }
 

@@ -168,6 +168,39 @@ pub enum Event {
         /// The action that was being stopped.
         action: u32,
     },
+    /// An `until` began to wait. A log of format 1 has neither this nor the next five.
+    Waiting {
+        /// The `until`.
+        node: u32,
+    },
+    /// That wait is over. A change of brain ends it with no such record.
+    WaitEnded {
+        /// The `until`.
+        node: u32,
+        /// False if it was stopped.
+        is_met: bool,
+    },
+    /// A GOAP action succeeded and did not miss. If it was its plan's last, the goal is met.
+    Delivered {
+        /// The GOAP action's node.
+        node: u32,
+    },
+    /// A GOAP action succeeded, and its plan is without something that it was to give.
+    Missed {
+        /// The GOAP action's node.
+        node: u32,
+        /// Whether it had missed before, and so counts as having failed.
+        is_given_up: bool,
+    },
+    /// The host did not answer in time for an asked key or a question.
+    Expired {
+        /// The key.
+        key: u32,
+        /// For a question, a node that reads it.
+        node: Option<u32>,
+    },
+    /// The host did not answer in time about a line of sight.
+    SightExpired,
     /// A breakpoint held it.
     Held {
         /// The node that it was about to enter.

@@ -24,6 +24,8 @@ pub struct RosterEntry {
     pub paused: bool,
     /// Its running actions: more than one under a `parallel`.
     pub running: Vec<RunningAction>,
+    /// The nodes of its `until`s that are waiting. A log of format 1 has none.
+    pub waiting: Vec<u32>,
 }
 
 /// An action that has started and not ended.
@@ -51,12 +53,18 @@ impl RosterEntry {
     /// An agent that has not thought yet, which counts as busy.
     #[doc(hidden)]
     pub fn new(agent: AgentRef, identity: Identity) -> Self {
-        Self { agent, identity, activity: Activity::Busy, held: false, paused: false, running: Vec::new() }
+        let (running, waiting) = Default::default();
+        Self { agent, identity, activity: Activity::Busy, held: false, paused: false, running, waiting }
     }
 
     fn apply(&mut self, event: &Event) {
         match *event {
-            Event::BrainChanged { brain } => self.identity.brain = brain,
+            Event::BrainChanged { brain } => (self.identity.brain, self.waiting) = (brain, Vec::new()),
+            Event::Waiting { node } if self.waiting.len() < Self::MAX_RUNNING => self.waiting.push(node),
+            Event::WaitEnded { node, .. } if !self.waiting.is_empty() => {
+                // A reload renumbers nodes.
+                self.waiting.remove(self.waiting.iter().position(|own| *own == node).unwrap_or(0));
+            }
             Event::Started { node, action } if self.running.len() < Self::MAX_RUNNING => {
                 self.running.push(RunningAction { node, action });
             }

@@ -48,6 +48,21 @@ static void library(void) {
     wily_world_destroy(world);
 }
 
+static WilyBool is_asset(WilyText text) {
+    WilySource source = {T("file.yaml"), text};
+    WilyBool answer;
+    OK(wily_source_is_asset(&source, &answer));
+    return answer;
+}
+
+static void sources(void) {
+    static const char scene_in_utf16[] = "\xff\xfe" "a\0s\0s\0e\0t\0s\0:\0 \0x\0";
+    EXPECT(is_asset(T("wily: 1")) && is_asset(T("{ \"wily\": 1 }")));
+    EXPECT(!is_asset(T("assets: [guard.yaml]\nagents: []")) && !is_asset(T("{ \"brain\": \"guard\", \"ticks\": [] }")));
+    EXPECT(!is_asset((WilyText){scene_in_utf16, sizeof scene_in_utf16 - 1}));
+    EXPECT(is_asset(T("trees: {}")) && is_asset(T("assets: [")) && is_asset(T("assets: \xff")));
+}
+
 static void keys(void) {
     WilyWorld *world = world_from(load_keep());
     WilyAgent agents[] = {spawn(world, "guard", 1), spawn(world, "guard", 2)};
@@ -344,5 +359,5 @@ static void reloaded_members(void) {
     wily_world_destroy(world);
 }
 
-PARTS(PART(library), PART(keys), PART(senses), PART(planner), PART(saves), PART(checkpoints), PART(debugger),
-      PART(recorder), PART(refused_logs), PART(capped_log), PART(backlog), PART(reloaded_members))
+PARTS(PART(library), PART(sources), PART(keys), PART(senses), PART(planner), PART(saves), PART(checkpoints),
+      PART(debugger), PART(recorder), PART(refused_logs), PART(capped_log), PART(backlog), PART(reloaded_members))

@@ -32,6 +32,8 @@ assets:
           go: [{ if: suspicion <= 80 and since(can_see) > 5, to: wary }, { on: success, to: combat }]
         dead: { wait: forever }
     farmer:
+      # The second of these is here to be drawn, and is never taken.
+      allow: dead_transition
       from_any: [{ if: health < 20, to: flee }, { if: health <= 0, finish: failure }]
       states:
         asleep: { do: rest, go: [{ after: 0.5, to: breakfast }] }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use ai_core::internal::document::Reader;
+use ai_core::internal::unused_names;
 use ai_core::{Diagnostic, Library, LoadError};
 use anyhow::Result;
 use clap::Args;
@@ -19,6 +20,10 @@ pub struct Arguments {
     /// Exit 1 if there are warnings
     #[arg(long)]
     strict: bool,
+
+    /// Also warn of names that nothing in the assets uses, although the game may
+    #[arg(long)]
+    unused: bool,
 }
 
 /// The library, a scene or a script, which has loaded.
@@ -28,7 +33,7 @@ struct Checked {
 }
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
-    let checked = match check(&arguments.files) {
+    let checked = match check(&arguments) {
         Ok(checked) => checked,
         Err(error) => {
             print_objects(error.diagnostics(), output)?;
@@ -51,17 +56,26 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
 }
 
 /// An error in the assets ends it, since every scene and script would repeat that error.
-fn check(paths: &[PathBuf]) -> Result<Vec<Checked>, LoadError> {
-    let Documents { assets, stand_ins } = Documents::read(paths)?;
+fn check(arguments: &Arguments) -> Result<Vec<Checked>, LoadError> {
+    let Documents { assets, stand_ins } = Documents::read(&arguments.files)?;
+    let with_unused = |library: &Library, mut warnings: Vec<Diagnostic>| {
+        if arguments.unused {
+            warnings.extend(unused_names(library.sources()));
+        }
+        warnings
+    };
     let (mut reader, mut checked) = (Reader::new(), Vec::new());
     if !assets.is_empty() {
         let library = Library::load(&assets)?;
-        checked.push(Checked { summary: contents(&library), warnings: library.warnings().to_vec() });
+        let warnings = with_unused(&library, library.warnings().to_vec());
+        checked.push(Checked { summary: contents(&library), warnings });
     }
     for stand_in in stand_ins {
         let summary = format!("the {} {}", stand_in.kind, stand_in.source.name());
         match stand_in.load() {
-            Ok((_, warnings)) => checked.push(Checked { summary, warnings }),
+            Ok((library, warnings)) => {
+                checked.push(Checked { summary, warnings: with_unused(&library, warnings) })
+            }
             Err(error) => reader.include(error),
         }
     }
@@ -84,6 +98,7 @@ fn print_objects(diagnostics: &[Diagnostic], output: &mut Output) -> Result<()> 
     diagnostics.iter().try_for_each(|diagnostic| {
         output.json(&json!({
             "severity": diagnostic.severity().to_string(),
+            "name": diagnostic.name(),
             "file": diagnostic.file(),
             "line": diagnostic.line(),
             "column": diagnostic.column(),

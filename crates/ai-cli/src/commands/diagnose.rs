@@ -23,6 +23,9 @@ pub struct Arguments {
     /// .wlog files
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
+    /// Print every finding, and not only the first at each place of a brain
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     thresholds: Thresholds,
 }
@@ -48,6 +51,24 @@ pub struct Thresholds {
     /// The time over which they are averaged [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = span)]
     thrashing_window: Option<Duration>,
+    /// The least that a hung action or `until` has lasted [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = span)]
+    hung_time: Option<Duration>,
+    /// How many times the longest run of its node that is, at least [default: 10]
+    #[arg(long, value_name = "N", value_parser = positive)]
+    hung_factor: Option<f64>,
+    /// The runs that must have ended by themselves [default: 20]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    hung_runs: Option<u32>,
+    /// Times that a GOAP action is given up, with no delivery between, that are undelivered [default: 3]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    undelivered_times: Option<u32>,
+    /// Ticks in which one kind of query expires that are unanswered [default: 5]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    unanswered_times: Option<u32>,
+    /// The longest time from one of those to the next [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = span)]
+    unanswered_gap: Option<Duration>,
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
@@ -66,11 +87,17 @@ impl Thresholds {
         settings.idle_time = self.idle_time.unwrap_or(settings.idle_time);
         settings.thrashing_nodes = self.thrashing_nodes.unwrap_or(settings.thrashing_nodes);
         settings.thrashing_window = self.thrashing_window.unwrap_or(settings.thrashing_window);
+        settings.hung_time = self.hung_time.unwrap_or(settings.hung_time);
+        settings.hung_factor = self.hung_factor.unwrap_or(settings.hung_factor);
+        settings.hung_runs = self.hung_runs.unwrap_or(settings.hung_runs);
+        settings.undelivered_times = self.undelivered_times.unwrap_or(settings.undelivered_times);
+        settings.unanswered_times = self.unanswered_times.unwrap_or(settings.unanswered_times);
+        settings.unanswered_gap = self.unanswered_gap.unwrap_or(settings.unanswered_gap);
         settings
     }
 }
 
-pub fn run(Arguments { logs, thresholds }: Arguments, output: &mut Output) -> Result<Status> {
+pub fn run(Arguments { logs, all, thresholds }: Arguments, output: &mut Output) -> Result<Status> {
     let size = |path: &PathBuf| path.metadata().map_or(0, |file| file.len());
     let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {msg}")?;
     let progress = ProgressBar::new(logs.iter().map(size).sum()).with_style(style);
@@ -78,6 +105,7 @@ pub fn run(Arguments { logs, thresholds }: Arguments, output: &mut Output) -> Re
         output,
         progress,
         has_many: logs.len() > 1,
+        prints_all: all,
         summary: BTreeMap::new(),
         agents: BTreeMap::new(),
     };
@@ -97,8 +125,8 @@ pub fn run(Arguments { logs, thresholds }: Arguments, output: &mut Output) -> Re
     Ok(if unreadable > 0 { Status::CouldNotRun } else { Status::found_if(!fleet.summary.is_empty()) })
 }
 
-/// A symptom and a brain.
-type Group = (Symptom, String);
+/// A symptom, a brain and a place in it.
+type Group = (Symptom, String, String);
 
 #[derive(Default)]
 struct Tally {
@@ -111,6 +139,7 @@ struct Fleet<'a> {
     output: &'a mut Output,
     progress: ProgressBar,
     has_many: bool,
+    prints_all: bool,
     summary: BTreeMap<Group, Tally>,
     /// Those with findings in the log being read.
     agents: BTreeMap<Group, BTreeSet<AgentRef>>,
@@ -144,14 +173,13 @@ impl Fleet<'_> {
     fn print(&mut self, path: &Path, findings: &mut Vec<Finding>) -> Result<()> {
         findings.sort_by_key(|finding| (finding.first, finding.agent, finding.symptom));
         let prefix = if self.has_many { format!("{}: ", path.display()) } else { String::new() };
-        self.progress.suspend(|| {
-            findings.iter().try_for_each(|finding| match self.output.is_json() {
-                true => self.output.json(&Line::new(path, finding)),
-                false => self.output.line(format_args!("{prefix}{}", describe(finding))),
-            })
-        })?;
         for finding in findings.drain(..) {
-            let group = (finding.symptom, finding.brain);
+            let group = (finding.symptom, finding.brain.clone(), finding.place());
+            if self.output.is_json() {
+                self.progress.suspend(|| self.output.json(&Line::new(path, &finding)))?;
+            } else if self.prints_all || !self.summary.contains_key(&group) {
+                self.progress.suspend(|| self.output.line(format_args!("{prefix}{}", describe(&finding))))?;
+            }
             let agents = self.agents.entry(group.clone()).or_default();
             let tally = self.summary.entry(group).or_default();
             tally.findings += 1;
@@ -167,17 +195,25 @@ impl Fleet<'_> {
         let mut lines = Vec::new();
         if total > 0 {
             let width =
-                self.summary.keys().map(|(_, brain)| brain.chars().count()).fold(5, usize::max).min(100);
-            lines.push(format!("\n{:13}  {:width$}  findings  agents  logs", "symptom", "brain"));
-            lines.extend(self.summary.iter().map(|((symptom, brain), Tally { findings, agents, logs })| {
-                format!("{symptom:13}  {:width$}  {findings:8}  {agents:6}  {logs:4}", printable(brain))
-            }));
+                self.summary.keys().map(|(_, brain, _)| brain.chars().count()).fold(5, usize::max).min(100);
+            lines.push(format!("\n{:13}  {:width$}  findings  agents  logs  at", "symptom", "brain"));
+            lines.extend(self.summary.iter().map(
+                |((symptom, brain, place), Tally { findings, agents, logs })| {
+                    let (brain, place) = (printable(brain), printable(place));
+                    format!("{symptom:13}  {brain:width$}  {findings:8}  {agents:6}  {logs:4}  {place}")
+                        .trim_end()
+                        .to_owned()
+                },
+            ));
         }
         let found =
             if total > 0 { styled(BAD, counted(total, "finding")) } else { styled(GOOD, "No findings") };
         let rest =
             if unreadable > 0 { format!("; {unreadable} more could not be read") } else { String::new() };
         lines.push(format!("{found} in {}{rest}.", counted(read, "log")));
+        if total > self.summary.len() && !self.prints_all && !self.output.is_json() {
+            lines.push("The first of each row is shown above; `--all` shows every one.".to_owned());
+        }
         match (self.output.is_json(), self.has_many) {
             (false, _) => return self.output.line(lines.join("\n")),
             (true, true) => self.output.note(lines.join("\n")),
@@ -211,6 +247,11 @@ pub struct Line<'a> {
     id: String,
     entity: Option<u64>,
     log: String,
+    nodes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    query: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    longest_run: Option<f64>,
 }
 
 impl<'a> Line<'a> {
@@ -228,6 +269,9 @@ impl<'a> Line<'a> {
             id: finding.agent.to_string(),
             entity: finding.entity,
             log: log.display().to_string(),
+            nodes: &finding.nodes,
+            query: finding.query.as_deref(),
+            longest_run: finding.longest_run.map(|longest| longest.as_secs_f64()),
         }
     }
 }

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod demo;
 mod diagnose;
+mod explore;
 mod export;
 mod new;
 mod plan;
@@ -11,6 +12,7 @@ mod replay;
 mod report;
 mod run;
 mod schema;
+mod stats;
 mod test;
 mod view;
 mod why;
@@ -31,11 +33,13 @@ pub enum Command {
     Run(run::Arguments),
     /// Name the agents that misbehaved, from their logs alone
     Diagnose(diagnose::Arguments),
+    /// Count how often each node ran, how it ended and how long it took; or name what has changed
+    Stats(stats::Arguments),
     /// Show what an agent was doing at one moment of a log, and why
     Why(why::Arguments),
     /// Look at a log, or at a running game, in the browser
     View(view::Arguments),
-    /// Write a log's findings as one self-contained page
+    /// Write a log's findings and stats as one self-contained page
     Report(report::Arguments),
     /// Run a log again and check every decision, or find the first that other assets would change
     Replay(replay::Arguments),
@@ -47,6 +51,8 @@ pub enum Command {
     Plan(plan::Arguments),
     /// Run a brain against a scripted host
     Test(test::Arguments),
+    /// Play every host that it can think of against a brain: find broken rules, symptoms and nodes that cannot run
+    Explore(explore::Arguments),
     /// Print the JSON Schema of an asset, for editors
     Schema,
     /// Print a script that completes wily's arguments in a shell
@@ -60,6 +66,7 @@ impl Command {
             Self::New(arguments) => new::run(arguments, output),
             Self::Run(arguments) => run::run(arguments, output),
             Self::Diagnose(arguments) => diagnose::run(arguments, output),
+            Self::Stats(arguments) => stats::run(arguments, output),
             Self::Why(arguments) => why::run(arguments, output),
             Self::View(arguments) => view::run(arguments, output),
             Self::Report(arguments) => report::run(arguments, output),
@@ -68,6 +75,7 @@ impl Command {
             Self::Check(arguments) => check::run(arguments, output),
             Self::Plan(arguments) => plan::run(arguments, output),
             Self::Test(arguments) => test::run(arguments, output),
+            Self::Explore(arguments) => explore::run(arguments, output),
             Self::Schema => schema::run(output),
             Self::Completions(arguments) => completions::run(arguments, output),
         }

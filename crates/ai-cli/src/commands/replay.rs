@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use ai_core::BEHAVIOUR_VERSION;
+use ai_core::{BEHAVIOUR_VERSION, World};
 use ai_debug::internal::other_behaviour;
 use ai_debug::{AgentSnapshot, DebugSection, Divergence, Replay, ReplayError, Verdict};
+use ai_diagnosis::Moment;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -12,6 +13,7 @@ use serde::Serialize;
 use crate::documents::Documents;
 use crate::logs::{printable, read_log, warn_of_damage};
 use crate::output::{BAD, DOUBTFUL, GOOD, Output, counted, styled};
+use crate::rules::Breaches;
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -48,13 +50,19 @@ enum Line<'a> {
 
 pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> Result<Status> {
     let sources = Documents::read(&assets)?.into_assets()?;
+    let mut breaches = Breaches::default();
     let Verdict { ticks, divergence, other_version, .. } = read_log(&path, |file| {
         let mut replay = Replay::open(file)?;
         let span = replay.log().span();
         let bar = ProgressBar::new(span.last.tick.saturating_sub(span.first.tick));
-        let progress = |tick: u64| bar.set_position(tick.saturating_sub(span.first.tick));
-        let verdict =
-            if sources.is_empty() { replay.verify(progress) } else { replay.compare(&sources, progress) };
+        let after_tick = |now: Moment, world: &World| {
+            bar.set_position(now.tick.saturating_sub(span.first.tick));
+            breaches.test(world, now);
+        };
+        let verdict = match sources.is_empty() {
+            true => replay.verify_watching(after_tick),
+            false => replay.compare_watching(&sources, after_tick),
+        };
         bar.finish_and_clear();
         replay.log().check_unread()?;
         warn_of_damage(&path, replay.log().damage(), output);
@@ -62,6 +70,7 @@ pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> R
             |error| if let ReplayError::Assets(located) = error { located.into() } else { error.into() },
         )
     })?;
+    breaches.print(output)?;
     let changed_rule = other_version.zip(divergence.as_ref()).filter(|_| sources.is_empty());
     let changed_rule = changed_rule.map(|(version, divergence)| other_behaviour(version, divergence.at.tick));
     match (&changed_rule, other_version) {
@@ -101,7 +110,7 @@ pub fn run(Arguments { log: path, assets }: Arguments, output: &mut Output) -> R
             changed_rule.map(|text| output.line(text)).transpose()?;
         }
     }
-    Ok(Status::found_if(divergence.is_some()))
+    Ok(Status::found_if(divergence.is_some() || !breaches.is_empty()))
 }
 
 /// Each side's decision, with the reasons that the other side does not share.

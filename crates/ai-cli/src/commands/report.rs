@@ -10,6 +10,7 @@ use serde_json::json;
 use super::diagnose::Thresholds;
 use crate::logs::warn_of_damage;
 use crate::output::{Output, counted};
+use crate::stats::GoodLogs;
 use crate::status::Status;
 use crate::viewer::Report;
 
@@ -24,23 +25,34 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 500)]
     limit: usize,
     #[command(flatten)]
+    good: GoodLogs,
+    #[command(flatten)]
     thresholds: Thresholds,
 }
 
-pub fn run(Arguments { log, out, limit, thresholds }: Arguments, output: &mut Output) -> Result<Status> {
+pub fn run(
+    Arguments { log, out, limit, good, thresholds }: Arguments,
+    output: &mut Output,
+) -> Result<Status> {
     let is_the_log = out.canonicalize().is_ok_and(|out| log.canonicalize().is_ok_and(|log| log == out));
     ensure!(!is_the_log, "{} is the log itself; give the page another name", out.display());
     ensure!(!holds_no_page(&out), "{} exists and is not a web page, so it is not overwritten", out.display());
-    let report = Report::of(&log, thresholds.settings(), limit)?;
+    let report = Report::of(&log, &good.paths, thresholds.settings(), limit)?;
     warn_of_damage(&log, &report.damage, output);
     replace(&out, &report.html).with_context(|| format!("cannot write {}", out.display()))?;
-    match output.is_json() {
-        true => output.json(&json!({ "report": out.display().to_string(), "findings": report.findings }))?,
-        false => {
-            output.line(format_args!("Wrote {}: {}.", out.display(), counted(report.findings, "finding")))?
-        }
+    let (mut line, mut found) = (
+        json!({ "report": out.display().to_string(), "findings": report.findings }),
+        counted(report.findings, "finding"),
+    );
+    if let Some(changes) = report.changes {
+        line["changes"] = changes.into();
+        found += &format!(", {}", counted(changes, "change"));
     }
-    Ok(Status::found_if(report.findings > 0))
+    match output.is_json() {
+        true => output.json(&line)?,
+        false => output.line(format_args!("Wrote {}: {found}.", out.display()))?,
+    }
+    Ok(Status::found_if(report.findings + report.changes.unwrap_or(0) > 0))
 }
 
 /// Whether it is a file that has something in it, and neither is named nor begins as a page.

@@ -2,13 +2,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ai_core::{CommandKind, Library, Value};
-use ai_sandbox::script::{Issued, Script, ScriptedHost, Verdict};
+use ai_diagnosis::{DiagnosisSettings, Finding};
+use ai_sandbox::script::{Breach, Issued, Script, ScriptedHost, Verdict};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 use similar::TextDiff;
 
+use super::diagnose::describe;
 use crate::documents::Kind;
 use crate::logs::start_recording;
 use crate::output::{BAD, GOOD, Output, counted, styled};
@@ -49,7 +51,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
 fn test(path: &Path, arguments: &Arguments, output: &mut Output) -> Result<Status> {
     let script = Kind::Script.explain(path, Script::from_file(path))?;
     script.warnings().iter().for_each(|warning| output.diagnostic(warning));
-    let verdict = play(&script, arguments, output).with_context(|| path.display().to_string())?;
+    let (verdict, symptoms) = play(&script, arguments, output).with_context(|| path.display().to_string())?;
     let failed = format!("{}: {}", styled(BAD, "FAILED"), path.display());
     if let Some((expected, actual)) = script.expected().zip(verdict.other_commands.as_deref()) {
         output.note(format_args!("{failed}: the commands differ from `expect`\n{}", diff(expected, actual)));
@@ -58,7 +60,14 @@ fn test(path: &Path, arguments: &Arguments, output: &mut Output) -> Result<Statu
         output.note(format_args!("{failed}: {} not met", counted(verdict.faults.len(), "expectation")));
         verdict.faults.iter().for_each(|fault| output.diagnostic(fault));
     }
-    if !verdict.has_passed() {
+    for Breach { tick, agent, rule, .. } in &verdict.breaches {
+        output.note(format_args!(
+            "{failed}: {agent} breaks the rule {} ({}) in tick {tick}",
+            rule.rule, rule.text
+        ));
+    }
+    symptoms.iter().for_each(|finding| output.note(format_args!("{failed}: {}", describe(finding))));
+    if !verdict.has_passed() || !symptoms.is_empty() {
         return Ok(Status::Found);
     }
     let commands = script.expected().map(|lines| counted(lines.len(), "command"));
@@ -74,10 +83,13 @@ fn test(path: &Path, arguments: &Arguments, output: &mut Output) -> Result<Statu
     Ok(Status::AllWell)
 }
 
-/// Prints the commands as they come.
-fn play(script: &Script, arguments: &Arguments, output: &mut Output) -> Result<Verdict> {
+/// Prints the commands as they come. There are findings only if the script must be healthy.
+fn play(script: &Script, arguments: &Arguments, output: &mut Output) -> Result<(Verdict, Vec<Finding>)> {
     let mut world = script.new_world()?;
     let mut recorder = start_recording(&mut world, arguments.record.as_deref(), None)?;
+    if script.must_be_healthy() {
+        recorder.start_live_diagnosis(&mut world, DiagnosisSettings::default());
+    }
     let mut host = ScriptedHost::new(script, &mut world)?;
     while !host.is_finished() {
         for issued in host.tick(&mut world)? {
@@ -89,8 +101,9 @@ fn play(script: &Script, arguments: &Arguments, output: &mut Output) -> Result<V
         }
         recorder.update(&mut world)?;
     }
+    let findings = recorder.live().map(|live| live.findings()).unwrap_or_default();
     recorder.stop(&mut world)?;
-    Ok(host.verdict())
+    Ok((host.verdict(), findings))
 }
 
 fn diff(expected: &[String], actual: &[String]) -> String {

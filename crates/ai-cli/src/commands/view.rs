@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::run::address;
 use crate::output::Output;
+use crate::stats::GoodLogs;
 use crate::status::Status;
 use crate::viewer::{LiveGame, Server, Source, ViewedLog};
 
@@ -19,7 +20,7 @@ pub struct Arguments {
     #[arg(group = "source")]
     log: Option<PathBuf>,
     /// A game that is listening, as a loopback port or HOST:PORT
-    #[arg(long, group = "source", value_name = "ADDR", value_parser = address)]
+    #[arg(long, group = "source", value_name = "ADDR", value_parser = address, conflicts_with = "paths")]
     attach: Option<SocketAddr>,
     /// That game's token
     #[arg(long, env = "WILY_TOKEN", hide_env_values = true)]
@@ -30,15 +31,17 @@ pub struct Arguments {
     /// The token in the page's address. With --port, it keeps bookmarks working [default: a new one]
     #[arg(long, env = "WILY_PAGE_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     page_token: Option<String>,
+    #[command(flatten)]
+    good: GoodLogs,
 }
 
 pub fn run(
-    Arguments { log, attach, token, port, page_token }: Arguments,
+    Arguments { log, attach, token, port, page_token, good }: Arguments,
     output: &mut Output,
 ) -> Result<Status> {
     let source = match attach {
         Some(address) => Source::Live(connect(address, &token.unwrap_or_default(), output)?.into()),
-        None => Source::Log(ViewedLog::open(&log.unwrap_or_default())?.into()),
+        None => Source::Log(ViewedLog::open(&log.unwrap_or_default(), good.paths)?.into()),
     };
     let server = Server::bind(port.unwrap_or(0), page_token)?;
     match output.is_json() {

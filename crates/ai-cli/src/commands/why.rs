@@ -50,7 +50,7 @@ struct Line<'a> {
 
 pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
     let (at, AgentSnapshot { agent, rows, .. }, notice) = read_log(&arguments.log, |file| {
-        let mut replay = Replay::open(file)?;
+        let mut replay = Replay::open(file)?.with_ages();
         let found = look(&mut replay, &arguments);
         warn_of_damage(&arguments.log, replay.log().damage(), output);
         found
@@ -107,7 +107,10 @@ fn look(
     let at = replay.log().moment_at_tick(tick)?.unwrap_or(span.first);
     let hindsight = replay.recall(tick)?;
     let snapshot = hindsight.capture(find_agent(hindsight.world(), &arguments.agent, tick)?);
-    Ok((at, snapshot.context("the log has no record of that agent")?, hindsight.notice()))
+    let (mut snapshot, notice) =
+        (snapshot.context("the log has no record of that agent")?, hindsight.notice());
+    replay.add_ages(&mut snapshot);
+    Ok((at, snapshot, notice))
 }
 
 /// A name comes before an id that is spelt the same.

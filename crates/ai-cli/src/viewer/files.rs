@@ -26,6 +26,8 @@ const FILES: &[(&str, &str)] = embed![
     "panels.css",
     "parts.js",
     "state.js",
+    "stats.css",
+    "stats.js",
     "sync.js",
     "tables.js",
     "time.js",

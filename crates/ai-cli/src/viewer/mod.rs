@@ -16,6 +16,7 @@ mod reply;
 mod report;
 mod request;
 mod routes;
+mod stats;
 mod viewed_log;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

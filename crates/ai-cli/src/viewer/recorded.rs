@@ -88,13 +88,17 @@ impl RecordedLog {
         let (length, reader) = (copy.len(), LogReader::seekable(copy.clone())?);
         let recorded = Self {
             session,
-            stage: Mutex::new(Stage { replay: replay()?, panel: Panel::default(), previous: None }),
+            stage: Mutex::new(Stage {
+                replay: replay()?.with_ages(),
+                panel: Panel::default(),
+                previous: None,
+            }),
             scores: Mutex::new(replay()?),
             lanes: Mutex::new(index()?),
             rosters: Mutex::new(Rosters { log, kept: None }),
             diagnosed: diagnosed.clone(),
         };
-        let scout = replay()?;
+        let scout = replay()?.with_ages();
         std::thread::Builder::new().spawn(move || {
             diagnose(reader, length, &diagnosed);
             leave_waypoints(scout, &diagnosed);
@@ -165,6 +169,7 @@ impl RecordedLog {
         if let Some(notice) = hindsight.notice() {
             frame = recorded_only(frame, &hindsight, notice);
         }
+        frame.snapshot.iter_mut().for_each(|snapshot| stage.replay.add_ages(snapshot));
         // A world's own clock goes back when it is restored, and the log's does not.
         frame
             .snapshot

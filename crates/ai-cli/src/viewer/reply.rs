@@ -15,6 +15,12 @@ pub fn clipped(text: &str) -> String {
         .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
+/// A path keeps its end, which is what tells it from others.
+pub fn clipped_path(path: &str) -> String {
+    let start = path.char_indices().nth_back(2 * LONGEST_TEXT);
+    start.map_or_else(|| path.to_owned(), |(start, _)| format!("…{}", &path[start..]))
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Moment {
     pub tick: u64,
@@ -46,6 +52,8 @@ pub struct LogSession {
     pub session: Session,
     pub opening: u64,
     pub has_newer: bool,
+    pub has_good_logs: bool,
+    pub counted: f64,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -108,6 +116,17 @@ pub struct Finding {
     pub summary: String,
     pub first: Moment,
     pub last: Moment,
+}
+
+/// The findings with one symptom at one place of one brain.
+#[derive(Serialize)]
+pub struct FindingGroup {
+    pub id: String,
+    pub brain: String,
+    pub place: String,
+    pub findings: usize,
+    pub agents: usize,
+    pub earliest: Finding,
 }
 
 #[derive(Default, Serialize)]

@@ -58,6 +58,21 @@ impl FrameRequest {
 }
 
 #[derive(Deserialize)]
+pub struct FindingsRequest {
+    /// A group's id.
+    pub group: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct NodesRequest {
+    /// Its place in the stats.
+    pub brain: usize,
+    /// Leaves out those that ran.
+    #[serde(default)]
+    pub never_ran: bool,
+}
+
+#[derive(Deserialize)]
 pub struct OutlineRequest {
     pub key: String,
 }

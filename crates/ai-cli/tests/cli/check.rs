@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use crate::support::Folder;
 
 const DOUBTFUL: &str = "wily: 1\ntrees:\n  guard: { sequence: [do: flee, { cooldown: 1, do: flee }] }\n";
@@ -64,5 +66,40 @@ fn a_misspelt_field_of_a_scene_or_a_script_gets_that_kinds_error() {
             let is_named = run.stderr.contains(&format!("did you mean `{field}`?"));
             assert!(run.status == 2 && is_named && !run.stderr.contains("version"), "{run:?}");
         }
+    }
+}
+
+#[test]
+fn a_warning_has_a_name_and_unused_names_are_reported_only_on_request() {
+    let folder = Folder::new();
+    folder.write("a.yaml", format!("{DOUBTFUL}actions: {{ flee: {{}}, spare: {{}} }}"));
+    folder.write("scene.yaml", "assets: a.yaml\nactions: { flee: [] }\nagents: { ann: { brain: guard } }");
+    let names = |arguments: &[&str]| -> Vec<_> {
+        let run = folder.wily(&[&["check", "--json"], arguments].concat());
+        run.objects().iter().map(|object| object["name"].clone()).collect()
+    };
+    assert_eq!(names(&["a.yaml"]), ["late_cooldown"]);
+    assert_eq!(names(&["a.yaml", "--unused"]), ["late_cooldown", "unused"]);
+    assert_eq!(
+        names(&["a.yaml", "scene.yaml", "--unused"]).iter().filter(|name| *name == "unused").count(),
+        1
+    );
+
+    folder.write("a.yaml", format!("{DOUBTFUL}actions: {{ flee: {{}}, spare: {{}} }}\nallow: late_cooldown"));
+    assert_eq!(folder.wily(&["check", "--strict", "a.yaml"]).status, 0);
+    assert_eq!(folder.wily(&["check", "--strict", "--unused", "a.yaml"]).status, 1);
+}
+
+#[test]
+fn the_examples_and_the_benchmarks_have_no_warning() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let examples = root.join("examples").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = examples.filter(|path| path.is_dir()).chain([root.join("benches/assets")]);
+    let files = folders.flat_map(|path| path.read_dir().unwrap()).map(|entry| entry.unwrap().path());
+    let files = Vec::from_iter(files.filter(|path| path.extension().is_some_and(|it| it == "yaml")));
+    assert!(files.len() > 10, "{files:?}");
+    for file in files {
+        let run = Folder::new().wily(&["check", "--strict", file.to_str().unwrap()]);
+        assert_eq!(run.status, 0, "{run:?}");
     }
 }

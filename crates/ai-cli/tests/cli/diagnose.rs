@@ -37,6 +37,7 @@ fn a_finding_is_one_object_and_status_1() {
     let expected = json!({
         "symptom": "stuck_failing", "agent": "ann", "count": 6, "first_tick": 1, "last_tick": 6, "first_time": 1.0,
         "last_time": 6.0, "actions": ["open"], "brain": "thief", "id": "3v1", "entity": 9, "log": "stuck.wlog",
+        "nodes": ["pick the lock"],
     });
     assert_eq!((run.status, run.objects(), run.stderr.as_str()), (1, vec![expected], ""));
 }
@@ -51,9 +52,10 @@ fn thresholds_are_flags() {
 #[test]
 fn many_logs_end_with_a_summary_and_an_unreadable_one_stops_no_other() {
     let run = folder().wily(&["diagnose", "missing.wlog", "stuck.wlog", "fine.wlog", "stuck.wlog"]);
-    let summary = "symptom        brain  findings  agents  logs\n\
-                   stuck_failing  thief         2       2     2\n\
-                   2 findings in 3 logs; 1 more could not be read.\n";
+    let summary = "symptom        brain  findings  agents  logs  at\n\
+                   stuck_failing  thief         2       2     2  pick the lock\n\
+                   2 findings in 3 logs; 1 more could not be read.\n\
+                   The first of each row is shown above; `--all` shows every one.\n";
     assert!(run.stdout.ends_with(summary) && run.stderr.contains("missing.wlog"), "{run:?}");
     assert_eq!(run.status, 2);
 }

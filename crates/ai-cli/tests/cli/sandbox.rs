@@ -19,13 +19,20 @@ fn edit(folder: &Folder, name: &str, old: &str, new: &str) {
     folder.write(name, text.replace(old, new));
 }
 
+/// The arguments of each command that the advice suggests. On Windows a path is in quotes.
+fn suggested(advice: &str) -> Vec<Vec<&str>> {
+    let lines = advice.lines().filter_map(|line| line.strip_prefix("  wily "));
+    lines.map(|line| line.split(' ').map(|word| word.trim_matches('"')).collect()).collect()
+}
+
 #[test]
 fn demo_names_the_miller_and_no_other_and_its_log_says_the_same() {
     let folder = Folder::new();
     let demo = succeed(&folder, &["demo"]).stdout;
     assert!(demo.contains("1 finding:") && demo.contains("flapping: miller"), "{demo}");
     for command in ["why", "view", "report"] {
-        assert!(demo.contains(&format!("wily {command} wily-demo")), "{demo}");
+        let reads_the_log = |words: &Vec<&str>| words[0] == command && folder.path().join(words[1]).is_file();
+        assert!(suggested(&demo).iter().any(reads_the_log), "{demo}");
     }
     let findings = folder.wily(&["diagnose", "wily-demo/village.wlog", "--json"]).objects();
     let found: Vec<_> = findings.iter().map(|finding| [&finding["symptom"], &finding["agent"]]).collect();
@@ -111,11 +118,7 @@ fn run_refuses_bad_input_and_leaves_an_old_log_alone() {
 fn the_commands_that_new_suggests_all_pass() {
     let folder = Folder::new();
     let advice = succeed(&folder, &["new", "games/first"]).stdout;
-    let commands: Vec<Vec<&str>> = advice
-        .lines()
-        .filter_map(|line| line.strip_prefix("  wily "))
-        .map(|line| line.split(' ').collect())
-        .collect();
+    let commands = suggested(&advice);
     assert_eq!(commands.iter().map(|command| command[0]).collect::<Vec<_>>(), ["check", "test", "run"]);
     for command in commands {
         assert!(!succeed(&folder, &command).stderr.contains("warning:"));
@@ -129,8 +132,8 @@ fn a_copy_of_each_game_is_clean_and_plays_as_the_embedded_one() {
     for game in ["squad", "colony", "boss"] {
         let folder = Folder::new();
         let advice = succeed(&folder, &["new", "copy", "--from", game]).stdout;
-        let check = advice.lines().find_map(|line| line.strip_prefix("  wily check ")).unwrap();
-        succeed(&folder, &["check", "--strict"].into_iter().chain(check.split(' ')).collect::<Vec<_>>());
+        let check = suggested(&advice).into_iter().find(|words| words[0] == "check").unwrap();
+        succeed(&folder, &[check, vec!["--strict"]].concat());
         let embedded = succeed(&folder, &["run", game, "--duration", "20", "--trace"]);
         let copy = succeed(&folder, &["run", "copy/scene.yaml", "--duration", "20", "--trace"]);
         assert_eq!((copy.stdout, copy.stderr), (embedded.stdout, String::new()));

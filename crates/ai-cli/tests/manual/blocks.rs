@@ -12,7 +12,7 @@ impl Tested {
     fn read() -> Self {
         let is_source = |path: &&Path| {
             path.extension().is_some_and(|it| {
-                ["c", "cpp", "cs", "hpp", "jsonl", "rs", "yaml"].iter().any(|known| it == *known)
+                ["c", "cpp", "cs", "gd", "hpp", "jsonl", "rs", "yaml"].iter().any(|known| it == *known)
             })
         };
         let files = [files("examples"), files("tests")].concat();
@@ -36,16 +36,21 @@ fn unindented(text: &str) -> String {
 }
 
 /// Rustdoc runs the Rust of some pages. `code_of` gives a step of CI the first block in some language.
+/// Godot's editor saves and plays the whole scripts of its guide.
 fn is_run_elsewhere(page: &Page, block: &Block) -> bool {
-    let name = page.path.file_name().unwrap().to_str().unwrap();
+    let from_docs = page.path.strip_prefix("docs").map_or(Path::new("..").join(&page.path), Path::to_owned);
     let is_first = page.blocks.iter().find(|it| it.language == block.language).unwrap().line == block.line;
-    let is_in_step = |step| read(step).contains(&format!("code_of {name} {}", block.language));
+    let is_in_a_step = |words: String| files(".ci/steps").into_iter().any(|step| read(step).contains(&words));
     let includes_page = |file| read(file).contains(&format!("../../{}\")", page.path.display()));
     match block.language.as_str() {
         "rust" => includes_page("examples/rust/manual.rs"),
         "c" if is_first && includes_page("tests/c/main.rs") => true,
+        "gdscript" => {
+            block.text.starts_with("extends ")
+                && is_in_a_step(format!("WILY_GUIDE=$root/{}", page.path.display()))
+        }
         "" | "console" => false,
-        _ => is_first && files(".ci/steps").into_iter().any(is_in_step),
+        language => is_first && is_in_a_step(format!("code_of {} {language}", from_docs.display())),
     }
 }
 

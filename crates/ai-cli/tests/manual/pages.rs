@@ -27,8 +27,9 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
+/// With LF at the ends of its lines, whichever the checkout has.
 pub fn read(path: impl AsRef<Path>) -> String {
-    String::from_utf8_lossy(&fs::read(root().join(path)).unwrap()).into_owned()
+    String::from_utf8_lossy(&fs::read(root().join(path)).unwrap()).replace("\r\n", "\n")
 }
 
 /// The files under a folder that Git does not ignore, from the repository's root.

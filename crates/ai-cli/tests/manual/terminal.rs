@@ -42,8 +42,8 @@ impl Terminal {
     pub fn edit(&self, diff: &str) -> Result<(), String> {
         let (name, hunks) =
             diff.strip_prefix("# ").and_then(|it| it.split_once('\n')).ok_or("no `# FILE`")?;
-        let mut text =
-            fs::read_to_string(self.folder.join(name)).map_err(|error| format!("{name}: {error}"))?;
+        let text = fs::read_to_string(self.folder.join(name)).map_err(|error| format!("{name}: {error}"))?;
+        let mut text = text.replace("\r\n", "\n");
         for hunk in hunks.split("\n\n") {
             let without = |sign| -> String {
                 hunk.lines()

@@ -1,6 +1,7 @@
+use super::allowed::Allowed;
 use super::declarations::{CooldownUse, Declaration};
 use super::named::Named;
-use super::{Action, Cooldown, Domain, Expression, Node, Senses, Slot, Team, Type, UtilitySet};
+use super::{Action, Cooldown, Domain, Expression, Node, Rule, Senses, Slot, Team, Type, UtilitySet};
 use crate::document::Source;
 
 /// The version of the asset format, which each file states as `wily`.
@@ -18,6 +19,8 @@ definition! {
             /// Where an editor finds this schema.
             #[serde(rename = "$schema")]
             schema: Option<String>,
+            /// The warnings that are not given for anything written in this file.
+            allow: Allowed,
             /// The blackboard.
             keys: Named<Declaration>,
             /// Named conditions.
@@ -38,6 +41,8 @@ definition! {
             teams: Named<Option<Team>>,
             /// Profiles of senses, which the host gives to agents.
             senses: Named<Senses>,
+            /// What must be true, by brain and then by name.
+            rules: Named<Named<Rule>>,
         }
     }
 }
@@ -55,6 +60,8 @@ impl Asset {
     }
 
     builders! {
+        /// Gives no warning of that name for anything in this asset.
+        fn allow(warning: impl Into<String>) { allow.add(warning) }
         /// Declares a key.
         fn key(name: impl Into<String>, declared: Type) { keys.add(name, declared.into()) }
         /// Names a condition.
@@ -79,6 +86,10 @@ impl Asset {
         fn team(name: impl Into<String>, team: Team) { teams.add(name, Some(team)) }
         /// Adds a profile of senses.
         fn senses(name: impl Into<String>, profile: Senses) { senses.add(name, profile) }
+        /// States all that must be true of a brain, each rule with its name.
+        fn rules(brain: impl Into<String>, named: impl IntoIterator<Item = (impl Into<String>, Rule)>) {
+            rules.add(brain, named.into_iter().collect())
+        }
     }
 
     /// The asset as JSON text, named `asset.json`. Its errors quote the lines of that text.

@@ -1,3 +1,4 @@
+use super::allowed::Allowed;
 use super::declarations::Declaration;
 use super::definition::texts;
 use super::named::Named;
@@ -11,6 +12,8 @@ definition! {
             actions: Named<Option<Node>>,
         }
         optional {
+            /// The warnings that are not given for anything written in this domain.
+            allow: Allowed,
             /// The domain's parameters.
             params: Named<Declaration>,
             /// What the agent pursues.
@@ -35,6 +38,8 @@ definition! {
             want: Vec<String>,
         }
         optional {
+            /// The warnings that are not given for anything written in this goal.
+            allow: Allowed,
             /// The unmet goal with the highest is pursued. Default 1.
             priority: Option<Expression>,
             /// Must be true to take the goal up.
@@ -64,6 +69,8 @@ impl Domain {
         fn goal(name: impl Into<String>, goal: Goal) { goals.add(name, goal) }
         /// Adds an action: a node with [`needs`](Node::needs), [`gives`](Node::gives) and a [`cost`](Node::cost).
         fn action(name: impl Into<String>, action: Node) { actions.add(name, Some(action)) }
+        /// Gives no warning of that name for anything in this domain.
+        fn allow(warning: impl Into<String>) { allow.add(warning) }
         /// Adds a parameter.
         fn parameter(name: impl Into<String>, declared: Type) { params.add(name, declared.into()) }
         /// Adds a group of beliefs in which giving one takes the others away.
@@ -86,6 +93,8 @@ impl Goal {
     builders! {
         /// The unmet goal with the highest priority is pursued.
         fn priority(priority: impl Into<Expression>) { priority = Some(priority.into()) }
+        /// Gives no warning of that name for anything in this goal.
+        fn allow(warning: impl Into<String>) { allow.add(warning) }
         /// `if`: must be true to take the goal up.
         fn only_if(condition: impl Into<Expression>) { only_if = Some(condition.into()) }
         /// `while`: must be true to take the goal up, and to keep it.

@@ -24,6 +24,7 @@
 #[macro_use]
 mod definition;
 
+mod allowed;
 mod claims;
 mod declarations;
 mod expression;
@@ -32,6 +33,7 @@ mod goap;
 mod named;
 mod node;
 
+mod rule;
 mod senses;
 mod transition;
 mod utility;
@@ -43,6 +45,7 @@ pub use file::Asset;
 pub(crate) use file::FORMAT_VERSION;
 pub use goap::{Domain, Goal};
 pub use node::Node;
+pub use rule::Rule;
 pub use senses::{Binding, DamageSense, Hearing, Senses, Sight, Sphere, Team, TeamSense};
 pub use transition::Transition;
 pub use utility::{Consideration, Curve, UtilitySet};

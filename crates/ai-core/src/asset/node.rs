@@ -1,3 +1,4 @@
+use super::allowed::Allowed;
 use super::claims::{Claim, Claims};
 use super::declarations::{CooldownUse, Declaration};
 use super::definition::texts;
@@ -10,6 +11,8 @@ definition! {
         optional {
             /// Names the node for the debugger, breakpoints, saves and reloads.
             name: Option<Label>,
+            /// The warnings that are not given for anything written in this node.
+            allow: Allowed,
             /// The parameters of the tree whose top this is.
             params: Named<Declaration>,
             /// `NAME in LIST`: the option or action exists once for each candidate of the list. In place of a list may
@@ -256,6 +259,8 @@ impl Node {
     builders! {
         /// Names the node for the debugger, breakpoints, saves and reloads.
         fn name(name: impl Into<String>) { name = Some(Label::Text(name.into())) }
+        /// Gives no warning of that name for anything in this node.
+        fn allow(warning: impl Into<String>) { allow.add(warning) }
         /// `let`: a name for a value that is read on entry, and kept while the node is active.
         fn bind(name: impl Into<String>, value: impl Into<Expression>) { lets.add(name, value.into()) }
         /// Aborts from above wait until the node ends.

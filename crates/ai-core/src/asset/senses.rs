@@ -5,7 +5,7 @@ use super::named::Named;
 authored! {
     /// One name, or a list of them.
     #[serde(untagged)]
-    enum Names {
+    pub(super) enum Names {
         One(String),
         Many(Vec<String>),
     }

@@ -1,3 +1,4 @@
+use super::allowed::Allowed;
 use super::declarations::Declaration;
 use super::named::Named;
 use super::{Expression, Node, Type};
@@ -10,6 +11,8 @@ definition! {
             options: Named<Option<Node>>,
         }
         optional {
+            /// The warnings that are not given for anything written in this set.
+            allow: Allowed,
             /// The set's parameters.
             params: Named<Declaration>,
             /// Seconds between decisions. Default 0.2; 0 is each tick.
@@ -118,6 +121,8 @@ impl UtilitySet {
     builders! {
         /// Adds an option. Of two that tie, the earlier wins.
         fn option(name: impl Into<String>, option: Node) { options.add(name, Some(option)) }
+        /// Gives no warning of that name for anything in this set.
+        fn allow(warning: impl Into<String>) { allow.add(warning) }
         /// Adds a parameter.
         fn parameter(name: impl Into<String>, declared: Type) { params.add(name, declared.into()) }
         /// Seconds between decisions; 0 is each tick.

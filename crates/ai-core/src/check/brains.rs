@@ -64,7 +64,7 @@ impl Checker {
         self.node_fields = node_fields();
         self.texts.resize_with(self.model.brains.len(), Vec::new);
         self.brains.values().cloned().collect::<Vec<_>>().iter().for_each(|brain| self.root(brain));
-        self.reach.warn(&mut self.reader);
+        self.reach.warn(&mut self.findings);
     }
 
     /// A brain that needs arguments is read too, with unset ones, so that its errors are found.

@@ -10,7 +10,7 @@ use super::expression::{ExprType, Term, Typer, is_identifier};
 use super::symbols::{Locals, Symbol, Symbols, Table};
 use super::table::{NodeTable, NodeText};
 use super::types::Parameter;
-use super::warnings::Reachability;
+use super::warnings::{Findings, Reachability};
 use crate::document::{Data, Entry, Fields, Item, Reader, nearest_spelling};
 use crate::expr::Expr;
 use crate::model::{Assignment, Cooldown, Formula, Model, Seconds, TeamSet};
@@ -39,6 +39,7 @@ pub(super) struct Checker {
     pub table: NodeTable,
     /// By brain and node.
     pub texts: Vec<Vec<NodeText>>,
+    pub findings: Findings,
     pub reach: Reachability,
     /// By domain.
     pub written_inputs: Vec<Rc<WrittenInputs>>,

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::brains::BrainDeclaration;
 use super::checker::Checker;
 use super::domain_inputs::WrittenInputs;
-use super::domain_warnings::warn_of_unmoved_beliefs;
 use super::expression::Term;
 use super::facts;
+use super::warnings::{warn_of_unmoved_beliefs, warn_of_unplannable_goals};
 use crate::document::{Entry, Item, quoted};
 use crate::model::{
     ActionRule, Amount, Change, DomainAction, DomainRules, Effect, Fact, FactTest, GoalRule, Subject,
@@ -56,7 +56,8 @@ impl Checker {
             rules.actions.push(ActionRule { name, needs, gives, place, cost_reads_self: false });
         }
         self.refuse_oversized(&brain.entry.key, &rules);
-        warn_of_unmoved_beliefs(&mut self.reader, &self.model, &rules, &asked);
+        let unmoved = warn_of_unmoved_beliefs(&mut self.findings, &self.model, &rules, &asked);
+        warn_of_unplannable_goals(&mut self.findings, &rules, goals, &unmoved);
         self.written_inputs.push(Rc::new(inputs));
         self.model.domains.push(rules);
         DomainId::from_index(self.model.domains.len() - 1)

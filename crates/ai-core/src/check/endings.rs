@@ -28,6 +28,8 @@ pub(crate) struct Endings {
     pub blinds: bool,
     /// It can look ready and yet fail at once.
     pub misleads: bool,
+    /// The most seconds that it takes to end, if nothing interrupts it.
+    pub longest: f64,
     /// By [`Outlook`], whether looking ahead may conclude it.
     outlooks: [bool; 4],
 }
@@ -38,11 +40,16 @@ impl Endings {
         fail: May::Later,
         blinds: false,
         misleads: false,
+        longest: f64::INFINITY,
         outlooks: [true, false, false, true],
     };
 
     pub(super) fn new(succeed: May, fail: May, outlooks: impl IntoIterator<Item = Outlook>) -> Self {
         Self { succeed, fail, ..Self::ACTION }.seen_as(outlooks)
+    }
+
+    pub(super) fn within(self, longest: f64) -> Self {
+        Self { longest, ..self }
     }
 
     pub(super) fn outlooks(self) -> impl Iterator<Item = Outlook> {
@@ -73,7 +80,8 @@ impl Endings {
         let join = |before: Self, next: Self| {
             let after = |so_far, next| if visit.goes_on(so_far) { visit.join(so_far, next) } else { so_far };
             let pairs = before.outlooks().flat_map(|so_far| next.outlooks().map(move |next| (so_far, next)));
-            join(before, next).seen_as(pairs.map(|(so_far, next)| after(so_far, next)))
+            let joined = join(before, next).within(before.longest + next.longest);
+            joined.seen_as(pairs.map(|(so_far, next)| after(so_far, next)))
         };
         let seen = |child: Self| if visit == Visit::FirstReady { child.in_priority() } else { child };
         children.map(seen).reduce(join).unwrap_or(Self::ACTION)

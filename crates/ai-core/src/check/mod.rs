@@ -11,14 +11,15 @@ mod declarations;
 mod description;
 mod domain_inputs;
 mod domain_rules;
-mod domain_warnings;
 mod endings;
 mod expression;
 mod facts;
+mod footprint;
 mod handles;
 mod kinds;
 mod members;
 mod nodes;
+mod rules;
 #[cfg(feature = "schema")]
 mod schema;
 mod sections;
@@ -36,10 +37,14 @@ mod warnings;
 #[cfg(feature = "debug")]
 pub(crate) use description::Description;
 pub(crate) use domain_inputs::wanted;
+pub(crate) use footprint::Footprint;
+#[cfg(feature = "debug")]
+pub(crate) use footprint::{Conduct, Usage};
 pub use handles::Handles;
 pub(crate) use kinds::{Structure, Summary, node_digest, service_digests, transition_digests};
 #[cfg(feature = "debug")]
-pub use survey::{Survey, SurveyedNode};
+pub use survey::{Declaration, Survey, SurveyedNode};
+pub use warnings::unused_names;
 
 use self::checker::Checker;
 use self::sections::Sections;
@@ -64,8 +69,17 @@ pub(crate) fn check(sources: &[Source], handles: Option<&Handles>) -> Result<Che
 }
 
 impl Checker {
-    fn read(&mut self, sources: &[Source], handles: &Handles) {
-        let Some(sections) = Sections::read(&mut self.reader, sources) else { return };
+    fn read(&mut self, sources: &[Source], handles: &Handles) -> Option<Sections> {
+        let sections = self.read_all_but_rules(sources, handles)?;
+        self.read_rules(&sections.rules);
+        self.review(&sections.beliefs);
+        std::mem::take(&mut self.findings).report(&mut self.reader);
+        Some(sections)
+    }
+
+    fn read_all_but_rules(&mut self, sources: &[Source], handles: &Handles) -> Option<Sections> {
+        let sections = Sections::read(&mut self.reader, sources)?;
+        sections.files.iter().for_each(|file| self.read_allow(None, file));
         self.model.members = handles.members.iter().cloned().collect();
         let key_places = self.declare_keys(&sections.keys, handles);
         self.name_slots(&sections.slots);
@@ -76,6 +90,7 @@ impl Checker {
         self.read_brains(&sections, handles);
         self.read_senses(&sections, handles);
         self.declare_own_position(&key_places);
+        Some(sections)
     }
 }
 

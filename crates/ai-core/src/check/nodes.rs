@@ -78,6 +78,7 @@ impl Checker {
 
     #[inline(never)]
     fn read_decorators(&mut self, id: NodeId, fields: Fields, name: Option<&Item>) {
+        self.read_allow(name, fields.item());
         self.table.nodes[id.index()].name = fields.get("name").or(name).map(|name| self.label(name));
         self.table.nodes[id.index()].decorators = Decorators::read(self, fields);
     }

@@ -7,7 +7,9 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
 use super::kinds::{IMPLIED, PLACED_FIELDS, SYNTAXES, kinds_with};
+use super::rules::RULE_FORMS;
 use super::senses::bindings::outputs;
+use super::warnings::Warning;
 use crate::asset::Asset;
 use crate::value::limits::{
     MAX_BINDINGS, MAX_CLAIM_PARTS, MAX_ENUM_VALUES, MAX_FAR_BANDS, MAX_LET_NAMES, MAX_LIST_FIELDS,
@@ -33,6 +35,8 @@ fn json_schema() -> Value {
     schema.claims();
     schema.planners();
     schema.senses();
+    schema.rules();
+    schema.warnings();
     schema.0
 }
 
@@ -265,6 +269,18 @@ impl Schema {
         self.set("Transition", json!({ "oneOf": any_of_fields(["to", "finish"]), "anyOf": any_of_fields(["if", "on", "after"]) }));
         self.set("Node.replace", json!({ "maxProperties": MAX_REPLACEMENTS }));
         self.set("Transition.if", only("Condition"));
+    }
+
+    fn rules(&mut self) {
+        let forms = RULE_FORMS.map(|form| json!({ "required": form, "maxProperties": form.len() }));
+        self.set("Rule", json!({ "oneOf": forms }));
+        self.set("Rule.never Rule.when Rule.then Rule.assume", only("Condition"));
+        self.set("Rule.within", zero_or_more());
+    }
+
+    fn warnings(&mut self) {
+        let name = json!({ "enum": Vec::from_iter(Warning::NAMES.iter().map(|(name, _)| name)) });
+        self.set("Allowed", json!({ "anyOf": [name, { "type": ["array", "null"], "items": name }] }));
     }
 
     fn claims(&mut self) {

@@ -10,6 +10,7 @@ use crate::value::limits::{MAX_DECLARATIONS, MAX_NAME_LENGTH};
 const TOP_FIELDS: &[&str] = &[
     "wily",
     "$schema",
+    "allow",
     "keys",
     "beliefs",
     "actions",
@@ -20,10 +21,14 @@ const TOP_FIELDS: &[&str] = &[
     "goap",
     "teams",
     "senses",
+    "rules",
 ];
 
-/// The entries of each section, from all files in order. No name is there twice in one namespace.
+/// The entries of each section, from all files in order. No name is there twice in one namespace, but for a brain's under
+/// `rules`.
 pub(super) struct Sections {
+    /// The whole of each.
+    pub files: Vec<Item>,
     pub keys: Vec<Entry>,
     pub beliefs: Vec<Entry>,
     pub actions: Vec<Entry>,
@@ -34,6 +39,7 @@ pub(super) struct Sections {
     pub goap: Vec<Entry>,
     pub teams: Vec<Entry>,
     pub senses: Vec<Entry>,
+    pub rules: Vec<Entry>,
 }
 
 impl Sections {
@@ -53,7 +59,22 @@ impl Sections {
         let [trees, utility, goap] = namespace(reader, &files, ["trees", "utility", "goap"])?;
         let [teams] = namespace(reader, &files, ["teams"])?;
         let [senses] = namespace(reader, &files, ["senses"])?;
-        Some(Self { keys, beliefs, actions, cooldowns, slots, trees, utility, goap, teams, senses })
+        let rules = files.iter().filter_map(|file| file.get("rules"));
+        let rules = rules.flat_map(|item| reader.entries(item)).cloned().collect();
+        Some(Self {
+            files,
+            keys,
+            beliefs,
+            actions,
+            cooldowns,
+            slots,
+            trees,
+            utility,
+            goap,
+            teams,
+            senses,
+            rules,
+        })
     }
 }
 

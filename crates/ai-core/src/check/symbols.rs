@@ -10,7 +10,7 @@ use super::expression::{ExprType, Term};
 use crate::document::{Item, Reader, quoted};
 use crate::expr::Expr;
 use crate::model::{Key, Model};
-use crate::value::{BeliefId, KeyId, SlotId, ValueType, VariableId};
+use crate::value::{ActionId, BeliefId, KeyId, SlotId, ValueType, VariableId};
 
 /// Names with their meanings, kept in the order declared so that suggestions never depend on a hash.
 pub(super) type Table<T> = IndexMap<String, T>;
@@ -62,6 +62,8 @@ impl Symbol {
 pub(super) struct Symbols {
     pub table: Table<Symbol>,
     pub slots: Table<SlotId>,
+    /// The actions that `doing` can name. `None` outside a rule.
+    pub doable: Option<Table<ActionId>>,
     /// Those that any `let` has given so far, for telling why one cannot be used.
     pub let_names: BTreeSet<String>,
     /// The id that `self` has, or will have if something reads it.

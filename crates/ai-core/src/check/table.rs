@@ -2,15 +2,18 @@
 
 use super::endings::Endings;
 use super::kinds::{STAND_IN, Structure};
-use crate::document::{Item, Span};
+use crate::document::Item;
 use crate::model::{ClaimPart, Decorators, KindData, Node, children};
 use crate::value::NodeId;
 
 /// What is known of a node besides its meaning.
-#[cfg_attr(not(feature = "debug"), expect(dead_code, reason = "only a survey reads it"))]
 pub(super) struct NodeText {
-    pub span: Span,
+    pub item: Item,
+    pub endings: Endings,
+    /// Those of its kind alone.
+    pub undecorated: Endings,
     /// It has an error, and the kind in the table only stands in for its own.
+    #[cfg_attr(not(feature = "debug"), allow(dead_code, reason = "only a survey reads it"))]
     pub is_faulty: bool,
 }
 
@@ -19,7 +22,6 @@ pub(super) struct NodeText {
 pub(super) struct NodeTable {
     pub nodes: Vec<Node>,
     pub texts: Vec<NodeText>,
-    endings: Vec<Endings>,
     /// The nodes whose children are being read, outermost first, each with how many it has so far.
     open: Vec<(NodeId, u32)>,
 }
@@ -38,8 +40,8 @@ impl NodeTable {
         let (parent, ordinal) = (parent.map(|(id, _)| id), parent.map_or(0, |(_, children)| children));
         let decorators = Decorators::default();
         self.nodes.push(Node { name: None, parent, ordinal, end: id, data: STAND_IN, decorators });
-        self.texts.push(NodeText { span: item.whole(), is_faulty: true });
-        self.endings.push(Endings::ACTION);
+        let [endings, undecorated] = [Endings::ACTION; 2];
+        self.texts.push(NodeText { item: item.clone(), endings, undecorated, is_faulty: true });
         id
     }
 
@@ -55,9 +57,9 @@ impl NodeTable {
                 Endings::of_children(visit, self.children(id).map(|(_, endings)| endings))
             }
         };
-        let node = &mut self.nodes[id.index()];
-        self.endings[id.index()] = node.decorators.each().rfold(inside, |inside, each| each.endings(inside));
-        (node.data, self.texts[id.index()].is_faulty) = (data, false);
+        let (node, text) = (&mut self.nodes[id.index()], &mut self.texts[id.index()]);
+        text.endings = node.decorators.each().rfold(inside, |inside, each| each.endings(inside));
+        (node.data, text.undecorated, text.is_faulty) = (data, inside, false);
     }
 
     /// Those of a node that has been closed.
@@ -75,6 +77,6 @@ impl NodeTable {
 
     /// Past a limit, a node is read and not added.
     pub(super) fn endings(&self, node: NodeId) -> Endings {
-        self.endings.get(node.index()).copied().unwrap_or(Endings::ACTION)
+        self.texts.get(node.index()).map_or(Endings::ACTION, |text| text.endings)
     }
 }

@@ -35,6 +35,7 @@ impl fmt::Display for Severity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub(super) severity: Severity,
+    pub(super) name: Option<&'static str>,
     pub(super) source: Source,
     /// In bytes. `None` when it is about the whole file.
     pub(super) span: Option<Range<usize>>,
@@ -46,7 +47,14 @@ impl Diagnostic {
     /// An error about a whole file.
     pub(crate) fn about(source: &Source, message: impl AsRef<str>) -> Self {
         let message = clipped(message.as_ref(), LONGEST_MESSAGE);
-        Self { severity: Severity::Error, source: source.clone(), span: None, message, suggestion: None }
+        Self {
+            severity: Severity::Error,
+            name: None,
+            source: source.clone(),
+            span: None,
+            message,
+            suggestion: None,
+        }
     }
 
     pub(super) fn at(source: &Source, span: Range<usize>, message: impl AsRef<str>) -> Self {
@@ -60,6 +68,11 @@ impl Diagnostic {
     /// Error or warning.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// A warning's name, such as `shadowed`, by which an asset can `allow` it. An error has none.
+    pub fn name(&self) -> Option<&str> {
+        self.name
     }
 
     /// The name of the source.
@@ -119,6 +132,9 @@ impl fmt::Display for Diagnostic {
         write!(formatter, ": {}: {}", self.severity, self.message)?;
         if let Some(suggestion) = &self.suggestion {
             write!(formatter, "; did you mean {}?", quoted(suggestion))?;
+        }
+        if let Some(name) = self.name {
+            write!(formatter, " [{name}]")?;
         }
         let (Some(line), Some((before, after)), Some(span)) = (self.line(), self.excerpt(), &self.span)
         else {

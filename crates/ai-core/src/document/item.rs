@@ -15,6 +15,13 @@ pub struct Span {
     pub bytes: Range<usize>,
 }
 
+/// A byte of a source that is alive. Those of one source are in the order of its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Position {
+    source: usize,
+    byte: u32,
+}
+
 /// One value of a document, and its place in the source. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -117,6 +124,16 @@ impl Item {
     /// All of it, from its first character to its last.
     pub fn whole(&self) -> Span {
         Span { source: self.source.clone(), bytes: self.span.start as usize..self.end as usize }
+    }
+
+    /// Where it begins.
+    pub(crate) fn position(&self) -> Position {
+        Position { source: self.source.identity(), byte: self.span.start }
+    }
+
+    /// Just past the whole of it.
+    pub(crate) fn end(&self) -> Position {
+        Position { byte: self.end, ..self.position() }
     }
 
     /// A whole source as one piece of text, for an expression that comes from no file.

@@ -31,6 +31,7 @@ mod yaml;
 pub(crate) use assemble::is_not_finite;
 pub(crate) use diagnostic::quoted;
 pub use diagnostic::{Diagnostic, LoadError, Severity};
+pub(crate) use item::Position;
 pub use item::{Data, Entry, Fields, Item, Span};
 pub use reader::{NameUse, Reader};
 pub use source::Source;

@@ -35,6 +35,8 @@ pub struct Reader {
 pub struct NameUse {
     /// The name alone, without quotes.
     pub span: Span,
+    /// Its text, with any escapes undone.
+    pub name: String,
     /// What it names, such as `action` or `enum value`. Beliefs count as keys, whose names they share.
     pub what: &'static str,
     /// The action or brain of a parameter under `with`, or the variable of a field.
@@ -107,10 +109,10 @@ impl Reader {
         None
     }
 
-    /// Notes a warning at an item.
-    pub fn warn(&mut self, at: &Item, message: impl AsRef<str>) {
+    /// Notes a warning at an item. Its `name` is the same for every mistake of its kind.
+    pub fn warn(&mut self, at: &Item, name: &'static str, message: impl AsRef<str>) {
         let error = Diagnostic::at(at.source(), at.span(), message);
-        self.note(Diagnostic { severity: Severity::Warning, ..error });
+        self.note(Diagnostic { severity: Severity::Warning, name: Some(name), ..error });
     }
 
     /// Notes "expected `wanted`, found …" at an item.
@@ -153,8 +155,9 @@ impl Reader {
         owner: Option<&str>,
     ) {
         if let Some((uses, text)) = self.uses.as_mut().zip(item.as_text()) {
-            let span = item.part(name.unwrap_or(0..text.len())).whole();
-            uses.push(NameUse { span, what, owner: owner.map(str::to_owned) });
+            let word = item.part(name.unwrap_or(0..text.len()));
+            let (span, name) = (word.whole(), word.as_text().unwrap_or_default().to_owned());
+            uses.push(NameUse { span, name, what, owner: owner.map(str::to_owned) });
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use super::{Diagnostic, Item, LoadError};
+use super::{Diagnostic, Item, LoadError, Reader};
 use crate::value::limits::MAX_FILE_BYTES;
 
 /// The text of a file, with the name that its errors carry. Cheap to clone.
@@ -80,6 +80,19 @@ impl Source {
             embedded: Some(item.clone()),
             line_starts: OnceLock::new(),
         }))
+    }
+
+    /// Whether it is meant as an asset, and is not one of the scenes and scripts that may lie in the same folder.
+    /// A file that is neither counts as one, so that loading it reports its mistake.
+    pub fn is_asset(&self) -> bool {
+        // This spares most assets a second parse.
+        if self.text().lines().any(|line| line.starts_with("wily:")) {
+            return true;
+        }
+        let document = Reader::new().parse(self);
+        let fields = document.as_ref().and_then(Item::as_mapping).unwrap_or_default();
+        let has = |name: &str| fields.iter().any(|field| field.name().eq_ignore_ascii_case(name));
+        has("wily") || !["assets", "agents", "brain", "ticks"].into_iter().any(has)
     }
 
     /// The name that errors carry.

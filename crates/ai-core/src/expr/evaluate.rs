@@ -6,7 +6,7 @@ use super::geometry::{angle, distance, toward};
 use super::{Arithmetic, Comparison, Expr, Field, Precision, Question, Site};
 use crate::value::limits::MAX_QUESTION_PARAMETERS;
 use crate::value::{
-    BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
+    ActionId, BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
 };
 
 /// What `since` gives before any change: longer than any time, with room to be multiplied.
@@ -96,6 +96,10 @@ pub(crate) trait Scope {
         NEVER_CHANGED
     }
 
+    fn is_doing(&self, _action: ActionId) -> bool {
+        false
+    }
+
     /// Where the agent stands, if the key is `self` and the scope wants to hear of the [leeway](Self::note_leeway).
     fn own_position(&self, _key: KeyId) -> Option<Vec3> {
         None
@@ -149,6 +153,7 @@ impl Expr {
             | Self::Toward(_)
             | Self::Angle(_)
             | Self::Since(_)
+            | Self::Doing(_)
             | Self::Choose(_)
             | Self::Remainder(..) => self.uncommon_number(scope),
             Self::Count(list) => scope.list(*list).len() as f64,
@@ -265,6 +270,7 @@ impl Expr {
                 _ => Value::Unset,
             },
             Self::Since(key) => Value::Float(scope.since(*key)),
+            Self::Doing(action) => Value::Bool(scope.is_doing(*action)),
             _ => Value::Unset,
         }
     }

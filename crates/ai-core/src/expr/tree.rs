@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{LetName, Points, Question};
-use crate::value::{BeliefId, KeyId, SlotId, VariableId};
+use crate::value::{ActionId, BeliefId, KeyId, SlotId, VariableId};
 
 /// An expression whose names are resolved and whose types agree.
 ///
@@ -61,6 +61,8 @@ pub(crate) enum Expr {
     Angle(Box<[Expr; 3]>),
     /// The seconds since that key changed. This does not count as reading the key.
     Since(KeyId),
+    /// Whether that action is running. Only a rule has it.
+    Doing(ActionId),
 }
 
 /// `numbers` has the new number for each old one. Unset stays unset.
@@ -82,6 +84,7 @@ impl PartialEq for Expr {
             (Self::Item { variable, list, field }, Self::Item { variable: a, list: b, field: c }) => {
                 (variable, list, field) == (a, b, c)
             }
+            (Self::Doing(a), Self::Doing(b)) => a == b,
             (Self::Let(a), Self::Let(b)) => a == b,
             (Self::Spot(a), Self::Spot(b)) => a.variable == b.variable,
             (Self::Question(a), Self::Question(b)) => a.key == b.key,
@@ -198,7 +201,7 @@ impl Expr {
     pub(crate) fn operands(&self) -> &[Expr] {
         match self {
             Self::Constant(_) | Self::Point(_) | Self::Key(_) | Self::Item { .. } | Self::Count(_) => &[],
-            Self::Let(_) | Self::OwnEntity | Self::Since(_) => &[],
+            Self::Let(_) | Self::OwnEntity | Self::Since(_) | Self::Doing(_) => &[],
             Self::Choose(three) | Self::Toward(three) | Self::Angle(three) => &three[..],
             Self::Spot(points) => &points.circle,
             Self::Question(question) => &question.arguments,

@@ -11,6 +11,7 @@ pub(crate) mod hindrance;
 mod outline;
 
 pub(crate) mod kinds;
+pub(crate) mod provenance;
 pub(crate) mod questions;
 pub(crate) mod reading;
 pub(crate) mod records;

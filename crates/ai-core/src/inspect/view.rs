@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::questions::Missing;
 use super::reading::{Reading, unless_missing};
 use super::stand_in::StandIn;
-use crate::brain::{Agent, Blackboard, Cursor, Mode, OpIndex, Program, Purpose, Rests};
+use crate::brain::{Agent, Blackboard, Cursor, Layer, Mode, Op, OpIndex, Program, Purpose, Rests};
 use crate::check::Description;
 use crate::expr::{Expr, Scope};
 use crate::model::{Model, Node, NodeKind};
@@ -158,6 +158,22 @@ impl<'w> AgentView<'w> {
     /// The nodes that it is in, outermost first, with the branches of a `parallel` one after another.
     pub fn path(&self) -> &[ActiveNode] {
         &self.path
+    }
+
+    /// The nodes that it has a [`Passage`](crate::brain::Passage) into, and none yet out of. They are in no order.
+    pub fn entered_nodes(&self) -> impl Iterator<Item = NodeId> {
+        let (program, cursors) = (self.program, self.program.cursors(self.agent.cursor, self.board.block));
+        let cursors = cursors.filter(|cursor| cursor.mode != Mode::Idle);
+        cursors.flat_map(move |cursor| {
+            let strand = program.op(cursor.op).strand;
+            let ops = program.outwards(cursor.op).take_while(move |op| op.strand == strand);
+            let is_entered = move |op: &&Op| {
+                let is_leaving =
+                    op.index == cursor.op && matches!(cursor.mode, Mode::Reported | Mode::Released);
+                op.layer == Layer::Kind && (is_leaving || program.is_active(op.index, cursor))
+            };
+            ops.filter(is_entered).map(|op| op.node)
+        })
     }
 
     /// Whether the node is on that path.

@@ -131,6 +131,18 @@ impl Library {
         in_use.map(|(index, brain)| (BrainId::from_index(index), brain.name.as_str()))
     }
 
+    /// The teams and their names.
+    pub fn teams(&self) -> impl Iterator<Item = (TeamId, &str)> {
+        let in_use = self.0.model.senses.teams.iter().enumerate().filter(|(_, team)| !team.retired);
+        in_use.map(|(index, team)| (TeamId::from_index(index), team.name.as_str()))
+    }
+
+    /// The sense profiles and their names.
+    pub fn sense_profiles(&self) -> impl Iterator<Item = (SensesId, &str)> {
+        let in_use = self.0.model.senses.profiles.iter().enumerate().filter(|(_, profile)| !profile.retired);
+        in_use.map(|(index, profile)| (SensesId::from_index(index), profile.name.as_str()))
+    }
+
     /// A key's declaration.
     pub fn key_info(&self, id: KeyId) -> Option<KeyInfo<'_>> {
         self.0.model.keys.get(id.index()).filter(|key| !key.retired).map(|key| KeyInfo { id, key })

@@ -77,6 +77,13 @@ impl Library {
         }
     }
 
+    /// The same library with the same ids, in which every think is worked out in full.
+    #[cfg(feature = "debug")]
+    pub(crate) fn without_fast_paths(&self) -> Self {
+        let Compiled { model, warnings, sources, .. } = &*self.0;
+        Self::as_declared(Checked { model: model.clone(), warnings: warnings.clone() }, sources, false)
+    }
+
     /// What loads, but is probably not what the author meant.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings

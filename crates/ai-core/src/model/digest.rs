@@ -169,6 +169,7 @@ impl<'a> Digest<'a> {
             Expr::Toward(_) => self.put("toward"),
             Expr::Angle(_) => self.put("angle"),
             Expr::Since(key) => self.put("since").key(*key),
+            Expr::Doing(action) => self.put(("doing", &self.model.actions[action.index()].name)),
         };
         self.each(expr.operands(), Self::expr)
     }

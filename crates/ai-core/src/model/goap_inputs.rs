@@ -6,7 +6,7 @@ use super::{ActionRule, Formula};
 use crate::expr::{Question, Scope, Site};
 use crate::value::limits::MAX_QUESTION_PARAMETERS;
 use crate::value::{
-    BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
+    ActionId, BeliefId, Candidate, EntityId, KeyId, LetId, Origin, SlotId, Value, ValueType, VariableId,
 };
 
 /// A domain's rules refer to these by number, since a parameter makes them differ from one `run` site to the next.
@@ -84,6 +84,10 @@ impl<S: Scope> Scope for Moved<'_, S> {
     }
 
     fn note_leeway(&self, _: f64) {}
+
+    fn is_doing(&self, action: ActionId) -> bool {
+        self.scope.is_doing(action)
+    }
 
     fn value(&self, key: KeyId) -> Value {
         if Some(key) == self.own_position { Value::Vec3(self.position) } else { self.scope.value(key) }

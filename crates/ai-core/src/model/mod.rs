@@ -14,6 +14,7 @@ mod names;
 mod node;
 mod outlook;
 mod precedence;
+mod rules;
 mod senses;
 mod states;
 mod utility;
@@ -30,6 +31,7 @@ pub(crate) use names::*;
 pub(crate) use node::*;
 pub(crate) use outlook::*;
 pub(crate) use precedence::*;
+pub(crate) use rules::*;
 pub(crate) use senses::*;
 pub(crate) use states::*;
 pub(crate) use utility::*;
@@ -53,6 +55,7 @@ pub(crate) struct Model {
     pub domains: Vec<DomainRules>,
     pub brains: Vec<Brain>,
     pub senses: Arc<SenseRules>,
+    pub rules: Rules,
     /// For each enum, list and action that there is or has been, the name that has had each number of its members.
     pub members: BTreeMap<String, Vec<String>>,
 }

@@ -46,6 +46,15 @@ impl Seconds {
         }
     }
 
+    /// The least and the most that it can be.
+    pub(crate) fn bounds(&self) -> [f64; 2] {
+        let times = self.formulas().iter().map(|formula| match formula.expr {
+            Expr::Constant(time) if !time.is_nan() => [time; 2],
+            _ => [0.0, f64::INFINITY],
+        });
+        times.fold([f64::INFINITY, 0.0], |[least, most], [low, high]| [least.min(low), most.max(high)])
+    }
+
     pub(crate) fn constant(&self) -> Option<f64> {
         if let Self::Exactly(Formula { expr: Expr::Constant(time), .. }) = self { Some(*time) } else { None }
     }

@@ -339,3 +339,8 @@ impl TargetField {
         }
     }
 }
+
+/// Whether a bound key of that type is unset while its binding has no target.
+pub(crate) fn is_unset_without_target(kind: ValueType) -> bool {
+    !matches!(kind, ValueType::Bool | ValueType::Int | ValueType::Trigger)
+}

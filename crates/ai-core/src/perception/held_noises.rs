@@ -166,13 +166,20 @@ impl HeldNoises {
         true
     }
 
-    /// Takes for blocked each undecided noise that is as old as its listener's `patience`, or older.
-    pub fn expire(&mut self, now: Micros, patience: impl Fn(u32) -> Option<Micros>) {
+    /// Takes for blocked each undecided noise that is as old as its listener's `patience`, or older. `unanswered` hears
+    /// of the listener if the host had been asked.
+    pub fn expire(
+        &mut self,
+        now: Micros,
+        patience: impl Fn(u32) -> Option<Micros>,
+        mut unanswered: impl FnMut(u32),
+    ) {
         for listener in self.holders.iter() {
             let Some(patience) = patience(listener) else { continue };
             for noise in self.lists[listener as usize].iter_mut().filter(|noise| !noise.stage.is_decided()) {
-                if noise.time.saturating_add(patience) <= now {
-                    noise.stage = Stage::Blocked;
+                let is_late = noise.time.saturating_add(patience) <= now;
+                if is_late && std::mem::replace(&mut noise.stage, Stage::Blocked) == Stage::Open {
+                    unanswered(listener);
                 }
             }
         }

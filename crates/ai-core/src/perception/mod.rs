@@ -113,6 +113,8 @@ pub(crate) struct Perception {
     list: Vec<Candidate>,
     glance: Glance,
     reports: Reports,
+    /// The agents whose queries have expired in this step.
+    pub unanswered: Vec<u32>,
     /// Zero if the buffers are small.
     steps_until_shrink: u8,
 }
@@ -120,7 +122,7 @@ pub(crate) struct Perception {
 crate::value::copy_fields! {
     Perception: rules, space, now, entities, changed, may_have_departed, listeners, by_agent, schedule,
     questions, crowds, stimuli, noises, forgotten, key_followers, focus; except allowance, hits, intake, list,
-    glance, reports, steps_until_shrink
+    glance, reports, unanswered, steps_until_shrink
 }
 
 impl Perception {

@@ -244,7 +244,7 @@ impl Perception {
         let Some(place) = self.open_place(serial) else { return self.noises.answer(serial, is_clear) };
         let OpenQuestion { question, target_position, .. } = self.questions.open[place];
         let listener = &mut self.listeners[question.listener];
-        let Some(clear_at) = listener.sightlines.close(question.target) else { return false };
+        let Some(clear_at) = listener.sightlines.close(question.target, true) else { return false };
         let was_clear_at = std::mem::replace(clear_at, is_clear.then_some(target_position));
         // While the old answer stood, the trace followed the target to where it could not be seen.
         if let Some(position) = was_clear_at.filter(|_| !is_clear)
@@ -266,7 +266,8 @@ impl Perception {
         self.questions.open.retain(|&OpenQuestion { question, deadline, .. }| {
             let is_open = question.is_open(&self.listeners);
             if is_open && deadline <= self.now {
-                self.listeners[question.listener].sightlines.close(question.target);
+                self.listeners[question.listener].sightlines.close(question.target, false);
+                self.unanswered.push(self.listeners[question.listener].agent);
             }
             is_open && deadline > self.now
         });

@@ -21,6 +21,9 @@ pub(super) struct Sightline {
     pub is_waiting: bool,
     /// Where the target stood when the host last answered "clear". `None` if it is blocked or unanswered.
     pub clear_at: Option<Vec3>,
+    /// Whether the host answered the last question that has ended; false before one has. Only the debugger reads it, so
+    /// it is in no save and no hash, and is `None` after a restore.
+    pub is_answered: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -75,10 +78,16 @@ impl Sightlines {
     }
 
     /// Ends the open question about a target, and gives the answer that stands, for the caller to replace.
-    pub fn close(&mut self, target: u32) -> Option<&mut Option<Vec3>> {
+    pub fn close(&mut self, target: u32, is_answered: bool) -> Option<&mut Option<Vec3>> {
         let place = self.place(target)?;
-        self.lines[place].question = 0;
+        (self.lines[place].question, self.lines[place].is_answered) = (0, Some(is_answered));
         Some(&mut self.lines[place].clear_at)
+    }
+
+    /// Each line's target, and its [`Sightline::is_answered`].
+    #[cfg(feature = "debug")]
+    pub fn answered_mut(&mut self) -> impl Iterator<Item = (u32, &mut Option<bool>)> {
+        self.lines.iter_mut().map(|line| (line.target, &mut line.is_answered))
     }
 
     pub fn positions_mut(&mut self) -> impl Iterator<Item = &mut Vec3> {
@@ -144,7 +153,13 @@ impl Sightlines {
     /// Asks about `newcomers` in their order, and then again about each answered sightline that passes `renew`.
     pub fn ask(&mut self, newcomers: &[u32], renew: impl Fn(&Sightline) -> bool, last_serial: &mut u64) {
         let known = self.lines.len();
-        let blank = |&target: &u32| Sightline { target, question: 0, is_waiting: false, clear_at: None };
+        let blank = |&target: &u32| Sightline {
+            target,
+            question: 0,
+            is_waiting: false,
+            clear_at: None,
+            is_answered: Some(false),
+        };
         self.lines.extend(newcomers.iter().map(blank));
         let (old, new) = self.lines.split_at_mut(known);
         for line in new.iter_mut().chain(old.iter_mut().filter(|line| line.question == 0 && renew(line))) {

@@ -93,6 +93,15 @@ impl Perception {
         let profile = &self.rules.profiles[listener.profile.index()];
         Some(PerceptionView { perception: self, listener, profile, keys })
     }
+
+    /// Gives each line of sight of the agent what `answered` says of its target.
+    #[cfg(feature = "debug")]
+    pub fn set_answered(&mut self, agent: u32, answered: impl Fn(EntityId) -> Option<bool>) {
+        let Some(listener) = self.listener_of(agent) else { return };
+        for (target, is_answered) in self.listeners[listener].sightlines.answered_mut() {
+            *is_answered = answered(self.entities.slots[target].id);
+        }
+    }
 }
 
 impl<'a> PerceptionView<'a> {
@@ -153,9 +162,14 @@ impl<'a> PerceptionView<'a> {
     /// The entities in the cone for which the host's last answer was not "clear", or has yet to come.
     /// Of a crowd, only those that the agent is asking about at present.
     pub fn obscured(self) -> impl Iterator<Item = EntityId> {
-        let blocked =
-            self.listener.sightlines.lines().iter().filter(|sightline| sightline.clear_at.is_none());
-        blocked.map(move |sightline| self.perception.entities.slots[sightline.target].id)
+        self.obscured_and_answered().map(|(entity, _)| entity)
+    }
+
+    /// The same, each with whether the host answered the last query about it, unless a restore has lost that.
+    #[doc(hidden)]
+    pub fn obscured_and_answered(self) -> impl Iterator<Item = (EntityId, Option<bool>)> {
+        let blocked = self.listener.sightlines.lines().iter().filter(|line| line.clear_at.is_none());
+        blocked.map(move |line| (self.perception.entities.slots[line.target].id, line.is_answered))
     }
 }
 

@@ -17,11 +17,12 @@ pub(super) fn hearing(profile: &SenseProfile) -> Option<(u8, &Sense)> {
 impl Perception {
     /// The noises of a paused listener wait for it.
     pub(super) fn expire_noises(&mut self) {
-        self.noises.expire(self.now, |index| {
+        let patience = |index: u32| {
             let listener = Some(&self.listeners[index]).filter(|listener| listener.paused_at.is_none())?;
             let (_, sense) = hearing(&self.rules.profiles[listener.profile.index()])?;
             Some(sense.method.walls()?.timeout)
-        });
+        };
+        self.noises.expire(self.now, patience, |index| self.unanswered.push(self.listeners[index].agent));
     }
 
     /// Makes pending the listeners that have a noise to take in.

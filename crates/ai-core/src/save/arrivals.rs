@@ -33,6 +33,7 @@ impl World {
             let name = agent.rare.as_ref().and_then(|rare| rare.name.as_deref());
             self.journal.spawned(id, self.agents.brain(slot), entity, name);
             started.chain(conditions.into_iter().flatten()).for_each(|event| self.journal.event(id, event));
+            self.unmet(slot).into_iter().for_each(|node| self.journal.event(id, Event::Waiting { node }));
         }
     }
 }

@@ -46,6 +46,8 @@ impl World {
         }
         let (mut world, losses) = self.carry_over(&library, always_rethinks)?;
         self.hand_over_to(&mut world);
+        #[cfg(feature = "debug")]
+        world.set_provenance(&self.provenance());
         world.stats = self.stats;
         world.outbox.commands = std::mem::take(&mut self.outbox.commands);
         *self = world;

@@ -72,7 +72,7 @@ impl World {
     }
 
     pub(super) fn saved_board(&self, holder: KeyScope, board: &Board) -> format::Board {
-        let Board { cells, lists, details, cooldowns } = board;
+        let Board { cells, lists, details, cooldowns, last_writes: _ } = board;
         format::Board::of(
             &self.library.0,
             holder,
@@ -188,5 +188,5 @@ fn restore_shared(
     }
     lists.resize(matching.library.0.layout.lists, Vec::new());
     cooldowns.resize(matching.library.0.model.cooldowns.len(), 0);
-    Ok(Board { cells, lists, details, cooldowns })
+    Ok(Board { cells, lists, details, cooldowns, last_writes: Board::room_for_writes(&matching.library.0) })
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{Vec3, Vec3A};
 
 use super::Conventions;
-use super::grid::{Entry, Grid, Place};
+use super::grid::{Entry, Grid, Member};
 use super::hits::Hits;
 use super::region::Region;
 use super::slab::{IdMap, Slab};
@@ -65,7 +65,7 @@ struct TeamGrids {
     occupied: TeamSet,
     /// The grids that may have enough strays or vacancies to slow a search.
     untidy: TeamSet,
-    places: Vec<Place>,
+    places: Vec<Member>,
 }
 
 crate::value::copy_fields!(TeamGrids: empty, grids, occupied, untidy, places);
@@ -74,7 +74,7 @@ impl TeamGrids {
     #[inline(never)]
     fn insert(&mut self, slot: u32, entity: &Entity) {
         if self.places.len() <= slot as usize {
-            self.places.resize(slot as usize + 1, Place::default());
+            self.places.resize(slot as usize + 1, Member::default());
         }
         self.occupied |= 1 << entity.team;
         self.untidy |= 1 << entity.team;

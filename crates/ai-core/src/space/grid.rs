@@ -2,8 +2,8 @@
 //!
 //! The grid wraps round at its edges, so its size follows the number of members and not how far apart
 //! they are. A member that stays near where it was sorted is updated in place, and searches reach that much
-//! farther. One that goes beyond becomes a stray, which every search reads, and the grid is sorted again once strays have cost as much as that would.
-//! The order of entries depends on that history, so no result may depend on it.
+//! farther. One that goes beyond becomes a stray, which every search reads, and the grid is sorted again once strays
+//! have cost as much as that would. The order of entries depends on that history, so no result may depend on it.
 
 use std::ops::Range;
 
@@ -46,7 +46,7 @@ impl Entry {
 
 /// Where a member's entry is.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
+pub(super) struct Member {
     /// Its position when the grid was last sorted.
     anchor: Vec3,
     index: u32,
@@ -164,12 +164,12 @@ impl Grid {
     }
 
     /// `places` says where each slot's entry is, here and in the other teams' grids.
-    pub fn insert(&mut self, entry: Entry, places: &mut [Place]) {
+    pub fn insert(&mut self, entry: Entry, places: &mut [Member]) {
         places[entry.slot() as usize].index = self.entries.len() as u32;
         self.entries.push(entry);
     }
 
-    pub fn remove(&mut self, slot: u32, places: &mut [Place]) {
+    pub fn remove(&mut self, slot: u32, places: &mut [Member]) {
         let place = places[slot as usize].index as usize;
         if place < self.sorted {
             self.entries[place] = Entry::VACANT;
@@ -184,8 +184,8 @@ impl Grid {
 
     /// Returns whether the member has become a stray.
     #[inline(always)]
-    pub fn update(&mut self, slot: u32, position: Vec3, places: &mut [Place]) -> bool {
-        let Place { anchor, index } = places[slot as usize];
+    pub fn update(&mut self, slot: u32, position: Vec3, places: &mut [Member]) -> bool {
+        let Member { anchor, index } = places[slot as usize];
         self.entries[index as usize].position = position;
         let is_far = (Vec3A::from(position) - Vec3A::from(anchor)).abs().cmpgt(self.slack).any();
         let strays = is_far && (index as usize) < self.sorted;
@@ -196,7 +196,7 @@ impl Grid {
     }
 
     #[inline(never)]
-    fn stray(&mut self, slot: u32, places: &mut [Place]) {
+    fn stray(&mut self, slot: u32, places: &mut [Member]) {
         let entry = self.entries[places[slot as usize].index as usize];
         self.remove(slot, places);
         self.insert(entry, places);
@@ -204,7 +204,7 @@ impl Grid {
 
     /// Counts what one search wastes, and sorts once that pays. Returns whether a search was wasting nothing.
     #[inline(always)]
-    pub fn tidy(&mut self, places: &mut [Place]) -> bool {
+    pub fn tidy(&mut self, places: &mut [Member]) -> bool {
         let strays = self.entries.len() - self.sorted;
         let wasted = strays.max(self.vacant).saturating_sub(Self::FEW);
         self.waste += wasted;
@@ -238,7 +238,7 @@ impl Grid {
     }
 
     #[cold]
-    fn sort(&mut self, places: &mut [Place]) {
+    fn sort(&mut self, places: &mut [Member]) {
         self.spare.clear();
         self.spare.extend(self.entries.iter().filter(|entry| !entry.is_vacant()));
         let members = self.spare.len();
@@ -266,7 +266,7 @@ impl Grid {
             let cell = self.cell(entry.position);
             self.starts[cell] -= 1;
             self.entries[self.starts[cell] as usize] = *entry;
-            places[entry.slot() as usize] = Place { anchor: entry.position, index: self.starts[cell] };
+            places[entry.slot() as usize] = Member { anchor: entry.position, index: self.starts[cell] };
         }
         (self.sorted, self.waste, self.vacant) = (members, 0, 0);
     }
@@ -293,8 +293,8 @@ mod tests {
 
     #[test]
     fn a_search_reads_few_entries_once_a_huddle_has_parted() {
-        let (mut grid, mut places) = (Grid::new(1, 10.0), vec![Place::default(); 1000]);
-        let read_by_tenth_search = |grid: &mut Grid, places: &mut [Place]| {
+        let (mut grid, mut places) = (Grid::new(1, 10.0), vec![Member::default(); 1000]);
+        let read_by_tenth_search = |grid: &mut Grid, places: &mut [Member]| {
             let mut read = 0;
             for _ in 0..10 {
                 read = 0;

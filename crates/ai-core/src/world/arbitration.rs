@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::World;
-use crate::brain::{Availability, ExtendedState, Leftover, Round};
+use crate::brain::{Availability, ExtendedState, Leftover, Round, Way};
 use crate::value::Micros;
 
 /// Each list is of agents' slots.
@@ -115,7 +115,8 @@ impl World {
         self.forget_target(slot, target);
         self.with_thinker(slot, |thinker| {
             let op = thinker.program.op(op);
-            thinker.set_cursor(op.strand, op.exit(true));
+            thinker.trace_op(op, Way::Entered);
+            thinker.set_cursor(op.strand, thinker.exit(op, true));
         });
         self.schedule.next_round.insert(slot);
         true

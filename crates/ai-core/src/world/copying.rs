@@ -30,6 +30,7 @@ impl World {
             #[cfg(feature = "debug")]
                 trap_specs: _,
             journal: _,
+            tracer: _,
         } = source;
         // The rest of an outbox is empty between two calls.
         let Outbox {

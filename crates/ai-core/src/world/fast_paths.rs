@@ -1,15 +1,13 @@
 //! Runs a world without what only saves time, so that tests can hold the two against each other.
 
 use super::{World, WorldError, WorldSettings};
-use crate::check::check;
 use crate::library::Library;
 
 impl World {
     /// As [`Self::new`], but every think is worked out in full. A reload brings the fast paths back.
     #[doc(hidden)]
     pub fn without_fast_paths(library: &Library, settings: WorldSettings) -> Result<Self, WorldError> {
-        let library = Library::as_declared(check(library.sources(), None)?, library.sources(), false);
-        Self::new(library, WorldSettings { simd: false, ..settings })
+        Self::new(library.without_fast_paths(), WorldSettings { simd: false, ..settings })
     }
 
     /// How many thinks on the calling thread were scored in a batch, were found to change nothing, and were taken from

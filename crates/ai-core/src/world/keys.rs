@@ -2,7 +2,7 @@
 
 use super::plain_writes::{PlainWrite, plain_cell};
 use super::{Input, World, WorldError};
-use crate::brain::Blackboard;
+use crate::brain::{Blackboard, DEBUG, LastWrite};
 use crate::expr::Scope;
 use crate::library::{Key, KeyType, KeyValue};
 use crate::model::{self, ListView};
@@ -222,7 +222,25 @@ impl World {
 
     /// Writes a storable value as that agent's brain or senses would. Returns whether it was a change.
     pub(super) fn write_as(&mut self, slot: u32, key: KeyId, value: Value) -> bool {
-        self.write(self.holder_for(slot, self.library.0.model.keys[key.index()].scope), key, value)
+        let holder = self.holder_for(slot, self.library.0.model.keys[key.index()].scope);
+        let is_change = self.write(holder, key, value);
+        if is_change {
+            self.note_writer(holder, key, Some(slot));
+        }
+        is_change
+    }
+
+    /// Keeps for the debugger that the agent in that slot, or else the host, has just changed a key.
+    #[inline(always)]
+    pub(super) fn note_writer(&mut self, holder: Holder, key: KeyId, slot: Option<u32>) {
+        let board = match holder {
+            Holder::Group(id) if DEBUG => self.shared.groups.get_mut(id).map(|group| &mut group.board),
+            Holder::World if DEBUG => Some(&mut self.shared.world),
+            _ => None,
+        };
+        if let Some(board) = board {
+            board.note_write(LastWrite { key, writer: slot.map(|it| self.agents.id(it)), micros: self.time });
+        }
     }
 
     /// Stores a key's cells in the agent's own row. Returns whether that was a change.

@@ -121,6 +121,11 @@ impl World {
             self.uninstall(slot, StopReason::BrainChanged);
             self.reinstate(slot);
             self.journal.event(agent, Event::BrainChanged { brain: self.agents.brain(slot) });
+            if self.journal.is_on() {
+                self.unmet(slot)
+                    .into_iter()
+                    .for_each(|node| self.journal.event(agent, Event::Waiting { node }));
+            }
         }
         Ok(())
     }

@@ -33,6 +33,8 @@ mod settings;
 mod step;
 mod thinking;
 #[cfg(feature = "debug")]
+mod tracing;
+#[cfg(feature = "debug")]
 pub(crate) mod traps;
 mod watchers;
 mod waves;
@@ -66,7 +68,7 @@ use self::queries::OpenQueries;
 use self::schedule::Schedule;
 use self::searches::Searches;
 use self::thinking::Workspaces;
-use crate::brain::{Outbox, Shared, Trap};
+use crate::brain::{Outbox, Shared, Tracer, Trap};
 use crate::library::Library;
 use crate::perception::Perception;
 pub use crate::perception::SightQuery;
@@ -100,6 +102,7 @@ pub struct World {
     #[cfg(feature = "debug")]
     pub(crate) trap_specs: traps::TrapSpecs,
     pub(crate) journal: Journaling,
+    pub(crate) tracer: Option<Box<Tracer>>,
     pub(crate) steps: u64,
     pub(crate) time: Micros,
     /// What `time` has yet to count of the `dt`s so far: at most half a microsecond, either way.
@@ -136,6 +139,7 @@ impl World {
             #[cfg(feature = "debug")]
             trap_specs: Default::default(),
             journal: Journaling::default(),
+            tracer: None,
             steps: 0,
             time: 0,
             time_remainder: 0.0,
@@ -150,6 +154,7 @@ impl World {
         // Every field is named, so that a new one has to be saved, handed over, or found to be neither.
         let Self {
             journal,
+            tracer,
             searches,
             workers,
             library: _,
@@ -171,7 +176,7 @@ impl World {
             stats: _,
             write_batch: _,
         } = self;
-        successor.workers = workers.take();
+        (successor.workers, successor.tracer) = (workers.take(), tracer.take());
         successor.journal = std::mem::take(journal);
         successor.searches.supplied = searches.supplied.take();
     }

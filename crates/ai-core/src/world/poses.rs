@@ -111,18 +111,17 @@ impl World {
         let Some(slot) = self.agents.next_with_entity(entity) else { return false };
         let (wake_state, mut row) = self.agents.keys_mut(slot, &self.library.0);
         let (program, cells) = (row.program, cell::encode(position));
-        match position.as_vec3().and_then(|to| Some((to, row.move_own_position(cells)?))) {
-            Some((_, (before, _))) if (0..3).all(|axis| before[axis] == cells[axis]) => false,
-            Some((to, (before, change))) => {
-                if change & wake_state.watch != 0 {
-                    let way = to - Vec3::from(before.map(cell::decode_float));
-                    let must_think =
-                        program.leeway.is_none_or(|leeway| leeway.spend(self.agents.block_mut(slot), way));
-                    self.schedule.woken.insert_if(slot, must_think);
-                }
-                true
-            }
-            None => self.write(Holder::Agent(slot), key, position),
+        let moved = position.as_vec3().and_then(|to| Some((to, row.move_own_position(cells)?)));
+        let Some((to, (before, change))) = moved else {
+            return self.write(Holder::Agent(slot), key, position);
+        };
+        let has_moved = (0..3).any(|axis| before[axis] != cells[axis]);
+        if has_moved && change & wake_state.watch != 0 {
+            let way = to - Vec3::from(before.map(cell::decode_float));
+            let must_think =
+                program.leeway.is_none_or(|leeway| leeway.spend(self.agents.block_mut(slot), way));
+            self.schedule.woken.insert_if(slot, must_think);
         }
+        has_moved
     }
 }

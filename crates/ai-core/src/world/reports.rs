@@ -1,7 +1,7 @@
 //! What the host says of the actions that it was given.
 
 use super::{Input, World, WorldError};
-use crate::brain::Mode;
+use crate::brain::{Mode, Rests};
 use crate::value::{ActionId, AgentId, NodeId, Ticket, Value};
 
 /// How an action ended.
@@ -56,11 +56,10 @@ impl World {
 
     fn finish_in_branch(&mut self, ticket: Ticket, outcome: Outcome) -> bool {
         let program = self.library.0.program(self.agents.brain(ticket.slot));
-        let (agent, page) = self.agents.with_page(ticket.slot);
-        if agent.cursor.mode != Mode::Forked {
+        if self.agents[ticket.slot].cursor.mode != Mode::Forked {
             return false;
         }
-        let block = &mut page.blocks[agent.block as usize..];
+        let block = self.agents.block_mut(ticket.slot);
         for strand in &program.strands[1..] {
             let cursor = strand.cursor.get(block);
             if cursor.mode == Mode::Running && cursor.detail == ticket.count {
@@ -97,6 +96,17 @@ impl World {
             Some(RunningAction { ticket, action: call.action, node, arguments })
         });
         Ok(running.collect())
+    }
+
+    /// The `until`s that are waiting.
+    pub(crate) fn unmet(&self, slot: u32) -> Vec<NodeId> {
+        let program = self.program(slot);
+        let cursors = program.cursors(self.agents[slot].cursor, self.agents.block(slot));
+        let is_until = |op| program.shape(op).rests == Rests::Waiting(None);
+        cursors
+            .filter(|it| it.mode == Mode::Waiting && is_until(it.op))
+            .map(|it| program.op(it.op).node)
+            .collect()
     }
 
     /// The actions whose end the agent has yet to take up.

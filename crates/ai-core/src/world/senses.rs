@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::keys::Holder;
 use super::{Input, World, WorldError, WorldSettings};
-use crate::brain::{DEBUG, Flags};
+use crate::brain::{DEBUG, Event, Flags};
 use crate::expr::Scope;
 use crate::model::{Output, Sense, SenseMethod};
 use crate::perception::{BoundKeys, Perception, PerceptionView, ViewedKeys};
@@ -170,6 +170,10 @@ impl World {
         let (now, budget) = (self.time, self.settings.budget.sight_queries);
         self.with_perception(|perception, keys| perception.step(now, budget, keys));
         let Some(perception) = &mut self.perception else { return };
+        perception.unanswered.dedup();
+        for slot in perception.unanswered.drain(..) {
+            self.journal.event(self.agents.id(slot), Event::SightExpired);
+        }
         let issued = &mut self.queries.issued.sight;
         // So that a host which never takes them does not let them pile up.
         issued.retain(|query| perception.is_open(query.id.0));
@@ -212,10 +216,10 @@ pub(crate) struct AgentKeys<'a>(pub &'a mut World);
 impl BoundKeys for AgentKeys<'_> {
     fn value(&self, agent: u32, key: KeyId) -> Value {
         let row = self.0.agents.row(agent, &self.0.library.0);
-        match row.program.columns.by_key.glance(key).filter(|column| column.is_own) {
-            Some(column) => cell::decode(column.kind, row.at(column)),
-            None => self.0.blackboard(agent).value(key),
-        }
+        row.program
+            .columns
+            .own(key)
+            .map_or_else(|| self.0.blackboard(agent).value(key), |column| row.value_at(column))
     }
 
     fn list(&self, agent: u32, key: KeyId) -> &[Candidate] {

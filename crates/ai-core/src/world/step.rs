@@ -1,11 +1,9 @@
 //! A step: rounds of thinks, with searches and claims served between them.
 
-use std::sync::Arc;
-
 use super::agent_set::Tile;
 use super::rationing::Queue;
 use super::thinking::tasks_worth_making;
-use super::{Budget, Input, Workers, World, WorldError};
+use super::{Budget, Input, World, WorldError};
 use crate::brain::{Request, Round, Thinker};
 use crate::value::{LONGEST, Micros, whole_micros};
 
@@ -41,6 +39,8 @@ macro_rules! frame {
             library: &$world.library.0,
             shared: &$world.shared,
             traps: &$world.traps,
+            tracer: $world.tracer.as_deref(),
+            is_watched: !$world.traps.is_empty() || $world.tracer.is_some(),
             round: $round,
             is_stepping: $world.schedule.is_stepping,
             tick: $world.steps as u32,
@@ -125,10 +125,8 @@ impl World {
     }
 
     fn run_rounds(&mut self, first: Round, previous_time: Micros) {
-        let is_busy = |workers: &&Arc<dyn Workers>| {
-            tasks_worth_making(&self.library, &self.schedule.thinking, &***workers) > 1
-        };
-        let Some(workers) = self.workers.as_ref().filter(is_busy).cloned() else {
+        let is_busy = tasks_worth_making(&self.library, &self.schedule.thinking, self.workers.as_deref()) > 1;
+        let Some(workers) = self.workers.as_ref().filter(|_| is_busy).cloned() else {
             return self.run_rounds_here(first, previous_time);
         };
         let mut waiting = Some(self);
@@ -193,7 +191,7 @@ impl World {
     /// For looking ahead between two steps.
     #[cfg(feature = "debug")]
     pub(crate) fn still_frame(&self) -> crate::brain::Frame<'_> {
-        frame!(self, Round::Settle, 0)
+        crate::brain::Frame { tracer: None, ..frame!(self, Round::Settle, 0) }
     }
 
     /// Has an agent do something outside a round, such as stop.

@@ -169,7 +169,7 @@ impl Workspaces {
         workers: Option<&dyn Workers>,
     ) {
         self.own.prepare(library);
-        let tasks = workers.map_or(1, |workers| tasks_worth_making(library, tiles, workers));
+        let tasks = tasks_worth_making(library, tiles, workers);
         let Some(workers) = workers.filter(|_| tasks > 1) else {
             return self.own.think_all(frame, tiles, &mut range, outbox);
         };
@@ -197,9 +197,9 @@ impl Workspaces {
 }
 
 /// Among how many workers those agents' thinks are worth sharing.
-pub(super) fn tasks_worth_making(library: &Library, tiles: &[Tile], workers: &dyn Workers) -> usize {
+pub(super) fn tasks_worth_making(library: &Library, tiles: &[Tile], workers: Option<&dyn Workers>) -> usize {
     let least = if library.0.has_long_thinks { LEAST_FOR_A_TASK_OF_LONG_THINKS } else { LEAST_FOR_A_TASK };
-    workers::task_count(Some(workers)).min(count(tiles) / least)
+    workers.map_or(1, |_| workers::task_count(workers).min(count(tiles) / least))
 }
 
 fn count(tiles: &[Tile]) -> usize {

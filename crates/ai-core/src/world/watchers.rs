@@ -48,6 +48,8 @@ impl World {
 
     /// Wakes those of the holder's agents that are watching the key; for a trigger, fires it for them.
     pub(super) fn notify(&mut self, holder: Holder, key: KeyId) {
+        // `write_as` puts its agent in the host's place.
+        self.note_writer(holder, key, None);
         let place = self.library.0.layout.place(key);
         self.announce(holder, key, |library, agents, slot| {
             let (wake_state, mut row) = agents.keys_mut(slot, library);

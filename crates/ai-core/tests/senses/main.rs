@@ -10,6 +10,7 @@ mod forgetting;
 mod formulas;
 mod last_words;
 mod moments;
+mod names;
 mod scene;
 mod sight;
 mod space;

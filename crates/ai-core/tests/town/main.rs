@@ -1,26 +1,16 @@
 //! One town, under every planner and sense: it gives the same bits everywhere, and its steps do not allocate.
 #![cfg(feature = "yaml")]
 
+mod digest;
 mod host;
 mod threads;
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use ai_core::{Checkpoint, Workers};
+use ai_core::Checkpoint;
+use digest::{DIGEST, digest};
 use host::Town;
 use threads::Threads;
-
-/// Of the commands, and of the state after them. A change to either is a change of behaviour.
-const DIGEST: (u64, u64) = (11_692_356_998_482_461_005, 9_021_389_473_085_014_064);
-
-fn digest(simd: bool, workers: Option<Arc<dyn Workers>>) -> (u64, u64) {
-    let brains = ["guard", "villager", "get_fed", "idler", "walker", "idler", "walker", "idler"];
-    let mut town = Town::new(&brains, 3200, simd, workers);
-    (0..24).for_each(|_| town.play_frame());
-    assert!(town.starts.iter().all(|count| *count > 0), "some action never ran: {:?}", town.starts);
-    (town.digest, town.world.state_hash())
-}
 
 #[test]
 fn the_digest_is_the_same_with_and_without_simd() {
@@ -39,7 +29,7 @@ fn the_digest_is_the_same_on_any_number_of_workers() {
 #[cfg(feature = "threads")]
 #[test]
 fn the_digest_is_the_same_on_the_ready_pool() {
-    assert_eq!(digest(true, Some(Arc::new(ai_core::ThreadPool::new(3).unwrap()))), DIGEST);
+    assert_eq!(digest(true, Some(std::sync::Arc::new(ai_core::ThreadPool::new(3).unwrap()))), DIGEST);
 }
 
 #[test]

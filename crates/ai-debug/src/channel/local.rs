@@ -123,7 +123,11 @@ impl DebugOrigin for LocalOrigin<'_> {
             DebugMessage::Roster(query) => DebugReply::Roster(lists::roster(world, history, query)?),
             DebugMessage::Positions(query) => DebugReply::Positions(lists::positions(world, *query)),
             DebugMessage::Outline { brain } => DebugReply::Outline(outline_of(world.library(), brain)?.1),
-            DebugMessage::Snapshot { agent } => DebugReply::Snapshot(capture(world, *agent)?),
+            DebugMessage::Snapshot { agent } => {
+                let mut snapshot = capture(world, *agent)?;
+                history.and_then(History::live_log).inspect(|live| live.add_ages(world, &mut snapshot));
+                DebugReply::Snapshot(snapshot)
+            }
             DebugMessage::Draw(view) => DebugReply::Draw(self.paint(*view)),
             DebugMessage::Records(query) => DebugReply::Records(lists::records(world, history, *query)),
             DebugMessage::Findings(query) => DebugReply::Findings(lists::findings(history, *query)),

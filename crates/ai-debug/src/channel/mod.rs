@@ -21,7 +21,7 @@ pub(crate) use server::Server;
 pub use wire::{CHANNEL_VERSION, MAX_REPLY_BYTES, MAX_REQUEST_BYTES};
 use wire::{Frame, write_reply};
 
-use crate::{DebugError, DebugErrorKind};
+use crate::{DebugError, DebugErrorKind, entropy};
 
 const MAX_TOKEN_BYTES: usize = 256;
 
@@ -56,10 +56,9 @@ impl DebugChannel {
     /// Draws a token from the system's random source, unless there is one.
     pub(crate) fn require_token(&mut self) -> io::Result<()> {
         if self.token.is_none() {
-            let mut random = [0; 16];
-            getrandom::fill(&mut random)
-                .map_err(|error| io::Error::other(format!("cannot draw a token: {error}")))?;
-            self.token = Some(format!("{:032x}", u128::from_le_bytes(random)));
+            let random =
+                entropy::draw().map_err(|error| io::Error::other(format!("cannot draw a token: {error}")))?;
+            self.token = Some(format!("{random:032x}"));
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ai_diagnosis::{LogError, LogReader};
 
 use super::RecordError;
+use crate::entropy;
 
 /// A file for [`Recorder::start`](super::Recorder::start), [`start_capped`](super::Recorder::start_capped) or
 /// [`dump`](super::Recorder::dump) to write a log in.
@@ -49,8 +50,7 @@ impl LogFile {
         found.expect_log()?;
         // It is the file behind a link that is replaced, and not the link.
         let path = fs::canonicalize(path)?;
-        let beside =
-            path.with_file_name(format!(".wlog-{:016x}", getrandom::u64().map_err(io::Error::other)?));
+        let beside = path.with_file_name(format!(".wlog-{:016x}", entropy::draw()? as u64));
         let file = Claim::open(&beside, File::options().create_new(true))?;
         // Some file systems have no permissions to set.
         _ = file.0.set_permissions(metadata.permissions());

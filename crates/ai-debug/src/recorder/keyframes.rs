@@ -136,7 +136,11 @@ impl Keyframes {
         writer.write_packed(now, names)?;
         writer.write_roster_batch(now, &self.roster)?;
         writer.write_packed(now, assets)?;
-        writer.write_chunk(ChunkKind::Keyframe, now.into(), &Keyframe::encode(clock, save))?;
+        writer.write_chunk(
+            ChunkKind::Keyframe,
+            now.into(),
+            &Keyframe::encode(clock, save, &world.provenance()),
+        )?;
         (self.steps, self.stored_bytes) = (clock.steps, writer.written() - before);
         self.stage = if is_whole { Stage::Done } else { Stage::Encoding };
         drop(copy);

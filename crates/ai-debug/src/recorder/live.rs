@@ -5,6 +5,7 @@ use ai_core::{AgentId, Library, World};
 use ai_diagnosis::{Diagnosis, DiagnosisSettings, Finding, Moment, Names, Record};
 
 use super::translate::{Clock, agent_ref, names, roster, translate};
+use crate::snapshot::{AgentSnapshot, StartSearch, recorded_nodes};
 
 /// The recent past of a running world, for the overlay and the channel: its latest records, and what the
 /// diagnosis makes of all so far. Its memory is bounded.
@@ -114,6 +115,19 @@ impl LiveLog {
             let earlier = self.earlier_names.iter().find(|(until, _)| number < *until);
             (record, earlier.map_or(&self.names, |(_, names)| names))
         })
+    }
+
+    /// Gives a snapshot of the world the ages that the records can tell, unless they are behind it.
+    pub(crate) fn add_ages(&self, world: &World, snapshot: &mut AgentSnapshot) {
+        if self.clock != Clock::of(world) {
+            return;
+        }
+        let agent = snapshot.agent.id;
+        let mut search = StartSearch::new(agent_ref(agent), recorded_nodes(world, agent, true));
+        let before_reload =
+            self.earlier_names.back().map_or(0, |(until, _)| until.saturating_sub(self.forgotten));
+        self.records.iter().skip(before_reload as usize).rev().all(|record| search.take(record));
+        snapshot.add_ages(search.entries(), self.clock.micros);
     }
 
     pub(super) fn clock(&self) -> Clock {

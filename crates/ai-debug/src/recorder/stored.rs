@@ -1,7 +1,7 @@
 //! The payloads of the chunks that serve replay, in bincode. docs/log-format.md describes them.
 
-use ai_core::internal::Handles;
-use ai_core::{BEHAVIOUR_VERSION, Library, Source, ValueType};
+use ai_core::internal::{Handles, LastWrite, Provenance};
+use ai_core::{AgentId, BEHAVIOUR_VERSION, EntityId, GroupId, KeyId, Library, Source, ValueType};
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
 
@@ -93,13 +93,39 @@ pub(crate) struct Keyframe<'a> {
 }
 
 impl<'a> Keyframe<'a> {
-    pub fn encode(clock: Clock, save: &[u8]) -> Vec<u8> {
-        to_bytes(Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save })
+    pub fn encode(clock: Clock, save: &[u8], provenance: &Provenance) -> Vec<u8> {
+        let Provenance { writes, open_sightlines } = provenance;
+        let head = Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save };
+        if writes.len().max(open_sightlines.len()) as u64 > LONGEST_LIST {
+            return to_bytes(head);
+        }
+        let id = |agent: AgentId| (agent.index() as u32, agent.generation());
+        let writes = writes.iter().map(|(group, LastWrite { key, writer, micros })| {
+            (group.map(|group| group.0), key.index() as u32, writer.map(id), *micros)
+        });
+        let lines = open_sightlines.iter().map(|&(agent, target, is_sure)| (id(agent), target.0, is_sure));
+        to_bytes((head, Vec::from_iter(writes), Vec::from_iter(lines)))
     }
 
     pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {
         take(&mut bytes)
     }
+
+    /// With the provenance that follows it, except in format 1.
+    pub fn decode_whole(mut bytes: &'a [u8]) -> Option<(Self, Option<Provenance>)> {
+        Some((take(&mut bytes)?, take_provenance(&mut bytes)))
+    }
+}
+
+fn take_provenance(bytes: &mut &[u8]) -> Option<Provenance> {
+    let id = |(index, generation): (u32, u32)| AgentId::from_parts(index as usize, generation);
+    let writes = take_list(bytes, |(group, key, writer, micros): (Option<u32>, u32, Option<_>, u64)| {
+        let writer = writer.map_or(Some(None), |writer| id(writer).map(Some))?;
+        Some((group.map(GroupId), LastWrite { key: KeyId::from_index(key as usize), writer, micros }))
+    })?;
+    let open_sightlines =
+        take_list(bytes, |(agent, target, is_sure)| Some((id(agent)?, EntityId(target), is_sure)))?;
+    Some(Provenance { writes, open_sightlines })
 }
 
 /// A part of a keyframe's save.

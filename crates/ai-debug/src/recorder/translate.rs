@@ -97,6 +97,14 @@ fn rare<'a>(event: &Event, names: &mut impl Iterator<Item = Option<&'a str>>) ->
         Event::Marker { node } => log::Event::Marker { node: node.index() as u32 },
         Event::Planned { goal, steps } => log::Event::Planned { goal: goal.index() as u32, steps },
         Event::Searched { goal, found } => log::Event::Searched { goal: goal.index() as u32, found },
+        Event::Waiting { node } => log::Event::Waiting { node: node.index() as u32 },
+        Event::WaitEnded { node, is_met } => log::Event::WaitEnded { node: node.index() as u32, is_met },
+        Event::Delivered { node } => log::Event::Delivered { node: node.index() as u32 },
+        Event::Missed { node, is_given_up } => log::Event::Missed { node: node.index() as u32, is_given_up },
+        Event::Expired { key, node } => {
+            log::Event::Expired { key: key.index() as u32, node: node.map(|node| node.index() as u32) }
+        }
+        Event::SightExpired => log::Event::SightExpired,
         Event::Held { node } => log::Event::Held { node: node.index() as u32 },
         Event::Resumed => log::Event::Resumed,
         Event::Paused => log::Event::Paused,
@@ -145,12 +153,15 @@ fn stop_reason(reason: StopReason) -> log::StopReason {
 pub(crate) fn names(library: &Library) -> Names {
     let handles = library.handles();
     let brains = handles.brains.into_iter().enumerate().map(|(index, name)| {
-        BrainNames::new(
-            name,
-            library.node_labels(ai_core::BrainId::from_index(index)).map(Into::into).collect(),
-        )
+        let brain = ai_core::BrainId::from_index(index);
+        let steps =
+            library.path_steps(brain).map(|(earlier, text)| (earlier.map(|it| it.index() as u32), text));
+        BrainNames::new(name, library.node_labels(brain).map(Into::into).collect())
+            .with_steps(steps.collect())
     });
-    Names::new(handles.actions, brains.collect())
+    let mut names = Names::new(handles.actions, brains.collect());
+    names.keys = handles.keys.into_iter().map(|(name, _)| name).collect();
+    names
 }
 
 pub(crate) fn roster(world: &World) -> Roster {
@@ -176,6 +187,7 @@ fn roster_entry(world: &World, agent: AgentId) -> Result<RosterEntry, WorldError
     entry.running = (world.unended_actions(agent)?)
         .map(|(node, action)| RunningAction::new(node.index() as u32, action.index() as u32))
         .collect();
+    entry.waiting = world.unmet_untils(agent)?.iter().map(|node| node.index() as u32).collect();
     Ok(entry)
 }
 

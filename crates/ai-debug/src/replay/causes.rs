@@ -25,7 +25,10 @@ pub(super) fn count_before<'a>(records: &[Record], inputs: impl Iterator<Item = 
 
 /// Whether only a think makes it.
 fn is_decided(event: &Event) -> bool {
-    use Event::{Chose, ChosePoint, Marker, Planned, Searched, Started, Stopped};
+    use Event::{
+        Chose, ChosePoint, Delivered, Expired, Marker, Missed, Planned, Searched, SightExpired, Started,
+        Stopped,
+    };
     matches!(
         event,
         Chose { .. }
@@ -35,6 +38,10 @@ fn is_decided(event: &Event) -> bool {
             | Planned { .. }
             | Searched { .. }
             | Marker { .. }
+            | Delivered { .. }
+            | Missed { .. }
+            | Expired { .. }
+            | SightExpired
     ) && !is_directed(event)
 }
 
@@ -56,7 +63,7 @@ fn can_make(input: &Input, event: &Event) -> bool {
     match event {
         Event::Stopped { reason: StopReason::ClaimLost, .. } => takes_claims(input),
         // A node that loses its claim takes up a result that has been reported.
-        Event::Finished { .. } => takes_claims(input) || makes_records(input),
+        Event::Finished { .. } | Event::WaitEnded { .. } => takes_claims(input) || makes_records(input),
         _ => makes_records(input),
     }
 }

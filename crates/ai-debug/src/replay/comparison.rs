@@ -2,8 +2,8 @@
 
 use std::io::{Read, Seek};
 
-use ai_core::Library;
-use ai_diagnosis::IndexedLog;
+use ai_core::{Library, World};
+use ai_diagnosis::{IndexedLog, Moment};
 
 use super::playback::Playback;
 use super::recollection::behaviour_text;
@@ -21,14 +21,15 @@ pub(super) fn compare_from<R: Read + Seek>(
     mut playback: Playback,
     log: &mut IndexedLog<R>,
     library: Library,
-    mut progress: impl FnMut(u64),
+    mut after_tick: impl FnMut(Moment, &World),
 ) -> Result<Verdict, ReplayError> {
     let (first, other_version) = (playback.clock.steps, playback.other_version());
     let mut rival = Rival::beside(&mut playback, library, log.format() >= FIRST_FORMAT_WITH_ALL_WRITES)?;
     let divergence = loop {
         match playback.play(log, |_, _| true, |recorded, input| rival.follow(recorded, input)) {
             Ok(true) => match rival.compare(&mut playback.world, playback.clock.now()) {
-                Ok(()) => progress(playback.clock.now().tick),
+                Ok(()) if playback.has_ended_tick(log)? => after_tick(playback.clock.now(), rival.world()),
+                Ok(()) => {}
                 Err(divergence) => break Some(divergence),
             },
             Ok(false) => {

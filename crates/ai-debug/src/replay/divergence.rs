@@ -117,6 +117,11 @@ fn describe(event: &Event, world: &World) -> String {
             format!("find {} plan (node {goal})", if found { "a" } else { "no" })
         }
         Event::Marker { node } => format!("pass a `log` (node {node})"),
+        Event::Waiting { node } => format!("wait at an `until` (node {node})"),
+        Event::WaitEnded { node, is_met } => {
+            format!("{} an `until` (node {node})", if is_met { "pass" } else { "leave" })
+        }
+        Event::Expired { key, .. } => format!("do without an answer for {}", names.key(key)),
         _ => format!("{event:?}"),
     }
 }

@@ -1,7 +1,9 @@
 //! Runs a log again without the game: to check it, to try other assets, or to look at one tick.
 
+mod ages;
 mod causes;
 mod comparison;
+mod counting;
 mod divergence;
 mod error;
 mod keyframes;
@@ -15,7 +17,8 @@ mod waypoints;
 use std::io::{Read, Seek};
 
 use ai_core::{BEHAVIOUR_VERSION, Library, Source, World};
-use ai_diagnosis::{ChunkKind, IndexedLog};
+use ai_diagnosis::{ChunkKind, IndexedLog, Moment};
+pub use counting::Omission;
 pub use divergence::Divergence;
 pub use error::ReplayError;
 pub use recollection::{Hindsight, other_behaviour, recorded_status};
@@ -64,6 +67,8 @@ pub struct Replay<R> {
     drift: Option<Drift>,
     /// Where the last [`Self::recall`] that could not be replayed ended.
     recollection: Option<Recollection>,
+    keeps_ages: bool,
+    kept_starts: Option<ages::KeptStarts>,
 }
 
 /// A stretch that this build does not repeat, from some tick to the next keyframe.
@@ -88,8 +93,18 @@ impl<R: Read + Seek> Replay<R> {
         let keyframes = (0..log.chunks().len())
             .filter(|&index| log.chunks()[index].kind == ChunkKind::Keyframe)
             .collect();
-        let (library, playback, waypoints, drift, recollection) = Default::default();
-        Ok(Self { log, keyframes, library, playback, waypoints, drift, recollection })
+        let (library, playback, waypoints, drift, recollection, keeps_ages, kept_starts) = Default::default();
+        Ok(Self {
+            log,
+            keyframes,
+            library,
+            playback,
+            waypoints,
+            drift,
+            recollection,
+            keeps_ages,
+            kept_starts,
+        })
     }
 
     /// Shares waypoints with other replays of the same log.
@@ -126,6 +141,7 @@ impl<R: Read + Seek> Replay<R> {
             return Err(ReplayError::Diverged(drift.divergence.clone()));
         }
         let mut playback = self.playback_before(tick)?;
+        playback.keep_runs(self.keeps_ages);
         loop {
             match playback.play(&mut self.log, |beat, clock| beat.belongs_to(tick, clock), |_, _| {}) {
                 Ok(true) => {}
@@ -185,6 +201,15 @@ impl<R: Read + Seek> Replay<R> {
     ///
     /// `progress` is told each tick that has been played.
     pub fn verify(&mut self, mut progress: impl FnMut(u64)) -> Result<Verdict, ReplayError> {
+        self.verify_watching(|now, _| progress(now.tick))
+    }
+
+    /// As [`verify`](Self::verify). `after_tick` is shown the world after each step and its settles, as a
+    /// [`RuleWatch`](ai_core::RuleWatch) needs it.
+    pub fn verify_watching(
+        &mut self,
+        mut after_tick: impl FnMut(Moment, &World),
+    ) -> Result<Verdict, ReplayError> {
         let mut verdict = Verdict { ticks: 0, divergence: None, other_version: None };
         let mut played_to = Some(0);
         for &keyframe in &self.keyframes {
@@ -198,7 +223,10 @@ impl<R: Read + Seek> Replay<R> {
             let first = playback.clock.steps;
             verdict.divergence = loop {
                 match playback.play(&mut self.log, |_, _| true, |_, _| {}) {
-                    Ok(true) => progress(playback.clock.now().tick),
+                    Ok(true) if playback.has_ended_tick(&mut self.log)? => {
+                        after_tick(playback.clock.now(), &playback.world)
+                    }
+                    Ok(true) => {}
                     Ok(false) => break None,
                     Err(ReplayError::Diverged(divergence)) => break Some(*divergence),
                     Err(error) => return Err(error),
@@ -216,7 +244,21 @@ impl<R: Read + Seek> Replay<R> {
     ///
     /// So is the first place where it needs something that the log does not have, such as the answer to a query that
     /// was never made, or what was lost to damage. Then [`Divergence::cannot_tell`] says what.
-    pub fn compare(&mut self, assets: &[Source], progress: impl FnMut(u64)) -> Result<Verdict, ReplayError> {
+    pub fn compare(
+        &mut self,
+        assets: &[Source],
+        mut progress: impl FnMut(u64),
+    ) -> Result<Verdict, ReplayError> {
+        self.compare_watching(assets, |now, _| progress(now.tick))
+    }
+
+    /// As [`compare`](Self::compare). `after_tick` is shown the world under those assets after each step and its settles,
+    /// for as long as it agrees with the recorded one.
+    pub fn compare_watching(
+        &mut self,
+        assets: &[Source],
+        after_tick: impl FnMut(Moment, &World),
+    ) -> Result<Verdict, ReplayError> {
         let library = self.load_with_recorded_ids(assets)?;
         let opening = self.log.span().first;
         for &keyframe in &self.keyframes {
@@ -227,7 +269,7 @@ impl<R: Read + Seek> Replay<R> {
                 let divergence = Some(*Divergence::unknown(opening, DAMAGED.into()));
                 return Ok(Verdict { ticks: 0, divergence, other_version: playback.other_version() });
             }
-            return compare_from(playback, &mut self.log, library, progress)?.unless_empty();
+            return compare_from(playback, &mut self.log, library, after_tick)?.unless_empty();
         }
         Err(ReplayError::NoData)
     }

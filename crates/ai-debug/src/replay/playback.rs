@@ -14,6 +14,7 @@ use super::{Divergence, ReplayError};
 use crate::agent_ref;
 use crate::recorder::stored::{Assets, Keyframe};
 use crate::recorder::translate::{Clock, translate};
+use crate::runs::OpenRuns;
 
 pub(super) struct Playback {
     pub world: World,
@@ -25,6 +26,10 @@ pub(super) struct Playback {
     pub behaviour_version: u32,
     /// Whether the inputs, or the records to check them by, have run out.
     pub is_over: bool,
+    /// The nodes that the agents are in, if it traces them.
+    pub runs: Option<OpenRuns>,
+    /// Whether it has played an input that [`moves_untraced`].
+    pub has_moved_untraced: bool,
     journal: Journal,
     /// Room for what the last beat issued.
     issued: (Commands, Queries),
@@ -37,6 +42,11 @@ pub(super) fn apply(world: &mut World, input: &Input, behaviour_version: u32) ->
         Input::Reload { library } if behaviour_version == 1 => world.reload_renumbering(library).map(drop),
         _ => world.apply(input),
     }
+}
+
+/// Whether the input puts agents into nodes and takes them out with no passage.
+pub(super) fn moves_untraced(input: &Input) -> bool {
+    matches!(input, Input::Restore { .. } | Input::Reload { .. })
 }
 
 impl Playback {
@@ -58,14 +68,15 @@ impl Playback {
             Some(library) => library,
             None => Library::load_with_handles(&sources, &handles).map_err(ReplayError::RecordedAssets)?,
         };
-        let Keyframe { behaviour_version, clock, save } = Keyframe::decode(&payload)
+        let (Keyframe { behaviour_version, clock, save }, provenance) = Keyframe::decode_whole(&payload)
             .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
         let pieces = if save.is_empty() { save_in_pieces(log, keyframe, clock.steps)? } else { None };
         let Some(save) = pieces.as_deref().or(Some(save).filter(|save| !save.is_empty())) else {
             return Ok(None);
         };
-        let (world, _) =
+        let (mut world, _) =
             World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
+        provenance.inspect(|provenance| world.set_provenance(provenance));
         Ok(Some(Self::new(
             world,
             keyframe,
@@ -77,8 +88,31 @@ impl Playback {
 
     pub fn new(mut world: World, keyframe: usize, behaviour_version: u32, clock: Clock, tape: Tape) -> Self {
         world.set_journaling(true);
-        let (journal, issued) = Default::default();
-        Self { world, clock, tape, keyframe, behaviour_version, is_over: false, journal, issued }
+        let (is_over, runs, has_moved_untraced, journal, issued) = Default::default();
+        Self {
+            world,
+            clock,
+            tape,
+            keyframe,
+            behaviour_version,
+            is_over,
+            runs,
+            has_moved_untraced,
+            journal,
+            issued,
+        }
+    }
+
+    /// Begins or ceases to keep [`Self::runs`].
+    pub fn keep_runs(&mut self, is_wanted: bool) {
+        self.world.set_tracing(is_wanted);
+        self.runs = is_wanted.then(|| {
+            self.runs.take().unwrap_or_else(|| {
+                let mut runs = OpenRuns::new(self.clock.micros);
+                runs.join(&mut self.world, &mut |_, _, _| {});
+                runs
+            })
+        });
     }
 
     /// Another version's planner may have found other plans, or taken another time over them.
@@ -117,7 +151,18 @@ impl Playback {
                 Cue::Input(input) => {
                     watch(&mut self.world, &input);
                     self.clock.follow(&input);
-                    apply(&mut self.world, &input, self.behaviour_version).err().map(|error| {
+                    let applied = apply(&mut self.world, &input, self.behaviour_version);
+                    self.has_moved_untraced |= moves_untraced(&input);
+                    match (&mut self.runs, &input) {
+                        (Some(runs), _) if moves_untraced(&input) => {
+                            runs.join(&mut self.world, &mut |_, _, _| {})
+                        }
+                        (Some(runs), Input::Step { .. } | Input::Settle) => {
+                            runs.update(&mut self.world, &mut |_, _, _| {})
+                        }
+                        _ => {}
+                    }
+                    applied.err().map(|error| {
                         of_world(
                             self.clock,
                             ["an input was accepted".into(), format!("it is refused: {error}")],
@@ -150,6 +195,11 @@ impl Playback {
             self.check_nothing_is_missing(log)?;
         }
         Ok(true)
+    }
+
+    /// Whether what was last played has ended a tick: it was a step or a settle, and no other settle follows.
+    pub fn has_ended_tick<R: Read + Seek>(&mut self, log: &mut IndexedLog<R>) -> Result<bool, ReplayError> {
+        Ok(!self.is_over && self.clock.steps > 0 && self.tape.peek(log)?.0 != Beat::Settle)
     }
 
     /// Finds a start of the last beat that a log of behaviour 1 had for another candidate.

@@ -192,8 +192,12 @@ impl Recollection {
         } else {
             return None;
         };
-        let detail = if row.detail.is_empty() { mark.into() } else { format!("{}, {mark}", row.detail) };
-        Some(DebugRow { detail, ..row })
+        // This world's clock stands still, so it knows a key's scope and not when it was written.
+        let detail = match row.detail.split(',').next().filter(|scope| !scope.is_empty()) {
+            Some(scope) => format!("{scope}, {mark}"),
+            None => mark.into(),
+        };
+        Some(DebugRow { detail, age: None, writer: None, ..row })
     }
 }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ai_core::internal::Provenance;
 use ai_core::{Library, World};
 
 use super::ReplayError;
 use super::playback::Playback;
 use super::tape::Tape;
 use crate::recorder::translate::Clock;
+use crate::runs::OpenRuns;
 
 /// Worlds that a [`Replay`](crate::Replay) has saved in memory, so that later seeks need not begin at a
 /// keyframe. A clone shares them, also across threads, and suits any replay of the same log.
@@ -23,15 +25,39 @@ pub(super) struct Waypoint {
     save: Vec<u8>,
     pub behaviour_version: u32,
     is_over: bool,
+    provenance: Provenance,
+    runs: Option<OpenRuns>,
+    has_moved_untraced: bool,
 }
 
 impl Waypoints {
-    /// Returns the size of its save.
+    /// Returns about how many bytes it takes.
     pub(super) fn add(&self, playback: &Playback) -> usize {
-        let Playback { ref world, ref tape, clock, keyframe, behaviour_version, is_over, .. } = *playback;
+        let Playback {
+            ref world,
+            ref tape,
+            clock,
+            keyframe,
+            behaviour_version,
+            is_over,
+            has_moved_untraced,
+            ..
+        } = *playback;
         let (library, save, tape) = (world.library().clone(), world.save_without_assets(), tape.clone());
-        let size = save.len();
-        let waypoint = Waypoint { clock, tape, keyframe, library, save, behaviour_version, is_over };
+        let (provenance, runs) = (world.provenance(), playback.runs.clone());
+        let size = save.len() + runs.as_ref().map_or(0, OpenRuns::bytes);
+        let waypoint = Waypoint {
+            clock,
+            tape,
+            keyframe,
+            library,
+            save,
+            behaviour_version,
+            is_over,
+            provenance,
+            runs,
+            has_moved_untraced,
+        };
         self.by_tick().insert(clock.now().tick, Arc::new(waypoint));
         size
     }
@@ -47,10 +73,13 @@ impl Waypoints {
 
 impl Waypoint {
     pub fn resume(&self) -> Result<Playback, ReplayError> {
-        let (world, _) = World::from_save(self.library.clone(), &self.save).map_err(ReplayError::Keyframe)?;
+        let (mut world, _) =
+            World::from_save(self.library.clone(), &self.save).map_err(ReplayError::Keyframe)?;
+        world.set_provenance(&self.provenance);
         let mut playback =
             Playback::new(world, self.keyframe, self.behaviour_version, self.clock, self.tape.clone());
-        playback.is_over = self.is_over;
+        (playback.is_over, playback.has_moved_untraced) = (self.is_over, self.has_moved_untraced);
+        playback.runs.clone_from(&self.runs);
         Ok(playback.with_recorded_plans())
     }
 }

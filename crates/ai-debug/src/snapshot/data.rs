@@ -73,7 +73,19 @@ impl Capture<'_> {
             KeyScope::World => "world",
             _ => "",
         };
-        let row = |value| DebugRow::new(RowKind::Key, key.name(), value).with_detail([detail.to_owned()]);
+        let write = self.world.last_write(self.agent, key.id());
+        let age = write.map(|write| self.world.time_micros().saturating_sub(write.micros) as f64 / 1e6);
+        let writer = write.and_then(|write| write.writer);
+        let written = age.map(|age| {
+            let verb = if key.kind() == ValueType::Trigger { "fired" } else { "written" };
+            let name = writer.map_or_else(|| "the host".to_owned(), |agent| agent_name(self.world, agent));
+            format!("{verb} by {name} {} s ago", rounded(age))
+        });
+        let row = |value| {
+            let row = DebugRow::new(RowKind::Key, key.name(), value);
+            let row = row.with_detail([detail.to_owned()].into_iter().chain(written));
+            DebugRow { age: age.map(|age| age as f32), writer, ..row }
+        };
         if key.kind() != ValueType::List {
             let value = self.world.get_value(self.agent, key.id())?;
             self.rows.push(row(value_text(value, key.values())).with_number(as_number(value)));
@@ -104,12 +116,13 @@ impl Capture<'_> {
             let row = self.target(&target);
             self.rows.push(row);
         }
-        for entity in senses.obscured() {
-            let row = DebugRow::new(
-                RowKind::Target,
-                self.entity_name(entity),
-                "in the cone, with no clear line of sight",
-            );
+        for (entity, is_answered) in senses.obscured_and_answered() {
+            let value = match is_answered {
+                Some(true) => "in the cone, with no clear line of sight",
+                Some(false) => "in the cone, and its line of sight is not answered",
+                None => "in the cone, and its line of sight is blocked or not answered",
+            };
+            let row = DebugRow::new(RowKind::Target, self.entity_name(entity), value);
             self.rows.push(row.for_entity(Some(entity)));
         }
         Ok(())

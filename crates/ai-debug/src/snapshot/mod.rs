@@ -1,5 +1,6 @@
 //! Turns an agent into rows. Everything downstream reads only those.
 
+mod ages;
 mod claims;
 mod data;
 mod doing;
@@ -11,6 +12,7 @@ mod summary;
 mod text;
 mod why;
 
+pub(crate) use ages::{Entries, Entry, StartSearch, recorded_nodes};
 use ai_core::internal::{AgentView, SeenCandidate};
 use ai_core::{AgentId, NodeId, World, WorldError};
 pub(crate) use claims::{claim_name, holding_text};

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use ai_core::internal::{CandidateId, SeenCandidate};
-use ai_core::{EntityId, NodeId, Vec3};
+use ai_core::{AgentId, EntityId, NodeId, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::text::{joined, point_text};
@@ -132,6 +132,15 @@ pub struct DebugRow {
     /// A transition's place among those of its machine's outline. A state has the one that led to it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transition: Option<u32>,
+    /// The seconds since a node of the path was entered, or since a shared key was last changed, where that is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub age: Option<f32>,
+    /// In place of that, the least that a node's age can be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub least_age: Option<f32>,
+    /// The agent that last changed a shared key. A key with an `age` and no writer was changed by the host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub writer: Option<AgentId>,
 }
 
 impl DebugRow {
@@ -173,6 +182,9 @@ impl DebugRow {
             x: None,
             range: None,
             transition: None,
+            age: None,
+            least_age: None,
+            writer: None,
         }
     }
 

@@ -9,6 +9,7 @@ mod looking;
 mod model;
 mod outlines;
 mod overlay;
+mod past;
 mod places;
 mod snapshots;
 mod sockets;

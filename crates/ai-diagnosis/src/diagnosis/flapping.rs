@@ -4,13 +4,13 @@ use smallvec::SmallVec;
 
 use super::finding::{Episode, Symptom};
 use super::settings::Thresholds;
-use crate::Moment;
+use crate::{Moment, RunningAction};
 
 /// Gathers returns into episodes.
 #[derive(Default)]
 pub(super) struct Flapping {
     /// The latest returns and their actions, as many as the threshold, in a ring that begins at `oldest`.
-    recent: SmallVec<[(Moment, u32); 6]>,
+    recent: SmallVec<[(Moment, RunningAction); 6]>,
     oldest: usize,
     /// How many of the latest no episode has counted.
     uncounted: usize,
@@ -19,7 +19,13 @@ pub(super) struct Flapping {
 
 impl Flapping {
     #[inline]
-    pub fn count_return(&mut self, action: u32, now: Moment, limits: &Thresholds, ended: &mut Vec<Episode>) {
+    pub fn count_return(
+        &mut self,
+        action: RunningAction,
+        now: Moment,
+        limits: &Thresholds,
+        ended: &mut Vec<Episode>,
+    ) {
         let size = limits.returns;
         let wrapped = |place: usize| if place < size { place } else { place - size };
         self.uncounted = (self.uncounted + 1).min(size);
@@ -39,7 +45,8 @@ impl Flapping {
         let episode = self.episode.get_or_insert_with(|| Episode::new(Symptom::Flapping, first));
         for place in size - std::mem::take(&mut self.uncounted)..size {
             episode.count += 1;
-            episode.involve(self.recent[wrapped(self.oldest + place)].1);
+            let (_, RunningAction { node, action }) = self.recent[wrapped(self.oldest + place)];
+            episode.involve(node, Some(action));
         }
         episode.last = now;
     }

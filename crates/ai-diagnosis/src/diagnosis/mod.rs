@@ -4,7 +4,9 @@ mod agent;
 mod attempts;
 mod finding;
 mod flapping;
+mod hung;
 mod idle;
+mod letdowns;
 mod returns;
 mod settings;
 mod stuck;
@@ -16,6 +18,7 @@ use std::io::Read;
 
 use agent::{Context, Watched};
 pub use finding::{Finding, Symptom};
+use hung::Norms;
 pub use settings::DiagnosisSettings;
 use table::SlotTable;
 
@@ -24,7 +27,7 @@ use crate::{AgentRef, ChunkKind, Content, Event, LogError, LogReader, Moment, Na
 
 /// Watches a stream of records, from a log or a running world, for agents that misbehave.
 ///
-/// Its memory follows the number of agents and not the length of the stream, provided that ended
+/// Its memory follows the number of agents and nodes, and not the length of the stream, provided that ended
 /// findings are taken now and then with [`take_ended`](Self::take_ended).
 pub struct Diagnosis {
     context: Context,
@@ -54,6 +57,7 @@ impl Diagnosis {
             limits: settings.into(),
             now: Moment::default(),
             window: <_>::default(),
+            norms: Norms::default(),
             ended: Vec::new(),
         };
         context.window.advance(context.now, &context.limits);
@@ -107,10 +111,13 @@ impl Diagnosis {
     /// Sets the names for later records. If they differ, what was known of the old nodes is dropped.
     #[doc(hidden)]
     pub fn set_names(&mut self, names: Names) {
-        if names != self.names && self.names != Names::default() {
+        if names == self.names {
+            return;
+        }
+        if self.names != Names::default() {
             self.for_each_agent(Watched::forget_nodes);
         }
-        self.names = names;
+        (self.context.norms, self.names) = (Norms::for_nodes_of(&names), names);
     }
 
     /// Learns who is alive, for a stream that begins in mid-run or goes on after a gap.
@@ -188,14 +195,12 @@ impl Diagnosis {
         match *event {
             Event::Spawned(ref identity) => {
                 self.with_agent(agent, Watched::forget_all);
-                self.with_agent(agent, |watched, _| watched.identity = Some(identity.clone()));
+                self.with_agent(agent, |watched, _| watched.identify(identity));
             }
-            Event::Despawned => self.with_agent(agent, Watched::forget_all),
+            Event::Despawned => self.with_agent(agent, Watched::leave),
             Event::BrainChanged { brain } => {
                 self.with_agent(agent, Watched::forget_nodes);
-                self.with_agent(agent, |watched, _| {
-                    watched.identity.iter_mut().for_each(|it| it.brain = brain)
-                });
+                self.with_agent(agent, |watched, _| watched.set_brain(brain));
             }
             _ => self.with_agent(agent, |watched, context| watched.observe(event, context)),
         }

@@ -13,9 +13,9 @@ pub(super) struct Streak {
 }
 
 impl Streak {
-    pub fn new(attempt: u32, action: u32, now: Moment) -> Self {
+    pub fn new(attempt: u32, node: u32, action: u32, now: Moment) -> Self {
         let mut episode = Episode::new(Symptom::StuckFailing, now);
-        episode.involve(action);
+        episode.involve(node, Some(action));
         Self { attempt, episode, idle: Vec::new() }
     }
 

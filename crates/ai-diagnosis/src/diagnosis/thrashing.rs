@@ -48,9 +48,9 @@ impl Thrashing {
     }
 
     #[inline]
-    pub fn note_start(&mut self, action: u32, now: Moment, limits: &Thresholds) {
+    pub fn note_start(&mut self, node: u32, action: u32, now: Moment, limits: &Thresholds) {
         if let Some(episode) = self.episode.as_mut().filter(|episode| Self::reaches(episode, now, limits)) {
-            episode.involve(action);
+            episode.involve(node, Some(action));
         }
     }
 

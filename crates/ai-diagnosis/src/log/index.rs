@@ -59,7 +59,12 @@ impl<R: Read + Seek> IndexedLog<R> {
     /// Whether the log's format has a record for the event. One that it lacks is no difference in a replay.
     #[doc(hidden)]
     pub fn can_hold(&self, event: &Event) -> bool {
-        self.format() >= 2 || !matches!(event, Event::Chose { .. } | Event::ChosePoint { .. })
+        use Event::{Chose, ChosePoint, Delivered, Expired, Missed, SightExpired, WaitEnded, Waiting};
+        let is_about_candidate = matches!(event, Chose { .. } | ChosePoint { .. });
+        let is_about_progress =
+            matches!(event, Waiting { .. } | WaitEnded { .. } | Delivered { .. } | Missed { .. });
+        self.format() >= 2
+            || !(is_about_candidate || is_about_progress || matches!(event, Expired { .. } | SightExpired))
     }
 
     /// Its chunks, in the order written. Other methods take an index into this.

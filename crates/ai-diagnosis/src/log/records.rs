@@ -28,6 +28,14 @@ mod tag {
     pub const CHOSE: u8 = 17;
     pub const CHOSE_POINT: u8 = 18;
     pub const NEW_PHRASE: u8 = 19;
+    pub const WAITING: u8 = 20;
+    pub const WAIT_STOPPED: u8 = 21;
+    pub const WAIT_MET: u8 = 22;
+    pub const SIGHT_EXPIRED: u8 = 23;
+    pub const DELIVERED: u8 = 28;
+    pub const MISSED: u8 = 29;
+    pub const GIVEN_UP: u8 = 30;
+    pub const EXPIRED: u8 = 31;
     // Each of these is the first of a run, one tag for each value of its enum.
     pub const ACTIVITY: u8 = 24;
     pub const STOPPED: u8 = 32;
@@ -129,6 +137,18 @@ impl RecordBatch {
             Event::Planned { goal, steps } => self.put(tag::PLANNED, agent, [goal, steps]),
             Event::Searched { goal, found } => self.put(tag::NOT_FOUND + u8::from(found), agent, [goal]),
             Event::StopTimedOut { action } => self.put(tag::STOP_TIMED_OUT, agent, [action]),
+            Event::Waiting { node } => self.put(tag::WAITING, agent, [node]),
+            Event::WaitEnded { node, is_met } => {
+                self.put(tag::WAIT_STOPPED + u8::from(is_met), agent, [node])
+            }
+            Event::Delivered { node } => self.put(tag::DELIVERED, agent, [node]),
+            Event::Missed { node, is_given_up } => {
+                self.put(tag::MISSED + u8::from(is_given_up), agent, [node])
+            }
+            Event::Expired { key, node } => {
+                self.put(tag::EXPIRED, agent, [key, node.map_or(0, |node| node.wrapping_add(1))]);
+            }
+            Event::SightExpired => self.put(tag::SIGHT_EXPIRED, agent, []),
             Event::Held { node } => self.put(tag::HELD, agent, [node]),
             Event::Resumed => self.put(tag::RESUMED, agent, []),
             Event::Paused => self.put(tag::PAUSED, agent, []),
@@ -334,6 +354,16 @@ impl<'a> Records<'a> {
             tag::PLANNED => Event::Planned { goal: self.index()?, steps: self.index()? },
             tag::STOP_TIMED_OUT => Event::StopTimedOut { action: self.index()? },
             tag::NOT_FOUND | tag::FOUND => Event::Searched { goal: self.index()?, found: tag == tag::FOUND },
+            tag::WAITING => Event::Waiting { node: self.index()? },
+            tag::WAIT_STOPPED | tag::WAIT_MET => {
+                Event::WaitEnded { node: self.index()?, is_met: tag == tag::WAIT_MET }
+            }
+            tag::DELIVERED => Event::Delivered { node: self.index()? },
+            tag::MISSED | tag::GIVEN_UP => {
+                Event::Missed { node: self.index()?, is_given_up: tag == tag::GIVEN_UP }
+            }
+            tag::EXPIRED => Event::Expired { key: self.index()?, node: self.index()?.checked_sub(1) },
+            tag::SIGHT_EXPIRED => Event::SightExpired,
             tag::HELD => Event::Held { node: self.index()? },
             tag::RESUMED => Event::Resumed,
             tag::PAUSED => Event::Paused,

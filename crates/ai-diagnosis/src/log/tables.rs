@@ -11,6 +11,9 @@ use crate::{Activity, AgentRef, BrainNames, Identity, Names, Roster, RosterEntry
 /// More than the actions, brains, nodes and goals of any library.
 const MAX_NAMES: u64 = 1 << 22;
 
+/// Stands for the action of an `until`.
+const NO_ACTION: u32 = u32::MAX;
+
 /// Followed by `running` pairs of a node and an action.
 #[derive(Encode, BorrowDecode)]
 struct StoredAgent<'a> {
@@ -51,16 +54,29 @@ pub(super) fn encode_names(names: &Names) -> Vec<u8> {
     let mut bytes = Vec::new();
     put(&mut bytes, (&names.actions, names.brains.len() as u64));
     names.brains.iter().for_each(|brain| put(&mut bytes, (&brain.name, &brain.nodes)));
+    put(&mut bytes, &names.keys);
+    names.brains.iter().for_each(|brain| put(&mut bytes, &brain.steps));
     bytes
 }
 
 pub(super) fn decode_names(mut bytes: &[u8]) -> Option<Names> {
     let (bytes, room) = (&mut bytes, &mut { MAX_NAMES });
     let actions = take_strings(bytes, room)?;
-    let brains = (0..take_count(bytes, room)?)
-        .map(|_| Some(BrainNames { name: take::<&str>(bytes)?.into(), nodes: take_strings(bytes, room)? }))
+    let mut brains: Vec<_> = (0..take_count(bytes, room)?)
+        .map(|_| Some(BrainNames::new(take::<&str>(bytes)?.into(), take_strings(bytes, room)?)))
         .collect::<Option<_>>()?;
-    bytes.is_empty().then_some(Names { actions, brains })
+    // Format 1 ends here.
+    if bytes.is_empty() {
+        return Some(Names::new(actions, brains));
+    }
+    let (keys, room) = (take_strings(bytes, room)?, &mut { MAX_NAMES });
+    for brain in &mut brains {
+        let count = take_count(bytes, room)?;
+        let steps =
+            (0..count).map(|_| take::<(_, &str)>(bytes).map(|(earlier, text)| (earlier, text.into())));
+        brain.steps = steps.collect::<Option<_>>()?;
+    }
+    bytes.is_empty().then_some(Names { actions, brains, keys })
 }
 
 /// A roster being gathered for its chunk, already encoded.
@@ -79,10 +95,11 @@ impl RosterBatch {
             activity: entry.activity as u8,
             held: entry.held,
             paused: entry.paused,
-            running: entry.running.len() as u64,
+            running: (entry.running.len() + entry.waiting.len()) as u64,
         };
         put(&mut self.0, stored);
         entry.running.iter().for_each(|run| put(&mut self.0, (run.node, run.action)));
+        entry.waiting.iter().for_each(|node| put(&mut self.0, (node, NO_ACTION)));
     }
 
     /// Empties it.
@@ -98,15 +115,17 @@ pub(super) fn decode_roster(mut bytes: &[u8]) -> Option<Roster> {
             take::<StoredAgent>(&mut bytes)
                 .filter(|agent| agent.running <= RosterEntry::MAX_RUNNING as u64)
                 .filter(|agent| entries.last().is_none_or(|last| last.agent.slot < agent.slot))?;
+        let runs =
+            (0..running).map(|_| take(&mut bytes).map(|(node, action)| RunningAction { node, action }));
+        let mut running: Vec<_> = runs.collect::<Option<_>>()?;
         entries.push(RosterEntry {
             agent: AgentRef { slot, generation },
             identity: Identity { brain, entity, name: name.map(String::from) },
             activity: Activity::from_code(activity)?,
             held,
             paused,
-            running: (0..running)
-                .map(|_| take(&mut bytes).map(|(node, action)| RunningAction { node, action }))
-                .collect::<Option<_>>()?,
+            waiting: running.extract_if(.., |run| run.action == NO_ACTION).map(|run| run.node).collect(),
+            running,
         });
     }
     Some(entries.into_iter().collect())

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use ai_diagnosis::Symptom::{Flapping, Idle, StuckFailing, Thrashing};
+use ai_diagnosis::Symptom::{Flapping, Hung, Idle, StuckFailing, Thrashing, Unanswered, Undelivered};
 use ai_diagnosis::*;
 
 use crate::sample::{ANN, at, names, spawned};
 
 /// Plays a story, one word at a time. A number waits that many ticks, four to the second. After an
 /// action's letter, `+` starts it, `.` is success, `!` failure, `x` an abort and `m` its main branch's
-/// end. `*N` enters N nodes, and `@N` chooses that candidate.
+/// end. `*N` enters N nodes, and `@N` chooses that candidate. After an `until`'s letter, `[` begins its wait, `]` meets it
+/// and `/` stops it. After a GOAP action's, `=` delivers, `-` misses and `~` gives up. After a key's, `?` is an expiry.
 fn play(diagnosis: &mut Diagnosis, agent: AgentRef, story: &str) {
     for word in story.split_whitespace() {
         let tick = diagnosis.now().tick;
@@ -29,6 +30,12 @@ fn play(diagnosis: &mut Diagnosis, agent: AgentRef, story: &str) {
             ("unpaused", _) => Event::Unpaused,
             ("despawned", _) => Event::Despawned,
             ("rebrained", _) => Event::BrainChanged { brain: 0 },
+            ("unseen", _) => Event::SightExpired,
+            (_, "[") => Event::Waiting { node },
+            (_, "]" | "/") => Event::WaitEnded { node, is_met: word.ends_with(']') },
+            (_, "=") => Event::Delivered { node },
+            (_, "-" | "~") => Event::Missed { node, is_given_up: word.ends_with('~') },
+            (_, "?") => Event::Expired { key: node, node: None },
             (_, "+") => Event::Started { node, action },
             (_, "." | "!") => Event::Finished { node, action, success: word.ends_with('.') },
             (_, "x") => Event::Stopped { node, action, reason: StopReason::Takeover },
@@ -298,4 +305,76 @@ fn extreme_slots_ticks_and_counts_are_harmless() {
         }
     }
     assert!(diagnosis.findings().iter().any(|finding| finding.to_string().starts_with("idle")));
+}
+
+#[test]
+fn hung_is_thirty_seconds_and_ten_times_the_longest_of_twenty_runs() {
+    assert_eq!(found(&[("a+ 4 a.", 20), ("a+ 120", 1)]), [(Hung, 30, 80, 200)]);
+    assert_eq!(found(&[("a+ 4 a.", 20), ("a+ 119", 1)]), []);
+    assert_eq!(found(&[("a+ 4 a.", 19), ("a+ 12000", 1)]), []);
+    assert_eq!(found(&[("a+ 4 a.", 19), ("a+ 20 a! a+ 200", 1)]), [(Hung, 50, 96, 296)]);
+    assert_eq!(found(&[("a+ 4 a.", 19), ("a+ 20 a! a+ 199", 1)]), []);
+    assert_eq!(found(&[("b[ 4 b]", 20), ("b[ 120", 1)]), [(Hung, 30, 80, 200)]);
+}
+
+#[test]
+fn runs_that_were_stopped_or_of_another_node_say_nothing_of_what_is_usual() {
+    assert_eq!(found(&[("a+ 40 ax", 30), ("a+ 12000", 1)]), []);
+    assert_eq!(found(&[("b[ 4 b/", 30), ("b[ 12000", 1)]), []);
+    assert_eq!(found(&[("b+ 4 b.", 30), ("a+ 12000", 1)]), []);
+}
+
+#[test]
+fn a_run_that_ends_later_was_not_hung_unless_its_agent_only_left() {
+    for end in ["a.", "a!", "ax", "ax 1 despawned"] {
+        assert_eq!(found(&[("a+ 4 a.", 20), ("a+ 400", 1), (end, 1)]), [], "{end}");
+    }
+    assert_eq!(found(&[("a+ 4 a.", 20), ("a+ 400 ax despawned 4", 1)]), [(Hung, 100, 80, 480)]);
+    let mut diagnosis = watch(DiagnosisSettings::default(), &format!("{} a+ 400", "a+ 4 a. ".repeat(20)));
+    assert!(diagnosis.findings()[0].ongoing);
+    diagnosis.interrupt();
+    assert_eq!(brief(&diagnosis), []);
+}
+
+#[test]
+fn time_that_is_paused_or_held_does_not_count_towards_hung() {
+    assert_eq!(
+        found(&[("a+ 4 a.", 20), ("a+ 60 paused 999 held unpaused 999 resumed 59 paused 999", 1)]),
+        []
+    );
+    assert_eq!(found(&[("a+ 4 a.", 20), ("a+ 60 paused 100 unpaused 60", 1)]), [(Hung, 30, 80, 300)]);
+}
+
+#[test]
+fn one_agents_runs_are_the_measure_of_anothers_even_if_only_a_roster_says_that_it_began() {
+    let (mut diagnosis, bob) =
+        (watch(DiagnosisSettings::default(), ""), AgentRef { slot: 77, generation: 1 });
+    let mut entry = RosterEntry::new(bob, Identity::new(0, 7, Some("bob".into())));
+    entry.waiting.push(1);
+    diagnosis.set_roster(at(0), &Roster::from_iter([entry]));
+    play(&mut diagnosis, ANN, &"b[ 6 b] ".repeat(20));
+    let [finding] = &diagnosis.findings()[..] else { panic!("{:?}", diagnosis.findings()) };
+    assert_eq!(finding.name, "bob");
+    assert_eq!(finding.summary(), "見張り has not ended in 30 s, and no other run took over 1.5 s");
+}
+
+#[test]
+fn undelivered_is_giving_up_three_times_with_no_delivery_between() {
+    assert_eq!(found(&[("a- 4 a~ 4000 b=", 3)]), [(Undelivered, 3, 4, 8012)]);
+    assert_eq!(found(&[("a- 4 a~ 4", 2), ("a- 4", 9)]), []);
+    assert_eq!(found(&[("a~ 4 a~ 4 a= b~ b=", 9)]), []);
+    assert_eq!(
+        found(&[("a~ 4", 3), ("a=", 1), ("a~ 4", 4)]),
+        [(Undelivered, 3, 0, 8), (Undelivered, 4, 12, 24)]
+    );
+}
+
+#[test]
+fn unanswered_is_one_kind_of_query_expiring_in_five_ticks_that_are_not_far_apart() {
+    assert_eq!(found(&[("a? 120", 5)]), [(Unanswered, 5, 0, 480)]);
+    assert_eq!(found(&[("unseen 1", 5)]), [(Unanswered, 5, 0, 4)]);
+    assert_eq!(found(&[("a? 121", 50)]), []);
+    assert_eq!(found(&[("a? a? a? b? unseen 4", 4)]), []);
+    let diagnosis = watch(DiagnosisSettings::default(), &"unseen 4 ".repeat(5));
+    assert_eq!(diagnosis.findings()[0].summary(), "queries for line of sight expired 5 times in 4.0 s");
 }

@@ -1,6 +1,6 @@
 //! Text, in both directions.
 
-use std::ffi::c_char;
+use std::ffi::{CStr, c_char};
 
 use super::{Error, Result, WILY_ERROR_INVALID_UTF8, array};
 
@@ -53,5 +53,5 @@ pub unsafe extern "C" fn wily_text_from(string: *const c_char) -> WilyText {
         return WilyText::default();
     }
     // SAFETY: the header requires a terminated string.
-    WilyText { data: string, length: unsafe { libc::strlen(string) } }
+    WilyText { data: string, length: unsafe { CStr::from_ptr(string) }.count_bytes() }
 }

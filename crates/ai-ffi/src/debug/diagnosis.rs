@@ -22,8 +22,14 @@ pub const WILY_SYMPTOM_STUCK_FAILING: WilySymptom = 2;
 pub const WILY_SYMPTOM_IDLE: WilySymptom = 3;
 /// It enters many nodes on every tick.
 pub const WILY_SYMPTOM_THRASHING: WilySymptom = 4;
+/// An action or an `until` has lasted far longer than its other runs, and has not ended.
+pub const WILY_SYMPTOM_HUNG: WilySymptom = 5;
+/// It keeps giving up on a GOAP action whose effects do not come.
+pub const WILY_SYMPTOM_UNDELIVERED: WilySymptom = 6;
+/// Its queries keep expiring.
+pub const WILY_SYMPTOM_UNANSWERED: WilySymptom = 7;
 
-/// The thresholds of the four symptoms. Times are in seconds.
+/// The thresholds of the symptoms. Times are in seconds.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct WilyDiagnosisSettings {
@@ -41,6 +47,20 @@ pub struct WilyDiagnosisSettings {
     thrashing_nodes: f64,
     /// The default is 2.
     thrashing_window: f64,
+    /// A run that has lasted this long may be hung. The default is 30.
+    hung_time: f64,
+    /// It must also have lasted this many times the longest run of its node that ended by itself. The default is 10.
+    hung_factor: f64,
+    /// There must have been this many of those. The default is 20.
+    hung_runs: u32,
+    /// Giving up on one GOAP action this many times, with no delivery between, is undelivered. The default is 3.
+    undelivered_times: u32,
+    /// One kind of query that expires in this many ticks, each within `unanswered_gap` of the last, is unanswered. The
+    /// default is 5.
+    unanswered_times: u32,
+    padding: u32,
+    /// The default is 30.
+    unanswered_gap: f64,
 }
 growable!(WilyDiagnosisSettings after thrashing_window);
 
@@ -54,6 +74,13 @@ impl Default for WilyDiagnosisSettings {
             idle_time: 0.0,
             thrashing_nodes: 0.0,
             thrashing_window: 0.0,
+            hung_time: 0.0,
+            hung_factor: 0.0,
+            hung_runs: 0,
+            undelivered_times: 0,
+            unanswered_times: 0,
+            padding: 0,
+            unanswered_gap: 0.0,
         }
     }
 }
@@ -75,7 +102,8 @@ pub struct WilyFinding {
     /// The actions involved, at most eight.
     actions: *const WilyText,
     action_count: usize,
-    /// What was counted: returns, failures, whole seconds idle, or nodes entered.
+    /// What was counted: returns, failures, whole seconds idle or hung, nodes entered, times given up, or ticks in which a
+    /// query expired.
     count: u64,
     first_tick: u64,
     last_tick: u64,
@@ -240,6 +268,12 @@ mod full {
             idle_time: from.idle_time.as_secs_f64(),
             thrashing_nodes: from.thrashing_nodes,
             thrashing_window: from.thrashing_window.as_secs_f64(),
+            hung_time: from.hung_time.as_secs_f64(),
+            hung_factor: from.hung_factor,
+            hung_runs: from.hung_runs,
+            undelivered_times: from.undelivered_times,
+            unanswered_times: from.unanswered_times,
+            unanswered_gap: from.unanswered_gap.as_secs_f64(),
             ..Default::default()
         }
     }
@@ -255,8 +289,12 @@ mod full {
             |name, seconds| Duration::try_from_secs_f64(seconds).map_err(|_| refuse(name, seconds));
         let mut thresholds = DiagnosisSettings::default();
         if let Some(given) = given {
-            if !(0.0..f64::INFINITY).contains(&given.thrashing_nodes) {
-                return Err(refuse("thrashing_nodes", given.thrashing_nodes));
+            for (name, number) in
+                [("thrashing_nodes", given.thrashing_nodes), ("hung_factor", given.hung_factor)]
+            {
+                if !(0.0..f64::INFINITY).contains(&number) {
+                    return Err(refuse(name, number));
+                }
             }
             thresholds.flapping_returns = given.flapping_returns;
             thresholds.stuck_failures = given.stuck_failures;
@@ -264,6 +302,12 @@ mod full {
             thresholds.idle_time = duration("idle_time", given.idle_time)?;
             thresholds.thrashing_nodes = given.thrashing_nodes;
             thresholds.thrashing_window = duration("thrashing_window", given.thrashing_window)?;
+            thresholds.hung_time = duration("hung_time", given.hung_time)?;
+            thresholds.hung_factor = given.hung_factor;
+            thresholds.hung_runs = given.hung_runs;
+            thresholds.undelivered_times = given.undelivered_times;
+            thresholds.unanswered_times = given.unanswered_times;
+            thresholds.unanswered_gap = duration("unanswered_gap", given.unanswered_gap)?;
         }
         Ok(thresholds)
     }
@@ -304,6 +348,9 @@ mod full {
                 Symptom::StuckFailing => WILY_SYMPTOM_STUCK_FAILING,
                 Symptom::Idle => WILY_SYMPTOM_IDLE,
                 Symptom::Thrashing => WILY_SYMPTOM_THRASHING,
+                Symptom::Hung => WILY_SYMPTOM_HUNG,
+                Symptom::Undelivered => WILY_SYMPTOM_UNDELIVERED,
+                Symptom::Unanswered => WILY_SYMPTOM_UNANSWERED,
                 _ => WILY_SYMPTOM_OTHER,
             },
             is_ongoing: finding.ongoing.into(),

@@ -11,8 +11,8 @@ use ai_core::{Library, LoadError, Source};
 use self::contents::Catalogue;
 use self::diagnostics::WilyDiagnostics;
 use crate::boundary::{
-    Buffer, Error, Poison, Result, WILY_ERROR_INVALID_ID, WilyStatus, WilyText, array, create, destroy,
-    enter, fetch, guard, owner,
+    Buffer, Error, Poison, Result, WILY_ERROR_INVALID_ID, WilyBool, WilyStatus, WilyText, array, create,
+    destroy, enter, fetch, guard, owner, required,
 };
 use crate::ids::{WilyAction, WilyBrain, WilyKey, WilySenses, WilyTeam, wrong_kind};
 use crate::value::WilyValue;
@@ -40,6 +40,20 @@ pub struct WilySource {
     name: WilyText,
     /// YAML or JSON, as read from a file: UTF-8 or UTF-16, with or without a byte-order mark.
     text: WilyText,
+}
+
+/// Whether a file is meant as an asset, and is not one of the scenes and scripts that may lie in the same folder.
+/// A file that is neither, or cannot be decoded, counts as an asset, so that loading it reports its mistake.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_source_is_asset(
+    source: Option<&WilySource>,
+    out_is_asset: Option<&mut MaybeUninit<WilyBool>>,
+) -> WilyStatus {
+    fetch(out_is_asset, || {
+        let source = required(source, "`source`")?;
+        let (name, text) = (source.name.get("a source's name")?, source.text.bytes("a source's text")?);
+        Ok(Source::from_bytes(name, text).map_or(true, |source| source.is_asset()).into())
+    })
 }
 
 /// Loads several assets as one library. Assets with mistakes give WILY_ERROR_INVALID_ASSET.

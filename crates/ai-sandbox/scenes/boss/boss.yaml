@@ -92,3 +92,17 @@ utility:
           - { do: grab, with: { whom: foe } }
           - { do: hurl, with: { whom: foe }, uninterruptible: true }
       meteor: { if: phase == 3, cooldown: 10, weight: 6, hold: true, with: { at: foe } }
+
+# `wily explore` tries to break these, and `wily run` and `wily replay` say if a game has.
+rules:
+  boss:
+    own_keys: { host_never_writes: [phase, enraged] }
+    foe_is_somewhere: { assume: (foe is set) == (foe_distance is set) }
+    rests_in_peace:
+      never: health <= 0 and (doing(swipe) or doing(slam) or doing(stomp) or doing(charge) or doing(grab) or doing(meteor))
+    dies_only_when_beaten: { never: doing(die) and health > 0 }
+    wakes_for_a_foe: { when: foe is set and health > 0, then: life == fighting, within: 1 }
+    three_phases: { never: phase < 1 or phase > 3 }
+    starts_afresh: { never: life == dormant and (phase > 1 or enraged) }
+    saves_the_best: { never: doing(meteor) and phase < 3 or (doing(charge) or doing(grab)) and phase < 2 }
+    rage_gives_no_opening: { never: enraged and doing(recover) }

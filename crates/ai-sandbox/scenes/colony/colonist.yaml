@@ -100,3 +100,12 @@ utility:
             sequence:
               - { do: approach, with: { whom: friend } }
               - { do: chat, with: { to: friend } }
+
+# `wily explore` tries to break these, and `wily run` and `wily replay` say if a game has. They hold for every variant.
+rules:
+  colonist:
+    own_keys: { host_never_writes: [delivered] }
+    has_a_canteen: { assume: canteen is set }
+    listens_only_when_asked: { when: "holder(self.entity, inviter) is not set", then: not doing(listen), within: 1 }
+    chats_only_with_a_listener: { when: "holder(self.entity, listener) is not set", then: not doing(chat), within: 1 }
+    gets_up: { when: not bedtime and fatigue < 40, then: not doing(sleep), within: 1 }

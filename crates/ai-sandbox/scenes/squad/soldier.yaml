@@ -111,3 +111,15 @@ utility:
         claim: { slot: search_spot, at: spot.position }
         hold: true
         sequence: [{ do: run, with: { to: spot.position } }, { do: look_around }]
+
+# `wily explore` tries to break these, and `wily run` and `wily replay` say if a game has.
+rules:
+  soldier:
+    own_keys: { host_never_writes: [suspicion] }
+    has_a_round: { assume: post_a is set and post_b is set }
+    sees_somebody: { assume: not can_see or (enemy is set and enemy_at is set and enemy_distance >= 0) }
+    has_ammunition_or_none: { assume: bursts >= 0 }
+    holds_fire_until_alerted: { never: alert != combat and (doing(aim) or doing(shoot) or doing(suppress)) }
+    stares_only_at_what_he_sees: { never: doing(stare) and not can_see }
+    patrols_only_when_all_is_quiet: { when: squad_has_contact, then: not doing(walk), within: 1 }
+    stands_down: { when: not squad_has_contact, then: not (doing(duck) or doing(take_cover)), within: 1 }

@@ -2,12 +2,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ai_core::internal::document::Reader;
 use ai_core::{
-    AgentId, AskId, CommandKind, Commands, Outcome, Queries, SightId, Ticket, Value, Vec3, World, WorldError,
+    AgentId, AskId, CommandKind, Commands, Outcome, Queries, RuleWatch, SightId, Ticket, Value, Vec3, World,
+    WorldError,
 };
 
 use super::replies::Rota;
 use super::stage::Cast;
-use super::{Issued, Script, Verdict};
+use super::{Breach, Issued, Script, Verdict};
 
 /// Rounds of replies with `after: 0` in one tick.
 const MAX_SETTLES: usize = 100_000;
@@ -43,6 +44,8 @@ pub struct ScriptedHost<'a> {
     /// The commands so far, if there is an `expect` to compare them with.
     lines: Vec<String>,
     faults: Reader,
+    rules: RuleWatch,
+    breaches: Vec<Breach>,
 }
 
 #[derive(Debug)]
@@ -79,6 +82,8 @@ impl<'a> ScriptedHost<'a> {
             queries: Queries::new(),
             lines: Vec::new(),
             faults: Reader::new(),
+            rules: RuleWatch::new(),
+            breaches: Vec::new(),
         })
     }
 
@@ -116,13 +121,23 @@ impl<'a> ScriptedHost<'a> {
     pub fn verdict(self) -> Verdict {
         let differs = self.script.expected().is_some_and(|expected| expected != self.lines);
         let faults = self.faults.finish().unwrap_or_else(|error| error.diagnostics().to_vec());
-        Verdict { other_commands: differs.then_some(self.lines), faults }
+        Verdict { other_commands: differs.then_some(self.lines), faults, breaches: self.breaches }
     }
 
     fn judge(&mut self, world: &World, issued: &[(usize, Issued)]) -> Result<(), WorldError> {
         let Script { library, agents, expected_commands, expected_keys, .. } = self.script;
         if let Some(expected) = expected_commands {
             self.lines.extend(expected.spell(library, issued));
+        }
+        for rule in self.rules.test(world) {
+            if self
+                .breaches
+                .iter()
+                .all(|known| (&known.rule.brain, &known.rule.rule) != (&rule.brain, &rule.rule))
+            {
+                let agent = world.name(rule.agent)?.unwrap_or_default().to_owned();
+                self.breaches.push(Breach { tick: self.tick, agent, rule });
+            }
         }
         expected_keys.compare(self.tick, world, (agents, &self.agents), &mut self.faults)
     }

@@ -36,7 +36,8 @@ use std::path::Path;
 use ai_core::{Budget, Diagnostic, Library, LoadError, Source, World, WorldSettings};
 pub use host::{PlayError, ScriptedHost};
 pub use issued::Issued;
-pub use verdict::Verdict;
+pub use values::spell;
+pub use verdict::{Breach, Verdict};
 
 use self::agents::Agents;
 use self::claims::Claims;
@@ -63,6 +64,7 @@ pub struct Script {
     stage: Stage,
     expected_commands: Option<ExpectedCommands>,
     expected_keys: ExpectedKeys,
+    must_be_healthy: bool,
     warnings: Vec<Diagnostic>,
 }
 
@@ -98,6 +100,11 @@ impl Script {
         self.expected_keys.count()
     }
 
+    /// Whether a symptom fails it. That is for its caller to look for, since this crate has no debugger.
+    pub fn must_be_healthy(&self) -> bool {
+        self.must_be_healthy
+    }
+
     /// An empty world for a [`ScriptedHost`]: it has the script's library and seed, and no budget to wait for.
     pub fn new_world(&self) -> Result<World, PlayError> {
         let mut settings = WorldSettings::default();
@@ -116,7 +123,7 @@ impl Script {
         Ok(issued)
     }
 
-    /// Plays every tick, and compares what happens with what is expected.
+    /// Plays every tick, and compares what happens with what is expected, and with the assets' rules.
     pub fn test(&self) -> Result<Verdict, PlayError> {
         let mut world = self.new_world()?;
         let mut host = ScriptedHost::new(self, &mut world)?;

@@ -15,8 +15,19 @@ use super::timetable::Timetable;
 use super::{MAX_TICKS, Script};
 use crate::assets;
 
-const FIELDS: &[&str] =
-    &["assets", "agents", "seed", "dt", "ticks", "set", "groups", "claims", "expect", "expect_keys"];
+const FIELDS: &[&str] = &[
+    "assets",
+    "agents",
+    "seed",
+    "dt",
+    "ticks",
+    "set",
+    "groups",
+    "claims",
+    "expect",
+    "expect_keys",
+    "healthy",
+];
 
 pub(super) fn script(source: &Source, folder: &Path) -> Result<Script, LoadError> {
     let mut reader = Reader::new();
@@ -47,6 +58,7 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
     let commands = fields.get("expect").map(|item| ExpectedCommands::read(reader, &library, &agents, item));
     let keys = fields.get("expect_keys").map(|item| ExpectedKeys::read(reader, &library, &agents, item));
     let stage = Stage::read(reader, &library, &agents, fields);
+    let must_be_healthy = fields.get("healthy").and_then(|item| reader.boolean(item)).unwrap_or(false);
     note_late_entries(reader, fields, ticks?);
     Some(Script {
         warnings: Vec::new(),
@@ -59,6 +71,7 @@ fn contents(reader: &mut Reader, root: &Item, folder: &Path) -> Option<Script> {
         timetable,
         claims: claims.unwrap_or_default(),
         stage,
+        must_be_healthy,
         expected_commands: commands,
         expected_keys: keys.unwrap_or_default(),
     })
@@ -73,7 +86,7 @@ fn note_late_entries(reader: &mut Reader, fields: Fields, ticks: u64) {
         given.filter(|tick| tick.as_number().is_some_and(|tick| tick >= ticks as f64))
     };
     let calls = ["set", "groups", "claims", "entities", "noises", "damage"];
-    calls.into_iter().flat_map(late).for_each(|tick| reader.warn(tick, &message));
+    calls.into_iter().flat_map(late).for_each(|tick| reader.warn(tick, "late_entry", &message));
     late("expect_keys").for_each(|tick| reader.error(tick, &message));
 }
 

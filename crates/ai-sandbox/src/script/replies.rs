@@ -16,10 +16,13 @@ pub(super) const OUTCOMES: [(&str, Outcome); 2] =
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Replies {
-    results: BTreeMap<ActionId, Vec<Reply<Outcome>>>,
-    acknowledgements: BTreeMap<ActionId, Vec<Reply<()>>>,
+    results: BTreeMap<ActionId, InTurn<Outcome>>,
+    acknowledgements: BTreeMap<ActionId, InTurn<()>>,
     answers: BTreeMap<KeyId, Vec<Case>>,
 }
+
+/// `None` stands for `never`.
+type InTurn<Content> = Vec<Option<Reply<Content>>>;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reply<Content> {
@@ -32,7 +35,7 @@ pub(super) struct Reply<Content> {
 #[derive(Clone, Debug)]
 struct Case {
     with: Pattern,
-    replies: Vec<Reply<Answer>>,
+    replies: InTurn<Answer>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -88,32 +91,44 @@ fn replies<Content>(
     list: &Item,
     known: &[&str],
     content: impl Fn(&mut Reader, Fields) -> Option<Content>,
-) -> Vec<Reply<Content>> {
+) -> InTurn<Content> {
     let items = reader.list(list);
     let reply = |item| {
+        if is_never(item) {
+            return None;
+        }
         let fields = reader.fields(item, known);
         let after = reader.required(fields, "after").and_then(|item| delay(reader, item));
         Some(Reply { content: content(reader, fields)?, after: after? })
     };
-    items.iter().filter_map(reply).collect()
+    items.iter().map(reply).collect()
+}
+
+fn is_never(item: &Item) -> bool {
+    item.as_text() == Some("never")
 }
 
 /// In the order in which they are tried: as written, but with the case that fits any arguments last.
 fn cases(reader: &mut Reader, key: KeyInfo, list: &Item) -> Vec<Case> {
     let (mut cases, mut places) = (Vec::new(), BTreeMap::new());
     for item in reader.list(list) {
-        let fields = reader.fields(item, &["after", "value", "with"]);
-        let after = fields.get("after").and_then(|item| delay(reader, item)).unwrap_or(0);
-        let with = fields.get("with").map(|item| pattern(reader, key, item)).unwrap_or_default();
-        let content = reader.required(fields, "value").and_then(|item| answer(reader, key, item));
+        let (with, reply) = if is_never(item) { (Pattern::new(), None) } else { case(reader, key, item) };
         let place = *places.entry(format!("{with:?}")).or_insert(cases.len());
         if place == cases.len() {
             cases.push(Case { with, replies: Vec::new() });
         }
-        cases[place].replies.extend(content.map(|content| Reply { after, content }));
+        cases[place].replies.push(reply);
     }
     cases.sort_by_key(|case| case.with.is_empty());
     cases
+}
+
+fn case(reader: &mut Reader, key: KeyInfo, item: &Item) -> (Pattern, Option<Reply<Answer>>) {
+    let fields = reader.fields(item, &["after", "value", "with"]);
+    let after = fields.get("after").and_then(|item| delay(reader, item)).unwrap_or(0);
+    let with = fields.get("with").map(|item| pattern(reader, key, item)).unwrap_or_default();
+    let content = reader.required(fields, "value").and_then(|item| answer(reader, key, item));
+    (with, content.map(|content| Reply { after, content }))
 }
 
 fn pattern(reader: &mut Reader, key: KeyInfo, with: &Item) -> Pattern {
@@ -184,14 +199,10 @@ impl<'a> Rota<'a> {
         Some(Reply { after, content })
     }
 
-    fn next<Content: Copy>(
-        &mut self,
-        subject: Subject,
-        replies: &[Reply<Content>],
-    ) -> Option<Reply<Content>> {
+    fn next<Content: Copy>(&mut self, subject: Subject, replies: &InTurn<Content>) -> Option<Reply<Content>> {
         let turn = self.turns.entry(subject).or_default();
         let reply = *replies.get(*turn)?;
         *turn = (*turn + 1) % replies.len();
-        Some(reply)
+        reply
     }
 }

@@ -20,7 +20,8 @@ pub(super) fn fits(pattern: &Pattern, arguments: &[Value]) -> bool {
     pattern.iter().all(|&(place, written)| arguments.get(place).is_some_and(|&found| is_like(written, found)))
 }
 
-pub(super) fn spell(value: Value, enum_values: &[String]) -> String {
+/// A value as a script writes it. `enum_values` matters only to an enum.
+pub fn spell(value: Value, enum_values: &[String]) -> String {
     match value {
         Value::Bool(truth) => truth.to_string(),
         Value::Int(number) => number.to_string(),

@@ -8,6 +8,7 @@ mod watch;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use ai_diagnosis::Moment;
 use ai_sandbox::{EmbeddedScene, Scene};
 use anyhow::{Result, bail};
 
@@ -20,6 +21,7 @@ use self::watch::Watch;
 use crate::documents::Kind;
 use crate::logs::size;
 use crate::output::{Output, shell_word};
+use crate::rules::Breaches;
 use crate::status::Status;
 use crate::time::span;
 
@@ -74,9 +76,11 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
         session.show_progress()?;
     }
 
-    let mut summary = Summary::default();
+    let (mut summary, mut breaches) = (Summary::default(), Breaches::default());
     while !session.is_over() {
         session.tick()?;
+        let world = session.sandbox.world();
+        breaches.test(world, Moment { tick: world.steps() - 1, micros: world.time_micros() });
         summary.count(session.sandbox.happenings());
         if let Some(trace) = &trace {
             trace.print(&session.sandbox, output)?;
@@ -93,8 +97,9 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
         }
     }
     session.finish()?;
+    breaches.print(output)?;
     summary.print(&session.sandbox, arguments.record.as_deref(), output)?;
-    Ok(Status::AllWell)
+    Ok(Status::found_if(!breaches.is_empty()))
 }
 
 fn load(path: &Path, output: &mut Output) -> Result<Scene> {

@@ -1,11 +1,12 @@
-//! A log's findings as one page, with no script and nothing to fetch.
+//! A log's findings and stats as one page, with no script and nothing to fetch.
 
 mod markup;
+mod stats;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ai_debug::internal::Hindsight;
 use ai_debug::{AgentSnapshot, DebugRow, Replay, RowKind, agent_id};
@@ -13,11 +14,12 @@ use ai_diagnosis::{DamageReport, Diagnosis, DiagnosisSettings, Finding, IndexedL
 use anyhow::Result;
 
 use self::markup::{Markup, html};
-use super::findings::Findings;
+use super::findings::{Findings, grouped};
 use super::lanes::read_timeline;
 use super::recorded::{damage_warning, no_snapshot, title_of};
 use crate::logs::read_log;
 use crate::output::counted;
+use crate::stats::{Counted, limits};
 
 /// Of a long finding, the timeline has only this much.
 const LONGEST_STRETCH_MICROS: u64 = 30_000_000;
@@ -27,28 +29,46 @@ const MARGIN_MICROS: u64 = 2_000_000;
 pub struct Report {
     pub html: String,
     pub findings: usize,
+    /// If it was held against good logs.
+    pub changes: Option<usize>,
     pub damage: DamageReport,
 }
 
 impl Report {
-    /// Lists every finding, and gives the first `detailed` a timeline and a snapshot.
-    pub fn of(path: &Path, settings: DiagnosisSettings, detailed: usize) -> Result<Self> {
-        // One opening serves both passes, since a new recording may take the path at any moment.
+    /// Lists every finding, and gives `detailed` of them a timeline and a snapshot.
+    pub fn of(path: &Path, good: &[PathBuf], settings: DiagnosisSettings, detailed: usize) -> Result<Self> {
+        // One opening serves every pass, since a new recording may take the path at any moment.
         let (findings, damage, mut replay) = read_log(path, |file| {
             let mut log = LogReader::seekable(&file)?;
             let (findings, damage) = (Diagnosis::analyse(&mut log, settings)?, log.damage().clone());
-            Ok((findings, damage, Replay::open(file)?))
+            Ok((findings, damage, Replay::open(file)?.with_ages()))
         })?;
+        let (mut ours, theirs) = (Counted::default(), Counted::of(good)?);
+        let failure = match ours.add_in_view(path, &mut replay) {
+            Err(error) if !good.is_empty() => return Err(error.context(path.display().to_string())),
+            result => result.err().map(|error| format!("no stats: {error:#}")),
+        };
+        let comparison = (!good.is_empty()).then(|| ours.against(&theirs)).transpose()?;
+
         let mut page = Markup::default();
         head(&mut page, &title_of(path));
         overview(&mut page, replay.log(), &findings);
         damage_warning(&damage).inspect(|warning| html!(page, "<p class=\"warning\">{}</p>\n", warning));
-        index(&mut page, &findings, detailed);
-        for (number, finding) in (1..).zip(&findings).take(detailed) {
-            detail(&mut page, &mut replay, number, finding)?;
-        }
+        let omissions =
+            ours.omissions.into_iter().chain(theirs.omissions).chain(comparison.iter().flat_map(limits));
+        omissions
+            .chain(failure)
+            .for_each(|warning| html!(page, "<p class=\"warning\">Stats: {}.</p>\n", warning));
+        let groups =
+            grouped(findings.iter().map(|finding| (finding.symptom, &finding.brain, finding.place())));
+        let details = details(&mut replay, &findings, &groups, detailed)?;
+        index(&mut page, &findings, &groups, &details);
+        comparison.iter().for_each(|comparison| stats::changes(&mut page, comparison));
+        groups.iter().for_each(|members| group(&mut page, &findings, members, &details));
+        stats::nodes(&mut page, &ours.stats.brains());
         html!(page, "</body>\n</html>\n");
-        Ok(Self { html: page.0, findings: findings.len(), damage })
+        let changes = comparison.map(|comparison| comparison.changes.len());
+        Ok(Self { html: page.0, findings: findings.len(), changes, damage })
     }
 }
 
@@ -82,27 +102,80 @@ fn overview(page: &mut Markup, log: &IndexedLog<File>, findings: &[Finding]) {
     );
 }
 
-fn index(page: &mut Markup, findings: &[Finding], detailed: usize) {
+/// By finding. Every group has its first before any has a second.
+fn details(
+    replay: &mut Replay<File>,
+    findings: &[Finding],
+    groups: &[Vec<usize>],
+    most: usize,
+) -> Result<BTreeMap<usize, Markup>> {
+    let by_turn: BTreeSet<_> =
+        groups.iter().flat_map(|members| members.iter().copied().enumerate()).collect();
+    let mut details: BTreeMap<_, _> =
+        by_turn.into_iter().take(most).map(|(_, it)| (it, Markup::default())).collect();
+    // In order of time, so that each seek goes on from the last.
+    details.iter_mut().try_for_each(|(index, page)| detail(page, replay, index + 1, &findings[*index]))?;
+    Ok(details)
+}
+
+/// A row for each group.
+fn index(page: &mut Markup, findings: &[Finding], groups: &[Vec<usize>], details: &BTreeMap<usize, Markup>) {
     if findings.is_empty() {
         return;
     }
-    if findings.len() > detailed {
+    if findings.len() > details.len() {
         html!(
             page,
-            "<p class=\"warning\">Only the first {} are shown in detail; --limit raises that.</p>\n",
-            detailed
+            "<p class=\"warning\">Only {} are shown in detail; --limit raises that.</p>\n",
+            details.len()
         );
     }
-    html!(page, "<table class=\"index\">\n<tr><th>Symptom<th>Agent<th>Brain<th>From<th>What was counted\n");
-    for (number, finding) in (1..).zip(findings) {
-        html!(page, "<tr><td><span class=\"tag\">{}</span><td>", finding.symptom);
-        match number <= detailed {
-            true => html!(page, "<a href=\"#finding-{}\">{}</a>", number, finding.name),
-            false => html!(page, "{}", finding.name),
-        }
-        html!(page, "<td>{}<td>{}<td>{}\n", finding.brain, finding.first, finding.summary());
+    html!(
+        page,
+        "<table class=\"index\">\n<tr><th>Symptom<th>Brain<th>At<th>Findings<th>Agents<th>The first\n"
+    );
+    for members in groups {
+        let agents: BTreeSet<_> = members.iter().map(|&index| findings[index].agent).collect();
+        let first = &findings[members[0]];
+        html!(page, "<tr><td><span class=\"tag\">{}</span><td>{}", first.symptom, first.brain);
+        html!(page, "<td><code>{}</code><td>{}<td>{}<td>", first.place(), members.len(), agents.len());
+        mention(page, members[0], first, details);
+        html!(page, "\n");
     }
     html!(page, "</table>\n");
+}
+
+fn mention(page: &mut Markup, index: usize, finding: &Finding, details: &BTreeMap<usize, Markup>) {
+    match details.contains_key(&index) {
+        true => html!(page, "<a href=\"#finding-{}\">{}</a>", index + 1, finding.name),
+        false => html!(page, "{}", finding.name),
+    }
+    html!(page, " from {}: {}", finding.first, finding.summary());
+}
+
+/// Its first finding, with the others folded away.
+fn group(page: &mut Markup, findings: &[Finding], members: &[usize], details: &BTreeMap<usize, Markup>) {
+    let Some((first, rest)) = members.split_first() else { return };
+    page.0.extend(details.get(first).map(|detail| detail.0.as_str()));
+    if rest.is_empty() {
+        return;
+    }
+    let (more, Finding { symptom, brain, .. }) = (counted(rest.len(), "more finding"), &findings[*first]);
+    html!(
+        page,
+        "<details class=\"more\">\n<summary>{} of {} at that place of {}</summary>\n<ul>\n",
+        more,
+        symptom,
+        brain
+    );
+    for &index in rest {
+        html!(page, "<li>");
+        mention(page, index, &findings[index], details);
+        html!(page, "\n");
+    }
+    html!(page, "</ul>\n");
+    page.0.extend(rest.iter().filter_map(|index| Some(details.get(index)?.0.as_str())));
+    html!(page, "</details>\n");
 }
 
 fn detail(page: &mut Markup, replay: &mut Replay<File>, number: usize, finding: &Finding) -> Result<()> {
@@ -115,7 +188,8 @@ fn detail(page: &mut Markup, replay: &mut Replay<File>, number: usize, finding: 
         Some((hindsight.capture(agent_id(hindsight.world(), finding.agent)?)?, hindsight.notice()))
     };
     match replay.recall(first.tick).map(look) {
-        Ok(Some((snapshot, notice))) => {
+        Ok(Some((mut snapshot, notice))) => {
+            replay.add_ages(&mut snapshot);
             notice.inspect(|notice| html!(page, "<p class=\"warning\">{}</p>\n", notice));
             rows(page, first.tick, &snapshot);
         }

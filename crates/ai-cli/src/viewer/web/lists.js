@@ -1,11 +1,11 @@
 // The lists at the side: breakpoints and who is held, findings, and the roster.
 
 import { find, h, render, valueOf } from "./dom.js";
-import { SYMPTOMS, button, pager, swatch, symptomTag } from "./parts.js";
+import { SYMPTOMS, breakablePath, button, pager, swatch, symptomTag } from "./parts.js";
 import { FINDINGS_PAGE, ROSTER_PAGE, command, replies, select, selectedId, state, update } from "./state.js";
 import { showFinding, timeText } from "./time.js";
 
-/** @import { Finding, Live, Member } from "./types" */
+/** @import { Finding, FindingGroup, Live, Member } from "./types" */
 
 /** @param {Live} live */
 function breakpoints({ breakpoints, held, held_count, has_control }) {
@@ -38,12 +38,26 @@ function breakpoints({ breakpoints, held, held_count, has_control }) {
 }
 
 /** @param {Finding} finding */
-function findingItem(finding) {
+function goTo(finding) {
+  showFinding(finding);
+  update({ showsStats: false });
+}
+
+/** @param {FindingGroup} group */
+function placeLine({ brain, place }) {
+  return h("span.quiet.place", {}, brain, place && ": ", place && h("code", {}, breakablePath(place)));
+}
+
+/**
+ * @param {Finding} finding
+ * @param {FindingGroup} [group] of which it is the only one
+ */
+function findingItem(finding, group) {
   const { agent, first, last } = finding;
   const selected = agent === selectedId() && first.tick <= state.tick && state.tick <= last.tick;
   return h(
     "button.item.finding",
-    { is: { selected }, title: `Ticks ${first.tick} to ${last.tick}`, onclick: () => showFinding(finding) },
+    { is: { selected }, title: `Ticks ${first.tick} to ${last.tick}`, onclick: () => goTo(finding) },
     h(
       "span.line",
       {},
@@ -51,18 +65,60 @@ function findingItem(finding) {
       h("b.name", {}, finding.name),
       h("time.quiet", {}, timeText(first.micros, 1)),
     ),
+    group && placeLine(group),
     h("span.quiet", {}, finding.summary),
   );
 }
 
-function findings() {
-  const [page, { diagnosed }] = [replies.findings.value, state.session];
+/** @param {FindingGroup} group */
+function groupItem(group) {
+  const { findings, agents, earliest } = group;
+  if (findings === 1) return findingItem(earliest, group);
+  const onclick = () => {
+    update({ group, findingsOffset: 0 });
+    goTo(earliest);
+  };
+  const who = agents > 1 ? `${agents.toLocaleString("en")} agents` : earliest.name;
+  return h(
+    "button.item.finding.group",
+    { title: "List these findings", onclick },
+    h(
+      "span.line",
+      {},
+      symptomTag(earliest.symptom),
+      h("b.name", {}, who),
+      h("time.quiet", {}, timeText(earliest.first.micros, 1)),
+    ),
+    placeLine(group),
+    h("span.quiet", {}, `${findings.toLocaleString("en")} findings. The first: ${earliest.summary}`),
+  );
+}
+
+/** @param {FindingGroup} group */
+function findingsOf(group) {
+  const page = replies.findings.query.group === group.id ? replies.findings.value : null;
   const turn = (/** @type {number} */ findingsOffset) => update({ findingsOffset });
+  const back = button("‹", "All findings", () => update({ group: null }));
+  return [
+    h("div.bar", {}, back, h("span.spacer"), pager(page, FINDINGS_PAGE, turn)),
+    h(
+      "div.scroll",
+      {},
+      h("p.finding.item", {}, placeLine(group)),
+      page?.items.map((finding) => findingItem(finding)),
+    ),
+  ];
+}
+
+function findings() {
+  if (state.group) return findingsOf(state.group);
+  const [page, { diagnosed }] = [replies.groups.value, state.session];
+  const turn = (/** @type {number} */ groupsOffset) => update({ groupsOffset });
   const progress = diagnosed < 1 && h("p.empty", {}, `Reading the log: ${Math.floor(diagnosed * 100)}%`);
   const none = page?.total === 0 && h("p.empty", {}, "No symptoms found.");
   return [
     h("div.bar", {}, h("h2", {}, "Findings"), pager(page, FINDINGS_PAGE, turn)),
-    h("div.scroll", {}, page?.items.map(findingItem), progress || none),
+    h("div.scroll", {}, page?.items.map(groupItem), progress || none),
   ];
 }
 

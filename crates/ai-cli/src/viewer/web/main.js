@@ -5,6 +5,7 @@ import { drag, find } from "./dom.js";
 import { drawLists } from "./lists.js";
 import { drawMap, fitMap, startMap, toggleCategory, toggleMapSize } from "./map.js";
 import { onChange, replies, state, update } from "./state.js";
+import { drawStats, toggleStats } from "./stats.js";
 import { poll, readAddress, sync } from "./sync.js";
 import { drawTables } from "./tables.js";
 import { clamp, extent, pauseAt, stepToDecision, togglePlay } from "./time.js";
@@ -21,6 +22,7 @@ const KEYS = {
   "/": () => find("#search").focus(),
   f: fitMap,
   m: toggleMapSize,
+  s: toggleStats,
 };
 
 /** @param {KeyboardEvent} event */
@@ -50,7 +52,8 @@ function startSplitter(side, size) {
 
 onChange(() => {
   if (state.version > 0) sync();
-  for (const draw of [drawToolbar, drawLists, drawBrain, drawMap, drawTables, drawTimeline]) draw();
+  for (const draw of [drawToolbar, drawStats, drawLists, drawBrain, drawMap, drawTables, drawTimeline])
+    draw();
   const isBusy = state.version === 0 || Object.values(replies).some((reply) => reply.isLoading);
   find("main").setAttribute("aria-busy", String(isBusy));
 });

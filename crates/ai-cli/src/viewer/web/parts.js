@@ -6,7 +6,15 @@ import { state } from "./state.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Page } from "./types" */
 
-export const SYMPTOMS = ["flapping", "stuck_failing", "idle", "thrashing"];
+export const SYMPTOMS = [
+  "flapping",
+  "stuck_failing",
+  "idle",
+  "thrashing",
+  "hung",
+  "undelivered",
+  "unanswered",
+];
 
 /** Neighbours differ most. */
 const PALETTE =
@@ -41,6 +49,11 @@ export function prose(text) {
 /** A name that may wrap after an underscore, or a dot that is in no number. @param {string} name */
 export function breakable(name) {
   return name.split(/(?<=_|\.(?!\d))/).flatMap((part) => [part, h("wbr")]);
+}
+
+/** A path that may wrap after a slash. @param {string} path */
+export function breakablePath(path) {
+  return path.split(/(?<=\/)/).flatMap((step) => [step, h("wbr")]);
 }
 
 /** @param {number} share */

@@ -2,10 +2,12 @@
 
 import { Latest, messageOf, post } from "./api.js";
 
-/** @import { Finding, Frame, Member, Outline, Page, ScoreSample, Session, Timeline } from "./types" */
+/** @import { Finding, FindingGroup, Frame, Member, NodeStats, Outline, Page } from "./types" */
+/** @import { ScoreSample, Session, Stats, Timeline } from "./types" */
 
 export const ROSTER_PAGE = 25;
 export const FINDINGS_PAGE = 50;
+export const NODES_PAGE = 100;
 
 export const state = {
   /** @type {Session} */
@@ -34,7 +36,13 @@ export const state = {
   speed: 1,
   filter: { search: "", brain: "", action: "", symptom: "" },
   rosterOffset: 0,
+  groupsOffset: 0,
+  /** The group whose findings are listed, in place of the groups. @type {FindingGroup | null} */
+  group: null,
   findingsOffset: 0,
+  showsStats: false,
+  /** Which nodes the stats list, and the path of one to pick out. */
+  nodes: { brain: 0, offset: 0, neverRan: false, chosen: "" },
   /** The digits of the overlay's categories that are on. */
   categories: "16",
   /** Left, top, right and bottom of the ground that the map shows. */
@@ -75,6 +83,12 @@ export const replies = {
   roster: new Latest("roster", update),
   /** @type {Latest<Page<Finding>>} */
   findings: new Latest("findings", update),
+  /** @type {Latest<Page<FindingGroup>>} */
+  groups: new Latest("groups", update),
+  /** @type {Latest<Stats>} */
+  stats: new Latest("stats", update),
+  /** @type {Latest<Page<NodeStats>>} */
+  nodes: new Latest("nodes", update),
   /** @type {Latest<Timeline>} */
   timeline: new Latest("timeline", update),
   /** @type {Latest<ScoreSample[]>} */

@@ -1,7 +1,17 @@
 // Keeps the replies in step with what the user has chosen, and the address with both.
 
 import { get } from "./api.js";
-import { FINDINGS_PAGE, ROSTER_PAGE, replies, select, selectedId, snapshot, state, update } from "./state.js";
+import {
+  FINDINGS_PAGE,
+  NODES_PAGE,
+  ROSTER_PAGE,
+  replies,
+  select,
+  selectedId,
+  snapshot,
+  state,
+  update,
+} from "./state.js";
 import { extent, pauseAt, showTicks, ticksIn } from "./time.js";
 
 /** @import { ScoreSample, Session } from "./types" */
@@ -18,7 +28,8 @@ export async function poll() {
   } catch {
     update({ isServerLost: true });
   }
-  const isBusy = !state.isServerLost && (state.session.live || state.session.diagnosed < 1);
+  const { live, diagnosed, counted = 1 } = state.session;
+  const isBusy = !state.isServerLost && (live || diagnosed < 1 || (state.showsStats && counted < 1));
   setTimeout(poll, isBusy ? POLL_MILLISECONDS.busy : POLL_MILLISECONDS.settled);
 }
 
@@ -40,6 +51,7 @@ function adopt(session) {
   } else if (isFirst) {
     showTicks(extent().from, ticksIn(SECONDS_SHOWN.log));
     pauseAt(extent().from);
+    update({ showsStats: Boolean(session.has_good_logs) });
   }
   if (isFirst) readAddress(location.href);
 }
@@ -97,6 +109,13 @@ function wantScores() {
   }
 }
 
+function wantStats() {
+  replies.stats.want({}, `${state.version} ${state.session.counted === 1}`);
+  if (!replies.stats.value?.brains.length) return;
+  const { brain, offset, neverRan } = state.nodes;
+  replies.nodes.want({ brain, offset, limit: NODES_PAGE, never_ran: String(neverRan) }, state.version);
+}
+
 /** Fetches what the page shows, and nothing else. */
 export function sync() {
   const { tick, version, categories, view, session } = state;
@@ -105,7 +124,10 @@ export function sync() {
     { tick, ...state.filter, offset: state.rosterOffset, limit: ROSTER_PAGE },
     withFindings,
   );
-  replies.findings.want({ offset: state.findingsOffset, limit: FINDINGS_PAGE }, withFindings);
+  replies.groups.want({ offset: state.groupsOffset, limit: FINDINGS_PAGE }, withFindings);
+  const group = state.group?.id;
+  if (group)
+    replies.findings.want({ group, offset: state.findingsOffset, limit: FINDINGS_PAGE }, withFindings);
   if (!state.agent) select(replies.roster.value?.items[0]?.id ?? "");
   if (state.agent || replies.roster.value) {
     replies.frame.want({ tick, agent: state.agent, categories, view }, withFindings);
@@ -116,5 +138,6 @@ export function sync() {
   if (agents.length > 0 && (state.window.to > 1 || !session.live))
     replies.timeline.want({ agents: agents.join(), ...state.window }, withFindings);
   wantScores();
+  if (state.showsStats) wantStats();
   writeAddress();
 }

@@ -3,6 +3,7 @@
 import { find, h, render, valueOf } from "./dom.js";
 import { button } from "./parts.js";
 import { command, replies, state, update } from "./state.js";
+import { toggleStats } from "./stats.js";
 import { extent, parseMoment, pauseAt, stepToDecision, timeText, togglePlay } from "./time.js";
 
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 16];
@@ -88,6 +89,11 @@ export function drawToolbar() {
       h("img", { src: "icon.svg", alt: "" }),
       h("h1", {}, "Wily"),
       h("span.name", { title }, title),
+      !live &&
+        button("Stats", "Stats of each node (S)", toggleStats, {
+          id: "show-stats",
+          "aria-pressed": String(state.showsStats),
+        }),
       indexed < 1 &&
         h("span.tag", { title: "Jumps beyond this are slower" }, `indexing ${Math.floor(indexed * 100)}%`),
       live && h("span.tag", { id: "link", is: { good: !isLost, bad: isLost } }, isLost ? "offline" : "live"),

@@ -21,6 +21,10 @@ export interface Session {
   opening?: number;
   /** Whether the file has been written since it was opened. */
   has_newer?: boolean;
+  /** Whether its stats are held against other logs. */
+  has_good_logs?: boolean;
+  /** How much of the stats is worked out, from 0 to 1. */
+  counted?: number;
   live: Live | null;
 }
 
@@ -62,6 +66,16 @@ export interface Finding {
   summary: string;
   first: Moment;
   last: Moment;
+}
+
+/** The findings with one symptom at one place of one brain. */
+export interface FindingGroup {
+  id: string;
+  brain: string;
+  place: string;
+  findings: number;
+  agents: number;
+  earliest: Finding;
 }
 
 export interface Run {
@@ -186,4 +200,63 @@ export interface BrainNode {
 export interface Outline {
   name: string;
   nodes: BrainNode[];
+}
+
+export interface Stats {
+  /** How much of the logs has been replayed, from 0 to 1. The rest is empty until then. */
+  counted: number;
+  warnings: string[];
+  brains: { name: string; agents: number; agent_seconds: number; never_ran: number }[];
+  comparison: Comparison | null;
+}
+
+export interface Comparison {
+  changes: Page<Change>;
+  doubts: Page<Change>;
+  edits: Page<Edit>;
+}
+
+export interface Change {
+  brain: string;
+  path: string;
+  /** The places of its brain and of its node, unless that is gone. */
+  at: [number, number] | null;
+  runs: number;
+  good_runs: number;
+  differences: Difference[];
+  is_edited: boolean;
+  /** How many nodes differ as would follow from this. */
+  followers: number;
+}
+
+export interface Difference {
+  measure: "rate" | "runs_per_parent" | "ending" | "undelivered" | "duration" | "longest" | "time_share";
+  ending?: string;
+  value: number;
+  good: number;
+}
+
+export interface Edit {
+  brain: string;
+  path: string;
+  edit: "new" | "gone" | "altered";
+  fields: { name: string; text: string | null; good: string | null }[];
+}
+
+export interface NodeStats {
+  path: string;
+  label: string;
+  kind: string;
+  depth: number;
+  runs: number;
+  succeeded: number;
+  failed: number;
+  undelivered: number;
+  stopped: Record<string, number>;
+  unfinished: number;
+  begun_earlier: number;
+  mean_seconds: number | null;
+  longest_seconds: number;
+  time_share: number;
+  is_changed: boolean;
 }

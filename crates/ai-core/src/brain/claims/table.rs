@@ -134,14 +134,17 @@ impl ClaimTable {
     pub(crate) fn around(&self, claimed: Claimed) -> impl Iterator<Item = &Hold> {
         let reach = self.reach(claimed);
         let (mut buckets, mut holds) = (claimed.buckets_near(reach), [].iter());
-        std::iter::from_fn(move || {
-            loop {
-                match holds.find(|hold: &&Hold| claimed.competes_with(hold.claimed, reach)) {
-                    None => holds = self.holds_in(buckets.next()?).iter(),
-                    hold => return hold,
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    match holds.find(|hold: &&Hold| claimed.competes_with(hold.claimed, reach)) {
+                        None => holds = self.holds_in(buckets.next()?).iter(),
+                        hold => return hold,
+                    }
                 }
-            }
-        })
+            },
+        )
     }
 
     /// Those of them that take a place from the entity.

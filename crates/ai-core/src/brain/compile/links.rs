@@ -27,7 +27,7 @@ impl Compiler<'_> {
         link_entries(&mut program, fast_paths);
         let far_words = watches.far_words();
         (program.readers, program.arithmetic) = watches.finish();
-        program.columns = Columns::new(layout, &program.readers, &program.written, far_words);
+        program.columns = Columns::new(layout, &program.readers, &program.written, far_words, fast_paths);
         if fast_paths {
             link_fast_paths(&mut program, layout);
         }

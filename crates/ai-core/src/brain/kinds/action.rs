@@ -69,7 +69,7 @@ impl<'a> Thinker<'a> {
 
     fn start_checked(&mut self, op: &Op, leaf: &DoOp) -> Flow<Cursor> {
         if !self.can_start(leaf, op, &mut ())? {
-            return Ok(op.exit(false));
+            return Ok(self.exit(op, false));
         }
         if self.awaits_slow_stop(op.strand) {
             return Err(Parked);
@@ -172,7 +172,7 @@ impl<'a> Thinker<'a> {
             _ => return cursor,
         };
         self.stop_action(cursor, reason);
-        self.program.exit(cursor.op, false)
+        self.exit_as(self.program.op(cursor.op), false, Way::Stopped(reason))
     }
 
     #[inline(always)]
@@ -205,6 +205,7 @@ impl<'a> Thinker<'a> {
             let cursor = self.cursor(strand);
             if cursor.mode == Mode::Running {
                 self.stop_action(cursor, StopReason::BrainChanged);
+                self.trace_op(self.program.op(cursor.op), Way::Stopped(StopReason::BrainChanged));
                 self.set_cursor(strand, Mode::Entering.at(cursor.op));
             } else if cursor.mode == Mode::Reported {
                 self.take_report(cursor);

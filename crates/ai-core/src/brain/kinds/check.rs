@@ -16,6 +16,6 @@ impl Kind for CheckOp {
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
-        Ok(op.exit(thinker.act_on(self.0)?))
+        thinker.act_on(self.0).map(|holds| thinker.exit(op, holds))
     }
 }

@@ -61,7 +61,7 @@ impl Kind for CountedLoopOp {
         }
         // This is its node's end.
         self.bookmark.into_iter().for_each(|bookmark| bookmark.forget(thinker));
-        Ok(op.exit(self.succeeds_with_none()))
+        Ok(thinker.exit(op, self.succeeds_with_none()))
     }
 
     fn choose(&self, thinker: &mut Thinker, op: &Op, detail: u32) -> Flow<Cursor> {

@@ -15,7 +15,7 @@ impl Kind for FinishOp {
         Ok(Some(Outlook::of(self.0)))
     }
 
-    fn enter(&self, _: &mut Thinker, op: &Op) -> Flow<Cursor> {
-        Ok(op.exit(self.0))
+    fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
+        Ok(thinker.exit(op, self.0))
     }
 }

@@ -24,7 +24,7 @@ impl Kind for ForgetOp {
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         let target = thinker.read(|thinker| self.0.expr.value(&thinker.blackboard(), ValueType::Entity))?;
-        let Some(target) = target.as_entity() else { return Ok(op.exit(true)) };
+        let Some(target) = target.as_entity() else { return Ok(thinker.exit(op, true)) };
         // The world moves the cursor on, since the keys that name the target will have changed.
         thinker.extended().forgetting = Some((op.index, target));
         thinker.notes |= Notes::REQUESTING;

@@ -109,7 +109,7 @@ impl Kind for FullGateOp {
         }
         // The same roll comes up when the move is made again.
         if !is_admitted.inspect_err(|_| thinker.rewind_stream(stream))? {
-            return Ok(op.exit(false));
+            return Ok(thinker.exit(op, false));
         }
         for named in &self.lets {
             thinker.set_quietly(named.is_bound, true);

@@ -64,10 +64,10 @@ impl Kind for GateOp {
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         if !self.is_open(thinker, op.index, &mut ())? {
-            return Ok(op.exit(false));
+            return Ok(thinker.exit(op, false));
         }
         thinker.await_reads_of(op)?;
-        Ok(if self.rolls_high_enough(thinker)? { self.admit(thinker, op) } else { op.exit(false) })
+        Ok(if self.rolls_high_enough(thinker)? { self.admit(thinker, op) } else { thinker.exit(op, false) })
     }
 
     #[inline(always)]

@@ -17,6 +17,6 @@ impl Kind for LogOp {
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
         thinker.notes |= Notes::MOVED;
         thinker.report(Event::Marker { node: op.node });
-        Ok(op.exit(true))
+        Ok(thinker.exit(op, true))
     }
 }

@@ -180,7 +180,7 @@ pub(crate) fn compile_kind(compiler: &mut Compiler, node: NodeId) -> OpKind {
         KindData::Do(leaf) => OpKind::Do(action::compile(leaf, compiler, node)),
         KindData::Wait(wait) => OpKind::Wait(wait::compile(wait, compiler, node).into()),
         KindData::Until(until) => {
-            OpKind::Until(until::UntilOp(compiler.condition(node, "until", &until.condition)))
+            OpKind::Until(until::UntilOp(compiler.condition(node, "until", &until.condition), node))
         }
         KindData::Check(check) => {
             OpKind::Check(check::CheckOp(compiler.condition(node, "check", &check.condition)))

@@ -118,7 +118,7 @@ impl Thinker<'_> {
         }
         self.stop_sides(cursor, strands);
         let is_over = strands.iter().all(|strand| self.cursor(*strand).mode == Mode::Idle);
-        Ok(if is_over { self.program.exit(cursor.op, cursor.detail == 2) } else { cursor })
+        Ok(if is_over { self.exit(op, cursor.detail == 2) } else { cursor })
     }
 
     /// Whether that end of a branch is its parallel's.

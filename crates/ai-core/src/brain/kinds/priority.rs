@@ -36,7 +36,7 @@ impl Kind for PriorityOp {
         let Some(quick) = self.quick_for(thinker) else { return self.next_by_looking(thinker, op, detail) };
         Ok(match quick.first_ready(thinker, detail..self.children.len() as u32) {
             Some(child) => Mode::Entering.at(quick.entries[child as usize]),
-            None => op.exit(false),
+            None => thinker.exit(op, false),
         })
     }
 
@@ -58,7 +58,7 @@ impl Kind for PriorityOp {
             }
         }
         if thinker.program.triggers.is_empty() {
-            return Ok(op.exit(success));
+            return Ok(thinker.exit(op, success));
         }
         let called = thinker.look_before_ending(end.guard, success, |thinker| {
             let subtree = |earlier: u32| thinker.program.subtree(self.children[earlier as usize]);
@@ -66,7 +66,7 @@ impl Kind for PriorityOp {
                 .earlier_by_looking(thinker, child)?
                 .filter(|earlier| thinker.sees_any_in(subtree(*earlier))))
         })?;
-        Ok(called.map_or(op.exit(success), |earlier| Mode::Choosing.with(op.index, earlier)))
+        Ok(called.map_or_else(|| thinker.exit(op, success), |earlier| Mode::Choosing.with(op.index, earlier)))
     }
 }
 
@@ -83,7 +83,7 @@ impl PriorityOp {
                 return Ok(thinker.launch(*child));
             }
         }
-        Ok(op.exit(false))
+        Ok(thinker.exit(op, false))
     }
 
     fn takeover_by_looking(&self, thinker: &mut Thinker, op: &Op, current: u32) -> Flow<Option<u32>> {

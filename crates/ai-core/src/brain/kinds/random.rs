@@ -39,13 +39,17 @@ impl Kind for RandomOp {
             Some(no_repeat) => self.draw_unrepeated(thinker, no_repeat)?,
             None => self.draw(thinker, |_, _| true),
         };
-        let Some(child) = child else { return Ok(op.exit(false)) };
+        let Some(child) = child else { return Ok(thinker.exit(op, false)) };
         thinker.set(self.tried.at(child), true);
         Ok(Mode::Entering.at(self.children[child]))
     }
 
     fn child_ended(&self, thinker: &mut Thinker, op: &Op, _: ChildEnd) -> Flow<Cursor> {
-        Ok(if self.untried(thinker).next().is_some() { Mode::Choosing.at(op.index) } else { op.exit(false) })
+        Ok(if self.untried(thinker).next().is_some() {
+            Mode::Choosing.at(op.index)
+        } else {
+            thinker.exit(op, false)
+        })
     }
 
     fn after_edit(&self, thinker: &mut Thinker, _: &Op, active: &[bool]) {

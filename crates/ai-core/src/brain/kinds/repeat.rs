@@ -72,7 +72,7 @@ impl LoopOp {
     #[inline(always)]
     pub(super) fn after_pass(&self, thinker: &Thinker, op: &Op, success: bool, limit: Option<u32>) -> Cursor {
         let has_more = self.passes.map(|passes| thinker.get(passes)) < limit;
-        if has_more { Mode::Choosing.at(op.index) } else { op.exit(success) }
+        if has_more { Mode::Choosing.at(op.index) } else { thinker.exit(op, success) }
     }
 
     #[inline(always)]

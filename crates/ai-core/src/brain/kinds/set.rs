@@ -19,6 +19,6 @@ impl Kind for SetOp {
         let values = thinker.read(|thinker| thinker.evaluate_assignments(&self.0))?;
         thinker.write_assignments(&self.0, values);
         thinker.doubt_answers(op.index);
-        Ok(op.exit(true))
+        Ok(thinker.exit(op, true))
     }
 }

@@ -3,7 +3,7 @@
 use super::*;
 
 #[derive(Debug)]
-pub(crate) struct UntilOp(pub ConditionIndex);
+pub(crate) struct UntilOp(pub ConditionIndex, pub NodeId);
 
 impl Kind for UntilOp {
     fn shape(&mut self, shaper: &mut Shaper) -> Shape {
@@ -21,11 +21,23 @@ impl Kind for UntilOp {
     }
 
     fn enter(&self, thinker: &mut Thinker, op: &Op) -> Flow<Cursor> {
-        Ok(if thinker.act_on(self.0)? { op.exit(true) } else { Mode::Waiting.at(op.index) })
+        if thinker.act_on(self.0)? {
+            return Ok(thinker.exit(op, true));
+        }
+        thinker.report(Event::Waiting { node: self.1 });
+        Ok(Mode::Waiting.at(op.index))
     }
 
     fn has_finished_waiting(&self, thinker: &mut Thinker) -> bool {
-        thinker.act_on(self.0).unwrap_or(false)
+        let is_met = thinker.act_on(self.0).unwrap_or(false);
+        if is_met {
+            thinker.report(Event::WaitEnded { node: self.1, is_met });
+        }
+        is_met
+    }
+
+    fn stopped(&self, thinker: &mut Thinker, _: StopReason, _: OpIndex) {
+        thinker.report(Event::WaitEnded { node: self.1, is_met: false });
     }
 
     fn is_held_back(&self, thinker: &mut Thinker) -> bool {

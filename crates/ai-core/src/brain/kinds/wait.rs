@@ -37,7 +37,7 @@ impl Kind for WaitOp {
             thinker.arm(self.until, thinker.later(micros(seconds)));
             return Ok(Mode::Waiting.at(op.index));
         }
-        Ok(op.exit(!seconds.is_nan()))
+        Ok(thinker.exit(op, !seconds.is_nan()))
     }
 
     fn has_finished_waiting(&self, thinker: &mut Thinker) -> bool {

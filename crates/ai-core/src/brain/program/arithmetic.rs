@@ -5,7 +5,7 @@
 
 use super::{Layout, Mask, Place, RowRef};
 use crate::expr::{Expr, Scope};
-use crate::value::{KeyId, KeyScope, Value, ValueType, cell};
+use crate::value::{KeyId, Value, ValueType, cell};
 
 #[derive(Debug, Default)]
 pub(crate) struct ArithmeticTests {
@@ -18,9 +18,7 @@ pub(crate) struct ArithmeticTests {
 impl ArithmeticTests {
     /// Whether a side of a comparison can be part of one.
     pub(crate) fn can_have(side: &Expr, layout: &Layout) -> bool {
-        let is_own_number = |place: Place| {
-            place.row == KeyScope::Agent && place.asked.is_none() && cell::width(place.kind) == 1
-        };
+        let is_own_number = |place: Place| place.is_own() && cell::width(place.kind) == 1;
         !side.has(&|part| match part {
             Expr::Key(key) => !is_own_number(layout.place(*key)),
             Expr::Constant(_)
@@ -77,7 +75,7 @@ impl RowRef<'_> {
 /// It has only the keys for which the agent's brain has columns.
 impl Scope for RowRef<'_> {
     fn value(&self, key: KeyId) -> Value {
-        self.program.columns.by_key.get(key).map_or(Value::Unset, |it| cell::decode(it.kind, self.at(it)))
+        self.program.columns.by_key.get(key).map_or(Value::Unset, |it| self.value_at(it))
     }
 
     #[inline(always)]

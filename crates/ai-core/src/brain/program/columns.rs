@@ -1,7 +1,7 @@
 //! Where one brain's agents keep the keys that it uses.
 
 use super::{KeyTable, KeyWatches, Layout, Mask};
-use crate::value::{KeyId, KeyScope, ValueType, cell};
+use crate::value::{KeyId, ValueType, cell};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Column {
@@ -10,8 +10,7 @@ pub(crate) struct Column {
     pub kind: ValueType,
     /// As its [`Place`](super::Place) says.
     pub is_plain: bool,
-    /// Only the agent's own row ever holds it, and reading it asks for nothing.
-    pub is_own: bool,
+    is_own: bool,
     pub width: u8,
     /// The high half of its reader's `key_bit`.
     whole_key: u32,
@@ -37,7 +36,19 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    pub(crate) fn new(layout: &Layout, readers: &KeyWatches, written: &[KeyId], far_words: u32) -> Self {
+    /// The key's column, if the key [is the agent's own](super::Place::is_own) and that is quickly found.
+    #[inline(always)]
+    pub(crate) fn own(&self, key: KeyId) -> Option<Column> {
+        self.by_key.glance(key).filter(|column| column.is_own)
+    }
+
+    pub(crate) fn new(
+        layout: &Layout,
+        readers: &KeyWatches,
+        written: &[KeyId],
+        far_words: u32,
+        fast_paths: bool,
+    ) -> Self {
         let read = readers.iter().map(|(key, _)| key);
         let mut keys: Vec<_> = read.chain(written.iter().chain(&layout.universal).copied()).collect();
         keys.retain(|key| layout.place(*key).is_in_agents_row());
@@ -46,7 +57,7 @@ impl Columns {
         let (mut singles, mut triples) = (far_words, 0);
         let columns = keys.into_iter().map(|key| {
             let place = layout.place(key);
-            let (kind, is_own) = (place.kind, place.row == KeyScope::Agent && place.asked.is_none());
+            let (kind, is_own) = (place.kind, place.is_own() && fast_paths);
             let count = if cell::width(kind) == 1 { &mut singles } else { &mut triples };
             let offset = std::mem::replace(count, *count + 1);
             let whole_key = readers.get(key).map_or(0, |reader| (reader.key_bit >> u32::BITS) as u32);

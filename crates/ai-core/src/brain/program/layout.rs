@@ -21,6 +21,11 @@ pub(crate) struct Place {
 }
 
 impl Place {
+    /// Only the agent's own row ever holds it, and reading it asks for nothing.
+    pub(crate) fn is_own(self) -> bool {
+        self.row == KeyScope::Agent && self.asked.is_none()
+    }
+
     /// An agent's own row serves for the group keys too, while it is in no group.
     pub(crate) fn is_in_agents_row(self) -> bool {
         self.row != KeyScope::World && self.kind != ValueType::List

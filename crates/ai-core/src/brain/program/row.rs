@@ -8,8 +8,8 @@ use std::ops::Deref;
 
 use super::spare::SpareColumns;
 use super::{Column, Layout, Mask, Program};
-use crate::value::KeyId;
 use crate::value::cell::{self, Cell};
+use crate::value::{KeyId, Value};
 
 /// Agents in a tile.
 pub(crate) const TILE: usize = 64;
@@ -74,6 +74,11 @@ impl<'a, Tile: Deref<Target = KeyTile>> Row<'a, Tile> {
             2 => &self.tile.triples[self.index(column)][..2],
             _ => &self.tile.triples[self.index(column)],
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn value_at(&self, column: Column) -> Value {
+        cell::decode(column.kind, self.at(column))
     }
 
     /// The cell of a plain one.

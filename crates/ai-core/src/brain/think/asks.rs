@@ -1,6 +1,6 @@
 //! Queries for asked keys: opened when a think has read a key with no recent answer, and closed when they expire.
 
-use super::{AskState, Request, Thinker};
+use super::{AskState, Event, Request, Thinker};
 use crate::value::NEVER;
 
 impl Thinker<'_> {
@@ -29,10 +29,17 @@ impl Thinker<'_> {
     /// A query that expires counts as answered with the value that the key has.
     pub(crate) fn expire_asks(&mut self) {
         let (now, mut next) = (self.now, NEVER);
-        for state in &mut self.agent.rare().asks {
+        for number in 0..self.agent.rare().asks.len() {
+            let state = &mut self.agent.rare().asks[number];
             match state.open {
                 Some((_, deadline)) if now < deadline => next = next.min(deadline),
-                Some(_) => *state = AskState { answered_at: Some(now), open: None },
+                Some(_) => {
+                    *state = AskState { answered_at: Some(now), open: None };
+                    self.report(Event::Expired {
+                        key: self.frame.library.layout.asked[number].0,
+                        node: None,
+                    });
+                }
                 None => {}
             }
         }

@@ -53,6 +53,7 @@ impl<'a> Blackboard<'a> {
 
     fn any_value(&self, key: KeyId) -> Value {
         let place = self.consult_key(key);
+        self.thinker.inspect(|thinker| thinker.trace_read(key));
         if let (Some(number), Some(asked)) = (place.asked, self.asked) {
             asked.set(asked.get() | 1 << number);
         }
@@ -91,13 +92,9 @@ pub(super) fn list_at<'a>(
 impl Scope for Blackboard<'_> {
     #[inline]
     fn value(&self, key: KeyId) -> Value {
-        match self.program.columns.by_key.glance(key) {
-            Some(column) if column.is_own => {
-                self.consult(column.key_bit());
-                cell::decode(column.kind, self.row.at(column))
-            }
-            _ => self.any_value(key),
-        }
+        let Some(column) = self.program.columns.own(key) else { return self.any_value(key) };
+        self.consult(column.key_bit());
+        self.row.value_at(column)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -186,7 +183,7 @@ impl Scope for Blackboard<'_> {
     fn own_position(&self, key: KeyId) -> Option<Vec3> {
         let is_wanted = self.program.leeway.is_some() && self.layout.own_position == Some(key);
         let column = self.program.columns.own_position.filter(|_| is_wanted)?;
-        cell::decode(ValueType::Vec3, self.row.at(column)).as_vec3()
+        self.row.value_at(column).as_vec3()
     }
 
     fn note_leeway(&self, metres: f64) {

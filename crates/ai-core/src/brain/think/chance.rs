@@ -11,7 +11,7 @@ impl Thinker<'_> {
         let mut stream = self.get(slot);
         let number = draw(&mut stream);
         self.set(slot, stream);
-        number
+        self.rigged_draw().unwrap_or(number)
     }
 
     /// Where the stream stands, for a move that may have to take back its draws.

@@ -223,7 +223,7 @@ impl Thinker<'_> {
         if self.is_active(op) {
             let strand = self.program.op(op).strand;
             self.stop_below(strand, op, StopReason::ClaimLost);
-            self.end(op, false, Phase::Results);
+            self.clean_up(op, false);
             self.set_cursor(strand, Mode::Released.with(op, false));
         }
     }

@@ -7,7 +7,7 @@ use crate::brain::program::{Cursor, Mode, Op, OpIndex};
 impl Thinker<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn enter(&mut self, index: OpIndex) -> Flow<Cursor> {
-        if DEBUG && !self.frame.traps.is_empty() {
+        if DEBUG && self.frame.is_watched {
             return self.enter_past_traps(index);
         }
         let links = &self.program.op(index).links;

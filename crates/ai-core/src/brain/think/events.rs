@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{DEBUG, StopReason, Thinker};
 use crate::brain::program::Op;
-use crate::value::{ActionId, BrainId, EntityId, NodeId, Value};
+use crate::value::{ActionId, BrainId, EntityId, KeyId, NodeId, Value};
 
 /// Whether an agent has something to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,18 @@ pub enum Event {
     Planned { goal: NodeId, steps: u32 },
     /// A search ended.
     Searched { goal: NodeId, found: bool },
+    /// An `until` began to wait.
+    Waiting { node: NodeId },
+    /// That is over: its condition is met, or else it was stopped. An override ends it with no such event.
+    WaitEnded { node: NodeId, is_met: bool },
+    /// A GOAP action has succeeded, and has not missed. A plan's last one has met the goal, too.
+    Delivered { node: NodeId },
+    /// One has succeeded and missed. If it had missed before, the agent gives it up.
+    Missed { node: NodeId, is_given_up: bool },
+    /// A query for an asked key has expired, or one for a question, which that node reads.
+    Expired { key: KeyId, node: Option<NodeId> },
+    /// A query for a line of sight has expired.
+    SightExpired,
     /// A trap caught it as it was about to enter the node.
     Held { node: NodeId },
     /// It was let go from a trap.

@@ -46,7 +46,8 @@ impl Thinker<'_> {
         let last_started = self.get(strand.last_started);
         let is_its_own = self.program.contains(child, last_started) && child < self.get(strand.entered_since);
         let setback = is_its_own.then(|| self.setback(last_started, None)).flatten();
-        let doublings = setback.map_or(0, |setback| setback.failures.saturating_sub(1)).min(MAX_DOUBLINGS);
+        let failures = if self.is_rigged() { u8::MAX } else { setback.map_or(0, |setback| setback.failures) };
+        let doublings = failures.saturating_sub(1).min(MAX_DOUBLINGS);
         let until = self.later(doubled(retry_after, doublings));
         let candidate = candidate.or_else(|| self.enclosing_candidate(child));
         self.setbacks.entry(&mut self.agent.setbacks, child, candidate).left_out_until = until;

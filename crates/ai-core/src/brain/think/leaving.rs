@@ -27,10 +27,10 @@ impl Thinker<'_> {
                 return Mode::Released.with(index, success);
             }
         }
-        self.program.exit(index, success)
+        self.exit(self.program.op(index), success)
     }
 
-    fn clean_up(&mut self, index: OpIndex, success: bool) {
+    pub(super) fn clean_up(&mut self, index: OpIndex, success: bool) {
         dispatch!(&self.program.op(index).kind, kind => kind.clean_up(self, success));
     }
 
@@ -44,6 +44,7 @@ impl Thinker<'_> {
         } else if cursor.op != top {
             self.stop_other(cursor, reason, top);
         }
+        self.trace_stop(cursor, top, reason);
         let mut index = self.program.op(cursor.op).links.unwinds_to;
         while index != NO_OP && (top == NO_OP || index > top) {
             dispatch!(&self.program.op(index).kind, kind => kind.stopped(self, reason, top));

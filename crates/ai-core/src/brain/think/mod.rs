@@ -36,6 +36,7 @@ mod state;
 mod stop_reason;
 mod thinker;
 mod timers;
+mod tracing;
 mod traps;
 mod triggers;
 
@@ -55,13 +56,14 @@ pub(crate) use outlook::*;
 pub(crate) use phases::*;
 pub(crate) use questions::*;
 pub(crate) use setbacks::*;
-pub(crate) use shared::*;
+pub use shared::*;
 pub use stop_reason::*;
 pub(crate) use thinker::*;
+pub use tracing::*;
 pub(crate) use traps::*;
 pub(crate) use triggers::*;
 
-/// Whether traps and the journal are compiled in.
+/// Whether traps, tracing and the journal are compiled in.
 pub(crate) const DEBUG: bool = cfg!(feature = "debug");
 
 /// The move needs something that is not there yet: a search, an asked key, a claim, the end of a slow stop, or a resume.

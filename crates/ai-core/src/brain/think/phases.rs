@@ -86,10 +86,12 @@ impl Thinker<'_> {
         let next = match cursor.mode {
             Mode::Reported => {
                 self.take_report(cursor);
-                self.program.exit(cursor.op, cursor.succeeded())
+                self.exit(self.program.op(cursor.op), cursor.succeeded())
             }
-            Mode::Waiting if self.has_finished_waiting(cursor.op) => self.program.exit(cursor.op, true),
-            Mode::Released => self.program.exit(cursor.op, cursor.succeeded()),
+            Mode::Waiting if self.has_finished_waiting(cursor.op) => {
+                self.exit(self.program.op(cursor.op), true)
+            }
+            Mode::Released => self.exit(self.program.op(cursor.op), cursor.succeeded()),
             Mode::Forked => self.visit_branches(cursor, Phase::Results)?,
             Mode::Ended => cursor,
             _ => return Ok(None),

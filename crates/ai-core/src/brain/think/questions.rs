@@ -2,7 +2,7 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use super::{Answers, Arguments, Asked, Blackboard, ByTopic, Flags, Notes, Request, Thinker, Topic};
+use super::{Answers, Arguments, Asked, Blackboard, ByTopic, Event, Flags, Notes, Request, Thinker, Topic};
 use crate::brain::program::{OpIndex, Picks};
 use crate::expr::{Question, Site};
 use crate::value::limits::MAX_QUESTIONS;
@@ -101,14 +101,17 @@ impl Thinker<'_> {
         asked.answer.filter(|_| asked.open.is_none()).map_or(0, |(_, time)| time + max_age.max(1))
     }
 
-    fn serves(&self, asked: &Asked, topic: Topic, arguments: &Arguments) -> bool {
+    fn readers_of(&self, topic: Topic) -> impl Iterator<Item = OpIndex> {
         let reads = &self.program.question_reads;
         let reads = &reads[reads.partition_point(|(question, _)| question.site.digest < topic.site)..];
-        let mut readers = reads.iter().take_while(|(question, _)| question.site.digest == topic.site);
+        reads.iter().take_while(move |(question, _)| question.site.digest == topic.site).map(|(_, op)| *op)
+    }
+
+    fn serves(&self, asked: &Asked, topic: Topic, arguments: &Arguments) -> bool {
         asked.answer.is_some()
             && ((asked.is_trusted && asked.is_about(arguments))
                 || (asked.arguments == *arguments && self.now < self.stale_at(asked))
-                || (asked.is_in_use && readers.any(|(_, op)| self.is_active(*op))))
+                || (asked.is_in_use && self.readers_of(topic).any(|op| self.is_active(op))))
     }
 
     /// What `evaluate` gives, unless it lacks the answer to a question, which is then not asked.
@@ -279,13 +282,19 @@ impl Thinker<'_> {
     /// A query that expires counts as answered with the last answer, if a running node has one.
     pub(super) fn expire_questions(&mut self) {
         let (now, mut next) = (self.now, NEVER);
-        for asked in self.answers().asked.values_mut() {
+        let mut all = std::mem::take(&mut self.answers().asked);
+        for (topic, asked) in &mut all {
             match asked.open {
                 Some((_, deadline)) if now < deadline => next = next.min(deadline),
-                Some(_) => asked.close(asked.answer.map_or(Value::Unset, |(answer, _)| answer), now),
+                Some(_) => {
+                    asked.close(asked.answer.map_or(Value::Unset, |(answer, _)| answer), now);
+                    let node = self.readers_of(*topic).next().map(|op| self.program.op(op).node);
+                    self.report(Event::Expired { key: asked.key, node });
+                }
                 None => {}
             }
         }
+        self.answers().asked = all;
         self.wake_by(next);
     }
 }

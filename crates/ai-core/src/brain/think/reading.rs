@@ -46,7 +46,7 @@ impl Thinker<'_> {
     }
 
     pub(crate) fn truth(&mut self, expr: &Expr) -> Flow<bool> {
-        self.read(|thinker| expr.truth(&thinker.blackboard()))
+        self.read(|thinker| expr.truth(&thinker.blackboard())).inspect(|holds| self.trace_test(expr, *holds))
     }
 
     pub(crate) fn number(&mut self, expr: &Expr) -> Flow<f64> {

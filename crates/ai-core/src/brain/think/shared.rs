@@ -1,9 +1,9 @@
 //! The keys, cooldowns and claims that agents have in common.
 
-use super::{Agent, Groups};
+use super::{Agent, DEBUG, Groups};
 use crate::brain::{ClaimTable, Compiled};
 use crate::value::cell::Cell;
-use crate::value::{Candidate, GroupId, KeyScope, Micros, Origin, Value};
+use crate::value::{AgentId, Candidate, GroupId, KeyId, KeyScope, Micros, Origin, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shared {
@@ -32,9 +32,22 @@ pub(crate) struct Board {
     pub details: Vec<Vec<Value>>,
     /// When each named cooldown ends, on the world's clock.
     pub cooldowns: Vec<Micros>,
+    /// In order of key. Only the debugger reads them: they are in no save and no hash.
+    pub last_writes: Vec<LastWrite>,
 }
 
-crate::value::copy_fields!(Board: cells, lists, details, cooldowns);
+crate::value::copy_fields!(Board: cells, lists, details, cooldowns, last_writes);
+
+/// The last write that changed a key of a group or of the world, or that fired its trigger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LastWrite {
+    /// Which key.
+    pub key: KeyId,
+    /// `None` for the host.
+    pub writer: Option<AgentId>,
+    /// On the world's clock.
+    pub micros: u64,
+}
 
 impl Board {
     pub(crate) fn new(library: &Compiled, defaults: &[Cell]) -> Self {
@@ -43,6 +56,20 @@ impl Board {
             lists: vec![Vec::new(); library.layout.lists],
             details: Vec::new(),
             cooldowns: vec![0; library.model.cooldowns.len()],
+            last_writes: Self::room_for_writes(library),
+        }
+    }
+
+    /// Enough that no write allocates.
+    pub(crate) fn room_for_writes(library: &Compiled) -> Vec<LastWrite> {
+        let shared_keys = library.model.keys.iter().filter(|key| key.scope != KeyScope::Agent);
+        Vec::with_capacity(if DEBUG { shared_keys.count() } else { 0 })
+    }
+
+    pub(crate) fn note_write(&mut self, write: LastWrite) {
+        match self.last_writes.binary_search_by_key(&write.key, |last| last.key) {
+            Ok(place) => self.last_writes[place] = write,
+            Err(place) => self.last_writes.insert(place, write),
         }
     }
 }

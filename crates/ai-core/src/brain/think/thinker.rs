@@ -4,7 +4,7 @@ use std::cell::Cell as Noted;
 
 use super::{
     Activity, Agent, AgentParts, Board, Consulted, DEBUG, Event, Flags, Outbox, Phase, Request, Setbacks,
-    Shared, Trap, WakeState,
+    Shared, Tracer, Trap, WakeState,
 };
 use crate::brain::Compiled;
 use crate::brain::fast::Scored;
@@ -28,6 +28,9 @@ pub(crate) struct Frame<'a> {
     pub library: &'a Compiled,
     pub shared: &'a Shared,
     pub traps: &'a [Trap],
+    pub tracer: Option<&'a Tracer>,
+    /// Whether a trap or a tracer must see each op that is entered.
+    pub is_watched: bool,
     pub round: Round,
     /// Whether the round belongs to a step rather than a settle.
     pub is_stepping: bool,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker};
+use super::{Blackboard, DEBUG, Event, Flags, Flow, Parked, Request, Thinker, Way};
 use crate::brain::kinds::dispatch;
 use crate::brain::program::{Cursor, OnEntry, OpIndex};
 use crate::model::Formula;
@@ -27,7 +27,8 @@ impl Thinker<'_> {
         if op.opens_node || shows {
             self.meet_traps(op.node)?;
         }
-        let next = self.begin(index)?;
+        self.trace_op(op, Way::Entered);
+        let next = self.begin(index).inspect_err(|_| self.untrace_entry(op))?;
         if op.opens_node {
             self.nodes_entered += 1;
             self.leave_traps(op.node);

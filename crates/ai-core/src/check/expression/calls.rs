@@ -1,4 +1,4 @@
-//! The calls that are more than arithmetic: questions, `holder`, `if`, `since`, `toward`, `angle`, `ring` and `disc`.
+//! The calls that are more than arithmetic: questions, `holder`, `if`, `since`, `toward`, `angle`, `doing`, `ring` and `disc`.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::value::limits::{MAX_POINTS, MAX_QUESTION_VARIABLES};
 use crate::value::{KeyId, SlotId, ValueType, VariableId};
 
 /// The functions that a name of the asset's hides.
-pub(super) const HIDEABLE: [&str; 5] = ["holder", "if", "since", "toward", "angle"];
+pub(super) const HIDEABLE: [&str; 6] = ["holder", "if", "since", "toward", "angle", "doing"];
 
 impl Typer<'_> {
     pub(super) fn is_question(&self, name: &str) -> bool {
@@ -116,6 +116,17 @@ Expr::Key(key) if declared(key).is_some() => self.fault(
                 format!("`since` takes a key, and {} is none", quoted(self.slice(name))),
             ),
         }
+    }
+
+    pub(super) fn doing(&mut self, call: &Syntax) -> Term {
+        let Some(actions) = &self.symbols.doable else {
+            return self.fault(call.span.clone(), "`doing` stands only in a rule");
+        };
+        let [name @ Syntax { form: Form::Name(_), .. }] = call.operands.as_slice() else {
+            return self.fault(call.span.clone(), "`doing` takes the name of one action");
+        };
+        let action = find(actions, self.reader, &self.word(name), "action");
+        action.map_or_else(Term::faulty, |action| Term::leaf(Expr::Doing(*action), ExprType::Bool))
     }
 
     pub(super) fn toward(&mut self, call: &Syntax) -> Term {

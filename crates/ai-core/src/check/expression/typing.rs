@@ -99,6 +99,7 @@ impl Typer<'_> {
             (Form::Call("holder"), _) => self.holder(syntax),
             (Form::Call("if"), _) => self.choice(syntax, hint),
             (Form::Call("since"), _) => self.since(syntax),
+            (Form::Call("doing"), _) => self.doing(syntax),
             (Form::Call("toward"), _) => self.toward(syntax),
             (Form::Call("angle"), _) => self.angle(syntax),
             (Form::Call("count"), [list]) => self.count(list),

@@ -34,6 +34,19 @@ impl KindRules for Do {
         Structure::Stated(Endings::ACTION)
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::Given(&self.arguments)
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.arguments(self);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.add(Usage::Sent, &self.arguments);
+        out.conduct = Conduct::Acts;
+    }
+
     fn digest(&self, digest: &mut Digest, _: usize) {
         let (action, given) = (&digest.model.actions[self.action.index()], self.given(digest.model));
         digest.put((self.track, &action.name, action.slow_stop)).set_of(

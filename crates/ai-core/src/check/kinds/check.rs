@@ -11,7 +11,19 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 impl KindRules for Check {
     fn structure(&self) -> Structure {
         let [succeed, fail] = [false, true].map(|answer| May::unless(&self.condition, answer));
-        Structure::Stated(Endings::new(succeed, fail, [Pass, Outlook::of(fail == May::Never)]))
+        Structure::Stated(Endings::new(succeed, fail, [Pass, Outlook::of(fail == May::Never)]).within(0.0))
+    }
+
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::When(&self.condition)
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.checked_condition(review.field("check"), &self.condition);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.add(Usage::Tested, [&self.condition]);
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -11,6 +11,10 @@ impl DecoratorRules for Finally {
         inside
     }
 
+    fn review(&self, review: &mut Review) {
+        review.assignments(review.field("finally"), &self.0);
+    }
+
     fn describe(&self, out: &mut Description) {
         out.decorators.list("finally", out.written(&self.0));
     }

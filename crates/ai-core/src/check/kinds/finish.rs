@@ -12,8 +12,14 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 impl KindRules for Finish {
     fn structure(&self) -> Structure {
         let may = |success| if success == self.success { May::AtOnce } else { May::Never };
-        Structure::Stated(Endings::new(may(true), may(false), [Outlook::of(self.success)]))
+        Structure::Stated(Endings::new(may(true), may(false), [Outlook::of(self.success)]).within(0.0))
     }
+
+    fn readiness(&self) -> Readiness<'_> {
+        if self.success { Readiness::Always } else { Readiness::Unknown }
+    }
+
+    fn footprint(&self, _: &mut Footprint) {}
 
     fn digest(&self, digest: &mut Digest, _: usize) {
         digest.put(self.success);

@@ -11,9 +11,18 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 
 impl KindRules for Forget {
     fn structure(&self) -> Structure {
-        let mut endings = Endings::new(May::AtOnce, May::Never, [Start]);
+        let mut endings = Endings::new(May::AtOnce, May::Never, [Start]).within(0.0);
         endings.blinds = true;
         Structure::Stated(endings)
+    }
+
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::Always
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.add(Usage::Other, [&self.target]);
+        out.unbounded = Some("forgets a target");
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -23,6 +23,11 @@ fn chance(checker: &mut Checker, item: &Item) -> Formula {
 }
 
 impl Gate {
+    /// Whether a cooldown or a claim can close it.
+    pub(crate) fn is_rationed(&self) -> bool {
+        self.cools() || !self.claim.is_empty()
+    }
+
     /// Whether it has a cooldown that can ever be running.
     pub(crate) fn cools(&self) -> bool {
         self.cooldown.as_ref().is_some_and(|cooldown| cooldown.seconds.constant() != Some(0.0))
@@ -36,11 +41,15 @@ impl DecoratorRules for Gate {
             |chance: &Formula| matches!(chance.expr, Expr::Constant(odds) if odds >= 1.0 || odds.is_nan());
         inside.misleads |= !self.chance.as_ref().is_none_or(is_sure);
         let mut tests = [&self.only_if, &self.only_while, &self.chance].into_iter().flatten();
-        if self.cools() || !self.claim.is_empty() || tests.any(|test| May::unless(test, true) != May::Never) {
+        if self.is_rationed() || tests.any(|test| May::unless(test, true) != May::Never) {
             inside.fail = May::AtOnce;
             return inside.seen_as(inside.outlooks().chain([Fail]));
         }
         inside
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.gate_conditions(self);
     }
 
     fn describe(&self, out: &mut Description) {

@@ -1,12 +1,12 @@
 //! A GOAP domain, its goals and its actions.
 
 use super::*;
-use crate::check::domain_warnings::warn_of_separate_choices;
 use crate::check::symbols::Symbol;
+use crate::check::warnings::warn_of_separate_choices;
 use crate::value::limits::MAX_DOMAIN_GOALS;
 
 const DOMAIN_FIELDS: &[&str] =
-    &["goals", "actions", "exclusive", "replan_on", "retry_after", "margin", "params"];
+    &["goals", "actions", "exclusive", "replan_on", "retry_after", "margin", "params", "allow"];
 const ACTION_FIELDS: &[&str] = &["needs", "gives", "cost", "at", "apply", "for_each"];
 
 pub(crate) fn read_domain(checker: &mut Checker, brain: &BrainDeclaration) {
@@ -14,6 +14,7 @@ pub(crate) fn read_domain(checker: &mut Checker, brain: &BrainDeclaration) {
         return;
     }
     checker.table.open(&brain.entry.value);
+    checker.read_allow(None, &brain.entry.value);
     let (fields, mut actions) = (checker.reader.fields(&brain.entry.value, DOMAIN_FIELDS), Vec::new());
     let goals = checker.add_goals(fields);
     for entry in checker.named_children(fields, "actions") {
@@ -32,6 +33,7 @@ impl Checker {
         let goals = fields.get("goals").map_or(&[][..], |item| self.reader.entries(item));
         // More are an error, and would be added at every `run` of the domain.
         for goal in goals.iter().take(MAX_DOMAIN_GOALS) {
+            self.read_allow(Some(&goal.key), &goal.value);
             let id = self.table.open(&goal.value);
             self.table.nodes[id.index()].name = Some(self.label(&goal.key));
             self.table.close(Some(KindData::Goal(GoalNode {})));
@@ -62,14 +64,14 @@ impl Checker {
         };
         if is_first_site {
             let entries = fields.get("actions").and_then(Item::as_mapping).unwrap_or_default();
-            warn_of_separate_choices(&mut self.reader, &self.model, &domain, entries);
+            warn_of_separate_choices(&mut self.findings, &self.model, &domain, entries);
         }
         self.table.close(Some(KindData::Goap(domain)));
     }
 
     fn goal(&mut self, item: &Item) -> Goal {
         let what = "a goal, such as `{ want: [FACT] }`";
-        let fields = self.reader.fields_of(item, &["want", "priority", "if", "while"], what);
+        let fields = self.reader.fields_of(item, &["want", "priority", "if", "while", "allow"], what);
         self.reader.required(fields, "want");
         Goal {
             priority: self.quantity_or_one(fields, "priority"),
@@ -100,6 +102,32 @@ impl Checker {
 impl KindRules for Domain {
     fn structure(&self) -> Structure {
         Structure::Stated(Endings::new(May::Later, May::AtOnce, [Start, Met, Fail]))
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.domain_conditions(self);
+        review.applied_effects(self);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        let (model, rules) = (out.model, &out.model.domains[self.rules.index()]);
+        for goal in &self.goals {
+            out.add(Usage::Tested, goal.only_if.iter().chain(&goal.only_while));
+            out.add(Usage::Other, [&goal.priority]);
+        }
+        for (action, rule) in self.actions.iter().zip(&rules.actions) {
+            out.candidates(action.for_each.as_ref());
+            out.add(Usage::Other, [&action.cost]);
+            let applied = rule.gives.iter().filter(|_| action.apply);
+            out.written.extend(
+                applied.filter_map(|it| if let Subject::Key(key) = it.subject { Some(key) } else { None }),
+            );
+        }
+        let amounts = self.inputs.amounts.iter().map(|amount| &amount.formula);
+        out.add(Usage::Other, amounts.chain(&self.inputs.places).chain(&self.replan_on));
+        out.expressions
+            .extend(rules.facts().map(|fact| (Usage::Tested, Cow::Owned(condition_of(fact, self, model)))));
+        out.unbounded = Some("plans");
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {
@@ -157,6 +185,8 @@ impl KindRules for GoalNode {
         Structure::Stated(Endings::ACTION)
     }
 
+    fn footprint(&self, _: &mut Footprint) {}
+
     fn digest(&self, _: &mut Digest, _: usize) {}
 }
 
@@ -201,4 +231,21 @@ impl Digest<'_> {
             }
         }
     }
+}
+
+fn condition_of(fact: &Fact, domain: &Domain, model: &Model) -> Expr {
+    let subject = match fact.subject {
+        Subject::Key(key) => Expr::Key(key),
+        Subject::Belief(belief) => Expr::Belief(belief, model.beliefs[belief.index()].body.clone()),
+        Subject::IsSet(key) => Expr::IsSet(Box::new(Expr::Key(key))),
+    };
+    let (comparison, amount) = match fact.test {
+        FactTest::Is(true) => return subject,
+        FactTest::Is(false) => return Expr::Not(Box::new(subject)),
+        FactTest::Compare(comparison, Amount::Literal(number)) => (comparison, Expr::Constant(number)),
+        FactTest::Compare(comparison, Amount::Read(index)) => {
+            (comparison, domain.inputs.amounts[index as usize].formula.expr.clone())
+        }
+    };
+    Expr::Compare(comparison, Box::new([subject, amount]))
 }

@@ -10,8 +10,14 @@ fn read(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData> {
 
 impl KindRules for Log {
     fn structure(&self) -> Structure {
-        Structure::Stated(Endings::new(May::AtOnce, May::Never, [Pass]))
+        Structure::Stated(Endings::new(May::AtOnce, May::Never, [Pass]).within(0.0))
     }
+
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::Always
+    }
+
+    fn footprint(&self, _: &mut Footprint) {}
 
     fn digest(&self, digest: &mut Digest, _: usize) {
         digest.put(&*self.text);

@@ -48,7 +48,9 @@ use super::brains::BrainDeclaration;
 use super::checker::{Checker, null};
 use super::description::{Description, joined};
 use super::endings::{Endings, May};
+use super::footprint::{Conduct, Footprint, Usage};
 use super::symbols::find;
+use super::warnings::{Readiness, Review, Warning};
 use crate::document::{Entry, Fields, Item};
 use crate::expr::Expr;
 use crate::model::Outlook::{Fail, Met, Pass, Start};
@@ -91,7 +93,7 @@ pub(super) const STAND_IN: KindData = KindData::Finish(Finish { success: false }
 
 /// The fields that a node may have wherever it stands.
 pub(super) fn node_fields() -> Vec<&'static str> {
-    let decorators = "name let uninterruptible if while cooldown claim chance finally timeout result repeat retry services";
+    let decorators = "name let uninterruptible if while cooldown claim chance finally timeout result repeat retry services allow";
     let keywords = SYNTAXES.iter().map(|syntax| syntax.keyword).chain(decorators.split(' '));
     let fields: IndexSet<&str> =
         keywords.chain(SYNTAXES.iter().flat_map(|syntax| syntax.fields).copied()).collect();
@@ -137,6 +139,17 @@ pub(crate) enum Summary<'a> {
 pub(crate) trait KindRules {
     fn structure(&self) -> Structure;
 
+    /// Adds every expression that it has, and every key that it writes.
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>);
+
+    /// For the warnings about what can never have its turn.
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::Unknown
+    }
+
+    /// Looks for the mistakes that are particular to the kind.
+    fn review<'a>(&'a self, _: &mut Review<'a>) {}
+
     /// Writes all that bears on what the node does, but for its children. Saves hold the digest, so it may not change.
     fn digest(&self, digest: &mut Digest, children: usize);
 
@@ -166,6 +179,9 @@ impl KindData {
 pub(super) trait DecoratorRules {
     /// The node as it is seen from outside the decorator.
     fn endings(&self, inside: Endings) -> Endings;
+
+    /// Looks for the mistakes that are particular to the decorator.
+    fn review(&self, _: &mut Review) {}
 
     fn describe(&self, out: &mut Description);
 }

@@ -31,6 +31,20 @@ impl KindRules for Parallel {
         }
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAllChildren
+    }
+
+    fn review(&self, review: &mut Review) {
+        if self.ends == ParallelEnd::Main {
+            review.side_branches();
+        }
+    }
+
+    fn footprint(&self, out: &mut Footprint) {
+        out.conduct = Conduct::RunsAll;
+    }
+
     fn digest(&self, digest: &mut Digest, _: usize) {
         digest.each(&self.loops, Digest::put);
         self.unusual_ending().into_iter().for_each(|word| _ = digest.put(word));

@@ -14,6 +14,18 @@ impl KindRules for Priority {
         Structure::Over(Visit::FirstReady)
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAnyChild
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.ranked_children();
+    }
+
+    fn footprint(&self, out: &mut Footprint) {
+        out.conduct = Conduct::PrefersEarlier;
+    }
+
     fn digest(&self, digest: &mut Digest, children: usize) {
         digest.put((children, self.retry_after));
     }

@@ -18,6 +18,15 @@ impl KindRules for Random {
         Structure::Over(Visit::Best)
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAnyChild
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.least_share =
+            Some(self.weights.iter().copied().fold(f32::MAX, f32::min) / self.weights.iter().sum::<f32>());
+    }
+
     fn digest(&self, digest: &mut Digest, _: usize) {
         no_repeat::digest(self.no_repeat, digest.each(&self.weights, Digest::put));
     }

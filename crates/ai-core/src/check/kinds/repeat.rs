@@ -28,6 +28,9 @@ pub(super) fn keyword(looping: Looping) -> &'static str {
 impl DecoratorRules for Loop {
     fn endings(&self, mut inside: Endings) -> Endings {
         let looping @ Looping { again, limit } = self.looping;
+        if limit != Some(1) {
+            inside.longest = f64::INFINITY;
+        }
         if self.count.is_some() {
             // There may be no pass, one, or many.
             *(if again[1] { &mut inside.succeed } else { &mut inside.fail }) = May::AtOnce;

@@ -76,7 +76,7 @@ impl Checker {
         for unmet in self.inlining.replacements.drain(outer..).filter(|it| !it.is_met && outer == 0) {
             let message =
                 format!("this replaces nothing: {} never runs {}", brain.describe(), unmet.name.describe());
-            self.reader.warn(&unmet.name, message);
+            self.findings.note(Warning::ReplacesNothing, &unmet.name, message);
         }
     }
 }

@@ -61,6 +61,14 @@ impl KindRules for Run {
         Structure::Over(Visit::First)
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAllChildren
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        (out.runs, out.conduct) = (Some(self.brain), Conduct::FailsByChildren);
+    }
+
     fn digest(&self, digest: &mut Digest, _: usize) {
         digest.put(&digest.model.brains[self.brain.index()].name);
     }

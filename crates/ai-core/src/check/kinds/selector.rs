@@ -14,6 +14,12 @@ impl KindRules for Selector {
         Structure::Over(Visit::WhileFailing)
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAnyChild
+    }
+
+    fn footprint(&self, _: &mut Footprint) {}
+
     fn digest(&self, digest: &mut Digest, children: usize) {
         digest.put(children);
     }

@@ -14,6 +14,17 @@ impl KindRules for Sequence {
         Structure::Over(Visit::WhilePassing)
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAllChildren
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.times(&self.resume);
+        if self.resume.is_none() {
+            out.conduct = Conduct::FailsByChildren;
+        }
+    }
+
     fn digest(&self, digest: &mut Digest, children: usize) {
         resume::digest(self.resume.as_ref(), digest.put(children));
     }

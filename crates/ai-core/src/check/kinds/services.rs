@@ -33,6 +33,10 @@ impl DecoratorRules for Services {
         inside.seen_as([Start])
     }
 
+    fn review(&self, review: &mut Review) {
+        review.services(self);
+    }
+
     fn describe(&self, out: &mut Description) {
         for Service { every, set } in &self.0 {
             out.decorators.add("services", format_args!("every {every}, set {}", joined(out.written(set))));

@@ -16,9 +16,21 @@ fn read_clear(checker: &mut Checker, body: &Item, _: Fields) -> Option<KindData>
 
 impl KindRules for Assign {
     fn structure(&self) -> Structure {
-        let mut endings = Endings::new(May::AtOnce, May::Never, [Start]);
+        let mut endings = Endings::new(May::AtOnce, May::Never, [Start]).within(0.0);
         endings.blinds = true;
         Structure::Stated(endings)
+    }
+
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::Always
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.assignments(review.item().get("clear").unwrap_or(review.field("set")), &self.assignments);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.writes(&self.assignments);
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -76,7 +76,8 @@ impl Checker {
             (0..).zip(entries).skip(1).filter(|(_, entry)| is_sound && !is_field_of_machine(entry))
         {
             if !led_to.contains(&Destination::State(place)) {
-                self.reader.warn(&entry.key, "this state can never be reached: no transition leads to it");
+                let message = "this state can never be reached: no transition leads to it; add one, or remove the state";
+                self.findings.note(Warning::Unreachable, &entry.key, message);
             }
         }
         (!entries.is_empty() && !entries.iter().any(is_field_of_machine)).then_some(machine)
@@ -117,7 +118,7 @@ impl Checker {
                         "{} releases this claim as it ends, and a rival may take it in between; put it on the machine",
                         quoted(&state.name)
                     );
-                    self.reader.warn(&entry.key, message);
+                    self.findings.note(Warning::LapsedClaim, &entry.key, message);
                 }
             }
         }
@@ -246,6 +247,27 @@ impl KindRules for Machine {
         let succeed = if succeeds { May::AtOnce } else { May::Never };
         let outlooks = [Start, Met, Fail].into_iter().chain(succeeds.then_some(Pass));
         Structure::Stated(Endings::new(succeed, May::AtOnce, outlooks))
+    }
+
+    fn readiness(&self) -> Readiness<'_> {
+        let gives_up = self.transitions().any(|it| it.destination == Destination::Finish(false));
+        if gives_up { Readiness::Unknown } else { Readiness::WithAllChildren }
+    }
+
+    fn review<'a>(&'a self, review: &mut Review<'a>) {
+        review.transitions(self);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        for Transition { only_if, after, .. } in
+            self.from_any.iter().chain(self.states.iter().flat_map(|state| &state.go))
+        {
+            out.add(Usage::Tested, only_if);
+            out.times(after);
+        }
+        out.times(&self.resume);
+        out.kept_key = self.key.as_ref().map(|(key, _)| *key);
+        out.written.extend(out.kept_key);
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

@@ -9,7 +9,8 @@ pub(super) fn read(checker: &mut Checker, fields: Fields) -> Option<Timeout> {
 impl DecoratorRules for Timeout {
     fn endings(&self, mut inside: Endings) -> Endings {
         inside.fail = inside.fail.max(May::Later);
-        inside
+        // Even with no time, the node is entered before it is stopped.
+        inside.within(inside.longest.min(self.0.bounds()[1].max(f64::MIN_POSITIVE)))
     }
 
     fn describe(&self, out: &mut Description) {

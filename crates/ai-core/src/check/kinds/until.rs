@@ -13,6 +13,18 @@ impl KindRules for Until {
         Structure::Stated(Endings::new(May::unless(&self.condition, false), May::Never, [Start, Pass]))
     }
 
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::Always
+    }
+
+    fn review(&self, review: &mut Review) {
+        review.condition(review.field("until"), &self.condition);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        out.add(Usage::Tested, [&self.condition]);
+    }
+
     fn digest(&self, digest: &mut Digest, _: usize) {
         digest.formula(&self.condition);
     }

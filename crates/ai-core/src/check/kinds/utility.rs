@@ -4,7 +4,8 @@ use super::*;
 use crate::check::warnings::warn_if_misleading;
 use crate::value::{NodeId, micros};
 
-const SET_FIELDS: &[&str] = &["options", "every", "commitment", "retry_after", "pick", "no_repeat", "params"];
+const SET_FIELDS: &[&str] =
+    &["options", "every", "commitment", "retry_after", "pick", "no_repeat", "params", "allow"];
 const OPTION_FIELDS: &[&str] = &["consider", "weight", "tier", "hold", "for_each"];
 
 pub(crate) fn read_set(checker: &mut Checker, brain: &BrainDeclaration) {
@@ -12,6 +13,7 @@ pub(crate) fn read_set(checker: &mut Checker, brain: &BrainDeclaration) {
         return;
     }
     checker.table.open(&brain.entry.value);
+    checker.read_allow(None, &brain.entry.value);
     let (fields, mut options) = (checker.reader.fields(&brain.entry.value, SET_FIELDS), Vec::new());
     for entry in checker.named_children(fields, "options") {
         let id = NodeId::from_index(checker.table.nodes.len());
@@ -54,7 +56,7 @@ impl Checker {
         fields: Fields,
         for_each: Option<ForEach>,
     ) -> UtilityOption {
-        warn_if_misleading(&mut self.reader, &entry.key, self.table.endings(id));
+        warn_if_misleading(&mut self.findings, &entry.key, self.table.endings(id));
         let considered = fields.get("consider").map_or(&[][..], |item| self.reader.entries(item));
         let tier = fields.get("tier").and_then(|item| self.reader.integer(item, -i32::MAX..=i32::MAX));
         let varying_weight =
@@ -74,6 +76,26 @@ impl Checker {
 impl KindRules for UtilitySet {
     fn structure(&self) -> Structure {
         Structure::Stated(Endings::new(May::Later, May::AtOnce, [Start, Fail]))
+    }
+
+    fn readiness(&self) -> Readiness<'_> {
+        Readiness::WithAnyOption(self)
+    }
+
+    fn review<'a>(&'a self, review: &mut Review<'a>) {
+        review.options(self);
+    }
+
+    fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
+        for option in &self.options {
+            out.candidates(option.for_each.as_ref());
+            out.add(Usage::Other, &option.varying_weight);
+            for each in &option.considerations {
+                out.add(Usage::Scored(each.range), [&each.input]);
+                out.add(Usage::Other, each.varying_range.iter().flat_map(|range| &range.ends));
+            }
+        }
+        out.unbounded = (self.pick != Pick::Best).then_some("draws among its options");
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {

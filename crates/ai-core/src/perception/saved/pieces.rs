@@ -141,7 +141,7 @@ impl Listener {
                 .put(time << 1 | u64::from(trace.is_sensed()), pair(target, bytes))
                 .point(position, strength.to_bits());
         }
-        for &Sightline { target, question, is_waiting, clear_at } in lines {
+        for &Sightline { target, question, is_waiting, clear_at, is_answered: _ } in lines {
             hasher.put(question, pair(target, bits([is_waiting, clear_at.is_some()])));
             hasher.point(clear_at.unwrap_or_default(), 0);
         }

@@ -180,7 +180,13 @@ impl SavedListener {
             for &(target, question, clear_at) in &self.sightlines {
                 known(target)?;
                 let clear_at = clear_at.map(point).transpose()?;
-                sightlines.push(Sightline { target, question, is_waiting: false, clear_at });
+                sightlines.push(Sightline {
+                    target,
+                    question,
+                    is_waiting: false,
+                    clear_at,
+                    is_answered: None,
+                });
             }
         }
         Ok(Some(Listener {

@@ -9,7 +9,7 @@ use crate::value::{Candidate, KeyId, Micros, StateHasher, Value, term};
 
 impl Reader<'_> {
     pub(super) fn shared_board(self, hasher: &mut StateHasher, board: &Board, keys: &[KeyId]) {
-        let Board { cells, lists, details, cooldowns } = board;
+        let Board { cells, lists, details, cooldowns, last_writes: _ } = board;
         for key in keys {
             self.key(hasher, *key, &cells[self.library.layout.place(*key).cells()]);
         }

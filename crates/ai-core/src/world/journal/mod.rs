@@ -232,6 +232,12 @@ impl super::World {
         Ok(self.unended(self.agents.find(agent)?).into_iter())
     }
 
+    /// Each `until` for which it has had an [`Event::Waiting`] and no end.
+    #[doc(hidden)]
+    pub fn unmet_untils(&self, agent: AgentId) -> Result<Vec<crate::value::NodeId>, super::WorldError> {
+        Ok(self.unmet(self.agents.find(agent)?))
+    }
+
     /// What the agent's last [`Event::Activity`] said, or would have said had the journal been on.
     #[doc(hidden)]
     pub fn activity(&self, agent: AgentId) -> Result<crate::brain::Activity, super::WorldError> {

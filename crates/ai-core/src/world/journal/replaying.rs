@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use crate::brain::Paths;
 use crate::library::Library;
-use crate::value::{AgentId, AskId, BrainId, KeyId, SightId, Ticket, Value, ones};
+use crate::value::{AgentId, AskId, BrainId, KeyId, NodeId, SightId, Ticket, Value, ones};
 use crate::world::queries::number_of;
 use crate::world::{Input, Owner, World};
 
@@ -66,6 +67,13 @@ impl Library {
     #[doc(hidden)]
     pub fn node_labels(&self, brain: BrainId) -> impl Iterator<Item = &str> {
         self.0.model.nodes(brain).iter().map(|node| node.log_label(&self.0.model))
+    }
+
+    /// The last step of each node's [path](Self::node_path), and the node whose path comes before it.
+    #[doc(hidden)]
+    pub fn path_steps(&self, brain: BrainId) -> impl Iterator<Item = (Option<NodeId>, String)> {
+        let steps = self.0.paths(brain).steps.iter();
+        steps.map(|step| (step.anchor, Paths::spell([(&step.label, step.ordinal)].into_iter())))
     }
 
     /// What that field of a list's candidate holds until it is given a value.

@@ -56,6 +56,10 @@ pub(super) struct Rival {
 }
 
 impl Rival {
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
     /// What the recorded world had issued already is no decision of either, and is left out.
     pub fn beside(
         playback: &mut Playback,

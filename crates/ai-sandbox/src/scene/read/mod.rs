@@ -146,7 +146,7 @@ impl SceneReader<'_> {
                 "the action `{}` is not under `actions`, so it will take a second and succeed",
                 action.name()
             );
-            self.reader.warn(heading(fields, "actions"), message);
+            self.reader.warn(heading(fields, "actions"), "undescribed_action", message);
         }
         actions
     }

@@ -184,6 +184,6 @@ impl Frame<'_> {
     /// Only in a step's first round is every abort tested, and is no loop yet in this tick's pass.
     #[inline(always)]
     pub(crate) fn allows_shortcuts(&self) -> bool {
-        (self.round == Round::Step) & (!DEBUG || self.traps.is_empty())
+        (self.round == Round::Step) & !(DEBUG && self.is_watched)
     }
 }

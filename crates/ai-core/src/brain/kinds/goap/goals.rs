@@ -159,6 +159,7 @@ impl<'a> Thinker<'a> {
         self.use_condition(pursued.only_if);
         self.leave_traps(pursued.node);
         self.report(Event::Planned { goal: pursued.node, steps });
+        self.trace(pursued.node, Way::Planned);
     }
 
     fn watched_value(&self, expr: &Expr) -> Value {

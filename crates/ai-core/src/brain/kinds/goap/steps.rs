@@ -85,6 +85,15 @@ impl Thinker<'_> {
         let missed = blocks_next || (success && !is_met && self.owes_later_step(domain, step));
         let failed = !success || (missed && self.get(has_missed));
         self.set_quietly(has_missed, missed);
+        let node = self.program.op(action.op).node;
+        if missed {
+            self.report(Event::Missed { node, is_given_up: failed });
+        }
+        if missed || (success && !is_met && self.upcoming(domain).is_none()) {
+            self.trace(node, Way::Undelivered);
+        } else if success {
+            self.report(Event::Delivered { node });
+        }
         if failed {
             self.give_up_step(domain, goal, step);
         }

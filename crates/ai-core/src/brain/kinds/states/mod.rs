@@ -201,9 +201,7 @@ impl Thinker<'_> {
     /// Phase 2 has stopped the present state for the transition with that number.
     #[inline(never)]
     pub(super) fn land_transition(&mut self, op: &Op, number: u32) -> Cursor {
-        let machine = self.program.machine_at(op.index);
-        machine.map_or(op.exit(false), |machine| {
-            machine.take(self, &machine.transitions[number as usize], Phase::Aborts)
-        })
+        let Some(machine) = self.program.machine_at(op.index) else { return self.exit(op, false) };
+        machine.take(self, &machine.transitions[number as usize], Phase::Aborts)
     }
 }

@@ -1,4 +1,6 @@
-use super::{load, pointed_at};
+//! The warnings that follow from how nodes can end.
+
+use crate::check::tests::{load, pointed_at};
 
 /// Each warning's message, and the text that it points at.
 fn warnings(snippet: &str) -> Vec<(String, String)> {
@@ -101,7 +103,7 @@ fn an_effect_on_a_key_that_seems_meant_for_a_belief() {
     };
     assert_warns(&domain("not hurt", "health += 50"), "`health += 50` of `eat`", "not hurt");
     assert_eq!(warnings(&domain("not hurt", "health += 50, not hurt")), []);
-    assert_eq!(warnings(&domain("not hurt", "coins += 1")), []);
+    assert_warns(&domain("not hurt", "coins += 1"), "can never have a plan", "not hurt");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::document::{Entry, Item, Reader, quoted};
+use super::{Findings, Warning};
+use crate::document::{Entry, Item, quoted};
 use crate::expr::Expr;
 use crate::model::{
     ActionRule, Amount, Change, Domain, DomainInputs, DomainRules, Effect, Fact, Model, Subject,
@@ -15,8 +16,8 @@ const ONE_TARGET: &str =
     "{ for_each: job in jobs, claim: job, hold: true, run: haul, with: { item: job.item } }";
 
 /// Warns where one action gives what another needs, and each takes its own candidate from the same list.
-pub(super) fn warn_of_separate_choices(
-    reader: &mut Reader,
+pub(in crate::check) fn warn_of_separate_choices(
+    findings: &mut Findings,
     model: &Model,
     domain: &Domain,
     entries: &[Entry],
@@ -45,7 +46,7 @@ pub(super) fn warn_of_separate_choices(
             "{giver} gives {need}, which {user} needs, but each chooses its candidate in {list} for itself; one \
              target for a whole plan is an option that runs a domain: `{ONE_TARGET}`"
         );
-        reader.warn(at, message);
+        findings.note(Warning::SeparateCandidates, at, message);
     }
 }
 
@@ -61,14 +62,14 @@ fn may_give(effect: &Effect, need: &Fact, inputs: &DomainInputs) -> bool {
     }
 }
 
-/// Warns of a belief that no action gives, although one changes a key that it reads.
-pub(super) fn warn_of_unmoved_beliefs(
-    reader: &mut Reader,
+/// Warns of a belief that no action gives, although one changes a key that it reads. Returns those warned of.
+pub(in crate::check) fn warn_of_unmoved_beliefs(
+    findings: &mut Findings,
     model: &Model,
     rules: &DomainRules,
     asked: &[(&Item, Subject, bool)],
-) {
-    let mut given = HashSet::new();
+) -> HashSet<Subject> {
+    let (mut given, mut unmoved) = (HashSet::new(), HashSet::new());
     let mut changers = HashMap::new();
     for action in &rules.actions {
         for effect in &action.gives {
@@ -93,7 +94,42 @@ pub(super) fn warn_of_unmoved_beliefs(
                 "no action gives {fact}: to the planner a belief is a fact of its own, which the effect \
                  {effect} of {action} does not change; add it to that action's `gives`, or test the key"
             );
-            reader.warn(item, message);
+            findings.note(Warning::UnmovedBelief, item, message);
+            unmoved.insert(subject);
+        }
+    }
+    unmoved
+}
+
+/// Warns of a goal towards which no action works. If only some of its facts are given, the rest may be the host's.
+pub(in crate::check) fn warn_of_unplannable_goals(
+    findings: &mut Findings,
+    rules: &DomainRules,
+    entries: &[Entry],
+    unmoved: &HashSet<Subject>,
+) {
+    let mut effects: HashMap<Subject, Vec<&Effect>> = HashMap::new();
+    for effect in rules.actions.iter().flat_map(|action| &action.gives) {
+        effects.entry(effect.subject).or_default().push(effect);
+    }
+    let may_be_given = |fact: &Fact| {
+        let effects = effects.get(&fact.subject).map_or(&[][..], Vec::as_slice);
+        let may_give = |effect: &&Effect| {
+            effect.change.amount().or(fact.test.amount()).is_some() || effect.can_make(fact, true, |_| 0.0)
+        };
+        effects.len() > MOST_EFFECTS_COMPARED || effects.iter().any(may_give)
+    };
+    for (goal, entry) in rules.goals.iter().zip(entries) {
+        let first = entry.value.get("want").and_then(|want| want.as_list()?.first());
+        if let Some(at) =
+            first.filter(|_| !goal.want.iter().any(|it| may_be_given(it) || unmoved.contains(&it.subject)))
+        {
+            let (name, fact) = (quoted(&goal.name), at.describe());
+            let message = format!(
+                "the goal {name} can never have a plan: no action gives anything that it wants; add {fact} to the \
+                 `gives` of the action that brings it about"
+            );
+            findings.note(Warning::DeadGoal, at, message);
         }
     }
 }

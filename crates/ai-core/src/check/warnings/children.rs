@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::checker::Checker;
-use super::endings::Endings;
-use super::kinds::Structure;
-use crate::document::{Item, Reader};
+use super::{Findings, Warning};
+use crate::check::checker::Checker;
+use crate::check::endings::Endings;
+use crate::check::kinds::Structure;
+use crate::document::Item;
 use crate::model::{ClaimPart, Gate, Visit};
 use crate::value::NodeId;
 
 /// How far each list of children can get. A brain is read once for each `run` of it, and a child that
 /// one's arguments shut out may be reached under another's.
 #[derive(Default)]
-pub(super) struct Reachability {
+pub(in crate::check) struct Reachability {
     lists: Vec<ListReach>,
     /// The place in `lists`, by the address of the children and by what they must do to go on.
     places: HashMap<(usize, &'static str), usize>,
@@ -36,11 +37,13 @@ impl Reachability {
     }
 
     /// Comes once every brain has been read.
-    pub(super) fn warn(&self, reader: &mut Reader) {
+    pub(in crate::check) fn warn(&self, findings: &mut Findings) {
         for ListReach { first_unreached, never, .. } in &self.lists {
             if let Some(item) = first_unreached {
-                reader
-                    .warn(item, format!("this child can never be reached: the one before it never {never}"));
+                let message = format!(
+                    "this child can never be reached: the one before it never {never}; move it up, or remove it"
+                );
+                findings.note(Warning::Unreachable, item, message);
             }
         }
     }
@@ -49,7 +52,7 @@ impl Reachability {
 impl Checker {
     /// `items` are the children as they are written.
     #[inline(never)]
-    pub(super) fn warn_of_children(&mut self, parent: NodeId, items: &[Item]) {
+    pub(in crate::check) fn warn_of_children(&mut self, parent: NodeId, items: &[Item]) {
         let Structure::Over(visit) = self.table.nodes[parent.index()].data.rules().structure() else {
             return;
         };
@@ -68,7 +71,7 @@ impl Checker {
             if let Some(cooldown) = item.entry("cooldown").filter(|_| cools && visit == Visit::WhilePassing) {
                 let message = "a `cooldown` on a later child fails the whole sequence, after the earlier children \
                                have run; put it on the sequence";
-                self.reader.warn(&cooldown.key, message);
+                self.findings.note(Warning::LateCooldown, &cooldown.key, message);
             }
             if visit == Visit::WhilePassing {
                 let claim = child.decorators.gate.as_ref().map_or(&[][..], |gate| &gate.claim);
@@ -77,22 +80,22 @@ impl Checker {
                 if let Some(entry) = item.entry("claim").filter(|_| claim.iter().any(is_again)) {
                     let message = "the child before releases this claim, and a rival may take it in between; put it on \
                                    the sequence";
-                    self.reader.warn(&entry.key, message);
+                    self.findings.note(Warning::LapsedClaim, &entry.key, message);
                 }
                 earlier_claim = claim;
             }
             // The last child displaces nothing.
             if visit == Visit::FirstReady && child.ordinal as usize + 1 < items.len() {
-                warn_if_misleading(&mut self.reader, item, endings);
+                warn_if_misleading(&mut self.findings, item, endings);
             }
         }
     }
 }
 
-pub(super) fn warn_if_misleading(reader: &mut Reader, at: &Item, endings: Endings) {
+pub(in crate::check) fn warn_if_misleading(findings: &mut Findings, at: &Item, endings: Endings) {
     if endings.misleads {
         let message = "this can look ready and yet fail at once (a `chance`, or a `set` before a test), and \
-                       each retry restarts what it displaced";
-        reader.warn(at, message);
+                       each retry restarts what it displaced; test before writing, and roll inside a `selector`";
+        findings.note(Warning::FalseStart, at, message);
     }
 }
