@@ -19,6 +19,11 @@ public:
     }
 };
 
+/// False for a scene or a script. A file with a mistake counts as an asset, so that loading reports it.
+inline Result<bool> is_asset(const WilySource& source) {
+    return detail::fetch<bool, WilyBool>(wily_source_is_asset, &source);
+}
+
 /// A library that something else owns.
 class LibraryView {
 public:

@@ -90,7 +90,7 @@ inline Result<> result_of(WilyStatus status) {
 namespace detail {
 
 /// Holds one of C's owners. After a move it holds null, which every call refuses.
-template <class Raw, void (*destroy)(Raw*)>
+template <class Raw, auto destroy>
 class Owner {
 public:
     Owner() = default;

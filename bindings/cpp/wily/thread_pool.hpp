@@ -3,11 +3,25 @@
 #ifndef WILY_THREAD_POOL_HPP
 #define WILY_THREAD_POOL_HPP
 
+#include "world.hpp"
+
+// Some standard libraries have no threads, such as that of MinGW's win32 model before GCC 13. They say so in macros, which
+// any of their headers defines. For one that does not say, define this as 0.
+#ifndef WILY_HAS_THREAD_POOL
+#if (defined(__GLIBCXX__) && !defined(_GLIBCXX_HAS_GTHREADS)) || defined(_LIBCPP_HAS_NO_THREADS)
+#define WILY_HAS_THREAD_POOL 0
+#elif defined(_LIBCPP_HAS_THREADS)
+#define WILY_HAS_THREAD_POOL _LIBCPP_HAS_THREADS
+#else
+#define WILY_HAS_THREAD_POOL 1
+#endif
+#endif
+
+#if WILY_HAS_THREAD_POOL
+
 #include <condition_variable>
 #include <mutex>
 #include <thread>
-
-#include "world.hpp"
 
 namespace wily {
 
@@ -51,7 +65,7 @@ private:
         std::uint32_t unfinished = 0;
     };
 
-    static void* enqueue(void* context, WilyTask task, void* task_context, std::uint32_t count) {
+    static void* WILY_CALL enqueue(void* context, WilyTask task, void* task_context, std::uint32_t count) {
         auto& pool = *static_cast<ThreadPool*>(context);
         pool.turn_.lock();
         {
@@ -62,7 +76,7 @@ private:
         return &pool.batch_;
     }
 
-    static void finish(void* context, void*) {
+    static void WILY_CALL finish(void* context, void*) {
         auto& pool = *static_cast<ThreadPool*>(context);
         std::unique_lock<std::mutex> lock(pool.mutex_);
         pool.run_tasks(lock);
@@ -101,4 +115,5 @@ private:
 
 }  // namespace wily
 
+#endif  // WILY_HAS_THREAD_POOL
 #endif  // WILY_THREAD_POOL_HPP

@@ -354,7 +354,7 @@ public:
 
 private:
     /// Only after a call that has succeeded, when it cannot fail.
-    Span<WilyQuestion> questions_from(WilyStatus (*function)(const WilyWorld*, WilyQuestions*)) const {
+    Span<WilyQuestion> questions_from(WilyStatus (WILY_CALL* function)(const WilyWorld*, WilyQuestions*)) const {
         return detail::fetch_items<WilyQuestion, WilyQuestions>(function, raw()).value_or({});
     }
 

@@ -5,8 +5,8 @@ public class Wily : ModuleRules
 	public Wily(ReadOnlyTargetRules Target) : base(Target)
 	{
 		PCHUsage = PCHUsageMode.UseExplicitOrSharedPCHs;
-		PublicDependencyModuleNames.AddRange(new[] { "Core", "CoreUObject", "Engine", "WilySdk" });
-		PrivateDependencyModuleNames.Add("InputCore");
+		PublicDependencyModuleNames.AddRange(new[] { "AIModule", "Core", "CoreUObject", "DeveloperSettings", "Engine", "WilySdk" });
+		PrivateDependencyModuleNames.AddRange(new[] { "InputCore", "NavigationSystem" });
 		SetupGameplayDebuggerSupport(Target);
 	}
 }

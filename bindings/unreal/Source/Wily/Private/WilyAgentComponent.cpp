@@ -1,145 +1,286 @@
+// What the game tells an agent.
+
 #include "WilyAgentComponent.h"
 
-#include "CollisionQueryParams.h"
-#include "Engine/World.h"
-#include "GameFramework/Actor.h"
+#include "GameFramework/Controller.h"
+#include "GameFramework/Pawn.h"
 #include "WilyConversions.h"
 #include "WilySubsystem.h"
 
-namespace WilyConvert
+UWilyAgentComponent::UWilyAgentComponent()
 {
-	/** Every body that this plugin gives a host is one of these components. */
-	static AActor* ActorOf(const wily::unreal::Body* Body)
-	{
-		return Body ? static_cast<const UWilyAgentComponent*>(Body)->GetOwner() : nullptr;
-	}
+	bAutoActivate = true;
+}
 
-	static TMap<FName, FWilyArgument> ToArguments(const wily::unreal::Host& Host, wily::Span<wily::unreal::Argument> Arguments)
-	{
-		TMap<FName, FWilyArgument> Converted;
-		for (const wily::unreal::Argument& From : Arguments)
-		{
-			FWilyArgument& To = Converted.Add(FName(*ToUnreal(From.name)));
-			To.Integer = From.value.integer;
-			To.Number = From.value.number;
-			To.Vector = ToUnreal(From.value.vector);
-			To.Actor = ActorOf(Host.body_of(From.value.entity));
-		}
-		return Converted;
-	}
+// Its place in the world.
 
-	static FWilyCall ToCall(WilyTicket Ticket, std::string_view Action)
+AActor* UWilyAgentComponent::GetAvatar() const
+{
+	if (entity())
 	{
-		FWilyCall Call;
-		Call.Ticket = static_cast<int64>(Ticket);
-		Call.Action = FName(*ToUnreal(Action));
-		return Call;
+		// Its actions are stopped on the pawn that they began on, which may have been unpossessed or destroyed since.
+		return JoinedAvatar.Get(true);
+	}
+	const AController* Controller = Cast<AController>(GetOwner());
+	return Controller ? static_cast<AActor*>(Controller->GetPawn()) : GetOwner();
+}
+
+void UWilyAgentComponent::TakePlace(FHost& Host)
+{
+	const AController* Controller = Cast<AController>(GetOwner());
+	if (entity() && Controller && (!JoinedAvatar.IsValid() || JoinedAvatar.Get() != Controller->GetPawn()))
+	{
+		LeavePlace(Host);
+	}
+	// Until BeginPlay, C++ may still assign to Brain and the rest.
+	const bool bHasJustBegun = !std::exchange(bWasInPlay, bIsInPlay) && bIsInPlay;
+	if (entity() && bHasJustBegun)
+	{
+		Succeeded(Host.cast(*this, GetCastRole()));
+	}
+	if (!entity() && Home.IsValid() && IsValid(GetAvatar()) && (bIsInPlay || !Brain.IsEmpty()))
+	{
+		AActor* Avatar = GetAvatar();
+		JoinedAvatar = Avatar;
+		Succeeded(Host.join(*this, Home->GetEntities().Of(Avatar), WilyConvert::ToWily(Avatar->GetName()), GetCastRole()));
+	}
+	if (entity())
+	{
+		Host.set_present(*this, bIsInPlay && IsActive());
 	}
 }
 
-wily::unreal::Host* UWilyAgentComponent::GetHost() const
+void UWilyAgentComponent::LeavePlace(FHost& Host)
 {
-	UWilySubsystem* Subsystem = UWorld::GetSubsystem<UWilySubsystem>(GetWorld());
-	return Subsystem ? Subsystem->GetHost() : nullptr;
+	Host.leave(*this);
+}
+
+WilyOwner UWilyAgentComponent::GetKeyOwner(const FHost& Host) const
+{
+	if (!entity())
+	{
+		return 0;
+	}
+	const WilyAgent Agent = Host.agent_of(entity());
+	return Agent ? Agent : Super::GetKeyOwner(Host);
+}
+
+wily::unreal::Host* UWilyAgentComponent::GetJoinedHost() const
+{
+	return entity() && Home.IsValid() ? Home->GetHost() : nullptr;
+}
+
+void UWilyAgentComponent::Activate(bool bReset)
+{
+	Super::Activate(bReset);
+	if (bIsInPlay)
+	{
+		Sync();
+	}
+}
+
+void UWilyAgentComponent::Deactivate()
+{
+	Super::Deactivate();
+	if (bIsInPlay)
+	{
+		Sync();
+	}
 }
 
 WilyEntity UWilyAgentComponent::EntityOf(const AActor* Actor)
 {
-	const UWilyAgentComponent* Component = Actor ? Actor->FindComponentByClass<UWilyAgentComponent>() : nullptr;
-	return Component ? Component->Entity : 0;
+	UWilySubsystem* Subsystem = UWilySubsystem::Find(Actor);
+	return Subsystem ? Subsystem->GetEntities().Of(Actor) : 0;
 }
 
-void UWilyAgentComponent::BeginPlay()
+// Its role.
+
+wily::unreal::Role UWilyAgentComponent::GetCastRole() const
 {
 	using namespace WilyConvert;
-	UE_CLOG(!GetHost(), LogWily, Error, TEXT("%s has no Wily world: no assets were loaded from Content/Wily"), *GetOwner()->GetName());
-	if (GetHost() && GetOwner()->HasAuthority())
-	{
-		const auto Joined = GetHost()->join(*this, {ToWily(GetOwner()->GetName()), ToWily(Brain), ToWily(Senses), ToWily(Team)});
-		Entity = Succeeded(Joined) ? Joined.value() : 0;
-	}
-	// Last, so that a Blueprint's own BeginPlay can write keys.
-	Super::BeginPlay();
+	return {ToWily(Brain), ToWily(Senses), ToWily(Team), ToGroup(Group)};
 }
 
-void UWilyAgentComponent::EndPlay(const EEndPlayReason::Type EndPlayReason)
+void UWilyAgentComponent::ChangeRole(const std::function<void(wily::unreal::Role&)>& Change)
 {
-	if (wily::unreal::Host* Host = GetHost())
+	wily::unreal::Role NewRole = GetCastRole();
+	Change(NewRole);
+	if (FHost* Host = GetJoinedHost())
 	{
-		Host->leave(std::exchange(Entity, 0));
+		Succeeded(Host->cast(*this, NewRole));
 	}
-	Super::EndPlay(EndPlayReason);
+	else
+	{
+		recast(NewRole);
+	}
 }
+
+void UWilyAgentComponent::SetBrain(const FString& NewBrain)
+{
+	if (FHost* Host = GetJoinedHost(); Host && NewBrain.Equals(Brain, ESearchCase::CaseSensitive))
+	{
+		Host->restart(*this);
+	}
+	ChangeRole([&](wily::unreal::Role& NewRole) { NewRole.brain = WilyConvert::ToWily(NewBrain); });
+}
+
+void UWilyAgentComponent::SetSenses(const FString& NewSenses)
+{
+	ChangeRole([&](wily::unreal::Role& NewRole) { NewRole.senses = WilyConvert::ToWily(NewSenses); });
+}
+
+void UWilyAgentComponent::SetTeam(const FString& NewTeam)
+{
+	ChangeRole([&](wily::unreal::Role& NewRole) { NewRole.team = WilyConvert::ToWily(NewTeam); });
+}
+
+void UWilyAgentComponent::SetGroup(int32 NewGroup)
+{
+	ChangeRole([&](wily::unreal::Role& NewRole) { NewRole.group = WilyConvert::ToGroup(NewGroup); });
+}
+
+// Replies.
 
 void UWilyAgentComponent::FinishAction(int64 Ticket, bool bSucceeded)
 {
-	if (wily::unreal::Host* Host = GetHost())
+	if (FHost* Host = GetJoinedHost())
 	{
-		Host->finish(Entity, static_cast<WilyTicket>(Ticket), bSucceeded);
+		Host->finish(*this, Ticket, bSucceeded);
 	}
 }
 
 void UWilyAgentComponent::AcknowledgeStop(int64 Ticket)
 {
-	if (wily::unreal::Host* Host = GetHost())
+	if (FHost* Host = GetJoinedHost())
 	{
-		WilyConvert::Succeeded(Host->world.acknowledge_stop(static_cast<WilyTicket>(Ticket)));
+		Host->acknowledge_stop(*this, Ticket);
 	}
 }
 
-void UWilyAgentComponent::Set(const FString& Key, const wily::Value& Value)
+void UWilyAgentComponent::AnswerQuery(const FWilyQuery& Query, const FWilyValue& Value)
 {
-	if (Entity && GetHost())
+	if (FHost* Host = GetJoinedHost())
 	{
-		WilyConvert::Succeeded(GetHost()->set(Entity, WilyConvert::ToWily(Key), Value));
+		Succeeded(Host->answer({Query.Id, Query.Era, WilyConvert::ToWily(Query.Key), {}}, Home->GetEntities().ToWily(Value)));
 	}
 }
 
-void UWilyAgentComponent::SetVector(const FString& Key, FVector Value)
+// Orders.
+
+void UWilyAgentComponent::SubmitToAgent(const std::string& Subject, std::function<wily::Result<>(wily::World&, WilyAgent)> Call)
 {
-	Set(Key, WilyConvert::ToWily(Value));
+	Submit(Subject, [this, Call](FHost& Host)
+	{
+		const WilyAgent Agent = Host.agent_of(entity());
+		return Agent ? Call(Host.world, Agent) : wily::Error{WILY_ERROR_REFUSED, "that call needs a brain, and it has none"};
+	});
 }
 
-void UWilyAgentComponent::SetActor(const FString& Key, AActor* Value)
+void UWilyAgentComponent::OverrideBrain(const FString& OtherBrain)
 {
-	const WilyEntity Other = EntityOf(Value);
-	Set(Key, Other ? wily::Value::of_entity(Other) : wily::Value());
+	SubmitToAgent("override", [Name = WilyConvert::ToWily(OtherBrain)](wily::World& World, WilyAgent Agent)
+	{
+		const wily::Result<WilyBrain> Found = World.library().brain(Name);
+		return Found ? World.override_brain(Agent, Found.value()) : Found.error();
+	});
 }
 
-void UWilyAgentComponent::read_pose(WilyVec3& Position, WilyVec3& Facing) const
+void UWilyAgentComponent::EndOverride()
 {
-	Position = WilyConvert::ToWily(GetOwner()->GetActorLocation());
-	Facing = WilyConvert::ToWily(GetOwner()->GetActorForwardVector());
+	SubmitToAgent("override", [](wily::World& World, WilyAgent Agent) { return World.end_override(Agent); });
 }
 
-void UWilyAgentComponent::perform(WilyTicket Ticket, std::string_view Action, wily::Span<wily::unreal::Argument> Arguments, bool bIsUpdate)
+void UWilyAgentComponent::SetPaused(bool bPaused)
+{
+	Submit("paused", [this, bPaused](FHost& Host) { return Host.set_paused(*this, bPaused); });
+}
+
+void UWilyAgentComponent::SetVisibleToSight(bool bVisible)
+{
+	Submit("visible", [this, bVisible](FHost& Host) { return Host.set_visible(*this, bVisible); });
+}
+
+void UWilyAgentComponent::SetThinkInterval(float Seconds)
+{
+	SubmitToAgent("interval", [Seconds](wily::World& World, WilyAgent Agent) { return World.set_think_interval(Agent, Seconds); });
+}
+
+void UWilyAgentComponent::SetActionEnabled(const FString& Action, bool bEnabled)
+{
+	const std::string Name = WilyConvert::ToWily(Action);
+	SubmitToAgent("action/" + Name, [Name, bEnabled](wily::World& World, WilyAgent Agent)
+	{
+		const wily::Result<WilyAction> Found = World.library().action(Name);
+		return Found ? World.set_action_enabled(Agent, Found.value(), bEnabled) : Found.error();
+	});
+}
+
+void UWilyAgentComponent::GivePlan(const FString& Domain, const FString& Goal, const TArray<FString>& Steps)
+{
+	std::vector<std::string> Names;
+	for (const FString& Step : Steps)
+	{
+		Names.push_back(WilyConvert::ToWily(Step));
+	}
+	SubmitToAgent("plan", [Domain, Goal, Names](wily::World& World, WilyAgent Agent)
+	{
+		const wily::Result<WilyBrain> Found = World.library().brain(WilyConvert::ToWily(Domain));
+		return Found ? World.give_plan(Agent, Found.value(), WilyConvert::ToWily(Goal), Names) : Found.error();
+	});
+}
+
+void UWilyAgentComponent::Forget(AActor* Other)
+{
+	// An agent that has not joined yet has nothing to forget.
+	if (FHost* Host = Sync(); Host && Other && Host->agent_of(entity()))
+	{
+		Succeeded(Host->world.forget(Host->agent_of(entity()), Home->GetEntities().Of(Other)));
+	}
+}
+
+// Readings.
+
+TArray<FWilyCall> UWilyAgentComponent::GetRunningActions()
+{
+	TArray<FWilyCall> Calls;
+	if (FHost* Host = Sync())
+	{
+		for (const wily::unreal::Run& Run : Host->runs_of(*this))
+		{
+			Calls.Add(ToCall(Run));
+		}
+	}
+	return Calls;
+}
+
+bool UWilyAgentComponent::IsActionEnabled(const FString& Action)
+{
+	FHost* Host = SyncToRead();
+	if (!Host || !Host->agent_of(entity()))
+	{
+		return false;
+	}
+	const wily::Result<WilyAction> Found = Host->world.library().action(WilyConvert::ToWily(Action));
+	return Succeeded(Found) && Host->world.is_action_enabled(Host->agent_of(entity()), Found.value()).value_or(false);
+}
+
+TArray<FWilyPerceived> UWilyAgentComponent::GetPerceived()
 {
 	using namespace WilyConvert;
-	FWilyCall Call = ToCall(Ticket, Action);
-	Call.Arguments = ToArguments(*GetHost(), Arguments);
-	(bIsUpdate ? OnActionUpdated : OnActionStarted).Broadcast(Call);
-}
-
-void UWilyAgentComponent::stop(WilyTicket Ticket, std::string_view Action)
-{
-	OnActionStopped.Broadcast(WilyConvert::ToCall(Ticket, Action));
-}
-
-bool UWilyAgentComponent::can_see(const wily::unreal::Body& Target, WilyVec3 From, WilyVec3 To) const
-{
-	using namespace WilyConvert;
-	FCollisionQueryParams Params(SCENE_QUERY_STAT(WilySight), false, GetOwner());
-	Params.AddIgnoredActor(ActorOf(&Target));
-	return !GetWorld()->LineTraceTestByChannel(ToUnreal(From), ToUnreal(To), ECC_Visibility, Params);
-}
-
-wily::Value UWilyAgentComponent::answer(std::string_view Key)
-{
-	return AnswerKey(WilyConvert::ToUnreal(Key));
-}
-
-std::optional<wily::Value> UWilyAgentComponent::answer_question(std::string_view Key, wily::Span<wily::unreal::Argument> Arguments)
-{
-	using namespace WilyConvert;
-	return wily::Value(AnswerQuestion(ToUnreal(Key), ToArguments(*GetHost(), Arguments)));
+	TArray<FWilyPerceived> Perceived;
+	FHost* Host = Sync();
+	if (!Host || !Host->agent_of(entity()))
+	{
+		return Perceived;
+	}
+	if (const wily::Result<wily::Perception> Found = Host->world.perception(Host->agent_of(entity())); Succeeded(Found))
+	{
+		for (const WilyPerceivedTarget& Each : Found->targets)
+		{
+			Perceived.Add(FWilyPerceived{Home->GetEntities().ActorOf(Each.entity), ToUnreal(wily::view(Each.sense_name)),
+				ToUnreal(Each.position), static_cast<float>(Each.age), Each.strength, Each.is_sensed != 0, Each.is_visible != 0});
+		}
+	}
+	return Perceived;
 }

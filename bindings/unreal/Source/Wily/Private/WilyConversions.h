@@ -1,7 +1,7 @@
 #pragma once
 
 #include "CoreMinimal.h"
-#include "WilyHost.h"
+#include "Plain/WilyBody.h"
 
 DECLARE_LOG_CATEGORY_EXTERN(LogWily, Log, All);
 
@@ -16,9 +16,20 @@ namespace WilyConvert
 	inline FVector ToUnreal(WilyVec3 Vector) { return FVector(Vector.x, Vector.y, Vector.z); }
 	inline FString ToUnreal(std::string_view Text) { return UTF8_TO_TCHAR(std::string(Text).c_str()); }
 
-	/** Logs the cause of a failure. */
+	/** In Blueprint, group zero is none. */
+	inline WilyGroup ToGroup(int32 Number) { return Number ? wily_group_from(static_cast<uint32>(Number)) : 0; }
+	inline int32 FromGroup(WilyGroup Id) { return static_cast<int32>(static_cast<uint32>(Id)); }
+
+	inline TArray<uint8> ToArray(const std::vector<std::uint8_t>& Bytes)
+	{
+		return TArray<uint8>(Bytes.data(), static_cast<int32>(Bytes.size()));
+	}
+
+	inline wily::Bytes ToBytes(const TArray<uint8>& Bytes) { return {Bytes.GetData(), static_cast<std::size_t>(Bytes.Num())}; }
+
+	/** Logs the cause of a failure, every time. What may fail in every frame goes through UWilySubsystem::Report. */
 	template <class T>
-	bool Succeeded(const wily::Result<T>& Result)
+	bool LogFailure(const wily::Result<T>& Result)
 	{
 		UE_CLOG(!Result.ok(), LogWily, Error, TEXT("%s"), *ToUnreal(Result.error().message));
 		return Result.ok();

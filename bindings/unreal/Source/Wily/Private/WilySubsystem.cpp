@@ -1,35 +1,110 @@
 #include "WilySubsystem.h"
 
-#include <deque>
-
+#include "Async/ParallelFor.h"
+#include "Async/TaskGraphInterfaces.h"
 #include "Engine/World.h"
-#include "HAL/FileManager.h"
-#include "Misc/FileHelper.h"
-#include "Misc/Paths.h"
+#include "EngineUtils.h"
+#include "WilyAssets.h"
+#include "WilyBlackboardComponent.h"
 #include "WilyConversions.h"
+#include "WilyDebugLibrary.h"
+#include "WilySettings.h"
+
+namespace WilyWorkerHooks
+{
+	static void* Enqueue(void*, WilyTask Task, void* TaskContext, uint32_t Count)
+	{
+		ParallelFor(static_cast<int32>(Count), [=](int32 Index) { Task(TaskContext, static_cast<uint32_t>(Index)); });
+		return nullptr;
+	}
+
+	/** ParallelFor has waited already. */
+	static void Finish(void*, void*) {}
+}
+
+UWilySubsystem* UWilySubsystem::Find(const UObject* WorldContext)
+{
+	UWilySubsystem* Found = WorldContext ? UWorld::GetSubsystem<UWilySubsystem>(WorldContext->GetWorld()) : nullptr;
+	return Found && !Found->bIsClosed ? Found : nullptr;
+}
+
+bool UWilySubsystem::DoesSupportWorldType(const EWorldType::Type WorldType) const
+{
+	return WorldType == EWorldType::Game || WorldType == EWorldType::PIE;
+}
 
 void UWilySubsystem::Initialize(FSubsystemCollectionBase& Collection)
 {
 	Super::Initialize(Collection);
+	bIsClosed = false;
 	LoadAssets();
+}
+
+void UWilySubsystem::OnWorldBeginPlay(UWorld& InWorld)
+{
+	Super::OnWorldBeginPlay(InWorld);
+	// Actors that seamless travel has kept get no second BeginPlay.
+	for (TActorIterator<AActor> It(&InWorld); It; ++It)
+	{
+		TArray<UWilyBlackboardComponent*> Found;
+		It->GetComponents(Found);
+		for (UWilyBlackboardComponent* Component : Found)
+		{
+			if (Component->bIsInPlay)
+			{
+				Component->Sync();
+			}
+		}
+	}
 }
 
 void UWilySubsystem::Deinitialize()
 {
-	Host.reset();
+	// Nor do they get an EndPlay.
+	bIsClosed = true;
+	ForEachComponent([](UWilyBlackboardComponent& Component) { Component.ChangeHome(nullptr); });
+	LoadedHost.reset();
 	Super::Deinitialize();
 }
 
 void UWilySubsystem::Tick(float DeltaTime)
 {
 	Super::Tick(DeltaTime);
+	ReportedAge += DeltaTime;
+	if (ReportedAge >= 10.0f || bWantsReload)
+	{
+		Reported.clear();
+		ReportedAge = 0.0f;
+	}
 	if (std::exchange(bWantsReload, false))
 	{
 		LoadAssets();
 	}
-	if (Host)
+	ForEachComponent([](UWilyBlackboardComponent& Component) { Component.Sync(); });
+	if (!GetWorld()->HasBegunPlay())
 	{
-		WilyConvert::Succeeded(Host->tick(DeltaTime));
+		return;
+	}
+	if (PendingRestore)
+	{
+		ApplyRestore(*std::exchange(PendingRestore, std::nullopt));
+	}
+	if (!LoadedHost)
+	{
+		return;
+	}
+	if (!std::exchange(bHasStartedDebugging, true))
+	{
+		UWilyDebugLibrary::StartFromSettings(this);
+	}
+	if (!GetWorld()->IsPaused())
+	{
+		Succeeded(Entities.Update(*LoadedHost));
+		LoadedHost->tick(DeltaTime);
+	}
+	if (wily::Debugger::is_supported())
+	{
+		Succeeded(wily::Debugger(LoadedHost->world).update());
 	}
 }
 
@@ -38,47 +113,101 @@ TStatId UWilySubsystem::GetStatId() const
 	RETURN_QUICK_DECLARE_CYCLE_STAT(UWilySubsystem, STATGROUP_Tickables);
 }
 
-bool UWilySubsystem::DoesSupportWorldType(const EWorldType::Type WorldType) const
+void UWilySubsystem::ForEachComponent(void (*Visit)(UWilyBlackboardComponent&))
 {
-	return WorldType == EWorldType::Game || WorldType == EWorldType::PIE;
+	// A copy, since a visit may reach Blueprint, which may spawn and destroy.
+	const TArray<TWeakObjectPtr<UWilyBlackboardComponent>> Roll = Components;
+	for (const TWeakObjectPtr<UWilyBlackboardComponent>& Each : Roll)
+	{
+		if (UWilyBlackboardComponent* Component = Each.Get(true))
+		{
+			Visit(*Component);
+		}
+	}
 }
 
 void UWilySubsystem::LoadAssets()
 {
-	// Through Unreal's file system, which can see into a packaged game.
-	TArray<FString> Paths;
-	IFileManager::Get().FindFilesRecursive(Paths, *(FPaths::ProjectContentDir() / TEXT("Wily")), TEXT("*.yaml"), true, false);
-	Paths.Sort();
-
-	std::deque<std::string> Texts;
-	const auto Keep = [&Texts](const FString& Text) { return wily::text(Texts.emplace_back(WilyConvert::ToWily(Text))); };
-	std::vector<WilySource> Sources;
-	for (const FString& Path : Paths)
+	const std::optional<wily::Library> Library = WilyAssets::Load();
+	if (Library && !LoadedHost)
 	{
-		FString Contents;
-		if (!FFileHelper::LoadFileToString(Contents, *Path))
+		CreateHost(*Library);
+	}
+	else if (Library)
+	{
+		if (const wily::Result<wily::Losses> Losses = LoadedHost->reload(*Library); WilyConvert::LogFailure(Losses))
 		{
-			UE_LOG(LogWily, Error, TEXT("Cannot read %s"), *Path);
-			return;
+			WilyAssets::LogLosses(Losses.value());
 		}
-		Sources.push_back({Keep(Path), Keep(Contents)});
 	}
-	if (Sources.empty())
-	{
-		return;
-	}
+}
 
-	const wily::Result<wily::Library> Library = wily::Library::load(Sources);
-	if (!WilyConvert::Succeeded(Library))
+void UWilySubsystem::CreateHost(wily::LibraryView Library)
+{
+	const UWilySettings* Settings = GetDefault<UWilySettings>();
+	wily::WorldSettings Units;
+	Units.up_axis = WILY_AXIS_Z;
+	Units.units_per_metre = 100.0f;
+	Units.seed = static_cast<uint64>(Settings->Seed);
+	wily::Result<wily::World> Made = wily::World::create(Library, Units);
+	if (!WilyConvert::LogFailure(Made))
 	{
 		return;
 	}
-	if (Host)
+	if (WilyWorkers Workers{}; Settings->bUseWorkerThreads && wily_workers_init(&Workers, sizeof(Workers)) == WILY_OK)
 	{
-		WilyConvert::Succeeded(Host->world.reload(Library.value()));
+		Workers.enqueue = WilyWorkerHooks::Enqueue;
+		Workers.finish = WilyWorkerHooks::Finish;
+		Workers.count = static_cast<uint32_t>(FTaskGraphInterface::Get().GetNumWorkerThreads() + 1);
+		WilyConvert::LogFailure(Made->set_workers(Workers));
 	}
-	else if (auto Made = wily::unreal::Host::create(Library.value()); WilyConvert::Succeeded(Made))
+	LoadedHost.emplace(std::move(Made).value(), [this](const std::string& Message) { Report(Message); });
+}
+
+bool UWilySubsystem::SaveWorld(FWilySave& Saved)
+{
+	// Until a restore has been applied, it is what the world is about to be.
+	if (PendingRestore)
 	{
-		Host.emplace(std::move(Made).value());
+		Saved = *PendingRestore;
+		return true;
+	}
+	if (!RequireHost())
+	{
+		return false;
+	}
+	const wily::Result<FWilySave> Made = Entities.Save(*LoadedHost, *GetWorld());
+	Saved = Made.value_or(Saved);
+	return WilyConvert::LogFailure(Made);
+}
+
+void UWilySubsystem::ApplyRestore(const FWilySave& Saved)
+{
+	const wily::Result<wily::Losses> Losses = LoadedHost
+		? Entities.Restore(*LoadedHost, *GetWorld(), Saved)
+		: wily::Error{WILY_ERROR_REFUSED, "The save cannot be restored, since no assets have loaded"};
+	if (WilyConvert::LogFailure(Losses))
+	{
+		WilyAssets::LogLosses(Losses.value());
+		// Calls that are still waiting name entities by the numbers that they had before.
+		ForEachComponent([](UWilyBlackboardComponent& Component) { Component.Backlog.clear(); });
+	}
+	OnRestored.Broadcast(Losses.ok());
+}
+
+wily::unreal::Host* UWilySubsystem::RequireHost()
+{
+	if (!LoadedHost)
+	{
+		Report("There is no Wily world, since no assets have loaded from Content/" + WilyConvert::ToWily(GetDefault<UWilySettings>()->AssetFolder));
+	}
+	return GetHost();
+}
+
+void UWilySubsystem::Report(const std::string& Message)
+{
+	if (Reported.insert(Message).second)
+	{
+		UE_LOG(LogWily, Error, TEXT("%s"), *WilyConvert::ToUnreal(Message));
 	}
 }

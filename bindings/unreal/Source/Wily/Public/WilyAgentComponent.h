@@ -1,58 +1,39 @@
 #pragma once
 
-#include "Components/ActorComponent.h"
 #include "CoreMinimal.h"
-#include "WilyHost.h"
+#include "Templates/SubclassOf.h"
+#include "WilyAction.h"
+#include "WilyBlackboardComponent.h"
 #include "WilyAgentComponent.generated.h"
 
-/** An argument's value. The type that the asset declares says which field counts. */
+/** Which class performs one of the assets' actions. */
 USTRUCT(BlueprintType)
-struct WILY_API FWilyArgument
+struct WILY_API FWilyActionClass
 {
 	GENERATED_BODY()
 
-	/** A bool, an int or an enum's index. */
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	int32 Integer = 0;
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Wily")
+	FString Action;
 
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	float Number = 0;
-
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	FVector Vector = FVector::ZeroVector;
-
-	/** Null if the entity has left the world. */
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	TObjectPtr<AActor> Actor = nullptr;
-};
-
-/** One run of an action. */
-USTRUCT(BlueprintType)
-struct WILY_API FWilyCall
-{
-	GENERATED_BODY()
-
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	int64 Ticket = 0;
-
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	FName Action;
-
-	/** By parameter. A stop has none. */
-	UPROPERTY(BlueprintReadOnly, Category = "Wily")
-	TMap<FName, FWilyArgument> Arguments;
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Wily")
+	TSubclassOf<UWilyAction> PerformedBy;
 };
 
 DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FWilyCallSignature, const FWilyCall&, Call);
+DECLARE_DYNAMIC_MULTICAST_DELEGATE_OneParam(FWilyQuerySignature, const FWilyQuery&, Query);
 
-/** Makes its actor an agent or, with no brain, something that agents can sense. It acts only with authority. */
+/**
+ * Makes its actor an agent or, with no brain, something that agents can sense. On a controller it does so for each
+ * pawn that is possessed. While it is deactivated it keeps its keys, but does nothing and is not sensed.
+ */
 UCLASS(Blueprintable, ClassGroup = AI, meta = (BlueprintSpawnableComponent))
-class WILY_API UWilyAgentComponent : public UActorComponent, public wily::unreal::Body
+class WILY_API UWilyAgentComponent : public UWilyBlackboardComponent, public wily::unreal::Body
 {
 	GENERATED_BODY()
 
 public:
-	/** Names from the assets. They are strings because Wily tells cases apart, and FName does not. */
+	UWilyAgentComponent();
+
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Wily")
 	FString Brain;
 
@@ -61,6 +42,10 @@ public:
 
 	UPROPERTY(EditAnywhere, BlueprintReadOnly, Category = "Wily")
 	FString Team;
+
+	/** An action that has no class here goes to OnActionStarted. */
+	UPROPERTY(EditAnywhere, BlueprintReadWrite, Category = "Wily", meta = (TitleProperty = "Action"))
+	TArray<FWilyActionClass> Actions;
 
 	/** Begin the action, and call FinishAction when it ends. */
 	UPROPERTY(BlueprintAssignable, Category = "Wily")
@@ -74,54 +59,118 @@ public:
 	UPROPERTY(BlueprintAssignable, Category = "Wily")
 	FWilyCallSignature OnActionStopped;
 
-	UFUNCTION(BlueprintCallable, Category = "Wily")
+	/** Call AnswerQuery, now or later. While this is bound it gets every asked key and question. */
+	UPROPERTY(BlueprintAssignable, Category = "Wily")
+	FWilyQuerySignature OnAsked;
+
+	UFUNCTION(BlueprintCallable, Category = "Wily|Actions")
 	void FinishAction(int64 Ticket, bool bSucceeded);
 
-	UFUNCTION(BlueprintCallable, Category = "Wily")
+	UFUNCTION(BlueprintCallable, Category = "Wily|Actions")
 	void AcknowledgeStop(int64 Ticket);
 
-	UFUNCTION(BlueprintCallable, Category = "Wily")
-	void SetBool(const FString& Key, bool bValue) { Set(Key, bValue); }
+	UFUNCTION(BlueprintCallable, Category = "Wily|Actions")
+	TArray<FWilyCall> GetRunningActions();
 
-	UFUNCTION(BlueprintCallable, Category = "Wily")
-	void SetInt(const FString& Key, int32 Value) { Set(Key, Value); }
+	/** A disabled action is stopped, and is neither chosen nor planned with. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Actions")
+	void SetActionEnabled(const FString& Action, bool bEnabled);
 
-	UFUNCTION(BlueprintCallable, Category = "Wily")
-	void SetFloat(const FString& Key, float Value) { Set(Key, Value); }
+	UFUNCTION(BlueprintPure, Category = "Wily|Actions")
+	bool IsActionEnabled(const FString& Action);
 
-	UFUNCTION(BlueprintCallable, Category = "Wily")
-	void SetVector(const FString& Key, FVector Value);
+	UFUNCTION(BlueprintCallable, Category = "Wily|Keys")
+	void AnswerQuery(const FWilyQuery& Query, const FWilyValue& Value);
 
-	/** An actor with no Wily component clears the key. */
-	UFUNCTION(BlueprintCallable, Category = "Wily")
-	void SetActor(const FString& Key, AActor* Value);
-
-	/** Answers an asked bool key. For other types, override `answer` in C++. */
-	UFUNCTION(BlueprintImplementableEvent, Category = "Wily")
+	/** Answers an asked bool key at once, unless OnAsked is bound. */
+	UFUNCTION(BlueprintNativeEvent, Category = "Wily|Keys")
 	bool AnswerKey(const FString& Key);
 
-	/** Answers a bool question. For other types, override `answer_question` in C++. */
-	UFUNCTION(BlueprintImplementableEvent, Category = "Wily")
-	bool AnswerQuestion(const FString& Key, const TMap<FName, FWilyArgument>& Arguments);
+	/** Starts it afresh on that brain. It keeps its keys. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Brain")
+	void SetBrain(const FString& NewBrain);
 
-	void Set(const FString& Key, const wily::Value& Value);
+	/** Sets its brain aside and runs another, until EndOverride. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Brain")
+	void OverrideBrain(const FString& OtherBrain);
 
-	/** Zero for an actor that is not in a Wily world. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Brain")
+	void EndOverride();
+
+	/** While it is paused it does not think, and its timers stand still. Its actions go on. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Brain")
+	void SetPaused(bool bPaused);
+
+	UFUNCTION(BlueprintCallable, Category = "Wily|Brain")
+	void SetThinkInterval(float Seconds);
+
+	/** Hands it the names of some of a GOAP domain's actions, for one of that domain's goals. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Brain")
+	void GivePlan(const FString& Domain, const FString& Goal, const TArray<FString>& Steps);
+
+	UFUNCTION(BlueprintCallable, Category = "Wily|Senses")
+	void SetSenses(const FString& NewSenses);
+
+	UFUNCTION(BlueprintCallable, Category = "Wily|Senses")
+	void SetTeam(const FString& NewTeam);
+
+	/** Hides it from sight, and from no other sense. */
+	UFUNCTION(BlueprintCallable, Category = "Wily|Senses")
+	void SetVisibleToSight(bool bVisible);
+
+	UFUNCTION(BlueprintCallable, Category = "Wily|Senses")
+	void Forget(AActor* Other);
+
+	UFUNCTION(BlueprintCallable, Category = "Wily|Senses")
+	TArray<FWilyPerceived> GetPerceived();
+
+	/** The actor that it moves: its owner, or its owner's pawn. */
+	UFUNCTION(BlueprintPure, Category = "Wily")
+	AActor* GetAvatar() const;
+
+	/** What the actor's Wily world calls it, until the next restore. Zero outside a game. */
 	static WilyEntity EntityOf(const AActor* Actor);
 
-protected:
-	virtual void BeginPlay() override;
-	virtual void EndPlay(const EEndPlayReason::Type EndPlayReason) override;
+	virtual void SetGroup(int32 NewGroup) override;
+	virtual void Activate(bool bReset = false) override;
+	virtual void Deactivate() override;
 
+protected:
+	virtual void TakePlace(FHost& Host) override;
+	virtual void LeavePlace(FHost& Host) override;
+	virtual WilyOwner GetKeyOwner(const FHost& Host) const override;
+
+	// Body, in WilyAgentBody.cpp.
+
+	virtual void recast(const wily::unreal::Role& NewRole) override;
 	virtual void read_pose(WilyVec3& Position, WilyVec3& Facing) const override;
-	virtual void perform(WilyTicket Ticket, std::string_view Action, wily::Span<wily::unreal::Argument> Arguments, bool bIsUpdate) override;
-	virtual void stop(WilyTicket Ticket, std::string_view Action) override;
+	virtual WilyVec3 eye_offset() const override;
 	virtual bool can_see(const wily::unreal::Body& Target, WilyVec3 From, WilyVec3 To) const override;
+	virtual bool can_see_entity(WilyEntity Target, WilyVec3 From, WilyVec3 To) const override;
+	virtual bool start(const wily::unreal::Run& Run) override;
+	virtual void retarget(const wily::unreal::Run& Run) override;
+	virtual void advance(wily::unreal::Serial Ticket, double Seconds) override;
+	virtual void stop(const wily::unreal::Run& Run, WilyStopReason Reason) override;
+	virtual bool wind_down(wily::unreal::Serial Ticket) override;
+	virtual void release(wily::unreal::Serial Ticket) override;
+	virtual bool take_query(const wily::unreal::Query& Query) override;
 	virtual wily::Value answer(std::string_view Key) override;
-	virtual std::optional<wily::Value> answer_question(std::string_view Key, wily::Span<wily::unreal::Argument> Arguments) override;
 
 private:
-	wily::unreal::Host* GetHost() const;
+	wily::unreal::Role GetCastRole() const;
+	void ChangeRole(const std::function<void(wily::unreal::Role&)>& Change);
+	/** As Submit, for a call that needs a brain. */
+	void SubmitToAgent(const std::string& Subject, std::function<wily::Result<>(wily::World&, WilyAgent)> Call);
+	/** The host that it has joined, with no Sync. */
+	FHost* GetJoinedHost() const;
+	FWilyCall ToCall(const wily::unreal::Run& Run) const;
+	UWilyAction* FindPerformer(int64 Ticket) const;
 
-	WilyEntity Entity = 0;
+	/** The actor for which it has joined. */
+	TWeakObjectPtr<AActor> JoinedAvatar;
+	bool bWasInPlay = false;
+
+	/** One for each run of an action that has a class. */
+	UPROPERTY(Transient)
+	TArray<TObjectPtr<UWilyAction>> Performers;
 };

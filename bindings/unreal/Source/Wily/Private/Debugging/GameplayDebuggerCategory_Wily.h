@@ -5,7 +5,7 @@
 #include "CoreMinimal.h"
 #include "GameplayDebuggerCategory.h"
 #include "InputCoreTypes.h"
-#include "WilyHost.h"
+#include "Plain/WilyMarkup.h"
 
 /** The overlay. It is collected where the agents run, and replicated to whoever is looking. */
 class FGameplayDebuggerCategory_Wily : public FGameplayDebuggerCategory

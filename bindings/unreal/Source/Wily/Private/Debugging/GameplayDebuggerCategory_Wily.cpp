@@ -2,9 +2,7 @@
 
 #if WITH_GAMEPLAY_DEBUGGER
 
-#include "Engine/World.h"
 #include "GameFramework/PlayerController.h"
-#include "WilyAgentComponent.h"
 #include "WilyConversions.h"
 #include "WilySubsystem.h"
 
@@ -37,7 +35,7 @@ void FGameplayDebuggerCategory_Wily::CollectData(APlayerController* OwnerPC, AAc
 {
 	using namespace WilyConvert;
 	Labels = FLabels();
-	UWilySubsystem* Subsystem = OwnerPC ? UWorld::GetSubsystem<UWilySubsystem>(OwnerPC->GetWorld()) : nullptr;
+	UWilySubsystem* Subsystem = UWilySubsystem::Find(OwnerPC);
 	wily::unreal::Host* Host = Subsystem ? Subsystem->GetHost() : nullptr;
 	if (!Host)
 	{
@@ -48,7 +46,7 @@ void FGameplayDebuggerCategory_Wily::CollectData(APlayerController* OwnerPC, AAc
 	FRotator Rotation;
 	OwnerPC->GetPlayerViewPoint(Viewpoint, Rotation);
 	Overlay.viewpoint = ToWily(Viewpoint);
-	Overlay.selected = Host->agent_of(UWilyAgentComponent::EntityOf(DebugActor));
+	Overlay.selected = Host->agent_of(Subsystem->GetEntities().Find(DebugActor));
 	const wily::DebugDraw Draw = Overlay.draw(Host->world).value_or(wily::DebugDraw());
 
 	for (const WilyWorldLine& Line : Draw.lines)
@@ -68,7 +66,7 @@ void FGameplayDebuggerCategory_Wily::CollectData(APlayerController* OwnerPC, AAc
 	}
 }
 
-void FGameplayDebuggerCategory_Wily::DrawData(APlayerController* OwnerPC, FGameplayDebuggerCanvasContext& CanvasContext)
+void FGameplayDebuggerCategory_Wily::DrawData(APlayerController*, FGameplayDebuggerCanvasContext& CanvasContext)
 {
 	for (int32 Index = 0; Index < Labels.Texts.Num(); ++Index)
 	{

@@ -1,0 +1,74 @@
+// Stands for: CollisionQueryParams.h Engine/World.h EngineUtils.h TimerManager.h
+
+#pragma once
+
+#include <optional>
+
+#include "actor.h"
+
+enum ENetMode { NM_Standalone, NM_Client };
+enum ECollisionChannel { ECC_Visibility };
+#define SCENE_QUERY_STAT(name) FName(#name)
+
+struct FCollisionQueryParams {
+    FCollisionQueryParams(FName, bool, const AActor* actor) : ignored{actor} {}
+    void AddIgnoredActor(const AActor* actor) { ignored.push_back(actor); }
+    std::vector<const AActor*> ignored;
+};
+
+/// What is due in the next frame, by its object.
+struct pending_calls {
+    void RemoveActionsForObject(TWeakObjectPtr<UObject> object) { due.erase(object.Get()); }
+    void ClearAllTimersForObject(const void* object) { due.erase(object); }
+    std::map<const void*, std::function<void()>> due;
+};
+
+class UWorld : public UObject {
+    REFLECTED(UWorld, UObject)
+    UWorld* GetWorld() const override { return const_cast<UWorld*>(this); }
+    template <class T>
+    static T* GetSubsystem(const UWorld* world) {
+        return world ? Cast<T>(world->subsystem) : nullptr;
+    }
+    static FString RemovePIEPrefix(const FString& path);
+    bool HasBegunPlay() const { return has_begun_play; }
+    bool IsPaused() const { return is_paused; }
+    ENetMode GetNetMode() const { return net_mode; }
+    /// An actor that stands at either end blocks the line, unless it is ignored.
+    bool LineTraceTestByChannel(const FVector& from, const FVector& to, ECollisionChannel,
+                                const FCollisionQueryParams& params) const;
+    pending_calls& GetLatentActionManager() { return delays; }
+    pending_calls& GetTimerManager() { return timers; }
+
+    /// A subsystem is there before any actor.
+    void initialize(EWorldType::Type kind, UClass* subsystem_type);
+    void begin_play();
+    void tick(float seconds);
+    /// Seamless travel: the kept actors move to the next world, with no EndPlay and no second BeginPlay.
+    void tear_down(UWorld* next = nullptr, const std::vector<AActor*>& kept = {});
+
+    /// It stands across X.
+    struct wall_shape {
+        double x, height;
+    };
+    std::optional<wall_shape> wall;
+    std::vector<AActor*> actors;
+    UTickableWorldSubsystem* subsystem = nullptr;
+    pending_calls delays, timers;
+    ENetMode net_mode = NM_Standalone;
+    bool has_begun_play = false, is_paused = false;
+};
+
+template <class T>
+class TActorIterator {
+public:
+    explicit TActorIterator(const UWorld* world) : actors_(world->actors) {}
+    explicit operator bool() const { return at_ < actors_.size(); }
+    void operator++() { ++at_; }
+    T* operator*() const { return actors_[at_]; }
+    T* operator->() const { return actors_[at_]; }
+
+private:
+    std::vector<T*> actors_;
+    std::size_t at_ = 0;
+};

@@ -1,0 +1,58 @@
+// The engine's allocator and workers, and the calls on a whole world.
+
+#include "game.h"
+
+static const char* const crowd = R"(
+wily: 1
+keys: { home: vec3 }
+trees: { idler: { wait: [0.1, 0.3] } }
+)";
+
+SCENARIO(a_world_lives_in_the_engines_memory) {
+    const long before = FMemory::live_blocks;
+    long during = 0;
+    {
+        Game game(crowd);
+        during = FMemory::live_blocks;
+    }
+    EXPECT(during - before > 20 && FMemory::live_blocks - before < 5);
+}
+
+static int64 hash_of_crowd() {
+    Game game(crowd);
+    // It takes this many to be worth sharing out. They need no actors.
+    wily::World& world = game.subsystem()->GetHost()->world;
+    const WilyBrain idler = world.library().brain("idler").value();
+    for (WilyEntity entity = 1; entity <= 2048; ++entity) EXPECT(world.spawn(idler, entity));
+    game.play(2);
+    return UWilyWorldLibrary::GetStateHash(game.world);
+}
+
+SCENARIO(workers_change_no_decision_and_the_seed_does) {
+    parallel_batches = 0;
+    const int64 with_workers = hash_of_crowd();
+    EXPECT(std::exchange(parallel_batches, 0) > 0);
+    settings().bUseWorkerThreads = false;
+    EXPECT(hash_of_crowd() == with_workers && parallel_batches == 0);
+    settings().Seed = 1;
+    EXPECT(hash_of_crowd() != with_workers);
+}
+
+SCENARIO(a_budget_leaves_agents_waiting) {
+    Game game(crowd);
+    for (int count = 0; count < 5; ++count) game.agent("Idler", "idler");
+    FWilyBudget budget;
+    budget.Agents = 2;
+    UWilyWorldLibrary::SetBudget(game.world, budget);
+    game.play(1);
+    const FWilyStats stats = UWilyWorldLibrary::GetStats(game.world);
+    EXPECT(stats.AgentsWoken == 2 && stats.AgentsWaiting == 3);
+}
+
+SCENARIO(a_shift_of_the_origin_moves_keys) {
+    Game game(crowd);
+    UScriptedAgent* idler = game.agent("Idler", "idler");
+    idler->SetVector("home", {100, 0, 0});
+    UWilyWorldLibrary::ShiftOrigin(game.world, {-30, 5, 0});
+    EXPECT(idler->GetVector("home") == FVector(70, 5, 0));
+}
