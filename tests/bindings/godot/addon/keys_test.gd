@@ -1,0 +1,117 @@
+extends "stage.gd"
+
+const ASSET := """
+keys:
+  health: { type: float, default: 100 }
+  ammo: int
+  mood: { type: enum, values: [calm, cross] }
+  foe: entity
+  post: vec3
+  alarm: { type: trigger, scope: group }
+  hour: { type: int, scope: world }
+  jobs: { type: list, scope: world, fields: { gizmo_extents: float, size: { type: enum, values: [small, big] } } }
+slots: { bench: {} }
+actions: { idle: {}, flee: {} }
+trees:
+  guard: { priority: [{ if: alarm, do: flee }, { do: idle }] }
+  sitter: { claim: { slot: bench }, do: idle }
+"""
+
+
+func test_each_type_goes_in_and_comes_out() -> void:
+	begin(ASSET)
+	var keys := spawn("Ann", {brain = "guard"}).keys
+	keys.health -= 30
+	for pair: Array in [["health", 70.0], ["ammo", 3], ["mood", "cross"], ["post", Vector3(1, 2, 3)], ["hour", 9]]:
+		keys.write(pair[0], pair[1])
+		check.equal(keys.read(pair[0]), pair[1])
+	check.equal(world.keys.hour, 9)
+	for foe: Variant in [self, 7, null]:
+		keys.foe = foe
+		check.equal(keys.foe, foe)
+	var gone := Node.new()
+	keys.foe = gone
+	gone.free()
+	check.equal(keys.foe, null)
+
+
+func test_a_bad_write_names_its_cause_and_changes_nothing() -> void:
+	begin(ASSET)
+	var keys := spawn("Ann", {brain = "guard"}).keys
+	var before := world.runtime.get_state_hash()
+	for row: Array in [
+		["helth", 1, "did you mean `health`"],
+		["health", "full", "Ann: `health`: it takes a number"],
+		["health", NAN, "health"],
+		["ammo", 1.5, "an int of 32 bits"],
+		["ammo", 1 << 40, "an int of 32 bits"],
+		["mood", "glad", "`glad` is not one of calm, cross"],
+		["post", Vector2.ONE, "is a Vector3"],
+		["foe", -1, "a node or a whole number"],
+		["alarm", true, "a trigger is fired"],
+		["jobs", 3, "takes an Array"],
+		["jobs", [3], "a number and a position"],
+		["jobs", [{entity = 3, position = Vector3.ONE, pay = 1}], "no field `pay`"],
+	]:
+		check.equal(keys.write(row[0], row[1]), false)
+		check.error(row[2])
+	check.equal(world.runtime.get_state_hash(), before)
+
+
+func test_early_writes_come_after_the_inspectors() -> void:
+	begin(ASSET)
+	var ann := make("Ann", {brain = "guard", initial_keys = {health = 50, ammo = 4, foe = ^".."}})
+	ann.keys.health -= 10
+	add_child(ann.get_parent())
+	check.equal([ann.keys.health, ann.keys.ammo, ann.keys.foe], [40.0, 4, ann.body])
+
+
+func test_a_trigger_reaches_one_group() -> void:
+	begin(ASSET)
+	var agents := [1, 1, 2].map(func(group: int) -> WilyAgent: return spawn("A", {brain = "guard", group = group}))
+	play()
+	world.group_keys(1).fire("alarm")
+	play()
+	var doing := agents.map(func(agent: WilyAgent) -> String: return agent.get_running_actions()[0].action)
+	check.equal(doing, ["flee", "flee", "idle"])
+
+
+func test_lists_take_nodes_and_numbers() -> void:
+	begin(ASSET)
+	var marker := Marker3D.new()
+	add_child(marker)
+	marker.position.x = 4
+	world.keys.jobs = [marker, {entity = 8, position = Vector3.ONE}]
+	world.keys.put("jobs", {entity = 9, position = Vector3.UP, size = "big"})
+	check.equal([world.keys.remove("jobs", 8), world.keys.remove("jobs", 8)], [true, false])
+	var wanted := [
+		{entity = marker, position = Vector3(4, 0, 0), gizmo_extents = 0.25, size = "small"},
+		{entity = 9, position = Vector3.UP, gizmo_extents = 0.0, size = "big"},
+	]
+	check.equal(world.keys.jobs, wanted)
+
+
+func test_a_bound_key_follows_its_property() -> void:
+	begin(ASSET)
+	var ann := spawn("Ann", {brain = "guard", position = Vector3(7, 0, 0)})
+	ann.bind_key("health", ann.body, "position:x")
+	play()
+	ann.bind_key("health", null)
+	ann.body.position.x = 9
+	play()
+	check.equal(ann.keys.health, 7.0)
+
+
+func test_a_nodes_claim_lasts_until_it_leaves() -> void:
+	begin(ASSET)
+	var ann := spawn("Ann", {brain = "sitter"})
+	var cat := Node.new()
+	add_child(cat)
+	play()
+	check.equal([world.claim(cat, "bench"), world.get_holders("bench")], [false, [ann.body]])
+	check.that(world.seize(cat, "bench") and world.claim(cat, "", 5) and world.release(cat, "", 5))
+	play(3)
+	expect_calls("+idle -idle:claim_lost")
+	cat.free()
+	play(30)
+	expect_calls("+idle")

@@ -1,0 +1,97 @@
+extends "stage.gd"
+
+const ASSET := """
+keys: { seen: entity, heard_at: vec3, attacker: entity }
+teams: { guards: { hostile: intruders }, intruders: {} }
+senses:
+  eyes:
+    every: 0
+    sight: { radius: 10, full_angle: 90, memory: 0, detect: hostile }
+    hearing: {}
+    damage: {}
+    bind:
+      threat: { from: sight, target: seen }
+      noise: { from: hearing, position: heard_at }
+      hit: { from: damage, target: attacker }
+trees: { guard: { wait: forever } }
+"""
+const GUARD := {brain = "guard", senses = "eyes", team = "guards"}
+
+
+func expect_seen(guard: WilyAgent, wanted: Node) -> void:
+	await frames(3)
+	check.equal(guard.keys.seen, wanted if wanted else null)
+
+
+func test_sight_in_3d_follows_poses_and_goes_over_low_walls() -> void:
+	begin(ASSET, false, WilyWorld.UpdateMode.PHYSICS)
+	var guard := spawn("Guard", GUARD, _solid(Vector3(1, 4, 1)))
+	var thief := spawn("Thief", {team = "intruders", position = Vector3(0, 0, -11)}, _solid(Vector3(1, 4, 1)))
+	await expect_seen(guard, null)
+	thief.body.position.z = -9
+	await expect_seen(guard, thief.body)
+	check.equal(guard.get_perceived()[0].position, Vector3(0, 0, -9))
+	var wall := _solid(Vector3(4, 2, 1))
+	wall.position.z = -5
+	add_child(wall)
+	await expect_seen(guard, thief.body)
+	wall.position.y = 1
+	await expect_seen(guard, null)
+	wall.free()
+	guard.body.rotate_y(PI)
+	await expect_seen(guard, null)
+	guard.body.rotate_y(PI)
+	await expect_seen(guard, thief.body)
+	thief.visible_to_sight = false
+	await expect_seen(guard, null)
+	thief.visible_to_sight = true
+	thief.team = "guards"
+	await expect_seen(guard, null)
+
+
+func test_sight_in_2d_counts_pixels_and_follows_a_moving_parent() -> void:
+	begin(ASSET, true, WilyWorld.UpdateMode.PHYSICS)
+	var guard := spawn("Guard", GUARD)
+	var cart := Node2D.new()
+	add_child(cart)
+	var thief := make("Thief", {team = "intruders", position = Vector2(650, 0)})
+	cart.add_child(thief.get_parent())
+	await expect_seen(guard, null)
+	cart.position.x = -20
+	await expect_seen(guard, thief.body)
+	var wall := StaticBody2D.new()
+	wall.shape_owner_add_shape(wall.create_shape_owner(wall), RectangleShape2D.new())
+	wall.position.x = 300
+	add_child(wall)
+	await expect_seen(guard, null)
+	wall.free()
+	await expect_seen(guard, thief.body)
+	thief.body.remove_child(thief)
+	cart.position.x = -30
+	await expect_seen(guard, null)
+	thief.free()
+
+
+func test_any_node_can_make_a_noise_or_do_damage() -> void:
+	begin(ASSET)
+	var guard := spawn("Guard", GUARD)
+	var barrel := Node3D.new()
+	barrel.position.x = 3
+	add_child(barrel)
+	world.make_noise(barrel, 2)
+	play()
+	check.equal(guard.keys.heard_at, null)
+	world.make_noise(barrel, 5)
+	world.report_damage(barrel, guard.body, 10)
+	play()
+	check.equal([guard.keys.heard_at, guard.keys.attacker], [Vector3(3, 0, 0), barrel])
+	world.make_noise(self, 5)
+	check.error("Stage has no position in this world, since it is no Node3D")
+
+
+func _solid(size: Vector3) -> StaticBody3D:
+	var body := StaticBody3D.new()
+	var shape := BoxShape3D.new()
+	shape.size = size
+	body.shape_owner_add_shape(body.create_shape_owner(body), shape)
+	return body
