@@ -8,7 +8,7 @@ project(Wily VERSION ${version} DESCRIPTION "Behaviour trees, utility sets and G
 option(WILY_DEBUGGER "Build the debugger, the recorder and diagnosis. Turn it off for a shipping build." ON)
 option(WILY_INSTALL "Install Wily with the project" ${PROJECT_IS_TOP_LEVEL})
 set(WILY_CARGO_PROFILE "" CACHE STRING "Cargo's profile. If empty: dev for Debug, and release for the rest.")
-set(WILY_CARGO_TARGET "" CACHE STRING "Rust's target triple, when cross-compiling")
+set(WILY_CARGO_TARGET "" CACHE STRING "Rust's target triple. If empty: the one that suits the C toolchain.")
 set(WILY_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds. Projects may share one.")
 
 include(GNUInstallDirs)
@@ -16,7 +16,15 @@ find_package(Threads REQUIRED)
 
 include(cmake/Exports.cmake)
 include(cmake/StaticLibrary.cmake)
-include(cmake/SharedLibrary.cmake)
+
+# Wily::wily is shared, unless the project has asked for static libraries.
+if(DEFINED BUILD_SHARED_LIBS AND NOT BUILD_SHARED_LIBS)
+  add_library(wily INTERFACE)
+  target_link_libraries(wily INTERFACE Wily::wily_static)
+else()
+  include(cmake/SharedLibrary.cmake)
+endif()
+add_library(Wily::wily ALIAS wily)
 
 foreach(suffix "" _static)
   add_library(wily_cpp${suffix} INTERFACE)

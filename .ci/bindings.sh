@@ -1,4 +1,4 @@
-# Sourced by the steps that test the C++, C# and engine bindings.
+# Sourced by most steps: a scratch folder, and ways to install tools, to build Wily and to read the manual.
 set -euo pipefail
 
 root=$PWD
@@ -21,6 +21,15 @@ need() {
 # Shows a command's output only if it fails.
 quietly() {
     "$@" >"$work/output" 2>&1 || { cat "$work/output" && fail "$*"; }
+}
+
+# Installs the pinned Python tools that a file lists, and puts them on the path.
+python_tools() {
+    python3 -c 'import ensurepip' 2>/dev/null || "$root/.ci/install" python3 python3-venv
+    local tools=${XDG_CACHE_HOME:-$HOME/.cache}/wily/python-tools
+    [ -x "$tools/bin/pip" ] || python3 -m venv --clear "$tools"
+    "$tools/bin/pip" install -q --disable-pip-version-check -r "$1"
+    export PATH=$tools/bin:$PATH RUFF_NO_CACHE=true MYPY_CACHE_DIR=$tools/mypy-cache
 }
 
 # Installs a debug Wily and then moves it to $prefix. The steps share one build.

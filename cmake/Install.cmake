@@ -2,10 +2,15 @@
 
 include(CMakePackageConfigHelpers)
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Wily")
+get_target_property(library_type wily TYPE)
 
 install(TARGETS wily wily_cpp wily_cpp_static EXPORT WilyTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT WilyTargets NAMESPACE Wily:: DESTINATION "${package_folder}")
 install(FILES "${wily_archive}" TYPE LIB RENAME "${wily_archive_name}")
+if(library_type STREQUAL "SHARED_LIBRARY" AND CMAKE_C_LINKER_SUPPORTS_PDB)
+  # Only a configuration with debug information has one.
+  install(FILES "$<TARGET_PDB_FILE:wily>" TYPE BIN OPTIONAL)
+endif()
 install(FILES include/wily.h bindings/cpp/wily.hpp TYPE INCLUDE)
 install(DIRECTORY bindings/cpp/wily TYPE INCLUDE)
 install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/wily")
@@ -29,8 +34,10 @@ wily_install_template(WilyStatic.cmake.in "WilyStatic-$<LOWER_CASE:${config}>.cm
 
 file(RELATIVE_PATH pkgconfig_to_headers "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 list(JOIN wily_system_libraries " " system_libraries)
-set(libraries "-L\${libdir} -l$<TARGET_FILE_BASE_NAME:wily>")
-wily_install_template(wily.pc.in wily.pc "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 # Given -lwily, a linker takes the shared library, so the archive has a package of its own.
 set(libraries "\${libdir}/${wily_archive_name} ${system_libraries}")
 wily_install_template(wily.pc.in wily-static.pc "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+if(library_type STREQUAL "SHARED_LIBRARY")
+  set(libraries "-L\${libdir} -l$<TARGET_FILE_BASE_NAME:wily>")
+endif()
+wily_install_template(wily.pc.in wily.pc "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

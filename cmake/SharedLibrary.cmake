@@ -5,13 +5,14 @@ wily_write_exports(exports.c
   "// Draws every export out of the archive.\n#include <wily.h>\nvoid (*const wily_exports[])(void) = {\n"
   "    (void (*)(void))NAME," "};\n")
 add_library(wily SHARED "${PROJECT_BINARY_DIR}/exports.c")
-add_library(Wily::wily ALIAS wily)
 target_link_libraries(wily PRIVATE Wily::wily_static)
 target_include_directories(wily PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 
 set_target_properties(wily PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} C_STANDARD 99)
 
 if(WIN32)
+  # MinGW would call it libwily.dll, which is not what Cargo builds or C# looks for.
+  set_target_properties(wily PROPERTIES PREFIX "")
   wily_write_exports(exports.def "EXPORTS\n" "NAME" "")
   target_sources(wily PRIVATE "${PROJECT_BINARY_DIR}/exports.def")
 elseif(APPLE)

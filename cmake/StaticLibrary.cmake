@@ -8,11 +8,12 @@ endif()
 cmake_path(GET WILY_CARGO PARENT_PATH rust_folder)
 find_program(WILY_RUSTC rustc HINTS "${rust_folder}" REQUIRED)
 
+include("${CMAKE_CURRENT_LIST_DIR}/RustTarget.cmake")
+wily_choose_rust_target(rust_target)
 set(target_flag "")
-if(WILY_CARGO_TARGET)
-  set(target_flag "--target=${WILY_CARGO_TARGET}")
-elseif(CMAKE_CROSSCOMPILING)
-  message(FATAL_ERROR "To cross-compile Wily, set WILY_CARGO_TARGET to Rust's name for the target.")
+if(rust_target)
+  message(STATUS "Rust builds Wily for ${rust_target}")
+  set(target_flag "--target=${rust_target}")
 endif()
 
 # Rust says what its standard library needs from the system when it builds an archive, even of nothing.
@@ -23,7 +24,10 @@ execute_process(
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   ERROR_VARIABLE report)
 file(REMOVE "${PROJECT_BINARY_DIR}/probe.rs" "${PROJECT_BINARY_DIR}/probe.a")
-if(NOT report MATCHES "native-static-libs: ([^\r\n]*)")
+if(rust_target AND report MATCHES "E0463")
+  message(FATAL_ERROR "${CMAKE_C_COMPILER} needs a Wily that is built for ${rust_target}, and Rust has no standard library "
+                      "for that target. Run `rustup target add ${rust_target}`.")
+elseif(NOT report MATCHES "native-static-libs: ([^\r\n]*)")
   message(FATAL_ERROR "${WILY_RUSTC} cannot build a static library:\n${report}")
 endif()
 string(REPLACE " " ";" wily_system_libraries "${CMAKE_MATCH_1}")
@@ -59,10 +63,10 @@ if(WILY_CARGO_PROFILE)
 endif()
 
 # It always runs, since only Cargo knows what is out of date, and touches the archive only if that has changed.
-add_custom_target(wily_cargo
+add_custom_target(wily_cargo ALL
   COMMAND "${CMAKE_COMMAND}" "$<OUTPUT_CONFIG:-DPROFILE=${profile}>" "$<OUTPUT_CONFIG:-DOUTPUT=${wily_archive}>"
           "-DCARGO=${WILY_CARGO}" "-DDEBUGGER=${WILY_DEBUGGER}"
-          "-DTRIPLE=${WILY_CARGO_TARGET}" "-DTARGET_DIR=${WILY_CARGO_TARGET_DIR}" "-DCARGO_ARCHIVE=${cargo_archive}"
+          "-DTRIPLE=${rust_target}" "-DTARGET_DIR=${WILY_CARGO_TARGET_DIR}" "-DCARGO_ARCHIVE=${cargo_archive}"
           "-DHIDE_SYMBOLS=${hide_symbols}" "-DEXPORTS=${PROJECT_BINARY_DIR}/exports.txt"
           "-DLINKER=${CMAKE_LINKER}" "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}"
           -P "${CMAKE_CURRENT_LIST_DIR}/RunCargo.cmake"

@@ -37,7 +37,7 @@ class Header:
 def parse(text):
     header, comment, fields = Header(), [], None
     body = text.split("#pragma pack(push, 8)")[1].split("#pragma pack(pop)")[0]
-    for line in map(str.strip, body.replace("struct Wily", "Wily").splitlines()):
+    for line in map(str.strip, body.replace("struct Wily", "Wily").replace("WILY_CALL ", "").splitlines()):
         if line.startswith("///"):
             comment.append(line[3:].strip())
             continue

@@ -62,7 +62,7 @@ namespace Wily
     public sealed partial class Debugger
     {
         public WilyBreakpoint SetBreakpoint(string brain, string node, WilyAgent agent = WilyAgent.None,
-            string condition = null)
+            string condition = "")
         {
             using (var texts = new TextScope())
             {

@@ -179,6 +179,17 @@ namespace Wily
                     return wily_library_load_files(first, (UIntPtr)paths.Length, out library, out diagnostics);
             });
 
+        /// <summary>False for a scene or a script. A file with a mistake counts as an asset, so that loading reports it.</summary>
+        public static bool IsAsset(string text)
+        {
+            using (var texts = new TextScope())
+            {
+                var source = new WilySource { Name = texts.Add("asset"), Text = texts.Add(text) };
+                wily_source_is_asset(&source, out WilyBool isAsset).OrThrow();
+                return isAsset;
+            }
+        }
+
         public void Dispose() => Handle.Dispose();
 
         static Library LoadWith(LoadCall call)

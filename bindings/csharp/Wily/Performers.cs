@@ -1,3 +1,5 @@
+#pragma warning disable 8600, 8603, 8604, 8618, 8625 // Null is meant, and Mono's compiler has no `?` to say so.
+
 using System;
 using System.Collections.Generic;
 using System.Runtime.ExceptionServices;

@@ -26,7 +26,7 @@ namespace Wily
     public sealed unsafe partial class World
     {
         /// <summary>Adds an agent for one of the game's entities. The name is for the debugger and the log.</summary>
-        public WilyAgent Spawn(WilyBrain brain, ulong entity, string name = null)
+        public WilyAgent Spawn(WilyBrain brain, ulong entity, string name = "")
         {
             using (var texts = new TextScope())
             {

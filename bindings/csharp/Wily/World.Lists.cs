@@ -1,3 +1,5 @@
+#pragma warning disable 8625 // Null is meant, and Mono's compiler has no `?` to say so.
+
 using System;
 using static Wily.Native;
 

@@ -188,6 +188,11 @@ trees:
         }
     }
 
+    public static void AnAssetIsToldFromAScene()
+    {
+        Expect(Library.IsAsset(Asset) && !Library.IsAsset("assets: [guard.yaml]"));
+    }
+
     public static void ErrorsNameTheirCause()
     {
         LoadException load = Throws<LoadException>(() =>

@@ -65,6 +65,12 @@ namespace Wily
         Idle = 3,
         /// <summary>It enters many nodes on every tick.</summary>
         Thrashing = 4,
+        /// <summary>An action or an `until` has lasted far longer than its other runs, and has not ended.</summary>
+        Hung = 5,
+        /// <summary>It keeps giving up on a GOAP action whose effects do not come.</summary>
+        Undelivered = 6,
+        /// <summary>Its queries keep expiring.</summary>
+        Unanswered = 7,
     }
 
     /// <summary>Any of WILY_CATEGORY_*, joined with `|`. That of the digit key n is `1u &lt;&lt; (n - 1)`.</summary>

@@ -355,6 +355,14 @@ namespace Wily
         public static extern WilyGroup wily_group_from(uint number);
 
         /// <summary>
+        /// Whether a file is meant as an asset, and is not one of the scenes and scripts that may lie in the same folder.
+        /// A file that is neither, or cannot be decoded, counts as an asset, so that loading it reports its mistake.
+        /// Threads: any.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_source_is_asset(WilySource* source, out WilyBool out_is_asset);
+
+        /// <summary>
         /// Loads several assets as one library. Assets with mistakes give WILY_ERROR_INVALID_ASSET.
         ///
         /// `optional_diagnostics` receives every error, or on success every warning, and the host destroys it.

@@ -89,7 +89,7 @@ namespace Wily
         public UIntPtr Length;
     }
 
-    /// <summary>The thresholds of the four symptoms. Times are in seconds.</summary>
+    /// <summary>The thresholds of the symptoms. Times are in seconds.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyDiagnosisSettings
     {
@@ -107,6 +107,22 @@ namespace Wily
         public double ThrashingNodes;
         /// <summary>The default is 2.</summary>
         public double ThrashingWindow;
+        /// <summary>A run that has lasted this long may be hung. The default is 30.</summary>
+        public double HungTime;
+        /// <summary>It must also have lasted this many times the longest run of its node that ended by itself. The default is 10.</summary>
+        public double HungFactor;
+        /// <summary>There must have been this many of those. The default is 20.</summary>
+        public uint HungRuns;
+        /// <summary>Giving up on one GOAP action this many times, with no delivery between, is undelivered. The default is 3.</summary>
+        public uint UndeliveredTimes;
+        /// <summary>
+        /// One kind of query that expires in this many ticks, each within `unanswered_gap` of the last, is unanswered. The
+        /// default is 5.
+        /// </summary>
+        public uint UnansweredTimes;
+        public uint Padding;
+        /// <summary>The default is 30.</summary>
+        public double UnansweredGap;
     }
 
     /// <summary>One episode of one symptom in one agent.</summary>
@@ -126,7 +142,10 @@ namespace Wily
         /// <summary>The actions involved, at most eight.</summary>
         public WilyText* Actions;
         public UIntPtr ActionCount;
-        /// <summary>What was counted: returns, failures, whole seconds idle, or nodes entered.</summary>
+        /// <summary>
+        /// What was counted: returns, failures, whole seconds idle or hung, nodes entered, times given up, or ticks in which a
+        /// query expired.
+        /// </summary>
         public ulong Count;
         public ulong FirstTick;
         public ulong LastTick;

@@ -1,0 +1,35 @@
+# Configured with Clang, which builds for every system: checks the Rust target that is chosen for each.
+cmake_minimum_required(VERSION 3.21)
+project(Targets C)
+include(../../../../cmake/RustTarget.cmake)
+set(WILY_RUSTC rustc)
+
+# A further argument is the user's WILY_CARGO_TARGET.
+function(expect CMAKE_C_FLAGS expected)
+  set(WILY_CARGO_TARGET "${ARGN}")
+  wily_choose_rust_target(chosen)
+  if(NOT chosen STREQUAL expected)
+    message(SEND_ERROR "${CMAKE_C_FLAGS} gets '${chosen}', and not '${expected}'")
+  endif()
+endfunction()
+
+expect("" "")
+expect("--target=i686-linux-gnu -w -flto" i686-unknown-linux-gnu)
+expect(--target=armv7-linux-gnueabihf armv7-unknown-linux-gnueabihf)
+expect(--target=i686-pc-windows-msvc i686-pc-windows-msvc)
+expect(--target=aarch64-pc-windows-msvc aarch64-pc-windows-msvc)
+expect(--target=i686-w64-mingw32 i686-pc-windows-gnu)
+expect("--target=x86_64-apple-macos11" x86_64-apple-darwin)
+expect("--target=x86_64-apple-macos11 -arch arm64" aarch64-apple-darwin)
+expect(--target=arm64-apple-ios14 aarch64-apple-ios)
+expect(--target=arm64-apple-ios14-simulator aarch64-apple-ios-sim)
+expect(--target=arm64-apple-ios14-macabi aarch64-apple-ios-macabi)
+expect(--target=aarch64-none-linux-android21 aarch64-linux-android)
+expect(--target=armv7-none-linux-androideabi21 armv7-linux-androideabi)
+expect(--target=i686-none-linux-android21 i686-linux-android)
+expect(--target=x86_64-none-linux-android21 x86_64-linux-android)
+expect(--target=wasm32-unknown-emscripten wasm32-unknown-emscripten)
+
+# The user may name a variant, or a system that Wily does not know.
+expect(--target=x86_64-pc-windows-msvc x86_64-win7-windows-msvc x86_64-win7-windows-msvc)
+expect(--target=x86_64-unknown-freebsd x86_64-unknown-freebsd x86_64-unknown-freebsd)
