@@ -3,6 +3,7 @@ set -euo pipefail
 
 root=$PWD
 cargo_target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
+tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/wily
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 warnings=(-Wall -Wextra -Werror -pedantic)
@@ -23,10 +24,27 @@ quietly() {
     "$@" >"$work/output" 2>&1 || { cat "$work/output" && fail "$*"; }
 }
 
+# refuses TEXT COMMAND...: it must fail and say so, however it wraps its lines.
+refuses() {
+    if "${@:2}" >"$work/refusal" 2>&1; then fail "${*:2} was accepted"; fi
+    grep -qF -- "$1" <(tr -s ' \n' ' ' <"$work/refusal") || fail "$(cat "$work/refusal")"
+}
+
+# from_conda PACKAGE_OR_OPTION...: prints the folder that has these packages of conda-forge, and installs them the first time.
+from_conda() {
+    local folder=$tool_cache/conda/$(tr -cs 'a-z0-9.\n' - <<<"$*")
+    if [ ! -e "$folder/ready" ]; then
+        rm -rf "$folder"
+        quietly micromamba create -y -p "$folder" -c conda-forge "$@" >&2
+        touch "$folder/ready"
+    fi
+    echo "$folder"
+}
+
 # Installs the pinned Python tools that a file lists, and puts them on the path.
 python_tools() {
     python3 -c 'import ensurepip' 2>/dev/null || "$root/.ci/install" python3 python3-venv
-    local tools=${XDG_CACHE_HOME:-$HOME/.cache}/wily/python-tools
+    local tools=$tool_cache/python-tools
     [ -x "$tools/bin/pip" ] || python3 -m venv --clear "$tools"
     "$tools/bin/pip" install -q --disable-pip-version-check -r "$1"
     export PATH=$tools/bin:$PATH RUFF_NO_CACHE=true MYPY_CACHE_DIR=$tools/mypy-cache

@@ -1,7 +1,7 @@
 # Sourced after .ci/bindings.sh. Unpacks Godot and its export template from Debian's suite forky, into a folder of their own
 # with the newer C library that they need. Sets $godot and $godot_template.
 
-godot_root=${XDG_CACHE_HOME:-$HOME/.cache}/wily/godot
+godot_root=$tool_cache/godot
 godot=$godot_root/usr/bin/godot
 godot_template=$godot-template-release
 

@@ -2,15 +2,11 @@
 
 windows=x86_64-pc-windows-msvc
 mingw=x86_64-w64-mingw32
-toolchains=${XDG_CACHE_HOME:-$HOME/.cache}/wily
 
 # link_with_mingw FOLDER: lets Cargo build for $windows, with MinGW's libraries under the names of Microsoft's.
 link_with_mingw() {
-    local libraries=$1 version name
-    version=$(rustc --version | cut -d' ' -f2)
-    local sysroot=$toolchains/$windows-$version
-    [ -d "$sysroot/lib/rustlib/$windows" ] ||
-        quietly micromamba create -y --no-deps -p "$sysroot" -c conda-forge "rust-std-$windows=$version"
+    local libraries=$1 sysroot name
+    sysroot=$(from_conda "rust-std-$windows=$(rustc --version | cut -d' ' -f2)" --no-deps)
 
     rm -rf "$libraries"
     mkdir -p "$libraries"

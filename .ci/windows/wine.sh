@@ -28,10 +28,8 @@ stop_wine() {
 
 # dotnet PROGRAM: runs it on Windows's own build of .NET.
 dotnet() {
-    local version=8.0.6
-    local runtime=$toolchains/dotnet-windows-$version
-    [ -f "$runtime/dotnet/dotnet.exe" ] ||
-        quietly micromamba create -y --no-deps --platform win-64 -p "$runtime" -c conda-forge dotnet-runtime=$version
+    local version=8.0.6 runtime
+    runtime=$(from_conda dotnet-runtime=$version --no-deps --platform win-64)
     printf '{"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "%s"}}}' $version \
         >"${1%.*}.runtimeconfig.json"
     # Wine 8 has no ICU, and cannot map code twice as .NET would.
