@@ -63,7 +63,7 @@ install_wily() {
 
 # Keeps what the scenario prints from Rust, for `plays_as_rust`.
 play_in_rust() {
-    quietly cargo build --workspace --examples
+    quietly cargo build --profile test --workspace --examples
     for mode in commands driver; do
         "$cargo_target/debug/examples/scenario" $mode "$scenario/scenario.yaml" >"$work/$mode.txt"
     done

@@ -69,7 +69,7 @@ def load_errors(wily, asset):
     return errors or ([run.stderr] if run.returncode else [])
 
 
-def disagreements(wily, validator, asset):
+def disagreements(wily, schema, validator, asset):
     """How many changes were tried, and those on which the two differ."""
 
     def compare(change):
@@ -86,5 +86,5 @@ def disagreements(wily, validator, asset):
     if errors := load_errors(wily, asset):
         return 0, errors
     with ThreadPoolExecutor(2) as pool:
-        results = list(pool.map(compare, changes(asset, validator.schema)))
+        results = list(pool.map(compare, changes(asset, schema)))
     return len(results), list(filter(None, results))

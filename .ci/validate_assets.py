@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import jsonschema
+import jsonschema_rs
 import yaml
 from compare_schema import disagreements
 
@@ -65,12 +65,12 @@ def assets():
 def main():
     wily = sys.argv[1]
     schema = json.loads(subprocess.check_output([wily, "schema"]))
-    jsonschema.Draft7Validator.check_schema(schema)
-    validator = jsonschema.Draft7Validator(schema)
+    jsonschema_rs.meta.validate(schema)
+    validator = jsonschema_rs.Draft7Validator(schema)
     found = list(assets())
     faults = [f"{name}: {error.message}" for name, asset in found for error in validator.iter_errors(asset)]
     faults += [f"the schema accepts {mistake}" for mistake in MISTAKES if validator.is_valid(mistake)]
-    tried, differences = disagreements(wily, validator, documents(".ci/every-field.yaml")[0])
+    tried, differences = disagreements(wily, schema, validator, documents(".ci/every-field.yaml")[0])
     faults += differences
     print("\n".join(faults) or f"{len(found)} assets match the schema, which agrees with the loader on {tried} changes")
     return 1 if faults or not found else 0

@@ -77,7 +77,7 @@ fn documents_nested_too_deeply_are_refused_on_a_small_stack() {
 }
 
 #[test]
-fn expression_depth_is_counted_through_beliefs_and_parameters() {
+fn expression_depth_is_counted_through_beliefs_and_parameters_on_a_small_stack() {
     on_a_small_stack(|| {
         let belief = |text: String| attempt(&format!("beliefs: {{ b: '{text}' }}"));
         assert_limit(MAX_EXPRESSION_DEPTH, |depth| belief(nested(depth - 1, "not ", "armed", "")));
