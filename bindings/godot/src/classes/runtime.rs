@@ -126,7 +126,7 @@ impl WilyRuntime {
     }
 
     #[func]
-    fn set_focus(&self, points: VarArray) {
+    fn set_focus(&self, points: AnyArray) {
         succeeds(&self.name, || {
             let points: Result<Vec<_>> = points.iter_shared().map(|it| self.host.space.point(&it)).collect();
             Ok(self.host.world.borrow_mut().set_focus(&points?)?)
@@ -135,9 +135,7 @@ impl WilyRuntime {
 
     #[func]
     fn shift_origin(&self, offset: Variant) {
-        succeeds(&self.name, || {
-            Ok(self.host.world.borrow_mut().shift_origin(self.host.space.point(&offset)?)?)
-        });
+        succeeds(&self.name, || self.host.shift_origin(self.host.space.point(&offset)?));
     }
 
     /// Zero leaves a cap at its default.

@@ -96,6 +96,51 @@ func test_time_stands_still_in_a_pause_and_follows_the_time_scale() -> void:
 	Engine.time_scale = 1
 
 
+func test_an_agent_with_a_think_interval_waits_for_its_turn() -> void:
+	begin(ASSET.replace("{ do: idle }", "{ priority: [{ while: coins > 0, do: flee }, { do: idle }] }"))
+	var ann := spawn("Ann", {brain = "idler", think_interval = 1.0})
+	var bob := spawn("Bob", {brain = "idler"})
+	var starts: Array[WilyAgent] = []
+	for agent: WilyAgent in [ann, bob]:
+		agent.action_started.connect(func(run: WilyRun) -> void: starts.append(run.agent))
+	for turn: int in 10:
+		ann.keys.coins = turn % 2
+		bob.keys.coins = turn % 2
+		play(3)
+	check.that(starts.count(ann) in range(2, 5) and starts.count(bob) == 10, str(starts))
+
+
+func test_a_given_plan_is_followed() -> void:
+	var actions := "actions: { idle: { gives: [safe] }, flee: { gives: [safe], cost: 5 } }"
+	var domain := "goap: { hider: { goals: { hide: { want: [safe] } }, %s } }" % actions
+	begin(ASSET.replace("coins: int", "safe: bool") + domain)
+	spawn("Ann", {brain = "hider"})
+	spawn("Bob", {brain = "hider"}).give_plan("hider", "hide", ["flee"])
+	play()
+	calls.sort()
+	expect_calls("+flee +idle")
+
+
+func test_the_seed_decides_the_draws() -> void:
+	var draws := [1, 2, 1].map(_draw_with_seed)
+	check.that(draws[0] == draws[2] and draws[0] != draws[1], str(draws))
+
+
+func _draw_with_seed(number: int) -> String:
+	world = WilyWorld.new()
+	world.assets = [asset_of(ASSET.replace("{ do: idle }", "{ random: [{ do: flee }, { do: idle }] }"))]
+	world.random_seed = number
+	add_child(world)
+	calls.clear()
+	for place: int in 20:
+		spawn("Ann", {brain = "idler"})
+	play()
+	var drawn := " ".join(calls)
+	for child: Node in get_children():
+		child.free()
+	return drawn
+
+
 func test_a_save_goes_on_in_a_new_level_whose_nodes_come_in_another_order() -> void:
 	begin(ASSET)
 	var ann := spawn("Ann", {brain = "guard"})

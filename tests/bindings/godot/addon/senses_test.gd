@@ -89,6 +89,53 @@ func test_any_node_can_make_a_noise_or_do_damage() -> void:
 	check.error("Stage has no position in this world, since it is no Node3D")
 
 
+func test_a_shift_of_the_origin_takes_along_the_moves_since_the_last_step() -> void:
+	begin(ASSET)
+	var guard := spawn("Guard", GUARD)
+	var thief := spawn("Thief", {team = "intruders", position = Vector3(0, 0, -5)})
+	await frames(2)
+	play()
+	thief.body.position.z = -6
+	await frames(2)
+	var offset := Vector3(1000, 0, 0)
+	for agent: WilyAgent in [guard, thief]:
+		agent.body.position += offset
+	world.shift_origin(offset)
+	play()
+	check.equal(guard.keys.seen, thief.body)
+	check.equal(guard.get_perceived().map(func(it: Dictionary) -> Vector3: return it.position), [thief.body.position])
+
+
+func test_the_focus_is_any_array_of_positions() -> void:
+	begin(ASSET.replace("every: 0", "every: 0\n    far: [{ beyond: 50, every: 100 }]"))
+	var thief := spawn("Thief", {team = "intruders", position = Vector3(0, 0, -5)})
+	var typed: Array[Vector3] = [Vector3(100, 0, 0)]
+	for focus: Variant in [[Vector3.ZERO], typed, PackedVector3Array([Vector3.ZERO])]:
+		world.set_focus(focus)
+		thief.visible_to_sight = true
+		var guard := spawn("Guard", GUARD)
+		guard.body.rotate_y(PI)
+		guard.update_pose()
+		play(2)
+		guard.body.rotate_y(PI)
+		guard.update_pose()
+		play(2)
+		check.equal(guard.keys.seen != null, focus[0] == Vector3.ZERO)
+		guard.body.free()
+
+
+func test_what_is_forgotten_leaves_its_keys() -> void:
+	begin(ASSET)
+	var guard := spawn("Guard", GUARD)
+	var thief := spawn("Thief", {team = "intruders", position = Vector3(0, 0, 5)})
+	world.report_damage(thief.body, guard.body, 10)
+	play()
+	check.equal(guard.keys.attacker, thief.body)
+	check.equal([guard.forget(thief.body), guard.forget(thief.body)], [true, false])
+	play()
+	check.equal(guard.keys.attacker, null)
+
+
 func _solid(size: Vector3) -> StaticBody3D:
 	var body := StaticBody3D.new()
 	var shape := BoxShape3D.new()
