@@ -114,3 +114,43 @@ SCENARIO(one_bad_pose_and_senses_with_no_brain_are_logged_and_stop_nobody) {
     EXPECT_CALLS("Guard+patrol");
     EXPECT(take_logged("Error", "Lost: ") == 1 && take_logged("Error", "Camera: senses need a brain") == 1);
 }
+
+SCENARIO(senses_can_be_taken_away_and_given_back) {
+    Watch game;
+    game.guard->SetSenses("");
+    game.player->GetOwner()->location.X = 900;
+    game.play();
+    EXPECT_CALLS("");
+    game.guard->SetSenses("alert");
+    game.play();
+    EXPECT_CALLS("Guard-patrol Guard+attack(victim=Player)");
+}
+
+SCENARIO(a_guard_far_from_the_focus_senses_seldom) {
+    std::string asset = watch;
+    asset.insert(asset.find("    hearing:"), "    far: [{ beyond: 50, every: 1000 }]\n");
+    for (const double centimetres : {4900, 5100}) {
+        calls.clear();
+        Game game(asset.c_str());
+        AActor* player = game.agent("Player", "", "", "intruders")->GetOwner();
+        player->location.X = 1100;
+        game.agent("Guard", "guard", "alert", "guards");
+        UWilyWorldLibrary::SetSenseFocus(player, {FVector(0, centimetres, 0)});
+        game.play();
+        EXPECT_CALLS("Guard+patrol");
+        player->location.X = 900;
+        game.play();
+        EXPECT_CALLS(centimetres < 5000 ? "Guard-patrol Guard+attack(victim=Player)" : "");
+    }
+}
+
+SCENARIO(a_guard_with_a_think_interval_reacts_in_his_turn) {
+    Watch game;
+    game.guard->SetThinkInterval(1000);
+    game.player->GetOwner()->location.X = 900;
+    game.play();
+    EXPECT_CALLS("");
+    game.guard->SetThinkInterval(0);
+    game.play();
+    EXPECT_CALLS("Guard-patrol Guard+attack(victim=Player)");
+}
