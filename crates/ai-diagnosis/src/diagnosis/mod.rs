@@ -98,6 +98,7 @@ impl Diagnosis {
                     match item {
                         Item::Tick(now) => self.advance(now),
                         Item::Event(agent, event) => self.observe(agent, &event),
+                        Item::Phrase => records.phrase().into_iter().for_each(|it| self.observe_phrase(it)),
                     }
                 }
             }
@@ -204,6 +205,17 @@ impl Diagnosis {
             }
             _ => self.with_agent(agent, |watched, context| watched.observe(event, context)),
         }
+    }
+
+    /// A phrase has only starts, ends and entered nodes, so the agent is the same throughout.
+    #[inline(always)]
+    fn observe_phrase(&mut self, (agent, events): (AgentRef, &[Event])) {
+        self.records += events.len() as u64;
+        self.with_agent(agent, |watched, context| {
+            for event in events {
+                watched.observe(event, context);
+            }
+        });
     }
 
     #[inline(always)]

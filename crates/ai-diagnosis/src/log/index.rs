@@ -161,7 +161,7 @@ impl<R: Read + Seek> IndexedLog<R> {
                 match item {
                     Item::Tick(moment) if early(moment) => found = moment,
                     Item::Tick(_) => break,
-                    Item::Event(..) => {}
+                    Item::Event(..) | Item::Phrase => {}
                 }
             }
         }

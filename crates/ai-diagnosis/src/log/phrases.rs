@@ -62,30 +62,15 @@ impl PhraseNumbers {
 #[derive(Default)]
 pub(super) struct Phrase {
     pub generation: u32,
-    events: [Option<Event>; PHRASE_RECORDS],
+    pub events: Vec<Event>,
 }
 
 impl Phrase {
     /// `None` if it is full, or the event is of a kind that no phrase has.
     pub fn push(&mut self, generation: u32, event: Event) -> Option<()> {
+        use Event::{Entered, Finished, Started, Stopped};
+        let is_common = matches!(event, Started { .. } | Finished { .. } | Stopped { .. } | Entered { .. });
         self.generation = generation;
-        *self.events.iter_mut().find(|place| place.is_none())? = Some(copy(&event)?);
-        Some(())
+        (is_common && self.events.len() < PHRASE_RECORDS).then(|| self.events.push(event))
     }
-
-    #[inline(always)]
-    pub fn get(&self, place: usize) -> Option<Event> {
-        copy(self.events.get(place)?.as_ref()?)
-    }
-}
-
-#[inline(always)]
-fn copy(event: &Event) -> Option<Event> {
-    Some(match *event {
-        Event::Started { node, action } => Event::Started { node, action },
-        Event::Finished { node, action, success } => Event::Finished { node, action, success },
-        Event::Stopped { node, action, reason } => Event::Stopped { node, action, reason },
-        Event::Entered { nodes } => Event::Entered { nodes },
-        _ => return None,
-    })
 }

@@ -228,7 +228,7 @@ pub struct Records<'a> {
     now: Moment,
     slot: u32,
     phrases: Vec<Phrase>,
-    /// The number of the last phrase, and how many of its records have been given.
+    /// The number of the last phrase, and how many of its records the iterator has given.
     reciting: (usize, usize),
     damage: &'a mut DamageReport,
 }
@@ -243,6 +243,8 @@ impl std::fmt::Debug for Records<'_> {
 pub(crate) enum Item {
     Tick(Moment),
     Event(AgentRef, Event),
+    /// Several records, which [`Records::phrase`] has.
+    Phrase,
 }
 
 impl<'a> Records<'a> {
@@ -252,9 +254,6 @@ impl<'a> Records<'a> {
 
     #[inline(always)]
     pub(crate) fn next_item(&mut self) -> Option<Item> {
-        if let Some(item) = self.recite() {
-            return Some(item);
-        }
         let &tag = self.bytes.split_off_first()?;
         let item = self.decode(tag);
         if item.is_none() {
@@ -276,17 +275,15 @@ impl<'a> Records<'a> {
             }
             _ => return self.record(tag).map(|(agent, event)| Item::Event(agent, event)),
         }
-        self.recite()
+        self.phrases.get(self.reciting.0).filter(|phrase| !phrase.events.is_empty()).map(|_| Item::Phrase)
     }
 
-    /// The next record of the last phrase, if it has any more.
+    /// What is left of the last phrase.
     #[inline(always)]
-    fn recite(&mut self) -> Option<Item> {
-        let (number, given) = &mut self.reciting;
-        let phrase = self.phrases.get(*number)?;
-        let event = phrase.get(*given)?;
-        *given += 1;
-        Some(Item::Event(AgentRef { slot: self.slot, generation: phrase.generation }, event))
+    pub(crate) fn phrase(&self) -> Option<(AgentRef, &[Event])> {
+        let (number, given) = self.reciting;
+        let Phrase { generation, events } = self.phrases.get(number)?;
+        Some((AgentRef { slot: self.slot, generation: *generation }, events.get(given..)?))
     }
 
     /// Returns its number.
@@ -413,6 +410,11 @@ impl Iterator for Records<'_> {
     #[inline]
     fn next(&mut self) -> Option<Record> {
         loop {
+            if let Some((agent, [event, ..])) = self.phrase() {
+                let record = Record { at: self.now, agent, event: event.clone() };
+                self.reciting.1 += 1;
+                return Some(record);
+            }
             if let Item::Event(agent, event) = self.next_item()? {
                 return Some(Record { at: self.now, agent, event });
             }
