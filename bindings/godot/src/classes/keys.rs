@@ -24,6 +24,7 @@ pub struct WilyKeys {
     place: Option<Place>,
     /// The last call for each key, in order. One with no value fires a trigger.
     waiting: Vec<(String, Option<Variant>)>,
+    base: Base<RefCounted>,
 }
 
 #[derive(Clone)]
@@ -102,13 +103,15 @@ impl WilyKeys {
     }
 
     fn submit(&mut self, key: String, value: Option<Variant>) -> bool {
-        let Some(Place { host, holder, name }) = &self.place else {
+        let Some(Place { host, holder, name }) = self.place.clone() else {
             self.waiting.retain(|(name, _)| *name != key);
             self.waiting.push((key, value));
             return true;
         };
-        let owner = owner(host, *holder);
-        succeeds(name, || {
+        // A candidate's getters may use these same keys.
+        let _reentrant = self.base_mut();
+        let owner = owner(&host, holder);
+        succeeds(&name, || {
             host.with_key(&key, |key| match &value {
                 Some(value) => host.write(owner, key, value),
                 None => Ok(host.world.borrow_mut().fire(owner, key.id())?),

@@ -26,6 +26,16 @@ func test_the_overlay_takes_its_keys_only_while_it_is_shown() -> void:
 	check.that("Ann" not in screen())
 
 
+func test_a_script_toggles_the_overlays_categories() -> void:
+	begin(ASSET, true)
+	spawn("Ann", {brain = "idler"})
+	play()
+	var before := screen()
+	check.that(not world.debugger.toggle(0) and not world.debugger.toggle(99) and screen() == before)
+	check.that(world.debugger.toggle(2) and screen() != before)
+	check.that(world.debugger.toggle(2) and screen() == before)
+
+
 func test_monitors_count_the_agents() -> void:
 	begin(ASSET)
 	world.set_budget(2)

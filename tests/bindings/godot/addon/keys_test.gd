@@ -18,6 +18,15 @@ trees:
 """
 
 
+class Job:
+	extends Node3D
+
+	var keys: WilyKeys
+	var size: String:
+		get:
+			return "big" if keys.hour > 8 else "small"
+
+
 func test_each_type_goes_in_and_comes_out() -> void:
 	begin(ASSET)
 	var keys := spawn("Ann", {brain = "guard"}).keys
@@ -115,3 +124,67 @@ func test_a_nodes_claim_lasts_until_it_leaves() -> void:
 	cat.free()
 	play(30)
 	expect_calls("+idle")
+
+
+func test_typed_collections_and_string_names_will_do() -> void:
+	begin(ASSET)
+	var ann := spawn("Ann", {brain = &"guard"})
+	ann.keys.mood = &"cross"
+	ann.keys.post = Vector3i.ONE
+	check.equal([ann.keys.mood, ann.keys.post], ["cross", Vector3.ONE])
+	var by_name: Dictionary[StringName, Variant] = {entity = 1, position = Vector3.UP, size = &"big"}
+	var by_text: Dictionary[String, Variant] = {"entity": 2, "position": Vector3.UP, "size": "big"}
+	var by_node: Dictionary[String, Node] = {"entity": ann.body}
+	world.keys.jobs = [by_name, by_text, by_node] as Array[Dictionary]
+	check.equal(world.keys.jobs.map(func(job: Dictionary) -> String: return job.size), ["big", "big", "small"])
+	world.keys.jobs = [ann.body] as Array[Node3D]
+	check.equal(world.keys.jobs.size(), 1)
+	var saved: Dictionary[StringName, Variant] = {}
+	saved.assign(world.save_state())
+	check.that(world.restore_state(saved))
+
+
+func test_a_field_may_be_worked_out_from_keys() -> void:
+	begin(ASSET)
+	var job := Job.new()
+	job.keys = world.keys
+	add_child(job)
+	world.keys.hour = 9
+	world.keys.jobs = [job]
+	check.that(world.keys.write("jobs", [job]) and world.keys.put("jobs", job))
+	check.equal(world.keys.jobs[0].size, "big")
+
+
+func test_null_and_freed_nodes_are_refused_in_plain_words() -> void:
+	begin(ASSET)
+	var ann := spawn("Ann", {brain = "guard"})
+	world.make_noise(null, 5)
+	check.error("Wily: the source is null")
+	world.report_damage(null, ann.body, 1)
+	check.error("the source is null")
+	world.report_damage(ann.body, null, 1)
+	check.error("the victim is null")
+	for method: String in ["claim", "seize", "release"]:
+		check.equal(world.call(method, null, "bench"), false)
+		check.error("the holder is null")
+	check.equal(ann.forget(null), false)
+	var gone := Node3D.new()
+	gone.free()
+	for attempt: Callable in [
+		world.claim.bind(self, "", gone),
+		world.keys.remove.bind("jobs", gone),
+		world.keys.put.bind("jobs", {entity = gone, position = Vector3.ONE}),
+	]:
+		check.equal(attempt.call(), false)
+		check.error("Freed")
+	check.equal(world.keys.write("jobs", [gone]), false)
+	check.error("needs a node")
+
+
+func test_a_key_is_not_bound_to_a_property_that_is_missing() -> void:
+	begin(ASSET)
+	var ann := spawn("Ann", {brain = "guard"})
+	ann.bind_key("health", ann.body, "helth")
+	check.error("Ann: `health` cannot be bound, since there is no property `helth`")
+	play()
+	check.equal(ann.keys.health, 100.0)

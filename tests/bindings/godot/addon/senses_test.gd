@@ -72,6 +72,41 @@ func test_sight_in_2d_counts_pixels_and_follows_a_moving_parent() -> void:
 	thief.free()
 
 
+func test_the_mask_and_the_height_of_the_eyes_decide_what_a_wall_hides() -> void:
+	begin(ASSET, false, WilyWorld.UpdateMode.PHYSICS)
+	var guard := spawn("Guard", GUARD)
+	var thief := spawn("Thief", {team = "intruders", position = Vector3(0, 0, -8), eye_height = 0.2})
+	var wall := _solid(Vector3(4, 2, 1))
+	wall.position.z = -5
+	add_child(wall)
+	await expect_seen(guard, null)
+	guard.set("eye_height", 5)
+	await expect_seen(guard, thief.body)
+	guard.set("eye_height", 1.5)
+	await expect_seen(guard, null)
+	guard.set("sight_mask", 2)
+	await expect_seen(guard, thief.body)
+
+
+func test_sight_in_2d_goes_by_the_worlds_metre_and_the_bodys_flip() -> void:
+	world = WilyWorld.new()
+	world.assets = [asset_of(ASSET)]
+	world.is_2d = true
+	world.pixels_per_metre = 16
+	add_child(world)
+	var guard := spawn("Guard", GUARD.merged({sight_mask = 2}))
+	var thief := spawn("Thief", {team = "intruders", position = Vector2(-150, 0)})
+	var wall := StaticBody2D.new()
+	wall.shape_owner_add_shape(wall.create_shape_owner(wall), RectangleShape2D.new())
+	wall.position.x = -70
+	add_child(wall)
+	await expect_seen(guard, null)
+	guard.body.scale = Vector2(-3, 3)
+	await expect_seen(guard, thief.body)
+	thief.body.position.x = -300
+	await expect_seen(guard, null)
+
+
 func test_any_node_can_make_a_noise_or_do_damage() -> void:
 	begin(ASSET)
 	var guard := spawn("Guard", GUARD)

@@ -14,6 +14,14 @@ const Catalogue := preload("../nodes/catalogue.gd")
 @abstract func perform(run: WilyRun) -> Variant
 
 
+func _notification(what: int) -> void:
+	# Its method could never return.
+	if what == NOTIFICATION_PREDELETE and get_parent() is WilyAgent and find(get_parent(), action) == self:
+		for run: WilyRun in get_parent().get_running_actions():
+			if run.action == action:
+				run.finish(false)
+
+
 static func find(agent: WilyAgent, wanted: String) -> WilyAction:
 	for child: Node in agent.get_children():
 		if child is WilyAction and child.action == wanted:

@@ -11,6 +11,8 @@ extends WilyAction
 
 
 func perform(run: WilyRun) -> Variant:
+	if not is_instance_valid(target) and not is_same(target, null):
+		return refuse(run, "its target has been freed")
 	var object := target if target else run.agent.body
 	if not object.has_method(method):
 		return refuse(run, "%s has no method `%s`" % [object.name, method])

@@ -26,22 +26,25 @@ func perform(run: WilyRun) -> Variant:
 	var navigator := navigation_agent if navigation_agent else _find_navigator(body)
 	if navigator == null:
 		return refuse(run, "its body has no navigation agent")
+	if parameter and not run.args.has(parameter):
+		return refuse(run, "it has no parameter `%s`" % parameter)
 	if not navigator.velocity_computed.is_connected(_on_velocity_computed):
 		navigator.velocity_computed.connect(_on_velocity_computed)
 	var result: bool = await _follow(run, body, navigator)
-	_halt(body, navigator)
+	_halt(body, navigator if is_instance_valid(navigator) else null)
 	return result
 
 
 func _follow(run: WilyRun, body: Node, navigator: Node) -> bool:
 	var goal: Variant = _find_goal(run)
 	if goal == null:
-		# A null argument is a node that has been freed, which is no mistake.
-		return null not in run.args.values() and refuse(run, "it has no argument that is a position or a node")
+		# A node that has been freed, or has left the tree, is no mistake.
+		var is_gone := func(value: Variant) -> bool: return value == null or value is Node and not value.is_inside_tree()
+		return not run.args.values().any(is_gone) and refuse(run, "it has no argument that is a position or a node")
 	navigator.target_position = goal
 	var seconds_without_path := 0.0
 	while seconds_without_path < PATIENCE:
-		if not await run.frame():
+		if not await run.frame() or not is_instance_valid(navigator):
 			return false
 		var seconds := run.delta
 		goal = _find_goal(run)
@@ -64,7 +67,7 @@ func _follow(run: WilyRun, body: Node, navigator: Node) -> bool:
 
 func _move(body: Node, velocity: Variant, seconds: float) -> void:
 	if body is Node2D and not velocity.is_zero_approx():
-		body.global_rotation = velocity.angle()
+		body.global_rotation = (-velocity if body.scale.x < 0 else velocity).angle()
 	elif body is Node3D and not Vector2(velocity.x, velocity.z).is_zero_approx():
 		body.global_rotation.y = atan2(-velocity.x, -velocity.z)
 
@@ -80,7 +83,8 @@ func _move(body: Node, velocity: Variant, seconds: float) -> void:
 
 func _halt(body: Node, navigator: Node) -> void:
 	_safe_velocity = null
-	navigator.velocity *= 0
+	if navigator:
+		navigator.velocity *= 0
 	if body is CharacterBody2D:
 		body.velocity = Vector2.ZERO
 	elif body is CharacterBody3D:

@@ -2,7 +2,7 @@
 class_name WilyPlayAnimation
 extends WilyAction
 ## Plays an animation, and succeeds at its end. One that loops goes on until it is stopped. It fails if something else
-## takes the player over.
+## takes the player over, or stops it.
 
 @export var player: AnimationPlayer
 ## Leave it empty for the one with the action's name.
@@ -21,11 +21,20 @@ func perform(run: WilyRun) -> Variant:
 	player.play(wanted, blend, speed, speed < 0)
 	if not waits:
 		return true
-	while player.current_animation == wanted:
-		if not await run.frame() or not is_instance_valid(player):
+	# By the next step the player may have gone on to another. With one queued, it emits only the second signal.
+	var endings: Array[Signal] = [player.animation_finished, player.animation_changed]
+	var ended: Array[StringName] = []
+	var note := func(played: StringName, _next := &"") -> void: ended.append(played)
+	for ending: Signal in endings:
+		ending.connect(note)
+	while is_instance_valid(player) and player.current_animation == wanted and wanted not in ended:
+		if not await run.frame():
 			_hold(wanted)
-			return false
-	return player.assigned_animation == wanted
+			break
+	if is_instance_valid(player):
+		for ending: Signal in endings:
+			ending.disconnect(note)
+	return wanted in ended
 
 
 func _hold(playing: StringName) -> void:

@@ -69,6 +69,7 @@ var _tracker: Node
 var _runs: Array[WilyRun] = []
 var _body_id := 0
 var _has_joined := false
+var _has_ever_joined := false
 var _is_present := false
 var _is_reading_save := false
 
@@ -124,7 +125,7 @@ func give_plan(domain: String, goal: String, steps: PackedStringArray) -> void:
 
 ## Makes it forget a target, and says whether it knew of it.
 func forget(target: Node) -> bool:
-	return _is_in_world() and _member.forget(target)
+	return _is_in_world() and target != null and _member.forget(target)
 
 
 ## What it senses or remembers. Each has an [code]entity[/code], [code]sense[/code], [code]position[/code],
@@ -139,7 +140,12 @@ func get_running_actions() -> Array[WilyRun]:
 
 ## Copies an object's property to a key before each step. With no object, it stops doing so.
 func bind_key(key: StringName, object: Object, property := NodePath()) -> void:
-	if _is_in_world():
+	if not _is_in_world():
+		return
+	var first := String(property).trim_prefix(":").get_slice(":", 0)
+	if object and first not in object:
+		push_error("%s: `%s` cannot be bound, since there is no property `%s`" % [body.name, key, first])
+	else:
 		home.dispatcher.bind_key(keys, key, object, property)
 
 
@@ -181,10 +187,11 @@ func sync(from_save := false) -> void:
 		_member = home.runtime.admit(body)
 	if from_save and _is_present:
 		_read_save()
-	var is_new_again := _has_joined and not _member.has_brain()
+	var is_new_again := _has_ever_joined and not _member.has_brain()
 	if not _member.cast(brain, senses, team, group, false):
 		return
 	_has_joined = true
+	_has_ever_joined = true
 	_member.attach(keys)
 	if is_new_again and _member.has_brain():
 		KeyProperties.apply(self, initial_keys, keys)
@@ -199,8 +206,12 @@ func _arrive() -> void:
 	if found != home or get_parent() != body:
 		_leave()
 	var mistake := _find_mistake(found) if found else "it needs a WilyWorld in its level"
-	if mistake.is_empty() and found.dispatcher.agent_of(get_parent()) not in [null, self]:
-		mistake = "it has two agents"
+	var other := found.dispatcher.agent_of(get_parent()) if mistake.is_empty() else null
+	if other and other != self:
+		if other.get_parent() == get_parent():
+			mistake = "it has two agents"
+		else:
+			other._leave()
 	if not mistake.is_empty():
 		push_error("%s: %s" % [get_parent().name, mistake])
 		return
@@ -281,9 +292,10 @@ func _may_think() -> bool:
 
 
 func _is_in_world() -> bool:
-	if not _has_joined:
-		push_error("%s is in no world yet: that needs a place in the tree, and assets that load" % name)
-	return _has_joined
+	if _has_joined and is_instance_valid(home):
+		return true
+	push_error("%s is in no world: that needs a place in the tree, and assets that load" % name)
+	return false
 
 
 func _find_mistake(in_world: WilyWorld) -> String:

@@ -25,7 +25,7 @@ const GROUP := &"wily_worlds"
 	set(value):
 		is_2d = value
 		refresh_in_editor()
-## Lengths in an asset are metres.
+## Lengths in an asset are metres. Set it before the world enters the tree.
 @export_range(1, 1000, 1, "or_greater") var pixels_per_metre := 64.0
 ## Decides every random draw.
 @export var random_seed := 0
@@ -133,28 +133,28 @@ func group_keys(group: int) -> WilyKeys:
 ## The noise fades from [param loudness] to nothing at that many [param metres]. It is made where its source is, or else
 ## [param at] a position.
 func make_noise(source: Node, metres: float, loudness := 1.0, at: Variant = null) -> void:
-	if _admits(source):
+	if _admits(source, "source"):
 		runtime.make_noise(source, at, loudness, metres)
 
 
 func report_damage(source: Node, victim: Node, amount: float) -> void:
-	if _admits(source):
+	if _is_given(victim, "victim") and _admits(source, "source"):
 		runtime.report_damage(source, victim, amount)
 
 
 ## Takes a place if one is free, until it is released or the holder leaves the tree. The target is a node, a number or a
 ## position, and with an empty slot it is claimed itself.
 func claim(holder: Node, slot: String, target: Variant = null, group := 0) -> bool:
-	return _admits(holder) and runtime.claim(holder, slot, target, group, false)
+	return _admits(holder, "holder") and runtime.claim(holder, slot, target, group, false)
 
 
 ## As [method claim], but makes room by evicting the latest holder.
 func seize(holder: Node, slot: String, target: Variant = null, group := 0) -> bool:
-	return _admits(holder) and runtime.claim(holder, slot, target, group, true)
+	return _admits(holder, "holder") and runtime.claim(holder, slot, target, group, true)
 
 
 func release(holder: Node, slot: String, target: Variant = null, group := 0) -> bool:
-	return _is_loaded() and runtime.release(holder, slot, target, group)
+	return _is_loaded() and _is_given(holder, "holder") and runtime.release(holder, slot, target, group)
 
 
 func get_holders(slot: String, target: Variant = null, group := 0) -> Array:
@@ -182,13 +182,16 @@ func set_budget(agents := 0, search_work := 0, key_queries := 0, sight_queries :
 
 ## All that the agents know and are doing, for [method FileAccess.store_var]. It knows nodes by their paths.
 func save_state() -> Dictionary:
-	return runtime.save(get_parent()) if _is_loaded() else {}
+	return runtime.save(get_parent()) if _has_paths() else {}
 
 
 ## Goes back to a saved state: the running actions are stopped, and the saved ones begun. Put the nodes in place first.
 func restore_state(saved: Dictionary) -> bool:
-	var requests: Variant = runtime.restore(saved, get_parent()) if _is_loaded() else null
+	var requests: Variant = runtime.restore(saved, get_parent()) if _has_paths() else null
 	if requests != null:
+		for path: String in saved.nodes:
+			if get_parent().has_node(path):
+				_watch(get_parent().get_node(path))
 		dispatcher.resume(requests)
 	return requests != null
 
@@ -246,14 +249,30 @@ func _is_loaded() -> bool:
 	return runtime != null
 
 
+func _has_paths() -> bool:
+	if not is_inside_tree():
+		push_error("%s knows nodes by their paths, and so needs a place in the tree to save or restore" % name)
+	return is_inside_tree() and _is_loaded()
+
+
+func _is_given(node: Node, role: String) -> bool:
+	if node == null:
+		push_error("%s: the %s is null" % [name, role])
+	return node != null
+
+
+func _admits(node: Node, role: String) -> bool:
+	if not (_is_loaded() and _is_given(node, role)):
+		return false
+	_watch(node)
+	return true
+
+
 ## A node with no agent is in the world until it leaves the tree.
-func _admits(node: Node) -> bool:
-	if not _is_loaded() or node == null:
-		return runtime != null
+func _watch(node: Node) -> void:
 	var dismiss := _dismiss.bind(node)
 	if dispatcher.agent_of(node) == null and not node.tree_exiting.is_connected(dismiss):
 		node.tree_exiting.connect(dismiss, CONNECT_ONE_SHOT)
-	return true
 
 
 func _dismiss(node: Node) -> void:
