@@ -108,6 +108,7 @@ void UWorld::tick(float seconds) {
 }
 
 void UWorld::tear_down(UWorld* next, const std::vector<AActor*>& kept) {
+    bIsTearingDown = true;
     for (AActor* actor : kept) {
         actor->outer = next;
         next->actors.push_back(actor);

@@ -39,6 +39,7 @@ class UWorld : public UObject {
                                 const FCollisionQueryParams& params) const;
     pending_calls& GetLatentActionManager() { return delays; }
     pending_calls& GetTimerManager() { return timers; }
+    bool bIsTearingDown = false;
 
     /// A subsystem is there before any actor.
     void initialize(EWorldType::Type kind, UClass* subsystem_type);

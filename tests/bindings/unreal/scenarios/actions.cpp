@@ -105,3 +105,10 @@ goap: { day: { goals: { full: { want: [fed] } }, actions: { eat: { gives: [fed] 
     game.play();
     EXPECT_CALLS("Free+eat Told+eat Told-eat Told+cook");
 }
+
+SCENARIO(a_class_for_a_misspelt_action_is_logged) {
+    Game game(climbers);
+    game.agent("Climber", "climber")->Actions.Add({"clmb", UClimb::StaticClass()});
+    game.play();
+    EXPECT(take_logged("Error", "`clmb`") == 1);
+}

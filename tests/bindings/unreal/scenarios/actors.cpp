@@ -160,3 +160,56 @@ SCENARIO(worlds_are_apart_and_only_those_with_authority_have_agents) {
     EXPECT_CALLS("Guard+patrol Baker+sleep");
     EXPECT(client.agent_count() == 0 && !editor.subsystem());
 }
+
+SCENARIO(a_pawn_passes_from_one_controllers_agent_to_anothers) {
+    Game game(villagers);
+    auto *first = game.spawn<AAIController>("First"), *second = game.spawn<AAIController>("Second");
+    Game::add_agent(first, "guard");
+    UScriptedAgent* baker = Game::add_agent(second, "baker");
+    APawn* pawn = game.spawn("Pawn");
+    first->Possess(pawn);
+    game.play();
+    first->UnPossess();
+    second->Possess(pawn);
+    baker->SetBool("tired", true);
+    EXPECT(baker->GetBool("tired"));
+    game.play();
+    EXPECT_CALLS("Pawn+patrol Pawn-patrol Pawn+sleep");
+}
+
+SCENARIO(an_agent_may_do_anything_as_it_is_stopped) {
+    using Deed = void (*)(Game&, UScriptedAgent&);
+    const Deed deeds[] = {
+        [](Game&, UScriptedAgent& agent) { agent.SetBool("tired", true); },
+        [](Game&, UScriptedAgent& agent) { agent.SetBrain(""); },
+        [](Game&, UScriptedAgent& agent) { agent.SetBrain("baker"); },
+        [](Game&, UScriptedAgent& agent) { agent.Deactivate(); },
+        [](Game&, UScriptedAgent& agent) { agent.GetOwner()->Destroy(); },
+        [](Game& game, UScriptedAgent&) {
+            FWilySave saved;
+            EXPECT(game.subsystem()->SaveWorld(saved));
+            game.subsystem()->RestoreWorld(saved);
+            game.subsystem()->ReloadAssets();
+        },
+    };
+    for (const Deed cause : deeds) {
+        for (const Deed reaction : deeds) {
+            bool has_reacted = false;
+            Game game(villagers);
+            UScriptedAgent* guard = game.agent("Guard", "guard");
+            guard->GetOwner()->is_placed = true;
+            guard->OnActionStopped.bind([&](const FWilyCall&) {
+                if (!std::exchange(has_reacted, true)) reaction(game, *guard);
+            });
+            calls.clear();
+            game.play();
+            cause(game, *guard);
+            game.play();
+            for (AActor* actor : std::vector(game.world->actors)) actor->Destroy();
+            EXPECT(has_reacted && game.agent_count() == 0);
+            EXPECT(std::count(calls.begin(), calls.end(), '+') == std::count(calls.begin(), calls.end(), '-'));
+        }
+    }
+    EXPECT(take_logged("Error", "`tired` is each agent's own, so it needs a Wily Agent with a brain") == 1);
+    EXPECT(take_logged("Warning", "Guard has no actor to return to") == 1);
+}

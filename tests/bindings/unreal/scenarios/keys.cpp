@@ -143,3 +143,34 @@ SCENARIO(a_slots_radius_is_metres_and_its_points_are_centimetres) {
     EXPECT(held.Num() == 1 && held[0].Claim.Slot == "corner" && held[0].Claim.Target.Vector.X == 210);
     EXPECT(UWilyWorldLibrary::GetHoldings(game.world).Num() == 3);
 }
+
+SCENARIO(a_destroyed_actor_is_left_out_of_a_list_and_can_be_removed_from_one) {
+    Game game(inn);
+    UScriptedAgent* guest = game.agent("Guest", "guest");
+    AActor* chair = game.spawn<AActor>("Chair");
+    const FWilyCandidate broken{UWilyValues::FromActor(chair), {}, {}}, ledge{UWilyValues::FromId(-7), {}, {}};
+    guest->SetList("seats", {broken, ledge});
+    game.play();
+    chair->Destroy();
+    // The engine collects garbage only now and then.
+    game.subsystem()->Tick(0.1f);
+    guest->RemoveCandidate("seats", broken.Entity);
+    EXPECT(text_of(guest->GetList("seats")) == "#-7@0(warmth=0 sort=stool)");
+    guest->SetList("seats", {broken, ledge});
+    EXPECT(text_of(guest->GetList("seats")) == "#-7@0(warmth=0 sort=stool)");
+}
+
+SCENARIO(a_destroyed_actor_takes_no_claim) {
+    Game game(inn);
+    AActor *ann = game.spawn("Ann"), *ghost = game.spawn("Ghost");
+    const FWilyClaim bed{"", UWilyValues::FromId(1), 0};
+    EXPECT(UWilyWorldLibrary::TakeClaim(ann, bed));
+    ghost->Destroy();
+    EXPECT(!UWilyWorldLibrary::SeizeClaim(ghost, bed) && take_logged("Error", "Ghost has been destroyed") == 1);
+    EXPECT(UWilyWorldLibrary::GetHoldings(game.world, ann).Num() == 1);
+}
+
+SCENARIO(an_id_of_zero_is_logged) {
+    UWilyValues::FromId(0);
+    EXPECT(take_logged("Error", "any number but zero") == 1);
+}

@@ -12,6 +12,7 @@ trees:
       - { while: halted, do: stand }
       - selector: [{ sequence: [{ do: walk, with: { pace: 1, to: place }, track: true }, { do: cheer }] }, do: curse]
   follower: { selector: [{ sequence: [{ do: follow, with: { whom: leader } }, { do: cheer }] }, do: curse] }
+  tracker: { selector: [{ do: follow, with: { whom: leader }, track: true }, do: curse] }
 )";
 
 struct Walk : Game {
@@ -85,4 +86,58 @@ SCENARIO(move_to_on_a_pawn_needs_an_ai_controller) {
     game.play();
     EXPECT_CALLS("Stray+curse Led+cheer");
     EXPECT(take_logged("Error", "Stray: to move, `walk` needs an AI controller") == 1);
+}
+
+SCENARIO(move_to_fails_when_its_goal_is_destroyed) {
+    // The first move is cut short, and the second ends in the next frame.
+    for (const int frames : {4, 2}) {
+        Walk game("follower");
+        AActor* leader = game.spawn("Leader", {900, 0, 0});
+        game.walker->SetActor("leader", leader);
+        calls.clear();
+        game.play(frames);
+        leader->Destroy();
+        game.play(2);
+        EXPECT_CALLS("Pawn+curse");
+    }
+}
+
+SCENARIO(move_to_tracks_the_successor_of_a_destroyed_goal) {
+    Walk game("tracker");
+    AActor* leader = game.spawn("Leader", {900, 0, 0});
+    game.walker->SetActor("leader", leader);
+    game.play(4);
+    leader->Destroy();
+    game.walker->SetActor("leader", game.spawn("Heir", {2000, 0, 0}));
+    game.play();
+    EXPECT_CALLS("");
+}
+
+SCENARIO(move_to_on_a_pawn_fails_when_its_controller_takes_another) {
+    Game game(walkers);
+    UScriptedAgent* walker = game.agent("Walker", "walker");
+    auto* controller = game.spawn<AAIController>("Controller");
+    controller->Possess(Cast<APawn>(walker->GetOwner()));
+    walker->Actions.Add({"walk", UWilyMoveTo::StaticClass()});
+    walker->SetVector("place", {500, 0, 0});
+    game.play(2);
+    controller->Possess(game.spawn("Other"));
+    game.play(9);
+    EXPECT_CALLS("Walker+curse");
+}
+
+class UMisspeltMove : public UWilyMoveTo {
+    REFLECTED(UMisspeltMove, UWilyMoveTo)
+    UMisspeltMove() { GoalParameter = "too"; }
+};
+
+SCENARIO(move_to_says_why_it_has_no_goal) {
+    Walk misspelt("walker"), abstract("follower");
+    misspelt.walker->Actions = {{"walk", UMisspeltMove::StaticClass()}};
+    abstract.walker->SetValue("leader", UWilyValues::FromId(7));
+    misspelt.play();
+    abstract.play();
+    EXPECT_CALLS("Pawn+curse Pawn+curse");
+    EXPECT(take_logged("Error", "`walk` needs a parameter `too` that") == 1);
+    EXPECT(take_logged("Error", "`follow` needs an actor, and not an id") == 1);
 }

@@ -154,3 +154,67 @@ SCENARIO(a_guard_with_a_think_interval_reacts_in_his_turn) {
     game.play();
     EXPECT_CALLS("Guard-patrol Guard+attack(victim=Player)");
 }
+
+SCENARIO(a_barrel_that_blows_up_is_heard) {
+    Watch game;
+    AActor* barrel = game.spawn<AActor>("Barrel", {-500, 0, 0});
+    UWilyWorldLibrary::ReportNoise(barrel, barrel->location);
+    barrel->Destroy();
+    game.play();
+    EXPECT_CALLS("Guard-patrol Guard+search(at=-500,0,0)");
+}
+
+SCENARIO(a_deactivated_player_makes_no_noise_and_does_no_damage) {
+    Watch game;
+    game.player->Deactivate();
+    UWilyWorldLibrary::ReportNoise(game.player->GetOwner(), {-500, 0, 0});
+    UWilyWorldLibrary::ReportDamage(game.player->GetOwner(), game.guard->GetOwner(), 1);
+    game.play();
+    EXPECT_CALLS("");
+}
+
+SCENARIO(a_restored_player_stays_hidden) {
+    Watch game;
+    game.guard->GetOwner()->is_placed = game.player->GetOwner()->is_placed = true;
+    game.player->SetVisibleToSight(false);
+    FWilySave saved;
+    EXPECT(game.subsystem()->SaveWorld(saved));
+    game.player->SetVisibleToSight(true);
+    game.subsystem()->RestoreWorld(saved);
+    game.play();
+    calls.clear();
+    game.player->Deactivate();
+    game.player->Activate();
+    game.player->GetOwner()->location.X = 900;
+    game.play();
+    EXPECT_CALLS("");
+}
+
+SCENARIO(senses_and_teams_that_an_edit_took_away_come_back_with_the_next) {
+    for (const std::string name : {"alert", "intruders"}) {
+        calls.clear();
+        Watch game;
+        std::string renamed = watch;
+        for (std::size_t at; (at = renamed.find(name)) != renamed.npos;) renamed.replace(at, name.size(), "other");
+        for (const std::string& asset : {renamed, std::string(watch)}) {
+            write_file("Content/Wily/game.yaml", asset);
+            game.subsystem()->ReloadAssets();
+            game.play();
+        }
+        EXPECT(take_logged("Error", ("`" + name + "`").c_str()) == 1);
+        game.player->GetOwner()->location.X = 900;
+        game.play();
+        EXPECT_CALLS("Guard-patrol Guard+attack(victim=Player)");
+    }
+}
+
+SCENARIO(negative_amounts_are_logged) {
+    Watch game;
+    AActor* player = game.player->GetOwner();
+    UWilyWorldLibrary::ReportNoise(player, {}, 1, -1);
+    EXPECT(take_logged("Error", "") == 1);
+    UWilyWorldLibrary::ReportDamage(player, game.guard->GetOwner(), -1);
+    EXPECT(take_logged("Error", "") == 1);
+    game.guard->SetThinkInterval(-1);
+    EXPECT(take_logged("Error", "") == 1);
+}

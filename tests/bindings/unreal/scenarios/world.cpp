@@ -56,3 +56,24 @@ SCENARIO(a_shift_of_the_origin_moves_keys) {
     UWilyWorldLibrary::ShiftOrigin(game.world, {-30, 5, 0});
     EXPECT(idler->GetVector("home") == FVector(70, 5, 0));
 }
+
+class UWatchGoal : public UWilyAction {
+    REFLECTED(UWatchGoal, UWilyAction)
+    void Tick_Implementation(float) override { note_call(text_of(Call.Arguments)); }
+};
+
+SCENARIO(a_shift_of_the_origin_moves_the_arguments_of_running_actions) {
+    Game game(R"(
+wily: 1
+actions: { go: { to: vec3, facing: { type: vec3, direction: true } } }
+trees: { goer: { do: go, with: { to: self, facing: [1, 0, 0] } } }
+)");
+    game.agent("Player", "");
+    UScriptedAgent* goer = game.agent("Goer", "goer");
+    goer->Actions.Add({"go", UWatchGoal::StaticClass()});
+    game.play(1);
+    UWilyWorldLibrary::ShiftOrigin(game.world, goer->GetOwner()->location = {-30, 5, 0});
+    game.play(1);
+    EXPECT_CALLS("(to=-30,5,0 facing=1,0,0)");
+    EXPECT(text_of(goer->GetRunningActions()[0].Arguments) == "(to=-30,5,0 facing=1,0,0)");
+}

@@ -78,6 +78,14 @@ void UWilyAgentComponent::retarget(const wily::unreal::Run& Run)
 	}
 }
 
+void UWilyAgentComponent::shift(const wily::unreal::Run& Run)
+{
+	if (UWilyAction* Performer = FindPerformer(Run.ticket))
+	{
+		Performer->Call.Arguments = ToCall(Run).Arguments;
+	}
+}
+
 void UWilyAgentComponent::advance(wily::unreal::Serial Ticket, double Seconds)
 {
 	if (UWilyAction* Performer = FindPerformer(Ticket))

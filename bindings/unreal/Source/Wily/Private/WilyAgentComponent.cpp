@@ -32,8 +32,23 @@ void UWilyAgentComponent::TakePlace(FHost& Host)
 	{
 		LeavePlace(Host);
 	}
+	if (!entity() && Home.IsValid())
+	{
+		// The pawn's last controller may not have noticed yet that it has lost it.
+		if (wily::unreal::Body* Last = Host.body_of(Home->GetEntities().Find(GetAvatar())))
+		{
+			static_cast<UWilyAgentComponent*>(Last)->Sync();
+		}
+	}
 	// Until BeginPlay, C++ may still assign to Brain and the rest.
 	const bool bHasJustBegun = !std::exchange(bWasInPlay, bIsInPlay) && bIsInPlay;
+	if (bHasJustBegun)
+	{
+		for (const FWilyActionClass& Each : Actions)
+		{
+			Succeeded(Host.world.library().action(WilyConvert::ToWily(Each.Action)));
+		}
+	}
 	if (entity() && bHasJustBegun)
 	{
 		Succeeded(Host.cast(*this, GetCastRole()));

@@ -12,7 +12,7 @@ void UWilyBlackboardComponent::Write(const FString& Key, const std::string& Part
 	}
 	Submit("key/" + Name + Part, [this, Name, Call, GroupThen = Group](FHost& Host) -> wily::Result<>
 	{
-		const wily::Result<WilyKeyInfo> Info = wily::unreal::find_key(Host.world.library(), Name);
+		const wily::Result<WilyKeyInfo> Info = FindKeyInfo(Host, Name);
 		if (!Info)
 		{
 			return Info.error();
@@ -37,12 +37,22 @@ std::optional<wily::unreal::Key> UWilyBlackboardComponent::FindKey(const FString
 {
 	if (FHost* Host = SyncToRead())
 	{
-		if (const auto Info = wily::unreal::find_key(Host->world.library(), WilyConvert::ToWily(Key)); Succeeded(Info))
+		if (const auto Info = FindKeyInfo(*Host, WilyConvert::ToWily(Key)); Succeeded(Info))
 		{
 			return wily::unreal::Key(Host->world, GetKeyOwner(*Host), Info.value());
 		}
 	}
 	return std::nullopt;
+}
+
+wily::Result<WilyKeyInfo> UWilyBlackboardComponent::FindKeyInfo(const FHost& Host, const std::string& Name) const
+{
+	wily::Result<WilyKeyInfo> Info = wily::unreal::find_key(Host.world.library(), Name);
+	if (Info && Info->scope == WILY_SCOPE_AGENT && GetKeyOwner(Host) == UWilyBlackboardComponent::GetKeyOwner(Host))
+	{
+		return wily::Error{WILY_ERROR_REFUSED, "the key `" + Name + "` is each agent's own, so it needs a Wily Agent with a brain"};
+	}
+	return Info;
 }
 
 FWilyEntities* UWilyBlackboardComponent::FindEntities()
@@ -79,6 +89,10 @@ void UWilyBlackboardComponent::SetList(const FString& Key, const TArray<FWilyCan
 	std::vector<wily::unreal::Candidate> Converted;
 	for (const FWilyCandidate& Each : Candidates)
 	{
+		if (Each.Entity.Actor && !IsValid(Each.Entity.Actor))
+		{
+			continue;
+		}
 		if (const WilyEntity Entity = Entities->Of(Each.Entity))
 		{
 			Converted.push_back({Entity, WilyConvert::ToWily(Each.Position), Entities->ToWily(Each.Fields)});

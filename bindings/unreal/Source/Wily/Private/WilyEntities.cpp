@@ -110,6 +110,7 @@ wily::Result<> FWilyEntities::Place(wily::unreal::Host& Host, WilyEntity Entity)
 		return {};
 	}
 	Found->second.bIsPlaced = true;
+	Found->second.bIsForgotten = false;
 	return Host.world.set_pose(Entity, WilyConvert::ToWily(Actor->GetActorLocation()), WilyConvert::ToWily(Actor->GetActorForwardVector()));
 }
 
@@ -120,7 +121,16 @@ wily::Result<> FWilyEntities::Update(wily::unreal::Host& Host)
 	{
 		if (!It->second.Actor.IsValid() && !Host.body_of(It->first))
 		{
-			Host.forget(It->first);
+			if (!std::exchange(It->second.bIsForgotten, true))
+			{
+				Host.forget(It->first);
+			}
+			// Until it is collected the game can still name it, as to take it off a list.
+			if (It->second.Actor.Get(true))
+			{
+				++It;
+				continue;
+			}
 			Numbers.Remove(It->second.Key);
 			It = Entries.erase(It);
 			continue;

@@ -8,16 +8,24 @@ void UWilyMoveTo::Start_Implementation()
 {
 	const AAIController* Controller = GetAIController();
 	Follower = Controller ? Controller->GetPathFollowingComponent() : nullptr;
-	if (Follower.IsValid() && FindGoal().Type != EWilyType::Unset)
+	if (!Follower.IsValid())
 	{
-		Follower->OnRequestFinished.AddUObject(this, &UWilyMoveTo::OnMoveFinished);
-		RequestMove();
-		return;
+		return FailForLackOf("an AI controller");
 	}
+	if (FindGoal().Type == EWilyType::Unset)
+	{
+		const std::string Name = GoalParameter.IsEmpty() ? "" : " `" + WilyConvert::ToWily(GoalParameter) + "`";
+		return FailForLackOf("a parameter" + Name + " that is a vec3 or an entity");
+	}
+	Follower->OnRequestFinished.AddUObject(this, &UWilyMoveTo::OnMoveFinished);
+	RequestMove();
+}
+
+void UWilyMoveTo::FailForLackOf(const std::string& Need)
+{
 	if (UWilySubsystem* Subsystem = UWilySubsystem::Find(this))
 	{
-		Subsystem->Report(WilyConvert::ToWily(GetAvatar()->GetName()) + ": to move, `" + WilyConvert::ToWily(Call.Action) + "` needs " +
-			(Follower.IsValid() ? "a parameter that is a vec3 or an entity" : "an AI controller"));
+		Subsystem->Report(WilyConvert::ToWily(GetAvatar()->GetName()) + ": to move, `" + WilyConvert::ToWily(Call.Action) + "` needs " + Need);
 	}
 	Finish(false);
 }
@@ -29,8 +37,11 @@ void UWilyMoveTo::Update_Implementation()
 
 void UWilyMoveTo::Tick_Implementation(float)
 {
-	// A controller that is destroyed need not say that its move is over.
-	if (!Follower.IsValid())
+	// A controller that is destroyed, or takes another pawn, need not say that its move is over.
+	const AAIController* Controller = GetAIController();
+	const bool bIsLed = Follower.IsValid() && Controller && Controller->GetPathFollowingComponent() == Follower.Get();
+	// The agent has one frame in which to track another goal.
+	if (!bIsLed || (HasLostGoal() && std::exchange(bHadLostGoal, true)))
 	{
 		Finish(false);
 	}
@@ -62,11 +73,22 @@ FWilyValue UWilyMoveTo::FindGoal() const
 	return FWilyValue();
 }
 
+bool UWilyMoveTo::HasLostGoal() const
+{
+	return FindGoal().Type == EWilyType::Entity && !GoalActor.IsValid();
+}
+
 void UWilyMoveTo::RequestMove()
 {
 	const FWilyValue Goal = FindGoal();
+	if (Goal.Integer)
+	{
+		return FailForLackOf("an actor, and not an id");
+	}
+	GoalActor = Goal.Actor.Get();
+	bHadLostGoal = false;
 	AAIController* Controller = GetAIController();
-	if (!Controller || (Goal.Type == EWilyType::Entity && !Goal.Actor))
+	if (!Controller || HasLostGoal())
 	{
 		Finish(false);
 		return;
@@ -94,6 +116,7 @@ void UWilyMoveTo::OnMoveFinished(FAIRequestID Request, const FPathFollowingResul
 	if (MoveId.IsValid() && Request.GetID() == MoveId.GetID())
 	{
 		MoveId = FAIRequestID::InvalidRequest;
-		Finish(Result.IsSuccess());
+		// The follower walks on to where a destroyed actor was, and calls that success.
+		Finish(Result.IsSuccess() && !HasLostGoal());
 	}
 }

@@ -1,5 +1,7 @@
 // A save knows actors by name, since the numbers of entities depend on the order in which they were met.
 
+#include <set>
+
 #include "Engine/World.h"
 #include "EngineUtils.h"
 #include "WilyConversions.h"
@@ -36,6 +38,10 @@ wily::Result<std::map<std::string, AActor*>> FWilyEntities::FindNamedActors(UWor
 
 wily::Result<FWilySave> FWilyEntities::Save(wily::unreal::Host& Host, UWorld& World) const
 {
+	if (World.bIsTearingDown)
+	{
+		return wily::Error{WILY_ERROR_REFUSED, "Save before you leave the map: by EndPlay its agents are leaving"};
+	}
 	const auto Named = FindNamedActors(World);
 	if (!Named)
 	{
@@ -58,7 +64,8 @@ wily::Result<FWilySave> FWilyEntities::Save(wily::unreal::Host& Host, UWorld& Wo
 	for (const auto& [Entity, Entry] : Entries)
 	{
 		const AActor* Actor = Entry.Actor.Get();
-		Saved.Actors.Add(FWilySavedActor{WilyConvert::ToUnreal(Names[Actor]), Entity});
+		const wily::unreal::Standing Its = Host.standing_of(Entity);
+		Saved.Actors.Add(FWilySavedActor{WilyConvert::ToUnreal(Names[Actor]), Entity, Its.is_paused, Its.is_hidden, Its.is_brainless});
 		UE_CLOG(Actor && Names[Actor].empty(), LogWily, Warning,
 			TEXT("%s was spawned and has no save name, so a restore will not find it. Call SetSaveName."), *Actor->GetName());
 	}
@@ -81,25 +88,31 @@ wily::Result<wily::Losses> FWilyEntities::Restore(wily::unreal::Host& Host, UWor
 	const std::map<WilyEntity, FEntry> Before = std::exchange(Entries, {});
 	Numbers.Reset();
 	LastEntity = Saved.LastEntity;
+	std::map<WilyEntity, wily::unreal::Standing> Standings;
 	for (const FWilySavedActor& Each : Saved.Actors)
 	{
+		Standings[Each.Entity] = {Each.bIsPaused, Each.bIsHidden, Each.bIsBrainless};
 		if (const auto Found = Named->find(WilyConvert::ToWily(Each.Name)); Found != Named->end())
 		{
 			Add(Each.Entity, {FObjectKey(Found->second), Found->second, {}, false});
 		}
 	}
 	std::map<WilyEntity, WilyEntity> Renumbered;
+	std::set<WilyEntity> Embodied;
 	for (const auto& [Old, Entry] : Before)
 	{
 		const WilyEntity* Known = Numbers.Find(Entry.Key);
 		Renumbered[Old] = Known ? *Known : ++LastEntity;
 		Add(Renumbered[Old], {Entry.Key, Entry.Actor, Entry.SaveName, false});
+		if (Host.body_of(Old))
+		{
+			Embodied.insert(Renumbered[Old]);
+		}
 	}
-	Host.resume(Restored.value(), Renumbered);
 
 	for (const FWilySavedActor& Each : Saved.Actors)
 	{
-		if (Host.body_of(Each.Entity))
+		if (Embodied.count(Each.Entity))
 		{
 			continue;
 		}
@@ -115,5 +128,7 @@ wily::Result<wily::Losses> FWilyEntities::Restore(wily::unreal::Host& Host, UWor
 			Entries[Each.Entity].bIsPlaced = Info.has_pose != 0;
 		}
 	}
+	// Last, since it reaches Blueprint.
+	Host.resume(Restored.value(), Renumbered, Standings);
 	return Restored->losses;
 }

@@ -50,6 +50,7 @@ FWilyValue UWilyValues::FromEnum(const FString& Value)
 
 FWilyValue UWilyValues::FromId(int32 Id)
 {
+	UE_CLOG(Id == 0, LogWily, Error, TEXT("An id is any number but zero"));
 	return WilyConvert::MakeValue(EWilyType::Entity, &FWilyValue::Integer, Id);
 }
 

@@ -50,6 +50,13 @@ namespace WilyWorldCalls
 		return Make<bool>(Holder, [&](FHost& In, FWilyEntities& Entities) { return WithClaim<bool>(In, Entities, Claim, Call, Entities.Of(Holder)); });
 	}
 
+	static bool CanHold(const AActor* Holder)
+	{
+		const bool bIsDestroyed = Holder && !IsValid(Holder);
+		UE_CLOG(bIsDestroyed, LogWily, Error, TEXT("%s has been destroyed, and cannot hold a claim"), *Holder->GetName());
+		return !bIsDestroyed;
+	}
+
 	static wily::Result<TArray<FWilyHolding>> ToHoldings(const FWilyEntities& Entities, const FHoldings& Holdings)
 	{
 		if (!Holdings)
@@ -74,7 +81,7 @@ void UWilyWorldLibrary::ReportNoise(AActor* Source, FVector Position, float Loud
 	WilyWorldCalls::Make(Source, [&](wily::unreal::Host& In, FWilyEntities& Entities)
 	{
 		const wily::Result<> Placed = Entities.Place(In, Entities.Of(Source));
-		return Placed ? In.world.make_noise(Entities.Of(Source), WilyConvert::ToWily(Position), Loudness, Range / 100.0f) : Placed;
+		return Placed && !In.is_absent(Entities.Of(Source)) ? In.world.make_noise(Entities.Of(Source), WilyConvert::ToWily(Position), Loudness, Range / 100.0f) : Placed;
 	});
 }
 
@@ -83,7 +90,7 @@ void UWilyWorldLibrary::ReportDamage(AActor* Source, AActor* Victim, float Amoun
 	WilyWorldCalls::Make(Victim ? Source : nullptr, [&](wily::unreal::Host& In, FWilyEntities& Entities)
 	{
 		const wily::Result<> Placed = Entities.Place(In, Entities.Of(Source));
-		return Placed ? In.world.report_damage(Entities.Of(Source), Entities.Of(Victim), Amount) : Placed;
+		return Placed && !In.is_absent(Entities.Of(Source)) ? In.world.report_damage(Entities.Of(Source), Entities.Of(Victim), Amount) : Placed;
 	});
 }
 
@@ -99,12 +106,12 @@ void UWilyWorldLibrary::SetSenseFocus(const UObject* WorldContext, const TArray<
 
 bool UWilyWorldLibrary::TakeClaim(AActor* Holder, const FWilyClaim& Claim)
 {
-	return WilyWorldCalls::ChangeClaim(Holder, Claim, &wily::World::claim);
+	return WilyWorldCalls::CanHold(Holder) && WilyWorldCalls::ChangeClaim(Holder, Claim, &wily::World::claim);
 }
 
 bool UWilyWorldLibrary::SeizeClaim(AActor* Holder, const FWilyClaim& Claim)
 {
-	return WilyWorldCalls::ChangeClaim(Holder, Claim, &wily::World::seize);
+	return WilyWorldCalls::CanHold(Holder) && WilyWorldCalls::ChangeClaim(Holder, Claim, &wily::World::seize);
 }
 
 bool UWilyWorldLibrary::ReleaseClaim(AActor* Holder, const FWilyClaim& Claim)
@@ -171,7 +178,7 @@ FWilyStats UWilyWorldLibrary::GetStats(const UObject* WorldContext)
 
 void UWilyWorldLibrary::ShiftOrigin(const UObject* WorldContext, FVector Offset)
 {
-	WilyWorldCalls::Make(WorldContext, [&](wily::unreal::Host& In, FWilyEntities&) { return In.world.shift_origin(WilyConvert::ToWily(Offset)); });
+	WilyWorldCalls::Make(WorldContext, [&](wily::unreal::Host& In, FWilyEntities&) { return In.shift_origin(WilyConvert::ToWily(Offset)); });
 }
 
 int64 UWilyWorldLibrary::GetStateHash(const UObject* WorldContext)

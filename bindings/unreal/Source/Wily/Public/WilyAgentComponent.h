@@ -149,6 +149,7 @@ protected:
 	virtual bool can_see_entity(WilyEntity Target, WilyVec3 From, WilyVec3 To) const override;
 	virtual bool start(const wily::unreal::Run& Run) override;
 	virtual void retarget(const wily::unreal::Run& Run) override;
+	virtual void shift(const wily::unreal::Run& Run) override;
 	virtual void advance(wily::unreal::Serial Ticket, double Seconds) override;
 	virtual void stop(const wily::unreal::Run& Run, WilyStopReason Reason) override;
 	virtual bool wind_down(wily::unreal::Serial Ticket) override;

@@ -149,6 +149,7 @@ private:
 	void Write(const FString& Key, const std::string& Part, std::function<wily::Result<>(wily::unreal::Key)> Call);
 	FWilyValue Read(const FString& Key, EWilyType Type);
 	std::optional<wily::unreal::Key> FindKey(const FString& Key);
+	wily::Result<WilyKeyInfo> FindKeyInfo(const FHost& Host, const std::string& Name) const;
 	WilyEntity FindCandidate(const FString& Key, const FWilyValue& Entity);
 	void ReportNoEntity(const FString& Key) const;
 

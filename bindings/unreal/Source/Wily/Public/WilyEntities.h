@@ -48,6 +48,7 @@ private:
 		TWeakObjectPtr<AActor> Actor;
 		std::string SaveName;
 		bool bIsPlaced = false;
+		bool bIsForgotten = false;
 	};
 
 	/** The entities of ids lie above those of actors. */

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "AITypes.h"
 #include "CoreMinimal.h"
 #include "Navigation/PathFollowingComponent.h"
@@ -32,9 +34,13 @@ public:
 
 private:
 	FWilyValue FindGoal() const;
+	bool HasLostGoal() const;
+	void FailForLackOf(const std::string& Need);
 	void RequestMove();
 	void OnMoveFinished(FAIRequestID Request, const FPathFollowingResult& Result);
 
 	TWeakObjectPtr<UPathFollowingComponent> Follower;
 	FAIRequestID MoveId = FAIRequestID::InvalidRequest;
+	TWeakObjectPtr<AActor> GoalActor;
+	bool bHadLostGoal = false;
 };

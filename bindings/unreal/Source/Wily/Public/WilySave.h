@@ -15,6 +15,16 @@ struct WILY_API FWilySavedActor
 
 	UPROPERTY(SaveGame)
 	uint64 Entity = 0;
+
+	UPROPERTY(SaveGame)
+	bool bIsPaused = false;
+
+	UPROPERTY(SaveGame)
+	bool bIsHidden = false;
+
+	/** It had a Wily Agent with no brain. */
+	UPROPERTY(SaveGame)
+	bool bIsBrainless = false;
 };
 
 /** A whole Wily world. Keep it in a variable of your SaveGame object. */

@@ -105,10 +105,14 @@ Result<> Host::set_visible(Body& body, bool is_visible) {
 }
 
 void Host::restart(Body& body) {
-    const Member& member = *member_of(body.entity_);
+    Member& member = *member_of(body.entity_);
     if (!member.agent) return;
     note(member.name, world.end_override(member.agent));
-    note(member.name, world.set_brain(member.agent, world.agent_info(member.agent).value_or({}).brain));
+    const WilyBrain brain = world.agent_info(member.agent).value_or({}).brain;
+    note(member.name, world.set_brain(member.agent, brain));
+    // A restore cannot tell which brain an override has set aside.
+    member.role.brain = world.library().name_of(brain).value_or("");
+    body.recast(member.role);
 }
 
 Result<> Host::remove_group(WilyGroup group) {
@@ -126,10 +130,25 @@ Result<Losses> Host::reload(LibraryView edited) {
     for (const WilyLostAgent& lost : losses->agents) {
         if (Body* body = body_of(lost.entity)) leave(*body, WILY_STOP_RELOADED);
     }
+    for (const auto& [entity, member] : members_) mend_role(member);
     return losses;
 }
 
-void Host::resume(const Restored& restored, const std::map<WilyEntity, WilyEntity>& renumbered) {
+/// An edit may take away a member's senses or team, and a later one bring them back.
+void Host::mend_role(const Member& member) {
+    const Role actual = role_in_world(member);
+    if (actual.senses.empty() && !member.role.senses.empty()) {
+        const Result<WilySenses> senses = world.library().senses(member.role.senses);
+        note(member.name, senses ? world.set_senses(member.agent, senses.value()) : senses.error());
+    }
+    if (actual.team.empty() && !member.role.team.empty()) {
+        const Result<WilyTeam> team = world.library().team(member.role.team);
+        note(member.name, team ? world.set_team(member.body->entity_, team.value()) : team.error());
+    }
+}
+
+void Host::resume(const Restored& restored, const std::map<WilyEntity, WilyEntity>& renumbered,
+                  const std::map<WilyEntity, Standing>& standings) {
     era_ = next_serial();
     entities_.clear();
     std::vector<std::pair<Body*, std::map<Serial, Running>>> replaced;
@@ -139,6 +158,11 @@ void Host::resume(const Restored& restored, const std::map<WilyEntity, WilyEntit
         Member& member = members_[entity] = std::move(old);
         const WilyEntityInfo saved = world.entity_info(entity).value_or({});
         set_agent(member, saved.agent);
+        if (const auto standing = standings.find(entity); standing != standings.end()) {
+            member.is_paused = standing->second.is_paused;
+            member.is_visible = !standing->second.is_hidden;
+            if (standing->second.is_brainless) member.role.brain = member.role.senses = "";
+        }
         if (saved.has_pose && saved.agent) member.is_paused = world.agent_info(saved.agent).value_or({}).is_paused;
         member.role = role_in_world(member);
         // A body that the save does not have gets a new agent here.
@@ -175,6 +199,16 @@ void Host::set_agent(Member& member, WilyAgent agent) {
 Body* Host::body_of(WilyEntity entity) const {
     const auto found = members_.find(entity);
     return found == members_.end() ? nullptr : found->second.body;
+}
+
+Standing Host::standing_of(WilyEntity entity) {
+    const Member* member = member_of(entity);
+    return member ? Standing{member->is_paused, !member->is_visible, !member->agent} : Standing();
+}
+
+bool Host::is_absent(WilyEntity entity) {
+    const Member* member = member_of(entity);
+    return member && !member->is_present;
 }
 
 Host::Member* Host::member_of(WilyEntity entity) {

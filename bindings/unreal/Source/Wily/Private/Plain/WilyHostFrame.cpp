@@ -31,6 +31,22 @@ void Host::read_pose(const Member& member) {
     note(member.name, world.set_pose(member.body->entity_, position, facing));
 }
 
+Result<> Host::shift_origin(WilyVec3 offset) {
+    if (Result<> shifted = world.shift_origin(offset); !shifted) return shifted;
+    for (auto& [entity, member] : members_) {
+        // Only the world knows which arguments are directions, and so stay.
+        const Span<WilyRunningAction> actions = world.running_actions(member.agent).value_or({});
+        for (const WilyRunningAction& each : actions) {
+            for (auto& [serial, running] : member.runs) {
+                if (running.ticket != each.ticket) continue;
+                running.run.arguments = arguments_of(each.action, {each.arguments, each.argument_count});
+                member.body->shift(running.run);
+            }
+        }
+    }
+    return {};
+}
+
 // Actions.
 
 Serial Host::next_serial() {

@@ -54,6 +54,8 @@ public:
     /// Returns false if nobody performs that action.
     virtual bool start(const Run& run) = 0;
     virtual void retarget(const Run& run) = 0;
+    /// Its points have moved with the origin. This must not call the host.
+    virtual void shift(const Run& run) = 0;
     /// Once a frame while it runs.
     virtual void advance(Serial ticket, double seconds) = 0;
     /// Once for each `start`. The reason is WILY_STOP_NONE if the run was finished.

@@ -9,6 +9,11 @@
 
 namespace wily::unreal {
 
+/// What the game has asked for a body, and a world's save does not tell.
+struct Standing {
+    bool is_paused = false, is_hidden = false, is_brainless = false;
+};
+
 /// A world, and the bodies that are in it. A game's own module uses `world`, and the plugin the rest.
 class Host {
 public:
@@ -42,11 +47,15 @@ public:
     Body* body_of(WilyEntity entity) const;
     /// Zero for an entity with no brain.
     WilyAgent agent_of(WilyEntity entity) const { return world.entity_info(entity).value_or({}).agent; }
+    Standing standing_of(WilyEntity entity);
+    /// Whether it has a body that is absent.
+    bool is_absent(WilyEntity entity);
 
     /// A body whose brain is gone leaves.
     Result<Losses> reload(LibraryView edited);
     /// Falls in with a `world.restore`. `renumbered` gives each body's entity as it is from now on.
-    void resume(const Restored& restored, const std::map<WilyEntity, WilyEntity>& renumbered);
+    void resume(const Restored& restored, const std::map<WilyEntity, WilyEntity>& renumbered,
+                const std::map<WilyEntity, Standing>& standings);
 
     // The frame, in WilyHostFrame.cpp. A ticket or a query that is stale, or another body's, is ignored.
 
@@ -55,6 +64,7 @@ public:
     void acknowledge_stop(Body& body, Serial ticket);
     Result<> answer(const Query& query, const Datum& datum);
     std::vector<Run> runs_of(const Body& body);
+    Result<> shift_origin(WilyVec3 offset);
 
     /// Leave stepping, restoring, rewinding and reloading it to the plugin.
     World world;
@@ -89,6 +99,7 @@ private:
     static void abandon(Body& body, const std::map<Serial, Running>& runs, WilyStopReason reason);
     void set_agent(Member& member, WilyAgent agent);
     void apply_presence(Member& member);
+    void mend_role(const Member& member);
     Role role_in_world(const Member& member);
     void read_pose(const Member& member);
 
