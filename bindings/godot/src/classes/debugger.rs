@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use godot::prelude::*;
 
 use super::runtime::WilyRuntime;
-use super::{attempt, succeeds};
+use super::{attempt, succeeds, whole};
 use crate::host::Host;
 
 /// One world's recorder, channel and overlay, as `WilyWorld.debugger` has them.
@@ -33,9 +33,10 @@ impl WilyDebugger {
 
     /// Begins a log at a path of the system's own. Its oldest part gives way once it has that many megabytes.
     #[func]
-    fn record(&self, path: String, megabytes: u32) -> bool {
+    fn record(&self, path: String, megabytes: i64) -> bool {
         self.with(|debugger, world| {
             ensure!(!debugger.recorder.is_recording(), "it is being recorded already");
+            let megabytes: u32 = whole("megabytes", megabytes)?;
             let file = LogFile::create(&path).with_context(|| format!("cannot record to {path}"))?;
             debugger.recorder.start_capped(world, file, u64::from(megabytes) << 20)?;
             Ok(true)
@@ -54,8 +55,9 @@ impl WilyDebugger {
 
     /// Opens the channel on loopback, with 0 on any free port. Returns its `port` and `token`, or nothing if it failed.
     #[func]
-    fn listen(&self, port: u16, grants_control: bool) -> VarDictionary {
+    fn listen(&self, port: i64, grants_control: bool) -> VarDictionary {
         self.with(|debugger, _| {
+            let port = whole("a port", port)?;
             let address = debugger.listen(port).with_context(|| format!("cannot listen on port {port}"))?;
             debugger.channel.grants_control = grants_control;
             Ok(vdict! { "port" => address.port(), "token" => debugger.channel.token().unwrap_or_default() })
@@ -79,8 +81,8 @@ impl WilyDebugger {
 
     /// Shows or hides one of the overlay's categories.
     #[func]
-    fn toggle(&self, digit: u32) -> bool {
-        self.host.debugger.borrow_mut().view.toggle(digit)
+    fn toggle(&self, digit: i64) -> bool {
+        self.with(|debugger, _| Ok(debugger.view.toggle(whole("a category", digit)?)))
     }
 
     /// Selects an agent by its id in the channel's replies, or with an empty id nobody.

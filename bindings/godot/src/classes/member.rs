@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
-use ai_core::{AgentId, EntityId, GroupId, World};
+use ai_core::{AgentId, EntityId, World};
 use anyhow::{Result, ensure};
 use godot::prelude::*;
 
 use super::keys::{Holder, WilyKeys};
 use super::tracker::tracker;
-use super::{attempt, succeeds};
+use super::{attempt, group_of, succeeds};
 use crate::host::Host;
 
 /// One body's place in a world. It is `WilyAgent`'s own, which documents these calls.
@@ -22,9 +22,9 @@ pub struct WilyMember {
 impl WilyMember {
     /// Any name may be empty. The brain starts afresh if `restarts`. A name that is unknown changes nothing.
     #[func]
-    fn cast(&self, brain: String, senses: String, team: String, group: u32, restarts: bool) -> bool {
+    fn cast(&self, brain: String, senses: String, team: String, group: i64, restarts: bool) -> bool {
         succeeds(&self.name, || {
-            let library = self.host.library();
+            let (library, group) = (self.host.library(), group_of(group)?);
             let brain = unless_empty(&brain, |name| library.brain(name))?;
             let senses = unless_empty(&senses, |name| library.senses(name))?;
             let team = unless_empty(&team, |name| library.team(name))?;
@@ -43,7 +43,7 @@ impl WilyMember {
                 (Some(_), Some(agent)) => agent,
             };
             world.set_senses(agent, senses)?;
-            Ok(world.set_group(agent, (group != 0).then_some(GroupId(group)))?)
+            Ok(world.set_group(agent, group)?)
         })
     }
 

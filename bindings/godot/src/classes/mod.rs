@@ -9,7 +9,8 @@ mod member;
 mod runtime;
 mod tracker;
 
-use anyhow::Result;
+use ai_core::GroupId;
+use anyhow::{Context, Result};
 use godot::global::push_error;
 use godot::prelude::*;
 
@@ -23,4 +24,14 @@ fn attempt<T: Default>(subject: &str, call: impl FnOnce() -> Result<T>) -> T {
 
 fn succeeds(subject: &str, call: impl FnOnce() -> Result<()>) -> bool {
     attempt(subject, || call().map(|()| true))
+}
+
+/// A script's `int`, as a narrower one. Godot's own refusal would name neither the number nor its purpose.
+fn whole<T: TryFrom<i64>>(purpose: &str, number: i64) -> Result<T> {
+    T::try_from(number).ok().with_context(|| format!("{number} is out of range for {purpose}"))
+}
+
+/// Zero is none.
+fn group_of(number: i64) -> Result<Option<GroupId>> {
+    Ok((number != 0).then_some(GroupId(whole("a group", number)?)))
 }

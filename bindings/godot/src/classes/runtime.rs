@@ -1,8 +1,6 @@
 use std::rc::Rc;
 
-use ai_core::{
-    AskId, Budget, Commands, GroupId, Losses, Outcome, Queries, SightId, Ticket, World, WorldSettings,
-};
+use ai_core::{AskId, Budget, Commands, Losses, Outcome, Queries, SightId, Ticket, World, WorldSettings};
 use anyhow::{Context, Result};
 use godot::global::push_warning;
 use godot::prelude::*;
@@ -10,7 +8,7 @@ use godot::prelude::*;
 use super::keys::{Holder, WilyKeys};
 use super::library::WilyLibrary;
 use super::member::WilyMember;
-use super::{attempt, succeeds};
+use super::{attempt, group_of, succeeds, whole};
 use crate::host::{Declared, Host, Space};
 
 /// A world, as data going in and data coming out. It is `WilyWorld`'s own, which documents these calls.
@@ -63,9 +61,12 @@ impl WilyRuntime {
 
     /// Group zero is the world.
     #[func]
-    fn attach(&self, mut keys: Gd<WilyKeys>, group: u32) {
-        let holder = if group == 0 { Holder::World } else { Holder::Group(GroupId(group)) };
-        keys.bind_mut().attach(self.host.clone(), holder, self.name.clone());
+    fn attach(&self, mut keys: Gd<WilyKeys>, group: i64) {
+        succeeds(&self.name, || {
+            let holder = group_of(group)?.map_or(Holder::World, Holder::Group);
+            keys.bind_mut().attach(self.host.clone(), holder, self.name.clone());
+            Ok(())
+        });
     }
 
     #[func]
@@ -134,20 +135,22 @@ impl WilyRuntime {
     }
 
     #[func]
-    fn shift_origin(&self, offset: Variant) {
-        succeeds(&self.name, || self.host.shift_origin(self.host.space.point(&offset)?));
+    fn shift_origin(&self, offset: Variant) -> Array<VarDictionary> {
+        attempt(&self.name, || self.host.shift_origin(self.host.space.point(&offset)?))
     }
 
     /// Zero leaves a cap at its default.
     #[func]
-    fn set_budget(&self, agents: u32, search_work: u32, key_queries: u32, sight_queries: u32) {
-        let mut budget = Budget::default();
-        let given = |cap: u32| Some(cap).filter(|&cap| cap != 0);
-        budget.agents = given(agents).unwrap_or(budget.agents);
-        budget.search_work = given(search_work).map_or(budget.search_work, u64::from);
-        budget.key_queries = given(key_queries).unwrap_or(budget.key_queries);
-        budget.sight_queries = given(sight_queries).unwrap_or(budget.sight_queries);
-        succeeds(&self.name, || Ok(self.host.world.borrow_mut().set_budget(budget)?));
+    fn set_budget(&self, agents: i64, search_work: i64, key_queries: i64, sight_queries: i64) {
+        succeeds(&self.name, || {
+            let mut budget = Budget::default();
+            let given = |cap: i64| (cap != 0).then(|| whole::<u32>("a budget", cap)).transpose();
+            budget.agents = given(agents)?.unwrap_or(budget.agents);
+            budget.search_work = given(search_work)?.map_or(budget.search_work, u64::from);
+            budget.key_queries = given(key_queries)?.unwrap_or(budget.key_queries);
+            budget.sight_queries = given(sight_queries)?.unwrap_or(budget.sight_queries);
+            Ok(self.host.world.borrow_mut().set_budget(budget)?)
+        });
     }
 
     #[func]

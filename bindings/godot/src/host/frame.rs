@@ -1,7 +1,8 @@
 //! What a step asks of the game, as one list of Dictionaries. Each has a `kind`.
 
 use ai_core::{
-    ActionId, AgentId, AskId, CommandKind, Commands, KeyId, KeyQuery, Queries, Question, Ticket, Value, World,
+    ActionId, AgentId, AskId, CommandKind, Commands, KeyId, KeyQuery, Queries, Question, Ticket, Value, Vec3,
+    World,
 };
 use anyhow::Result;
 use godot::prelude::*;
@@ -20,6 +21,21 @@ impl Host {
             }
         }
         Ok(world.step(seconds).and(posed)?)
+    }
+
+    /// Gives each running action, with its arguments as they now are.
+    pub fn shift_origin(&self, offset: Vec3) -> Result<Array<VarDictionary>> {
+        let mut world = self.world.borrow_mut();
+        world.shift_origin(offset)?;
+        // The moves that the world has yet to hear of were made before the shift too.
+        self.moves.borrow_mut().values_mut().for_each(|(position, _)| *position += offset);
+        let mut running = Array::new();
+        for agent in world.agents() {
+            for it in world.running_actions(agent)? {
+                running.push(&self.start(&world, agent, it.ticket, it.action, &it.arguments));
+            }
+        }
+        Ok(running)
     }
 
     pub fn take_requests(&self, commands: &mut Commands, queries: &mut Queries) -> Array<VarDictionary> {

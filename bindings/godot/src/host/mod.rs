@@ -55,13 +55,6 @@ impl Host {
         Ok(entity)
     }
 
-    /// The moves that the world has yet to hear of were made before the shift too.
-    pub fn shift_origin(&self, offset: Vec3) -> Result<()> {
-        self.world.borrow_mut().shift_origin(offset)?;
-        self.moves.borrow_mut().values_mut().for_each(|(position, _)| *position += offset);
-        Ok(())
-    }
-
     /// Takes an entity out of sight and mind, and releases what the game has claimed for it.
     pub fn withdraw(&self, entity: EntityId) {
         self.moves.borrow_mut().remove(&entity);

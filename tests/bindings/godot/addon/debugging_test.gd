@@ -47,6 +47,19 @@ func test_monitors_count_the_agents() -> void:
 	check.that(Performance.get_custom_monitor("Wily/Step") > 0)
 
 
+func test_a_script_error_fails_a_method_that_returns_a_bool() -> void:
+	begin("actions: { fumble: {}, idle: {} }\ntrees: { oaf: { selector: [{ do: fumble }, { do: idle }] } }")
+	spawn("Ann", {brain = "oaf"})
+	play(2)
+	check.error("dropped")
+	expect_calls("+fumble -fumble:false +idle")
+
+
+func do_fumble(run: WilyRun) -> bool:
+	await run.frame()
+	return run.args.dropped
+
+
 func test_the_channel_answers_while_the_game_is_paused() -> void:
 	begin(ASSET)
 	spawn("Ann", {brain = "idler"})

@@ -44,6 +44,14 @@ func test_each_type_goes_in_and_comes_out() -> void:
 	check.equal(keys.foe, null)
 
 
+func test_a_shift_of_the_origin_moves_a_running_actions_arguments() -> void:
+	begin("keys: { goal: vec3 }\nactions: { flee: { to: vec3 } }\ntrees: { coward: { do: flee, with: { to: goal } } }")
+	var ann := spawn("Ann", {brain = "coward", initial_keys = {goal = Vector3(1, 2, 3)}})
+	play()
+	world.shift_origin(Vector3(100, 0, 0))
+	check.equal([ann.get_running_actions()[0].args.to, ann.keys.goal], [Vector3(101, 2, 3), Vector3(101, 2, 3)])
+
+
 func test_a_bad_write_names_its_cause_and_changes_nothing() -> void:
 	begin(ASSET)
 	var keys := spawn("Ann", {brain = "guard"}).keys

@@ -71,6 +71,23 @@ func test_misplaced_agents_say_why() -> void:
 	check.error("its agent is 2D, and its world is not")
 
 
+func test_a_number_out_of_range_is_refused_by_its_purpose() -> void:
+	begin(ASSET)
+	var ann := spawn("Ann", {brain = "idler", group = 2})
+	ann.group = -1
+	check.error("-1 is out of range for a group")
+	check.equal(ann.group, 2)
+	world.group_keys(1 << 32)
+	check.error("4294967296 is out of range for a group")
+	check.that(not world.claim(ann.body, "", 7, -2))
+	check.error("-2 is out of range for a group")
+	world.set_budget(10, -1)
+	check.error("-1 is out of range for a budget")
+	check.that(world.debugger.listen(70000, false).is_empty() and not world.debugger.record("never.wlog", -5))
+	check.error("70000 is out of range for a port")
+	check.error("-5 is out of range for megabytes")
+
+
 func test_each_level_has_its_own_world() -> void:
 	begin(ASSET)
 	var inner: Node = get_script().new()

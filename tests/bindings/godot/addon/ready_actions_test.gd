@@ -106,6 +106,16 @@ func test_a_walk_may_leave_the_moving_to_the_body() -> void:
 	check.that(ann.body.position == Vector2(50, 50) and ann.body.velocity.is_equal_approx(Vector2(192, 0)))
 
 
+func test_a_plain_body_may_be_left_to_move_itself_too() -> void:
+	begin(ASSET, true, WilyWorld.UpdateMode.PHYSICS)
+	var ann := _walker("walker", "go", Node2D.new())
+	ann.get_child(0).moves_body = false
+	ann.keys.goal = Vector2(250, 50)
+	await frames(20)
+	var velocity: Vector2 = ann.body.get_node("Navigator").velocity
+	check.that(ann.body.position == Vector2(50, 50) and velocity.is_equal_approx(Vector2(192, 0)))
+
+
 func test_a_flipped_body_faces_the_way_that_it_walks() -> void:
 	begin(ASSET, true, WilyWorld.UpdateMode.PHYSICS)
 	var ann := _walker("walker", "go", Node2D.new())

@@ -15,7 +15,7 @@ const PATIENCE := 2.0
 @export var navigation_agent: Node
 ## Whether to come as near as it can to a goal that it cannot reach, and call that success.
 @export var accepts_nearest := false
-## False only sets a character body's velocity, for a script that calls [code]move_and_slide[/code] itself.
+## False only sets the navigation agent's velocity, and a character body's, for a script that moves the body itself.
 @export var moves_body := true
 
 var _safe_velocity: Variant
@@ -77,7 +77,7 @@ func _move(body: Node, velocity: Variant, seconds: float) -> void:
 		body.velocity = velocity
 		if moves_body:
 			body.move_and_slide()
-	else:
+	elif moves_body:
 		body.global_position += velocity * seconds
 
 

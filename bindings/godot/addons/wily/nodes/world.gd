@@ -167,10 +167,10 @@ func set_focus(positions: Array) -> void:
 		runtime.set_focus(positions)
 
 
-## Adds an offset to every position that Wily holds, once the level has been moved by it.
+## Adds an offset to every position that Wily holds or a running action was given, once the level has been moved by it.
 func shift_origin(offset: Variant) -> void:
 	if _is_loaded():
-		runtime.shift_origin(offset)
+		dispatcher.renew_arguments(runtime.shift_origin(offset))
 
 
 ## Caps the work of one step. Zero leaves a cap at its default.

@@ -58,6 +58,13 @@ func resume(requests: Array[Dictionary]) -> void:
 	_carry_out(requests)
 
 
+## No script hears of it, since the level may be only half moved.
+func renew_arguments(actions: Array[Dictionary]) -> void:
+	for action: Dictionary in actions:
+		if _running.has(action.id):
+			_running[action.id].args = action.args
+
+
 ## For a world that is being freed.
 func close() -> void:
 	_abandon_all(&"despawned")
