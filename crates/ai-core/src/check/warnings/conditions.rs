@@ -3,6 +3,7 @@
 use super::logic::{Condition, Logic};
 use super::review::has_any_in;
 use super::{Findings, Review, Warning};
+use crate::check::footprint::{Conduct, Footprint};
 use crate::check::kinds::Structure;
 use crate::document::{Entry, Item, quoted};
 use crate::expr::{Comparison, Expr};
@@ -30,8 +31,8 @@ fn fault(logic: &Logic, expr: &Expr) -> Option<(Warning, &'static str)> {
         if matches!(part, Expr::Any(_))
             && logic.is_impossible(&[&logic.condition(part).negated().with_values_set()])
         {
-            let message = "an `or` in this is true for every value, so it tests nothing; check its comparisons, \
-                           and whether it should be an `and`";
+            let message = "an `or` in this is true for every value, so at most it tests for being set; check its \
+                           comparisons, and whether it should be an `and`";
             return Some((Warning::AlwaysTrue, message));
         }
     }
@@ -83,7 +84,7 @@ impl<'a> Review<'a> {
                 if !logic.is_impossible(&together) {
                     let held = quoted(&format!("{word}: {held}"));
                     let message =
-                        format!("this can never be true under {whose} {held}; correct one of the two");
+                        format!("this and {whose} {held} can never be true together; correct one of the two");
                     self.warn(Warning::NeverTrue, at, message);
                 }
                 return;
@@ -115,18 +116,26 @@ impl<'a> Review<'a> {
         held
     }
 
-    /// An ancestor's `while` may be false for a time, if its abort is held up or the nodes under it change its keys.
+    /// An ancestor's `while` may be false for a time, if its abort is held up, an answer comes, or what runs under it or
+    /// beside it changes its keys.
     fn is_enforced(&self, ancestor: NodeId, condition: &Expr) -> bool {
-        let others = [ancestor..self.id, self.node().end..self.nodes[ancestor.index()].end];
+        let runs_more = |id: &NodeId| {
+            let node = &self.nodes[id.index()];
+            node.decorators.services.is_some() || Footprint::of(node, self.model).conduct == Conduct::RunsAll
+        };
+        let outwards = std::iter::successors(Some(ancestor), |id| self.nodes[id.index()].parent);
+        let top = outwards.filter(runs_more).last().unwrap_or(ancestor);
+        let others = [top..self.id, self.node().end..self.nodes[top.index()].end];
         let is_among_others = |nodes: &[NodeId]| others.iter().any(|range| has_any_in(nodes, range));
         let is_written = |expr: &Expr| match expr {
             _ if !self.logic.spend(1) => true,
             Expr::Key(key) | Expr::Since(key) => {
-                self.brain().writers.get(key).is_some_and(|it| is_among_others(it))
+                self.model.keys[key.index()].ask.is_some()
+                    || self.brain().writers.get(key).is_some_and(|it| is_among_others(it))
             }
             _ => false,
         };
-        let inside = [NodeId(ancestor.0 + 1)..self.id, others[1].clone()];
+        let inside = [NodeId(ancestor.0 + 1)..self.id, self.node().end..self.nodes[ancestor.index()].end];
         !condition.has(&is_written)
             && !inside.iter().any(|range| has_any_in(&self.brain().uninterruptible, range))
     }

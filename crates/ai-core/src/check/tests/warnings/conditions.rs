@@ -80,10 +80,18 @@ fn a_gate_that_contradicts_what_surrounds_it() {
             "if: armed, priority: [{ if: not armed, do: eat }, do: flee]",
             "if: armed, retry: forever, sequence: [check: not armed, do: eat]",
             "while: armed, until: not armed",
+            "parallel: [{ while: armed, sequence: [do: eat, check: not armed] }, sequence: [do: flee, set: { armed: hurt }]]",
+            "services: [{ every: 1, set: { armed: hurt } }], sequence: [{ while: armed, sequence: [do: eat, check: not armed] }]",
             "while: armed, sequence: [set: { armed: hurt }, check: not armed]",
             "while: armed, sequence: [{ uninterruptible: true, sequence: [do: eat, check: not armed] }]",
         ],
     );
+}
+
+#[test]
+fn a_new_answer_may_contradict_a_while_before_that_is_tested() {
+    let asset = |node: &str| format!("keys: {{ clear: {{ type: bool, ask: {{}} }} }}\n{}", tree(node));
+    assert_none_warns(asset, &["while: clear, sequence: [do: eat, check: not clear]"]);
 }
 
 #[test]
