@@ -10,10 +10,11 @@ use std::collections::HashMap;
 use ai_core::internal::{KeyUse, Timer};
 use ai_core::{KeyId, WorldError};
 
+use crate::assumptions::assumptions;
 use crate::host::{Game, Host, Moment, numbered};
 use crate::play::{Act, Habit, Reply, Subject};
 use crate::search::Search;
-use crate::solver::{Solver, Verdict, assumptions};
+use crate::solver::{Solver, Verdict};
 use crate::targets::{NodeState, RuleState};
 
 /// A step that no timer outlasts, unless it is for the next tick.
@@ -21,6 +22,8 @@ const INSTANT: f64 = 1e-6;
 const SOLVER_EFFORT: u64 = 10_000;
 /// States that wait to be tried each keep a copy of their world.
 const MOST_WAITING: usize = 20_000;
+/// Comparing a state's slack with this many others costs about as much as a tick.
+const SLACKS_PER_TICK: u64 = 32;
 
 /// Settles each node and rule that no host can reach or break. Returns the number of states, or why it could not try them all.
 pub(crate) fn settle(search: &mut Search, allowance: u64) -> Result<Result<usize, String>, WorldError> {
@@ -244,7 +247,7 @@ impl<'a> Enumeration<'a> {
                 continue;
             }
             match self.timed.iter().position(|timed| *timed == rule) {
-                Some(place) if before.ages[place] < self.game.ticks(specimen.rules[rule].within) => {
+                Some(place) if before.ages[place] < self.game.fewest_ticks(specimen.rules[rule].within) => {
                     ages[place] = before.ages[place] + 1
                 }
                 _ => self.possible.breached[rule] = true,
@@ -279,6 +282,7 @@ impl<'a> Enumeration<'a> {
             ages,
         };
         let known = self.known.entry(situation.clone()).or_default();
+        self.host.work += known.len() as u64 / SLACKS_PER_TICK;
         if known.iter().all(|other| !other.covers(&slack)) {
             known.retain(|other| !slack.covers(other));
             known.push(slack.clone());

@@ -37,6 +37,11 @@ impl<'a> Game<'a> {
         micros.div_ceil(self.frame).try_into().unwrap_or(u32::MAX)
     }
 
+    /// The fewest that they can take, since a frame need not be a whole number of them.
+    pub fn fewest_ticks(&self, micros: u64) -> u32 {
+        micros.div_ceil(self.frame + 1).try_into().unwrap_or(u32::MAX)
+    }
+
     pub fn has_group(&self) -> bool {
         self.specimen.slots.iter().any(|slot| slot.is_per_group)
     }
@@ -403,5 +408,20 @@ impl<'a> Host<'a> {
         });
         let expired: Vec<usize> = expired.map(|open| open.number).collect();
         self.close(|open| expired.contains(&open.number), None);
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn no_time_passes_in_fewer_than_its_fewest_ticks() {
+    let library = ai_core::Library::from_yaml("wily: 1\ntrees: { main: { wait: forever } }").unwrap();
+    let specimen = Specimen::new(&library, library.brain("main").unwrap()).unwrap();
+    for dt in [1.0 / 30.0, 1.0 / 60.0, 1.0 / 120.0, 0.0010004, 0.1] {
+        let (game, mut world) = (Game::new(&specimen, dt).unwrap(), Probe::new(&specimen, 0).unwrap().world);
+        for ticks in 1..=10_000 {
+            world.step(dt).unwrap();
+            let fewest = game.fewest_ticks(world.time_micros());
+            assert!(fewest <= ticks && ticks - fewest <= ticks / 1000, "{dt}: {fewest} for {ticks}");
+        }
     }
 }

@@ -19,6 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assumptions;
 mod enumeration;
 mod host;
 mod play;
@@ -32,6 +33,7 @@ mod targets;
 
 use ai_core::internal::Specimen;
 use ai_core::{BrainId, Library, WorldError};
+pub use assumptions::Premises;
 pub use report::{Fault, Finding, Progress, Report, RuleStanding, Unreached};
 pub use script::Script;
 
@@ -65,7 +67,8 @@ pub fn explore(
     settings: Settings,
     mut progress: impl FnMut(Progress),
 ) -> Result<Report, WorldError> {
-    let specimen = Specimen::new(library, brain)?;
+    let mut specimen = Specimen::new(library, brain)?;
+    assumptions::doubt_the_unkeepable(&mut specimen);
     let game = Game::new(&specimen, settings.dt)?;
     let mut search = Search::new(&game, settings, &mut progress)?;
     search.targets.prove_by_guarantees(&game);

@@ -3,6 +3,7 @@
 use ai_core::{NodeId, WorldError};
 use ai_diagnosis::Symptom;
 
+use crate::assumptions::Premises;
 use crate::host::{Game, Host};
 use crate::play::Play;
 use crate::script::Script;
@@ -31,6 +32,8 @@ pub struct Report {
     pub unreached: Vec<Unreached>,
     /// Each rule's name and standing, but for the assumptions.
     pub rules: Vec<(String, RuleStanding)>,
+    /// What its proofs take for granted.
+    pub premises: Premises,
     /// Why it is not exhaustive. If it is, it has tried every state, and has a play or a proof for each node and rule.
     pub shortfall: Option<String>,
     /// How many it has told apart.
@@ -132,6 +135,7 @@ impl Report {
             findings,
             unreached: unreached.collect(),
             rules,
+            premises: Premises::of(specimen),
             states: *states.as_ref().unwrap_or(&search.situations()),
             shortfall: states.err().or_else(|| (!targets.is_settled()).then(|| unsettled.to_owned())),
             nodes: [ids.filter(|id| has_run(*id)).count(), specimen.nodes.len()],

@@ -3,6 +3,9 @@
 use ai_core::internal::{AtomKind, Logic, Specimen};
 use ai_core::{ActionId, KeyId, Value};
 
+/// The conditions that one proof may evaluate.
+pub(crate) const PROOF_EFFORT: u64 = 200_000;
+
 /// Something that the solver may change.
 #[derive(Clone, Copy, PartialEq)]
 enum Unknown {
@@ -55,6 +58,11 @@ impl<'a> Solver<'a> {
             truths: vec![false; specimen.atoms.len()],
             settled: Vec::new(),
         }
+    }
+
+    /// Any key may change, and `Impossible` is a proof.
+    pub fn for_proofs(specimen: &'a Specimen) -> Self {
+        Self { may_change: vec![true; specimen.key_count()], is_proving: true, ..Self::new(specimen) }
     }
 
     /// It evaluates about `effort` conditions at most. Unless it succeeds, the values stay as they were.
@@ -155,9 +163,4 @@ impl<'a> Solver<'a> {
             }
         }
     }
-}
-
-/// That no assumption is broken.
-pub(crate) fn assumptions(specimen: &Specimen) -> impl Iterator<Item = (&Logic, bool)> {
-    specimen.rules.iter().filter(|rule| rule.is_assumption).map(|rule| (&rule.breach, false))
 }

@@ -2,12 +2,10 @@
 
 use ai_core::internal::Specimen;
 
+use crate::assumptions::assumptions;
 use crate::host::Game;
 use crate::play::Play;
-use crate::solver::{Solver, Verdict, assumptions};
-
-/// The conditions that the proof of one rule may evaluate.
-const PROOF_EFFORT: u64 = 200_000;
+use crate::solver::{PROOF_EFFORT, Solver, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NodeState {
@@ -54,9 +52,7 @@ impl Targets {
 
     /// Settles each rule whose breach contradicts the assumptions, or the gates around and before the actions that it names.
     pub fn prove_by_guarantees(&mut self, Game { specimen, .. }: &Game) {
-        let mut solver = Solver::new(specimen);
-        solver.may_change.fill(true);
-        solver.is_proving = true;
+        let mut solver = Solver::for_proofs(specimen);
         for rule in self.open_rules().collect::<Vec<_>>() {
             let breach = &specimen.rules[rule].breach;
             let mut atoms = Vec::new();

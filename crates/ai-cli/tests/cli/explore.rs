@@ -44,6 +44,22 @@ fn each_finding_is_a_line_and_each_script_fails_its_test() {
 }
 
 #[test]
+fn a_proof_comes_with_what_it_takes_for_granted() {
+    let folder = Folder::new();
+    folder.write(
+        "guard.yaml",
+        &GUARD.replace("rests_in_peace:", "calm: { assume: fear <= 0 }, rests_in_peace:"),
+    );
+    let explore = ["explore", "guard.yaml", "--brain", "guard", "--budget", "50000"];
+    let run = folder.wily(&explore);
+    let premises =
+        "Proofs are for a game that keeps calm true, never clears health or fear, and writes nothing between";
+    assert!(run.stdout.contains(premises), "{run:?}");
+    let last = folder.wily(&[&explore[..], &["--json"]].concat()).objects().pop().unwrap();
+    assert_eq!([&last["assumed"], &last["never_cleared"]], [&json!(["calm"]), &json!(["health", "fear"])]);
+}
+
+#[test]
 fn a_sound_brain_is_status_0_and_no_file() {
     let folder = Folder::new();
     folder.write("a.yaml", "wily: 1\nactions: { a: {} }\ntrees: { main: { do: a } }");

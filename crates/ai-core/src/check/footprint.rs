@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::expr::Expr;
 use crate::model::{Assignment, Candidates, Decorators, ForEach, Formula, Gate, Model, Node, Seconds};
-use crate::value::{BrainId, KeyId};
+use crate::value::{BrainId, KeyId, KeyScope};
 
 /// What a node does with the value of an expression.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +47,8 @@ pub(crate) struct Footprint<'a> {
     pub written: Vec<KeyId>,
     /// The one of those that it keeps at its present state's name.
     pub kept_key: Option<KeyId>,
+    /// Whether it makes the senses write their keys at once.
+    pub forgets: bool,
     /// The brain of which its child is a copy.
     pub runs: Option<BrainId>,
     /// The least share of a random draw that leads to any one of its children, if it draws among them.
@@ -57,9 +59,10 @@ pub(crate) struct Footprint<'a> {
 
 impl<'a> Footprint<'a> {
     pub(crate) fn of(node: &'a Node, model: &'a Model) -> Self {
-        let (expressions, conduct, written, kept_key, runs, least_share, unbounded) = Default::default();
+        let (expressions, conduct, written, kept_key, forgets, runs, least_share, unbounded) =
+            Default::default();
         let mut footprint =
-            Self { model, expressions, conduct, written, kept_key, runs, least_share, unbounded };
+            Self { model, expressions, conduct, written, kept_key, forgets, runs, least_share, unbounded };
         footprint.decorators(&node.decorators);
         node.data.rules().footprint(&mut footprint);
         footprint
@@ -92,7 +95,11 @@ impl<'a> Footprint<'a> {
             self.add(Usage::Tested, only_if.iter().chain(only_while));
             self.times(cooldown.iter().map(|cooldown| &cooldown.seconds));
             self.add(Usage::Other, claim.iter().filter_map(|part| part.formula()).chain(chance));
-            self.unbounded = claim.first().map(|_| "has a `claim`").or(lets.first().map(|_| "has a `let`"));
+            let named = cooldown.as_ref().and_then(|cooldown| cooldown.shared);
+            let is_shared = named.is_some_and(|id| self.model.cooldowns[id.index()].scope != KeyScope::Agent);
+            self.unbounded = (claim.first().map(|_| "has a `claim`"))
+                .or(lets.first().map(|_| "has a `let`"))
+                .or(is_shared.then_some("has a cooldown that another agent may start"));
         }
         finally.iter().for_each(|finally| self.writes(&finally.0));
         self.times(timeout.iter().map(|timeout| &timeout.0));

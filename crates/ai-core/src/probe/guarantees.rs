@@ -30,8 +30,10 @@ pub(super) fn of(
     let doing: Vec<(usize, ActionId)> = doing.collect();
     // Phase 2 tests a `while` before the brain writes, and a settle does not test it after an answer.
     let is_asked = |key: KeyId| model.keys.get(key.index()).is_some_and(|key| key.ask.is_some());
-    let unsteady = keys.iter().filter(|used| used.is_brains || used.is_trigger || is_asked(used.key));
-    let gates = Gates { nodes, footprints, unsteady: unsteady.map(|used| used.key).collect() };
+    let asked: BTreeSet<KeyId> = keys.iter().map(|used| used.key).filter(|key| is_asked(*key)).collect();
+    let changing = keys.iter().filter(|used| used.is_brains || used.is_trigger || used.late_writer.is_some());
+    let unsteady = changing.map(|used| used.key).chain(asked.iter().copied()).collect();
+    let gates = Gates { nodes, footprints, unsteady, asked };
 
     let mut guarantees = Vec::new();
     for &(number, action) in &doing {
@@ -59,6 +61,7 @@ struct Gates<'a> {
     footprints: &'a [Footprint<'a>],
     /// The keys that may change between the start of a step and the end of its settles.
     unsteady: BTreeSet<KeyId>,
+    asked: BTreeSet<KeyId>,
 }
 
 impl Gates<'_> {
@@ -72,8 +75,10 @@ impl Gates<'_> {
             }
             let mut terms = Vec::new();
             let conditions = node.decorators.gate.iter().flat_map(|gate| &gate.only_while);
-            conditions.for_each(|condition| self.add_steady_terms(&condition.expr, &mut terms));
-            facts.extend(terms.into_iter().map(|term| Logic::of(term, atoms)));
+            conditions.for_each(|condition| add_terms(&condition.expr, &mut terms));
+            // While one term waits for an answer, those after it are not tested.
+            let tested = terms.into_iter().take_while(|term| !self.may_wait(term));
+            facts.extend(tested.filter(|term| self.is_steady(term)).map(|term| Logic::of(term, atoms)));
             if self.footprints[id.index()].conduct == Conduct::PrefersEarlier {
                 let earlier = children(self.nodes, id).take_while(|child| Some(*child) != below);
                 for conditions in earlier.map_while(|child| self.all_that_bars(child)) {
@@ -126,13 +131,19 @@ impl Gates<'_> {
         !expr.has(&|part| is_opaque(part) || matches!(part, Expr::Key(key) if self.unsteady.contains(key)))
     }
 
-    /// Those of the condition's `and`.
-    fn add_steady_terms<'a>(&self, condition: &'a Expr, terms: &mut Vec<&'a Expr>) {
-        match condition {
-            Expr::Belief(..) | Expr::All(_) => {
-                condition.operands().iter().for_each(|term| self.add_steady_terms(term, terms));
-            }
-            _ => terms.extend(self.is_steady(condition).then_some(condition)),
+    fn may_wait(&self, expr: &Expr) -> bool {
+        expr.has(&|part| {
+            matches!(part, Expr::Question(_)) || matches!(part, Expr::Key(key) if self.asked.contains(key))
+        })
+    }
+}
+
+/// Those of the condition's `and`, in order.
+fn add_terms<'a>(condition: &'a Expr, terms: &mut Vec<&'a Expr>) {
+    match condition {
+        Expr::Belief(..) | Expr::All(_) => {
+            condition.operands().iter().for_each(|term| add_terms(term, terms))
         }
+        _ => terms.push(condition),
     }
 }

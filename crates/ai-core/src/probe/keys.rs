@@ -1,6 +1,6 @@
 //! Who writes each key that a brain reads, and with what.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 
@@ -9,7 +9,7 @@ use super::thresholds::{Source, Thresholds};
 use crate::check::{Footprint, Usage};
 use crate::expr::Expr;
 use crate::model::{Model, is_unset_without_target};
-use crate::value::{BrainId, KeyId, Value, ValueType};
+use crate::value::{BrainId, KeyId, KeyScope, Value, ValueType};
 
 pub(super) struct Study<'a> {
     pub model: &'a Model,
@@ -34,14 +34,14 @@ impl Study<'_> {
     pub fn keys(&self, read: &BTreeSet<KeyId>) -> (Vec<KeyUse>, Vec<Answers>, Vec<ListUse>) {
         let Self { model, footprints, thresholds, .. } = self;
         let written: BTreeSet<KeyId> = footprints.iter().flat_map(|node| &node.written).copied().collect();
-        let (left_alone, cleared) = (self.left_alone(), self.cleared());
+        let (left_alone, cleared, late_writers) = (self.left_alone(), self.cleared(), self.late_writers());
         let (mut keys, mut answers, mut lists) = (Vec::new(), Vec::new(), Vec::new());
         for &key in read {
             let (is_brains, is_trigger) = (written.contains(&key), self.kind(key) == ValueType::Trigger);
-            let is_hosts = !left_alone.contains(&key);
+            let (is_hosts, late_writer) = (!left_alone.contains(&key), late_writers.get(&key).copied());
             let Some(own) = model.keys.get(key.index()).filter(|_| Some(key) != self.own_position) else {
                 let values = thresholds.places().into_iter().map(<Value as From<Vec3>>::from).collect();
-                keys.push(KeyUse { key, values, is_hosts, is_brains, is_trigger });
+                keys.push(KeyUse { key, values, is_hosts, is_brains, is_trigger, late_writer });
                 continue;
             };
             if own.declared.kind == ValueType::List {
@@ -68,20 +68,42 @@ impl Study<'_> {
                     is_hosts: is_hosts && own.ask.is_none(),
                     is_brains,
                     is_trigger,
+                    late_writer,
                 });
             }
         }
         (keys, answers, lists)
     }
 
-    /// The keys of machines, and those that a rule says the host never writes.
+    /// The keys of machines, and those that a rule says the host never writes. Here the host stands in for the senses too.
     fn left_alone(&self) -> BTreeSet<KeyId> {
         let nodes = self.footprints;
         let is_run =
             |brain: BrainId| brain == self.brain || nodes.iter().any(|node| node.runs == Some(brain));
         let by_rule =
             self.model.rules.unwritten.iter().filter(|(brain, _)| is_run(*brain)).map(|(_, key)| *key);
-        by_rule.chain(nodes.iter().filter_map(|node| node.kept_key)).collect()
+        let sensed: BTreeSet<KeyId> = self.model.senses.bound_keys().collect();
+        let unsensed = by_rule.filter(|key| !sensed.contains(key));
+        unsensed.chain(nodes.iter().filter_map(|node| node.kept_key)).collect()
+    }
+
+    /// A trigger that another agent fires is for the next step, as the host's is.
+    fn late_writers(&self) -> BTreeMap<KeyId, &'static str> {
+        let Self { model, footprints, .. } = self;
+        let nodes = model.brains.iter().flat_map(|brain| &brain.nodes);
+        let shared = nodes.flat_map(|node| Footprint::of(node, model).written).filter(|key| {
+            model.keys[key.index()].scope != KeyScope::Agent && self.kind(*key) != ValueType::Trigger
+        });
+        let forgets = footprints.iter().any(|node| node.forgets);
+        let profiles = (model.senses.profiles.iter()).filter(|profile| {
+            forgets
+                || profile
+                    .senses
+                    .iter()
+                    .any(|sense| sense.method.asks_host() || sense.method.walls().is_some())
+        });
+        let sensed = profiles.flat_map(|it| &it.bindings).flat_map(|it| &it.outputs).map(|(key, _)| *key);
+        shared.map(|key| (key, "another agent")).chain(sensed.map(|key| (key, "a sense"))).collect()
     }
 
     /// Those that the assets expect to be unset at times: a sense or the brain may clear them, or the brain asks.

@@ -35,6 +35,9 @@ pub(super) fn unbounded(
         .iter()
         .find(|used| is_asked(used.key))
         .map(|used| format!("`{}` is an asked key", name(used.key)));
+    let late = keys.iter().find_map(|used| {
+        Some(format!("{} may write `{}` after the agent has thought", used.late_writer?, name(used.key)))
+    });
     let is_hosts = |key: KeyId| keys.iter().any(|used| used.key == key && used.is_hosts);
     let by_expression = || {
         expressions.iter().find_map(|(node, usage, expr)| {
@@ -49,7 +52,7 @@ pub(super) fn unbounded(
             Some(format!("{} does more with `{}` than compare it with constants", place(*node), name(key)))
         })
     };
-    by_kind.or(asked).or_else(by_expression)
+    by_kind.or(asked).or(late).or_else(by_expression)
 }
 
 /// A key that `is_wanted`, and that the expression does not just compare with a constant or find set.

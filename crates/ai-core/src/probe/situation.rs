@@ -44,9 +44,6 @@ impl Probe {
 
     /// Makes the timer due in the next step, however short that is.
     pub fn expire(&mut self, Timer(keeper): Timer) {
-        if let Keeper::WorldCooldown(number) = keeper {
-            self.world.shared.world.cooldowns[number] = self.world.time;
-        }
         self.world.with_thinker(self.agent.slot, |thinker| {
             let now = thinker.now;
             thinker.agent.wake_at = now;
@@ -57,6 +54,7 @@ impl Probe {
                 }
                 Keeper::OwnCooldown(number) => thinker.agent.rare().cooldowns[number] = now,
                 Keeper::SlowStop(place) => thinker.agent.rare().stopping[place].deadline = now,
+                // A brain with one is unbounded.
                 Keeper::WorldCooldown(_) => {}
             }
         });

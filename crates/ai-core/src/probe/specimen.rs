@@ -78,12 +78,14 @@ pub struct KeyUse {
     pub key: KeyId,
     /// The first is what it starts as. Any other value does as one of these does in every exact atom.
     pub values: Vec<Value>,
-    /// False for an asked key, a machine's `key`, and one under `host_never_writes`.
+    /// False for an asked key, a machine's `key`, and one under `host_never_writes` that no sense writes.
     pub is_hosts: bool,
     /// Whether the brain can write it.
     pub is_brains: bool,
     /// Whether it is a trigger.
     pub is_trigger: bool,
+    /// Who else may write it once the agent's aborts have been tested, and before its rules are.
+    pub(super) late_writer: Option<&'static str>,
 }
 
 /// A list that a brain reads.

@@ -17,9 +17,10 @@ use oorandom::Rand64;
 
 use self::corpus::{Corpus, Place};
 use self::detours::Detour;
+use crate::assumptions::assumptions;
 use crate::host::{Game, Host};
 use crate::play::{Play, Turn};
-use crate::solver::{Solver, Verdict, assumptions};
+use crate::solver::{Solver, Verdict};
 use crate::symptoms::{self, Sighting};
 use crate::targets::{NodeState, RuleState, Targets};
 use crate::{Progress, Settings};

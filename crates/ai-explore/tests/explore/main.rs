@@ -1,6 +1,7 @@
 //! What exploring finds in brains whose faults are known.
 
 mod nodes;
+mod proofs;
 mod rules;
 mod symptoms;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ai_core::Library;
-use ai_explore::{Fault, Finding, Report, RuleStanding, Settings, explore};
+use ai_explore::{Fault, Finding, Premises, Report, RuleStanding, Settings, explore};
 use anyhow::{Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -17,6 +17,8 @@ use crate::documents::Documents;
 use crate::output::{BAD, DOUBTFUL, GOOD, Output, counted, styled};
 use crate::status::Status;
 use crate::time::span;
+
+const MOST_KEYS_NAMED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -112,6 +114,8 @@ fn print_finding(
 fn print_coverage(report: &Report, output: &mut Output) -> Result<()> {
     let Report {
         rules,
+        premises,
+        unreached,
         shortfall,
         states,
         nodes: [reached, nodes],
@@ -129,15 +133,19 @@ fn print_coverage(report: &Report, output: &mut Output) -> Result<()> {
         return output.json(&json!({
             "exhaustive": shortfall.is_none(), "states": states, "because": shortfall, "nodes": nodes,
             "nodes_reached": reached, "conditions": conditions, "conditions_both_ways": turned, "proved": proved,
-            "unbroken": unbroken, "work": work,
+            "unbroken": unbroken, "assumed": premises.assumed, "never_cleared": premises.never_cleared, "work": work,
         }));
     }
+    let has_proofs = !proved.is_empty() || unreached.iter().any(|node| node.is_proved);
     for (style, heading, names) in
         [(GOOD, "proved", proved), (DOUBTFUL, "not broken, and not proved", unbroken)]
     {
         if !names.is_empty() {
             output.line(format_args!("{}: {}", styled(style, heading), names.join(", ")))?;
         }
+    }
+    if has_proofs {
+        output.line(premises_text(premises))?;
     }
     let covered = format!("{}, {reached} of {} reached", counted(*states, "state"), counted(*nodes, "node"));
     output.line(match shortfall {
@@ -148,4 +156,16 @@ fn print_coverage(report: &Report, output: &mut Output) -> Result<()> {
             counted(*conditions, "condition")
         ),
     })
+}
+
+fn premises_text(Premises { assumed, never_cleared }: &Premises) -> String {
+    let kept =
+        if assumed.is_empty() { String::new() } else { format!("keeps {} true, ", assumed.join(", ")) };
+    let uncleared = match never_cleared.len() {
+        0 => String::new(),
+        1..=MOST_KEYS_NAMED => format!("never clears {}, ", never_cleared.join(" or ")),
+        count => format!("clears none of {count} keys (`--json` lists them), "),
+    };
+    let and = if kept.is_empty() && uncleared.is_empty() { "" } else { "and " };
+    format!("Proofs are for a game that {kept}{uncleared}{and}writes nothing between a step and its settles.")
 }

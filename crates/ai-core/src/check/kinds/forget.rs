@@ -22,7 +22,7 @@ impl KindRules for Forget {
 
     fn footprint<'a>(&'a self, out: &mut Footprint<'a>) {
         out.add(Usage::Other, [&self.target]);
-        out.unbounded = Some("forgets a target");
+        (out.forgets, out.unbounded) = (true, Some("forgets a target"));
     }
 
     fn digest(&self, digest: &mut Digest, _: usize) {
