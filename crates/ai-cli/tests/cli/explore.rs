@@ -48,7 +48,7 @@ fn a_proof_comes_with_what_it_takes_for_granted() {
     let folder = Folder::new();
     folder.write(
         "guard.yaml",
-        &GUARD.replace("rests_in_peace:", "calm: { assume: fear <= 0 }, rests_in_peace:"),
+        GUARD.replace("rests_in_peace:", "calm: { assume: fear <= 0 }, rests_in_peace:"),
     );
     let explore = ["explore", "guard.yaml", "--brain", "guard", "--budget", "50000"];
     let run = folder.wily(&explore);
