@@ -870,6 +870,12 @@ typedef struct WilyWrite {
     WilyValue value;
 } WilyWrite;
 
+/// A straight line of the level.
+typedef struct WilyLevelLine {
+    WilyVec3 from;
+    WilyVec3 to;
+} WilyLevelLine;
+
 /// One request for the value of an asked key, or for the answer to a question.
 typedef uint64_t WilyAsk;
 
@@ -1517,6 +1523,10 @@ WilyStatus WILY_CALL wily_debugger_update(WilyWorld *world);
 /// Threads: changes `world`.
 WilyStatus WILY_CALL wily_debugger_set_name(WilyWorld *world, WilyText name);
 
+/// Tells clients why an edit of the assets was not taken up, until the world's next reload.
+/// Threads: changes `world`.
+WilyStatus WILY_CALL wily_debugger_report_refused_reload(WilyWorld *world, WilyText cause);
+
 /// Puts any request of the channel to the world, as JSON, for a panel in this process. It needs no token, has
 /// control, and works while the channel is off. For example, `"status"` or `{"roster": {"search": "guard"}}`.
 /// Valid until the next wily_debugger_ask on this world, or until it is destroyed.
@@ -1989,7 +1999,12 @@ WilyStatus WILY_CALL wily_entity_set_team(WilyWorld *world, WilyEntity entity, W
 /// Threads: changes `world`.
 WilyStatus WILY_CALL wily_entity_set_visible(WilyWorld *world, WilyEntity entity, WilyBool visible);
 
-/// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
+/// Gives an entity a name, by which snapshots, the overlay and the viewer call it. An empty name takes it away. An
+/// agent goes by the name that it was spawned with, if it has one. A log holds the names, and a save does not.
+/// Threads: changes `world`.
+WilyStatus WILY_CALL wily_entity_set_name(WilyWorld *world, WilyEntity entity, WilyText name);
+
+/// Drops an entity's pose, team, visibility and name. Every agent forgets it in the next step or settle. A noise or a
 /// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
 /// stays; and despawning an agent does not remove its entity.
 /// Threads: changes `world`.
@@ -2075,6 +2090,12 @@ WilyStatus WILY_CALL wily_key_set_ints(WilyWorld *world, WilyKey key, const Wily
 /// As wily_key_set_floats, for a bool key.
 /// Threads: changes `world`.
 WilyStatus WILY_CALL wily_key_set_bools(WilyWorld *world, WilyKey key, const WilyAgent *agents, const WilyBool *values, size_t count);
+
+/// Gives the lines that the viewer's map draws for one part of the level, such as its walls, in place of those that
+/// the part had. With no lines the part is taken away. They block nothing, and move with the origin. All the parts
+/// together may have 65,536. A log holds them, and a save does not.
+/// Threads: changes `world`.
+WilyStatus WILY_CALL wily_world_set_level_lines(WilyWorld *world, WilyText part, const WilyLevelLine *lines, size_t count);
 
 /// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.
 /// Threads: changes `world`.
@@ -2302,6 +2323,7 @@ WILY_ASSERT_SIZE(WilyQueries, 32, 16, 16);
 WILY_ASSERT_SIZE(WilyQuestion, 40, 32, 32);
 WILY_ASSERT_SIZE(WilyQuestions, 16, 8, 8);
 WILY_ASSERT_SIZE(WilyPose, 32, 32, 32);
+WILY_ASSERT_SIZE(WilyLevelLine, 24, 24, 24);
 WILY_ASSERT_SIZE(WilyEntityInfo, 48, 48, 48);
 WILY_ASSERT_SIZE(WilyPerceivedTarget, 64, 56, 56);
 WILY_ASSERT_SIZE(WilySenseShape, 40, 32, 32);

@@ -12,7 +12,7 @@ REEXPORTED = ["ai_core", "glam"]
 # A folder of its own, since RUSTC_BOOTSTRAP makes Cargo build some dependencies again.
 BUILD = TARGET / "compatibility"
 # Negative, unstable or incidental, or there only to generate the schema.
-UNPROMISED = re.compile(r"!|\b(Freeze|Unpin|UnsafeUnpin|UnwindSafe|RefUnwindSafe|StructuralPartialEq|JsonSchema) for ")
+UNPROMISED = re.compile(r"!|\b(Freeze|Unpin|UnsafeUnpin|UnwindSafe|RefUnwindSafe|StructuralPartialEq|JsonSchema|TS) for ")
 
 
 def cargo(*arguments, **environment):

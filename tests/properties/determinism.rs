@@ -34,7 +34,7 @@ fn simd_and_the_journal_change_no_command_and_no_hash() {
 fn a_trap_that_catches_nobody_changes_no_command_and_no_hash() {
     check_twins(Habits::default(), |world| {
         let (brain, condition) = (world.library().brain("main").unwrap(), Some("coins > 99".to_owned()));
-        world.set_trap(TrapSpec { brain, node: NodeId::from_index(0), agent: None, condition }).unwrap();
+        world.set_trap(TrapSpec { condition, ..TrapSpec::new(brain, NodeId::from_index(0)) }).unwrap();
     });
 }
 

@@ -1,6 +1,6 @@
 //! The inputs that a host draws from.
 
-use ai_core::internal::{CandidateEdit, HostClaim, Input, ListWithFields, TrapSpec};
+use ai_core::internal::{CandidateEdit, HostClaim, Input, ListWithFields, Reach, TrapSpec};
 use ai_core::{
     AgentId, Budget, Candidate, Claim, EntityId, GroupId, KeyInfo, KeyScope, NodeId, Outcome, Owner, Value,
     ValueType, Vec3, World,
@@ -251,6 +251,7 @@ impl Host {
             node: NodeId::from_index(self.dice.below(8)),
             agent: self.dice.one_in(2).then_some(agent),
             condition: self.dice.pick(&[None, Some("armed"), Some("spare > 0")]).map(str::to_owned),
+            reach: self.dice.pick(&[Reach::Within, Reach::Entry, Reach::Next, Reach::Beyond]),
         })))
     }
 }

@@ -69,6 +69,8 @@ impl World {
             Input::ReportDamage { source, victim, amount } => self.report_damage(source, victim, amount)?,
             Input::AnswerSight { query, is_clear } => _ = self.answer_sight(query, is_clear),
             Input::SetFocus { ref points } => self.set_focus(points)?,
+            Input::SetEntityName { entity, ref name } => self.set_entity_name(entity, name)?,
+            Input::SetLevelLines(ref part) => self.set_level_lines(&part.0, &part.1)?,
             Input::Searches(ref round) => self.searches.supply(round),
             Input::Reload { ref library } => _ = self.reload(library)?,
             Input::Restore { ref save } => _ = self.restore(save)?,

@@ -1,7 +1,7 @@
 //! What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 
 #[cfg(feature = "debug")]
-pub use crate::brain::{Activity, Event, LastWrite, Passage, Turn, Way, spelled_out};
+pub use crate::brain::{Activity, Event, LastWrite, Passage, Reach, Turn, Way, spelled_out};
 #[cfg(feature = "debug")]
 pub use crate::check::{Declaration, Survey, SurveyedNode};
 pub use crate::check::{Handles, unused_names};
@@ -27,7 +27,7 @@ pub use crate::probe::{
     Atom, AtomKind, KeyUse, ListUse, Logic, NodeUse, Observed, Probe, RuleUse, SlotUse, Specimen, Timer,
 };
 pub use crate::save::SaveEncoder;
-pub use crate::world::{CandidateEdit, HostClaim, Input, ListWithFields, SearchRound};
+pub use crate::world::{CandidateEdit, HostClaim, Input, Level, ListWithFields, Scenery, SearchRound};
 #[cfg(feature = "debug")]
 pub use crate::world::{InputDecoder, InputEncoder, Journal, Released, TrapId, TrapSpec, UnreadableInput};
 

@@ -1,7 +1,7 @@
 //! Breakpoints: the world's traps, by name. The world holds all their state, so a client can come and go.
 
 use ai_core::inspect::{BrainOutline, NodeOutline};
-use ai_core::internal::{TrapId, TrapSpec};
+use ai_core::internal::{Reach, TrapId, TrapSpec};
 use ai_core::{AgentId, BrainId, Library, NodeId, World};
 use serde::{Deserialize, Serialize};
 
@@ -35,12 +35,15 @@ pub struct Breakpoint {
     pub agent: Option<AgentId>,
     /// An expression over the agent's keys that must be true.
     pub condition: Option<String>,
+    /// Whether it holds an agent only at the node itself, and not again at each node inside.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_entry_only: bool,
 }
 
 impl Breakpoint {
     /// For every agent, with no condition.
     pub fn new(brain: impl Into<String>, node: impl Into<String>) -> Self {
-        Self { brain: brain.into(), node: node.into(), agent: None, condition: None }
+        Self { brain: brain.into(), node: node.into(), agent: None, condition: None, is_entry_only: false }
     }
 
     /// For that agent alone.
@@ -55,12 +58,19 @@ impl Breakpoint {
         Self { condition: Some(condition.into()), ..self }
     }
 
+    /// Only at the node itself.
+    #[must_use]
+    pub fn entry_only(self) -> Self {
+        Self { is_entry_only: true, ..self }
+    }
+
     /// From now on, holds each agent that is about to enter the node or anything inside it, until
     /// [`World::resume`]. [`BreakpointId::clear`] takes it away. Setting the same one again gives the same id.
     pub fn set(&self, world: &mut World) -> Result<BreakpointId, DebugError> {
         let (brain, outline) = outline_of(world.library(), &self.brain)?;
         let node = NodeId::from_index(find_node(&outline, &self.node)?.id as usize);
-        let spec = TrapSpec { brain, node, agent: self.agent, condition: self.condition.clone() };
+        let reach = if self.is_entry_only { Reach::Entry } else { Reach::Within };
+        let spec = TrapSpec { brain, node, agent: self.agent, condition: self.condition.clone(), reach };
         let known = world.traps().find(|(_, known)| **known == spec).map(|(id, _)| id);
         let TrapId(id) = known.map_or_else(|| world.set_trap(spec), Ok)?;
         Ok(BreakpointId(id))
@@ -132,6 +142,9 @@ pub struct Breakpoints {
     /// Those that the last reload cleared, each as its brain and the path that its node had.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cleared: Vec<String>,
+    /// The agents that have been [stepped](crate::DebugOrigin::step), and have yet to reach a node that holds them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stepping: Vec<AgentId>,
 }
 
 impl Breakpoints {
@@ -144,9 +157,10 @@ impl Breakpoints {
         let names = |brain, node| {
             (library.brain_name(brain).to_owned(), library.node_path(brain, node).unwrap_or_default())
         };
-        let set = world.traps().map(|(TrapId(id), spec)| {
+        let set = world.traps().filter(|(_, spec)| !spec.reach.is_step()).map(|(TrapId(id), spec)| {
             let (brain, node) = names(spec.brain, spec.node);
-            let breakpoint = Breakpoint { brain, node, agent: spec.agent, condition: spec.condition.clone() };
+            let (condition, is_entry_only) = (spec.condition.clone(), spec.reach == Reach::Entry);
+            let breakpoint = Breakpoint { brain, node, agent: spec.agent, condition, is_entry_only };
             BreakpointInfo { id: BreakpointId(id), node_id: spec.node.index() as u32, breakpoint }
         });
         let hits = world.held_agents().take(Self::MAX_HITS).filter_map(|(agent, at)| {
@@ -160,6 +174,9 @@ impl Breakpoints {
             })
         });
         let (held, cleared) = (world.held_agents().count() as u64, world.cleared_traps().to_vec());
-        Self { set: set.collect(), hits: hits.collect(), held, cleared }
+        let stepping =
+            world.traps().filter(|(_, spec)| spec.reach.is_step()).filter_map(|(_, spec)| spec.agent);
+        let stepping = stepping.filter(|agent| matches!(world.held_at(*agent), Ok(None))).collect();
+        Self { set: set.collect(), hits: hits.collect(), held, cleared, stepping }
     }
 }

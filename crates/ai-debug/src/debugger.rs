@@ -1,15 +1,15 @@
 //! All that a host holds to debug one world.
 
-use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::{fmt, io};
 
 use ai_core::World;
 use ai_diagnosis::DiagnosisSettings;
 
 use crate::channel::Server;
 use crate::{
-    DebugCategory, DebugChannel, DebugDraw, GameplayDebugger, History, LocalOrigin, OverlaySystem,
-    RecordError, Recorder,
+    DebugCategory, DebugChannel, DebugDraw, DebugError, GameplayDebugger, History, LocalOrigin,
+    OverlaySystem, RecordError, Recorder,
 };
 
 /// The overlay, the channel, its TCP transport and the recorder of one world. All begin off, and then
@@ -45,6 +45,8 @@ pub struct Debugger {
     pub recorder: Recorder,
     /// For the live diagnosis, which runs while the channel or the Findings category is on.
     pub diagnosis: DiagnosisSettings,
+    /// The cause of the last refusal, after the count of the world's reloads by then.
+    refused_reload: Option<(u64, String)>,
     server: Option<Server>,
     draw: DebugDraw,
 }
@@ -69,9 +71,7 @@ impl Debugger {
     /// Closes every socket and turns the channel off. Held agents stay held.
     pub fn stop_listening(&mut self) {
         (self.server, self.channel.enabled) = (None, false);
-        if !self.needs_live_log() {
-            self.recorder.drop_implied_live_log();
-        }
+        self.recorder.drop_implied(self.needs_live_log());
     }
 
     /// Where it is listening.
@@ -87,11 +87,23 @@ impl Debugger {
     /// An error is the recorder's, and ends only the recording.
     pub fn update(&mut self, world: &mut World) -> Result<(), RecordError> {
         self.recorder.imply_live_log(world, self.needs_live_log().then_some(&self.diagnosis));
+        if self.channel.enabled && self.recorder.feed().is_some() {
+            self.recorder.serve_feed(world, self.server.as_ref().is_some_and(Server::has_clients));
+        } else {
+            self.recorder.end_feed();
+        }
         let recorded = self.recorder.update(world);
-        if let Some(server) = &mut self.server {
-            server.poll(&self.channel, &mut lend(world, &self.name, &self.recorder, &mut self.overlay));
+        if let Some(mut server) = self.server.take() {
+            let (channel, mut origin) = self.lend(world);
+            server.poll(channel, &mut origin);
+            self.server = Some(server);
         }
         recorded
+    }
+
+    /// Tells clients why an edit of the assets was not taken up, until the world's next [reload](World::reload).
+    pub fn report_refused_reload(&mut self, world: &World, cause: impl fmt::Display) {
+        self.refused_reload = Some((reloads(world), DebugError::invalid(cause.to_string()).message));
     }
 
     /// The overlay's lists for this frame.
@@ -105,12 +117,21 @@ impl Debugger {
 
     /// Answers one request that came over the game's own transport; see [`DebugChannel::handle`].
     pub fn handle(&mut self, world: &mut World, request: &[u8], reply: &mut Vec<u8>) {
-        self.channel.handle(request, &mut lend(world, &self.name, &self.recorder, &mut self.overlay), reply);
+        let (channel, mut origin) = self.lend(world);
+        channel.handle(request, &mut origin, reply);
     }
 
     /// The world for a panel in this process, with control, whether or not the channel is on.
     pub fn origin<'a>(&'a mut self, world: &'a mut World) -> LocalOrigin<'a> {
-        lend(world, &self.name, &self.recorder, &mut self.overlay)
+        self.lend(world).1
+    }
+
+    fn lend<'a>(&'a mut self, world: &'a mut World) -> (&'a DebugChannel, LocalOrigin<'a>) {
+        let refused = self.refused_reload.as_ref().filter(|(count, _)| *count == reloads(world));
+        let mut origin = LocalOrigin::with_control(world).named(&self.name).history(history(&self.recorder));
+        origin.refused_reload = refused.map(|(_, cause)| cause.as_str());
+        origin.feed = self.recorder.feed().filter(|_| self.channel.enabled);
+        (&self.channel, origin.overlay(&mut self.overlay))
     }
 
     fn needs_live_log(&self) -> bool {
@@ -122,11 +143,6 @@ fn history(recorder: &Recorder) -> Option<&dyn History> {
     recorder.live().map(|live| live as &dyn History)
 }
 
-fn lend<'a>(
-    world: &'a mut World,
-    name: &'a str,
-    recorder: &'a Recorder,
-    overlay: &'a mut OverlaySystem,
-) -> LocalOrigin<'a> {
-    LocalOrigin::with_control(world).named(name).history(history(recorder)).overlay(overlay)
+fn reloads(world: &World) -> u64 {
+    world.last_reload().map_or(0, |(count, _)| count)
 }

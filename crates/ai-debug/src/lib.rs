@@ -24,7 +24,9 @@ mod stats;
 /// What Wily's other crates need of this one. No part of it is promised: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::channel::key_edit;
     pub use crate::replay::{Hindsight, Omission, Waypoints, other_behaviour, recorded_status};
+    pub use crate::snapshot::{entity_label, value_text};
     pub use crate::stats::{
         BrainStats, Change, Comparison, Difference, Edit, EditKind, EditedField, Measure, NodeCounter,
         NodeStats, Stats,
@@ -37,8 +39,9 @@ pub use ai_core::inspect::{
 pub use breakpoints::{Breakpoint, BreakpointHit, BreakpointId, BreakpointInfo, Breakpoints};
 pub use channel::{
     AgentPosition, AreaQuery, CHANNEL_VERSION, ChannelOrigin, DebugChannel, DebugClient, DebugMessage,
-    DebugOrigin, DebugReply, FindingQuery, LocalOrigin, MAX_PAGE, MAX_POSITIONS, MAX_REPLY_BYTES,
-    MAX_REQUEST_BYTES, Page, RecordPage, RecordQuery, RosterQuery, WorldStatus,
+    DebugOrigin, DebugReply, FindingQuery, LocalOrigin, LogPiece, LogPlace, LogQuery, MAX_LOG_PIECE,
+    MAX_PAGE, MAX_POSITIONS, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, Page, RecordPage, RecordQuery, ReloadReport,
+    RosterQuery, WorldStatus,
 };
 pub use debugger::Debugger;
 pub use error::{DebugError, DebugErrorKind};
@@ -51,5 +54,6 @@ pub use overlay::{
 pub use recorder::{LiveLog, LogFile, RecordError, Recorder, RecorderSettings, agent_id, agent_ref};
 pub use replay::{Divergence, Replay, ReplayError, Verdict};
 pub use snapshot::{
-    AgentSnapshot, AgentStatus, AgentSummary, DebugRow, DebugSection, RowKind, capture, capture_sections,
+    AgentSnapshot, AgentStatus, AgentSummary, DebugRow, DebugSection, RowKind, RowMark, capture,
+    capture_sections,
 };

@@ -31,7 +31,8 @@ mod roster;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::log::{
-        ActionRun, CappedWriter, Compression, Ending, Lane, LogWriter, PackedChunk, RecordBatch, RosterBatch,
+        ActionRun, CappedWriter, Compression, Ending, Lane, LogTail, LogWriter, PackedChunk, RecordBatch,
+        RosterBatch, preamble,
     };
 }
 

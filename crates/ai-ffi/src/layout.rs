@@ -5,7 +5,7 @@ use crate::boundary::{WilyAllocator, WilyBytes, WilyText};
 use crate::debug::{breakpoints, diagnosis, outline, overlay, recorder, snapshot};
 use crate::library::{self, contents, diagnostics};
 use crate::world::{
-    self, agents, claims, commands, entities, keys, queries, saves, senses, settings, workers,
+    self, agents, claims, commands, entities, keys, level, queries, saves, senses, settings, workers,
 };
 use crate::{planner, value};
 
@@ -62,6 +62,7 @@ sizes! {
     queries::WilyQuestion = [40, 32, 32],
     queries::WilyQuestions = [16, 8, 8],
     entities::WilyPose = [32, 32, 32],
+    level::WilyLevelLine = [24, 24, 24],
     entities::WilyEntityInfo = [48, 48, 48],
     senses::WilyPerceivedTarget = [64, 56, 56],
     senses::WilySenseShape = [40, 32, 32],

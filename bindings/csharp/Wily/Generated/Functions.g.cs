@@ -100,6 +100,13 @@ namespace Wily
         public static extern WilyStatus wily_debugger_set_name(WilyWorldHandle world, WilyText name);
 
         /// <summary>
+        /// Tells clients why an edit of the assets was not taken up, until the world's next reload.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_debugger_report_refused_reload(WilyWorldHandle world, WilyText cause);
+
+        /// <summary>
         /// Puts any request of the channel to the world, as JSON, for a panel in this process. It needs no token, has
         /// control, and works while the channel is off. For example, `"status"` or `{"roster": {"search": "guard"}}`.
         /// Valid until the next wily_debugger_ask on this world, or until it is destroyed.
@@ -893,7 +900,15 @@ namespace Wily
         public static extern WilyStatus wily_entity_set_visible(WilyWorldHandle world, ulong entity, WilyBool visible);
 
         /// <summary>
-        /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
+        /// Gives an entity a name, by which snapshots, the overlay and the viewer call it. An empty name takes it away. An
+        /// agent goes by the name that it was spawned with, if it has one. A log holds the names, and a save does not.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_entity_set_name(WilyWorldHandle world, ulong entity, WilyText name);
+
+        /// <summary>
+        /// Drops an entity's pose, team, visibility and name. Every agent forgets it in the next step or settle. A noise or a
         /// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
         /// stays; and despawning an agent does not remove its entity.
         /// Threads: changes `world`.
@@ -1041,6 +1056,15 @@ namespace Wily
         /// </summary>
         [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
         public static extern WilyStatus wily_key_set_bools(WilyWorldHandle world, WilyKey key, WilyAgent* agents, WilyBool* values, UIntPtr count);
+
+        /// <summary>
+        /// Gives the lines that the viewer's map draws for one part of the level, such as its walls, in place of those that
+        /// the part had. With no lines the part is taken away. They block nothing, and move with the origin. All the parts
+        /// together may have 65,536. A log holds them, and a save does not.
+        /// Threads: changes `world`.
+        /// </summary>
+        [DllImport(LibraryName, CallingConvention = CallingConvention.Cdecl)]
+        public static extern WilyStatus wily_world_set_level_lines(WilyWorldHandle world, WilyText part, WilyLevelLine* lines, UIntPtr count);
 
         /// <summary>
         /// Replaces a list's candidates, and wakes the agents that are watching it if that is a change.

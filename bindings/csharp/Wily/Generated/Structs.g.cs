@@ -819,6 +819,14 @@ namespace Wily
         public WilyValue Value;
     }
 
+    /// <summary>A straight line of the level.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WilyLevelLine
+    {
+        public WilyVec3 From;
+        public WilyVec3 To;
+    }
+
     /// <summary>A request for the value of an asked key. Reply with wily_query_answer_key, now or some frames later.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WilyKeyQuery

@@ -40,9 +40,11 @@ pub(crate) struct Compiled {
     /// Whether any brain writes a key that senses do, as is supposed without fast paths.
     pub writes_bound_keys: bool,
     pub fast_paths: bool,
-    /// By brain. These five are worked out when first needed.
+    /// By brain. These six are worked out when first needed.
     paths: Vec<OnceLock<Paths>>,
     meanings: Vec<OnceLock<BrainMeaning>>,
+    #[cfg(feature = "debug")]
+    used_keys: Vec<OnceLock<Vec<crate::value::KeyId>>>,
     meaning_of_senses: OnceLock<u64>,
     bare_texts: OnceLock<Vec<String>>,
     codes: OnceLock<Codes>,
@@ -93,6 +95,8 @@ impl Compiled {
             fast_paths,
             paths: programs.iter().map(|_| OnceLock::new()).collect(),
             meanings: programs.iter().map(|_| OnceLock::new()).collect(),
+            #[cfg(feature = "debug")]
+            used_keys: programs.iter().map(|_| OnceLock::new()).collect(),
             meaning_of_senses: OnceLock::new(),
             bare_texts: OnceLock::new(),
             codes: OnceLock::new(),
@@ -117,6 +121,23 @@ impl Compiled {
 
     pub(crate) fn meaning(&self, brain: BrainId) -> &BrainMeaning {
         self.meanings[brain.index()].get_or_init(|| BrainMeaning::of(&self.model, brain))
+    }
+
+    /// The keys that a brain reads or writes, in order.
+    #[cfg(feature = "debug")]
+    pub(crate) fn used_keys(&self, brain: BrainId) -> &[crate::value::KeyId] {
+        self.used_keys[brain.index()].get_or_init(|| {
+            let mut keys = std::collections::BTreeSet::new();
+            for node in self.model.nodes(brain) {
+                let footprint = crate::check::Footprint::of(node, &self.model);
+                footprint
+                    .expressions
+                    .iter()
+                    .for_each(|(_, expr)| expr.for_each_key(&mut |key| _ = keys.insert(key)));
+                keys.extend(footprint.written);
+            }
+            keys.into_iter().collect()
+        })
     }
 
     pub(crate) fn meaning_of_senses(&self) -> u64 {

@@ -13,6 +13,7 @@ use crate::value::{BrainId, NodeId};
 
 /// A brain with every `run` inlined.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct BrainOutline {
     /// The brain's.
@@ -23,13 +24,14 @@ pub struct BrainOutline {
 
 /// A node or a goal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct NodeOutline {
     /// Its [`NodeId`]'s index.
     pub id: u32,
     /// `None` for the root.
     pub parent: Option<u32>,
-    /// Its subtree is `id..end`, which is also what a breakpoint on it catches.
+    /// Its subtree is `id..end`.
     pub end: u32,
     /// What it does.
     pub kind: NodeKind,
@@ -52,6 +54,7 @@ pub struct NodeOutline {
 
 /// A transition of a state machine. It has either `to` or `finish`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct TransitionOutline {
     /// The id of the state that it leaves; `None` for one of `from_any`.
@@ -72,6 +75,7 @@ pub struct TransitionOutline {
 
 /// One field of a node, such as `while` and `health < 60`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Property {
     /// Its name in an asset.
@@ -82,6 +86,7 @@ pub struct Property {
 
 /// The nodes `first..end` are stopped when this comes about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AbortScope {
     /// `while`, `timeout`, `takeover` or `transition`.
@@ -94,6 +99,7 @@ pub struct AbortScope {
 
 /// A consideration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct CurveOutline {
     /// Its name.

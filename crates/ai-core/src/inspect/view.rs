@@ -99,6 +99,11 @@ impl World {
 }
 
 impl<'w> AgentView<'w> {
+    /// Whether its brain reads or writes the key.
+    pub fn uses(&self, key: crate::value::KeyId) -> bool {
+        self.world.library.0.used_keys(self.brain).binary_search(&key).is_ok()
+    }
+
     pub(super) fn stand_in(&self) -> StandIn<'w> {
         StandIn::new(self.world, self.slot)
     }

@@ -14,6 +14,7 @@ macro_rules! node_kinds {
     ($($kind:ident = $word:literal, $(#[$comment:meta])* $data:ident $fields:tt)*) => {
         /// The kinds of node, as an asset spells them.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         #[allow(missing_docs, reason = "the asset reference describes them")]

@@ -19,8 +19,7 @@ pub(crate) struct SenseRules {
 impl SenseRules {
     /// With repeats.
     pub fn bound_keys(&self) -> impl Iterator<Item = KeyId> {
-        let bindings = self.profiles.iter().flat_map(|profile| &profile.bindings);
-        bindings.flat_map(|binding| &binding.outputs).map(|(key, _)| *key)
+        self.profiles.iter().flat_map(SenseProfile::bound_keys)
     }
 
     pub const NO_TEAM: u8 = MAX_TEAMS as u8;
@@ -89,6 +88,13 @@ pub(crate) struct SenseProfile {
     pub bindings: Vec<Binding>,
     /// See [`super::Key::retired`].
     pub retired: bool,
+}
+
+impl SenseProfile {
+    /// The keys that it writes.
+    pub fn bound_keys(&self) -> impl Iterator<Item = KeyId> {
+        self.bindings.iter().flat_map(|binding| &binding.outputs).map(|(key, _)| *key)
+    }
 }
 
 /// Farther than `beyond` from every focus point, nothing is sensed more often than `every`.

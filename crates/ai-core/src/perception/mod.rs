@@ -163,6 +163,12 @@ impl Perception {
         self.entity(id).filter(|entity| entity.is_posed).map(|entity| (entity.position, entity.facing))
     }
 
+    pub fn posed_entities(&self) -> impl Iterator<Item = (EntityId, Vec3)> {
+        let posed =
+            self.entities.slots.iter().filter(|(_, entity)| entity.is_posed && !entity.has_departed());
+        posed.map(|(_, entity)| (entity.id, entity.position))
+    }
+
     pub fn team(&self, id: EntityId) -> Option<TeamId> {
         let team = self.entity(id)?.team;
         (team != SenseRules::NO_TEAM).then_some(TeamId::from_index(team.into()))

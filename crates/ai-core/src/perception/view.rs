@@ -110,6 +110,12 @@ impl<'a> PerceptionView<'a> {
         &self.profile.name
     }
 
+    /// Whether the agent's senses write that key.
+    #[doc(hidden)]
+    pub fn writes(self, key: crate::value::KeyId) -> bool {
+        self.profile.bound_keys().any(|bound| bound == key)
+    }
+
     /// Everything sensed or remembered, once each, in an order that does not change as targets move.
     pub fn targets(self) -> impl Iterator<Item = PerceivedTarget<'a>> {
         let now = self.listener.paused_at.unwrap_or(self.perception.now);

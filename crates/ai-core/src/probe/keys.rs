@@ -102,7 +102,7 @@ impl Study<'_> {
                     .iter()
                     .any(|sense| sense.method.asks_host() || sense.method.walls().is_some())
         });
-        let sensed = profiles.flat_map(|it| &it.bindings).flat_map(|it| &it.outputs).map(|(key, _)| *key);
+        let sensed = profiles.flat_map(|profile| profile.bound_keys());
         shared.map(|key| (key, "another agent")).chain(sensed.map(|key| (key, "a sense"))).collect()
     }
 

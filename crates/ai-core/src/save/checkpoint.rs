@@ -149,6 +149,7 @@ impl World {
     /// As a restore, for a checkpoint whose moment the journal does not hold back.
     fn journal_rewind(&mut self, past: &Self) {
         self.journal.input(|| Input::SetBudget(Box::new(past.settings.budget)));
+        self.journal_change_of_scenery(&past.scenery);
         self.journal.input(|| Input::Restore { save: past.save_without_assets().into() });
         self.journal_departures();
     }

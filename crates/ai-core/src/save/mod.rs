@@ -36,7 +36,7 @@ mod watches;
 
 pub use checkpoint::Checkpoint;
 pub use encoder::SaveEncoder;
-pub use report::{Losses, LostAction, LostAgent, Restored};
+pub use report::Restored;
 
 use self::catalog::Matching;
 use self::format::{Catalog, Save, Traps};
@@ -44,6 +44,7 @@ use self::hash::PartialHash;
 use crate::library::Library;
 use crate::value::{Added, EntityId, Pace};
 use crate::world::{Input, SaveError, World, WorldError, WorldSettings};
+pub use crate::world::{Losses, LostAction, LostAgent};
 
 type SaveResult<T> = Result<T, SaveError>;
 

@@ -23,7 +23,16 @@ impl World {
     /// An agent whose brain is gone is despawned.
     pub fn reload(&mut self, library: &Library) -> Result<Losses, WorldError> {
         let library = with_handles(library, &self.library.handles())?;
-        self.swap_library(library.ranked_after(&self.library.0.precedence.names), false)
+        let losses = self.swap_library(library.ranked_after(&self.library.0.precedence.names), false)?;
+        let earlier = self.last_reload().map_or(0, |(count, _)| count);
+        self.last_reload = Some(Box::new((earlier + 1, losses.clone())));
+        Ok(losses)
+    }
+
+    /// How many reloads there have been, and what the last one lost.
+    #[doc(hidden)]
+    pub fn last_reload(&self) -> Option<(u64, &Losses)> {
+        self.last_reload.as_deref().map(|(count, losses)| (*count, losses))
     }
 
     /// A reload as a log of behaviour 1 has it, whose later inputs number enum values and fields as they are written,
@@ -78,10 +87,10 @@ impl World {
         let (earlier, library) = (self.library.clone(), matching.library);
         let stays_bound = |profile: SensesId, key: KeyId| {
             let profile = library.find_senses(earlier.senses_name(profile));
-            let bindings =
-                profile.iter().flat_map(|id| &library.0.model.senses.profiles[id.index()].bindings);
+            let mut bound =
+                profile.iter().flat_map(|id| library.0.model.senses.profiles[id.index()].bound_keys());
             let key = matching.keys[key.index()].as_ref().map(|key| key.id);
-            bindings.flat_map(|binding| &binding.outputs).any(|(bound, _)| Some(*bound) == key)
+            bound.any(|bound| Some(bound) == key)
         };
         self.with_perception(|perception, keys| perception.release_unbound_keys(stays_bound, keys));
     }

@@ -13,6 +13,7 @@ impl World {
             node: spec.node.0,
             agent: spec.agent.map(|agent| (agent.slot, agent.count)),
             condition: spec.condition.clone(),
+            reach: crate::value::Added(spec.reach as u8),
         });
         format::Traps { traps: traps.collect(), last_id: self.trap_specs.last_id }
     }
@@ -32,12 +33,15 @@ impl World {
             let nodes = matching.brain(trap.brain)?;
             let node = nodes.map(|nodes| nodes.node(trap.node)).transpose()?.flatten();
             let (brain, condition) = (nodes.map(|nodes| nodes.brain), trap.condition.clone());
-            let spec = brain.zip(node).map(|(brain, node)| TrapSpec { brain, node, agent, condition });
+            let reach = crate::brain::Reach::from_code(trap.reach.0);
+            let reach = reach.ok_or(super::SaveError::Damaged("a breakpoint is of no known kind"))?;
+            let spec = brain.zip(node).map(|(brain, node)| TrapSpec { brain, node, agent, condition, reach });
             match spec.and_then(|spec| Some((spec.compile(&self.library.0).ok()?, spec))) {
                 Some((compiled, spec)) => {
                     self.traps.push(compiled);
                     self.trap_specs.specs.push((TrapId(trap.id), spec));
                 }
+                None if reach.is_step() => {}
                 None => cleared.push(place_of(trap, matching.catalog)?),
             }
         }

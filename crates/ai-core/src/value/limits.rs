@@ -106,3 +106,9 @@ pub const MAX_MACHINE_TRIGGERS: usize = 64;
 
 /// Brains that one `run` replaces.
 pub const MAX_REPLACEMENTS: usize = 64;
+
+/// Entities of a world that have a name.
+pub const MAX_ENTITY_NAMES: usize = 1 << 20;
+
+/// Lines in all the parts of a level.
+pub const MAX_LEVEL_LINES: usize = 1 << 16;

@@ -17,6 +17,7 @@ impl World {
             requests,
             perception,
             outbox,
+            scenery,
             steps,
             time,
             time_remainder,
@@ -29,6 +30,7 @@ impl World {
             traps: _,
             #[cfg(feature = "debug")]
                 trap_specs: _,
+            last_reload: _,
             journal: _,
             tracer: _,
         } = source;
@@ -51,6 +53,7 @@ impl World {
         self.queries.copy_state(queries);
         self.requests.copy_state(requests);
         self.perception.copy_state(perception);
+        self.scenery.clone_from(scenery);
         self.outbox.commands.copy_from(commands);
         self.outbox.envied.clear();
         self.outbox.envied.extend(envied);

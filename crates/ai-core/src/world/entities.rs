@@ -25,6 +25,12 @@ impl World {
         self.perception.as_ref()?.team(entity.into())
     }
 
+    /// Every entity that has a pose, with its position.
+    #[doc(hidden)]
+    pub fn posed_entities(&self) -> impl Iterator<Item = (EntityId, glam::Vec3)> {
+        self.perception.iter().flat_map(|perception| perception.posed_entities())
+    }
+
     /// Hides an entity from sight, and from no other sense, or shows it again.
     pub fn set_visible(&mut self, entity: impl Into<EntityId>, visible: bool) {
         let entity = entity.into();
@@ -33,7 +39,7 @@ impl World {
         }
     }
 
-    /// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle.
+    /// Drops an entity's pose, team, visibility and name. Every agent forgets it in the next step or settle.
     /// A noise or a hit that it has made since the last step is still noticed, and remembered as any other.
     ///
     /// What the host has [claimed](Self::claim) for it is released.
@@ -44,6 +50,7 @@ impl World {
             return Err(WorldError::UnknownEntity(entity));
         }
         self.journal.input(|| Input::RemoveEntity { entity });
+        self.forget_entity_name(entity);
         self.write_own_position(entity, Value::Unset);
         self.release_hosts_claims(entity);
         Ok(())

@@ -73,6 +73,9 @@ inputs! {
     45 => Claim(claim: Box<HostClaim>),
     46 => Seize(claim: Box<HostClaim>),
     47 => Release(claim: Box<HostClaim>),
+    48 => SetEntityName { entity: EntityId, name: Box<str> },
+    /// A part's name, and its lines.
+    49 => SetLevelLines(part: Box<(Box<str>, Box<[[Vec3; 2]]>)>),
     /// No call of the host's: what searches came to in the step or settle that follows. Only a world that
     /// has been told to take its plans from its inputs heeds it.
     24 => Searches(round: Box<SearchRound>),

@@ -20,12 +20,14 @@ mod keys;
 mod lifecycle;
 pub(crate) mod lists;
 mod losing_claims;
+mod losses;
 mod origin;
 mod plain_writes;
 mod poses;
 pub(crate) mod queries;
 mod rationing;
 mod reports;
+mod scenery;
 mod schedule;
 pub(crate) mod searches;
 mod senses;
@@ -51,8 +53,10 @@ pub(crate) use journal::unpack_writes;
 pub use journal::{BEHAVIOUR_VERSION, InputDecoder, InputEncoder, Journal, Released, UnreadableInput};
 pub use keys::Owner;
 pub use lists::{CandidateEdit, ListWithFields};
+pub use losses::{Losses, LostAction, LostAgent};
 pub use queries::{KeyQuery, Queries, Question};
 pub use reports::{Outcome, RunningAction};
+pub use scenery::{Level, Scenery};
 pub use searches::SearchRound;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;
@@ -101,6 +105,9 @@ pub struct World {
     /// Beside each trap, what the host asked for.
     #[cfg(feature = "debug")]
     pub(crate) trap_specs: traps::TrapSpecs,
+    pub(crate) scenery: Scenery,
+    /// How many reloads there have been, and what the last one lost.
+    pub(crate) last_reload: Option<Box<(u64, Losses)>>,
     pub(crate) journal: Journaling,
     pub(crate) tracer: Option<Box<Tracer>>,
     pub(crate) steps: u64,
@@ -138,6 +145,8 @@ impl World {
             traps: Vec::new(),
             #[cfg(feature = "debug")]
             trap_specs: Default::default(),
+            scenery: Scenery::default(),
+            last_reload: None,
             journal: Journaling::default(),
             tracer: None,
             steps: 0,
@@ -153,6 +162,8 @@ impl World {
     pub(crate) fn hand_over_to(&mut self, successor: &mut Self) {
         // Every field is named, so that a new one has to be saved, handed over, or found to be neither.
         let Self {
+            scenery,
+            last_reload,
             journal,
             tracer,
             searches,
@@ -177,6 +188,7 @@ impl World {
             write_batch: _,
         } = self;
         (successor.workers, successor.tracer) = (workers.take(), tracer.take());
+        (successor.scenery, successor.last_reload) = (scenery.clone(), last_reload.take());
         successor.journal = std::mem::take(journal);
         successor.searches.supplied = searches.supplied.take();
     }

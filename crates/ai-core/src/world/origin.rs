@@ -19,6 +19,7 @@ impl World {
         self.set_origin(Origin(self.shared.origin.0 + shift.0));
         self.shift_shared_keys(shift);
         self.shared.claims.shift(shift);
+        self.shift_level(shift);
         self.queries
             .issued
             .questions

@@ -1,7 +1,7 @@
 //! Traps, on which a debugger builds its breakpoints.
 
 use super::{Input, World, WorldError};
-use crate::brain::{Compiled, Flags, Trap};
+use crate::brain::{Compiled, Flags, Reach, Trap};
 use crate::expr::Expr;
 use crate::value::{AgentId, BrainId, NodeId};
 
@@ -16,15 +16,22 @@ pub struct TrapId(pub u32);
 pub struct TrapSpec {
     /// The agents' own brain.
     pub brain: BrainId,
-    /// A node or a goal. The trap catches anything inside it too.
+    /// A node or a goal.
     pub node: NodeId,
     /// One agent, or all. A trap for one goes when that is despawned.
     pub agent: Option<AgentId>,
     /// An expression over the agent's keys that must be true.
     pub condition: Option<String>,
+    /// Where it catches them, as seen from its node.
+    pub reach: Reach,
 }
 
 impl TrapSpec {
+    /// For every agent, at the node and all inside it.
+    pub fn new(brain: BrainId, node: NodeId) -> Self {
+        Self { brain, node, agent: None, condition: None, reach: Reach::Within }
+    }
+
     pub(crate) fn compile(&self, library: &Compiled) -> Result<Trap, WorldError> {
         let node = library.model.nodes(self.brain).get(self.node.index());
         let end =
@@ -44,7 +51,7 @@ impl TrapSpec {
             "about what its brain reads",
             "`self.entity` or a `since`",
         )?;
-        Ok(Trap { brain: self.brain, nodes: self.node..end, agent: self.agent, condition })
+        Ok(Trap { brain: self.brain, nodes: self.node..end, agent: self.agent, condition, reach: self.reach })
     }
 }
 
@@ -62,9 +69,7 @@ impl World {
     /// stand still, until [`Self::resume`]. A node that its gate refuses is not entered.
     #[doc(hidden)]
     pub fn set_trap(&mut self, spec: TrapSpec) -> Result<TrapId, WorldError> {
-        spec.agent.map(|agent| self.agents.find(agent)).transpose()?;
-        WorldError::check_count("breakpoints", self.traps.len() + 1, MAX_TRAPS)?;
-        self.traps.push(spec.compile(&self.library.0)?);
+        self.traps.push(self.admit_trap(&spec)?);
         self.journal.input(|| Input::SetTrap(Box::new(spec.clone())));
         self.trap_specs.last_id = self.trap_specs.last_id.wrapping_add(1);
         self.trap_specs.specs.push((TrapId(self.trap_specs.last_id), spec));
@@ -98,13 +103,33 @@ impl World {
         &self.trap_specs.cleared
     }
 
-    /// Lets a held agent enter its node, in the next step. The breakpoint stays. For any other agent it does nothing.
+    /// Lets a held agent enter its node, in the next step. The breakpoint stays. An agent that is not held
+    /// is only let off any step that a debugger has asked of it.
     pub fn resume(&mut self, agent: AgentId) -> Result<(), WorldError> {
+        let step = self.traps().find(|(_, spec)| spec.reach.is_step() && spec.agent == Some(agent));
+        step.map(|(id, _)| id).into_iter().for_each(|id| _ = self.clear_trap(id));
         if self.held_at(agent)?.is_some() {
             self.journal.input(|| Input::Resume { agent });
             self.release_hold(agent.slot);
         }
         Ok(())
+    }
+
+    /// Resumes the agent, and holds it again at the next node that it enters; or with `leaving`, at the next that is
+    /// not inside that one.
+    #[doc(hidden)]
+    pub fn step_agent(&mut self, agent: AgentId, leaving: Option<NodeId>) -> Result<(), WorldError> {
+        let (node, reach) = leaving.map_or((NodeId(0), Reach::Next), |node| (node, Reach::Beyond));
+        let spec = TrapSpec { agent: Some(agent), reach, ..TrapSpec::new(self.brain(agent)?, node) };
+        self.admit_trap(&spec)?;
+        self.resume(agent)?;
+        self.set_trap(spec).map(drop)
+    }
+
+    fn admit_trap(&self, spec: &TrapSpec) -> Result<Trap, WorldError> {
+        spec.agent.map(|agent| self.agents.find(agent)).transpose()?;
+        WorldError::check_count("breakpoints", self.traps.len() + 1, MAX_TRAPS)?;
+        spec.compile(&self.library.0)
     }
 
     /// The node at which a breakpoint holds the agent.

@@ -181,10 +181,8 @@ fn an_agent_held_at_a_breakpoint_keeps_what_it_saw() {
     let mut scene = Scene::new(&format!("memory: 0, {EYES}"));
     let brain = scene.world.library().brain("guard").unwrap();
     let trap = internal::TrapSpec {
-        brain,
-        node: NodeId::from_index(0),
-        agent: None,
         condition: Some("seen".into()),
+        ..internal::TrapSpec::new(brain, NodeId::from_index(0))
     };
     let trap = scene.world.set_trap(trap).unwrap();
     scene.add(1, "thieves", point(5.0, 0.0));

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use ai_core::{AgentId, EntityId, KeyInfo, Value, ValueType, World};
+use ai_core::{AgentId, EntityId, KeyId, KeyInfo, NodeId, Value, ValueType, World};
 
-use super::{DebugMessage, DebugOrigin, DebugReply, WorldStatus, lists};
+use super::{DebugMessage, DebugOrigin, DebugReply, ReloadReport, WorldStatus, lists};
 use crate::breakpoints::outline_of;
+use crate::recorder::Feed;
 use crate::snapshot::last_tick;
 use crate::{
     Breakpoints, DebugDraw, DebugError, DebugErrorKind, GameplayDebugger, History, OverlaySystem, capture,
@@ -13,6 +14,9 @@ use crate::{
 
 /// A client cannot have the game draw more agents than this.
 const MOST_DRAWN: u32 = 256;
+
+const NO_FEED: &str = "the game cannot give its log: its debugger needs its channel on and an update in each \
+    frame, and no recorder but the debugger's own may be recording the world";
 
 enum Access<'a> {
     Read(&'a World),
@@ -25,17 +29,33 @@ pub struct LocalOrigin<'a> {
     history: Option<&'a dyn History>,
     overlay: Option<&'a mut OverlaySystem>,
     name: &'a str,
+    pub(crate) feed: Option<&'a Feed>,
+    pub(crate) refused_reload: Option<&'a str>,
 }
 
 impl<'a> LocalOrigin<'a> {
     /// It refuses whatever would change the world.
     pub fn read_only(world: &'a World) -> Self {
-        Self { access: Access::Read(world), history: None, overlay: None, name: "" }
+        Self {
+            access: Access::Read(world),
+            history: None,
+            overlay: None,
+            name: "",
+            feed: None,
+            refused_reload: None,
+        }
     }
 
     /// It can also set breakpoints, resume agents and write keys.
     pub fn with_control(world: &'a mut World) -> Self {
-        Self { access: Access::Control(world), history: None, overlay: None, name: "" }
+        Self {
+            access: Access::Control(world),
+            history: None,
+            overlay: None,
+            name: "",
+            feed: None,
+            refused_reload: None,
+        }
     }
 
     /// Where findings and records come from. Without it there are none.
@@ -63,7 +83,7 @@ impl<'a> LocalOrigin<'a> {
             (Access::Control(world), false) => Access::Read(world),
             (Access::Read(world), _) => Access::Read(world),
         };
-        LocalOrigin { access, history: self.history, overlay: self.overlay.as_deref_mut(), name: self.name }
+        LocalOrigin { access, overlay: self.overlay.as_deref_mut(), ..*self }
     }
 
     fn controlled(&mut self) -> Result<&mut World, DebugError> {
@@ -90,6 +110,8 @@ impl<'a> LocalOrigin<'a> {
             brains: library.brains().map(|(_, name)| name.to_owned()).collect(),
             actions: library.actions().map(|action| action.name().to_owned()).collect(),
             has_control: matches!(self.access, Access::Control(_)),
+            last_reload: world.last_reload().map(ReloadReport::of),
+            refused_reload: self.refused_reload.map(str::to_owned),
         }
     }
 
@@ -131,6 +153,9 @@ impl DebugOrigin for LocalOrigin<'_> {
             DebugMessage::Draw(view) => DebugReply::Draw(self.paint(*view)),
             DebugMessage::Records(query) => DebugReply::Records(lists::records(world, history, *query)),
             DebugMessage::Findings(query) => DebugReply::Findings(lists::findings(history, *query)),
+            DebugMessage::Log(query) => {
+                DebugReply::Log(self.feed.ok_or_else(|| DebugError::invalid(NO_FEED))?.fetch(*query))
+            }
             DebugMessage::Breakpoints => DebugReply::Breakpoints(Breakpoints::of(world)),
             DebugMessage::SetBreakpoint(breakpoint) => {
                 DebugReply::BreakpointSet(breakpoint.set(self.controlled()?)?)
@@ -142,8 +167,12 @@ impl DebugOrigin for LocalOrigin<'_> {
                 )
             }
             DebugMessage::Resume { agent } => DebugReply::Done(resume(self.controlled()?, *agent)?),
+            DebugMessage::Step { agent, leaving } => {
+                let leaving = leaving.map(|node| NodeId::from_index(node as usize));
+                DebugReply::Done(self.controlled()?.step_agent(*agent, leaving)?)
+            }
             DebugMessage::WriteKey { agent, key, value } => {
-                DebugReply::Done(write_key(self.controlled()?, *agent, key, value.trim())?)
+                DebugReply::Done(write_key(self.controlled()?, *agent, key, value)?)
             }
         })
     }
@@ -156,10 +185,20 @@ fn resume(world: &mut World, agent: Option<AgentId>) -> Result<(), DebugError> {
 }
 
 fn write_key(world: &mut World, agent: AgentId, name: &str, text: &str) -> Result<(), DebugError> {
-    let library = world.library().clone();
-    let key = library.key_id(name)?;
-    let value = library.key_info(key).map_or(Ok(Value::Unset), |key| parse_value(key, text))?;
+    let (key, value) = key_edit(world, agent, name, text)?;
     Ok(world.set_value(agent, key, value)?)
+}
+
+/// The write that some text stands for, unless the agent's senses would undo it.
+pub fn key_edit(world: &World, agent: AgentId, name: &str, text: &str) -> Result<(KeyId, Value), DebugError> {
+    let key = world.library().key_id(name)?;
+    if let Some(senses) = world.perception(agent)?.filter(|senses| senses.writes(key)) {
+        let profile = senses.profile();
+        return Err(DebugError::invalid(format!(
+            "the senses `{profile}` write `{name}`, and would undo an edit"
+        )));
+    }
+    Ok((key, world.library().key_info(key).map_or(Ok(Value::Unset), |key| parse_value(key, text.trim()))?))
 }
 
 fn parse_value(key: KeyInfo<'_>, text: &str) -> Result<Value, DebugError> {

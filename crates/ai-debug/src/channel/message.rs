@@ -1,9 +1,12 @@
 //! What a client can ask, and what it gets back.
 
-use ai_core::AgentId;
+use std::collections::BTreeSet;
+
 use ai_core::inspect::BrainOutline;
+use ai_core::{AgentId, Losses};
 use serde::{Deserialize, Serialize};
 
+use super::{LogPiece, LogQuery};
 use crate::{
     AgentSnapshot, AgentStatus, AgentSummary, Breakpoint, BreakpointId, Breakpoints, DebugDraw,
     DecisionRecord, FindingReport, GameplayDebugger,
@@ -28,6 +31,8 @@ pub enum DebugMessage {
     ClearBreakpoint { id: BreakpointId },
     Resume { agent: Option<AgentId> },
     WriteKey { agent: AgentId, key: String, value: String },
+    Step { agent: AgentId, leaving: Option<u32> },
+    Log(LogQuery),
 }
 
 /// The answer to a [`DebugMessage`].
@@ -48,6 +53,7 @@ pub enum DebugReply {
     /// The new breakpoint's id.
     BreakpointSet(BreakpointId),
     Done(()),
+    Log(LogPiece),
 }
 
 /// Which world this is, and where it has got to.
@@ -74,6 +80,38 @@ pub struct WorldStatus {
     pub actions: Vec<String>,
     /// Whether this client may set breakpoints, resume and write keys.
     pub has_control: bool,
+    /// What its last reload cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_reload: Option<ReloadReport>,
+    /// Why a later edit of its assets was not taken up, if the host has [said](crate::Debugger::report_refused_reload).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refused_reload: Option<String>,
+}
+
+/// A reload's [`Losses`] as a client gets them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ReloadReport {
+    /// Which of the world's reloads it was, from 1.
+    pub number: u64,
+    /// The keys that are gone or have lost their values.
+    pub keys: Vec<String>,
+    /// The brains that are gone, whose agents were despawned.
+    pub brains: Vec<String>,
+    /// How many running actions were stopped.
+    pub stopped_actions: u64,
+    /// The breakpoints that were cleared, each as its brain and its node's path.
+    pub breakpoints: Vec<String>,
+}
+
+impl ReloadReport {
+    pub(super) fn of((number, Losses { keys, actions, agents, breakpoints, .. }): (u64, &Losses)) -> Self {
+        let brains =
+            BTreeSet::from_iter(agents.iter().map(|lost| &lost.brain)).into_iter().cloned().collect();
+        let (keys, breakpoints) = (keys.clone(), breakpoints.clone());
+        Self { number, keys, brains, stopped_actions: actions.len() as u64, breakpoints }
+    }
 }
 
 /// Some of a list.

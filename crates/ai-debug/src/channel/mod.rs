@@ -3,6 +3,7 @@
 mod client;
 mod lists;
 mod local;
+mod log;
 mod message;
 mod origin;
 mod server;
@@ -11,10 +12,11 @@ mod wire;
 use std::{fmt, io};
 
 pub use client::{ChannelOrigin, DebugClient};
-pub use local::LocalOrigin;
+pub use local::{LocalOrigin, key_edit};
+pub use log::{LogPiece, LogPlace, LogQuery, MAX_LOG_PIECE};
 pub use message::{
     AgentPosition, AreaQuery, DebugMessage, DebugReply, FindingQuery, MAX_PAGE, MAX_POSITIONS, Page,
-    RecordPage, RecordQuery, RosterQuery, WorldStatus,
+    RecordPage, RecordQuery, ReloadReport, RosterQuery, WorldStatus,
 };
 pub use origin::DebugOrigin;
 pub(crate) use server::Server;

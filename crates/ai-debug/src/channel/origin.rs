@@ -7,7 +7,7 @@ use super::message::{
 };
 use crate::{
     AgentSnapshot, AgentSummary, Breakpoint, BreakpointId, Breakpoints, DebugDraw, DebugError,
-    DebugErrorKind, FindingReport, GameplayDebugger,
+    DebugErrorKind, FindingReport, GameplayDebugger, LogPiece, LogQuery,
 };
 
 /// Asks, and takes the one kind of reply that answers.
@@ -66,6 +66,11 @@ pub trait DebugOrigin {
         expect!(self, DebugMessage::Findings(query), Findings)
     }
 
+    /// A piece of the log that a [`Debugger`](crate::Debugger) makes while somebody asks for it.
+    fn log(&mut self, query: LogQuery) -> Result<LogPiece, DebugError> {
+        expect!(self, DebugMessage::Log(query), Log)
+    }
+
     /// The breakpoints, and whom they hold.
     fn breakpoints(&mut self) -> Result<Breakpoints, DebugError> {
         expect!(self, DebugMessage::Breakpoints, Breakpoints)
@@ -86,8 +91,14 @@ pub trait DebugOrigin {
         expect!(self, DebugMessage::Resume { agent }, Done)
     }
 
+    /// Lets an agent go on, if it is held, and holds it at the next node that it enters; or with `leaving`, at the next
+    /// that is not inside that node of its outline. It needs control.
+    fn step(&mut self, agent: AgentId, leaving: Option<u32>) -> Result<(), DebugError> {
+        expect!(self, DebugMessage::Step { agent, leaving }, Done)
+    }
+
     /// Writes a key, from text such as a Data row shows: `true`, `2.5`, `alert`, `[1, 0, 2]` or `unset`.
-    /// It needs control.
+    /// It needs control. A key that the agent's senses write is refused.
     fn write_key(&mut self, agent: AgentId, key: &str, value: &str) -> Result<(), DebugError> {
         expect!(self, DebugMessage::WriteKey { agent, key: key.to_owned(), value: value.to_owned() }, Done)
     }

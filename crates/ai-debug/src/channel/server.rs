@@ -43,6 +43,11 @@ impl Server {
         Ok(Self { address: listener.local_addr()?, listener, clients: Vec::new(), polls: 0 })
     }
 
+    /// Whether any that has shown the token is connected.
+    pub(crate) fn has_clients(&self) -> bool {
+        self.clients.iter().any(|client| client.is_trusted)
+    }
+
     pub(crate) fn poll(&mut self, channel: &DebugChannel, origin: &mut LocalOrigin<'_>) {
         self.polls += 1;
         for stream in self.listener.incoming().take(MOST_CLIENTS).map_while(Result::ok) {

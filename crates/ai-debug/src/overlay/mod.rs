@@ -3,6 +3,7 @@
 mod candidates;
 mod claims;
 mod draw;
+mod glance;
 mod settings;
 mod shapes;
 
@@ -12,6 +13,8 @@ use ai_core::{AgentId, Vec3, World, WorldError};
 pub use draw::{Color, DebugDraw, LineKind, Pen, ScreenLine, WorldLabel, WorldLine};
 pub use settings::{DebugCategories, DebugCategory, GameplayDebugger, OverlayStyle};
 use shapes::Stance;
+
+use self::glance::at_a_glance;
 
 use crate::history::History;
 use crate::recorder::LiveLog;
@@ -205,7 +208,7 @@ impl Scene<'_> {
         let mut kept: Vec<usize> = places(true).into_iter().rev().chain(places(false)).take(room).collect();
         kept.sort_unstable();
         for row in kept.into_iter().map(|place| &rows[place]) {
-            pen.text(row.to_string(), if row.active { Color::LIVE } else { Color::PLAIN });
+            pen.text(at_a_glance(&row.to_string()), if row.active { Color::LIVE } else { Color::PLAIN });
         }
         if rows.len() > room {
             pen.text(format!("  and {} more", rows.len() - room), Color::FAINT);

@@ -3,14 +3,14 @@
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ai_core::internal::SaveEncoder;
+use ai_core::internal::{Level, SaveEncoder};
 use ai_core::{Checkpoint, World};
 use ai_diagnosis::internal::{Compression, LogWriter, PackedChunk, RosterBatch};
 use ai_diagnosis::{ChunkKind, Moment};
 
 use super::RecordError;
 use super::sink::{KeyframeProgress, Sink};
-use super::stored::{Assets, Keyframe, Piece};
+use super::stored::{Assets, Keyframe, Piece, encode_level};
 use super::translate::{Clock, names, put_roster};
 
 /// At the slowest pace, a keyframe is encoded over this many updates, and then written over that many.
@@ -45,13 +45,15 @@ pub(super) struct Keyframes {
     stage: Stage,
     /// The Names and Assets chunks, until a reload.
     library: Option<[PackedChunk; 2]>,
+    /// The Level chunk, and the lines that it holds.
+    level: Option<(Arc<Level>, PackedChunk)>,
     roster: RosterBatch,
     payload: Vec<u8>,
     /// The log's count of steps at the latest keyframe.
     steps: u64,
     /// What the latest keyframe's chunks take so far.
     stored_bytes: u64,
-    /// The size of the last save that was encoded.
+    /// The size of the last save that was encoded; or while the first is, a guess of a byte for each unit of work.
     pub save_bytes: u64,
 }
 
@@ -63,6 +65,10 @@ impl Keyframes {
     /// Whether the world has been copied for a keyframe that has not been begun.
     pub fn has_copy(&self) -> bool {
         self.stage == Stage::Copied
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.stage == Stage::Done
     }
 
     /// Whether the copy is of a world that is written in one update.
@@ -123,23 +129,31 @@ impl Keyframes {
                 PackedChunk::new(ChunkKind::Assets, &Assets::encode(world.library()))?,
             ]),
         };
+        let level = &world.scenery().level;
+        self.level.take_if(|(known, _)| !Arc::ptr_eq(known, level));
+        if self.level.is_none() && !level.is_empty() {
+            self.level = Some((Arc::clone(level), PackedChunk::new(ChunkKind::Level, &encode_level(level))?));
+        }
         put_roster(world, &mut self.roster);
         let mut save = &[][..];
         self.encoder.advance(&copy, if is_whole { usize::MAX } else { 0 });
         if is_whole {
             save = self.encoder.bytes();
             self.save_bytes = save.len() as u64;
+        } else if self.save_bytes == 0 {
+            self.save_bytes = self.encoder.total_work() as u64;
         }
 
         let (now, before) = (clock.now(), writer.written());
         writer.set_compression(Compression::Lz4);
         writer.write_packed(now, names)?;
         writer.write_roster_batch(now, &self.roster)?;
+        self.level.iter().try_for_each(|(_, level)| writer.write_packed(now, level))?;
         writer.write_packed(now, assets)?;
         writer.write_chunk(
             ChunkKind::Keyframe,
             now.into(),
-            &Keyframe::encode(clock, save, &world.provenance()),
+            &Keyframe::encode(clock, save, &world.provenance(), world.scenery()),
         )?;
         (self.steps, self.stored_bytes) = (clock.steps, writer.written() - before);
         self.stage = if is_whole { Stage::Done } else { Stage::Encoding };

@@ -1,6 +1,7 @@
-//! Records a world: to a stream, to a capped file, to a ring in memory, or for live diagnosis.
+//! Records a world: to a stream, to a capped file, to a ring in memory, for live diagnosis, or for a viewer.
 
 mod capped;
+mod feed;
 mod file;
 mod keyframes;
 mod live;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use ai_core::World;
 use ai_core::internal::{Journal, Released};
 use ai_diagnosis::{DiagnosisSettings, Moment};
+pub(crate) use feed::Feed;
 pub use file::LogFile;
 pub use live::LiveLog;
 pub use translate::{agent_id, agent_ref};
@@ -130,7 +132,9 @@ pub struct Recorder {
     journal: Journal,
     /// The world keeps a journal for as long as this lasts.
     presence: Option<Arc<()>>,
+    /// The host's, or the feed's, or both.
     recording: Option<Recording>,
+    feed: Feed,
     /// A ring that an error has ended, and its last moment.
     ended_ring: Option<(Ring, Moment)>,
     live: Option<LiveLog>,
@@ -222,11 +226,11 @@ impl Recorder {
             self.heed(world, written);
         }
         let ring = match &mut self.recording {
-            Some(recording) => {
+            Some(recording) if recording.has_destination() => {
                 let now = recording.clock().now();
                 recording.ring().map(|ring| (&*ring, now))
             }
-            None => self.ended_ring.as_ref().map(|(ring, last)| (ring, *last)),
+            _ => self.ended_ring.as_ref().map(|(ring, last)| (ring, *last)),
         };
         let (ring, last) = ring.ok_or(RecordError::NoRing)?;
         Ok(ring.dump(last, &mut writer)?)
@@ -237,14 +241,20 @@ impl Recorder {
         let updated =
             self.update_to(world, if self.is_recording() { Reach::Present } else { Reach::Settled });
         self.ended_ring = None;
-        let Some(mut recording) = self.recording.take() else { return updated };
+        let Some(mut recording) = self.recording.take_if(|it| it.has_destination()) else { return updated };
+        let closed = recording.close(Some(world));
+        self.recording = Some(recording).filter(|it| closed.is_ok() && it.has_feed());
+        if self.recording.is_none() {
+            self.feed.close();
+        }
         self.adjust_journal(world);
-        recording.close(Some(world))
+        closed
     }
 
     /// Discards the live log.
     pub fn stop_live_diagnosis(&mut self, world: &mut World) {
         if self.live.take().is_some() {
+            self.end_feed();
             self.adjust_journal(world);
         }
     }
@@ -262,16 +272,45 @@ impl Recorder {
         }
     }
 
-    /// Discards a live log that was only implied. The world finds out by its next step.
-    pub(crate) fn drop_implied_live_log(&mut self) {
-        if self.is_live_implied && self.live.take().is_some() && !self.is_on() {
+    /// Discards the feed, and unless `keeps_live_log`, a live log that was only implied. The world finds out by its
+    /// next step.
+    pub(crate) fn drop_implied(&mut self, keeps_live_log: bool) {
+        self.end_feed();
+        self.live.take_if(|_| self.is_live_implied && !keeps_live_log);
+        if !self.is_on() {
             (self.presence, self.journal) = (None, Journal::new());
+        }
+    }
+
+    /// What clients fetch the log from. There is none unless the live log is on, whose clock it goes by.
+    pub(crate) fn feed(&self) -> Option<&Feed> {
+        self.live.as_ref().map(|_| &self.feed)
+    }
+
+    /// Before an update, begins or ends the feed as its clients come and go, and passes on what they want.
+    pub(crate) fn serve_feed(&mut self, world: &World, is_connected: bool) {
+        let Some(wants) = self.feed.poll(world.agent_count(), is_connected) else { return self.end_feed() };
+        if self.recording.is_none() {
+            self.recording = Recording::new(Destination::Nowhere, self.clock(world), self.settings).ok();
+        }
+        if let Some(recording) = &mut self.recording {
+            recording.set_feed(Some(self.feed.clone()));
+            recording.heed(wants);
+        }
+    }
+
+    pub(crate) fn end_feed(&mut self) {
+        if let Some(recording) = self.recording.as_mut().filter(|it| it.has_feed()) {
+            recording.set_feed(None);
+            recording.heed(Default::default());
+            self.recording.take_if(|it| !it.has_destination());
+            self.feed.close();
         }
     }
 
     /// Whether a stream, a capped file or a ring is being recorded.
     pub fn is_recording(&self) -> bool {
-        self.recording.is_some()
+        self.recording.as_ref().is_some_and(Recording::has_destination)
     }
 
     /// The live log, if it is on, as of the last update.
@@ -300,7 +339,15 @@ impl Recorder {
             return Err(RecordError::AlreadyRecording);
         }
         self.update_to(world, Reach::Present)?;
-        self.recording = Some(Recording::begin(destination, world, self.clock(world), self.settings)?);
+        let clock = self.clock(world);
+        // A feed goes on from the new recording's first keyframe.
+        let is_fed = self.recording.take().is_some_and(|mut fed| fed.write_out(Some(world)).is_ok());
+        let begun =
+            Recording::begin(destination, is_fed.then(|| self.feed.clone()), world, clock, self.settings);
+        if !is_fed || begun.is_err() {
+            self.feed.close();
+        }
+        self.recording = Some(begun?);
         self.ended_ring = None;
         self.start_journal(world);
         Ok(())
@@ -318,7 +365,7 @@ impl Recorder {
     /// Tells the world how much its journal is still needed.
     fn adjust_journal(&mut self, world: &mut World) {
         if self.is_on() {
-            let is_casual = self.recording.is_none() && self.is_live_implied;
+            let is_casual = !self.is_recording() && self.is_live_implied;
             world.set_journal_reader(self.presence.get_or_insert_default(), is_casual);
         } else {
             if self.other_reader(world).is_none() {
@@ -380,6 +427,7 @@ impl Recorder {
 
     /// The journal ended before it was taken. A recording ends with it, and a live log goes on from here.
     fn pass_gap(&mut self, world: &mut World, followed: Result<(), RecordError>) {
+        self.end_feed();
         if let Some(recording) = &mut self.recording {
             let written = followed.and_then(|()| recording.write_out(None));
             self.end_recording(written.err().unwrap_or(RecordError::NotUpdated));
@@ -394,6 +442,7 @@ impl Recorder {
     }
 
     fn give_way(&mut self) {
+        self.end_feed();
         if self.recording.is_some() || !self.is_live_implied {
             self.end_recording(RecordError::Displaced);
         }
@@ -401,14 +450,19 @@ impl Recorder {
     }
 
     fn end_recording(&mut self, cause: RecordError) {
-        self.ended_ring = self.recording.take().and_then(Recording::into_ring);
-        self.failure = Some(cause);
+        let is_only_fed = self.recording.is_some() && !self.is_recording();
+        self.end_feed();
+        if !is_only_fed {
+            self.ended_ring = self.recording.take().and_then(Recording::into_ring);
+            self.failure = Some(cause);
+        }
     }
 }
 
 /// Closes the log as of the last update. There is nobody to tell if that fails.
 impl Drop for Recorder {
     fn drop(&mut self) {
+        self.end_feed();
         let _ = self.recording.as_mut().map(|recording| recording.close(None));
     }
 }

@@ -5,6 +5,7 @@ use ai_core::internal::{Input, InputEncoder, Journal};
 use ai_diagnosis::internal::{Compression, LogWriter, RecordBatch};
 use ai_diagnosis::{ChunkKind, Moment};
 
+use super::feed::{Feed, Wants};
 use super::keyframes::{FULL_PACE, Keyframes};
 use super::lull::Lulls;
 use super::ring::Ring;
@@ -31,6 +32,8 @@ const POSE_WEIGHT: u64 = 8;
 const SEGMENTS: u64 = 6;
 /// At a pace above this, keyframes are too close together to wait for a lull.
 const LEISURELY_PACE: usize = 4;
+/// The least pace of a keyframe that a client is waiting for.
+const AWAITED_PACE: usize = LEISURELY_PACE;
 /// What a write counts for besides its bytes, so that a small world is hashed at each.
 const HASH_CREDIT: u64 = 64 << 10;
 /// The headers of one write's two chunks, and the seal of its inputs.
@@ -61,13 +64,32 @@ pub(super) struct Recording {
     is_at_copy: bool,
     /// Whether this update has begun a keyframe, which is enough for one frame.
     has_begun_keyframe: bool,
+    /// What the feed's clients ask of this update.
+    wants: Wants,
+    /// Whether the latest keyframe is one that they asked for.
+    is_keyframe_awaited: bool,
 }
 
 impl Recording {
     /// The first keyframe is written whole, so that the log is one from the start.
     pub fn begin(
         destination: Destination,
+        feed: Option<Feed>,
         world: &World,
+        clock: Clock,
+        settings: RecorderSettings,
+    ) -> Result<Self, RecordError> {
+        let mut recording = Self::new(destination, clock, settings)?;
+        recording.set_feed(feed);
+        recording.keyframes.copy(world);
+        recording.begin_keyframe(true)?;
+        recording.has_begun_keyframe = false;
+        Ok(recording)
+    }
+
+    /// It has no keyframe until a feed wants one.
+    pub fn new(
+        destination: Destination,
         clock: Clock,
         settings: RecorderSettings,
     ) -> Result<Self, RecordError> {
@@ -78,7 +100,7 @@ impl Recording {
                 ((capacity / 16).min(CHUNK_BYTES as u64) as usize, LogWriter::without_preamble(sink))
             }
         };
-        let mut recording = Self {
+        Ok(Self {
             writer,
             settings,
             clock,
@@ -97,11 +119,27 @@ impl Recording {
             last_update: (clock.micros, 0),
             is_at_copy: false,
             has_begun_keyframe: false,
-        };
-        recording.keyframes.copy(world);
-        recording.begin_keyframe(true)?;
-        recording.has_begun_keyframe = false;
-        Ok(recording)
+            wants: Wants::default(),
+            is_keyframe_awaited: false,
+        })
+    }
+
+    /// Whether it is the host's, and not only for a feed.
+    pub fn has_destination(&self) -> bool {
+        !matches!(self.writer.sink().destination, Destination::Nowhere)
+    }
+
+    pub fn has_feed(&self) -> bool {
+        self.writer.sink().feed.is_some()
+    }
+
+    pub fn set_feed(&mut self, feed: Option<Feed>) {
+        self.writer.sink_mut().feed = feed;
+    }
+
+    /// For the next update.
+    pub fn heed(&mut self, wants: Wants) {
+        self.wants = wants;
     }
 
     /// Takes in a journal. Each update has any number of these calls, and then [`Self::end_update`].
@@ -157,6 +195,7 @@ impl Recording {
             || self.waited >= FLUSH_UPDATES
             || self.pending() >= self.chunk_bytes
             || self.is_uncommitted
+            || (self.wants.flush && self.pending() > 0)
             || self.is_keyframe_due()
         {
             self.unhashed = self.unhashed.map(|unhashed| unhashed + HASH_CREDIT);
@@ -168,7 +207,9 @@ impl Recording {
         // Work on a large world's keyframe waits for a lull, if it has the time.
         let is_lull = self.lulls.is_lull(world);
         let can_work = is_lull || pace > LEISURELY_PACE || self.unhashed.is_some();
-        if self.is_keyframe_due() && (can_work || self.is_keyframe_wanted) {
+        let is_awaited = self.wants.keyframe && self.keyframes.is_done();
+        if (self.is_keyframe_due() && (can_work || self.is_keyframe_wanted)) || (is_awaited && is_lull) {
+            self.is_keyframe_awaited = self.wants.keyframe;
             self.keyframes.finish(&mut self.writer, written_to)?;
             self.keyframes.copy(world);
             if !is_level {
@@ -180,6 +221,8 @@ impl Recording {
             }
         } else if can_work && !self.has_begun_keyframe {
             self.keyframes.grow_with(world);
+            let pace =
+                if self.is_keyframe_awaited || self.wants.keyframe { pace.max(AWAITED_PACE) } else { pace };
             self.keyframes.advance(&mut self.writer, written_to, pace)?;
         }
         self.last_update = (self.clock.micros, self.logged + self.pending() as u64);
@@ -204,10 +247,15 @@ impl Recording {
         Ok(())
     }
 
+    /// Ends the host's log and drops its writer. A feed can go on.
     pub fn close(&mut self, world: Option<&World>) -> Result<(), RecordError> {
         self.write_out(world)?;
+        let feed = self.writer.sink_mut().feed.take();
         self.writer.write_end(self.clock.now())?;
-        self.commit()
+        self.commit()?;
+        (self.writer.sink_mut().destination, self.chunk_bytes) = (Destination::Nowhere, CHUNK_BYTES);
+        self.set_feed(feed);
+        Ok(())
     }
 
     pub fn ring(&mut self) -> Option<&mut Ring> {

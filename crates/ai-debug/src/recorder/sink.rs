@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::RecordError;
 use super::capped::{BLOCK_BYTES, CappedFile};
+use super::feed::Feed;
 use super::ring::Ring;
 
 /// A ring or a capped file must have room for this many keyframes. It holds two while it takes in the later.
@@ -13,6 +14,8 @@ pub(super) enum Destination {
     Stream(Box<dyn Write + Send>),
     Ring(Ring),
     Capped(CappedFile),
+    /// The host is not recording, and only a feed takes the chunks.
+    Nowhere,
 }
 
 /// What some chunks hold of a keyframe.
@@ -24,21 +27,22 @@ pub(super) struct KeyframeProgress {
     pub ends: bool,
 }
 
-/// A stream gets chunks as they are written. The others get them at a commit, all or none.
+/// A stream gets chunks as they are written. The others, and a feed, get them at a commit, all or none.
 pub(super) struct Sink {
     pub destination: Destination,
+    pub feed: Option<Feed>,
     uncommitted: Vec<u8>,
 }
 
 impl Sink {
     pub fn new(destination: Destination) -> Self {
-        Self { destination, uncommitted: Vec::new() }
+        Self { destination, feed: None, uncommitted: Vec::new() }
     }
 
     /// How much of the log is kept, if not all.
     pub fn capacity(&self) -> Option<u64> {
         match &self.destination {
-            Destination::Stream(_) => None,
+            Destination::Stream(_) | Destination::Nowhere => None,
             Destination::Ring(ring) => Some(ring.capacity as u64),
             Destination::Capped(file) => Some(file.cap),
         }
@@ -65,7 +69,9 @@ impl Sink {
     }
 
     pub fn commit(&mut self, keyframe: KeyframeProgress) -> Result<(), RecordError> {
+        self.feed.iter().for_each(|feed| feed.append(&self.uncommitted, keyframe.begins));
         match &mut self.destination {
+            Destination::Nowhere => {}
             Destination::Stream(writer) => writer.flush()?,
             Destination::Ring(ring) => ring.append(&self.uncommitted, keyframe),
             Destination::Capped(file) => file.append(&mut self.uncommitted, keyframe)?,
@@ -77,10 +83,12 @@ impl Sink {
 
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.destination {
-            Destination::Stream(writer) => writer.write(bytes),
-            _ => self.uncommitted.write(bytes),
+        let Destination::Stream(writer) = &mut self.destination else { return self.uncommitted.write(bytes) };
+        let count = writer.write(bytes)?;
+        if self.feed.is_some() {
+            self.uncommitted.extend_from_slice(&bytes[..count]);
         }
+        Ok(count)
     }
 
     /// It is [`Self::commit`] that flushes.

@@ -1,7 +1,10 @@
 //! The payloads of the chunks that serve replay, in bincode. docs/log-format.md describes them.
 
-use ai_core::internal::{Handles, LastWrite, Provenance};
-use ai_core::{AgentId, BEHAVIOUR_VERSION, EntityId, GroupId, KeyId, Library, Source, ValueType};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ai_core::internal::{Handles, LastWrite, Level, Provenance, Scenery};
+use ai_core::{AgentId, BEHAVIOUR_VERSION, EntityId, GroupId, KeyId, Library, Source, ValueType, Vec3};
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
 
@@ -93,28 +96,47 @@ pub(crate) struct Keyframe<'a> {
 }
 
 impl<'a> Keyframe<'a> {
-    pub fn encode(clock: Clock, save: &[u8], provenance: &Provenance) -> Vec<u8> {
+    pub fn encode(clock: Clock, save: &[u8], provenance: &Provenance, scenery: &Scenery) -> Vec<u8> {
         let Provenance { writes, open_sightlines } = provenance;
         let head = Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save };
+        let names = Vec::from_iter(scenery.names.iter().map(|(entity, name)| (entity.0, &**name)));
         if writes.len().max(open_sightlines.len()) as u64 > LONGEST_LIST {
-            return to_bytes(head);
+            return to_bytes((head, names));
         }
         let id = |agent: AgentId| (agent.index() as u32, agent.generation());
         let writes = writes.iter().map(|(group, LastWrite { key, writer, micros })| {
             (group.map(|group| group.0), key.index() as u32, writer.map(id), *micros)
         });
         let lines = open_sightlines.iter().map(|&(agent, target, is_sure)| (id(agent), target.0, is_sure));
-        to_bytes((head, Vec::from_iter(writes), Vec::from_iter(lines)))
+        to_bytes((head, names, Vec::from_iter(writes), Vec::from_iter(lines)))
     }
 
     pub fn decode(mut bytes: &'a [u8]) -> Option<Self> {
         take(&mut bytes)
     }
 
-    /// With the provenance that follows it, except in format 1.
-    pub fn decode_whole(mut bytes: &'a [u8]) -> Option<(Self, Option<Provenance>)> {
-        Some((take(&mut bytes)?, take_provenance(&mut bytes)))
+    /// With the entities' names and the provenance that follow it, except in format 1.
+    pub fn decode_whole(mut bytes: &'a [u8]) -> Option<(Self, EntityNames, Option<Provenance>)> {
+        let head = take(&mut bytes)?;
+        let names =
+            take_list(&mut bytes, |(entity, name): (u64, &str)| Some((EntityId(entity), name.into())));
+        Some((head, names.into_iter().flatten().collect(), take_provenance(&mut bytes)))
     }
+}
+
+type EntityNames = BTreeMap<EntityId, Arc<str>>;
+
+pub(crate) fn encode_level(level: &Level) -> Vec<u8> {
+    let stored = |lines: &[[Vec3; 2]]| Vec::from_iter(lines.iter().map(|line| line.map(<[f32; 3]>::from)));
+    to_bytes(Vec::from_iter(level.iter().map(|(part, lines)| (&**part, stored(lines)))))
+}
+
+pub(crate) fn decode_level(mut bytes: &[u8]) -> Option<Level> {
+    let bytes = &mut bytes;
+    let line = |ends: [[f32; 3]; 2]| Some(ends.map(Vec3::from));
+    (0..take_count(bytes)?)
+        .map(|_| Some((take::<&str>(bytes)?.into(), take_list(bytes, line)?.into())))
+        .collect()
 }
 
 fn take_provenance(bytes: &mut &[u8]) -> Option<Provenance> {

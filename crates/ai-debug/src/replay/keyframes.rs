@@ -1,11 +1,12 @@
-//! Gathers what a log has for one keyframe: its assets, and the pieces of its save.
+//! Gathers what a log has for one keyframe: its assets, its level, and the pieces of its save.
 
 use std::io::{Read, Seek};
 
+use ai_core::internal::Level;
 use ai_diagnosis::{ChunkKind, IndexedLog};
 
 use super::ReplayError;
-use crate::recorder::stored::{Assets, Keyframe, Piece};
+use crate::recorder::stored::{Assets, Keyframe, Piece, decode_level};
 
 fn unreadable<R: Read + Seek>(log: &IndexedLog<R>, index: usize) -> ReplayError {
     ReplayError::Unreadable { offset: log.chunks()[index].offset }
@@ -23,6 +24,16 @@ pub(super) fn assets_of<R: Read + Seek>(
     let Some(index) = keyframe.checked_sub(1).filter(is_beside) else { return Ok(None) };
     let Some(payload) = log.payload(index)? else { return Ok(None) };
     Assets::decode(&payload).map(Some).ok_or(unreadable(log, index))
+}
+
+/// The lines that were written before a keyframe's assets. If they are damaged, there are none.
+pub(super) fn level_of<R: Read + Seek>(
+    log: &mut IndexedLog<R>,
+    keyframe: usize,
+) -> Result<Level, ReplayError> {
+    let index = keyframe.checked_sub(2).filter(|&index| log.chunks()[index].kind == ChunkKind::Level);
+    let payload = index.map(|index| log.payload(index)).transpose()?.flatten();
+    Ok(payload.and_then(|payload| decode_level(&payload)).unwrap_or_default())
 }
 
 /// The chunks that may be pieces of the keyframe.

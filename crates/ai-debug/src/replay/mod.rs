@@ -6,6 +6,7 @@ mod comparison;
 mod counting;
 mod divergence;
 mod error;
+mod growing;
 mod keyframes;
 mod other_version;
 mod playback;
@@ -90,9 +91,7 @@ impl<R: Read + Seek> Replay<R> {
     /// Finds the log's keyframes, and plays nothing yet.
     pub fn open(source: R) -> Result<Self, ReplayError> {
         let log = IndexedLog::open(source)?;
-        let keyframes = (0..log.chunks().len())
-            .filter(|&index| log.chunks()[index].kind == ChunkKind::Keyframe)
-            .collect();
+        let keyframes = keyframes_from(&log, 0).collect();
         let (library, playback, waypoints, drift, recollection, keeps_ages, kept_starts) = Default::default();
         Ok(Self {
             log,
@@ -118,7 +117,8 @@ impl<R: Read + Seek> Replay<R> {
     /// `None` if that seek failed.
     #[doc(hidden)]
     pub fn leave_waypoint(&self) -> Option<usize> {
-        self.playback.as_ref().map(|playback| self.waypoints.add(playback))
+        let playback = self.playback.as_ref().filter(|it| !it.is_over && !it.is_past_beat);
+        playback.map(|playback| self.waypoints.add(playback))
     }
 
     /// The log itself: its span, damage, names, rosters, records and lanes. Using it disturbs no seek.
@@ -140,6 +140,7 @@ impl<R: Read + Seek> Replay<R> {
             self.playback = None;
             return Err(ReplayError::Diverged(drift.divergence.clone()));
         }
+        self.playback.take_if(|playback| playback.is_past_beat && playback.clock.now().tick == tick);
         let mut playback = self.playback_before(tick)?;
         playback.keep_runs(self.keeps_ages);
         loop {
@@ -315,6 +316,10 @@ impl<R: Read + Seek> Replay<R> {
         }
         Err(ReplayError::Lost { tick })
     }
+}
+
+fn keyframes_from<R: Read + Seek>(log: &IndexedLog<R>, first: usize) -> impl Iterator<Item = usize> {
+    (first..log.chunks().len()).filter(|&index| log.chunks()[index].kind == ChunkKind::Keyframe)
 }
 
 impl Verdict {

@@ -2,12 +2,12 @@
 
 use std::io::{Read, Seek};
 
-use ai_core::internal::{Input, Journal, spelled_out};
+use ai_core::internal::{Input, Journal, Scenery, spelled_out};
 use ai_core::{BEHAVIOUR_VERSION, Commands, Library, Queries, World, WorldError};
 use ai_diagnosis::{IndexedLog, Record};
 
 use super::causes::may_be_caused_by;
-use super::keyframes::{assets_of, save_in_pieces};
+use super::keyframes::{assets_of, level_of, save_in_pieces};
 use super::other_version::{is_compared, other_arguments, other_candidate};
 use super::tape::{Beat, Cue, Tape};
 use super::{Divergence, ReplayError};
@@ -26,6 +26,8 @@ pub(super) struct Playback {
     pub behaviour_version: u32,
     /// Whether the inputs, or the records to check them by, have run out.
     pub is_over: bool,
+    /// Whether it has been given inputs that came after its last step or settle.
+    pub is_past_beat: bool,
     /// The nodes that the agents are in, if it traces them.
     pub runs: Option<OpenRuns>,
     /// Whether it has played an input that [`moves_untraced`].
@@ -68,8 +70,9 @@ impl Playback {
             Some(library) => library,
             None => Library::load_with_handles(&sources, &handles).map_err(ReplayError::RecordedAssets)?,
         };
-        let (Keyframe { behaviour_version, clock, save }, provenance) = Keyframe::decode_whole(&payload)
-            .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
+        let (Keyframe { behaviour_version, clock, save }, names, provenance) =
+            Keyframe::decode_whole(&payload)
+                .ok_or(ReplayError::Unreadable { offset: log.chunks()[keyframe].offset })?;
         let pieces = if save.is_empty() { save_in_pieces(log, keyframe, clock.steps)? } else { None };
         let Some(save) = pieces.as_deref().or(Some(save).filter(|save| !save.is_empty())) else {
             return Ok(None);
@@ -77,6 +80,7 @@ impl Playback {
         let (mut world, _) =
             World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
         provenance.inspect(|provenance| world.set_provenance(provenance));
+        world.set_scenery(Scenery { names: names.into(), level: level_of(log, keyframe)?.into() });
         Ok(Some(Self::new(
             world,
             keyframe,
@@ -88,7 +92,7 @@ impl Playback {
 
     pub fn new(mut world: World, keyframe: usize, behaviour_version: u32, clock: Clock, tape: Tape) -> Self {
         world.set_journaling(true);
-        let (is_over, runs, has_moved_untraced, journal, issued) = Default::default();
+        let (is_over, is_past_beat, runs, has_moved_untraced, journal, issued) = Default::default();
         Self {
             world,
             clock,
@@ -96,6 +100,7 @@ impl Playback {
             keyframe,
             behaviour_version,
             is_over,
+            is_past_beat,
             runs,
             has_moved_untraced,
             journal,
@@ -134,12 +139,47 @@ impl Playback {
         &mut self,
         log: &mut IndexedLog<R>,
         wanted: impl FnOnce(Beat, Clock) -> bool,
-        mut watch: impl FnMut(&mut World, &Input),
+        watch: impl FnMut(&mut World, &Input),
     ) -> Result<bool, ReplayError> {
         let (beat, count) = self.tape.peek(log)?;
         if self.is_over || !wanted(beat, self.clock) {
             return Ok(false);
         }
+        self.play_cues(log, count, watch)?;
+        self.is_past_beat = false;
+        if beat == Beat::Last {
+            self.is_over = true;
+            if let Some(unmatched) = self.tape.next_record(log)?.filter(|_| self.tape.is_whole(log)) {
+                return Err(self.lacks(unmatched));
+            }
+        } else if self.other_version().is_some() && !self.is_over {
+            self.check_candidates()?;
+            self.check_nothing_is_missing(log)?;
+        }
+        Ok(true)
+    }
+
+    /// Plays all that the log has so far. It can go on when that has grown.
+    pub fn play_all<R: Read + Seek>(
+        &mut self,
+        log: &mut IndexedLog<R>,
+        mut watch: impl FnMut(&mut World, &Input),
+    ) -> Result<(), ReplayError> {
+        while self.play(log, |beat, _| beat != Beat::Last, &mut watch)? {}
+        let (_, count) = self.tape.peek(log)?;
+        if self.is_over || self.tape.inputs_ahead(count).next().is_none() {
+            return Ok(());
+        }
+        self.is_past_beat = true;
+        self.play_cues(log, count, watch)
+    }
+
+    fn play_cues<R: Read + Seek>(
+        &mut self,
+        log: &mut IndexedLog<R>,
+        count: usize,
+        mut watch: impl FnMut(&mut World, &Input),
+    ) -> Result<(), ReplayError> {
         self.world.take_commands(&mut self.issued.0);
         self.world.take_queries(&mut self.issued.1);
         let (before, is_of_other_version, mut fault) = (self.clock, self.other_version().is_some(), None);
@@ -184,17 +224,7 @@ impl Playback {
             }
         }
         self.check_records(log, before)?;
-        fault.map_or(Ok(()), |divergence| Err(ReplayError::Diverged(divergence)))?;
-        if beat == Beat::Last {
-            self.is_over = true;
-            if let Some(unmatched) = self.tape.next_record(log)?.filter(|_| self.tape.is_whole(log)) {
-                return Err(self.lacks(unmatched));
-            }
-        } else if is_of_other_version && !self.is_over {
-            self.check_candidates()?;
-            self.check_nothing_is_missing(log)?;
-        }
-        Ok(true)
+        fault.map_or(Ok(()), |divergence| Err(ReplayError::Diverged(divergence)))
     }
 
     /// Whether what was last played has ended a tick: it was a step or a settle, and no other settle follows.

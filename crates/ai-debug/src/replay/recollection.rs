@@ -131,6 +131,8 @@ impl Recollection {
             | Input::RemoveGroup { .. }
             | Input::SetPose { .. }
             | Input::RemoveEntity { .. }
+            | Input::SetEntityName { .. }
+            | Input::SetLevelLines(_)
             | Input::ShiftOrigin { .. }
             | Input::Reload { .. } => {}
             _ => return,

@@ -43,13 +43,14 @@ struct Track {
     kind: ChunkKind,
     /// The chunk last looked at.
     at: usize,
+    /// One that it has passed since the last chunk of its kind.
+    keyframe: Option<usize>,
     is_broken: bool,
 }
 
 impl Track {
     /// The next chunk of its kind, and any keyframe that came first.
     fn next<R: Read + Seek>(&mut self, log: &IndexedLog<R>) -> Option<(usize, Option<usize>)> {
-        let mut keyframe = None;
         while !self.is_broken {
             let [last, next, ..] = log.chunks().get(self.at..)? else { return None };
             if last.offset + last.size() != next.offset {
@@ -58,9 +59,9 @@ impl Track {
             }
             self.at += 1;
             if next.kind == ChunkKind::Keyframe {
-                keyframe = Some(self.at);
+                self.keyframe = Some(self.at);
             } else if next.kind == self.kind {
-                return Some((self.at, keyframe));
+                return Some((self.at, self.keyframe.take()));
             }
         }
         None
@@ -82,6 +83,7 @@ impl Tape {
         let [inputs, decisions] = [ChunkKind::Inputs, ChunkKind::Decisions].map(|kind| Track {
             kind,
             at: keyframe,
+            keyframe: None,
             is_broken: false,
         });
         Self {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ai_core::internal::Provenance;
+use ai_core::internal::{Provenance, Scenery};
 use ai_core::{Library, World};
 
 use super::ReplayError;
@@ -24,8 +24,8 @@ pub(super) struct Waypoint {
     library: Library,
     save: Vec<u8>,
     pub behaviour_version: u32,
-    is_over: bool,
     provenance: Provenance,
+    scenery: Scenery,
     runs: Option<OpenRuns>,
     has_moved_untraced: bool,
 }
@@ -33,16 +33,8 @@ pub(super) struct Waypoint {
 impl Waypoints {
     /// Returns about how many bytes it takes.
     pub(super) fn add(&self, playback: &Playback) -> usize {
-        let Playback {
-            ref world,
-            ref tape,
-            clock,
-            keyframe,
-            behaviour_version,
-            is_over,
-            has_moved_untraced,
-            ..
-        } = *playback;
+        let Playback { ref world, ref tape, clock, keyframe, behaviour_version, has_moved_untraced, .. } =
+            *playback;
         let (library, save, tape) = (world.library().clone(), world.save_without_assets(), tape.clone());
         let (provenance, runs) = (world.provenance(), playback.runs.clone());
         let size = save.len() + runs.as_ref().map_or(0, OpenRuns::bytes);
@@ -53,13 +45,23 @@ impl Waypoints {
             library,
             save,
             behaviour_version,
-            is_over,
             provenance,
+            scenery: world.scenery().clone(),
             runs,
             has_moved_untraced,
         };
         self.by_tick().insert(clock.now().tick, Arc::new(waypoint));
         size
+    }
+
+    /// Keeps the first of each two, and returns how many that leaves.
+    pub fn thin(&self) -> usize {
+        let (mut by_tick, mut is_kept) = (self.by_tick(), false);
+        by_tick.retain(|_, _| {
+            is_kept = !is_kept;
+            is_kept
+        });
+        by_tick.len()
     }
 
     pub(super) fn at_or_before(&self, tick: u64) -> Option<Arc<Waypoint>> {
@@ -76,9 +78,10 @@ impl Waypoint {
         let (mut world, _) =
             World::from_save(self.library.clone(), &self.save).map_err(ReplayError::Keyframe)?;
         world.set_provenance(&self.provenance);
+        world.set_scenery(self.scenery.clone());
         let mut playback =
             Playback::new(world, self.keyframe, self.behaviour_version, self.clock, self.tape.clone());
-        (playback.is_over, playback.has_moved_untraced) = (self.is_over, self.has_moved_untraced);
+        playback.has_moved_untraced = self.has_moved_untraced;
         playback.runs.clone_from(&self.runs);
         Ok(playback.with_recorded_plans())
     }

@@ -4,7 +4,7 @@ use ai_core::internal::{OwnClaim, RefusedClaim};
 use ai_core::{Claim, EntityId, HoldingState, World};
 
 use super::text::{joined, more, point_text, quoted, rounded};
-use super::{Capture, DebugRow, RowKind};
+use super::{Capture, DebugRow, RowKind, entity_label};
 
 /// Of a claim's holders, only this many are named.
 const MOST_HOLDERS: usize = 8;
@@ -45,8 +45,7 @@ pub(crate) fn claim_name(world: &World, claim: Claim<'_>) -> String {
 }
 
 fn entity_text(world: &World, entity: EntityId) -> String {
-    let Some(agent) = world.agent_of(entity) else { return format!("entity {}", entity.0) };
-    world.name(agent).ok().flatten().map_or_else(|| format!("agent {agent}"), str::to_owned)
+    entity_label(world, entity).unwrap_or_else(|| format!("entity {}", entity.0))
 }
 
 /// `held by ann`

@@ -1,13 +1,13 @@
 //! The Data and Senses sections.
 
-use ai_core::internal::{CandidateCooldown, KeptPlace, NamedValue};
+use ai_core::internal::{CandidateCooldown, KeptPlace, KnownQuestion, NamedValue};
 use ai_core::{KeyInfo, KeyScope, PerceivedTarget, Value, ValueType, WorldError};
 
 use super::text::{
     as_number, beside, joined, left_text, missing_text, more, operand_text, operand_value, rounded,
     value_text,
 };
-use super::{Capture, DebugRow, RowKind, agent_name};
+use super::{Capture, DebugRow, RowKind, RowMark, agent_name, entity_label};
 
 /// Of a list, only this many entities are named.
 const MOST_LISTED: usize = 16;
@@ -20,13 +20,14 @@ impl Capture<'_> {
         self.cooldowns();
         self.kept_places();
         let questions = self.view.questions();
-        for key in self.world.library().keys() {
-            if key.parameters().len() > 0 {
-                self.question(key, &questions);
-            } else {
-                self.key(key)?;
-            }
-        }
+        let senses = self.world.perception(self.agent)?;
+        let mark = |key: &KeyInfo<'_>| match senses.is_some_and(|senses| senses.writes(key.id())) {
+            true => Some(RowMark::Sensed),
+            false => (!self.view.uses(key.id())).then_some(RowMark::Unused),
+        };
+        let keys = self.world.library().keys().map(|key| (mark(&key), key));
+        let (unused, used): (Vec<_>, Vec<_>) = keys.partition(|(mark, _)| *mark == Some(RowMark::Unused));
+        self.keys(used, &questions)?;
         for (name, holds, reading) in self.view.beliefs() {
             let value =
                 holds.map_or_else(|missing| missing_text(missing).to_owned(), |holds| holds.to_string());
@@ -35,6 +36,23 @@ impl Capture<'_> {
                 detail: beside(format!("`{}`", reading.text), &reading),
                 ..DebugRow::new(RowKind::Belief, name, value)
             });
+        }
+        self.keys(unused, &questions)
+    }
+
+    fn keys(
+        &mut self,
+        keys: Vec<(Option<RowMark>, KeyInfo<'_>)>,
+        questions: &[KnownQuestion],
+    ) -> Result<(), WorldError> {
+        for (mark, key) in keys {
+            let first = self.rows.len();
+            if key.parameters().len() > 0 {
+                self.question(key, questions);
+            } else {
+                self.key(key)?;
+            }
+            self.rows[first..].iter_mut().for_each(|row| row.mark = mark);
         }
         Ok(())
     }
@@ -81,20 +99,21 @@ impl Capture<'_> {
             let name = writer.map_or_else(|| "the host".to_owned(), |agent| agent_name(self.world, agent));
             format!("{verb} by {name} {} s ago", rounded(age))
         });
-        let row = |value| {
+        let row = |value, name: Option<String>| {
             let row = DebugRow::new(RowKind::Key, key.name(), value);
-            let row = row.with_detail([detail.to_owned()].into_iter().chain(written));
+            let row = row.with_detail(name.into_iter().chain([detail.to_owned()]).chain(written));
             DebugRow { age: age.map(|age| age as f32), writer, ..row }
         };
         if key.kind() != ValueType::List {
             let value = self.world.get_value(self.agent, key.id())?;
-            self.rows.push(row(value_text(value, key.values())).with_number(as_number(value)));
+            let name = value.as_entity().and_then(|entity| entity_label(self.world, entity));
+            self.rows.push(row(value_text(value, key.values()), name).with_number(as_number(value)));
             return Ok(());
         }
         let list = self.world.list(self.agent, key.id())?;
         let listed = list.iter().take(MOST_LISTED);
         let named = listed.clone().map(|candidate| candidate.entity.0.to_string());
-        self.rows.push(row(format!("[{}]", joined(named.chain(more(list.len(), MOST_LISTED)), ", "))));
+        self.rows.push(row(format!("[{}]", joined(named.chain(more(list.len(), MOST_LISTED)), ", ")), None));
         let fields = key.fields().enumerate().filter(|(_, (name, _))| !name.is_empty());
         for candidate in listed.filter(|_| fields.clone().next().is_some()) {
             let field = |(place, (name, _))| {
@@ -104,7 +123,8 @@ impl Capture<'_> {
             let value = joined(fields.clone().map(field).collect::<Result<Vec<_>, WorldError>>()?, ", ");
             let row =
                 DebugRow::new(RowKind::Candidate, format!("{} [{}]", key.name(), candidate.entity.0), value);
-            let row = row.with_detail([format!("at {}", value_text(candidate.position.into(), &[]))]);
+            let place = format!("at {}", value_text(candidate.position.into(), &[]));
+            let row = row.with_detail(entity_label(self.world, candidate.entity).into_iter().chain([place]));
             self.rows.push(DebugRow { depth: 1, ..row.for_entity(Some(candidate.entity)) });
         }
         Ok(())
@@ -145,8 +165,8 @@ impl Capture<'_> {
     }
 
     fn entity_name(&self, entity: ai_core::EntityId) -> String {
-        match self.world.agent_of(entity) {
-            Some(agent) => format!("{} [{}]", agent_name(self.world, agent), entity.0),
+        match entity_label(self.world, entity) {
+            Some(name) => format!("{name} [{}]", entity.0),
             None => format!("entity {}", entity.0),
         }
     }

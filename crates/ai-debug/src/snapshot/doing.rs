@@ -4,22 +4,26 @@ use ai_core::internal::{ActiveNode, NodeState, OptionScore, ParallelWait, Pursui
 use ai_core::{NodeId, RunningAction, WorldError};
 
 use super::text::{call_text, joined, left_text, missing_text, result_text, rounded, weight_text};
-use super::{Capture, DebugRow, RowKind};
+use super::{Capture, DebugRow, RowKind, RowMark};
+
+const HELD: &str = "held on entry";
 
 impl Capture<'_> {
     pub(super) fn doing(&mut self) -> Result<(), WorldError> {
         let (running, held_at) = (self.world.running_actions(self.agent)?, self.world.held_at(self.agent)?);
         for &ActiveNode { node, state, timeout, .. } in &self.view.path().to_vec() {
-            let (value, seconds) = match running.iter().find(|running| running.node == node) {
-                Some(running) => (self.running_text(running), None),
-                None if held_at == Some(node) => ("held on entry".to_owned(), None),
-                None => self.state_text(node, state),
+            let ((value, seconds), mark) = match running.iter().find(|running| running.node == node) {
+                Some(running) => ((self.running_text(running), None), None),
+                None if held_at == Some(node) => ((HELD.to_owned(), None), Some(RowMark::Held)),
+                None => {
+                    (self.state_text(node, state), (state == NodeState::Inside).then_some(RowMark::Enclosing))
+                }
             };
             let timeout = timeout.map(|left| format!("times out in {} s", rounded(left)));
             let detail = joined(self.remarks(node).chain(timeout), "; ");
             let row = self.node_row(RowKind::Node, node, None, value).with_number(seconds);
             let depth = self.depth(node);
-            self.rows.push(DebugRow { active: true, detail, depth, ..row });
+            self.rows.push(DebugRow { active: true, detail, depth, mark, ..row });
             if state == NodeState::Entering {
                 continue;
             }
@@ -28,7 +32,7 @@ impl Capture<'_> {
             if let Some(goal) =
                 held_at.filter(|goal| self.view.parent(*goal) == Some(node) && !self.view.is_active(*goal))
             {
-                let row = self.node_row(RowKind::Node, goal, None, "held on entry");
+                let row = self.node_row(RowKind::Node, goal, None, HELD).marked(RowMark::Held);
                 self.rows.push(DebugRow { active: true, depth: depth + 1, ..row });
             }
             if let Some(pursuit) = self.view.pursuit(node) {
@@ -112,7 +116,8 @@ impl Capture<'_> {
         };
         let row = self.node_row(RowKind::Option, option.node, option.candidate, value).with_number(number);
         let row = row.with_detail([rule, missing, weight, tier, defence].into_iter().flatten());
-        self.rows.push(DebugRow { active: option.to_beat.is_some(), depth, ..row });
+        let mark = (option.score.is_none() && option.at_most.is_none()).then_some(RowMark::Vetoed);
+        self.rows.push(DebugRow { active: option.to_beat.is_some(), depth, mark, ..row });
     }
 
     fn plan(&mut self, pursuit: &Pursuit, depth: u8) {
@@ -131,7 +136,8 @@ impl Capture<'_> {
                 false => "to come",
             };
             let row = self.node_row(RowKind::Step, *step, None, value);
-            self.rows.push(DebugRow { active, depth: depth + 1, ..row });
+            let mark = (place <= pursuit.begun && !active).then_some(RowMark::Done);
+            self.rows.push(DebugRow { active, depth: depth + 1, mark, ..row });
         }
     }
 }

@@ -17,16 +17,18 @@ use ai_core::internal::{AgentView, SeenCandidate};
 use ai_core::{AgentId, NodeId, World, WorldError};
 pub(crate) use claims::{claim_name, holding_text};
 pub(crate) use obstacles::brief_hindrance;
-pub use row::{DebugRow, DebugSection, RowKind};
+pub use row::{DebugRow, DebugSection, RowKind, RowMark};
 use serde::{Deserialize, Serialize};
 pub(crate) use summary::agent_name;
-pub use summary::{AgentStatus, AgentSummary};
+pub use summary::{AgentStatus, AgentSummary, entity_label};
+pub use text::value_text;
 pub(crate) use text::{call_text, choice_name, missing_text, question_text, rounded};
 
 use self::text::more;
 
 /// What one agent is doing at one moment, and why.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AgentSnapshot {
     /// Who it is and what it is running.

@@ -8,6 +8,7 @@ use super::text::{joined, point_text};
 
 /// The question that a row answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DebugSection {
@@ -38,6 +39,7 @@ impl DebugSection {
 
 /// What a row is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RowKind {
@@ -82,8 +84,39 @@ pub enum RowKind {
     Resume,
 }
 
+/// What a row's words say, for a tool that must tell it from others of its kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RowMark {
+    /// A node at which a breakpoint holds the agent.
+    Held,
+    /// A node with something active inside it, and no more to say of itself.
+    Enclosing,
+    /// An option that is vetoed.
+    Vetoed,
+    /// A plan's step that is done.
+    Done,
+    /// An obstacle: another option has the higher score.
+    Outscored,
+    /// An obstacle: nothing inside the node can start, and the rows that follow say why.
+    NoChoice,
+    /// A condition whose last answer was true.
+    True,
+    /// One whose last answer was false, or an unmet fact.
+    False,
+    /// One that has not been tested.
+    Unseen,
+    /// A key that the agent's senses write.
+    Sensed,
+    /// A key that neither they nor its brain use. These come last.
+    Unused,
+}
+
 /// A name, a reading, and whether it is the live one: the one shape for all three planners.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 #[non_exhaustive]
 pub struct DebugRow {
     /// The question that it answers.
@@ -141,6 +174,12 @@ pub struct DebugRow {
     /// The agent that last changed a shared key. A key with an `age` and no writer was changed by the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub writer: Option<AgentId>,
+    /// Which of its node's fields it is about: a condition's keyword, or a consideration's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// What its words say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<RowMark>,
 }
 
 impl DebugRow {
@@ -185,6 +224,8 @@ impl DebugRow {
             age: None,
             least_age: None,
             writer: None,
+            field: None,
+            mark: None,
         }
     }
 
@@ -212,6 +253,10 @@ impl DebugRow {
         let place =
             self.point.and(self.position).map(|position| format!("at {}", point_text(Vec3::from(position))));
         Self { detail: joined(place.into_iter().chain(parts), ", "), ..self }
+    }
+
+    pub(super) fn marked(self, mark: impl Into<Option<RowMark>>) -> Self {
+        Self { mark: mark.into(), ..self }
     }
 
     pub(super) fn with_number(self, number: Option<f32>) -> Self {

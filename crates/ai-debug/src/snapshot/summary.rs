@@ -1,11 +1,12 @@
 use std::fmt;
 
 use ai_core::internal::Activity;
-use ai_core::{AgentId, World, WorldError};
+use ai_core::{AgentId, EntityId, World, WorldError};
 use serde::{Deserialize, Serialize};
 
 /// How an agent is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum AgentStatus {
@@ -52,6 +53,7 @@ impl fmt::Display for AgentStatus {
 
 /// Who an agent is and what it is running: one line of a roster.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct AgentSummary {
     /// Its id.
@@ -89,4 +91,11 @@ impl AgentSummary {
 
 pub(crate) fn agent_name(world: &World, agent: AgentId) -> String {
     world.name(agent).ok().flatten().map_or_else(|| agent.to_string(), str::to_owned)
+}
+
+/// The name of its agent, or else its own, or else its agent's id.
+pub fn entity_label(world: &World, entity: EntityId) -> Option<String> {
+    let agent = world.agent_of(entity);
+    let name = agent.and_then(|agent| world.name(agent).ok()?).or(world.entity_name(entity));
+    name.map(str::to_owned).or_else(|| Some(format!("agent {}", agent?)))
 }

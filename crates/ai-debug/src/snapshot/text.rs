@@ -4,7 +4,7 @@ use ai_core::internal::{AgentView, CandidateId, Missing, Operand, Reading, SeenC
 use ai_core::{ActionId, KeyId, Library, NodeId, Value, Vec3};
 
 /// As an asset would write it, to the last digit. `names` are an enum's values.
-pub(super) fn value_text(value: Value, names: &[String]) -> String {
+pub fn value_text(value: Value, names: &[String]) -> String {
     match value {
         Value::Bool(flag) => flag.to_string(),
         Value::Int(number) => number.to_string(),

@@ -1,10 +1,10 @@
 //! The Why section: transitions, obstacles, unmet facts, conditions and considerations, in that order.
 
 use ai_core::NodeId;
-use ai_core::internal::{ConditionAnswer, FactorRange, Hindered, NodeState, Pursuit};
+use ai_core::internal::{ConditionAnswer, FactorRange, Hindered, Hindrance, NodeState, Pursuit};
 
 use super::text::{beside, choice_name, missing_text, rounded};
-use super::{Capture, DebugRow, RowKind};
+use super::{Capture, DebugRow, RowKind, RowMark};
 
 impl Capture<'_> {
     pub(super) fn why(&mut self) {
@@ -39,7 +39,12 @@ impl Capture<'_> {
             let row = self.node_row(RowKind::Obstacle, each.node, each.candidate, value);
             // A bare position would seem to be that of whatever the value names last.
             let detail = row.position.map(|_| format!("its point is {}", row.detail)).unwrap_or_default();
-            self.rows.push(DebugRow { detail, depth: open.len() as u8, ..row });
+            let mark = match each.hindrance {
+                Hindrance::Outscored { .. } => Some(RowMark::Outscored),
+                Hindrance::NoChoice => Some(RowMark::NoChoice),
+                _ => None,
+            };
+            self.rows.push(DebugRow { detail, depth: open.len() as u8, mark, ..row });
             open.extend(each.goes_on.then_some(each.at));
         }
     }
@@ -51,7 +56,7 @@ impl Capture<'_> {
         for (fact, verb, node) in wanted.chain(needed) {
             let detail = beside(format!("{verb} by {}", self.view.label(node)), fact);
             let row = DebugRow::new(RowKind::Fact, &*fact.text, "unmet").at(node, self.view.parent(node));
-            self.rows.push(DebugRow { active: node == pursuit.goal, detail, ..row });
+            self.rows.push(DebugRow { active: node == pursuit.goal, detail, ..row.marked(RowMark::False) });
         }
     }
 
@@ -68,7 +73,13 @@ impl Capture<'_> {
         }
         let value = last.map_or("unseen".to_owned(), |last| last.to_string());
         let row = DebugRow::new(RowKind::Condition, &*reading.text, value).at(*node, self.view.parent(*node));
-        DebugRow { active, detail: beside(site, reading), ..row }
+        let mark = last.map_or(RowMark::Unseen, |last| if last { RowMark::True } else { RowMark::False });
+        DebugRow {
+            active,
+            detail: beside(site, reading),
+            field: Some(keyword.to_string()),
+            ..row.marked(mark)
+        }
     }
 
     fn considerations(&mut self, set: NodeId) {
@@ -105,6 +116,7 @@ impl Capture<'_> {
                     input: factor.input.filter(|_| !factor.is_never),
                     range: factor.range.as_ref().and_then(|range| range.ends),
                     x: factor.x,
+                    field: Some(factor.name.to_string()),
                     ..row
                 });
             }

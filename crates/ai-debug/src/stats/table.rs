@@ -22,6 +22,7 @@ pub struct BrainStats {
 
 /// One node. A goal has only `runs`, which are the plans that it was given.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct NodeStats {
     /// As saves and breakpoints know it.
     pub path: String,

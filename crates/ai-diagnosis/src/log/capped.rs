@@ -16,7 +16,7 @@ const MOST_ROOM: u64 = 1 << 60;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Window {
     room: u64,
-    start: u64,
+    pub start: u64,
     end: u64,
 }
 
@@ -114,7 +114,9 @@ impl<W: Write + Seek> CappedWriter<W> {
             io::Error::new(io::ErrorKind::NotSeekable, cause)
         };
         self.file.rewind().map_err(|_| unfit())?;
-        self.file.write_all(&[&preamble()[..], &self.window.encode(), &self.window.encode()].concat())?;
+        self.file.write_all(
+            &[&preamble(super::FORMAT_VERSION)[..], &self.window.encode(), &self.window.encode()].concat(),
+        )?;
         self.write_window()?;
         let is_in_place = self.file.stream_position()? == (PREAMBLE_BYTES + WINDOW_BYTES) as u64;
         if is_in_place { Ok(()) } else { Err(unfit()) }
@@ -158,6 +160,14 @@ impl<R: Read> Source<R> {
 impl<R: Read + Seek> Source<R> {
     pub fn seekable(file: R) -> Self {
         Self { seek_by: Some(R::seek_relative), ..Self::stream(file) }
+    }
+
+    pub fn file_bytes(&mut self) -> io::Result<u64> {
+        self.file.seek(SeekFrom::End(0))
+    }
+
+    pub fn is_capped(&self) -> bool {
+        self.circle.is_some()
     }
 
     /// The offset at which the log ends, if its file is that long.

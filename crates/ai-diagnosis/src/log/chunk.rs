@@ -18,11 +18,12 @@ const FIXED_WIDTH: Configuration<LittleEndian, Fixint> = bincode::config::legacy
 /// LZ4 cannot shrink data by more than this.
 const BEST_RATIO: u64 = 255;
 
-pub(super) fn preamble() -> Vec<u8> {
-    [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat()
+/// What a log of that format begins with.
+pub fn preamble(format: u32) -> Vec<u8> {
+    [&MAGIC[..], &format.to_le_bytes()].concat()
 }
 
-/// What a chunk holds. The last four kinds are for replay, and opaque to this crate.
+/// What a chunk holds. The last five kinds are for replay, and opaque to this crate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChunkKind {
@@ -42,6 +43,8 @@ pub enum ChunkKind {
     Inputs = 7,
     /// A piece of the last keyframe, if that was too large to write in one frame.
     KeyframePiece = 8,
+    /// The lines of the level at the keyframe that follows, if it has any.
+    Level = 9,
 }
 
 impl ChunkKind {
@@ -49,7 +52,7 @@ impl ChunkKind {
     pub const fn max_bytes(self) -> usize {
         match self {
             Self::End => 0,
-            Self::Names | Self::Decisions => 16 << 20,
+            Self::Names | Self::Decisions | Self::Level => 16 << 20,
             Self::Roster => 64 << 20,
             Self::Assets | Self::Keyframe | Self::Inputs | Self::KeyframePiece => 256 << 20,
         }
@@ -57,7 +60,7 @@ impl ChunkKind {
 
     fn from_code(code: u8) -> Option<Self> {
         use ChunkKind::*;
-        [Names, Roster, Decisions, End, Assets, Keyframe, Inputs, KeyframePiece]
+        [Names, Roster, Decisions, End, Assets, Keyframe, Inputs, KeyframePiece, Level]
             .into_iter()
             .find(|&kind| kind as u8 == code)
     }

@@ -90,6 +90,10 @@ impl DamageReport {
         self.count
     }
 
+    pub(super) fn forget_from(&mut self, offset: u64) {
+        self.count -= self.places.extract_if(.., |place| place.bytes.start >= offset).count() as u64;
+    }
+
     pub(super) fn add(&mut self, kind: DamageKind, bytes: Range<u64>, after: Option<Moment>) {
         if self.places.iter().any(|known| known.kind == kind && known.bytes == bytes) {
             return;

@@ -16,6 +16,8 @@ pub struct IndexedLog<R> {
     chunks: Vec<Chunk>,
     was_read: Vec<bool>,
     span: Span,
+    /// How long the file was when it was last looked through.
+    file_bytes: u64,
 }
 
 impl<R> std::fmt::Debug for IndexedLog<R> {
@@ -29,9 +31,30 @@ impl<R: Read + Seek> IndexedLog<R> {
     pub fn open(mut source: R) -> Result<Self, LogError> {
         let file_bytes = source.seek(SeekFrom::End(0))?;
         source.rewind()?;
-        let mut scanner = Scanner::new(Source::seekable(source))?;
-        let length = scanner.source.end(file_bytes);
-        let mut chunks = Vec::new();
+        let scanner = Scanner::new(Source::seekable(source))?;
+        let (scratch, chunks, was_read, span) = Default::default();
+        let mut log = Self { scanner, scratch, chunks, was_read, span, file_bytes };
+        log.find_chunks()?;
+        Ok(log)
+    }
+
+    /// Finds the chunks that have been added to a plain log since, and returns whether there are any.
+    #[doc(hidden)]
+    pub fn grow(&mut self) -> Result<bool, LogError> {
+        let (known, source) = (self.chunks.len(), &mut self.scanner.source);
+        if source.is_capped()
+            || std::mem::replace(&mut self.file_bytes, source.file_bytes()?) == self.file_bytes
+        {
+            return Ok(false);
+        }
+        self.scanner.go_on_from(self.chunks[known - 1].end())?;
+        self.find_chunks()?;
+        Ok(self.chunks.len() > known)
+    }
+
+    fn find_chunks(&mut self) -> Result<(), LogError> {
+        let Self { scanner, chunks, .. } = self;
+        let length = scanner.source.end(self.file_bytes);
         while let Some(chunk) = scanner.next_header()? {
             if chunk.end() <= length {
                 scanner.skip_payload(&chunk)?;
@@ -41,8 +64,9 @@ impl<R: Read + Seek> IndexedLog<R> {
             }
         }
         let first = chunks.first().ok_or(LogError::NoData)?.span.first;
-        let span = Span { first, last: scanner.last.unwrap_or(first) };
-        Ok(Self { scanner, scratch: Vec::new(), was_read: vec![false; chunks.len()], chunks, span })
+        self.span = Span { first, last: scanner.last.unwrap_or(first) };
+        self.was_read.resize(chunks.len(), false);
+        Ok(())
     }
 
     /// The ticks and times that the log covers.

@@ -10,9 +10,11 @@ mod reader;
 mod records;
 mod scanner;
 mod tables;
+mod tail;
 mod writer;
 
 pub use capped::CappedWriter;
+pub use chunk::preamble;
 pub use chunk::{Chunk, ChunkKind, FORMAT_VERSION, Span};
 pub use damage::{Damage, DamageKind, DamageReport, LogError};
 pub use index::IndexedLog;
@@ -21,4 +23,5 @@ pub use reader::{Content, LogReader};
 pub(crate) use records::Item;
 pub use records::{RecordBatch, Records};
 pub use tables::RosterBatch;
+pub use tail::LogTail;
 pub use writer::{Compression, LogWriter, PackedChunk};

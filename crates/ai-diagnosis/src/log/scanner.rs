@@ -178,6 +178,13 @@ impl<R: Read + Seek> Scanner<R> {
         self.seek(chunk.end())
     }
 
+    /// Takes back what it has said of the bytes from there on, which were then the file's last.
+    pub fn go_on_from(&mut self, offset: u64) -> io::Result<()> {
+        (self.finished, self.reported_until) = (false, offset);
+        self.damage.forget_from(offset);
+        self.seek(offset)
+    }
+
     /// Reads a chunk that an earlier scan found, and says whether it is whole.
     pub fn revisit(&mut self, chunk: &Chunk) -> io::Result<bool> {
         self.seek(chunk.offset)?;

@@ -89,7 +89,7 @@ pub struct LogWriter<W> {
 impl<W: Write> LogWriter<W> {
     /// Begins a log by writing its preamble.
     pub fn new(mut sink: W) -> io::Result<Self> {
-        let preamble = preamble();
+        let preamble = preamble(super::FORMAT_VERSION);
         sink.write_all(&preamble)?;
         Ok(Self { written: preamble.len() as u64, ..Self::without_preamble(sink) })
     }
@@ -151,6 +151,11 @@ impl<W: Write> LogWriter<W> {
     }
 
     /// The sink.
+    pub fn sink(&self) -> &W {
+        &self.sink
+    }
+
+    /// The same.
     pub fn sink_mut(&mut self) -> &mut W {
         &mut self.sink
     }

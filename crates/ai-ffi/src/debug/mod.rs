@@ -74,6 +74,21 @@ pub extern "C" fn wily_debugger_set_name(world: Option<&mut WilyWorld>, name: Wi
     })
 }
 
+/// Tells clients why an edit of the assets was not taken up, until the world's next reload.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_debugger_report_refused_reload(
+    world: Option<&mut WilyWorld>,
+    cause: WilyText,
+) -> WilyStatus {
+    guard(|| {
+        debug_only! {
+            let WilyWorld { core, tools, .. } = &mut *enter(world)?;
+            tools.debugger.report_refused_reload(core, cause.get("`cause`")?);
+            Ok(())
+        }
+    })
+}
+
 /// Puts any request of the channel to the world, as JSON, for a panel in this process. It needs no token, has
 /// control, and works while the channel is off. For example, `"status"` or `{"roster": {"search": "guard"}}`.
 /// Valid until the next wily_debugger_ask on this world, or until it is destroyed.

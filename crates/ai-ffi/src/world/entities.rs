@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use ai_core::Vec3;
 
 use super::WilyWorld;
-use crate::boundary::{WilyBool, WilyStatus, array, enter, fetch, guard};
+use crate::boundary::{WilyBool, WilyStatus, WilyText, array, enter, fetch, guard};
 use crate::ids::{WilyAgent, WilyEntity, WilyTeam, or_zero};
 use crate::value::WilyVec3;
 
@@ -85,7 +85,18 @@ pub extern "C" fn wily_entity_set_visible(
     })
 }
 
-/// Drops an entity's pose, team and visibility. Every agent forgets it in the next step or settle. A noise or a
+/// Gives an entity a name, by which snapshots, the overlay and the viewer call it. An empty name takes it away. An
+/// agent goes by the name that it was spawned with, if it has one. A log holds the names, and a save does not.
+#[unsafe(no_mangle)]
+pub extern "C" fn wily_entity_set_name(
+    world: Option<&mut WilyWorld>,
+    entity: WilyEntity,
+    name: WilyText,
+) -> WilyStatus {
+    guard(|| Ok(enter(world)?.core.set_entity_name(entity, name.get("`name`")?)?))
+}
+
+/// Drops an entity's pose, team, visibility and name. Every agent forgets it in the next step or settle. A noise or a
 /// hit that it has made since the last step is still noticed, and remembered as any other. Its agent, if it has one,
 /// stays; and despawning an agent does not remove its entity.
 #[unsafe(no_mangle)]

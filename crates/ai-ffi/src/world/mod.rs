@@ -6,6 +6,7 @@ pub(crate) mod commands;
 pub(crate) mod entities;
 pub(crate) mod groups;
 pub(crate) mod keys;
+pub(crate) mod level;
 pub(crate) mod lists;
 pub(crate) mod queries;
 pub(crate) mod rewinding;

@@ -4,6 +4,7 @@ mod effects;
 mod performance;
 mod props;
 mod run;
+mod scenery;
 mod stage;
 mod turn;
 
@@ -178,6 +179,7 @@ impl Sandbox {
             return Ok(());
         }
         let plan = Arc::clone(&self.stage.plan);
+        scenery::describe(&plan, &mut self.world)?;
         self.turn(0).set(0, &plan.keys)?;
         self.stage.fill_props(&mut self.world);
         for (cast, thing) in

@@ -84,6 +84,10 @@ impl Walls {
         all
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Wall> {
+        self.walls.iter()
+    }
+
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
         !self.walls.iter().any(|wall| wall.blocks(from, to))
     }

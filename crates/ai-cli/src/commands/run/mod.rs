@@ -93,7 +93,7 @@ pub fn run(arguments: Arguments, output: &mut Output) -> Result<Status> {
             session.keep_real_time()?;
         }
         if let Some(watch) = &mut watch {
-            watch.update(session.sandbox.world_mut(), output);
+            watch.update(session.sandbox.world_mut(), &mut session.debugger, output);
         }
     }
     session.finish()?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use ai_core::{Library, Losses, Source, World};
+use ai_debug::Debugger;
 use ai_sandbox::Scene;
 use anyhow::{Result, ensure};
 
@@ -37,7 +38,7 @@ impl Watch {
     }
 
     /// A broken file is reported, and the world runs on as it was.
-    pub fn update(&mut self, world: &mut World, output: &mut Output) {
+    pub fn update(&mut self, world: &mut World, debugger: &mut Debugger, output: &mut Output) {
         if self.looked_at.elapsed() < LOOK_EVERY {
             return;
         }
@@ -50,6 +51,7 @@ impl Watch {
         match self.reload(world) {
             Ok(losses) => report(world, &losses, output),
             Err(error) => {
+                debugger.report_refused_reload(world, format_args!("{error:#}"));
                 output.error(&error);
                 output.note("not reloaded; the last good assets run on");
             }

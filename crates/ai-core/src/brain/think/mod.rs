@@ -60,7 +60,7 @@ pub use shared::*;
 pub use stop_reason::*;
 pub(crate) use thinker::*;
 pub use tracing::*;
-pub(crate) use traps::*;
+pub use traps::*;
 pub(crate) use triggers::*;
 
 /// Whether traps, tracing and the journal are compiled in.

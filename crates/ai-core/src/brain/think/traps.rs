@@ -8,6 +8,33 @@ use crate::brain::program::{Cursor, OnEntry, OpIndex};
 use crate::model::Formula;
 use crate::value::{AgentId, BrainId, NodeId};
 
+/// At which nodes a trap catches an agent. Saves and logs hold its number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "debug"), allow(dead_code, reason = "only a debugger sets traps"))]
+pub enum Reach {
+    /// Its own, and each inside that.
+    #[default]
+    Within = 0,
+    /// Its own alone.
+    Entry = 1,
+    /// Any.
+    Next = 2,
+    /// Any but those inside its own. Meanwhile the agent's other traps reach only their own nodes.
+    Beyond = 3,
+}
+
+#[cfg(feature = "debug")]
+impl Reach {
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
+        [Self::Within, Self::Entry, Self::Next, Self::Beyond].into_iter().find(|reach| *reach as u8 == code)
+    }
+
+    /// Whether it serves one step of one agent, and goes when that agent is next resumed.
+    pub fn is_step(self) -> bool {
+        matches!(self, Self::Next | Self::Beyond)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Trap {
     pub brain: BrainId,
@@ -15,6 +42,19 @@ pub(crate) struct Trap {
     pub nodes: Range<NodeId>,
     pub agent: Option<AgentId>,
     pub condition: Option<Formula>,
+    pub reach: Reach,
+}
+
+impl Trap {
+    fn reaches(&self, node: NodeId, is_leaving: bool) -> bool {
+        node == self.nodes.start
+            || match self.reach {
+                Reach::Within => !is_leaving && self.nodes.contains(&node),
+                Reach::Entry => false,
+                Reach::Next => true,
+                Reach::Beyond => !self.nodes.contains(&node),
+            }
+    }
 }
 
 impl Thinker<'_> {
@@ -44,10 +84,12 @@ impl Thinker<'_> {
         // A trap's condition must not ask for a key, or have the agent watch one.
         let consulted = self.consulted.clone();
         let board = Blackboard { asked: None, ..self.blackboard() };
-        let is_caught = self.frame.traps.iter().any(|trap| {
-            trap.brain == self.wake_state.brain
-                && trap.nodes.contains(&node)
-                && trap.agent.is_none_or(|agent| agent == self.id)
+        let mut own = self.frame.traps.iter().filter(|trap| {
+            trap.brain == self.wake_state.brain && trap.agent.is_none_or(|agent| agent == self.id)
+        });
+        let is_leaving = own.clone().any(|trap| trap.reach == Reach::Beyond);
+        let is_caught = own.any(|trap| {
+            trap.reaches(node, is_leaving)
                 && trap.condition.as_ref().is_none_or(|condition| condition.expr.truth(&board))
         });
         self.consulted = consulted;

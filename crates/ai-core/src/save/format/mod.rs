@@ -295,18 +295,22 @@ pub(super) struct SightQuery {
 }
 
 #[derive(Debug, Default, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Traps {
     pub traps: Vec<Trap>,
     pub last_id: u32,
 }
 
 #[derive(Debug, Encode, Decode)]
+#[bincode(decode_context = "SaveVersion")]
 pub(super) struct Trap {
     pub id: u32,
     pub brain: u32,
     pub node: u32,
     pub agent: Option<AgentId>,
     pub condition: Option<String>,
+    /// The number of its `Reach`.
+    pub reach: Added<u8>,
 }
 
 fn config() -> impl Config {

@@ -47,6 +47,8 @@ impl Load {
                 size_of_val(&*list.candidates) + size_of_val(&*list.fields)
             }
             Input::EditCandidate { .. } | Input::Claim(_) | Input::Seize(_) | Input::Release(_) => SMALL_BOX,
+            Input::SetEntityName { name, .. } => name.len(),
+            Input::SetLevelLines(part) => size_of_val(&*part.1),
             Input::SetFocus { points } => size_of_val(&**points),
             Input::GivePlan { goal_and_steps, .. } => size_of_val(&**goal_and_steps),
             Input::Restore { save: bytes } | Input::PackedWrites { bytes, .. } => bytes.len(),

@@ -5,6 +5,7 @@
 use bincode::config::standard;
 use glam::Vec3;
 
+use crate::brain::Reach;
 use crate::document::Source;
 use crate::library::Library;
 use crate::planner::SearchEnd;
@@ -125,9 +126,40 @@ structs! {
     ListWithFields { candidates, fields }
     HostClaim { holder, slot, on, at, group }
     Budget { agents, searches, search_work, work_per_search, key_queries, sight_queries }
-    TrapSpec { brain, node, agent, condition }
     SearchRound { round, ended, has_budget }
     EndedSearch { slot, end, steps, cost }
+}
+
+impl Encoded for [Vec3; 2] {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        (self[0], self[1]).put(bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        <(Vec3, Vec3)>::take(bytes).map(Into::into)
+    }
+}
+
+/// One byte has the reach, above a bit for whether there is an agent.
+impl Encoded for TrapSpec {
+    fn put(&self, bytes: &mut Vec<u8>) {
+        (self.brain, self.node).put(bytes);
+        bytes.push((self.reach as u8) << 1 | u8::from(self.agent.is_some()));
+        self.agent.iter().for_each(|agent| agent.put(bytes));
+        self.condition.put(bytes);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        let ((brain, node), flags) = (Encoded::take(bytes)?, *bytes.split_off_first()?);
+        let agent = if flags & 1 == 1 { Some(Encoded::take(bytes)?) } else { None };
+        Some(Self {
+            brain,
+            node,
+            agent,
+            condition: Encoded::take(bytes)?,
+            reach: Reach::from_code(flags >> 1)?,
+        })
+    }
 }
 
 impl Encoded for Source {

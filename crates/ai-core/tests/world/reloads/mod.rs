@@ -189,7 +189,7 @@ fn a_trap_follows_its_node_and_is_cleared_with_it() {
     let mut game = Game::new(ACTIONS, &tree("{ sequence: [{ do: patrol }, { do: rest }] }"));
     let brain = game.world.library().brain("main").unwrap();
     let node = game.world.library().node_at(brain, "sequence/do:rest").unwrap();
-    game.world.set_trap(ai_core::internal::TrapSpec { brain, node, agent: None, condition: None }).unwrap();
+    game.world.set_trap(ai_core::internal::TrapSpec::new(brain, node)).unwrap();
     game.step();
     reload(&mut game, &tree("{ sequence: [{ do: hum }, { do: patrol }, { do: rest }] }"));
     game.succeed("patrol");

@@ -75,7 +75,7 @@ fn breakpoints_after(children: &str) -> (Vec<String>, Vec<String>) {
     let mut game = Game::new(ACTIONS, &asset("sequence", "{ set: { a: 1 } }, { do: rest }"));
     let brain = game.world.library().brain("main").unwrap();
     let node = game.world.library().node_at(brain, "sequence/set").unwrap();
-    game.world.set_trap(ai_core::internal::TrapSpec { brain, node, agent: None, condition: None }).unwrap();
+    game.world.set_trap(ai_core::internal::TrapSpec::new(brain, node)).unwrap();
     let cleared = reload(&mut game, &asset("sequence", children)).breakpoints;
     assert_eq!(game.world.cleared_traps(), cleared);
     let paths = game.world.traps().map(|(_, trap)| game.world.library().node_path(brain, trap.node).unwrap());

@@ -8,6 +8,7 @@ use crate::stats::counts::{Brain, Node};
 
 /// A node that is not written alike on the two sides. That is no change unless it behaves otherwise.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Edit {
     /// Its brain's name.
     pub brain: String,
@@ -25,6 +26,7 @@ pub struct Edit {
 
 /// What has become of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum EditKind {
     /// The good side lacks it.
@@ -37,6 +39,7 @@ pub enum EditKind {
 
 /// One field of a node, on the sides that have it; or the declaration of a name that it uses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct EditedField {
     /// Its name in an asset, or one such as `key health`.
     pub name: String,

@@ -23,6 +23,7 @@ use super::series::{batch_at, batch_start, seconds};
 
 /// What is compared of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
     /// Its runs for each agent and minute.
@@ -43,6 +44,7 @@ pub enum Measure {
 
 /// One measure of a node, on the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Difference {
     /// Which.
     pub measure: Measure,
