@@ -26,14 +26,18 @@ impl WilyDebugger {
     }
 
     /// Feeds the recorder and the diagnosis, and answers the channel. The world calls it in each frame.
+    /// Returns whether the channel or a recording is on.
     #[func]
-    fn update(&self) {
-        self.with(|debugger, world| Ok(debugger.update(world)?))
+    fn update(&self) -> bool {
+        self.host.refresh_names();
+        self.with(|debugger, world| Ok(debugger.update(world)?));
+        self.host.is_watched()
     }
 
     /// Begins a log at a path of the system's own. Its oldest part gives way once it has that many megabytes.
     #[func]
     fn record(&self, path: String, megabytes: i64) -> bool {
+        self.host.show_names();
         self.with(|debugger, world| {
             ensure!(!debugger.recorder.is_recording(), "it is being recorded already");
             let megabytes: u32 = whole("megabytes", megabytes)?;
@@ -73,6 +77,7 @@ impl WilyDebugger {
     /// Takes any of the channel's requests as JSON, and gives its reply. Breakpoints are set with it.
     #[func]
     fn ask(&self, request: String) -> String {
+        self.host.show_names();
         self.with(|debugger, world| {
             let request = serde_json::from_str(&request).context("that is not a request")?;
             Ok(serde_json::to_string(&ai_debug::DebugOrigin::ask(&mut debugger.origin(world), &request))?)
@@ -109,6 +114,7 @@ impl WilyDebugger {
     /// The overlay's `lines`, `labels` and `screen`, each an Array of Dictionaries.
     #[func]
     fn draw(&self, viewpoint: Variant) -> VarDictionary {
+        self.host.show_names();
         let space = self.host.space;
         let color = |ai_debug::Color([r, g, b, a])| Color::from_rgba8(r, g, b, a);
         self.with(|debugger, world| {

@@ -85,6 +85,12 @@ impl WilyLibrary {
     pub fn library(&self) -> Result<Library> {
         self.loaded.clone().context("the assets have errors")
     }
+
+    /// Its errors, a line each, if it has any.
+    pub fn fault(&self) -> Option<String> {
+        let errors = Vec::from_iter(self.errors.as_slice().iter().map(GString::to_string));
+        self.loaded.is_none().then(|| errors.join("\n"))
+    }
 }
 
 pub fn texts(items: impl IntoIterator<Item = impl ToString>) -> PackedStringArray {

@@ -6,7 +6,9 @@ mod debugger;
 mod keys;
 mod library;
 mod member;
+mod outline;
 mod runtime;
+mod scenery;
 mod tracker;
 
 use ai_core::GroupId;

@@ -1,3 +1,5 @@
+use std::cell::Cell;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use ai_core::{AskId, Budget, Commands, Losses, Outcome, Queries, SightId, Ticket, World, WorldSettings};
@@ -9,7 +11,7 @@ use super::keys::{Holder, WilyKeys};
 use super::library::WilyLibrary;
 use super::member::WilyMember;
 use super::{attempt, group_of, succeeds, whole};
-use crate::host::{Declared, Host, Space};
+use crate::host::{Declared, Host, Space, name_of};
 
 /// A world, as data going in and data coming out. It is `WilyWorld`'s own, which documents these calls.
 #[derive(GodotClass)]
@@ -17,6 +19,7 @@ use crate::host::{Declared, Host, Space};
 pub struct WilyRuntime {
     pub host: Rc<Host>,
     pub name: String,
+    pub has_warned_of_level: Cell<bool>,
     commands: Commands,
     queries: Queries,
 }
@@ -38,24 +41,38 @@ impl WilyRuntime {
             let library = library.bind().library()?;
             let host = Rc::new(Host::new(World::new(library, settings.with_seed(seed as u64))?, space));
             host.debugger.borrow_mut().name.clone_from(&name);
-            let (commands, queries) = Default::default();
-            Ok(Some(Gd::from_object(Self { host, name: name.clone(), commands, queries })))
+            let (has_warned_of_level, commands, queries) = Default::default();
+            Ok(Some(Gd::from_object(Self {
+                host,
+                name: name.clone(),
+                has_warned_of_level,
+                commands,
+                queries,
+            })))
         })
     }
 
+    /// The debugger is told of a refusal. The library's own errors are the caller's to push.
     #[func]
     fn reload(&self, library: Gd<WilyLibrary>) -> bool {
+        let refuse = |cause: &dyn Display| {
+            self.host.debugger.borrow_mut().report_refused_reload(&self.host.world.borrow(), cause);
+        };
+        if let Some(fault) = library.bind().fault() {
+            refuse(&fault);
+            return false;
+        }
         succeeds(&self.name, || {
             let library = library.bind().library()?;
-            let losses = self.host.world.borrow_mut().reload(&library)?;
-            self.warn_of(&losses);
+            let reloaded = self.host.world.borrow_mut().reload(&library);
+            self.warn_of(&reloaded.inspect_err(|error| refuse(error))?);
             Ok(())
         })
     }
 
     #[func]
     fn admit(&self, body: Gd<Node>) -> Gd<WilyMember> {
-        let (host, name) = (self.host.clone(), body.get_name().to_string());
+        let (host, name) = (self.host.clone(), name_of(&body));
         Gd::from_object(WilyMember { entity: host.entities.of_node(&body), host, name })
     }
 
@@ -77,6 +94,7 @@ impl WilyRuntime {
 
     #[func]
     fn settle(&mut self) -> Array<VarDictionary> {
+        self.host.refresh_names();
         self.host.world.borrow_mut().settle();
         self.host.take_requests(&mut self.commands, &mut self.queries)
     }

@@ -63,13 +63,25 @@ impl Entities {
         if Self::is_number(entity) {
             return ((entity.0 - FIRST_NUMBER) as i64).to_variant();
         }
-        let instance = self.0.borrow().nodes.get(&entity.0).copied();
-        instance.and_then(live_node).to_variant()
+        self.node(entity).to_variant()
+    }
+
+    pub fn node(&self, entity: EntityId) -> Option<Gd<Node>> {
+        self.0.borrow().nodes.get(&entity.0).copied().and_then(live_node)
     }
 
     pub fn nodes(&self) -> Vec<(EntityId, Gd<Node>)> {
+        self.nodes_after(EntityId(0))
+    }
+
+    /// Those that were met later than that one, in order.
+    pub fn nodes_after(&self, entity: EntityId) -> Vec<(EntityId, Gd<Node>)> {
         let table = self.0.borrow();
-        table.nodes.iter().filter_map(|(&entity, &node)| Some((EntityId(entity), live_node(node)?))).collect()
+        table
+            .nodes
+            .range(entity.0 + 1..)
+            .filter_map(|(&entity, &node)| Some((EntityId(entity), live_node(node)?)))
+            .collect()
     }
 }
 

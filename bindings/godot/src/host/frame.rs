@@ -12,6 +12,7 @@ use super::{Declared, Host};
 impl Host {
     /// A pose that is refused keeps neither the others nor the step back.
     pub fn step(&self, seconds: f64) -> Result<()> {
+        self.refresh_names();
         let mut world = self.world.borrow_mut();
         let mut posed = Ok(());
         for (entity, (position, facing)) in self.moves.take() {

@@ -3,6 +3,8 @@
 mod entities;
 mod frame;
 mod keys;
+mod names;
+mod outline;
 mod saves;
 mod space;
 mod values;
@@ -16,7 +18,10 @@ use anyhow::{Context, Result};
 use godot::prelude::{Gd, Node};
 
 pub use self::entities::Entities;
-pub use self::space::{Space, pose_2d, pose_3d};
+use self::names::Names;
+pub use self::names::name_of;
+pub use self::outline::Outline;
+pub use self::space::{Space, in_space, pose_2d, pose_3d};
 pub use self::values::Declared;
 
 /// Shared by every object of one world. Reading a node may run a script, so convert first and borrow afterwards.
@@ -27,16 +32,23 @@ pub struct Host {
     pub space: Space,
     /// The position and the facing of each entity that has moved since the last step.
     moves: RefCell<BTreeMap<EntityId, (Vec3, Vec3)>>,
+    names: RefCell<Option<Names>>,
 }
 
 impl Host {
     pub fn new(world: World, space: Space) -> Self {
-        let (debugger, entities, moves) = Default::default();
-        Self { world: RefCell::new(world), debugger, entities, space, moves }
+        let (debugger, entities, moves, names) = Default::default();
+        Self { world: RefCell::new(world), debugger, entities, space, moves, names }
     }
 
     pub fn library(&self) -> Library {
         self.world.borrow().library().clone()
+    }
+
+    /// Whether the channel or a recording is on.
+    pub fn is_watched(&self) -> bool {
+        let debugger = self.debugger.borrow();
+        debugger.channel.enabled || debugger.recorder.is_recording()
     }
 
     pub fn agent_of(&self, entity: EntityId) -> Result<AgentId> {
@@ -62,6 +74,7 @@ impl Host {
         // Only a known entity can be removed, and one that just holds claims is not known yet.
         world.set_visible(entity, false);
         _ = world.remove_entity(entity);
+        self.name_again(entity);
     }
 
     /// Drops all that the world has of an entity.

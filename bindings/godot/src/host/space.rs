@@ -72,6 +72,6 @@ fn on_ground(vector: Vector2) -> Vec3 {
     Vec3::new(vector.x, vector.y, 0.0)
 }
 
-fn in_space(vector: Vector3) -> Vec3 {
+pub fn in_space(vector: Vector3) -> Vec3 {
     Vec3::from_array(vector.to_array())
 }

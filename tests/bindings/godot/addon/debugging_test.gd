@@ -78,3 +78,29 @@ func test_the_channel_answers_while_the_game_is_paused() -> void:
 	client.get_data(12)
 	check.that('"Ann"' in client.get_utf8_string(client.get_available_bytes()))
 	get_tree().paused = false
+
+
+func test_a_paused_game_feeds_its_log_to_the_channel() -> void:
+	begin(ASSET)
+	spawn("Ann", {brain = "idler"})
+	world.debugger.start_diagnosis()
+	play()
+	get_tree().paused = true
+	await frames(2)
+	await check.soon("it has a piece", func() -> bool: return _ask({log = {}}).log.get("bytes", "") != "", 600)
+	get_tree().paused = false
+
+
+func test_the_channel_tells_why_an_edit_was_refused() -> void:
+	begin(ASSET)
+	world.assets = [asset_of(ASSET.replace("do: idle", "do: idel"))]
+	check.that(not world.reload())
+	check.error("unknown action `idel`")
+	check.that("unknown action `idel`" in _ask("status").status.get("refused_reload", ""))
+	world.assets = [asset_of(ASSET)]
+	check.that(world.reload())
+	check.that(not _ask("status").status.has("refused_reload"))
+
+
+func _ask(request: Variant) -> Dictionary:
+	return JSON.parse_string(world.debugger.ask(JSON.stringify(request))).Ok

@@ -54,6 +54,13 @@ func frames(count: int) -> void:
 		await get_tree().physics_frame
 
 
+## What the program prints. It must succeed.
+func wily(arguments: PackedStringArray) -> String:
+	var output: Array[String] = []
+	check.equal(OS.execute("wily", arguments, output, true), 0)
+	return "".join(output)
+
+
 ## The calls since this was last asked.
 func expect_calls(wanted: String) -> void:
 	check.equal(" ".join(calls), wanted)

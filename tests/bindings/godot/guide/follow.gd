@@ -127,6 +127,7 @@ func _debug() -> void:
 	check.that(tab.roster.get_item_text(0).begins_with("Guard: "), tab.roster.get_item_text(0))
 	tab.roster.item_selected.emit(0)
 	await check.soon("it shows his rows", func() -> bool: return "speed=150" in _rows(tab.rows.get_root()), PATIENCE)
+	await check.soon("they have names", func() -> bool: return "enemy=Guard" in _rows(tab.rows.get_root()), PATIENCE)
 
 	tab.record.button_pressed = true
 	await check.soon("it records", func() -> bool: return not tab.open_viewer.disabled, PATIENCE)

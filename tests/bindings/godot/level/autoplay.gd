@@ -30,6 +30,9 @@ func _ready() -> void:
 	get_tree().physics_frame.connect(func() -> void: player.health = maxi(player.health, 76))
 	await check.soon("they patrol", func() -> bool: return _succeeded.get(&"walk", 0) >= 12)
 	check.equal(_count("alert", "patrol"), 6)
+	var ends := world.runtime.get_level_lines()
+	check.that(Vector3(1.5, 2, 18.2) in ends, "the map lacks a barricade")
+	check.that(ends.size() > 2 * 4 * 13, "the map has only the ground and the barricades, and no paths")
 	check.that(_guards[0].body.position.distance_to(_guards[0].keys.post_a) > 5, "he has not left his first post")
 
 	player.position = Vector3(0, 0, 9)

@@ -3,6 +3,7 @@ extends Node
 
 const AssetWatcher := preload("asset_watcher.gd")
 const EditorLink := preload("editor_link.gd")
+const LevelMap := preload("level_map.gd")
 const Monitors := preload("monitors.gd")
 const Overlay := preload("overlay.gd")
 const LOG_FOLDER := "user://wily"
@@ -11,6 +12,8 @@ const LOG_MEGABYTES := 256
 var world: WilyWorld
 ## The log that is being recorded, or was last.
 var log_path := ""
+## Null unless somebody can look at it.
+var level_map: LevelMap
 
 
 func _init(of_world: WilyWorld) -> void:
@@ -47,9 +50,17 @@ func record() -> void:
 
 
 func _process(_delta: float) -> void:
-	if world.debugger:
-		world.debugger.update()
+	if world.debugger == null:
+		return
+	if world.debugger.update() and world.maps_level:
+		if level_map == null:
+			level_map = LevelMap.new(world)
+		level_map.update()
+	elif level_map:
+		level_map.clear()
+		level_map = null
 
 
 func _exit_tree() -> void:
-	_process(0)
+	if world.debugger:
+		world.debugger.update()

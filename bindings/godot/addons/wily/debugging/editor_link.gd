@@ -1,6 +1,7 @@
 extends Node
 ## The game's end of the editor's Wily tab. The tab names a world by its path, and is sent what to show.
 
+const RowNames := preload("row_names.gd")
 const CAPTURE := &"wily"
 const MAX_ITEMS := 200
 
@@ -51,6 +52,7 @@ static func _hear(message: String, data: Array) -> bool:
 		findings = _ask(debugger, "findings", {limit = MAX_ITEMS}),
 		snapshot = _ask(debugger, "snapshot", {agent = wish.agent}) if wish.agent else {},
 	}
+	RowNames.apply(state.snapshot.get("rows", []), debugging.world.runtime)
 	EngineDebugger.send_message("wily:state", [state])
 	return true
 

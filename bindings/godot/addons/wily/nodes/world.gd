@@ -40,6 +40,9 @@ const GROUP := &"wily_worlds"
 @export var overlay_key := KEY_F3
 ## Whether to record a log from the start, in [code]user://wily[/code].
 @export var records := false
+## Whether the viewer's map shows the outlines of static bodies, tiles and navigation regions. They are traced only
+## while the channel or a recording is on.
+@export var maps_level := true
 
 ## What the inspector has under Keys.
 @export_storage var initial_keys: Dictionary = {}
@@ -110,10 +113,8 @@ func step(seconds: float) -> void:
 func reload() -> bool:
 	var library := WilyLibrary.from_assets(assets)
 	report(library)
-	if not library.errors.is_empty():
-		return false
 	if runtime == null:
-		return _begin(library)
+		return library.errors.is_empty() and _begin(library)
 	if not runtime.reload(library):
 		return false
 	dispatcher.sync_agents()
@@ -171,6 +172,18 @@ func set_focus(positions: Array) -> void:
 func shift_origin(offset: Variant) -> void:
 	if _is_loaded():
 		dispatcher.renew_arguments(runtime.shift_origin(offset))
+
+
+## Gives the viewer's map lines of your own, in place of those that the part had: both ends of each, as global
+## positions. Parts that begin with [code]@[/code] are the addon's. Returns whether they were taken.
+func set_level_lines(part: String, ends: Array) -> bool:
+	return _is_loaded() and runtime.set_level_lines(part, ends)
+
+
+## Traces a node and all under it again for the viewer's map, after they have been moved or changed.
+func retrace(node: Node) -> void:
+	if _is_given(node, "node") and _debugging and _debugging.level_map:
+		_debugging.level_map.note_all(node)
 
 
 ## Caps the work of one step. Zero leaves a cap at its default.
