@@ -66,6 +66,21 @@ fn the_debugger_holds_describes_and_draws_an_agent() {
 }
 
 #[test]
+fn an_entity_goes_by_its_name_until_that_is_taken_away() {
+    FEATURES.run(&["entity_names"]);
+}
+
+#[test]
+fn the_parts_of_a_level_share_one_limit() {
+    FEATURES.run(&["level_lines"]);
+}
+
+#[test]
+fn the_debugger_tells_of_a_refused_reload_until_the_next_reload() {
+    FEATURES.run(&["refused_reload"]);
+}
+
+#[test]
 fn a_flapping_agent_is_found_live_and_in_its_log() {
     FEATURES.run(&["recorder"]);
 }

@@ -17,6 +17,7 @@ static WilyBytes save, recording;
 static const WilyText not_utf8 = {"a\xff\xfe", 3}, null_text = {NULL, 3};
 static const uint64_t zeros[1 << 14];
 static const uint8_t *const garbage = (const uint8_t *)zeros;
+static const WilyText too_long = {(const char *)zeros, 257};
 static int exports, refusals, is_any_wrong;
 
 static struct {
@@ -29,6 +30,7 @@ static struct {
     int32_t integer;
     WilyVec3 point;
     WilyPose pose;
+    WilyLevelLine line;
     WilyCandidate candidate;
     WilyClaim claim;
     WilyEntityMapping mapping;

@@ -252,6 +252,60 @@ static void expect_flapping(WilyFindings found, WilyAgent guard) {
     EXPECT(found.items[0].agent == guard && found.items[0].entity == GUARD && found.items[0].action_count == 2);
 }
 
+static int is_shown(WilyWorld *world, WilyAgent agent, const char *words) {
+    WilyAgentSnapshot snapshot;
+    OK(wily_snapshot_capture(world, agent, WILY_SECTION_DATA, &snapshot));
+    for (size_t i = 0; i < snapshot.row_count; i++) {
+        if (strstr(snapshot.rows[i].detail.data, words)) return 1;
+    }
+    return 0;
+}
+
+static void entity_names(void) {
+    WilyWorld *world = world_from(load_text("wily: 1\nkeys: { prey: entity }\ntrees: { hunter: { wait: 1 } }"));
+    WilyAgent hunter = spawn(world, "hunter", GUARD);
+    WilyValue prey = {.type = WILY_TYPE_ENTITY, .entity = INTRUDER};
+    OK(wily_key_set(world, hunter, key_of(world, "prey"), &prey));
+    OK(wily_entity_set_name(world, INTRUDER, T("Stag")));
+    EXPECT(is_shown(world, hunter, "Stag"));
+    OK(wily_entity_set_name(world, INTRUDER, T("")));
+    EXPECT(!is_shown(world, hunter, "Stag"));
+
+    OK(wily_entity_set_name(world, INTRUDER, T("Stag")));
+    OK(wily_entity_set_pose(world, INTRUDER, at(5, 0, 0), at(1, 0, 0)));
+    OK(wily_entity_remove(world, INTRUDER));
+    OK(wily_key_set(world, hunter, key_of(world, "prey"), &prey));
+    EXPECT(!is_shown(world, hunter, "Stag"));
+    wily_world_destroy(world);
+}
+
+static void level_lines(void) {
+    static const WilyLevelLine lines[65536];
+    WilyWorld *world = world_from(load_keep());
+    OK(wily_world_set_level_lines(world, T("walls"), lines, 65535));
+    OK(wily_world_set_level_lines(world, T("door"), lines, 1));
+    EXPECT(wily_world_set_level_lines(world, T("door"), lines, 2) == WILY_ERROR_REFUSED);
+    EXPECT(error_mentions("lines in a level"));
+    OK(wily_world_set_level_lines(world, T("walls"), NULL, 0));
+    OK(wily_world_set_level_lines(world, T("door"), lines, 65536));
+    wily_world_destroy(world);
+}
+
+static void refused_reload(void) {
+    WilyWorld *world = world_from(load_keep());
+    WilyLibrary *edited = load_keep();
+    WilyLosses losses;
+    WilyText json;
+    OK(wily_debugger_report_refused_reload(world, T("a typo")));
+    OK(wily_debugger_ask(world, T("\"status\""), &json));
+    EXPECT(strstr(json.data, "\"refused_reload\":\"a typo\""));
+    OK(wily_world_reload(world, edited, &losses));
+    OK(wily_debugger_ask(world, T("\"status\""), &json));
+    EXPECT(!strstr(json.data, "refused_reload"));
+    wily_library_destroy(edited);
+    wily_world_destroy(world);
+}
+
 static void recorder(void) {
     WilyWorld *world = world_from(load_keep());
     WilyAgent guard = spawn(world, "guard", GUARD);
@@ -360,4 +414,5 @@ static void reloaded_members(void) {
 }
 
 PARTS(PART(library), PART(sources), PART(keys), PART(senses), PART(planner), PART(saves), PART(checkpoints),
-      PART(debugger), PART(recorder), PART(refused_logs), PART(capped_log), PART(backlog), PART(reloaded_members))
+      PART(debugger), PART(entity_names), PART(level_lines), PART(refused_reload), PART(recorder), PART(refused_logs),
+      PART(capped_log), PART(backlog), PART(reloaded_members))
