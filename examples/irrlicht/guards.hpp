@@ -14,6 +14,8 @@ class Guards {
 public:
     explicit Guards(Yard& yard) : yard_(yard) {
         world.set_team(player_entity, library_.team("intruders").value()).value();
+        world.set_entity_name(player_entity, "player").value();
+        outline_walls();
         add("west", {-9, 0, 7}, {-9, 0, -6});
         add("north", {-4, 0, 7.5f}, {12, 0, 7.5f});
         add("south", {10, 0, -7}, {-2, 0, -7});
@@ -62,6 +64,17 @@ private:
         agents.push_back(world.spawn(library_.brain("guard").value(), entity, name).value());
         world.set_senses(agents.back(), library_.senses("eyes").value()).value();
         world.set_team(entity, library_.team("guards").value()).value();
+    }
+
+    /// For the viewer's map.
+    void outline_walls() {
+        std::vector<WilyLevelLine> lines;
+        for (const irr::core::aabbox3df& wall : yard_.walls()) {
+            const Vector low = wall.MinEdge, high = wall.MaxEdge;
+            const WilyVec3 corners[] = {{low.X, 0, low.Z}, {high.X, 0, low.Z}, {high.X, 0, high.Z}, {low.X, 0, high.Z}};
+            for (int side = 0; side < 4; ++side) lines.push_back({corners[side], corners[(side + 1) % 4]});
+        }
+        world.set_level_lines("walls", lines).value();
     }
 
     void place(WilyEntity entity, const Body& body) {

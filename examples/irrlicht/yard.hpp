@@ -37,6 +37,8 @@ public:
         return {node};
     }
 
+    const std::vector<irr::core::aabbox3df>& walls() const { return walls_; }
+
     /// The engine's own ray cast.
     bool is_clear(Vector from, Vector to) const {
         Vector point;

@@ -103,6 +103,10 @@ public:
     /// Once a frame, also while the game is paused, if the channel, the recorder or findings are on.
     Result<> update() { return result_of(wily_debugger_update(world_)); }
     Result<> set_name(std::string_view name) { return result_of(wily_debugger_set_name(world_, text(name))); }
+    /// Clients are told the cause until the world's next reload.
+    Result<> report_refused_reload(std::string_view cause) {
+        return result_of(wily_debugger_report_refused_reload(world_, text(cause)));
+    }
     Result<> name_category(WilyCategories category, std::string_view name) {
         return result_of(wily_overlay_name_category(world_, category, text(name)));
     }

@@ -328,6 +328,15 @@ public:
         return result_of(wily_world_set_focus(raw(), points.data(), points.size()));
     }
 
+    // For the debugger and the viewer's map. An empty name, or no lines, takes away what was there.
+
+    Result<> set_entity_name(WilyEntity entity, std::string_view name) {
+        return result_of(wily_entity_set_name(raw(), entity, text(name)));
+    }
+    Result<> set_level_lines(std::string_view part, Span<WilyLevelLine> lines) {
+        return result_of(wily_world_set_level_lines(raw(), text(part), lines.data(), lines.size()));
+    }
+
     // Saves and reloads.
 
     Result<std::vector<std::uint8_t>> save() { return detail::copy_bytes(wily_world_save, raw()); }

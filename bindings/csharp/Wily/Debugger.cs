@@ -31,6 +31,12 @@ namespace Wily
             using (var texts = new TextScope()) wily_debugger_set_name(world, texts.Add(name)).OrThrow();
         }
 
+        /// <summary>Tells clients why an edit of the assets was not taken up, until the world's next reload.</summary>
+        public void ReportRefusedReload(string cause)
+        {
+            using (var texts = new TextScope()) wily_debugger_report_refused_reload(world, texts.Add(cause)).OrThrow();
+        }
+
         /// <summary>Listens on a loopback port, or with 0 on any free one, and returns it.</summary>
         public ushort Listen(ushort port)
         {

@@ -158,6 +158,34 @@ void the_debugger_holds_shows_and_records() {
     EXPECT(overlay.toggle(1) && !overlay.toggle(0) && !overlay.toggle(10) && overlay.draw(f.world)->labels.empty());
 }
 
+void an_entity_goes_by_its_name_until_that_is_taken_away() {
+    const auto library = wily::Library::from_text("wily: 1\nkeys: { prey: entity }\ntrees: { hunter: { wait: 1 } }");
+    wily::World world = wily::World::create(library.value()).value();
+    const WilyAgent hunter = world.spawn(library->brain("hunter").value(), 1).value();
+    EXPECT(world.set(hunter, library->key("prey").value(), wily::Value::of_entity(7)));
+    const auto is_named = [&] {
+        const WilyDebugRow prey = *wily::Debugger(world).capture(hunter, WILY_SECTION_DATA)->begin();
+        return wily::view(prey.detail).find("鹿") != std::string_view::npos;
+    };
+    EXPECT(world.set_entity_name(7, "鹿") && is_named());
+    EXPECT(world.set_entity_name(7, {}) && !is_named());
+}
+
+void the_levels_parts_share_one_limit() {
+    Fixture f;
+    const std::vector<WilyLevelLine> walls(65536), door(1);
+    EXPECT(f.world.set_level_lines("walls", walls));
+    EXPECT(is_refused(f.world.set_level_lines("door", door), WILY_ERROR_REFUSED, "lines"));
+    EXPECT(f.world.set_level_lines("walls", {}) && f.world.set_level_lines("door", door));
+}
+
+void a_refused_reload_is_in_the_status() {
+    Fixture f;
+    wily::Debugger debugger(f.world);
+    EXPECT(debugger.report_refused_reload("a typo"));
+    EXPECT(debugger.ask(R"("status")")->find(R"("refused_reload":"a typo")") != std::string_view::npos);
+}
+
 void a_driver_names_what_it_lacks_and_still_ends_the_frame() {
     Fixture f;
     wily::Driver driver;
@@ -259,6 +287,9 @@ int main() {
     a_save_makes_an_equal_world_and_a_reload_lists_its_losses();
     a_rewound_world_repeats_its_future();
     the_debugger_holds_shows_and_records();
+    an_entity_goes_by_its_name_until_that_is_taken_away();
+    the_levels_parts_share_one_limit();
+    a_refused_reload_is_in_the_status();
     a_driver_names_what_it_lacks_and_still_ends_the_frame();
     an_action_may_despawn_its_own_agent();
     workers_change_neither_commands_nor_hash();

@@ -411,6 +411,46 @@ goap:
         }
     }
 
+    public static void AnEntityGoesByItsNameUntilThatIsTakenAway()
+    {
+        const string hunters = "{ wily: 1, keys: { prey: entity }, actions: { hunt: { who: entity } }, "
+            + "trees: { hunter: { do: hunt, with: { who: prey } } } }";
+        using (Library library = Library.FromText(hunters))
+        using (var world = new World(library))
+        {
+            WilyAgent hunter = world.Spawn(library.Brain("hunter"), 1, "hunter");
+            world.Set(hunter, library.Key("prey"), WilyValue.OfEntity(7));
+            Func<bool> isNamed = () => new Debugger(world).Capture(hunter).Rows.Any(row => row.Detail.Contains("鹿"));
+            world.SetEntityName(7, "鹿");
+            Expect(isNamed());
+            world.SetEntityName(7, "");
+            Expect(!isNamed());
+        }
+    }
+
+    public static void TheLevelsPartsShareOneLimit()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            var lines = new WilyLevelLine[65536];
+            world.SetLevelLines("壁", lines, 65535);
+            world.SetLevelLines("door", lines, 1);
+            Expect(Throws<WilyException>(() => world.SetLevelLines("door", lines, 2)).Message.Contains("lines"));
+            world.SetLevelLines("壁", new WilyLevelLine[0]);
+            world.SetLevelLines("door", lines);
+        }
+    }
+
+    public static void ARefusedReloadIsInTheStatus()
+    {
+        using (World world = Guarded(out WilyAgent guard))
+        {
+            var debugger = new Debugger(world);
+            debugger.ReportRefusedReload("誤字");
+            Expect(debugger.Ask("\"status\"").Contains("\"refused_reload\":\"誤字\""));
+        }
+    }
+
     public static void ABacklogOfCommandsIsAnErrorAndItsRoomIsGivenBack()
     {
         const string bees = "{ wily: 1, actions: { hum: {} }, trees: { bee: { timeout: 0.1, do: hum } } }";
