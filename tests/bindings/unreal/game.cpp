@@ -96,3 +96,7 @@ void Game::travel(const std::vector<AActor*>& kept) {
     UWorld* next = make_world(EWorldType::Game);
     std::exchange(world, next)->tear_down(next, kept);
 }
+
+std::string Game::ask(const std::string& json) const {
+    return std::string(wily::Debugger(subsystem()->GetHost()->world).ask(json).value());
+}

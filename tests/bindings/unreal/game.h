@@ -9,6 +9,7 @@
 
 #include "WilyAgentComponent.h"
 #include "WilyDebugLibrary.h"
+#include "WilyMapLibrary.h"
 #include "WilyMoveTo.h"
 #include "WilySettings.h"
 #include "WilySubsystem.h"
@@ -16,6 +17,7 @@
 #include "ai.h"
 #include "gameplay_debugger.h"
 #include "platform.h"
+#include "primitive.h"
 #include "world.h"
 
 /// Each gets an empty project and the default settings. It fails if it leaves an error or a warning in the log.
@@ -72,6 +74,16 @@ public:
         return actor;
     }
 
+    /// In a level that is not shown yet.
+    template <class T = APawn>
+    T* place(ULevel* level, const char* name, FVector location = {}) {
+        T* actor = spawn<T>(name, location);
+        world->actors.pop_back();
+        actor->streamed_level = level;
+        level->Actors.Add(actor);
+        return actor;
+    }
+
     template <class T = UScriptedAgent>
     static T* add(AActor* owner) {
         T* component = NewObject<T>(owner);
@@ -98,6 +110,8 @@ public:
     void travel(const std::vector<AActor*>& kept);
 
     UWilySubsystem* subsystem() const { return UWilySubsystem::Find(world); }
+    /// What the channel would reply to that request.
+    std::string ask(const std::string& json) const;
     int64 agent_count() const { return UWilyWorldLibrary::GetStats(world).Agents; }
 
     UWorld* world;

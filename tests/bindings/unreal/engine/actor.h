@@ -5,6 +5,7 @@
 #include "object.h"
 
 class AActor;
+class ULevel;
 
 namespace EEndPlayReason {
 enum Type { Destroyed, RemovedFromWorld };
@@ -28,6 +29,8 @@ class UActorComponent : public UObject {
 class AActor : public UObject {
     REFLECTED(AActor, UObject)
     bool HasAuthority() const;
+    ULevel* GetLevel() const;
+    FString GetActorNameOrLabel() const { return label.IsEmpty() ? name : label; }
     bool IsNetStartupActor() const { return is_placed; }
     FVector GetActorLocation() const { return location; }
     FVector GetActorForwardVector() const { return forward; }
@@ -45,6 +48,9 @@ class AActor : public UObject {
     void end_play(EEndPlayReason::Type reason);
 
     FVector location, forward{1, 0, 0};
+    FString label;
+    /// Null is the persistent level.
+    ULevel* streamed_level = nullptr;
     std::vector<UActorComponent*> components;
     bool has_begun_play = false, is_placed = false;
 };

@@ -24,6 +24,7 @@ void collect_garbage() {
 // Actors.
 
 AActor* UActorComponent::GetOwner() const { return Cast<AActor>(outer); }
+ULevel* AActor::GetLevel() const { return streamed_level ? streamed_level : GetWorld()->levels[0]; }
 bool AActor::HasAuthority() const { return GetWorld()->net_mode != NM_Client; }
 
 void AActor::begin_play() {
@@ -109,6 +110,7 @@ void UWorld::tick(float seconds) {
 
 void UWorld::tear_down(UWorld* next, const std::vector<AActor*>& kept) {
     bIsTearingDown = true;
+    FWorldDelegates::LevelRemovedFromWorld.Broadcast(nullptr, this);
     for (AActor* actor : kept) {
         actor->outer = next;
         next->actors.push_back(actor);
@@ -119,6 +121,43 @@ void UWorld::tear_down(UWorld* next, const std::vector<AActor*>& kept) {
     if (subsystem) subsystem->Deinitialize();
     is_garbage = true;
     collect_garbage();
+}
+
+const TArray<ULevel*>& UWorld::GetLevels() const {
+    for (ULevel* level : levels) {
+        // As in the engine, the list has gaps.
+        if (level->bIsVisible) level->Actors = {nullptr};
+    }
+    for (AActor* actor : actors) actor->GetLevel()->Actors.Add(actor);
+    return levels;
+}
+
+ULevel* UWorld::load_level() {
+    ULevel* level = NewObject<ULevel>(this);
+    level->bIsVisible = false;
+    levels.Add(level);
+    return level;
+}
+
+void UWorld::show(ULevel* level) {
+    for (AActor* actor : level->Actors) {
+        if (!actor) continue;
+        actors.push_back(actor);
+        if (has_begun_play) actor->begin_play();
+    }
+    level->bIsVisible = true;
+    FWorldDelegates::LevelAddedToWorld.Broadcast(level, this);
+}
+
+void UWorld::hide(ULevel* level) {
+    GetLevels();
+    level->bIsVisible = false;
+    for (AActor* actor : level->Actors) {
+        if (!actor) continue;
+        actor->end_play(EEndPlayReason::RemovedFromWorld);
+        actors.erase(std::find(actors.begin(), actors.end(), actor));
+    }
+    FWorldDelegates::LevelRemovedFromWorld.Broadcast(level, this);
 }
 
 FString UWorld::RemovePIEPrefix(const FString& path) {

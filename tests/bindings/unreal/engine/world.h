@@ -1,4 +1,4 @@
-// Stands for: CollisionQueryParams.h Engine/World.h EngineUtils.h TimerManager.h
+// Stands for: CollisionQueryParams.h Engine/Level.h Engine/World.h EngineUtils.h TimerManager.h
 
 #pragma once
 
@@ -7,7 +7,7 @@
 #include "actor.h"
 
 enum ENetMode { NM_Standalone, NM_Client };
-enum ECollisionChannel { ECC_Visibility };
+enum ECollisionChannel { ECC_Visibility, ECC_Pawn };
 #define SCENE_QUERY_STAT(name) FName(#name)
 
 struct FCollisionQueryParams {
@@ -23,6 +23,16 @@ struct pending_calls {
     std::map<const void*, std::function<void()>> due;
 };
 
+class ULevel : public UObject {
+    REFLECTED(ULevel, UObject)
+    TArray<TObjectPtr<AActor>> Actors;
+    bool bIsVisible = true;
+};
+
+struct FWorldDelegates {
+    static inline multicast<ULevel*, UWorld*> LevelAddedToWorld, LevelRemovedFromWorld;
+};
+
 class UWorld : public UObject {
     REFLECTED(UWorld, UObject)
     UWorld* GetWorld() const override { return const_cast<UWorld*>(this); }
@@ -31,6 +41,7 @@ class UWorld : public UObject {
         return world ? Cast<T>(world->subsystem) : nullptr;
     }
     static FString RemovePIEPrefix(const FString& path);
+    const TArray<ULevel*>& GetLevels() const;
     bool HasBegunPlay() const { return has_begun_play; }
     bool IsPaused() const { return is_paused; }
     ENetMode GetNetMode() const { return net_mode; }
@@ -47,13 +58,21 @@ class UWorld : public UObject {
     void tick(float seconds);
     /// Seamless travel: the kept actors move to the next world, with no EndPlay and no second BeginPlay.
     void tear_down(UWorld* next = nullptr, const std::vector<AActor*>& kept = {});
+    /// A level that has loaded, and is not shown yet.
+    ULevel* load_level();
+    /// Its actors begin play before it is visible.
+    void show(ULevel* level);
+    /// Its actors end play, and stay in memory.
+    void hide(ULevel* level);
 
     /// It stands across X.
     struct wall_shape {
         double x, height;
     };
     std::optional<wall_shape> wall;
+    /// Those of the visible levels.
     std::vector<AActor*> actors;
+    TArray<ULevel*> levels{NewObject<ULevel>(this)};
     UTickableWorldSubsystem* subsystem = nullptr;
     pending_calls delays, timers;
     ENetMode net_mode = NM_Standalone;

@@ -83,3 +83,18 @@ SCENARIO(an_edit_is_taken_up_unless_it_has_a_mistake) {
     edit(guard_that_does("patrol"));
     EXPECT_CALLS("Guard+patrol(pace=0)");
 }
+
+SCENARIO(the_viewer_is_told_why_an_edit_was_refused_until_one_is_taken_up) {
+    Game game(guard_that_does("patrol").c_str());
+    const auto status_after = [&](const std::string& asset) {
+        write_file("Content/Wily/game.yaml", asset);
+        game.console("wily.Reload");
+        game.play(1);
+        return game.ask(R"("status")");
+    };
+    const std::string refused = status_after(guard_that_does("rst"));
+    EXPECT(refused.find("`rst`", refused.find("refused_reload")) != refused.npos && take_logged("Error", "`rst`") == 1);
+    EXPECT(status_after(guard_that_does("rest")).find("refused_reload") == std::string::npos);
+    settings().AssetFolder = "Elsewhere";
+    EXPECT(status_after("").find("There are no assets in") != std::string::npos);
+}

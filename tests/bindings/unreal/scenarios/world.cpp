@@ -77,3 +77,24 @@ trees: { goer: { do: go, with: { to: self, facing: [1, 0, 0] } } }
     EXPECT_CALLS("(to=-30,5,0 facing=1,0,0)");
     EXPECT(text_of(goer->GetRunningActions()[0].Arguments) == "(to=-30,5,0 facing=1,0,0)");
 }
+
+SCENARIO(a_shift_from_inside_an_action_reaches_the_starts_that_are_still_to_come) {
+    Game game(R"(
+wily: 1
+keys: { goal: vec3 }
+actions: { go: { to: vec3, facing: { type: vec3, direction: true } } }
+trees:
+  goer: { do: go, with: { to: goal, facing: [1, 0, 0] } }
+  tracker: { do: go, with: { to: goal, facing: [1, 0, 0] }, track: true }
+)");
+    UScriptedAgent* first = game.agent("First", "goer");
+    first->SetVector("goal", {100, 0, 0});
+    first->OnActionStarted.bind([&](const FWilyCall&) { UWilyWorldLibrary::ShiftOrigin(game.world, {-30, 0, 0}); });
+    UScriptedAgent *second = game.agent("Second", "goer"), *tracker = game.agent("Tracker", "tracker");
+    for (UScriptedAgent* each : {second, tracker}) each->SetVector("goal", {200, 0, 0});
+    game.play(1);
+    EXPECT(text_of(second->started.Arguments) == "(to=170,0,0 facing=1,0,0)");
+    calls.clear();
+    game.play(1);
+    EXPECT_CALLS("Tracker~go(to=170,0,0 facing=1,0,0)");
+}

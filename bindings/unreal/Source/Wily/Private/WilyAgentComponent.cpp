@@ -57,11 +57,13 @@ void UWilyAgentComponent::TakePlace(FHost& Host)
 	{
 		AActor* Avatar = GetAvatar();
 		JoinedAvatar = Avatar;
-		Succeeded(Host.join(*this, Home->GetEntities().Of(Avatar), WilyConvert::ToWily(Avatar->GetName()), GetCastRole()));
+		Succeeded(Host.join(*this, Home->GetEntities().Of(Avatar), FWilyEntities::NameOf(*Avatar), GetCastRole()));
 	}
 	if (entity())
 	{
-		Host.set_present(*this, bIsInPlay && IsActive());
+		// A controller gets no EndPlay when only its pawn's level is hidden.
+		const bool bIsPawnHidden = Controller && Home.IsValid() && Home->GetEntities().IsHidden(entity());
+		Host.set_present(*this, bIsInPlay && IsActive() && !bIsPawnHidden);
 	}
 }
 

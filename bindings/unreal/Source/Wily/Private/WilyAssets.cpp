@@ -17,7 +17,7 @@ namespace WilyAssets
 	}
 }
 
-std::optional<wily::Library> WilyAssets::Load()
+wily::Result<wily::Library> WilyAssets::Load()
 {
 	using namespace WilyConvert;
 	// Through Unreal's file system, which can see into a packaged game.
@@ -37,7 +37,7 @@ std::optional<wily::Library> WilyAssets::Load()
 		if (!FFileHelper::LoadFileToArray(Bytes, *Path))
 		{
 			UE_LOG(LogWily, Error, TEXT("Cannot read %s"), *Path);
-			return std::nullopt;
+			return wily::Error{WILY_ERROR_IO, "Cannot read " + ToWily(Path)};
 		}
 		Files[ToWily(Path)].assign(Bytes.GetData(), Bytes.GetData() + Bytes.Num());
 	}
@@ -51,7 +51,7 @@ std::optional<wily::Library> WilyAssets::Load()
 	}
 	if (Sources.empty())
 	{
-		return std::nullopt;
+		return wily::Error{WILY_ERROR_IO, "There are no assets in " + ToWily(Folder)};
 	}
 
 	wily::Diagnostics Diagnostics;
@@ -65,7 +65,7 @@ std::optional<wily::Library> WilyAssets::Load()
 	{
 		LogFailure(Library);
 	}
-	return Library ? std::optional<wily::Library>(std::move(Library).value()) : std::nullopt;
+	return Library;
 }
 
 void WilyAssets::LogLosses(const wily::Losses& Losses)

@@ -4,8 +4,8 @@
 
 namespace WilyAssets
 {
-	/** Loads the project's assets, and logs each error and warning. Gives nothing after an error, or with no asset. */
-	std::optional<wily::Library> Load();
+	/** Loads the project's assets, and logs each error and warning. To find no asset fails too, but is not logged. */
+	wily::Result<wily::Library> Load();
 
 	void LogLosses(const wily::Losses& Losses);
 }

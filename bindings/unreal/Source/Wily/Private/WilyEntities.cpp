@@ -4,13 +4,10 @@
 #include "GameFramework/Pawn.h"
 #include "WilyConversions.h"
 
-namespace WilyActors
+const AActor* FWilyEntities::AvatarOf(const AActor* Actor)
 {
-	static const AActor* AvatarOf(const AActor* Actor)
-	{
-		const AController* Controller = Cast<AController>(Actor);
-		return Controller && Controller->GetPawn() ? static_cast<const AActor*>(Controller->GetPawn()) : Actor;
-	}
+	const AController* Controller = Cast<AController>(Actor);
+	return Controller && Controller->GetPawn() ? static_cast<const AActor*>(Controller->GetPawn()) : Actor;
 }
 
 WilyEntity FWilyEntities::Of(const AActor* Actor)
@@ -19,14 +16,14 @@ WilyEntity FWilyEntities::Of(const AActor* Actor)
 	{
 		return Known;
 	}
-	const AActor* Avatar = WilyActors::AvatarOf(Actor);
+	const AActor* Avatar = AvatarOf(Actor);
 	Add(++LastEntity, {FObjectKey(Avatar), const_cast<AActor*>(Avatar), {}, false});
 	return LastEntity;
 }
 
 WilyEntity FWilyEntities::Find(const AActor* Actor) const
 {
-	const WilyEntity* Known = Actor ? Numbers.Find(FObjectKey(WilyActors::AvatarOf(Actor))) : nullptr;
+	const WilyEntity* Known = Actor ? Numbers.Find(FObjectKey(AvatarOf(Actor))) : nullptr;
 	return Known ? *Known : 0;
 }
 
@@ -49,6 +46,7 @@ void FWilyEntities::Add(WilyEntity Entity, const FEntry& Entry)
 {
 	Entries[Entity] = Entry;
 	Numbers.Add(Entry.Key, Entity);
+	Unnamed.push_back(Entity);
 }
 
 wily::unreal::Datum FWilyEntities::ToWily(const FWilyValue& Value)
@@ -131,6 +129,7 @@ wily::Result<> FWilyEntities::Update(wily::unreal::Host& Host)
 				++It;
 				continue;
 			}
+			Host.set_name(It->first, {});
 			Numbers.Remove(It->second.Key);
 			It = Entries.erase(It);
 			continue;
@@ -143,4 +142,38 @@ wily::Result<> FWilyEntities::Update(wily::unreal::Host& Host)
 		++It;
 	}
 	return Outcome;
+}
+
+void FWilyEntities::HideLevel(wily::unreal::Host* Host, const ULevel& Level)
+{
+	for (auto& [Entity, Entry] : Entries)
+	{
+		if (const AActor* Actor = Entry.Actor.Get(); Actor && Actor->GetLevel() == &Level)
+		{
+			Entry.bIsHidden = true;
+			Entry.bIsPlaced = false;
+			// One that still has a body has it from a controller in another level, which will find it hidden.
+			if (Host && !Host->body_of(Entity))
+			{
+				Host->forget(Entity);
+			}
+		}
+	}
+}
+
+void FWilyEntities::ShowLevel(const ULevel& Level)
+{
+	for (auto& Each : Entries)
+	{
+		if (const AActor* Actor = Each.second.Actor.Get(); Actor && Actor->GetLevel() == &Level)
+		{
+			Each.second.bIsHidden = false;
+		}
+	}
+}
+
+bool FWilyEntities::IsHidden(WilyEntity Entity) const
+{
+	const auto Found = Entries.find(Entity);
+	return Found != Entries.end() && Found->second.bIsHidden;
 }

@@ -101,9 +101,11 @@ wily::Result<wily::Losses> FWilyEntities::Restore(wily::unreal::Host& Host, UWor
 	std::set<WilyEntity> Embodied;
 	for (const auto& [Old, Entry] : Before)
 	{
+		// A restore leaves the names on the old numbers.
+		Host.set_name(Old, {});
 		const WilyEntity* Known = Numbers.Find(Entry.Key);
 		Renumbered[Old] = Known ? *Known : ++LastEntity;
-		Add(Renumbered[Old], {Entry.Key, Entry.Actor, Entry.SaveName, false});
+		Add(Renumbered[Old], {Entry.Key, Entry.Actor, Entry.SaveName, false, false, Entry.bIsHidden});
 		if (Host.body_of(Old))
 		{
 			Embodied.insert(Renumbered[Old]);

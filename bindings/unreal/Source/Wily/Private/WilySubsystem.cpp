@@ -37,6 +37,8 @@ void UWilySubsystem::Initialize(FSubsystemCollectionBase& Collection)
 {
 	Super::Initialize(Collection);
 	bIsClosed = false;
+	FWorldDelegates::LevelAddedToWorld.AddUObject(this, &UWilySubsystem::OnLevelAdded);
+	FWorldDelegates::LevelRemovedFromWorld.AddUObject(this, &UWilySubsystem::OnLevelRemoved);
 	LoadAssets();
 }
 
@@ -63,6 +65,8 @@ void UWilySubsystem::Deinitialize()
 	// Nor do they get an EndPlay.
 	bIsClosed = true;
 	ForEachComponent([](UWilyBlackboardComponent& Component) { Component.ChangeHome(nullptr); });
+	FWorldDelegates::LevelAddedToWorld.RemoveAll(this);
+	FWorldDelegates::LevelRemovedFromWorld.RemoveAll(this);
 	LoadedHost.reset();
 	Super::Deinitialize();
 }
@@ -97,6 +101,7 @@ void UWilySubsystem::Tick(float DeltaTime)
 	{
 		UWilyDebugLibrary::StartFromSettings(this);
 	}
+	Entities.GiveNames(*LoadedHost);
 	if (!GetWorld()->IsPaused())
 	{
 		Succeeded(Entities.Update(*LoadedHost));
@@ -104,7 +109,40 @@ void UWilySubsystem::Tick(float DeltaTime)
 	}
 	if (wily::Debugger::is_supported())
 	{
-		Succeeded(wily::Debugger(LoadedHost->world).update());
+		UpdateDebugger();
+	}
+}
+
+void UWilySubsystem::UpdateDebugger()
+{
+	wily::Debugger Debugger(LoadedHost->world);
+	if (GetDefault<UWilySettings>()->bOutlineLevels && (bIsChannelOpen || Debugger.is_recording().value_or(false)))
+	{
+		Succeeded(Outlines.Update(LoadedHost->world, *GetWorld()));
+	}
+	Succeeded(Debugger.update());
+}
+
+void UWilySubsystem::OnLevelAdded(ULevel* Level, UWorld* InWorld)
+{
+	if (Level && InWorld == GetWorld())
+	{
+		Entities.ShowLevel(*Level);
+		Outlines.NoteNewLevel();
+	}
+}
+
+void UWilySubsystem::OnLevelRemoved(ULevel* Level, UWorld* InWorld)
+{
+	// No level means all of them, as the map is left.
+	if (!Level || InWorld != GetWorld())
+	{
+		return;
+	}
+	Entities.HideLevel(GetHost(), *Level);
+	if (LoadedHost)
+	{
+		Succeeded(Outlines.Remove(LoadedHost->world, *Level));
 	}
 }
 
@@ -128,17 +166,23 @@ void UWilySubsystem::ForEachComponent(void (*Visit)(UWilyBlackboardComponent&))
 
 void UWilySubsystem::LoadAssets()
 {
-	const std::optional<wily::Library> Library = WilyAssets::Load();
-	if (Library && !LoadedHost)
+	const wily::Result<wily::Library> Library = WilyAssets::Load();
+	if (!LoadedHost)
 	{
-		CreateHost(*Library);
-	}
-	else if (Library)
-	{
-		if (const wily::Result<wily::Losses> Losses = LoadedHost->reload(*Library); WilyConvert::LogFailure(Losses))
+		if (Library)
 		{
-			WilyAssets::LogLosses(Losses.value());
+			CreateHost(Library.value());
 		}
+		return;
+	}
+	const wily::Result<wily::Losses> Losses = Library ? LoadedHost->reload(Library.value()) : Library.error();
+	if (Library && WilyConvert::LogFailure(Losses))
+	{
+		WilyAssets::LogLosses(Losses.value());
+	}
+	else if (wily::Debugger::is_supported())
+	{
+		Succeeded(wily::Debugger(LoadedHost->world).report_refused_reload(Losses.error().message));
 	}
 }
 

@@ -9,6 +9,7 @@
 #include "WilySave.h"
 #include "WilyTypes.h"
 
+class ULevel;
 class UWorld;
 
 /** Which actor each entity of one world is, and so the conversion of values. */
@@ -34,6 +35,20 @@ public:
 	/** Moves the actors that were placed, and forgets those that have been destroyed. */
 	wily::Result<> Update(wily::unreal::Host& Host);
 
+	/** The actors of a level that has left the world live on, but hold no claims and are not sensed. */
+	void HideLevel(wily::unreal::Host* Host, const ULevel& Level);
+	void ShowLevel(const ULevel& Level);
+	bool IsHidden(WilyEntity Entity) const;
+
+	// Names for the debugger, in WilyEntityNames.cpp. An entity has one until its actor is collected.
+
+	/** The name that the game has chosen, or else the actor's label, or else its name. */
+	static std::string NameOf(const AActor& Actor);
+	/** An empty name is no choice. This gives the actor no number, so that it changes no decision. */
+	void ChooseName(const AActor& Actor, const FString& Name);
+	/** Names the entities that are new, or have been renamed. */
+	void GiveNames(wily::unreal::Host& Host);
+
 	// Saves, in WilySaves.cpp.
 
 	void SetSaveName(const AActor* Actor, const FString& Name);
@@ -49,15 +64,18 @@ private:
 		std::string SaveName;
 		bool bIsPlaced = false;
 		bool bIsForgotten = false;
+		bool bIsHidden = false;
 	};
 
 	/** The entities of ids lie above those of actors. */
 	static constexpr WilyEntity FirstId = WilyEntity{1} << 40;
 
+	static const AActor* AvatarOf(const AActor* Actor);
 	void Add(WilyEntity Entity, const FEntry& Entry);
 	wily::Result<std::map<std::string, AActor*>> FindNamedActors(UWorld& World) const;
 
 	std::map<WilyEntity, FEntry> Entries;
 	TMap<FObjectKey, WilyEntity> Numbers;
+	std::vector<WilyEntity> Unnamed;
 	WilyEntity LastEntity = 0;
 };

@@ -56,5 +56,9 @@ public:
 	UPROPERTY(Config, EditAnywhere, Category = "Channel")
 	bool bAllowControl = false;
 
+	/** While the channel or the recorder is on, gives the viewer's map the footprints of what stands still and blocks pawns. */
+	UPROPERTY(Config, EditAnywhere, Category = "Viewer")
+	bool bOutlineLevels = true;
+
 	virtual FName GetCategoryName() const override { return TEXT("Plugins"); }
 };

@@ -5,6 +5,7 @@
 #include "CoreMinimal.h"
 #include "Subsystems/WorldSubsystem.h"
 #include "WilyEntities.h"
+#include "WilyLevelOutlines.h"
 #include "WilySubsystem.generated.h"
 
 class UWilyBlackboardComponent;
@@ -45,6 +46,7 @@ public:
 	/** The same, for a call that cannot wait. That there is none is reported. */
 	wily::unreal::Host* RequireHost();
 	FWilyEntities& GetEntities() { return Entities; }
+	wily::unreal::LevelMap& GetLevelMap() { return Outlines.Map; }
 
 	/** Logs an error, but the same one at most once in ten seconds. */
 	void Report(const std::string& Message);
@@ -71,20 +73,26 @@ protected:
 
 private:
 	friend class UWilyBlackboardComponent;
+	friend class UWilyDebugLibrary;
 
 	void LoadAssets();
 	void CreateHost(wily::LibraryView Library);
 	void ApplyRestore(const FWilySave& Saved);
+	void OnLevelAdded(ULevel* Level, UWorld* InWorld);
+	void OnLevelRemoved(ULevel* Level, UWorld* InWorld);
+	void UpdateDebugger();
 	void ForEachComponent(void (*Visit)(UWilyBlackboardComponent&));
 
 	std::optional<wily::unreal::Host> LoadedHost;
 	FWilyEntities Entities;
+	FWilyLevelOutlines Outlines;
 	TArray<TWeakObjectPtr<UWilyBlackboardComponent>> Components;
 
 	/** A reload and a restore wait for the next tick, since they may be asked for from inside this one. */
 	bool bWantsReload = false;
 	std::optional<FWilySave> PendingRestore;
 	bool bHasStartedDebugging = false;
+	bool bIsChannelOpen = false;
 	bool bIsClosed = false;
 
 	std::set<std::string> Reported;

@@ -70,7 +70,7 @@ public:
 	UFUNCTION(BlueprintCallable, Category = "Wily|Senses", meta = (WorldContext = "WorldContext"))
 	static void SetSenseFocus(const UObject* WorldContext, const TArray<FVector>& Points);
 
-	/** Takes a place if one is free. It is held until it is released, or the holder is destroyed or loses its agent. */
+	/** Takes a place if one is free. It is held until it is released, or the holder is destroyed, streams out or loses its agent. */
 	UFUNCTION(BlueprintCallable, Category = "Wily|Claims", meta = (DefaultToSelf = "Holder"))
 	static bool TakeClaim(AActor* Holder, const FWilyClaim& Claim);
 

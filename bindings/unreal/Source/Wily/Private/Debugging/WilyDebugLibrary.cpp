@@ -90,6 +90,7 @@ int32 UWilyDebugLibrary::OpenChannel(const UObject* WorldContext, int32 Port)
 		Ready = Ready && !Settings->Token.IsEmpty() ? Debugger.set_token(ToWily(Settings->Token)) : Ready;
 		const wily::Result<std::uint16_t> Bound = Ready ? Debugger.listen(static_cast<std::uint16_t>(Port)) : Ready.error();
 		Opened = Bound.value_or(0);
+		UWilySubsystem::Find(WorldContext)->bIsChannelOpen |= Bound.ok();
 		UE_CLOG(Opened != 0, LogWily, Display, TEXT("wily view --attach %d --token %s"), Opened, *ToUnreal(Debugger.token().value_or("")));
 		return wily::unreal::outcome_of(Bound);
 	});
@@ -98,7 +99,11 @@ int32 UWilyDebugLibrary::OpenChannel(const UObject* WorldContext, int32 Port)
 
 bool UWilyDebugLibrary::CloseChannel(const UObject* WorldContext)
 {
-	return WilyDebugCalls::Make(WorldContext, TEXT("Closed the channel"), [](wily::Debugger Debugger) { return Debugger.stop_listening(); });
+	return WilyDebugCalls::Make(WorldContext, TEXT("Closed the channel"), [&](wily::Debugger Debugger)
+	{
+		UWilySubsystem::Find(WorldContext)->bIsChannelOpen = false;
+		return Debugger.stop_listening();
+	});
 }
 
 void UWilyDebugLibrary::StartFromSettings(const UObject* WorldContext)

@@ -1,6 +1,7 @@
 // Who is in the world, and in what role.
 
 #include "Plain/WilyHost.h"
+#include "Plain/WilyNames.h"
 
 namespace wily::unreal {
 
@@ -12,7 +13,7 @@ Result<> Host::join(Body& body, WilyEntity entity, std::string name, const Role&
     }
     Member& member = members_[entity];
     member.body = &body;
-    member.name = std::move(name);
+    member.name = fit_name(name);
     body.entity_ = entity;
     Result<> joined = cast(body, role);
     if (!joined) members_.erase(std::exchange(body.entity_, 0));
@@ -32,7 +33,19 @@ void Host::forget(WilyEntity entity) {
     if (const WilyAgent agent = agent_of(entity)) note("Despawning", world.despawn(agent));
     // An entity that only holds claims can be removed once it has been introduced.
     note("Removing an entity", world.set_team(entity, 0));
-    note("Removing an entity", world.remove_entity(entity));
+    note("Removing an entity", remove_entity(entity));
+}
+
+void Host::set_name(WilyEntity entity, std::string_view name) {
+    const std::string& fitted = names_[entity] = fit_name(name);
+    note("Naming an entity", world.set_entity_name(entity, fitted));
+    if (name.empty()) names_.erase(entity);
+}
+
+Result<> Host::remove_entity(WilyEntity entity) {
+    const Result<> removed = world.remove_entity(entity);
+    const auto named = names_.find(entity);
+    return removed && named != names_.end() ? world.set_entity_name(entity, named->second) : removed;
 }
 
 Result<> Host::cast(Body& body, const Role& role) {
@@ -89,7 +102,7 @@ void Host::apply_presence(Member& member) {
         read_pose(member);
     } else {
         restart(*member.body);
-        note(member.name, world.remove_entity(entity));
+        note(member.name, remove_entity(entity));
     }
 }
 
@@ -150,6 +163,7 @@ void Host::mend_role(const Member& member) {
 void Host::resume(const Restored& restored, const std::map<WilyEntity, WilyEntity>& renumbered,
                   const std::map<WilyEntity, Standing>& standings) {
     era_ = next_serial();
+    has_shifted_ = false;
     entities_.clear();
     std::vector<std::pair<Body*, std::map<Serial, Running>>> replaced;
     for (auto& [before, old] : std::exchange(members_, {})) {

@@ -14,7 +14,7 @@ void Host::tick(double seconds) {
     }
     note("The step", world.step(seconds));
     for (int settles = 0; settles < max_settles; ++settles) {
-        has_news_ = false;
+        has_news_ = has_shifted_ = false;
         const Commands commands = world.take_commands().value_or(Commands());
         for (const WilyCommand& command : commands) carry_out(command, commands.arguments(command));
         const Queries queries = world.take_queries().value_or(Queries());
@@ -33,6 +33,7 @@ void Host::read_pose(const Member& member) {
 
 Result<> Host::shift_origin(WilyVec3 offset) {
     if (Result<> shifted = world.shift_origin(offset); !shifted) return shifted;
+    has_shifted_ = true;
     for (auto& [entity, member] : members_) {
         // Only the world knows which arguments are directions, and so stay.
         const Span<WilyRunningAction> actions = world.running_actions(member.agent).value_or({});
@@ -73,7 +74,8 @@ void Host::start(WilyAgent agent, WilyTicket ticket, WilyAction action, Span<Wil
     Member* member = member_of_agent(agent);
     if (!member || !member->is_present) return;
     Body& body = *member->body;
-    const Run run{next_serial(), world.library().name_of(action).value_or(""), arguments_of(action, values)};
+    const Run run{next_serial(), world.library().name_of(action).value_or(""),
+                  arguments_now(agent, ticket, action, values)};
     // A slow stop that nobody acknowledged is over once the action starts again.
     for (const auto& [serial, earlier] : member->runs) {
         if (!earlier.is_winding_down || earlier.run.action != run.action) continue;
@@ -152,6 +154,16 @@ Host::Running* Host::find_run(const Body& body, Serial ticket) {
 std::vector<Field> Host::arguments_of(WilyAction action, Span<WilyValue> values) const {
     const WilyActionInfo info = world.library().action_info(action).value_or({});
     return describe({info.parameters, info.parameter_count}, values);
+}
+
+std::vector<Field> Host::arguments_now(WilyAgent agent, WilyTicket ticket, WilyAction action, Span<WilyValue> taken) {
+    if (has_shifted_) {
+        const Span<WilyRunningAction> actions = world.running_actions(agent).value_or({});
+        for (const WilyRunningAction& each : actions) {
+            if (each.ticket == ticket) return arguments_of(action, {each.arguments, each.argument_count});
+        }
+    }
+    return arguments_of(action, taken);
 }
 
 // Queries.

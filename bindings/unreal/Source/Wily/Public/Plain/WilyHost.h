@@ -28,8 +28,10 @@ public:
     Result<> join(Body& body, WilyEntity entity, std::string name, const Role& role);
     /// Stops the body's actions now, since it may be gone by the next tick, and never calls it again.
     void leave(Body& body, WilyStopReason reason = WILY_STOP_DESPAWNED);
-    /// Drops all that the world has of an entity with no body.
+    /// Drops all that the world has of an entity with no body, but for its name.
     void forget(WilyEntity entity);
+    /// It lasts until an empty one takes it away, and is shortened if need be.
+    void set_name(WilyEntity entity, std::string_view name);
 
     // These need a body that has joined.
 
@@ -98,6 +100,7 @@ private:
     static Serial next_serial();
     static void abandon(Body& body, const std::map<Serial, Running>& runs, WilyStopReason reason);
     void set_agent(Member& member, WilyAgent agent);
+    Result<> remove_entity(WilyEntity entity);
     void apply_presence(Member& member);
     void mend_role(const Member& member);
     Role role_in_world(const Member& member);
@@ -107,6 +110,9 @@ private:
     void start(WilyAgent agent, WilyTicket ticket, WilyAction action, Span<WilyValue> values);
     void carry_out(const WilyCommand& command, Span<WilyValue> values);
     std::vector<Field> arguments_of(WilyAction action, Span<WilyValue> values) const;
+    /// The same for a Start that was taken before the origin may have moved. The world moves tracked arguments only
+    /// in its next step, with an Update.
+    std::vector<Field> arguments_now(WilyAgent agent, WilyTicket ticket, WilyAction action, Span<WilyValue> taken);
     void ask(Span<WilyKeyQuery> keys, Span<WilyQuestion> questions);
     void ask(const WilyQuestion& question);
     bool is_clear(const WilySightQuery& query) const;
@@ -116,8 +122,12 @@ private:
     std::map<WilyEntity, Member> members_;
     /// The world no longer knows the entity of a despawned agent, whose Stops are still due.
     std::map<WilyAgent, WilyEntity> entities_;
+    /// The world drops a name with its entity's pose, though keys and lists may still hold the entity.
+    std::map<WilyEntity, std::string> names_;
     /// Whether the world has been told something that lets an agent go on.
     bool has_news_ = false;
+    /// Whether the origin has moved since the commands that are being delivered were taken.
+    bool has_shifted_ = false;
 };
 
 }  // namespace wily::unreal
