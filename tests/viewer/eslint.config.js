@@ -20,5 +20,18 @@ export default [
       ],
     },
   },
+  {
+    files: ["**/web/{kit,brain,map}/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            { regex: "^\\.\\./(?!kit/)", message: "These parts serve any page, so they use only the kit." },
+          ],
+        },
+      ],
+    },
+  },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
 ];

@@ -27,6 +27,11 @@ pub fn read_log<T>(path: &Path, read: impl FnOnce(File) -> Result<T>) -> Result<
     File::open(path).map_err(Into::into).and_then(read).with_context(|| path.display().to_string())
 }
 
+/// What a page calls a log.
+pub fn title_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
 /// A recorder that writes the world's log to `path`, in no more than `cap` bytes, or one that is off.
 pub fn start_recording(world: &mut World, path: Option<&Path>, cap: Option<u64>) -> Result<Recorder> {
     let mut recorder = Recorder::default();

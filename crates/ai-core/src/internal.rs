@@ -27,7 +27,9 @@ pub use crate::probe::{
     Atom, AtomKind, KeyUse, ListUse, Logic, NodeUse, Observed, Probe, RuleUse, SlotUse, Specimen, Timer,
 };
 pub use crate::save::SaveEncoder;
-pub use crate::world::{CandidateEdit, HostClaim, Input, Level, ListWithFields, Scenery, SearchRound};
+pub use crate::world::{
+    CandidateEdit, EntityNames, HostClaim, Input, Level, ListWithFields, Scenery, SearchRound,
+};
 #[cfg(feature = "debug")]
 pub use crate::world::{InputDecoder, InputEncoder, Journal, Released, TrapId, TrapSpec, UnreadableInput};
 

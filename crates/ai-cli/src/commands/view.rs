@@ -2,6 +2,8 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use ai_debug::DebugErrorKind;
 use anyhow::{Context, Result, bail};
@@ -11,12 +13,12 @@ use super::run::address;
 use crate::output::Output;
 use crate::stats::GoodLogs;
 use crate::status::Status;
-use crate::viewer::{LiveGame, Server, Source, ViewedLog};
+use crate::viewer::{LiveGame, Server, Source, ViewedFile};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("source").required(true)))]
 pub struct Arguments {
-    /// A .wlog file
+    /// A .wlog file, which may still be being written
     #[arg(group = "source")]
     log: Option<PathBuf>,
     /// A game that is listening, as a loopback port or HOST:PORT
@@ -25,6 +27,9 @@ pub struct Arguments {
     /// That game's token
     #[arg(long, env = "WILY_TOKEN", hide_env_values = true)]
     token: Option<String>,
+    /// How much of that game's past to keep, at the least
+    #[arg(long, value_name = "TIME", value_parser = crate::time::span, default_value = "30:00", conflicts_with = "log")]
+    keep: Duration,
     /// The page's port on 127.0.0.1 [default: any that is free]
     #[arg(long)]
     port: Option<u16>,
@@ -36,12 +41,16 @@ pub struct Arguments {
 }
 
 pub fn run(
-    Arguments { log, attach, token, port, page_token, good }: Arguments,
+    Arguments { log, attach, token, keep, port, page_token, good }: Arguments,
     output: &mut Output,
 ) -> Result<Status> {
     let source = match attach {
-        Some(address) => Source::Live(connect(address, &token.unwrap_or_default(), output)?.into()),
-        None => Source::Log(ViewedLog::open(&log.unwrap_or_default(), good.paths)?.into()),
+        Some(address) => {
+            let game = connect(address, &token.unwrap_or_default(), output)?;
+            game.follow(keep)?;
+            Source::from(game)
+        }
+        None => Source::from(ViewedFile::open(&log.unwrap_or_default(), good.paths)?),
     };
     let server = Server::bind(port.unwrap_or(0), page_token)?;
     match output.is_json() {
@@ -53,7 +62,7 @@ pub fn run(
 }
 
 /// A game that is not there yet may come. One that refuses will go on refusing.
-fn connect(address: SocketAddr, token: &str, output: &mut Output) -> Result<LiveGame> {
+fn connect(address: SocketAddr, token: &str, output: &mut Output) -> Result<Arc<LiveGame>> {
     let game = LiveGame::new(address, token);
     match game.refresh() {
         Err(error) if error.kind == DebugErrorKind::Unreachable => {

@@ -1,31 +1,26 @@
 //! The viewer: a page in the browser, over a log or a live game; and the report, which is a page on disk.
 //!
-//! `http` admits a request and `routes` answers it: from `files`, which embeds web/, or from a `recorded` or
-//! a `live` source. A `viewed_log` keeps the recorded one apart from what happens to its path.
-//! Both sources draw a `frame` through one `DebugModel`.
+//! Imports run down this table.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `server` | Admits a request, and answers it from the embedded `web` or from a source |
+//! | `source` | Copies a file's or a game's log as it grows, and passes commands to a game |
+//! | `report` | The report |
+//! | `history` | Answers every question about a moment from that copy, by replaying it |
+//! | `api` | What the page asks, and what it is told |
 
-mod files;
-mod findings;
-mod frame;
-mod http;
-mod lanes;
-mod live;
-mod log_copy;
-mod recorded;
-mod reply;
+mod api;
+mod history;
 mod report;
-mod request;
-mod routes;
-mod stats;
-mod viewed_log;
+mod server;
+mod source;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use http::Server;
-pub use live::LiveGame;
 pub use report::Report;
-pub use routes::Source;
-pub use viewed_log::ViewedLog;
+pub use server::Server;
+pub use source::{LiveGame, Source, ViewedFile};
 
 /// Every lock here guards a reader or a cache, which the next request can still use after a panic.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

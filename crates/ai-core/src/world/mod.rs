@@ -56,7 +56,7 @@ pub use lists::{CandidateEdit, ListWithFields};
 pub use losses::{Losses, LostAction, LostAgent};
 pub use queries::{KeyQuery, Queries, Question};
 pub use reports::{Outcome, RunningAction};
-pub use scenery::{Level, Scenery};
+pub use scenery::{EntityNames, Level, Scenery};
 pub use searches::SearchRound;
 pub use settings::{Axis, Budget, WorldSettings};
 pub use step::StepStats;

@@ -9,16 +9,39 @@ use super::{Input, World, WorldError};
 use crate::limits::{MAX_ENTITY_NAMES, MAX_LEVEL_LINES, MAX_NAME_LENGTH};
 use crate::value::{EntityId, Origin};
 
+/// The names that the host has given.
+pub type EntityNames = BTreeMap<EntityId, Arc<str>>;
 /// The lines of each part of a level, by the part's name.
 pub type Level = BTreeMap<Box<str>, Arc<[[Vec3; 2]]>>;
 
 /// A checkpoint shares both with its world, until one of the two changes them. No save holds them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenery {
-    /// None is empty.
-    pub names: Arc<BTreeMap<EntityId, Arc<str>>>,
-    /// No part is empty.
-    pub level: Arc<Level>,
+    names: Arc<EntityNames>,
+    level: Arc<Level>,
+    /// In all the level's parts.
+    lines: usize,
+}
+
+impl Scenery {
+    /// No name is empty, and no part.
+    pub fn new(names: EntityNames, level: Level) -> Self {
+        Self {
+            lines: level.values().map(|lines| lines.len()).sum(),
+            names: names.into(),
+            level: level.into(),
+        }
+    }
+
+    /// By entity.
+    pub fn names(&self) -> &EntityNames {
+        &self.names
+    }
+
+    /// It is another allocation after each change, if a clone of it is kept.
+    pub fn level(&self) -> &Arc<Level> {
+        &self.level
+    }
 }
 
 impl World {
@@ -63,13 +86,13 @@ impl World {
             .as_flattened()
             .iter()
             .try_for_each(|end| WorldError::check_point("the end of a level's line", *end))?;
-        let level = &self.scenery.level;
-        let known = level.get(part).map_or(&[][..], |known| known);
+        let known = self.scenery.level.get(part).map_or(&[][..], |known| known);
         if known == lines {
             return Ok(());
         }
-        let others = level.values().map(|lines| lines.len()).sum::<usize>() - known.len();
-        WorldError::check_count("lines in a level", others + lines.len(), MAX_LEVEL_LINES)?;
+        let count = self.scenery.lines - known.len() + lines.len();
+        WorldError::check_count("lines in a level", count, MAX_LEVEL_LINES)?;
+        self.scenery.lines = count;
         self.journal.input(|| Input::SetLevelLines(Box::new((part.into(), lines.into()))));
         let level = Arc::make_mut(&mut self.scenery.level);
         _ = if lines.is_empty() { level.remove(part) } else { level.insert(part.into(), lines.into()) };
@@ -108,7 +131,7 @@ impl World {
 
     /// Files the inputs that would turn its scenery into that one. Removals go first, to stay within the limits.
     pub(crate) fn journal_change_of_scenery(&mut self, wanted: &Scenery) {
-        let (Scenery { names, level }, journal) = (&self.scenery, &mut self.journal);
+        let (Scenery { names, level, .. }, journal) = (&self.scenery, &mut self.journal);
         for (&entity, _) in differing(names, &wanted.names) {
             journal.input(|| Input::SetEntityName { entity, name: Box::default() });
         }

@@ -129,7 +129,7 @@ impl Keyframes {
                 PackedChunk::new(ChunkKind::Assets, &Assets::encode(world.library()))?,
             ]),
         };
-        let level = &world.scenery().level;
+        let level = world.scenery().level();
         self.level.take_if(|(known, _)| !Arc::ptr_eq(known, level));
         if self.level.is_none() && !level.is_empty() {
             self.level = Some((Arc::clone(level), PackedChunk::new(ChunkKind::Level, &encode_level(level))?));

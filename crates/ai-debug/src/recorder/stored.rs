@@ -1,9 +1,6 @@
 //! The payloads of the chunks that serve replay, in bincode. docs/log-format.md describes them.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use ai_core::internal::{Handles, LastWrite, Level, Provenance, Scenery};
+use ai_core::internal::{EntityNames, Handles, LastWrite, Level, Provenance, Scenery};
 use ai_core::{AgentId, BEHAVIOUR_VERSION, EntityId, GroupId, KeyId, Library, Source, ValueType, Vec3};
 use bincode::config::standard;
 use bincode::{BorrowDecode, Encode};
@@ -99,7 +96,7 @@ impl<'a> Keyframe<'a> {
     pub fn encode(clock: Clock, save: &[u8], provenance: &Provenance, scenery: &Scenery) -> Vec<u8> {
         let Provenance { writes, open_sightlines } = provenance;
         let head = Keyframe { behaviour_version: BEHAVIOUR_VERSION, clock, save };
-        let names = Vec::from_iter(scenery.names.iter().map(|(entity, name)| (entity.0, &**name)));
+        let names = Vec::from_iter(scenery.names().iter().map(|(entity, name)| (entity.0, &**name)));
         if writes.len().max(open_sightlines.len()) as u64 > LONGEST_LIST {
             return to_bytes((head, names));
         }
@@ -123,8 +120,6 @@ impl<'a> Keyframe<'a> {
         Some((head, names.into_iter().flatten().collect(), take_provenance(&mut bytes)))
     }
 }
-
-type EntityNames = BTreeMap<EntityId, Arc<str>>;
 
 pub(crate) fn encode_level(level: &Level) -> Vec<u8> {
     let stored = |lines: &[[Vec3; 2]]| Vec::from_iter(lines.iter().map(|line| line.map(<[f32; 3]>::from)));

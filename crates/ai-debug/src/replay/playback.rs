@@ -80,7 +80,7 @@ impl Playback {
         let (mut world, _) =
             World::from_save(known.insert(library).clone(), save).map_err(ReplayError::Keyframe)?;
         provenance.inspect(|provenance| world.set_provenance(provenance));
-        world.set_scenery(Scenery { names: names.into(), level: level_of(log, keyframe)?.into() });
+        world.set_scenery(Scenery::new(names, level_of(log, keyframe)?));
         Ok(Some(Self::new(
             world,
             keyframe,

@@ -195,9 +195,10 @@ impl Recollection {
             return None;
         };
         // This world's clock stands still, so it knows a key's scope and not when it was written.
-        let detail = match row.detail.split(',').next().filter(|scope| !scope.is_empty()) {
-            Some(scope) => format!("{scope}, {mark}"),
-            None => mark.into(),
+        let detail = match key.scope() {
+            KeyScope::Group => format!("group, {mark}"),
+            KeyScope::World => format!("world, {mark}"),
+            _ => mark.into(),
         };
         Some(DebugRow { detail, age: None, writer: None, ..row })
     }

@@ -131,6 +131,7 @@ pub struct DebugRow {
     pub active: bool,
     /// More about it, such as the values of the keys that it reads.
     #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<String>", optional))]
     pub detail: String,
     /// How far to indent it within its section.
     #[serde(default)]

@@ -23,7 +23,7 @@ pub use settings::DiagnosisSettings;
 use table::SlotTable;
 
 use crate::log::Item;
-use crate::{AgentRef, Chunk, ChunkKind, Content, Event, LogError, LogReader, Moment, Names, Record, Roster};
+use crate::{AgentRef, ChunkKind, Content, Event, LogError, LogReader, Moment, Names, Record, Roster};
 
 /// Watches a stream of records, from a log or a running world, for agents that misbehave.
 ///
@@ -88,14 +88,6 @@ impl Diagnosis {
         let Some((chunk, content)) = log.next_chunk()? else {
             return if self.records > 0 || self.has_roster { Ok(false) } else { Err(LogError::NoData) };
         };
-        self.take_chunk(chunk, content);
-        Ok(true)
-    }
-
-    /// Takes in a log's next chunk.
-    #[doc(hidden)]
-    #[inline]
-    pub fn take_chunk(&mut self, chunk: Chunk, content: Content<'_>) {
         match content {
             Content::Gap => self.interrupt(),
             Content::Names(names) => self.set_names(names),
@@ -114,6 +106,7 @@ impl Diagnosis {
             Content::Other if chunk.kind == ChunkKind::End => self.advance(chunk.span.last),
             Content::Other => {}
         }
+        Ok(true)
     }
 
     /// Sets the names for later records. If they differ, what was known of the old nodes is dropped.

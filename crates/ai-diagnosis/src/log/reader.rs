@@ -13,6 +13,8 @@ pub struct LogReader<R> {
     scratch: Vec<u8>,
     /// A chunk that is whole, and waits while the gap before it is reported.
     waiting: Option<Chunk>,
+    /// The end of the last whole chunk.
+    whole_until: u64,
 }
 
 impl<R> std::fmt::Debug for LogReader<R> {
@@ -42,6 +44,13 @@ impl<R: Read + Seek> LogReader<R> {
     pub fn seekable(source: R) -> Result<Self, LogError> {
         Self::of(Source::seekable(source))
     }
+
+    /// At the end of a plain log, makes ready to read what has been added to it since.
+    #[doc(hidden)]
+    pub fn go_on(&mut self) -> Result<(), LogError> {
+        self.scanner.source.file_bytes()?;
+        Ok(self.scanner.go_on_from(self.whole_until)?)
+    }
 }
 
 impl<R: Read> LogReader<R> {
@@ -53,7 +62,8 @@ impl<R: Read> LogReader<R> {
     }
 
     fn of(source: Source<R>) -> Result<Self, LogError> {
-        Ok(Self { scanner: Scanner::new(source)?, scratch: Vec::new(), waiting: None })
+        let scanner = Scanner::new(source)?;
+        Ok(Self { whole_until: scanner.offset(), scanner, scratch: Vec::new(), waiting: None })
     }
 
     /// The next whole chunk and its content, or `None` at the end of the log.
@@ -68,6 +78,7 @@ impl<R: Read> LogReader<R> {
                 return Ok(Some((chunk, Content::Gap)));
             }
         };
+        self.whole_until = chunk.end();
         let (stored, damage) = self.scanner.payload(&chunk);
         Ok(Some((chunk, decode(&chunk, stored, &mut self.scratch, damage))))
     }

@@ -180,7 +180,7 @@ impl<R: Read + Seek> Scanner<R> {
 
     /// Takes back what it has said of the bytes from there on, which were then the file's last.
     pub fn go_on_from(&mut self, offset: u64) -> io::Result<()> {
-        (self.finished, self.reported_until) = (false, offset);
+        (self.finished, self.lost_decisions, self.reported_until) = (false, false, offset);
         self.damage.forget_from(offset);
         self.seek(offset)
     }

@@ -14,10 +14,9 @@ use ai_diagnosis::{DamageReport, Diagnosis, DiagnosisSettings, Finding, IndexedL
 use anyhow::Result;
 
 use self::markup::{Markup, html};
-use super::findings::{Findings, grouped};
-use super::lanes::read_timeline;
-use super::recorded::{damage_warning, no_snapshot, title_of};
-use crate::logs::read_log;
+use super::api::{Ending, Notice};
+use super::history::{Findings, damage_notice, grouped, read_timeline};
+use crate::logs::{read_log, title_of};
 use crate::output::counted;
 use crate::stats::{Counted, limits};
 
@@ -118,6 +117,13 @@ fn details(
     Ok(details)
 }
 
+fn damage_warning(damage: &DamageReport) -> Option<String> {
+    let Notice::Damaged { places, more } = damage_notice(damage, false)? else { return None };
+    let more = (more > 0).then(|| format!("and {} more", counted(more as usize, "place")));
+    let places = Vec::from_iter(places.into_iter().chain(more)).join("; ");
+    Some(format!("This log is damaged, and is shown as far as it can be read: {places}."))
+}
+
 /// A row for each group.
 fn index(page: &mut Markup, findings: &[Finding], groups: &[Vec<usize>], details: &BTreeMap<usize, Markup>) {
     if findings.is_empty() {
@@ -196,7 +202,13 @@ fn detail(page: &mut Markup, replay: &mut Replay<File>, number: usize, finding: 
         Ok(None) => {
             html!(page, "<p class=\"warning\">No snapshot: the agent had left by the end of that tick.</p>\n")
         }
-        Err(error) => html!(page, "<p class=\"warning\">{}</p>\n", no_snapshot(error)),
+        Err(error) => {
+            html!(
+                page,
+                "<p class=\"warning\">No snapshot: {}.</p>\n",
+                format!("{:#}", anyhow::Error::from(error))
+            )
+        }
     }
     html!(page, "</section>\n");
     Ok(())
@@ -214,7 +226,13 @@ fn stretch(page: &mut Markup, log: &mut IndexedLog<File>, finding: &Finding) -> 
     for (index, action) in timeline.actions.iter().enumerate() {
         html!(page, "<span>{}</span><div style=\"--hue:{}\">", action, (235 + index * 137) % 360);
         for run in timeline.lanes.iter().flat_map(|lane| &lane.runs).filter(|run| run.action == index) {
-            let ending = if run.count > 1 { format!("{} short runs", run.count) } else { run.ending.clone() };
+            let ending = match run.ending {
+                _ if run.count > 1 => format!("{} short runs", run.count),
+                Ending::Running => "running".to_owned(),
+                Ending::Succeeded => "succeeded".to_owned(),
+                Ending::Failed => "failed".to_owned(),
+                Ending::Stopped { reason } => format!("stopped ({})", reason.replace('_', " ")),
+            };
             let style = placed(run.start..run.end, &ticks);
             html!(
                 page,

@@ -1,15 +1,16 @@
 // A GOAP domain: its goals, the plan's steps or the reason for no plan, and its actions.
 
-import { h } from "../dom.js";
+import { h } from "../kit/dom.js";
+import { breakable } from "../kit/widgets.js";
 import { clause, clauses, obstacle, opener, progress } from "./node.js";
 import { property } from "./picture.js";
 
-/** @import { BrainNode } from "../types" */
+/** @import { NodeOutline } from "../types" */
 /** @import { DrawInside } from "./node.js" */
 /** @import { Picture } from "./picture.js" */
 
 /**
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  * @param {string[]} names
  */
 function facts(node, names) {
@@ -18,30 +19,28 @@ function facts(node, names) {
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  */
 function unmet(picture, node) {
-  return picture
-    .rows(node, "fact")
-    .map((row) => clause({ name: "unmet", text: row.name }, { ...row, value: "false" }));
+  return picture.rows(node, "fact").map((row) => clause({ name: "unmet", text: row.name }, row));
 }
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} domain
+ * @param {NodeOutline} domain
  */
 function plan(picture, domain) {
-  const steps = picture.snapshot.rows.filter((row) => row.kind === "step" && row.parent === domain.id);
-  const items = steps.map(({ name, value, active }) =>
-    h("li", { title: value, is: { active, done: value === "done" } }, name),
+  const steps = picture.allRows.filter((row) => row.kind === "step" && row.parent === domain.id);
+  const items = steps.map(({ name, value, active, mark }) =>
+    h("li", { title: value, is: { active, done: mark === "done" } }, name),
   );
   return items.length > 0 && h("ol.plan", {}, items);
 }
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} node
- * @param {BrainNode} domain
+ * @param {NodeOutline} node
+ * @param {NodeOutline} domain
  */
 function goal(picture, node, domain) {
   const [pursuit] = picture.rows(node, "goal");
@@ -49,7 +48,13 @@ function goal(picture, node, domain) {
   return h(
     "div.card.goal",
     picture.props(node),
-    h("div.heading", {}, h("b", {}, node.label), priority, pursuit && h("span.progress", {}, pursuit.value)),
+    h(
+      "div.heading",
+      {},
+      h("b", {}, breakable(node.label)),
+      priority,
+      pursuit && h("span.progress", {}, pursuit.value),
+    ),
     h("div.facts", {}, facts(node, ["want"]), clauses(picture, node), unmet(picture, node)),
     pursuit && plan(picture, domain),
     progress(picture, node),
@@ -59,13 +64,13 @@ function goal(picture, node, domain) {
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  */
 function action(picture, node) {
   return h(
     "div.card.action",
     picture.props(node),
-    h("div.heading", {}, h("b", {}, node.label), opener(picture, node)),
+    h("div.heading", {}, h("b", {}, breakable(node.label)), opener(picture, node)),
     h(
       "div.facts",
       {},
@@ -80,7 +85,7 @@ function action(picture, node) {
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} domain
+ * @param {NodeOutline} domain
  * @param {DrawInside} drawInside
  */
 export function drawGoap(picture, domain, drawInside) {

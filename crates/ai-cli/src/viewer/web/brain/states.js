@@ -1,12 +1,12 @@
 // A state machine: its states as boxes and its transitions as labelled arrows, and beneath them each open state.
 
-import { h } from "../dom.js";
+import { h } from "../kit/dom.js";
 import { layOut } from "./layout.js";
 import { opener } from "./node.js";
 import { property } from "./picture.js";
 import { branch } from "./tree.js";
 
-/** @import { BrainNode, Transition } from "../types" */
+/** @import { NodeOutline, TransitionOutline } from "../types" */
 /** @import { Item, Size } from "./layout.js" */
 /** @import { DrawInside } from "./node.js" */
 /** @import { Picture } from "./picture.js" */
@@ -21,11 +21,11 @@ const ANY = "from any state";
 
 /**
  * A layout depends only on the outline, so nothing moves from tick to tick.
- * @type {WeakMap<BrainNode, ReturnType<typeof plan>>}
+ * @type {WeakMap<NodeOutline, ReturnType<typeof plan>>}
  */
 const plans = new WeakMap();
 
-/** The lines of a transition's label. @param {Transition} transition */
+/** The lines of a transition's label. @param {TransitionOutline} transition */
 function wording({ text }) {
   /** @type {string[]} */
   const lines = [];
@@ -49,8 +49,8 @@ function labelSize(lines) {
 
 /**
  * The boxes are the states and then the machine's ends. The arrows are the transitions and then the start.
- * @param {BrainNode[]} states
- * @param {Transition[]} transitions
+ * @param {NodeOutline[]} states
+ * @param {TransitionOutline[]} transitions
  */
 function plan(states, transitions) {
   const ends = [true, false].filter((success) => transitions.some(({ finish }) => finish === success));
@@ -83,7 +83,7 @@ function placed(item) {
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  * @param {Item} item
  */
 function stateBox(picture, node, item) {
@@ -101,13 +101,13 @@ function stateBox(picture, node, item) {
 /**
  * How each transition stands: the last taken, a way out of the present state, or one of the state that is pointed at.
  * @param {Picture} picture
- * @param {BrainNode} machine
- * @param {Transition[]} transitions
+ * @param {NodeOutline} machine
+ * @param {TransitionOutline[]} transitions
  */
 function standings(picture, machine, transitions) {
-  const present = picture.snapshot.rows.find(({ kind, parent }) => kind === "state" && parent === machine.id);
+  const present = picture.allRows.find(({ kind, parent }) => kind === "state" && parent === machine.id);
   const exits = new Map(picture.rows(machine, "transition").map((row) => [row.transition, row]));
-  const focused = picture.focused()?.id;
+  const focused = picture.focused?.id;
   return transitions.map(({ from, to, text }, number) => {
     const [exit, taken] = [exits.get(number), present?.transition === number];
     const is = {
@@ -122,7 +122,7 @@ function standings(picture, machine, transitions) {
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} machine
+ * @param {NodeOutline} machine
  * @param {DrawInside} drawInside
  */
 export function drawMachine(picture, machine, drawInside) {

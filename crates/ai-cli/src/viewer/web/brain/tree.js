@@ -1,16 +1,17 @@
 // A behaviour tree, as a graph that grows to the right.
 
-import { h } from "../dom.js";
+import { h } from "../kit/dom.js";
+import { breakable } from "../kit/widgets.js";
 import { clauses, kindTag, opener, ownClause, progress } from "./node.js";
 
-/** @import { View } from "../dom.js" */
-/** @import { BrainNode } from "../types" */
+/** @import { View } from "../kit/dom.js" */
+/** @import { NodeOutline } from "../types" */
 /** @import { DrawInside } from "./node.js" */
 /** @import { Picture } from "./picture.js" */
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  */
 function card(picture, node) {
   // An unnamed node's label may begin with its kind, which the tag says already.
@@ -20,7 +21,7 @@ function card(picture, node) {
   return h(
     "div.card",
     picture.props(node),
-    h("div.heading", {}, kindTag(node), isBare ? own : h("b", {}, label), opener(picture, node)),
+    h("div.heading", {}, kindTag(node), isBare ? own : h("b", {}, breakable(label)), opener(picture, node)),
     clauses(picture, node),
     !isBare && own,
     progress(picture, node),
@@ -30,7 +31,7 @@ function card(picture, node) {
 /**
  * A node, and beside it its children; or beneath it the brain, the options, the goals or the states that it holds.
  * @param {Picture} picture
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  * @param {DrawInside} drawInside
  * @returns {View}
  */
@@ -43,7 +44,7 @@ export function branch(picture, node, drawInside) {
 /**
  * A composite's children, joined by lines that are lit as far as the last active one.
  * @param {Picture} picture
- * @param {BrainNode} node
+ * @param {NodeOutline} node
  * @param {DrawInside} drawInside
  */
 export function drawChildren(picture, node, drawInside) {

@@ -1,19 +1,18 @@
-// A utility set: its options as ranked bars, each with its curves, and their scores over time.
+// A utility set: its options in the order written, each with its bar, its rank and its curves, and their scores over time.
 
-import { h } from "../dom.js";
-import { actionColour, colour, percent, prose } from "../parts.js";
-import { state } from "../state.js";
-import { scoreHistory } from "../sync.js";
-import { clamp, microsAt, pauseAt, timeText } from "../time.js";
+import { actionColour, colour } from "../kit/colours.js";
+import { h } from "../kit/dom.js";
+import { clamp, percent } from "../kit/text.js";
+import { breakable, prose } from "../kit/widgets.js";
 import { clause, clauses, obstacle, opener, progress } from "./node.js";
 import { property } from "./picture.js";
 
-/** @import { BrainNode, Curve, Row } from "../types" */
+/** @import { NodeOutline, CurveOutline, DebugRow } from "../types" */
 /** @import { DrawInside } from "./node.js" */
-/** @import { Picture } from "./picture.js" */
+/** @import { Picture, ScoreChart } from "./picture.js" */
 /**
  * An option, or one candidate of a `for_each` option. It has a row while its set is running.
- * @typedef {{ node: BrainNode, name: string, row?: Row, colour: string }} Choice
+ * @typedef {{ node: NodeOutline, name: string, row?: DebugRow, colour: string, rank: number }} Choice
  */
 
 /** A `for_each` may have hundreds of candidates. The tables list them all. */
@@ -26,8 +25,8 @@ function short(value) {
 }
 
 /**
- * @param {Curve} curve
- * @param {Row | undefined} row
+ * @param {CurveOutline} curve
+ * @param {DebugRow | undefined} row
  */
 function consideration({ name, input, range, range_expressions: written, samples }, row) {
   const top = Math.max(1, ...samples);
@@ -75,29 +74,32 @@ function consideration({ name, input, range, range_expressions: written, samples
  * @param {number} top the score of a full bar
  * @param {boolean} isFirst whether it is the best of its option's candidates
  */
-function option(picture, { node, name, row, colour }, top, isFirst) {
-  const factors = picture.rows(node, "consideration");
+function option(picture, { node, name, row, colour, rank }, top, isFirst) {
+  const isOwn = (/** @type {DebugRow} */ { entity, point }) => entity === row?.entity && point === row?.point;
+  const factors = picture.rows(node, "consideration").filter(isOwn);
   const curves = node.curves.map((curve) =>
     consideration(
       curve,
-      factors.find((factor) => factor.name === `${name}.${curve.name}`),
+      factors.find(({ field }) => field === curve.name),
     ),
   );
   const source = node.properties.filter(({ name }) => name === "for_each").map((each) => clause(each));
   const weight = property(node, "weight");
-  const hasOwnWeight = weight !== "1" && !row?.detail?.includes("weight `");
+  // A row gives the value of a weight that is an expression.
+  const hasOwnWeight = weight !== "1" && !(row && Number.isNaN(Number(weight)));
   const remarks = prose([hasOwnWeight && `weight ${weight}`, row?.detail].filter(Boolean).join(", "));
   // Its position does not fit in the heading.
   const isPoint = row?.point !== undefined;
   const isActive = row?.active ?? false;
-  const hindrance = picture.rows(node, "obstacle").find((each) => each.name === name);
+  const hindrance = picture.rows(node, "obstacle").find(isOwn);
   return h(
     "div.card.option",
     { ...picture.props(node, isActive), style: { "--colour": colour } },
     h(
       "div.heading",
       {},
-      h("b", {}, name),
+      h("span.rank", { title: "Its place by score" }, rank > 0 && String(rank)),
+      h("b", {}, breakable(name)),
       h("span.quiet", {}, !isPoint && remarks),
       h("span.meter", {}, h("span", { style: { width: percent(clamp((row?.number ?? 0) / top, 0, 1)) } })),
       h("span.score", { is: { vetoed: row?.number === undefined } }, row?.value ?? "–"),
@@ -107,17 +109,15 @@ function option(picture, { node, name, row, colour }, top, isFirst) {
     (isActive || (isFirst && !picture.isActive(node))) && [...source, ...clauses(picture, node)],
     curves.length > 0 && h("div.considerations", {}, curves),
     isActive && progress(picture, node),
-    !hindrance?.value.startsWith("it scores") && obstacle(hindrance),
+    hindrance?.mark !== "outscored" && obstacle(hindrance),
   );
 }
 
 /**
- * @param {Picture} picture
+ * @param {ScoreChart} chart
  * @param {Choice[]} choices
  */
-function history(picture, choices) {
-  const samples = scoreHistory();
-  if (!choices.some((choice) => choice.row)) return null;
+function history({ samples, tick, timeAt, goTo }, choices) {
   // It keeps its room while the scores are on their way, so that nothing jumps.
   if (samples.length < 2) return h("figure.history");
   const [from, to] = [samples[0].tick, samples[samples.length - 1].tick];
@@ -138,9 +138,9 @@ function history(picture, choices) {
   });
   const onclick = (/** @type {MouseEvent & { currentTarget: Element }} */ event) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
-    pauseAt(from + ((event.clientX - left) / width) * (to - from));
+    goTo(from + ((event.clientX - left) / width) * (to - from));
   };
-  const now = across(clamp(picture.snapshot.tick, from, to));
+  const now = across(clamp(tick, from, to));
   const ends = (/** @type {string[]} */ ...texts) => texts.map((text) => h("span", {}, text));
   return h(
     "figure.history",
@@ -149,47 +149,64 @@ function history(picture, choices) {
     h("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", onclick }, lines, [
       h("line", { x1: now, x2: now, y1: 0, y2: 100 }),
     ]),
-    h("figcaption", {}, ends(timeText(microsAt(from), 1), "scores over time", timeText(microsAt(to), 1))),
+    h("figcaption", {}, ends(timeAt(from), "scores over time", timeAt(to))),
   );
 }
 
 /**
- * @param {{ row?: Row }} one
- * @param {{ row?: Row }} other
+ * An option's best candidates, in an order that their scores do not change; or else the option itself.
+ * @param {Picture} picture
+ * @param {NodeOutline} node
+ * @returns {{ node: NodeOutline, name: string, row?: DebugRow }[]}
  */
-function byScore(one, other) {
-  return (other.row?.number ?? -1) - (one.row?.number ?? -1);
+function candidatesOf(picture, node) {
+  const rows = picture.rows(node, "option");
+  const byScore = rows.toSorted((one, other) => (other.number ?? -1) - (one.number ?? -1));
+  const best = byScore.filter((row, rank) => rank < MOST_CANDIDATES || row.active).map(({ name }) => name);
+  best.sort((one, other) => one.localeCompare(other, "en", { numeric: true }));
+  const names = picture.steady.value(`candidates ${node.id}`, best.length > 0 ? best : [node.label]);
+  return names.map((name) => ({ node, name, row: rows.find((row) => row.name === name) }));
 }
 
 /**
  * @param {Picture} picture
- * @param {BrainNode} set
+ * @param {NodeOutline} set
  * @param {DrawInside} drawInside
  */
 export function drawUtility(picture, set, drawInside) {
-  let hidden = 0;
-  const written = picture.children(set).flatMap((node) => {
-    const all = picture.rows(node, "option").map((row) => ({ node, name: row.name, row }));
-    const best = all.sort(byScore).filter(({ row }, rank) => rank < MOST_CANDIDATES || row.active);
-    hidden += all.length - best.length;
-    return /** @type {Omit<Choice, "colour">[]} */ (all.length > 0 ? best : [{ node, name: node.label }]);
-  });
+  const written = picture.children(set).flatMap((node) => candidatesOf(picture, node));
+  const rows = picture.children(set).flatMap((node) => picture.rows(node, "option"));
+  const scores = rows.flatMap(({ number }) => number ?? []);
   // An option that alone starts an action has that action's colour on the timeline and the map.
   const actions = written.map(({ node }) => property(node, "do"));
-  const colours = actions.map((action, index) =>
-    action && actions.indexOf(action) === index
-      ? actionColour(action)
-      : colour(state.session.actions.length + index),
-  );
-  const choices = written.map((choice, index) => ({ ...choice, colour: colours[index] })).sort(byScore);
-  const top = Math.max(1, ...choices.map(({ row }) => row?.number ?? 0));
-  const options = choices.map((choice) => {
-    const { node, row } = choice;
-    const isFirst = choice === choices.find((other) => other.node === node);
-    const isShown = picture.isOpen(node) && (row?.active || !picture.isActive(node));
-    const inside = isShown && drawInside(picture, node);
-    return h("div.entry", {}, option(picture, choice, top, isFirst), inside && h("div.nested", {}, inside));
+  const choices = written.map((choice, index) => {
+    const [action, score] = [actions[index], choice.row?.number];
+    const isAlone = action && actions.indexOf(action) === index;
+    return {
+      ...choice,
+      colour: isAlone ? actionColour(picture.actions, action) : colour(picture.actions.length + index),
+      rank: score === undefined ? 0 : 1 + scores.filter((other) => other > score).length,
+    };
   });
-  const rest = hidden > 0 && h("p.quiet", {}, `and ${hidden} more candidates, listed under Doing`);
-  return h("div.sheet.utility", {}, history(picture, choices), options, rest);
+  const options = choices.map((choice) => {
+    const { node, name, row } = choice;
+    const isFirst = choice === choices.find((other) => other.node === node);
+    const isItsTurn = picture.steady.value(
+      `inside ${node.id} ${name}`,
+      row?.active || !picture.isActive(node),
+    );
+    const inside = picture.isOpen(node) && isItsTurn && drawInside(picture, node);
+    const card = option(picture, choice, Math.max(1, ...scores), isFirst);
+    return h("div.entry", {}, card, inside && h("div.nested", {}, inside));
+  });
+  const hidden = rows.length - written.filter(({ row }) => row).length;
+  const [isRunning, hasMore] = picture.steady.value(`set ${set.id}`, [rows.length > 0, hidden > 0]);
+  const rest = hasMore && h("p.quiet", {}, `and ${hidden} more candidates, listed under Doing`);
+  return h(
+    "div.sheet.utility",
+    {},
+    isRunning && picture.scores && history(picture.scores, choices),
+    options,
+    rest,
+  );
 }
