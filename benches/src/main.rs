@@ -72,6 +72,8 @@ const WORKLOADS: &[Entry] = &[
     #[cfg(feature = "debug")]
     Entry { name: "recording-kept", unit: "agent and frame", prepare: recording::kept::workload },
     #[cfg(feature = "debug")]
+    Entry { name: "attached", unit: "agent and frame", prepare: recording::attached::workload },
+    #[cfg(feature = "debug")]
     Entry { name: "why", unit: "question", prepare: recording::why },
     #[cfg(feature = "debug")]
     Entry { name: "overlay", unit: "frame", prepare: overlay::workload },

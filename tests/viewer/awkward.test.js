@@ -23,7 +23,7 @@ test("names and markers are text in the viewer", () =>
     await page.locator("button.finding:not(.group)").first().waitFor();
     await shown(page, 0);
     assert.deepEqual(await page.locator(".member .name").allTextContents(), NAMES);
-    assert.deepEqual(await page.locator(".lane > .name").allTextContents(), NAMES);
+    assert.deepEqual(await page.locator(".lane:not(.pinned) > .name").allTextContents(), NAMES);
     assert.deepEqual(await page.locator(".finding .name").allTextContents(), NAMES.slice(0, 2));
     const marker = page.locator(".note[data-kind=marker]").first();
     assert.equal(await marker.getAttribute("title"), '"><script>alert(1)</script>');

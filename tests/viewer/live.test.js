@@ -1,112 +1,101 @@
-// The page attached to a running sandbox.
+// What the page says of a running sandbox: control, reloads and restarts.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { after, test } from "node:test";
-import { Bench, selected } from "./support.js";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { after, before, test } from "node:test";
+import { Bench, notice, selected } from "./support.js";
 
-/** @import { Page } from "playwright-core" */
-/** @import { Frame } from "../../crates/ai-cli/src/viewer/web/types" */
+/** @import { AddressInfo } from "node:net" */
 
-const TOKEN = "a-token-for-this-test";
+const CLEANER = "the_cleaner_of_the_west_wing";
 const bench = new Bench();
+before(() => cpSync(join(import.meta.dirname, "scenes"), bench.folder, { recursive: true }));
 after(() => bench.close());
 
-/**
- * @param {string} address
- * @param {string[]} more
- */
-function startVillage(address, more) {
-  return bench.start(["run", "village", "--duration", "600", "--listen", address, "--token", TOKEN, ...more]);
+async function freeAddress() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = /** @type {AddressInfo} */ (server.address());
+  await once(server.close(), "close");
+  return `127.0.0.1:${port}`;
 }
 
-/** @param {string[]} more */
-async function attach(more) {
-  const game = await startVillage("127.0.0.1:0", more);
-  const { url } = await bench.start(["view", "--attach", game.address, "--token", TOKEN]);
-  return { game, url };
-}
+test("a lack of control is not blamed before a game has answered, and then its remedy is named", async () => {
+  const address = await freeAddress();
+  const url = await bench.attach(address);
+  await bench.visit(url, async (page) => {
+    await notice(page, "Waiting for the game").waitFor();
+    await page.getByRole("tab", { name: "Breaks" }).click();
+    await page.keyboard.press("n");
+    await notice(page, "No game has answered yet").waitFor();
+    assert.doesNotMatch(await page.innerText("body"), /control|Connection lost/);
 
-/**
- * The first frame that the page is given at or after a tick.
- * @param {Page} page
- * @param {number} tick
- * @returns {Promise<Frame>}
- */
-async function frameFrom(page, tick) {
-  for (;;) {
-    const frame = await (await page.waitForResponse(/api\/frame/)).json();
-    if (frame.at.tick >= tick) return frame;
-  }
-}
-
-/**
- * The agents that moved during the next ten ticks.
- * @param {Page} page
- */
-async function movers(page) {
-  const early = await frameFrom(page, 0);
-  const late = await frameFrom(page, early.at.tick + 10);
-  const places = new Map(early.ground.dots.map(([id, x, y]) => [id, `${x} ${y}`]));
-  const moved = late.ground.dots.filter(([id, x, y]) => places.get(id) !== `${x} ${y}`).map(([id]) => id);
-  return { count: moved.length, hasSelected: moved.includes(late.snapshot?.agent.id ?? "") };
-}
-
-test("a breakpoint holds one agent while the others move, until it is resumed", async () => {
-  const { game, url } = await attach(["--allow-control"]);
-  await bench.visit(`${url}#agent=miller`, async (page) => {
-    await selected(page, "miller");
-    await page.click(".card[data-label=miller] .kind");
-    await page.locator("#held .held").getByText("miller").waitFor();
-    await page.locator("#status").getByText("held").waitFor();
-    assert.equal(await page.locator("#held .held").count(), 1);
-    assert.equal(await page.locator(".option.trapped").count(), 2);
-    const whileHeld = await movers(page);
-    assert.ok(whileHeld.count > 50 && !whileHeld.hasSelected, JSON.stringify(whileHeld));
-
-    await page.click(".card[data-label=miller] .kind");
-    await page.locator("#held .breakpoint").waitFor({ state: "detached" });
-    assert.equal(await page.locator("#held .held").count(), 1);
-    await page.getByLabel("Resume miller").click();
-    await page.locator("#held .held").waitFor({ state: "detached" });
-    await page.locator("#action").waitFor();
-    await page.locator(".lane.selected .run").nth(2).waitFor();
-    assert.equal(await page.locator(".lane.selected .note[title^='held at']").count(), 1);
-
-    await page.getByRole("tab", { name: "Data" }).click();
-    const edit = async (/** @type {string} */ value) => {
-      await page.getByLabel("Edit mill", { exact: true }).click();
-      await page.locator("#tables input").fill(value);
-      await page.keyboard.press("Enter");
-    };
-    await edit("far away");
-    await page.getByRole("alert").getByText("takes [x, y, z]").waitFor();
-    await edit("[-25, 0, 22]");
-    await page.locator("#tables").getByText("[-25, 0, 22]").waitFor();
-    assert.ok((await movers(page)).hasSelected);
-  });
-  game.child.kill();
-});
-
-test("without control nothing can be changed, and a lost connection is shown and retried", async () => {
-  const { game, url } = await attach([]);
-  await bench.visit(`${url}#agent=miller`, async (page) => {
-    await selected(page, "miller");
-    await page.getByText("The game has not granted control.").waitFor();
-    await page.getByRole("tab", { name: "Data" }).click();
-    await page.locator("[data-section=data] tr").first().waitFor();
-    assert.equal(await page.locator("#tables .edit").count(), 0);
+    const game = await bench.play(["house.yaml"], address);
+    await selected(page, CLEANER);
+    await page.locator("#table").getByText("--allow-control").waitFor();
+    await page.keyboard.press("n");
+    await notice(page, "--allow-control").waitFor();
+    assert.equal(await notice(page, "Waiting").count(), 0);
     const refusal = await fetch(`${url}api/resume`, { method: "POST" });
     assert.equal(await refusal.text(), "the host has not granted control");
-
+    bench.run(["view", "--attach", address, "--token", "another"], 2);
     game.child.kill();
-    await once(game.child, "exit");
-    await page.getByRole("alert").getByText("Connection lost").waitFor();
-    await startVillage(game.address, []);
-    await page.locator("#link").getByText("live").waitFor();
-    assert.ok((await movers(page)).count > 50);
-    await selected(page, "miller");
-    assert.equal(await page.getByRole("alert").textContent(), "");
   });
-  bench.run(["view", "--attach", game.address, "--token", "another"], 2);
+});
+
+test("a refused reload is shown until one succeeds, and then what that lost", async () => {
+  const path = join(bench.folder, "chores.yaml");
+  const [asset, game] = [
+    readFileSync(path, "utf8"),
+    await bench.play(["house.yaml", "--watch", "--allow-control"]),
+  ];
+  await bench.visit(await bench.attach(game.address), async (page) => {
+    await page.click(".card[data-label=rest] b");
+    await page.keyboard.press("b");
+    await page.locator(".card.breakpoint").waitFor();
+    writeFileSync(path, asset.replace("do: rest", "do: rets"));
+    await notice(page, /not reloaded[^]*rets/).waitFor();
+    writeFileSync(path, asset.replace("      - do: rest\n", "").replace(/, spare: \w+/g, ""));
+    await notice(
+      page,
+      /reloaded\. The values of spare are lost.*cleared 1 breakpoint: cleaner: .*rest/,
+    ).waitFor();
+    assert.equal(await notice(page, "not reloaded").count(), 0);
+    await page.locator(".card[data-label=rest]").waitFor({ state: "detached" });
+    await page.keyboard.press("Home");
+    await page.locator(".card[data-label=rest]").waitFor();
+  });
+  game.child.kill();
+  writeFileSync(path, asset);
+});
+
+test("a restart is shown with the breakpoints that it dropped, and nothing old outlives it", async () => {
+  const game = await bench.play(["house.yaml", "--allow-control"]);
+  await bench.visit(await bench.attach(game.address), async (page) => {
+    await page.click(".card[data-label=rest] b");
+    await page.keyboard.press("b");
+    await page.locator("#status").getByText("held").waitFor();
+    await page.locator(".member", { hasText: "lodger" }).waitFor();
+    game.child.kill();
+    await notice(page, "Connection lost").waitFor();
+
+    const scene = readFileSync(join(bench.folder, "house.yaml"), "utf8");
+    const other = scene
+      .replace("agents:", "agents:\n  newcomer: { brain: idler, at: [9, 9] }")
+      .replace(/ {2}lodger.*\n/, "");
+    writeFileSync(join(bench.folder, "other.yaml"), other);
+    const again = await bench.play(["other.yaml", "--allow-control"], game.address);
+    await notice(page, "dropped 1 breakpoint").waitFor();
+    await page.locator(".member", { hasText: "newcomer" }).waitFor();
+    await selected(page, CLEANER);
+    assert.doesNotMatch(await page.innerText("body"), /lodger|Connection lost|cannot reach/);
+
+    await page.getByRole("button", { name: "Set the dropped breakpoints again" }).click();
+    await page.locator(".card.held[data-label=rest]").waitFor();
+    await notice(page, "dropped").waitFor({ state: "detached" });
+    again.child.kill();
+  });
 });

@@ -4,10 +4,7 @@ import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
-import { Bench, selected, shown } from "./support.js";
-
-/** @import { Page } from "playwright-core" */
-/** @import { Row } from "../../crates/ai-cli/src/viewer/web/types" */
+import { Bench, assertRows, notice, pointAlong, selected, shown, testInBoth, tickOf } from "./support.js";
 
 const LOG = "wily-demo/village.wlog";
 const CORRECTED = join(
@@ -26,10 +23,9 @@ after(() => bench.close());
 /**
  * @param {string} agent
  * @param {number} tick
- * @returns {Row[]}
  */
 function why(agent, tick) {
-  return JSON.parse(bench.run(["why", LOG, "--agent", agent, "--tick", String(tick), "--json"])).rows;
+  return bench.why(LOG, agent, tick).rows;
 }
 
 /** @returns {{ tick: number, agent: string, event: string, count: number }[]} */
@@ -41,22 +37,6 @@ function records() {
     .map((line) => JSON.parse(line));
 }
 
-/** @param {Page} page */
-async function tickOf(page) {
-  return Number(await page.inputValue("#tick"));
-}
-
-/**
- * Moves the pointer a share of the way along an element.
- * @param {Page} page
- * @param {string} selector
- * @param {number} share
- */
-async function pointAlong(page, selector, share) {
-  const box = (await page.locator(selector).boundingBox()) ?? assert.fail(`${selector} is not shown`);
-  await page.mouse.move(box.x + share * box.width, box.y + box.height / 2);
-}
-
 test("clicking the finding shows its agent at its first tick, with the two competing scores", () =>
   bench.visit(url, async (page) => {
     const finding = JSON.parse(bench.run(["diagnose", LOG, "--json"], 1));
@@ -64,7 +44,7 @@ test("clicking the finding shows its agent at its first tick, with the two compe
     await selected(page, "miller");
     await shown(page, finding.first_tick);
     const options = why("miller", finding.first_tick).filter((row) => row.kind === "option");
-    options.sort((one, other) => Number(other.value) - Number(one.value));
+    options.sort((one, other) => Number(one.node) - Number(other.node));
     assert.deepEqual(options.map((row) => row.name).sort(), ["fetch_grain", "grind_flour"]);
     assert.deepEqual(
       await page.locator(".option .heading b").allTextContents(),
@@ -87,26 +67,7 @@ test("scrubbing to a tick shows the rows that wily why prints", () =>
     await pointAlong(page, ".ruler", 0.3);
     await page.mouse.up();
     await shown(page, 120);
-    const expected = why("north_guard_1", 120);
-    for (const section of ["doing", "why", "data", "senses"]) {
-      await page.getByRole("tab", { name: section }).click();
-      await page.locator(`table[data-section=${section}]`).waitFor({ state: "attached" });
-      const rows = await page
-        .locator("#tables tr")
-        .evaluateAll((rows) =>
-          rows.map((row) => [
-            row.firstChild?.textContent,
-            row.querySelector(".value")?.textContent,
-            row.matches(".active"),
-          ]),
-        );
-      const own = expected.filter((row) => row.section === section);
-      assert.ok(own.length > 0 || section === "senses", `the guard has no ${section} rows`);
-      assert.deepEqual(
-        rows,
-        own.map((row) => [row.name, row.value.replaceAll("`", ""), row.active]),
-      );
-    }
+    await assertRows(page, why("north_guard_1", 120));
   }));
 
 test("stepping goes from decision to decision, and marks what has just changed", () =>
@@ -143,6 +104,7 @@ test("playing moves on until it is paused", () =>
     );
     await page.keyboard.press("Space");
     await page.waitForTimeout(200);
+    await page.locator("main[aria-busy=false]").waitFor();
     const tick = await tickOf(page);
     await page.waitForTimeout(400);
     assert.equal(await tickOf(page), tick);
@@ -162,6 +124,18 @@ test("a tree shows its active path, its conditions' answers and what a branch ca
     await page.hover("[data-label=search]");
     await page.locator("[data-label=search].focused").waitFor();
     assert.deepEqual(await labels(".abortable.node"), ["answer_call", "patrol"]);
+  }));
+
+test("a condition's answer is found by its keyword, whatever its row's words are", () =>
+  bench.visit(url, async (page) => {
+    await page.route(/api\/frame/, async (route) => {
+      const json = await (await route.fetch()).json();
+      for (const row of json.snapshot?.rows ?? []) Object.assign(row, { value: "wert", detail: "worte" });
+      await route.fulfill({ json });
+    });
+    await page.goto(`${url}#agent=north_guard_1&tick=1`);
+    await page.locator("[data-label=pursue] [data-answer=false][title^=wert]").waitFor();
+    await page.unrouteAll({ behavior: "wait" });
   }));
 
 test("a plan's steps are shown inside the option that runs their domain", async () => {
@@ -246,19 +220,24 @@ test("a log that meets a corrected rule shows what was recorded, and says so", a
   });
 });
 
-test("a log that is written over is kept, and the new one is offered", async () => {
-  const path = join(bench.folder, "again.wlog");
+testInBoth("a log that is written over is kept, and the new one is offered", async (window) => {
+  const path = join(bench.folder, `${window.browser}.wlog`);
   copyFileSync(join(bench.folder, LOG), path);
   const again = await bench.start(["view", path]);
-  await bench.visit(`${again.url}#agent=0v1&tick=5`, async (page) => {
-    await shown(page, 5);
-    writeFileSync(path, readFileSync(CORRECTED));
-    await page.locator("#newer").waitFor();
-    await page.goto(`${again.url}#agent=0v1&tick=900`);
-    await shown(page, 900);
-    await page.locator("#brain .graph").waitFor();
-    await page.getByRole("button", { name: "Open the new log" }).click();
-    await selected(page, "thief");
-    assert.equal(await page.locator("#newer").count(), 0);
-  });
+  await bench.visit(
+    `${again.url}#agent=0v1&tick=5`,
+    async (page) => {
+      await shown(page, 5);
+      writeFileSync(path, readFileSync(CORRECTED));
+      await notice(page, "written again").waitFor();
+      await page.goto(`${again.url}#agent=0v1&tick=900`);
+      await shown(page, 900);
+      await page.locator("#brain .graph").waitFor();
+      await page.getByRole("button", { name: "Open the new log" }).click();
+      await selected(page, "thief");
+      assert.equal(await notice(page, "written again").count(), 0);
+      assert.equal(await page.locator(".member").count(), 2);
+    },
+    window,
+  );
 });

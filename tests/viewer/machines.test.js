@@ -108,7 +108,7 @@ test("with 2 states and with 12, nothing overlaps and the diagram fits the panel
       const { faults, targets } = await survey(page);
       assert.deepEqual(faults, []);
       assert.ok(targets.every(Boolean));
-      assert.ok(await page.locator("#brain .scroll").evaluate((it) => it.scrollWidth <= it.clientWidth));
+      assert.ok(await page.locator("#graph").evaluate((it) => it.scrollWidth <= it.clientWidth));
     });
   }
 });
@@ -139,7 +139,7 @@ test("cards show variants, endings, what no_repeat leaves out, and weights and r
   look("bard", 20, async (page) => {
     const [brain] = await texts(page, "#brain .graph");
     for (const wanted of [
-      /replace pastime: leisure/,
+      /replaces pastime with leisure/,
       /in place of pastime/,
       /ends all/,
       /weight greed is 0.5/,
@@ -147,26 +147,16 @@ test("cards show variants, endings, what no_repeat leaves out, and weights and r
       /since\(can_see\) = never/,
     ])
       assert.match(brain, wanted);
-    assert.match((await texts(page, ".option")).at(-1) ?? "", /^sing .* left out/);
+    assert.match((await texts(page, ".option")).join("\n"), /^sing .* left out/m);
     assert.doesNotMatch(await page.locator("main").innerText(), /e\+?\d\d|\d{9}|inf/i);
   }));
 
-test("a click on a state's box sets a breakpoint that holds the agent there", async () => {
-  const token = ["--token", "a-token-for-this-test"];
-  const game = await bench.start([
-    "run",
-    SCENE,
-    "--duration",
-    "600",
-    "--listen",
-    "0",
-    "--allow-control",
-    ...token,
-  ]);
-  const { url } = await bench.start(["view", "--attach", game.address, ...token]);
+test("a breakpoint on a state's box holds the agent there", async () => {
+  const url = await bench.attach((await bench.play([SCENE, "--allow-control"])).address);
   await bench.visit(`${url}#agent=lamp`, async (page) => {
     await selected(page, "lamp");
     await page.click(".state[data-label=dark] b");
+    await page.keyboard.press("b");
     await page.locator(".state.breakpoint.held.active[data-label=dark]").waitFor();
     assert.equal(await page.locator(".state.trapped").count(), 1);
   });

@@ -27,19 +27,14 @@ test("a refused claim names its holders, and candidates are points", () =>
     await selected(page, "cy");
     await shown(page, 5);
     assert.match(await page.locator("#tables").innerText(), /places free: held by ann; held by bob/);
-    assert.match(await page.locator(".option.active").innerText(), /^hide \[point 0\][^]*at \[10, 0, 0\]/);
+    assert.match(
+      await page.locator(".option.active").innerText(),
+      /^\d\s+hide \[point 0\][^]*at \[10, 0, 0\]/,
+    );
   }));
 
 test("the map has every candidate in view, each with its score or what rules it out", async () => {
   const page = await bench.newPage();
-  await page.addInitScript(() => {
-    const { fillText } = CanvasRenderingContext2D.prototype;
-    /** @type {typeof fillText} @this {CanvasRenderingContext2D} */
-    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
-      this.canvas.dataset.written += `${text}\n`;
-      fillText.call(this, text, x, y);
-    };
-  });
   await page.goto(`${url}#agent=ann&tick=25`);
   await selected(page, "ann");
   await page.keyboard.press("m");

@@ -1,5 +1,6 @@
 //! guard-busy recorded to a file, and that file diagnosed and replayed: at the workload's length, and at ten times it.
 
+pub mod attached;
 pub mod kept;
 
 use std::fs::File;

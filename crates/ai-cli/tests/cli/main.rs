@@ -1,5 +1,6 @@
 //! Runs the `wily` program as a user would. One module for each subcommand.
 
+mod attach;
 mod check;
 mod diagnose;
 mod documents;

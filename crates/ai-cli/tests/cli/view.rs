@@ -41,8 +41,8 @@ fn trio() -> Folder {
     )
 }
 
-/// `wily view run.wlog`, until it is dropped.
-struct Viewer {
+/// `wily view`, until it is dropped.
+pub struct Viewer {
     child: Child,
     host: String,
     /// The page's, with the token.
@@ -51,9 +51,13 @@ struct Viewer {
 
 impl Viewer {
     fn start(folder: &Folder, more: &[&str]) -> Self {
+        Self::of(folder, &[&["run.wlog"], more].concat())
+    }
+
+    pub fn of(folder: &Folder, arguments: &[&str]) -> Self {
         let mut child = folder
-            .command(&["view", "run.wlog"])
-            .args(more)
+            .command(&["view"])
+            .args(arguments)
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -80,7 +84,7 @@ impl Viewer {
     }
 
     #[track_caller]
-    fn get(&self, request: &str) -> Value {
+    pub fn get(&self, request: &str) -> Value {
         let (status, _, body) = self.ask("GET", &format!("api/{request}"));
         assert_eq!(status, 200, "{request}: {body}");
         assert!(body.len() <= 2_000_000, "{request}: {} bytes", body.len());
@@ -113,7 +117,7 @@ fn a_request_needs_the_token_and_this_servers_own_host_and_origin() {
     let viewer = Viewer::start(&trio(), &[]);
     let (host, port) = (&viewer.host, viewer.host.strip_prefix("127.0.0.1:").unwrap());
     let own = format!("Host: {host}\r\n");
-    for page in ["", "main.js", "api/session"] {
+    for page in ["", "viewer/main.js", "api/session"] {
         let path = format!("{}{page}", viewer.path);
         for headers in
             [own.clone(), format!("Host: localhost:{port}\r\n"), format!("{own}Origin: http://{host}\r\n")]
@@ -167,9 +171,9 @@ fn a_bad_request_is_told_why() {
         assert!(got == status && body.contains(cause), "{page}: {got} {body}");
     }
     let last = u64::MAX;
-    assert!(viewer.get(&format!("frame?tick={last}"))["problem"].as_str().unwrap().contains("no tick"));
-    assert_eq!(viewer.get("frame?agent=zed")["problem"], "There is no agent zed at this moment.");
-    assert_eq!(viewer.get(&format!("roster?tick={last}&offset={last}"))["total"], 3);
+    assert_eq!(viewer.get(&format!("frame?tick={last}"))["problem"]["kind"], "no_tick");
+    assert_eq!(viewer.get("frame?agent=zed")["problem"]["kind"], "no_agent");
+    assert_eq!(viewer.get(&format!("roster?tick={last}&offset={last}"))["page"]["total"], 3);
     assert_eq!(viewer.get(&format!("decision?agent=1v1&tick={last}&direction=next")), Value::Null);
     assert_eq!(viewer.get(&format!("timeline?agents=1v1&from={}&to={last}", last - 1))["lanes"], json!([]));
 }
@@ -192,10 +196,10 @@ fn a_capped_log_is_shown_from_its_oldest_keyframe_to_its_end() {
     assert_eq!(folder.wily(&capped).status, 0);
     let viewer = Viewer::start(&folder, &[]);
     let session = viewer.diagnosed_session();
-    assert_eq!(session["warnings"], json!([]), "{session}");
-    assert!(viewer.get("frame?tick=0")["problem"].as_str().unwrap().contains("no tick 0"));
+    assert_eq!(session["notices"], json!([]), "{session}");
+    assert_eq!(viewer.get("frame?tick=0")["problem"]["kind"], "no_tick");
     assert_eq!(viewer.get("frame?tick=1999&agent=bob")["problem"], Value::Null);
-    assert_eq!(each(&viewer.get("roster?tick=1999&symptom=stuck_failing")["items"], "id"), ["1v1"]);
+    assert_eq!(each(&viewer.get("roster?tick=1999&symptom=stuck_failing")["page"]["items"], "id"), ["1v1"]);
 }
 
 #[test]
@@ -209,7 +213,11 @@ fn the_roster_is_searched_and_filtered() {
         ("action=rest", "0v1"),
         ("symptom=stuck_failing", "2v1"),
     ] {
-        assert_eq!(each(&viewer.get(&format!("roster?tick=20&{query}"))["items"], "id"), [id], "{query}");
+        assert_eq!(
+            each(&viewer.get(&format!("roster?tick=20&{query}"))["page"]["items"], "id"),
+            [id],
+            "{query}"
+        );
     }
 }
 
@@ -217,8 +225,34 @@ fn the_roster_is_searched_and_filtered() {
 fn the_map_has_only_the_agents_in_view_and_the_selected_one() {
     let viewer = Viewer::start(&trio(), &[]);
     let dots = |query| viewer.get(&format!("frame?view=0.5,-3,2,-1{query}"))["ground"]["dots"].clone();
-    assert_eq!(dots(""), json!([["0v1", 1.0, -2.0, 0, false]]));
+    assert_eq!(dots(""), json!([["0v1", 1.0, -2.0, 0, false, "ann"]]));
     assert_eq!(dots("&agent=bob")[1][0], "1v1");
+}
+
+#[test]
+fn the_map_has_a_scenes_walls_and_names_whatever_is_sensed_or_claimed() {
+    let folder = Folder::new();
+    assert_eq!(folder.wily(&["run", "squad", "--duration", "25", "--record", "run.wlog"]).status, 0);
+    let viewer = Viewer::start(&folder, &[]);
+    let ground = &viewer.get("frame?tick=220&agent=sentry_1&find=COVERS")["ground"];
+    assert_eq!(ground["sensed"][0]["thing"]["name"], "player");
+    let claimed =
+        ground["things"].as_array().unwrap().iter().filter(|it| it["holders"] == json!(["sentry_1"]));
+    assert!(
+        claimed.filter_map(|thing| thing["name"].as_str()).any(|name| name.starts_with("covers #")),
+        "{ground}"
+    );
+    assert!(
+        ground["found"]["total"].as_u64() > Some(8) && ground["found"]["items"][0]["name"] == "covers #1"
+    );
+    let id = ground["sensed"][0]["thing"]["entity"].as_str().unwrap();
+    assert_eq!(
+        viewer.get(&format!("frame?find=entity+{id}"))["ground"]["found"]["items"][0]["name"],
+        "player"
+    );
+    assert!(
+        viewer.get(&format!("level?key={}", ground["level"].as_str().unwrap())).as_array().unwrap().len() > 4
+    );
 }
 
 #[test]
@@ -236,16 +270,16 @@ fn a_log_that_is_written_over_stays_whole_until_the_new_one_is_asked_for() {
         let questions =
             ["frame?tick=90&agent=bob", "roster?tick=50", "timeline?agents=1v1&from=0&to=100", "findings"];
         let answers = questions.map(|question| witness.get(question));
-        assert_eq!(viewer.get("session")["has_newer"], false);
+        assert_eq!(viewer.get("session")["notices"], json!([]));
 
         replace(&folder);
         let session = viewer.diagnosed_session();
-        assert_eq!((&session["has_newer"], &session["warnings"]), (&json!(true), &json!([])));
+        assert_eq!(session["notices"], json!([{ "kind": "newer", "cause": "rewritten" }]));
         assert_eq!(questions.map(|question| viewer.get(question)), answers);
 
         assert_eq!(viewer.ask("POST", "api/reopen").0, 200);
-        assert_eq!(viewer.get("session")["has_newer"], false);
-        assert_eq!(each(&viewer.get("roster?tick=5")["items"], "name"), ["dot"]);
+        assert_eq!(viewer.get("session")["notices"], json!([]));
+        assert_eq!(each(&viewer.get("roster?tick=5")["page"]["items"], "name"), ["dot"]);
     }
 }
 
@@ -281,7 +315,10 @@ fn a_log_that_meets_a_corrected_rule_is_shown_as_recorded_until_its_next_keyfram
     }
     let ground = &viewer.get("frame?tick=14")["ground"];
     assert_eq!(ground["actions"], json!(["flinch", "climb", "flee", "graze"]));
-    assert_eq!(ground["dots"], json!([["0v1", 3.5, 0.0, 1, false], ["1v1", 3.0, -4.0, 2, false]]));
+    assert_eq!(
+        ground["dots"],
+        json!([["0v1", 3.5, 0.0, 1, false, "thief"], ["1v1", 3.0, -4.0, 2, false, "deer"]])
+    );
 
     assert_eq!(folder.wily(&["report", "run.wlog", "-o", "page.html"]).status, 1);
     let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
@@ -309,9 +346,8 @@ fn no_reply_about_a_crowd_with_long_names_and_a_finding_each_is_over_two_megabyt
         "x".repeat(200)
     );
     let viewer = Viewer::start(&record(&crowd, 2), &[]);
-    assert_eq!(viewer.diagnosed_session()["findings"], 12_000);
-    for list in ["roster", "findings"] {
-        let page = viewer.get(&format!("{list}?tick=1&limit=999999"));
+    viewer.diagnosed_session();
+    for page in [&viewer.get("roster?tick=1&limit=999999")["page"], &viewer.get("findings?limit=999999")] {
         assert_eq!((&page["total"], each(&page["items"], "name").len()), (&json!(12_000), 100));
     }
     let frame = viewer.get("frame?tick=1&agent=0v1&categories=1234567");

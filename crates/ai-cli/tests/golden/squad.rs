@@ -1,4 +1,4 @@
-//! Logs of a squad, whose keyframes hold claims, open questions, points, names and a state machine.
+//! Logs of a squad, whose keyframes hold claims, open questions, points, names, a state machine and a level.
 
 use std::fs::{self, File};
 
@@ -25,6 +25,9 @@ fn populate(world: &mut World) -> Result<(), WorldError> {
         world.set_value(agent, library.key_id("enemy")?, EntityId(9).into())?;
         world.set_value(agent, library.key_id("enemy_at")?, Vec3::ZERO.into())?;
     }
+    world.set_entity_name(9, "intruder")?;
+    world.set_level_lines("yard", &[[Vec3::X, Vec3::Z]])?;
+    ai_debug::Breakpoint::new("sergeant", "").when("false").entry_only().set(world).unwrap();
     let fields = [5.into(), EntityId(30).into(), Vec3::X.into(), Value::Enum(0)];
     world.put_candidate(Owner::World, library.key_id("crates")?, 20, Vec3::X, &fields)
 }
@@ -74,6 +77,12 @@ fn every_log_of_a_squad_replays_and_opens_at_each_tick() {
         // Going backwards, each seek begins at a keyframe.
         let holdings = (0..TICKS).rev().map(|tick| replay.seek(tick).unwrap().holdings().len());
         assert!(holdings.min() >= Some(2));
+
+        for tick in [0, TICKS - 1] {
+            let world = replay.seek(tick).unwrap();
+            assert_eq!((world.entity_name(9), world.level_lines().count()), (Some("intruder"), 1));
+            assert!(ai_debug::Breakpoints::of(world).set[0].breakpoint.is_entry_only);
+        }
 
         let records = wily(0, "export", &log, &[]);
         let chosen = |field: &str| records.iter().any(|it| it["event"] == "chose" && !it[field].is_null());

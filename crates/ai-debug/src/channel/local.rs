@@ -110,6 +110,7 @@ impl<'a> LocalOrigin<'a> {
             brains: library.brains().map(|(_, name)| name.to_owned()).collect(),
             actions: library.actions().map(|action| action.name().to_owned()).collect(),
             has_control: matches!(self.access, Access::Control(_)),
+            game_categories: self.overlay.iter().flat_map(|overlay| overlay.game_categories()).collect(),
             last_reload: world.last_reload().map(ReloadReport::of),
             refused_reload: self.refused_reload.map(str::to_owned),
         }

@@ -80,6 +80,9 @@ pub struct WorldStatus {
     pub actions: Vec<String>,
     /// Whether this client may set breakpoints, resume and write keys.
     pub has_control: bool,
+    /// The digit and the name of each of the overlay's categories that the game draws.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub game_categories: Vec<(u32, String)>,
     /// What its last reload cost.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_reload: Option<ReloadReport>,

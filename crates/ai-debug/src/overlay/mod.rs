@@ -51,6 +51,11 @@ impl OverlaySystem {
         place.map(|place| self.game[place] = Some((name.to_owned(), Box::new(paint)))).is_some()
     }
 
+    pub(crate) fn game_categories(&self) -> impl Iterator<Item = (u32, String)> {
+        let digits = (DebugCategory::Game8.digit()..).zip(&self.game);
+        digits.filter_map(|(digit, category)| Some((digit, category.as_ref()?.0.clone())))
+    }
+
     /// Refills `draw`, which changes nothing in the world. Findings need a `history`.
     pub fn draw(
         &mut self,

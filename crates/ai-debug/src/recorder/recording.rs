@@ -93,13 +93,10 @@ impl Recording {
         clock: Clock,
         settings: RecorderSettings,
     ) -> Result<Self, RecordError> {
-        let sink = Sink::new(destination);
-        let (chunk_bytes, writer) = match sink.capacity() {
-            None => (CHUNK_BYTES, LogWriter::new(sink)?),
-            Some(capacity) => {
-                ((capacity / 16).min(CHUNK_BYTES as u64) as usize, LogWriter::without_preamble(sink))
-            }
-        };
+        let (is_stream, sink) = (matches!(destination, Destination::Stream(_)), Sink::new(destination));
+        let chunk_bytes =
+            sink.capacity().map_or(CHUNK_BYTES, |it| (it / 16).min(CHUNK_BYTES as u64) as usize);
+        let writer = if is_stream { LogWriter::new(sink)? } else { LogWriter::without_preamble(sink) };
         Ok(Self {
             writer,
             settings,

@@ -14,4 +14,5 @@ mod places;
 mod snapshots;
 mod sockets;
 mod states;
+mod stepping;
 mod support;

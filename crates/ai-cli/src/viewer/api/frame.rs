@@ -81,6 +81,8 @@ replies! {
         pub from: Point,
         pub to: Point,
         pub colour: String,
+        /// Whether it is of the senses of another agent than the selected one.
+        pub is_anothers: bool,
     }
 
     pub struct Label {

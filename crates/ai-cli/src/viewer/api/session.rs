@@ -74,6 +74,8 @@ replies! {
     pub struct Game {
         /// Null until it has answered.
         pub has_control: Option<bool>,
+        /// The digit and the name of each of the map's categories that it draws itself.
+        pub categories: Vec<(u32, String)>,
         pub breakpoints: Vec<Breakpoint>,
         pub held: Vec<Held>,
         pub held_count: u64,

@@ -58,7 +58,7 @@ pub(super) fn ground(
             own.map(|(_, position)| position).filter(|position| is_within(view, plane.flatten(*position)));
         let viewpoint = own.or(middle.map(|middle| plane.lift(middle, any))).unwrap_or(any);
         let draws = overlay(world, selected, viewpoint, &request.categories, game);
-        draws.iter().for_each(|draw| add_overlay(&mut ground, draw, plane));
+        draws.iter().for_each(|draw| add_overlay(&mut ground, draw, plane, selected));
         let candidates =
             draws.iter().flat_map(|draw| &draw.lines).filter(|line| line.kind == LineKind::Candidate);
         if !places.is_empty() {
@@ -111,12 +111,13 @@ fn overlay(
 }
 
 /// The page has a legend, a heading and the agents' names of its own.
-fn add_overlay(ground: &mut Ground, draw: &DebugDraw, plane: Plane) {
+fn add_overlay(ground: &mut Ground, draw: &DebugDraw, plane: Plane, selected: Option<AgentId>) {
     let lines = draw.lines.iter().take(MOST_LINES - ground.lines.len());
     ground.lines.extend(lines.map(|line| Line {
         from: plane.flatten(line.from),
         to: plane.flatten(line.to),
         colour: css(line.color),
+        is_anothers: Some(line.agent) != selected && !matches!(line.kind, LineKind::Game | LineKind::Claim),
     }));
     let labels = draw.labels.iter().filter(|label| label.category != DebugCategory::Agent);
     ground.labels.extend(labels.map(|label| Label {

@@ -182,6 +182,7 @@ impl LiveGame {
             Vec::from_iter(refused.or(status.last_reload.map(|report| Notice::Reloaded { report })));
         heard.game = Game {
             has_control: Some(status.has_control),
+            categories: status.game_categories,
             breakpoints: set,
             held: held.collect(),
             held_count: breakpoints.held,

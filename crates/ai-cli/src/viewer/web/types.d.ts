@@ -335,7 +335,11 @@ export type Game = {
 /**
  * Null until it has answered.
  */
-has_control: boolean | null, breakpoints: Array<Breakpoint>, held: Array<Held>, held_count: number,
+has_control: boolean | null,
+/**
+ * The digit and the name of each of the map's categories that it draws itself.
+ */
+categories: Array<[number, string]>, breakpoints: Array<Breakpoint>, held: Array<Held>, held_count: number,
 /**
  * The agents that will be held at their next node.
  */
@@ -382,7 +386,11 @@ export type Lane = { agent: string, runs: Array<Run>, notes: Array<Note>, findin
  */
 export type Level = Array<[number, number, number, number]>;
 
-export type Line = { from: [number, number], to: [number, number], colour: string, };
+export type Line = { from: [number, number], to: [number, number], colour: string,
+/**
+ * Whether it is of the senses of another agent than the selected one.
+ */
+is_anothers: boolean, };
 
 export type ListedBrain = { name: string, agents: number, agent_seconds: number, never_ran: number, };
 

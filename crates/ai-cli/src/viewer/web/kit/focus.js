@@ -34,7 +34,7 @@ export function focusInside(group) {
 /** @param {KeyboardEvent} event */
 function rove(event) {
   const item = /** @type {HTMLElement} */ (event.target);
-  const group = item.matches("[data-item]") ? item.closest("[data-roving]") : null;
+  const group = item.matches("[data-item]:not(input)") ? item.closest("[data-roving]") : null;
   if (!group || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
   const isRow = group.getAttribute("data-roving") === "row";
   const way = (isRow ? ["ArrowLeft", "ArrowRight"] : ["ArrowUp", "ArrowDown"]).indexOf(event.key);
@@ -56,7 +56,7 @@ export function startFocus() {
     const focused = /** @type {HTMLElement | null} */ (document.activeElement);
     if (isByPointer && focused?.matches(selector)) focused.blur();
   };
-  addEventListener("click", letGo("button, a, [type=checkbox], canvas"));
+  addEventListener("click", letGo("button, a, [type=checkbox], canvas, [data-item]:not(input)"));
   addEventListener("change", letGo("select"));
   document.addEventListener("keydown", rove);
 }

@@ -1,4 +1,4 @@
-// Keeps a part of the page still while the pointer is over it: what it lists, in what order, and how large each item
+// Keeps a part of the page still while the pointer is over it, or the keyboard is at one of its items: what it lists, in what order, and how large each item
 // is. What the items say goes on changing. Only the user's own choices move them.
 
 export class Steady {
@@ -24,6 +24,7 @@ export class Steady {
       if (this.#isUnderPointer) this.#lock();
     };
     element.addEventListener("pointerenter", enter);
+    element.addEventListener("focusout", redraw);
     element.addEventListener("pointerleave", () => {
       this.#isUnderPointer = false;
       redraw();
@@ -37,11 +38,12 @@ export class Steady {
    */
   draw(choices, render) {
     const chosen = JSON.stringify([choices, this.#element.offsetWidth, this.#element.offsetHeight]);
-    const isStill = this.#isUnderPointer && chosen === this.#choices;
+    const isInUse = this.#isUnderPointer || this.#element.querySelector("[data-item]:focus-visible") !== null;
+    const isStill = isInUse && chosen === this.#choices;
     this.#choices = chosen;
     if (!isStill) this.#release();
     render(isStill);
-    if (this.#isUnderPointer) this.#lock();
+    if (isInUse) this.#lock();
   }
 
   /**

@@ -15,9 +15,16 @@ export function prose(text) {
   return text.split("`").map((part, place) => (place % 2 ? h("code", {}, breakable(part)) : part));
 }
 
-/** A name or a path that may wrap after an underscore, a slash, or a dot that is in no number. @param {string} name */
-export function breakable(name) {
-  return name.split(/(?<=[_/]|\.(?!\d))/).flatMap((part) => [part, h("wbr")]);
+/**
+ * Text that may wrap after a slash. A name that fits no line wraps after an underscore or a dot.
+ * @param {string} text
+ */
+export function breakable(text) {
+  const joints = (/** @type {string} */ word) =>
+    word.split(/(?<=_|\.(?!\d))/).flatMap((part) => [part, h("wbr")]);
+  return text
+    .split(/(\s+)|(?<=\/)/)
+    .flatMap((word) => (word && /[_./]/.test(word) ? h("span.word", {}, joints(word)) : (word ?? [])));
 }
 
 /**

@@ -114,7 +114,11 @@ export function paintGround(pen, camera, scene) {
     level.map(([fromX, fromY, toX, toY]) => segment([fromX, fromY], [toX, toY])),
   );
   pen.lineWidth = 1;
-  for (const { from, to, colour } of ground.lines) stroke(pen, colour, [segment(from, to)]);
+  for (const { from, to, colour, is_anothers } of ground.lines) {
+    pen.globalAlpha = is_anothers ? 0.22 : 1;
+    stroke(pen, colour, [segment(from, to)]);
+  }
+  pen.globalAlpha = 1;
   const own = ground.dots.find(([id]) => id === selected);
   for (const { thing, age } of own ? ground.sensed : []) {
     pen.setLineDash(age === null ? [] : [3, 3]);

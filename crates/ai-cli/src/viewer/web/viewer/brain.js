@@ -117,7 +117,6 @@ export function drawBrain() {
       shown && graph(shown, zoom),
     );
     const running = shown?.allRows.flatMap(({ kind, node }) => (kind === "node" ? [node] : [])).join();
-    const isBrowsing = isStill || scroller.querySelector(":focus-visible");
-    if (!isBrowsing && hasMovedOn(running, selectedAgent()?.id)) revealActive(scroller);
+    if (!isStill && hasMovedOn(running, selectedAgent()?.id)) revealActive(scroller);
   });
 }

@@ -11,9 +11,7 @@ import { redraw, refuse, replies, select, selectedId, state, update } from "./st
 
 /** @import { Ground, Level, Thing } from "../types" */
 
-const CATEGORIES = ["Agents", "Doing", "Why", "Data", "Senses", "Shapes", "Findings", "Game 8", "Game 9"];
-/** The rest are drawn by a running game, so no log has them. */
-const OWN_CATEGORIES = 7;
+const CATEGORIES = ["Agents", "Doing", "Why", "Data", "Senses", "Shapes", "Findings"];
 /** @type {Level} */
 const NO_LEVEL = [];
 
@@ -25,8 +23,11 @@ let isPicking = false;
 /** @param {number} digit */
 export function toggleCategory(digit) {
   const [{ categories, isFollowing, session }, own] = [state, String(digit)];
-  if (digit > OWN_CATEGORIES && !(session.game && isFollowing) && !categories.includes(own))
+  const isLacking = digit > CATEGORIES.length && !categories.includes(own);
+  if (isLacking && !(session.game && isFollowing))
     refuse(`Category ${digit} is drawn by the game itself, so only the present of a live game has it.`);
+  else if (isLacking && !session.game?.categories.some(([drawn]) => drawn === digit))
+    refuse(`The game draws nothing for category ${digit}.`);
   else update({ categories: categories.includes(own) ? categories.replace(own, "") : categories + own });
 }
 
@@ -69,9 +70,10 @@ function bar() {
 }
 
 function categories() {
-  return CATEGORIES.slice(0, state.session.game ? undefined : OWN_CATEGORIES).map((name, place) => {
-    const props = { "data-item": "", "aria-pressed": String(state.categories.includes(`${place + 1}`)) };
-    return button(name, `${name} (${place + 1})`, () => toggleCategory(place + 1), props);
+  const own = CATEGORIES.map((name, place) => /** @type {const} */ ([place + 1, name]));
+  return [...own, ...(state.session.game?.categories ?? [])].map(([digit, name]) => {
+    const props = { "data-item": "", "aria-pressed": String(state.categories.includes(String(digit))) };
+    return button(name, `${name} (${digit})`, () => toggleCategory(digit), props);
   });
 }
 

@@ -45,7 +45,9 @@ async function adopt(session) {
 
 /** Another run has other ids, so the agent is looked for by its name. */
 function forgetRun() {
-  const address = new URLSearchParams({ agent: selectedAgent()?.name ?? state.agent });
+  const agent = selectedAgent()?.name ?? state.agent;
+  const address = new URLSearchParams({ agent });
+  update({ agent, carriedAgent: agent });
   if (!state.isFollowing && !state.session.game) address.set("tick", String(state.tick));
   if (state.isOpen) history.replaceState(null, "", `#${address}`);
   for (const reply of Object.values(replies)) reply.forget();

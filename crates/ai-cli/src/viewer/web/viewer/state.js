@@ -34,6 +34,8 @@ export const state = {
   refusal: { text: "", at: 0 },
   /** An id, or a name from the address. */
   agent: "",
+  /** The name that has been carried over from another run, until it is known whether this one has it. */
+  carriedAgent: "",
   tick: 0,
   /** Whether it shows the present of a log that grows. */
   isFollowing: false,

@@ -70,6 +70,10 @@ export function sync() {
   const group = state.group && { group: state.group.id, offset: state.findingsOffset, limit: FINDINGS_PAGE };
   replies.findings.want(group, findings);
   const listed = replies.roster.value?.page.items ?? [];
+  if (state.carriedAgent && frame) {
+    const isLacking = state.agent === state.carriedAgent && !frame.agent;
+    update({ agent: isLacking ? "" : state.agent, carriedAgent: "" });
+  }
   if (!state.agent && listed.length > 0) update({ agent: listed[0].id });
   if (state.agent || replies.roster.value)
     replies.frame.want({ tick, agent: state.agent, categories, view, find: find.trim() }, version);

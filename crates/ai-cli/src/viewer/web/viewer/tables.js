@@ -81,7 +81,13 @@ function editableValue(row, agent) {
     edited = key;
     event.target.blur();
   };
-  return h("input", { "aria-label": key, value: editing.value, onkeydown, onblur: () => edit(null) });
+  return h("input", {
+    "aria-label": key,
+    "data-item": "",
+    value: editing.value,
+    onkeydown,
+    onblur: () => edit(null),
+  });
 }
 
 /**
@@ -134,10 +140,8 @@ function tab(name, title, count, is) {
 function table(changed) {
   const { rows = [], agent } = snapshot() ?? {};
   const own = rows.filter((row) => row.section === state.tab);
-  // Rows that come and go would take the box from under the user's typing.
-  const listed = editing ? own.filter(({ kind }) => kind === "key") : own;
   const body = steady
-    .list("rows", listed, identity)
+    .list("rows", own, identity)
     .map((row) => tableRow(row, agent?.id ?? "", changed.get(row)));
   return [
     h("table", { "data-section": state.tab }, h("tbody", {}, body)),

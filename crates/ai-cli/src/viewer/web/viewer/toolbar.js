@@ -42,7 +42,8 @@ function transport() {
   const onchange = (/** @type {Event} */ event) => update({ speed: Number(valueOf(event)) });
   const keyed = { tabindex: -1 };
   const isRunning = state.isPlaying || state.isFollowing;
-  const box = { id: "tick", value: String(state.tick), autocomplete: "off", onkeydown: onTickKey };
+  const onfocus = (/** @type {{ target: HTMLInputElement }} */ event) => event.target.select();
+  const box = { id: "tick", onfocus, value: String(state.tick), autocomplete: "off", onkeydown: onTickKey };
   return h(
     "div.transport",
     {},
