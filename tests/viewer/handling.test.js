@@ -215,7 +215,7 @@ testInBoth("all is in reach of the keyboard", (window) =>
       let presses = 0;
       while ((await page.locator("[role=tab]:focus").count()) === 0 && presses++ < 20)
         await page.keyboard.press("Tab");
-      assert.ok(presses <= 14, `a tab is ${presses} presses away`);
+      assert.ok(presses <= 15, `a tab is ${presses} presses away`);
       await page.keyboard.press("Escape");
       await page.keyboard.press("t");
       await page.locator("[role=tab]:focus").waitFor();

@@ -70,7 +70,8 @@ test("playing the past catches up with the present, and a moment before the view
 for (const [kind, options] of Object.entries({ plain: [], capped: ["--record-cap", "600kB"] })) {
   test(`a ${kind} log is followed as it is written, and opens whole once it is closed`, async () => {
     const { child } = await bench.play(["boss", "--record", `${kind}.wlog`, ...options]);
-    const opened = async () => String((await bench.start(["view", `${kind}.wlog`]).catch(() => null))?.url ?? "");
+    const opened = async () =>
+      String((await bench.start(["view", `${kind}.wlog`]).catch(() => null))?.url ?? "");
     await bench.visit(await until(opened, Boolean), async (page) => {
       await page.click("#present");
       await page.locator("#present").getByText("following").waitFor();
@@ -149,6 +150,7 @@ test("a game that has gone can still be read, and its run saved after it has sta
     const tick = (await lastTick(page)) - 1;
     await shown(page, tick);
     await page.locator("#brain .graph").waitFor();
+    const name = await page.innerText("#brain .agent");
 
     await bench.play(["squad"], game.address);
     await notice(page, "The page still shows the earlier run").waitFor();
@@ -162,6 +164,6 @@ test("a game that has gone can still be read, and its run saved after it has sta
       join(bench.folder, "earlier.wlog"),
       Buffer.from(await (await fetch(url + link)).arrayBuffer()),
     );
-    assert.match(bench.run(["export", "earlier.wlog"]), /"brain":"boss"/);
+    assert.ok(bench.why("earlier.wlog", name, tick).rows.length > 0);
   });
 });

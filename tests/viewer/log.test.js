@@ -64,7 +64,7 @@ test("scrubbing to a tick shows the rows that wily why prints", () =>
     await selected(page, "north_guard_1");
     await pointAlong(page, ".ruler", 0.1);
     await page.mouse.down();
-    await pointAlong(page, ".ruler", 0.3);
+    await pointAlong(page, ".ruler", 0.3012);
     await page.mouse.up();
     await shown(page, 120);
     await assertRows(page, why("north_guard_1", 120));

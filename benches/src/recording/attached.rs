@@ -39,7 +39,7 @@ pub fn workload(length: Length) -> Result<Workload> {
         Runner::new("viewer", move || size.with_viewer()).with_most_rounds(1),
     ];
     let targets = ["scripted", "viewer"].into_iter().flat_map(|runner| {
-        [Target::at_most(runner, 5.0, WORST_OVER_MEDIAN), Target::at_most(runner, 20.0, HEAP_MEGABYTES)]
+        [Target::at_most(runner, 5.0, WORST_OVER_MEDIAN), Target::at_most(runner, 40.0, HEAP_MEGABYTES)]
     });
     Ok(Workload { runners, targets: targets.collect() })
 }

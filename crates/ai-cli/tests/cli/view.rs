@@ -317,7 +317,7 @@ fn a_log_that_meets_a_corrected_rule_is_shown_as_recorded_until_its_next_keyfram
     assert_eq!(ground["actions"], json!(["flinch", "climb", "flee", "graze"]));
     assert_eq!(
         ground["dots"],
-        json!([["0v1", 3.5, 0.0, 1, false, "thief"], ["1v1", 3.0, -4.0, 2, false, "deer"]])
+        json!([["0v1", 3.5, -0.0, 1, false, "thief"], ["1v1", 3.0, -4.0, 2, false, "goat"]])
     );
 
     assert_eq!(folder.wily(&["report", "run.wlog", "-o", "page.html"]).status, 1);

@@ -27,7 +27,7 @@ fn populate(world: &mut World) -> Result<(), WorldError> {
     }
     world.set_entity_name(9, "intruder")?;
     world.set_level_lines("yard", &[[Vec3::X, Vec3::Z]])?;
-    ai_debug::Breakpoint::new("sergeant", "").when("false").entry_only().set(world).unwrap();
+    ai_debug::Breakpoint::new("sergeant", "run:orders").when("false").entry_only().set(world).unwrap();
     let fields = [5.into(), EntityId(30).into(), Vec3::X.into(), Value::Enum(0)];
     world.put_candidate(Owner::World, library.key_id("crates")?, 20, Vec3::X, &fields)
 }

@@ -158,6 +158,11 @@ impl Perception {
         slot
     }
 
+    /// See [`crate::value::add_share`].
+    pub fn add_share_of(&mut self, source: &Self, shares: usize) {
+        self.listeners.add_share_of(&source.listeners, shares);
+    }
+
     /// An entity's position and facing.
     pub fn pose(&self, id: EntityId) -> Option<(Vec3, Vec3)> {
         self.entity(id).filter(|entity| entity.is_posed).map(|entity| (entity.position, entity.facing))

@@ -95,13 +95,23 @@ impl World {
     /// As [`Self::checkpoint`], but the journal hears nothing of it.
     #[doc(hidden)]
     pub fn copy_into(&self, checkpoint: &mut Checkpoint) {
-        checkpoint.world.take_if(|copy| !is_interchangeable(&copy.library, &self.library));
-        let blank = || Box::new(Self::blank(self.library.clone(), self.settings));
-        let copy = checkpoint.world.get_or_insert_with(blank);
+        let copy = self.room_in(checkpoint);
         (copy.library, copy.settings) = (self.library.clone(), self.settings);
         copy.copy_state_of(self);
         copy.copy_saved_traps(self);
         checkpoint.id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
+    }
+
+    /// A first copy is slow, since its memory is new. This spreads that over calls, as `turns_left` counts down to zero.
+    /// The checkpoint is then of no use until it is filled.
+    #[doc(hidden)]
+    pub fn prepare_copy(&self, checkpoint: &mut Checkpoint, turns_left: usize) {
+        self.room_in(checkpoint).make_room_for(self, turns_left);
+    }
+
+    fn room_in<'a>(&self, checkpoint: &'a mut Checkpoint) -> &'a mut Self {
+        checkpoint.world.take_if(|copy| !is_interchangeable(&copy.library, &self.library));
+        checkpoint.world.get_or_insert_with(|| Box::new(Self::blank(self.library.clone(), self.settings)))
     }
 
     /// Makes the world what it was at the checkpoint, with the budget and the untaken commands and queries that it had

@@ -42,6 +42,14 @@ impl<T> FromIterator<Option<T>> for Slab<T> {
 }
 
 impl<T> Slab<T> {
+    /// See [`crate::value::add_share`].
+    pub fn add_share_of<How>(&mut self, source: &Self, shares: usize)
+    where
+        Option<T>: CopyState<How>,
+    {
+        crate::value::add_share(&mut self.items, &source.items, shares);
+    }
+
     pub fn insert(&mut self, item: T) -> u32 {
         if let Some(Reverse(hole)) = self.holes.pop() {
             self.items[hole as usize] = Some(item);

@@ -93,6 +93,15 @@ impl<How, T: CopyState<How>> CopyState<[How; 1]> for Vec<T> {
     }
 }
 
+/// Adds about one of `shares` equal shares of the items that a list lacks, so that a later copy has less to allocate.
+pub(crate) fn add_share<How, T: CopyState<How>>(list: &mut Vec<T>, source: &Vec<T>, shares: usize) {
+    if list.capacity() < source.capacity() {
+        grow(list, source.capacity());
+    }
+    let lacking = source.get(list.len()..).unwrap_or_default();
+    list.extend(lacking[..lacking.len().div_ceil(shares)].iter().map(T::new_copy));
+}
+
 #[cold]
 fn grow<T>(list: &mut Vec<T>, capacity: usize) {
     list.reserve_exact(capacity - list.len());

@@ -2,9 +2,29 @@
 
 use super::World;
 use crate::brain::Outbox;
-use crate::value::CopyState;
+use crate::perception::Perception;
+use crate::value::{CopyState, add_share};
 
 impl World {
+    /// Takes the memory that a copy of `source` needs, a part in each turn, as those count down to zero. Until it is
+    /// then copied over, this world is no whole one.
+    pub(crate) fn make_room_for(&mut self, source: &Self, turns_left: usize) {
+        match turns_left {
+            0 => self.perception.copy_state(&source.perception),
+            1 => self.shared.copy_state(&source.shared),
+            _ => {
+                let (own, agents, shares) = (&mut self.agents, &source.agents, turns_left - 1);
+                add_share(&mut own.slots, &agents.slots, shares);
+                add_share(&mut own.tiles, &agents.tiles, shares);
+                add_share(&mut own.pages, &agents.pages, shares);
+                if let Some(senses) = &source.perception {
+                    let blank = || Perception::boxed(&source.library.0.model.senses, source.space());
+                    self.perception.get_or_insert_with(blank).add_share_of(senses, shares);
+                }
+            }
+        }
+    }
+
     /// All but the settings, and what the host has attached.
     pub(crate) fn copy_state_of(&mut self, source: &Self) {
         // Every field is named, so that a new one has to be copied, or found not to be state.

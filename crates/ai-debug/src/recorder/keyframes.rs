@@ -25,6 +25,8 @@ const LEAST_PIECE_BYTES: usize = 32 << 10;
 /// A world's memory is taken to have grown when it has made this many times the steps of its last copy.
 const AGE_RATIO: u64 = 6;
 const FEW_AGENTS: usize = 64;
+/// The memory for a first copy in mid-game is taken over this many updates.
+const PREPARING_UPDATES: usize = 20;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Stage {
@@ -41,6 +43,8 @@ enum Stage {
 pub(super) struct Keyframes {
     /// A rewind may fill it again, from inside the world.
     copy: Arc<Mutex<Checkpoint>>,
+    /// How many updates have gone on preparing for the first copy.
+    prepared: usize,
     encoder: SaveEncoder,
     stage: Stage,
     /// The Names and Assets chunks, until a reload.
@@ -88,7 +92,38 @@ impl Keyframes {
     /// The last keyframe must be whole.
     pub fn copy(&mut self, world: &World) {
         world.copy_into(&mut lock(&self.copy));
-        self.stage = Stage::Copied;
+        (self.stage, self.prepared) = (Stage::Copied, PREPARING_UPDATES);
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.prepared == PREPARING_UPDATES
+    }
+
+    /// Does one update's share of what would make the first keyframe slower than the rest.
+    pub fn prepare(&mut self, world: &World) -> Result<(), RecordError> {
+        self.prepared += 1;
+        if world.agent_count() <= FEW_AGENTS {
+            self.prepared = PREPARING_UPDATES;
+        } else if self.prepared == 1 {
+            self.pack(world)?;
+        } else {
+            world.prepare_copy(&mut lock(&self.copy), PREPARING_UPDATES - self.prepared);
+        }
+        Ok(())
+    }
+
+    /// Compresses what seldom changes, unless it has not.
+    fn pack(&mut self, world: &World) -> io::Result<()> {
+        if self.library.is_none() {
+            let assets = PackedChunk::new(ChunkKind::Assets, &Assets::encode(world.library()))?;
+            self.library = Some([PackedChunk::of_names(&names(world.library()))?, assets]);
+        }
+        let level = world.scenery().level();
+        self.level.take_if(|(known, _)| !Arc::ptr_eq(known, level));
+        if self.level.is_none() && !level.is_empty() {
+            self.level = Some((Arc::clone(level), PackedChunk::new(ChunkKind::Level, &encode_level(level))?));
+        }
+        Ok(())
     }
 
     /// A copy into new memory takes several times as long as one into used memory. So a world that is young, or is
@@ -122,18 +157,8 @@ impl Keyframes {
         let copy = Arc::clone(&self.copy);
         let copy = lock(&copy);
         let Some(world) = copy.world() else { return Ok(()) };
-        let [names, assets] = match &mut self.library {
-            Some(known) => known,
-            none => none.insert([
-                PackedChunk::of_names(&names(world.library()))?,
-                PackedChunk::new(ChunkKind::Assets, &Assets::encode(world.library()))?,
-            ]),
-        };
-        let level = world.scenery().level();
-        self.level.take_if(|(known, _)| !Arc::ptr_eq(known, level));
-        if self.level.is_none() && !level.is_empty() {
-            self.level = Some((Arc::clone(level), PackedChunk::new(ChunkKind::Level, &encode_level(level))?));
-        }
+        self.pack(world)?;
+        let Some([names, assets]) = &self.library else { return Ok(()) };
         put_roster(world, &mut self.roster);
         let mut save = &[][..];
         self.encoder.advance(&copy, if is_whole { usize::MAX } else { 0 });

@@ -205,7 +205,12 @@ impl Recording {
         let is_lull = self.lulls.is_lull(world);
         let can_work = is_lull || pace > LEISURELY_PACE || self.unhashed.is_some();
         let is_awaited = self.wants.keyframe && self.keyframes.is_done();
-        if (self.is_keyframe_due() && (can_work || self.is_keyframe_wanted)) || (is_awaited && is_lull) {
+        if !self.keyframes.is_prepared() {
+            if is_lull {
+                self.keyframes.prepare(world)?;
+            }
+        } else if (self.is_keyframe_due() && (can_work || self.is_keyframe_wanted)) || (is_awaited && is_lull)
+        {
             self.is_keyframe_awaited = self.wants.keyframe;
             self.keyframes.finish(&mut self.writer, written_to)?;
             self.keyframes.copy(world);
@@ -284,7 +289,7 @@ impl Recording {
 
     fn is_keyframe_due(&mut self) -> bool {
         let is_full = self.logged >= self.interval() || self.stored >= self.segment_bytes();
-        (is_full || self.is_keyframe_wanted) && !self.keyframes.has_copy()
+        (is_full || self.is_keyframe_wanted) && !self.keyframes.has_copy() && self.keyframes.is_prepared()
     }
 
     /// How many updates' share of a keyframe to do in one that logged this much, so as to be done halfway to the next.

@@ -67,7 +67,7 @@ fn a_condition_keeps_its_last_answer_beside_the_keys_as_they_are_now() {
 }
 
 #[test]
-fn data_has_every_key_and_belief() {
+fn data_has_every_key_and_belief_and_last_the_keys_that_the_brain_does_not_use() {
     let mut stage = Stage::new(VILLAGE, "guard");
     stage.set("health", 10.5).set("target", EntityId(7)).set("last_seen", [1.0, 0.0, -2.5]);
     assert_eq!(
@@ -79,8 +79,8 @@ fn data_has_every_key_and_belief() {
             "  has_food: false",
             "  target: 7",
             "  last_seen: [1, 0, -2.5]",
-            "  stance: calm",
             "> hurt: true (`health < 25`; health = 10.5)",
+            "  stance: calm",
         ]
     );
 }

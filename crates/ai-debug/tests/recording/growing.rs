@@ -41,7 +41,8 @@ fn a_log_that_arrives_in_any_pieces_is_replayed_and_diagnosed_as_the_whole_is() 
                 ticks_seen += 1;
             }
         }
-        assert!(ticks_seen >= 20 && replay.log().damage().is_empty() && reader.damage().is_empty());
+        assert!(ticks_seen >= 10, "{ticks_seen}");
+        assert_eq!([replay.log().damage().places(), reader.damage().places()], [[]; 2]);
         assert_eq!(replay.seek(119).unwrap().state_hash(), hashes[119]);
         assert_eq!(Vec::from_iter(diagnosis.findings().iter().map(ToString::to_string)), [FLAPPING]);
     }

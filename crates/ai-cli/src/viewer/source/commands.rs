@@ -62,8 +62,10 @@ impl LiveGame {
     /// has just answered, and one that then gets no answer is not said to have failed.
     fn command(&self, send: impl FnOnce(&mut DebugClient) -> Result<(), DebugError>) -> Result<()> {
         const NOT_SENT: &str = "nothing was sent, since the game is not answering";
-        lock(&self.heard).failure.clone().map_or(Ok(()), Err).context(NOT_SENT)?;
+        let check = || lock(&self.heard).failure.clone().map_or(Ok(()), Err).context(NOT_SENT);
+        check()?;
         let client = &mut *lock(&self.client);
+        check()?;
         self.refresh_by(client).context(NOT_SENT)?;
         match send(client) {
             Err(error) if error.kind == DebugErrorKind::Unreachable => {

@@ -20,6 +20,8 @@ use crate::viewer::lock;
 
 const PATIENCE: Duration = Duration::from_secs(2);
 const ASK_EVERY: Duration = Duration::from_millis(100);
+/// A lock is not fair, so without this a command might never get the client.
+const LEAST_REST: Duration = Duration::from_millis(5);
 /// The game looks at every agent to list its findings.
 const FINDINGS_EVERY: Duration = Duration::from_secs(1);
 const MOST_FINDINGS: u64 = 1000;
@@ -82,7 +84,7 @@ impl LiveGame {
                     _ = game.fetch_findings(&history);
                     findings_asked = Some(Instant::now());
                 }
-                std::thread::sleep(ASK_EVERY.saturating_sub(began.elapsed()));
+                std::thread::sleep(ASK_EVERY.saturating_sub(began.elapsed()).max(LEAST_REST));
             }
         })?;
         Ok(())

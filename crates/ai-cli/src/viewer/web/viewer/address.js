@@ -12,8 +12,8 @@ let timer = 0;
 let readings = 0;
 
 /** With no tick, it is the present of a log that grows. */
-export async function readAddress() {
-  const address = new URLSearchParams(location.hash.slice(1));
+export async function readAddress(url = location.href) {
+  const address = new URLSearchParams(new URL(url).hash.slice(1));
   const moment = address.get("tick")?.trim();
   clearTimeout(timer);
   timer = 0;

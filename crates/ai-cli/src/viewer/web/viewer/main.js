@@ -55,7 +55,7 @@ onChange(() => {
   const isBusy = !state.isOpen || Object.values(replies).some((reply) => reply.isLoading);
   find("main").setAttribute("aria-busy", String(isBusy));
 });
-addEventListener("hashchange", () => state.isOpen && readAddress());
+addEventListener("hashchange", (event) => state.isOpen && readAddress(event.newURL));
 addEventListener("resize", redraw);
 startSplitter("right", 340);
 startSplitter("bottom", 80);
