@@ -158,9 +158,9 @@ impl Perception {
         slot
     }
 
-    /// See [`crate::value::add_share`].
-    pub fn add_share_of(&mut self, source: &Self, shares: usize) {
-        self.listeners.add_share_of(&source.listeners, shares);
+    /// See [`crate::value::copy_share`].
+    pub fn copy_share_of(&mut self, source: &Self, share: usize) {
+        self.listeners.copy_share_of(&source.listeners, share);
     }
 
     /// An entity's position and facing.

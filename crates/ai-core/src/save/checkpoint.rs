@@ -102,11 +102,11 @@ impl World {
         checkpoint.id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
     }
 
-    /// A first copy is slow, since its memory is new. This spreads that over calls, as `turns_left` counts down to zero.
-    /// The checkpoint is then of no use until it is filled.
+    /// A copy into new memory is slow. This takes that memory in turns, counted from zero, and says whether this was
+    /// the last. The checkpoint is then of no use until it is filled.
     #[doc(hidden)]
-    pub fn prepare_copy(&self, checkpoint: &mut Checkpoint, turns_left: usize) {
-        self.room_in(checkpoint).make_room_for(self, turns_left);
+    pub fn prepare_copy(&self, checkpoint: &mut Checkpoint, turn: usize) -> bool {
+        self.room_in(checkpoint).make_room_for(self, turn)
     }
 
     fn room_in<'a>(&self, checkpoint: &'a mut Checkpoint) -> &'a mut Self {

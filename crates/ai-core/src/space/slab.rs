@@ -42,12 +42,12 @@ impl<T> FromIterator<Option<T>> for Slab<T> {
 }
 
 impl<T> Slab<T> {
-    /// See [`crate::value::add_share`].
-    pub fn add_share_of<How>(&mut self, source: &Self, shares: usize)
+    /// See [`crate::value::copy_share`].
+    pub fn copy_share_of<How>(&mut self, source: &Self, share: usize)
     where
         Option<T>: CopyState<How>,
     {
-        crate::value::add_share(&mut self.items, &source.items, shares);
+        crate::value::copy_share(&mut self.items, &source.items, share);
     }
 
     pub fn insert(&mut self, item: T) -> u32 {

@@ -93,13 +93,17 @@ impl<How, T: CopyState<How>> CopyState<[How; 1]> for Vec<T> {
     }
 }
 
-/// Adds about one of `shares` equal shares of the items that a list lacks, so that a later copy has less to allocate.
-pub(crate) fn add_share<How, T: CopyState<How>>(list: &mut Vec<T>, source: &Vec<T>, shares: usize) {
+/// How many equal shares [`copy_share`] divides a list into.
+pub(crate) const SHARES: usize = 17;
+
+/// Copies one share of a list's items, so that a later copy of them all has less to allocate.
+pub(crate) fn copy_share<How, T: CopyState<How>>(list: &mut Vec<T>, source: &Vec<T>, share: usize) {
     if list.capacity() < source.capacity() {
         grow(list, source.capacity());
     }
-    let lacking = source.get(list.len()..).unwrap_or_default();
-    list.extend(lacking[..lacking.len().div_ceil(shares)].iter().map(T::new_copy));
+    let [start, end] = [share, share + 1].map(|share| source.len() * share / SHARES);
+    list.iter_mut().zip(&source[..end]).skip(start).for_each(|(item, source)| item.copy_state(source));
+    list.extend(source[..end].iter().skip(list.len()).map(T::new_copy));
 }
 
 #[cold]

@@ -22,7 +22,7 @@ pub(crate) use added::{Added, SaveVersion};
 pub(crate) use alarms::Alarms;
 pub(crate) use bits::{lowest_bits, ones, pack};
 pub(crate) use buffers::reserve_gently;
-pub(crate) use copying::{ByParts, CopyState, add_share, copy_fields};
+pub(crate) use copying::{ByParts, CopyState, SHARES, copy_fields, copy_share};
 pub(crate) use fit::{Misfit, repeated_entity};
 pub(crate) use handles::MAX_SLOTS;
 pub use handles::{AgentId, AskId, GroupId, SightId, Ticket};

@@ -3,26 +3,27 @@
 use super::World;
 use crate::brain::Outbox;
 use crate::perception::Perception;
-use crate::value::{CopyState, add_share};
+use crate::value::{CopyState, SHARES, copy_share};
 
 impl World {
-    /// Takes the memory that a copy of `source` needs, a part in each turn, as those count down to zero. Until it is
-    /// then copied over, this world is no whole one.
-    pub(crate) fn make_room_for(&mut self, source: &Self, turns_left: usize) {
-        match turns_left {
-            0 => self.perception.copy_state(&source.perception),
-            1 => self.shared.copy_state(&source.shared),
-            _ => {
-                let (own, agents, shares) = (&mut self.agents, &source.agents, turns_left - 1);
-                add_share(&mut own.slots, &agents.slots, shares);
-                add_share(&mut own.tiles, &agents.tiles, shares);
-                add_share(&mut own.pages, &agents.pages, shares);
+    /// Takes one turn's part of the memory that a copy of `source` needs, and says whether that was the last turn. Until
+    /// it is then copied over, this world is no whole one.
+    pub(crate) fn make_room_for(&mut self, source: &Self, turn: usize) -> bool {
+        match turn {
+            ..SHARES => {
+                let (own, agents) = (&mut self.agents, &source.agents);
+                copy_share(&mut own.slots, &agents.slots, turn);
+                copy_share(&mut own.tiles, &agents.tiles, turn);
+                copy_share(&mut own.pages, &agents.pages, turn);
                 if let Some(senses) = &source.perception {
                     let blank = || Perception::boxed(&source.library.0.model.senses, source.space());
-                    self.perception.get_or_insert_with(blank).add_share_of(senses, shares);
+                    self.perception.get_or_insert_with(blank).copy_share_of(senses, turn);
                 }
             }
+            SHARES => self.shared.copy_state(&source.shared),
+            _ => self.perception.copy_state(&source.perception),
         }
+        turn > SHARES
     }
 
     /// All but the settings, and what the host has attached.

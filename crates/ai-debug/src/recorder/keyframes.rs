@@ -25,8 +25,6 @@ const LEAST_PIECE_BYTES: usize = 32 << 10;
 /// A world's memory is taken to have grown when it has made this many times the steps of its last copy.
 const AGE_RATIO: u64 = 6;
 const FEW_AGENTS: usize = 64;
-/// The memory for a first copy in mid-game is taken over this many updates.
-const PREPARING_UPDATES: usize = 20;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Stage {
@@ -43,8 +41,10 @@ enum Stage {
 pub(super) struct Keyframes {
     /// A rewind may fill it again, from inside the world.
     copy: Arc<Mutex<Checkpoint>>,
-    /// How many updates have gone on preparing for the first copy.
-    prepared: usize,
+    /// The world's steps and agents when the copy last had room for it.
+    room: Option<(u64, usize)>,
+    /// The next turn at making more.
+    turn: usize,
     encoder: SaveEncoder,
     stage: Stage,
     /// The Names and Assets chunks, until a reload.
@@ -92,24 +92,36 @@ impl Keyframes {
     /// The last keyframe must be whole.
     pub fn copy(&mut self, world: &World) {
         world.copy_into(&mut lock(&self.copy));
-        (self.stage, self.prepared) = (Stage::Copied, PREPARING_UPDATES);
+        self.stage = Stage::Copied;
+        self.note_room(world);
     }
 
     pub fn is_prepared(&self) -> bool {
-        self.prepared == PREPARING_UPDATES
+        self.room.is_some()
     }
 
     /// Does one update's share of what would make the first keyframe slower than the rest.
     pub fn prepare(&mut self, world: &World) -> Result<(), RecordError> {
-        self.prepared += 1;
         if world.agent_count() <= FEW_AGENTS {
-            self.prepared = PREPARING_UPDATES;
-        } else if self.prepared == 1 {
+            self.note_room(world);
+        } else if self.library.is_none() {
             self.pack(world)?;
         } else {
-            world.prepare_copy(&mut lock(&self.copy), PREPARING_UPDATES - self.prepared);
+            self.make_room(world);
         }
         Ok(())
+    }
+
+    fn make_room(&mut self, world: &World) {
+        let is_last = world.prepare_copy(&mut lock(&self.copy), self.turn);
+        self.turn += 1;
+        if is_last {
+            self.note_room(world);
+        }
+    }
+
+    fn note_room(&mut self, world: &World) {
+        (self.room, self.turn) = (Some((world.steps(), world.agent_count())), 0);
     }
 
     /// Compresses what seldom changes, unless it has not.
@@ -127,15 +139,14 @@ impl Keyframes {
     }
 
     /// A copy into new memory takes several times as long as one into used memory. So a world that is young, or is
-    /// gaining agents, is copied now and then for nothing, and no one copy has much to grow by.
+    /// gaining agents, has room made for it now and then, and no one copy has much to grow by.
     pub fn grow_with(&mut self, world: &World) {
-        let mut copy = lock(&self.copy);
-        let is_outgrown = copy.world().is_some_and(|then| {
-            world.steps() > then.steps().saturating_mul(AGE_RATIO)
-                || world.agent_count() > then.agent_count() + then.agent_count() / 4 + FEW_AGENTS
+        let is_outgrown = self.room.is_some_and(|(steps, agents)| {
+            world.steps() > steps.saturating_mul(AGE_RATIO)
+                || world.agent_count() > agents + agents / 4 + FEW_AGENTS
         });
         if is_outgrown && self.stage == Stage::Done && world.agent_count() > FEW_AGENTS {
-            world.copy_into(&mut copy);
+            self.make_room(world);
         }
     }
 
