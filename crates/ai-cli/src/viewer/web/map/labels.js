@@ -24,25 +24,27 @@ export function describe(thing) {
 }
 
 /**
- * Those that say something of the selected agent or were asked for, and then the names of all else, nearest first.
+ * Those that were asked for, those that say something of the selected agent, and the names of all else, nearest first.
  * @param {Scene} scene
- * @param {number[]} centre
- * @returns {[Label[], Label[]]}
+ * @param {Camera} camera
+ * @returns {Label[][]}
  */
-function wanted({ ground, selected, showsNames, showsFindings }, centre) {
+function wanted({ ground, selected, showsNames, showsFindings }, camera) {
   const dots = ground.dots.map(([id, x, y, , , name]) => ({ id, at: [x, y], text: name, colour: INK.plain }));
   const own = dots.find(({ id }) => id === selected);
   const troubles = (showsFindings ? ground.findings : []).flatMap(({ agent, symptom }) => {
     const dot = dots.find(({ id }) => id === agent);
     return dot ? [{ ...dot, text: `${dot.text}: ${symptom.replace("_", " ")}`, colour: INK.trouble }] : [];
   });
-  const urgent = [
+  const asked = [
     ...(ground.found?.items ?? []).map((thing) => ({
       at: thing.at,
       text: describe(thing),
       colour: INK.found,
     })),
     ...(own ? [{ ...own, colour: INK.selected }] : []),
+  ];
+  const urgent = [
     ...ground.sensed.map(({ thing, age }) => ({
       at: thing.at,
       text: age === null ? nameOf(thing) : `${nameOf(thing)}, ${age.toFixed(1)} s ago`,
@@ -56,9 +58,10 @@ function wanted({ ground, selected, showsNames, showsFindings }, centre) {
     text: describe(thing),
     colour: thing.holders.length > 0 ? INK.claimed : INK.quiet,
   }));
-  const [x, y] = own?.at ?? centre;
+  const [x, y] = own && camera.sees(own.at) ? own.at : [camera.x, camera.y];
   const distance = (/** @type {Label} */ { at }) => Math.hypot(at[0] - x, at[1] - y);
   return [
+    asked,
     urgent,
     [...things, ...(showsNames ? dots : [])].sort((one, other) => distance(one) - distance(other)),
   ];
@@ -94,20 +97,20 @@ function stacked(labels) {
  * @param {Label | null} pointed
  */
 export function paintLabels(pen, camera, scene, pointed) {
-  const [urgent, names] = wanted(scene, [camera.x, camera.y]).map((all) =>
-    all.filter(({ at }) => camera.sees(at)),
-  );
-  const first = stacked([...(pointed ? [pointed] : []), ...urgent]);
+  const [asked, urgent, names] = wanted(scene, camera).map((all) => all.filter(({ at }) => camera.sees(at)));
+  const first = stacked([...(pointed ? [pointed] : []), ...asked, ...urgent]);
   const rest = [...stacked(names.slice(0, MOST_TRIED))].filter(([place]) => !first.has(place));
   const spot = (/** @type {number[]} */ [x, y]) => new DOMRect(x - 2, y - 2, 4, 4);
   // A label must not hide what another is about, or be taken for that one's.
   const taken = [...first.values()].slice(0, MOST_TRIED).map(([{ at }]) => spot(camera.toCanvas(at)));
+  /** @type {DOMRect[]} */
+  const written = [];
   let covered = 0;
 
-  const write = (/** @type {Label[]} */ stack, /** @type {number} */ mostCovered) => {
+  const write = (/** @type {Label[]} */ stack, /** @type {number} */ mostCovered, avoided = taken) => {
     const width = Math.max(...stack.map(({ text }) => pen.measureText(text).width)) + 8;
     const [[x, y], height] = [camera.toCanvas(stack[0].at), stack.length * LINE_PIXELS + 2];
-    if (covered + width * height > mostCovered * camera.width * camera.height) return;
+    if (covered + width * height > mostCovered * camera.width * camera.height) return false;
     const corners = [
       [x - width / 2, y - height - 10],
       [x + 10, y - height / 2],
@@ -117,9 +120,10 @@ export function paintLabels(pen, camera, scene, pointed) {
     const box = corners
       .map(([left, top]) => new DOMRect(clamp(left, 2, camera.width - width - 2), top, width, height))
       .filter(({ top, bottom }) => top >= 0 && bottom <= camera.height)
-      .find((box) => stack[0] === pointed || !taken.some((other) => overlap(box, other)));
-    if (!box) return;
+      .find((box) => stack[0] === pointed || !avoided.some((other) => overlap(box, other)));
+    if (!box) return false;
     taken.push(box, spot([x, y]));
+    written.push(box);
     covered += width * height;
     pen.fillStyle = "#0e1116c8";
     pen.fillRect(box.x, box.y, width, height);
@@ -127,8 +131,13 @@ export function paintLabels(pen, camera, scene, pointed) {
       pen.fillStyle = colour;
       pen.fillText(text, box.x + 4, box.y + 1 + (line + 0.5) * LINE_PIXELS);
     }
+    return true;
   };
-  for (const stack of [...first.values()].slice(0, MOST_TRIED)) write(stack, MOST_COVERED);
+  for (const stack of [...first.values()].slice(0, MOST_TRIED)) {
+    // What was asked for is written even in a crowd: alone, and over what other labels are about.
+    const isAsked = stack[0] === pointed || asked.includes(stack[0]);
+    if (!write(stack, MOST_COVERED) && isAsked) write([stack[0]], MOST_COVERED, written);
+  }
   const mostCovered = Math.min(
     covered / (camera.width * camera.height) + MOST_COVERED_BY_NAMES,
     MOST_COVERED,
