@@ -42,7 +42,7 @@ fn a_log_that_arrives_in_any_pieces_is_replayed_and_diagnosed_as_the_whole_is() 
             }
         }
         assert!(ticks_seen >= 10, "{ticks_seen}");
-        assert_eq!([replay.log().damage().places(), reader.damage().places()], [[]; 2]);
+        assert_eq!([replay.log().damage().places(), reader.damage().places()], [[], []]);
         assert_eq!(replay.seek(119).unwrap().state_hash(), hashes[119]);
         assert_eq!(Vec::from_iter(diagnosis.findings().iter().map(ToString::to_string)), [FLAPPING]);
     }

@@ -61,7 +61,7 @@ function transport() {
       SPEEDS.map((speed) => h("option", { value: String(speed) }, `${speed}×`)),
     ),
     h("label", { title: "Go to a tick, a time such as 3:14, or -5s (G)" }, "tick", h("input", box)),
-    h("span.quiet.last", {}, `of ${extent().to}`),
+    h("span.quiet.last", {}, `of ${Math.max(extent().to, state.isFollowing ? state.tick : 0)}`),
   );
 }
 
