@@ -91,7 +91,7 @@ test("a condition is kept to, and one that cannot be read says why and goes away
     await page.keyboard.press("b");
     await notice(page, "Choose a node").waitFor();
     await page.click(".card[data-label=rest] b");
-    await page.fill("#condition", "lapz > 1");
+    await page.locator("#condition").pressSequentially("lapz > 1");
     await page.keyboard.press("Enter");
     await notice(page, "lapz").waitFor();
     const wanted = (await laps(page)) + 4;

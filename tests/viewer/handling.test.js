@@ -113,6 +113,14 @@ test("the map's labels are few and plain, its categories have names, and a thing
         () => writtenOnMap(page),
         (lines) => lines.some((line) => /^beds #12(:|$)/.test(line)),
       );
+
+      await page.keyboard.press(".");
+      await page.locator("#find:focus").pressSequentially("0v1");
+      await page.locator("#map-found button", { hasText: "west_villager_1" }).waitFor();
+      await page.keyboard.press("ArrowDown");
+      await page.locator("#map-found button:focus").press("Enter");
+      await page.keyboard.press("m");
+      await selected(page, "west_villager_1");
     },
     SMALL,
   ));

@@ -18,14 +18,28 @@ before(async () => {
 });
 after(() => bench.close());
 
+/**
+ * Waits until the page shows a later tick.
+ * @param {import("playwright-core").Page} page
+ * @param {number} tick
+ */
+function pass(page, tick) {
+  return until(
+    () => tickOf(page),
+    (shown) => shown > tick,
+  );
+}
+
+/** A log cannot be opened until its writer has begun it. @param {string} log */
+function view(log) {
+  return until(async () => String((await bench.start(["view", log]).catch(() => null))?.url ?? ""), Boolean);
+}
+
 testInBoth("a live game is paused, stepped and scrubbed while it plays on", (window) =>
   bench.visit(
     `${url}#agent=miller`,
     async (page) => {
-      await until(
-        () => tickOf(page),
-        (tick) => tick > 60,
-      );
+      await pass(page, 60);
       await page.keyboard.press("Space");
       await page.locator("#present.past").waitFor();
       const paused = Number(await page.inputValue("#tick"));
@@ -47,10 +61,7 @@ testInBoth("a live game is paused, stepped and scrubbed while it plays on", (win
       );
       await page.click("#present");
       await page.locator("#present").getByText("live").waitFor();
-      await until(
-        () => tickOf(page),
-        (tick) => tick > paused + 10,
-      );
+      await pass(page, paused + 10);
     },
     window,
   ),
@@ -70,16 +81,11 @@ test("playing the past catches up with the present, and a moment before the view
 for (const [kind, options] of Object.entries({ plain: [], capped: ["--record-cap", "600kB"] })) {
   test(`a ${kind} log is followed as it is written, and opens whole once it is closed`, async () => {
     const { child } = await bench.play(["boss", "--record", `${kind}.wlog`, ...options]);
-    const opened = async () =>
-      String((await bench.start(["view", `${kind}.wlog`]).catch(() => null))?.url ?? "");
-    await bench.visit(await until(opened, Boolean), async (page) => {
+    await bench.visit(await view(`${kind}.wlog`), async (page) => {
       await page.click("#present");
       await page.locator("#present").getByText("following").waitFor();
       const first = await until(() => tickOf(page), Number.isFinite);
-      await until(
-        () => tickOf(page),
-        (tick) => tick > first + 10,
-      );
+      await pass(page, first + 10);
       await page.locator(".notice").waitFor({ state: "detached" });
       child.kill("SIGINT");
       await once(child, "exit");
@@ -140,10 +146,7 @@ test("a game that has gone can still be read, and its run saved after it has sta
   const game = await bench.play(["boss"]);
   const url = await bench.attach(game.address);
   await bench.visit(url, async (page) => {
-    await until(
-      () => tickOf(page),
-      (tick) => tick > 25,
-    );
+    await pass(page, 25);
     game.child.kill("SIGKILL");
     await notice(page, "Connection lost").waitFor();
     await page.keyboard.press("ArrowLeft");
@@ -165,5 +168,40 @@ test("a game that has gone can still be read, and its run saved after it has sta
       Buffer.from(await (await fetch(url + link)).arrayBuffer()),
     );
     assert.ok(bench.why("earlier.wlog", name, tick).rows.length > 0);
+  });
+});
+
+test("a game that crashes at each start does not push out the run before, and Escape leaves the offer", async () => {
+  let game = await bench.play(["boss"]);
+  await bench.visit(await bench.attach(game.address), async (page) => {
+    await pass(page, 80);
+    for (let run = 1; run <= 5; run++) {
+      game.child.kill("SIGKILL");
+      await once(game.child, "exit");
+      game = await bench.play(["boss"], game.address);
+      await page.locator(`.notice a[href$="number=${run}"]`).waitFor();
+    }
+    await page.keyboard.press("Escape");
+    const offer = notice(page, "not kept: 1 so far");
+    const links = await offer.locator("a").allInnerTexts();
+    assert.deepEqual([links.length, links[0], links[3]], [4, "Save run 1", "Save run 5"]);
+    const [download] = await Promise.all([page.waitForEvent("download"), offer.locator("a").first().click()]);
+    await download.saveAs(join(bench.folder, "first.wlog"));
+    assert.ok(bench.why("first.wlog", await page.innerText("#brain .agent"), 70).rows.length > 0);
+  });
+});
+
+test("a page that follows a log goes on to follow the one that replaces it", async () => {
+  const record = () => bench.play(["boss", "--record", "again.wlog"]);
+  const first = await record();
+  await bench.visit(await view("again.wlog"), async (page) => {
+    await page.click("#present");
+    await pass(page, 60);
+    first.child.kill("SIGKILL");
+    await once(first.child, "exit");
+    await record();
+    await page.getByRole("button", { name: "Open the new log" }).click();
+    await notice(page, "written again").waitFor({ state: "detached" });
+    await pass(page, 90);
   });
 });

@@ -9,6 +9,9 @@ use ai_diagnosis::{ChunkKind, LogReader};
 
 use crate::game::{Disk, Game, count, identical_ticks, open, records};
 
+/// A crowd's log begins within this many updates of a client's asking, whose lulls prepare its first keyframe.
+const DELAY: u64 = 35;
+
 /// A game, its debugger, and a client that asks in each frame.
 struct Watched {
     game: Game,
@@ -71,7 +74,8 @@ fn a_client_that_comes_in_mid_game_gets_a_log_that_leads_to_the_present() {
         let mut watched = Watched::new(game);
         watched.play(100);
         watched.assert_level();
-        assert!(watched.logs.len() == 1 && identical_ticks(&watched.logs[0]) > 90);
+        let ticks = Vec::from_iter(watched.logs.iter().map(|log| identical_ticks(log)));
+        assert!(ticks.len() == 1 && ticks[0] > 100 - DELAY, "{ticks:?}");
         assert!(!watched.debugger.recorder.is_recording());
         let dumped = watched.debugger.recorder.dump(&mut watched.game.world, Vec::new());
         assert!(matches!(dumped, Err(RecordError::NoRing)));
@@ -174,7 +178,7 @@ fn frames_that_a_rewind_undoes_are_not_given() {
     drop(checkpoint);
     watched.play(5);
     watched.assert_level();
-    assert!(watched.logs.len() == 1 && identical_ticks(&watched.logs[0]) > 70);
+    assert!(watched.logs.len() == 1 && identical_ticks(&watched.logs[0]) > 80 - DELAY);
 }
 
 #[test]

@@ -5,9 +5,9 @@ use std::io::{Cursor, Write};
 
 use ai_debug::{LogFile, Recorder, RecorderSettings, Replay};
 use ai_diagnosis::internal::LogTail;
-use ai_diagnosis::{Diagnosis, LogReader};
+use ai_diagnosis::{ChunkKind, Diagnosis, LogReader};
 
-use crate::game::{Disk, FLAPPING, Game, identical_ticks, record};
+use crate::game::{Disk, FLAPPING, Game, count, identical_ticks, record};
 
 #[test]
 fn a_log_that_arrives_in_any_pieces_is_replayed_and_diagnosed_as_the_whole_is() {
@@ -21,7 +21,8 @@ fn a_log_that_arrives_in_any_pieces_is_replayed_and_diagnosed_as_the_whole_is() 
     }));
     recorder.stop(&mut game.world).unwrap();
 
-    for piece in [37, 1009] {
+    // Small pieces show the end of each write. A large one may go on into the next.
+    for (piece, least_seen) in [(37, count(&disk.bytes(), ChunkKind::Inputs) - 1), (1009, 5)] {
         let (log, mut file) = (disk.bytes(), tempfile::NamedTempFile::new().unwrap());
         file.write_all(&log[..opening]).unwrap();
         let mut replay = Replay::open(file.reopen().unwrap()).unwrap();
@@ -41,7 +42,7 @@ fn a_log_that_arrives_in_any_pieces_is_replayed_and_diagnosed_as_the_whole_is() 
                 ticks_seen += 1;
             }
         }
-        assert!(ticks_seen >= 10, "{ticks_seen}");
+        assert!(ticks_seen >= least_seen, "{ticks_seen} in pieces of {piece}");
         assert_eq!([replay.log().damage().places(), reader.damage().places()], [[], []]);
         assert_eq!(replay.seek(119).unwrap().state_hash(), hashes[119]);
         assert_eq!(Vec::from_iter(diagnosis.findings().iter().map(ToString::to_string)), [FLAPPING]);

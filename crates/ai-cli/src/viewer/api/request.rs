@@ -82,6 +82,11 @@ pub struct AttachmentRequest {
 }
 
 #[derive(Deserialize)]
+pub struct RunRequest {
+    pub number: u64,
+}
+
+#[derive(Deserialize)]
 pub struct MomentRequest {
     pub micros: u64,
 }

@@ -49,8 +49,8 @@ replies! {
         NotFollowing { cause: String },
         /// Another run waits to be opened.
         Newer { cause: NewRun },
-        /// The run before this opening can be saved.
-        Earlier { cause: NewRun, opening: u64 },
+        /// Runs before the one that is shown can be saved, but for `dropped` of them.
+        Earlier { cause: NewRun, runs: Vec<EarlierRun>, dropped: usize },
         FindingsLeftOut { shown: usize, total: u64 },
         Unreachable { cause: String, has_answered: bool },
         RefusedReload { cause: String },
@@ -67,6 +67,14 @@ replies! {
         Restarted,
         /// The game goes on, but a part of its log was lost.
         Interrupted,
+    }
+
+    pub struct EarlierRun {
+        /// Runs are counted from 1, from when the viewer attached.
+        pub number: u64,
+        /// Its first tick, and its last.
+        pub from: u64,
+        pub to: u64,
     }
 
     /// A running game, as last heard.

@@ -9,7 +9,7 @@ use super::Spool;
 
 #[derive(Clone)]
 pub struct Stretch {
-    pub(super) span: Span,
+    pub span: Span,
     pub(super) spool: Spool,
     pub(super) length: u64,
 }

@@ -102,10 +102,11 @@ impl<'w> Things<'w> {
         sensed.collect()
     }
 
-    /// By part of a name, in either case, or by the whole of an id, which may follow "entity".
+    /// By part of a name, in either case, or by the whole of an id: an agent's, or an entity's, which may follow "entity".
     pub fn find(&self, search: &str) -> Page<Thing> {
         let search = search.to_lowercase();
         let id = search.trim_start_matches("entity").trim().parse().ok().map(EntityId);
+        let id = id.or_else(|| self.world.entity(search.parse().ok()?).ok());
         let is_found = |name: Option<&str>| name.is_some_and(|name| name.to_lowercase().contains(&search));
         let entities = (self.positions.iter())
             .filter(|(entity, _)| {

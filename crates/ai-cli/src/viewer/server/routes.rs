@@ -6,7 +6,7 @@ use serde_urlencoded::from_str as parse;
 
 use super::body::Body;
 use crate::viewer::Source;
-use crate::viewer::api::{AttachmentRequest, ClearRequest, MomentRequest};
+use crate::viewer::api::{AttachmentRequest, ClearRequest, MomentRequest, RunRequest};
 use crate::viewer::history::Stretch;
 
 pub enum Answer {
@@ -34,7 +34,10 @@ pub fn get(source: &Source, name: &str, query: &str) -> Result<Answer> {
         "stats" => json(source.stats()?.summary()),
         "nodes" => json(source.stats()?.nodes(&parse(query)?, &parse(query)?)?),
         "log" if source.game().is_ok() => download(source.history()?.stretch()?),
-        "earlier-log" => download(source.game()?.earlier().context("no earlier run is kept")?),
+        "earlier-log" => {
+            let run = source.game()?.earlier(parse::<RunRequest>(query)?.number);
+            download(run.context("that run is not kept")?)
+        }
         _ => Ok(Answer::NoSuchRoute),
     }
 }

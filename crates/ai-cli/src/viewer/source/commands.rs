@@ -34,7 +34,9 @@ impl LiveGame {
             refusals.extend(dropped.into_iter().filter_map(|breakpoint| set_again(game, breakpoint).err()));
             Ok(())
         })?;
-        let causes = Vec::from_iter(refusals.iter().map(ToString::to_string));
+        let mut causes = Vec::from_iter(refusals.iter().map(ToString::to_string));
+        causes.sort();
+        causes.dedup();
         ensure!(causes.is_empty(), "not all could be set again: {}", causes.join("; "));
         Ok(())
     }
@@ -48,7 +50,7 @@ impl LiveGame {
     }
 
     pub(in crate::viewer) fn write_key(&self, request: &KeyRequest) -> Result<()> {
-        let history = lock(&self.heard).newest();
+        let history = lock(&self.heard).runs.newest();
         let start_watching = history.and_then(|history| EditWatch::prepare(&history, request));
         self.command(|game| game.write_key(request.agent, &request.key, &request.value))?;
         let edits = &mut lock(&self.heard).edits;

@@ -91,8 +91,10 @@ impl ViewedFile {
 
     /// If what is at the path cannot be read, the old run stays.
     pub(super) fn reopen(&self) -> Result<()> {
-        let opened = Opened::new(&self.path, self.shown().0 + 1)?;
-        *lock(&self.opened) = opened;
+        let newer = Opened::new(&self.path, self.shown().0 + 1)?;
+        let opened = &mut *lock(&self.opened);
+        // What replaces a growing log is taken to be growing too, unless it is closed.
+        *opened = Opened { has_grown: opened.has_grown, ..newer };
         Ok(())
     }
 }

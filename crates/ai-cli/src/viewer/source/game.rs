@@ -14,6 +14,7 @@ use anyhow::Result;
 
 use super::edits::EditWatch;
 use super::fetching::{Fetched, Fetcher};
+use super::runs::Runs;
 use crate::viewer::api::{Breakpoint, Game, Held, Named, NewRun, Notice, Session, clipped, clipped_path};
 use crate::viewer::history::{History, Stretch};
 use crate::viewer::lock;
@@ -44,22 +45,12 @@ pub(super) struct Heard {
     pub failure: Option<DebugError>,
     not_following: Option<String>,
     findings_left_out: Option<Notice>,
-    /// The run that the page shows, after how many came before it; and a newer one, which the game is playing.
-    shown: Option<(u64, Arc<History>)>,
-    newer: Option<(NewRun, Arc<History>)>,
-    /// The run that was shown before, which can still be saved.
-    earlier: Option<(NewRun, Stretch)>,
+    pub runs: Runs,
     /// The breakpoints as they were when the game was last known to be the same.
     last_set: Vec<Breakpoint>,
     /// Those that it had before it started again.
     pub dropped: Vec<Breakpoint>,
     pub edits: Vec<EditWatch>,
-}
-
-impl Heard {
-    pub fn newest(&self) -> Option<Arc<History>> {
-        self.newer.as_ref().map(|(_, history)| history).or(self.shown.as_ref().map(|(_, it)| it)).cloned()
-    }
 }
 
 impl LiveGame {
@@ -102,19 +93,15 @@ impl LiveGame {
     }
 
     pub(super) fn shown(&self) -> Option<(u64, Arc<History>)> {
-        lock(&self.heard).shown.clone()
+        lock(&self.heard).runs.shown()
     }
 
     pub(super) fn show_newest(&self) {
-        let heard = &mut *lock(&self.heard);
-        if let Some((shown, (cause, newer))) = heard.shown.as_mut().zip(heard.newer.take()) {
-            heard.earlier = shown.1.stretch().ok().map(|stretch| (cause, stretch));
-            *shown = (shown.0 + 1, newer);
-        }
+        lock(&self.heard).runs.show_newest();
     }
 
-    pub(in crate::viewer) fn earlier(&self) -> Option<Stretch> {
-        lock(&self.heard).earlier.clone().map(|(_, stretch)| stretch)
+    pub(in crate::viewer) fn earlier(&self, number: u64) -> Option<Stretch> {
+        lock(&self.heard).runs.earlier(number)
     }
 
     pub(super) fn session(&self) -> Result<Session> {
@@ -133,13 +120,11 @@ impl LiveGame {
             let count = heard.dropped.len();
             notices.extend((count > 0).then_some(Notice::DroppedBreakpoints { count }));
         }
-        let (newer, opening) =
-            (heard.newer.as_ref().map(|it| Notice::Newer { cause: it.0 }), opening.unwrap_or(0));
-        notices.extend(newer.or(heard.earlier.as_ref().map(|it| Notice::Earlier { cause: it.0, opening })));
-        notices.extend(heard.findings_left_out.clone().filter(|_| heard.newer.is_none()));
+        notices.extend(heard.runs.notice());
+        notices.extend(heard.findings_left_out.clone().filter(|_| !heard.runs.has_newer()));
         Ok(Session {
             title: if heard.name.is_empty() { self.address.to_string() } else { heard.name.clone() },
-            opening,
+            opening: opening.unwrap_or(0),
             is_growing: true,
             game: Some(heard.game.clone()),
             ..session
@@ -200,23 +185,19 @@ impl LiveGame {
         heard.not_following = fetched.as_ref().err().and_then(cause_of_no_log);
         match fetched.ok()? {
             Fetched::Waiting => return None,
-            Fetched::Continued(history) => match (&mut heard.newer, &mut heard.shown) {
-                (Some((_, newest)), _) | (None, Some((_, newest))) => *newest = history,
-                (None, None) => {}
-            },
-            Fetched::Begun(history, _) if heard.shown.is_none() => heard.shown = Some((0, history)),
+            Fetched::Continued(history) => heard.runs.go_on(history),
             Fetched::Begun(history, cause) => {
                 if let Some(NewRun::Restarted) = cause {
                     heard.dropped.append(&mut heard.last_set);
                     heard.edits.clear();
                 }
-                heard.newer = Some((cause.unwrap_or(NewRun::Interrupted), history));
+                heard.runs.begin(history, cause.unwrap_or(NewRun::Interrupted));
             }
         }
         heard.last_set.clone_from(&heard.game.breakpoints);
         let Heard { dropped, last_set, .. } = heard;
         dropped.retain(|lost| !last_set.iter().any(|set| is_alike(lost, set)));
-        heard.newest()
+        heard.runs.newest()
     }
 
     /// The latest, a short page at a time, since each takes from one of the game's frames.

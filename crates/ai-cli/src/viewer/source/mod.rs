@@ -5,6 +5,7 @@ mod edits;
 mod fetching;
 mod file;
 mod game;
+mod runs;
 mod trimming;
 
 use std::sync::{Arc, Mutex};

@@ -246,6 +246,16 @@ good: number, };
  */
 export type Dot = [string, number, number, number | null, boolean, string];
 
+export type EarlierRun = {
+/**
+ * Runs are counted from 1, from when the viewer attached.
+ */
+number: number,
+/**
+ * Its first tick, and its last.
+ */
+from: number, to: number, };
+
 /**
  * A node that is not written alike on the two sides. That is no change unless it behaves otherwise.
  */
@@ -549,7 +559,7 @@ export type NoteKind = "marker" | "planned" | "no_plan" | "held" | "stop_timed_o
 /**
  * Something that is so now. It goes from the list when it is no longer.
  */
-export type Notice = { "kind": "damaged", places: Array<string>, more: number, } | { "kind": "diagnosis_stopped", cause: string, } | { "kind": "not_copied", cause: string, } | { "kind": "not_following", cause: string, } | { "kind": "newer", cause: NewRun, } | { "kind": "earlier", cause: NewRun, opening: number, } | { "kind": "findings_left_out", shown: number, total: number, } | { "kind": "unreachable", cause: string, has_answered: boolean, } | { "kind": "refused_reload", cause: string, } | { "kind": "reloaded", report: ReloadReport, } | { "kind": "dropped_breakpoints", count: number, } | { "kind": "edit_undone", name: string, key: string, edit: string, value: string, at: Moment, };
+export type Notice = { "kind": "damaged", places: Array<string>, more: number, } | { "kind": "diagnosis_stopped", cause: string, } | { "kind": "not_copied", cause: string, } | { "kind": "not_following", cause: string, } | { "kind": "newer", cause: NewRun, } | { "kind": "earlier", cause: NewRun, runs: Array<EarlierRun>, dropped: number, } | { "kind": "findings_left_out", shown: number, total: number, } | { "kind": "unreachable", cause: string, has_answered: boolean, } | { "kind": "refused_reload", cause: string, } | { "kind": "reloaded", report: ReloadReport, } | { "kind": "dropped_breakpoints", count: number, } | { "kind": "edit_undone", name: string, key: string, edit: string, value: string, at: Moment, };
 
 export type Page<Item> = { total: number, offset: number, items: Array<Item>, };
 

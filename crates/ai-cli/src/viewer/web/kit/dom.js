@@ -91,10 +91,15 @@ function patch(element, view) {
     if (name === "is" || name === "style") continue;
     if (name === "value") setValue(element, value ?? "");
     else if (name === "checked") Reflect.set(element, name, value);
-    else if (name.startsWith("on")) Reflect.set(element, name, value ?? null);
+    else if (name.startsWith("on")) Reflect.set(element, name, value ? handler(value) : null);
     else if (value === undefined || value === false) element.removeAttribute(name);
     else if (value !== before[name]) element.setAttribute(name, String(value));
   }
+}
+
+/** It returns nothing, since false would cancel the event. @param {(event: Event) => unknown} handle */
+function handler(handle) {
+  return (/** @type {Event} */ event) => void handle(event);
 }
 
 /**

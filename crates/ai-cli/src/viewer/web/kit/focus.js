@@ -26,9 +26,10 @@ export function settleFocus() {
   }
 }
 
-/** @param {HTMLElement} group */
+/** In a box, typing then replaces what it says. @param {HTMLElement} group */
 export function focusInside(group) {
   (current(itemsOf(group)) ?? group).focus();
+  if (group instanceof HTMLInputElement) group.select();
 }
 
 /** @param {KeyboardEvent} event */

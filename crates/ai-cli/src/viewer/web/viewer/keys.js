@@ -59,7 +59,7 @@ const KEYS = [
       0: () => zoomTicks(Infinity),
     },
   ],
-  ["/", "Search the agents", { "/": () => find("#search").focus() }],
+  ["/", "Search the agents", { "/": () => focusInside(find("#search")) }],
   ["I", "Go to the findings; ↑ ↓ choose", { i: () => focusInside(find("#findings .scroll")) }],
   ["E", "Go to the brain; ↑ ↓ choose a node, and Enter opens it", { e: focus("#graph") }],
   ["[ ]", "Shrink or enlarge the brain", { "[": () => zoomBrain(0.85), "]": () => zoomBrain(1 / 0.85) }],
@@ -84,7 +84,7 @@ const KEYS = [
     },
   ],
   ["L", "Save a live game's past as a log", { l: save }],
-  ["Escape", "Leave a box or a list; dismiss the notices", { Escape: dismissNotices }],
+  ["Escape", "Leave a box or a list; dismiss the notices that offer nothing", { Escape: dismissNotices }],
   ["?", "This list", { "?": () => help.showModal() }],
 ];
 const ACTIONS = new Map(KEYS.flatMap(([, , actions]) => Object.entries(actions)));

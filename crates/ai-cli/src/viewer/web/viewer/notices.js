@@ -8,8 +8,8 @@ import { command, redraw, refuse, replies, state } from "./state.js";
 import { goToEnd } from "./time.js";
 
 /** @import { View } from "../kit/dom.js" */
-/** @import { NewRun, Notice, ReloadReport } from "../types" */
-/** @typedef {{ text: string, tone?: "good" | "bad", action?: View, fades?: boolean }} Wording */
+/** @import { EarlierRun, NewRun, Notice, ReloadReport } from "../types" */
+/** @typedef {{ text: string, tone?: "good" | "bad", action?: View | View[], fades?: boolean }} Wording */
 
 const FADE_MILLISECONDS = { least: 4000, perLetter: 45 };
 /** @type {Record<NewRun, string>} */
@@ -41,6 +41,17 @@ function reloadWording({ keys, brains, stopped_actions, breakpoints }) {
   return losses.length > 0 ? { text } : { text, tone: "good", fades: true };
 }
 
+/** @param {{ cause: NewRun, runs: EarlierRun[], dropped: number }} earlier @returns {Wording} */
+function earlierWording({ cause, runs, dropped }) {
+  const link = (/** @type {EarlierRun} */ { number, from, to }) => {
+    const label = runs.length > 1 ? `Save run ${number}` : "Save the earlier run";
+    const title = `Ticks ${from} to ${to}`;
+    return h("a.button", { href: `api/earlier-log?number=${number}`, download: "", title }, label);
+  };
+  const lost = dropped > 0 ? ` Its shortest runs are not kept: ${dropped} so far.` : "";
+  return { text: NEW_RUNS[cause] + lost, action: runs.map(link) };
+}
+
 /** @param {Notice} notice @returns {Wording} */
 function wording(notice) {
   switch (notice.kind) {
@@ -69,10 +80,7 @@ function wording(notice) {
       };
     }
     case "earlier":
-      return {
-        text: NEW_RUNS[notice.cause],
-        action: h("a.button", { href: "api/earlier-log", download: "" }, "Save the earlier run"),
-      };
+      return earlierWording(notice);
     case "findings_left_out":
       return { text: `Only the latest ${notice.shown} of ${notice.total} findings are shown.` };
     case "unreachable":
@@ -122,8 +130,9 @@ function all() {
   ];
 }
 
+/** One that offers something stays, since the offer is nowhere else. */
 export function dismissNotices() {
-  for (const id of since.keys()) since.set(id, -Infinity);
+  for (const { id, action } of all()) if (!action) since.set(id, -Infinity);
   refuse("");
 }
 
@@ -146,7 +155,13 @@ export function drawNotices() {
     });
     const [sentence, ...lines] = text.split("\n");
     const words = h("div", {}, prose(sentence), lines.length > 0 && h("pre", {}, lines.join("\n")));
-    return h("div.notice", { "data-tone": tone }, words, action, button("×", "Dismiss (Escape)", dismiss));
+    return h(
+      "div.notice",
+      { "data-tone": tone },
+      words,
+      action,
+      button("×", action ? "Dismiss" : "Dismiss (Escape)", dismiss),
+    );
   };
   render(find("#notices"), shown.map(view));
 }

@@ -9,6 +9,9 @@ import { extent, pauseAt, showTicks, windowLength } from "./time.js";
 
 const POLL_MILLISECONDS = { busy: 150, settled: 1000 };
 
+/** The tick at which the log that the page was following stopped growing. @type {number | null} */
+let followedTo = null;
+
 export async function poll() {
   /** @type {Session | null} */
   const session = await get("session").catch(() => null);
@@ -37,7 +40,8 @@ async function adopt(session) {
     pauseAt(extent().from);
     await readAddress();
   } else if (wasFollowing && !session.is_growing) {
-    pauseAt(extent().to);
+    followedTo = extent().to;
+    pauseAt(followedTo);
   } else if (wasFollowing && session.game && session.notices.some(({ kind }) => kind === "newer")) {
     await command("reopen");
   }
@@ -48,7 +52,9 @@ function forgetRun() {
   const agent = selectedAgent()?.name ?? state.agent;
   const address = new URLSearchParams({ agent });
   update({ agent, carriedAgent: agent });
-  if (!state.isFollowing && !state.session.game) address.set("tick", String(state.tick));
+  const isInPresent = state.isFollowing || state.tick === followedTo;
+  followedTo = null;
+  if (!isInPresent && !state.session.game) address.set("tick", String(state.tick));
   if (state.isOpen) history.replaceState(null, "", `#${address}`);
   for (const reply of Object.values(replies)) reply.forget();
   update({ isOpen: false, isPlaying: false, group: null, rosterOffset: 0, groupsOffset: 0, liveScores: [] });

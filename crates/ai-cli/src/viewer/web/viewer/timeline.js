@@ -184,7 +184,8 @@ const lanesChanged = changeTest();
  */
 function drawLanes() {
   const listed = steady.list("lanes", replies.roster.value?.page.items ?? [], ({ id }) => id);
-  const agents = [selectedAgent() ?? { id: "", name: "" }, ...listed];
+  const isAlone = listed.length === 1 && listed[0].id === selectedId();
+  const agents = [selectedAgent() ?? { id: "", name: "" }, ...(isAlone ? [] : listed)];
   const [timeline, { from, to }, { width }] = [replies.timeline.value, state.window, track()];
   if (!lanesChanged(timeline, from, to, width, agents.map(({ id, name }) => id + name).join())) return;
   const lanes = agents.map(({ id, name }, place) => {
