@@ -60,19 +60,18 @@ function editableValue(row, agent) {
     redraw();
   };
   if (editing?.agent !== agent || editing.key !== key) {
-    const refusal = whyNotEditable(row);
+    const begin = () => {
+      const refusal = whyNotEditable(row);
+      if (refusal) refuse(refusal);
+      else edit({ agent, key, value });
+    };
     const props = {
       is: { edit: true },
       "data-item": "",
       "data-key": key,
-      "aria-disabled": String(Boolean(refusal)),
+      "aria-disabled": String(Boolean(whyNotEditable(row))),
     };
-    return button(
-      value,
-      `Edit ${key}`,
-      () => (refusal ? refuse(refusal) : edit({ agent, key, value })),
-      props,
-    );
+    return button(value, `Edit ${key}`, begin, props);
   }
   const onkeydown = (/** @type {KeyboardEvent & { target: HTMLInputElement }} */ event) => {
     if (event.key !== "Enter" && event.key !== "Escape") return;
