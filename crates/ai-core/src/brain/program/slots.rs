@@ -95,7 +95,7 @@ pub(crate) enum Store {
 }
 
 impl Store {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(self, program: &Program, block: &[u8]) -> u64 {
         match self {
             Self::Time(slot) | Self::Number(slot) => slot.get(block),
