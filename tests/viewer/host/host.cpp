@@ -6,6 +6,7 @@
 #include <chrono>
 #include <csignal>
 #include <iostream>
+#include <string>
 #include <thread>
 #include <wily.hpp>
 
@@ -39,7 +40,7 @@ int main(int count, char** arguments) {
     debugger.start_recording(arguments[2]).value();
     debugger.set_control(true).value();
     const auto port = debugger.listen(0).value();
-    std::cout << R"({"address":"127.0.0.1:)" << port << R"(","token":")" << debugger.token().value() << "\"}" << std::endl;
+    const std::string token(debugger.token().value());
 
     double time = 0;
     for (std::size_t frame = 0;;) {
@@ -53,7 +54,10 @@ int main(int count, char** arguments) {
             world.step(dt).value();
             world.take_commands().value();
             time += dt;
-            ++frame;
+            // Not before the pause, so that a viewer's past always begins there.
+            if (++frame == opening_frames) {
+                std::cout << R"({"address":"127.0.0.1:)" << port << R"(","token":")" << token << "\"}" << std::endl;
+            }
         }
         debugger.update().value();
         std::this_thread::sleep_for(std::chrono::duration<double>(dt / 10));
