@@ -1,18 +1,18 @@
 // Whether the page may change the game, and why not.
 
-import { command, refuse, state } from "./state.js";
+import { command, hasNotice, refuse, state } from "./state.js";
 
 export function isGameLost() {
-  return state.isServerLost || state.session.notices.some(({ kind }) => kind === "unreachable");
+  return state.isServerLost || hasNotice("unreachable");
 }
 
 /** Empty if it may. */
 export function whyNoControl() {
-  const { game, notices } = state.session;
+  const { game } = state.session;
   if (!game) return "A log cannot be changed. To hold agents or edit keys, use `wily view --attach`.";
   if (game.has_control === null) return "No game has answered yet.";
   if (isGameLost()) return "The game is not answering, so nothing can be sent to it.";
-  if (notices.some(({ kind }) => kind === "newer")) return "This is an earlier run. Go to the present first.";
+  if (hasNotice("newer")) return "This is an earlier run. Go to the present first.";
   if (game.has_control) return "";
   return (
     "The game has not granted control. Give `wily run` the option `--allow-control`, " +

@@ -2,7 +2,7 @@
 
 import { get } from "../kit/requests.js";
 import { readAddress } from "./address.js";
-import { command, replies, selectedAgent, state, update } from "./state.js";
+import { command, hasNotice, replies, selectedAgent, state, update } from "./state.js";
 import { extent, pauseAt, showTicks, windowLength } from "./time.js";
 
 /** @import { Session } from "../types" */
@@ -42,7 +42,7 @@ async function adopt(session) {
   } else if (wasFollowing && !session.is_growing) {
     followedTo = extent().to;
     pauseAt(followedTo);
-  } else if (wasFollowing && session.game && session.notices.some(({ kind }) => kind === "newer")) {
+  } else if (wasFollowing && session.game && hasNotice("newer")) {
     await command("reopen");
   }
 }

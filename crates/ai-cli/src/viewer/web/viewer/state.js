@@ -143,6 +143,11 @@ export function choicesBehind({ query, value }) {
   return [value === null, state.isPlaying ? "playing" : tick, rest];
 }
 
+/** @param {import("../types").Notice["kind"]} kind */
+export function hasNotice(kind) {
+  return state.session.notices.some((notice) => notice.kind === kind);
+}
+
 /** Says why something cannot be done. @param {string} text */
 export function refuse(text) {
   update({ refusal: { text, at: performance.now() } });

@@ -2,7 +2,7 @@
 
 import { get, messageOf } from "../kit/requests.js";
 import { clamp, parseSeconds, timeText } from "../kit/text.js";
-import { command, refuse, select, selectedAgent, state, update } from "./state.js";
+import { command, hasNotice, refuse, select, selectedAgent, state, update } from "./state.js";
 
 /** @import { Finding, Moment } from "../types" */
 
@@ -119,7 +119,7 @@ export function goToEnd() {
   update({ jumps: state.jumps + 1 });
   pauseAt(extent().to);
   if (state.session.is_growing) update({ isFollowing: true, liveScores: [] });
-  if (state.session.game && state.session.notices.some(({ kind }) => kind === "newer")) command("reopen");
+  if (state.session.game && hasNotice("newer")) command("reopen");
 }
 
 /**
